@@ -1,0 +1,1 @@
+//! Deterministic 3D game physics.

@@ -1,0 +1,1 @@
+//! Randomized probes, recorded to the bit.

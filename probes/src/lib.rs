@@ -1,0 +1,1 @@
+//! Scenes, the oracle and the probes.
