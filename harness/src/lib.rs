@@ -1,1 +1,54 @@
-//! Randomized probes, recorded to the bit.
+//! Runs randomized probes in parallel and records every figure as raw bits.
+//!
+//! A [`Probe`] is a case generator, a run, and named figures with limits. Hand a list of probes to a
+//! [`Harness`] to get a command line, or to [`test_main`] to get one test for each.
+//!
+//! ```
+//! use firkin_harness::{Figure, Probe, Size, check};
+//!
+//! let roots = Probe::new(
+//!     "roots",
+//!     "A square root, squared, is the number again",
+//!     |draw| draw.range(0.0, 4.0),
+//!     |&x, record| record.figure("error", (x.sqrt() * x.sqrt() - x).abs()),
+//! )
+//! .cases(100, 10_000, 1_000_000)
+//! .figure(Figure::new("error", "").at_most(1e-15))
+//! .build();
+//!
+//! check(&roots, Size::Quick)?;
+//! # Ok::<(), firkin_harness::CheckError>(())
+//! ```
+
+mod case;
+mod cell;
+mod cli;
+mod digest;
+mod draw;
+mod error;
+mod figure;
+mod folder;
+mod histogram;
+mod inputs;
+mod outcome;
+mod panics;
+mod probe;
+mod record;
+mod runner;
+mod tally;
+mod testing;
+mod trace;
+mod validate;
+mod value;
+mod wording;
+
+pub use cli::{Command, Harness};
+pub use draw::Draw;
+pub use error::Exit;
+pub use figure::Figure;
+pub use outcome::Outcome;
+pub use probe::{Probe, ProbeBuilder, Size};
+pub use record::Record;
+pub use testing::{CheckError, check, test_main};
+pub use trace::TraceWriter;
+pub use value::Value;

@@ -1,0 +1,123 @@
+//! The command line.
+
+mod list;
+mod progress;
+mod replay;
+mod sweep;
+
+use std::{
+    env,
+    fmt::Display,
+    io::{self, Write},
+    panic::Location,
+    process::ExitCode,
+};
+
+use clap::{FromArgMatches, Subcommand};
+
+use crate::{Exit, Probe, error::Error, validate};
+
+/// A program's probes, for the commands to work on.
+#[derive(Debug)]
+pub struct Harness {
+    program: String,
+    probes: Vec<Probe>,
+    /// A source file of the program, by which its repository is found.
+    anchor: &'static str,
+}
+
+impl Harness {
+    /// `program` is the name in the help and the report. Probes are listed in the order given.
+    ///
+    /// A run records the commit of the repository that holds the file calling this.
+    #[track_caller]
+    pub fn new(program: impl Into<String>, probes: impl IntoIterator<Item: Into<Probe>>) -> Self {
+        Harness {
+            program: program.into(),
+            probes: probes.into_iter().map(Into::into).collect(),
+            anchor: Location::caller().file(),
+        }
+    }
+
+    /// The whole `main` of a program that has no commands of its own.
+    pub fn main(&self) -> ExitCode {
+        let parser = Command::augment_subcommands(clap::Command::new(&self.program))
+            .about("Runs randomized probes and records every figure as raw bits")
+            .long_about(None)
+            .subcommand_required(true)
+            .arg_required_else_help(true);
+        match Command::from_arg_matches(&parser.get_matches()) {
+            Ok(command) => command.execute(self),
+            Err(error) => error.exit(),
+        }
+    }
+
+    fn find(&self, name: &str) -> Result<&Probe, Error> {
+        let distance = |probe: &&Probe| strsim::damerau_levenshtein(probe.name(), name);
+        match self.probes.iter().min_by_key(distance) {
+            Some(probe) if probe.name() == name => Ok(probe),
+            Some(probe) => Err(Error::UnknownProbe {
+                name: name.to_owned(),
+                nearest: probe.name().to_owned(),
+            }),
+            None => Err(Error::NoProbes),
+        }
+    }
+
+    /// The program as it was started, which works again where its bare name may not be on the path.
+    fn launcher(&self) -> String {
+        let started_as = env::args_os()
+            .next()
+            .and_then(|word| word.into_string().ok());
+        let word = started_as.as_ref().unwrap_or(&self.program);
+        match shlex::try_quote(word) {
+            // Elsewhere a backslash is no escape, and a quoted word is no command.
+            Ok(quoted) if cfg!(unix) => quoted.into_owned(),
+            _ => word.clone(),
+        }
+    }
+}
+
+/// The harness's commands. Put `#[command(flatten)]` on it to have them beside your own.
+#[derive(Clone, Debug, Subcommand)]
+#[non_exhaustive]
+pub enum Command {
+    /// List the probes, their sizes and the rules they pin
+    List(list::List),
+    /// Run probes, record every case, and write a report
+    Sweep(sweep::Sweep),
+    /// Run one case again, and show its inputs and figures
+    Replay(replay::Replay),
+}
+
+impl Command {
+    /// Runs the command. Results go to standard output; progress and errors to standard error.
+    pub fn execute(&self, harness: &Harness) -> ExitCode {
+        let result = validate::probes(&harness.probes).and_then(|()| match self {
+            Command::List(list) => list.execute(harness),
+            Command::Sweep(sweep) => sweep.execute(harness),
+            Command::Replay(replay) => replay.execute(harness),
+        });
+        result.unwrap_or_else(|error| complain(&error)).into()
+    }
+}
+
+/// Prints an error, and gives its exit code.
+pub(crate) fn complain(error: &Error) -> Exit {
+    note(format_args!("error: {error}"));
+    error.exit()
+}
+
+/// A line on standard error. If that is closed there is nowhere to say so, and results still count.
+fn note(line: impl Display) {
+    let _ = writeln!(io::stderr(), "{line}");
+}
+
+/// Results on standard output. Unlike `print!`, this does not panic on a closed pipe.
+fn print(text: &str) -> Result<(), Error> {
+    let mut stdout = io::stdout().lock();
+    (stdout
+        .write_all(text.as_bytes())
+        .and_then(|()| stdout.flush()))
+    .map_err(Error::Stdout)
+}

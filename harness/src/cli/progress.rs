@@ -1,0 +1,69 @@
+//! Progress on standard error: a bar on a terminal, plain lines elsewhere.
+
+use std::{
+    sync::atomic::{AtomicU64, Ordering},
+    time::{Duration, Instant},
+};
+
+use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
+
+use super::note;
+use crate::{
+    runner::Status,
+    wording::{counted, grouped},
+};
+
+const BAR_STEPS: u64 = 1000;
+/// Plain lines start this far apart, and thin out so that a night's log stays short.
+const LINE_SECONDS: u64 = 2;
+
+pub(super) struct Progress {
+    cases: u64,
+    started: Instant,
+    bar: ProgressBar,
+    /// In seconds from the start.
+    next_line: AtomicU64,
+}
+
+impl Progress {
+    pub fn start(cases: u64) -> Self {
+        let style = ProgressStyle::with_template("{bar:30} {percent:>3}%  {wide_msg}")
+            .expect("the template is well formed");
+        let bar = ProgressBar::new(BAR_STEPS).with_style(style);
+        let progress = Progress {
+            cases,
+            started: Instant::now(),
+            bar: bar.with_finish(ProgressFinish::AndClear),
+            next_line: AtomicU64::new(LINE_SECONDS),
+        };
+        progress.show(Status {
+            cases_done: 0,
+            time_left: None,
+        });
+        progress
+    }
+
+    pub fn show(&self, status: Status) {
+        let mut message = format!(
+            "{} of {}",
+            grouped(status.cases_done),
+            counted(self.cases, "case")
+        );
+        let elapsed = self.started.elapsed();
+        if let Some(left) = status.time_left {
+            message += &format!(", {} left", HumanDuration(left.max(Duration::from_secs(1))));
+            // By time, not by cases: one case may cost a thousand times what another does.
+            let share = elapsed.div_duration_f64(elapsed.saturating_add(left));
+            self.bar
+                .set_position(self.bar.position().max((share * BAR_STEPS as f64) as u64));
+        }
+        let seconds = elapsed.as_secs();
+        if !self.bar.is_hidden() {
+            self.bar.set_message(message);
+        } else if seconds >= self.next_line.load(Ordering::Relaxed) {
+            self.next_line
+                .store(seconds + LINE_SECONDS + seconds / 10, Ordering::Relaxed);
+            note(message);
+        }
+    }
+}

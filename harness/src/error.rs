@@ -1,0 +1,80 @@
+//! The exit codes, and what can stop a command.
+
+use std::{
+    io,
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
+
+/// How a command ended. Converts into [`ExitCode`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Exit {
+    /// 0: it ran, and everything held.
+    Held = 0,
+    /// 1: it ran, and found something.
+    Found = 1,
+    /// 2: bad usage, or a bad input file.
+    BadUsage = 2,
+    /// 3: there is no verdict, say because the results could not be written.
+    NoVerdict = 3,
+}
+
+impl From<Exit> for ExitCode {
+    fn from(exit: Exit) -> Self {
+        ExitCode::from(exit as u8)
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Error {
+    #[error("there are no probes, so nothing was checked")]
+    NoProbes,
+    #[error("the probe {probe:?} is badly defined: {problem}")]
+    BadProbe { probe: String, problem: String },
+    #[error("no probe is named {name:?}; the nearest is `{nearest}`, and `list` shows them all")]
+    UnknownProbe { name: String, nearest: String },
+    #[error("the cases of `{0}` have no scene file: leave out --scene")]
+    NoScene(String),
+    #[error("no scene was written: making it {0}")]
+    ScenePanicked(String),
+    #[error("--trace and --scene both name {}: give each its own file", .0.display())]
+    SameFile(PathBuf),
+    #[error("{} {reason}; nothing was changed. Give --out a new or empty folder", .path.display())]
+    FolderTaken { path: PathBuf, reason: String },
+    #[error("cannot write {}: {source}", .path.display())]
+    Write { path: PathBuf, source: io::Error },
+    #[error("cannot write to standard output: {0}")]
+    Stdout(io::Error),
+    #[error("cannot start the worker threads: {0}; try a smaller --jobs")]
+    Threads(#[from] rayon::ThreadPoolBuildError),
+}
+
+impl Error {
+    /// For `map_err`: names the file that could not be written.
+    pub fn writing<E: Into<io::Error>>(path: &Path) -> impl Fn(E) -> Error {
+        move |source| Error::Write {
+            path: path.to_owned(),
+            source: source.into(),
+        }
+    }
+
+    pub fn exit(&self) -> Exit {
+        use io::ErrorKind::{IsADirectory, NotADirectory, NotFound};
+        match self {
+            Error::BadProbe { .. }
+            | Error::UnknownProbe { .. }
+            | Error::NoScene(_)
+            | Error::SameFile(_)
+            | Error::FolderTaken { .. } => Exit::BadUsage,
+            // A path that names no place for a file is the user's to mend; a full disk is not.
+            Error::Write { source, .. } => match source.kind() {
+                NotFound | NotADirectory | IsADirectory => Exit::BadUsage,
+                _ => Exit::NoVerdict,
+            },
+            Error::NoProbes | Error::ScenePanicked(_) | Error::Stdout(_) | Error::Threads(_) => {
+                Exit::NoVerdict
+            }
+        }
+    }
+}

@@ -1,0 +1,23 @@
+//! `figures/<probe>.csv`: one row for each case.
+
+use std::io::{self, Write};
+
+use crate::{Figure, Value, case::Case, cell::Cells};
+
+pub(crate) fn columns(figures: &[Figure]) -> impl Iterator<Item = String> {
+    let pair = |figure: &Figure| [figure.name.clone(), format!("{}_bits", figure.name)];
+    let fixed = ["case", "ok", "inputs", "digest"].map(String::from);
+    fixed.into_iter().chain(figures.iter().flat_map(pair))
+}
+
+pub(crate) fn write(cells: &mut Cells<impl Write>, case: &Case) -> io::Result<()> {
+    cells.number(case.index)?;
+    cells.number(case.ok())?;
+    cells.optional(case.inputs.map(|digest| Value::Uint(digest).hex()))?;
+    cells.number(Value::Uint(case.digest).hex())?;
+    for (_, value) in case.figures() {
+        cells.optional(value)?;
+        cells.optional(value.map(Value::hex))?;
+    }
+    cells.end_row()
+}

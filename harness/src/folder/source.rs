@@ -1,0 +1,154 @@
+//! Finds the commit that the running program was built from. The only module that calls git.
+//!
+//! Beside each executable, cargo leaves a `.d` file that lists its sources. If none has changed
+//! since the build, their repository describes the program, wherever the user stands. A stamp made
+//! by a build script would instead rebuild the program after every commit.
+
+use std::{
+    collections::BTreeSet,
+    fs,
+    path::{Path, PathBuf},
+    process::{Command, Stdio},
+    time::SystemTime,
+};
+
+use serde::Serialize;
+
+/// The code that was built, as far as it can be known.
+#[derive(Debug, Default, PartialEq, Serialize)]
+pub(crate) struct Source {
+    pub commit: Option<String>,
+    pub dirty: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub why_no_commit: Option<&'static str>,
+}
+
+const NO_LIST: &str = "the program is not where cargo built it";
+const STALE: &str = "the sources have changed since the program was built";
+const NO_GIT: &str = "git is missing, or does not track the program's sources";
+
+impl Source {
+    /// `anchor` is one of the program's own source files, as `file!()` gives it.
+    pub fn of_this_program(anchor: &str) -> Source {
+        let executable = std::env::current_exe().unwrap_or_default();
+        Source::of(&executable, Path::new(anchor)).unwrap_or_else(|why| Source {
+            why_no_commit: Some(why),
+            ..Source::default()
+        })
+    }
+
+    fn of(executable: &Path, anchor: &Path) -> Result<Source, &'static str> {
+        let built = modified(executable).ok_or(NO_LIST)?;
+        let list = fs::read_to_string(executable.with_extension("d")).map_err(|_| NO_LIST)?;
+        let sources = prerequisites(&list);
+        let anchor = sources
+            .iter()
+            .find(|source| source.ends_with(anchor))
+            .ok_or(NO_LIST)?;
+        if sources
+            .iter()
+            .any(|source| modified(source).is_none_or(|time| time > built))
+        {
+            return Err(STALE);
+        }
+        let repository = Repository::holding(anchor).ok_or(NO_GIT)?;
+        // Cargo's list leaves out the manifests, and has the files that build scripts generate.
+        let manifest_changed = repository.tracked.iter().any(|file| {
+            (file.ends_with("Cargo.toml") || file.ends_with("Cargo.lock"))
+                && modified(file).is_some_and(|time| time > built)
+        });
+        let build_folder = executable
+            .ancestors()
+            .find(|folder| folder.join("deps").is_dir());
+        let is_generated =
+            |file: &Path| build_folder.is_some_and(|folder| file.starts_with(folder));
+        let has_untracked = sources
+            .iter()
+            .any(|file| !is_generated(file) && repository.omits(file));
+        Ok(Source {
+            dirty: Some(repository.edited || manifest_changed || has_untracked),
+            commit: Some(repository.commit),
+            why_no_commit: None,
+        })
+    }
+
+    pub fn short_commit(&self) -> Option<&str> {
+        self.commit.as_ref()?.get(..7)
+    }
+}
+
+fn modified(path: &Path) -> Option<SystemTime> {
+    fs::metadata(path)
+        .and_then(|metadata| metadata.modified())
+        .ok()
+}
+
+/// The files after the colon of a makefile's first rule, where a space in a name is `\ `.
+fn prerequisites(makefile: &str) -> Vec<PathBuf> {
+    let rule = makefile
+        .lines()
+        .next()
+        .unwrap_or_default()
+        .replace("\\ ", "\0");
+    let (_, files) = rule.split_once(": ").unwrap_or_default();
+    files
+        .split(' ')
+        .map(|file| file.replace('\0', " ").into())
+        .collect()
+}
+
+struct Repository {
+    root: PathBuf,
+    commit: String,
+    tracked: BTreeSet<PathBuf>,
+    /// Whether a tracked file differs from the commit.
+    edited: bool,
+}
+
+impl Repository {
+    /// The repository that tracks `file`; not one that it was merely unpacked in.
+    fn holding(file: &Path) -> Option<Repository> {
+        let found = git(file.parent()?, &["rev-parse", "HEAD", "--show-toplevel"])?;
+        let (commit, root) = found.trim_end_matches('\n').split_once('\n')?;
+        let root = fs::canonicalize(root).ok()?;
+        let files = git(&root, &["ls-files", "-z", "--recurse-submodules"])?;
+        let repository = Repository {
+            commit: commit.to_owned(),
+            tracked: files
+                .split_terminator('\0')
+                .map(|file| root.join(file))
+                .collect(),
+            edited: !git(&root, &["status", "--porcelain", "--untracked-files=no"])?.is_empty(),
+            root,
+        };
+        (!repository.omits(file)).then_some(repository)
+    }
+
+    /// Whether `file` lies in the working tree without being tracked.
+    fn omits(&self, file: &Path) -> bool {
+        !self.tracked.contains(file)
+            && fs::canonicalize(file).is_ok_and(|real| {
+                real.starts_with(&self.root) && real.is_file() && !self.tracked.contains(&real)
+            })
+    }
+}
+
+fn git(folder: &Path, arguments: &[&str]) -> Option<String> {
+    let mut command = Command::new("git");
+    // A hook of some other repository may have started us, with these pointing at that one.
+    for variable in [
+        "GIT_DIR",
+        "GIT_WORK_TREE",
+        "GIT_INDEX_FILE",
+        "GIT_COMMON_DIR",
+    ] {
+        command.env_remove(variable);
+    }
+    command
+        .arg("--no-optional-locks")
+        .arg("-C")
+        .arg(folder)
+        .args(arguments);
+    let output = command.stdin(Stdio::null()).output().ok()?;
+    (output.status.success()).then(|| String::from_utf8_lossy(&output.stdout).into_owned())
+}

@@ -1,0 +1,144 @@
+//! A probe's verdict, and how it reads in a terminal.
+
+use std::fmt;
+
+use crate::{
+    Figure, Probe, Value,
+    figure::Limit,
+    tally::{FigureTally, Tally},
+    wording::{counted, grouped, rounded, table},
+};
+
+/// Failures listed under a probe in a terminal. The report has more.
+const FAILURES_SHOWN: usize = 3;
+
+/// The result of running a probe. It displays as its figures against their limits, and each of its
+/// first failures with the command that replays it.
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    pub(crate) probe: Probe,
+    pub(crate) tally: Tally,
+    pub(crate) seed: u64,
+    /// What to type in a shell to start the program that has this probe.
+    pub(crate) launcher: String,
+}
+
+impl Outcome {
+    /// Whether some cases ran, none failed, and every required mark was reached.
+    pub fn passed(&self) -> bool {
+        self.tally.cases > 0 && self.tally.failed == 0 && self.unreached().next().is_none()
+    }
+
+    /// A figure's worst value against its limit. `None` if it is not declared, or was missing.
+    pub fn worst(&self, figure: &str) -> Option<f64> {
+        let (_, tally) = self.figures().find(|(found, _)| found.name == figure)?;
+        Some(tally.worst.first()?.value?.to_f64())
+    }
+
+    pub(crate) fn figures(&self) -> impl Iterator<Item = (&Figure, &FigureTally)> {
+        self.probe.spec.figures.iter().zip(&self.tally.figures)
+    }
+
+    /// The required marks that no case reached.
+    pub(crate) fn unreached(&self) -> impl Iterator<Item = &str> {
+        let marks = self.tally.marks.iter();
+        marks
+            .filter(|(_, count)| **count == 0)
+            .map(|(mark, _)| mark.as_str())
+    }
+
+    pub(crate) fn complaint_about(&self, unreached: &str) -> String {
+        format!(
+            "no case reached \"{unreached}\", which this probe must reach: either the cases no \
+             longer get there, or {} (a small --cases or --size) did not give them the chance",
+            counted(self.tally.cases, "case")
+        )
+    }
+
+    pub(crate) fn replay_command(&self, case: u64) -> String {
+        let (launcher, probe, seed) = (&self.launcher, self.probe.name(), self.seed);
+        format!("{launcher} replay {probe} {case} --seed {seed}")
+    }
+
+    /// `216 cases`, or `3 of 216 cases failed`.
+    pub(crate) fn score(&self) -> String {
+        let cases = counted(self.tally.cases, "case");
+        match self.tally.failed {
+            0 => cases,
+            failed => format!("{} of {cases} failed", grouped(failed)),
+        }
+    }
+
+    fn figure_line(&self, figure: &Figure, tally: &FigureTally) -> [String; 4] {
+        let worst = tally.worst.first();
+        let value = brief(figure, worst.and_then(|worst| worst.value));
+        let value = match worst {
+            Some(worst) if self.tally.cases > 1 => format!("worst {value} in case {}", worst.case),
+            _ => value,
+        };
+        let verdict = match tally.failed {
+            0 => String::new(),
+            failed => format!("FAILED in {}", counted(failed, "case")),
+        };
+        [figure.name.clone(), value, figure.demand(), verdict]
+    }
+}
+
+/// A value to as few digits as still tell it from its limit.
+pub(crate) fn short(limit: Limit, value: Value) -> String {
+    let x = value.to_f64();
+    let least_digits = match limit {
+        _ if x.fract() == 0.0 && x.abs() < 1e9 => 9,
+        Limit::Within { .. } | Limit::Between { .. } | Limit::Exactly { .. } => 6,
+        _ => 4,
+    };
+    let judged_alike = |text: &String| {
+        let shown = text.parse().map(Value::F64);
+        shown.is_ok_and(|shown| limit.holds(shown) == limit.holds(value))
+    };
+    let mut candidates = (least_digits..=17).map(|digits| rounded(x, digits));
+    candidates
+        .find(judged_alike)
+        .unwrap_or_else(|| value.to_string())
+}
+
+/// [`short`] with the unit, or that there is no value.
+pub(crate) fn brief(figure: &Figure, value: Option<Value>) -> String {
+    match value {
+        Some(value) => figure.with_unit(short(figure.limit, value)),
+        None => "missing".into(),
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let verdict = if self.passed() { "ok  " } else { "FAIL" };
+        writeln!(f, "{verdict}  {}: {}", self.probe.name(), self.score())?;
+        let lines = self
+            .figures()
+            .map(|(figure, tally)| self.figure_line(figure, tally));
+        f.write_str(&table("      ", &lines.collect::<Vec<_>>()))?;
+        for mark in self.unreached() {
+            writeln!(f, "      {}", self.complaint_about(mark))?;
+        }
+        for failure in self.tally.failures.iter().take(FAILURES_SHOWN) {
+            writeln!(f, "      case {}: {}", failure.case, failure.why)?;
+            writeln!(f, "        {}", self.replay_command(failure.case))?;
+        }
+        match self.tally.failed.saturating_sub(FAILURES_SHOWN as u64) {
+            0 => Ok(()),
+            more => writeln!(f, "      and {}", counted(more, "more failure")),
+        }
+    }
+}
+
+/// The verdict on a whole sweep, in one line.
+pub(crate) fn verdict(outcomes: &[Outcome]) -> String {
+    let probes = counted(outcomes.len() as u64, "probe");
+    let cases = counted(outcomes.iter().map(|one| one.tally.cases).sum(), "case");
+    let failed_cases = grouped(outcomes.iter().map(|one| one.tally.failed).sum());
+    match outcomes.iter().filter(|one| !one.passed()).count() {
+        0 => format!("Passed: {probes}, {cases}"),
+        failed => format!("FAILED: {failed} of {probes}, {failed_cases} of {cases}"),
+    }
+}

@@ -1,0 +1,195 @@
+//! The definition of a probe.
+
+use std::{fmt, sync::Arc};
+
+use serde::Serialize;
+
+use crate::{Draw, Figure, Record, inputs};
+
+/// How many cases to run, by the counts that each probe declares.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Size {
+    /// Few enough for `cargo test`
+    Quick,
+    /// The counts for which the limits are stated
+    Full,
+    /// As many as a night allows
+    Nightly,
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Size::Quick => "quick",
+            Size::Full => "full",
+            Size::Nightly => "nightly",
+        })
+    }
+}
+
+/// A case generator, a run, and the figures that each case must hold. Cheap to clone.
+#[derive(Clone)]
+pub struct Probe {
+    pub(crate) spec: Arc<Spec>,
+    pub(crate) code: Arc<dyn Code>,
+}
+
+/// All of a probe but its code.
+#[derive(Debug)]
+pub(crate) struct Spec {
+    pub name: String,
+    pub about: String,
+    /// In the order of [`Size`].
+    pub cases: [u64; 3],
+    pub rules: Vec<String>,
+    pub figures: Vec<Figure>,
+    pub marks: Vec<String>,
+}
+
+impl Probe {
+    /// Starts a probe. `generate` makes a case from its random numbers, and `run` records what
+    /// happens in it. Both must give the same bits whenever they are given the same input.
+    ///
+    /// The name becomes a file name: ASCII letters, digits, `-`, `_` and `.`, 80 at most.
+    #[expect(clippy::new_ret_no_self, reason = "the builder knows the case's type")]
+    pub fn new<C: Serialize + 'static>(
+        name: impl Into<String>,
+        about: impl Into<String>,
+        generate: impl Fn(&mut Draw) -> C + Send + Sync + 'static,
+        run: impl Fn(&C, &mut Record) + Send + Sync + 'static,
+    ) -> ProbeBuilder<C> {
+        let spec = Spec {
+            name: name.into(),
+            about: about.into(),
+            cases: [1; 3],
+            rules: Vec::new(),
+            figures: Vec::new(),
+            marks: Vec::new(),
+        };
+        let code = Closures {
+            generate: Box::new(generate),
+            run: Box::new(run),
+            scene: None,
+        };
+        ProbeBuilder { spec, code }
+    }
+
+    /// The name by which commands know it.
+    pub fn name(&self) -> &str {
+        &self.spec.name
+    }
+
+    /// The rules that it pins.
+    pub fn rules(&self) -> impl Iterator<Item = &str> {
+        self.spec.rules.iter().map(String::as_str)
+    }
+
+    /// How many cases it has at this size.
+    pub fn cases(&self, size: Size) -> u64 {
+        self.spec.cases[size as usize]
+    }
+}
+
+impl fmt::Debug for Probe {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.spec.fmt(f)
+    }
+}
+
+/// A probe in the making, whose cases are of type `C`.
+#[must_use]
+pub struct ProbeBuilder<C> {
+    spec: Spec,
+    code: Closures<C>,
+}
+
+impl<C: Serialize + 'static> ProbeBuilder<C> {
+    /// The number of cases at each size; one by default. Zero is refused when the probe is used.
+    pub fn cases(mut self, quick: u64, full: u64, nightly: u64) -> Self {
+        self.spec.cases = [quick, full, nightly];
+        self
+    }
+
+    /// Adds to the rules that this probe pins.
+    pub fn rules(mut self, rules: &[&str]) -> Self {
+        self.spec
+            .rules
+            .extend(rules.iter().map(|&rule| rule.into()));
+        self
+    }
+
+    /// Declares a figure, which every case must record.
+    pub fn figure(mut self, figure: Figure) -> Self {
+        self.spec.figures.push(figure);
+        self
+    }
+
+    /// Fails the probe unless some case calls [`Record::reach`] with this mark.
+    pub fn must_reach(mut self, mark: impl Into<String>) -> Self {
+        self.spec.marks.push(mark.into());
+        self
+    }
+
+    /// Gives the text that `replay --scene FILE` writes for a case.
+    pub fn scene(mut self, scene: impl Fn(&C) -> String + Send + Sync + 'static) -> Self {
+        self.code.scene = Some(Box::new(scene));
+        self
+    }
+
+    /// Finishes the probe. Its names and limits are checked when it is listed or run.
+    pub fn build(self) -> Probe {
+        Probe {
+            spec: Arc::new(self.spec),
+            code: Arc::new(self.code),
+        }
+    }
+}
+
+impl<C: Serialize + 'static> From<ProbeBuilder<C>> for Probe {
+    fn from(builder: ProbeBuilder<C>) -> Self {
+        builder.build()
+    }
+}
+
+/// A probe's code with the type of its cases hidden. Any method that takes a draw may panic.
+pub(crate) trait Code: Send + Sync {
+    /// Generates and runs a case. `inputs` is set before the run, so that it outlives a panic there.
+    fn run(&self, draw: &mut Draw, inputs: &mut Option<u64>, record: &mut Record);
+    fn inputs_as_json(&self, draw: &mut Draw) -> serde_json::Result<String>;
+    /// `None` if the probe has no scenes.
+    fn scene(&self, draw: &mut Draw) -> Option<String>;
+}
+
+type Generate<C> = dyn Fn(&mut Draw) -> C + Send + Sync;
+type Run<C> = dyn Fn(&C, &mut Record) + Send + Sync;
+type Scene<C> = dyn Fn(&C) -> String + Send + Sync;
+
+struct Closures<C> {
+    generate: Box<Generate<C>>,
+    run: Box<Run<C>>,
+    scene: Option<Box<Scene<C>>>,
+}
+
+impl<C: Serialize> Code for Closures<C> {
+    fn run(&self, draw: &mut Draw, inputs: &mut Option<u64>, record: &mut Record) {
+        let case = (self.generate)(draw);
+        let fed = inputs::feed(&case, &mut record.digest);
+        let digest = record.digest.take();
+        match fed {
+            Ok(()) => *inputs = Some(digest),
+            Err(error) => record.fail(format_args!("its inputs cannot be serialized: {error}")),
+        }
+        (self.run)(&case, record);
+    }
+
+    fn inputs_as_json(&self, draw: &mut Draw) -> serde_json::Result<String> {
+        serde_json::to_string(&(self.generate)(draw))
+    }
+
+    fn scene(&self, draw: &mut Draw) -> Option<String> {
+        let scene = self.scene.as_ref()?;
+        Some(scene(&(self.generate)(draw)))
+    }
+}

@@ -1,0 +1,110 @@
+//! What one case writes down as it runs.
+
+use std::{fmt::Display, sync::Arc};
+
+use crate::{Figure, Value, digest::Digest, trace::Step};
+
+/// Reasons kept for one case. A run that fails on every tick would otherwise keep thousands.
+const MOST_FAULTS: usize = 4;
+
+/// Takes the figures, marks, failures and steps of one case.
+#[derive(Debug)]
+pub struct Record {
+    pub(crate) figures: Arc<[Figure]>,
+    /// The worst value so far of each declared figure.
+    pub(crate) values: Vec<Option<Value>>,
+    pub(crate) marks: Vec<String>,
+    /// Every reason for failure other than a figure against its limit.
+    pub(crate) faults: Vec<String>,
+    pub(crate) digest: Digest,
+    /// The steps themselves, kept only when tracing.
+    pub(crate) steps: Option<Vec<Step>>,
+}
+
+impl Record {
+    pub(crate) fn new(figures: Arc<[Figure]>) -> Self {
+        Record {
+            values: vec![None; figures.len()],
+            figures,
+            marks: Vec::new(),
+            faults: Vec::new(),
+            digest: Digest::new(),
+            steps: None,
+        }
+    }
+
+    /// Makes ready for another case, keeping the buffers.
+    pub(crate) fn clear(&mut self) {
+        self.values.fill(None);
+        self.marks.clear();
+        self.faults.clear();
+    }
+
+    /// Records a declared figure. Of several values in one case the worst against the limit is
+    /// kept: NaN before all others, and the highest if there is no limit.
+    pub fn figure(&mut self, name: &str, value: impl Into<Value>) {
+        let value = value.into();
+        self.digest.bytes(name.as_bytes());
+        self.digest.value(value);
+        let Some(index) = self.figures.iter().position(|figure| figure.name == name) else {
+            return self.fail(format_args!(
+                "recorded `{name}`, which is not a declared figure"
+            ));
+        };
+        let limit = self.figures[index].limit;
+        let (kept, new) = (&mut self.values[index], Some(value.to_float()));
+        if kept.is_none() || limit.severity(new).compare(limit.severity(*kept)).is_gt() {
+            *kept = new;
+        }
+    }
+
+    /// Notes that this case got to a situation of interest. See `ProbeBuilder::must_reach`.
+    pub fn reach(&mut self, mark: &str) {
+        if !self.marks.iter().any(|reached| reached == mark) {
+            self.marks.push(mark.to_owned());
+        }
+    }
+
+    /// Fails this case, with a reason. The run goes on.
+    pub fn fail(&mut self, message: impl Display) {
+        // Not the message: it may hold a line number, which moves when a comment is added.
+        self.digest.bytes(b"failed");
+        if self.faults.len() < MOST_FAULTS {
+            let message = message.to_string();
+            if !self.faults.contains(&message) {
+                self.faults.push(message);
+            }
+        }
+    }
+
+    /// Records the state of one thing at one tick: a value for each column. It always goes into the
+    /// case's digest, without allocating, and is kept as a row only by `replay --trace`.
+    pub fn step(
+        &mut self,
+        tick: u64,
+        name: &str,
+        columns: &'static [&'static str],
+        values: &[Value],
+    ) {
+        if columns.len() != values.len() {
+            let (values, columns) = (values.len(), columns.len());
+            return self.fail(format_args!(
+                "a step of `{name}` has {values} values for {columns} columns"
+            ));
+        }
+        self.digest.value(tick);
+        self.digest.bytes(name.as_bytes());
+        self.digest.value(values.len());
+        for &value in values {
+            self.digest.value(value);
+        }
+        if let Some(steps) = &mut self.steps {
+            steps.push(Step {
+                tick,
+                name: name.to_owned(),
+                columns,
+                values: values.to_vec(),
+            });
+        }
+    }
+}

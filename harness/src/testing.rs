@@ -1,0 +1,85 @@
+//! Probes under `cargo test`.
+
+use std::{
+    env,
+    io::{self, Write},
+    process::ExitCode,
+    slice,
+};
+
+use libtest_mimic::{Arguments, Trial};
+
+use crate::{
+    Outcome, Probe, Size,
+    draw::DEFAULT_SEED,
+    error::Error,
+    runner::{self, Plan},
+    validate,
+};
+
+/// Why [`check`] did not pass. `Debug` shows the same as `Display`, so `unwrap` reads well.
+#[derive(thiserror::Error)]
+#[non_exhaustive]
+pub enum CheckError {
+    /// The probe ran, and failed.
+    #[error("{0}")]
+    Failed(Box<Outcome>),
+    /// The probe could not be run, for this reason.
+    #[error("{0}")]
+    NotRun(String),
+}
+
+impl std::fmt::Debug for CheckError {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "\n{self}")
+    }
+}
+
+/// Runs a probe in memory, on the default seed and on every core.
+///
+/// Replay commands in the result start `cargo run -p <the package under test>`.
+pub fn check(probe: &Probe, size: Size) -> Result<Outcome, CheckError> {
+    match run_in_memory(probe, size) {
+        Ok(outcome) if outcome.passed() => Ok(outcome),
+        Ok(outcome) => Err(CheckError::Failed(Box::new(outcome))),
+        Err(error) => Err(CheckError::NotRun(error.to_string())),
+    }
+}
+
+fn run_in_memory(probe: &Probe, size: Size) -> Result<Outcome, Error> {
+    validate::probes(slice::from_ref(probe))?;
+    let launcher = match env::var("CARGO_PKG_NAME") {
+        Ok(package) => format!("cargo run -p {package} --"),
+        Err(_) => "cargo run --".into(),
+    };
+    let plan = Plan {
+        probes: vec![(probe.clone(), probe.cases(size))],
+        seed: DEFAULT_SEED,
+        launcher,
+    };
+    let pool =
+        runner::pool(runner::cores().min(probe.cases(size).try_into().unwrap_or(usize::MAX)))?;
+    Ok(runner::run(&plan, &pool, None, &|_| {})?.remove(0))
+}
+
+/// The `main` of a test target with `harness = false`: each probe, at quick size, is a test.
+///
+/// With `--nocapture` or `--show-output`, probes that pass print their figures too.
+pub fn test_main(probes: impl IntoIterator<Item: Into<Probe>>) -> ExitCode {
+    let arguments = Arguments::from_args();
+    let probes: Vec<Probe> = probes.into_iter().map(Into::into).collect();
+    if let Err(error) = validate::probes(&probes) {
+        return crate::cli::complain(&error).into();
+    }
+    let verbose = arguments.nocapture || arguments.show_output;
+    let trial = |probe: Probe| {
+        Trial::test(probe.name().to_owned(), move || {
+            let outcome = check(&probe, Size::Quick)?;
+            if verbose {
+                write!(io::stdout(), "\n{outcome}")?;
+            }
+            Ok(())
+        })
+    };
+    libtest_mimic::run(&arguments, probes.into_iter().map(trial).collect()).exit_code()
+}
