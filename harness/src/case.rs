@@ -101,3 +101,90 @@ impl Case<'_> {
         reasons.join("; ").replace(char::is_control, " ")
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::{BTreeMap, BTreeSet};
+
+    use serde::Serialize;
+
+    use super::*;
+
+    fn inputs(case: impl Serialize + Clone + Send + Sync + 'static) -> u64 {
+        let probe = Probe::new("p", "", move |_| case.clone(), |_, _| {}).build();
+        Bench::new(&probe, 1).run(0).inputs.unwrap()
+    }
+
+    fn digest(run: impl Fn(&mut Record) + Send + Sync + 'static) -> u64 {
+        let probe = Probe::new("p", "", |_| (), move |_, record| run(record));
+        Bench::new(&probe.figure(Figure::new("f", "")).build(), 1)
+            .run(0)
+            .digest
+    }
+
+    fn step(tick: u64, name: &'static str, value: impl Into<Value>) -> u64 {
+        let value = value.into();
+        digest(move |record| record.step(tick, name, &["x"], &[value]))
+    }
+
+    fn assert_distinct(digests: &[u64]) {
+        assert_eq!(
+            BTreeSet::from_iter(digests).len(),
+            digests.len(),
+            "{digests:x?}"
+        );
+    }
+
+    #[test]
+    fn the_inputs_digest_sees_every_bit_and_the_shape_of_the_case() {
+        assert_distinct(&[
+            inputs(0.0),
+            inputs(-0.0),
+            inputs(0.0_f32),
+            inputs(5e-324),
+            inputs(Some(0.0)),
+            inputs(None::<f64>),
+            inputs(vec![vec![1], vec![2]]),
+            inputs(vec![vec![1, 2], vec![]]),
+            inputs(["ab", "c"]),
+            inputs(["a", "bc"]),
+            inputs(BTreeMap::from([("a", 1)])),
+            inputs(BTreeMap::from([("b", 1)])),
+        ]);
+    }
+
+    #[test]
+    fn the_digest_sees_every_bit_of_steps_and_figures() {
+        assert_distinct(&[
+            digest(|_| {}),
+            digest(|record| record.fail("no")),
+            digest(|record| record.figure("f", 1.0)),
+            digest(|record| record.figure("f", 1.0_f64.next_up())),
+            step(0, "a", 0.0),
+            step(0, "a", -0.0),
+            step(1, "a", 0.0),
+            step(0, "b", 0.0),
+            step(0, "a", u64::MAX),
+            step(0, "a", u64::MAX - 1),
+        ]);
+    }
+
+    #[test]
+    fn one_changed_step_anywhere_in_a_long_run_changes_the_digest() {
+        let with_flag_at = |odd_one: u64| {
+            digest(move |record| {
+                (0..400)
+                    .for_each(|tick| record.step(tick, "a", &["x"], &[(tick == odd_one).into()]));
+            })
+        };
+        assert_distinct(&(0..=400).map(with_flag_at).collect::<Vec<_>>());
+    }
+
+    #[test]
+    fn all_nans_digest_alike() {
+        let odd_nan = f64::from_bits(0xfff8_0000_0000_0123);
+        assert_eq!(inputs(odd_nan), inputs(f64::NAN));
+        assert_eq!(step(0, "a", odd_nan), step(0, "a", f64::NAN));
+        assert_eq!(step(0, "a", -f32::NAN), step(0, "a", f32::NAN));
+    }
+}

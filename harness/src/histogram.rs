@@ -90,3 +90,64 @@ impl Histogram {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Draw;
+
+    fn sample(count: usize, mut make: impl FnMut(&mut Draw) -> f64) -> Vec<f64> {
+        let mut draw = Draw::new(1, "histogram", 0);
+        (0..count).map(|_| make(&mut draw)).collect()
+    }
+
+    fn of(values: &[f64]) -> Histogram {
+        let mut histogram = Histogram::default();
+        values.iter().for_each(|&x| histogram.add(x));
+        histogram
+    }
+
+    fn percentile_error(mut values: Vec<f64>, percent: usize) -> f64 {
+        let found = of(&values).percentile(percent as u64).unwrap();
+        values.sort_by(f64::total_cmp);
+        (found / values[(values.len() * percent).div_ceil(100) - 1] - 1.0).abs()
+    }
+
+    #[test]
+    fn neither_the_split_nor_the_order_shows_in_a_merged_histogram() {
+        let mut values = sample(30_000, |draw| draw.range(-1.0, 1.0) / draw.unit());
+        let whole = of(&values).counts();
+        values.sort_by(f64::total_cmp);
+        for part in [700, 9_000, 29_999] {
+            let mut merged = Histogram::default();
+            values.rchunks(part).for_each(|part| merged.merge(of(part)));
+            assert_eq!(merged.counts(), whole);
+        }
+    }
+
+    #[test]
+    fn percentiles_are_exact_for_few_values_and_close_for_many() {
+        let band = |draw: &mut Draw| draw.range(1.3328, 1.3338);
+        let decades = |draw: &mut Draw| libm::exp10(draw.range(-12.0, -2.0));
+        for percent in [50, 99] {
+            assert_eq!(
+                percentile_error(sample(MOST_BUCKETS, decades), percent),
+                0.0
+            );
+            assert!(percentile_error(sample(50_000, band), percent) < 1e-6);
+            assert!(percentile_error(sample(50_000, decades), percent) < 0.02);
+        }
+    }
+
+    #[test]
+    fn memory_is_bounded_even_for_every_sign_and_exponent() {
+        let values: Vec<_> = (0..1 << 16)
+            .map(|top: u64| f64::from_bits(top << 48))
+            .collect();
+        let numbers: Vec<_> = values.into_iter().filter(|x| !x.is_nan()).collect();
+        let histogram = of(&numbers);
+        assert!(histogram.buckets.len() < 2 * MOST_BUCKETS);
+        assert_eq!(histogram.dropped_bits, 52);
+        assert_eq!(histogram.percentile(100), Some(f64::INFINITY));
+    }
+}

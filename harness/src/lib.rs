@@ -34,6 +34,7 @@ mod outcome;
 mod panics;
 mod probe;
 mod record;
+mod report;
 mod runner;
 mod tally;
 mod testing;

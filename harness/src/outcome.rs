@@ -9,7 +9,7 @@ use crate::{
     wording::{counted, grouped, rounded, table},
 };
 
-/// Failures listed under a probe in a terminal. The report has more.
+/// Failures of each kind listed under a probe in a terminal. The report has more.
 const FAILURES_SHOWN: usize = 3;
 
 /// The result of running a probe. It displays as its figures against their limits, and each of its
@@ -73,7 +73,9 @@ impl Outcome {
         let worst = tally.worst.first();
         let value = brief(figure, worst.and_then(|worst| worst.value));
         let value = match worst {
-            Some(worst) if self.tally.cases > 1 => format!("worst {value} in case {}", worst.case),
+            Some(worst) if self.tally.cases > 1 => {
+                format!("{value} at worst, in case {}", worst.case)
+            }
             _ => value,
         };
         let verdict = match tally.failed {
@@ -105,6 +107,7 @@ pub(crate) fn short(limit: Limit, value: Value) -> String {
 /// [`short`] with the unit, or that there is no value.
 pub(crate) fn brief(figure: &Figure, value: Option<Value>) -> String {
     match value {
+        Some(value) if value.to_f64().is_nan() => value.to_string(),
         Some(value) => figure.with_unit(short(figure.limit, value)),
         None => "missing".into(),
     }
@@ -121,11 +124,12 @@ impl fmt::Display for Outcome {
         for mark in self.unreached() {
             writeln!(f, "      {}", self.complaint_about(mark))?;
         }
-        for failure in self.tally.failures.iter().take(FAILURES_SHOWN) {
+        let failures = self.tally.first_failures(FAILURES_SHOWN);
+        for failure in &failures {
             writeln!(f, "      case {}: {}", failure.case, failure.why)?;
             writeln!(f, "        {}", self.replay_command(failure.case))?;
         }
-        match self.tally.failed.saturating_sub(FAILURES_SHOWN as u64) {
+        match self.tally.failed - failures.len() as u64 {
             0 => Ok(()),
             more => writeln!(f, "      and {}", counted(more, "more failure")),
         }

@@ -14,7 +14,8 @@ use crate::{
     histogram::Histogram,
 };
 
-const FAILURES_KEPT: usize = 10;
+/// Of each of the two kinds.
+pub(crate) const FAILURES_KEPT: usize = 5;
 const WORST_KEPT: usize = 3;
 
 #[derive(Clone, Debug)]
@@ -27,8 +28,9 @@ pub(crate) struct Tally {
     pub figures: Vec<FigureTally>,
     /// How many cases reached each mark.
     pub marks: BTreeMap<String, u64>,
-    /// The failures with the lowest indices.
-    pub failures: Vec<Failure>,
+    /// The first cases that broke only limits, and the first with other faults: kept apart, so that
+    /// a thousand broken limits cannot crowd out the message of one panic.
+    failures: [Vec<Failure>; 2],
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -50,7 +52,7 @@ impl Tally {
                 .iter()
                 .map(|mark| (mark.clone(), 0))
                 .collect(),
-            failures: Vec::new(),
+            failures: Default::default(),
         }
     }
 
@@ -66,8 +68,9 @@ impl Tally {
         }
         if !case.ok() {
             self.failed += 1;
-            if self.failures.len() < FAILURES_KEPT {
-                self.failures.push(Failure {
+            let kept = &mut self.failures[usize::from(case.has_faults())];
+            if kept.len() < FAILURES_KEPT {
+                kept.push(Failure {
                     case: case.index,
                     why: case.why(),
                 });
@@ -85,9 +88,22 @@ impl Tally {
         for (mark, count) in other.marks {
             *self.marks.entry(mark).or_default() += count;
         }
-        self.failures.extend(other.failures);
-        self.failures.sort_by_key(|failure| failure.case);
-        self.failures.truncate(FAILURES_KEPT);
+        for (kept, other) in self.failures.iter_mut().zip(other.failures) {
+            kept.extend(other);
+            kept.sort_by_key(|failure| failure.case);
+            kept.truncate(FAILURES_KEPT);
+        }
+    }
+
+    /// Up to so many failures of each kind, in case order.
+    pub fn first_failures(&self, of_each_kind: usize) -> Vec<Failure> {
+        let kinds = self.failures.iter();
+        let mut first: Vec<_> = kinds
+            .flat_map(|kept| kept.iter().take(of_each_kind))
+            .cloned()
+            .collect();
+        first.sort_by_key(|failure| failure.case);
+        first
     }
 }
 
@@ -169,9 +185,14 @@ impl FigureTally {
             self.histogram.percentile(50)?,
             self.histogram.percentile(99)?,
         );
-        Some([min, median, p99, max].map(|x| match self.wide {
+        Some([min, median, p99, max].map(|x| self.as_recorded(x)))
+    }
+
+    /// One of this figure's values, at the precision in which it was recorded.
+    pub fn as_recorded(&self, x: f64) -> Value {
+        match self.wide {
             true => Value::F64(x),
             false => Value::F32(x as f32),
-        }))
+        }
     }
 }

@@ -11,6 +11,7 @@ use crate::{
     error::Error,
     folder::{Manifest, RunFolder, Source},
     outcome::verdict,
+    report,
     runner::{self, Plan},
     validate::MOST_CASES,
     wording::counted,
@@ -63,7 +64,7 @@ impl Sweep {
 
         let seconds = started.elapsed().as_secs_f64();
         manifest.finish(&outcomes, seconds);
-        let page = format!("<pre>{}</pre>", verdict(&outcomes));
+        let page = pool.install(|| report::page(&manifest, &outcomes));
         let report = folder.finish(&manifest, &outcomes, &page)?;
 
         // Failures come last, where the eye is when the run ends.

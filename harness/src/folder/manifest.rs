@@ -5,7 +5,11 @@ use std::{collections::BTreeMap, time::SystemTime};
 use serde::Serialize;
 
 use super::source::Source;
-use crate::{Figure, Outcome, Probe, Size, runner::Plan, tally::Failure};
+use crate::{
+    Figure, Outcome, Probe, Size,
+    runner::Plan,
+    tally::{FAILURES_KEPT, Failure},
+};
 
 /// The version of the whole folder: its files, the digests and the random numbers.
 pub(super) const FORMAT: u64 = 1;
@@ -95,7 +99,7 @@ impl Manifest {
                 passed: outcome.passed(),
                 failed: outcome.tally.failed,
                 marks: outcome.tally.marks.clone(),
-                first_failures: outcome.tally.failures.clone(),
+                first_failures: outcome.tally.first_failures(FAILURES_KEPT),
             });
         }
     }

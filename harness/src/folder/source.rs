@@ -152,3 +152,99 @@ fn git(folder: &Path, arguments: &[&str]) -> Option<String> {
     let output = command.stdin(Stdio::null()).output().ok()?;
     (output.status.success()).then(|| String::from_utf8_lossy(&output.stdout).into_owned())
 }
+
+#[cfg(test)]
+mod tests {
+    use std::{fs::File, time::Duration};
+
+    use super::*;
+
+    /// A committed project, in a folder with a space in its name.
+    struct Project(tempfile::TempDir);
+
+    impl Project {
+        fn new() -> Self {
+            let project = Project(tempfile::tempdir().unwrap());
+            for file in ["src/main.rs", "Cargo.toml", "README.md"] {
+                project.write(file, "first");
+            }
+            project.git(&["init"]);
+            project.git(&["add", "."]);
+            let commit = "-c user.name=a -c user.email=a@a -c commit.gpgsign=false commit -m first";
+            project.git(&commit.split(' ').collect::<Vec<_>>());
+            project
+        }
+
+        fn path(&self, file: &str) -> PathBuf {
+            self.0.path().join("my project").join(file)
+        }
+
+        fn git(&self, arguments: &[&str]) -> String {
+            git(&self.path(""), arguments).unwrap().trim().to_owned()
+        }
+
+        fn write(&self, file: &str, text: &str) {
+            fs::create_dir_all(self.path(file).parent().unwrap()).unwrap();
+            fs::write(self.path(file), text).unwrap();
+        }
+
+        fn build(&self, sources: &[&str]) {
+            let escape = |file: &&str| self.path(file).display().to_string().replace(' ', "\\ ");
+            let sources: Vec<_> = sources.iter().map(escape).collect();
+            self.write("target/sim.d", &format!("sim: {}\n", sources.join(" ")));
+            self.write("target/sim", "");
+        }
+
+        fn touch_after_the_build(&self, file: &str) {
+            let file = File::options().write(true).open(self.path(file)).unwrap();
+            file.set_modified(SystemTime::now() + Duration::from_secs(60))
+                .unwrap();
+        }
+
+        fn source(&self) -> Result<Source, &'static str> {
+            Source::of(&self.path("target/sim"), Path::new("src/main.rs"))
+        }
+    }
+
+    #[test]
+    fn a_fresh_build_has_its_repositorys_commit_and_is_dirty_once_that_is_edited() {
+        let project = Project::new();
+        project.write("notes.txt", "not built, not tracked");
+        project.build(&["src/main.rs"]);
+        let source = project.source().unwrap();
+        assert_eq!(source.commit, Some(project.git(&["rev-parse", "HEAD"])));
+        assert_eq!(source.dirty, Some(false));
+
+        project.write("src/main.rs", "the second");
+        project.build(&["src/main.rs"]);
+        assert_eq!(project.source().unwrap().dirty, Some(true));
+    }
+
+    #[test]
+    fn an_untracked_source_or_a_newer_manifest_makes_it_dirty() {
+        let project = Project::new();
+        project.write("src/new.rs", "");
+        project.build(&["src/main.rs", "src/new.rs"]);
+        assert_eq!(project.source().unwrap().dirty, Some(true));
+
+        project.build(&["src/main.rs"]);
+        project.touch_after_the_build("Cargo.toml");
+        assert_eq!(project.source().unwrap().dirty, Some(true));
+    }
+
+    #[test]
+    fn a_program_older_than_its_sources_has_no_commit() {
+        let project = Project::new();
+        project.build(&["src/main.rs"]);
+        project.touch_after_the_build("src/main.rs");
+        assert_eq!(project.source(), Err(STALE));
+    }
+
+    #[test]
+    fn code_unpacked_inside_another_repository_does_not_take_its_commit() {
+        let project = Project::new();
+        project.write("unpacked/src/main.rs", "");
+        project.build(&["unpacked/src/main.rs"]);
+        assert_eq!(project.source(), Err(NO_GIT));
+    }
+}

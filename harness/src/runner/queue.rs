@@ -157,3 +157,48 @@ impl Queue {
         self.room.notify_all();
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::thread;
+
+    use super::*;
+
+    /// Runs chunks without ever writing one, until no more may be in flight.
+    fn filled() -> Queue {
+        let queue = Queue::new(&[1 << 30], 1);
+        for _ in 0..CHUNKS_IN_FLIGHT {
+            queue.finish(&queue.claim().unwrap(), Duration::ZERO, 0);
+        }
+        queue
+    }
+
+    #[test]
+    fn a_full_queue_hands_out_nothing_more_and_closing_it_frees_the_waiting() {
+        let queue = filled();
+        thread::scope(|scope| {
+            let waiting = scope.spawn(|| queue.claim());
+            (0..1000).for_each(|_| thread::yield_now());
+            queue.close();
+            assert!(waiting.join().unwrap().is_none());
+        });
+    }
+
+    #[test]
+    fn writing_a_chunk_lets_a_waiting_worker_go_on() {
+        let queue = filled();
+        thread::scope(|scope| {
+            let waiting = scope.spawn(|| queue.claim());
+            (0..1000).for_each(|_| thread::yield_now());
+            queue.finish(
+                &Chunk {
+                    lane: 0,
+                    cases: 0..0,
+                },
+                Duration::ZERO,
+                1,
+            );
+            assert!(waiting.join().unwrap().is_some());
+        });
+    }
+}

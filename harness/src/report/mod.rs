@@ -1,0 +1,182 @@
+//! `index.html`: a sweep as one page that needs no network.
+
+mod chart;
+mod layout;
+
+use askama::Template;
+use rayon::prelude::*;
+
+use crate::{
+    Figure, Outcome, Value,
+    figure::Limit,
+    folder::Manifest,
+    outcome::{brief, short, verdict},
+    tally::{FAILURES_KEPT, Failure, FigureTally, Worst},
+    wording::{counted, grouped},
+};
+use layout::Layout;
+
+/// Renders the page, drawing the charts on the current thread pool.
+pub(crate) fn page(run: &Manifest, outcomes: &[Outcome]) -> String {
+    let mut sections: Vec<_> = outcomes.par_iter().map(Section::new).collect();
+    sections.sort_by_key(|section| (section.passed, section.is_single));
+    let page = Page {
+        run,
+        passed: outcomes.iter().all(Outcome::passed),
+        verdict: verdict(outcomes),
+        sections,
+    };
+    page.render().expect("rendering into a string cannot fail")
+}
+
+#[derive(Template)]
+#[template(path = "index.html")]
+struct Page<'a> {
+    run: &'a Manifest,
+    passed: bool,
+    verdict: String,
+    /// Failed probes first, then those of many cases.
+    sections: Vec<Section<'a>>,
+}
+
+/// One probe.
+struct Section<'a> {
+    outcome: &'a Outcome,
+    name: &'a str,
+    passed: bool,
+    /// With one case there is no distribution to show.
+    is_single: bool,
+    figures: Vec<FigureView<'a>>,
+    failures: Vec<Failure>,
+}
+
+impl<'a> Section<'a> {
+    fn new(outcome: &'a Outcome) -> Self {
+        let is_single = outcome.tally.cases == 1;
+        let view = |(figure, tally)| FigureView::new(figure, tally, is_single);
+        Section {
+            outcome,
+            name: outcome.probe.name(),
+            passed: outcome.passed(),
+            is_single,
+            figures: outcome.figures().map(view).collect(),
+            failures: outcome.tally.first_failures(FAILURES_KEPT),
+        }
+    }
+
+    /// The figure that stands for the probe in the overview: one that failed, or else the one
+    /// nearest to its limit, or else the first.
+    fn tightest(&self) -> Option<&FigureView<'a>> {
+        let urgency = |view: &&FigureView| {
+            (
+                view.tally.failed > 0,
+                view.percent_used(),
+                view.figure.limit != Limit::None,
+            )
+        };
+        self.figures.iter().rev().max_by_key(urgency)
+    }
+
+    fn marks(&self) -> impl Iterator<Item = (&str, String)> {
+        let reached = self
+            .outcome
+            .tally
+            .marks
+            .iter()
+            .filter(|(_, count)| **count > 0);
+        reached.map(|(mark, &count)| (mark.as_str(), counted(count, "case")))
+    }
+
+    fn unlisted_failures(&self) -> Option<String> {
+        let unlisted = self.outcome.tally.failed - self.failures.len() as u64;
+        (unlisted > 0).then(|| counted(unlisted, "more failure"))
+    }
+}
+
+struct FigureView<'a> {
+    figure: &'a Figure,
+    tally: &'a FigureTally,
+    /// Min, median, p99 and max.
+    statistics: [String; 4],
+    chart: Option<Chart>,
+}
+
+struct Chart {
+    svg: String,
+    caption: String,
+}
+
+impl<'a> FigureView<'a> {
+    fn new(figure: &'a Figure, tally: &'a FigureTally, is_single: bool) -> Self {
+        let statistics = tally.statistics();
+        // One bar would say no more than the table does.
+        let varies = !is_single && statistics.is_some_and(|[min, .., max]| min != max);
+        let shown = |all: [Value; 4]| all.map(|value| short(figure.limit, value));
+        FigureView {
+            figure,
+            tally,
+            statistics: statistics.map(shown).unwrap_or_default(),
+            chart: varies.then(|| Chart::new(figure, tally)).flatten(),
+        }
+    }
+
+    fn worst_value(&self) -> Option<Value> {
+        self.tally.worst.first()?.value
+    }
+
+    fn worst(&self) -> String {
+        brief(self.figure, self.worst_value())
+    }
+
+    fn show(&self, worst: &Worst) -> String {
+        brief(self.figure, worst.value)
+    }
+
+    /// How much of what the limit allows the worst case takes, where that has a meaning.
+    fn percent_used(&self) -> Option<u64> {
+        let worst = self.worst_value()?.to_f64();
+        let (taken, allowed) = match self.figure.limit.bounds() {
+            (None, Some(high)) => (worst, high),
+            (Some(low), Some(high)) => ((worst - low.midpoint(high)).abs(), (high - low) / 2.0),
+            _ => return None,
+        };
+        (allowed > 0.0 && taken.is_finite()).then(|| (100.0 * taken / allowed).round() as u64)
+    }
+
+    fn percent_label(percent: u64) -> String {
+        match percent {
+            0..1000 => format!("{percent}%"),
+            1000..100_000 => format!("{}×", percent / 100),
+            _ => "> 999×".into(),
+        }
+    }
+}
+
+impl Chart {
+    fn new(figure: &Figure, tally: &FigureTally) -> Option<Chart> {
+        let (finite, infinite): (Vec<_>, Vec<_>) = (tally.histogram.counts().into_iter())
+            .map(|(x, count)| (tally.as_recorded(x), count))
+            .partition(|(value, _)| value.to_f64().is_finite());
+        let layout = Layout::new(figure, &finite)?;
+        let mut caption = String::from(match layout.logarithmic {
+            true => "cases by value, both on log scales",
+            false => "cases by value, counts on a log scale",
+        });
+        if let Some(zeros) = layout.bars.iter().find(|bar| bar.is_zero) {
+            let or_less = if finite[0].0.to_f64() < 0.0 {
+                " or less"
+            } else {
+                ""
+            };
+            caption += &format!("; {} at 0{or_less}", grouped(zeros.count));
+        }
+        match infinite.iter().map(|(_, count)| count).sum() {
+            0 => {}
+            count => caption += &format!("; {} infinite, not drawn", grouped(count)),
+        }
+        Some(Chart {
+            svg: chart::svg(&layout),
+            caption,
+        })
+    }
+}
