@@ -1,1 +1,64 @@
-//! Deterministic 3D game physics.
+//! Deterministic 3D game physics: exact cylinders, and a capsule player that pushes bodies and
+//! escapes from them.
+//!
+//! Units are metres, kilograms, seconds and radians, and +Y is up. The same inputs give the same
+//! bits. The engine has no files, clock, threads or global state, and refuses bad numbers with an
+//! [`Error`] instead of panicking.
+//!
+//! ```
+//! use firkin_engine::glam::Vec3;
+//! use firkin_engine::{BodyDef, MapBuilder, Material, Shape, World, WorldSettings};
+//!
+//! let mut map = MapBuilder::new();
+//! let floor = [Vec3::new(-9.0, 0.0, -9.0), Vec3::new(0.0, 0.0, 9.0), Vec3::new(9.0, 0.0, -9.0)];
+//! map.add_mesh(&floor, &[[0, 1, 2]], Material::default())?;
+//! let mut world = World::new(map.build(), WorldSettings::default())?;
+//! let barrel = world.add_body(&BodyDef::new(Shape::cylinder(0.4, 0.5)?).position(Vec3::Y * 2.0))?;
+//! for _ in 0..120 {
+//!     world.step();
+//! }
+//! assert!((world.body(barrel)?.position().y - 0.5).abs() < 1e-4);
+//! # Ok::<(), firkin_engine::Error>(())
+//! ```
+//!
+//! A [`Server`] adds players to a world, and [`Solids`] answers rays, sweeps and overlaps.
+
+// In layers: each module uses only those above it.
+pub mod limits;
+
+mod tolerance;
+
+mod math;
+
+mod error;
+mod slots;
+
+mod shape;
+
+mod geometry;
+
+mod map;
+
+mod contact;
+
+mod dynamics;
+
+mod solids;
+
+mod player;
+
+mod server;
+
+#[cfg(feature = "inspect")]
+#[doc(hidden)]
+pub mod inspect;
+
+pub use glam;
+
+pub use dynamics::{Body, BodyDef, BodyId, BodyKind, World, WorldSettings};
+pub use error::Error;
+pub use map::{Map, MapBuilder};
+pub use player::{Command, Controller, PlayerSettings, PlayerState};
+pub use server::{PlayerId, Server};
+pub use shape::{Material, Shape};
+pub use solids::{Capsule, Escape, Hit, Overlap, Solids, Struck};

@@ -1,0 +1,139 @@
+//! The points of a manifold: where two outlines overlap, seen along the normal.
+
+use glam::DVec3;
+
+use super::outline::{Flat, Keep, Outline, leading_line};
+use crate::geometry::{Convex, Gap, Segment, Symmetric};
+use crate::math::{across, direction, max, min};
+use crate::tolerance::{OVERHANG, PARALLEL, SAME_POINT};
+
+/// A point on each surface, facing each other along the normal.
+#[derive(Clone, Copy)]
+pub struct Facing {
+    pub on: [DVec3; 2],
+    pub separation: f64,
+    pub keep: Keep,
+}
+
+impl Facing {
+    fn new(on: [DVec3; 2], normal: DVec3, keep: Keep) -> Self {
+        Self { on, separation: normal.dot(on[0] - on[1]), keep }
+    }
+}
+
+/// The whole manifold for the true `gap` of two shapes. It always holds their nearest points.
+pub fn manifold(first: &Convex, second: &Convex, gap: Gap, mut emit: impl FnMut(Facing)) {
+    let normal = gap.normal;
+    let mut least = f64::MAX;
+    match (Outline::of(first, -normal), Outline::of(second, normal)) {
+        (Outline::Line(a), Outline::Line(b)) => {
+            if let Some(ends) = shared_stretch(&a, &b) {
+                return ends.into_iter().for_each(|on| emit(Facing::new(on, normal, Keep::IfNear)));
+            }
+        }
+        (a, b) => against_flat(&a, &b, normal, |facing| {
+            least = min(least, facing.separation);
+            emit(facing);
+        }),
+    }
+    if least > gap.distance + 1e-6 {
+        let on = nearest_points(first, second, gap);
+        let face_each_other =
+            across(on[0] - on[1], normal).length_squared() <= SAME_POINT * SAME_POINT;
+        if face_each_other || least == f64::MAX {
+            emit(Facing { on, separation: gap.distance, keep: Keep::IfNear });
+        }
+    }
+}
+
+/// Only the places where the outlines truly overlap along `normal`, which can be any direction.
+pub fn overlap_along(first: &Convex, second: &Convex, normal: DVec3, mut emit: impl FnMut(Facing)) {
+    match (Outline::of(first, -normal), Outline::of(second, normal)) {
+        (Outline::Line(a), Outline::Line(b)) => {
+            let flatten = |line: &Segment| Segment {
+                start: across(line.start, normal),
+                end: across(line.end, normal),
+            };
+            let (on_a, on_b) = flatten(&a).nearest_fractions(&flatten(&b));
+            let on = [a.at(on_a), b.at(on_b)];
+            if across(on[0] - on[1], normal).length_squared() <= OVERHANG * OVERHANG {
+                emit(Facing::new(on, normal, Keep::IfNear));
+            }
+        }
+        (a, b) => against_flat(&a, &b, normal, emit),
+    }
+}
+
+/// Emits nothing unless one of the two is flat.
+fn against_flat(first: &Outline, second: &Outline, normal: DVec3, mut emit: impl FnMut(Facing)) {
+    let (flat, other, first_is_flat) = match (first, second) {
+        (Outline::Flat(a), Outline::Flat(b)) if a.clips_better_than(b) => (a, second, true),
+        (_, Outline::Flat(b)) => (b, first, false),
+        (Outline::Flat(a), _) => (a, second, true),
+        _ => return,
+    };
+    let outward = if first_is_flat { -normal } else { normal };
+    clip(flat, other, outward, |on_flat, on_other, keep| {
+        emit(Facing::new(
+            if first_is_flat { [on_flat, on_other] } else { [on_other, on_flat] },
+            normal,
+            keep,
+        ));
+    });
+}
+
+/// The corners of each that lie over the other, and the places where their boundaries cross.
+fn clip(flat: &Flat, other: &Outline, outward: DVec3, mut emit: impl FnMut(DVec3, DVec3, Keep)) {
+    let mut overhangs = false;
+    other.corners(-outward, |corner, keep| {
+        let under = flat.under(corner, outward);
+        if flat.holds(under) { emit(under, corner, keep) } else { overhangs = true }
+    });
+    if !overhangs {
+        return;
+    }
+    if let Outline::Flat(other) = other {
+        flat.corners(outward, |corner, keep| {
+            let over = other.under(corner, outward);
+            if other.holds(over) {
+                emit(corner, over, keep);
+            }
+        });
+    }
+    other.edges(|edge| {
+        let under =
+            Segment { start: flat.under(edge.start, outward), end: flat.under(edge.end, outward) };
+        for fraction in flat
+            .span_of(&under)
+            .into_iter()
+            .flatten()
+            .filter(|&fraction| fraction > 0.0 && fraction < 1.0)
+        {
+            emit(under.at(fraction), edge.at(fraction), Keep::IfNear);
+        }
+    });
+}
+
+/// The two ends of the stretch along which nearly parallel lines lie side by side.
+fn shared_stretch(a: &Segment, b: &Segment) -> Option<[[DVec3; 2]; 2]> {
+    let (length_a, length_b) = (a.span().length_squared(), b.span().length_squared());
+    if a.span().cross(b.span()).length_squared() > PARALLEL * PARALLEL * length_a * length_b {
+        return None;
+    }
+    let (one, other) = (a.fraction_of(b.start), a.fraction_of(b.end));
+    let (from, to) = (max(min(one, other), 0.0), min(max(one, other), 1.0));
+    let is_long = (to - from) * length_a.sqrt() > SAME_POINT;
+    is_long.then(|| [from, to].map(|fraction| [a.at(fraction), b.nearest(a.at(fraction))]))
+}
+
+/// For shapes that meet at a corner, an edge, a rim or a curve, rather than inside a face.
+fn nearest_points(first: &Convex, second: &Convex, gap: Gap) -> [DVec3; 2] {
+    // Where a whole face is equally far along the normal, take its part nearest the other shape.
+    let nudge = direction(across(second.centre() - first.centre(), gap.normal))
+        .unwrap_or(DVec3::ZERO)
+        * 1e-9;
+    let (a, b) =
+        (leading_line(first, nudge - gap.normal), leading_line(second, gap.normal - nudge));
+    let (on_a, on_b) = a.nearest_fractions(&b.shifted(gap.normal * gap.distance));
+    [a.at(on_a), b.at(on_b)]
+}

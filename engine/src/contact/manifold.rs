@@ -1,0 +1,133 @@
+//! Contact points, gathered into patches that share a normal.
+
+use std::ops::Range;
+
+use glam::{DVec3, Vec3};
+
+use crate::geometry::{Convex, Symmetric};
+use crate::math::across;
+use crate::shape::Material;
+use crate::tolerance::{ARRIVED, COPLANAR, SAME_POINT, UPRIGHT};
+
+/// How to find a contact's place on a body again once the body has turned.
+///
+/// On a round surface the contact does not ride with the material. It is `offset`, which does,
+/// plus `ball` along the normal, plus `rim` along the part of the normal that is square to the axis.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Anchor {
+    /// From the body's centre, in world axes, at the start of the tick.
+    pub offset: Vec3,
+    pub ball: f32,
+    pub rim: f32,
+}
+
+impl Anchor {
+    /// For `point` on the surface of `shape`, which touches something in the direction `toward`.
+    pub fn on(shape: &Convex, point: DVec3, toward: DVec3) -> Self {
+        let offset = point - shape.centre();
+        let (offset, ball, rim) = match shape {
+            Convex::Round(round) => (offset - toward * round.radius, round.radius, 0.0),
+            Convex::Cuboid(_) => (offset, 0.0, 0.0),
+            Convex::Cylinder(cylinder) => {
+                let (radial, lean) =
+                    (across(offset, cylinder.axis()), across(toward, cylinder.axis()));
+                let tilt = lean.length();
+                let is_farthest =
+                    tilt > UPRIGHT && radial.dot(lean) >= tilt * (cylinder.radius - ARRIVED);
+                if is_farthest {
+                    (offset - radial, 0.0, cylinder.radius)
+                } else {
+                    (offset, 0.0, 0.0)
+                }
+            }
+        };
+        Self { offset: offset.as_vec3(), ball: ball as f32, rim: rim as f32 }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Point {
+    pub anchors: [Anchor; 2],
+    /// On the first body's surface, from its centre.
+    pub arm: Vec3,
+    pub separation: f32,
+    /// Along the normal, in one substep: the first guess before solving, and the result after.
+    pub impulse: f32,
+}
+
+/// Points with one normal and one material. Friction acts on the patch as a whole.
+#[derive(Clone, Debug)]
+pub struct Patch {
+    pub normal: Vec3,
+    pub material: Material,
+    pub points: Range<usize>,
+    /// Friction's impulses on the first body in one substep, across the normal and about it.
+    pub drag: Vec3,
+    pub twist: f32,
+}
+
+/// All the patches of a tick. Points are added in any order, one contact at a time.
+#[derive(Clone, Debug, Default)]
+pub struct Manifolds {
+    pub patches: Vec<Patch>,
+    pub points: Vec<Point>,
+    /// The points of the contact being built, each with its patch.
+    pending: Vec<(usize, Point)>,
+    finished_patches: usize,
+}
+
+impl Manifolds {
+    pub fn clear(&mut self) {
+        self.patches.clear();
+        self.points.clear();
+        self.finished_patches = 0;
+    }
+
+    /// Of two points at one place in a patch, the deeper stays.
+    pub fn add(&mut self, normal: DVec3, material: Material, point: Point) {
+        let patch = self.patch_for(normal.as_vec3(), material);
+        let is_twin = |other: &Point| {
+            other.arm.distance_squared(point.arm) <= (SAME_POINT * SAME_POINT) as f32
+        };
+        match self.pending.iter_mut().find(|(theirs, other)| *theirs == patch && is_twin(other)) {
+            Some((_, twin)) if point.separation < twin.separation - ARRIVED as f32 => *twin = point,
+            Some(_) => {}
+            None => self.pending.push((patch, point)),
+        }
+    }
+
+    /// Sharing a patch is what makes a floor of many triangles act as one face.
+    fn patch_for(&mut self, normal: Vec3, material: Material) -> usize {
+        let is_same = |patch: &Patch| {
+            patch.material == material
+                && patch.normal.distance_squared(normal) <= (COPLANAR * COPLANAR) as f32
+        };
+        (self.finished_patches..self.patches.len())
+            .find(|&index| is_same(&self.patches[index]))
+            .unwrap_or_else(|| {
+                self.patches.push(Patch {
+                    normal,
+                    material,
+                    points: 0..0,
+                    drag: Vec3::ZERO,
+                    twist: 0.0,
+                });
+                self.patches.len() - 1
+            })
+    }
+
+    /// Ends a contact and returns its patches, if it has any.
+    pub fn finish(&mut self) -> Option<Range<usize>> {
+        let patches = self.finished_patches..self.patches.len();
+        for index in patches.clone() {
+            let first = self.points.len();
+            self.points.extend(
+                self.pending.iter().filter(|(patch, _)| *patch == index).map(|(_, point)| *point),
+            );
+            self.patches[index].points = first..self.points.len();
+        }
+        self.pending.clear();
+        self.finished_patches = patches.end;
+        (!patches.is_empty()).then_some(patches)
+    }
+}

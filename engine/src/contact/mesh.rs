@@ -1,0 +1,220 @@
+//! Contacts between a body and the map, feature by feature.
+//!
+//! A face holds the body's corners that are over it. A sharp edge is met as a capsule of no radius,
+//! but only for normals in its wedge. Seams make no points, so the way that a floor is cut into
+//! triangles is not felt.
+
+use glam::DVec3;
+
+use super::outline::{self, Keep};
+use super::pair::Meeting;
+use super::{Anchor, Approach, Manifolds, Point, clip};
+use crate::geometry::{Convex, Round, Segment, Symmetric, Triangle};
+use crate::map::{Edge, Face, Map};
+use crate::math::{across, direction};
+use crate::shape::Material;
+use crate::tolerance::{BURIED_INSET, OVERHANG, SHALLOW, SPECULATIVE, TOUCH, WEDGE};
+
+/// Cosine. Faces that agree this well are one surface to a corner that has sunk through it.
+const SAME_SURFACE: f64 = 0.9;
+
+/// Adds a body's patches against the map. `nearby` is scratch.
+pub fn against_map(
+    map: &Map,
+    shape: &Convex,
+    material: Material,
+    approach: Approach,
+    nearby: &mut Vec<u32>,
+    out: &mut Manifolds,
+) {
+    nearby.clear();
+    map.near(&shape.bounds().grown(approach.point_margin() as f32), |index| nearby.push(index));
+    let body = Body { map, nearby, shape, approach };
+    for &index in body.nearby {
+        let face = map.face(index);
+        let triangle = map.triangle(face);
+        let [lowest, highest] = body.heights_over(&triangle);
+        if lowest > approach.point_margin() {
+            continue;
+        }
+        let material = material.against(face.material);
+        if highest > 0.0 {
+            body.on_face(face, &triangle, material, out);
+        }
+        for wedge in (0..3).filter_map(|place| Wedge::owned_by(map, index, place)) {
+            if highest > 0.0 || body.heights_over(&wedge.faces[1])[1] > 0.0 {
+                body.on_edge(&wedge, material, out);
+            }
+        }
+    }
+}
+
+struct Body<'a> {
+    map: &'a Map,
+    nearby: &'a [u32],
+    shape: &'a Convex,
+    approach: Approach,
+}
+
+impl Body<'_> {
+    fn heights_over(&self, triangle: &Triangle) -> [f64; 2] {
+        let (centre, extent) =
+            (triangle.height(self.shape.centre()), self.shape.extent(triangle.normal));
+        [centre - extent, centre + extent]
+    }
+
+    fn on_face(&self, face: &Face, triangle: &Triangle, material: Material, out: &mut Manifolds) {
+        let normal = triangle.normal;
+        let prism = Prism::over(face, triangle);
+        outline::corners(self.shape, -normal, |corner, keep| {
+            let height = triangle.height(corner);
+            let is_near = height <= self.approach.point_margin() || keep == Keep::Always;
+            if is_near
+                && self.lands_in(&prism, corner, height, normal)
+                && (height >= -SHALLOW || self.sank_through(triangle, corner))
+            {
+                let anchors = [Anchor::on(self.shape, corner, -normal), Anchor::default()];
+                let arm = (corner - self.shape.centre()).as_vec3();
+                out.add(
+                    normal,
+                    material,
+                    Point { anchors, arm, separation: height as f32, impulse: 0.0 },
+                );
+            }
+        });
+    }
+
+    /// Whether a corner is over the face now, or will be when it comes down to the face's plane.
+    fn lands_in(&self, prism: &Prism, corner: DVec3, height: f64, normal: DVec3) -> bool {
+        let travel = self.approach.travel;
+        let closing = -normal.dot(travel);
+        if height > 0.0 && closing > height {
+            // From well clear, only the landing counts: the corner may be set to fly past a ledge.
+            prism.holds(corner + travel * (height / closing))
+                || (height <= SPECULATIVE && prism.holds(corner))
+        } else {
+            prism.holds(corner) || (height >= -TOUCH && prism.holds(corner + travel))
+        }
+    }
+
+    /// Whether a corner well behind a face got there through it. It may instead be just inside a
+    /// wall below that face, or hanging in the open under it.
+    fn sank_through(&self, face: &Triangle, corner: DVec3) -> bool {
+        let centre = self.shape.centre();
+        let outside =
+            if face.height(centre) > 0.0 { centre } else { self.shape.farthest(face.normal) };
+        let path = Segment { start: outside, end: corner };
+        let point = Round { core: Segment::point(corner), radius: 0.0 };
+        let mut has_crossed = false;
+        for other in self.nearby.iter().map(|&index| self.map.triangle(self.map.face(index))) {
+            if other.normal.dot(face.normal) >= SAME_SURFACE {
+                has_crossed |= other.pierced_by(&path).is_some();
+            } else if other.nearest(&point).gap.distance < -0.5 * face.height(corner) {
+                return false;
+            }
+        }
+        has_crossed
+    }
+
+    fn on_edge(&self, wedge: &Wedge, material: Material, out: &mut Manifolds) {
+        let edge = Convex::Round(Round { core: wedge.edge, radius: 0.0 });
+        let Some(meeting) = Meeting::find(self.shape, &edge, self.approach) else {
+            return;
+        };
+        let gap = meeting.gap;
+        if wedge.admits(self.map, gap.normal) {
+            return clip::manifold(&meeting.first, &edge, gap, |facing| {
+                meeting.add(facing, gap.normal, material, out)
+            });
+        }
+        // Something else is nearer, yet the body may overhang this edge and be about to come down
+        // on it. Those points take the nearest normal that the edge can have.
+        let normal = wedge.nearest_normal(gap.normal, &meeting.first);
+        let deepest = if gap.distance > TOUCH { 0.0 } else { gap.distance - SPECULATIVE };
+        clip::overlap_along(&meeting.first, &edge, normal, |facing| {
+            if facing.separation >= deepest {
+                meeting.add(facing, normal, material, out);
+            }
+        });
+    }
+}
+
+/// The space over and under a face, as three inward planes.
+struct Prism([(DVec3, f64); 3]);
+
+impl Prism {
+    fn over(face: &Face, triangle: &Triangle) -> Self {
+        Self([0, 1, 2].map(|place| {
+            let beyond = match face.edges[place] {
+                // Past a crease the plane runs under the neighbour, where it can do no harm.
+                Edge::Concave => SPECULATIVE,
+                Edge::Buried => -BURIED_INSET,
+                Edge::Flat | Edge::Convex { .. } | Edge::Open => OVERHANG,
+            };
+            let inward = triangle.inward(place);
+            (inward, inward.dot(triangle.corners[place]) - beyond)
+        }))
+    }
+
+    fn holds(&self, point: DVec3) -> bool {
+        self.0.iter().all(|(inward, least)| inward.dot(point) >= *least)
+    }
+}
+
+/// A sharp edge, and the normals that it can have: those between the normals of its faces.
+struct Wedge {
+    edge: Segment,
+    ends: [u32; 2],
+    /// The same face twice, for an open edge.
+    faces: [Triangle; 2],
+    is_open: bool,
+}
+
+impl Wedge {
+    fn owned_by(map: &Map, index: u32, place: usize) -> Option<Self> {
+        let face = map.face(index);
+        let other = match face.edges[place] {
+            Edge::Convex { neighbour } if index < neighbour => neighbour,
+            Edge::Open => index,
+            _ => return None,
+        };
+        let faces = [map.triangle(face), map.triangle(map.face(other))];
+        let ends = [face.vertices[place], face.vertices[(place + 1) % 3]];
+        Some(Self { edge: faces[0].edge(place), ends, faces, is_open: other == index })
+    }
+
+    fn admits(&self, map: &Map, normal: DVec3) -> bool {
+        let along = self.edge.span().normalize();
+        let lean = normal.dot(along);
+        if lean.abs() <= WEDGE {
+            return self.is_between_faces(normal, along);
+        }
+        // The nearest point is an end, which is a corner only if the map falls away all round it.
+        let corner = self.ends[usize::from(lean > 0.0)];
+        self.is_in_front(normal)
+            && map.spokes(corner).all(|spoke| normal.dot(spoke) <= WEDGE * spoke.length())
+    }
+
+    fn is_in_front(&self, normal: DVec3) -> bool {
+        self.is_open || normal.dot(self.faces[0].normal + self.faces[1].normal) >= -WEDGE
+    }
+
+    fn is_between_faces(&self, normal: DVec3, along: DVec3) -> bool {
+        let leans_over_first = normal.dot(self.faces[0].normal.cross(along)) > WEDGE;
+        let leans_over_second =
+            !self.is_open && normal.dot(along.cross(self.faces[1].normal)) > WEDGE;
+        !leans_over_first && !leans_over_second && self.is_in_front(normal)
+    }
+
+    fn nearest_normal(&self, normal: DVec3, shape: &Convex) -> DVec3 {
+        let along = self.edge.span().normalize();
+        direction(across(normal, along))
+            .filter(|&square| self.is_between_faces(square, along))
+            .unwrap_or_else(|| {
+                let clearance =
+                    |face: &Triangle| face.height(shape.centre()) - shape.extent(face.normal);
+                self.faces[usize::from(clearance(&self.faces[1]) > clearance(&self.faces[0]))]
+                    .normal
+            })
+    }
+}

@@ -1,0 +1,34 @@
+//! From shapes that are near each other to the points that hold them apart.
+//!
+//! Every normal here is the way that the first shape is pushed.
+
+mod clip;
+mod manifold;
+mod mesh;
+mod outline;
+mod pair;
+
+pub use manifold::{Anchor, Manifolds, Patch, Point};
+pub use mesh::against_map;
+pub use pair::{between, touching_point};
+
+use glam::DVec3;
+
+use crate::tolerance::SPECULATIVE;
+
+/// What may happen to a gap during the tick.
+#[derive(Clone, Copy, Debug)]
+pub struct Approach {
+    /// How far the first shape is set to move, as the second sees it.
+    pub travel: DVec3,
+    /// The widest gap that could close, whichever way they are knocked.
+    pub margin: f64,
+}
+
+impl Approach {
+    /// The widest gap at which a point joins a manifold. When one end of a body is stopped, the
+    /// other can come down up to twice as fast.
+    fn point_margin(&self) -> f64 {
+        2.0 * self.margin - SPECULATIVE
+    }
+}

@@ -1,0 +1,95 @@
+//! Contacts between two convex shapes.
+
+use glam::DVec3;
+
+use super::clip::{self, Facing};
+use super::outline::Keep;
+use super::{Anchor, Approach, Manifolds, Point};
+use crate::geometry::{Convex, Gap, Symmetric, gap};
+use crate::math::min;
+use crate::shape::Material;
+use crate::tolerance::FORESIGHT;
+
+/// Adds the one patch of two shapes, if they could touch during the tick.
+pub fn between(
+    first: &Convex,
+    second: &Convex,
+    material: Material,
+    approach: Approach,
+    out: &mut Manifolds,
+) {
+    if let Some(meeting) = Meeting::find(first, second, approach) {
+        clip::manifold(&meeting.first, second, meeting.gap, |facing| {
+            meeting.add(facing, meeting.gap.normal, material, out)
+        });
+    }
+}
+
+/// The point of `second` that is nearest to `first`, given their true `gap`.
+pub fn touching_point(first: &Convex, second: &Convex, gap: Gap) -> DVec3 {
+    let mut nearest = (f64::MAX, second.centre());
+    clip::manifold(first, second, gap, |facing| {
+        if facing.separation < nearest.0 {
+            nearest = (facing.separation, facing.on[1]);
+        }
+    });
+    nearest.1
+}
+
+/// Two shapes where they are set to meet, or to pass nearest, within the tick.
+///
+/// A contact holds a body behind a plane for the whole tick. The plane that separates them now
+/// may stand in the way of a body that would miss; the one at the meeting does not.
+pub struct Meeting<'a> {
+    pub first: Convex,
+    pub gap: Gap,
+    second: &'a Convex,
+    shift: DVec3,
+    point_margin: f64,
+}
+
+impl<'a> Meeting<'a> {
+    pub fn find(first: &Convex, second: &'a Convex, approach: Approach) -> Option<Self> {
+        let mut nearest = gap(first, second, approach.margin);
+        if nearest.distance > approach.margin {
+            return None;
+        }
+        let closing = |gap: Gap| -gap.normal.dot(approach.travel);
+        let (mut fraction, mut passed) = (0.0, f64::MAX);
+        for _ in 0..8 {
+            if nearest.distance <= FORESIGHT
+                || closing(nearest) * (1.0 - fraction) <= nearest.distance
+            {
+                break;
+            }
+            let next =
+                min(fraction + nearest.distance / closing(nearest), 0.5 * (fraction + passed));
+            let there = gap(&first.shifted(approach.travel * next), second, f64::MAX);
+            if closing(there) < 0.0 { passed = next } else { (fraction, nearest) = (next, there) }
+        }
+        let shift = approach.travel * fraction;
+        Some(Self {
+            first: first.shifted(shift),
+            gap: nearest,
+            second,
+            shift,
+            point_margin: approach.point_margin(),
+        })
+    }
+
+    pub fn add(&self, facing: Facing, normal: DVec3, material: Material, out: &mut Manifolds) {
+        let separation = facing.separation - normal.dot(self.shift);
+        if separation <= self.point_margin || facing.keep == Keep::Always {
+            let anchors = [
+                Anchor::on(&self.first, facing.on[0], -normal),
+                Anchor::on(self.second, facing.on[1], normal),
+            ];
+            let arm = (facing.on[0] - self.first.centre()).as_vec3();
+            out.add(
+                normal,
+                material,
+                Point { anchors, arm, separation: separation as f32, impulse: 0.0 },
+            );
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! The set of bodies: where each is in the broad phase, and which are awake.
+
+use glam::Vec3;
+
+use super::body::{Activity, Body, BodyDef, BodyId};
+use super::tree::Tree;
+use crate::error::Error;
+use crate::limits::MAX_BODIES;
+use crate::math::Aabb;
+use crate::slots::Slots;
+use crate::tolerance::SPECULATIVE;
+
+#[derive(Clone, Debug, Default)]
+pub struct Bodies {
+    pub(super) all: Slots<Body>,
+    pub(super) awake: Vec<u32>,
+    pub(super) tree: Tree,
+    /// How many are not dynamic.
+    pub(super) immovable: usize,
+}
+
+fn stale(id: BodyId) -> Error {
+    Error::StaleHandle { what: "body", index: id.index() }
+}
+
+impl Bodies {
+    pub fn at(&self, index: u32) -> &Body {
+        &self.all[index]
+    }
+
+    /// The index of the body in a slot of the list of those awake.
+    pub fn awake_in(&self, slot: u32) -> u32 {
+        self.awake[slot as usize]
+    }
+
+    pub fn id(&self, index: u32) -> BodyId {
+        BodyId(self.all.key(index))
+    }
+
+    /// Visits, in no set order, at least every body whose box passes `test`.
+    pub fn visit(&self, test: impl Fn(&Aabb) -> bool, visit: impl FnMut(u32)) {
+        self.tree.visit(test, visit);
+    }
+
+    /// At least the bodies whose boxes overlap `bounds`, by index: the tree's shape, which depends
+    /// on its history, must never reach the physics.
+    pub(super) fn list_near(&self, bounds: &Aabb, found: &mut Vec<u32>) {
+        found.clear();
+        self.visit(|other| other.overlaps(bounds), |index| found.push(index));
+        found.sort_unstable();
+    }
+
+    pub(super) fn get(&self, id: BodyId) -> Result<&Body, Error> {
+        self.all.get(id.0).ok_or_else(|| stale(id))
+    }
+
+    pub(super) fn add(&mut self, def: &BodyDef) -> Result<BodyId, Error> {
+        if self.all.len() >= MAX_BODIES {
+            return Err(Error::TooMany { what: "bodies", limit: MAX_BODIES });
+        }
+        let body = Body::new(def)?;
+        let (bounds, is_dynamic) = (body.convex().bounds(), body.is_dynamic());
+        let id = BodyId(self.all.insert(body));
+        self.all[id.index()].leaf = self.tree.insert(bounds, id.index());
+        self.immovable += usize::from(!is_dynamic);
+        self.wake(id.index());
+        if !is_dynamic {
+            self.disturb(&bounds, id.index());
+        }
+        Ok(id)
+    }
+
+    pub(super) fn remove(&mut self, id: BodyId) -> Result<(), Error> {
+        let bounds = self.get(id)?.convex().bounds();
+        self.disturb(&bounds, id.index());
+        let body = self.all.remove(id.0).ok_or_else(|| stale(id))?;
+        self.tree.remove(body.leaf);
+        self.immovable -= usize::from(!body.is_dynamic());
+        self.awake.retain(|&index| index != id.index());
+        Ok(())
+    }
+
+    pub(super) fn set_motion(
+        &mut self,
+        id: BodyId,
+        velocity: Vec3,
+        spin: Vec3,
+    ) -> Result<(), Error> {
+        self.all.get_mut(id.0).ok_or_else(|| stale(id))?.set_motion(velocity, spin)?;
+        self.all[id.index()].still_time = 0.0;
+        self.wake(id.index());
+        Ok(())
+    }
+
+    /// Wakes whatever could be resting on the body `cause`, and forgets its impulses with them.
+    fn disturb(&mut self, bounds: &Aabb, cause: u32) {
+        let bounds = bounds.grown(SPECULATIVE as f32);
+        let mut near = Vec::new();
+        self.list_near(&bounds, &mut near);
+        near.retain(|&index| self.all[index].convex().bounds().overlaps(&bounds));
+        for index in near {
+            self.all[index].impulses.retain(|remembered| !remembered.is_with_body(cause));
+            self.all[index].still_time = 0.0;
+            self.wake(index);
+        }
+    }
+
+    /// Adds a body, and the rest of its island, to the end of the list of those awake.
+    pub(super) fn wake(&mut self, mut index: u32) {
+        loop {
+            let body = &mut self.all[index];
+            let next = match body.activity {
+                Activity::Asleep { next } => next,
+                Activity::Static if body.can_move() => index,
+                _ => return,
+            };
+            body.activity = Activity::Awake { slot: self.awake.len() as u32 };
+            body.still_time = 0.0;
+            self.awake.push(index);
+            index = next;
+        }
+    }
+
+    /// Puts the list of those awake in order of index, without any that have stopped for good.
+    pub(super) fn renumber_awake(&mut self) {
+        self.awake.sort_unstable();
+        let mut slot = 0;
+        self.awake.retain(|&index| {
+            let body = &mut self.all[index];
+            body.activity =
+                if body.can_move() { Activity::Awake { slot } } else { Activity::Static };
+            slot += u32::from(body.can_move());
+            body.can_move()
+        });
+    }
+}

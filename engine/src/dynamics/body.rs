@@ -1,0 +1,236 @@
+//! A rigid body, and the description that one is made from.
+
+use glam::{Quat, Vec3};
+
+use super::warm_start::Remembered;
+use crate::error::{self, Error, in_range, no_longer_than};
+use crate::geometry::Convex;
+use crate::limits::{MAX_DAMPING, MAX_MASS, MAX_SPEED, MAX_SPIN, MIN_MASS};
+use crate::math::Frame;
+use crate::shape::{Material, Shape};
+use crate::slots::Key;
+
+/// Kilograms in a cubic metre of a body whose mass is not given.
+const DENSITY: f32 = 1_000.0;
+
+/// A handle to a body of one [`World`](crate::World). It goes stale when the body is removed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct BodyId(pub(crate) Key);
+
+impl BodyId {
+    /// Its place in the world. Bodies are numbered from 0, and a removed one's place is used again.
+    pub fn index(self) -> u32 {
+        self.0.index
+    }
+}
+
+/// What moves a body.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum BodyKind {
+    /// Gravity and contacts.
+    #[default]
+    Dynamic,
+    /// Its own velocity and spin, which nothing changes.
+    Kinematic,
+    /// Nothing.
+    Fixed,
+}
+
+/// A body to be made. [`World::add_body`](crate::World::add_body) checks its numbers.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct BodyDef {
+    shape: Shape,
+    kind: BodyKind,
+    mass: Option<f32>,
+    position: Vec3,
+    rotation: Quat,
+    velocity: Vec3,
+    spin: Vec3,
+    material: Material,
+    damping: [f32; 2],
+}
+
+impl BodyDef {
+    /// A dynamic body at rest at the origin, as dense as water, with no damping.
+    pub fn new(shape: Shape) -> Self {
+        Self {
+            shape,
+            kind: BodyKind::Dynamic,
+            mass: None,
+            position: Vec3::ZERO,
+            rotation: Quat::IDENTITY,
+            velocity: Vec3::ZERO,
+            spin: Vec3::ZERO,
+            material: Material::default(),
+            damping: [0.0; 2],
+        }
+    }
+
+    /// Sets what moves it.
+    pub fn kind(self, kind: BodyKind) -> Self {
+        Self { kind, ..self }
+    }
+
+    /// Sets its mass, in kilograms.
+    pub fn mass(self, mass: f32) -> Self {
+        Self { mass: Some(mass), ..self }
+    }
+
+    /// Sets where its centre is.
+    pub fn position(self, position: Vec3) -> Self {
+        Self { position, ..self }
+    }
+
+    /// Sets how it is turned. The quaternion need not be of unit length.
+    pub fn rotation(self, rotation: Quat) -> Self {
+        Self { rotation, ..self }
+    }
+
+    /// Sets its velocity, in metres a second.
+    pub fn velocity(self, velocity: Vec3) -> Self {
+        Self { velocity, ..self }
+    }
+
+    /// Sets its spin, in radians a second about the world's axes.
+    pub fn spin(self, spin: Vec3) -> Self {
+        Self { spin, ..self }
+    }
+
+    /// Sets its friction and bounce.
+    pub fn material(self, material: Material) -> Self {
+        Self { material, ..self }
+    }
+
+    /// Sets the rates, per second, at which its velocity and its spin die away.
+    pub fn damping(self, linear: f32, angular: f32) -> Self {
+        Self { damping: [linear, angular], ..self }
+    }
+}
+
+/// A body in a world.
+#[derive(Clone, Debug)]
+pub struct Body {
+    pub(crate) shape: Shape,
+    pub(crate) kind: BodyKind,
+    pub(crate) mass: f32,
+    pub(crate) position: Vec3,
+    pub(crate) rotation: Quat,
+    pub(crate) velocity: Vec3,
+    pub(crate) spin: Vec3,
+    pub(crate) material: Material,
+    pub(crate) damping: [f32; 2],
+    pub(super) activity: Activity,
+    /// Seconds for which it has been still.
+    pub(super) still_time: f32,
+    /// Its leaf in the broad phase.
+    pub(super) leaf: u32,
+    pub(super) impulses: Vec<Remembered>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Activity {
+    /// Fixed, or kinematic with nowhere to go: to other bodies it is part of the map.
+    Static,
+    /// `slot` is its place in the list of bodies that are awake.
+    Awake { slot: u32 },
+    /// The bodies of a sleeping island form a ring.
+    Asleep { next: u32 },
+}
+
+impl Body {
+    pub(super) fn new(def: &BodyDef) -> Result<Self, Error> {
+        let mut body = Self {
+            shape: def.shape.clone(),
+            kind: def.kind,
+            mass: match def.mass {
+                Some(mass) => in_range("mass", mass, MIN_MASS, MAX_MASS)?,
+                None => DENSITY * def.shape.volume(),
+            },
+            position: error::position("position", def.position)?,
+            rotation: error::unit_rotation(def.rotation)?,
+            velocity: Vec3::ZERO,
+            spin: Vec3::ZERO,
+            material: def.material,
+            damping: [
+                in_range("linear damping", def.damping[0], 0.0, MAX_DAMPING)?,
+                in_range("angular damping", def.damping[1], 0.0, MAX_DAMPING)?,
+            ],
+            activity: Activity::Static,
+            still_time: 0.0,
+            leaf: 0,
+            impulses: Vec::new(),
+        };
+        body.set_motion(def.velocity, def.spin)?;
+        Ok(body)
+    }
+
+    pub(super) fn set_motion(&mut self, velocity: Vec3, spin: Vec3) -> Result<(), Error> {
+        let motion = (
+            no_longer_than("velocity", velocity, MAX_SPEED)?,
+            no_longer_than("spin", spin, MAX_SPIN)?,
+        );
+        if self.kind == BodyKind::Fixed && motion != (Vec3::ZERO, Vec3::ZERO) {
+            return Err(Error::FixedBodyMoved);
+        }
+        (self.velocity, self.spin) = motion;
+        Ok(())
+    }
+
+    /// Its shape.
+    pub fn shape(&self) -> &Shape {
+        &self.shape
+    }
+
+    /// What moves it.
+    pub fn kind(&self) -> BodyKind {
+        self.kind
+    }
+
+    /// In kilograms. Only a dynamic body's has any effect.
+    pub fn mass(&self) -> f32 {
+        self.mass
+    }
+
+    /// Where its centre is.
+    pub fn position(&self) -> Vec3 {
+        self.position
+    }
+
+    /// How it is turned.
+    pub fn rotation(&self) -> Quat {
+        self.rotation
+    }
+
+    /// In metres a second.
+    pub fn velocity(&self) -> Vec3 {
+        self.velocity
+    }
+
+    /// In radians a second, about the world's axes.
+    pub fn spin(&self) -> Vec3 {
+        self.spin
+    }
+
+    /// Whether it has come to rest and costs nothing until woken. Only dynamic bodies sleep.
+    pub fn is_asleep(&self) -> bool {
+        matches!(self.activity, Activity::Asleep { .. })
+    }
+
+    pub(super) fn is_dynamic(&self) -> bool {
+        self.kind == BodyKind::Dynamic
+    }
+
+    pub(super) fn can_move(&self) -> bool {
+        self.is_dynamic() || self.velocity != Vec3::ZERO || self.spin != Vec3::ZERO
+    }
+
+    pub(crate) fn frame(&self) -> Frame {
+        Frame::new(self.position, self.rotation)
+    }
+
+    pub(crate) fn convex(&self) -> Convex {
+        Convex::new(&self.shape, self.frame())
+    }
+}

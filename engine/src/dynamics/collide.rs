@@ -1,0 +1,288 @@
+//! Finding a tick's contacts, and waking what they reach.
+
+use std::ops::Range;
+
+use glam::{DVec3, Vec3};
+
+use super::Bodies;
+use super::body::{Activity, Body};
+use super::warm_start::Partner;
+use crate::contact::{self, Approach, Manifolds};
+use crate::geometry::{Convex, Round, gap};
+use crate::map::Map;
+use crate::math::{Aabb, max};
+use crate::shape::Material;
+use crate::tolerance::{SKIN, SPECULATIVE, WAKING_SPEED};
+
+/// A player as the solver sees it: a capsule that nothing can move, with a limit to its strength.
+#[derive(Clone, Copy, Debug)]
+pub struct Pusher {
+    pub index: u32,
+    pub capsule: Round,
+    pub velocity: Vec3,
+    /// In newtons, on each body.
+    pub force: f32,
+}
+
+/// All that one body has with one partner. The map and every static body are a single partner.
+#[derive(Clone, Debug)]
+pub struct Contact {
+    /// Places in the list of bodies that are awake. Only a pair uses the second.
+    pub slots: [u32; 2],
+    pub partner: Partner,
+    pub patches: Range<usize>,
+    /// A pusher's velocity and force.
+    pub push: Option<(Vec3, f32)>,
+}
+
+/// A body and how far it may get this tick.
+#[derive(Clone, Copy, Debug)]
+struct Moving {
+    shape: Convex,
+    bounds: Aabb,
+    travel: DVec3,
+    swing: f64,
+    /// The length of its travel, or of that of a body or player about to strike it.
+    hurry: f64,
+}
+
+impl Moving {
+    fn new(body: &Body, gravity: Vec3, dt: f32) -> Self {
+        let shape = body.convex();
+        let falls = body.is_dynamic() && !body.is_asleep();
+        let travel =
+            ((body.velocity + if falls { gravity * dt } else { Vec3::ZERO }) * dt).as_dvec3();
+        let swing = shape.swing((body.spin * dt).as_dvec3());
+        Self { shape, bounds: shape.bounds(), travel, swing, hurry: travel.length() }
+    }
+
+    fn margin(&self) -> f64 {
+        SPECULATIVE + self.swing + self.hurry
+    }
+
+    fn reach(&self) -> Aabb {
+        self.bounds.grown(self.margin() as f32)
+    }
+
+    fn approach(&self, other: &Self) -> Approach {
+        let travel = self.travel - other.travel;
+        // Bodies that move together still meet if something stops the one in front.
+        let closing = max(travel.length(), max(self.hurry, other.hurry));
+        Approach { travel, margin: SPECULATIVE + self.swing + other.swing + closing }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Contacts {
+    pub manifolds: Manifolds,
+    pub pairs: Vec<Contact>,
+    pub pushes: Vec<Contact>,
+    pub statics: Vec<Contact>,
+    gravity: Vec3,
+    dt: f32,
+    /// One for each body that is awake.
+    moving: Vec<Moving>,
+    nearby: Vec<u32>,
+}
+
+impl Contacts {
+    pub fn find(
+        &mut self,
+        map: &Map,
+        bodies: &mut Bodies,
+        pushers: &[Pusher],
+        gravity: Vec3,
+        dt: f32,
+    ) {
+        (self.gravity, self.dt) = (gravity, dt);
+        self.manifolds.clear();
+        self.moving.clear();
+        for list in [&mut self.pairs, &mut self.pushes, &mut self.statics] {
+            list.clear();
+        }
+        bodies.renumber_awake();
+        self.admit_woken(bodies);
+        for pusher in pushers {
+            self.find_pushes(bodies, pusher);
+        }
+        // The list grows as contacts wake more bodies.
+        let mut slot = 0;
+        while slot < bodies.awake.len() {
+            self.find_pairs(bodies, slot);
+            slot += 1;
+        }
+        self.pass_on_hurry();
+        for slot in 0..bodies.awake.len() {
+            self.find_statics(map, bodies, slot);
+        }
+    }
+
+    fn admit_woken(&mut self, bodies: &mut Bodies) {
+        for slot in self.moving.len()..bodies.awake.len() {
+            self.moving.push(Moving::new(&bodies.all[bodies.awake[slot]], self.gravity, self.dt));
+            self.cover(bodies, slot);
+        }
+    }
+
+    fn cover(&self, bodies: &mut Bodies, slot: usize) {
+        bodies.tree.cover(bodies.all[bodies.awake[slot]].leaf, self.moving[slot].reach(), 0.0);
+    }
+
+    /// Wakes a body if it is asleep, and returns its slot.
+    fn slot_of(&mut self, bodies: &mut Bodies, index: u32) -> usize {
+        if let Activity::Awake { slot } = bodies.all[index].activity {
+            return slot as usize;
+        }
+        let slot = bodies.awake.len();
+        bodies.wake(index);
+        self.admit_woken(bodies);
+        slot
+    }
+
+    fn moving_of(&self, body: &Body) -> Moving {
+        match body.activity {
+            Activity::Awake { slot } => self.moving[slot as usize],
+            _ => Moving::new(body, self.gravity, self.dt),
+        }
+    }
+
+    fn find_pushes(&mut self, bodies: &mut Bodies, pusher: &Pusher) {
+        // The player stops a skin short of what it walks into, so that is where its push begins.
+        let shape = Convex::Round(pusher.capsule.grown(SKIN));
+        let travel = (pusher.velocity * self.dt).as_dvec3();
+        let player =
+            Moving { shape, bounds: shape.bounds(), travel, swing: 0.0, hurry: travel.length() };
+        bodies.list_near(&player.reach(), &mut self.nearby);
+        for place in 0..self.nearby.len() {
+            let index = self.nearby[place];
+            let body = &bodies.all[index];
+            let moving = self.moving_of(body);
+            let is_near = body.is_dynamic() && moving.reach().overlaps(&player.reach());
+            if !is_near || (body.is_asleep() && !walks_into(&player, &moving.shape, self.dt)) {
+                continue;
+            }
+            contact::between(
+                &moving.shape,
+                &shape,
+                Material::SLIPPERY,
+                moving.approach(&player),
+                &mut self.manifolds,
+            );
+            if let Some(patches) = self.manifolds.finish() {
+                let slot = self.slot_of(bodies, index);
+                self.moving[slot].hurry = max(self.moving[slot].hurry, player.hurry);
+                self.cover(bodies, slot);
+                let push = Some((pusher.velocity, pusher.force));
+                self.pushes.push(Contact {
+                    slots: [slot as u32; 2],
+                    partner: Partner::Player(pusher.index),
+                    patches,
+                    push,
+                });
+            }
+        }
+    }
+
+    /// With each body that is asleep, or later in the list of those awake.
+    fn find_pairs(&mut self, bodies: &mut Bodies, slot: usize) {
+        let (index, moving) = (bodies.awake[slot], self.moving[slot]);
+        let reach = moving.reach();
+        bodies.list_near(&reach, &mut self.nearby);
+        for place in 0..self.nearby.len() {
+            let other_index = self.nearby[place];
+            let (body, other) = (&bodies.all[index], &bodies.all[other_index]);
+            let is_due = match other.activity {
+                Activity::Awake { slot: theirs } => theirs as usize > slot,
+                Activity::Asleep { .. } => true,
+                Activity::Static => false,
+            };
+            if !is_due || !(body.is_dynamic() || other.is_dynamic()) {
+                continue;
+            }
+            let theirs = self.moving_of(other);
+            if !theirs.reach().overlaps(&reach) {
+                continue;
+            }
+            // The lower index comes first whichever woke first, so the pair finds its old impulses.
+            let (first, second) =
+                if index < other_index { (&moving, &theirs) } else { (&theirs, &moving) };
+            let material = body.material.against(other.material);
+            contact::between(
+                &first.shape,
+                &second.shape,
+                material,
+                first.approach(second),
+                &mut self.manifolds,
+            );
+            if let Some(patches) = self.manifolds.finish() {
+                let other_slot = self.slot_of(bodies, other_index);
+                let slots =
+                    if index < other_index { [slot, other_slot] } else { [other_slot, slot] };
+                let partner = Partner::Body(index.max(other_index));
+                self.pairs.push(Contact {
+                    slots: slots.map(|slot| slot as u32),
+                    partner,
+                    patches,
+                    push: None,
+                });
+            }
+        }
+    }
+
+    /// A body that is struck may be driven into the map within the same tick.
+    fn pass_on_hurry(&mut self) {
+        for pair in &self.pairs {
+            let [a, b] = pair.slots.map(|slot| slot as usize);
+            let hurry = max(self.moving[a].travel.length(), self.moving[b].travel.length());
+            for slot in [a, b] {
+                self.moving[slot].hurry = max(self.moving[slot].hurry, hurry);
+            }
+        }
+    }
+
+    fn find_statics(&mut self, map: &Map, bodies: &Bodies, slot: usize) {
+        let (body, moving) = (&bodies.all[bodies.awake[slot]], &self.moving[slot]);
+        if !body.is_dynamic() {
+            return;
+        }
+        let approach = Approach { travel: moving.travel, margin: moving.margin() };
+        contact::against_map(
+            map,
+            &moving.shape,
+            body.material,
+            approach,
+            &mut self.nearby,
+            &mut self.manifolds,
+        );
+        if bodies.immovable > 0 {
+            bodies.list_near(&moving.reach(), &mut self.nearby);
+            let others = self.nearby.iter().map(|&index| &bodies.all[index]);
+            for other in others.filter(|other| other.activity == Activity::Static) {
+                let shape = other.convex();
+                if shape.bounds().overlaps(&moving.reach()) {
+                    contact::between(
+                        &moving.shape,
+                        &shape,
+                        body.material.against(other.material),
+                        approach,
+                        &mut self.manifolds,
+                    );
+                }
+            }
+        }
+        if let Some(patches) = self.manifolds.finish() {
+            self.statics.push(Contact {
+                slots: [slot as u32; 2],
+                partner: Partner::Static,
+                patches,
+                push: None,
+            });
+        }
+    }
+}
+
+fn walks_into(player: &Moving, shape: &Convex, dt: f32) -> bool {
+    let nearest = gap(shape, &player.shape, player.hurry);
+    let closing = nearest.normal.dot(player.travel);
+    closing > max(nearest.distance, WAKING_SPEED * f64::from(dt))
+}

@@ -1,0 +1,19 @@
+//! Rigid bodies: finding their contacts, solving them, and putting them to sleep.
+
+mod bodies;
+mod body;
+mod collide;
+mod islands;
+mod solver;
+mod tree;
+mod warm_start;
+mod world;
+
+pub(crate) use bodies::Bodies;
+pub use body::{Body, BodyDef, BodyId, BodyKind};
+#[cfg(feature = "inspect")]
+pub(crate) use collide::Contacts;
+pub(crate) use collide::Pusher;
+#[cfg(test)]
+pub(crate) use solver::Solver;
+pub use world::{World, WorldSettings};

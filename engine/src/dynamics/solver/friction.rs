@@ -1,0 +1,140 @@
+//! Friction for a whole patch: a drag at its centre of pressure, and a twist about its normal.
+//!
+//! Friction at each of a cap's 17 points would take many sweeps to agree; this takes one.
+
+use std::array::from_fn;
+
+use super::batch::{Inertia, Row, WidePatch, WideVelocity, for_side};
+use super::kernel::{Sweep, inverse_mass, push, sum};
+use crate::math::lanes::{Lanes, Vectors};
+
+impl<L: Lanes, const SIDES: usize> WidePatch<L, SIDES> {
+    #[inline(always)]
+    pub fn drag_impulse(&self) -> Vectors<L> {
+        self.tangents[0] * self.drag[0] + self.tangents[1] * self.drag[1]
+    }
+
+    #[inline(always)]
+    pub fn warm_start_friction(
+        &mut self,
+        rows: &[Row<L, SIDES>],
+        load: L,
+        inertias: &[Inertia<L>; SIDES],
+        velocities: &mut [WideVelocity<L>; SIDES],
+    ) {
+        let drag = self.drag_impulse();
+        push(drag, inertias, velocities);
+        for (side, velocity) in velocities.iter_mut().enumerate() {
+            self.sides[side].arm = centre_of_pressure(rows, side, load);
+            let torque = self.sides[side].arm.cross(drag) + self.normal * self.twist;
+            velocity.angular += inertias[side].inverse.times(for_side(side, torque));
+        }
+    }
+}
+
+#[inline(always)]
+fn centre_of_pressure<L: Lanes, const SIDES: usize>(
+    rows: &[Row<L, SIDES>],
+    side: usize,
+    load: L,
+) -> Vectors<L> {
+    rows.iter().fold(Vectors::default(), |sum, row| sum + row.sides[side].arm * row.impulse)
+        * load.inverse_or_zero()
+}
+
+impl<L: Lanes, const SIDES: usize> Sweep<'_, L, SIDES> {
+    #[inline(always)]
+    pub fn rub(&mut self, patch: &mut WidePatch<L, SIDES>, rows: &[Row<L, SIDES>], load: L) {
+        self.follow_pressure(patch, rows, load);
+        self.resist_twisting(patch, rows);
+        self.resist_sliding(patch, load);
+    }
+
+    /// Moves the drag already applied to where the load now is.
+    #[inline(always)]
+    fn follow_pressure(
+        &mut self,
+        patch: &mut WidePatch<L, SIDES>,
+        rows: &[Row<L, SIDES>],
+        load: L,
+    ) {
+        let (drag, moves) = (patch.drag_impulse(), self.active & load.above(L::ZERO));
+        for (side, velocity) in self.velocities.iter_mut().enumerate() {
+            let old = patch.sides[side].arm;
+            let new = Vectors::choose(moves, centre_of_pressure(rows, side, load), old);
+            velocity.angular +=
+                self.inertias[side].inverse.times((new - old).cross(for_side(side, drag)));
+            patch.sides[side].arm = new;
+        }
+    }
+
+    #[inline(always)]
+    fn resist_twisting(&mut self, patch: &mut WidePatch<L, SIDES>, rows: &[Row<L, SIDES>]) {
+        let leverage = rows.iter().fold(L::ZERO, |sum, row| {
+            sum + (row.sides[0].arm - patch.sides[0].arm).length() * row.impulse
+        });
+        let limit = leverage * patch.friction;
+        let axes: [_; SIDES] = from_fn(|side| for_side(side, patch.normal));
+        let responses: [_; SIDES] = from_fn(|side| self.inertias[side].inverse.times(axes[side]));
+        let give = sum(from_fn::<_, SIDES, _>(|side| axes[side].dot(responses[side])));
+        let twisting =
+            sum(from_fn::<_, SIDES, _>(|side| axes[side].dot(self.velocities[side].angular)));
+        let wanted =
+            (patch.twist - twisting * give.inverse_or_zero()).at_most(limit).at_least(-limit);
+        let twist = L::choose(self.active, wanted, patch.twist);
+        for (velocity, response) in self.velocities.iter_mut().zip(responses) {
+            velocity.angular += response * (twist - patch.twist);
+        }
+        patch.twist = twist;
+    }
+
+    #[inline(always)]
+    fn resist_sliding(&mut self, patch: &mut WidePatch<L, SIDES>, load: L) {
+        let linear = inverse_mass(self.inertias);
+        let (mut give, mut coupling, mut slip) = ([linear; 2], L::ZERO, [L::ZERO; 2]);
+        let mut responses = [[Vectors::default(); 2]; SIDES];
+        for (side, velocity) in self.velocities.iter().enumerate() {
+            for axis in 0..2 {
+                let tangent = for_side(side, patch.tangents[axis]);
+                let torque = patch.sides[side].arm.cross(tangent);
+                responses[side][axis] = self.inertias[side].inverse.times(torque);
+                give[axis] += torque.dot(responses[side][axis]);
+                slip[axis] += tangent.dot(velocity.linear) + torque.dot(velocity.angular);
+                if axis == 1 {
+                    coupling += torque.dot(responses[side][0]);
+                }
+            }
+        }
+        let wanted = coulomb(patch.drag, slip, give, coupling, load * patch.friction);
+        let drag = [0, 1].map(|axis| L::choose(self.active, wanted[axis], patch.drag[axis]));
+        let step = [drag[0] - patch.drag[0], drag[1] - patch.drag[1]];
+        patch.drag = drag;
+        push(
+            patch.tangents[0] * step[0] + patch.tangents[1] * step[1],
+            self.inertias,
+            self.velocities,
+        );
+        for (velocity, response) in self.velocities.iter_mut().zip(responses) {
+            velocity.angular += response[0] * step[0] + response[1] * step[1];
+        }
+        self.change = self.change.at_least((step[0].magnitude() + step[1].magnitude()) * linear);
+    }
+}
+
+/// The drag that stops the slip if `limit` allows it, and otherwise one of that size against it.
+#[inline(always)]
+fn coulomb<L: Lanes>(drag: [L; 2], slip: [L; 2], give: [L; 2], coupling: L, limit: L) -> [L; 2] {
+    let size = |drag: [L; 2]| (drag[0] * drag[0] + drag[1] * drag[1]).root();
+    let inverse = (give[0] * give[1] - coupling * coupling).inverse_or_zero();
+    let sticking = [
+        drag[0] - (give[1] * slip[0] - coupling * slip[1]) * inverse,
+        drag[1] - (give[0] * slip[1] - coupling * slip[0]) * inverse,
+    ];
+    // Shortening that one would drag a barrel askew, since it gives more one way than the other.
+    // Steps straight against the slip settle on Coulomb's direction.
+    let mass = (give[0].at_least(give[1]) + coupling.magnitude()).inverse_or_zero();
+    let sliding = [drag[0] - slip[0] * mass, drag[1] - slip[1] * mass];
+    let scale = (limit * size(sliding).inverse_or_zero()).at_most(L::splat(1.0));
+    let slides = size(sticking).above(limit);
+    [0, 1].map(|axis| L::choose(slides, sliding[axis] * scale, sticking[axis]))
+}

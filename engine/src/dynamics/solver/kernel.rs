@@ -1,0 +1,288 @@
+//! The arithmetic on one batch, written once for any number of lanes.
+//!
+//! No lane may affect another. Where a batch skips work, the work would have changed nothing; where
+//! it repeats work, the lanes that are done are masked out.
+
+use std::array::from_fn;
+
+use super::batch::{Batch, Inertia, Row, UNUSED, WidePatch, WideVelocity, for_side};
+use super::motion::Mover;
+use crate::math::lanes::{Lanes, Matrices, Vectors};
+use crate::tolerance::{BOUNCE_SPEED, CONVERGED, RECOVERY_SPEED, UPRIGHT};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Goal {
+    /// Stop at the surface, and push out of any overlap.
+    Recover,
+    /// Take back the speed that pushing out gave.
+    Relax,
+    Bounce,
+}
+
+#[derive(Clone, Copy)]
+pub struct Pass {
+    pub goal: Goal,
+    /// Substeps a second.
+    pub rate: f32,
+    /// The share of an overlap to remove in a substep.
+    pub recovery: f32,
+    /// The share of its impulse that an overlapping point gives up: 0 is rigid.
+    pub softness: f32,
+    pub sweeps: u32,
+}
+
+pub struct Work<'a, L, const SIDES: usize> {
+    pub batch: &'a mut Batch<L, SIDES>,
+    pub patches: &'a mut [WidePatch<L, SIDES>],
+    /// Those of every batch.
+    pub rows: &'a mut [Row<L, SIDES>],
+}
+
+impl<L: Lanes, const SIDES: usize> Work<'_, L, SIDES> {
+    /// Sets each row's base so that, before anything has moved, it reads the separation measured.
+    pub fn begin(&mut self, movers: &[Mover]) {
+        self.place_points(movers, |row, _, moved| {
+            row.separation = row.base;
+            row.base = row.base - moved;
+        });
+    }
+
+    /// Finds every point, its separation and its lever arms again, after a substep of `h` seconds.
+    pub fn track(&mut self, movers: &[Mover], h: f32) {
+        self.place_points(movers, |row, surface_speed, moved| {
+            row.base = row.base - surface_speed * L::splat(h);
+            row.separation = row.base + moved;
+        });
+    }
+
+    #[inline(always)]
+    fn place_points(&mut self, movers: &[Mover], separate: impl Fn(&mut Row<L, SIDES>, L, L)) {
+        let slots = self.batch.slots;
+        let mover = |side: usize, lane: usize| &movers[slots[side][lane] as usize];
+        let shifts: [_; SIDES] =
+            from_fn(|side| Vectors::<L>::from_fn(|lane| mover(side, lane).shift));
+        let turns: [_; SIDES] =
+            from_fn(|side| Matrices::<L>::from_fn(|lane| &mover(side, lane).turn));
+        self.batch.inertias = from_fn(|side| Inertia {
+            inverse_mass: L::from_fn(|lane| mover(side, lane).inverse_mass),
+            inverse: Matrices::from_fn(|lane| &mover(side, lane).inverse_inertia),
+        });
+        let inertias = &self.batch.inertias;
+        for patch in self.patches.iter() {
+            let pushes: [_; SIDES] = from_fn(|side| for_side(side, patch.normal));
+            let mut leans = [Vectors::default(); SIDES];
+            if self.batch.has_rims {
+                leans =
+                    from_fn(|side| lean(pushes[side], turns[side].times(patch.sides[side].axis)));
+            }
+            let shifted = sum(from_fn::<_, SIDES, _>(|side| pushes[side].dot(shifts[side])));
+            for row in &mut self.rows[patch.rows.clone()] {
+                let (mut moved, mut give) = (shifted, inverse_mass(inertias));
+                for (side, point) in row.sides.iter_mut().enumerate() {
+                    point.arm = turns[side].times(point.offset)
+                        - pushes[side] * point.ball
+                        - leans[side] * point.rim;
+                    point.torque = point.arm.cross(pushes[side]);
+                    point.response = inertias[side].inverse.times(point.torque);
+                    moved += pushes[side].dot(point.arm);
+                    give += point.torque.dot(point.response);
+                }
+                row.mass = give.inverse_or_zero();
+                separate(row, patch.surface_speed, moved);
+            }
+        }
+    }
+
+    pub fn note_approach(&mut self, velocities: &[WideVelocity<L>; SIDES]) {
+        for patch in self.patches.iter() {
+            let parting = patch.parting(velocities);
+            for row in &mut self.rows[patch.rows.clone()] {
+                row.approach = L::choose(
+                    row.struck.above(L::ZERO),
+                    row.approach,
+                    parting + row.turning(velocities),
+                );
+            }
+        }
+    }
+
+    pub fn warm_start(&mut self, velocities: &mut [WideVelocity<L>; SIDES]) {
+        for patch in self.patches.iter_mut() {
+            let rows = &self.rows[patch.rows.clone()];
+            let mut total = L::ZERO;
+            for row in rows {
+                row.spin_up(row.impulse, velocities);
+                total += row.impulse;
+            }
+            push(patch.normal * total, &self.batch.inertias, velocities);
+            if self.batch.has_friction {
+                patch.warm_start_friction(rows, total, &self.batch.inertias, velocities);
+            }
+        }
+    }
+
+    /// Sweeps over each lane's points until they agree, so that a contact acts as one constraint.
+    pub fn solve(&mut self, velocities: &mut [WideVelocity<L>; SIDES], pass: &Pass) {
+        let mut active = self.set_targets(pass);
+        for _ in 0..pass.sweeps {
+            let mut change = L::ZERO;
+            for patch in self.patches.iter_mut() {
+                let mut sweep =
+                    Sweep { inertias: &self.batch.inertias, velocities, active, change };
+                let rows = &mut self.rows[patch.rows.clone()];
+                let load = sweep.hold_apart(patch, rows, pass.softness, self.batch.cap);
+                if self.batch.has_friction {
+                    sweep.rub(patch, rows, load);
+                }
+                change = sweep.change;
+            }
+            active = active & change.above(L::splat(CONVERGED));
+            if !L::any_of(active) {
+                break;
+            }
+        }
+    }
+
+    /// Returns the lanes that have anything to solve.
+    #[inline(always)]
+    fn set_targets(&mut self, pass: &Pass) -> L::Mask {
+        let mut active = if pass.goal == Goal::Bounce { !L::all_lanes() } else { L::all_lanes() };
+        for patch in self.patches.iter() {
+            let is_bouncy = patch.restitution.above(L::ZERO);
+            for row in &mut self.rows[patch.rows.clone()] {
+                let is_apart = row.separation.above(L::ZERO);
+                let closing = -row.separation * L::splat(pass.rate);
+                let recovering =
+                    (closing * L::splat(pass.recovery)).at_most(L::splat(RECOVERY_SPEED));
+                row.target = patch.surface_speed + L::choose(is_apart, closing, recovering);
+                if !self.batch.has_bounce || pass.goal == Goal::Recover {
+                    continue;
+                }
+                row.struck = L::choose(row.impulse.above(L::ZERO), L::splat(1.0), row.struck);
+                let has_struck = row.struck.above(L::ZERO);
+                // Slowing a point for the substep to come would lose the speed that it bounces with.
+                row.target =
+                    L::choose(is_bouncy & is_apart & !has_struck, L::splat(-UNUSED), row.target);
+                if pass.goal == Goal::Bounce {
+                    let bounces =
+                        is_bouncy & has_struck & (-row.approach).above(L::splat(BOUNCE_SPEED));
+                    row.target = L::choose(bounces, -row.approach * patch.restitution, row.target);
+                    active = active | bounces;
+                }
+            }
+        }
+        active
+    }
+}
+
+/// One sweep over one patch.
+pub struct Sweep<'a, L: Lanes, const SIDES: usize> {
+    pub inertias: &'a [Inertia<L>; SIDES],
+    pub velocities: &'a mut [WideVelocity<L>; SIDES],
+    pub active: L::Mask,
+    /// The most that it has changed a speed by.
+    pub change: L,
+}
+
+impl<L: Lanes, const SIDES: usize> Sweep<'_, L, SIDES> {
+    /// Solves along the normal, and returns the patch's whole impulse.
+    #[inline(always)]
+    fn hold_apart(
+        &mut self,
+        patch: &WidePatch<L, SIDES>,
+        rows: &mut [Row<L, SIDES>],
+        softness: f32,
+        cap: Option<L>,
+    ) -> L {
+        let give = inverse_mass(self.inertias);
+        let parting = patch.parting(self.velocities);
+        let (mut added, mut total, mut largest) = (L::ZERO, L::ZERO, L::ZERO);
+        for row in rows.iter_mut() {
+            let speed = parting + added * give + row.turning(self.velocities);
+            let rigid = row.impulse + row.mass * (row.target - speed);
+            let wanted =
+                L::choose(row.separation.above(L::ZERO), rigid, rigid * L::splat(1.0 - softness));
+            let step = row.set_impulse(
+                L::choose(self.active, wanted.at_least(L::ZERO), row.impulse),
+                self.velocities,
+            );
+            added += step;
+            total += row.impulse;
+            largest = largest.at_least(step.magnitude());
+        }
+        if let Some(cap) = cap {
+            // Scaling every point alike keeps the push aimed where it would be with no cap.
+            let is_capped = self.active & total.above(cap);
+            let scale = L::choose(is_capped, cap * total.inverse_or_zero(), L::splat(1.0));
+            for row in rows.iter_mut() {
+                added += row.set_impulse(row.impulse * scale, self.velocities);
+            }
+            largest = L::choose(is_capped, L::ZERO, largest);
+        }
+        push(patch.normal * added, self.inertias, self.velocities);
+        self.change = self.change.at_least(largest * give);
+        total
+    }
+}
+
+impl<L: Lanes, const SIDES: usize> WidePatch<L, SIDES> {
+    /// How fast the bodies' centres part along the normal.
+    #[inline(always)]
+    fn parting(&self, velocities: &[WideVelocity<L>; SIDES]) -> L {
+        sum(from_fn::<_, SIDES, _>(|side| for_side(side, self.normal).dot(velocities[side].linear)))
+    }
+}
+
+impl<L: Lanes, const SIDES: usize> Row<L, SIDES> {
+    /// What the bodies' spins add to the speed of parting.
+    #[inline(always)]
+    fn turning(&self, velocities: &[WideVelocity<L>; SIDES]) -> L {
+        sum(from_fn::<_, SIDES, _>(|side| self.sides[side].torque.dot(velocities[side].angular)))
+    }
+
+    #[inline(always)]
+    fn spin_up(&self, impulse: L, velocities: &mut [WideVelocity<L>; SIDES]) {
+        for (side, velocity) in self.sides.iter().zip(velocities) {
+            velocity.angular += side.response * impulse;
+        }
+    }
+
+    /// Applies the spin of the change, and returns the change for the caller to apply along the normal.
+    #[inline(always)]
+    fn set_impulse(&mut self, impulse: L, velocities: &mut [WideVelocity<L>; SIDES]) -> L {
+        let step = impulse - self.impulse;
+        self.impulse = impulse;
+        self.spin_up(step, velocities);
+        step
+    }
+}
+
+/// The unit part of `push` square to `axis`. Within `UPRIGHT` it shrinks to nothing, so a tracked
+/// rim point crosses the cap instead of jumping.
+#[inline(always)]
+fn lean<L: Lanes>(push: Vectors<L>, axis: Vectors<L>) -> Vectors<L> {
+    // Two cross products stay square to the axis; subtracting the part along it would not.
+    let across = axis.cross(push.cross(axis));
+    across * (L::splat(1.0) / across.length().at_least(L::splat(UPRIGHT as f32)))
+}
+
+#[inline(always)]
+pub fn push<L: Lanes, const SIDES: usize>(
+    impulse: Vectors<L>,
+    inertias: &[Inertia<L>; SIDES],
+    velocities: &mut [WideVelocity<L>; SIDES],
+) {
+    for (side, velocity) in velocities.iter_mut().enumerate() {
+        velocity.linear += for_side(side, impulse) * inertias[side].inverse_mass;
+    }
+}
+
+#[inline(always)]
+pub fn inverse_mass<L: Lanes, const SIDES: usize>(inertias: &[Inertia<L>; SIDES]) -> L {
+    sum(from_fn::<_, SIDES, _>(|side| inertias[side].inverse_mass))
+}
+
+#[inline(always)]
+pub fn sum<L: Lanes, const SIDES: usize>(parts: [L; SIDES]) -> L {
+    parts[1..].iter().fold(parts[0], |total, &part| total + part)
+}

@@ -1,0 +1,152 @@
+//! The substepped contact solver.
+//!
+//! Contacts are found once a tick. Each substep applies gravity and the last impulses, solves with a
+//! push out of any overlap, moves the bodies, finds the contact points again, and solves without the
+//! push so that none of it is kept as speed. Bounce comes last. The scheme is Erin Catto's "soft step".
+
+mod batch;
+mod colouring;
+mod friction;
+mod kernel;
+mod motion;
+mod stage;
+
+use std::f32::consts::TAU;
+
+use glam::{Mat3, Vec3};
+
+use super::Bodies;
+use super::collide::Contacts;
+use super::world::WorldSettings;
+use crate::math::lanes::Lanes;
+use crate::tolerance::{
+    PAIR_DAMPING, PAIR_STIFFNESS, PAIR_SWEEPS, RECOVERY, STATIC_SWEEPS, SUBSTEP_RATE, SUBSTEPS,
+};
+use colouring::Colouring;
+use kernel::{Goal, Pass};
+use motion::{Mover, Velocity};
+use stage::Stage;
+
+#[derive(Default)]
+pub struct Solver<L: Lanes> {
+    /// One for each body that is awake, then one that stands still for the unused lanes of a batch.
+    movers: Vec<Mover>,
+    velocities: Vec<Velocity>,
+    colouring: Colouring,
+    pairs: Stage<L, 2>,
+    pushes: Stage<L, 1>,
+    statics: Stage<L, 1>,
+}
+
+/// Calls a method on each stage. Whatever is solved last has the last word, so a body is pushed by
+/// others, then by players, and only then held by the map.
+macro_rules! in_order {
+    ($solver:ident, $passes:expr, |$stage:ident, $pass:pat_param| $action:expr) => {{
+        let [for_pairs, for_pushes, for_statics] = $passes;
+        {
+            let ($stage, $pass) = (&mut $solver.pairs, for_pairs);
+            $action;
+        }
+        {
+            let ($stage, $pass) = (&mut $solver.pushes, for_pushes);
+            $action;
+        }
+        {
+            let ($stage, $pass) = (&mut $solver.statics, for_statics);
+            $action;
+        }
+    }};
+    ($solver:ident, |$stage:ident| $action:expr) => {
+        in_order!($solver, [(); 3], |$stage, ()| $action)
+    };
+}
+
+impl<L: Lanes> Solver<L> {
+    /// Leaves the impulses in `contacts`. The bodies are moved by [`Self::finish`].
+    pub(super) fn solve(
+        &mut self,
+        bodies: &Bodies,
+        contacts: &mut Contacts,
+        settings: &WorldSettings,
+    ) {
+        let substeps = SUBSTEP_RATE.div_ceil(settings.rate).max(SUBSTEPS);
+        let h = 1.0 / (settings.rate * substeps) as f32;
+        self.load(bodies, contacts, h);
+        for _ in 0..substeps {
+            self.substep(settings.gravity, h);
+        }
+        let Contacts { manifolds, pairs, pushes, statics, .. } = contacts;
+        in_order!(self, [pairs, pushes, statics], |stage, list| stage.store(list, manifolds));
+        self.pass(rigid_passes(Goal::Bounce, h));
+    }
+
+    fn load(&mut self, bodies: &Bodies, contacts: &Contacts, h: f32) {
+        let awake = || bodies.awake.iter().map(|&index| &bodies.all[index]);
+        self.movers.clear();
+        self.movers.extend(awake().map(Mover::new).chain([Mover::STILL]));
+        self.velocities.clear();
+        self.velocities.extend(awake().map(Velocity::of).chain([Velocity::default()]));
+        in_order!(self, [&contacts.pairs, &contacts.pushes, &contacts.statics], |stage, list| {
+            stage.load(list, &contacts.manifolds, &self.movers, &mut self.colouring, h)
+        });
+    }
+
+    fn substep(&mut self, gravity: Vec3, h: f32) {
+        in_order!(self, |stage| stage.note_approach(&self.velocities));
+        for (mover, velocity) in self.movers.iter().zip(&mut self.velocities) {
+            mover.accelerate(velocity, gravity, h);
+        }
+        in_order!(self, |stage| stage.warm_start(&mut self.velocities));
+        self.pass(recovering_passes(h));
+        for (mover, velocity) in self.movers.iter_mut().zip(&mut self.velocities) {
+            mover.advance(velocity, h);
+        }
+        in_order!(self, |stage| stage.track(&self.movers, h));
+        self.pass(rigid_passes(Goal::Relax, h));
+    }
+
+    fn pass(&mut self, passes: [Pass; 3]) {
+        in_order!(self, passes, |stage, pass| stage.solve(&mut self.velocities, &pass));
+    }
+
+    pub(super) fn turn_of(&self, slot: u32) -> Mat3 {
+        self.movers[slot as usize].turn
+    }
+
+    pub(super) fn finish(&self, bodies: &mut Bodies, dt: f32) {
+        for ((&index, mover), velocity) in
+            bodies.awake.iter().zip(&self.movers).zip(&self.velocities)
+        {
+            let body = &mut bodies.all[index];
+            mover.write_back(velocity, body, dt);
+            // Queries must find it where it now is. The next tick tightens the box.
+            bodies.tree.cover(body.leaf, body.convex().bounds(), f32::INFINITY);
+        }
+    }
+}
+
+fn rigid_passes(goal: Goal, h: f32) -> [Pass; 3] {
+    [PAIR_SWEEPS, STATIC_SWEEPS, STATIC_SWEEPS].map(|sweeps| Pass {
+        goal,
+        rate: 1.0 / h,
+        recovery: 0.0,
+        softness: 0.0,
+        sweeps,
+    })
+}
+
+/// Pairs are a stiff damped spring and the map is rigid. A player gets out of a body by its own
+/// means, so it never pushes harder for being inside one.
+fn recovering_passes(h: f32) -> [Pass; 3] {
+    let [pairs, pushes, statics] = rigid_passes(Goal::Recover, h);
+    let phase = TAU * PAIR_STIFFNESS;
+    let damped = 2.0 * PAIR_DAMPING + phase;
+    [
+        Pass { recovery: phase / damped, softness: 1.0 / (1.0 + phase * damped), ..pairs },
+        pushes,
+        Pass { recovery: RECOVERY, ..statics },
+    ]
+}
+
+#[cfg(test)]
+mod tests;

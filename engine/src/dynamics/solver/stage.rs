@@ -1,0 +1,196 @@
+//! One kind of contact in the solver: packing it into batches, running them, and unpacking it.
+
+use std::array::from_fn;
+
+use glam::Vec3;
+
+use super::batch::{Batch, Inertia, Row, WidePatch};
+use super::colouring::{Coloured, Colouring};
+use super::kernel::{Goal, Pass, Work};
+use super::motion::{Mover, Velocity};
+use crate::contact::{Manifolds, Patch, Point};
+use crate::dynamics::collide::Contact;
+use crate::math::lanes::{Lanes, MAX_WIDTH};
+use crate::math::tangents;
+
+pub struct Stage<L, const SIDES: usize> {
+    batches: Vec<Batch<L, SIDES>>,
+    patches: Vec<WidePatch<L, SIDES>>,
+    rows: Vec<Row<L, SIDES>>,
+}
+
+impl<L, const SIDES: usize> Default for Stage<L, SIDES> {
+    fn default() -> Self {
+        Self { batches: Vec::new(), patches: Vec::new(), rows: Vec::new() }
+    }
+}
+
+impl<L: Lanes, const SIDES: usize> Stage<L, SIDES> {
+    pub fn load(
+        &mut self,
+        contacts: &[Contact],
+        manifolds: &Manifolds,
+        movers: &[Mover],
+        colouring: &mut Colouring,
+        h: f32,
+    ) {
+        self.batches.clear();
+        self.patches.clear();
+        self.rows.clear();
+        if contacts.is_empty() {
+            return;
+        }
+        for colour in
+            colouring.sort(contacts, manifolds, movers).chunk_by(|a, b| a.colour == b.colour)
+        {
+            for members in colour.chunks(L::WIDTH) {
+                self.add_batch(members, contacts, manifolds, movers, h);
+            }
+        }
+        self.each(|mut work| work.begin(movers));
+    }
+
+    fn add_batch(
+        &mut self,
+        members: &[Coloured],
+        contacts: &[Contact],
+        manifolds: &Manifolds,
+        movers: &[Mover],
+        h: f32,
+    ) {
+        let lanes = || members.iter().map(|member| &contacts[member.contact as usize]);
+        let patches_of = |contact: &Contact| &manifolds.patches[contact.patches.clone()];
+        let first_patch = self.patches.len();
+        for place in 0..lanes().map(|contact| contact.patches.len()).max().unwrap_or(0) {
+            let sizes = lanes()
+                .filter_map(|contact| patches_of(contact).get(place))
+                .map(|patch| patch.points.len());
+            let rows = self.rows.len()..self.rows.len() + sizes.max().unwrap_or(0);
+            self.rows.resize_with(rows.end, Row::unused);
+            self.patches.push(WidePatch::unused(rows));
+        }
+        let mut batch = Batch {
+            contacts: from_fn(|lane| members.get(lane).map_or(0, |member| member.contact)),
+            used: members.len(),
+            slots: [[movers.len() as u32 - 1; MAX_WIDTH]; SIDES],
+            inertias: [Inertia::default(); SIDES],
+            patches: first_patch..self.patches.len(),
+            cap: None,
+            has_bounce: false,
+            has_friction: false,
+            has_rims: false,
+        };
+        for (lane, contact) in lanes().enumerate() {
+            for side in 0..SIDES {
+                batch.slots[side][lane] = contact.slots[side];
+            }
+            if let Some((_, force)) = contact.push {
+                batch.cap.get_or_insert(L::ZERO).set(lane, force * h);
+            }
+            for (wide, patch) in self.patches[first_patch..].iter_mut().zip(patches_of(contact)) {
+                load_patch(wide, lane, patch, contact, movers);
+                batch.has_bounce |= patch.material.restitution() > 0.0;
+                batch.has_friction |= patch.material.friction() > 0.0;
+                for (row, point) in self.rows[wide.rows.clone()]
+                    .iter_mut()
+                    .zip(&manifolds.points[patch.points.clone()])
+                {
+                    load_point(row, lane, point);
+                    batch.has_rims |= point.anchors.iter().any(|anchor| anchor.rim > 0.0);
+                }
+            }
+        }
+        self.batches.push(batch);
+    }
+
+    pub fn store(&self, contacts: &[Contact], manifolds: &mut Manifolds) {
+        for batch in &self.batches {
+            for (lane, &contact) in batch.contacts[..batch.used].iter().enumerate() {
+                let patches = &mut manifolds.patches[contacts[contact as usize].patches.clone()];
+                for (wide, patch) in self.patches[batch.patches.clone()].iter().zip(patches) {
+                    patch.drag = wide.drag_impulse().get(lane);
+                    patch.twist = wide.twist.get(lane) + 0.0;
+                    for (row, point) in self.rows[wide.rows.clone()]
+                        .iter()
+                        .zip(&mut manifolds.points[patch.points.clone()])
+                    {
+                        point.impulse = row.impulse.get(lane) + 0.0;
+                    }
+                }
+            }
+        }
+    }
+
+    pub fn note_approach(&mut self, velocities: &[Velocity]) {
+        self.each(|mut work| {
+            if work.batch.has_bounce {
+                work.note_approach(&work.batch.gather(velocities));
+            }
+        });
+    }
+
+    pub fn warm_start(&mut self, velocities: &mut [Velocity]) {
+        self.each(|mut work| {
+            let mut wide = work.batch.gather(velocities);
+            work.warm_start(&mut wide);
+            work.batch.scatter(&wide, velocities);
+        });
+    }
+
+    pub fn solve(&mut self, velocities: &mut [Velocity], pass: &Pass) {
+        self.each(|mut work| {
+            if pass.goal != Goal::Bounce || work.batch.has_bounce {
+                let mut wide = work.batch.gather(velocities);
+                work.solve(&mut wide, pass);
+                work.batch.scatter(&wide, velocities);
+            }
+        });
+    }
+
+    pub fn track(&mut self, movers: &[Mover], h: f32) {
+        self.each(|mut work| work.track(movers, h));
+    }
+
+    #[inline(always)]
+    fn each(&mut self, mut run: impl FnMut(Work<'_, L, SIDES>)) {
+        for batch in &mut self.batches {
+            run(Work {
+                patches: &mut self.patches[batch.patches.clone()],
+                rows: &mut self.rows,
+                batch,
+            });
+        }
+    }
+}
+
+fn load_patch<L: Lanes, const SIDES: usize>(
+    wide: &mut WidePatch<L, SIDES>,
+    lane: usize,
+    patch: &Patch,
+    contact: &Contact,
+    movers: &[Mover],
+) {
+    wide.normal.set(lane, patch.normal);
+    for (axis, tangent) in tangents(patch.normal).into_iter().enumerate() {
+        wide.tangents[axis].set(lane, tangent);
+        wide.drag[axis].set(lane, patch.drag.dot(tangent));
+    }
+    wide.twist.set(lane, patch.twist);
+    wide.friction.set(lane, patch.material.friction());
+    wide.restitution.set(lane, patch.material.restitution());
+    wide.surface_speed
+        .set(lane, contact.push.map_or(Vec3::ZERO, |(velocity, _)| velocity).dot(patch.normal));
+    for (side, slot) in wide.sides.iter_mut().zip(contact.slots) {
+        side.axis.set(lane, movers[slot as usize].start_axes.y_axis);
+    }
+}
+
+fn load_point<L: Lanes, const SIDES: usize>(row: &mut Row<L, SIDES>, lane: usize, point: &Point) {
+    row.base.set(lane, point.separation);
+    row.impulse.set(lane, point.impulse);
+    for (side, anchor) in row.sides.iter_mut().zip(&point.anchors) {
+        side.offset.set(lane, anchor.offset);
+        side.ball.set(lane, anchor.ball);
+        side.rim.set(lane, anchor.rim);
+    }
+}

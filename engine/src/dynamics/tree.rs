@@ -1,0 +1,229 @@
+//! The broad phase: a balanced tree of loose boxes, which costs nothing for what does not move.
+
+use crate::math::Aabb;
+use crate::tolerance::BROAD_MARGIN;
+
+const NONE: u32 = u32::MAX;
+/// Far more than the height of a balanced tree of the most bodies.
+const STACK: usize = 64;
+
+#[derive(Clone, Debug)]
+pub struct Tree {
+    nodes: Vec<Node>,
+    free: Vec<u32>,
+    root: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Node {
+    bounds: Aabb,
+    parent: u32,
+    /// A leaf holds its item in the first.
+    children: [u32; 2],
+    /// 0 for a leaf.
+    height: u32,
+}
+
+impl Default for Tree {
+    fn default() -> Self {
+        Self { nodes: Vec::new(), free: Vec::new(), root: NONE }
+    }
+}
+
+impl Tree {
+    /// Returns the item's leaf, which it keeps until it is removed.
+    pub fn insert(&mut self, bounds: Aabb, item: u32) -> u32 {
+        let leaf = self.allocate(Node {
+            bounds: bounds.grown(BROAD_MARGIN),
+            parent: NONE,
+            children: [item, NONE],
+            height: 0,
+        });
+        self.attach(leaf);
+        leaf
+    }
+
+    pub fn remove(&mut self, leaf: u32) {
+        self.detach(leaf);
+        self.free.push(leaf);
+    }
+
+    /// Sees that a leaf's box holds `bounds`, and is not far larger.
+    pub fn cover(&mut self, leaf: u32, bounds: Aabb, slack: f32) {
+        let held = self.node(leaf).bounds;
+        if !held.contains(&bounds) || !bounds.grown(slack + 4.0 * BROAD_MARGIN).contains(&held) {
+            self.detach(leaf);
+            self.node_mut(leaf).bounds = bounds.grown(BROAD_MARGIN);
+            self.attach(leaf);
+        }
+    }
+
+    pub fn visit(&self, test: impl Fn(&Aabb) -> bool, mut visit: impl FnMut(u32)) {
+        let mut stack = [self.root; STACK];
+        let mut waiting = usize::from(self.root != NONE);
+        while waiting > 0 {
+            waiting -= 1;
+            let node = self.node(stack[waiting]);
+            if !test(&node.bounds) {
+                continue;
+            }
+            if node.height == 0 {
+                visit(node.children[0]);
+            } else {
+                stack[waiting..waiting + 2].copy_from_slice(&node.children);
+                waiting += 2;
+            }
+        }
+    }
+
+    fn node(&self, index: u32) -> &Node {
+        &self.nodes[index as usize]
+    }
+
+    fn node_mut(&mut self, index: u32) -> &mut Node {
+        &mut self.nodes[index as usize]
+    }
+
+    fn allocate(&mut self, node: Node) -> u32 {
+        if let Some(index) = self.free.pop() {
+            *self.node_mut(index) = node;
+            return index;
+        }
+        self.nodes.push(node);
+        self.nodes.len() as u32 - 1
+    }
+
+    fn attach(&mut self, leaf: u32) {
+        if self.root == NONE {
+            return self.replace(NONE, NONE, leaf);
+        }
+        let bounds = self.node(leaf).bounds;
+        let mut sibling = self.root;
+        while self.node(sibling).height > 0 {
+            let [left, right] = self.node(sibling).children;
+            let cost = |child: u32| {
+                let Node { bounds: held, height, .. } = *self.node(child);
+                held.union(bounds).half_area() - if height > 0 { held.half_area() } else { 0.0 }
+            };
+            sibling = if cost(left) <= cost(right) { left } else { right };
+        }
+        let joint = self.allocate(*self.node(sibling));
+        self.replace(self.node(sibling).parent, sibling, joint);
+        self.adopt(joint, [sibling, leaf]);
+        self.refit_from(joint);
+    }
+
+    fn detach(&mut self, leaf: u32) {
+        let joint = self.node(leaf).parent;
+        if joint == NONE {
+            self.root = NONE;
+            return;
+        }
+        let Node { parent, children, .. } = *self.node(joint);
+        self.replace(parent, joint, children[usize::from(children[0] == leaf)]);
+        self.free.push(joint);
+        self.refit_from(parent);
+    }
+
+    /// Puts `new` where `old` was under `parent`.
+    fn replace(&mut self, parent: u32, old: u32, new: u32) {
+        self.node_mut(new).parent = parent;
+        if parent == NONE {
+            self.root = new;
+        } else {
+            let children = &mut self.node_mut(parent).children;
+            children[usize::from(children[0] != old)] = new;
+        }
+    }
+
+    fn adopt(&mut self, index: u32, children: [u32; 2]) {
+        let [left, right] = children.map(|child| {
+            self.node_mut(child).parent = index;
+            *self.node(child)
+        });
+        let node = self.node_mut(index);
+        node.children = children;
+        node.bounds = left.bounds.union(right.bounds);
+        node.height = 1 + left.height.max(right.height);
+    }
+
+    fn tall_then_short(&self, index: u32) -> [u32; 2] {
+        let [left, right] = self.node(index).children;
+        if self.node(left).height >= self.node(right).height {
+            [left, right]
+        } else {
+            [right, left]
+        }
+    }
+
+    fn refit_from(&mut self, mut index: u32) {
+        while index != NONE {
+            let [tall, short] = self.tall_then_short(index);
+            if self.node(tall).height > self.node(short).height + 1 {
+                let [raised, lowered] = self.tall_then_short(tall);
+                self.adopt(tall, [lowered, short]);
+                self.adopt(index, [raised, tall]);
+            } else {
+                self.adopt(index, [tall, short]);
+            }
+            index = self.node(index).parent;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::DVec3;
+    use quickcheck::{Gen, QuickCheck};
+
+    use super::*;
+
+    fn cube(at: [i8; 3]) -> Aabb {
+        Aabb::around(DVec3::from_array(at.map(|part| f64::from(part) / 16.0)), DVec3::splat(0.5))
+    }
+
+    /// Each step inserts, moves or removes; then the tree must find all that a plain list finds.
+    fn agrees_with_a_list(steps: Vec<(u8, u8, [i8; 3])>) -> bool {
+        let (mut tree, mut list) = (Tree::default(), Vec::new());
+        (0..).zip(steps).all(|(item, (action, which, at))| {
+            let which = usize::from(which) % list.len().max(1);
+            match action % 4 {
+                0 if !list.is_empty() => {
+                    tree.remove({ list.swap_remove(which) as (u32, u32, Aabb) }.0)
+                }
+                1 if !list.is_empty() => {
+                    tree.cover(list[which].0, cube(at), 0.0);
+                    list[which].2 = cube(at);
+                }
+                _ => list.push((tree.insert(cube(at), item), item, cube(at))),
+            }
+            let query = cube([at[1], at[2], at[0]]).grown(3.0);
+            let mut found = Vec::new();
+            tree.visit(|bounds| bounds.overlaps(&query), |item| found.push(item));
+            let none_lost = list
+                .iter()
+                .all(|(_, item, bounds)| !bounds.overlaps(&query) || found.contains(item));
+            let is_near = |found: &u32| {
+                list.iter()
+                    .any(|(_, item, bounds)| item == found && bounds.grown(0.5).overlaps(&query))
+            };
+            none_lost && found.iter().all(is_near)
+        })
+    }
+
+    #[test]
+    fn any_sequence_of_changes_agrees_with_a_list() {
+        QuickCheck::new()
+            .rng(Gen::from_size_and_seed(200, 1))
+            .quickcheck(agrees_with_a_list as fn(_) -> _);
+    }
+
+    #[test]
+    fn bodies_added_in_a_row_make_a_shallow_tree() {
+        let mut tree = Tree::default();
+        for item in 0..4096 {
+            tree.insert(Aabb::around(DVec3::X * f64::from(item), DVec3::ONE), item);
+        }
+        assert!(tree.node(tree.root).height <= 18);
+    }
+}

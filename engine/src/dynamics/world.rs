@@ -1,0 +1,142 @@
+//! A map, the bodies on it, and the step that moves them.
+
+use glam::Vec3;
+
+use super::Bodies;
+use super::body::{Body, BodyDef, BodyId};
+use super::collide::{Contacts, Pusher};
+use super::islands::Islands;
+use super::solver::Solver;
+use super::warm_start;
+use crate::error::{Error, in_range, no_longer_than};
+use crate::limits::{MAX_GRAVITY, MAX_RATE, MIN_RATE};
+use crate::map::Map;
+use crate::math::lanes::{Lanes, Native};
+
+/// What holds for a whole world. Start from the default and change its fields.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct WorldSettings {
+    /// Ticks a second: 60.
+    pub rate: u32,
+    /// In metres a second squared: 9.81 along -Y.
+    pub gravity: Vec3,
+    /// Whether still bodies sleep: they do.
+    pub sleep: bool,
+}
+
+impl Default for WorldSettings {
+    fn default() -> Self {
+        Self { rate: 60, gravity: Vec3::new(0.0, -9.81, 0.0), sleep: true }
+    }
+}
+
+impl WorldSettings {
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        in_range("rate", self.rate as f32, MIN_RATE as f32, MAX_RATE as f32)?;
+        no_longer_than("gravity", self.gravity, MAX_GRAVITY).map(drop)
+    }
+
+    pub(crate) fn dt(&self) -> f32 {
+        1.0 / self.rate as f32
+    }
+}
+
+/// Rigid bodies on a map. A clone carries on exactly as the original does.
+#[derive(Clone, Debug)]
+pub struct World {
+    pub(crate) map: Map,
+    pub(crate) settings: WorldSettings,
+    pub(crate) bodies: Bodies,
+    scratch: Scratch,
+}
+
+/// Memory that a tick reuses. Nothing in it affects a later tick.
+#[derive(Default)]
+struct Scratch {
+    contacts: Contacts,
+    islands: Islands,
+    solver: Solver<Native>,
+}
+
+impl Clone for Scratch {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl std::fmt::Debug for Scratch {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("Scratch").finish_non_exhaustive()
+    }
+}
+
+impl World {
+    /// A world with no bodies yet.
+    pub fn new(map: Map, settings: WorldSettings) -> Result<Self, Error> {
+        settings.check()?;
+        Ok(Self { map, settings, bodies: Bodies::default(), scratch: Scratch::default() })
+    }
+
+    /// Its static triangles.
+    pub fn map(&self) -> &Map {
+        &self.map
+    }
+
+    /// What it was made with.
+    pub fn settings(&self) -> &WorldSettings {
+        &self.settings
+    }
+
+    /// Adds a body, awake.
+    pub fn add_body(&mut self, def: &BodyDef) -> Result<BodyId, Error> {
+        self.bodies.add(def)
+    }
+
+    /// Removes a body, and wakes whatever it was holding up.
+    pub fn remove_body(&mut self, id: BodyId) -> Result<(), Error> {
+        self.bodies.remove(id)
+    }
+
+    /// One body.
+    pub fn body(&self, id: BodyId) -> Result<&Body, Error> {
+        self.bodies.get(id)
+    }
+
+    /// Every body, by index.
+    pub fn bodies(&self) -> impl Iterator<Item = (BodyId, &Body)> {
+        self.bodies.all.iter().map(|(key, body)| (BodyId(key), body))
+    }
+
+    /// Sets a body's velocity and spin, and wakes it.
+    pub fn set_motion(&mut self, id: BodyId, velocity: Vec3, spin: Vec3) -> Result<(), Error> {
+        self.bodies.set_motion(id, velocity, spin)
+    }
+
+    /// Moves the bodies on by one tick.
+    pub fn step(&mut self) {
+        self.step_pushed(&[]);
+    }
+
+    pub(crate) fn step_pushed(&mut self, pushers: &[Pusher]) {
+        let mut solver = std::mem::take(&mut self.scratch.solver);
+        self.step_with(&mut solver, pushers);
+        self.scratch.solver = solver;
+    }
+
+    pub(crate) fn step_with<L: Lanes>(&mut self, solver: &mut Solver<L>, pushers: &[Pusher]) {
+        let Scratch { contacts, islands, .. } = &mut self.scratch;
+        let bodies = &mut self.bodies;
+        contacts.find(&self.map, bodies, pushers, self.settings.gravity, self.settings.dt());
+        if bodies.awake.is_empty() {
+            return;
+        }
+        warm_start::recall(bodies, contacts);
+        solver.solve(bodies, contacts, &self.settings);
+        warm_start::remember(bodies, contacts, |slot| solver.turn_of(slot));
+        solver.finish(bodies, self.settings.dt());
+        if self.settings.sleep {
+            islands.put_still_ones_to_sleep(bodies, &contacts.pairs);
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! What the engine refuses, and the checks that refuse it.
+
+use glam::{Quat, Vec3};
+
+use crate::limits::MAX_COORDINATE;
+use crate::math::rotation;
+
+/// A refused input. Whatever returns one has changed nothing.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A number is NaN, infinite or past its [limit](crate::limits).
+    #[error("{name} is {value}: it must be from {min} to {max}")]
+    #[non_exhaustive]
+    OutOfRange {
+        /// What the number is for.
+        name: &'static str,
+        /// The number given.
+        value: f32,
+        /// The least allowed.
+        min: f32,
+        /// The most allowed.
+        max: f32,
+    },
+    /// A quaternion is zero or not finite.
+    #[error("rotation is {0}: it must be finite and not zero")]
+    NotARotation(Quat),
+    /// A triangle names a vertex that its mesh lacks.
+    #[error("triangle {triangle} uses vertex {index}, but the mesh has {vertices} vertices")]
+    #[non_exhaustive]
+    NoSuchVertex {
+        /// The triangle's place in its mesh.
+        triangle: usize,
+        /// The index that it holds.
+        index: u32,
+        /// How many vertices there are.
+        vertices: usize,
+    },
+    /// There is no room for more of something.
+    #[error("too many {what}: the limit is {limit}")]
+    #[non_exhaustive]
+    TooMany {
+        /// What there are too many of.
+        what: &'static str,
+        /// The most allowed.
+        limit: usize,
+    },
+    /// A handle's body or player has been removed.
+    #[error("{what} {index} is gone: its handle is stale")]
+    #[non_exhaustive]
+    StaleHandle {
+        /// `"body"` or `"player"`.
+        what: &'static str,
+        /// The handle's index.
+        index: u32,
+    },
+    /// A fixed body was given a velocity or a spin.
+    #[error("a fixed body cannot move: make it kinematic")]
+    FixedBodyMoved,
+}
+
+pub(crate) fn in_range(name: &'static str, value: f32, min: f32, max: f32) -> Result<f32, Error> {
+    if value >= min && value <= max {
+        Ok(value)
+    } else {
+        Err(Error::OutOfRange { name, value, min, max })
+    }
+}
+
+pub(crate) fn each_within(name: &'static str, vector: Vec3, limit: f32) -> Result<Vec3, Error> {
+    for value in vector.to_array() {
+        in_range(name, value, -limit, limit)?;
+    }
+    Ok(vector)
+}
+
+pub(crate) fn position(name: &'static str, point: Vec3) -> Result<Vec3, Error> {
+    each_within(name, point, MAX_COORDINATE)
+}
+
+pub(crate) fn no_longer_than(name: &'static str, vector: Vec3, limit: f32) -> Result<Vec3, Error> {
+    each_within(name, vector, limit)?;
+    // A vector scaled to the limit may round to just over it.
+    let value = vector.length();
+    if value > limit * (1.0 + 4.0 * f32::EPSILON) {
+        return Err(Error::OutOfRange { name, value, min: 0.0, max: limit });
+    }
+    Ok(vector)
+}
+
+/// The rotation at unit length. One that is there already keeps its bits.
+pub(crate) fn unit_rotation(given: Quat) -> Result<Quat, Error> {
+    let length = rotation::length(given);
+    if !length.is_finite() || length == 0.0 {
+        return Err(Error::NotARotation(given));
+    }
+    if (length - 1.0).abs() < 1e-6 {
+        return Ok(given);
+    }
+    Ok(Quat::from_array(given.to_array().map(|part| (f64::from(part) / length) as f32)))
+}

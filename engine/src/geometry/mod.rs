@@ -1,0 +1,16 @@
+//! Exact geometry of shapes at their poses: gaps, farthest points and sweeps.
+//!
+//! State is `f32`, but everything here is scalar `f64`. That costs little, and keeps a normal
+//! sharp when it comes from two points that nearly coincide or from an edge a kilometre long.
+
+mod convex;
+mod cylinder_axes;
+mod gap;
+mod segment;
+pub mod sweep;
+mod triangle;
+
+pub use convex::{Convex, Cuboid, Cylinder, RING, RING_ORDER, Round, Symmetric};
+pub use gap::{Gap, gap};
+pub use segment::Segment;
+pub use triangle::Triangle;

@@ -1,0 +1,82 @@
+//! Moving a shape in a straight line until it touches another, or is clear of it.
+//!
+//! The gap between convex shapes is a convex function of the distance moved. So a step to where the
+//! tangent of that function reaches zero, which the true nearest direction gives, never overshoots.
+
+use glam::DVec3;
+
+use super::Gap;
+use crate::math::{max, min};
+use crate::tolerance::{ARRIVED, SLIDING, SWEEP_STEPS, TOUCH};
+
+/// Whether a shape that starts at `gap` is touching, and slides along or leaves.
+pub fn leaves(gap: Gap, motion: DVec3) -> bool {
+    let closing = -gap.normal.dot(motion);
+    gap.distance.abs() <= TOUCH
+        && gap.distance - closing >= -TOUCH
+        && closing <= SLIDING * motion.length()
+}
+
+/// What a sweep does about a solid that it starts well inside.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Inside {
+    Hits,
+    /// It is a hit only if the move goes deeper.
+    MayLeave,
+}
+
+/// The first fraction of `motion`, up to `limit`, at which there is a touch, and the gap there.
+/// `gap_at` measures after a given shift.
+pub fn first_touch(
+    motion: DVec3,
+    limit: f64,
+    inside: Inside,
+    gap_at: impl Fn(DVec3) -> Gap,
+) -> Option<(f64, Gap)> {
+    let mut gap = gap_at(DVec3::ZERO);
+    if gap.distance < -TOUCH {
+        let deepens = -gap.normal.dot(motion) > SLIDING * motion.length();
+        return (inside == Inside::Hits || deepens).then_some((0.0, gap));
+    }
+    if leaves(gap, motion) {
+        return None;
+    }
+    let mut fraction = 0.0;
+    // Running out of steps is a hit: stopping short is safe, and passing through is not.
+    for _ in 0..SWEEP_STEPS {
+        if gap.distance <= ARRIVED {
+            break;
+        }
+        if stays_clear(gap, motion * (limit - fraction), ARRIVED) {
+            return None;
+        }
+        fraction = min(fraction - gap.distance / gap.normal.dot(motion), limit);
+        gap = gap_at(motion * fraction);
+    }
+    Some((fraction, gap))
+}
+
+/// Whether the plane that parts two shapes keeps them over `margin` apart for all of `motion`.
+pub fn stays_clear(gap: Gap, motion: DVec3, margin: f64) -> bool {
+    gap.distance + min(gap.normal.dot(motion), 0.0) > margin
+}
+
+/// How far along the unit `way` an overlapping shape must go for its gap to be `clearance`.
+/// It is known to be clear at `beyond`; `gap_at` measures after a given shift.
+pub fn clearing_distance(
+    way: DVec3,
+    beyond: f64,
+    clearance: f64,
+    gap_at: impl Fn(DVec3) -> Gap,
+) -> f64 {
+    let mut distance = beyond;
+    for _ in 0..SWEEP_STEPS {
+        let gap = gap_at(way * distance);
+        let (excess, opening) = (gap.distance - clearance, gap.normal.dot(way));
+        if excess.abs() <= ARRIVED || opening <= 0.0 {
+            break;
+        }
+        distance = max(distance - excess / opening, 0.0);
+    }
+    distance
+}

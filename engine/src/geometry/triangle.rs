@@ -1,0 +1,112 @@
+//! Triangles, and where a round shape or a ray meets one.
+
+use glam::{DVec3, Vec3};
+
+use super::{Gap, Round, Segment};
+use crate::math::{direction, min, sign};
+
+/// Counter-clockwise seen from the front. Edge `i` runs from corner `i` to the next.
+#[derive(Clone, Copy, Debug)]
+pub struct Triangle {
+    pub corners: [DVec3; 3],
+    pub normal: DVec3,
+}
+
+/// Where a round shape is nearest to a solid.
+#[derive(Clone, Copy, Debug)]
+pub struct Nearest {
+    pub gap: Gap,
+    /// On the solid.
+    pub point: DVec3,
+    /// The triangle's edge, if the point lies strictly between its ends.
+    pub edge: Option<usize>,
+}
+
+impl Triangle {
+    /// `None` if it has no area.
+    pub fn new(corners: [Vec3; 3]) -> Option<Self> {
+        let corners = corners.map(|corner| corner.as_dvec3());
+        let normal = direction((corners[1] - corners[0]).cross(corners[2] - corners[0]))?;
+        Some(Self { corners, normal })
+    }
+
+    pub fn edge(&self, index: usize) -> Segment {
+        Segment { start: self.corners[index], end: self.corners[(index + 1) % 3] }
+    }
+
+    /// The unit vector in its plane that points from an edge into it.
+    pub fn inward(&self, edge: usize) -> DVec3 {
+        self.normal.cross(self.edge(edge).span()).normalize()
+    }
+
+    pub fn height(&self, point: DVec3) -> f64 {
+        self.normal.dot(point - self.corners[0])
+    }
+
+    fn is_under(&self, point: DVec3) -> bool {
+        (0..3)
+            .map(|i| self.edge(i))
+            .all(|edge| edge.span().cross(point - edge.start).dot(self.normal) >= 0.0)
+    }
+
+    /// The gap between its whole plane and `round`, from the side that the shape is mostly on.
+    pub fn plane_gap(&self, round: &Round) -> Gap {
+        let (start, end) = (self.height(round.core.start), self.height(round.core.end));
+        let side = sign(start + end);
+        Gap { normal: self.normal * side, distance: min(start * side, end * side) - round.radius }
+    }
+
+    /// Either side counts. A core that pierces it is sent out by the front.
+    pub fn nearest(&self, round: &Round) -> Nearest {
+        let core = &round.core;
+        let (start, end) = (self.height(core.start), self.height(core.end));
+        let (point, side) = if start * end < 0.0 {
+            (core.at(start / (start - end)), 1.0)
+        } else if start.abs() <= end.abs() {
+            (core.start - self.normal * start, sign(start))
+        } else {
+            (core.end - self.normal * end, sign(end))
+        };
+        if self.is_under(point) {
+            let distance = min(start * side, end * side) - round.radius;
+            return Nearest {
+                gap: Gap { normal: self.normal * side, distance },
+                point,
+                edge: None,
+            };
+        }
+        self.nearest_on_edges(round)
+    }
+
+    fn nearest_on_edges(&self, round: &Round) -> Nearest {
+        let mut best = (f64::MAX, DVec3::ZERO, DVec3::ZERO, None);
+        for index in 0..3 {
+            let edge = self.edge(index);
+            let (on_core, on_edge) = round.core.nearest_fractions(&edge);
+            let between = round.core.at(on_core) - edge.at(on_edge);
+            if between.length_squared() < best.0 {
+                let inside = on_edge > 0.0 && on_edge < 1.0;
+                best =
+                    (between.length_squared(), between, edge.at(on_edge), inside.then_some(index));
+            }
+        }
+        let (squared, between, point, edge) = best;
+        let normal = direction(between).unwrap_or(self.normal);
+        Nearest { gap: Gap { normal, distance: squared.sqrt() - round.radius }, point, edge }
+    }
+
+    /// The fraction of `path` at which it passes through, from either side.
+    ///
+    /// Two triangles compute the same volume for the edge that they share, so none slips between.
+    pub fn pierced_by(&self, path: &Segment) -> Option<f64> {
+        let (start, end) = (self.height(path.start), self.height(path.end));
+        if start * end > 0.0 || start == end {
+            return None;
+        }
+        let [a, b, c] = self.corners.map(|corner| corner - path.start);
+        let volumes = [a.cross(b), b.cross(c), c.cross(a)].map(|area| area.dot(path.span()));
+        let inside = volumes.iter().all(|&volume| volume >= 0.0)
+            || volumes.iter().all(|&volume| volume <= 0.0);
+        inside.then(|| (start / (start - end)).abs())
+    }
+}

@@ -1,0 +1,32 @@
+//! The largest and smallest inputs that the engine takes. Past them, constructors return an error.
+
+/// Largest coordinate, in metres. An `f32` resolves 1 mm just inside it.
+pub const MAX_COORDINATE: f32 = 16_384.0;
+/// Smallest radius, half length or half extent, in metres.
+pub const MIN_HALF_SIZE: f32 = 0.0005;
+/// Largest radius, half length or half extent, in metres.
+pub const MAX_HALF_SIZE: f32 = 4_096.0;
+/// Smallest mass that can be given, in kilograms.
+pub const MIN_MASS: f32 = 1e-6;
+/// Largest mass that can be given, in kilograms.
+pub const MAX_MASS: f32 = 1e12;
+/// Largest speed, in metres a second. Bodies and players are also held to it as they move.
+pub const MAX_SPEED: f32 = 500.0;
+/// Largest spin, in radians a second. Bodies are also held to it as they move.
+pub const MAX_SPIN: f32 = 200.0;
+/// Strongest gravity, in metres a second squared.
+pub const MAX_GRAVITY: f32 = 1_000.0;
+/// Fewest ticks a second.
+pub const MIN_RATE: u32 = 10;
+/// Most ticks a second.
+pub const MAX_RATE: u32 = 1_000;
+/// Largest coefficient of friction.
+pub const MAX_FRICTION: f32 = 100.0;
+/// Largest damping, per second.
+pub const MAX_DAMPING: f32 = 1_000.0;
+/// Most triangles in a map.
+pub const MAX_TRIANGLES: usize = 4_000_000;
+/// Most bodies in a world.
+pub const MAX_BODIES: usize = 100_000;
+/// Most players on a server.
+pub const MAX_PLAYERS: usize = 1_000;

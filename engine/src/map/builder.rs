@@ -1,0 +1,96 @@
+//! Meshes in, a map out.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use super::bvh::Bvh;
+use super::{Edge, Face, Map, Mesh, edges, weld};
+use crate::error::{Error, position};
+use crate::geometry::Triangle;
+use crate::limits::MAX_TRIANGLES;
+use crate::math::{Aabb, max};
+use crate::shape::Material;
+use crate::tolerance::ARRIVED;
+
+/// Gathers meshes into one [`Map`]. Vertices within 0.02 mm are welded, across meshes too.
+#[derive(Clone, Debug, Default)]
+pub struct MapBuilder {
+    vertices: Vec<Vec3>,
+    triangles: Vec<([u32; 3], Material)>,
+}
+
+impl MapBuilder {
+    /// One with no meshes yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds triangles, each counter-clockwise seen from its open side.
+    pub fn add_mesh(
+        &mut self,
+        vertices: &[Vec3],
+        triangles: &[[u32; 3]],
+        material: Material,
+    ) -> Result<(), Error> {
+        if self.triangles.len() + triangles.len() > MAX_TRIANGLES {
+            return Err(Error::TooMany { what: "triangles", limit: MAX_TRIANGLES });
+        }
+        if self.vertices.len() + vertices.len() > 3 * MAX_TRIANGLES {
+            return Err(Error::TooMany { what: "vertices", limit: 3 * MAX_TRIANGLES });
+        }
+        for &vertex in vertices {
+            position("a vertex's coordinate", vertex)?;
+        }
+        for (triangle, indices) in triangles.iter().enumerate() {
+            if let Some(&index) = indices.iter().find(|&&index| index as usize >= vertices.len()) {
+                return Err(Error::NoSuchVertex { triangle, index, vertices: vertices.len() });
+            }
+        }
+        let first = self.vertices.len() as u32;
+        self.vertices.extend(vertices);
+        self.triangles
+            .extend(triangles.iter().map(|indices| (indices.map(|index| first + index), material)));
+        Ok(())
+    }
+
+    /// Welds the meshes, classes their edges and indexes them.
+    pub fn build(self) -> Map {
+        let Self { vertices, mut triangles } = self;
+        let welded = weld::representatives(&vertices);
+        for (indices, _) in &mut triangles {
+            *indices = indices.map(|index| welded[index as usize]);
+        }
+        let repeats = weld::repeats(triangles.iter().map(|(indices, _)| *indices));
+        let corners = |indices: [u32; 3]| indices.map(|index| vertices[index as usize]);
+
+        let (mut faces, mut dropped) = (Vec::with_capacity(triangles.len()), Vec::new());
+        for (source, (indices, material)) in (0..).zip(triangles) {
+            match Triangle::new(corners(indices))
+                .filter(|triangle| !repeats[source as usize] && has_width(triangle))
+            {
+                Some(Triangle { normal, .. }) => {
+                    faces.push(Face {
+                        vertices: indices,
+                        edges: [Edge::Open; 3],
+                        normal,
+                        material,
+                        source,
+                    });
+                }
+                None => dropped.push(source),
+            }
+        }
+        edges::classify(&vertices, &mut faces);
+        let spokes = edges::Spokes::new(vertices.len(), &faces);
+        let bvh = Bvh::new(faces.iter().map(|face| Aabb::of_points(corners(face.vertices))));
+        Map(Arc::new(Mesh { vertices, faces, spokes, bvh, dropped }))
+    }
+}
+
+/// A sliver's normal is noise, and no query can tell it from its neighbours' edges.
+fn has_width(triangle: &Triangle) -> bool {
+    let [a, b, c] = [0, 1, 2].map(|index| triangle.edge(index).span());
+    let longest = max(max(a.length_squared(), b.length_squared()), c.length_squared());
+    a.cross(b).length_squared() > longest * (4.0 * ARRIVED * ARRIVED)
+}

@@ -1,0 +1,150 @@
+//! Classing each edge by how its faces meet, so that contacts can tell a seam from a corner.
+
+use glam::{DVec3, Vec3};
+
+use super::Face;
+use crate::tolerance::COPLANAR;
+
+/// An edge, as one of its faces sees it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Edge {
+    /// The neighbour carries the plane on.
+    Flat,
+    /// The neighbour rises in front: nothing convex can reach the edge itself.
+    Concave,
+    /// The neighbour falls away. Only the face with the lower index makes contacts for the edge.
+    Convex { neighbour: u32 },
+    /// There is no neighbour.
+    Open,
+    /// Other faces close over it, as over the hidden sides of two flush blocks.
+    Buried,
+}
+
+impl Edge {
+    pub fn is_sharp(self) -> bool {
+        matches!(self, Self::Convex { .. } | Self::Open)
+    }
+}
+
+/// One face's use of an edge.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Side {
+    /// The lower vertex index first.
+    ends: [u32; 2],
+    reversed: bool,
+    face: u32,
+    place: u8,
+}
+
+/// More faces than this round one edge are left open: pairing them costs the square of their count.
+const MOST_FACES_PAIRED: usize = 64;
+
+pub fn classify(vertices: &[Vec3], faces: &mut [Face]) {
+    let mut sides = Vec::with_capacity(3 * faces.len());
+    for (face, Face { vertices, .. }) in (0..).zip(faces.iter()) {
+        for place in 0..3 {
+            let (from, to) = (vertices[place], vertices[(place + 1) % 3]);
+            sides.push(Side {
+                ends: [from.min(to), from.max(to)],
+                reversed: from > to,
+                face,
+                place: place as u8,
+            });
+        }
+    }
+    sides.sort_unstable();
+    for fan in sides.chunk_by(|a, b| a.ends == b.ends).filter(|fan| fan.len() <= MOST_FACES_PAIRED)
+    {
+        for side in fan {
+            faces[side.face as usize].edges[usize::from(side.place)] =
+                Fan { vertices, faces, sides: fan }.class(side);
+        }
+    }
+}
+
+/// The faces round one edge.
+struct Fan<'a> {
+    vertices: &'a [Vec3],
+    faces: &'a [Face],
+    sides: &'a [Side],
+}
+
+impl Fan<'_> {
+    fn class(&self, side: &Side) -> Edge {
+        let Some((neighbour, opening)) = self.neighbour(side) else {
+            return Edge::Open;
+        };
+        if self.sides.len() > 2
+            && self.neighbour(neighbour).is_some_and(|(theirs, _)| theirs != side)
+        {
+            Edge::Buried
+        } else if (opening - 2.0).abs() <= COPLANAR {
+            Edge::Flat
+        } else if opening < 2.0 {
+            Edge::Concave
+        } else {
+            Edge::Convex { neighbour: neighbour.face }
+        }
+    }
+
+    /// The first face whose front is met on turning about the edge through the open space in front
+    /// of `side`, and how far round it is.
+    fn neighbour(&self, side: &Side) -> Option<(&Side, f64)> {
+        let (normal, inward) = self.frame(side);
+        let facing = self.sides.iter().filter(|other| other.reversed != side.reversed);
+        let openings = facing.map(|other| {
+            let (_, theirs) = self.frame(other);
+            (other, opening(theirs.dot(inward), theirs.dot(normal)))
+        });
+        openings.reduce(|best, next| if next.1 < best.1 { next } else { best })
+    }
+
+    fn frame(&self, side: &Side) -> (DVec3, DVec3) {
+        let triangle = self.faces[side.face as usize].triangle(self.vertices);
+        (triangle.normal, triangle.inward(side.place.into()))
+    }
+}
+
+/// A measure that grows with the angle: 2 at a half turn, near which it moves as radians do, and 4
+/// at a whole one. A face that lies on this one counts as a whole turn away.
+fn opening(cosine: f64, sine: f64) -> f64 {
+    let share = sine / (cosine.abs() + sine.abs());
+    if cosine < 0.0 {
+        2.0 - share
+    } else if share > COPLANAR {
+        share
+    } else {
+        4.0 + share
+    }
+}
+
+/// For each vertex on a sharp edge, the vertices that it is joined to.
+#[derive(Debug, Default)]
+pub struct Spokes(Vec<(u32, u32)>);
+
+impl Spokes {
+    pub fn new(vertex_count: usize, faces: &[Face]) -> Self {
+        let edges = || {
+            let each = faces.iter().flat_map(|face| (0..3).map(move |place| (face, place)));
+            each.map(|(face, place)| {
+                (face.vertices[place], face.vertices[(place + 1) % 3], face.edges[place])
+            })
+        };
+        let mut is_sharp = vec![false; vertex_count];
+        for (from, to, _) in edges().filter(|(_, _, edge)| edge.is_sharp()) {
+            is_sharp[from as usize] = true;
+            is_sharp[to as usize] = true;
+        }
+        let both_ways = edges().flat_map(|(from, to, _)| [(from, to), (to, from)]);
+        let mut spokes: Vec<_> = both_ways.filter(|&(from, _)| is_sharp[from as usize]).collect();
+        spokes.sort_unstable();
+        spokes.dedup();
+        spokes.shrink_to_fit();
+        Self(spokes)
+    }
+
+    pub fn from(&self, vertex: u32) -> impl Iterator<Item = u32> {
+        let first = self.0.partition_point(|&(from, _)| from < vertex);
+        self.0[first..].iter().take_while(move |&&(from, _)| from == vertex).map(|&(_, to)| to)
+    }
+}

@@ -1,0 +1,76 @@
+//! Axis-aligned boxes.
+
+use glam::{DVec3, Vec3};
+
+use super::rounding;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Aabb {
+    pub min: Vec3,
+    pub max: Vec3,
+}
+
+impl Aabb {
+    pub const EMPTY: Self = Self { min: Vec3::MAX, max: Vec3::MIN };
+
+    /// Rounded outwards, so that it holds the exact box.
+    pub fn around(centre: DVec3, half: DVec3) -> Self {
+        let half = half + rounding(centre.abs() + half);
+        Self { min: (centre - half).as_vec3(), max: (centre + half).as_vec3() }
+    }
+
+    pub fn of_points(points: impl IntoIterator<Item = Vec3>) -> Self {
+        points
+            .into_iter()
+            .fold(Self::EMPTY, |all, point| all.union(Self { min: point, max: point }))
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    pub fn grown(self, margin: f32) -> Self {
+        Self { min: self.min - margin, max: self.max + margin }
+    }
+
+    pub fn overlaps(&self, other: &Self) -> bool {
+        (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
+    }
+
+    pub fn contains(&self, other: &Self) -> bool {
+        (self.min.cmple(other.min) & other.max.cmple(self.max)).all()
+    }
+
+    pub fn centre(&self) -> Vec3 {
+        (self.min + self.max) * 0.5
+    }
+
+    pub fn half_area(&self) -> f32 {
+        let size = self.max - self.min;
+        size.x * size.y + size.y * size.z + size.z * size.x
+    }
+}
+
+/// A box on its way along a line, in the form that a slab test wants.
+#[derive(Clone, Copy)]
+pub struct MovingBox {
+    pub start: Aabb,
+    pub inverse_motion: Vec3,
+}
+
+impl MovingBox {
+    pub fn new(start: Aabb, motion: DVec3) -> Self {
+        // The margin covers the test's own rounding, so that it never loses a hit or a tie.
+        let margin = 1e-4 + 8.0 * rounding(motion.abs() + start.centre().abs().as_dvec3());
+        let inverse = |part: f32| if part.abs() < 1e-20 { 1e20 } else { 1.0 / part };
+        Self { start: start.grown(margin as f32), inverse_motion: motion.as_vec3().map(inverse) }
+    }
+
+    /// Whether it meets `other` within the fraction `limit` of its motion.
+    pub fn meets(&self, other: &Aabb, limit: f32) -> bool {
+        let low = (other.min - self.start.max) * self.inverse_motion;
+        let high = (other.max - self.start.min) * self.inverse_motion;
+        super::max(low.min(high).max_element(), 0.0)
+            <= super::min(low.max(high).min_element(), limit)
+    }
+}

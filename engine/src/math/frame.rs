@@ -1,0 +1,43 @@
+//! A pose in the double precision that all geometry is done in.
+
+use glam::{DMat3, DVec3, Quat, Vec3};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Frame {
+    pub origin: DVec3,
+    pub axes: DMat3,
+}
+
+impl Frame {
+    /// Divides out what is left of the quaternion's length, so the axes are square to 1e-16.
+    pub fn new(position: Vec3, rotation: Quat) -> Self {
+        let [x, y, z, w] = rotation.to_array().map(f64::from);
+        let s = 2.0 / (x * x + y * y + z * z + w * w);
+        let axes = DMat3::from_cols(
+            DVec3::new(1.0 - s * (y * y + z * z), s * (x * y + w * z), s * (x * z - w * y)),
+            DVec3::new(s * (x * y - w * z), 1.0 - s * (x * x + z * z), s * (y * z + w * x)),
+            DVec3::new(s * (x * z + w * y), s * (y * z - w * x), 1.0 - s * (x * x + y * y)),
+        );
+        Self { origin: position.as_dvec3(), axes }
+    }
+
+    #[inline]
+    pub fn axis_list(&self) -> [DVec3; 3] {
+        [self.axes.x_axis, self.axes.y_axis, self.axes.z_axis]
+    }
+
+    #[inline]
+    pub fn local_vector(&self, vector: DVec3) -> DVec3 {
+        DVec3::from_array(self.axis_list().map(|axis| axis.dot(vector)))
+    }
+
+    #[inline]
+    pub fn local_point(&self, point: DVec3) -> DVec3 {
+        self.local_vector(point - self.origin)
+    }
+
+    #[inline]
+    pub fn world_point(&self, local: DVec3) -> DVec3 {
+        self.origin + self.axes * local
+    }
+}

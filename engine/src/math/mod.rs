@@ -1,0 +1,62 @@
+//! Arithmetic that gives the same bits on every machine.
+
+mod aabb;
+mod frame;
+pub mod lanes;
+pub mod rotation;
+
+pub use aabb::{Aabb, MovingBox};
+pub use frame::Frame;
+
+use glam::{DVec3, Vec3};
+
+/// The lesser, or `b` on a tie. `f32::min` may return either zero for `0.0` and `-0.0`.
+#[inline]
+pub fn min<T: PartialOrd>(a: T, b: T) -> T {
+    if a < b { a } else { b }
+}
+
+/// The greater, or `b` on a tie.
+#[inline]
+pub fn max<T: PartialOrd>(a: T, b: T) -> T {
+    if a > b { a } else { b }
+}
+
+/// -1 below zero and 1 elsewhere, whatever the sign of a zero.
+#[inline]
+pub fn sign(value: f64) -> f64 {
+    if value < 0.0 { -1.0 } else { 1.0 }
+}
+
+/// The direction of `vector`, unless it is so short as to be rounding.
+#[inline]
+pub fn direction(vector: DVec3) -> Option<DVec3> {
+    let squared = vector.length_squared();
+    (squared > 1e-20).then(|| vector * (1.0 / squared.sqrt()))
+}
+
+/// What is left of `vector` without its part along the unit `axis`.
+#[inline]
+pub fn across(vector: DVec3, axis: DVec3) -> DVec3 {
+    vector - axis * vector.dot(axis)
+}
+
+/// Two unit vectors square to the unit `normal` and to each other.
+pub fn tangents(normal: Vec3) -> [Vec3; 2] {
+    let helper = if normal.x.abs() < 0.7 { Vec3::X } else { Vec3::Y };
+    let first = normal.cross(helper).normalize();
+    [first, normal.cross(first)]
+}
+
+/// `vector`, shortened to `limit` if it is longer.
+#[inline]
+pub fn capped(vector: Vec3, limit: f32) -> Vec3 {
+    let squared = vector.length_squared();
+    if squared > limit * limit { vector * (limit / squared.sqrt()) } else { vector }
+}
+
+/// The most that rounding to `f32` can move a point near this one.
+#[inline]
+pub fn rounding(point: DVec3) -> f64 {
+    point.abs().max_element() * f64::from(f32::EPSILON)
+}

@@ -1,0 +1,176 @@
+//! The sweeps of one step: sliding along walls, stepping up, keeping to the ground, falling.
+
+use glam::DVec3;
+
+use super::{Controller, level};
+use crate::geometry::sweep::Inside;
+use crate::math::{across, direction, max};
+use crate::solids::{Capsule, Solids};
+use crate::tolerance::{ARRIVED, SKIN, TOUCH};
+
+/// The most surfaces that one move slides along. What is left of it after that is dropped.
+const SLIDES: u32 = 6;
+
+#[derive(Clone, Copy)]
+pub struct Walker<'a> {
+    pub feet: DVec3,
+    controller: &'a Controller,
+    solids: &'a Solids<'a>,
+    height: f64,
+}
+
+/// What ended a move.
+struct Stop {
+    /// The share of the move that is left.
+    left: f64,
+    normal: DVec3,
+    face_normal: DVec3,
+    point: DVec3,
+}
+
+pub struct Flight {
+    pub has_landed: bool,
+    /// By the ground or by a ceiling.
+    pub was_stopped: bool,
+}
+
+impl<'a> Walker<'a> {
+    pub fn new(
+        controller: &'a Controller,
+        solids: &'a Solids<'a>,
+        feet: DVec3,
+        crouched: bool,
+    ) -> Self {
+        Self { feet, controller, solids, height: controller.height(crouched) }
+    }
+
+    /// Moves by `motion`, or to a skin short of the first thing in the way.
+    fn advance(&mut self, motion: DVec3) -> Option<Stop> {
+        let capsule =
+            Capsule::standing(self.feet, self.controller.settings.radius.into(), self.height).0;
+        let Some(found) =
+            self.solids.first_in_the_way(&capsule, motion, Inside::MayLeave, |_| false)
+        else {
+            self.feet += motion;
+            return None;
+        };
+        let surface = self.solids.surface_struck(&found, &capsule, motion);
+        let closing = max(-found.gap.normal.dot(motion), ARRIVED * ARRIVED);
+        let made = max(found.fraction - SKIN / closing, 0.0);
+        self.feet += motion * made;
+        Some(Stop {
+            left: 1.0 - made,
+            normal: found.gap.normal,
+            face_normal: surface.face_normal,
+            point: surface.point,
+        })
+    }
+
+    /// On an edge it is the face that counts, so a stair's nose can be stood on.
+    fn is_ground(&self, stop: &Stop) -> bool {
+        max(stop.normal.y, stop.face_normal.y) >= self.controller.walkable
+    }
+
+    /// Goes down onto ground that is within `reach`. If there is none, it does not move.
+    fn settle(&mut self, reach: f64) -> Option<Stop> {
+        let mut lowered = *self;
+        let ground = lowered
+            .advance(DVec3::NEG_Y * (reach + 2.0 * SKIN))
+            .filter(|stop| self.is_ground(stop))?;
+        *self = lowered;
+        Some(ground)
+    }
+
+    pub fn settle_if_touching(&mut self) -> bool {
+        self.settle(SKIN).is_some()
+    }
+
+    /// Makes a level `stride` over the ground. Returns whether it ends on the ground.
+    pub fn walk(&mut self, stride: DVec3) -> bool {
+        let start = *self;
+        let was_blocked = self.slide(stride, true);
+        if was_blocked
+            && let Some(stepped) = start.stepped_up(stride)
+            && (stepped.feet - self.feet).dot(stride) > TOUCH * stride.length()
+        {
+            *self = stepped;
+        }
+        // Far enough for a stair, or for the steepest slope down at this speed.
+        let slope_drop = stride.length()
+            * (1.0 / (self.controller.walkable * self.controller.walkable) - 1.0).sqrt();
+        self.settle(max(self.controller.settings.step_height.into(), slope_drop)).is_some()
+    }
+
+    /// The same stride made a step higher, if it comes down on ground no higher than a step.
+    fn stepped_up(mut self, stride: DVec3) -> Option<Self> {
+        let (floor, step) = (self.feet.y, f64::from(self.controller.settings.step_height));
+        self.advance(DVec3::Y * step);
+        self.slide(stride, false);
+        let ground = self.settle(self.feet.y - floor)?;
+        (ground.point.y - floor <= step).then_some(self)
+    }
+
+    /// Makes a level move, along walls and, if it `climbs`, up walkable slopes. Returns whether it
+    /// met a wall. A slope too steep to walk is a wall: it turns the move but never lifts it.
+    fn slide(&mut self, stride: DVec3, climbs: bool) -> bool {
+        let (mut rest, mut gradient) = (stride, DVec3::ZERO);
+        let mut last_wall: Option<DVec3> = None;
+        for _ in 0..SLIDES {
+            if rest.dot(stride) <= ARRIVED * ARRIVED {
+                break;
+            }
+            let Some(stop) = self.advance(rest.with_y(gradient.dot(rest))) else {
+                break;
+            };
+            rest *= stop.left;
+            if climbs && stop.normal.y >= self.controller.walkable {
+                gradient = -level(stop.normal) / stop.normal.y;
+                continue;
+            }
+            // The level direction in which this surface meets a move that follows the slope.
+            let wall = direction(level(stop.normal) + gradient * stop.normal.y)
+                .unwrap_or(-stride.normalize());
+            rest = across(rest, wall);
+            if last_wall.replace(wall).is_some_and(|last| rest.dot(last) < -ARRIVED) {
+                break;
+            }
+        }
+        last_wall.is_some()
+    }
+
+    /// Makes a level `stride` and then a `rise`, which is negative in a fall.
+    pub fn fly(&mut self, stride: DVec3, rise: f64) -> Flight {
+        self.slide(stride, true);
+        if rise >= 0.0 {
+            return Flight {
+                has_landed: false,
+                was_stopped: self.advance(DVec3::Y * rise).is_some(),
+            };
+        }
+        let has_landed = self.fall(DVec3::Y * rise);
+        Flight { has_landed, was_stopped: has_landed }
+    }
+
+    /// Slides down whatever is too steep to stand on. Wedged between such slopes, it has landed.
+    fn fall(&mut self, mut rest: DVec3) -> bool {
+        let mut last_slope: Option<DVec3> = None;
+        for _ in 0..SLIDES {
+            let Some(stop) = self.advance(rest) else {
+                return self.settle_if_touching();
+            };
+            if self.is_ground(&stop) {
+                return true;
+            }
+            rest = across(rest * stop.left, stop.normal);
+            if let Some(last) = last_slope.replace(stop.normal).filter(|&last| rest.dot(last) < 0.0)
+            {
+                let crease = direction(last.cross(stop.normal)).unwrap_or(DVec3::ZERO);
+                rest = crease * rest.dot(crease);
+            }
+            if rest.y >= -ARRIVED {
+                return true;
+            }
+        }
+        false
+    }
+}

@@ -1,0 +1,150 @@
+//! What a body is shaped like, and what its surface is made of.
+
+use std::f32::consts::PI;
+
+use glam::Vec3;
+
+use crate::error::{Error, in_range};
+use crate::limits::{MAX_FRICTION, MAX_HALF_SIZE, MIN_HALF_SIZE};
+use crate::math::max;
+
+/// A solid shape, centred on its body's position. Capsules and cylinders lie along local +Y.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Shape(pub(crate) Form);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Form {
+    /// A capsule; a sphere when its core has no length.
+    Round {
+        radius: f32,
+        half_length: f32,
+    },
+    Cuboid {
+        half: Vec3,
+    },
+    Cylinder {
+        radius: f32,
+        half_length: f32,
+    },
+}
+
+pub(crate) fn half_size(name: &'static str, value: f32) -> Result<f32, Error> {
+    in_range(name, value, MIN_HALF_SIZE, MAX_HALF_SIZE)
+}
+
+impl Shape {
+    /// A ball.
+    pub fn sphere(radius: f32) -> Result<Self, Error> {
+        Ok(Self(Form::Round { radius: half_size("radius", radius)?, half_length: 0.0 }))
+    }
+
+    /// All that is within `radius` of a core that runs `half_length` each way from the centre.
+    pub fn capsule(radius: f32, half_length: f32) -> Result<Self, Error> {
+        let radius = half_size("radius", radius)?;
+        Ok(Self(Form::Round { radius, half_length: half_size("half length", half_length)? }))
+    }
+
+    /// A box, by its full extents.
+    pub fn cuboid(size: Vec3) -> Result<Self, Error> {
+        for extent in size.to_array() {
+            in_range("box size", extent, 2.0 * MIN_HALF_SIZE, 2.0 * MAX_HALF_SIZE)?;
+        }
+        Ok(Self(Form::Cuboid { half: size * 0.5 }))
+    }
+
+    /// An exact cylinder with sharp rims.
+    pub fn cylinder(radius: f32, half_length: f32) -> Result<Self, Error> {
+        let radius = half_size("radius", radius)?;
+        Ok(Self(Form::Cylinder { radius, half_length: half_size("half length", half_length)? }))
+    }
+
+    /// In cubic metres.
+    pub fn volume(&self) -> f32 {
+        match self.0 {
+            Form::Round { radius, half_length } => {
+                PI * radius * radius * (2.0 * half_length + radius * (4.0 / 3.0))
+            }
+            Form::Cuboid { half } => 8.0 * half.x * half.y * half.z,
+            Form::Cylinder { radius, half_length } => 2.0 * PI * radius * radius * half_length,
+        }
+    }
+
+    /// Moments of inertia about its own axes, for one kilogram spread evenly through it.
+    pub fn unit_inertia(&self) -> Vec3 {
+        match self.0 {
+            Form::Round { radius, half_length } => {
+                let tube = cylinder_inertia(radius, half_length);
+                let ball = 0.4 * radius * radius;
+                // Each half ball's centre of mass lies 3r/8 past its end of the core.
+                let ends = ball + half_length * (half_length + 0.75 * radius);
+                let tube_share = half_length / (half_length + radius * (2.0 / 3.0));
+                tube * tube_share + Vec3::new(ends, ball, ends) * (1.0 - tube_share)
+            }
+            Form::Cuboid { half } => {
+                let squared = half * half;
+                Vec3::new(squared.y + squared.z, squared.z + squared.x, squared.x + squared.y) / 3.0
+            }
+            Form::Cylinder { radius, half_length } => cylinder_inertia(radius, half_length),
+        }
+    }
+
+    /// How far its farthest point is from its centre.
+    pub(crate) fn reach(&self) -> f32 {
+        match self.0 {
+            Form::Round { radius, half_length } => radius + half_length,
+            Form::Cuboid { half } => half.length(),
+            Form::Cylinder { radius, half_length } => {
+                (radius * radius + half_length * half_length).sqrt()
+            }
+        }
+    }
+}
+
+fn cylinder_inertia(radius: f32, half_length: f32) -> Vec3 {
+    let tumbling = radius * radius / 4.0 + half_length * half_length / 3.0;
+    Vec3::new(tumbling, radius * radius / 2.0, tumbling)
+}
+
+/// How a surface grips and bounces. The default has friction 0.5 and no bounce.
+///
+/// A pair's friction is the geometric mean of the two, and its restitution the larger.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Material {
+    friction: f32,
+    restitution: f32,
+}
+
+impl Default for Material {
+    fn default() -> Self {
+        Self { friction: 0.5, restitution: 0.0 }
+    }
+}
+
+impl Material {
+    pub(crate) const SLIPPERY: Self = Self { friction: 0.0, restitution: 0.0 };
+
+    /// `restitution` is the share of its speed that an impact gives back, from 0 to 1.
+    pub fn new(friction: f32, restitution: f32) -> Result<Self, Error> {
+        Ok(Self {
+            friction: in_range("friction", friction, 0.0, MAX_FRICTION)?,
+            restitution: in_range("restitution", restitution, 0.0, 1.0)?,
+        })
+    }
+
+    /// The coefficient of friction.
+    pub fn friction(&self) -> f32 {
+        self.friction
+    }
+
+    /// The coefficient of restitution.
+    pub fn restitution(&self) -> f32 {
+        self.restitution
+    }
+
+    pub(crate) fn against(self, other: Self) -> Self {
+        Self {
+            friction: (self.friction * other.friction).sqrt(),
+            restitution: max(self.restitution, other.restitution),
+        }
+    }
+}

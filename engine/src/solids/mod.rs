@@ -1,0 +1,184 @@
+//! Questions about the map and the bodies where they stand: a ray, a capsule sweep, an overlap.
+
+mod escape;
+mod piece;
+mod search;
+mod surface;
+
+use glam::{DVec3, Vec3};
+
+pub use escape::Escape;
+pub(crate) use search::Among;
+
+use crate::dynamics::{Bodies, BodyId, World};
+use crate::error::{Error, each_within, in_range, position};
+use crate::geometry::sweep::Inside;
+use crate::geometry::{Round, Segment};
+use crate::limits::{MAX_COORDINATE, MAX_HALF_SIZE};
+use crate::map::Map;
+use crate::shape::half_size;
+use crate::tolerance::TOUCH;
+use piece::{Found, Part};
+
+/// A borrowed view of a map and, from [`World::solids`], of the bodies on it.
+///
+/// Queries meet both sides of a triangle. Between equal hits the map wins over a body, and a lower
+/// index over a higher.
+#[derive(Clone, Copy, Debug)]
+pub struct Solids<'a> {
+    map: &'a Map,
+    bodies: Option<&'a Bodies>,
+}
+
+impl World {
+    /// The map and the bodies, where the last tick left them.
+    pub fn solids(&self) -> Solids<'_> {
+        Solids { map: &self.map, bodies: Some(&self.bodies) }
+    }
+}
+
+/// The shape that queries are made with: all within a radius of a line.
+#[derive(Clone, Copy, Debug)]
+pub struct Capsule(pub(crate) Round);
+
+impl Capsule {
+    /// By the two ends of its core. If they are one point, it is a ball.
+    pub fn new(start: Vec3, end: Vec3, radius: f32) -> Result<Self, Error> {
+        let core = Segment {
+            start: position("start", start)?.as_dvec3(),
+            end: position("end", end)?.as_dvec3(),
+        };
+        Ok(Self(Round { core, radius: half_size("radius", radius)?.into() }))
+    }
+
+    /// Standing with its lowest point at `feet`.
+    pub fn upright(feet: Vec3, radius: f32, height: f32) -> Result<Self, Error> {
+        let radius = half_size("radius", radius)?;
+        let height = in_range("height", height, 2.0 * radius, 2.0 * MAX_HALF_SIZE)?;
+        Ok(Self::standing(position("feet", feet)?.as_dvec3(), radius.into(), height.into()))
+    }
+
+    pub(crate) fn standing(feet: DVec3, radius: f64, height: f64) -> Self {
+        Self(Round {
+            core: Segment {
+                start: feet + DVec3::Y * radius,
+                end: feet + DVec3::Y * (height - radius),
+            },
+            radius,
+        })
+    }
+}
+
+/// What a query met.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Struck {
+    /// A triangle of the map, numbered in the order that they were added, across all meshes.
+    Triangle(u32),
+    /// A body.
+    Body(BodyId),
+}
+
+/// Where a ray or a sweep first touches.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hit {
+    /// What it touches.
+    pub struck: Struck,
+    /// How much of the motion is made before the touch, from 0 to 1.
+    pub fraction: f32,
+    /// The touch, on what was struck.
+    pub point: Vec3,
+    /// Away from what was struck.
+    pub normal: Vec3,
+    /// The same on a face or a curve. At an edge or a corner: the normal of the face there that
+    /// most opposes the motion.
+    pub face_normal: Vec3,
+    /// It overlapped before it moved, so `fraction` is 0.
+    pub started_inside: bool,
+}
+
+/// Where a capsule is deepest in something.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Overlap {
+    /// What it is in.
+    pub struck: Struck,
+    /// How far it must move along `normal` to be out.
+    pub depth: f32,
+    /// On what it is in.
+    pub point: Vec3,
+    /// The shortest way out.
+    pub normal: Vec3,
+    /// The same on a face or a curve. At an edge or a corner: the normal of the face there that is
+    /// closest to `normal`.
+    pub face_normal: Vec3,
+}
+
+fn checked_motion(motion: Vec3) -> Result<DVec3, Error> {
+    Ok(each_within("motion", motion, 2.0 * MAX_COORDINATE)?.as_dvec3())
+}
+
+impl<'a> Solids<'a> {
+    /// A map with no bodies.
+    pub fn of_map(map: &'a Map) -> Self {
+        Self { map, bodies: None }
+    }
+
+    /// The first thing on the line from `origin` to `origin + motion`.
+    pub fn ray(&self, origin: Vec3, motion: Vec3) -> Result<Option<Hit>, Error> {
+        let point =
+            Round { core: Segment::point(position("origin", origin)?.as_dvec3()), radius: 0.0 };
+        Ok(self.cast(&point, checked_motion(motion)?))
+    }
+
+    /// The first thing that `capsule` touches as it moves by `motion`.
+    ///
+    /// A capsule that starts within 0.05 mm of a surface slides along it and leaves it freely.
+    pub fn sweep(&self, capsule: &Capsule, motion: Vec3) -> Result<Option<Hit>, Error> {
+        Ok(self.cast(&capsule.0, checked_motion(motion)?))
+    }
+
+    /// The deepest overlap of `capsule` with anything. The map is a surface: a capsule wholly
+    /// within a closed mesh overlaps nothing.
+    pub fn overlap(&self, capsule: &Capsule) -> Option<Overlap> {
+        let found = self.deepest(&capsule.0, 0.0, Among::Everything)?;
+        let surface = self.surface(&found, &capsule.0, found.gap.normal);
+        Some(Overlap {
+            struck: self.struck(found.part),
+            depth: -found.gap.distance as f32,
+            point: surface.point.as_vec3(),
+            normal: found.gap.normal.as_vec3(),
+            face_normal: surface.face_normal.as_vec3(),
+        })
+    }
+
+    fn cast(&self, round: &Round, motion: DVec3) -> Option<Hit> {
+        let found = self.first_in_the_way(round, motion, Inside::Hits, |_| false)?;
+        let surface = self.surface_struck(&found, round, motion);
+        Some(Hit {
+            struck: self.struck(found.part),
+            fraction: found.fraction as f32,
+            point: surface.point.as_vec3(),
+            normal: found.gap.normal.as_vec3(),
+            face_normal: surface.face_normal.as_vec3(),
+            started_inside: found.gap.distance < -TOUCH,
+        })
+    }
+
+    pub(crate) fn surface_struck(
+        &self,
+        found: &Found,
+        round: &Round,
+        motion: DVec3,
+    ) -> surface::Surface {
+        self.surface(found, &round.shifted(motion * found.fraction), -motion)
+    }
+
+    pub(crate) fn struck(&self, part: Part) -> Struck {
+        match part {
+            Part::Face(index) => Struck::Triangle(self.map.face(index).source),
+            Part::Body(id) => Struck::Body(id),
+        }
+    }
+}

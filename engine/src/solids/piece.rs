@@ -1,0 +1,105 @@
+//! The triangles and convex shapes that queries are measured against, one at a time.
+
+use glam::DVec3;
+
+use crate::dynamics::BodyId;
+use crate::geometry::sweep::{Inside, first_touch, leaves, stays_clear};
+use crate::geometry::{Convex, Cuboid, Gap, Round, Triangle, gap};
+use crate::map::{Edge, Map};
+use crate::math::sign;
+use crate::tolerance::ARRIVED;
+
+/// Ordered as ties are settled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Part {
+    Face(u32),
+    Body(BodyId),
+}
+
+#[derive(Clone, Copy)]
+pub enum Piece {
+    /// With, for each edge, whether a neighbour carries its plane on.
+    Triangle(Triangle, [bool; 3]),
+    Convex(Convex),
+}
+
+#[derive(Clone, Copy)]
+pub struct Found {
+    pub part: Part,
+    pub piece: Piece,
+    /// 0 for an overlap.
+    pub fraction: f64,
+    pub gap: Gap,
+}
+
+impl Piece {
+    pub fn of_map(map: &Map, index: u32) -> Self {
+        let face = map.face(index);
+        Self::Triangle(map.triangle(face), face.edges.map(|edge| edge == Edge::Flat))
+    }
+
+    /// From outside, a box is met as its twelve triangles, so it answers as a block of the map does.
+    pub fn of_cuboid(cuboid: &Cuboid) -> impl Iterator<Item = Self> + use<> {
+        cuboid.triangles().map(|(triangle, diagonal)| {
+            Self::Triangle(triangle, [0, 1, 2].map(|edge| edge == diagonal))
+        })
+    }
+
+    /// The gap to `round`, if it is less than `below`.
+    pub fn gap_below(&self, round: &Round, below: f64) -> Option<Gap> {
+        let gap = match self {
+            Self::Triangle(triangle, _) if triangle.plane_gap(round).distance >= below => {
+                return None;
+            }
+            Self::Triangle(triangle, seams) => reported_gap(triangle, *seams, round),
+            Self::Convex(convex) => gap(&Convex::Round(*round), convex, below),
+        };
+        (gap.distance < below).then_some(gap)
+    }
+
+    /// A round shape of no radius is a ray.
+    pub fn first_touch(
+        &self,
+        round: &Round,
+        motion: DVec3,
+        limit: f64,
+        inside: Inside,
+    ) -> Option<(f64, Gap)> {
+        match self {
+            Self::Triangle(triangle, _) if round.radius == 0.0 => {
+                let mut path = round.core;
+                path.end += motion;
+                let normal = triangle.normal * sign(-triangle.normal.dot(motion));
+                Some((triangle.pierced_by(&path)?, Gap { normal, distance: 0.0 }))
+            }
+            Self::Triangle(triangle, seams) => {
+                let to_plane = triangle.plane_gap(round);
+                if stays_clear(to_plane, motion * limit, ARRIVED) || leaves(to_plane, motion) {
+                    return None;
+                }
+                let (fraction, _) = first_touch(motion, limit, inside, |shift| {
+                    triangle.nearest(&round.shifted(shift)).gap
+                })?;
+                Some((fraction, reported_gap(triangle, *seams, &round.shifted(motion * fraction))))
+            }
+            Self::Convex(convex) => first_touch(motion, limit, inside, |shift| {
+                gap(&Convex::Round(round.shifted(shift)), convex, f64::MAX)
+            }),
+        }
+    }
+}
+
+/// On a seam the normal is the face's. That is for reporting only: stepping along any normal but
+/// the true one can carry a sweep through the triangle.
+fn reported_gap(triangle: &Triangle, seams: [bool; 3], round: &Round) -> Gap {
+    let mut nearest = triangle.nearest(round);
+    let lean = nearest.gap.normal.dot(triangle.normal);
+    if nearest.edge.is_some_and(|edge| seams[edge]) && lean.abs() > ON_SEAM {
+        nearest.gap.normal = triangle.normal * sign(lean);
+    }
+    nearest.gap
+}
+
+/// Cosine. A normal further than this from the face's is not rounding: the shape is beside the
+/// triangle, and another is nearer.
+const ON_SEAM: f64 = 0.99;

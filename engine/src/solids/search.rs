@@ -1,0 +1,136 @@
+//! Finding the first piece in the way, or the deepest, among the map and the bodies.
+
+use std::cell::Cell;
+
+use glam::DVec3;
+
+use super::Solids;
+use super::piece::{Found, Part, Piece};
+use crate::dynamics::{Body, BodyId};
+use crate::geometry::sweep::{Inside, stays_clear};
+use crate::geometry::{Convex, Round, Symmetric, gap};
+use crate::math::{Aabb, MovingBox, min, rounding};
+use crate::tolerance::TOUCH;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Among {
+    Everything,
+    Map,
+    Bodies,
+}
+
+/// The best so far. Scores are compared as the `f32` that a caller sees, so that what looks like a
+/// tie is settled as one.
+#[derive(Default)]
+struct Best(Option<(f32, Found)>);
+
+impl Best {
+    fn offer(&mut self, score: f64, found: Found) {
+        let score = score as f32;
+        if self.0.as_ref().is_none_or(|(best, held)| (score, found.part) < (*best, held.part)) {
+            self.0 = Some((score, found));
+        }
+    }
+
+    fn found(self) -> Option<Found> {
+        self.0.map(|(_, found)| found)
+    }
+}
+
+/// How far a box's triangles, rounded to `f32`, may stand from the box itself.
+fn slack(convex: &Convex) -> f64 {
+    TOUCH
+        + rounding(
+            convex.centre().abs()
+                + convex.extent(DVec3::X)
+                + convex.extent(DVec3::Y)
+                + convex.extent(DVec3::Z),
+        )
+}
+
+impl Solids<'_> {
+    pub(super) fn each_body(
+        &self,
+        test: impl Fn(&Aabb) -> bool,
+        mut visit: impl FnMut(BodyId, &Body),
+    ) {
+        if let Some(bodies) = self.bodies {
+            bodies.visit(test, |index| visit(bodies.id(index), bodies.at(index)));
+        }
+    }
+
+    /// Bodies for which `passes` is true are not in the way.
+    pub(crate) fn first_in_the_way(
+        &self,
+        round: &Round,
+        motion: DVec3,
+        inside: Inside,
+        passes: impl Fn(&Convex) -> bool,
+    ) -> Option<Found> {
+        let moving = MovingBox::new(round.bounds(), motion);
+        let (mut best, limit) = (Best::default(), Cell::new(1.0));
+        let mut try_piece = |part, piece: Piece| {
+            if let Some((fraction, gap)) = piece.first_touch(round, motion, limit.get(), inside) {
+                best.offer(fraction, Found { part, piece, fraction, gap });
+                // A little past it, so that a tie is still found.
+                limit.set(min(limit.get(), fraction + 1e-6));
+            }
+            limit.get()
+        };
+        self.map
+            .along(&moving, |index| try_piece(Part::Face(index), Piece::of_map(self.map, index)));
+        self.each_body(
+            |bounds| moving.meets(bounds, limit.get() as f32),
+            |id, body| {
+                let convex = body.convex();
+                let start = gap(&Convex::Round(*round), &convex, f64::MAX);
+                if stays_clear(start, motion * limit.get(), slack(&convex)) || passes(&convex) {
+                    return;
+                }
+                pieces(&convex, start.distance > TOUCH, |piece| {
+                    _ = try_piece(Part::Body(id), piece)
+                });
+            },
+        );
+        best.found()
+    }
+
+    /// The piece with the least gap, if that is less than `below`.
+    pub(crate) fn deepest(&self, round: &Round, below: f64, among: Among) -> Option<Found> {
+        let bounds = round.grown(below.abs()).bounds();
+        let mut best = Best::default();
+        let mut try_piece = |part, piece: Piece| {
+            if let Some(gap) = piece.gap_below(round, below) {
+                best.offer(gap.distance, Found { part, piece, fraction: 0.0, gap });
+            }
+        };
+        if among != Among::Bodies {
+            self.map.near(&bounds, |index| {
+                try_piece(Part::Face(index), Piece::of_map(self.map, index))
+            });
+        }
+        if among != Among::Map {
+            self.each_body(
+                |other| other.overlaps(&bounds),
+                |id, body| {
+                    let convex = body.convex();
+                    let enough = below + slack(&convex);
+                    let distance = gap(&Convex::Round(*round), &convex, enough).distance;
+                    if distance <= enough {
+                        pieces(&convex, distance > slack(&convex) - round.radius, |piece| {
+                            try_piece(Part::Body(id), piece)
+                        });
+                    }
+                },
+            );
+        }
+        best.found()
+    }
+}
+
+fn pieces(convex: &Convex, from_outside: bool, mut visit: impl FnMut(Piece)) {
+    match convex {
+        Convex::Cuboid(cuboid) if from_outside => Piece::of_cuboid(cuboid).for_each(visit),
+        _ => visit(Piece::Convex(*convex)),
+    }
+}

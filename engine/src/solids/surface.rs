@@ -1,0 +1,99 @@
+//! Where a query touched, and which face it counts as having met.
+
+use glam::DVec3;
+
+use super::Solids;
+use super::piece::{Found, Part, Piece};
+use crate::contact::touching_point;
+use crate::geometry::{Convex, Cylinder, Round, Segment, Symmetric, Triangle};
+use crate::math::{Aabb, rounding, sign};
+use crate::tolerance::TOUCH;
+
+pub struct Surface {
+    pub point: DVec3,
+    pub face_normal: DVec3,
+}
+
+/// Cosine. A face turned further than this from the touch is round the corner from it.
+const FACING: f64 = 1e-3;
+
+/// Of the faces that meet at a touch, the one that looks most along `preferred`.
+struct Choice {
+    point: DVec3,
+    normal: DVec3,
+    preferred: DVec3,
+    best: Option<(f64, u32, DVec3)>,
+}
+
+impl Choice {
+    fn offer(&mut self, index: u32, face_normal: DVec3) {
+        let score = -face_normal.dot(self.preferred);
+        let is_better = self.best.is_none_or(|(best, held, _)| (score, index) < (best, held));
+        if is_better && face_normal.dot(self.normal) > FACING {
+            self.best = Some((score, index, face_normal));
+        }
+    }
+
+    fn offer_triangle(&mut self, index: u32, triangle: &Triangle) {
+        let point =
+            Round { core: Segment::point(self.point), radius: TOUCH + rounding(self.point) };
+        if triangle.plane_gap(&point).distance <= 0.0
+            && triangle.nearest(&point).gap.distance <= 0.0
+        {
+            self.offer(index, triangle.normal);
+        }
+    }
+
+    fn offer_cylinder(&mut self, cylinder: &Cylinder) {
+        let (offset, clearances) =
+            (self.point - cylinder.centre(), cylinder.clearances(self.point));
+        if clearances.y >= -TOUCH {
+            self.offer(0, cylinder.axis() * sign(cylinder.axis().dot(offset)));
+        }
+        if let Some(outward) = cylinder.outward(offset).filter(|_| clearances.x >= -TOUCH) {
+            self.offer(1, outward);
+        }
+    }
+}
+
+impl Solids<'_> {
+    /// `round` is where it stands at the touch.
+    pub(super) fn surface(&self, found: &Found, round: &Round, preferred: DVec3) -> Surface {
+        let normal = found.gap.normal;
+        let (point, fallback) = match &found.piece {
+            Piece::Triangle(triangle, _) => {
+                let lean = triangle.normal.dot(normal);
+                let own = Surface {
+                    point: triangle.nearest(round).point,
+                    face_normal: triangle.normal * sign(lean),
+                };
+                if lean.abs() > 1.0 - 1e-12 {
+                    return own;
+                }
+                (own.point, own.face_normal)
+            }
+            Piece::Convex(convex) => {
+                (touching_point(&Convex::Round(*round), convex, found.gap), normal)
+            }
+        };
+        let mut choice = Choice { point, normal, preferred, best: None };
+        match found.part {
+            Part::Face(_) => self.map.near(&Aabb::around(point, DVec3::splat(TOUCH)), |index| {
+                choice.offer_triangle(index, &self.map.triangle(self.map.face(index)));
+            }),
+            Part::Body(id) => match self.bodies.map(|bodies| bodies.at(id.index()).convex()) {
+                Some(Convex::Cuboid(cuboid)) => {
+                    (0..)
+                        .zip(cuboid.triangles())
+                        .for_each(|(index, (triangle, _))| choice.offer_triangle(index, &triangle));
+                }
+                Some(Convex::Cylinder(cylinder)) => choice.offer_cylinder(&cylinder),
+                _ => {}
+            },
+        }
+        Surface {
+            point,
+            face_normal: choice.best.map_or(fallback, |(_, _, face_normal)| face_normal),
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! Every tuned number, with its unit and what goes wrong if it moves.
+
+// Queries
+
+/// Metres. A gap this close to zero is a touch, not an overlap. Smaller, and rounding a position
+/// to `f32` turns a touch into an overlap; larger, and an escape leaves visible depth.
+pub const TOUCH: f64 = 5e-5;
+/// Metres. A sweep has arrived at this gap. Larger, and near misses become hits.
+pub const ARRIVED: f64 = 1e-7;
+/// Steps that a sweep may take. A tangent pass, the slowest, quarters its gap with each.
+pub const SWEEP_STEPS: u32 = 40;
+/// Sine of the steepest angle into a touched surface that still counts as sliding along it.
+/// Smaller, and a direction rounded to `f32` sticks.
+pub const SLIDING: f64 = 1e-4;
+/// Metres. The gap that a player keeps. It must be well over `TOUCH`, or seams are felt.
+pub const SKIN: f64 = 5e-4;
+
+// The map
+
+/// Metres. Vertices this close are one. Larger, and welding moves the surface measurably.
+pub const WELD: f64 = 2e-5;
+/// Radians. Faces this close to one plane share a flat edge and a manifold. Smaller, and rounding
+/// makes creases in a turned floor; larger, and real creases are cut through.
+pub const COPLANAR: f64 = 2e-4;
+/// Radians that a normal may lie outside an edge's wedge. Larger, and seams are felt.
+pub const WEDGE: f64 = 1e-4;
+/// Metres by which a face hidden between flush solids stops short of its edge, so that a body
+/// sliding over the joint does not catch on it.
+pub const BURIED_INSET: f64 = 2e-3;
+/// Metres. A corner deeper than this behind a face must show that it entered through that face.
+/// Larger, and a box pressed against a low step pops up onto it.
+pub const SHALLOW: f64 = 3e-3;
+
+// Contacts
+
+/// Metres. Contacts are made across this gap, plus whatever the bodies can close in a tick.
+/// Smaller, and a body that is jolted sinks for a tick; larger costs time.
+pub const SPECULATIVE: f64 = 0.02;
+/// Sine of 2.5°. Lines closer to parallel than this touch at two points. Smaller, and a log rocks
+/// on a log; larger, and crossed logs are held level.
+pub const PARALLEL: f64 = 0.043_619_387;
+/// Metres that a point may lie outside a face and still rest on it. At zero, flush edges flicker.
+pub const OVERHANG: f64 = 1e-4;
+/// Metres. Points this close in one manifold are one. It must exceed `OVERHANG` times √2.
+pub const SAME_POINT: f64 = 3e-4;
+/// Sine of the tilt below which a cap has no one deepest rim point.
+pub const UPRIGHT: f64 = 1e-3;
+/// Metres. Across a wider gap, a contact's normal is taken where the shapes will meet, not where
+/// they stand. Larger, and a fast body is deflected by an edge that it would miss.
+pub const FORESIGHT: f64 = 1e-3;
+/// Cosine of the furthest a normal may turn in a tick and keep its impulse as a first guess.
+pub const SAME_NORMAL: f32 = 0.9;
+
+// The solver
+
+/// Fewest substeps in a tick.
+pub const SUBSTEPS: u32 = 4;
+/// Fewest substeps in a second. Depth on impact grows with the length of a substep.
+pub const SUBSTEP_RATE: u32 = 240;
+/// The share of its depth in the map that a body loses each substep. Near 1, it overshoots.
+pub const RECOVERY: f32 = 0.2;
+/// Metres a second. The fastest that an overlap is undone.
+pub const RECOVERY_SPEED: f32 = 3.0;
+/// Cycles of the spring between two bodies in one substep. Lower, and stacks sag; higher, and
+/// tall ones shiver.
+pub const PAIR_STIFFNESS: f32 = 0.25;
+/// Damping ratio of that spring. Lower, and stacks bob.
+pub const PAIR_DAMPING: f32 = 10.0;
+/// Metres a second. A contact is solved again while a sweep over its points changes a velocity by
+/// more than this. Larger, and a landing leaves error behind; smaller costs time.
+pub const CONVERGED: f32 = 1e-4;
+/// Most sweeps over a body's contacts with the map in one pass. Only impacts use many.
+pub const STATIC_SWEEPS: u32 = 16;
+/// Most sweeps over the contact of two bodies in one pass.
+pub const PAIR_SWEEPS: u32 = 2;
+/// Metres a second. Slower impacts do not bounce, or nothing bouncy would come to rest.
+pub const BOUNCE_SPEED: f32 = 0.5;
+
+// Sleep
+
+/// Metres a second. A body is still while none of its points moves faster. Larger, and slow
+/// rolling freezes.
+pub const STILL_SPEED: f32 = 0.01;
+/// Seconds that a whole island must be still before it sleeps. Shorter, and a body sleeps at the
+/// top of a swing.
+pub const STILL_TIME: f32 = 0.5;
+/// Metres a second. A player wakes a body by moving into it faster than this.
+pub const WAKING_SPEED: f64 = 1e-3;
+/// Metres by which a body's box in the broad phase is grown, so that it is seldom moved.
+pub const BROAD_MARGIN: f32 = 0.1;
