@@ -1,1 +1,4 @@
 //! Scenes, the oracle and the probes.
+
+pub mod oracle;
+pub mod scene;

@@ -1,0 +1,26 @@
+//! Plain f64 geometry: the judge of the engine, with which it shares no code.
+//!
+//! The signed distance between two convex solids is the widest clearance between their shadows on
+//! any line. The best line is normal to a pair of their features, so the oracle lists those lines
+//! and measures each. A line that is missed or badly rounded can only show less clearance: an error
+//! makes an overlap read deeper, never shallower.
+//!
+//! A solid with a size or pose that is not finite, a negative size or a zero quaternion makes every
+//! answer NaN.
+
+mod bounds;
+mod convex;
+mod rims;
+mod separation;
+mod solid;
+mod surface;
+mod sweep;
+mod terrain;
+#[cfg(test)]
+mod tests;
+mod vectors;
+
+pub use separation::{Separation, gap, separation};
+pub use solid::Solid;
+pub use sweep::{first_touch, least_gap};
+pub use terrain::Terrain;

@@ -1,0 +1,182 @@
+//! The rigid bodies of a scene.
+
+use std::f64::consts::PI;
+
+use glam::{DQuat, DVec3, Quat, Vec3};
+use serde::Serialize;
+
+use super::DEFAULT_FRICTION;
+
+/// A body's shape, centred on its position. Lengths are in metres.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub enum Shape {
+    /// A ball.
+    Sphere {
+        /// Of the ball.
+        radius: f32,
+    },
+    /// A capsule along local Y.
+    Capsule {
+        /// Of the side and the ends.
+        radius: f32,
+        /// Half the core, without the round ends.
+        half_length: f32,
+    },
+    /// A box.
+    Box {
+        /// The full extents.
+        size: Vec3,
+    },
+    /// A cylinder along local Y.
+    Cylinder {
+        /// Of the side.
+        radius: f32,
+        /// From the centre to a cap.
+        half_length: f32,
+    },
+}
+
+impl Shape {
+    /// In m³.
+    pub fn volume(&self) -> f64 {
+        let disc = |radius: f32| PI * f64::from(radius) * f64::from(radius);
+        let ball = |radius: f32| disc(radius) * f64::from(radius) * 4.0 / 3.0;
+        let tube = |radius: f32, half_length: f32| disc(radius) * 2.0 * f64::from(half_length);
+        match *self {
+            Self::Sphere { radius } => ball(radius),
+            Self::Capsule { radius, half_length } => ball(radius) + tube(radius, half_length),
+            Self::Box { size } => size.as_dvec3().element_product(),
+            Self::Cylinder { radius, half_length } => tube(radius, half_length),
+        }
+    }
+}
+
+/// What moves a body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub enum BodyKind {
+    /// Gravity and contacts.
+    Dynamic,
+    /// Nothing.
+    Fixed,
+    /// Its own velocity and spin, which never change.
+    Kinematic,
+}
+
+impl BodyKind {
+    pub(super) const ALL: [Self; 3] = [Self::Dynamic, Self::Fixed, Self::Kinematic];
+
+    /// As written in a scene file.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Dynamic => "dynamic",
+            Self::Fixed => "fixed",
+            Self::Kinematic => "kinematic",
+        }
+    }
+}
+
+/// A rigid body at the start of a scene.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Body {
+    /// Unique among the scene's bodies and players.
+    pub name: String,
+    /// Its shape.
+    pub shape: Shape,
+    /// What moves it.
+    pub kind: BodyKind,
+    /// In kg. `None` stands for its volume at [`DENSITY`](super::limits::DENSITY).
+    pub mass: Option<f32>,
+    /// Of its centre.
+    pub position: Vec3,
+    /// Of length 1, to within rounding.
+    pub rotation: Quat,
+    /// In m/s.
+    pub velocity: Vec3,
+    /// In rad/s, about world axes.
+    pub spin: Vec3,
+    /// A pair takes the geometric mean.
+    pub friction: f32,
+    /// A pair takes the larger.
+    pub restitution: f32,
+    /// Per second.
+    pub linear_damping: f32,
+    /// Per second.
+    pub angular_damping: f32,
+}
+
+impl Body {
+    /// A dynamic body at rest at the origin, with friction 0.5 and no bounce or damping.
+    pub fn new(name: impl Into<String>, shape: Shape) -> Self {
+        Self {
+            name: name.into(),
+            shape,
+            kind: BodyKind::Dynamic,
+            mass: None,
+            position: Vec3::ZERO,
+            rotation: Quat::IDENTITY,
+            velocity: Vec3::ZERO,
+            spin: Vec3::ZERO,
+            friction: DEFAULT_FRICTION,
+            restitution: 0.0,
+            linear_damping: 0.0,
+            angular_damping: 0.0,
+        }
+    }
+
+    /// Sets the position.
+    #[must_use]
+    pub fn at(self, position: DVec3) -> Self {
+        Self { position: position.as_vec3(), ..self }
+    }
+
+    /// Sets the rotation, normalised.
+    #[must_use]
+    pub fn turned(self, rotation: DQuat) -> Self {
+        Self { rotation: rotation.normalize().as_quat(), ..self }
+    }
+
+    /// Sets the velocity.
+    #[must_use]
+    pub fn moving(self, velocity: DVec3) -> Self {
+        Self { velocity: velocity.as_vec3(), ..self }
+    }
+
+    /// Sets the spin.
+    #[must_use]
+    pub fn spinning(self, spin: DVec3) -> Self {
+        Self { spin: spin.as_vec3(), ..self }
+    }
+
+    /// Sets what moves it.
+    #[must_use]
+    pub fn kind(self, kind: BodyKind) -> Self {
+        Self { kind, ..self }
+    }
+
+    /// Sets the mass.
+    #[must_use]
+    pub fn mass(self, mass: f64) -> Self {
+        Self { mass: Some(mass as f32), ..self }
+    }
+
+    /// Sets the friction.
+    #[must_use]
+    pub fn friction(self, friction: f64) -> Self {
+        Self { friction: friction as f32, ..self }
+    }
+
+    /// Sets the restitution.
+    #[must_use]
+    pub fn restitution(self, restitution: f64) -> Self {
+        Self { restitution: restitution as f32, ..self }
+    }
+
+    /// Sets the linear and the angular damping.
+    #[must_use]
+    pub fn damping(self, linear: f64, angular: f64) -> Self {
+        Self { linear_damping: linear as f32, angular_damping: angular as f32, ..self }
+    }
+}

@@ -1,0 +1,139 @@
+//! Why a scene file was refused.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use super::FORMAT;
+use super::limits::{MAX_COORDINATE, MAX_FILE_BYTES, MAX_NAME_LENGTH};
+
+/// A refused scene. It displays as `file, line 3: cause; mend`.
+#[derive(Debug, thiserror::Error)]
+pub struct SceneError {
+    file: Option<PathBuf>,
+    line: Option<usize>,
+    fault: Box<Fault>,
+}
+
+impl SceneError {
+    pub(super) fn new(line: Option<usize>, fault: Fault) -> Self {
+        Self { file: None, line, fault: Box::new(fault) }
+    }
+
+    pub(super) fn in_file(self, file: &Path) -> Self {
+        Self { file: Some(file.to_owned()), ..self }
+    }
+
+    /// The file, if the scene came from one.
+    pub fn file(&self) -> Option<&Path> {
+        self.file.as_deref()
+    }
+
+    /// The line, counted from 1, unless the fault is the whole file's.
+    pub fn line(&self) -> Option<usize> {
+        self.line
+    }
+
+    /// What is wrong.
+    pub fn fault(&self) -> &Fault {
+        &self.fault
+    }
+}
+
+impl fmt::Display for SceneError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (&self.file, self.line) {
+            (Some(file), Some(line)) => write!(formatter, "{}, line {line}: ", file.display())?,
+            (Some(file), None) => write!(formatter, "{}: ", file.display())?,
+            (None, Some(line)) => write!(formatter, "line {line}: ")?,
+            (None, None) => {}
+        }
+        self.fault.fmt(formatter)
+    }
+}
+
+/// What is wrong with a scene file. `value` and `text` quote the file, cut short if long.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each message documents its variant and fields")]
+pub enum Fault {
+    #[error("cannot read the file: {0}")]
+    Unreadable(std::io::Error),
+    #[error("the file is larger than {} MiB; use fewer or coarser meshes", MAX_FILE_BYTES >> 20)]
+    TooLarge,
+    #[error("the file is not UTF-8 text; save it with that encoding")]
+    NotText,
+    #[error("not valid TOML at `{text}`: {cause}")]
+    Syntax { text: String, cause: String },
+    #[error("`format` is {value}, but this version reads format {FORMAT}; use a newer Firkin")]
+    NewerFormat { value: String },
+    #[error("this version does not simulate `{key}`; take it out of the scene")]
+    NotSimulated { key: String },
+    #[error("unknown key `{key}` in {table}; the nearest known key is `{nearest}` (all: {known})")]
+    UnknownKey { key: String, table: String, nearest: String, known: String },
+    #[error("`{key}` belongs to the whole scene, not to {table}; move it above the first table")]
+    MisplacedKey { key: String, table: String },
+    #[error("{table} has no `{key}`; add it")]
+    MissingKey { key: String, table: String },
+    #[error("`{key}` has {value}, which is {found}; write {expected}")]
+    WrongType { key: String, value: String, found: String, expected: String },
+    #[error("`{key}` has {value}, which is not a finite number; write {expected}")]
+    NotFinite { key: String, value: String, expected: String },
+    #[error("`{key}` has {value}, which is out of range; write {expected}")]
+    OutOfRange { key: String, value: String, expected: String },
+    #[error("`{key}` is {value}, which is zero and so names no rotation; write {example}")]
+    ZeroRotation { key: String, value: String, example: String },
+    #[error("{table} has no shape; give it one of {choices}")]
+    NoShape { table: String, choices: String },
+    #[error("{table} has two shapes, `{first}` and `{second}`; keep one, or start another table")]
+    TwoShapes { table: String, first: String, second: String },
+    #[error("this brings the scene to {count} {what}, and the limit is {limit}; use {mend}")]
+    TooMany { what: String, count: u64, limit: usize, mend: String },
+    #[error(
+        "once turned and placed, this has a vertex at {vertex}; keep the map within ±{MAX_COORDINATE} m"
+    )]
+    VertexTooFar { vertex: String },
+    #[error("the mesh has no {key}; list some, or take the piece out")]
+    EmptyMesh { key: String },
+    #[error(
+        "at the default density this body's mass would be {mass:.3e} kg; give it a `mass`, {expected}"
+    )]
+    DerivedMass { mass: f64, expected: String },
+    #[error(
+        "`{key}` is {value}, but a fixed body never moves; take it out, or write kind = \"kinematic\""
+    )]
+    FixedBodyMoves { key: String, value: String },
+    #[error(
+        "the name {value} is not usable; write 1 to {MAX_NAME_LENGTH} characters, none a control character"
+    )]
+    BadName { value: String },
+    #[error(
+        "the name `{name}` is also that of the body or player at line {other_line}; give each a `name` of its own"
+    )]
+    DuplicateName { name: String, other_line: usize },
+    #[error("there is no {what} `{word}`; the nearest is `{nearest}`")]
+    UnknownWord { what: String, word: String, nearest: String },
+    #[error("there is no body or player `{name}`, nor any other; add one")]
+    NothingToName { name: String },
+    #[error(
+        "the command at tick {tick} follows one at tick {previous}; list commands by rising tick, one a tick"
+    )]
+    CommandOutOfOrder { tick: u32, previous: u32 },
+    #[error("`{name}` is also removed at tick {other_tick}; keep one of the two events")]
+    RemovedTwice { name: String, other_tick: u32 },
+    #[error("the figure {value} names no column; write <name>.<column>, such as \"barrel.depth\"")]
+    NoColumn { value: String },
+    #[error("the check has no bound, so it cannot fail; add `min`, `max` or both")]
+    NoBound,
+    #[error("`min` is {min}, above `max` of {max}, so the check cannot pass; swap them")]
+    CrossedBounds { min: f64, max: f64 },
+    #[error("`ticks` is [{first}, {last}], which runs backwards; write the earlier tick first")]
+    ReversedTicks { first: u32, last: u32 },
+    #[error(
+        "the check runs to tick {last}, but the scene ends at {end}; shorten the check or lengthen the scene"
+    )]
+    TicksPastEnd { last: u32, end: u32 },
+    #[error(
+        "the check starts at tick {first}, but `{name}` is removed at tick {removed}, so it cannot fail; start it earlier"
+    )]
+    TicksAfterRemoval { name: String, first: u32, removed: u32 },
+}

@@ -1,0 +1,156 @@
+//! A scene: everything that one simulation starts from, as a plain value that knows no engine.
+//!
+//! Probes build scenes in code, from f64 values that are rounded to f32 once, here. People write
+//! them as TOML. Only reading a file checks the [`limits`].
+//!
+//! ```
+//! use firkin::scene::{Body, MapPiece, Scene, Shape};
+//! use glam::DVec3;
+//!
+//! let barrel = Body::new("barrel", Shape::Cylinder { radius: 0.534, half_length: 0.4917 });
+//! let scene = Scene::new(180)
+//!     .with_map(MapPiece::ground(32.0, 2.0))
+//!     .with_body(barrel.at(DVec3::new(0.0, 2.0, 0.0)).mass(30.0));
+//! assert_eq!(Scene::parse(&scene.to_toml())?, scene);
+//! # Ok::<(), firkin::scene::SceneError>(())
+//! ```
+
+mod body;
+mod check;
+mod error;
+pub mod limits;
+mod map;
+mod player;
+mod read;
+#[cfg(test)]
+mod tests;
+mod write;
+
+use glam::{DVec3, Vec3};
+use serde::Serialize;
+
+pub use body::{Body, BodyKind, Shape};
+pub use check::{Check, Column};
+pub use error::{Fault, SceneError};
+pub use map::{MapForm, MapPiece, Mesh};
+pub use player::{Command, Player, TimedCommand};
+
+/// The version of the file format that is written, and the newest that is read.
+pub const FORMAT: u32 = 1;
+
+/// The friction of a body or map piece that states none.
+const DEFAULT_FRICTION: f32 = 0.5;
+
+/// A world, what happens in it and what must hold.
+///
+/// Tick 0 is the start. The step *of* tick `t` leads from the state at `t` to that at `t + 1`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Scene {
+    /// How many steps to run.
+    pub ticks: u32,
+    /// Steps a second.
+    pub rate: u32,
+    /// In m/s².
+    pub gravity: Vec3,
+    /// Whether bodies at rest may fall asleep.
+    pub sleep: bool,
+    /// The static triangles.
+    pub map: Vec<MapPiece>,
+    /// The rigid bodies.
+    pub bodies: Vec<Body>,
+    /// The players.
+    pub players: Vec<Player>,
+    /// In the order written, which need not be that of their ticks.
+    pub events: Vec<Event>,
+    /// Bounds on the trace.
+    pub checks: Vec<Check>,
+}
+
+/// Something done to the world just before the step of a tick.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Event {
+    /// The last tick whose state the event has not touched.
+    pub tick: u32,
+    /// What is done.
+    pub action: Action,
+}
+
+/// What an [`Event`] does.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub enum Action {
+    /// Takes the body or player of this name out of the world.
+    Remove(String),
+}
+
+impl Scene {
+    /// An empty scene at 60 ticks a second, under Earth's gravity, with sleep on.
+    pub fn new(ticks: u32) -> Self {
+        Self {
+            ticks,
+            rate: 60,
+            gravity: Vec3::new(0.0, -9.81, 0.0),
+            sleep: true,
+            map: Vec::new(),
+            bodies: Vec::new(),
+            players: Vec::new(),
+            events: Vec::new(),
+            checks: Vec::new(),
+        }
+    }
+
+    /// Sets the steps a second.
+    #[must_use]
+    pub fn rate(self, rate: u32) -> Self {
+        Self { rate, ..self }
+    }
+
+    /// Sets the gravity.
+    #[must_use]
+    pub fn gravity(self, gravity: DVec3) -> Self {
+        Self { gravity: gravity.as_vec3(), ..self }
+    }
+
+    /// Sets whether bodies may sleep.
+    #[must_use]
+    pub fn sleep(self, sleep: bool) -> Self {
+        Self { sleep, ..self }
+    }
+
+    /// Adds a piece of map.
+    #[must_use]
+    pub fn with_map(mut self, piece: MapPiece) -> Self {
+        self.map.push(piece);
+        self
+    }
+
+    /// Adds a body.
+    #[must_use]
+    pub fn with_body(mut self, body: Body) -> Self {
+        self.bodies.push(body);
+        self
+    }
+
+    /// Adds a player.
+    #[must_use]
+    pub fn with_player(mut self, player: Player) -> Self {
+        self.players.push(player);
+        self
+    }
+
+    /// Removes the body or player called `name` just before the step of `tick`.
+    #[must_use]
+    pub fn with_removal(mut self, tick: u32, name: impl Into<String>) -> Self {
+        self.events.push(Event { tick, action: Action::Remove(name.into()) });
+        self
+    }
+
+    /// Adds a check.
+    #[must_use]
+    pub fn with_check(mut self, check: Check) -> Self {
+        self.checks.push(check);
+        self
+    }
+}

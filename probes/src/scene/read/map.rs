@@ -1,0 +1,100 @@
+//! Reading `[[map]]`.
+
+use glam::{DVec3, Vec2, Vec3};
+
+use super::Result;
+use super::node::Node;
+use crate::scene::map::block_corners;
+use crate::scene::{Fault, MapForm, MapPiece, Mesh, limits};
+
+const FORMS: [&str; 3] = ["ground", "block", "mesh"];
+const KEYS: [&str; 7] =
+    ["ground", "block", "mesh", "position", "rotation", "friction", "restitution"];
+
+/// Metres, for a ground that states no `cell`.
+const DEFAULT_CELL: f32 = 2.0;
+
+pub(super) fn read_map(nodes: &[Node<'_>]) -> Result<Vec<MapPiece>> {
+    let mut triangles = 0;
+    nodes.iter().map(|&node| read_piece(node, &mut triangles)).collect()
+}
+
+/// `triangles` is the count over the pieces so far.
+fn read_piece(node: Node<'_>, triangles: &mut u64) -> Result<MapPiece> {
+    let table = node.table(&KEYS)?;
+    let form = table.only_shape(&FORMS)?;
+    let mut piece = MapPiece::new(match form.key {
+        "ground" => read_ground(form)?,
+        "block" => MapForm::Block {
+            size: form.table(&["size"])?.require("size")?.lengths(limits::MAP_SIZE)?,
+        },
+        _ => MapForm::Mesh(read_mesh(form)?),
+    });
+    *triangles += piece.form.triangle_count();
+    if *triangles > limits::MAX_TRIANGLES as u64 {
+        return Err(form.error(Fault::TooMany {
+            what: "map triangles".into(),
+            count: *triangles,
+            limit: limits::MAX_TRIANGLES,
+            mend: "a larger `cell` or a smaller map".into(),
+        }));
+    }
+    table.set(&mut piece.position, "position", Node::position)?;
+    table.set(&mut piece.rotation, "rotation", Node::rotation)?;
+    table.set(&mut piece.friction, "friction", |node| node.number(limits::FRICTION, ""))?;
+    table
+        .set(&mut piece.restitution, "restitution", |node| node.number(limits::RESTITUTION, ""))?;
+    check_placed_vertices(&piece, form)?;
+    Ok(piece)
+}
+
+fn read_ground(node: Node<'_>) -> Result<MapForm> {
+    let table = node.table(&["size", "cell"])?;
+    let length = |node: Node<'_>| node.number(limits::MAP_SIZE, "m");
+    let size = Vec2::from(table.require("size")?.array("two numbers, [x, z]", length)?);
+    Ok(MapForm::Ground { size, cell: table.read("cell", length)?.unwrap_or(DEFAULT_CELL) })
+}
+
+fn read_mesh(node: Node<'_>) -> Result<Mesh> {
+    let table = node.table(&["vertices", "triangles"])?;
+    let filled_list = |key, expected| {
+        let node = table.require(key)?;
+        let items = node.list(expected)?;
+        if items.len() == 0 {
+            Err(node.error(Fault::EmptyMesh { key: key.into() }))
+        } else {
+            Ok(items)
+        }
+    };
+    let vertices = filled_list("vertices", "a list of [x, y, z]")?;
+    let vertices: Vec<Vec3> = vertices.map(Node::position).collect::<Result<_>>()?;
+    // The limit on the file's size keeps this far within a u32.
+    let last = (vertices.len() - 1) as u32;
+    let triangles = filled_list("triangles", "a list of [a, b, c]")?
+        .map(|triangle| {
+            triangle.array("three indices of vertices, [a, b, c]", |index| index.whole(0..=last))
+        })
+        .collect::<Result<_>>()?;
+    Ok(Mesh { vertices, triangles })
+}
+
+fn check_placed_vertices(piece: &MapPiece, form: Node<'_>) -> Result<()> {
+    let place = piece.placement();
+    let check = |node: Node<'_>, point: DVec3| {
+        let vertex = place(point);
+        if vertex.abs().max_element() > limits::MAX_COORDINATE {
+            return Err(node.error(Fault::VertexTooFar { vertex: vertex.to_string() }));
+        }
+        Ok(())
+    };
+    let check_corners =
+        |size| block_corners(size).into_iter().try_for_each(|corner| check(form, corner));
+    match &piece.form {
+        MapForm::Ground { size, .. } => check_corners(Vec3::new(size.x, 0.0, size.y)),
+        MapForm::Block { size } => check_corners(*size),
+        MapForm::Mesh(mesh) => {
+            let nodes = form.any_table()?.require("vertices")?.list("a list")?;
+            nodes.zip(&mesh.vertices).try_for_each(|(node, vertex)| check(node, vertex.as_dvec3()))
+        }
+    }
+}

@@ -1,0 +1,6 @@
+//! Scenes as values, as triangles and as files.
+
+mod meshes;
+mod reading;
+mod refusals;
+mod round_trip;

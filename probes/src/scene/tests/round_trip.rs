@@ -1,0 +1,135 @@
+//! Any scene within the limits comes back from its file bit for bit.
+
+use std::ops::RangeInclusive;
+
+use glam::{DQuat, DVec3, Vec2, Vec3};
+use quickcheck::{Arbitrary, Gen, QuickCheck};
+
+use crate::scene::{
+    Body, BodyKind, Check, Column, Command, MapForm, MapPiece, Player, Scene, Shape, limits,
+};
+
+/// Any bits within the range, its ends and both zeros included.
+fn float(source: &mut Gen, range: RangeInclusive<f32>) -> f32 {
+    loop {
+        let (bits, share) =
+            (f32::from_bits(u32::arbitrary(source)), f32::from(i16::arbitrary(source)) / 32_768.0);
+        let choices =
+            [bits, bits, share, share * range.end(), 0.0, -0.0, *range.start(), *range.end()];
+        let number = *source.choose(&choices).unwrap();
+        if range.contains(&number) {
+            return number;
+        }
+    }
+}
+
+fn vector(source: &mut Gen, range: RangeInclusive<f32>) -> Vec3 {
+    Vec3::from(std::array::from_fn(|_| float(source, range.clone())))
+}
+
+fn rotation(source: &mut Gen) -> DQuat {
+    DQuat::from_vec4(vector(source, -1.0..=1.0).extend(float(source, 1e-9..=1.0)).as_dvec4())
+}
+
+fn below(source: &mut Gen, count: u32) -> u32 {
+    u32::arbitrary(source) % count
+}
+
+fn name(source: &mut Gen, index: u32) -> String {
+    let awkward = source.choose(&["", "\"", "'", "\\", ".x", "'''\"\"\"", " # "]).unwrap();
+    format!("{index}:{awkward}{}", String::arbitrary(source).replace(char::is_control, ""))
+}
+
+fn piece(source: &mut Gen) -> MapPiece {
+    let size = vector(source, 0.001..=100.0);
+    let piece = match below(source, 3) {
+        0 => MapPiece::new(MapForm::Ground {
+            size: size.truncate(),
+            cell: float(source, 1.0..=10.0),
+        }),
+        1 => MapPiece::block(size.as_dvec3()),
+        _ => MapPiece::triangles(
+            [(); 4].map(|()| vector(source, -99.0..=99.0).as_dvec3()),
+            [[0, 1, 2], [3, 2, 1]],
+        ),
+    };
+    piece
+        .at(vector(source, -16_000.0..=16_000.0).as_dvec3())
+        .turned(rotation(source))
+        .friction(float(source, limits::FRICTION).into())
+        .restitution(float(source, limits::RESTITUTION).into())
+}
+
+fn body(source: &mut Gen, index: u32) -> Body {
+    let size = vector(source, 0.001..=100.0);
+    let (radius, half_length) = (size.x, size.y);
+    let shapes = [
+        Shape::Sphere { radius },
+        Shape::Capsule { radius, half_length },
+        Shape::Box { size },
+        Shape::Cylinder { radius, half_length },
+    ];
+    let kind = *source.choose(&BodyKind::ALL).unwrap();
+    let fastest = if kind == BodyKind::Fixed { 0.0 } else { 100.0 };
+    let body = Body::new(name(source, index), source.choose(&shapes).unwrap().clone())
+        .kind(kind)
+        .at(vector(source, -16_384.0..=16_384.0).as_dvec3())
+        .turned(rotation(source))
+        .moving(vector(source, -fastest..=fastest).as_dvec3())
+        .spinning(vector(source, -fastest..=fastest).as_dvec3())
+        .friction(float(source, limits::FRICTION).into())
+        .restitution(float(source, limits::RESTITUTION).into())
+        .damping(float(source, limits::DAMPING).into(), float(source, limits::DAMPING).into());
+    if bool::arbitrary(source) { body.mass(float(source, limits::MASS).into()) } else { body }
+}
+
+fn player(source: &mut Gen, index: u32) -> Player {
+    let mut player = Player::new(name(source, index), DVec3::from(vector(source, -99.0..=99.0)));
+    for _ in 0..below(source, 4) {
+        let movement = Vec2::new(float(source, -0.71..=0.71), float(source, -0.71..=0.71));
+        let [sprint, crouch, jump] = [(); 3].map(|()| bool::arbitrary(source));
+        player = player.from_tick(below(source, 200), Command { movement, sprint, crouch, jump });
+    }
+    player
+}
+
+fn check(source: &mut Gen, name: &str) -> Check {
+    let column = source.choose(&Column::NAMED).unwrap().0;
+    let bound = f64::from(float(source, -1e30..=1e30)) / 3.0;
+    match below(source, 3) {
+        0 => Check::at_least(name, column, bound),
+        1 => Check::at_most(name, column, bound).during(below(source, 50), 100),
+        _ => Check { min: Some(bound), ..Check::at_most(name, column, bound) },
+    }
+}
+
+#[derive(Clone, Debug)]
+struct AnyScene(Scene);
+
+impl Arbitrary for AnyScene {
+    fn arbitrary(source: &mut Gen) -> Self {
+        let mut scene = Scene::new(100 + below(source, 1_000))
+            .rate(10 + below(source, 991))
+            .gravity(vector(source, -500.0..=500.0).as_dvec3())
+            .sleep(bool::arbitrary(source));
+        for index in 0..below(source, 4) {
+            let (body, player) = (body(source, 2 * index), player(source, 2 * index + 1));
+            scene = scene
+                .with_map(piece(source))
+                .with_check(check(source, &body.name))
+                .with_removal(below(source, 200), &player.name)
+                .with_body(body)
+                .with_player(player);
+        }
+        Self(scene)
+    }
+}
+
+#[test]
+fn any_scene_comes_back_from_its_file_bit_for_bit() {
+    // Unlike `==`, `Debug` tells 0.0 from -0.0.
+    let comes_back: fn(AnyScene) -> bool = |AnyScene(scene)| {
+        format!("{:?}", Scene::parse(&scene.to_toml()).unwrap()) == format!("{scene:?}")
+    };
+    QuickCheck::new().rng(Gen::from_size_and_seed(20, 1)).tests(1_000).quickcheck(comes_back);
+}
