@@ -163,6 +163,20 @@ impl Convex {
         }
     }
 
+    /// A cylinder's diameter counts as an edge.
+    #[inline]
+    pub fn longest_edge(&self) -> f64 {
+        match self {
+            Self::Cuboid(cuboid) => 2.0 * cuboid.half.max_element(),
+            Self::Cylinder(cylinder) => 2.0 * greater(cylinder.radius, cylinder.half_length),
+            _ => {
+                let mut squared = 0.0;
+                self.each_edge_direction(|edge| squared = greater(squared, edge.length_squared()));
+                squared.sqrt()
+            }
+        }
+    }
+
     pub fn moved(mut self, by: DVec3) -> Self {
         match &mut self {
             Self::Point(centre)

@@ -12,6 +12,7 @@ mod bounds;
 mod convex;
 mod rims;
 mod separation;
+mod slide;
 mod solid;
 mod surface;
 mod sweep;

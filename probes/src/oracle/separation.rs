@@ -11,8 +11,8 @@ use super::vectors::{common_normal, greater, lesser, radial, square_to, unit};
 /// normal shows a clearance of zero, give or take rounding.
 const SURELY_OVERLAPPING: f64 = 1e-9;
 
-/// Metres. An offset shorter than this has a direction rough enough to need straightening.
-const SHORT_OFFSET: f64 = 1e-2;
+/// An offset shorter than this share of the longest edge is rough enough to need straightening.
+const SHORT_OFFSET: f64 = 1e-3;
 
 /// Metres. A lower and an upper bound this close end the search.
 const SETTLED: f64 = 1e-12;
@@ -162,12 +162,13 @@ fn each_edge_normal(a: &Convex, b: &Convex, mut visit: impl FnMut(DVec3)) {
 
 /// The line from each corner to the nearest point of the other core.
 fn each_corner_normal(a: &Convex, b: &Convex, mut visit: impl FnMut(DVec3)) {
+    let short = SHORT_OFFSET * greater(a.longest_edge(), b.longest_edge());
     for (own, other) in [(a, b), (b, a)] {
         own.each_corner(|corner| {
             let offset = other.offset_to(corner);
             visit(offset);
             // Rounding tilts a short offset, and a long edge beside it turns the tilt into lost clearance.
-            if offset.length_squared() < SHORT_OFFSET * SHORT_OFFSET {
+            if offset.length_squared() < short * short {
                 a.each_edge_direction(|edge| visit(square_to(edge, offset)));
                 b.each_edge_direction(|edge| visit(square_to(edge, offset)));
             }

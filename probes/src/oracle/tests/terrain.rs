@@ -1,6 +1,6 @@
 use std::f64::consts::FRAC_PI_2;
 
-use glam::{DQuat, DVec3};
+use glam::{DQuat, DVec3, Vec3};
 use proptest::prelude::*;
 
 use super::brute::{Kind, Model, any_direction, any_rotation, any_scale};
@@ -84,8 +84,8 @@ proptest! {
     ) {
         let fall = 1.0 / 16.0;
         let solid = pressed(&body, at(0.0, 0.0, z), at(lean * fall, 1.0, 0.0).normalize(), depth);
-        let clearance = |lean: f64| -solid.extent(at(-lean * fall, -1.0, 0.0));
-        let sampled = (-64..=64).map(|step| -clearance(f64::from(step) / 64.0)).fold(depth, lesser);
+        let below_crest = |lean: f64| solid.extent(at(-lean * fall, -1.0, 0.0));
+        let sampled = (-64..=64).map(|step| below_crest(f64::from(step) / 64.0)).fold(depth, lesser);
         let found = Terrain::new(&[ridge(fall)]).depth(&solid);
         prop_assert!(found < sampled + 1e-7 && found > sampled * 0.999 - 1e-7, "{found} for {sampled}");
     }
@@ -127,6 +127,19 @@ fn a_thin_pole_cannot_slip_sideways_through_fine_cells() {
     let wall = floor.clone().turned(turn(DVec3::Z, FRAC_PI_2)).at(at(0.019, 0.0, 0.0));
     assert_near(Terrain::new(std::slice::from_ref(&floor)).depth(&pole), 0.5);
     assert_near(Terrain::new(&[floor, wall]).depth(&pole), 0.5);
+}
+
+#[test]
+fn a_body_deep_in_a_fine_rough_floor_reads_its_depth_to_within_the_roughness() {
+    let flat = MapPiece::ground(2.0, 0.0625).mesh();
+    let roughen = |(vertex, index): (&Vec3, u32)| {
+        vertex.as_dvec3().with_y(0.002 * libm::sin(f64::from(index * index)))
+    };
+    let floor =
+        MapPiece::triangles(flat.vertices.iter().zip(0..).map(roughen), flat.triangles.clone());
+    let sunk = Solid::cuboid(DVec3::Y * 0.3, DQuat::IDENTITY, DVec3::splat(0.5));
+    let found = Terrain::new(&[floor]).depth(&sunk);
+    assert!((found - 0.2).abs() <= 0.0021, "{found}");
 }
 
 #[test]

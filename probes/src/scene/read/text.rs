@@ -81,7 +81,8 @@ pub(super) fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) 
     known.into_iter().min_by_key(|known| {
         let known = known.to_lowercase();
         // `pos` is nearer to `position` than to `box`, whatever the edits say.
-        let abbreviates = word.len() >= 3 && known.contains(&word);
-        (!abbreviates, strsim::osa_distance(&word, &known))
+        let holds = |whole: &str, part: &str| part.len() >= 3 && whole.contains(part);
+        let related = holds(&known, &word) || holds(&word, &known);
+        (!related, strsim::osa_distance(&word, &known))
     })
 }

@@ -120,6 +120,7 @@ fn faults_in_a_body_are_refused() {
             ("[[body]] #!", "no shape"),
             ("box.size = [1, 1, 1] #!", "two shapes"),
             ("pos = [0, 0, 0] #!", "nearest known key is `position`"),
+            ("spinning = [0, 0, 0] #!", "nearest known key is `spin`"),
             ("mass = 0 #!", "kg"),
             ("mass = -inf #!", "not a finite number"),
             ("position = [0,\n1e30, #!\n0]", "has 1e30"),
