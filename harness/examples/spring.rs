@@ -20,10 +20,7 @@ struct Swing {
 }
 
 fn generate(draw: &mut Draw) -> Swing {
-    Swing {
-        stiffness: draw.range(1.0, 400.0),
-        stretch: draw.range(0.01, 0.5),
-    }
+    Swing { stiffness: draw.range(1.0, 400.0), stretch: draw.range(0.01, 0.5) }
 }
 
 fn run(swing: &Swing, record: &mut Record) {
@@ -45,14 +42,9 @@ fn run(swing: &Swing, record: &mut Record) {
 }
 
 fn main() -> ExitCode {
-    let swings = Probe::new(
-        "swings",
-        "A mass on a spring keeps its energy",
-        generate,
-        run,
-    )
-    .cases(100, 10_000, 1_000_000)
-    .figure(Figure::new("energy_error", "").at_most(0.002))
-    .must_reach("a swing past the rest point");
+    let swings = Probe::new("swings", "A mass on a spring keeps its energy", generate, run)
+        .cases(100, 10_000, 1_000_000)
+        .figure(Figure::new("energy_error", "").at_most(0.002))
+        .must_reach("a swing past the rest point");
     Harness::new("spring", [swings]).main()
 }

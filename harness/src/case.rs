@@ -12,11 +12,7 @@ pub(crate) struct Bench<'a> {
 impl<'a> Bench<'a> {
     pub fn new(probe: &'a Probe, seed: u64) -> Self {
         let record = Record::new(probe.spec.figures.as_slice().into());
-        Bench {
-            probe,
-            seed,
-            record,
-        }
+        Bench { probe, seed, record }
     }
 
     /// Keeps every step from here on.
@@ -34,13 +30,7 @@ impl<'a> Bench<'a> {
             record.digest.bytes(b"panicked");
             record.faults.insert(0, panic.clone());
         }
-        Case {
-            index,
-            inputs,
-            digest: record.digest.take(),
-            panicked: ran.is_err(),
-            record,
-        }
+        Case { index, inputs, digest: record.digest.take(), panicked: ran.is_err(), record }
     }
 }
 
@@ -57,10 +47,7 @@ pub(crate) struct Case<'a> {
 impl Case<'_> {
     /// Each declared figure, and its value if one was recorded.
     pub fn figures(&self) -> impl Iterator<Item = (&Figure, Option<Value>)> {
-        self.record
-            .figures
-            .iter()
-            .zip(self.record.values.iter().copied())
+        self.record.figures.iter().zip(self.record.values.iter().copied())
     }
 
     pub fn marks(&self) -> &[String] {
@@ -91,10 +78,9 @@ impl Case<'_> {
                 None => Some(format!("{name} was never recorded")),
                 Some(value) if value.to_f64().is_nan() => Some(format!("{name} is NaN")),
                 Some(value) if limit.holds(value) => None,
-                Some(value) => Some(format!(
-                    "{name} is {}, and must be {limit}",
-                    figure.with_unit(value)
-                )),
+                Some(value) => {
+                    Some(format!("{name} is {}, and must be {limit}", figure.with_unit(value)))
+                }
             }
         });
         let reasons: Vec<_> = self.record.faults.iter().cloned().chain(broken).collect();
@@ -117,9 +103,7 @@ mod tests {
 
     fn digest(run: impl Fn(&mut Record) + Send + Sync + 'static) -> u64 {
         let probe = Probe::new("p", "", |_| (), move |_, record| run(record));
-        Bench::new(&probe.figure(Figure::new("f", "")).build(), 1)
-            .run(0)
-            .digest
+        Bench::new(&probe.figure(Figure::new("f", "")).build(), 1).run(0).digest
     }
 
     fn step(tick: u64, name: &'static str, value: impl Into<Value>) -> u64 {
@@ -128,11 +112,7 @@ mod tests {
     }
 
     fn assert_distinct(digests: &[u64]) {
-        assert_eq!(
-            BTreeSet::from_iter(digests).len(),
-            digests.len(),
-            "{digests:x?}"
-        );
+        assert_eq!(BTreeSet::from_iter(digests).len(), digests.len(), "{digests:x?}");
     }
 
     #[test]

@@ -12,10 +12,7 @@ pub(crate) struct Cells<W: Write> {
 
 impl<W: Write> Cells<W> {
     pub fn new(writer: W) -> Self {
-        Cells {
-            csv: csv::Writer::from_writer(writer),
-            scratch: String::new(),
-        }
+        Cells { csv: csv::Writer::from_writer(writer), scratch: String::new() }
     }
 
     /// Text that a spreadsheet would run as a formula gets a `'` in front. So does text that starts
@@ -47,9 +44,7 @@ impl<W: Write> Cells<W> {
     }
 
     pub fn header(&mut self, names: impl IntoIterator<Item: AsRef<str>>) -> io::Result<()> {
-        names
-            .into_iter()
-            .try_for_each(|name| self.text(name.as_ref()))?;
+        names.into_iter().try_for_each(|name| self.text(name.as_ref()))?;
         self.end_row()
     }
 

@@ -18,11 +18,7 @@ pub(crate) struct Digest {
 
 impl Digest {
     pub fn new() -> Self {
-        Digest {
-            block: Box::new([0; BLOCK]),
-            filled: 0,
-            hash: 0,
-        }
+        Digest { block: Box::new([0; BLOCK]), filled: 0, hash: 0 }
     }
 
     /// Adds at most a block of bytes.

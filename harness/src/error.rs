@@ -53,10 +53,7 @@ pub(crate) enum Error {
 impl Error {
     /// For `map_err`: names the file that could not be written.
     pub fn writing<E: Into<io::Error>>(path: &Path) -> impl Fn(E) -> Error {
-        move |source| Error::Write {
-            path: path.to_owned(),
-            source: source.into(),
-        }
+        move |source| Error::Write { path: path.to_owned(), source: source.into() }
     }
 
     pub fn exit(&self) -> Exit {

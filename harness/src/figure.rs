@@ -19,12 +19,7 @@ pub struct Figure {
 impl Figure {
     /// A figure with no limit: it fails only if it is missing or NaN. The unit may be empty.
     pub fn new(name: impl Into<String>, unit: impl Into<String>) -> Self {
-        Figure {
-            name: name.into(),
-            unit: unit.into(),
-            limit: Limit::None,
-            goal: None,
-        }
+        Figure { name: name.into(), unit: unit.into(), limit: Limit::None, goal: None }
     }
 
     /// Fails above `high`. Together with [`Figure::at_least`] it makes a range.
@@ -175,10 +170,7 @@ pub(crate) struct Severity {
 }
 
 impl Severity {
-    const NO_NUMBER: Severity = Severity {
-        grade: Grade::NoNumber,
-        excess: 0.0,
-    };
+    const NO_NUMBER: Severity = Severity { grade: Grade::NoNumber, excess: 0.0 };
 
     pub fn fails(self) -> bool {
         self.grade != Grade::Holds

@@ -37,10 +37,7 @@ fn number(key: u64) -> f64 {
 impl Histogram {
     /// Adds a value that is not NaN.
     pub fn add(&mut self, x: f64) {
-        self.buckets.push(Bucket {
-            top: key(x),
-            count: 1,
-        });
+        self.buckets.push(Bucket { top: key(x), count: 1 });
         if self.buckets.len() >= 2 * MOST_BUCKETS {
             self.compact();
         }
@@ -130,10 +127,7 @@ mod tests {
         let band = |draw: &mut Draw| draw.range(1.3328, 1.3338);
         let decades = |draw: &mut Draw| libm::exp10(draw.range(-12.0, -2.0));
         for percent in [50, 99] {
-            assert_eq!(
-                percentile_error(sample(MOST_BUCKETS, decades), percent),
-                0.0
-            );
+            assert_eq!(percentile_error(sample(MOST_BUCKETS, decades), percent), 0.0);
             assert!(percentile_error(sample(50_000, band), percent) < 1e-6);
             assert!(percentile_error(sample(50_000, decades), percent) < 0.02);
         }
@@ -141,9 +135,7 @@ mod tests {
 
     #[test]
     fn memory_is_bounded_even_for_every_sign_and_exponent() {
-        let values: Vec<_> = (0..1 << 16)
-            .map(|top: u64| f64::from_bits(top << 48))
-            .collect();
+        let values: Vec<_> = (0..1 << 16).map(|top: u64| f64::from_bits(top << 48)).collect();
         let numbers: Vec<_> = values.into_iter().filter(|x| !x.is_nan()).collect();
         let histogram = of(&numbers);
         assert!(histogram.buckets.len() < 2 * MOST_BUCKETS);

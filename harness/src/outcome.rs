@@ -42,9 +42,7 @@ impl Outcome {
     /// The required marks that no case reached.
     pub(crate) fn unreached(&self) -> impl Iterator<Item = &str> {
         let marks = self.tally.marks.iter();
-        marks
-            .filter(|(_, count)| **count == 0)
-            .map(|(mark, _)| mark.as_str())
+        marks.filter(|(_, count)| **count == 0).map(|(mark, _)| mark.as_str())
     }
 
     pub(crate) fn complaint_about(&self, unreached: &str) -> String {
@@ -99,9 +97,7 @@ pub(crate) fn short(limit: Limit, value: Value) -> String {
         shown.is_ok_and(|shown| limit.holds(shown) == limit.holds(value))
     };
     let mut candidates = (least_digits..=17).map(|digits| rounded(x, digits));
-    candidates
-        .find(judged_alike)
-        .unwrap_or_else(|| value.to_string())
+    candidates.find(judged_alike).unwrap_or_else(|| value.to_string())
 }
 
 /// [`short`] with the unit, or that there is no value.
@@ -117,9 +113,7 @@ impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let verdict = if self.passed() { "ok  " } else { "FAIL" };
         writeln!(f, "{verdict}  {}: {}", self.probe.name(), self.score())?;
-        let lines = self
-            .figures()
-            .map(|(figure, tally)| self.figure_line(figure, tally));
+        let lines = self.figures().map(|(figure, tally)| self.figure_line(figure, tally));
         f.write_str(&table("      ", &lines.collect::<Vec<_>>()))?;
         for mark in self.unreached() {
             writeln!(f, "      {}", self.complaint_about(mark))?;

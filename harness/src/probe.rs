@@ -68,11 +68,7 @@ impl Probe {
             figures: Vec::new(),
             marks: Vec::new(),
         };
-        let code = Closures {
-            generate: Box::new(generate),
-            run: Box::new(run),
-            scene: None,
-        };
+        let code = Closures { generate: Box::new(generate), run: Box::new(run), scene: None };
         ProbeBuilder { spec, code }
     }
 
@@ -114,9 +110,7 @@ impl<C: Serialize + 'static> ProbeBuilder<C> {
 
     /// Adds to the rules that this probe pins.
     pub fn rules(mut self, rules: &[&str]) -> Self {
-        self.spec
-            .rules
-            .extend(rules.iter().map(|&rule| rule.into()));
+        self.spec.rules.extend(rules.iter().map(|&rule| rule.into()));
         self
     }
 
@@ -140,10 +134,7 @@ impl<C: Serialize + 'static> ProbeBuilder<C> {
 
     /// Finishes the probe. Its names and limits are checked when it is listed or run.
     pub fn build(self) -> Probe {
-        Probe {
-            spec: Arc::new(self.spec),
-            code: Arc::new(self.code),
-        }
+        Probe { spec: Arc::new(self.spec), code: Arc::new(self.code) }
     }
 }
 

@@ -47,9 +47,7 @@ impl Record {
         self.digest.bytes(name.as_bytes());
         self.digest.value(value);
         let Some(index) = self.figures.iter().position(|figure| figure.name == name) else {
-            return self.fail(format_args!(
-                "recorded `{name}`, which is not a declared figure"
-            ));
+            return self.fail(format_args!("recorded `{name}`, which is not a declared figure"));
         };
         let limit = self.figures[index].limit;
         let (kept, new) = (&mut self.values[index], Some(value.to_float()));
@@ -99,12 +97,7 @@ impl Record {
             self.digest.value(value);
         }
         if let Some(steps) = &mut self.steps {
-            steps.push(Step {
-                tick,
-                name: name.to_owned(),
-                columns,
-                values: values.to_vec(),
-            });
+            steps.push(Step { tick, name: name.to_owned(), columns, values: values.to_vec() });
         }
     }
 }

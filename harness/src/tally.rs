@@ -46,12 +46,7 @@ impl Tally {
             failed: 0,
             faulted: 0,
             figures: vec![FigureTally::default(); probe.spec.figures.len()],
-            marks: probe
-                .spec
-                .marks
-                .iter()
-                .map(|mark| (mark.clone(), 0))
-                .collect(),
+            marks: probe.spec.marks.iter().map(|mark| (mark.clone(), 0)).collect(),
             failures: Default::default(),
         }
     }
@@ -70,10 +65,7 @@ impl Tally {
             self.failed += 1;
             let kept = &mut self.failures[usize::from(case.has_faults())];
             if kept.len() < FAILURES_KEPT {
-                kept.push(Failure {
-                    case: case.index,
-                    why: case.why(),
-                });
+                kept.push(Failure { case: case.index, why: case.why() });
             }
         }
     }
@@ -98,10 +90,8 @@ impl Tally {
     /// Up to so many failures of each kind, in case order.
     pub fn first_failures(&self, of_each_kind: usize) -> Vec<Failure> {
         let kinds = self.failures.iter();
-        let mut first: Vec<_> = kinds
-            .flat_map(|kept| kept.iter().take(of_each_kind))
-            .cloned()
-            .collect();
+        let mut first: Vec<_> =
+            kinds.flat_map(|kept| kept.iter().take(of_each_kind)).cloned().collect();
         first.sort_by_key(|failure| failure.case);
         first
     }
@@ -136,11 +126,7 @@ impl FigureTally {
     fn add(&mut self, case: u64, limit: Limit, value: Option<Value>) {
         let severity = limit.severity(value);
         self.failed += u64::from(severity.fails());
-        self.consider(Worst {
-            case,
-            value,
-            severity,
-        });
+        self.consider(Worst { case, value, severity });
         self.wide |= matches!(value, Some(Value::F64(_)));
         if let Some(x) = value.map(Value::to_f64).filter(|x| !x.is_nan()) {
             self.histogram.add(x);
@@ -161,9 +147,7 @@ impl FigureTally {
     }
 
     fn consider(&mut self, candidate: Worst) {
-        let place = self
-            .worst
-            .partition_point(|kept| kept.rank(&candidate).is_lt());
+        let place = self.worst.partition_point(|kept| kept.rank(&candidate).is_lt());
         if place < WORST_KEPT {
             self.worst.insert(place, candidate);
             self.worst.truncate(WORST_KEPT);
@@ -172,19 +156,14 @@ impl FigureTally {
 
     fn widen_range(&mut self, (low, high): (f64, f64)) {
         let (min, max) = self.range.unwrap_or((low, high));
-        self.range = Some((
-            cmp::min_by(min, low, f64::total_cmp),
-            cmp::max_by(max, high, f64::total_cmp),
-        ));
+        self.range =
+            Some((cmp::min_by(min, low, f64::total_cmp), cmp::max_by(max, high, f64::total_cmp)));
     }
 
     /// Min, median, p99 and max of the values that were numbers, if there were any.
     pub fn statistics(&self) -> Option<[Value; 4]> {
         let (min, max) = self.range?;
-        let (median, p99) = (
-            self.histogram.percentile(50)?,
-            self.histogram.percentile(99)?,
-        );
+        let (median, p99) = (self.histogram.percentile(50)?, self.histogram.percentile(99)?);
         Some([min, median, p99, max].map(|x| self.as_recorded(x)))
     }
 

@@ -52,11 +52,8 @@ fn run_in_memory(probe: &Probe, size: Size) -> Result<Outcome, Error> {
         Ok(package) => format!("cargo run -p {package} --"),
         Err(_) => "cargo run --".into(),
     };
-    let plan = Plan {
-        probes: vec![(probe.clone(), probe.cases(size))],
-        seed: DEFAULT_SEED,
-        launcher,
-    };
+    let plan =
+        Plan { probes: vec![(probe.clone(), probe.cases(size))], seed: DEFAULT_SEED, launcher };
     let pool =
         runner::pool(runner::cores().min(probe.cases(size).try_into().unwrap_or(usize::MAX)))?;
     Ok(runner::run(&plan, &pool, None, &|_| {})?.remove(0))

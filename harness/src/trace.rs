@@ -81,9 +81,7 @@ pub(crate) fn write_steps(writer: impl Write, steps: &[Step]) -> io::Result<()> 
     for step in steps {
         let cells: Vec<_> = step.cells().collect();
         let value_in = |wanted| cells.iter().find(|(column, _)| column == wanted);
-        let values = union
-            .iter()
-            .map(|column| value_in(column).map(|cell| cell.1));
+        let values = union.iter().map(|column| value_in(column).map(|cell| cell.1));
         trace.row_with_gaps(step.tick, &step.name, values)?;
     }
     trace.finish().map(drop)

@@ -36,19 +36,13 @@ fn problem(probe: &Probe) -> Option<String> {
              `-`, `_` and `.`, starts with a letter or a digit, and is not a Windows device's"
         ));
     }
-    if !spec
-        .cases
-        .iter()
-        .all(|count| (1..=MOST_CASES).contains(count))
-    {
+    if !spec.cases.iter().all(|count| (1..=MOST_CASES).contains(count)) {
         return Some(format!("every size takes from 1 to {MOST_CASES} cases"));
     }
     let mut columns = BTreeSet::new();
     let mut header = rows::columns(&spec.figures);
     if let Some(column) = header.find(|column| !columns.insert(column.clone())) {
-        return Some(format!(
-            "its table would have two columns named `{column}`: rename a figure"
-        ));
+        return Some(format!("its table would have two columns named `{column}`: rename a figure"));
     }
     spec.figures.iter().find_map(figure_problem)
 }
@@ -58,11 +52,7 @@ fn figure_problem(figure: &Figure) -> Option<String> {
     let (low, high) = limit.bounds();
     if name.is_empty() {
         Some("a figure has no name".into())
-    } else if ![low, high, figure.goal]
-        .into_iter()
-        .flatten()
-        .all(f64::is_finite)
-    {
+    } else if ![low, high, figure.goal].into_iter().flatten().all(f64::is_finite) {
         Some(format!("the limit or the goal of `{name}` is not finite"))
     } else if low.zip(high).is_some_and(|(low, high)| low > high) {
         Some(format!("no value of `{name}` can be {limit}"))
@@ -84,8 +74,6 @@ fn is_safe_file_name(name: &str) -> bool {
     );
     name.len() <= LONGEST_NAME
         && name.starts_with(|c: char| c.is_ascii_alphanumeric())
-        && name
-            .chars()
-            .all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
         && !is_device
 }

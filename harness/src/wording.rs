@@ -34,9 +34,7 @@ pub(crate) fn table<const N: usize>(indent: &str, rows: &[[String; N]]) -> Strin
     let widths: [usize; N] = std::array::from_fn(|column| width(column).unwrap_or(0));
     let line = |row: &[String; N]| {
         let cells = row.iter().zip(widths);
-        let padded: String = cells
-            .map(|(cell, width)| format!("{cell:width$}  "))
-            .collect();
+        let padded: String = cells.map(|(cell, width)| format!("{cell:width$}  ")).collect();
         format!("{indent}{}\n", padded.trim_end())
     };
     rows.iter().map(line).collect()

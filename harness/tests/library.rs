@@ -45,10 +45,7 @@ fn figure() -> Figure {
 #[test]
 fn a_probe_that_holds_passes_with_its_worst_value() {
     let probe = with_odd_case(|record| record.figure("depth", 0.75)).build();
-    assert_eq!(
-        check(&probe, Size::Quick).unwrap().worst("depth"),
-        Some(0.75)
-    );
+    assert_eq!(check(&probe, Size::Quick).unwrap().worst("depth"), Some(0.75));
 }
 
 #[test]
@@ -84,10 +81,7 @@ fn a_panic_in_the_run_or_the_generator_is_a_failure_with_its_message_and_place()
     assert_case_7_fails(|_| panic!("lost {}", 3), ": lost 3");
     assert_case_7_fails(|_| panic!(), concat!("panicked at ", file!(), ":", line!()));
     let text = failure(Probe::new("p", "", |draw| draw.pick::<u8>(&[]), |_, _| {}));
-    assert!(
-        text.contains(file!()) && text.contains("nothing to draw from"),
-        "{text}"
-    );
+    assert!(text.contains(file!()) && text.contains("nothing to draw from"), "{text}");
 }
 
 #[test]
@@ -98,10 +92,7 @@ fn a_late_panic_is_not_crowded_out_by_broken_limits() {
     };
     let probe = Probe::new("p", "", |draw| draw.index(), run).cases(99, 99, 99);
     let text = failure(probe.figure(figure().at_most(1.0)));
-    assert!(
-        text.contains("case 0: f is 2.0") && text.contains(": late"),
-        "{text}"
-    );
+    assert!(text.contains("case 0: f is 2.0") && text.contains(": late"), "{text}");
 }
 
 #[test]
@@ -113,10 +104,7 @@ fn a_mark_that_no_case_reached_fails_the_probe() {
     let probe = || with_odd_case(reaching).must_reach("the wall");
     check(&probe().build(), Size::Quick).unwrap();
     let text = failure(probe().cases(7, 7, 7));
-    assert!(
-        text.contains("no case reached \"the wall\"") && text.contains("--cases"),
-        "{text}"
-    );
+    assert!(text.contains("no case reached \"the wall\"") && text.contains("--cases"), "{text}");
 }
 
 #[test]
@@ -131,28 +119,13 @@ fn a_figure_recorded_several_times_keeps_its_worst() {
 
 #[test]
 fn limits_are_inclusive_and_fail_one_step_past() {
-    assert_eq!(
-        judge(figure().at_least(1.0).at_most(2.0), &[1.0]),
-        Some(1.0)
-    );
-    assert_eq!(
-        judge(figure().at_least(1.0).at_most(2.0), &[0.9999999999999999]),
-        None
-    );
-    assert_eq!(
-        judge(figure().at_most(2.0).at_least(1.0), &[2.0000000000000004]),
-        None
-    );
-    assert_eq!(
-        judge(figure().within(4.0, 0.5), &[3.4999999999999996]),
-        None
-    );
+    assert_eq!(judge(figure().at_least(1.0).at_most(2.0), &[1.0]), Some(1.0));
+    assert_eq!(judge(figure().at_least(1.0).at_most(2.0), &[0.9999999999999999]), None);
+    assert_eq!(judge(figure().at_most(2.0).at_least(1.0), &[2.0000000000000004]), None);
+    assert_eq!(judge(figure().within(4.0, 0.5), &[3.4999999999999996]), None);
     assert_eq!(judge(figure().at_most(2.0).goal(1.0), &[2.0]), Some(2.0));
     assert_eq!(judge(figure().exactly(0.0), &[-0.0]), Some(0.0));
-    assert_eq!(
-        judge(figure().at_most(0.001), &[0.001_f32]),
-        Some(0.001_f32.into())
-    );
+    assert_eq!(judge(figure().at_most(0.001), &[0.001_f32]), Some(0.001_f32.into()));
     assert_eq!(judge(figure().at_most(0.001), &[0.0010000002_f32]), None);
     assert_eq!(judge(figure().at_most(1e300), &[f32::INFINITY]), None);
 }
@@ -161,25 +134,16 @@ fn limits_are_inclusive_and_fail_one_step_past() {
 fn a_probe_that_cannot_be_recorded_or_judged_is_refused() {
     let named = |name: &str| Probe::new(name, "", |_| (), |_, _| {});
     let long = "a".repeat(81);
-    let bad_names = [
-        "", "../up", "a/b", "a b", "-flag", ".hidden", "NUL", "com1.x", &long,
-    ];
+    let bad_names = ["", "../up", "a/b", "a b", "-flag", ".hidden", "NUL", "com1.x", &long];
     let bad_definitions = [
         named("p").cases(0, 1, 1),
         named("p").figure(figure()).figure(figure()),
-        named("p")
-            .figure(figure())
-            .figure(Figure::new("f_bits", "")),
+        named("p").figure(figure()).figure(Figure::new("f_bits", "")),
         named("p").figure(Figure::new("ok", "")),
         named("p").figure(figure().at_most(f64::INFINITY)),
         named("p").figure(figure().within(1.0, -0.1)),
     ];
-    for probe in bad_names
-        .map(named)
-        .into_iter()
-        .chain(bad_definitions)
-        .map(Probe::from)
-    {
+    for probe in bad_names.map(named).into_iter().chain(bad_definitions).map(Probe::from) {
         let result = check(&probe, Size::Quick);
         assert!(matches!(result, Err(CheckError::NotRun(_))), "{probe:?}");
     }
@@ -190,23 +154,14 @@ fn the_generators_first_values_never_change() {
     let mut draw = Draw::new(1, "drops", 7);
     assert_eq!(
         [draw.unit(), draw.unit(), draw.unit()],
-        [
-            0.22950940146122434,
-            0.36205064633651995,
-            0.07510837733266074
-        ]
+        [0.22950940146122434, 0.36205064633651995, 0.07510837733266074]
     );
 }
 
 #[test]
 fn the_seed_the_name_and_the_index_each_change_the_draw() {
     let first = |seed, name, index| Draw::new(seed, name, index).unit();
-    for other in [
-        first(2, "a", 2),
-        first(1, "b", 2),
-        first(1, "a", 3),
-        first(2, "a", 1),
-    ] {
+    for other in [first(2, "a", 2), first(1, "b", 2), first(1, "a", 3), first(2, "a", 1)] {
         assert_ne!(other, first(1, "a", 2));
     }
 }
@@ -227,14 +182,9 @@ fn a_trace_keeps_names_as_text_and_refuses_a_ragged_row() {
     let mut trace = TraceWriter::new(Vec::new(), &["x", "@on"]).unwrap();
     trace.row(0, "=1+1", &[(-0.5).into(), true.into()]).unwrap();
     assert!(trace.row(1, "a", &[1.into()]).is_err());
-    trace
-        .row(1, "-a,\"b\"", &[(-3).into(), false.into()])
-        .unwrap();
+    trace.row(1, "-a,\"b\"", &[(-3).into(), false.into()]).unwrap();
     let text = String::from_utf8(trace.finish().unwrap()).unwrap();
-    assert_eq!(
-        text,
-        "tick,name,x,'@on\n0,'=1+1,-0.5,1\n1,\"'-a,\"\"b\"\"\",-3,0\n"
-    );
+    assert_eq!(text, "tick,name,x,'@on\n0,'=1+1,-0.5,1\n1,\"'-a,\"\"b\"\"\",-3,0\n");
 }
 
 proptest! {

@@ -1,4 +1,13 @@
-//! Scenes, the oracle and the probes.
+//! The probes that hold the Firkin engine to its limits, and the `firkin` command that runs them.
+//!
+//! The product is the command. This library exists so that the tests can reach the probes.
 
-pub mod oracle;
-pub mod scene;
+mod cli;
+mod oracle;
+mod probes;
+mod run;
+mod scene;
+mod simulation;
+
+#[doc(hidden)]
+pub use {cli::main, probes::probes};

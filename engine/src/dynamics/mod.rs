@@ -14,6 +14,4 @@ pub use body::{Body, BodyDef, BodyId, BodyKind};
 #[cfg(feature = "inspect")]
 pub(crate) use collide::Contacts;
 pub(crate) use collide::Pusher;
-#[cfg(test)]
-pub(crate) use solver::Solver;
 pub use world::{World, WorldSettings};

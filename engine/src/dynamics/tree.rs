@@ -184,13 +184,11 @@ mod tests {
 
     /// Each step inserts, moves or removes; then the tree must find all that a plain list finds.
     fn agrees_with_a_list(steps: Vec<(u8, u8, [i8; 3])>) -> bool {
-        let (mut tree, mut list) = (Tree::default(), Vec::new());
+        let (mut tree, mut list) = (Tree::default(), Vec::<(u32, u32, Aabb)>::new());
         (0..).zip(steps).all(|(item, (action, which, at))| {
             let which = usize::from(which) % list.len().max(1);
             match action % 4 {
-                0 if !list.is_empty() => {
-                    tree.remove({ list.swap_remove(which) as (u32, u32, Aabb) }.0)
-                }
+                0 if !list.is_empty() => tree.remove(list.swap_remove(which).0),
                 1 if !list.is_empty() => {
                     tree.cover(list[which].0, cube(at), 0.0);
                     list[which].2 = cube(at);

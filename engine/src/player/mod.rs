@@ -76,6 +76,11 @@ impl PlayerState {
         })
     }
 
+    /// The same, but crouched: for a place with no room to stand.
+    pub fn crouching(feet: Vec3) -> Result<Self, Error> {
+        Ok(Self { crouched: true, ..Self::new(feet)? })
+    }
+
     /// The lowest point of its capsule. Standing, that is 0.5 mm off the ground.
     pub fn feet(&self) -> Vec3 {
         self.feet
@@ -156,7 +161,8 @@ impl Controller {
     #[must_use]
     pub fn step(&self, state: &PlayerState, command: &Command, solids: &Solids<'_>) -> PlayerState {
         let command = if state.dead { Command::default() } else { *command };
-        let mut state = self.push_out(state, solids);
+        let ducked = PlayerState { crouched: state.crouched || command.crouch, ..*state };
+        let mut state = self.push_out(&ducked, solids);
         state.crouched = command.crouch || (state.crouched && !self.has_headroom(&state, solids));
 
         let start = state.feet.as_dvec3();

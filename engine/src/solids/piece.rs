@@ -57,13 +57,15 @@ impl Piece {
         (gap.distance < below).then_some(gap)
     }
 
-    /// A round shape of no radius is a ray.
+    /// A round shape of no radius is a ray. One that `starts_touching` a floor slides on over the
+    /// seams of its plane.
     pub fn first_touch(
         &self,
         round: &Round,
         motion: DVec3,
         limit: f64,
         inside: Inside,
+        starts_touching: impl Fn() -> bool,
     ) -> Option<(f64, Gap)> {
         match self {
             Self::Triangle(triangle, _) if round.radius == 0.0 => {
@@ -74,7 +76,9 @@ impl Piece {
             }
             Self::Triangle(triangle, seams) => {
                 let to_plane = triangle.plane_gap(round);
-                if stays_clear(to_plane, motion * limit, ARRIVED) || leaves(to_plane, motion) {
+                if stays_clear(to_plane, motion * limit, ARRIVED)
+                    || (leaves(to_plane, motion) && starts_touching())
+                {
                     return None;
                 }
                 let (fraction, _) = first_touch(motion, limit, inside, |shift| {

@@ -1,6 +1,6 @@
 //! Finding the first piece in the way, or the deepest, among the map and the bodies.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 
 use glam::DVec3;
 
@@ -69,8 +69,13 @@ impl Solids<'_> {
     ) -> Option<Found> {
         let moving = MovingBox::new(round.bounds(), motion);
         let (mut best, limit) = (Best::default(), Cell::new(1.0));
+        let touching = OnceCell::new();
+        let starts_touching =
+            || *touching.get_or_init(|| self.deepest(round, TOUCH, Among::Everything).is_some());
         let mut try_piece = |part, piece: Piece| {
-            if let Some((fraction, gap)) = piece.first_touch(round, motion, limit.get(), inside) {
+            if let Some((fraction, gap)) =
+                piece.first_touch(round, motion, limit.get(), inside, starts_touching)
+            {
                 best.offer(fraction, Found { part, piece, fraction, gap });
                 // A little past it, so that a tie is still found.
                 limit.set(min(limit.get(), fraction + 1e-6));

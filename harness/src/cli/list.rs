@@ -17,10 +17,7 @@ pub struct List {
 impl List {
     pub(super) fn execute(&self, harness: &Harness) -> Result<Exit, Error> {
         let header = ["probe", "quick", "full", "nightly", "rules"].map(String::from);
-        let rows: Vec<_> = [header]
-            .into_iter()
-            .chain(harness.probes.iter().map(row))
-            .collect();
+        let rows: Vec<_> = [header].into_iter().chain(harness.probes.iter().map(row)).collect();
         let mut text = String::new();
         let probes = [None].into_iter().chain(harness.probes.iter().map(Some));
         for (line, probe) in table("", &rows).split_inclusive('\n').zip(probes) {

@@ -56,19 +56,16 @@ impl Harness {
         let distance = |probe: &&Probe| strsim::damerau_levenshtein(probe.name(), name);
         match self.probes.iter().min_by_key(distance) {
             Some(probe) if probe.name() == name => Ok(probe),
-            Some(probe) => Err(Error::UnknownProbe {
-                name: name.to_owned(),
-                nearest: probe.name().to_owned(),
-            }),
+            Some(probe) => {
+                Err(Error::UnknownProbe { name: name.to_owned(), nearest: probe.name().to_owned() })
+            }
             None => Err(Error::NoProbes),
         }
     }
 
     /// The program as it was started, which works again where its bare name may not be on the path.
     fn launcher(&self) -> String {
-        let started_as = env::args_os()
-            .next()
-            .and_then(|word| word.into_string().ok());
+        let started_as = env::args_os().next().and_then(|word| word.into_string().ok());
         let word = started_as.as_ref().unwrap_or(&self.program);
         match shlex::try_quote(word) {
             // Elsewhere a backslash is no escape, and a quoted word is no command.
@@ -116,8 +113,5 @@ fn note(line: impl Display) {
 /// Results on standard output. Unlike `print!`, this does not panic on a closed pipe.
 fn print(text: &str) -> Result<(), Error> {
     let mut stdout = io::stdout().lock();
-    (stdout
-        .write_all(text.as_bytes())
-        .and_then(|()| stdout.flush()))
-    .map_err(Error::Stdout)
+    (stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush())).map_err(Error::Stdout)
 }

@@ -36,33 +36,25 @@ impl Progress {
             bar: bar.with_finish(ProgressFinish::AndClear),
             next_line: AtomicU64::new(LINE_SECONDS),
         };
-        progress.show(Status {
-            cases_done: 0,
-            time_left: None,
-        });
+        progress.show(Status { cases_done: 0, time_left: None });
         progress
     }
 
     pub fn show(&self, status: Status) {
-        let mut message = format!(
-            "{} of {}",
-            grouped(status.cases_done),
-            counted(self.cases, "case")
-        );
+        let mut message =
+            format!("{} of {}", grouped(status.cases_done), counted(self.cases, "case"));
         let elapsed = self.started.elapsed();
         if let Some(left) = status.time_left {
             message += &format!(", {} left", HumanDuration(left.max(Duration::from_secs(1))));
             // By time, not by cases: one case may cost a thousand times what another does.
             let share = elapsed.div_duration_f64(elapsed.saturating_add(left));
-            self.bar
-                .set_position(self.bar.position().max((share * BAR_STEPS as f64) as u64));
+            self.bar.set_position(self.bar.position().max((share * BAR_STEPS as f64) as u64));
         }
         let seconds = elapsed.as_secs();
         if !self.bar.is_hidden() {
             self.bar.set_message(message);
         } else if seconds >= self.next_line.load(Ordering::Relaxed) {
-            self.next_line
-                .store(seconds + LINE_SECONDS + seconds / 10, Ordering::Relaxed);
+            self.next_line.store(seconds + LINE_SECONDS + seconds / 10, Ordering::Relaxed);
             note(message);
         }
     }

@@ -44,9 +44,7 @@ impl Replay {
         }
         let Replay { case, seed, .. } = self;
         let (name, about, inputs) = (probe.name(), &probe.spec.about, self.inputs(probe));
-        print(&format!(
-            "{name}, case {case}, seed {seed}\n{about}\n\n{inputs}\n\n"
-        ))?;
+        print(&format!("{name}, case {case}, seed {seed}\n{about}\n\n{inputs}\n\n"))?;
 
         let mut bench = Bench::new(probe, self.seed);
         if self.trace.is_some() {
@@ -107,9 +105,7 @@ fn describe(case: &Case) -> String {
             if failed { "FAIL" } else { "ok" }.to_owned(),
             figure.name.clone(),
             value.map_or("missing".into(), |value| figure.with_unit(value)),
-            value
-                .map(|value| value.hex().to_string())
-                .unwrap_or_default(),
+            value.map(|value| value.hex().to_string()).unwrap_or_default(),
             figure.demand(),
         ]
     };

@@ -51,10 +51,7 @@ impl Sweep {
         let mut manifest = Manifest::new(&harness.program, source, &plan, self.size, jobs);
         let folder = RunFolder::start(self.out.as_deref(), &manifest)?;
         if folder.replaced_a_sweep {
-            note(format_args!(
-                "Replacing the earlier sweep in {}",
-                folder.path.display()
-            ));
+            note(format_args!("Replacing the earlier sweep in {}", folder.path.display()));
         }
 
         let progress = announce(&plan, jobs);
@@ -69,15 +66,9 @@ impl Sweep {
 
         // Failures come last, where the eye is when the run ends.
         let (passed, failed): (Vec<_>, Vec<_>) = outcomes.iter().partition(|one| one.passed());
-        let results: String = passed
-            .iter()
-            .chain(&failed)
-            .map(ToString::to_string)
-            .collect();
+        let results: String = passed.iter().chain(&failed).map(ToString::to_string).collect();
         let (verdict, report) = (verdict(&outcomes), report.display());
-        print(&format!(
-            "{results}\n{verdict}, in {seconds:.2} s\nReport: {report}\n"
-        ))?;
+        print(&format!("{results}\n{verdict}, in {seconds:.2} s\nReport: {report}\n"))?;
         Ok(match outcomes.iter().all(Outcome::passed) {
             true => Exit::Held,
             false => Exit::Found,

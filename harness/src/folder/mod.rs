@@ -47,11 +47,7 @@ impl RunFolder {
         write_manifest(&path, manifest)?;
         let figures = path.join(FIGURES);
         fs::create_dir_all(&figures).map_err(Error::writing(&figures))?;
-        Ok(RunFolder {
-            path,
-            replaced_a_sweep,
-            _lock,
-        })
+        Ok(RunFolder { path, replaced_a_sweep, _lock })
     }
 
     /// Adds rows to a probe's table. It is opened anew each time, so that no number of probes can
@@ -120,9 +116,7 @@ fn write_manifest(folder: &Path, manifest: &impl Serialize) -> Result<(), Error>
 /// Writes under another name and renames, so that `path` is never a part of a file.
 fn write_whole(path: &Path, write: impl FnOnce(File) -> io::Result<()>) -> Result<(), Error> {
     let draft = path.with_extension("unfinished");
-    let written = File::create(&draft)
-        .and_then(write)
-        .and_then(|()| fs::rename(&draft, path));
+    let written = File::create(&draft).and_then(write).and_then(|()| fs::rename(&draft, path));
     if written.is_err() {
         // The first error is the one to report.
         let _ = fs::remove_file(&draft);

@@ -20,30 +20,19 @@ pub(super) fn clear(folder: &Path) -> Result<bool, Error> {
     if entries(folder)?.is_empty() {
         return Ok(false);
     }
-    let refuse = |reason: String| Error::FolderTaken {
-        path: folder.to_owned(),
-        reason,
-    };
+    let refuse = |reason: String| Error::FolderTaken { path: folder.to_owned(), reason };
     let Some(mut earlier) = earlier_sweep(folder) else {
-        return Err(refuse(
-            "holds files, and is not a sweep in this program's format".into(),
-        ));
+        return Err(refuse("holds files, and is not a sweep in this program's format".into()));
     };
     let tables = entries(&folder.join(FIGURES))?;
     if let Some(foreign) = tables.iter().find(|table| !wrote(&earlier, table)) {
-        return Err(refuse(format!(
-            "holds {}, which its sweep did not write",
-            foreign.display()
-        )));
+        return Err(refuse(format!("holds {}, which its sweep did not write", foreign.display())));
     }
     // First, so that a kill in the middle cannot leave half a run that claims to be whole.
     earlier["finished"] = false.into();
     earlier["passed"] = Json::Null;
     write_manifest(folder, &earlier)?;
-    for file in [folder.join(REPORT), folder.join(SUMMARY)]
-        .into_iter()
-        .chain(tables)
-    {
+    for file in [folder.join(REPORT), folder.join(SUMMARY)].into_iter().chain(tables) {
         match fs::remove_file(&file) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => {}
             removed => removed.map_err(Error::writing(&file))?,

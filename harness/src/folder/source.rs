@@ -31,24 +31,16 @@ impl Source {
     /// `anchor` is one of the program's own source files, as `file!()` gives it.
     pub fn of_this_program(anchor: &str) -> Source {
         let executable = std::env::current_exe().unwrap_or_default();
-        Source::of(&executable, Path::new(anchor)).unwrap_or_else(|why| Source {
-            why_no_commit: Some(why),
-            ..Source::default()
-        })
+        Source::of(&executable, Path::new(anchor))
+            .unwrap_or_else(|why| Source { why_no_commit: Some(why), ..Source::default() })
     }
 
     fn of(executable: &Path, anchor: &Path) -> Result<Source, &'static str> {
         let built = modified(executable).ok_or(NO_LIST)?;
         let list = fs::read_to_string(executable.with_extension("d")).map_err(|_| NO_LIST)?;
         let sources = prerequisites(&list);
-        let anchor = sources
-            .iter()
-            .find(|source| source.ends_with(anchor))
-            .ok_or(NO_LIST)?;
-        if sources
-            .iter()
-            .any(|source| modified(source).is_none_or(|time| time > built))
-        {
+        let anchor = sources.iter().find(|source| source.ends_with(anchor)).ok_or(NO_LIST)?;
+        if sources.iter().any(|source| modified(source).is_none_or(|time| time > built)) {
             return Err(STALE);
         }
         let repository = Repository::holding(anchor).ok_or(NO_GIT)?;
@@ -57,14 +49,11 @@ impl Source {
             (file.ends_with("Cargo.toml") || file.ends_with("Cargo.lock"))
                 && modified(file).is_some_and(|time| time > built)
         });
-        let build_folder = executable
-            .ancestors()
-            .find(|folder| folder.join("deps").is_dir());
+        let build_folder = executable.ancestors().find(|folder| folder.join("deps").is_dir());
         let is_generated =
             |file: &Path| build_folder.is_some_and(|folder| file.starts_with(folder));
-        let has_untracked = sources
-            .iter()
-            .any(|file| !is_generated(file) && repository.omits(file));
+        let has_untracked =
+            sources.iter().any(|file| !is_generated(file) && repository.omits(file));
         Ok(Source {
             dirty: Some(repository.edited || manifest_changed || has_untracked),
             commit: Some(repository.commit),
@@ -78,23 +67,14 @@ impl Source {
 }
 
 fn modified(path: &Path) -> Option<SystemTime> {
-    fs::metadata(path)
-        .and_then(|metadata| metadata.modified())
-        .ok()
+    fs::metadata(path).and_then(|metadata| metadata.modified()).ok()
 }
 
 /// The files after the colon of a makefile's first rule, where a space in a name is `\ `.
 fn prerequisites(makefile: &str) -> Vec<PathBuf> {
-    let rule = makefile
-        .lines()
-        .next()
-        .unwrap_or_default()
-        .replace("\\ ", "\0");
+    let rule = makefile.lines().next().unwrap_or_default().replace("\\ ", "\0");
     let (_, files) = rule.split_once(": ").unwrap_or_default();
-    files
-        .split(' ')
-        .map(|file| file.replace('\0', " ").into())
-        .collect()
+    files.split(' ').map(|file| file.replace('\0', " ").into()).collect()
 }
 
 struct Repository {
@@ -114,10 +94,7 @@ impl Repository {
         let files = git(&root, &["ls-files", "-z", "--recurse-submodules"])?;
         let repository = Repository {
             commit: commit.to_owned(),
-            tracked: files
-                .split_terminator('\0')
-                .map(|file| root.join(file))
-                .collect(),
+            tracked: files.split_terminator('\0').map(|file| root.join(file)).collect(),
             edited: !git(&root, &["status", "--porcelain", "--untracked-files=no"])?.is_empty(),
             root,
         };
@@ -136,19 +113,10 @@ impl Repository {
 fn git(folder: &Path, arguments: &[&str]) -> Option<String> {
     let mut command = Command::new("git");
     // A hook of some other repository may have started us, with these pointing at that one.
-    for variable in [
-        "GIT_DIR",
-        "GIT_WORK_TREE",
-        "GIT_INDEX_FILE",
-        "GIT_COMMON_DIR",
-    ] {
+    for variable in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"] {
         command.env_remove(variable);
     }
-    command
-        .arg("--no-optional-locks")
-        .arg("-C")
-        .arg(folder)
-        .args(arguments);
+    command.arg("--no-optional-locks").arg("-C").arg(folder).args(arguments);
     let output = command.stdin(Stdio::null()).output().ok()?;
     (output.status.success()).then(|| String::from_utf8_lossy(&output.stdout).into_owned())
 }
@@ -197,8 +165,7 @@ mod tests {
 
         fn touch_after_the_build(&self, file: &str) {
             let file = File::options().write(true).open(self.path(file)).unwrap();
-            file.set_modified(SystemTime::now() + Duration::from_secs(60))
-                .unwrap();
+            file.set_modified(SystemTime::now() + Duration::from_secs(60)).unwrap();
         }
 
         fn source(&self) -> Result<Source, &'static str> {

@@ -32,11 +32,7 @@ pub(super) fn svg(layout: &Layout) -> String {
     let mut svg = String::new();
     let tallest = layout.bars.iter().map(|bar| bar.count).max().unwrap_or(1);
     let area = SVGBackend::with_string(&mut svg, SIZE).into_drawing_area();
-    let canvas = Canvas {
-        area,
-        layout,
-        tallest: tallest.max(10),
-    };
+    let canvas = Canvas { area, layout, tallest: tallest.max(10) };
     canvas.draw().expect("drawing into a string cannot fail");
     drop(canvas);
     svg
@@ -92,10 +88,7 @@ impl Canvas<'_> {
             Bar { is_zero: true, .. } => ZERO,
             _ => HELD,
         };
-        let corners = [
-            (self.x(bar.span.0) + 1, self.y(bar.count)),
-            (self.x(bar.span.1), BOTTOM),
-        ];
+        let corners = [(self.x(bar.span.0) + 1, self.y(bar.count)), (self.x(bar.span.1), BOTTOM)];
         self.area.draw(&Rectangle::new(corners, colour.filled()))
     }
 
@@ -112,7 +105,6 @@ impl Canvas<'_> {
 
     fn text(&self, text: &str, at: (i32, i32), colour: RGBColor, align: HPos) -> Drawn {
         let font = ("sans-serif", 14).into_font().color(&colour);
-        self.area
-            .draw_text(text, &font.pos(Pos::new(align, VPos::Center)), at)
+        self.area.draw_text(text, &font.pos(Pos::new(align, VPos::Center)), at)
     }
 }

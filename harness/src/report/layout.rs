@@ -38,27 +38,16 @@ impl Layout {
             true => (x > 0.0).then(|| libm::log10(x)),
             false => Some(x),
         };
-        let limits: Vec<f64> = [low, high]
-            .into_iter()
-            .flatten()
-            .filter_map(place)
-            .collect();
+        let limits: Vec<f64> = [low, high].into_iter().flatten().filter_map(place).collect();
         // Beside a two-sided limit a goal could be a target or a tolerance, so it has no place.
-        let goal = figure
-            .goal
-            .filter(|_| low.is_none() || high.is_none())
-            .and_then(place);
+        let goal = figure.goal.filter(|_| low.is_none() || high.is_none()).and_then(place);
         let first_placed = counts.partition_point(|(value, _)| place(value.to_f64()).is_none());
         let (zeros, placed) = counts.split_at(first_placed);
 
         let ends = [placed.first(), placed.last()].into_iter().flatten();
         let ends = ends.filter_map(|(value, _)| place(value.to_f64()));
         let (from, to) = extent(ends.chain(limits.iter().copied()).chain(goal))?;
-        let (from, to) = if logarithmic {
-            (from.floor(), to.floor() + 1.0)
-        } else {
-            (from, to)
-        };
+        let (from, to) = if logarithmic { (from.floor(), to.floor() + 1.0) } else { (from, to) };
         let width = (to - from) / BINS;
         if !width.is_normal() {
             return None;
@@ -67,11 +56,7 @@ impl Layout {
             logarithmic,
             span: (from - 1.5 * width, to + 1.5 * width),
             bars: Vec::new(),
-            ticks: if logarithmic {
-                decade_ticks(from, to)
-            } else {
-                round_ticks(from, to)
-            },
+            ticks: if logarithmic { decade_ticks(from, to) } else { round_ticks(from, to) },
             limits,
             goal,
         };
@@ -89,12 +74,7 @@ impl Layout {
         let end = origin + ((place - origin) / width).ceil() * width;
         match self.bars.last_mut() {
             Some(bar) if bar.span.1 == end && bar.fails == fails => bar.count += count,
-            _ => self.bars.push(Bar {
-                span: (end - width, end),
-                count,
-                fails,
-                is_zero: false,
-            }),
+            _ => self.bars.push(Bar { span: (end - width, end), count, fails, is_zero: false }),
         }
     }
 
@@ -132,18 +112,12 @@ fn wants_logarithms(figure: &Figure, counts: &[(Value, u64)]) -> bool {
         to_skip = to_skip.saturating_sub(*count);
         skipped
     });
-    let places = typical
-        .map(|(value, _)| value.to_f64())
-        .chain(low)
-        .chain(high);
+    let places = typical.map(|(value, _)| value.to_f64()).chain(low).chain(high);
     extent(places.filter(|&x| x > 0.0)).is_some_and(|(from, to)| to > from * LOG_RATIO)
 }
 
 fn extent(places: impl Iterator<Item = f64> + Clone) -> Option<(f64, f64)> {
-    places
-        .clone()
-        .min_by(f64::total_cmp)
-        .zip(places.max_by(f64::total_cmp))
+    places.clone().min_by(f64::total_cmp).zip(places.max_by(f64::total_cmp))
 }
 
 fn decade_ticks(from: f64, to: f64) -> Vec<(f64, String)> {
@@ -161,16 +135,11 @@ fn round_ticks(from: f64, to: f64) -> Vec<(f64, String)> {
     let least_step = (to - from) / 6.0;
     let decade = libm::exp10(libm::log10(least_step).floor());
     let mut steps = [1.0, 2.0, 5.0].into_iter().map(|factor| factor * decade);
-    let step = steps
-        .find(|&step| step >= least_step)
-        .unwrap_or(10.0 * decade);
+    let step = steps.find(|&step| step >= least_step).unwrap_or(10.0 * decade);
     let first = (from / step).ceil();
     let places = (0..=6).map(|count| (first + f64::from(count)) * step);
     let label = |x: f64| if x == 0.0 { exact(0.0) } else { rounded(x, 12) };
-    places
-        .filter(|&x| x <= to + step / 100.0)
-        .map(|x| (x, label(x)))
-        .collect()
+    places.filter(|&x| x <= to + step / 100.0).map(|x| (x, label(x))).collect()
 }
 
 #[cfg(test)]
@@ -187,41 +156,22 @@ mod tests {
         let counts = [(0.0, 900), (1e-9, 50), (1e-4, 7), (1.001e-4, 2)];
         let layout = layout(Figure::new("depth", "m").at_most(1e-4), &counts);
         assert!(layout.logarithmic);
-        let bars: Vec<_> = layout
-            .bars
-            .iter()
-            .map(|bar| (bar.count, bar.fails, bar.is_zero))
-            .collect();
-        let expected = [
-            (50, false, false),
-            (7, false, false),
-            (2, true, false),
-            (900, false, true),
-        ];
+        let bars: Vec<_> =
+            layout.bars.iter().map(|bar| (bar.count, bar.fails, bar.is_zero)).collect();
+        let expected =
+            [(50, false, false), (7, false, false), (2, true, false), (900, false, true)];
         assert_eq!(bars, expected);
         assert_eq!(layout.limits, [layout.bars[1].span.1]);
         let (from, to) = layout.span;
-        assert!(
-            layout
-                .bars
-                .iter()
-                .all(|bar| from < bar.span.0 && bar.span.1 < to)
-        );
+        assert!(layout.bars.iter().all(|bar| from < bar.span.0 && bar.span.1 < to));
     }
 
     #[test]
     fn a_band_round_a_target_gets_a_linear_axis_with_round_ticks() {
         let figure = Figure::new("speed", "m/s").within(1.3333, 0.0005);
         let layout = layout(figure, &[(1.3332, 1), (1.3334, 1)]);
-        let labels: Vec<_> = layout
-            .ticks
-            .iter()
-            .map(|(_, label)| label.as_str())
-            .collect();
-        assert!(
-            labels.contains(&"1.333") && labels.contains(&"1.3336"),
-            "{labels:?}"
-        );
+        let labels: Vec<_> = layout.ticks.iter().map(|(_, label)| label.as_str()).collect();
+        assert!(labels.contains(&"1.333") && labels.contains(&"1.3336"), "{labels:?}");
         assert_eq!(layout.limits.len(), 2);
     }
 }

@@ -68,22 +68,13 @@ impl<'a> Section<'a> {
     /// nearest to its limit, or else the first.
     fn tightest(&self) -> Option<&FigureView<'a>> {
         let urgency = |view: &&FigureView| {
-            (
-                view.tally.failed > 0,
-                view.percent_used(),
-                view.figure.limit != Limit::None,
-            )
+            (view.tally.failed > 0, view.percent_used(), view.figure.limit != Limit::None)
         };
         self.figures.iter().rev().max_by_key(urgency)
     }
 
     fn marks(&self) -> impl Iterator<Item = (&str, String)> {
-        let reached = self
-            .outcome
-            .tally
-            .marks
-            .iter()
-            .filter(|(_, count)| **count > 0);
+        let reached = self.outcome.tally.marks.iter().filter(|(_, count)| **count > 0);
         reached.map(|(mark, &count)| (mark.as_str(), counted(count, "case")))
     }
 
@@ -163,20 +154,13 @@ impl Chart {
             false => "cases by value, counts on a log scale",
         });
         if let Some(zeros) = layout.bars.iter().find(|bar| bar.is_zero) {
-            let or_less = if finite[0].0.to_f64() < 0.0 {
-                " or less"
-            } else {
-                ""
-            };
+            let or_less = if finite[0].0.to_f64() < 0.0 { " or less" } else { "" };
             caption += &format!("; {} at 0{or_less}", grouped(zeros.count));
         }
         match infinite.iter().map(|(_, count)| count).sum() {
             0 => {}
             count => caption += &format!("; {} infinite, not drawn", grouped(count)),
         }
-        Some(Chart {
-            svg: chart::svg(&layout),
-            caption,
-        })
+        Some(Chart { svg: chart::svg(&layout), caption })
     }
 }

@@ -41,10 +41,7 @@ pub(crate) fn cores() -> usize {
 }
 
 pub(crate) fn pool(jobs: usize) -> Result<ThreadPool, Error> {
-    Ok(ThreadPoolBuilder::new()
-        .num_threads(jobs)
-        .stack_size(STACK_BYTES)
-        .build()?)
+    Ok(ThreadPoolBuilder::new().num_threads(jobs).stack_size(STACK_BYTES).build()?)
 }
 
 /// Gives an outcome for each probe of the plan, or the first error of the sink.
@@ -60,15 +57,9 @@ pub(crate) fn run(
         sink,
         watch,
         queue: Queue::new(&counts, pool.current_num_threads()),
-        lanes: plan
-            .probes
-            .iter()
-            .map(|(probe, _)| Lane::new(probe))
-            .collect(),
+        lanes: plan.probes.iter().map(|(probe, _)| Lane::new(probe)).collect(),
     };
-    pool.broadcast(|_| run.work())
-        .into_iter()
-        .collect::<Result<(), _>>()?;
+    pool.broadcast(|_| run.work()).into_iter().collect::<Result<(), _>>()?;
     let outcome = |(lane, (probe, _)): (&Lane, &(Probe, u64))| Outcome {
         probe: probe.clone(),
         tally: lock(&lane.tally).clone(),
@@ -107,10 +98,7 @@ struct Order {
 
 impl Lane {
     fn new(probe: &Probe) -> Self {
-        Lane {
-            tally: Mutex::new(Tally::new(probe)),
-            order: Mutex::default(),
-        }
+        Lane { tally: Mutex::new(Tally::new(probe)), order: Mutex::default() }
     }
 }
 

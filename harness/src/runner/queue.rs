@@ -67,26 +67,16 @@ impl Queue {
         lanes.sort_by_key(|&(_, cases)| cases);
         let sample = |cases: u64| cases.div_ceil(64).min(MOST_CASES_IN_A_SAMPLE);
         let samples = lanes.iter().map(|&(lane, cases)| (lane, 0..sample(cases)));
-        let bulks = lanes
-            .iter()
-            .map(|&(lane, cases)| (lane, sample(cases)..cases));
+        let bulks = lanes.iter().map(|&(lane, cases)| (lane, sample(cases)..cases));
         let waiting = samples.chain(bulks).filter(|(_, cases)| !cases.is_empty());
-        let cost = |&cases| Cost {
-            cases,
-            done: 0,
-            spent: Duration::ZERO,
-        };
+        let cost = |&cases| Cost { cases, done: 0, spent: Duration::ZERO };
         let state = State {
             waiting: waiting.map(|(lane, cases)| Chunk { lane, cases }).collect(),
             costs: counts.iter().map(cost).collect(),
             in_flight: 0,
             last_status: Instant::now(),
         };
-        Queue {
-            jobs,
-            state: Mutex::new(state),
-            room: Condvar::new(),
-        }
+        Queue { jobs, state: Mutex::new(state), room: Condvar::new() }
     }
 
     /// The next chunk to run. Within a lane, chunks come in ascending order.
@@ -99,28 +89,17 @@ impl Queue {
         let Chunk { lane, cases } = state.waiting.pop_front()?;
         let end = cases.start + self.chunk_size(&state.costs[lane], cases.end - cases.start);
         if end < cases.end {
-            state.waiting.push_front(Chunk {
-                lane,
-                cases: end..cases.end,
-            });
+            state.waiting.push_front(Chunk { lane, cases: end..cases.end });
         }
         state.in_flight += 1;
-        Some(Chunk {
-            lane,
-            cases: cases.start..end,
-        })
+        Some(Chunk { lane, cases: cases.start..end })
     }
 
     fn chunk_size(&self, cost: &Cost, left: u64) -> u64 {
-        let by_time = cost
-            .seconds_a_case()
-            .map_or(1, |each| (CHUNK_SECONDS / each) as u64);
+        let by_time = cost.seconds_a_case().map_or(1, |each| (CHUNK_SECONDS / each) as u64);
         let fair_share = left / (2 * self.jobs as u64);
         // No more than have been timed, lest a few cheap cases speak for many dear ones.
-        by_time
-            .min(fair_share)
-            .min(cost.done)
-            .clamp(1, MOST_CASES_IN_A_CHUNK)
+        by_time.min(fair_share).min(cost.done).clamp(1, MOST_CASES_IN_A_CHUNK)
     }
 
     /// Notes that a chunk has run, and that so many chunks have been written. Now and then it gives
@@ -190,14 +169,7 @@ mod tests {
         thread::scope(|scope| {
             let waiting = scope.spawn(|| queue.claim());
             (0..1000).for_each(|_| thread::yield_now());
-            queue.finish(
-                &Chunk {
-                    lane: 0,
-                    cases: 0..0,
-                },
-                Duration::ZERO,
-                1,
-            );
+            queue.finish(&Chunk { lane: 0, cases: 0..0 }, Duration::ZERO, 1);
             assert!(waiting.join().unwrap().is_some());
         });
     }

@@ -18,10 +18,7 @@ pub fn the_bytes_depend_on_the_seed_and_not_on_the_jobs_or_the_order_of_argument
         assert!(read("one") == read("five"), "{file}");
         assert!(read("one") != read("other"), "{file}");
     }
-    assert_eq!(
-        place.manifest("one")["probes"],
-        place.manifest("five")["probes"]
-    );
+    assert_eq!(place.manifest("one")["probes"], place.manifest("five")["probes"]);
 }
 
 pub fn rows_are_in_case_order_and_their_decimals_read_back_to_their_bits() {
@@ -29,22 +26,13 @@ pub fn rows_are_in_case_order_and_their_decimals_read_back_to_their_bits() {
     place.run("sweep noise --jobs 3 --out run", 0);
     let table = place.read("run/figures/noise.csv");
     let (header, rows) = table.split_once('\n').unwrap();
-    assert_eq!(
-        header,
-        "case,ok,inputs,digest,narrow,narrow_bits,wide,wide_bits"
-    );
+    assert_eq!(header, "case,ok,inputs,digest,narrow,narrow_bits,wide,wide_bits");
     assert_eq!(rows.lines().count(), 12_000);
     for (index, row) in rows.lines().enumerate() {
         let cells: Vec<_> = row.split(',').collect();
         assert_eq!(cells[..2], [&index.to_string(), "true"]);
-        assert_eq!(
-            format!("{:08x}", cells[4].parse::<f32>().unwrap().to_bits()),
-            cells[5]
-        );
-        assert_eq!(
-            format!("{:016x}", cells[6].parse::<f64>().unwrap().to_bits()),
-            cells[7]
-        );
+        assert_eq!(format!("{:08x}", cells[4].parse::<f32>().unwrap().to_bits()), cells[5]);
+        assert_eq!(format!("{:016x}", cells[6].parse::<f64>().unwrap().to_bits()), cells[7]);
     }
 }
 
@@ -73,10 +61,7 @@ pub fn failures_surface_in_every_file_and_the_run_goes_on() {
     let table = place.read("run/figures/canary.csv");
     let rows: Vec<_> = table.lines().skip(1).collect();
     assert_eq!(rows.len(), 1000);
-    assert_eq!(
-        rows.iter().filter(|row| row.contains(",false,")).count(),
-        30
-    );
+    assert_eq!(rows.iter().filter(|row| row.contains(",false,")).count(), 30);
     assert!(rows[5].ends_with(",NaN,7ff8000000000000") && rows[8].ends_with(",,"));
 
     let summary = place.read("run/summary.csv");
@@ -85,12 +70,7 @@ pub fn failures_surface_in_every_file_and_the_run_goes_on() {
     let manifest = place.manifest("run");
     assert_eq!([&manifest["finished"], &manifest["passed"]], [true, false]);
     let page = place.read("run/index.html");
-    for part in [
-        "<h1>FAILED: 1 of 1 probe",
-        "the canary died",
-        "canary 8 --seed 1",
-        "<svg",
-    ] {
+    for part in ["<h1>FAILED: 1 of 1 probe", "the canary died", "canary 8 --seed 1", "<svg"] {
         assert_has(&page, part);
     }
 }
@@ -102,14 +82,8 @@ pub fn a_probes_text_stays_text_in_the_page_and_in_cells() {
     assert!(page.contains("alert(1)") && !page.contains("<script"));
     let summary = place.read("run/summary.csv");
     assert_has(&summary, &format!("hostile,'={MARKUP},'@{MARKUP},3,0,"));
-    assert_has(
-        &summary,
-        &format!("hostile,(not reached: never {MARKUP}),,3,3,"),
-    );
-    assert_has(
-        &place.read("run/figures/hostile.csv"),
-        &format!(",'={MARKUP}_bits\n"),
-    );
+    assert_has(&summary, &format!("hostile,(not reached: never {MARKUP}),,3,3,"));
+    assert_has(&place.read("run/figures/hostile.csv"), &format!(",'={MARKUP}_bits\n"));
 }
 
 pub fn runs_without_out_each_get_a_folder_and_need_no_git() {
@@ -129,10 +103,7 @@ pub fn an_earlier_sweep_is_replaced_whole_and_other_files_are_kept() {
     let place = Place::new();
     place.run("sweep fall lone --out run", 0);
     fs::write(place.path("run/notes.txt"), "mine").unwrap();
-    assert_has(
-        &place.run("sweep fall --cases 2 --out run", 0).stderr,
-        "Replacing",
-    );
+    assert_has(&place.run("sweep fall --cases 2 --out run", 0).stderr, "Replacing");
     assert!(!place.path("run/figures/lone.csv").exists());
     assert_eq!(place.read("run/figures/fall.csv").lines().count(), 3);
     assert_eq!(place.read("run/notes.txt"), "mine");
@@ -162,10 +133,7 @@ pub fn a_running_sweep_holds_its_folder_and_a_killed_one_is_unfinished() {
     sweep.kill().unwrap();
     sweep.wait().unwrap();
     if cfg!(unix) {
-        assert_has(
-            &String::from_utf8_lossy(&second.unwrap().stderr),
-            "another sweep",
-        );
+        assert_has(&String::from_utf8_lossy(&second.unwrap().stderr), "another sweep");
     }
     assert_eq!(place.manifest("run")["finished"], false);
 }

@@ -24,14 +24,7 @@ pub fn main(role: &str) -> ExitCode {
 }
 
 fn probes() -> Vec<Probe> {
-    vec![
-        noise(),
-        canary(),
-        fall(),
-        hostile(),
-        threads(),
-        check("lone"),
-    ]
+    vec![noise(), canary(), fall(), hostile(), threads(), check("lone")]
 }
 
 fn check(name: &str) -> Probe {
@@ -61,15 +54,10 @@ fn canary() -> Probe {
         8 => panic!("the canary died"),
         _ => record.figure("depth", noise),
     };
-    Probe::new(
-        "canary",
-        "Must fail",
-        |draw| (draw.index(), draw.unit()),
-        run,
-    )
-    .cases(10, 1000, 1000)
-    .figure(Figure::new("depth", "m").at_most(1.0))
-    .build()
+    Probe::new("canary", "Must fail", |draw| (draw.index(), draw.unit()), run)
+        .cases(10, 1000, 1000)
+        .figure(Figure::new("depth", "m").at_most(1.0))
+        .build()
 }
 
 fn fall() -> Probe {
@@ -169,13 +157,7 @@ impl Place {
 #[track_caller]
 pub fn finish(command: &mut Command, code: i32) -> Ran {
     let ran = Ran::from(command.output().unwrap());
-    assert_eq!(
-        ran.code,
-        Some(code),
-        "{command:?}\n{}{}",
-        ran.stdout,
-        ran.stderr
-    );
+    assert_eq!(ran.code, Some(code), "{command:?}\n{}{}", ran.stdout, ran.stderr);
     ran
 }
 

@@ -54,17 +54,13 @@ pub fn a_cases_panic_is_not_printed_and_another_threads_is() {
 #[cfg(unix)]
 pub fn a_pasted_replay_command_gives_the_recorded_bits() {
     let place = Place::new();
-    let swept = place.shell(
-        "ln -s \"$0\" 'my sim'; './my sim' sweep canary --seed 99 --out run",
-        1,
-    );
+    let swept =
+        place.shell("ln -s \"$0\" 'my sim'; './my sim' sweep canary --seed 99 --out run", 1);
     let command = swept.stdout.lines().find(|line| line.contains(" replay "));
     let replayed = place.shell(command.unwrap(), 1).stdout;
     let table = place.read("run/figures/canary.csv");
     let row = table.lines().find_map(|row| row.strip_prefix("3,false,"));
-    row.unwrap()
-        .split(',')
-        .for_each(|cell| assert_has(&replayed, cell));
+    row.unwrap().split(',').for_each(|cell| assert_has(&replayed, cell));
     assert_has(&replayed, "FAILED: depth is 2.");
 }
 
@@ -82,10 +78,6 @@ pub fn under_test_main_each_probe_is_a_test_of_its_own() {
     let all = finish(place.command("").env(ROLE, "tests"), 101).stdout;
     assert_has(&all, "4 passed; 2 failed");
     assert_has(&all, "-- replay canary 3 --seed 1");
-    let one = finish(
-        place.command("--exact fall --nocapture").env(ROLE, "tests"),
-        0,
-    )
-    .stdout;
+    let one = finish(place.command("--exact fall --nocapture").env(ROLE, "tests"), 0).stdout;
     assert_has(&one, "height  1 m  at least 1");
 }

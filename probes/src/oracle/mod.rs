@@ -10,6 +10,7 @@
 
 mod bounds;
 mod convex;
+mod extremes;
 mod rims;
 mod separation;
 mod slide;
@@ -21,7 +22,8 @@ mod terrain;
 mod tests;
 mod vectors;
 
-pub use separation::{Separation, gap, separation};
+pub use extremes::{greatest, least};
+pub use separation::{gap, separation};
 pub use solid::Solid;
 pub use sweep::{first_touch, least_gap};
 pub use terrain::Terrain;

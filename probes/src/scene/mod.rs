@@ -2,18 +2,6 @@
 //!
 //! Probes build scenes in code, from f64 values that are rounded to f32 once, here. People write
 //! them as TOML. Only reading a file checks the [`limits`].
-//!
-//! ```
-//! use firkin::scene::{Body, MapPiece, Scene, Shape};
-//! use glam::DVec3;
-//!
-//! let barrel = Body::new("barrel", Shape::Cylinder { radius: 0.534, half_length: 0.4917 });
-//! let scene = Scene::new(180)
-//!     .with_map(MapPiece::ground(32.0, 2.0))
-//!     .with_body(barrel.at(DVec3::new(0.0, 2.0, 0.0)).mass(30.0));
-//! assert_eq!(Scene::parse(&scene.to_toml())?, scene);
-//! # Ok::<(), firkin::scene::SceneError>(())
-//! ```
 
 mod body;
 mod check;

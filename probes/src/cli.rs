@@ -1,0 +1,32 @@
+//! The `firkin` command: the harness's commands, and `run` beside them.
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use firkin_harness::Harness;
+
+use crate::run::Run;
+
+/// Holds the Firkin physics engine to its limits, and records every figure to the bit
+#[derive(Parser)]
+#[command(name = "firkin", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    #[command(flatten)]
+    Harness(firkin_harness::Command),
+    /// Run a scene file and its checks
+    Run(Run),
+}
+
+/// The whole of the `firkin` command.
+pub fn main() -> ExitCode {
+    match Arguments::parse().command {
+        Command::Harness(command) => command.execute(&Harness::new("firkin", crate::probes())),
+        Command::Run(run) => run.execute().into(),
+    }
+}

@@ -1,0 +1,5 @@
+//! The `firkin` command.
+
+fn main() -> std::process::ExitCode {
+    firkin::main()
+}

@@ -1,0 +1,185 @@
+//! A case that is a scene, and what came of running it.
+
+use firkin_engine::{Error, World};
+use firkin_harness::{Draw, Probe, ProbeBuilder, Record};
+use glam::{DQuat, DVec3, Vec2};
+use serde::Serialize;
+
+use super::turn;
+use crate::oracle::greatest;
+use crate::scene::Scene;
+use crate::simulation::{self, Sample, Simulation, TRACE_COLUMNS};
+
+/// A scene, and whatever else its judge needs to know.
+#[derive(Serialize)]
+pub struct Case<T = ()> {
+    pub scene: Scene,
+    /// How far the scene was turned about +Y after it was laid out.
+    yaw: f64,
+    pub given: T,
+}
+
+impl Case {
+    /// Turns the whole scene by `yaw`. A [`Run`] turns it back, so a judge reads it as laid out.
+    pub fn new(mut scene: Scene, yaw: f64) -> Self {
+        let turned = turn(DVec3::Y, yaw);
+        let vector = |vector: &mut glam::Vec3| *vector = (turned * vector.as_dvec3()).as_vec3();
+        let rotation =
+            |rotation: &mut glam::Quat| *rotation = (turned * rotation.as_dquat()).as_quat();
+        for piece in &mut scene.map {
+            vector(&mut piece.position);
+            rotation(&mut piece.rotation);
+        }
+        for body in &mut scene.bodies {
+            [&mut body.position, &mut body.velocity, &mut body.spin].into_iter().for_each(vector);
+            rotation(&mut body.rotation);
+        }
+        for player in &mut scene.players {
+            vector(&mut player.feet);
+            for movement in player.commands.iter_mut().map(|timed| &mut timed.command.movement) {
+                let heading = turned * DVec3::new(movement.x.into(), 0.0, movement.y.into());
+                *movement = Vec2::new(heading.x as f32, heading.z as f32);
+            }
+        }
+        Self { scene, yaw, given: () }
+    }
+
+    pub fn given<T>(self, given: T) -> Case<T> {
+        Case { scene: self.scene, yaw: self.yaw, given }
+    }
+}
+
+impl<T> Case<T> {
+    /// From the scene as it runs to the scene as it was laid out.
+    pub fn unturned(&self) -> DQuat {
+        turn(DVec3::Y, -self.yaw)
+    }
+}
+
+/// A [`Sample`] in the frame that the scene was laid out in.
+#[derive(Clone, Copy)]
+pub struct Moment {
+    pub position: DVec3,
+    pub rotation: DQuat,
+    pub velocity: DVec3,
+    pub spin: DVec3,
+    pub sample: Sample,
+}
+
+impl Moment {
+    /// A capsule's or a cylinder's axis.
+    pub fn axis(&self) -> DVec3 {
+        self.rotation * DVec3::Y
+    }
+}
+
+/// Every thing of a scene at every tick.
+pub struct Run<'a> {
+    scene: &'a Scene,
+    tracks: Vec<Vec<Moment>>,
+}
+
+impl<'a> Run<'a> {
+    /// Records every step. `prepare` may change the simulation before the first.
+    pub fn new<T>(
+        case: &'a Case<T>,
+        record: &mut Record,
+        prepare: impl FnOnce(&mut Simulation),
+    ) -> Result<Self, Error> {
+        let names: Vec<_> = simulation::names(&case.scene).collect();
+        let mut tracks: Vec<_> =
+            names.iter().map(|_| Vec::with_capacity(case.scene.ticks as usize + 1)).collect();
+        let mut simulation = Simulation::new(&case.scene)?;
+        prepare(&mut simulation);
+        let back = case.unturned();
+        simulation.run(|tick, thing, &sample| {
+            record.step(tick.into(), names[thing], TRACE_COLUMNS, &sample.values());
+            let [position, velocity, spin] = [sample.position, sample.velocity, sample.spin]
+                .map(|vector| back * vector.as_dvec3());
+            tracks[thing].push(Moment {
+                position,
+                rotation: back * sample.rotation.as_dquat().normalize(),
+                velocity,
+                spin,
+                sample,
+            });
+            Ok::<_, Error>(())
+        })?;
+        Ok(Self { scene: &case.scene, tracks })
+    }
+
+    /// By tick, from the start.
+    pub fn track(&self, name: &str) -> &[Moment] {
+        &self.tracks[simulation::names(self.scene)
+            .position(|other| other == name)
+            .expect("the scene has a thing of this name")]
+    }
+
+    pub fn tracks(&self) -> &[Vec<Moment>] {
+        &self.tracks
+    }
+
+    pub fn end(&self, name: &str) -> Moment {
+        self.track(name)[self.track(name).len() - 1]
+    }
+
+    /// From its start to its end.
+    pub fn travel(&self, name: &str) -> DVec3 {
+        self.end(name).position - self.track(name)[0].position
+    }
+
+    /// The greatest `measure` at the end of any tick. NaN wins.
+    pub fn most(&self, name: &str, measure: impl Fn(&Moment) -> f64) -> f64 {
+        greatest(self.track(name)[1..].iter().map(measure))
+    }
+
+    pub fn least(&self, name: &str, measure: impl Fn(&Moment) -> f64) -> f64 {
+        -self.most(name, |moment| -measure(moment))
+    }
+
+    pub fn depth(&self, name: &str) -> f64 {
+        self.most(name, |moment| moment.sample.depth)
+    }
+
+    /// The greatest depth of anything.
+    pub fn deepest(&self) -> f64 {
+        greatest(simulation::names(self.scene).map(|name| self.depth(name)))
+    }
+}
+
+fn of_scenes<T: Serialize + 'static>(
+    name: &'static str,
+    about: &'static str,
+    generate: fn(&mut Draw) -> Case<T>,
+    run: impl Fn(&Case<T>, &mut Record) -> Result<(), Error> + Send + Sync + 'static,
+) -> ProbeBuilder<Case<T>> {
+    let run = move |case: &Case<T>, record: &mut Record| {
+        run(case, record).unwrap_or_else(|error| record.fail(error))
+    };
+    Probe::new(name, about, generate, run).scene(|case| case.scene.to_toml()).cases(8, 64, 4_000)
+}
+
+/// A probe that runs each scene to its end, and judges the run.
+pub fn simulated<T: Serialize + 'static>(
+    name: &'static str,
+    about: &'static str,
+    generate: fn(&mut Draw) -> Case<T>,
+    judge: fn(&Run, &T, &mut Record),
+) -> ProbeBuilder<Case<T>> {
+    of_scenes(name, about, generate, move |case, record| {
+        judge(&Run::new(case, record, |_| ())?, &case.given, record);
+        Ok(())
+    })
+}
+
+/// A probe that builds each scene's world, and asks its own questions of it.
+pub fn queried<T: Serialize + 'static>(
+    name: &'static str,
+    about: &'static str,
+    generate: fn(&mut Draw) -> Case<T>,
+    judge: fn(&World, &Case<T>, &mut Record) -> Result<(), Error>,
+) -> ProbeBuilder<Case<T>> {
+    of_scenes(name, about, generate, move |case, record| {
+        judge(&simulation::world(&case.scene)?, case, record)
+    })
+}

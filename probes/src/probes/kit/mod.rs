@@ -1,0 +1,33 @@
+//! What probes are made from: cases, random draws, stock props and figures.
+
+mod case;
+mod draws;
+mod props;
+
+pub use case::{Case, Moment, Run, queried, simulated};
+pub use draws::{Draws, GridOrRange, turn};
+pub use props::*;
+
+use firkin_harness::Figure;
+
+pub fn metres(name: &'static str) -> Figure {
+    Figure::new(name, "m")
+}
+
+pub fn speed(name: &'static str) -> Figure {
+    Figure::new(name, "m/s")
+}
+
+pub fn number(name: &'static str) -> Figure {
+    Figure::new(name, "")
+}
+
+/// A statement that must be true.
+pub fn fact(name: &'static str) -> Figure {
+    number(name).exactly(1.0)
+}
+
+/// A count, or a statement that must be false.
+pub fn never(name: &'static str) -> Figure {
+    number(name).at_most(0.0)
+}

@@ -1,0 +1,33 @@
+//! Every probe, a file for each family of rules.
+
+mod kit;
+
+mod barrels;
+mod bodies;
+mod edges;
+mod escapes;
+mod manifolds;
+mod movement;
+mod push_out;
+mod pushing;
+mod solids;
+mod sweeps;
+
+use firkin_harness::Probe;
+
+/// All the probes, in the order that they are run and reported.
+pub fn probes() -> Vec<Probe> {
+    let families = [
+        escapes::probes,
+        push_out::probes,
+        edges::probes,
+        sweeps::probes,
+        solids::probes,
+        barrels::probes,
+        manifolds::probes,
+        bodies::probes,
+        pushing::probes,
+        movement::probes,
+    ];
+    families.into_iter().flat_map(|family| family()).collect()
+}

@@ -1,0 +1,70 @@
+//! A scene's values, as the engine takes them.
+
+use firkin_engine::{
+    BodyDef, BodyKind, Command, Error, MapBuilder, Material, PlayerId, PlayerState, Server, Shape,
+    World, WorldSettings,
+};
+
+use crate::scene::{self, Scene};
+
+/// The scene's map and bodies. A body's index is its place in the scene.
+pub fn world(scene: &Scene) -> Result<World, Error> {
+    let mut map = MapBuilder::new();
+    for piece in &scene.map {
+        let mesh = piece.mesh();
+        map.add_mesh(
+            &mesh.vertices,
+            &mesh.triangles,
+            Material::new(piece.friction, piece.restitution)?,
+        )?;
+    }
+    let mut settings = WorldSettings::default();
+    (settings.rate, settings.gravity, settings.sleep) = (scene.rate, scene.gravity, scene.sleep);
+    let mut world = World::new(map.build(), settings)?;
+    for body in &scene.bodies {
+        world.add_body(&body_def(body)?)?;
+    }
+    Ok(world)
+}
+
+fn body_def(body: &scene::Body) -> Result<BodyDef, Error> {
+    let shape = match body.shape {
+        scene::Shape::Sphere { radius } => Shape::sphere(radius),
+        scene::Shape::Capsule { radius, half_length } => Shape::capsule(radius, half_length),
+        scene::Shape::Box { size } => Shape::cuboid(size),
+        scene::Shape::Cylinder { radius, half_length } => Shape::cylinder(radius, half_length),
+    };
+    let kind = match body.kind {
+        scene::BodyKind::Dynamic => BodyKind::Dynamic,
+        scene::BodyKind::Fixed => BodyKind::Fixed,
+        scene::BodyKind::Kinematic => BodyKind::Kinematic,
+    };
+    let def = BodyDef::new(shape?)
+        .kind(kind)
+        .position(body.position)
+        .rotation(body.rotation)
+        .velocity(body.velocity)
+        .spin(body.spin)
+        .material(Material::new(body.friction, body.restitution)?)
+        .damping(body.linear_damping, body.angular_damping);
+    Ok(match body.mass {
+        Some(mass) => def.mass(mass),
+        None => def,
+    })
+}
+
+/// A player told to crouch from tick 0 starts crouched.
+pub fn add_player(server: &mut Server, player: &scene::Player) -> Result<PlayerId, Error> {
+    let id = server.add_player(player.feet)?;
+    if player.command_at(0).crouch {
+        *server.player_mut(id)? = PlayerState::crouching(player.feet)?;
+    }
+    Ok(id)
+}
+
+pub fn command(command: scene::Command) -> Result<Command, Error> {
+    Ok(Command::moving(command.movement)?
+        .sprint(command.sprint)
+        .crouch(command.crouch)
+        .jump(command.jump))
+}

@@ -1,0 +1,167 @@
+//! Running a scene on the engine, with the oracle measuring every tick.
+
+mod build;
+mod depths;
+mod sample;
+
+use firkin_engine::{BodyId, Error, PlayerId, PlayerSettings, Server};
+use glam::{Quat, Vec3};
+
+pub use build::world;
+pub use sample::{Sample, TRACE_COLUMNS};
+
+use crate::oracle::Solid;
+use crate::scene::{Action, Scene};
+use depths::Depths;
+
+/// A scene under way. Its things are numbered with the bodies first, then the players.
+#[derive(Clone)]
+pub struct Simulation<'a> {
+    scene: &'a Scene,
+    server: Server,
+    /// `None` once removed.
+    handles: Vec<Option<Handle>>,
+    /// The tick and the thing of each removal to come, the next one last.
+    removals: Vec<(u32, usize)>,
+    depths: Depths,
+    tick: u32,
+}
+
+#[derive(Clone, Copy)]
+enum Handle {
+    Body(BodyId),
+    Player(PlayerId),
+}
+
+/// The names of a scene's things, in the order of their numbers.
+pub fn names(scene: &Scene) -> impl Iterator<Item = &str> {
+    let bodies = scene.bodies.iter().map(|body| body.name.as_str());
+    bodies.chain(scene.players.iter().map(|player| player.name.as_str()))
+}
+
+/// The number of each thing, by name.
+pub fn numbers(scene: &Scene) -> std::collections::BTreeMap<&str, usize> {
+    names(scene).zip(0..).collect()
+}
+
+impl<'a> Simulation<'a> {
+    pub fn new(scene: &'a Scene) -> Result<Self, Error> {
+        let mut server = Server::new(world(scene)?, PlayerSettings::default())?;
+        let mut handles: Vec<_> =
+            server.world().bodies().map(|(id, _)| Some(Handle::Body(id))).collect();
+        for player in &scene.players {
+            handles.push(Some(Handle::Player(build::add_player(&mut server, player)?)));
+        }
+        let numbers = numbers(scene);
+        let removal =
+            |tick, Action::Remove(name): &Action| Some((tick, *numbers.get(name.as_str())?));
+        let mut removals: Vec<_> =
+            scene.events.iter().filter_map(|event| removal(event.tick, &event.action)).collect();
+        removals.sort_by_key(|&(tick, _)| tick);
+        removals.reverse();
+        Ok(Self {
+            scene,
+            server,
+            depths: Depths::new(&scene.map, handles.len()),
+            handles,
+            removals,
+            tick: 0,
+        })
+    }
+
+    pub fn server_mut(&mut self) -> &mut Server {
+        &mut self.server
+    }
+
+    pub fn kill_players(&mut self) {
+        for handle in &self.handles {
+            if let Some(Handle::Player(id)) = handle
+                && let Ok(state) = self.server.player_mut(*id)
+            {
+                state.set_dead(true);
+            }
+        }
+    }
+
+    /// Runs to the scene's last tick, showing `watch` every thing still there at every tick.
+    pub fn run<E: From<Error>>(
+        &mut self,
+        mut watch: impl FnMut(u32, usize, &Sample) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let mut samples = Vec::new();
+        loop {
+            self.measure(&mut samples)?;
+            for (thing, sample) in &samples {
+                watch(self.tick, *thing, sample)?;
+            }
+            if self.tick >= self.scene.ticks {
+                return Ok(());
+            }
+            self.step()?;
+        }
+    }
+
+    pub fn step(&mut self) -> Result<(), Error> {
+        while let Some((_, thing)) = self.removals.pop_if(|(tick, _)| *tick <= self.tick) {
+            match self.handles[thing].take() {
+                Some(Handle::Body(id)) => self.server.world_mut().remove_body(id)?,
+                Some(Handle::Player(id)) => self.server.remove_player(id)?,
+                None => {}
+            }
+        }
+        for (handle, player) in
+            self.handles[self.scene.bodies.len()..].iter().zip(&self.scene.players)
+        {
+            if let Some(Handle::Player(id)) = handle {
+                self.server.set_command(*id, build::command(player.command_at(self.tick))?)?;
+            }
+        }
+        self.server.tick();
+        self.tick += 1;
+        Ok(())
+    }
+
+    /// Replaces `samples` with those of every thing that is still there.
+    pub fn measure(&mut self, samples: &mut Vec<(usize, Sample)>) -> Result<(), Error> {
+        samples.clear();
+        for (thing, handle) in self.handles.iter().enumerate() {
+            let (sample, solid) = match *handle {
+                Some(Handle::Body(id)) => {
+                    let sample = Sample::of_body(self.server.world().body(id)?);
+                    (
+                        sample,
+                        Solid::of_shape(
+                            &self.scene.bodies[thing].shape,
+                            sample.position,
+                            sample.rotation,
+                        ),
+                    )
+                }
+                Some(Handle::Player(id)) => {
+                    let sample = Sample::of_player(self.server.player(id)?);
+                    (sample, player_solid(sample.position, sample.crouched))
+                }
+                None => continue,
+            };
+            self.depths.place(
+                thing,
+                solid,
+                pose_bits(sample.position, sample.rotation, sample.crouched),
+            );
+            samples.push((thing, sample));
+        }
+        self.depths.measure(samples, self.scene.bodies.len());
+        Ok(())
+    }
+}
+
+/// The rules' player, by the oracle's own numbers.
+pub fn player_solid(feet: Vec3, crouched: bool) -> Solid {
+    let height: f32 = if crouched { 1.2 } else { 1.8 };
+    Solid::upright_capsule(feet.as_dvec3(), 0.3_f32.into(), height.into())
+}
+
+fn pose_bits(position: Vec3, rotation: Quat, crouched: bool) -> [u32; 8] {
+    let ([x, y, z], [a, b, c, d]) = (position.to_array(), rotation.to_array());
+    [x, y, z, a, b, c, d, f32::from(crouched)].map(f32::to_bits)
+}

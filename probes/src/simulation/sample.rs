@@ -1,0 +1,69 @@
+//! One thing at one tick: a row of a trace.
+
+use firkin_engine::{Body, PlayerState};
+use firkin_harness::Value;
+use glam::{Quat, Vec3};
+
+use crate::scene::Column;
+
+/// The columns of a trace after `tick` and `name`.
+pub const TRACE_COLUMNS: &[&str] = &[
+    "x", "y", "z", "qx", "qy", "qz", "qw", "vx", "vy", "vz", "wx", "wy", "wz", "grounded",
+    "asleep", "depth",
+];
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Sample {
+    /// A body's centre, or a player's feet.
+    pub position: Vec3,
+    pub rotation: Quat,
+    pub velocity: Vec3,
+    pub spin: Vec3,
+    pub grounded: bool,
+    pub asleep: bool,
+    /// Its deepest overlap with anything, by the oracle.
+    pub depth: f64,
+    pub crouched: bool,
+    pub crushed: bool,
+}
+
+impl Sample {
+    pub(super) fn of_body(body: &Body) -> Self {
+        Self {
+            position: body.position(),
+            rotation: body.rotation(),
+            velocity: body.velocity(),
+            spin: body.spin(),
+            asleep: body.is_asleep(),
+            ..Self::default()
+        }
+    }
+
+    pub fn of_player(state: &PlayerState) -> Self {
+        Self {
+            position: state.feet(),
+            velocity: state.velocity(),
+            grounded: state.is_grounded(),
+            crouched: state.is_crouched(),
+            crushed: state.crushed_by().is_some(),
+            ..Self::default()
+        }
+    }
+
+    /// In the order of [`TRACE_COLUMNS`].
+    pub fn values(&self) -> [Value; 16] {
+        let Self { position: p, rotation: q, velocity: v, spin: w, .. } = *self;
+        let numbers = [p.x, p.y, p.z, q.x, q.y, q.z, q.w, v.x, v.y, v.z, w.x, w.y, w.z];
+        let rest = [self.grounded.into(), self.asleep.into(), self.depth.into()];
+        std::array::from_fn(|index| {
+            numbers.get(index).map_or_else(|| rest[index - numbers.len()], |&number| number.into())
+        })
+    }
+
+    pub fn column(&self, column: Column) -> Value {
+        match column {
+            Column::Speed => self.velocity.as_dvec3().length().into(),
+            _ => self.values()[column as usize],
+        }
+    }
+}
