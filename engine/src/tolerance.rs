@@ -73,6 +73,11 @@ pub const CONVERGED: f32 = 1e-4;
 pub const STATIC_SWEEPS: u32 = 16;
 /// Most sweeps over the contact of two bodies in one pass.
 pub const PAIR_SWEEPS: u32 = 2;
+/// Metres a second. A body whose speed a contact changes by more has its contacts solved again.
+/// Larger, and a blow sinks further into a heap; smaller costs time.
+pub const STIRRED: f32 = 0.01;
+/// Most rounds over the contacts of jolted bodies in one pass.
+pub const ROUNDS: u32 = 8;
 /// Metres a second. Slower impacts do not bounce, or nothing bouncy would come to rest.
 pub const BOUNCE_SPEED: f32 = 0.5;
 

@@ -27,7 +27,8 @@ pub fn manifold(first: &Convex, second: &Convex, gap: Gap, mut emit: impl FnMut(
     let mut least = f64::MAX;
     match (Outline::of(first, -normal), Outline::of(second, normal)) {
         (Outline::Line(a), Outline::Line(b)) => {
-            if let Some(ends) = shared_stretch(&a, &b) {
+            let is_side_on = normal.dot(a.span()).abs() <= PARALLEL * a.span().length();
+if is_side_on && let Some(ends) = shared_stretch(&a, &b) {
                 return ends.into_iter().for_each(|on| emit(Facing::new(on, normal, Keep::IfNear)));
             }
         }

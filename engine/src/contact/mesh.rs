@@ -13,7 +13,7 @@ use crate::geometry::{Convex, Round, Segment, Symmetric, Triangle};
 use crate::map::{Edge, Face, Map};
 use crate::math::{across, direction};
 use crate::shape::Material;
-use crate::tolerance::{BURIED_INSET, OVERHANG, SHALLOW, SPECULATIVE, TOUCH, WEDGE};
+use crate::tolerance::{BURIED_INSET, FORESIGHT, OVERHANG, SHALLOW, SPECULATIVE, TOUCH, WEDGE};
 
 /// Cosine. Faces that agree this well are one surface to a corner that has sunk through it.
 const SAME_SURFACE: f64 = 0.9;
@@ -66,22 +66,22 @@ impl Body<'_> {
     fn on_face(&self, face: &Face, triangle: &Triangle, material: Material, out: &mut Manifolds) {
         let normal = triangle.normal;
         let prism = Prism::over(face, triangle);
-        outline::corners(self.shape, -normal, |corner, keep| {
+        let mut hold = |shape: &Convex, corner: DVec3, keep: Keep| {
             let height = triangle.height(corner);
             let is_near = height <= self.approach.point_margin() || keep == Keep::Always;
-            if is_near
-                && self.lands_in(&prism, corner, height, normal)
-                && (height >= -SHALLOW || self.sank_through(triangle, corner))
-            {
-                let anchors = [Anchor::on(self.shape, corner, -normal), Anchor::default()];
-                let arm = (corner - self.shape.centre()).as_vec3();
-                out.add(
-                    normal,
-                    material,
-                    Point { anchors, arm, separation: height as f32, impulse: 0.0 },
-                );
+            if is_near && self.lands_in(&prism, corner, height, normal) && (height >= -SHALLOW || self.sank_through(triangle, corner)) {
+                let anchors = [Anchor::on(shape, corner, -normal), Anchor::default()];
+                let arm = (corner - shape.centre()).as_vec3();
+                out.add(normal, material, Point { anchors, arm, separation: height as f32, impulse: 0.0 });
             }
-        });
+        };
+        outline::corners(self.shape, -normal, |corner, keep| hold(self.shape, corner, keep));
+        // A blow on a corner can ask for more spin than a body may have, and then the corners fail
+        // to stop it. A ball at its heart holds however it turns.
+        let heart = self.shape.heart();
+        if self.approach.travel.length_squared() > heart.radius * heart.radius {
+            hold(&Convex::Round(heart), heart.farthest(-normal), Keep::IfNear);
+        }
     }
 
     /// Whether a corner is over the face now, or will be when it comes down to the face's plane.
@@ -91,7 +91,7 @@ impl Body<'_> {
         if height > 0.0 && closing > height {
             // From well clear, only the landing counts: the corner may be set to fly past a ledge.
             prism.holds(corner + travel * (height / closing))
-                || (height <= SPECULATIVE && prism.holds(corner))
+                || (height <= FORESIGHT + self.approach.swing && prism.holds(corner))
         } else {
             prism.holds(corner) || (height >= -TOUCH && prism.holds(corner + travel))
         }

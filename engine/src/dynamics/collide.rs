@@ -68,7 +68,8 @@ impl Moving {
         let travel = self.travel - other.travel;
         // Bodies that move together still meet if something stops the one in front.
         let closing = max(travel.length(), max(self.hurry, other.hurry));
-        Approach { travel, margin: SPECULATIVE + self.swing + other.swing + closing }
+        let swing = self.swing + other.swing;
+Approach { travel, margin: SPECULATIVE + swing + closing, swing }
     }
 }
 
@@ -245,7 +246,7 @@ impl Contacts {
         if !body.is_dynamic() {
             return;
         }
-        let approach = Approach { travel: moving.travel, margin: moving.margin() };
+        let approach = Approach { travel: moving.travel, margin: moving.margin(), swing: moving.swing };
         contact::against_map(
             map,
             &moving.shape,

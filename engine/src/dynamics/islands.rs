@@ -22,7 +22,7 @@ impl Islands {
             // A player is in no island, so nothing would wake a body that it had been holding up.
             !body.is_dynamic()
                 || body.still_time < STILL_TIME
-                || body.impulses.iter().any(|old| old.is_with_a_player())
+                || body.impulses.iter().any(|old| old.leans_on_a_player(body.mass))
         }));
         if self.is_restless.iter().all(|&is_restless| is_restless) {
             return;

@@ -8,7 +8,7 @@ use glam::{Mat3, Vec3};
 use super::Bodies;
 use super::collide::Contacts;
 use crate::contact::{Manifolds, Patch, Point};
-use crate::tolerance::SAME_NORMAL;
+use crate::tolerance::{CONVERGED, SAME_NORMAL};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Partner {
@@ -33,8 +33,9 @@ impl Remembered {
         self.partner == Partner::Body(index)
     }
 
-    pub fn is_with_a_player(&self) -> bool {
-        matches!(self.partner, Partner::Player(_))
+    /// Whether a player bore more of a body of this `mass` than rounding would explain.
+    pub fn leans_on_a_player(&self, mass: f32) -> bool {
+        matches!(self.partner, Partner::Player(_)) && self.impulse > mass * CONVERGED
     }
 }
 

@@ -231,6 +231,16 @@ impl Convex {
         Aabb::around(self.centre(), DVec3::from_array(DVec3::AXES.map(|axis| self.extent(axis))))
     }
 
+    /// A ball about its centre, half as wide as the largest that fits inside it.
+    pub fn heart(&self) -> Round {
+        let thinnest = match self {
+            Self::Round(round) => round.radius,
+            Self::Cuboid(cuboid) => cuboid.half.min_element(),
+            Self::Cylinder(cylinder) => min(cylinder.radius, cylinder.half_length),
+        };
+        Round { core: Segment::point(self.centre()), radius: 0.5 * thinnest }
+    }
+
     /// The most that turning by `angle`, a vector along its axis, moves its surface. Turning a
     /// round shape about its own axis moves nothing.
     pub fn swing(&self, angle: DVec3) -> f64 {

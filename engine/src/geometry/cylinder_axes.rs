@@ -32,36 +32,41 @@ pub fn across_line(cylinder: &Cylinder, point: DVec3, along: DVec3, mut offer: i
     let tall = along.cross(wide);
     let seen = DVec2::new(offset.dot(wide), offset.dot(tall));
     let past_cap = seen.y.abs() - cylinder.half_length * cylinder.axis().dot(tall).abs();
-    if past_cap <= 0.0 {
-        return offer(tall);
-    }
+    if past_cap <= 0.0 && seen.x.abs() >= cylinder.radius {
+ return;
+}
     let minor = cylinder.radius * max(cylinder.axis().dot(along).abs(), 1e-12);
     let normal =
         ellipse_normal(DVec2::new(cylinder.radius, minor), DVec2::new(seen.x.abs(), past_cap));
     offer(wide * (normal.x * sign(seen.x)) + tall * (normal.y * sign(seen.y)));
 }
 
-/// The direction of an ellipse's normal where it is nearest to `point`, inside it or out.
-/// The major axis is x, and the point has x ≥ 0 and y > 0.
+/// The direction of the normal where the upper half of an ellipse is nearest to `point`, inside it
+/// or out. The major axis is x, and the point has x ≥ 0.
 ///
-/// The nearest point is `radii² · point / (t + shift)` for the one `t > 0` that puts it on the
-/// ellipse (Eberly, "Distance from a Point to an Ellipse"). Newton's method on the inverse length,
-/// as in Moré and Sorensen's trust-region step, climbs to that `t` without overshooting.
+/// The nearest point is `radii² · point / (t + shift)` for a `t` with the sign of y that puts it on
+/// the ellipse (Eberly, "Distance from a Point to an Ellipse"). Newton's method on the inverse
+/// length, as in Moré and Sorensen's trust-region step, moves to that `t` without overshooting.
+/// Below the axis there may be no such point, and then the direction is of no use, but does no harm.
 fn ellipse_normal(radii: DVec2, point: DVec2) -> DVec2 {
     let shift = DVec2::new(max(radii.x * radii.x - radii.y * radii.y, 0.0), 0.0);
+    let point = point.with_y(sign(point.y) * max(point.y.abs(), 1e-12));
     let scaled = radii * point;
-    let mut t = (scaled - shift).max_element();
+    let mut t = if point.y > 0.0 { (scaled - shift).max_element() } else { scaled.y };
     for _ in 0..24 {
+        if t + shift.x <= 0.0 {
+            return DVec2::Y;
+        }
         let on_circle = scaled / (shift + t);
         let squared = on_circle.length_squared();
-        let excess = squared.sqrt() - 1.0;
-        if excess < 1e-12 {
+        let (excess, slope) = (squared.sqrt() - 1.0, (on_circle * on_circle / (shift + t)).element_sum());
+        if excess < 1e-12 || slope * t <= 0.0 {
             break;
         }
-        t += excess * squared / (on_circle * on_circle / (shift + t)).element_sum();
+        t += excess * squared / slope;
     }
     let normal = point / (shift + t);
-    normal / normal.max_element()
+    normal / normal.abs().max_element()
 }
 
 /// Axes square to a rim of each, wherever two rims pass nearest.

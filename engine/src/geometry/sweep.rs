@@ -45,6 +45,11 @@ pub fn first_touch(
     // Running out of steps is a hit: stopping short is safe, and passing through is not.
     for _ in 0..SWEEP_STEPS {
         if gap.distance <= ARRIVED {
+            // A last step, unless it is a graze, so that of two near-equal touches the true one is first.
+            let closing = -gap.normal.dot(motion);
+            if gap.distance > 0.0 && closing > SLIDING * motion.length() {
+                fraction = min(fraction + gap.distance / closing, limit);
+            }
             break;
         }
         if stays_clear(gap, motion * (limit - fraction), ARRIVED) {

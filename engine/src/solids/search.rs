@@ -19,16 +19,20 @@ pub enum Among {
     Bodies,
 }
 
-/// The best so far. Scores are compared as the `f32` that a caller sees, so that what looks like a
-/// tie is settled as one.
+/// The best so far.
 #[derive(Default)]
-struct Best(Option<(f32, Found)>);
+struct Best(Option<(Rank, Found)>);
+
+/// Between the map and bodies, scores are compared as the `f32` that a caller sees, so that what
+/// looks like a tie is settled as one. Within one of them, the truly nearer triangle wins.
+type Rank = (f32, Option<BodyId>, i64, Part);
 
 impl Best {
     fn offer(&mut self, score: f64, found: Found) {
-        let score = score as f32;
-        if self.0.as_ref().is_none_or(|(best, held)| (score, found.part) < (*best, held.part)) {
-            self.0 = Some((score, found));
+        let owner = if let Part::Body(id) = found.part { Some(id) } else { None };
+        let rank = (score as f32, owner, (score * 1e12) as i64, found.part);
+        if self.0.as_ref().is_none_or(|(held, _)| rank < *held) {
+            self.0 = Some((rank, found));
         }
     }
 

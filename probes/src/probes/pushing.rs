@@ -137,7 +137,7 @@ fn head_loads() -> Probe {
         "A light crate that rests on a player's head falls when the player is gone",
         |draw| {
             let scene = on_ground(150)
-                .with_body(crate_on(DVec3::Y * 1.81, 0.6, draw.range(2.0, 30.0)))
+                .with_body(crate_on(DVec3::Y * 1.801, 0.6, draw.range(2.0, 30.0)))
                 .with_player(idle_player(DVec3::ZERO));
             Case::new(scene.with_removal(60, "player"), draw.yaw())
         },

@@ -5,10 +5,12 @@
 
 use std::array::from_fn;
 
+use glam::Vec3;
+
 use super::batch::{Batch, Inertia, Row, UNUSED, WidePatch, WideVelocity, for_side};
 use super::motion::Mover;
 use crate::math::lanes::{Lanes, Matrices, Vectors};
-use crate::tolerance::{BOUNCE_SPEED, CONVERGED, RECOVERY_SPEED, UPRIGHT};
+use crate::tolerance::{BOUNCE_SPEED, CONVERGED, RECOVERY_SPEED, TOUCH, UPRIGHT};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Goal {
@@ -29,6 +31,9 @@ pub struct Pass {
     /// The share of its impulse that an overlapping point gives up: 0 is rigid.
     pub softness: f32,
     pub sweeps: u32,
+
+/// Added to a bounce. A body leaves at once, but takes a whole substep of gravity before it moves.
+pub lead: Vec3,
 }
 
 pub struct Work<'a, L, const SIDES: usize> {
@@ -122,13 +127,13 @@ impl<L: Lanes, const SIDES: usize> Work<'_, L, SIDES> {
     }
 
     /// Sweeps over each lane's points until they agree, so that a contact acts as one constraint.
-    pub fn solve(&mut self, velocities: &mut [WideVelocity<L>; SIDES], pass: &Pass) {
-        let mut active = self.set_targets(pass);
+    /// Returns, for each lane, roughly how much that changed its speeds.
+    pub fn solve(&mut self, velocities: &mut [WideVelocity<L>; SIDES], pass: &Pass, mut active: L::Mask) -> L {
+        let mut greatest = L::ZERO;
         for _ in 0..pass.sweeps {
             let mut change = L::ZERO;
             for patch in self.patches.iter_mut() {
-                let mut sweep =
-                    Sweep { inertias: &self.batch.inertias, velocities, active, change };
+                let mut sweep = Sweep { inertias: &self.batch.inertias, velocities, active, change };
                 let rows = &mut self.rows[patch.rows.clone()];
                 let load = sweep.hold_apart(patch, rows, pass.softness, self.batch.cap);
                 if self.batch.has_friction {
@@ -136,37 +141,38 @@ impl<L: Lanes, const SIDES: usize> Work<'_, L, SIDES> {
                 }
                 change = sweep.change;
             }
+            greatest = greatest.at_least(change);
             active = active & change.above(L::splat(CONVERGED));
             if !L::any_of(active) {
                 break;
             }
         }
+        greatest
     }
 
-    /// Returns the lanes that have anything to solve.
+    /// Sets what each point must reach in this pass, and returns the lanes that have work to do.
     #[inline(always)]
-    fn set_targets(&mut self, pass: &Pass) -> L::Mask {
+    pub fn set_targets(&mut self, pass: &Pass) -> L::Mask {
         let mut active = if pass.goal == Goal::Bounce { !L::all_lanes() } else { L::all_lanes() };
         for patch in self.patches.iter() {
-            let is_bouncy = patch.restitution.above(L::ZERO);
             for row in &mut self.rows[patch.rows.clone()] {
-                let is_apart = row.separation.above(L::ZERO);
                 let closing = -row.separation * L::splat(pass.rate);
-                let recovering =
-                    (closing * L::splat(pass.recovery)).at_most(L::splat(RECOVERY_SPEED));
-                row.target = patch.surface_speed + L::choose(is_apart, closing, recovering);
-                if !self.batch.has_bounce || pass.goal == Goal::Recover {
+                let recovering = (closing * L::splat(pass.recovery)).at_most(L::splat(RECOVERY_SPEED));
+                row.target = patch.surface_speed + L::choose(row.separation.above(L::ZERO), closing, recovering);
+                if pass.goal == Goal::Recover {
                     continue;
                 }
-                row.struck = L::choose(row.impulse.above(L::ZERO), L::splat(1.0), row.struck);
-                let has_struck = row.struck.above(L::ZERO);
-                // Slowing a point for the substep to come would lose the speed that it bounces with.
-                row.target =
-                    L::choose(is_bouncy & is_apart & !has_struck, L::splat(-UNUSED), row.target);
+                // A point that is clear is left for the substep in which it lands. Slowing it now
+                // would rob it of its bounce, or turn a body that is about to miss.
+                let is_loaded = row.impulse.above(L::ZERO);
+                let is_clear = row.separation.above(L::splat(TOUCH as f32)) & !is_loaded;
+                row.target = L::choose(is_clear, L::splat(-UNUSED), row.target);
+                row.struck = L::choose(is_loaded, L::splat(1.0), row.struck);
                 if pass.goal == Goal::Bounce {
-                    let bounces =
-                        is_bouncy & has_struck & (-row.approach).above(L::splat(BOUNCE_SPEED));
-                    row.target = L::choose(bounces, -row.approach * patch.restitution, row.target);
+                    let is_bouncy = patch.restitution.above(L::ZERO) & row.struck.above(L::ZERO);
+                    let bounces = is_bouncy & (-row.approach).above(L::splat(BOUNCE_SPEED));
+                    let lead = patch.normal.dot(Vectors::from_fn(|_| pass.lead));
+                    row.target = L::choose(bounces, lead - row.approach * patch.restitution, row.target);
                     active = active | bounces;
                 }
             }

@@ -10,6 +10,7 @@ mod friction;
 mod kernel;
 mod motion;
 mod stage;
+mod stirs;
 
 use std::f32::consts::TAU;
 
@@ -20,12 +21,13 @@ use super::collide::Contacts;
 use super::world::WorldSettings;
 use crate::math::lanes::Lanes;
 use crate::tolerance::{
-    PAIR_DAMPING, PAIR_STIFFNESS, PAIR_SWEEPS, RECOVERY, STATIC_SWEEPS, SUBSTEP_RATE, SUBSTEPS,
+    PAIR_DAMPING, PAIR_STIFFNESS, PAIR_SWEEPS, RECOVERY, ROUNDS, STATIC_SWEEPS, SUBSTEP_RATE, SUBSTEPS,
 };
 use colouring::Colouring;
 use kernel::{Goal, Pass};
 use motion::{Mover, Velocity};
 use stage::Stage;
+use stirs::Stirs;
 
 #[derive(Default)]
 pub struct Solver<L: Lanes> {
@@ -33,6 +35,7 @@ pub struct Solver<L: Lanes> {
     movers: Vec<Mover>,
     velocities: Vec<Velocity>,
     colouring: Colouring,
+stirs: Stirs,
     pairs: Stage<L, 2>,
     pushes: Stage<L, 1>,
     statics: Stage<L, 1>,
@@ -77,14 +80,18 @@ impl<L: Lanes> Solver<L> {
         }
         let Contacts { manifolds, pairs, pushes, statics, .. } = contacts;
         in_order!(self, [pairs, pushes, statics], |stage, list| stage.store(list, manifolds));
-        self.pass(rigid_passes(Goal::Bounce, h));
+        if manifolds.patches.iter().any(|patch| patch.material.restitution() > 0.0) {
+            let [pairs, pushes, statics] = rigid_passes(Goal::Bounce, h);
+            self.pass([pairs, pushes, Pass { lead: settings.gravity * (-0.5 * h), ..statics }], ROUNDS);
+        }
     }
 
     fn load(&mut self, bodies: &Bodies, contacts: &Contacts, h: f32) {
         let awake = || bodies.awake.iter().map(|&index| &bodies.all[index]);
         self.movers.clear();
         self.movers.extend(awake().map(Mover::new).chain([Mover::STILL]));
-        self.velocities.clear();
+        self.stirs.reset(self.movers.len());
+self.velocities.clear();
         self.velocities.extend(awake().map(Velocity::of).chain([Velocity::default()]));
         in_order!(self, [&contacts.pairs, &contacts.pushes, &contacts.statics], |stage, list| {
             stage.load(list, &contacts.manifolds, &self.movers, &mut self.colouring, h)
@@ -92,21 +99,28 @@ impl<L: Lanes> Solver<L> {
     }
 
     fn substep(&mut self, gravity: Vec3, h: f32) {
-        in_order!(self, |stage| stage.note_approach(&self.velocities));
+        
         for (mover, velocity) in self.movers.iter().zip(&mut self.velocities) {
             mover.accelerate(velocity, gravity, h);
         }
-        in_order!(self, |stage| stage.warm_start(&mut self.velocities));
-        self.pass(recovering_passes(h));
+        in_order!(self, |stage| stage.note_approach(&self.velocities));
+in_order!(self, |stage| stage.warm_start(&mut self.velocities));
+        self.pass(recovering_passes(h), ROUNDS);
         for (mover, velocity) in self.movers.iter_mut().zip(&mut self.velocities) {
             mover.advance(velocity, h);
         }
         in_order!(self, |stage| stage.track(&self.movers, h));
-        self.pass(rigid_passes(Goal::Relax, h));
+        self.pass(rigid_passes(Goal::Relax, h), ROUNDS);
     }
 
-    fn pass(&mut self, passes: [Pass; 3]) {
-        in_order!(self, passes, |stage, pass| stage.solve(&mut self.velocities, &pass));
+    fn pass(&mut self, passes: [Pass; 3], most_rounds: u32) {
+        self.stirs.begin_pass();
+        for _ in 0..most_rounds {
+            in_order!(self, passes, |stage, pass| stage.solve(&mut self.velocities, &pass, &mut self.stirs));
+            if !self.stirs.next_round() {
+                break;
+            }
+        }
     }
 
     pub(super) fn turn_of(&self, slot: u32) -> Mat3 {
@@ -130,8 +144,7 @@ fn rigid_passes(goal: Goal, h: f32) -> [Pass; 3] {
         goal,
         rate: 1.0 / h,
         recovery: 0.0,
-        softness: 0.0,
-        sweeps,
+        softness: 0.0, lead: Vec3::ZERO, sweeps,
     })
 }
 

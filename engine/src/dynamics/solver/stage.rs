@@ -6,7 +6,9 @@ use glam::Vec3;
 
 use super::batch::{Batch, Inertia, Row, WidePatch};
 use super::colouring::{Coloured, Colouring};
-use super::kernel::{Goal, Pass, Work};
+use super::kernel::{Pass, Work};
+use super::stirs::Stirs;
+use crate::tolerance::STIRRED;
 use super::motion::{Mover, Velocity};
 use crate::contact::{Manifolds, Patch, Point};
 use crate::dynamics::collide::Contact;
@@ -137,15 +139,33 @@ impl<L: Lanes, const SIDES: usize> Stage<L, SIDES> {
         });
     }
 
-    pub fn solve(&mut self, velocities: &mut [Velocity], pass: &Pass) {
+    /// Round 0 solves every contact. A later one solves those whose bodies `stirs` has marked since.
+    pub fn solve(&mut self, velocities: &mut [Velocity], pass: &Pass, stirs: &mut Stirs) {
         self.each(|mut work| {
-            if pass.goal != Goal::Bounce || work.batch.has_bounce {
-                let mut wide = work.batch.gather(velocities);
-                work.solve(&mut wide, pass);
-                work.batch.scatter(&wide, velocities);
+            let (slots, used) = (work.batch.slots, work.batch.used);
+            let active = if stirs.is_first_round() {
+                work.set_targets(pass)
+            } else {
+                let is_due = |lane: usize| slots.iter().any(|side| stirs.is_due(side[lane]));
+                L::from_fn(|lane| f32::from(is_due(lane))).above(L::ZERO)
+            };
+            if !L::any_of(active) {
+                return;
+            }
+            let mut wide = work.batch.gather(velocities);
+            let change = work.solve(&mut wide, pass, active);
+            work.batch.scatter(&wide, velocities);
+            for lane in (0..used).filter(|&lane| change.get(lane) > STIRRED) {
+                for (side, inertia) in slots.iter().zip(&work.batch.inertias) {
+                    if inertia.inverse_mass.get(lane) > 0.0 {
+                        stirs.mark(side[lane]);
+                    }
+                }
             }
         });
     }
+
+    
 
     pub fn track(&mut self, movers: &[Mover], h: f32) {
         self.each(|mut work| work.track(movers, h));

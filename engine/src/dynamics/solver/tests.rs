@@ -101,7 +101,7 @@ fn speeds_after_one_pass(
         (Contacts::default(), Solver::<f32>::default(), 1.0 / 240.0);
     contacts.find(&map.build(), &mut bodies, pusher.as_slice(), Vec3::ZERO, 4.0 * h);
     solver.load(&bodies, &contacts, h);
-    solver.pass(rigid_passes(Goal::Relax, h));
+    solver.pass(rigid_passes(Goal::Relax, h), 1);
     solver.velocities[..balls.len()].iter().map(|velocity| velocity.linear.x).collect()
 }
 
