@@ -48,6 +48,13 @@ pub const UPRIGHT: f64 = 1e-3;
 /// Metres. Across a wider gap, a contact's normal is taken where the shapes will meet, not where
 /// they stand. Larger, and a fast body is deflected by an edge that it would miss.
 pub const FORESIGHT: f64 = 1e-3;
+/// Metres. A body that ends a tick deeper than this in an edge is lifted to this depth. Smaller,
+/// and the lift fights the solver.
+pub const EDGE_SLOP: f32 = 5e-4;
+/// Metres. The same for two bodies that met fast. It must exceed the sag of a stack.
+pub const PAIR_SLOP: f64 = 2e-3;
+/// Most sweeps to find moves that undo all such overlaps at once. Fewer leave a heap deeper.
+pub const PARTING_SWEEPS: u32 = 4;
 /// Cosine of the furthest a normal may turn in a tick and keep its impulse as a first guess.
 pub const SAME_NORMAL: f32 = 0.9;
 
@@ -57,15 +64,16 @@ pub const SAME_NORMAL: f32 = 0.9;
 pub const SUBSTEPS: u32 = 4;
 /// Fewest substeps in a second. Depth on impact grows with the length of a substep.
 pub const SUBSTEP_RATE: u32 = 240;
-/// The share of its depth in the map that a body loses each substep. Near 1, it overshoots.
+/// The share of an overlap that is undone each substep. Near 1, it overshoots.
 pub const RECOVERY: f32 = 0.2;
 /// Metres a second. The fastest that an overlap is undone.
 pub const RECOVERY_SPEED: f32 = 3.0;
-/// Cycles of the spring between two bodies in one substep. Lower, and stacks sag; higher, and
-/// tall ones shiver.
-pub const PAIR_STIFFNESS: f32 = 0.25;
-/// Damping ratio of that spring. Lower, and stacks bob.
-pub const PAIR_DAMPING: f32 = 10.0;
+/// The share of its impulse that an overlap between two bodies gives up each substep, which makes
+/// it a damped spring. Under half of `RECOVERY`, a stack rocks for ever; higher, and it sags.
+pub const PAIR_SOFTNESS: f32 = 0.045;
+/// Metres a second. The fastest that this spring gives way. Larger, and a blow sinks into a heap;
+/// smaller, and it no longer damps.
+pub const CREEP: f32 = 0.02;
 /// Metres a second. A contact is solved again while a sweep over its points changes a velocity by
 /// more than this. Larger, and a landing leaves error behind; smaller costs time.
 pub const CONVERGED: f32 = 1e-4;
@@ -75,7 +83,7 @@ pub const STATIC_SWEEPS: u32 = 16;
 pub const PAIR_SWEEPS: u32 = 2;
 /// Metres a second. A body whose speed a contact changes by more has its contacts solved again.
 /// Larger, and a blow sinks further into a heap; smaller costs time.
-pub const STIRRED: f32 = 0.01;
+pub const STIRRED: f32 = 0.001;
 /// Most rounds over the contacts of jolted bodies in one pass.
 pub const ROUNDS: u32 = 8;
 /// Metres a second. Slower impacts do not bounce, or nothing bouncy would come to rest.
@@ -85,7 +93,7 @@ pub const BOUNCE_SPEED: f32 = 0.5;
 
 /// Metres a second. A body is still while none of its points moves faster. Larger, and slow
 /// rolling freezes.
-pub const STILL_SPEED: f32 = 0.01;
+pub const STILL_SPEED: f32 = 0.025;
 /// Seconds that a whole island must be still before it sleeps. Shorter, and a body sleeps at the
 /// top of a swing.
 pub const STILL_TIME: f32 = 0.5;

@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::outline::{Flat, Keep, Outline, leading_line};
 use crate::geometry::{Convex, Gap, Segment, Symmetric};
 use crate::math::{across, direction, max, min};
-use crate::tolerance::{OVERHANG, PARALLEL, SAME_POINT};
+use crate::tolerance::{ARRIVED, OVERHANG, PARALLEL, SAME_POINT};
 
 /// A point on each surface, facing each other along the normal.
 #[derive(Clone, Copy)]
@@ -28,20 +28,21 @@ pub fn manifold(first: &Convex, second: &Convex, gap: Gap, mut emit: impl FnMut(
     match (Outline::of(first, -normal), Outline::of(second, normal)) {
         (Outline::Line(a), Outline::Line(b)) => {
             let is_side_on = normal.dot(a.span()).abs() <= PARALLEL * a.span().length();
-if is_side_on && let Some(ends) = shared_stretch(&a, &b) {
+            if is_side_on && let Some(ends) = shared_stretch(&a, &b) {
                 return ends.into_iter().for_each(|on| emit(Facing::new(on, normal, Keep::IfNear)));
             }
         }
         (a, b) => against_flat(&a, &b, normal, |facing| {
             least = min(least, facing.separation);
-            emit(facing);
+            // A corner that overhangs a tilted face can read a hair deeper than the shapes are.
+            emit(Facing { separation: max(facing.separation, gap.distance), ..facing });
         }),
     }
     if least > gap.distance + 1e-6 {
         let on = nearest_points(first, second, gap);
         let face_each_other =
             across(on[0] - on[1], normal).length_squared() <= SAME_POINT * SAME_POINT;
-        if face_each_other || least == f64::MAX {
+        if face_each_other || on[0].distance(on[1]) < least {
             emit(Facing { on, separation: gap.distance, keep: Keep::IfNear });
         }
     }
@@ -127,14 +128,22 @@ fn shared_stretch(a: &Segment, b: &Segment) -> Option<[[DVec3; 2]; 2]> {
     is_long.then(|| [from, to].map(|fraction| [a.at(fraction), b.nearest(a.at(fraction))]))
 }
 
-/// For shapes that meet at a corner, an edge, a rim or a curve, rather than inside a face.
+/// For when clipping has not found them: at a corner, an edge, a curve, or between the chords of a rim.
 fn nearest_points(first: &Convex, second: &Convex, gap: Gap) -> [DVec3; 2] {
+    let across_gap = gap.normal * gap.distance;
+    let (tip_a, tip_b) = (first.farthest(-gap.normal), second.farthest(gap.normal));
+    if second.distance_to(tip_a - across_gap) <= ARRIVED {
+        return [tip_a, tip_a - across_gap];
+    }
+    if first.distance_to(tip_b + across_gap) <= ARRIVED {
+        return [tip_b + across_gap, tip_b];
+    }
     // Where a whole face is equally far along the normal, take its part nearest the other shape.
     let nudge = direction(across(second.centre() - first.centre(), gap.normal))
         .unwrap_or(DVec3::ZERO)
         * 1e-9;
     let (a, b) =
         (leading_line(first, nudge - gap.normal), leading_line(second, gap.normal - nudge));
-    let (on_a, on_b) = a.nearest_fractions(&b.shifted(gap.normal * gap.distance));
+    let (on_a, on_b) = a.nearest_fractions(&b.shifted(across_gap));
     [a.at(on_a), b.at(on_b)]
 }

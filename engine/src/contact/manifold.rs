@@ -116,6 +116,11 @@ impl Manifolds {
             })
     }
 
+    /// How many points the contact being built has so far.
+    pub fn pending_points(&self) -> usize {
+        self.pending.len()
+    }
+
     /// Ends a contact and returns its patches, if it has any.
     pub fn finish(&mut self) -> Option<Range<usize>> {
         let patches = self.finished_patches..self.patches.len();

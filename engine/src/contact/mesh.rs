@@ -18,7 +18,7 @@ use crate::tolerance::{BURIED_INSET, FORESIGHT, OVERHANG, SHALLOW, SPECULATIVE, 
 /// Cosine. Faces that agree this well are one surface to a corner that has sunk through it.
 const SAME_SURFACE: f64 = 0.9;
 
-/// Adds a body's patches against the map. `nearby` is scratch.
+/// Adds a body's patches against the map, and returns whether any is on an edge. `nearby` is scratch.
 pub fn against_map(
     map: &Map,
     shape: &Convex,
@@ -26,7 +26,8 @@ pub fn against_map(
     approach: Approach,
     nearby: &mut Vec<u32>,
     out: &mut Manifolds,
-) {
+) -> bool {
+    let mut is_on_edge = false;
     nearby.clear();
     map.near(&shape.bounds().grown(approach.point_margin() as f32), |index| nearby.push(index));
     let body = Body { map, nearby, shape, approach };
@@ -43,10 +44,13 @@ pub fn against_map(
         }
         for wedge in (0..3).filter_map(|place| Wedge::owned_by(map, index, place)) {
             if highest > 0.0 || body.heights_over(&wedge.faces[1])[1] > 0.0 {
+                let before = out.pending_points();
                 body.on_edge(&wedge, material, out);
+                is_on_edge |= out.pending_points() > before;
             }
         }
     }
+    is_on_edge
 }
 
 struct Body<'a> {
@@ -69,10 +73,17 @@ impl Body<'_> {
         let mut hold = |shape: &Convex, corner: DVec3, keep: Keep| {
             let height = triangle.height(corner);
             let is_near = height <= self.approach.point_margin() || keep == Keep::Always;
-            if is_near && self.lands_in(&prism, corner, height, normal) && (height >= -SHALLOW || self.sank_through(triangle, corner)) {
+            if is_near
+                && self.lands_in(&prism, corner, height, normal)
+                && (height >= -SHALLOW || self.sank_through(triangle, corner))
+            {
                 let anchors = [Anchor::on(shape, corner, -normal), Anchor::default()];
                 let arm = (corner - shape.centre()).as_vec3();
-                out.add(normal, material, Point { anchors, arm, separation: height as f32, impulse: 0.0 });
+                out.add(
+                    normal,
+                    material,
+                    Point { anchors, arm, separation: height as f32, impulse: 0.0 },
+                );
             }
         };
         outline::corners(self.shape, -normal, |corner, keep| hold(self.shape, corner, keep));

@@ -23,8 +23,8 @@ pub struct Approach {
     pub travel: DVec3,
     /// The widest gap that could close, whichever way they are knocked.
     pub margin: f64,
-/// The part of the margin that comes of turning.
-pub swing: f64,
+    /// The part of the margin that comes of turning.
+    pub swing: f64,
 }
 
 impl Approach {

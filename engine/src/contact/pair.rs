@@ -8,7 +8,7 @@ use super::{Anchor, Approach, Manifolds, Point};
 use crate::geometry::{Convex, Gap, Symmetric, gap};
 use crate::math::min;
 use crate::shape::Material;
-use crate::tolerance::FORESIGHT;
+use crate::tolerance::{FORESIGHT, SWEEP_STEPS};
 
 /// Adds the one patch of two shapes, if they could touch during the tick.
 pub fn between(
@@ -56,14 +56,15 @@ impl<'a> Meeting<'a> {
         }
         let closing = |gap: Gap| -gap.normal.dot(approach.travel);
         let (mut fraction, mut passed) = (0.0, f64::MAX);
-        for _ in 0..8 {
-            if nearest.distance <= FORESIGHT
-                || closing(nearest) * (1.0 - fraction) <= nearest.distance
-            {
+        for _ in 0..SWEEP_STEPS {
+            let gap_at_end = nearest.distance - closing(nearest) * (1.0 - fraction);
+            if nearest.distance <= FORESIGHT || gap_at_end >= FORESIGHT {
                 break;
             }
-            let next =
-                min(fraction + nearest.distance / closing(nearest), 0.5 * (fraction + passed));
+            let next = min(
+                fraction + nearest.distance / closing(nearest),
+                min(0.5 * (fraction + passed), 1.0),
+            );
             let there = gap(&first.shifted(approach.travel * next), second, f64::MAX);
             if closing(there) < 0.0 { passed = next } else { (fraction, nearest) = (next, there) }
         }

@@ -92,6 +92,14 @@ impl Bodies {
         Ok(())
     }
 
+    /// Moves a body that is awake, and sees that queries find it there.
+    pub(super) fn nudge(&mut self, index: u32, by: Vec3) {
+        let body = &mut self.all[index];
+        body.position += by;
+        // The next tick tightens its box.
+        self.tree.cover(body.leaf, body.convex().bounds(), f32::INFINITY);
+    }
+
     /// Wakes whatever could be resting on the body `cause`, and forgets its impulses with them.
     fn disturb(&mut self, bounds: &Aabb, cause: u32) {
         let bounds = bounds.grown(SPECULATIVE as f32);

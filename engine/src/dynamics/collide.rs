@@ -6,13 +6,15 @@ use glam::{DVec3, Vec3};
 
 use super::Bodies;
 use super::body::{Activity, Body};
+use super::second_look::{lift, part};
+use super::statics::Statics;
 use super::warm_start::Partner;
 use crate::contact::{self, Approach, Manifolds};
 use crate::geometry::{Convex, Round, gap};
 use crate::map::Map;
 use crate::math::{Aabb, max};
 use crate::shape::Material;
-use crate::tolerance::{SKIN, SPECULATIVE, WAKING_SPEED};
+use crate::tolerance::{PARTING_SWEEPS, SKIN, SPECULATIVE, WAKING_SPEED};
 
 /// A player as the solver sees it: a capsule that nothing can move, with a limit to its strength.
 #[derive(Clone, Copy, Debug)]
@@ -44,16 +46,26 @@ struct Moving {
     swing: f64,
     /// The length of its travel, or of that of a body or player about to strike it.
     hurry: f64,
+    /// The most that it may be lifted out of the map once the tick is solved.
+    lift: f64,
 }
 
 impl Moving {
     fn new(body: &Body, gravity: Vec3, dt: f32) -> Self {
         let shape = body.convex();
         let falls = body.is_dynamic() && !body.is_asleep();
-        let travel =
-            ((body.velocity + if falls { gravity * dt } else { Vec3::ZERO }) * dt).as_dvec3();
+        // Gravity widens the margin, but is no part of the forecast: the body may be resting.
+        let travel = (body.velocity * dt).as_dvec3();
+        let fall = if falls { f64::from(gravity.length() * dt * dt) } else { 0.0 };
         let swing = shape.swing((body.spin * dt).as_dvec3());
-        Self { shape, bounds: shape.bounds(), travel, swing, hurry: travel.length() }
+        Self {
+            shape,
+            bounds: shape.bounds(),
+            travel,
+            swing,
+            hurry: travel.length() + fall,
+            lift: 0.0,
+        }
     }
 
     fn margin(&self) -> f64 {
@@ -69,7 +81,7 @@ impl Moving {
         // Bodies that move together still meet if something stops the one in front.
         let closing = max(travel.length(), max(self.hurry, other.hurry));
         let swing = self.swing + other.swing;
-Approach { travel, margin: SPECULATIVE + swing + closing, swing }
+        Approach { travel, margin: SPECULATIVE + swing + closing, swing }
     }
 }
 
@@ -84,6 +96,7 @@ pub struct Contacts {
     /// One for each body that is awake.
     moving: Vec<Moving>,
     nearby: Vec<u32>,
+    statics_near: Statics,
 }
 
 impl Contacts {
@@ -98,6 +111,7 @@ impl Contacts {
         (self.gravity, self.dt) = (gravity, dt);
         self.manifolds.clear();
         self.moving.clear();
+
         for list in [&mut self.pairs, &mut self.pushes, &mut self.statics] {
             list.clear();
         }
@@ -151,8 +165,14 @@ impl Contacts {
         // The player stops a skin short of what it walks into, so that is where its push begins.
         let shape = Convex::Round(pusher.capsule.grown(SKIN));
         let travel = (pusher.velocity * self.dt).as_dvec3();
-        let player =
-            Moving { shape, bounds: shape.bounds(), travel, swing: 0.0, hurry: travel.length() };
+        let player = Moving {
+            shape,
+            bounds: shape.bounds(),
+            travel,
+            swing: 0.0,
+            hurry: travel.length(),
+            lift: 0.0,
+        };
         bodies.list_near(&player.reach(), &mut self.nearby);
         for place in 0..self.nearby.len() {
             let index = self.nearby[place];
@@ -242,34 +262,15 @@ impl Contacts {
     }
 
     fn find_statics(&mut self, map: &Map, bodies: &Bodies, slot: usize) {
-        let (body, moving) = (&bodies.all[bodies.awake[slot]], &self.moving[slot]);
-        if !body.is_dynamic() {
+        let (index, moving) = (bodies.awake[slot], &self.moving[slot]);
+        if !bodies.all[index].is_dynamic() {
             return;
         }
-        let approach = Approach { travel: moving.travel, margin: moving.margin(), swing: moving.swing };
-        contact::against_map(
-            map,
-            &moving.shape,
-            body.material,
-            approach,
-            &mut self.nearby,
-            &mut self.manifolds,
-        );
-        if bodies.immovable > 0 {
-            bodies.list_near(&moving.reach(), &mut self.nearby);
-            let others = self.nearby.iter().map(|&index| &bodies.all[index]);
-            for other in others.filter(|other| other.activity == Activity::Static) {
-                let shape = other.convex();
-                if shape.bounds().overlaps(&moving.reach()) {
-                    contact::between(
-                        &moving.shape,
-                        &shape,
-                        body.material.against(other.material),
-                        approach,
-                        &mut self.manifolds,
-                    );
-                }
-            }
+        let approach =
+            Approach { travel: moving.travel, margin: moving.margin(), swing: moving.swing };
+        if self.statics_near.touch(map, bodies, index, &moving.shape, approach, &mut self.manifolds)
+        {
+            self.moving[slot].lift = moving.travel.length() + moving.swing;
         }
         if let Some(patches) = self.manifolds.finish() {
             self.statics.push(Contact {
@@ -278,6 +279,46 @@ impl Contacts {
                 patches,
                 push: None,
             });
+        }
+    }
+
+    /// After the solver: undoes the overlaps that contacts found at the start of the tick could not
+    /// foresee. The contacts are spent.
+    ///
+    /// A face's normal holds for a whole tick, but an edge's or a curve's turns with the bodies, and
+    /// when a side lies almost along an edge the touch can race to the far end.
+    pub fn look_again(&mut self, map: &Map, bodies: &mut Bodies) {
+        for _ in 0..PARTING_SWEEPS {
+            let mut has_parted = false;
+            for pair in &self.pairs {
+                let [a, b] = pair.slots.map(|slot| slot as usize);
+                let approach = self.moving[a].approach(&self.moving[b]);
+                // Parting one pair may have moved either body into a slow neighbour.
+                let moved = max(
+                    approach.travel.length() + approach.swing,
+                    max(self.moving[a].lift, self.moving[b].lift),
+                );
+                if moved > SPECULATIVE && part(bodies, pair.slots, moved) {
+                    has_parted = true;
+                    for slot in [a, b] {
+                        self.moving[slot].lift = max(self.moving[slot].lift, moved);
+                    }
+                }
+            }
+            if !has_parted {
+                break;
+            }
+        }
+        for (slot, moving) in self.moving.iter().enumerate().filter(|(_, moving)| moving.lift > 0.0)
+        {
+            lift(
+                map,
+                bodies,
+                bodies.awake[slot],
+                moving.lift,
+                &mut self.statics_near,
+                &mut self.manifolds,
+            );
         }
     }
 }

@@ -5,7 +5,9 @@ use crate::tolerance::BROAD_MARGIN;
 
 const NONE: u32 = u32::MAX;
 /// Far more than the height of a balanced tree of the most bodies.
-const STACK: usize = 64;
+const STACK: usize = 96;
+/// How much taller one child may be than the other. A strict balance makes for far looser boxes.
+const LEAN: u32 = 4;
 
 #[derive(Clone, Debug)]
 pub struct Tree {
@@ -159,15 +161,38 @@ impl Tree {
     fn refit_from(&mut self, mut index: u32) {
         while index != NONE {
             let [tall, short] = self.tall_then_short(index);
-            if self.node(tall).height > self.node(short).height + 1 {
-                let [raised, lowered] = self.tall_then_short(tall);
-                self.adopt(tall, [lowered, short]);
-                self.adopt(index, [raised, tall]);
-            } else {
-                self.adopt(index, [tall, short]);
+            match self.worth_raising(tall, short) {
+                Some([raised, lowered]) => {
+                    self.adopt(tall, [lowered, short]);
+                    self.adopt(index, [raised, tall]);
+                }
+                None => self.adopt(index, [tall, short]),
             }
             index = self.node(index).parent;
         }
+    }
+
+    /// The children of `tall`, if the first should change places with `short`: because the tree
+    /// leans too far, or because that makes a box smaller and leaves it balanced.
+    fn worth_raising(&self, tall: u32, short: u32) -> Option<[u32; 2]> {
+        let (parent, uncle) = (self.node(tall), self.node(short));
+        if parent.height == 0 {
+            return None;
+        }
+        let [first, second] = self.tall_then_short(tall);
+        if parent.height > uncle.height + LEAN {
+            return Some([first, second]);
+        }
+        let area =
+            |[_, lowered]: [u32; 2]| self.node(lowered).bounds.union(uncle.bounds).half_area();
+        let best = if area([first, second]) <= area([second, first]) {
+            [first, second]
+        } else {
+            [second, first]
+        };
+        let joint_height = 1 + self.node(best[1]).height.max(uncle.height);
+        (area(best) < parent.bounds.half_area() && joint_height <= self.node(best[0]).height + LEAN)
+            .then_some(best)
     }
 }
 
@@ -222,6 +247,6 @@ mod tests {
         for item in 0..4096 {
             tree.insert(Aabb::around(DVec3::X * f64::from(item), DVec3::ONE), item);
         }
-        assert!(tree.node(tree.root).height <= 18);
+        assert!(tree.node(tree.root).height <= 24);
     }
 }

@@ -135,6 +135,7 @@ impl World {
         solver.solve(bodies, contacts, &self.settings);
         warm_start::remember(bodies, contacts, |slot| solver.turn_of(slot));
         solver.finish(bodies, self.settings.dt());
+        contacts.look_again(&self.map, bodies);
         if self.settings.sleep {
             islands.put_still_ones_to_sleep(bodies, &contacts.pairs);
         }

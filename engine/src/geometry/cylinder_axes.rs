@@ -5,7 +5,7 @@
 use glam::{DVec2, DVec3};
 
 use super::{Cylinder, RING, Symmetric};
-use crate::math::{across, direction, max, sign};
+use crate::math::{direction, max, min, sign};
 
 pub fn from_point(cylinder: &Cylinder, point: DVec3, mut offer: impl FnMut(DVec3)) {
     let offset = point - cylinder.centre();
@@ -33,8 +33,8 @@ pub fn across_line(cylinder: &Cylinder, point: DVec3, along: DVec3, mut offer: i
     let seen = DVec2::new(offset.dot(wide), offset.dot(tall));
     let past_cap = seen.y.abs() - cylinder.half_length * cylinder.axis().dot(tall).abs();
     if past_cap <= 0.0 && seen.x.abs() >= cylinder.radius {
- return;
-}
+        return;
+    }
     let minor = cylinder.radius * max(cylinder.axis().dot(along).abs(), 1e-12);
     let normal =
         ellipse_normal(DVec2::new(cylinder.radius, minor), DVec2::new(seen.x.abs(), past_cap));
@@ -59,7 +59,8 @@ fn ellipse_normal(radii: DVec2, point: DVec2) -> DVec2 {
         }
         let on_circle = scaled / (shift + t);
         let squared = on_circle.length_squared();
-        let (excess, slope) = (squared.sqrt() - 1.0, (on_circle * on_circle / (shift + t)).element_sum());
+        let (excess, slope) =
+            (squared.sqrt() - 1.0, (on_circle * on_circle / (shift + t)).element_sum());
         if excess < 1e-12 || slope * t <= 0.0 {
             break;
         }
@@ -69,56 +70,96 @@ fn ellipse_normal(radii: DVec2, point: DVec2) -> DVec2 {
     normal / normal.abs().max_element()
 }
 
-/// Axes square to a rim of each, wherever two rims pass nearest.
+/// Axes square to a rim of each, wherever the distance between two rims stops changing.
 pub fn between_rims(a: &Cylinder, b: &Cylinder, mut offer: impl FnMut(DVec3)) {
-    for cap_a in [a.spine().start, a.spine().end] {
-        for cap_b in [b.spine().start, b.spine().end] {
-            // From the nearest point of b's rim to a's rim at `angle`, and the tangent of each.
-            let passing = |angle: DVec2| {
-                let on_a = cap_a + a.spoke(angle) * a.radius;
-                let outward =
-                    direction(across(on_a - cap_b, b.axis())).unwrap_or(b.frame.axes.x_axis);
-                (on_a - cap_b - outward * b.radius, a.spoke(angle.perp()), outward.cross(b.axis()))
-            };
-            let slope = |angle| {
-                let (between, tangent, _) = passing(angle);
-                between.dot(tangent)
-            };
-            let slopes = RING.map(slope);
-            for step in 0..RING.len() {
-                let next = (step + 1) % RING.len();
-                if slopes[step] < 0.0 && slopes[next] >= 0.0 {
-                    let nearest =
-                        zero_on_arc((RING[step], slopes[step]), (RING[next], slopes[next]), slope);
-                    let (between, tangent_a, tangent_b) = passing(nearest);
-                    offer(tangent_a.cross(tangent_b));
-                    offer(between);
-                }
-            }
+    // The smaller rim is walked round, since the same steps are finer on it.
+    let (walked, other) = if a.radius <= b.radius { (a, b) } else { (b, a) };
+    for cap in [walked.spine().start, walked.spine().end] {
+        for other_cap in [other.spine().start, other.spine().end] {
+            Rims { walked, other, offset: cap - other_cap }.offer_axes(&mut offer);
         }
     }
 }
 
-/// Where `slope` rises through zero on a short arc of the unit circle, by the Illinois method.
-fn zero_on_arc(
-    mut low: (DVec2, f64),
-    mut high: (DVec2, f64),
-    slope: impl Fn(DVec2) -> f64,
-) -> DVec2 {
-    let mut angle = high.0;
-    let mut was_low = None;
-    for _ in 0..16 {
-        angle = (low.0 + (high.0 - low.0) * (low.1 / (low.1 - high.1))).normalize();
-        let here = slope(angle);
-        if here.abs() < 1e-10 {
-            break;
-        }
-        let is_low = here < 0.0;
-        let (moved, kept) = if is_low { (&mut low, &mut high) } else { (&mut high, &mut low) };
-        *moved = (angle, here);
-        if was_low.replace(is_low) == Some(is_low) {
-            kept.1 *= 0.5;
+struct Rims<'a> {
+    walked: &'a Cylinder,
+    other: &'a Cylinder,
+    /// From the centre of the other rim to that of the walked one.
+    offset: DVec3,
+}
+
+/// The rims as seen from one place on the walked one.
+#[derive(Clone, Copy)]
+struct Passing {
+    angle: DVec2,
+    /// From the nearest point of the other rim.
+    between: DVec3,
+    /// Square to both rims there.
+    across: DVec3,
+    /// How fast the distance grows with the angle.
+    slope: f64,
+}
+
+impl Rims<'_> {
+    /// Radians. Rims that graze can turn three times in a short arc, so near arcs are halved to this.
+    const FINEST_ARC: f64 = 0.004;
+
+    fn at(&self, angle: DVec2) -> Passing {
+        let point = self.offset + self.walked.spoke(angle) * self.walked.radius;
+        let outward = self.other.outward(point).unwrap_or(self.other.frame.axes.x_axis);
+        let (between, tangent) =
+            (point - outward * self.other.radius, self.walked.spoke(angle.perp()));
+        Passing {
+            angle,
+            between,
+            across: tangent.cross(outward.cross(self.other.axis())),
+            slope: between.dot(tangent),
         }
     }
-    angle
+
+    fn offer_axes(&self, offer: &mut impl FnMut(DVec3)) {
+        let ring = RING.map(|angle| self.at(angle));
+        for (step, from) in ring.iter().enumerate() {
+            self.search_arc(*from, ring[(step + 1) % ring.len()], offer);
+        }
+    }
+
+    fn search_arc(&self, from: Passing, to: Passing, offer: &mut impl FnMut(DVec3)) {
+        let arc = from.angle.distance(to.angle);
+        let distance = min(from.between.length_squared(), to.between.length_squared()).sqrt();
+        // Over an arc, a rim bends away from its chord by about this much.
+        let can_hide_turns = distance < 4.0 * arc * arc * self.walked.radius;
+        if can_hide_turns && arc > Self::FINEST_ARC {
+            let middle = self.at((from.angle + to.angle).normalize());
+            self.search_arc(from, middle, offer);
+            self.search_arc(middle, to, offer);
+        } else if (from.slope < 0.0) != (to.slope < 0.0)
+            && (from.slope < 0.0 || distance < self.walked.radius)
+        {
+            // Rims that are apart are nearest at a dip; ones that overlap may part best at a crest.
+            let turning = self.level_between(from, to);
+            offer(turning.across);
+            offer(turning.between);
+        }
+    }
+
+    /// Where the slope passes through zero on a short arc, by the Illinois method.
+    fn level_between(&self, mut kept: Passing, mut last: Passing) -> Passing {
+        for _ in 0..16 {
+            if last.slope.abs() < 1e-10 {
+                break;
+            }
+            let next = self.at(kept
+                .angle
+                .lerp(last.angle, kept.slope / (kept.slope - last.slope))
+                .normalize());
+            if (next.slope < 0.0) == (last.slope < 0.0) {
+                kept.slope *= 0.5
+            } else {
+                kept = last
+            }
+            last = next;
+        }
+        last
+    }
 }

@@ -27,8 +27,7 @@ impl Gap {
     }
 }
 
-/// Exact up to `enough`; past it, only known to be past it. Two boxes that are apart corner to
-/// corner or corner to edge read less than their distance.
+/// Exact up to `enough`; past it, only known to be past it.
 pub fn gap(first: &Convex, second: &Convex, enough: f64) -> Gap {
     match (first, second) {
         (Convex::Round(a), Convex::Round(b)) => round_round(a, b),
@@ -166,7 +165,19 @@ fn cuboid_cuboid(a: &Cuboid, b: &Cuboid, enough: f64) -> Gap {
             search.try_axis(edge.cross(other));
         }
     }
+    if search.best.distance > 0.0 && search.best.distance <= enough {
+        search.try_axis(from_nearest_corner(a, b));
+        search.try_axis(from_nearest_corner(b, a));
+    }
     search.best
+}
+
+/// The shortest vector from `other` to a corner of `cuboid`.
+fn from_nearest_corner(cuboid: &Cuboid, other: &Cuboid) -> DVec3 {
+    let corners = (0..8).map(|index| other.frame.local_point(cuboid.corner(index)));
+    let offsets = corners.map(|corner| corner - corner.clamp(-other.half, other.half));
+    let shorter = |a: DVec3, b: DVec3| if b.length_squared() < a.length_squared() { b } else { a };
+    other.frame.axes * offsets.fold(DVec3::MAX, shorter)
 }
 
 fn cuboid_cylinder(cuboid: &Cuboid, cylinder: &Cylinder, enough: f64) -> Gap {

@@ -97,9 +97,9 @@ impl Lanes for f32 {
 }
 
 macro_rules! wide_lanes {
-    ($type:ty, $width:literal) => {
+    ($type:ty, $($lane:literal)*) => {
         impl Lanes for $type {
-            const WIDTH: usize = $width;
+            const WIDTH: usize = [$($lane),*].len();
             const ZERO: Self = <$type>::ZERO;
             type Mask = Self;
 
@@ -109,7 +109,7 @@ macro_rules! wide_lanes {
             }
             #[inline(always)]
             fn from_fn(lane: impl Fn(usize) -> f32) -> Self {
-                Self::from_array(std::array::from_fn(lane))
+                Self::from_array([$(lane($lane)),*])
             }
             #[inline(always)]
             fn get(&self, lane: usize) -> f32 {
@@ -139,9 +139,9 @@ macro_rules! wide_lanes {
     };
 }
 
-wide_lanes!(f32x4, 4);
+wide_lanes!(f32x4, 0 1 2 3);
 #[cfg(test)]
-wide_lanes!(wide::f32x8, 8);
+wide_lanes!(wide::f32x8, 0 1 2 3 4 5 6 7);
 
 /// A vector in each lane.
 #[derive(Clone, Copy, Default)]

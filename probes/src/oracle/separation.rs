@@ -19,7 +19,6 @@ const SETTLED: f64 = 1e-12;
 
 /// How two solids stand to each other.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Separation {
     /// The distance between them or, if negative, the least translation that parts them.
     pub gap: f64,

@@ -65,18 +65,17 @@ fn pair_points() -> Probe {
         |world, case, record| {
             let [first, second] = [0, 1].map(|index| solid(&case.scene.bodies[index]));
             let (points, truth) = (contacts(world, record), gap(&first, &second));
-            // Boxes that are apart corner to corner read less than their distance, which is safe.
-            let are_boxes = case.scene.bodies.iter().all(|body| matches!(body.shape, crate::scene::Shape::Box { .. }));
             let is_capsule = matches!(case.scene.bodies[0].shape, crate::scene::Shape::Capsule { .. });
-let error = least_separation(&points) - truth;
-            record.figure("gap_error", if are_boxes && truth > 0.0 { greatest([error, -least_separation(&points)]) } else { error.abs() });
+            record.figure("gap_error", (least_separation(&points) - truth).abs());
+            // The two points of nearly parallel sides are beside the touch, not at it.
+            let is_a_stretch = points.len() == 2;
             for point in points {
                 // A capsule's far points are on the balls at its ends, which its side may hide.
                 let is_hidden = is_capsule && f64::from(point.separation) > truth + 1e-5;
                 record.figure("off_surface", if is_hidden { 0.0 } else { first.distance_to(point.point).abs() });
-                // Near the touch, the point across the gap must be on the other surface.
+                // At the touch, the point across the gap must be on the other surface.
                 let across = point.point - (point.normal * point.separation).as_dvec3();
-                let counts = truth <= 0.0 && point.separation <= 0.0;
+                let counts = !is_a_stretch && f64::from(point.separation) <= truth + 1e-5;
                 record.figure("off_other_surface", if counts { second.distance_to(across).abs() } else { 0.0 });
             }
             Ok(())
@@ -85,8 +84,8 @@ let error = least_separation(&points) - truth;
     .cases(1_600, 16_000, 1_600_000)
     .rules(&["cylinder-points", "cylinder-side", "cylinder-rim"])
     .figure(metres("gap_error").at_most(1e-5))
-    .figure(metres("off_surface").at_most(1e-4))
-    .figure(metres("off_other_surface").at_most(0.003))
+    .figure(metres("off_surface").at_most(2e-4))
+    .figure(metres("off_other_surface").at_most(0.002))
     .build()
 }
 

@@ -12,6 +12,7 @@ mod push_out;
 mod pushing;
 mod solids;
 mod sweeps;
+mod terrain;
 
 use firkin_harness::Probe;
 
@@ -25,6 +26,7 @@ pub fn probes() -> Vec<Probe> {
         solids::probes,
         barrels::probes,
         manifolds::probes,
+        terrain::probes,
         bodies::probes,
         pushing::probes,
         movement::probes,

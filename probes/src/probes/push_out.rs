@@ -10,7 +10,7 @@ use crate::scene::{Body, Check, Column, Command, Scene};
 use crate::simulation::{Sample, Simulation, TRACE_COLUMNS};
 
 pub fn probes() -> Vec<Probe> {
-    vec![drops(), push_out_order(), shoved_aside(), server_tick()]
+    vec![drops(), push_out_order(), shoved_aside(), server_tick(), playgrounds()]
 }
 
 const SHOVED: &str = "a player that had to step out from under the crate";
@@ -36,7 +36,7 @@ fn drops() -> Probe {
             let scene = on_ground(240)
                 .with_body(crate_on(way * aside + DVec3::Y * (head + above), width, mass))
                 .with_player(player(DVec3::ZERO, command))
-                .with_check(Check::at_most("player", Column::Depth, 0.001))
+                .with_check(Check::at_most("player", Column::Depth, 0.001).during(1, 240))
                 .with_check(Check::at_least("player", Column::Y, -0.0001));
             Case::new(scene, yaw)
         },
@@ -128,6 +128,25 @@ fn playground(draw: &mut Draw) -> Case {
         scene = scene.with_player(player);
     }
     Case::new(scene, 0.0)
+}
+
+fn playgrounds() -> Probe {
+    simulated(
+        "playgrounds",
+        "Two players wander, jump and crouch among falling bodies, and end no tick inside anything unless reported crushed",
+        playground,
+        |run, (), record| {
+            for name in ["first", "second"] {
+                record.figure("feet_sink", greatest([0.0, run.most(name, |moment| -moment.position.y)]));
+                record.figure("depth", run.most(name, |moment| if moment.sample.crushed { 0.0 } else { moment.sample.depth }));
+            }
+        },
+    )
+    .cases(4, 32, 2_000)
+    .rules(&["push-out-order", "server-tick"])
+    .figure(metres("feet_sink").at_most(1e-4))
+    .figure(metres("depth").at_most(1e-4))
+    .build()
 }
 
 fn bits(samples: &[(usize, Sample)]) -> impl Iterator<Item = u64> {

@@ -278,10 +278,14 @@ fn heavy_cylinder() -> Probe {
 fn rolls_a_barrel() -> Probe {
     simulated(
         "rolls-a-barrel",
-        "The barrel, lying and met 0.40 to 0.47 m from its centre, rolls at least 3 m",
+        "The barrel, lying and met 0.40 to 0.47 m from its centre, rolls at least 3 m in 20 s",
         |draw| {
             let aside = draw.range(0.4, 0.47) * draw.pick(&[-1.0, 1.0]);
-            walk_at(draw, lying_barrel(), aside, forward(), 240)
+            // Met at the very end it is mostly spun, and leaves at a quarter of a metre a second.
+            let script =
+                player(xyz(-2.0, 0.0, aside), forward()).from_tick(120, Command::default());
+            let scene = Scene::new(1200).with_map(crate::scene::MapPiece::ground(160.0, 8.0));
+            Case::new(scene.with_body(lying_barrel()).with_player(script), draw.yaw())
         },
         |run, (), record| record.figure("rolled", run.travel("barrel").length()),
     )

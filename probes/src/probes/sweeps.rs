@@ -94,7 +94,7 @@ pub fn record_hit(hit: Option<Hit>, record: &mut Record) {
     }
 }
 
-fn triangles(piece: &MapPiece) -> Vec<Solid> {
+pub fn triangles(piece: &MapPiece) -> Vec<Solid> {
     let mesh = piece.mesh();
     mesh.triangles
         .iter()
@@ -104,12 +104,12 @@ fn triangles(piece: &MapPiece) -> Vec<Solid> {
         .collect()
 }
 
-fn gap_to(capsule: &Solid, triangles: &[Solid]) -> f64 {
+pub fn gap_to(capsule: &Solid, triangles: &[Solid]) -> f64 {
     least(triangles.iter().map(|triangle| gap(capsule, triangle)))
 }
 
 /// The fraction of the first true touch, or infinity.
-fn true_touch(sweep: &Sweep, triangles: &[Solid]) -> f64 {
+pub fn true_touch(sweep: &Sweep, triangles: &[Solid]) -> f64 {
     let start = sweep.solid_at(0.0);
     least(
         triangles

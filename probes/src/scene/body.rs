@@ -9,7 +9,6 @@ use super::DEFAULT_FRICTION;
 
 /// A body's shape, centred on its position. Lengths are in metres.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub enum Shape {
     /// A ball.
     Sphere {
@@ -54,7 +53,6 @@ impl Shape {
 
 /// What moves a body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub enum BodyKind {
     /// Gravity and contacts.
     Dynamic,
@@ -79,7 +77,6 @@ impl BodyKind {
 
 /// A rigid body at the start of a scene.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Body {
     /// Unique among the scene's bodies and players.
     pub name: String,

@@ -6,8 +6,6 @@ use serde::Serialize;
 
 /// A number that the trace gives for each body and player at each tick, or its speed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-#[expect(missing_docs, reason = "each is the trace column of the same name")]
 pub enum Column {
     X,
     Y,
@@ -58,7 +56,6 @@ impl Column {
 
 /// A bound on one column of one body or player. It displays as its figure, such as `barrel.depth`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Check {
     /// Of the body or player.
     pub name: String,

@@ -23,17 +23,14 @@ impl SceneError {
         Self { file: Some(file.to_owned()), ..self }
     }
 
-    /// The file, if the scene came from one.
-    pub fn file(&self) -> Option<&Path> {
-        self.file.as_deref()
-    }
-
     /// The line, counted from 1, unless the fault is the whole file's.
+    #[cfg(test)]
     pub fn line(&self) -> Option<usize> {
         self.line
     }
 
     /// What is wrong.
+    #[cfg(test)]
     pub fn fault(&self) -> &Fault {
         &self.fault
     }
@@ -53,8 +50,6 @@ impl fmt::Display for SceneError {
 
 /// What is wrong with a scene file. `value` and `text` quote the file, cut short if long.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-#[expect(missing_docs, reason = "each message documents its variant and fields")]
 pub enum Fault {
     #[error("cannot read the file: {0}")]
     Unreadable(std::io::Error),

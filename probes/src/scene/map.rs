@@ -15,7 +15,6 @@ const BLOCK_TRIANGLES: [[u32; 3]; 12] = [
 
 /// Triangles that share vertices.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Mesh {
     /// In metres.
     pub vertices: Vec<Vec3>,
@@ -25,7 +24,6 @@ pub struct Mesh {
 
 /// What a piece of map is, before it is turned and placed.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub enum MapForm {
     /// A rectangle in the plane y = 0, centred and facing up, of two triangles a cell.
     Ground {
@@ -45,7 +43,6 @@ pub enum MapForm {
 
 /// A piece of the static map.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct MapPiece {
     /// What it is.
     pub form: MapForm,

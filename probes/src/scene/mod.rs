@@ -33,7 +33,6 @@ const DEFAULT_FRICTION: f32 = 0.5;
 ///
 /// Tick 0 is the start. The step *of* tick `t` leads from the state at `t` to that at `t + 1`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Scene {
     /// How many steps to run.
     pub ticks: u32,
@@ -57,7 +56,6 @@ pub struct Scene {
 
 /// Something done to the world just before the step of a tick.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Event {
     /// The last tick whose state the event has not touched.
     pub tick: u32,
@@ -67,7 +65,6 @@ pub struct Event {
 
 /// What an [`Event`] does.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub enum Action {
     /// Takes the body or player of this name out of the world.
     Remove(String),

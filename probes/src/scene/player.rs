@@ -5,7 +5,6 @@ use serde::Serialize;
 
 /// What a player is asked to do. The default is to stand still.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Command {
     /// World x and z, as a share of full speed: `move` in a file. Its length may pass 1 by
     /// rounding, up to [`MAX_MOVE`](super::limits::MAX_MOVE).
@@ -45,7 +44,6 @@ impl Command {
 
 /// A command that holds from the step of its tick until the next one's.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct TimedCommand {
     /// The first tick whose step obeys it.
     pub tick: u32,
@@ -55,7 +53,6 @@ pub struct TimedCommand {
 
 /// A player at the start of a scene.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Player {
     /// Unique among the scene's bodies and players.
     pub name: String,

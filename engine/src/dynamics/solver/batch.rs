@@ -3,7 +3,6 @@
 //! A batch has as many patches as its largest contact, and a patch as many rows as its largest lane.
 //! `SIDES` is 2 between bodies and 1 against something that the solver does not move.
 
-use std::array::from_fn;
 use std::ops::Range;
 
 use super::motion::Velocity;
@@ -39,6 +38,8 @@ pub struct WidePatch<L, const SIDES: usize> {
     pub restitution: L,
     /// How fast a player's surface comes on along the normal.
     pub surface_speed: L,
+    /// The share of a rigid impulse that a sprung point gives.
+    pub firmness: L,
     /// Friction's impulse along each tangent, and about the normal.
     pub drag: [L; 2],
     pub twist: L,
@@ -91,7 +92,7 @@ pub struct WideVelocity<L> {
 impl<L: Lanes, const SIDES: usize> Batch<L, SIDES> {
     #[inline(always)]
     pub fn gather(&self, velocities: &[Velocity]) -> [WideVelocity<L>; SIDES] {
-        from_fn(|side| {
+        each_side(|side| {
             let of = |lane: usize| &velocities[self.slots[side][lane] as usize];
             WideVelocity {
                 linear: Vectors::from_fn(|lane| of(lane).linear),
@@ -119,6 +120,7 @@ impl<L: Lanes, const SIDES: usize> WidePatch<L, SIDES> {
             friction: L::ZERO,
             restitution: L::ZERO,
             surface_speed: L::ZERO,
+            firmness: L::ZERO,
             drag: [L::ZERO; 2],
             twist: L::ZERO,
             sides: [PatchSide::default(); SIDES],
@@ -146,4 +148,20 @@ impl<L: Lanes, const SIDES: usize> Row<L, SIDES> {
 #[inline(always)]
 pub fn for_side<L: Lanes>(side: usize, vector: Vectors<L>) -> Vectors<L> {
     if side == 0 { vector } else { -vector }
+}
+
+/// As `array::from_fn`, which the compiler leaves as a call when its closure is this large.
+#[inline(always)]
+pub fn each_side<T: Copy, const SIDES: usize>(of_side: impl Fn(usize) -> T) -> [T; SIDES] {
+    let mut sides = [of_side(0); SIDES];
+    if let Some(second) = sides.get_mut(1) {
+        *second = of_side(1);
+    }
+    sides
+}
+
+/// The sum of a number from each side.
+#[inline(always)]
+pub fn over_sides<L: Lanes, const SIDES: usize>(of_side: impl Fn(usize) -> L) -> L {
+    if SIDES == 1 { of_side(0) } else { of_side(0) + of_side(1) }
 }

@@ -2,10 +2,8 @@
 //!
 //! Friction at each of a cap's 17 points would take many sweeps to agree; this takes one.
 
-use std::array::from_fn;
-
-use super::batch::{Inertia, Row, WidePatch, WideVelocity, for_side};
-use super::kernel::{Sweep, inverse_mass, push, sum};
+use super::batch::{Inertia, Row, WidePatch, WideVelocity, each_side, for_side, over_sides};
+use super::kernel::{Sweep, inverse_mass, push};
 use crate::math::lanes::{Lanes, Vectors};
 
 impl<L: Lanes, const SIDES: usize> WidePatch<L, SIDES> {
@@ -74,11 +72,10 @@ impl<L: Lanes, const SIDES: usize> Sweep<'_, L, SIDES> {
             sum + (row.sides[0].arm - patch.sides[0].arm).length() * row.impulse
         });
         let limit = leverage * patch.friction;
-        let axes: [_; SIDES] = from_fn(|side| for_side(side, patch.normal));
-        let responses: [_; SIDES] = from_fn(|side| self.inertias[side].inverse.times(axes[side]));
-        let give = sum(from_fn::<_, SIDES, _>(|side| axes[side].dot(responses[side])));
-        let twisting =
-            sum(from_fn::<_, SIDES, _>(|side| axes[side].dot(self.velocities[side].angular)));
+        let axes: [_; SIDES] = each_side(|side| for_side(side, patch.normal));
+        let responses: [_; SIDES] = each_side(|side| self.inertias[side].inverse.times(axes[side]));
+        let give = over_sides::<L, SIDES>(|side| axes[side].dot(responses[side]));
+        let twisting = over_sides::<L, SIDES>(|side| axes[side].dot(self.velocities[side].angular));
         let wanted =
             (patch.twist - twisting * give.inverse_or_zero()).at_most(limit).at_least(-limit);
         let twist = L::choose(self.active, wanted, patch.twist);

@@ -3,14 +3,16 @@
 //! No lane may affect another. Where a batch skips work, the work would have changed nothing; where
 //! it repeats work, the lanes that are done are masked out.
 
-use std::array::from_fn;
-
 use glam::Vec3;
 
-use super::batch::{Batch, Inertia, Row, UNUSED, WidePatch, WideVelocity, for_side};
+use super::batch::{
+    Batch, Inertia, Row, UNUSED, WidePatch, WideVelocity, each_side, for_side, over_sides,
+};
 use super::motion::Mover;
 use crate::math::lanes::{Lanes, Matrices, Vectors};
-use crate::tolerance::{BOUNCE_SPEED, CONVERGED, RECOVERY_SPEED, TOUCH, UPRIGHT};
+use crate::tolerance::{
+    BOUNCE_SPEED, CONVERGED, CREEP, PAIR_SOFTNESS, RECOVERY_SPEED, TOUCH, UPRIGHT,
+};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Goal {
@@ -28,12 +30,12 @@ pub struct Pass {
     pub rate: f32,
     /// The share of an overlap to remove in a substep.
     pub recovery: f32,
-    /// The share of its impulse that an overlapping point gives up: 0 is rigid.
-    pub softness: f32,
+    /// Whether an overlap gives under load, like a stiff damped spring.
+    pub is_sprung: bool,
     pub sweeps: u32,
 
-/// Added to a bounce. A body leaves at once, but takes a whole substep of gravity before it moves.
-pub lead: Vec3,
+    /// Added to a bounce. A body leaves at once, but takes a whole substep of gravity before it moves.
+    pub lead: Vec3,
 }
 
 pub struct Work<'a, L, const SIDES: usize> {
@@ -65,22 +67,22 @@ impl<L: Lanes, const SIDES: usize> Work<'_, L, SIDES> {
         let slots = self.batch.slots;
         let mover = |side: usize, lane: usize| &movers[slots[side][lane] as usize];
         let shifts: [_; SIDES] =
-            from_fn(|side| Vectors::<L>::from_fn(|lane| mover(side, lane).shift));
+            each_side(|side| Vectors::<L>::from_fn(|lane| mover(side, lane).shift));
         let turns: [_; SIDES] =
-            from_fn(|side| Matrices::<L>::from_fn(|lane| &mover(side, lane).turn));
-        self.batch.inertias = from_fn(|side| Inertia {
+            each_side(|side| Matrices::<L>::from_fn(|lane| &mover(side, lane).turn));
+        self.batch.inertias = each_side(|side| Inertia {
             inverse_mass: L::from_fn(|lane| mover(side, lane).inverse_mass),
             inverse: Matrices::from_fn(|lane| &mover(side, lane).inverse_inertia),
         });
         let inertias = &self.batch.inertias;
         for patch in self.patches.iter() {
-            let pushes: [_; SIDES] = from_fn(|side| for_side(side, patch.normal));
+            let pushes: [_; SIDES] = each_side(|side| for_side(side, patch.normal));
             let mut leans = [Vectors::default(); SIDES];
             if self.batch.has_rims {
                 leans =
-                    from_fn(|side| lean(pushes[side], turns[side].times(patch.sides[side].axis)));
+                    each_side(|side| lean(pushes[side], turns[side].times(patch.sides[side].axis)));
             }
-            let shifted = sum(from_fn::<_, SIDES, _>(|side| pushes[side].dot(shifts[side])));
+            let shifted = over_sides::<L, SIDES>(|side| pushes[side].dot(shifts[side]));
             for row in &mut self.rows[patch.rows.clone()] {
                 let (mut moved, mut give) = (shifted, inverse_mass(inertias));
                 for (side, point) in row.sides.iter_mut().enumerate() {
@@ -128,14 +130,20 @@ impl<L: Lanes, const SIDES: usize> Work<'_, L, SIDES> {
 
     /// Sweeps over each lane's points until they agree, so that a contact acts as one constraint.
     /// Returns, for each lane, roughly how much that changed its speeds.
-    pub fn solve(&mut self, velocities: &mut [WideVelocity<L>; SIDES], pass: &Pass, mut active: L::Mask) -> L {
+    pub fn solve(
+        &mut self,
+        velocities: &mut [WideVelocity<L>; SIDES],
+        pass: &Pass,
+        mut active: L::Mask,
+    ) -> L {
         let mut greatest = L::ZERO;
         for _ in 0..pass.sweeps {
             let mut change = L::ZERO;
             for patch in self.patches.iter_mut() {
-                let mut sweep = Sweep { inertias: &self.batch.inertias, velocities, active, change };
+                let mut sweep =
+                    Sweep { inertias: &self.batch.inertias, velocities, active, change };
                 let rows = &mut self.rows[patch.rows.clone()];
-                let load = sweep.hold_apart(patch, rows, pass.softness, self.batch.cap);
+                let load = sweep.hold_apart(patch, rows, pass.is_sprung, self.batch.cap);
                 if self.batch.has_friction {
                     sweep.rub(patch, rows, load);
                 }
@@ -154,11 +162,25 @@ impl<L: Lanes, const SIDES: usize> Work<'_, L, SIDES> {
     #[inline(always)]
     pub fn set_targets(&mut self, pass: &Pass) -> L::Mask {
         let mut active = if pass.goal == Goal::Bounce { !L::all_lanes() } else { L::all_lanes() };
-        for patch in self.patches.iter() {
+        for patch in self.patches.iter_mut() {
+            if pass.is_sprung {
+                // A cap's seventeen points must give as much as a box's four, or they would not damp.
+                let rows = self.rows[patch.rows.clone()].iter();
+                let give = rows.fold(L::splat(1.0), |give, row| {
+                    give + L::choose(
+                        row.separation.above(L::ZERO),
+                        L::ZERO,
+                        L::splat(PAIR_SOFTNESS),
+                    )
+                });
+                patch.firmness = L::splat(1.0) / give;
+            }
             for row in &mut self.rows[patch.rows.clone()] {
                 let closing = -row.separation * L::splat(pass.rate);
-                let recovering = (closing * L::splat(pass.recovery)).at_most(L::splat(RECOVERY_SPEED));
-                row.target = patch.surface_speed + L::choose(row.separation.above(L::ZERO), closing, recovering);
+                let recovering =
+                    (closing * L::splat(pass.recovery)).at_most(L::splat(RECOVERY_SPEED));
+                row.target = patch.surface_speed
+                    + L::choose(row.separation.above(L::ZERO), closing, recovering);
                 if pass.goal == Goal::Recover {
                     continue;
                 }
@@ -172,7 +194,8 @@ impl<L: Lanes, const SIDES: usize> Work<'_, L, SIDES> {
                     let is_bouncy = patch.restitution.above(L::ZERO) & row.struck.above(L::ZERO);
                     let bounces = is_bouncy & (-row.approach).above(L::splat(BOUNCE_SPEED));
                     let lead = patch.normal.dot(Vectors::from_fn(|_| pass.lead));
-                    row.target = L::choose(bounces, lead - row.approach * patch.restitution, row.target);
+                    row.target =
+                        L::choose(bounces, lead - row.approach * patch.restitution, row.target);
                     active = active | bounces;
                 }
             }
@@ -197,7 +220,7 @@ impl<L: Lanes, const SIDES: usize> Sweep<'_, L, SIDES> {
         &mut self,
         patch: &WidePatch<L, SIDES>,
         rows: &mut [Row<L, SIDES>],
-        softness: f32,
+        is_sprung: bool,
         cap: Option<L>,
     ) -> L {
         let give = inverse_mass(self.inertias);
@@ -206,8 +229,14 @@ impl<L: Lanes, const SIDES: usize> Sweep<'_, L, SIDES> {
         for row in rows.iter_mut() {
             let speed = parting + added * give + row.turning(self.velocities);
             let rigid = row.impulse + row.mass * (row.target - speed);
-            let wanted =
-                L::choose(row.separation.above(L::ZERO), rigid, rigid * L::splat(1.0 - softness));
+            // The spring gives way no faster than a creep, so that it is rigid to a blow.
+            let sprung = (rigid * patch.firmness)
+                .at_least(row.impulse - row.mass * (speed + L::splat(CREEP)));
+            let wanted = if is_sprung {
+                L::choose(row.separation.above(L::ZERO), rigid, sprung)
+            } else {
+                rigid
+            };
             let step = row.set_impulse(
                 L::choose(self.active, wanted.at_least(L::ZERO), row.impulse),
                 self.velocities,
@@ -235,7 +264,7 @@ impl<L: Lanes, const SIDES: usize> WidePatch<L, SIDES> {
     /// How fast the bodies' centres part along the normal.
     #[inline(always)]
     fn parting(&self, velocities: &[WideVelocity<L>; SIDES]) -> L {
-        sum(from_fn::<_, SIDES, _>(|side| for_side(side, self.normal).dot(velocities[side].linear)))
+        over_sides::<L, SIDES>(|side| for_side(side, self.normal).dot(velocities[side].linear))
     }
 }
 
@@ -243,7 +272,7 @@ impl<L: Lanes, const SIDES: usize> Row<L, SIDES> {
     /// What the bodies' spins add to the speed of parting.
     #[inline(always)]
     fn turning(&self, velocities: &[WideVelocity<L>; SIDES]) -> L {
-        sum(from_fn::<_, SIDES, _>(|side| self.sides[side].torque.dot(velocities[side].angular)))
+        over_sides::<L, SIDES>(|side| self.sides[side].torque.dot(velocities[side].angular))
     }
 
     #[inline(always)]
@@ -285,10 +314,5 @@ pub fn push<L: Lanes, const SIDES: usize>(
 
 #[inline(always)]
 pub fn inverse_mass<L: Lanes, const SIDES: usize>(inertias: &[Inertia<L>; SIDES]) -> L {
-    sum(from_fn::<_, SIDES, _>(|side| inertias[side].inverse_mass))
-}
-
-#[inline(always)]
-pub fn sum<L: Lanes, const SIDES: usize>(parts: [L; SIDES]) -> L {
-    parts[1..].iter().fold(parts[0], |total, &part| total + part)
+    over_sides::<L, SIDES>(|side| inertias[side].inverse_mass)
 }

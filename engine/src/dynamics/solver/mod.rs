@@ -12,17 +12,13 @@ mod motion;
 mod stage;
 mod stirs;
 
-use std::f32::consts::TAU;
-
 use glam::{Mat3, Vec3};
 
 use super::Bodies;
 use super::collide::Contacts;
 use super::world::WorldSettings;
 use crate::math::lanes::Lanes;
-use crate::tolerance::{
-    PAIR_DAMPING, PAIR_STIFFNESS, PAIR_SWEEPS, RECOVERY, ROUNDS, STATIC_SWEEPS, SUBSTEP_RATE, SUBSTEPS,
-};
+use crate::tolerance::{PAIR_SWEEPS, RECOVERY, ROUNDS, STATIC_SWEEPS, SUBSTEP_RATE, SUBSTEPS};
 use colouring::Colouring;
 use kernel::{Goal, Pass};
 use motion::{Mover, Velocity};
@@ -35,7 +31,7 @@ pub struct Solver<L: Lanes> {
     movers: Vec<Mover>,
     velocities: Vec<Velocity>,
     colouring: Colouring,
-stirs: Stirs,
+    stirs: Stirs,
     pairs: Stage<L, 2>,
     pushes: Stage<L, 1>,
     statics: Stage<L, 1>,
@@ -82,7 +78,10 @@ impl<L: Lanes> Solver<L> {
         in_order!(self, [pairs, pushes, statics], |stage, list| stage.store(list, manifolds));
         if manifolds.patches.iter().any(|patch| patch.material.restitution() > 0.0) {
             let [pairs, pushes, statics] = rigid_passes(Goal::Bounce, h);
-            self.pass([pairs, pushes, Pass { lead: settings.gravity * (-0.5 * h), ..statics }], ROUNDS);
+            self.pass(
+                [pairs, pushes, Pass { lead: settings.gravity * (-0.5 * h), ..statics }],
+                ROUNDS,
+            );
         }
     }
 
@@ -91,7 +90,7 @@ impl<L: Lanes> Solver<L> {
         self.movers.clear();
         self.movers.extend(awake().map(Mover::new).chain([Mover::STILL]));
         self.stirs.reset(self.movers.len());
-self.velocities.clear();
+        self.velocities.clear();
         self.velocities.extend(awake().map(Velocity::of).chain([Velocity::default()]));
         in_order!(self, [&contacts.pairs, &contacts.pushes, &contacts.statics], |stage, list| {
             stage.load(list, &contacts.manifolds, &self.movers, &mut self.colouring, h)
@@ -99,12 +98,11 @@ self.velocities.clear();
     }
 
     fn substep(&mut self, gravity: Vec3, h: f32) {
-        
         for (mover, velocity) in self.movers.iter().zip(&mut self.velocities) {
             mover.accelerate(velocity, gravity, h);
         }
         in_order!(self, |stage| stage.note_approach(&self.velocities));
-in_order!(self, |stage| stage.warm_start(&mut self.velocities));
+        in_order!(self, |stage| stage.warm_start(&mut self.velocities));
         self.pass(recovering_passes(h), ROUNDS);
         for (mover, velocity) in self.movers.iter_mut().zip(&mut self.velocities) {
             mover.advance(velocity, h);
@@ -116,7 +114,11 @@ in_order!(self, |stage| stage.warm_start(&mut self.velocities));
     fn pass(&mut self, passes: [Pass; 3], most_rounds: u32) {
         self.stirs.begin_pass();
         for _ in 0..most_rounds {
-            in_order!(self, passes, |stage, pass| stage.solve(&mut self.velocities, &pass, &mut self.stirs));
+            in_order!(self, passes, |stage, pass| stage.solve(
+                &mut self.velocities,
+                &pass,
+                &mut self.stirs
+            ));
             if !self.stirs.next_round() {
                 break;
             }
@@ -128,13 +130,10 @@ in_order!(self, |stage| stage.warm_start(&mut self.velocities));
     }
 
     pub(super) fn finish(&self, bodies: &mut Bodies, dt: f32) {
-        for ((&index, mover), velocity) in
-            bodies.awake.iter().zip(&self.movers).zip(&self.velocities)
-        {
-            let body = &mut bodies.all[index];
-            mover.write_back(velocity, body, dt);
-            // Queries must find it where it now is. The next tick tightens the box.
-            bodies.tree.cover(body.leaf, body.convex().bounds(), f32::INFINITY);
+        for slot in 0..bodies.awake.len() {
+            let (index, mover) = (bodies.awake[slot], &self.movers[slot]);
+            mover.write_back(&self.velocities[slot], &mut bodies.all[index], dt);
+            bodies.nudge(index, mover.shift);
         }
     }
 }
@@ -144,7 +143,9 @@ fn rigid_passes(goal: Goal, h: f32) -> [Pass; 3] {
         goal,
         rate: 1.0 / h,
         recovery: 0.0,
-        softness: 0.0, lead: Vec3::ZERO, sweeps,
+        is_sprung: false,
+        lead: Vec3::ZERO,
+        sweeps,
     })
 }
 
@@ -152,10 +153,8 @@ fn rigid_passes(goal: Goal, h: f32) -> [Pass; 3] {
 /// means, so it never pushes harder for being inside one.
 fn recovering_passes(h: f32) -> [Pass; 3] {
     let [pairs, pushes, statics] = rigid_passes(Goal::Recover, h);
-    let phase = TAU * PAIR_STIFFNESS;
-    let damped = 2.0 * PAIR_DAMPING + phase;
     [
-        Pass { recovery: phase / damped, softness: 1.0 / (1.0 + phase * damped), ..pairs },
+        Pass { recovery: RECOVERY, is_sprung: true, ..pairs },
         pushes,
         Pass { recovery: RECOVERY, ..statics },
     ]

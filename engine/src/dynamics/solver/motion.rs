@@ -121,9 +121,10 @@ impl Mover {
         }
     }
 
+    /// All but its position.
     pub fn write_back(&self, velocity: &Velocity, body: &mut Body, dt: f32) {
         let angle = 2.0 * Vec3::new(self.turned.x, self.turned.y, self.turned.z).length();
-        body.position += self.shift;
+
         if angle > 0.0 {
             body.rotation = rotation::then(body.rotation, self.turned);
         }

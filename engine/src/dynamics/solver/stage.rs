@@ -7,13 +7,13 @@ use glam::Vec3;
 use super::batch::{Batch, Inertia, Row, WidePatch};
 use super::colouring::{Coloured, Colouring};
 use super::kernel::{Pass, Work};
-use super::stirs::Stirs;
-use crate::tolerance::STIRRED;
 use super::motion::{Mover, Velocity};
+use super::stirs::Stirs;
 use crate::contact::{Manifolds, Patch, Point};
 use crate::dynamics::collide::Contact;
 use crate::math::lanes::{Lanes, MAX_WIDTH};
 use crate::math::tangents;
+use crate::tolerance::STIRRED;
 
 pub struct Stage<L, const SIDES: usize> {
     batches: Vec<Batch<L, SIDES>>,
@@ -164,8 +164,6 @@ impl<L: Lanes, const SIDES: usize> Stage<L, SIDES> {
             }
         });
     }
-
-    
 
     pub fn track(&mut self, movers: &[Mover], h: f32) {
         self.each(|mut work| work.track(movers, h));

@@ -1,0 +1,56 @@
+//! Moving fast bodies out of what they sank into during a tick. No velocity changes, and no body is
+//! moved further than the motion that could have sunk it.
+
+use glam::{DVec3, Vec3};
+
+use super::Bodies;
+use super::statics::Statics;
+use crate::contact::{Approach, Manifolds};
+use crate::geometry::gap;
+use crate::map::Map;
+use crate::math::{capped, max, min};
+use crate::tolerance::{EDGE_SLOP, PAIR_SLOP, PARTING_SWEEPS, SPECULATIVE};
+
+/// Parts two bodies, the lighter one further. Returns whether they needed it.
+pub fn part(bodies: &mut Bodies, slots: [u32; 2], moved: f64) -> bool {
+    let indices = slots.map(|slot| bodies.awake_in(slot));
+    let [first, second] = indices.map(|index| bodies.at(index));
+    let overlap = gap(&first.convex(), &second.convex(), -PAIR_SLOP);
+    // Stopping short of the slop keeps rounding from asking for another sweep.
+    if overlap.distance >= -PAIR_SLOP {
+        return false;
+    }
+    let apart = (overlap.normal * min(-overlap.distance - 0.5 * PAIR_SLOP, moved)).as_vec3();
+    let gives = [first, second].map(|body| if body.is_dynamic() { 1.0 / body.mass } else { 0.0 });
+    bodies.nudge(indices[0], apart * (gives[0] / (gives[0] + gives[1])));
+    bodies.nudge(indices[1], -apart * (gives[1] / (gives[0] + gives[1])));
+    true
+}
+
+/// Lifts a body out of the map and of static bodies.
+pub fn lift(
+    map: &Map,
+    bodies: &mut Bodies,
+    index: u32,
+    moved: f64,
+    statics: &mut Statics,
+    scratch: &mut Manifolds,
+) {
+    if moved < 2.0 * f64::from(EDGE_SLOP) || !bodies.at(index).is_dynamic() {
+        return;
+    }
+    scratch.clear();
+    let at_rest = Approach { travel: DVec3::ZERO, margin: SPECULATIVE, swing: 0.0 };
+    statics.touch(map, bodies, index, &bodies.at(index).convex(), at_rest, scratch);
+    scratch.finish();
+    let mut lift = Vec3::ZERO;
+    for _ in 0..PARTING_SWEEPS {
+        for patch in &scratch.patches {
+            for point in &scratch.points[patch.points.clone()] {
+                lift +=
+                    patch.normal * max(-EDGE_SLOP - point.separation - patch.normal.dot(lift), 0.0);
+            }
+        }
+    }
+    bodies.nudge(index, capped(lift, moved as f32));
+}

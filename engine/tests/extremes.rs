@@ -1,0 +1,127 @@
+//! Whatever the engine accepts, however absurd, it runs without a panic and stays finite.
+
+use firkin_engine::glam::{Quat, Vec2, Vec3};
+use firkin_engine::limits::*;
+use firkin_engine::*;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+/// Either end of a range, or anything between, evenly over its decades.
+fn size(low: f32, high: f32) -> impl Strategy<Value = f32> {
+    let between =
+        (0.0..1.0f32).prop_map(move |share| (low * libm::powf(high / low, share)).clamp(low, high));
+    prop_oneof![1 => Just(low), 1 => Just(high), 4 => between]
+}
+
+/// Zeros and small whole numbers are common, since they make things coincide.
+fn vector(limit: f32) -> impl Strategy<Value = Vec3> {
+    let part = || {
+        prop_oneof![
+            Just(0.0),
+            (-2..3_i8).prop_map(f32::from),
+            -1.0..1.0f32,
+            size(1e-20, limit),
+            size(1e-20, limit).prop_map(|part| -part)
+        ]
+    };
+    [part(), part(), part()].prop_map(Vec3::from)
+}
+
+fn body() -> impl Strategy<Value = BodyDef> {
+    let half = || size(MIN_HALF_SIZE, MAX_HALF_SIZE);
+    let shape = (0..4, half(), half(), half()).prop_map(|(kind, a, b, c)| match kind {
+        0 => Shape::sphere(a),
+        1 => Shape::capsule(a, b),
+        2 => Shape::cuboid(Vec3::new(a, b, c) * 2.0),
+        _ => Shape::cylinder(a, b),
+    });
+    let pose = (vector(MAX_COORDINATE), vector(10.0));
+    let motion = (vector(MAX_SPEED / 2.0), vector(MAX_SPIN / 2.0));
+    let matter = (
+        prop::option::of(size(MIN_MASS, MAX_MASS)),
+        size(1e-6, MAX_FRICTION),
+        prop_oneof![Just(0.0), Just(1.0)],
+    );
+    (shape, 0..6, pose, motion, matter).prop_map(
+        |(shape, kind, (at, turn), (velocity, spin), (mass, friction, bounce))| {
+            let def = BodyDef::new(shape.unwrap())
+                .position(at)
+                .rotation(Quat::from_xyzw(turn.x, turn.y, turn.z, 1.0));
+            let def = mass
+                .into_iter()
+                .fold(def.material(Material::new(friction, bounce).unwrap()), BodyDef::mass);
+            match kind {
+                0 => def.kind(BodyKind::Fixed),
+                1 => def.kind(BodyKind::Kinematic).velocity(velocity).spin(spin),
+                _ => def.velocity(velocity).spin(spin),
+            }
+        },
+    )
+}
+
+fn world() -> impl Strategy<Value = World> {
+    let soup = (
+        prop::collection::vec(vector(MAX_COORDINATE), 8),
+        prop::collection::vec([0..8_u32, 0..8_u32, 0..8_u32], 0..12),
+    );
+    let settings =
+        (prop_oneof![Just(MIN_RATE), Just(60), Just(MAX_RATE)], vector(MAX_GRAVITY / 2.0));
+    (soup, settings, prop::collection::vec(body(), 0..6)).prop_map(
+        |((vertices, triangles), (rate, gravity), bodies)| {
+            let mut map = MapBuilder::new();
+            map.add_mesh(&vertices, &triangles, Material::default()).unwrap();
+            let mut settings = WorldSettings::default();
+            (settings.rate, settings.gravity) = (rate, gravity);
+            let mut world = World::new(map.build(), settings).unwrap();
+            for body in &bodies {
+                world.add_body(body).unwrap();
+            }
+            world
+        },
+    )
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        max_shrink_iters: 0,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn bodies_and_players_stay_finite(world in world().no_shrink(), feet in vector(MAX_COORDINATE), heading in vector(1.0)) {
+        let mut server = Server::new(world, PlayerSettings::default()).unwrap();
+        let player = server.add_player(feet).unwrap();
+        let command = Command::moving(Vec2::new(heading.x, heading.z)).unwrap().jump(heading.y > 0.0);
+        server.set_command(player, command).unwrap();
+        for _ in 0..20 {
+            server.tick();
+            for (_, body) in server.world().bodies() {
+                let motion = body.position() + body.velocity() + body.spin();
+                assert!(motion.is_finite() && body.rotation().is_finite(), "{body:?}");
+            }
+            let state = server.player(player).unwrap();
+            assert!((state.feet() + state.velocity()).is_finite(), "{state:?}");
+        }
+    }
+
+    #[test]
+    fn queries_answer_in_finite_numbers(
+        world in world(),
+        [start, end, motion] in [vector(MAX_COORDINATE), vector(MAX_COORDINATE), vector(MAX_COORDINATE)],
+        radius in size(MIN_HALF_SIZE, MAX_HALF_SIZE),
+    ) {
+        let (solids, capsule) = (world.solids(), Capsule::new(start, end, radius).unwrap());
+        for hit in [solids.ray(start, motion).unwrap(), solids.sweep(&capsule, motion).unwrap()].into_iter().flatten() {
+            assert!((0.0..=1.0).contains(&hit.fraction) && hit.point.is_finite(), "{hit:?}");
+            assert!(hit.normal.is_normalized() && hit.face_normal.is_normalized(), "{hit:?}");
+        }
+        if let Some(found) = solids.overlap(&capsule) {
+            assert!(found.depth >= 0.0 && found.point.is_finite() && found.normal.is_normalized(), "{found:?}");
+        }
+        if let Escape::Move(shift) = solids.escape(&capsule) {
+            assert!(shift.is_finite());
+        }
+    }
+}
