@@ -89,6 +89,10 @@ pub const ROUNDS: u32 = 8;
 /// Metres a second. Slower impacts do not bounce, or nothing bouncy would come to rest.
 pub const BOUNCE_SPEED: f32 = 0.5;
 
+/// The least that a moment of inertia may be, as a share of the greatest: that of a rod some 400
+/// times as long as it is wide. Smaller, and `f32` loses the greatest beside it.
+pub const THINNEST: f32 = 1e-5;
+
 // Sleep
 
 /// Metres a second. A body is still while none of its points moves faster. Larger, and slow

@@ -86,6 +86,11 @@ fn against_flat(first: &Outline, second: &Outline, normal: DVec3, mut emit: impl
 
 /// The corners of each that lie over the other, and the places where their boundaries cross.
 fn clip(flat: &Flat, other: &Outline, outward: DVec3, mut emit: impl FnMut(DVec3, DVec3, Keep)) {
+    if let Outline::Flat(cap) = other
+        && cap.is_round()
+    {
+        return clip_caps(flat, cap, outward, emit);
+    }
     let mut overhangs = false;
     other.corners(-outward, |corner, keep| {
         let under = flat.under(corner, outward);
@@ -112,6 +117,18 @@ fn clip(flat: &Flat, other: &Outline, outward: DVec3, mut emit: impl FnMut(DVec3
             .filter(|&fraction| fraction > 0.0 && fraction < 1.0)
         {
             emit(under.at(fraction), edge.at(fraction), Keep::IfNear);
+        }
+    });
+}
+
+/// The rim of `cap`, drawn in to that of `wider` where it overhangs. Clipping two rims of one size
+/// would make points come and go with every tremor, and a stack would never be still.
+fn clip_caps(wider: &Flat, cap: &Flat, outward: DVec3, mut emit: impl FnMut(DVec3, DVec3, Keep)) {
+    cap.corners(-outward, |corner, keep| {
+        let under = wider.within_rim(wider.under(corner, outward));
+        let over = cap.under(under, outward);
+        if cap.holds(over) {
+            emit(under, over, keep);
         }
     });
 }

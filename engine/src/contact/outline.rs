@@ -142,6 +142,15 @@ impl Flat {
         self.is_round && (!other.is_round || self.half.x > other.half.x)
     }
 
+    pub fn is_round(&self) -> bool {
+        self.is_round
+    }
+
+    /// The nearest point of a cap to one in its plane.
+    pub fn within_rim(&self, point: DVec3) -> DVec3 {
+        self.centre + (point - self.centre).clamp_length_max(self.half.x)
+    }
+
     fn boundary(&self) -> &'static [DVec2] {
         if self.is_round { &RING } else { &SQUARE }
     }

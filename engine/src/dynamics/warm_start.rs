@@ -78,6 +78,9 @@ pub fn remember(bodies: &mut Bodies, contacts: &Contacts, turn_of: impl Fn(u32) 
         for patch in &contacts.manifolds.patches[contact.patches.clone()] {
             let points = &contacts.manifolds.points[patch.points.clone()];
             let total: f32 = points.iter().map(|point| point.impulse).sum();
+            if !(patch.drag + patch.twist + total).is_finite() {
+                continue;
+            }
             let loaded = points.iter().filter(|point| point.impulse > 0.0);
             bodies.all[index].impulses.extend(loaded.map(|point| Remembered {
                 partner: contact.partner,

@@ -48,11 +48,18 @@ pub fn tangents(normal: Vec3) -> [Vec3; 2] {
     [first, normal.cross(first)]
 }
 
-/// `vector`, shortened to `limit` if it is longer.
+/// `vector`, shortened to `limit` if it is longer. One that has overflowed becomes zero, so that a
+/// scene too extreme to solve stays finite.
 #[inline]
 pub fn capped(vector: Vec3, limit: f32) -> Vec3 {
     let squared = vector.length_squared();
-    if squared > limit * limit { vector * (limit / squared.sqrt()) } else { vector }
+    if squared <= limit * limit {
+        vector
+    } else if squared.is_finite() {
+        vector * (limit / squared.sqrt())
+    } else {
+        Vec3::ZERO
+    }
 }
 
 /// The most that rounding to `f32` can move a point near this one.

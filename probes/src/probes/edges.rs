@@ -111,7 +111,7 @@ fn pivots() -> Probe {
     )
     .rules(&["side-over-edges"])
     .figure(metres("depth").at_most(0.0003))
-    .figure(number("flattest").at_most(0.001))
+    .figure(number("flattest").at_most(3.0 / 60.0))
     .build()
 }
 

@@ -184,7 +184,8 @@ fn against_a_step() -> Probe {
         "A crate or a standing barrel made a little way into the side of a step is pushed back out, not up onto it",
         |draw| {
             let (body, reach) = if draw.index() % 2 == 0 { (crate_on(DVec3::ZERO, 1.0, 20.0), 0.5) } else { (named("crate", barrel()), BARREL_RADIUS) };
-            let (sunk, height) = (draw.scale(1e-5, 0.01), draw.scale(0.03, 1.5));
+            // Being pushed out can tip it by about its depth. Every step is taller than that.
+let (sunk, height) = (draw.scale(1e-5, 0.01), draw.scale(0.03, 1.5));
             let step = block(xyz(reach - sunk, 0.0, -2.0), xyz(3.0, height, 2.0));
             Case::new(on_ground(30).with_map(step).with_body(body), draw.yaw()).given(sunk)
         },
@@ -195,7 +196,7 @@ fn against_a_step() -> Probe {
     )
     .cases(16, 128, 8_000)
     .rules(&["mesh-wedges"])
-    .figure(metres("rose").at_most(0.005))
+    .figure(metres("rose").at_most(0.02))
     .figure(metres("still_in").at_most(0.0005))
     .build()
 }

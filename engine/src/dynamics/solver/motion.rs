@@ -5,7 +5,7 @@ use glam::{Mat3, Quat, Vec3};
 use crate::dynamics::Body;
 use crate::limits::{MAX_SPEED, MAX_SPIN};
 use crate::math::{capped, max, rotation};
-use crate::tolerance::STILL_SPEED;
+use crate::tolerance::{STILL_SPEED, THINNEST};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Velocity {
@@ -53,7 +53,8 @@ impl Mover {
         let mut mover = Self { start_axes: axes, axes, ..Self::STILL };
         if body.is_dynamic() {
             mover.inverse_mass = 1.0 / body.mass;
-            mover.unit_inertia = body.shape.unit_inertia();
+            let inertia = body.shape.unit_inertia();
+            mover.unit_inertia = inertia.max(Vec3::splat(inertia.max_element() * THINNEST));
             mover.damping = body.damping;
             mover.inverse_inertia = mover.world_inverse_inertia();
         }
