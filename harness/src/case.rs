@@ -58,6 +58,10 @@ impl Case<'_> {
         self.record.steps.as_deref().unwrap_or_default()
     }
 
+    pub fn step_count(&self) -> u64 {
+        self.record.step_count
+    }
+
     /// Whether it failed for a reason other than a figure against its limit.
     pub fn has_faults(&self) -> bool {
         !self.record.faults.is_empty()

@@ -48,12 +48,34 @@ pub(crate) enum Error {
     Stdout(io::Error),
     #[error("cannot start the worker threads: {0}; try a smaller --jobs")]
     Threads(#[from] rayon::ThreadPoolBuildError),
+    #[error("{0}")]
+    Usage(String),
+    #[error("{name:?} is neither a commit of {} nor a run folder; `git log --oneline` lists the commits", .repo.display())]
+    UnknownRevision { name: String, repo: PathBuf },
+    #[error("cannot read {}: {source}", .path.display())]
+    Read { path: PathBuf, source: io::Error },
+    #[error("{}: {problem}", .path.display())]
+    Damaged { path: PathBuf, problem: String },
+    #[error("no verdict: {} is unfinished: {why}. Run the sweep again", .path.display())]
+    Unfinished { path: PathBuf, why: String },
+    #[error("no verdict: there is nothing to compare: {0}")]
+    NothingToCompare(String),
+    #[error("no verdict: `{tool}` failed: {problem}")]
+    Tool { tool: String, problem: String },
+    /// The fault lies with the code in the arm, so `bisect` can pass over it.
+    #[error("no verdict: {arm} {what}{log}")]
+    ArmFailed { arm: String, what: String, log: String },
 }
 
 impl Error {
     /// For `map_err`: names the file that could not be written.
     pub fn writing<E: Into<io::Error>>(path: &Path) -> impl Fn(E) -> Error {
         move |source| Error::Write { path: path.to_owned(), source: source.into() }
+    }
+
+    /// For `map_err`: names the file that could not be read.
+    pub fn reading<E: Into<io::Error>>(path: &Path) -> impl Fn(E) -> Error {
+        move |source| Error::Read { path: path.to_owned(), source: source.into() }
     }
 
     pub fn exit(&self) -> Exit {
@@ -63,15 +85,24 @@ impl Error {
             | Error::UnknownProbe { .. }
             | Error::NoScene(_)
             | Error::SameFile(_)
+            | Error::Usage(_)
+            | Error::UnknownRevision { .. }
+            | Error::Damaged { .. }
             | Error::FolderTaken { .. } => Exit::BadUsage,
             // A path that names no place for a file is the user's to mend; a full disk is not.
             Error::Write { source, .. } => match source.kind() {
                 NotFound | NotADirectory | IsADirectory => Exit::BadUsage,
                 _ => Exit::NoVerdict,
             },
-            Error::NoProbes | Error::ScenePanicked(_) | Error::Stdout(_) | Error::Threads(_) => {
-                Exit::NoVerdict
-            }
+            Error::Read { .. }
+            | Error::Unfinished { .. }
+            | Error::NothingToCompare(_)
+            | Error::Tool { .. }
+            | Error::ArmFailed { .. }
+            | Error::NoProbes
+            | Error::ScenePanicked(_)
+            | Error::Stdout(_)
+            | Error::Threads(_) => Exit::NoVerdict,
         }
     }
 }

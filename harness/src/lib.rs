@@ -20,14 +20,17 @@
 //! # Ok::<(), firkin_harness::CheckError>(())
 //! ```
 
+mod arms;
 mod case;
 mod cell;
 mod cli;
+mod diff;
 mod digest;
 mod draw;
 mod error;
 mod figure;
 mod folder;
+mod git;
 mod histogram;
 mod inputs;
 mod outcome;

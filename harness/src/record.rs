@@ -17,6 +17,7 @@ pub struct Record {
     /// Every reason for failure other than a figure against its limit.
     pub(crate) faults: Vec<String>,
     pub(crate) digest: Digest,
+    pub(crate) step_count: u64,
     /// The steps themselves, kept only when tracing.
     pub(crate) steps: Option<Vec<Step>>,
 }
@@ -29,6 +30,7 @@ impl Record {
             marks: Vec::new(),
             faults: Vec::new(),
             digest: Digest::new(),
+            step_count: 0,
             steps: None,
         }
     }
@@ -38,6 +40,7 @@ impl Record {
         self.values.fill(None);
         self.marks.clear();
         self.faults.clear();
+        self.step_count = 0;
     }
 
     /// Records a declared figure. Of several values in one case the worst against the limit is
@@ -90,6 +93,7 @@ impl Record {
                 "a step of `{name}` has {values} values for {columns} columns"
             ));
         }
+        self.step_count += 1;
         self.digest.value(tick);
         self.digest.bytes(name.as_bytes());
         self.digest.value(values.len());

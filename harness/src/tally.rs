@@ -21,6 +21,7 @@ const WORST_KEPT: usize = 3;
 #[derive(Clone, Debug)]
 pub(crate) struct Tally {
     pub cases: u64,
+    pub steps: u64,
     pub failed: u64,
     /// Cases that failed for a reason other than a figure against its limit.
     pub faulted: u64,
@@ -43,6 +44,7 @@ impl Tally {
     pub fn new(probe: &Probe) -> Self {
         Tally {
             cases: 0,
+            steps: 0,
             failed: 0,
             faulted: 0,
             figures: vec![FigureTally::default(); probe.spec.figures.len()],
@@ -54,6 +56,7 @@ impl Tally {
     /// Adds a case whose index is above all those added before.
     pub fn add(&mut self, case: &Case) {
         self.cases += 1;
+        self.steps += case.step_count();
         self.faulted += u64::from(case.has_faults());
         for (tally, (figure, value)) in self.figures.iter_mut().zip(case.figures()) {
             tally.add(case.index, figure.limit, value);
@@ -72,6 +75,7 @@ impl Tally {
 
     pub fn merge(&mut self, other: Tally) {
         self.cases += other.cases;
+        self.steps += other.steps;
         self.failed += other.failed;
         self.faulted += other.faulted;
         for (tally, other) in self.figures.iter_mut().zip(other.figures) {
@@ -123,7 +127,7 @@ impl Worst {
 }
 
 impl FigureTally {
-    fn add(&mut self, case: u64, limit: Limit, value: Option<Value>) {
+    pub fn add(&mut self, case: u64, limit: Limit, value: Option<Value>) {
         let severity = limit.severity(value);
         self.failed += u64::from(severity.fails());
         self.consider(Worst { case, value, severity });

@@ -61,7 +61,7 @@ fn figure_problem(figure: &Figure) -> Option<String> {
     }
 }
 
-fn is_safe_file_name(name: &str) -> bool {
+pub(crate) fn is_safe_file_name(name: &str) -> bool {
     let stem = name.split('.').next().unwrap_or(name).to_ascii_lowercase();
     let is_device = matches!(
         stem.as_bytes(),

@@ -28,12 +28,35 @@ pub(crate) fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{plural}", grouped(count))
 }
 
-/// Rows as lines, with the columns lined up.
-pub(crate) fn table<const N: usize>(indent: &str, rows: &[[String; N]]) -> String {
-    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max();
-    let widths: [usize; N] = std::array::from_fn(|column| width(column).unwrap_or(0));
-    let line = |row: &[String; N]| {
-        let cells = row.iter().zip(widths);
+/// The first seven digits of a commit's hash.
+pub(crate) fn abbreviated(commit: &str) -> &str {
+    commit.get(..7).unwrap_or(commit)
+}
+
+/// Someone else's text on one line, with nothing in it that a terminal would obey.
+pub(crate) fn printable(text: &str) -> String {
+    let shown = |c: char| match c.is_control() {
+        true => c.escape_default().to_string(),
+        false => c.to_string(),
+    };
+    text.chars().map(shown).collect()
+}
+
+/// At most so many characters of `text`.
+pub(crate) fn clipped(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((cut, _)) => format!("{}…", &text[..cut]),
+        None => text.to_owned(),
+    }
+}
+
+/// Rows of equal length as lines, with the columns lined up.
+pub(crate) fn table<Row: AsRef<[String]>>(indent: &str, rows: &[Row]) -> String {
+    let width = |column: usize| rows.iter().map(|row| row.as_ref()[column].chars().count()).max();
+    let columns = rows.first().map_or(0, |row| row.as_ref().len());
+    let widths: Vec<_> = (0..columns).filter_map(width).collect();
+    let line = |row: &Row| {
+        let cells = row.as_ref().iter().zip(widths.iter().copied());
         let padded: String = cells.map(|(cell, width)| format!("{cell:width$}  ")).collect();
         format!("{indent}{}\n", padded.trim_end())
     };

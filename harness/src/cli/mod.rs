@@ -1,5 +1,8 @@
 //! The command line.
 
+mod bisect;
+mod comparing;
+mod diff;
 mod list;
 mod progress;
 mod replay;
@@ -85,6 +88,10 @@ pub enum Command {
     Sweep(sweep::Sweep),
     /// Run one case again, and show its inputs and figures
     Replay(replay::Replay),
+    /// Compare the figures of two commits or two run folders, bit for bit
+    Diff(diff::Diff),
+    /// Find the first commit at which the figures changed
+    Bisect(bisect::Bisect),
 }
 
 impl Command {
@@ -94,6 +101,8 @@ impl Command {
             Command::List(list) => list.execute(harness),
             Command::Sweep(sweep) => sweep.execute(harness),
             Command::Replay(replay) => replay.execute(harness),
+            Command::Diff(diff) => diff.execute(harness),
+            Command::Bisect(bisect) => bisect.execute(harness),
         });
         result.unwrap_or_else(|error| complain(&error)).into()
     }
@@ -106,7 +115,7 @@ pub(crate) fn complain(error: &Error) -> Exit {
 }
 
 /// A line on standard error. If that is closed there is nowhere to say so, and results still count.
-fn note(line: impl Display) {
+pub(crate) fn note(line: impl Display) {
     let _ = writeln!(io::stderr(), "{line}");
 }
 

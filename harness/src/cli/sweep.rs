@@ -17,7 +17,7 @@ use crate::{
     wording::counted,
 };
 
-const MOST_JOBS: i64 = 1024;
+pub(super) const MOST_JOBS: i64 = 1024;
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct Sweep {

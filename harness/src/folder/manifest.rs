@@ -50,11 +50,12 @@ struct Entry {
 struct Ending {
     passed: bool,
     failed: u64,
+    steps: u64,
     marks: BTreeMap<String, u64>,
     first_failures: Vec<Failure>,
 }
 
-fn now() -> String {
+pub(super) fn now() -> String {
     humantime::format_rfc3339_seconds(SystemTime::now()).to_string()
 }
 
@@ -98,6 +99,7 @@ impl Manifest {
             entry.result = Some(Ending {
                 passed: outcome.passed(),
                 failed: outcome.tally.failed,
+                steps: outcome.tally.steps,
                 marks: outcome.tally.marks.clone(),
                 first_failures: outcome.tally.first_failures(FAILURES_KEPT),
             });
@@ -106,7 +108,10 @@ impl Manifest {
 
     /// `<time>-<commit>`, such as `20260314T092653Z-1a2b3c4`.
     pub(super) fn folder_name(&self) -> String {
-        let commit = self.source.short_commit().unwrap_or("unknown");
-        format!("{}-{commit}", self.started.replace(['-', ':'], ""))
+        folder_name(&self.started, self.source.short_commit())
     }
+}
+
+pub(super) fn folder_name(started: &str, commit: Option<&str>) -> String {
+    format!("{}-{}", started.replace(['-', ':'], ""), commit.unwrap_or("unknown"))
 }

@@ -1,10 +1,13 @@
 //! The run folder. Its format is in `docs/run-folder.md`.
 
+mod diff;
 mod manifest;
+mod recorded;
 mod reuse;
 pub(crate) mod rows;
 mod source;
 mod summary;
+pub(crate) mod table;
 
 use std::{
     fs::{self, File, TryLockError},
@@ -15,7 +18,9 @@ use std::{
 use serde::Serialize;
 
 use crate::{Outcome, Probe, cell::Cells, error::Error};
+pub(crate) use diff::{DiffFolder, Origin};
 pub(crate) use manifest::Manifest;
+pub(crate) use recorded::{RecordedProbe, RecordedRun};
 pub(crate) use source::Source;
 
 const MANIFEST: &str = "run.json";
@@ -133,7 +138,7 @@ impl Lock {
         match handle.as_ref().map(File::try_lock) {
             Some(Err(TryLockError::WouldBlock)) => Err(Error::FolderTaken {
                 path: folder.to_owned(),
-                reason: "is being written by another sweep".into(),
+                reason: "is being written by another sweep or diff".into(),
             }),
             _ => Ok(Lock(handle)),
         }

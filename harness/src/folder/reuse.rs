@@ -21,7 +21,7 @@ pub(super) fn clear(folder: &Path) -> Result<bool, Error> {
         return Ok(false);
     }
     let refuse = |reason: String| Error::FolderTaken { path: folder.to_owned(), reason };
-    let Some(mut earlier) = earlier_sweep(folder) else {
+    let Some(mut earlier) = earlier_run(folder, KIND) else {
         return Err(refuse("holds files, and is not a sweep in this program's format".into()));
     };
     let tables = entries(&folder.join(FIGURES))?;
@@ -32,18 +32,24 @@ pub(super) fn clear(folder: &Path) -> Result<bool, Error> {
     earlier["finished"] = false.into();
     earlier["passed"] = Json::Null;
     write_manifest(folder, &earlier)?;
-    for file in [folder.join(REPORT), folder.join(SUMMARY)].into_iter().chain(tables) {
+    remove([folder.join(REPORT), folder.join(SUMMARY)].into_iter().chain(tables))?;
+    Ok(true)
+}
+
+/// Deletes those of the files that exist.
+pub(super) fn remove(files: impl IntoIterator<Item = PathBuf>) -> Result<(), Error> {
+    for file in files {
         match fs::remove_file(&file) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => {}
             removed => removed.map_err(Error::writing(&file))?,
         }
     }
-    Ok(true)
+    Ok(())
 }
 
-fn earlier_sweep(folder: &Path) -> Option<Json> {
+pub(super) fn earlier_run(folder: &Path, kind: &str) -> Option<Json> {
     let manifest: Json = serde_json::from_slice(&fs::read(folder.join(MANIFEST)).ok()?).ok()?;
-    (manifest["format"] == FORMAT && manifest["kind"] == KIND).then_some(manifest)
+    (manifest["format"] == FORMAT && manifest["kind"] == kind).then_some(manifest)
 }
 
 fn wrote(sweep: &Json, table: &Path) -> bool {
@@ -52,7 +58,7 @@ fn wrote(sweep: &Json, table: &Path) -> bool {
     names.any(|name| table.file_name() == Some(table_name(name).as_ref()))
 }
 
-fn entries(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+pub(super) fn entries(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     let listed = fs::read_dir(folder).and_then(|all| all.map(|entry| Ok(entry?.path())).collect());
     match listed {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),

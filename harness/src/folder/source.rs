@@ -1,4 +1,4 @@
-//! Finds the commit that the running program was built from. The only module that calls git.
+//! Finds the commit that the running program was built from.
 //!
 //! Beside each executable, cargo leaves a `.d` file that lists its sources. If none has changed
 //! since the build, their repository describes the program, wherever the user stands. A stamp made
@@ -8,7 +8,6 @@ use std::{
     collections::BTreeSet,
     fs,
     path::{Path, PathBuf},
-    process::{Command, Stdio},
     time::SystemTime,
 };
 
@@ -111,13 +110,7 @@ impl Repository {
 }
 
 fn git(folder: &Path, arguments: &[&str]) -> Option<String> {
-    let mut command = Command::new("git");
-    // A hook of some other repository may have started us, with these pointing at that one.
-    for variable in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"] {
-        command.env_remove(variable);
-    }
-    command.arg("--no-optional-locks").arg("-C").arg(folder).args(arguments);
-    let output = command.stdin(Stdio::null()).output().ok()?;
+    let output = crate::git::command(folder).args(arguments).output().ok()?;
     (output.status.success()).then(|| String::from_utf8_lossy(&output.stdout).into_owned())
 }
 

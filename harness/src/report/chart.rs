@@ -11,26 +11,27 @@ use plotters::{
 use super::layout::{Bar, Layout};
 use crate::wording::grouped;
 
-const SIZE: (u32, u32) = (520, 190);
+pub(super) const SIZE: (u32, u32) = (520, 190);
 const LEFT: i32 = 62;
-const RIGHT: i32 = SIZE.0 as i32 - 22;
-const TOP: i32 = 22;
-const BOTTOM: i32 = SIZE.1 as i32 - 24;
+pub(super) const RIGHT: i32 = SIZE.0 as i32 - 22;
+pub(super) const TOP: i32 = 22;
+pub(super) const BOTTOM: i32 = SIZE.1 as i32 - 24;
 /// The height of a bar of one case, in decades: a lone outlier must be plain to see.
 const ONE_CASE: f64 = 0.5;
 
-const HELD: RGBColor = RGBColor(0x3d, 0x76, 0xb8);
+pub(super) const HELD: RGBColor = RGBColor(0x3d, 0x76, 0xb8);
 const ZERO: RGBColor = RGBColor(0x9d, 0xb4, 0xcf);
 const FAILED: RGBColor = RGBColor(0xc0, 0x2b, 0x22);
 const GOAL: RGBColor = RGBColor(0x1a, 0x74, 0x3c);
-const INK: RGBColor = RGBColor(0x58, 0x62, 0x6e);
-const GRID: RGBColor = RGBColor(0xe6, 0xe9, 0xed);
+pub(super) const INK: RGBColor = RGBColor(0x58, 0x62, 0x6e);
+pub(super) const GRID: RGBColor = RGBColor(0xe6, 0xe9, 0xed);
 
-type Drawn = Result<(), DrawingAreaErrorKind<io::Error>>;
+pub(super) type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
+pub(super) type Drawn = Result<(), DrawingAreaErrorKind<io::Error>>;
 
-pub(super) fn svg(layout: &Layout) -> String {
+/// `tallest` is the count at the top of the axis.
+pub(super) fn svg(layout: &Layout, tallest: u64) -> String {
     let mut svg = String::new();
-    let tallest = layout.bars.iter().map(|bar| bar.count).max().unwrap_or(1);
     let area = SVGBackend::with_string(&mut svg, SIZE).into_drawing_area();
     let canvas = Canvas { area, layout, tallest: tallest.max(10) };
     canvas.draw().expect("drawing into a string cannot fail");
@@ -39,7 +40,7 @@ pub(super) fn svg(layout: &Layout) -> String {
 }
 
 struct Canvas<'a> {
-    area: DrawingArea<SVGBackend<'a>, Shift>,
+    area: Area<'a>,
     layout: &'a Layout,
     tallest: u64,
 }
@@ -70,14 +71,14 @@ impl Canvas<'_> {
     fn axes(&self) -> Drawn {
         for count in (0..=self.tallest.ilog10()).map(|power| 10_u64.pow(power)) {
             let y = self.y(count);
-            self.line((LEFT, y), (RIGHT, y), GRID)?;
-            self.text(&grouped(count), (LEFT - 6, y), INK, HPos::Right)?;
+            line(&self.area, (LEFT, y), (RIGHT, y), GRID)?;
+            text(&self.area, &grouped(count), (LEFT - 6, y), INK, HPos::Right)?;
         }
-        self.line((LEFT, BOTTOM), (RIGHT, BOTTOM), INK)?;
+        line(&self.area, (LEFT, BOTTOM), (RIGHT, BOTTOM), INK)?;
         for (place, label) in &self.layout.ticks {
             let x = self.x(*place);
-            self.line((x, BOTTOM), (x, BOTTOM + 4), INK)?;
-            self.text(label, (x, BOTTOM + 14), INK, HPos::Center)?;
+            line(&self.area, (x, BOTTOM), (x, BOTTOM + 4), INK)?;
+            text(&self.area, label, (x, BOTTOM + 14), INK, HPos::Center)?;
         }
         Ok(())
     }
@@ -95,16 +96,22 @@ impl Canvas<'_> {
     /// The goal's label ends at its line and the limit's starts at its own, so they do not collide.
     fn marker(&self, place: f64, label: &str, colour: RGBColor, align: HPos) -> Drawn {
         let x = self.x(place);
-        self.line((x, TOP - 6), (x, BOTTOM), colour)?;
-        self.text(label, (x, TOP - 13), colour, align)
+        line(&self.area, (x, TOP - 6), (x, BOTTOM), colour)?;
+        text(&self.area, label, (x, TOP - 13), colour, align)
     }
+}
 
-    fn line(&self, from: (i32, i32), to: (i32, i32), colour: RGBColor) -> Drawn {
-        self.area.draw(&PathElement::new([from, to], colour))
-    }
+pub(super) fn line(area: &Area, from: (i32, i32), to: (i32, i32), colour: RGBColor) -> Drawn {
+    area.draw(&PathElement::new([from, to], colour))
+}
 
-    fn text(&self, text: &str, at: (i32, i32), colour: RGBColor, align: HPos) -> Drawn {
-        let font = ("sans-serif", 14).into_font().color(&colour);
-        self.area.draw_text(text, &font.pos(Pos::new(align, VPos::Center)), at)
-    }
+pub(super) fn text(
+    area: &Area,
+    text: &str,
+    at: (i32, i32),
+    colour: RGBColor,
+    align: HPos,
+) -> Drawn {
+    let font = ("sans-serif", 14).into_font().color(&colour);
+    area.draw_text(text, &font.pos(Pos::new(align, VPos::Center)), at)
 }

@@ -32,6 +32,15 @@ pub(super) struct Bar {
 impl Layout {
     /// `counts` are finite and ascending. `None` if they cannot share an axis.
     pub fn new(figure: &Figure, counts: &[(Value, u64)]) -> Option<Layout> {
+        Layout::of_part(figure, counts, counts)
+    }
+
+    /// The bars of `part` on the axis of `counts`, so that two parts can be told apart by eye.
+    pub fn of_part(
+        figure: &Figure,
+        counts: &[(Value, u64)],
+        part: &[(Value, u64)],
+    ) -> Option<Layout> {
         let (low, high) = figure.limit.bounds();
         let logarithmic = wants_logarithms(figure, counts);
         let place = |x: f64| match logarithmic {
@@ -41,8 +50,9 @@ impl Layout {
         let limits: Vec<f64> = [low, high].into_iter().flatten().filter_map(place).collect();
         // Beside a two-sided limit a goal could be a target or a tolerance, so it has no place.
         let goal = figure.goal.filter(|_| low.is_none() || high.is_none()).and_then(place);
-        let first_placed = counts.partition_point(|(value, _)| place(value.to_f64()).is_none());
-        let (zeros, placed) = counts.split_at(first_placed);
+        let has_no_place = |(value, _): &(Value, u64)| place(value.to_f64()).is_none();
+        let (zeros, placed) = counts.split_at(counts.partition_point(has_no_place));
+        let (own_zeros, own_placed) = part.split_at(part.partition_point(has_no_place));
 
         let ends = [placed.first(), placed.last()].into_iter().flatten();
         let ends = ends.filter_map(|(value, _)| place(value.to_f64()));
@@ -60,12 +70,19 @@ impl Layout {
             limits,
             goal,
         };
-        for &(value, count) in placed {
+        for &(value, count) in own_placed {
             let fails = !figure.limit.holds(value);
             layout.add(place(value.to_f64())?, width, count, fails);
         }
-        layout.add_zeros(figure, zeros, width);
+        if let Some(&(lowest, _)) = zeros.first() {
+            layout.add_zeros(figure, lowest, own_zeros, width);
+        }
         Some(layout)
+    }
+
+    /// The count of the tallest bar.
+    pub fn tallest(&self) -> u64 {
+        self.bars.iter().map(|bar| bar.count).max().unwrap_or(1)
     }
 
     /// One edge lies on the limit, and no bar mixes values that hold with values that fail.
@@ -78,14 +95,14 @@ impl Layout {
         }
     }
 
-    fn add_zeros(&mut self, figure: &Figure, zeros: &[(Value, u64)], width: f64) {
-        let Some((lowest, _)) = zeros.first() else {
-            return;
-        };
+    fn add_zeros(&mut self, figure: &Figure, lowest: Value, zeros: &[(Value, u64)], width: f64) {
         let middle = self.span.0 - 3.5 * width;
         self.span.0 = middle - 2.0 * width;
         let label = if lowest.to_f64() < 0.0 { "≤ 0" } else { "0" };
         self.ticks.push((middle, label.into()));
+        if zeros.is_empty() {
+            return;
+        }
         self.bars.push(Bar {
             span: (middle - width, middle + width),
             count: zeros.iter().map(|(_, count)| count).sum(),
@@ -116,7 +133,7 @@ fn wants_logarithms(figure: &Figure, counts: &[(Value, u64)]) -> bool {
     extent(places.filter(|&x| x > 0.0)).is_some_and(|(from, to)| to > from * LOG_RATIO)
 }
 
-fn extent(places: impl Iterator<Item = f64> + Clone) -> Option<(f64, f64)> {
+pub(super) fn extent(places: impl Iterator<Item = f64> + Clone) -> Option<(f64, f64)> {
     places.clone().min_by(f64::total_cmp).zip(places.max_by(f64::total_cmp))
 }
 
@@ -131,7 +148,7 @@ fn decade_ticks(from: f64, to: f64) -> Vec<(f64, String)> {
 }
 
 /// About five ticks, a power of ten times 1, 2 or 5 apart.
-fn round_ticks(from: f64, to: f64) -> Vec<(f64, String)> {
+pub(super) fn round_ticks(from: f64, to: f64) -> Vec<(f64, String)> {
     let least_step = (to - from) / 6.0;
     let decade = libm::exp10(libm::log10(least_step).floor());
     let mut steps = [1.0, 2.0, 5.0].into_iter().map(|factor| factor * decade);

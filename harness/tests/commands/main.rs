@@ -15,6 +15,9 @@ macro_rules! trials {
     };
 }
 
+// Declared after the macro, which it uses.
+mod diff;
+
 fn trial(name: &str, test: fn()) -> Trial {
     Trial::test(name, move || {
         test();
@@ -26,7 +29,7 @@ fn main() -> ExitCode {
     if let Ok(role) = env::var(program::ROLE) {
         return program::main(&role);
     }
-    let trials = trials![
+    let mut trials = trials![
         files::the_bytes_depend_on_the_seed_and_not_on_the_jobs_or_the_order_of_arguments,
         files::rows_are_in_case_order_and_their_decimals_read_back_to_their_bits,
         files::the_digests_of_a_known_case_never_change,
@@ -49,5 +52,8 @@ fn main() -> ExitCode {
         usage::replay_writes_the_scene_and_a_trace_with_the_union_of_columns,
         usage::under_test_main_each_probe_is_a_test_of_its_own,
     ];
+    trials.extend(diff::of_folders());
+    #[cfg(unix)]
+    trials.extend(diff::of_arms());
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }

@@ -16,6 +16,7 @@ pub const MARKUP: &str = "<script>alert(1)</script>";
 pub fn main(role: &str) -> ExitCode {
     match role {
         "commands" => Harness::new("sim", probes()).main(),
+        "sim" => Harness::new("sim", crate::diff::sim::probes()).main(),
         "tests" => test_main(probes()),
         "twins" => Harness::new("sim", [check("twin"), check("Twin")]).main(),
         "empty" => Harness::new("sim", Vec::<Probe>::new()).main(),

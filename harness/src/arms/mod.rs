@@ -1,0 +1,124 @@
+//! Arms: a commit or the working tree, unpacked, built and run apart from the checkout.
+//!
+//! An arm's folder is named by a digest of its files and holds its own target directory, so no arm
+//! can run another's code. This module knows nothing of how results are compared.
+
+mod archive;
+mod cache;
+mod cargo;
+mod environment;
+mod key;
+mod process;
+mod program;
+mod repo;
+mod seed;
+mod shell;
+mod snapshot;
+
+use std::{collections::BTreeSet, path::PathBuf};
+
+use crate::{cli::note, error::Error, folder::RecordedRun};
+use archive::{Archive, LeftOut};
+pub(crate) use cache::Cache;
+use cache::Slot;
+pub(crate) use cargo::Choice;
+pub(crate) use program::{Program, Sweeping};
+pub(crate) use repo::{Repo, Revision};
+pub(crate) use shell::Printed;
+
+/// What is done in each arm.
+pub(crate) enum Recipe {
+    Sweep(Sweeping),
+    Shell(String),
+}
+
+impl Recipe {
+    fn note_cached(arm: &str) {
+        note(format_args!("Taking {arm} from the cache; --fresh would run it again"));
+    }
+}
+
+/// Makes the arms of one repository.
+pub(crate) struct Arms {
+    pub repo: Repo,
+    pub cache: Cache,
+    pub recipe: Recipe,
+    /// The diff's own folder, as a real path.
+    pub out: PathBuf,
+}
+
+/// An arm that has run. Its results stay on disk while this lives.
+pub(crate) struct Arm {
+    pub label: String,
+    pub results: Results,
+    files: key::Key,
+    left_out: BTreeSet<LeftOut>,
+    /// The places in the checkout that its command may have used.
+    shared: BTreeSet<PathBuf>,
+    scratch: Option<Slot>,
+}
+
+pub(crate) enum Results {
+    Swept(Box<Program>, RecordedRun),
+    Printed(Printed),
+}
+
+impl Arms {
+    /// With `fresh`, it runs even if the cache has its results.
+    pub fn run(&self, revision: &Revision, fresh: bool) -> Result<Arm, Error> {
+        self.cache.trim();
+        let label = self.repo.describe(revision)?;
+        let archive = Archive::make(&self.repo, revision, self.cache.scratch()?, &self.out)?;
+        self.refuse_links_to_the_checkout(&archive, &label)?;
+        let scratch = fresh.then(|| self.cache.scratch()).transpose()?;
+        let results = match &self.recipe {
+            Recipe::Shell(script) => {
+                Results::Printed(shell::run(self, &archive, &label, script, scratch.as_ref())?)
+            }
+            Recipe::Sweep(sweeping) => {
+                let program = Program::build(self, &archive, &label, sweeping)?;
+                let run =
+                    program.sweep(sweeping, scratch.as_ref().map(|slot| slot.path.as_path()))?;
+                Results::Swept(Box::new(program), run)
+            }
+        };
+        let shared = match &self.recipe {
+            Recipe::Shell(script) => shell::shared_with_the_checkout(self, &archive, script),
+            Recipe::Sweep(_) => BTreeSet::new(),
+        };
+        Ok(Arm { label, shared, results, files: archive.key, left_out: archive.left_out, scratch })
+    }
+
+    fn refuse_links_to_the_checkout(&self, archive: &Archive, label: &str) -> Result<(), Error> {
+        let leads_back = |target| {
+            environment::in_checkout(target, &self.repo.root)
+                .is_some_and(|place| archive.has(&place))
+        };
+        match archive.links.iter().find(|(_, target)| leads_back(target)) {
+            None => Ok(()),
+            Some((link, _)) => Err(Error::ArmFailed {
+                arm: label.to_owned(),
+                what: format!(
+                    "would use the checkout's files through its link {}: make that link relative",
+                    link.display()
+                ),
+                log: String::new(),
+            }),
+        }
+    }
+}
+
+/// What a reader must know about two arms before trusting their comparison.
+pub(crate) fn caveats(a: &Arm, b: &Arm) -> Vec<String> {
+    let mut caveats = archive::warnings([&a.left_out, &b.left_out]);
+    caveats.extend(a.shared.union(&b.shared).map(|place| {
+        format!(
+            "The command or a search path names the checkout's {}, so no change in that is tested",
+            place.display()
+        )
+    }));
+    if a.files == b.files && a.scratch.is_none() && b.scratch.is_none() {
+        caveats.push("Both arms have the same files, so one run stands for both; --twice checks that it is stable".into());
+    }
+    caveats
+}

@@ -1,0 +1,167 @@
+//! An arm of `--run`: a shell command, in files that are unpacked anew for each run.
+
+use std::{
+    collections::BTreeSet,
+    env, fs,
+    path::{Path, PathBuf},
+};
+
+use regex::bytes::Regex;
+
+use super::{
+    Arms, Recipe,
+    archive::Archive,
+    cache::{Slot, remove_folder},
+    environment::{self, Environment, in_checkout},
+    key::Key,
+    process::{self, Job},
+};
+use crate::{cli::note, error::Error};
+
+const SHELL: [&str; 2] = if cfg!(windows) { ["cmd", "/C"] } else { ["/bin/sh", "-c"] };
+/// The files outside the arm that the run may have read, each with its size and time.
+const INPUTS: &str = "inputs.json";
+
+/// What a command printed, with the arm's own path replaced by `<arm>`.
+pub(crate) struct Printed {
+    pub stdout: Vec<u8>,
+    /// A digest.
+    pub stderr: String,
+    pub end_of_log: String,
+}
+
+pub(super) fn run(
+    arms: &Arms,
+    archive: &Archive,
+    label: &str,
+    script: &str,
+    fresh: Option<&Slot>,
+) -> Result<Printed, Error> {
+    let named = named_files(script);
+    let is_own = |file: &&PathBuf| {
+        in_checkout(file, &arms.repo.root).is_some_and(|place| archive.has(&place))
+    };
+    if let Some(file) =
+        named.iter().filter(|file| script.contains(&*file.to_string_lossy())).find(is_own)
+    {
+        return Err(Error::Usage(format!(
+            "--run names {} in the checkout, so both arms would use that one: give its relative path",
+            file.display()
+        )));
+    }
+    let key = archive
+        .key
+        .with(script)
+        .with(&arms.repo.root)
+        .with(&arms.repo.prefix)
+        .with(environment::run_key());
+    let key = key.with(rust_toolchain(arms));
+    let cached = fresh.is_none().then(|| arms.cache.slot(&format!("run-{key}"))).transpose()?;
+    let slot = fresh.or(cached.as_ref()).expect("one of the two is there");
+    let source = slot.path.join("source");
+
+    let _work = slot.work()?;
+    if let Some(folder) = slot.result(key).filter(|folder| inputs_are_unchanged(folder)) {
+        Recipe::note_cached(label);
+        return read(&folder, &source);
+    }
+    let folder = slot.keep(key, |folder| {
+        note(format_args!("Running {label}"));
+        let before = stamps(&named);
+        let ran = execute(arms, archive, script, &source, &Job { arm: label, folder });
+        // Only the output is kept. What cannot be deleted now goes with the slot.
+        let _ = remove_folder(&source);
+        ran?;
+        // A file that the command itself writes is no input.
+        let inputs: Vec<_> = before.intersection(&stamps(&named)).cloned().collect();
+        let json = serde_json::to_vec(&inputs).map_err(Error::writing(folder))?;
+        fs::write(folder.join(INPUTS), json).map_err(Error::writing(folder))
+    })?;
+    read(&folder, &source)
+}
+
+/// What the command can reach in the checkout and is in no arm: an ignored build, say, or a venv.
+pub(super) fn shared_with_the_checkout(
+    arms: &Arms,
+    archive: &Archive,
+    script: &str,
+) -> BTreeSet<PathBuf> {
+    let reached = [named_files(script), environment::search_paths()].concat();
+    let places = reached.iter().filter_map(|path| in_checkout(path, &arms.repo.root));
+    places.filter(|place| !archive.has(place)).collect()
+}
+
+fn execute(
+    arms: &Arms,
+    archive: &Archive,
+    script: &str,
+    source: &Path,
+    job: &Job,
+) -> Result<(), Error> {
+    archive.unpack(source)?;
+    let folder: PathBuf = source.join(&arms.repo.prefix).components().collect();
+    if !folder.is_dir() {
+        return Err(job.failed(format!(
+            "has no folder {} to run the command in",
+            arms.repo.prefix.display()
+        )));
+    }
+    let environment = Environment::new(archive, &arms.repo.root, source);
+    match job.run(environment.command(SHELL[0], &folder).args([SHELL[1], script]))? {
+        status if status.success() => Ok(()),
+        status => Err(job.failed(format!("failed in its command ({status})"))),
+    }
+}
+
+fn read(folder: &Path, source: &Path) -> Result<Printed, Error> {
+    let own_path = Regex::new(&regex::escape(&source.to_string_lossy())).expect("it is escaped");
+    let logs = [folder.join("stdout"), folder.join("stderr")];
+    let [stdout, stderr] = logs.each_ref().map(|log| {
+        let bytes = fs::read(log).map_err(Error::reading(log))?;
+        Ok::<_, Error>(own_path.replace_all(&bytes, b"<arm>").into_owned())
+    });
+    Ok(Printed {
+        stdout: stdout?,
+        stderr: Key::default().with(&*String::from_utf8_lossy(&stderr?)).to_string(),
+        end_of_log: process::end_of(&logs),
+    })
+}
+
+/// Rustup changes the compiler without changing the programs on the path.
+fn rust_toolchain(arms: &Arms) -> String {
+    let version =
+        std::process::Command::new("rustc").arg("-V").current_dir(&arms.repo.root).output();
+    version.map(|output| String::from_utf8_lossy(&output.stdout).into_owned()).unwrap_or_default()
+}
+
+/// The absolute paths in a command, and the programs on the path that its other words name.
+fn named_files(script: &str) -> Vec<PathBuf> {
+    let path: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
+    let quoted = shlex::split(script).unwrap_or_default();
+    let bare = script.split(|c: char| c.is_whitespace() || ";&|<>()='\"`:".contains(c));
+    let locate = |word: &str| match word.strip_prefix("~/").or_else(|| word.strip_prefix("$HOME/"))
+    {
+        Some(rest) => Some(env::home_dir()?.join(rest)),
+        None if Path::new(word).is_absolute() => Some(word.into()),
+        None => path
+            .iter()
+            .map(|folder| folder.join(word))
+            .find(|file| file.is_absolute() && file.is_file()),
+    };
+    quoted.iter().map(String::as_str).chain(bare).filter_map(locate).collect()
+}
+
+fn stamps(files: &[PathBuf]) -> BTreeSet<(String, String)> {
+    files.iter().map(|file| (file.to_string_lossy().into_owned(), stamp(file))).collect()
+}
+
+fn stamp(file: &Path) -> String {
+    let metadata = file.metadata().ok().filter(fs::Metadata::is_file);
+    format!("{:?}", metadata.map(|metadata| (metadata.len(), metadata.modified().ok())))
+}
+
+fn inputs_are_unchanged(folder: &Path) -> bool {
+    let json = fs::read(folder.join(INPUTS)).unwrap_or_default();
+    let inputs = serde_json::from_slice::<Vec<(PathBuf, String)>>(&json);
+    inputs.is_ok_and(|inputs| inputs.iter().all(|(file, then)| stamp(file) == *then))
+}

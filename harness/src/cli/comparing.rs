@@ -1,0 +1,238 @@
+//! What `diff` and `bisect` share: their options, running arms, and giving the answer.
+
+use std::{
+    env, fs,
+    path::{Path, PathBuf},
+};
+
+use clap::value_parser;
+use regex::bytes::Regex;
+
+use super::{Harness, print, sweep::MOST_JOBS};
+use crate::{
+    Exit, Size,
+    arms::{self, Arm, Arms, Cache, Choice, Recipe, Repo, Results, Revision, Sweeping},
+    diff::{
+        Comparison, Listing, Verdict, lines::LinesDiff, sweeps::SweepsDiff, traces::Divergence,
+    },
+    draw::DEFAULT_SEED,
+    error::Error,
+    folder::{DiffFolder, Origin},
+    report::diff::{Report, Sides},
+    validate::MOST_CASES,
+};
+
+#[derive(Clone, Debug, clap::Args)]
+#[command(about = None, long_about = None)]
+pub(super) struct Options {
+    /// Compare only this probe; may be repeated [default: all]
+    #[arg(long = "probe", value_name = "NAME", conflicts_with = "run")]
+    pub probes: Vec<String>,
+    /// Which of each probe's case counts to use [default: full]
+    #[arg(long, value_enum, conflicts_with = "run")]
+    size: Option<Size>,
+    /// Run this many cases of each probe, whatever the size
+    #[arg(long, value_name = "N", conflicts_with = "run", value_parser = value_parser!(u64).range(1..=MOST_CASES))]
+    cases: Option<u64>,
+    /// The seed from which the cases are drawn [default: 1]
+    #[arg(long, value_name = "S", conflicts_with = "run")]
+    seed: Option<u64>,
+    /// Worker threads of each sweep [default: one for each core]
+    #[arg(long, value_name = "N", conflicts_with = "run", value_parser = value_parser!(u16).range(1..=MOST_JOBS))]
+    jobs: Option<u16>,
+    /// The repository, or the project's folder in it [default: the current folder]
+    #[arg(long, value_name = "DIR")]
+    repo: Option<PathBuf>,
+    #[command(flatten)]
+    choice: Choice,
+    /// Run this shell command in each arm, and compare what it prints on standard output
+    #[arg(long, value_name = "CMD")]
+    run: Option<String>,
+    /// Drop the printed lines that match; may be repeated
+    #[arg(long, value_name = "REGEX", requires = "run", allow_hyphen_values = true)]
+    ignore: Vec<Regex>,
+    /// Run the first arm two times, and report what is not stable
+    #[arg(long)]
+    pub twice: bool,
+    /// Run the arms even if the cache has their results
+    #[arg(long)]
+    fresh: bool,
+    /// Where arms are built and kept [default: firkin, in the user's cache folder]
+    #[arg(long, value_name = "DIR", env = "FIRKIN_CACHE")]
+    cache: Option<PathBuf>,
+    /// The most that the cache keeps, in MiB
+    #[arg(long, value_name = "N", env = "FIRKIN_CACHE_MIB", default_value_t = 4096)]
+    cache_mib: u32,
+    /// The folder for the results: new, empty, or an earlier diff's [default: reports/runs/TIME-COMMIT]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+}
+
+impl Options {
+    pub fn repo(&self) -> Result<Repo, Error> {
+        Repo::open(self.repo.as_deref().unwrap_or(Path::new(".")))
+    }
+
+    /// An option that was given, and that says how to run something.
+    pub fn about_running(&self) -> Option<&'static str> {
+        let given = [
+            (self.run.is_some(), "--run"),
+            (self.twice, "--twice"),
+            (self.size.is_some(), "--size"),
+            (self.cases.is_some(), "--cases"),
+            (self.seed.is_some(), "--seed"),
+        ];
+        given.into_iter().find_map(|(is_given, name)| is_given.then_some(name))
+    }
+
+    fn recipe(&self, harness: &Harness) -> Recipe {
+        if let Some(script) = &self.run {
+            return Recipe::Shell(script.clone());
+        }
+        let executable = env::current_exe().unwrap_or_default();
+        let stem = executable.file_stem().map(|stem| stem.to_string_lossy().into_owned());
+        Recipe::Sweep(Sweeping {
+            choice: self.choice.clone(),
+            own_names: stem.into_iter().chain([harness.program.clone()]).collect(),
+            probes: self.probes.clone(),
+            size: self.size.unwrap_or(Size::Full),
+            cases: self.cases,
+            seed: self.seed.unwrap_or(DEFAULT_SEED),
+            jobs: self.jobs,
+        })
+    }
+}
+
+/// Runs and compares the arms of one repository.
+pub(super) struct Comparer<'a> {
+    options: &'a Options,
+    pub arms: Arms,
+}
+
+/// An arm that has run, and what it was made from.
+pub(super) struct Side {
+    revision: Revision,
+    arm: Arm,
+}
+
+impl<'a> Comparer<'a> {
+    /// `commit` goes into the name of a default folder.
+    pub fn start(
+        options: &'a Options,
+        harness: &Harness,
+        repo: Repo,
+        commit: Option<&str>,
+    ) -> Result<(Self, DiffFolder), Error> {
+        let cache =
+            Cache::open(options.cache.as_deref(), u64::from(options.cache_mib) << 20, &repo.root)?;
+        let folder = DiffFolder::start(options.out.as_deref(), commit)?;
+        let out = fs::canonicalize(&folder.path).map_err(Error::writing(&folder.path))?;
+        let arms = Arms { repo, cache, recipe: options.recipe(harness), out };
+        Ok((Comparer { options, arms }, folder))
+    }
+
+    pub fn run(&self, revision: Revision) -> Result<Side, Error> {
+        let arm = self.arms.run(&revision, self.options.fresh || self.options.twice)?;
+        Ok(Side { revision, arm })
+    }
+
+    fn compare(&self, a: &Side, b: &Side, listing: &mut Listing) -> Result<Comparison, Error> {
+        Ok(match (&a.arm.results, &b.arm.results) {
+            (Results::Swept(_, a), Results::Swept(_, b)) => {
+                Comparison::Sweeps(SweepsDiff::new([a, b], &self.options.probes, listing)?)
+            }
+            (Results::Printed(a), Results::Printed(b)) => {
+                let logs = [a.end_of_log.as_str(), &b.end_of_log];
+                Comparison::Lines(LinesDiff::new(
+                    [&a.stdout, &b.stdout],
+                    &self.options.ignore,
+                    logs,
+                    listing,
+                )?)
+            }
+            _ => unreachable!("both arms follow one recipe"),
+        })
+    }
+
+    pub fn verdict(&self, a: &Side, b: &Side) -> Result<Verdict, Error> {
+        Ok(self.compare(a, b, &mut Listing::nowhere())?.verdict())
+    }
+
+    /// With `--twice`, runs `side` again, and gives the second run if it differs from the first.
+    pub fn instability(&self, side: &Side) -> Result<Option<Side>, Error> {
+        if !self.options.twice {
+            return Ok(None);
+        }
+        let again = self.run(side.revision.clone())?;
+        Ok((self.verdict(side, &again)? != Verdict::Identical).then_some(again))
+    }
+
+    /// Compares two arms in full, replays what changed, and gives the answer.
+    pub fn answer(
+        &self,
+        a: &Side,
+        b: &Side,
+        sides: Sides,
+        folder: DiffFolder,
+    ) -> Result<Exit, Error> {
+        let mut listing = Listing::create(folder.drafts())?;
+        let mut comparison = self.compare(a, b, &mut listing)?;
+        listing.finish()?;
+        let mut caveats = arms::caveats(&a.arm, &b.arm);
+        match (&mut comparison, &a.arm.results, &b.arm.results) {
+            (Comparison::Sweeps(diff), Results::Swept(a, _), Results::Swept(b, _)) => {
+                for probe in &mut diff.probes {
+                    probe.divergence =
+                        probe.first.map(|first| Divergence::by_replay([a, b], &probe.name, first));
+                }
+            }
+            (_, Results::Printed(a), Results::Printed(b)) if a.stderr != b.stderr => {
+                caveats.push("Standard error differs, and is not compared: end the command with 2>&1 if it has figures".into());
+            }
+            _ => {}
+        }
+        let mut origins = [self.origin(a), self.origin(b)];
+        if sides == Sides::OneArmTwice {
+            origins[1].label += ", run again";
+        }
+        answer(&comparison, origins, sides, caveats, folder)
+    }
+
+    fn origin(&self, Side { revision, arm }: &Side) -> Origin {
+        let label = arm.label.clone();
+        let origin = match &arm.results {
+            Results::Swept(_, run) => Origin::of_run(label, run),
+            Results::Printed(_) => Origin { label, ..Origin::default() },
+        };
+        match revision {
+            Revision::Commit(commit) => {
+                Origin { commit: Some(commit.clone()), dirty: Some(false), ..origin }
+            }
+            Revision::WorkingTree => {
+                let repo = &self.arms.repo;
+                Origin { commit: repo.commit("HEAD").ok(), dirty: repo.is_dirty(), ..origin }
+            }
+        }
+    }
+}
+
+/// Writes the reports, and prints the answer.
+pub(super) fn answer(
+    comparison: &Comparison,
+    origins: [Origin; 2],
+    sides: Sides,
+    caveats: Vec<String>,
+    folder: DiffFolder,
+) -> Result<Exit, Error> {
+    let report = Report::new(comparison, &origins, sides, caveats);
+    let is_identical = comparison.verdict() == Verdict::Identical;
+    let [summary, page] =
+        folder.finish(origins, is_identical, &report.markdown(), &report.page())?;
+    print(&format!(
+        "{}Summary: {}\nReport: {}\n",
+        report.terminal(),
+        summary.display(),
+        page.display()
+    ))?;
+    Ok(if is_identical { Exit::Held } else { Exit::Found })
+}

@@ -1,0 +1,108 @@
+//! `diff.csv` and `changes.csv`, written as the changes are found.
+
+use std::{
+    fs::File,
+    io::{self, Write},
+    path::PathBuf,
+};
+
+use super::{number::Number, ulps};
+use crate::{Value, cell::Cells, error::Error};
+
+const HEADERS: [&str; 2] = ["probe,case,figure,a,b,a_bits,b_bits,ulps", "probe,case,change,text"];
+/// In the `probe` column, for what a command printed.
+pub(super) const COMMAND: &str = "run";
+
+pub(crate) struct Listing {
+    figures: Sheet,
+    changes: Sheet,
+}
+
+struct Sheet {
+    cells: Cells<Box<dyn Write>>,
+    path: PathBuf,
+}
+
+impl Sheet {
+    fn create(path: PathBuf, header: &str) -> Result<Sheet, Error> {
+        let file = File::create(&path).map_err(Error::writing(&path))?;
+        let mut cells = Cells::new(Box::new(file) as Box<dyn Write>);
+        cells.header(header.split(',')).map_err(Error::writing(&path))?;
+        Ok(Sheet { cells, path })
+    }
+
+    fn row(
+        &mut self,
+        probe: &str,
+        case: u64,
+        text: &str,
+        rest: impl FnOnce(&mut Cells<Box<dyn Write>>) -> io::Result<()>,
+    ) -> Result<(), Error> {
+        let write = |cells: &mut Cells<_>| {
+            cells.text(probe)?;
+            cells.number(case)?;
+            cells.text(text)?;
+            rest(cells)?;
+            cells.end_row()
+        };
+        write(&mut self.cells).map_err(Error::writing(&self.path))
+    }
+}
+
+impl Listing {
+    pub fn create([figures, changes]: [PathBuf; 2]) -> Result<Listing, Error> {
+        Ok(Listing {
+            figures: Sheet::create(figures, HEADERS[0])?,
+            changes: Sheet::create(changes, HEADERS[1])?,
+        })
+    }
+
+    /// For a comparison of which only the verdict is wanted.
+    pub fn nowhere() -> Listing {
+        let sheet = || Sheet { cells: Cells::new(Box::new(io::sink())), path: PathBuf::new() };
+        Listing { figures: sheet(), changes: sheet() }
+    }
+
+    pub(super) fn figure(
+        &mut self,
+        probe: &str,
+        case: u64,
+        figure: &str,
+        values: [Option<Value>; 2],
+    ) -> Result<(), Error> {
+        self.figures.row(probe, case, figure, |cells| {
+            values.iter().try_for_each(|&value| cells.optional(value))?;
+            values.iter().try_for_each(|value| cells.optional(value.map(Value::hex)))?;
+            cells.optional(values[0].zip(values[1]).and_then(|(a, b)| ulps(a, b)))
+        })
+    }
+
+    pub(super) fn number(
+        &mut self,
+        line: u64,
+        text: &str,
+        numbers: [&Number; 2],
+    ) -> Result<(), Error> {
+        self.figures.row(COMMAND, line, text, |cells| {
+            numbers.iter().try_for_each(|number| cells.number(number.text))?;
+            Number::bits(numbers).iter().try_for_each(|bits| cells.number(bits))?;
+            cells.optional(Number::ulps(numbers))
+        })
+    }
+
+    pub(super) fn change(
+        &mut self,
+        probe: &str,
+        case: u64,
+        change: &str,
+        text: &str,
+    ) -> Result<(), Error> {
+        self.changes.row(probe, case, change, |cells| cells.text(text))
+    }
+
+    pub fn finish(self) -> Result<(), Error> {
+        [self.figures, self.changes].into_iter().try_for_each(|sheet| {
+            sheet.cells.finish().map(drop).map_err(Error::writing(&sheet.path))
+        })
+    }
+}

@@ -1,0 +1,83 @@
+//! Compares two sets of results bit for bit: two sweeps, or what a command printed twice.
+
+pub(crate) mod lines;
+mod listing;
+pub(crate) mod number;
+pub(crate) mod probe;
+pub(crate) mod sweeps;
+pub(crate) mod traces;
+
+use crate::Value;
+use lines::LinesDiff;
+pub(crate) use listing::Listing;
+use sweeps::SweepsDiff;
+
+pub(crate) enum Comparison {
+    Sweeps(SweepsDiff),
+    Lines(LinesDiff),
+}
+
+/// How much differs, from least to most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Verdict {
+    Identical,
+    /// What both sides have is the same, but something was added, removed or redefined.
+    Reshaped,
+    Moved,
+}
+
+impl Verdict {
+    fn new(has_moved: bool, is_reshaped: bool) -> Verdict {
+        match (has_moved, is_reshaped) {
+            (true, _) => Verdict::Moved,
+            (false, true) => Verdict::Reshaped,
+            (false, false) => Verdict::Identical,
+        }
+    }
+}
+
+impl Comparison {
+    pub fn verdict(&self) -> Verdict {
+        match self {
+            Comparison::Sweeps(diff) => diff.verdict(),
+            Comparison::Lines(diff) => diff.verdict(),
+        }
+    }
+}
+
+/// -0.0 differs from 0.0, an f32 from an f64, and no NaN from another.
+fn same_bits(a: Option<Value>, b: Option<Value>) -> bool {
+    a.map(Value::tagged_bits) == b.map(Value::tagged_bits)
+}
+
+/// The steps from one float to another of the same width. The two zeros are one step apart.
+fn ulps(a: Value, b: Value) -> Option<u64> {
+    let rank = |bits: u64, sign: u64| match bits & sign {
+        0 => i128::from(bits),
+        _ => -1 - i128::from(bits & !sign),
+    };
+    let sign = match (a, b) {
+        _ if a.to_f64().is_nan() || b.to_f64().is_nan() => return None,
+        (Value::F32(_), Value::F32(_)) => 1 << 31,
+        (Value::F64(_), Value::F64(_)) => 1 << 63,
+        _ => return None,
+    };
+    rank(a.tagged_bits().1, sign).abs_diff(rank(b.tagged_bits().1, sign)).try_into().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ulps_count_the_floats_between_two_values_across_zero_too() {
+        let between = |a: f64, b: f64| ulps(a.into(), b.into());
+        assert_eq!(between(-9.81, (-9.81_f64).next_up()), Some(1));
+        assert_eq!(between(0.0, -0.0), Some(1));
+        assert_eq!(between(-5e-324, 5e-324), Some(3));
+        assert_eq!(between(f64::NEG_INFINITY, f64::INFINITY), Some(0xffe0_0000_0000_0001));
+        assert_eq!(between(1.0, f64::NAN), None);
+        assert_eq!(ulps(1.0_f32.into(), 2.0_f32.into()), Some(1 << 23));
+        assert_eq!(ulps(1.0_f32.into(), 1.0_f64.into()), None);
+    }
+}

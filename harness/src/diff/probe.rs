@@ -1,0 +1,187 @@
+//! Compares the two tables of one probe, a row of each at a time.
+
+use std::ops::Range;
+
+use super::{Listing, Verdict, same_bits, traces::Divergence, ulps};
+use crate::{
+    Figure, Value,
+    error::Error,
+    folder::{RecordedProbe, RecordedRun, table::Table},
+    tally::FigureTally,
+};
+
+/// Each pair is A's, then B's. Counts are over the cases that both have.
+#[derive(Default)]
+pub(crate) struct ProbeDiff {
+    pub name: String,
+    pub cases: u64,
+    pub steps: Option<u64>,
+    pub changed: u64,
+    /// The changed cases whose inputs changed.
+    pub new_inputs: u64,
+    /// The changed cases with the same inputs, figures and `ok`, but another digest.
+    pub digest_only: u64,
+    pub failed: [u64; 2],
+    pub passed: [bool; 2],
+    /// The figures that both have.
+    pub figures: Vec<FigureDiff>,
+    /// The figures that only A has, and those that only B has.
+    pub lone_figures: [Vec<String>; 2],
+    pub lone_cases: [Range<u64>; 2],
+    /// The marks that both count, and that another number of cases reached.
+    pub marks: Vec<(String, [u64; 2])>,
+    /// The first changed case with the same inputs, or else the first changed case.
+    pub first: Option<ChangedCase>,
+    pub divergence: Option<Divergence>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct ChangedCase {
+    pub case: u64,
+    pub has_new_inputs: bool,
+    pub digests: [u64; 2],
+}
+
+pub(crate) struct FigureDiff {
+    pub figure: [Figure; 2],
+    pub tally: [FigureTally; 2],
+    pub changed: u64,
+    /// B less A, where that is furthest from zero, and in which case.
+    pub largest: Option<(f64, u64)>,
+    pub most_ulps: Option<u64>,
+    /// Its place among each side's figures.
+    places: [usize; 2],
+}
+
+impl FigureDiff {
+    fn note_change(&mut self, case: u64, a: Option<Value>, b: Option<Value>) {
+        self.changed += 1;
+        let Some((a, b)) = a.zip(b) else { return };
+        self.most_ulps = self.most_ulps.max(ulps(a, b));
+        let change = b.to_f64() - a.to_f64();
+        if !change.is_nan() && self.largest.is_none_or(|(largest, _)| change.abs() > largest.abs())
+        {
+            self.largest = Some((change, case));
+        }
+    }
+}
+
+impl ProbeDiff {
+    pub(super) fn new(
+        runs: [&RecordedRun; 2],
+        probes: [&RecordedProbe; 2],
+        listing: &mut Listing,
+    ) -> Result<ProbeDiff, Error> {
+        let mut diff = ProbeDiff::of_definitions(probes);
+        let mut tables = [Table::open(runs[0], probes[0])?, Table::open(runs[1], probes[1])?];
+        loop {
+            match [tables[0].advance()?, tables[1].advance()?] {
+                [true, true] => diff.compare_case(&tables, listing)?,
+                [true, false] => listing.change(&diff.name, tables[0].row.case, "removed", "")?,
+                [false, true] => listing.change(&diff.name, tables[1].row.case, "added", "")?,
+                [false, false] => return Ok(diff),
+            }
+        }
+    }
+
+    fn of_definitions([a, b]: [&RecordedProbe; 2]) -> ProbeDiff {
+        let figures = [a.figures(), b.figures()];
+        let place = |side: usize, figure: &Figure| {
+            figures[side].iter().position(|one| one.name == figure.name)
+        };
+        let shared =
+            figures[1].iter().filter_map(|figure| Some([place(0, figure)?, place(1, figure)?]));
+        let lone = |side: usize| {
+            figures[side].iter().filter(move |figure| place(1 - side, figure).is_none())
+        };
+        let cases = a.cases.min(b.cases);
+        let marks = a
+            .marks
+            .iter()
+            .filter_map(|(mark, &count)| Some((mark.clone(), [count, *b.marks.get(mark)?])));
+        ProbeDiff {
+            name: a.name.clone(),
+            cases,
+            steps: a.steps.or(b.steps),
+            passed: [a.passed, b.passed],
+            figures: shared
+                .map(|places| FigureDiff {
+                    figure: [0, 1].map(|side| figures[side][places[side]].clone()),
+                    tally: Default::default(),
+                    changed: 0,
+                    largest: None,
+                    most_ulps: None,
+                    places,
+                })
+                .collect(),
+            lone_figures: [0, 1].map(|side| lone(side).map(|figure| figure.name.clone()).collect()),
+            lone_cases: [cases..a.cases, cases..b.cases],
+            marks: marks
+                .filter(|(_, counts)| a.cases == b.cases && counts[0] != counts[1])
+                .collect(),
+            ..ProbeDiff::default()
+        }
+    }
+
+    fn compare_case(&mut self, tables: &[Table; 2], listing: &mut Listing) -> Result<(), Error> {
+        let [a, b] = [&tables[0].row, &tables[1].row];
+        let figures_moved = self.compare_figures(tables, listing)?;
+        self.failed[0] += u64::from(!a.ok);
+        self.failed[1] += u64::from(!b.ok);
+        let has_new_inputs = a.inputs != b.inputs;
+        let change = match () {
+            () if has_new_inputs => "inputs",
+            () if figures_moved => "figures",
+            () if a.ok != b.ok => "ok",
+            () if a.digest != b.digest => "digest",
+            () => return Ok(()),
+        };
+        tables[0].refuse_rounded_digests(&tables[1])?;
+        tables[1].refuse_rounded_digests(&tables[0])?;
+        self.changed += 1;
+        self.new_inputs += u64::from(has_new_inputs);
+        self.digest_only += u64::from(change == "digest");
+        if self.first.is_none_or(|first| first.has_new_inputs && !has_new_inputs) {
+            self.first =
+                Some(ChangedCase { case: a.case, has_new_inputs, digests: [a.digest, b.digest] });
+        }
+        let outcome = match (a.ok, b.ok) {
+            (true, false) => "now fails",
+            (false, true) => "now passes",
+            _ => "",
+        };
+        listing.change(&self.name, a.case, change, outcome)
+    }
+
+    /// Tells whether any differs.
+    fn compare_figures(
+        &mut self,
+        tables: &[Table; 2],
+        listing: &mut Listing,
+    ) -> Result<bool, Error> {
+        let (case, mut moved) = (tables[0].row.case, false);
+        for diff in &mut self.figures {
+            let places = diff.places;
+            let values = [0, 1].map(|side| tables[side].row.values[places[side]]);
+            for side in [0, 1] {
+                diff.tally[side].add(case, diff.figure[side].limit, values[side]);
+            }
+            if !same_bits(values[0], values[1]) {
+                tables[0].refuse_rounded_bits(places[0], &tables[1], places[1])?;
+                tables[1].refuse_rounded_bits(places[1], &tables[0], places[0])?;
+                moved = true;
+                diff.note_change(case, values[0], values[1]);
+                listing.figure(&self.name, case, &diff.figure[1].name, values)?;
+            }
+        }
+        Ok(moved)
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        let is_reshaped = self.lone_figures.iter().any(|figures| !figures.is_empty())
+            || self.lone_cases.iter().any(|cases| !cases.is_empty())
+            || self.figures.iter().any(|diff| diff.figure[0].unit != diff.figure[1].unit)
+            || self.passed[0] != self.passed[1];
+        Verdict::new(self.changed > 0 || !self.marks.is_empty(), is_reshaped)
+    }
+}

@@ -1,0 +1,307 @@
+//! Words the comparison of two sweeps.
+
+use std::cmp::Ordering;
+
+use super::{Findings, Picture, Section, signed};
+use crate::{
+    diff::{
+        Verdict,
+        probe::{FigureDiff, ProbeDiff},
+        sweeps::SweepsDiff,
+        traces::{Divergence, Field},
+    },
+    figure::Limit,
+    outcome::brief,
+    report::{
+        Chart,
+        curves::{self, AFTER, BEFORE, Curve},
+    },
+    wording::{counted, grouped},
+};
+
+const SIDES: [&str; 2] = ["A", "B"];
+const HEADER: [&str; 9] = [
+    "figure",
+    "changed",
+    "worst in A",
+    "worst in B",
+    "limit",
+    "failures",
+    "trend",
+    "largest change",
+    "ULPs",
+];
+
+pub(super) fn findings(diff: &SweepsDiff) -> Findings {
+    let has_moved = |probe: &&ProbeDiff| probe.verdict() == Verdict::Moved;
+    let mut sections: Vec<_> = diff
+        .probes
+        .iter()
+        .filter(has_moved)
+        .map(|probe| changed_probe(probe, diff.seeds))
+        .collect();
+    sections.extend([lone(diff, 1, "Added"), lone(diff, 0, "Removed")].into_iter().flatten());
+    let mut notes: Vec<_> = diff.probes.iter().flat_map(redefinitions).collect();
+    let [a, b] = diff.seeds;
+    if a != b {
+        notes.push(format!("The seeds differ, {a} in A and {b} in B, so the cases have other inputs: sweep both with one seed"));
+    }
+    Findings { summary: summary(diff), notes, sections }
+}
+
+fn summary(diff: &SweepsDiff) -> String {
+    let cases = counted(diff.sum(|probe| probe.cases), "case");
+    match diff.verdict() {
+        Verdict::Identical => {
+            let steps = match diff.probes.iter().all(|probe| probe.steps.is_some()) {
+                true => counted(diff.sum(|probe| probe.steps.unwrap_or(0)), "step"),
+                false => "uncounted steps".into(),
+            };
+            let figures =
+                counted(diff.sum(|probe| probe.cases * probe.figures.len() as u64), "figure");
+            format!("{cases}, {steps}, {figures} compared")
+        }
+        Verdict::Reshaped => {
+            format!("not in the {cases} that both sides have, but in what else they hold")
+        }
+        Verdict::Moved => {
+            let moved = grouped(diff.sum(|probe| (probe.verdict() == Verdict::Moved).into()));
+            let (changed, probes) = (
+                grouped(diff.sum(|probe| probe.changed)),
+                counted(diff.probes.len() as u64, "probe"),
+            );
+            let inputs = match diff.sum(|probe| probe.new_inputs) {
+                0 => String::new(),
+                count => format!("; the inputs changed in {}", grouped(count)),
+            };
+            format!("{changed} of {cases}, in {moved} of {probes}{inputs}")
+        }
+    }
+}
+
+/// The probes, cases and figures that only one side has.
+fn lone(diff: &SweepsDiff, side: usize, title: &str) -> Option<Section> {
+    let probes = diff.lone_probes[side].iter();
+    let mut facts: Vec<_> = probes
+        .map(|(name, cases)| format!("probe {name}, of {}", counted(*cases, "case")))
+        .collect();
+    for probe in &diff.probes {
+        let (name, cases) = (&probe.name, &probe.lone_cases[side]);
+        if !cases.is_empty() {
+            facts.push(format!(
+                "{} of {name}, from case {}",
+                counted(cases.end - cases.start, "case"),
+                cases.start
+            ));
+        }
+        facts.extend(
+            probe.lone_figures[side].iter().map(|figure| format!("figure {figure} of {name}")),
+        );
+    }
+    (!facts.is_empty()).then(|| Section { title: title.into(), facts, ..Section::default() })
+}
+
+fn redefinitions(probe: &ProbeDiff) -> Vec<String> {
+    let (name, mut notes) = (&probe.name, Vec::new());
+    for [a, b] in probe.figures.iter().map(|diff| &diff.figure) {
+        if a.limit != b.limit {
+            notes.push(format!(
+                "In {name}, the limit of {} was {} and is {}",
+                a.name, a.limit, b.limit
+            ));
+        }
+        if a.unit != b.unit {
+            notes.push(format!(
+                "In {name}, the unit of {} was {:?} and is {:?}",
+                a.name, a.unit, b.unit
+            ));
+        }
+    }
+    match probe.passed {
+        [true, false] => notes.push(format!("{name} passed in A and FAILS in B")),
+        [false, true] => notes.push(format!("{name} failed in A and passes in B")),
+        [false, false] => notes.push(format!("{name} fails on both sides")),
+        [true, true] => {}
+    }
+    notes
+}
+
+fn changed_probe(probe: &ProbeDiff, seeds: [u64; 2]) -> Section {
+    let mut section = Section {
+        title: format!(
+            "{}: {} of {} changed",
+            probe.name,
+            grouped(probe.changed),
+            counted(probe.cases, "case")
+        ),
+        facts: causes(probe),
+        ..Section::default()
+    };
+    if !probe.figures.is_empty() {
+        section.table = [HEADER.map(String::from).to_vec()]
+            .into_iter()
+            .chain(probe.figures.iter().map(figure_row))
+            .collect();
+    }
+    if let Some(first) = probe.first {
+        let (name, case) = (&probe.name, first.case);
+        let inputs = if first.has_new_inputs { ", whose inputs changed" } else { "" };
+        section.facts.push(match &probe.divergence {
+            Some(divergence) => format!("Case {case}{inputs}: {}", where_they_part(divergence)),
+            None => format!("First changed: case {case}{inputs}. For its steps, run on each side: replay {name} {case} --seed {} --trace FILE", seeds[1]),
+        });
+        if let Some(Divergence::Field(field)) = &probe.divergence {
+            section.charts.extend(traces(case, field).into_iter().flatten());
+        }
+    }
+    section.charts.extend(
+        probe
+            .figures
+            .iter()
+            .filter(|diff| diff.changed > 0 && probe.cases > 1)
+            .filter_map(distributions)
+            .flatten(),
+    );
+    section
+}
+
+fn causes(probe: &ProbeDiff) -> Vec<String> {
+    let mut facts = Vec::new();
+    if probe.new_inputs > 0 {
+        let cases = counted(probe.new_inputs, "case");
+        facts.push(format!("The inputs changed in {cases}: look at how the cases are made before the code that runs them"));
+    }
+    if probe.digest_only > 0 {
+        let cause = match probe.lone_figures.iter().all(Vec::is_empty) {
+            true => "a step or another recording differs",
+            false => "an added or removed figure is enough for that",
+        };
+        facts.push(format!(
+            "In {} the figures are the same but the digest is not: {cause}",
+            counted(probe.digest_only, "case")
+        ));
+    }
+    if probe.failed != [0, 0] {
+        facts.push(format!(
+            "Failed cases: {} in A, {} in B",
+            grouped(probe.failed[0]),
+            grouped(probe.failed[1])
+        ));
+    }
+    for (mark, [a, b]) in &probe.marks {
+        facts.push(format!(
+            "Cases that reached \"{mark}\": {} in A, {} in B",
+            grouped(*a),
+            grouped(*b)
+        ));
+    }
+    facts
+}
+
+fn figure_row(diff: &FigureDiff) -> Vec<String> {
+    let figure = &diff.figure[1];
+    let worst = |side: usize| {
+        brief(&diff.figure[side], diff.tally[side].worst.first().and_then(|worst| worst.value))
+    };
+    let largest = diff
+        .largest
+        .map(|(change, case)| format!("{} in case {case}", figure.with_unit(signed(change))));
+    vec![
+        figure.name.clone(),
+        grouped(diff.changed),
+        worst(0),
+        worst(1),
+        figure.limit.to_string(),
+        format!("{} → {}", grouped(diff.tally[0].failed), grouped(diff.tally[1].failed)),
+        trend(diff).into(),
+        largest.unwrap_or_default(),
+        diff.most_ulps.map(grouped).unwrap_or_default(),
+    ]
+}
+
+/// By the number of failures, and then by the worst value against B's limit.
+fn trend(diff: &FigureDiff) -> &'static str {
+    let limit = diff.figure[1].limit;
+    let [a, b] = diff
+        .tally
+        .each_ref()
+        .map(|tally| limit.severity(tally.worst.first().and_then(|worst| worst.value)));
+    let failures = match diff.figure[0].limit == limit {
+        true => diff.tally[1].failed.cmp(&diff.tally[0].failed),
+        false => Ordering::Equal,
+    };
+    match failures.then(b.compare(a)) {
+        Ordering::Equal => "same",
+        Ordering::Less if limit == Limit::None && failures.is_eq() => "lower",
+        Ordering::Greater if limit == Limit::None && failures.is_eq() => "higher",
+        Ordering::Less => "better",
+        Ordering::Greater => "worse",
+    }
+}
+
+fn where_they_part(divergence: &Divergence) -> String {
+    match divergence {
+        Divergence::Field(Field { tick, name, field, values, others, .. }) => {
+            let [a, b] =
+                values.each_ref().map(|value| if value.is_empty() { "nothing" } else { value });
+            let others = if others.is_empty() {
+                String::new()
+            } else {
+                format!(" (also {})", others.join(", "))
+            };
+            format!(
+                "first differs at tick {tick}, field {name}.{field}: {a} in A, {b} in B{others}"
+            )
+        }
+        Divergence::Step(steps) => {
+            let [a, b] = steps.each_ref().map(|step| match step {
+                Some((tick, name)) => format!("goes on with {name} at tick {tick}"),
+                None => "has ended".into(),
+            });
+            format!("the steps agree until A {a} and B {b}")
+        }
+        Divergence::NotInTheSteps(0) => "it records no steps, so there is no tick to name".into(),
+        Divergence::NotInTheSteps(steps) => format!(
+            "the fields that both sides record agree in all of its {}",
+            counted(*steps, "step")
+        ),
+        Divergence::Unstable(side) => format!(
+            "replayed in {}, it did not give the bits of its own sweep, so it is not deterministic: try --twice",
+            SIDES[*side]
+        ),
+        Divergence::NoReplay(why) => format!("it could not be replayed: {why}"),
+    }
+}
+
+/// The two traces, and their difference, without which a few ULPs could not be seen.
+fn traces(case: u64, field: &Field) -> Option<[Picture; 2]> {
+    let curve = |stroke, value: fn([f64; 2]) -> f64| Curve {
+        points: field.curve.iter().map(|&(tick, pair)| (tick, value(pair))).collect(),
+        stroke,
+    };
+    let picture = |caption: &str, curves: &[Curve]| {
+        let svg = curves::svg(curves, field.tick.parse().ok()?)?;
+        Some(Picture {
+            title: format!("{}.{} in case {case}", field.name, field.field),
+            caption: caption.into(),
+            svg,
+        })
+    };
+    Some([
+        picture(
+            "by tick: A in orange, B in blue",
+            &[curve(BEFORE, |[a, _]| a), curve(AFTER, |[_, b]| b)],
+        )?,
+        picture("by tick: B less A", &[curve(AFTER, |[a, b]| b - a)])?,
+    ])
+}
+
+fn distributions(diff: &FigureDiff) -> Option<[Picture; 2]> {
+    let [a, b] = Chart::pair(&diff.figure[1], &diff.tally)?;
+    let picture = |Chart { svg, caption }, when| Picture {
+        title: format!("{} {when}", diff.figure[1].label()),
+        caption,
+        svg,
+    };
+    Some([picture(a, "before, in A"), picture(b, "after, in B")])
+}

@@ -1,0 +1,73 @@
+//! `diff` and `bisect`. Arms are tested where there is a POSIX shell.
+
+#[cfg(unix)]
+mod bisect;
+#[cfg(unix)]
+mod cache;
+#[cfg(unix)]
+mod cargo;
+mod folders;
+#[cfg(unix)]
+mod project;
+#[cfg(unix)]
+mod shell;
+pub mod sim;
+
+use libtest_mimic::Trial;
+
+use crate::trial;
+
+pub fn of_folders() -> Vec<Trial> {
+    trials![
+        folders::equal_runs_are_identical_and_need_no_tools,
+        folders::one_ulp_shows_in_every_output,
+        folders::new_failures_are_worse_and_their_end_is_better,
+        folders::the_zeros_differ_and_names_stay_text,
+        folders::nans_equal_each_other,
+        folders::every_other_kind_of_difference_is_named,
+        folders::probe_narrows_the_comparison_and_nothing_in_common_is_no_verdict,
+        folders::a_table_that_a_spreadsheet_saved_reads_the_same,
+        folders::a_damaged_table_gets_a_message_naming_the_damage,
+        folders::bits_that_a_spreadsheet_rounded_to_valid_hex_are_not_taken_for_a_change,
+        folders::an_unfinished_or_foreign_run_leaves_no_verdict_behind,
+        folders::misuse_of_run_folders_is_refused_and_loses_nothing,
+    ]
+}
+
+#[cfg(unix)]
+pub fn of_arms() -> Vec<Trial> {
+    trials![
+        cargo::one_ulp_is_traced_to_its_tick_and_field_and_a_comment_is_identical,
+        cargo::a_replay_says_what_kind_of_change_it_found,
+        cargo::an_arm_that_does_not_build_or_does_not_finish_is_no_verdict,
+        cargo::no_arm_runs_anothers_code_whatever_target_directory_is_set,
+        cargo::other_compiler_flags_are_other_results,
+        cargo::the_program_is_found_by_this_ones_name_or_by_an_option,
+        cargo::a_dependency_on_the_checkout_itself_is_refused,
+        cargo::a_published_dependency_is_built_once_and_the_repositorys_own_in_each_arm,
+        cargo::an_edit_to_a_vendored_dependency_is_built,
+        shell::numbers_are_matched_by_their_lines_text,
+        shell::another_order_or_the_arms_own_path_is_no_change,
+        shell::twice_finds_what_is_unstable_and_ignore_drops_it,
+        shell::a_failure_or_nothing_to_compare_is_no_verdict,
+        shell::bad_usage_of_arms_exits_2_before_anything_runs,
+        shell::the_working_tree_is_taken_as_it_is_and_left_as_it_was,
+        shell::a_diffs_own_folder_is_no_part_of_the_working_tree,
+        shell::the_command_runs_in_the_folder_that_was_named,
+        shell::an_old_build_in_the_working_tree_is_older_than_its_sources,
+        shell::no_path_leads_an_arm_back_to_the_checkout,
+        shell::what_is_left_out_of_an_arm_is_named,
+        cache::a_repeat_runs_nothing_until_the_files_the_command_or_the_environment_change,
+        cache::an_edit_to_a_script_outside_the_repository_is_noticed,
+        cache::a_damaged_result_is_made_again,
+        cache::the_cache_evicts_the_arms_used_longest_ago,
+        cache::diffs_at_once_agree_and_run_each_arm_once,
+        cache::a_diff_that_is_killed_leaves_no_process_and_no_result,
+        bisect::the_commit_is_found_wherever_it_is_in_few_runs,
+        bisect::commits_that_fail_are_passed_over_and_named_if_they_may_be_the_one,
+        bisect::an_added_line_is_the_answer_only_if_no_figure_moved,
+        bisect::the_commit_is_found_inside_a_merged_branch,
+        bisect::ends_that_agree_fail_or_are_reversed_name_no_commit,
+        bisect::a_sweep_is_bisected_past_a_commit_that_does_not_build,
+    ]
+}

@@ -1,0 +1,70 @@
+//! A small simulation whose "code" is a line of settings, so that it can change without a rebuild.
+
+use std::{env, process};
+
+use firkin_harness::{Figure, Probe, Record};
+
+/// Words such as `gravity=9.8 extra_probe`.
+pub const SETTINGS: &str = "HARNESS_TEST_SIM";
+/// 9.81, and one ULP more.
+pub const HEAVIER: &str = "gravity=9.810000000000002";
+
+fn setting(name: &str) -> Option<f64> {
+    let settings = env::var(SETTINGS).unwrap_or_default();
+    let rest = settings.split_whitespace().find_map(|word| word.strip_prefix(name))?;
+    Some(rest.strip_prefix('=').map_or(1.0, |value| value.parse().unwrap()))
+}
+
+pub fn probes() -> Vec<Probe> {
+    let mut probes = vec![drops(), constants()];
+    if setting("extra_probe").is_some() {
+        probes.push(Probe::new("extra", "", |_| (), |_, _| {}).build());
+    }
+    probes
+}
+
+/// A ball is held for two ticks, then falls for eight. Under 9.81 its speed ends at 9.81.
+fn drops() -> Probe {
+    let (gravity, tallest) =
+        (setting("gravity").unwrap_or(9.81), setting("tallest").unwrap_or(20.0));
+    let run = move |&height: &f64, record: &mut Record| {
+        if setting("abort").is_some() {
+            eprintln!("the last words");
+            process::exit(70);
+        }
+        let noise = setting("noisy").map_or(0.0, |_| f64::from(process::id()));
+        let mut speed = 0.0;
+        for tick in 1..=10_u32 {
+            speed = gravity * f64::from(tick.saturating_sub(2)) / 8.0;
+            let spin = setting("spin").filter(|_| tick == 7).unwrap_or(noise);
+            record.step(
+                tick.into(),
+                "ball",
+                &["height", "speed", "spin"],
+                &[height.into(), speed.into(), spin.into()],
+            );
+        }
+        record.figure("speed", speed);
+        record.figure("height", height as f32);
+        if setting("extra_figure").is_some() {
+            record.figure("extra", 1.0);
+        }
+    };
+    let probe = Probe::new("drops", "A ball falls", move |draw| draw.range(1.0, tallest), run)
+        .cases(5, 20, 100)
+        .figure(Figure::new("speed", "m/s").at_most(setting("limit").unwrap_or(10.0)))
+        .figure(Figure::new("height", "m"));
+    match setting("extra_figure") {
+        Some(_) => probe.figure(Figure::new("extra", "")).build(),
+        None => probe.build(),
+    }
+}
+
+fn constants() -> Probe {
+    let run = |_: &(), record: &mut Record| {
+        record.figure("=zero <b>|", setting("zero").unwrap_or(0.0));
+        record.figure("round", setting("round").unwrap_or(3.0));
+    };
+    let probe = Probe::new("constants", "", |_| (), run);
+    probe.figure(Figure::new("=zero <b>|", "")).figure(Figure::new("round", "")).build()
+}
