@@ -3,6 +3,7 @@
 //! ```text
 //! cargo run --release --example spring -- sweep
 //! cargo run --release --example spring -- replay swings 7 --trace swing.csv
+//! cargo run --release --example spring -- diff HEAD
 //! ```
 
 use std::process::ExitCode;

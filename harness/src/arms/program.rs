@@ -57,12 +57,12 @@ impl Program {
         sweeping: &Sweeping,
     ) -> Result<Program, Error> {
         let (checkout, choice) = (&arms.repo.root, &sweeping.choice);
-        let family = Key::default()
-            .with(checkout)
-            .with(environment::build_key())
-            .with(format!("{choice:?}"));
-        let family = format!("{:.8}-", family.with_all(&sweeping.own_names).to_string());
-        let slot = arms.cache.slot(&format!("{family}{}", archive.key.with(&family)))?;
+        // Arms of one family are likely to need the same third-party artifacts.
+        let family = Key::default().with(checkout).with(environment::build_key()).to_string();
+        let family = format!("{family:.8}-");
+        let key =
+            archive.key.with(&family).with(format!("{choice:?}")).with_all(&sweeping.own_names);
+        let slot = arms.cache.slot(&format!("{family}{key}"))?;
         let (source, target) = (slot.path.join("source"), slot.path.join(TARGET));
         let job = Job { arm: label, folder: &slot.path };
         let Some(prefix) =

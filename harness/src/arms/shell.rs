@@ -37,13 +37,10 @@ pub(super) fn run(
     script: &str,
     fresh: Option<&Slot>,
 ) -> Result<Printed, Error> {
-    let named = named_files(script);
     let is_own = |file: &&PathBuf| {
         in_checkout(file, &arms.repo.root).is_some_and(|place| archive.has(&place))
     };
-    if let Some(file) =
-        named.iter().filter(|file| script.contains(&*file.to_string_lossy())).find(is_own)
-    {
+    if let Some(file) = named_paths(script).iter().find(is_own) {
         return Err(Error::Usage(format!(
             "--run names {} in the checkout, so both arms would use that one: give its relative path",
             file.display()
@@ -67,6 +64,7 @@ pub(super) fn run(
     }
     let folder = slot.keep(key, |folder| {
         note(format_args!("Running {label}"));
+        let named = [named_paths(script), named_programs(script)].concat();
         let before = stamps(&named);
         let ran = execute(arms, archive, script, &source, &Job { arm: label, folder });
         // Only the output is kept. What cannot be deleted now goes with the slot.
@@ -86,7 +84,7 @@ pub(super) fn shared_with_the_checkout(
     archive: &Archive,
     script: &str,
 ) -> BTreeSet<PathBuf> {
-    let reached = [named_files(script), environment::search_paths()].concat();
+    let reached = [named_paths(script), environment::search_paths()].concat();
     let places = reached.iter().filter_map(|path| in_checkout(path, &arms.repo.root));
     places.filter(|place| !archive.has(place)).collect()
 }
@@ -134,21 +132,32 @@ fn rust_toolchain(arms: &Arms) -> String {
     version.map(|output| String::from_utf8_lossy(&output.stdout).into_owned()).unwrap_or_default()
 }
 
-/// The absolute paths in a command, and the programs on the path that its other words name.
-fn named_files(script: &str) -> Vec<PathBuf> {
-    let path: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
-    let quoted = shlex::split(script).unwrap_or_default();
+/// Whatever in a command may name a file. It is split both as a shell would, and at every separator.
+fn words(script: &str) -> Vec<String> {
     let bare = script.split(|c: char| c.is_whitespace() || ";&|<>()='\"`:".contains(c));
-    let locate = |word: &str| match word.strip_prefix("~/").or_else(|| word.strip_prefix("$HOME/"))
-    {
-        Some(rest) => Some(env::home_dir()?.join(rest)),
-        None if Path::new(word).is_absolute() => Some(word.into()),
-        None => path
+    shlex::split(script).into_iter().flatten().chain(bare.map(String::from)).collect()
+}
+
+/// The absolute paths in a command, with `~` or `$HOME` at their start filled in.
+fn named_paths(script: &str) -> Vec<PathBuf> {
+    let expand =
+        |word: &String| match word.strip_prefix("~/").or_else(|| word.strip_prefix("$HOME/")) {
+            Some(rest) => Some(env::home_dir()?.join(rest)),
+            None => Some(PathBuf::from(word)),
+        };
+    words(script).iter().filter_map(expand).filter(|path| path.is_absolute()).collect()
+}
+
+/// The programs on the path that a command's words name.
+fn named_programs(script: &str) -> Vec<PathBuf> {
+    let folders: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
+    let locate = |word: &String| {
+        folders
             .iter()
             .map(|folder| folder.join(word))
-            .find(|file| file.is_absolute() && file.is_file()),
+            .find(|file| file.is_absolute() && file.is_file())
     };
-    quoted.iter().map(String::as_str).chain(bare).filter_map(locate).collect()
+    words(script).iter().filter_map(locate).collect()
 }
 
 fn stamps(files: &[PathBuf]) -> BTreeSet<(String, String)> {

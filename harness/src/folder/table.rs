@@ -164,7 +164,9 @@ impl Table {
             let (cells, columns) = (self.record.len(), self.width);
             return Err(self.damaged(format_args!("it has {cells} cells for {columns} columns, as when a row is cut or a decimal comma is not quoted")));
         }
-        let case = self.cell(CASE).parse().map_err(|_| self.bad_cell(CASE, "a case's index"))?;
+        // As a float, since a spreadsheet may write 7 as `7.0` or `7E+00`.
+        let case = self.decimal(CASE).filter(|case| *case >= 0.0 && case.fract() == 0.0);
+        let case = case.ok_or_else(|| self.bad_cell(CASE, "a case's index"))? as u64;
         if self.read == self.cases {
             return Err(self.damaged(format_args!(
                 "there are more rows than the {} of run.json",
@@ -183,12 +185,13 @@ impl Table {
         };
         let digest =
             |column| self.hex(column, 16).ok_or_else(|| self.bad_cell(column, "16 hex digits"));
-        let inputs = (!self.cell(INPUTS).is_empty()).then(|| digest(INPUTS)).transpose()?;
+        // Only a case that failed can lack its inputs or a figure.
+        let inputs = (ok || !self.cell(INPUTS).is_empty()).then(|| digest(INPUTS)).transpose()?;
         let digest = digest(DIGEST)?;
         let mut values = std::mem::take(&mut self.row.values);
         values.clear();
         for decimal in (FIXED..self.names.len()).step_by(2) {
-            values.push(self.value(decimal)?);
+            values.push(self.value(decimal, ok)?);
         }
         self.row = Row { case, ok, inputs, digest, values };
         Ok(())
@@ -210,7 +213,7 @@ impl Table {
         self.cell(column).replace(',', ".").parse().ok()
     }
 
-    fn value(&self, decimal: usize) -> Result<Option<Value>, Error> {
+    fn value(&self, decimal: usize, ok: bool) -> Result<Option<Value>, Error> {
         let bits = decimal + 1;
         if let Some(wide) = self.hex(bits, 16) {
             return Ok(Some(Value::F64(f64::from_bits(wide))));
@@ -224,7 +227,7 @@ impl Table {
                 return Ok(Some(Value::F32(value)));
             }
         }
-        match self.cell(bits).is_empty() && self.cell(decimal).is_empty() {
+        match !ok && self.cell(bits).is_empty() && self.cell(decimal).is_empty() {
             true => Ok(None),
             false => Err(self.bad_cell(bits, "the 8 or 16 hex digits of its figure")),
         }
@@ -257,11 +260,7 @@ impl Table {
     /// may write back something that is still valid hex.
     fn refuse_rounding(&self, column: usize, theirs: &str) -> Result<(), Error> {
         let ours = self.cell(column);
-        let is_rewritten = || match (ours.parse::<u64>(), theirs.parse::<f64>()) {
-            (Ok(ours), Ok(theirs)) => ours > 0 && (ours as f64 - theirs).abs() <= theirs * 1e-14,
-            _ => false,
-        };
-        if ours != theirs && ours.ends_with('0') && is_rewritten() {
+        if is_rounded_from(ours, theirs) {
             let name = &self.names[column];
             return Err(self.damaged(format_args!(
                 "{name} is {ours}, which is the other run's {theirs} as a spreadsheet rounds it"
@@ -287,6 +286,13 @@ impl Table {
             problem: format!("line {line}: {problem}. {MEND}"),
         }
     }
+}
+
+fn is_rounded_from(cell: &str, original: &str) -> bool {
+    let is_near = |(cell, original): (u64, f64)| (original / cell as f64 - 1.0).abs() <= 1e-14;
+    cell != original
+        && cell.ends_with('0')
+        && cell.parse().ok().zip(original.parse().ok()).is_some_and(is_near)
 }
 
 fn filled_width(record: &ByteRecord) -> usize {
@@ -327,4 +333,19 @@ fn find_header(file: &mut File) -> io::Result<Start> {
         offset += line.len() as u64;
     }
     Ok(Start::Unreadable("it has no header `case,ok,inputs,digest,…`: use the sweep's own file"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_rounded_from;
+
+    #[test]
+    fn hex_counts_as_rounded_only_if_it_is_the_same_number_to_a_spreadsheet() {
+        assert!(is_rounded_from("4008000000000000", "4008000000000001"));
+        assert!(is_rounded_from("38120000", "3812e004"));
+        assert!(!is_rounded_from("38120000", "38120001"));
+        assert!(!is_rounded_from("0000000000000000", "0000000000000001"));
+        // This one overflows to infinity.
+        assert!(!is_rounded_from("0267513962478340", "2436149073e73750"));
+    }
 }

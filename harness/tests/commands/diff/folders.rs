@@ -136,7 +136,8 @@ fn with_lines(text: &str, change: impl Fn(&mut Vec<&str>)) -> String {
 }
 
 pub fn a_table_that_a_spreadsheet_saved_reads_the_same() {
-    let changes: [Change; 6] = [
+    let changes: [Change; 7] = [
+        |text| text.replace(",true", ".0,true"),
         |text| {
             format!("\u{feff}{}", text.replace(',', ";").replace('.', ",").replace('\n', "\r\n"))
         },
@@ -156,7 +157,8 @@ pub fn a_table_that_a_spreadsheet_saved_reads_the_same() {
 }
 
 pub fn a_damaged_table_gets_a_message_naming_the_damage() {
-    let changes: [(Change, i32, &str); 12] = [
+    let changes: [(Change, i32, &str); 13] = [
+        (|text| text.replace("9.81,40239eb851eb851f", ","), 2, "speed_bits is \"\""),
         (
             |text| text.replace("40239eb851eb851f", "4.02E+15"),
             2,

@@ -155,6 +155,9 @@ pub fn no_path_leads_an_arm_back_to_the_checkout() {
         "relative path",
     );
 
+    let mut command = project.command("diff HEAD --run 'cat ~/lib/value'");
+    assert_has(&finish(command.env("HOME", project.path("")), 2).stderr, "relative path");
+
     project.write(".gitignore", "build\n");
     project.write("build/value", "x 1\n");
     let mut command = project.command("diff HEAD --run 'cat \"$PYTHONPATH/value\"'");
