@@ -88,7 +88,9 @@ impl Layout {
     /// One edge lies on the limit, and no bar mixes values that hold with values that fail.
     fn add(&mut self, place: f64, width: f64, count: u64, fails: bool) {
         let origin = self.limits.last().copied().unwrap_or(self.span.0);
-        let end = origin + ((place - origin) / width).ceil() * width;
+        // The lowest value may lie on an edge, and would then get a bar to itself.
+        let edge = ((place - origin) / width).ceil().clamp(1.0 - BINS, f64::INFINITY);
+        let end = origin + edge * width;
         match self.bars.last_mut() {
             Some(bar) if bar.span.1 == end && bar.fails == fails => bar.count += count,
             _ => self.bars.push(Bar { span: (end - width, end), count, fails, is_zero: false }),

@@ -200,23 +200,34 @@ fn causes(probe: &ProbeDiff) -> Vec<String> {
 
 fn figure_row(diff: &FigureDiff) -> Vec<String> {
     let figure = &diff.figure[1];
-    let worst = |side: usize| {
-        brief(&diff.figure[side], diff.tally[side].worst.first().and_then(|worst| worst.value))
-    };
+    let [worst_a, worst_b] = worst_values(diff);
     let largest = diff
         .largest
         .map(|(change, case)| format!("{} in case {case}", figure.with_unit(signed(change))));
     vec![
         figure.name.clone(),
         grouped(diff.changed),
-        worst(0),
-        worst(1),
+        worst_a,
+        worst_b,
         figure.limit.to_string(),
         format!("{} → {}", grouped(diff.tally[0].failed), grouped(diff.tally[1].failed)),
         trend(diff).into(),
         largest.unwrap_or_default(),
         diff.most_ulps.map(grouped).unwrap_or_default(),
     ]
+}
+
+/// In full, if they differ only past the usual digits.
+fn worst_values(diff: &FigureDiff) -> [String; 2] {
+    let values =
+        diff.tally.each_ref().map(|tally| tally.worst.first().and_then(|worst| worst.value));
+    let shown = [0, 1].map(|side| brief(&diff.figure[side], values[side]));
+    match values {
+        [Some(a), Some(b)] if shown[0] == shown[1] && a.to_string() != b.to_string() => {
+            [a, b].map(|value| diff.figure[1].with_unit(value))
+        }
+        _ => shown,
+    }
 }
 
 /// By the number of failures, and then by the worst value against B's limit.

@@ -52,7 +52,7 @@ pub fn one_ulp_shows_in_every_output() {
     assert_has(&printed, "drops: 20 of 20 cases changed");
     assert_has(
         &printed,
-        "speed 20 9.81 m/s 9.81 m/s at most 10 0 → 0 worse +1.78e-15 m/s in case 0 1 height 0",
+        "speed 20 9.81 m/s 9.810000000000002 m/s at most 10 0 → 0 worse +1.78e-15 m/s in case 0 1 height 0",
     );
     assert_has(&printed, "changed: 20 of 21 cases, in 1 of 2 probes");
     let table = place.read("out/diff.csv");
@@ -63,7 +63,7 @@ pub fn one_ulp_shows_in_every_output() {
     assert_eq!(table.lines().count(), 21);
     assert_has(
         &place.read("out/summary.md"),
-        "| speed | 20 | 9.81 m/s | 9.81 m/s | at most 10 | 0 → 0 | worse |",
+        "| speed | 20 | 9.81 m/s | 9.810000000000002 m/s | at most 10 | 0 → 0 | worse |",
     );
     assert_has(&place.read("out/index.html"), "speed (m/s) after, in B");
 }
