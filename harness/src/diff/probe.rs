@@ -19,6 +19,8 @@ pub(crate) struct ProbeDiff {
     pub changed: u64,
     /// The changed cases whose inputs changed.
     pub new_inputs: u64,
+    /// Those of them in which nothing else did.
+    pub inputs_only: u64,
     /// The changed cases with the same inputs, figures and `ok`, but another digest.
     pub digest_only: u64,
     pub failed: [u64; 2],
@@ -30,7 +32,7 @@ pub(crate) struct ProbeDiff {
     pub lone_cases: [Range<u64>; 2],
     /// The marks that both count, and that another number of cases reached.
     pub marks: Vec<(String, [u64; 2])>,
-    /// The first changed case with the same inputs, or else the first changed case.
+    /// The first changed case of the lowest [`ChangedCase::rank`].
     pub first: Option<ChangedCase>,
     pub divergence: Option<Divergence>,
 }
@@ -40,6 +42,13 @@ pub(crate) struct ChangedCase {
     pub case: u64,
     pub has_new_inputs: bool,
     pub digests: [u64; 2],
+}
+
+impl ChangedCase {
+    /// A replay shows most if the run changed, and then if the inputs did not.
+    fn rank(self) -> (bool, bool) {
+        (self.digests[0] == self.digests[1], self.has_new_inputs)
+    }
 }
 
 pub(crate) struct FigureDiff {
@@ -141,9 +150,11 @@ impl ProbeDiff {
         self.changed += 1;
         self.new_inputs += u64::from(has_new_inputs);
         self.digest_only += u64::from(change == "digest");
-        if self.first.is_none_or(|first| first.has_new_inputs && !has_new_inputs) {
-            self.first =
-                Some(ChangedCase { case: a.case, has_new_inputs, digests: [a.digest, b.digest] });
+        self.inputs_only +=
+            u64::from(has_new_inputs && !figures_moved && a.ok == b.ok && a.digest == b.digest);
+        let changed = ChangedCase { case: a.case, has_new_inputs, digests: [a.digest, b.digest] };
+        if self.first.is_none_or(|first| changed.rank() < first.rank()) {
+            self.first = Some(changed);
         }
         let outcome = match (a.ok, b.ok) {
             (true, false) => "now fails",

@@ -171,6 +171,12 @@ fn causes(probe: &ProbeDiff) -> Vec<String> {
         let cases = counted(probe.new_inputs, "case");
         facts.push(format!("The inputs changed in {cases}: look at how the cases are made before the code that runs them"));
     }
+    if probe.inputs_only > 0 {
+        facts.push(format!(
+            "In {} of those, every step and figure kept its bits",
+            grouped(probe.inputs_only)
+        ));
+    }
     if probe.digest_only > 0 {
         let cause = match probe.lone_figures.iter().all(Vec::is_empty) {
             true => "a step or another recording differs",

@@ -226,3 +226,22 @@ pub fn misuse_of_run_folders_is_refused_and_loses_nothing() {
     }
     diff(&place, 0);
 }
+
+pub fn the_case_to_replay_is_one_whose_run_changed_on_the_same_inputs() {
+    let place = pair("", "");
+    for (case, column, first) in [
+        (1, 2, "case 1, whose"),
+        (3, 2, "case 1, whose"),
+        (3, 3, "case 3, whose"),
+        (5, 3, "case 5."),
+    ] {
+        edit(&place, DROPS, |text| {
+            text.replace(
+                text.lines().nth(case + 1).unwrap().split(',').nth(column).unwrap(),
+                "abcdefabcdefabcd",
+            )
+        });
+        assert_has(&diff(&place, 1).stdout, &format!("First changed: {first}"));
+    }
+    assert_has(&diff(&place, 1).stdout, "In 1 of those, every step and figure kept its bits");
+}

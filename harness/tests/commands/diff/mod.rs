@@ -24,6 +24,7 @@ pub fn of_folders() -> Vec<Trial> {
         folders::new_failures_are_worse_and_their_end_is_better,
         folders::the_zeros_differ_and_names_stay_text,
         folders::nans_equal_each_other,
+        folders::the_case_to_replay_is_one_whose_run_changed_on_the_same_inputs,
         folders::every_other_kind_of_difference_is_named,
         folders::probe_narrows_the_comparison_and_nothing_in_common_is_no_verdict,
         folders::a_table_that_a_spreadsheet_saved_reads_the_same,
