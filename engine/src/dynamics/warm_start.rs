@@ -63,8 +63,11 @@ fn give_to_nearest(old: &Remembered, patches: &mut [Patch], points: &mut [Point]
         points.reduce(|best, next| if distance(next) < distance(best) { next } else { best })
     {
         point.impulse += old.impulse;
-        patch.drag += old.drag;
-        patch.twist += old.twist;
+        // A batch with no friction in it skips friction, and would never take this back.
+        if patch.material.friction() > 0.0 {
+            patch.drag += old.drag;
+            patch.twist += old.twist;
+        }
     }
 }
 

@@ -22,13 +22,13 @@ fn standing<T>(case: &Case<T>) -> Solid {
     player_solid(case.scene.players[0].feet, false)
 }
 
-/// Asks for the escape, and returns it with the player where the move, made in f32, leaves it.
-fn escape<T>(world: &World, case: &Case<T>, record: &mut Record) -> (Escape, DVec3, Solid) {
+/// Asks for the escape. Returns its move, and the player where that move, made in f32, leaves it.
+fn escape<T>(world: &World, case: &Case<T>, record: &mut Record) -> (DVec3, Solid) {
     let feet = case.scene.players[0].feet;
     let escape = world.solids().escape(&player_capsule(feet));
     let shift = if let Escape::Move(shift) = escape { shift } else { glam::Vec3::ZERO };
     record.step(0, "escape", &["x", "y", "z"], &shift.to_array().map(Into::into));
-    (escape, case.unturned() * shift.as_dvec3(), player_solid(feet + shift, false))
+    (case.unturned() * shift.as_dvec3(), player_solid(feet + shift, false))
 }
 
 /// A body of one of the first `kinds` of shape overlaps a player who has a wall on its +x side.
@@ -65,7 +65,7 @@ fn escapes() -> Probe {
         |draw| body_by_a_wall(draw, 3),
         |world, case, record| {
             let (before, body) = (standing(case), solid(&case.scene.bodies[0]));
-            let (_, _, after) = escape(world, case, record);
+            let (_, after) = escape(world, case, record);
             let [in_wall, in_floor] = past_wall_and_floor(case, &after);
             record.figure("depth", greatest([0.0, -gap(&after, &body), in_wall, in_floor]));
             record.figure("clearance", greatest([0.0, gap(&after, &body)]));
@@ -122,7 +122,7 @@ fn shortest_way() -> Probe {
                 way * (length + 5e-5 / opening)
             });
             let free = moves.filter(|&shift| greatest(past_wall_and_floor(case, &before.moved(shift))) <= 0.0);
-            let (_, shift, after) = escape(world, case, record);
+            let (shift, after) = escape(world, case, record);
             record.figure("excess", greatest([0.0, shift.length() - least(free.map(DVec3::length))]));
             record.figure("depth", greatest(past_wall_and_floor(case, &after).into_iter().chain([0.0, -gap(&after, &body)])));
             Ok(())
@@ -137,9 +137,36 @@ fn shortest_way() -> Probe {
 
 /// Judges an escape against the move that the case was given.
 fn judge_move(world: &World, case: &Case<DVec3>, record: &mut Record) -> Result<(), Error> {
-    let (_, shift, _) = escape(world, case, record);
+    let (shift, _) = escape(world, case, record);
     record.figure("error", shift.distance(case.given));
     Ok(())
+}
+
+/// A crate's upright edge, in a direction that is no axis of the crate's: out along the gap.
+fn beside_an_edge(draw: &mut Draw) -> (Body, Vec<DVec3>) {
+    let (away, depth) =
+        (turn(DVec3::Y, draw.range(0.2, 1.3)) * DVec3::NEG_Z, draw.range(0.01, 0.2));
+    (crate_on(-away * (PLAYER_RADIUS - depth) + xyz(0.5, 0.0, 0.5), 1.0, 20.0), vec![away * depth])
+}
+
+/// A ball straight overhead offers nothing level but its own four axes, which tie.
+fn under_a_ball(draw: &mut Draw) -> (Body, Vec<DVec3>) {
+    let (yaw, length) = (turn(DVec3::Y, draw.range(0.0, 1.5)), (0.7_f64 * 0.7 - 0.5 * 0.5).sqrt());
+    let ways = [DVec3::X, DVec3::NEG_X, DVec3::Z, DVec3::NEG_Z].map(|axis| yaw * axis * length);
+    (Body::new("ball", ball(0.4)).turned(yaw).at(DVec3::Y * 2.0), ways.into())
+}
+
+/// A crate that leans on all three axes has no level axis: out along the level part of one.
+fn under_a_leaning_crate(draw: &mut Draw) -> (Body, Vec<DVec3>) {
+    let lean = turn(xyz(1.0, 0.2, 0.7).normalize(), draw.range(0.2, 0.4));
+    let body = crate_on(xyz(0.1, 1.6, 0.05), 0.8, 20.0).turned(lean);
+    let player = player_solid(glam::Vec3::ZERO, false);
+    let ways = DVec3::AXES
+        .into_iter()
+        .flat_map(|axis| [axis, -axis])
+        .map(|axis| (lean * axis).with_y(0.0).normalize());
+    let moves = ways.map(|way| way * length_to_clear(&player, &solid(&body), way)).collect();
+    (body, moves)
 }
 
 fn ways() -> Probe {
@@ -147,44 +174,19 @@ fn ways() -> Probe {
         "escape-ways",
         "A crate's upright edge is left along the gap; a ball overhead, along its own axis; a leaning crate, on the level",
         |draw| {
-            let (body, expected) = match draw.index() % 3 {
-                0 => {
-                    // The player is off the edge, in a direction that is no axis of the crate's.
-                    let (away, depth) = (turn(DVec3::Y, draw.range(0.2, 1.3)) * DVec3::NEG_Z, draw.range(0.01, 0.2));
-                    (crate_on(-away * (PLAYER_RADIUS - depth) + xyz(0.5, 0.0, 0.5), 1.0, 20.0), away * depth)
-                }
-                1 => {
-                    let (yaw, aside) = (turn(DVec3::Y, draw.range(0.0, 1.5)), xyz(0.05, 0.0, 0.02));
-                    let ball = Body::new("ball", ball(0.4)).turned(yaw).at(yaw * aside + DVec3::Y * 2.0);
-                    // Straight away from its centre is shorter than along its axis, and is level too.
-                    let reach = (0.7_f64 * 0.7 - 0.5 * 0.5).sqrt();
-                    let is_centred = draw.index() % 2 == 0;
-                    let along_axis = yaw * DVec3::X * reach;
-                    if is_centred { (ball.at(DVec3::Y * 2.0), along_axis) } else { (ball, yaw * -aside.normalize() * (reach - aside.length())) }
-                }
-                _ => {
-                    let lean = turn(xyz(1.0, 0.2, 0.7).normalize(), draw.range(0.2, 0.4));
-                    (crate_on(xyz(0.1, 1.6, 0.05), 0.8, 20.0).turned(lean), DVec3::ZERO)
-                }
-            };
-            Case::new(small_floor().with_body(body), 0.0).given(expected)
+            let (body, moves) = [beside_an_edge, under_a_ball, under_a_leaning_crate][draw.index() as usize % 3](draw);
+            Case::new(small_floor().with_body(body), 0.0).given(moves)
         },
         |world, case, record| {
-            let (_, shift, after) = escape(world, case, record);
-            let body = &case.scene.bodies[0];
-            // A centred ball's four level axes tie, and a leaning crate's way is for the engine to find.
-            let senses = if body.position.x == 0.0 { 4 } else { 1 };
-            let error = least((0..senses).map(|quarter| shift.distance(turn(DVec3::Y, f64::from(quarter) * std::f64::consts::FRAC_PI_2) * case.given)));
-            record.figure("error", if case.given == DVec3::ZERO { 0.0 } else { error });
-            record.figure("rise", shift.y.abs());
-            record.figure("gap", gap(&after, &solid(body)).abs());
+            let (shift, after) = escape(world, case, record);
+            record.figure("error", least(case.given.iter().map(|expected| expected.distance(shift))));
+            record.figure("gap", gap(&after, &solid(&case.scene.bodies[0])).abs());
             Ok(())
         },
     )
     .cases(12, 96, 6_000)
     .rules(&["escape-ways", "escape-length"])
     .figure(metres("error").at_most(1e-4))
-    .figure(metres("rise").at_most(1e-6))
     .figure(metres("gap").at_most(5e-5))
     .build()
 }

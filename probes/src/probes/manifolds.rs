@@ -12,7 +12,14 @@ use crate::oracle::{gap, greatest, least, separation};
 use crate::scene::{Body, BodyKind, Scene};
 
 pub fn probes() -> Vec<Probe> {
-    vec![pair_points(), parallel_pairs(), point_counts(), cap_or_side(), cap_points()]
+    vec![
+        pair_points(),
+        parallel_pairs(),
+        point_counts(),
+        cap_or_side(),
+        cap_points(),
+        sharp_crease(),
+    ]
 }
 
 fn contacts(world: &World, record: &mut Record) -> Vec<ContactPoint> {
@@ -253,5 +260,31 @@ fn cap_points() -> Probe {
     .figure(fact("has_neighbours"))
     .figure(fact("has_opposite"))
     .figure(fact("level_has_all"))
+    .build()
+}
+
+fn sharp_crease() -> Probe {
+    queried(
+        "sharp-crease",
+        "The barrel, lying 1 mm over a sharp crease of the map, has two points within 2.5° of parallel to it, and one past that",
+        |draw| {
+            let is_parallel = draw.index() % 2 == 0;
+            let skew = if is_parallel { draw.range(0.0, 2.4) } else { draw.range(2.9, 60.0) };
+            let crease = extruded(&[(-2.0, -3.0), (0.0, 0.0), (2.0, -3.0)], &[-3.0, 3.0]);
+            let body = lowest_at(barrel().turned(turn(DVec3::Y, skew.to_radians()) * along_z()), 0.001);
+            Case::new(in_space(0).with_map(crease).with_body(body), draw.yaw()).given(if is_parallel { 2 } else { 1 })
+        },
+        |world, case, record| {
+            let points = contacts(world, record);
+            record.figure("right_count", points.len() == case.given);
+            for point in points {
+                record.figure("separation", point.separation);
+            }
+            Ok(())
+        },
+    )
+    .rules(&["cylinder-side", "mesh-wedges"])
+    .figure(fact("right_count"))
+    .figure(metres("separation").within(0.001, 1e-5))
     .build()
 }

@@ -58,8 +58,8 @@ fn jumps() -> Probe {
         "A jump at 5 m/s rises v²/2g, or to a ceiling, and comes down on time, at any tick rate",
         |draw| {
             let rate = draw.pick(&[30, 60, 240]);
-            let jumper =
-                player(DVec3::ZERO, Command::default().jumping()).from_tick(1, Command::default());
+            let jumper = player(DVec3::ZERO, Command::default().jumping())
+                .starting_at(1, Command::default());
             let scene = on_ground(2 * rate).rate(rate).with_player(jumper);
             let (scene, rise) = match draw.index() % 2 {
                 0 => (scene, 25.0 / (2.0 * GRAVITY)),
@@ -94,7 +94,7 @@ fn headroom() -> Probe {
         "A standing player is stopped by a beam 1.5 m up; crouched it goes under, and stands again only once past",
         |draw| {
             let walk = Command::walk(1.0, 0.0);
-            let script = player(DVec3::NEG_X, walk).from_tick(30, walk.crouching()).from_tick(60, walk);
+            let script = player(DVec3::NEG_X, walk).starting_at(30, walk.crouching()).starting_at(60, walk);
             Case::new(on_ground(150).with_map(block(xyz(0.0, 1.5, -2.0), xyz(2.0, 2.0, 2.0))).with_player(script), draw.yaw())
         },
         |run, (), record| {
@@ -183,7 +183,7 @@ fn stair_climbs() -> Probe {
             let (rate, pace) = ([30, 60, 240][draw.index() as usize % 3], [0.5, 4.0][draw.index() as usize % 2]);
             // A fifth more than the level time.
             let ticks = (1.2 * 4.0 / pace * f64::from(rate)) as u32;
-            let script = player(DVec3::NEG_X * 0.7, Command::walk(pace / 4.0, 0.0)).from_tick(ticks, Command::walk(-pace / 4.0, 0.0));
+            let script = player(DVec3::NEG_X * 0.7, Command::walk(pace / 4.0, 0.0)).starting_at(ticks, Command::walk(-pace / 4.0, 0.0));
             Case::new(Scene::new(2 * ticks).rate(rate).with_map(stairs(10, 0.18, 0.28)).with_player(script), draw.yaw())
         },
         |run, (), record| {
@@ -244,7 +244,7 @@ fn downhill() -> Probe {
         |draw| {
             // The capsule's foot touches a slope to one side of its lowest point.
             let feet = xyz(8.0, 8.0 * libm::tan(30_f64.to_radians()) + PLAYER_RADIUS * (2.0 / 3_f64.sqrt() - 1.0), 1.0);
-            let script = idle_player(feet).from_tick(600, Command::walk(-1.0, 0.0).sprinting());
+            let script = idle_player(feet).starting_at(600, Command::walk(-1.0, 0.0).sprinting());
             Case::new(Scene::new(690).with_map(ramp(30.0)).with_player(script), draw.yaw())
         },
         |run, (), record| {

@@ -122,8 +122,9 @@ fn playground(draw: &mut Draw) -> Case {
             let way = draw.level_direction();
             let mut command = Command::walk(way.x, way.z);
             (command.jump, command.crouch) = (draw.chance(0.2), draw.chance(0.2));
-            player =
-                player.from_tick(tick, command).from_tick(tick + 30, Command::walk(-way.x, -way.z));
+            player = player
+                .starting_at(tick, command)
+                .starting_at(tick + 30, Command::walk(-way.x, -way.z));
         }
         scene = scene.with_player(player);
     }

@@ -64,7 +64,7 @@ fn cap() -> Probe {
         "A player pushes with 500 N: a 90 kg crate gathers speed at the rate that leaves over friction, and one of 110 kg stays and stops the player",
         |draw| {
             let heavy = named("heavy", crate_on(xyz(0.71, 0.0, 3.0), 0.8, 110.0));
-            let second = crate::scene::Player::new("stopped", DVec3::Z * 3.0).from_tick(0, forward());
+            let second = crate::scene::Player::new("stopped", DVec3::Z * 3.0).starting_at(0, forward());
             Case::new(behind_a_crate(120, 90.0, forward()).with_body(heavy).with_player(second), draw.yaw())
         },
         |run, (), record| {
@@ -114,10 +114,10 @@ fn wakes() -> Probe {
         "A crate sleeps on while a player touches it, walks along it or walks away, and wakes when the player walks into it",
         |draw| {
             let script = idle_player(DVec3::ZERO)
-                .from_tick(60, Command::walk(0.0, 0.2))
-                .from_tick(70, Command::walk(-0.2, 0.0))
-                .from_tick(80, Command::default())
-                .from_tick(90, forward());
+                .starting_at(60, Command::walk(0.0, 0.2))
+                .starting_at(70, Command::walk(-0.2, 0.0))
+                .starting_at(80, Command::default())
+                .starting_at(90, forward());
             Case::new(on_ground(110).with_body(crate_on(DVec3::X * 0.7, 0.8, 20.0)).with_player(script), draw.yaw())
         },
         |run, (), record| {
@@ -214,11 +214,11 @@ fn stand_on_bodies() -> Probe {
         "A player jumps onto a crate, stands, walks across it and off: the crate sleeps throughout",
         |draw| {
             let script = idle_player(DVec3::NEG_X * 1.7)
-                .from_tick(40, Command::default().jumping())
-                .from_tick(41, Command::default())
-                .from_tick(58, forward())
-                .from_tick(80, Command::default())
-                .from_tick(130, forward());
+                .starting_at(40, Command::default().jumping())
+                .starting_at(41, Command::default())
+                .starting_at(58, forward())
+                .starting_at(80, Command::default())
+                .starting_at(130, forward());
             let platform =
                 Body::new("crate", cuboid(xyz(2.0, 0.6, 2.0))).mass(20.0).at(DVec3::Y * 0.3);
             Case::new(on_ground(190).with_body(platform).with_player(script), draw.yaw())
@@ -283,7 +283,7 @@ fn rolls_a_barrel() -> Probe {
             let aside = draw.range(0.4, 0.47) * draw.pick(&[-1.0, 1.0]);
             // Met at the very end it is mostly spun, and leaves at a quarter of a metre a second.
             let script =
-                player(xyz(-2.0, 0.0, aside), forward()).from_tick(120, Command::default());
+                player(xyz(-2.0, 0.0, aside), forward()).starting_at(120, Command::default());
             let scene = Scene::new(1200).with_map(crate::scene::MapPiece::ground(160.0, 8.0));
             Case::new(scene.with_body(lying_barrel()).with_player(script), draw.yaw())
         },

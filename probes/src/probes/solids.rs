@@ -45,7 +45,7 @@ fn near_a_crate(draw: &mut Draw) -> Case<Sweep> {
     loop {
         let capsule = Sweep::any_capsule(draw)
             .moved(body.position.as_dvec3() + draw.point_within(DVec3::splat(1.5)));
-        let motion = if draw.index() % 2 == 0 {
+        let motion = if draw.index().is_multiple_of(2) {
             draw.direction() * draw.range(0.1, 5.0)
         } else {
             DVec3::ZERO
@@ -235,7 +235,8 @@ fn face_normal() -> Probe {
         },
         |world, case, record| {
             let Some(found) = world.solids().overlap(&player_capsule(case.scene.players[0].feet)) else {
-                return Ok(record.fail("no overlap was found"));
+                record.fail("no overlap was found");
+return Ok(());
             };
             record.figure("normal_error", (case.unturned() * found.normal.as_dvec3()).distance(case.given));
             record.figure("face_normal_error", found.face_normal.distance(Vec3::Y));

@@ -111,7 +111,7 @@ fn rough_walks() -> Probe {
                 let way = draw.level_direction();
                 let mut command = Command::walk(way.x, way.z);
                 (command.sprint, command.crouch, command.jump) = (draw.chance(0.5), draw.chance(0.2), draw.chance(0.2));
-                script = script.from_tick(tick, command).from_tick(tick + 15, Command { movement: -command.movement, ..command });
+                script = script.starting_at(tick, command).starting_at(tick + 15, Command { movement: -command.movement, ..command });
             }
             Case::new(Scene::new(300).with_map(rough_bowl(draw, cell, roughness)).with_player(script), draw.yaw())
         },

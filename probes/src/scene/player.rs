@@ -70,7 +70,7 @@ impl Player {
 
     /// Gives a command from `tick` on, in place of any that began at that same tick.
     #[must_use]
-    pub fn from_tick(mut self, tick: u32, command: Command) -> Self {
+    pub fn starting_at(mut self, tick: u32, command: Command) -> Self {
         match self.commands.binary_search_by_key(&tick, |timed| timed.tick) {
             Ok(index) => self.commands[index].command = command,
             Err(index) => self.commands.insert(index, TimedCommand { tick, command }),

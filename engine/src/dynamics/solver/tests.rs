@@ -8,13 +8,13 @@ use crate::{
     BodyDef, Capsule, Command, MapBuilder, Material, PlayerSettings, Server, Shape, World,
 };
 
-/// A pyramid-shaped pit, which throws whatever falls into it together.
+/// A pyramid-shaped pit, half of it ice, which throws whatever falls into it together.
 fn pit() -> World {
     let vertices =
         [[0., 0., 0.], [-4., 2., -4.], [-4., 2., 4.], [4., 2., 4.], [4., 2., -4.]].map(Vec3::from);
     let mut map = MapBuilder::new();
-    map.add_mesh(&vertices, &[[0, 1, 2], [0, 2, 3], [0, 3, 4], [0, 4, 1]], Material::default())
-        .unwrap();
+    map.add_mesh(&vertices, &[[0, 1, 2], [0, 2, 3]], Material::default()).unwrap();
+    map.add_mesh(&vertices, &[[0, 3, 4], [0, 4, 1]], Material::new(0.0, 0.0).unwrap()).unwrap();
     World::new(map.build(), WorldSettings::default()).unwrap()
 }
 

@@ -105,7 +105,7 @@ pub fn fixed(name: &str, shape: Shape) -> Body {
 
 /// A player called `player`, under one command from the start.
 pub fn player(feet: DVec3, command: Command) -> Player {
-    Player::new("player", feet).from_tick(0, command)
+    Player::new("player", feet).starting_at(0, command)
 }
 
 pub fn idle_player(feet: DVec3) -> Player {

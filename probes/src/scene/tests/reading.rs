@@ -31,8 +31,8 @@ fn the_example_in_the_manual_is_the_scene_that_it_describes() {
         .turned(DQuat::from_xyzw(1.0, 0.0, 0.0, 1.0))
         .moving(DVec3::X * 2.0);
     let player = Player::new("p1", DVec3::new(-3.0, 0.0, 2.0))
-        .from_tick(90, Command::default())
-        .from_tick(0, Command::walk(1.0, 0.0).sprinting());
+        .starting_at(90, Command::default())
+        .starting_at(0, Command::walk(1.0, 0.0).sprinting());
     let expected = Scene::new(180)
         .with_map(MapPiece::ground(32.0, 2.0))
         .with_map(MapPiece::block(DVec3::ONE).at(DVec3::new(8.0, 0.5, 0.0)))
@@ -128,8 +128,10 @@ fn the_unnamed_are_numbered_and_names_may_contain_dots() {
 #[test]
 fn a_command_holds_from_its_tick_until_the_next() {
     let (walk, jump) = (Command::walk(0.0, 1.0), Command::default().jumping());
-    let player =
-        Player::new("p", DVec3::ZERO).from_tick(2, jump).from_tick(2, walk).from_tick(4, jump);
+    let player = Player::new("p", DVec3::ZERO)
+        .starting_at(2, jump)
+        .starting_at(2, walk)
+        .starting_at(4, jump);
     assert_eq!(
         [1, 2, 3, 4, 99].map(|tick| player.command_at(tick)),
         [Command::default(), walk, walk, jump, jump]

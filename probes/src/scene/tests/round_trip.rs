@@ -88,7 +88,7 @@ fn player(source: &mut Gen, index: u32) -> Player {
     for _ in 0..below(source, 4) {
         let movement = Vec2::new(float(source, -0.71..=0.71), float(source, -0.71..=0.71));
         let [sprint, crouch, jump] = [(); 3].map(|()| bool::arbitrary(source));
-        player = player.from_tick(below(source, 200), Command { movement, sprint, crouch, jump });
+        player = player.starting_at(below(source, 200), Command { movement, sprint, crouch, jump });
     }
     player
 }
