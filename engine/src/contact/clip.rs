@@ -49,9 +49,20 @@ pub fn manifold(first: &Convex, second: &Convex, gap: Gap, mut emit: impl FnMut(
 }
 
 /// Only the places where the outlines truly overlap along `normal`, which can be any direction.
-pub fn overlap_along(first: &Convex, second: &Convex, normal: DVec3, mut emit: impl FnMut(Facing)) {
+/// Parallel lines count as overlapping if it `is_toward_nearest`.
+pub fn overlap_along(
+    first: &Convex,
+    second: &Convex,
+    normal: DVec3,
+    is_toward_nearest: bool,
+    mut emit: impl FnMut(Facing),
+) {
     match (Outline::of(first, -normal), Outline::of(second, normal)) {
         (Outline::Line(a), Outline::Line(b)) => {
+            if is_toward_nearest && let Some(ends) = shared_stretch(&a, &b) {
+                return ends.into_iter().for_each(|on| emit(Facing::new(on, normal, Keep::IfNear)));
+            }
+
             let flatten = |line: &Segment| Segment {
                 start: across(line.start, normal),
                 end: across(line.end, normal),

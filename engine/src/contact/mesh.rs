@@ -4,6 +4,8 @@
 //! but only for normals in its wedge. Seams make no points, so the way that a floor is cut into
 //! triangles is not felt.
 
+use std::f64::consts::FRAC_1_SQRT_2;
+
 use glam::DVec3;
 
 use super::outline::{self, Keep};
@@ -11,12 +13,15 @@ use super::pair::Meeting;
 use super::{Anchor, Approach, Manifolds, Point, clip};
 use crate::geometry::{Convex, Round, Segment, Symmetric, Triangle};
 use crate::map::{Edge, Face, Map};
-use crate::math::{across, direction};
+use crate::math::{across, direction, max, min};
 use crate::shape::Material;
 use crate::tolerance::{BURIED_INSET, FORESIGHT, OVERHANG, SHALLOW, SPECULATIVE, TOUCH, WEDGE};
 
 /// Cosine. Faces that agree this well are one surface to a corner that has sunk through it.
 const SAME_SURFACE: f64 = 0.9;
+
+/// A body centred in a slab must leave by one face, not be held by both: mostly, the upper.
+const TIES_GO: DVec3 = DVec3::new(0.1, 0.8, 0.01);
 
 /// Adds a body's patches against the map, and returns whether any is on an edge. `nearby` is scratch.
 pub fn against_map(
@@ -108,19 +113,25 @@ impl Body<'_> {
         }
     }
 
-    /// Whether a corner well behind a face got there through it. It may instead be just inside a
-    /// wall below that face, or hanging in the open under it.
+    /// Whether a corner well behind a face got there through it. It may instead be hanging in the
+    /// open under that face, or the body may be just inside a wall beside it.
     fn sank_through(&self, face: &Triangle, corner: DVec3) -> bool {
         let centre = self.shape.centre();
         let outside =
             if face.height(centre) > 0.0 { centre } else { self.shape.farthest(face.normal) };
-        let path = Segment { start: outside, end: corner };
-        let point = Round { core: Segment::point(corner), radius: 0.0 };
+        let path = Round { core: Segment { start: outside, end: corner }, radius: 2.0 * OVERHANG };
+        let depth_behind =
+            |face: &Triangle| -self.heights_over(face)[0] - TOUCH * face.normal.dot(TIES_GO);
         let mut has_crossed = false;
         for other in self.nearby.iter().map(|&index| self.map.triangle(self.map.face(index))) {
             if other.normal.dot(face.normal) >= SAME_SURFACE {
-                has_crossed |= other.pierced_by(&path).is_some();
-            } else if other.nearest(&point).gap.distance < -0.5 * face.height(corner) {
+                has_crossed |= other.pierced_by(&path.core).is_some();
+                continue;
+            }
+            let way_out = depth_behind(&other);
+            if way_out < depth_behind(face)
+                && other.nearest(&path).gap.distance <= max(way_out, 0.0) + TOUCH
+            {
                 return false;
             }
         }
@@ -140,9 +151,15 @@ impl Body<'_> {
         }
         // Something else is nearer, yet the body may overhang this edge and be about to come down
         // on it. Those points take the nearest normal that the edge can have.
-        let normal = wedge.nearest_normal(gap.normal, &meeting.first);
-        let deepest = if gap.distance > TOUCH { 0.0 } else { gap.distance - SPECULATIVE };
-        clip::overlap_along(&meeting.first, &edge, normal, |facing| {
+        let square = wedge.squared_up(gap.normal);
+        let normal = square.unwrap_or_else(|| wedge.clearer_face(&meeting.first));
+        // Along a normal that is not the true one, a touch can read as a deep overlap. It is real
+        // only if the whole body is barely behind that plane.
+        let clearance =
+            normal.dot(meeting.first.centre() - wedge.edge.start) - meeting.first.extent(normal);
+        let is_barely_behind = gap.distance <= TOUCH && clearance >= -SPECULATIVE;
+        let deepest = min(if is_barely_behind { clearance } else { gap.distance }, 0.0) - TOUCH;
+        clip::overlap_along(&meeting.first, &edge, normal, square.is_some(), |facing| {
             if facing.separation >= deepest {
                 meeting.add(facing, normal, material, out);
             }
@@ -217,15 +234,17 @@ impl Wedge {
         !leans_over_first && !leans_over_second && self.is_in_front(normal)
     }
 
-    fn nearest_normal(&self, normal: DVec3, shape: &Convex) -> DVec3 {
+    /// `normal` made square to the edge, if that takes little and leaves it in the wedge.
+    fn squared_up(&self, normal: DVec3) -> Option<DVec3> {
         let along = self.edge.span().normalize();
+        let is_side_on = normal.dot(along).abs() < FRAC_1_SQRT_2;
         direction(across(normal, along))
-            .filter(|&square| self.is_between_faces(square, along))
-            .unwrap_or_else(|| {
-                let clearance =
-                    |face: &Triangle| face.height(shape.centre()) - shape.extent(face.normal);
-                self.faces[usize::from(clearance(&self.faces[1]) > clearance(&self.faces[0]))]
-                    .normal
-            })
+            .filter(|&square| is_side_on && self.is_between_faces(square, along))
+    }
+
+    /// The normal of the face whose plane `shape` is further out of.
+    fn clearer_face(&self, shape: &Convex) -> DVec3 {
+        let clearance = |face: &Triangle| face.height(shape.centre()) - shape.extent(face.normal);
+        self.faces[usize::from(clearance(&self.faces[1]) > clearance(&self.faces[0]))].normal
     }
 }

@@ -135,21 +135,27 @@ fn rough_walks() -> Probe {
 fn sunk_bodies() -> Probe {
     simulated(
         "sunk-bodies",
-        "A body made part way into the ground, even past its centre, comes out on top and is not flung",
+        "A body made part way into the ground, even past its centre, or up to 30% of its height through a thin slab, comes out on top and is not flung",
         |draw| {
             let body = Body::new("body", draw.shape(draw.index() as usize % 4, 0.15, 0.6)).turned(draw.rotation());
             let height = 2.0 * solid(&body).extent(DVec3::Y);
-            let body = lowest_at(body.at(draw.point_within(DVec3::ONE).round()), -height * draw.range(0.02, 0.9));
-            Case::new(Scene::new(60).with_map(MapPiece::ground(16.0, draw.pick(&[0.5, 2.0]))).with_body(body), draw.yaw())
+            let (floor, share) = match draw.chance(0.5) {
+                true => (MapPiece::ground(16.0, draw.pick(&[0.5, 2.0])), draw.range(0.02, 0.9)),
+                false => (block(xyz(-8.0, -draw.scale(0.01, 0.5), -8.0), xyz(8.0, 0.0, 8.0)), draw.range(0.02, 0.3)),
+            };
+            let body = lowest_at(body.at(draw.point_within(DVec3::ONE).round()), -height * share);
+            Case::new(Scene::new(60).with_map(floor).with_body(body), draw.yaw())
         },
         |run, (), record| {
             record.figure("depth_at_end", run.end("body").sample.depth);
+            record.figure("height_at_end", run.end("body").position.y);
             record.figure("speed", run.most("body", |moment| moment.velocity.length()));
         },
     )
     .cases(12, 96, 6_000)
     .rules(&["overlap-recovery"])
     .figure(metres("depth_at_end").at_most(0.001))
+    .figure(metres("height_at_end").at_least(0.149))
     .figure(speed("speed").at_most(5.0))
     .build()
 }

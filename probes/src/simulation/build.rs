@@ -18,13 +18,35 @@ pub fn world(scene: &Scene) -> Result<World, Error> {
             Material::new(piece.friction, piece.restitution)?,
         )?;
     }
-    let mut settings = WorldSettings::default();
-    (settings.rate, settings.gravity, settings.sleep) = (scene.rate, scene.gravity, scene.sleep);
-    let mut world = World::new(map.build(), settings)?;
+    let mut world = World::new(map.build(), settings(scene))?;
     for body in &scene.bodies {
         world.add_body(&body_def(body)?)?;
     }
     Ok(world)
+}
+
+/// What a scene leaves at its default is left to the engine, so the probes test what a game gets.
+fn settings(scene: &Scene) -> WorldSettings {
+    let (mut settings, plain) = (WorldSettings::default(), Scene::new(0));
+    if scene.rate != plain.rate {
+        settings.rate = scene.rate;
+    }
+    if scene.gravity != plain.gravity {
+        settings.gravity = scene.gravity;
+    }
+    if scene.sleep != plain.sleep {
+        settings.sleep = scene.sleep;
+    }
+    settings
+}
+
+#[test]
+fn a_scene_and_the_engine_have_the_same_defaults() {
+    let (scene, engine) = (Scene::new(0), WorldSettings::default());
+    assert_eq!(
+        (scene.rate, scene.gravity, scene.sleep),
+        (engine.rate, engine.gravity, engine.sleep)
+    );
 }
 
 fn body_def(body: &scene::Body) -> Result<BodyDef, Error> {

@@ -155,7 +155,18 @@ impl<L: Lanes, const SIDES: usize> Work<'_, L, SIDES> {
                 break;
             }
         }
+        if self.batch.has_bounce {
+            self.note_struck();
+        }
         greatest
+    }
+
+    fn note_struck(&mut self) {
+        for patch in self.patches.iter() {
+            for row in &mut self.rows[patch.rows.clone()] {
+                row.struck = L::choose(row.impulse.above(L::ZERO), L::splat(1.0), row.struck);
+            }
+        }
     }
 
     /// Sets what each point must reach in this pass, and returns the lanes that have work to do.
@@ -189,7 +200,7 @@ impl<L: Lanes, const SIDES: usize> Work<'_, L, SIDES> {
                 let is_loaded = row.impulse.above(L::ZERO);
                 let is_clear = row.separation.above(L::splat(TOUCH as f32)) & !is_loaded;
                 row.target = L::choose(is_clear, L::splat(-UNUSED), row.target);
-                row.struck = L::choose(is_loaded, L::splat(1.0), row.struck);
+
                 if pass.goal == Goal::Bounce {
                     let is_bouncy = patch.restitution.above(L::ZERO) & row.struck.above(L::ZERO);
                     let bounces = is_bouncy & (-row.approach).above(L::splat(BOUNCE_SPEED));
