@@ -4,18 +4,17 @@
 //! but only for normals in its wedge. Seams make no points, so the way that a floor is cut into
 //! triangles is not felt.
 
-use std::f64::consts::FRAC_1_SQRT_2;
-
 use glam::DVec3;
 
 use super::outline::{self, Keep};
 use super::pair::Meeting;
+use super::wedge::Wedge;
 use super::{Anchor, Approach, Manifolds, Point, clip};
 use crate::geometry::{Convex, Round, Segment, Symmetric, Triangle};
 use crate::map::{Edge, Face, Map};
-use crate::math::{across, direction, max, min};
+use crate::math::{max, min};
 use crate::shape::Material;
-use crate::tolerance::{BURIED_INSET, FORESIGHT, OVERHANG, SHALLOW, SPECULATIVE, TOUCH, WEDGE};
+use crate::tolerance::{BURIED_INSET, FORESIGHT, OVERHANG, SHALLOW, SPECULATIVE, TOUCH};
 
 /// Cosine. Faces that agree this well are one surface to a corner that has sunk through it.
 const SAME_SURFACE: f64 = 0.9;
@@ -80,7 +79,7 @@ impl Body<'_> {
             let is_near = height <= self.approach.point_margin() || keep == Keep::Always;
             if is_near
                 && self.lands_in(&prism, corner, height, normal)
-                && (height >= -SHALLOW || self.sank_through(triangle, corner))
+                && self.is_held_by(face, triangle, corner, height)
             {
                 let anchors = [Anchor::on(shape, corner, -normal), Anchor::default()];
                 let arm = (corner - shape.centre()).as_vec3();
@@ -113,6 +112,33 @@ impl Body<'_> {
         }
     }
 
+    /// Whether this face, rather than another, is the one to hold a corner that is over it.
+    fn is_held_by(&self, face: &Face, triangle: &Triangle, corner: DVec3, height: f64) -> bool {
+        if height < -SHALLOW {
+            return self.sank_through(triangle, corner);
+        }
+        // Just inside a convex edge, the nearer face has it: a crate on a block is not pushed sideways.
+        let is_nearer = |edge: &Edge| match *edge {
+            Edge::Convex { neighbour } => {
+                self.map.triangle(self.map.face(neighbour)).height(corner) > height + OVERHANG
+            }
+            _ => false,
+        };
+        if height < -OVERHANG && face.edges.iter().any(is_nearer) {
+            return false;
+        }
+        // A corner that pokes out of the far side of a slab must be free to come back through it.
+        let path = Segment { start: self.shape.centre(), end: corner };
+        let enters = |other: Triangle| {
+            other.normal.dot(triangle.normal) < -SAME_SURFACE && other.pierced_by(&path).is_some()
+        };
+        triangle.height(path.start) >= 0.0 || !self.nearby_triangles().any(enters)
+    }
+
+    fn nearby_triangles(&self) -> impl Iterator<Item = Triangle> {
+        self.nearby.iter().map(|&index| self.map.triangle(self.map.face(index)))
+    }
+
     /// Whether a corner well behind a face got there through it. It may instead be hanging in the
     /// open under that face, or the body may be just inside a wall beside it.
     fn sank_through(&self, face: &Triangle, corner: DVec3) -> bool {
@@ -123,7 +149,7 @@ impl Body<'_> {
         let depth_behind =
             |face: &Triangle| -self.heights_over(face)[0] - TOUCH * face.normal.dot(TIES_GO);
         let mut has_crossed = false;
-        for other in self.nearby.iter().map(|&index| self.map.triangle(self.map.face(index))) {
+        for other in self.nearby_triangles() {
             if other.normal.dot(face.normal) >= SAME_SURFACE {
                 has_crossed |= other.pierced_by(&path.core).is_some();
                 continue;
@@ -186,65 +212,5 @@ impl Prism {
 
     fn holds(&self, point: DVec3) -> bool {
         self.0.iter().all(|(inward, least)| inward.dot(point) >= *least)
-    }
-}
-
-/// A sharp edge, and the normals that it can have: those between the normals of its faces.
-struct Wedge {
-    edge: Segment,
-    ends: [u32; 2],
-    /// The same face twice, for an open edge.
-    faces: [Triangle; 2],
-    is_open: bool,
-}
-
-impl Wedge {
-    fn owned_by(map: &Map, index: u32, place: usize) -> Option<Self> {
-        let face = map.face(index);
-        let other = match face.edges[place] {
-            Edge::Convex { neighbour } if index < neighbour => neighbour,
-            Edge::Open => index,
-            _ => return None,
-        };
-        let faces = [map.triangle(face), map.triangle(map.face(other))];
-        let ends = [face.vertices[place], face.vertices[(place + 1) % 3]];
-        Some(Self { edge: faces[0].edge(place), ends, faces, is_open: other == index })
-    }
-
-    fn admits(&self, map: &Map, normal: DVec3) -> bool {
-        let along = self.edge.span().normalize();
-        let lean = normal.dot(along);
-        if lean.abs() <= WEDGE {
-            return self.is_between_faces(normal, along);
-        }
-        // The nearest point is an end, which is a corner only if the map falls away all round it.
-        let corner = self.ends[usize::from(lean > 0.0)];
-        self.is_in_front(normal)
-            && map.spokes(corner).all(|spoke| normal.dot(spoke) <= WEDGE * spoke.length())
-    }
-
-    fn is_in_front(&self, normal: DVec3) -> bool {
-        self.is_open || normal.dot(self.faces[0].normal + self.faces[1].normal) >= -WEDGE
-    }
-
-    fn is_between_faces(&self, normal: DVec3, along: DVec3) -> bool {
-        let leans_over_first = normal.dot(self.faces[0].normal.cross(along)) > WEDGE;
-        let leans_over_second =
-            !self.is_open && normal.dot(along.cross(self.faces[1].normal)) > WEDGE;
-        !leans_over_first && !leans_over_second && self.is_in_front(normal)
-    }
-
-    /// `normal` made square to the edge, if that takes little and leaves it in the wedge.
-    fn squared_up(&self, normal: DVec3) -> Option<DVec3> {
-        let along = self.edge.span().normalize();
-        let is_side_on = normal.dot(along).abs() < FRAC_1_SQRT_2;
-        direction(across(normal, along))
-            .filter(|&square| is_side_on && self.is_between_faces(square, along))
-    }
-
-    /// The normal of the face whose plane `shape` is further out of.
-    fn clearer_face(&self, shape: &Convex) -> DVec3 {
-        let clearance = |face: &Triangle| face.height(shape.centre()) - shape.extent(face.normal);
-        self.faces[usize::from(clearance(&self.faces[1]) > clearance(&self.faces[0]))].normal
     }
 }

@@ -7,6 +7,7 @@ mod manifold;
 mod mesh;
 mod outline;
 mod pair;
+mod wedge;
 
 pub use manifold::{Anchor, Manifolds, Patch, Point};
 pub use mesh::against_map;

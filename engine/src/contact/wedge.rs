@@ -1,0 +1,70 @@
+//! The sharp edges of the map, and the normals that each may give.
+
+use std::f64::consts::FRAC_1_SQRT_2;
+
+use glam::DVec3;
+
+use crate::geometry::{Convex, Segment, Symmetric, Triangle};
+use crate::map::{Edge, Map};
+use crate::math::{across, direction};
+use crate::tolerance::WEDGE;
+
+/// A sharp edge, and the normals that it can have: those between the normals of its faces.
+pub struct Wedge {
+    pub edge: Segment,
+    ends: [u32; 2],
+    /// The same face twice, for an open edge.
+    pub faces: [Triangle; 2],
+    is_open: bool,
+}
+
+impl Wedge {
+    pub fn owned_by(map: &Map, index: u32, place: usize) -> Option<Self> {
+        let face = map.face(index);
+        let other = match face.edges[place] {
+            Edge::Convex { neighbour } if index < neighbour => neighbour,
+            Edge::Open => index,
+            _ => return None,
+        };
+        let faces = [map.triangle(face), map.triangle(map.face(other))];
+        let ends = [face.vertices[place], face.vertices[(place + 1) % 3]];
+        Some(Self { edge: faces[0].edge(place), ends, faces, is_open: other == index })
+    }
+
+    pub fn admits(&self, map: &Map, normal: DVec3) -> bool {
+        let along = self.edge.span().normalize();
+        let lean = normal.dot(along);
+        if lean.abs() <= WEDGE {
+            return self.is_between_faces(normal, along);
+        }
+        // The nearest point is an end, which is a corner only if the map falls away all round it.
+        let corner = self.ends[usize::from(lean > 0.0)];
+        self.is_in_front(normal)
+            && map.spokes(corner).all(|spoke| normal.dot(spoke) <= WEDGE * spoke.length())
+    }
+
+    fn is_in_front(&self, normal: DVec3) -> bool {
+        self.is_open || normal.dot(self.faces[0].normal + self.faces[1].normal) >= -WEDGE
+    }
+
+    fn is_between_faces(&self, normal: DVec3, along: DVec3) -> bool {
+        let leans_over_first = normal.dot(self.faces[0].normal.cross(along)) > WEDGE;
+        let leans_over_second =
+            !self.is_open && normal.dot(along.cross(self.faces[1].normal)) > WEDGE;
+        !leans_over_first && !leans_over_second && self.is_in_front(normal)
+    }
+
+    /// `normal` made square to the edge, if that takes little and leaves it in the wedge.
+    pub fn squared_up(&self, normal: DVec3) -> Option<DVec3> {
+        let along = self.edge.span().normalize();
+        let is_side_on = normal.dot(along).abs() < FRAC_1_SQRT_2;
+        direction(across(normal, along))
+            .filter(|&square| is_side_on && self.is_between_faces(square, along))
+    }
+
+    /// The normal of the face whose plane `shape` is further out of.
+    pub fn clearer_face(&self, shape: &Convex) -> DVec3 {
+        let clearance = |face: &Triangle| face.height(shape.centre()) - shape.extent(face.normal);
+        self.faces[usize::from(clearance(&self.faces[1]) > clearance(&self.faces[0]))].normal
+    }
+}
