@@ -103,9 +103,9 @@ impl Body<'_> {
     fn lands_in(&self, prism: &Prism, corner: DVec3, height: f64, normal: DVec3) -> bool {
         let travel = self.approach.travel;
         let closing = -normal.dot(travel);
-        if height > 0.0 && closing > height {
+        if height > 0.0 && closing > max(height - SPECULATIVE, 0.0) {
             // From well clear, only the landing counts: the corner may be set to fly past a ledge.
-            prism.holds(corner + travel * (height / closing))
+            prism.holds(corner + travel * min(height / closing, 1.0))
                 || (height <= FORESIGHT + self.approach.swing && prism.holds(corner))
         } else {
             prism.holds(corner) || (height >= -TOUCH && prism.holds(corner + travel))

@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3};
 
 use crate::geometry::{Convex, Cuboid, Cylinder, RING, RING_ORDER, Segment, Symmetric};
 use crate::math::{max, min, sign};
-use crate::tolerance::{OVERHANG, UPRIGHT};
+use crate::tolerance::{OVERHANG, SAME_POINT, UPRIGHT};
 
 /// Whether a point stays in a manifold however far it is from touching.
 #[derive(Clone, Copy, PartialEq)]
@@ -185,10 +185,12 @@ impl Flat {
         if let Some(deepest) = lean {
             visit(self.at(deepest), Keep::IfNear);
         }
+        // One step of the ring, and a little more in case the deepest is taken for a point of it.
+        let flanking = RING[1].x - SAME_POINT / self.half.x;
         for place in RING_ORDER.map(|index| RING[index]) {
             // A tilted cap always keeps the two that flank its deepest point, and the one across.
             let nearness = lean.map_or(0.0, |deepest| deepest.dot(place));
-            let is_kept = nearness >= RING[1].x - 1e-9 || nearness <= -HALF_STEP_COSINE;
+            let is_kept = nearness >= flanking || nearness <= -HALF_STEP_COSINE;
             visit(self.at(place), if is_kept { Keep::Always } else { Keep::IfNear });
         }
     }
