@@ -68,9 +68,11 @@ pub const SUBSTEP_RATE: u32 = 240;
 pub const RECOVERY: f32 = 0.2;
 /// Metres a second. The fastest that an overlap is undone.
 pub const RECOVERY_SPEED: f32 = 3.0;
-/// The share of its impulse that an overlap between two bodies gives up each substep, which makes
-/// it a damped spring. Under half of `RECOVERY`, a stack rocks for ever; higher, and it sags.
+/// The share of their impulse that two overlapping bodies give up each substep, for each point that
+/// touches, which makes them a damped spring. Lower, and a stack rocks for ever; higher, and it sags.
 pub const PAIR_SOFTNESS: f32 = 0.045;
+/// Metres. The depth at which that spring has become rigid. Smaller, and tall stacks lose their damping.
+pub const PAIR_TRAVEL: f32 = 0.005;
 /// Metres a second. The fastest that this spring gives way. Larger, and a blow sinks into a heap;
 /// smaller, and it no longer damps.
 pub const CREEP: f32 = 0.02;

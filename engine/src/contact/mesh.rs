@@ -91,11 +91,8 @@ impl Body<'_> {
             }
         };
         outline::corners(self.shape, -normal, |corner, keep| hold(self.shape, corner, keep));
-        // A blow on a corner can ask for more spin than a body may have, and then the corners fail
-        // to stop it. A ball at its heart holds however it turns.
-        let heart = self.shape.heart();
-        if self.approach.travel.length_squared() > heart.radius * heart.radius {
-            hold(&Convex::Round(heart), heart.farthest(-normal), Keep::IfNear);
+        if let Some(heart) = self.approach.heart_of(self.shape) {
+            hold(&heart, heart.farthest(-normal), Keep::IfNear);
         }
     }
 

@@ -15,6 +15,7 @@ pub use pair::{between, touching_point};
 
 use glam::DVec3;
 
+use crate::geometry::Convex;
 use crate::tolerance::SPECULATIVE;
 
 /// What may happen to a gap during the tick.
@@ -33,5 +34,14 @@ impl Approach {
     /// other can come down up to twice as fast.
     fn point_margin(&self) -> f64 {
         2.0 * self.margin - SPECULATIVE
+    }
+
+    /// A ball deep inside `shape`, if the shape is set to move further than its own thickness.
+    ///
+    /// A blow on a corner can ask for more spin than a body may have, and then its corners fail to
+    /// stop it. The ball holds however it turns.
+    fn heart_of(&self, shape: &Convex) -> Option<Convex> {
+        let heart = shape.heart();
+        (self.travel.length() > 4.0 * heart.radius).then_some(Convex::Round(heart))
     }
 }

@@ -10,8 +10,24 @@ use crate::math::min;
 use crate::shape::Material;
 use crate::tolerance::{FORESIGHT, SWEEP_STEPS};
 
-/// Adds the one patch of two shapes, if they could touch during the tick.
+/// Adds the patches of two shapes, if they could touch during the tick.
 pub fn between(
+    first: &Convex,
+    second: &Convex,
+    material: Material,
+    approach: Approach,
+    out: &mut Manifolds,
+) {
+    add_patch(first, second, material, approach, out);
+    if let Some(heart) = approach.heart_of(first) {
+        add_patch(&heart, second, material, approach, out);
+    }
+    if let Some(heart) = approach.heart_of(second) {
+        add_patch(first, &heart, material, approach, out);
+    }
+}
+
+fn add_patch(
     first: &Convex,
     second: &Convex,
     material: Material,

@@ -64,8 +64,8 @@ fn stacks() -> Probe {
             let shape = if draw.index() % 2 == 0 { cuboid(DVec3::ONE) } else { cylinder(0.4, 0.5) };
             let rate = if draw.index() / 2 % 2 == 0 { 60 } else { 30 };
             let levels = 3 + draw.below(4);
-let mut scene = on_ground(levels as u32 * rate).rate(rate);
-for level in 0..levels {
+            let mut scene = on_ground(levels as u32 * rate).rate(rate);
+            for level in 0..levels {
                 let at = draw.point_within(xyz(0.02, 0.0, 0.02)).with_y(0.51 + 1.01 * level as f64);
                 scene = scene.with_body(Body::new(format!("level{level}"), shape.clone()).at(at).turned(turn(DVec3::Y, draw.yaw())));
             }
@@ -242,13 +242,17 @@ fn islands() -> Probe {
 fn bullets() -> Probe {
     simulated(
         "bullets",
-        "A small body of any shape at 20 to 400 m/s stays on its side of a wall that has no thickness",
+        "A small body of any shape at 20 to 400 m/s stays on its side of a wall of no thickness, or of a fixed box 5 cm thick",
         |draw| {
             let shape = draw.shape(draw.index() as usize % 4, 0.03, 0.15);
+            let shape = if draw.chance(0.25) { cylinder(0.2, 0.01) } else { shape };
             let velocity = (DVec3::X + draw.point_within(xyz(0.0, 0.3, 0.3))).normalize() * draw.scale(20.0, 400.0);
             let bullet = Body::new("bullet", shape).turned(draw.rotation()).at(DVec3::NEG_X * draw.range(1.0, 3.0)).moving(velocity);
-            let wall = MapPiece::ground(64.0, 2.0).turned(turn(DVec3::Z, std::f64::consts::FRAC_PI_2));
-            Case::new(in_space(12).with_map(wall).with_body(bullet), draw.yaw())
+            let scene = match draw.chance(0.5) {
+                true => in_space(12).with_map(MapPiece::ground(256.0, 8.0).turned(turn(DVec3::Z, std::f64::consts::FRAC_PI_2))),
+                false => in_space(12).with_body(fixed("wall", cuboid(xyz(0.05, 256.0, 256.0))).at(DVec3::X * 0.025)),
+            };
+            Case::new(scene.with_body(bullet), draw.yaw())
         },
         |run, (), record| record.figure("centre_past_wall", run.most("bullet", |moment| moment.position.x)),
     )

@@ -191,7 +191,7 @@ fn against_a_step() -> Probe {
         |draw| {
             let (body, reach) = if draw.index() % 2 == 0 { (crate_on(DVec3::ZERO, 1.0, 20.0), 0.5) } else { (named("crate", barrel()), BARREL_RADIUS) };
             // Being pushed out can tip it by about its depth. Every step is taller than that.
-let (sunk, height) = (draw.scale(1e-5, 0.01), draw.scale(0.03, 1.5));
+            let (sunk, height) = (draw.scale(1e-5, 0.01), draw.scale(0.03, 1.5));
             let step = block(xyz(reach - sunk, 0.0, -2.0), xyz(3.0, height, 2.0));
             Case::new(on_ground(30).with_map(step).with_body(body), draw.yaw()).given(sunk)
         },

@@ -11,7 +11,7 @@ use super::batch::{
 use super::motion::Mover;
 use crate::math::lanes::{Lanes, Matrices, Vectors};
 use crate::tolerance::{
-    BOUNCE_SPEED, CONVERGED, CREEP, PAIR_SOFTNESS, RECOVERY_SPEED, TOUCH, UPRIGHT,
+    BOUNCE_SPEED, CONVERGED, CREEP, PAIR_SOFTNESS, PAIR_TRAVEL, RECOVERY_SPEED, TOUCH, UPRIGHT,
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -181,7 +181,7 @@ impl<L: Lanes, const SIDES: usize> Work<'_, L, SIDES> {
                     give + L::choose(
                         row.separation.above(L::ZERO),
                         L::ZERO,
-                        L::splat(PAIR_SOFTNESS),
+                        softness(row.separation),
                     )
                 });
                 patch.firmness = L::splat(1.0) / give;
@@ -301,6 +301,12 @@ impl<L: Lanes, const SIDES: usize> Row<L, SIDES> {
         self.spin_up(step, velocities);
         step
     }
+}
+
+/// The spring stiffens as it is squeezed, so that no load sinks one body far into another.
+#[inline(always)]
+fn softness<L: Lanes>(separation: L) -> L {
+    (L::splat(PAIR_SOFTNESS) + separation * L::splat(PAIR_SOFTNESS / PAIR_TRAVEL)).at_least(L::ZERO)
 }
 
 /// The unit part of `push` square to `axis`. Within `UPRIGHT` it shrinks to nothing, so a tracked
