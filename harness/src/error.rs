@@ -62,6 +62,8 @@ pub(crate) enum Error {
     NothingToCompare(String),
     #[error("no verdict: `{tool}` failed: {problem}")]
     Tool { tool: String, problem: String },
+    #[error("no verdict: {0}")]
+    NoVerdict(String),
     /// The fault lies with the code in the arm, so `bisect` can pass over it.
     #[error("no verdict: {arm} {what}{log}")]
     ArmFailed { arm: String, what: String, log: String },
@@ -97,6 +99,7 @@ impl Error {
             Error::Read { .. }
             | Error::Unfinished { .. }
             | Error::NothingToCompare(_)
+            | Error::NoVerdict(_)
             | Error::Tool { .. }
             | Error::ArmFailed { .. }
             | Error::NoProbes

@@ -36,27 +36,33 @@ pub(super) enum Why {
 
 /// Warnings about what two arms lack.
 pub(crate) fn warnings(arms: [&BTreeSet<LeftOut>; 2]) -> Vec<String> {
-    let name = |things: &mut dyn Iterator<Item = &LeftOut>| {
-        let paths: BTreeSet<_> = things.map(|thing| thing.path.display().to_string()).collect();
-        let mut named: Vec<_> = paths.iter().take(MOST_NAMED).cloned().collect();
-        if paths.len() > MOST_NAMED {
-            named.push(format!("and {}", counted((paths.len() - MOST_NAMED) as u64, "other")));
-        }
-        (!named.is_empty()).then(|| named.join(", "))
-    };
-    let of_kind = |why| name(&mut arms[0].union(arms[1]).filter(|thing| thing.why == why));
+    let of_kind = |why| names(arms[0].union(arms[1]).filter(|thing| thing.why == why));
     let warnings = [
         of_kind(Why::Submodule)
             .map(|names| format!("Submodules are left out of the arms: {names}")),
         of_kind(Why::ExportIgnore)
             .map(|names| format!("export-ignore leaves files out of an arm: {names}")),
-        name(&mut arms[0].symmetric_difference(arms[1])).map(|names| {
-            format!(
-                "What was left out differs between A and B, and that change was NOT tested: {names}"
-            )
-        }),
+        untested(arms),
     ];
     warnings.into_iter().flatten().collect()
+}
+
+/// Names what differs between two versions and is not in their arms, if anything does.
+pub(crate) fn untested(arms: [&BTreeSet<LeftOut>; 2]) -> Option<String> {
+    names(arms[0].symmetric_difference(arms[1])).map(|names| {
+        format!(
+            "What was left out differs between A and B, and that change was NOT tested: {names}"
+        )
+    })
+}
+
+fn names<'a>(things: impl Iterator<Item = &'a LeftOut>) -> Option<String> {
+    let paths: BTreeSet<_> = things.map(|thing| thing.path.display().to_string()).collect();
+    let mut named: Vec<_> = paths.iter().take(MOST_NAMED).cloned().collect();
+    if paths.len() > MOST_NAMED {
+        named.push(format!("and {}", counted((paths.len() - MOST_NAMED) as u64, "other")));
+    }
+    (!named.is_empty()).then(|| named.join(", "))
 }
 
 /// A record of `ls-files --stage`, or of `ls-tree`.

@@ -108,6 +108,16 @@ impl Arms {
     }
 }
 
+/// Fails if the two versions differ in something that their arms lack, since the same results then
+/// prove nothing.
+pub(crate) fn require_all_tested(a: &Arm, b: &Arm) -> Result<(), Error> {
+    archive::untested([&a.left_out, &b.left_out]).map_or(Ok(()), |untested| {
+        Err(Error::NoVerdict(format!(
+            "the arms agree, but they lack submodules and export-ignore files. {untested}"
+        )))
+    })
+}
+
 /// What a reader must know about two arms before trusting their comparison.
 pub(crate) fn caveats(a: &Arm, b: &Arm) -> Vec<String> {
     let mut caveats = archive::warnings([&a.left_out, &b.left_out]);

@@ -178,6 +178,9 @@ impl<'a> Comparer<'a> {
         let mut listing = Listing::create(folder.drafts())?;
         let mut comparison = self.compare(a, b, &mut listing)?;
         listing.finish()?;
+        if comparison.verdict() == Verdict::Identical && sides == Sides::TwoVersions {
+            arms::require_all_tested(&a.arm, &b.arm)?;
+        }
         let mut caveats = arms::caveats(&a.arm, &b.arm);
         match (&mut comparison, &a.arm.results, &b.arm.results) {
             (Comparison::Sweeps(diff), Results::Swept(a, _), Results::Swept(b, _)) => {

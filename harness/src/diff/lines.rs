@@ -2,9 +2,9 @@
 //!
 //! A line's shape is its text without its numbers. Lines are matched by their shape and by the whole
 //! numbers that they start with, as in `case 7 depth 0.1`. Lines that those cannot tell apart are a
-//! series, whose order counts.
+//! series, whose order counts. `moves` decides which other changes of order count.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use regex::bytes::Regex;
 use xxhash_rust::xxh3::xxh3_128;
@@ -12,6 +12,7 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::{
     Listing, Verdict,
     listing::COMMAND,
+    moves,
     number::{Number, numbers},
 };
 use crate::{error::Error, wording::clipped};
@@ -36,6 +37,9 @@ pub(crate) struct LinesDiff {
     /// The lines that only A has, and those that only B has.
     pub lone: [u64; 2],
     pub first_lone: [Vec<(u64, String)>; 2],
+    /// The lines whose place is a part of their meaning, and has changed.
+    pub moved: u64,
+    pub first_moved: Vec<(u64, String)>,
     pub ignored: u64,
     pub respelled: u64,
     pub is_reordered: bool,
@@ -50,12 +54,12 @@ pub(crate) struct NumberChange {
 }
 
 #[derive(Clone, Copy)]
-struct Line<'a> {
-    number: u64,
-    text: &'a [u8],
+pub(super) struct Line<'a> {
+    pub number: u64,
+    pub text: &'a [u8],
 }
 
-type Pair<'a> = [Line<'a>; 2];
+pub(super) type Pair<'a> = [Line<'a>; 2];
 
 impl Line<'_> {
     /// The text with each number replaced by what `spell` gives, between two line breaks.
@@ -79,7 +83,7 @@ impl Line<'_> {
 
     /// A digest of its shape, and of up to so many whole numbers at its start, the last number
     /// excepted. Spaces are left out, since columns are padded to fit their numbers.
-    fn label(&self, mut indices: usize) -> u128 {
+    pub fn label(&self, mut indices: usize) -> u128 {
         let mut label = self.rewritten(|number, is_last| {
             let is_kept = indices > 0 && number.is_index() && !is_last;
             indices = if is_kept { indices - 1 } else { 0 };
@@ -124,13 +128,20 @@ impl LinesDiff {
         }
         let (pairs, mut lone) = pair_up(lines);
         diff.is_reordered = !pairs.is_sorted_by_key(|[_, b]| b.number);
+        if diff.is_reordered {
+            let moved = moves::moved(&without_doubtful(&pairs, &lone));
+            (diff.moved, diff.first_moved) = list(moved, "moved", listing)?;
+        }
         for [a, b] in pairs {
             if !diff.compare(a, b, listing)? {
                 lone[0].push(a);
                 lone[1].push(b);
             }
         }
-        diff.list_lone(lone, listing)?;
+        for (side, lines) in lone.into_iter().enumerate() {
+            (diff.lone[side], diff.first_lone[side]) =
+                list(lines, ["removed", "added"][side], listing)?;
+        }
         if diff.numbers == 0 && diff.verdict() == Verdict::Identical {
             return Err(Error::NothingToCompare(format!(
                 "the command printed no numbers on standard output{}",
@@ -197,27 +208,30 @@ impl LinesDiff {
         Ok(())
     }
 
-    fn list_lone(&mut self, lone: [Vec<Line>; 2], listing: &mut Listing) -> Result<(), Error> {
-        for (side, mut lines) in lone.into_iter().enumerate() {
-            lines.sort_by_key(|line| line.number);
-            for line in &lines {
-                listing.change(
-                    COMMAND,
-                    line.number,
-                    ["removed", "added"][side],
-                    &String::from_utf8_lossy(line.text),
-                )?;
-            }
-            self.lone[side] = lines.len() as u64;
-            self.first_lone[side] =
-                lines.iter().take(MOST_KEPT).map(|line| (line.number, line.shown())).collect();
-        }
-        Ok(())
-    }
-
     pub fn verdict(&self) -> Verdict {
-        Verdict::new(self.changed_numbers > 0, self.lone != [0, 0])
+        Verdict::new(self.changed_numbers > 0 || self.moved > 0, self.lone != [0, 0])
     }
+}
+
+/// Writes a row for each line, and gives their count and the first of them.
+fn list(
+    mut lines: Vec<Line>,
+    change: &str,
+    listing: &mut Listing,
+) -> Result<(u64, Vec<(u64, String)>), Error> {
+    lines.sort_by_key(|line| line.number);
+    for line in &lines {
+        listing.change(COMMAND, line.number, change, &String::from_utf8_lossy(line.text))?;
+    }
+    let first = lines.iter().take(MOST_KEPT).map(|line| (line.number, line.shown()));
+    Ok((lines.len() as u64, first.collect()))
+}
+
+/// Where one more copy of a line was added or removed, there is no telling which of them it is.
+fn without_doubtful<'a>(pairs: &[Pair<'a>], lone: &[Vec<Line>; 2]) -> Vec<Pair<'a>> {
+    let doubtful: BTreeSet<_> = lone.iter().flatten().map(|line| line.text).collect();
+    let is_sure = |pair: &&Pair| !pair.iter().any(|line| doubtful.contains(line.text));
+    pairs.iter().filter(is_sure).copied().collect()
 }
 
 /// The pairs in A's order, and each side's lines that have no partner.
@@ -271,7 +285,7 @@ fn pair_series<'a>(
 mod tests {
     use super::*;
 
-    /// The changed numbers as `a>b`, then the removed and the added lines.
+    /// The changed numbers as `a>b`, then the removed, the added and the moved lines.
     fn changes(a: impl AsRef<[u8]>, b: impl AsRef<[u8]>) -> Vec<String> {
         let diff = LinesDiff::new([a.as_ref(), b.as_ref()], &[], ["", ""], &mut Listing::nowhere())
             .unwrap();
@@ -280,6 +294,7 @@ mod tests {
         for (sign, lines) in ["-", "+"].iter().zip(&diff.first_lone) {
             changes.extend(lines.iter().map(|(_, text)| format!("{sign}{text}")));
         }
+        changes.extend(diff.first_moved.iter().map(|(_, text)| format!("~{text}")));
         assert_eq!(changes.is_empty(), diff.verdict() == Verdict::Identical);
         changes
     }
@@ -298,6 +313,49 @@ mod tests {
             changes("case 1 hits 3 d 0.5\ncase 2 hits 4 d 0.7", after),
             ["0.5>0.6", "4>9", "+case 0 hits 1 d 0.1"]
         );
+    }
+
+    #[test]
+    fn lines_that_name_themselves_may_trade_places_under_one_heading() {
+        for (a, b) in [
+            ("ball 1.5\nbox 2.5", "box 2.5\nball 1.5"),
+            ("start\n  ball 1\n  box 2\nend", "start\n  box 2\n  ball 1\nend"),
+            ("a\nx 1\ny 2\nb\nx 3\ny 4", "a\ny 2\nx 1\nb\ny 4\nx 3"),
+            ("case 1 0.5 0.25\ncase 2 1.5 2", "case 2 1.5 2\ncase 1 0.5 0.25"),
+        ] {
+            assert_eq!(changes(a, b), [""; 0], "{a}");
+        }
+    }
+
+    #[test]
+    fn a_line_that_has_its_meaning_from_its_place_has_changed_when_it_moves() {
+        for (a, b) in [
+            ("ball\n0 0 1\nbox\n5 0 1", "ball\n5 0 1\nbox\n0 0 1"),
+            ("ball\nat 0 1\nbox\nat 5 1", "ball\nat 5 1\nbox\nat 0 1"),
+            ("test a\nPASS\ntest b\nFAIL", "test a\nFAIL\ntest b\nPASS"),
+            ("a\nx 1\nb\ny 2", "b\nx 1\na\ny 2"),
+            ("0 0 1\n5 0 1", "5 0 1\n0 0 1"),
+            ("at 0 0 1\nat 5 0 1", "at 5 0 1\nat 0 0 1"),
+            ("tick 1\nhit 0.5\ntick 2", "tick 1\ntick 2\nhit 0.5"),
+            ("pit 1:\nx 0.5\nhill 2:", "pit 1:\nhill 2:\nx 0.5"),
+            ("pit 1\n x 0.5\nhill 2\n y 0.5", "pit 1\n y 0.5\nhill 2\n x 0.5"),
+            ("x 1\n\ny 2", "y 2\n\nx 1"),
+        ] {
+            for found in [changes(a, b), changes(b, a)] {
+                assert!(!found.is_empty() && found.iter().all(|one| one.starts_with('~')), "{a}");
+            }
+        }
+    }
+
+    #[test]
+    fn only_the_row_that_went_under_another_heading_is_named() {
+        assert_eq!(changes("a\nx 1\ny 2\nb\nz 3\nc", "a\ny 2\nb\nz 3\nc\nx 1"), ["~x 1"]);
+    }
+
+    #[test]
+    fn an_added_section_moves_nothing() {
+        let found = changes("b\nok\nx 1\nc\nok\nx 2", "a\nok\nb\nok\nx 1\nc\nok\nx 2");
+        assert_eq!(found, ["+a", "+ok"]);
     }
 
     #[test]

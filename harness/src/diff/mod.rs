@@ -2,6 +2,7 @@
 
 pub(crate) mod lines;
 mod listing;
+mod moves;
 pub(crate) mod number;
 pub(crate) mod probe;
 pub(crate) mod sweeps;

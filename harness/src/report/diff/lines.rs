@@ -8,10 +8,14 @@ use crate::{
 
 pub(super) fn findings(diff: &LinesDiff, sides: Sides) -> Findings {
     let (lines, figures) = (counted(diff.lines, "line"), counted(diff.numbers, "figure"));
+    let moved = match diff.moved {
+        0 => String::new(),
+        moved => format!(", {} moved", grouped(moved)),
+    };
     let summary = match diff.verdict() {
         Verdict::Identical => format!("{lines}, {figures} compared"),
         _ => format!(
-            "{} of {figures} in {} of {lines}; {} added, {} removed",
+            "{} of {figures} in {} of {lines}; {} added, {} removed{moved}",
             grouped(diff.changed_numbers),
             grouped(diff.changed_lines),
             counted(diff.lone[1], "line"),
@@ -29,12 +33,20 @@ pub(super) fn findings(diff: &LinesDiff, sides: Sides) -> Findings {
                 counted(diff.respelled, "line")
             )
         }),
-        diff.is_reordered.then(|| "The lines came in another order".into()),
+        diff.is_reordered.then(|| match diff.moved {
+            0 => "The lines came in another order".into(),
+            _ => "If the order of the lines means nothing, end the command with | sort".into(),
+        }),
         is_unstable.then(|| {
             "If these lines are timings or the like, drop them with --ignore REGEX".into()
         }),
     ];
-    let sections = [numbers(diff), lone(diff, 1, "Added lines"), lone(diff, 0, "Removed lines")];
+    let sections = [
+        numbers(diff),
+        listed("Added lines", diff.lone[1], &diff.first_lone[1]),
+        listed("Removed lines", diff.lone[0], &diff.first_lone[0]),
+        listed("Moved lines", diff.moved, &diff.first_moved),
+    ];
     Findings {
         summary,
         notes: notes.into_iter().flatten().collect(),
@@ -68,11 +80,10 @@ fn numbers(diff: &LinesDiff) -> Option<Section> {
     })
 }
 
-fn lone(diff: &LinesDiff, side: usize, title: &str) -> Option<Section> {
-    let shown = &diff.first_lone[side];
+fn listed(title: &str, all: u64, shown: &[(u64, String)]) -> Option<Section> {
     let lines = shown.iter().map(|(line, text)| format!("line {line}: {text}"));
-    let facts = lines.chain(more(diff.lone[side], shown.len(), "changes.csv")).collect();
-    (diff.lone[side] > 0).then(|| Section { title: title.into(), facts, ..Section::default() })
+    let facts = lines.chain(more(all, shown.len(), "changes.csv")).collect();
+    (all > 0).then(|| Section { title: title.into(), facts, ..Section::default() })
 }
 
 fn more(all: u64, shown: usize, file: &str) -> Option<String> {

@@ -49,6 +49,7 @@ pub fn of_arms() -> Vec<Trial> {
         cargo::an_edit_to_a_vendored_dependency_is_built,
         shell::numbers_are_matched_by_their_lines_text,
         shell::another_order_or_the_arms_own_path_is_no_change,
+        shell::rows_that_trade_headings_have_changed,
         shell::twice_finds_what_is_unstable_and_ignore_drops_it,
         shell::a_failure_or_nothing_to_compare_is_no_verdict,
         shell::bad_usage_of_arms_exits_2_before_anything_runs,

@@ -25,10 +25,18 @@ run,3,count #,9007199254740992,9007199254740993,4340000000000000,434000000000000
 pub fn another_order_or_the_arms_own_path_is_no_change() {
     let project = Project::new();
     project.commit_script("echo x 1; echo y 2; pwd");
-    project.write("sim.sh", "pwd; echo y 2; echo x 1; echo z 3 >&2");
+    project.write("sim.sh", "echo y 2; echo x 1; pwd; echo z 3 >&2");
     let ran = project.run_script("diff HEAD", 0);
     assert_has(&ran.stdout, "identical: 3 lines, 2 figures compared");
     assert_has(&ran.stdout, "Standard error differs");
+}
+
+pub fn rows_that_trade_headings_have_changed() {
+    let project = Project::new();
+    project.commit_script("echo ball; echo 0 0 1; echo box; echo 5 0 1");
+    project.write("sim.sh", "echo ball; echo 5 0 1; echo box; echo 0 0 1");
+    assert_has(&project.run_script("diff HEAD", 1).stdout, "0 removed, 2 moved");
+    assert_has(&project.place.read("out/changes.csv"), "run,2,moved,0 0 1\n");
 }
 
 pub fn twice_finds_what_is_unstable_and_ignore_drops_it() {
@@ -186,7 +194,14 @@ pub fn what_is_left_out_of_an_arm_is_named() {
     assert!(!printed.contains("NOT tested"), "{printed}");
 
     project.write("data/table", "2");
+    assert_has(&project.run_script("diff HEAD", 3).stderr, "NOT tested: data/table\n");
+    assert_has(&project.place.read("out/run.json"), "\"identical\": null");
+    project.commit("table");
+    assert_has(&project.run_script("bisect HEAD~ HEAD", 3).stderr, "NOT tested: data/table\n");
     project.write("vendor/file", "edited");
-    project.run_script("diff HEAD", 0);
+    assert_has(&project.run_script("diff HEAD", 3).stderr, "NOT tested: vendor\n");
+
+    project.write("sim.sh", "echo x 2");
+    project.run_script("diff HEAD~", 1);
     assert_has(&project.place.read("out/summary.md"), "NOT tested: data/table, vendor");
 }
