@@ -22,6 +22,7 @@
 
 mod arms;
 mod case;
+mod catalogue;
 mod cell;
 mod cli;
 mod diff;
@@ -33,6 +34,7 @@ mod folder;
 mod git;
 mod histogram;
 mod inputs;
+mod mutants;
 mod outcome;
 mod panics;
 mod probe;

@@ -49,6 +49,11 @@ impl Cache {
         Ok(Cache { folder, most_bytes })
     }
 
+    /// The folders in which tools are kept, where they are never evicted: this cache's, then the usual.
+    pub fn homes(&self) -> Vec<PathBuf> {
+        vec![self.folder.with_file_name(""), default_folder()]
+    }
+
     fn lock(&self) -> io::Result<File> {
         let lock = lock_file(&self.folder.join("lock"))?;
         lock.lock().map(|()| lock)

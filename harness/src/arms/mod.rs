@@ -4,6 +4,7 @@
 //! can run another's code. This module knows nothing of how results are compared.
 
 mod archive;
+mod bench;
 mod cache;
 mod cargo;
 mod environment;
@@ -19,9 +20,11 @@ use std::{collections::BTreeSet, path::PathBuf};
 
 use crate::{cli::note, error::Error, folder::RecordedRun};
 use archive::{Archive, LeftOut};
+pub(crate) use bench::Bench;
 pub(crate) use cache::Cache;
 use cache::Slot;
 pub(crate) use cargo::Choice;
+pub(crate) use process::{Group, end_of};
 pub(crate) use program::{Program, Sweeping};
 pub(crate) use repo::{Repo, Revision};
 pub(crate) use shell::Printed;

@@ -93,7 +93,7 @@ impl Job<'_> {
 }
 
 /// The last lines of some logs, to follow a sentence.
-pub(super) fn end_of(logs: &[PathBuf]) -> String {
+pub(crate) fn end_of(logs: &[PathBuf]) -> String {
     let lines = logs.iter().flat_map(|log| last_lines(log));
     match lines.map(|line| format!("\n  {line}")).collect::<String>() {
         end if end.is_empty() => end,
@@ -113,8 +113,8 @@ fn last_lines(log: &Path) -> Vec<String> {
 }
 
 /// A child and all that it starts, killed when this is dropped or when we die.
-struct Group {
-    child: Child,
+pub(crate) struct Group {
+    pub child: Child,
     watchdog: Option<Child>,
 }
 
@@ -122,7 +122,7 @@ impl Group {
     /// The group is led by a shell that waits on a pipe from us, and kills the group when that
     /// closes. Unlike a signal handler, this works however we end, even by SIGKILL.
     #[cfg(unix)]
-    fn start(command: &mut Command) -> io::Result<Group> {
+    pub fn start(command: &mut Command) -> io::Result<Group> {
         use std::os::unix::process::CommandExt;
         let mut shell = Command::new("/bin/sh");
         shell.args(["-c", "trap '' HUP INT TERM; read line; kill -s KILL 0"]).process_group(0);
@@ -134,7 +134,7 @@ impl Group {
 
     /// Here Ctrl-C reaches every process of the console.
     #[cfg(not(unix))]
-    fn start(command: &mut Command) -> io::Result<Group> {
+    pub fn start(command: &mut Command) -> io::Result<Group> {
         Ok(Group { child: command.spawn()?, watchdog: None })
     }
 }

@@ -57,15 +57,28 @@ pub(super) struct Options {
     /// Run the arms even if the cache has their results
     #[arg(long)]
     fresh: bool,
-    /// Where arms are built and kept [default: firkin, in the user's cache folder]
+    #[command(flatten)]
+    caching: Caching,
+    /// The folder for the results: new, empty, or an earlier diff's [default: reports/runs/TIME-COMMIT]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+}
+
+#[derive(Clone, Debug, clap::Args)]
+#[command(about = None, long_about = None)]
+pub(super) struct Caching {
+    /// Where copies of the code are built and kept [default: firkin, in the user's cache folder]
     #[arg(long, value_name = "DIR", env = "FIRKIN_CACHE")]
     cache: Option<PathBuf>,
     /// The most that the cache keeps, in MiB
     #[arg(long, value_name = "N", env = "FIRKIN_CACHE_MIB", default_value_t = 4096)]
     cache_mib: u32,
-    /// The folder for the results: new, empty, or an earlier diff's [default: reports/runs/TIME-COMMIT]
-    #[arg(long, value_name = "DIR")]
-    pub out: Option<PathBuf>,
+}
+
+impl Caching {
+    pub fn open(&self, checkout: &Path) -> Result<Cache, Error> {
+        Cache::open(self.cache.as_deref(), u64::from(self.cache_mib) << 20, checkout)
+    }
 }
 
 impl Options {
@@ -123,8 +136,7 @@ impl<'a> Comparer<'a> {
         repo: Repo,
         commit: Option<&str>,
     ) -> Result<(Self, DiffFolder), Error> {
-        let cache =
-            Cache::open(options.cache.as_deref(), u64::from(options.cache_mib) << 20, &repo.root)?;
+        let cache = options.caching.open(&repo.root)?;
         let folder = DiffFolder::start(options.out.as_deref(), commit)?;
         let out = fs::canonicalize(&folder.path).map_err(Error::writing(&folder.path))?;
         let arms = Arms { repo, cache, recipe: options.recipe(harness), out };

@@ -4,8 +4,11 @@ mod bisect;
 mod comparing;
 mod diff;
 mod list;
+mod merge;
+mod mutants;
 mod progress;
 mod replay;
+mod rules;
 mod sweep;
 
 use std::{
@@ -92,6 +95,12 @@ pub enum Command {
     Diff(diff::Diff),
     /// Find the first commit at which the figures changed
     Bisect(bisect::Bisect),
+    /// Show the rule catalogue, and fail if it is stale
+    Rules(rules::Rules),
+    /// Break the code in one place at a time, and report what no check notices
+    Mutants(mutants::Mutants),
+    /// Join the shards of a mutation run
+    Merge(merge::Merge),
 }
 
 impl Command {
@@ -103,6 +112,9 @@ impl Command {
             Command::Replay(replay) => replay.execute(harness),
             Command::Diff(diff) => diff.execute(harness),
             Command::Bisect(bisect) => bisect.execute(harness),
+            Command::Rules(rules) => rules.execute(harness),
+            Command::Mutants(mutants) => mutants.execute(harness),
+            Command::Merge(merge) => merge.execute(),
         });
         result.unwrap_or_else(|error| complain(&error)).into()
     }

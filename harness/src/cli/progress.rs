@@ -19,6 +19,7 @@ const LINE_SECONDS: u64 = 2;
 
 pub(super) struct Progress {
     cases: u64,
+    noun: &'static str,
     started: Instant,
     bar: ProgressBar,
     /// In seconds from the start.
@@ -27,11 +28,17 @@ pub(super) struct Progress {
 
 impl Progress {
     pub fn start(cases: u64) -> Self {
+        Progress::of(cases, "case")
+    }
+
+    /// Through so many of anything.
+    pub fn of(cases: u64, noun: &'static str) -> Self {
         let style = ProgressStyle::with_template("{bar:30} {percent:>3}%  {wide_msg}")
             .expect("the template is well formed");
         let bar = ProgressBar::new(BAR_STEPS).with_style(style);
         let progress = Progress {
             cases,
+            noun,
             started: Instant::now(),
             bar: bar.with_finish(ProgressFinish::AndClear),
             next_line: AtomicU64::new(LINE_SECONDS),
@@ -40,9 +47,14 @@ impl Progress {
         progress
     }
 
+    /// A line that stays, above the bar.
+    pub fn note(&self, line: impl std::fmt::Display) {
+        self.bar.suspend(|| note(line));
+    }
+
     pub fn show(&self, status: Status) {
         let mut message =
-            format!("{} of {}", grouped(status.cases_done), counted(self.cases, "case"));
+            format!("{} of {}", grouped(status.cases_done), counted(self.cases, self.noun));
         let elapsed = self.started.elapsed();
         if let Some(left) = status.time_left {
             message += &format!(", {} left", HumanDuration(left.max(Duration::from_secs(1))));

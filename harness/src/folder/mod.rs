@@ -2,6 +2,7 @@
 
 mod diff;
 mod manifest;
+mod mutants;
 mod recorded;
 mod reuse;
 pub(crate) mod rows;
@@ -20,6 +21,7 @@ use serde::Serialize;
 use crate::{Outcome, Probe, cell::Cells, error::Error};
 pub(crate) use diff::{DiffFolder, Origin};
 pub(crate) use manifest::Manifest;
+pub(crate) use mutants::{MutantsFolder, MutationRun, Subject, is_manifest};
 pub(crate) use recorded::{RecordedProbe, RecordedRun};
 pub(crate) use source::Source;
 

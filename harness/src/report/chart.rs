@@ -20,9 +20,9 @@ pub(super) const BOTTOM: i32 = SIZE.1 as i32 - 24;
 const ONE_CASE: f64 = 0.5;
 
 pub(super) const HELD: RGBColor = RGBColor(0x3d, 0x76, 0xb8);
-const ZERO: RGBColor = RGBColor(0x9d, 0xb4, 0xcf);
-const FAILED: RGBColor = RGBColor(0xc0, 0x2b, 0x22);
-const GOAL: RGBColor = RGBColor(0x1a, 0x74, 0x3c);
+pub(super) const ZERO: RGBColor = RGBColor(0x9d, 0xb4, 0xcf);
+pub(super) const FAILED: RGBColor = RGBColor(0xc0, 0x2b, 0x22);
+pub(super) const GOAL: RGBColor = RGBColor(0x1a, 0x74, 0x3c);
 pub(super) const INK: RGBColor = RGBColor(0x58, 0x62, 0x6e);
 pub(super) const GRID: RGBColor = RGBColor(0xe6, 0xe9, 0xed);
 

@@ -4,6 +4,8 @@ mod chart;
 mod curves;
 pub(crate) mod diff;
 mod layout;
+pub(crate) mod mutants;
+mod section;
 
 use askama::Template;
 use rayon::prelude::*;

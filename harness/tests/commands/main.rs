@@ -15,8 +15,10 @@ macro_rules! trials {
     };
 }
 
-// Declared after the macro, which it uses.
+// Declared after the macro, which they use.
 mod diff;
+#[cfg(unix)]
+mod mutants;
 
 fn trial(name: &str, test: fn()) -> Trial {
     Trial::test(name, move || {
@@ -55,5 +57,7 @@ fn main() -> ExitCode {
     trials.extend(diff::of_folders());
     #[cfg(unix)]
     trials.extend(diff::of_arms());
+    #[cfg(unix)]
+    trials.extend(mutants::all());
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }

@@ -19,6 +19,10 @@ pub fn main(role: &str) -> ExitCode {
         "sim" => Harness::new("sim", crate::diff::sim::probes()).main(),
         "tests" => test_main(probes()),
         "twins" => Harness::new("sim", [check("twin"), check("Twin")]).main(),
+        "scales" => {
+            let scales = Probe::new("scales", "", |_| (), |_, _| {}).rules(&["weight"]);
+            Harness::new("sim", [scales]).main()
+        }
         "empty" => Harness::new("sim", Vec::<Probe>::new()).main(),
         _ => panic!("no such role"),
     }

@@ -6,6 +6,7 @@ mod text;
 
 use askama::Template;
 
+use super::section::{Picture, Section};
 use crate::{
     diff::{Comparison, Verdict},
     folder::Origin,
@@ -22,22 +23,6 @@ pub(crate) struct Report {
     /// What a reader should know before trusting the verdict.
     notes: Vec<String>,
     sections: Vec<Section>,
-}
-
-#[derive(Default)]
-struct Section {
-    title: String,
-    facts: Vec<String>,
-    /// The first row is the header. Empty if there is no table.
-    table: Vec<Vec<String>>,
-    /// Shown on the page alone, two to a row.
-    charts: Vec<Picture>,
-}
-
-struct Picture {
-    title: String,
-    caption: String,
-    svg: String,
 }
 
 /// What the two sides are.

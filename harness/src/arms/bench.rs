@@ -1,0 +1,137 @@
+//! A bench: a copy of the working tree that may be edited, with a target directory that stays warm.
+//!
+//! Unlike an arm's, its target directory sees many versions of the code. So every file is given the
+//! present time when it is unpacked, and cargo rebuilds all that does not come from a registry.
+
+use std::{
+    ffi::OsStr,
+    fs::{self, File},
+    io,
+    path::{Path, PathBuf},
+    process::Command,
+    time::SystemTime,
+};
+
+use super::{
+    Repo, Revision,
+    archive::{self, Archive},
+    cache::{Cache, Slot},
+    environment::{self, Environment},
+    key::{Key, digest_of_file, files_under},
+    process::Job,
+    seed::TARGET,
+};
+use crate::{error::Error, git};
+
+pub(crate) struct Bench {
+    /// The copy of the workspace's root.
+    pub root: PathBuf,
+    /// Of the copied files. Run folders among them are left out.
+    pub digest: String,
+    /// What the copy lacks.
+    pub warnings: Vec<String>,
+    environment: Environment,
+    slot: Slot,
+    _work: File,
+}
+
+impl Bench {
+    /// Copies the workspace at `root`, a real path, with the rest of the `repo` that tracks it.
+    pub fn set_up(cache: &Cache, root: &Path, repo: Option<&Repo>) -> Result<Bench, Error> {
+        let (slot, _work) = free_slot(cache, root)?;
+        let scratch = cache.scratch()?;
+        let repo = match repo {
+            Some(repo) => repo,
+            None => &stand_in_repo(root, &scratch.path.join("repo"))?,
+        };
+        let archive = Archive::make(repo, &Revision::WorkingTree, cache.scratch()?, &slot.path)?;
+        let source = slot.path.join("source");
+        archive.unpack(&source)?;
+        let digest = freshen(&source).map_err(Error::writing(&source))?.to_string();
+
+        let mut environment = Environment::new(&archive, &repo.root, &source);
+        environment.set("CARGO_TARGET_DIR", slot.path.join(TARGET));
+        environment.set("CARGO_BUILD_BUILD_DIR", slot.path.join(TARGET));
+        let warnings = archive::warnings([&archive.left_out; 2]);
+        let root = source.join(&repo.prefix).components().collect();
+        Ok(Bench { root, digest, warnings, environment, slot, _work })
+    }
+
+    /// A place for a file of this run's own, outside the copy.
+    pub fn scratch(&self, name: &str) -> PathBuf {
+        self.slot.path.join(name)
+    }
+
+    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        self.environment.command(program, &self.root)
+    }
+
+    /// Runs a tool to its end, showing its progress, and gives what it printed.
+    pub fn output(&self, what: &str, command: &mut Command) -> Result<String, Error> {
+        let job = Job { arm: what, folder: &self.slot.path };
+        match job.run(command)? {
+            status if status.success() => {
+                fs::read_to_string(job.stdout()).map_err(Error::reading(&job.stdout()))
+            }
+            status => Err(job.failed_showing(format!("failed ({status})"), &[job.stderr()])),
+        }
+    }
+}
+
+/// Runs at the same time, such as shards, each get a slot of their own.
+fn free_slot(cache: &Cache, root: &Path) -> Result<(Slot, File), Error> {
+    const MOST_AT_ONCE: usize = 256;
+    let family = Key::default().with(root).with(environment::build_key());
+    for lane in 0..MOST_AT_ONCE {
+        let slot = cache.slot(&format!("bench-{family}-{lane}"))?;
+        if let Some(work) = slot.try_work() {
+            return Ok((slot, work));
+        }
+    }
+    Err(Error::Usage(format!("{MOST_AT_ONCE} mutation runs already share this cache")))
+}
+
+/// Git decides what is copied, so a project that it does not track is first put in a repository.
+fn stand_in_repo(root: &Path, folder: &Path) -> Result<Repo, Error> {
+    copy_sources(root, folder).map_err(Error::reading(root))?;
+    git::text(git::command(folder).args(["init", "--quiet"]))?;
+    Repo::open(folder)
+}
+
+fn copy_sources(from: &Path, to: &Path) -> io::Result<()> {
+    fs::create_dir(to)?;
+    for entry in fs::read_dir(from)? {
+        let entry = entry?;
+        let (original, copy, kind) = (entry.path(), to.join(entry.file_name()), entry.file_type()?);
+        if entry.file_name() == ".git" || original.join("CACHEDIR.TAG").exists() {
+            continue;
+        } else if kind.is_dir() {
+            copy_sources(&original, &copy)?;
+        } else if kind.is_file() {
+            fs::copy(&original, &copy)?;
+        } else if kind.is_symlink() {
+            #[cfg(unix)]
+            std::os::unix::fs::symlink(fs::read_link(&original)?, &copy)?;
+        }
+    }
+    Ok(())
+}
+
+/// Gives every file the present time, and digests them.
+fn freshen(source: &Path) -> io::Result<Key> {
+    let files = files_under(source)?;
+    let manifests = files.iter().filter(|file| crate::folder::is_manifest(&source.join(file)));
+    let run_folders: Vec<_> = manifests.filter_map(|manifest| manifest.parent()).collect();
+    let (now, mut key) = (SystemTime::now(), Key::default());
+    for file in files.iter().filter(|file| !run_folders.iter().any(|run| file.starts_with(run))) {
+        let path = source.join(file);
+        key = key.with(file);
+        if let Ok(target) = fs::read_link(&path) {
+            key = key.with(target);
+        } else {
+            File::open(&path)?.set_modified(now)?;
+            key = key.with(digest_of_file(&path)?.to_string());
+        }
+    }
+    Ok(key)
+}

@@ -1,0 +1,230 @@
+//! `mutants`: a mutation run and its survival report.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::{Path, PathBuf},
+    time::Instant,
+};
+
+use clap::value_parser;
+use xxhash_rust::xxh3::xxh3_128;
+
+use super::{Harness, comparing::Caching, note, print, progress::Progress};
+use crate::{
+    Exit,
+    arms::Bench,
+    catalogue::Catalogue,
+    error::Error,
+    folder::{MutantsFolder, MutationRun, Subject},
+    mutants::{
+        Config, Judgement, Lab, Plan, Project, Selection, Shard, TOOL_VERSION, Tool, gather,
+    },
+    report::mutants::Report,
+    runner::Status,
+    wording::{counted, printable, quoted},
+};
+
+#[derive(Clone, Debug, clap::Args)]
+pub struct Mutants {
+    /// The Cargo project to mutate [default: the workspace of the current folder]
+    #[arg(long, value_name = "DIR")]
+    repo: Option<PathBuf>,
+    /// The catalogue's folder, from the workspace's root [default: probes/rules, if it exists]
+    #[arg(long, value_name = "DIR")]
+    catalogue: Option<PathBuf>,
+    /// What builds and tests the generated mutants
+    #[arg(long, default_value = "cargo-mutants", value_parser = ["cargo-mutants"])]
+    runner: String,
+    #[command(flatten)]
+    selection: Selection,
+    /// Try only every N-th mutant, from the K-th; K counts from 0. `merge` joins the shards
+    #[arg(long, value_name = "K/N", default_value_t = Shard::WHOLE)]
+    shard: Shard,
+    /// Print the names of the chosen mutants, and try none
+    #[arg(long, conflicts_with_all = ["resume", "out", "since"])]
+    list: bool,
+    /// Keep the verdicts of the run in --out, or else of the latest run that is like this one
+    #[arg(long)]
+    resume: bool,
+    /// Stop a mutant whose tests take more MiB than this, and more than four times the baseline's
+    #[arg(long, value_name = "MIB", default_value_t = 2048, value_parser = value_parser!(u64).range(32..))]
+    memory: u64,
+    #[command(flatten)]
+    since: Since,
+    #[command(flatten)]
+    caching: Caching,
+    /// The run folder: new, empty, or an earlier mutation run's [default: reports/runs/TIME-COMMIT]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+#[derive(Clone, Debug, clap::Args)]
+#[command(about = None, long_about = None)]
+pub(super) struct Since {
+    /// Report what is new since the mutation run in this folder
+    #[arg(long, value_name = "DIR")]
+    since: Option<PathBuf>,
+}
+
+impl Since {
+    pub fn named(&self) -> Result<Option<MutationRun>, Error> {
+        self.since.as_deref().map(MutationRun::open).transpose()
+    }
+}
+
+impl Mutants {
+    pub(super) fn execute(&self, harness: &Harness) -> Result<Exit, Error> {
+        if !cfg!(unix) {
+            return Err(Error::NoVerdict("a mutation run needs Unix's process groups".into()));
+        }
+        let project = Project::open(self.repo.as_deref())?;
+        let earlier = self.since.named()?;
+        let cache = self.caching.open(project.checkout())?;
+        let bench = Bench::set_up(&cache, &project.root, project.repo.as_ref())?;
+        bench.warnings.iter().for_each(|warning| note(format_args!("Note: {warning}")));
+        let catalogue =
+            Catalogue::find(&bench.root, self.catalogue.as_deref())?.unwrap_or_default();
+        let config = Config::read(&bench.root)?;
+        let files = &self.selection.file;
+        let globs = if files.is_empty() { &config.examine_globs } else { files };
+        let tool = Tool::new(&bench, &config, globs, cache.homes());
+        let plan = gather(&project, &bench.root, &catalogue, &self.selection, &tool)?;
+        for problem in &plan.stale {
+            note(format_args!("stale: {}", printable(problem)));
+        }
+        if plan.mutants.is_empty() {
+            return Err(Error::NoVerdict("no mutants were selected, so nothing was tested".into()));
+        }
+        if self.list {
+            let share = self.shard.share(plan.mutants.len());
+            print(&share.map(|it| printable(&plan.mutants[it].name) + "\n").collect::<String>())?;
+            return Ok(Exit::Held);
+        }
+
+        let subject = self.subject(harness, &project, &bench, &plan)?;
+        let earlier = earlier.or_else(|| self.last_report(&subject));
+        let resumed = self.resumed(&subject)?;
+        let out = self.out.clone().or(resumed.as_ref().map(|run| run.path.clone()));
+        let kept = resumed.map(|run| run.judged).unwrap_or_default();
+        let folder = MutantsFolder::start(out.as_deref(), subject, &plan, &kept)?;
+        let mut lab = Lab::new(&bench, &config, &plan, &tool, self.memory)?;
+        self.judge_the_rest(&mut lab, &plan, &folder, &kept)?;
+        answer(folder, lab.tests(), earlier.as_ref())
+    }
+
+    fn subject(
+        &self,
+        harness: &Harness,
+        project: &Project,
+        bench: &Bench,
+        plan: &Plan,
+    ) -> Result<Subject, Error> {
+        let compiler = bench.output("rustc", bench.command("rustc").arg("-vV"))?;
+        let line =
+            |start| compiler.lines().find(|line| line.starts_with(start)).unwrap_or_default();
+        let contents = serde_json::to_vec(&(&bench.digest, plan)).expect("it is plain data");
+        let mut command = format!("{} mutants", harness.launcher());
+        for (flag, path) in [("--repo", &self.repo), ("--catalogue", &self.catalogue)] {
+            command
+                .extend(path.iter().map(|it| format!(" {flag}={}", quoted(&it.to_string_lossy()))));
+        }
+        let source = project.source();
+        Ok(Subject {
+            project: project.name(),
+            commit: source.commit,
+            dirty: source.dirty,
+            toolchain: line("rustc ").to_owned(),
+            target: line("host: ").trim_start_matches("host: ").to_owned(),
+            cargo_mutants: self.selection.wants_generated().then(|| TOOL_VERSION.into()),
+            seed: self.selection.seed,
+            digest: format!("{:032x}", xxh3_128(&contents)),
+            shard: self.shard,
+            command,
+        })
+    }
+
+    /// The run in `--out`, if there is one.
+    fn run_in_out(&self) -> Option<&Path> {
+        self.out.as_deref().filter(|out| MutationRun::is_in(out))
+    }
+
+    /// The report that this one replaces, or else the project's latest in the default place.
+    fn last_report(&self, subject: &Subject) -> Option<MutationRun> {
+        let Some(_) = self.out else {
+            return MutationRun::latest(|it| it.finished && it.subject.project == subject.project);
+        };
+        MutationRun::open(self.run_in_out()?).ok().filter(|run| run.manifest.finished)
+    }
+
+    fn resumed(&self, subject: &Subject) -> Result<Option<MutationRun>, Error> {
+        if !self.resume {
+            return Ok(None);
+        }
+        let is_same =
+            |other: &Subject| other.digest == subject.digest && other.shard == subject.shard;
+        let run = match &self.out {
+            Some(_) => self.run_in_out().map(MutationRun::open).transpose()?,
+            None => MutationRun::latest(|manifest| is_same(&manifest.subject)),
+        };
+        match &run {
+            None => note("There is no run to resume, so this one starts from the beginning"),
+            Some(run) if is_same(&run.manifest.subject) => {
+                let kept = counted(run.judged.len() as u64, "verdict");
+                note(format_args!("Resuming {}, with {kept} kept", run.path.display()));
+            }
+            Some(run) => {
+                let reason =
+                    "cannot be resumed, since the files or the options have changed".into();
+                return Err(Error::FolderTaken { path: run.path.clone(), reason });
+            }
+        }
+        Ok(run)
+    }
+
+    fn judge_the_rest(
+        &self,
+        lab: &mut Lab,
+        plan: &Plan,
+        folder: &MutantsFolder,
+        kept: &BTreeMap<usize, Judgement>,
+    ) -> Result<(), Error> {
+        let share = self.shard.share(plan.mutants.len());
+        let (done, left): (Vec<_>, Vec<_>) = share.partition(|index| kept.contains_key(index));
+        let mutants: Vec<_> = done.iter().chain(&left).map(|&index| &plan.mutants[index]).collect();
+        note(format_args!("Verifying the baseline for {}", counted(left.len() as u64, "mutant")));
+        lab.verify_baseline(&mutants)?;
+
+        let (progress, started) = (Progress::of(left.len() as u64, "mutant"), Instant::now());
+        for (count, &index) in (1..).zip(&left) {
+            let mutant = &plan.mutants[index];
+            let judgement = lab.judge(mutant)?;
+            folder.record(index, &judgement, lab.log().as_bytes())?;
+            progress.note(format_args!("{:10} {}", judgement.verdict, printable(&mutant.name)));
+            let time_left = Some(started.elapsed() / count * (left.len() as u32 - count));
+            progress.show(Status { cases_done: count.into(), time_left });
+        }
+        drop(progress);
+
+        note("Verifying the baseline again");
+        lab.verify_again(&mutants)
+            .or_else(|error| folder.keep_only(&BTreeMap::new()).and(Err(error)))
+    }
+}
+
+/// Writes the reports, and prints the answer.
+pub(super) fn answer(
+    folder: MutantsFolder,
+    tests: BTreeSet<String>,
+    earlier: Option<&MutationRun>,
+) -> Result<Exit, Error> {
+    let run = folder.finish(tests, |run| Report::new(run, earlier).files())?;
+    let report = Report::new(&run, earlier);
+    print(&format!("{}Report: {}\n", report.terminal(), run.path.join("index.html").display()))?;
+    match run.findings() {
+        findings if !findings.held() => Ok(Exit::Found),
+        findings if findings.is_vacuous() && run.manifest.subject.shard == Shard::WHOLE => {
+            Err(Error::NoVerdict("none of the mutants compiles, so nothing was tested".into()))
+        }
+        _ => Ok(Exit::Held),
+    }
+}

@@ -1,0 +1,159 @@
+//! What a finished run shows: of each rule, each module and each check.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Judgement, Mutant, Origin, Plan, Verdict};
+use crate::catalogue::{Rule, is_check};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Row<'a> {
+    /// Its place in the plan, by which its log is named.
+    pub index: usize,
+    pub mutant: &'a Mutant,
+    pub judgement: &'a Judgement,
+}
+
+impl Row<'_> {
+    pub fn survived(&self) -> bool {
+        self.judgement.verdict == Verdict::Survived
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Counts([u64; 5]);
+
+impl Counts {
+    fn of<'a>(rows: impl IntoIterator<Item = &'a Row<'a>>) -> Counts {
+        let mut counts = Counts::default();
+        rows.into_iter().for_each(|row| counts.0[row.judgement.verdict as usize] += 1);
+        counts
+    }
+
+    pub fn get(&self, verdict: Verdict) -> u64 {
+        self.0[verdict as usize]
+    }
+
+    pub fn total(&self) -> u64 {
+        self.0.iter().sum()
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Pinning {
+    /// No mutant of it survived, and one of its own checks killed some.
+    Pinned,
+    /// A mutant of it survived.
+    Loose,
+    /// None survived, but none was killed by a check of its own.
+    ByOthers,
+    /// The run had no mutant that says anything of it.
+    Untried,
+}
+
+pub(crate) struct RuleFindings<'a> {
+    pub rule: &'a Rule,
+    pub rows: Vec<Row<'a>>,
+    pub counts: Counts,
+    /// Those of its own checks that killed a mutant of it.
+    pub pinned_by: BTreeSet<&'a str>,
+    pub pinning: Pinning,
+}
+
+/// How the survivors differ from those of an earlier run.
+pub(crate) struct News<'a> {
+    /// Each with the verdict that it had, if it was tried.
+    pub survivors: Vec<(Row<'a>, Option<Verdict>)>,
+    pub mended: Vec<Row<'a>>,
+}
+
+pub(crate) struct Findings<'a> {
+    pub plan: &'a Plan,
+    /// In the order of the plan.
+    pub rows: Vec<Row<'a>>,
+}
+
+impl<'a> Findings<'a> {
+    pub fn new(plan: &'a Plan, judged: &'a BTreeMap<usize, Judgement>) -> Self {
+        let row = |(&index, judgement)| Row { index, mutant: &plan.mutants[index], judgement };
+        Findings { plan, rows: judged.iter().map(row).collect() }
+    }
+
+    pub fn counts(&self) -> Counts {
+        Counts::of(&self.rows)
+    }
+
+    pub fn held(&self) -> bool {
+        !self.rows.iter().any(Row::survived) && self.flags().is_empty()
+    }
+
+    /// Whether no mutant got as far as a test.
+    pub fn is_vacuous(&self) -> bool {
+        self.rows.iter().all(|row| row.judgement.verdict == Verdict::Unviable)
+    }
+
+    /// Each way in which the catalogue is wrong.
+    pub fn flags(&self) -> Vec<String> {
+        let flag = |Row { mutant, judgement, .. }: &Row| {
+            let (name, verdict) = (&mutant.name, judgement.verdict);
+            if verdict != Verdict::Equivalent && mutant.equivalent.is_some() {
+                Some(format!("`{name}` is listed as equivalent, but its verdict is {verdict}"))
+            } else if verdict == Verdict::Unviable && mutant.origin == Origin::Named {
+                Some(format!("`{name}` does not compile: {}", judgement.detail.as_ref()?))
+            } else {
+                None
+            }
+        };
+        self.plan.stale.iter().cloned().chain(self.rows.iter().filter_map(flag)).collect()
+    }
+
+    pub fn rules(&self) -> Vec<RuleFindings<'a>> {
+        self.plan.rules.iter().map(|rule| self.of_rule(rule)).collect()
+    }
+
+    fn of_rule(&self, rule: &'a Rule) -> RuleFindings<'a> {
+        let rows: Vec<_> =
+            self.rows.iter().filter(|row| row.mutant.rules.contains(&rule.id)).copied().collect();
+        let killers = rows.iter().flat_map(|row| &row.judgement.killed_by).map(String::as_str);
+        let pinned_by: BTreeSet<_> =
+            killers.filter(|test| rule.checks.iter().any(|check| is_check(check, test))).collect();
+        let pinning = if rows.iter().any(Row::survived) {
+            Pinning::Loose
+        } else if !pinned_by.is_empty() {
+            Pinning::Pinned
+        } else if rows.iter().any(|row| row.judgement.verdict.is_caught()) {
+            Pinning::ByOthers
+        } else {
+            Pinning::Untried
+        };
+        RuleFindings { rule, counts: Counts::of(&rows), rows, pinned_by, pinning }
+    }
+
+    /// By source file.
+    pub fn modules(&self) -> BTreeMap<&'a str, Counts> {
+        let of_file = |file| Counts::of(self.rows.iter().filter(|row| row.mutant.file == file));
+        let files: BTreeSet<_> = self.rows.iter().map(|row| row.mutant.file.as_str()).collect();
+        files.into_iter().map(|file| (file, of_file(file))).collect()
+    }
+
+    /// Those of `tests` that failed for no mutant.
+    pub fn idle<'t>(&self, tests: &'t BTreeSet<String>) -> Vec<&'t str> {
+        let killers: BTreeSet<_> =
+            self.rows.iter().flat_map(|it| &it.judgement.killed_by).collect();
+        tests.iter().filter(|test| !killers.contains(test)).map(String::as_str).collect()
+    }
+
+    pub fn news_since(&self, earlier: &Findings) -> News<'a> {
+        let verdicts: BTreeMap<_, _> =
+            earlier.rows.iter().map(|row| (&row.mutant.id, row.judgement.verdict)).collect();
+        let mut news = News { survivors: Vec::new(), mended: Vec::new() };
+        for row in &self.rows {
+            let then = verdicts.get(&row.mutant.id).copied();
+            match (then == Some(Verdict::Survived), row.survived()) {
+                (false, true) => news.survivors.push((*row, then)),
+                (true, false) => news.mended.push(*row),
+                _ => {}
+            }
+        }
+        news
+    }
+}

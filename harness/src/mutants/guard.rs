@@ -1,0 +1,191 @@
+//! Runs cargo on mutated code: within limits of time and memory, and leaving no process behind.
+
+use std::{
+    env,
+    ffi::OsStr,
+    fs::{self, File},
+    io,
+    path::PathBuf,
+    process::{Command, Stdio},
+    thread,
+    time::Duration,
+};
+
+use super::{
+    Config,
+    config::Stage,
+    meter::{Meter, Usage},
+};
+use crate::{
+    arms::{Bench, Group, end_of},
+    error::Error,
+};
+
+const POLL: Duration = Duration::from_millis(25);
+const MOST_LOG_MIB: u64 = 128;
+/// A build is only stopped if it would never end.
+const BUILD_LIMITS: Limits = Limits { seconds: 7200.0, mebibytes: u64::MAX };
+
+/// Set for every test, so that its log can be read, and so that one mutant leaves nothing for the
+/// next to trip on.
+const VARIABLES: [(&str, &str); 9] = [
+    ("CARGO_TERM_COLOR", "never"),
+    ("CARGO_TERM_QUIET", "false"),
+    ("RUST_BACKTRACE", "0"),
+    ("RUST_TEST_NOCAPTURE", "0"),
+    ("PROPTEST_RNG_SEED", "1"),
+    ("PROPTEST_MAX_SHRINK_ITERS", "0"),
+    ("PROPTEST_DISABLE_FAILURE_PERSISTENCE", "1"),
+    ("INSTA_UPDATE", "no"),
+    ("INSTA_FORCE_PASS", "0"),
+];
+
+/// What a run of tests may take. Seconds are the [`Meter`]'s.
+#[derive(Clone, Copy)]
+pub(super) struct Limits {
+    pub seconds: f64,
+    pub mebibytes: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Phase {
+    Build,
+    Test,
+}
+
+/// Why a build and its tests did not pass.
+#[derive(Debug)]
+pub(super) enum Stop {
+    Failed(Phase),
+    /// It was stopped for breaking the limit described.
+    Exceeded(String),
+    /// Someone else ended it, which says nothing of the code.
+    Disturbed,
+}
+
+pub(super) struct Watched {
+    pub stop: Option<Stop>,
+    /// By the last cargo command.
+    pub usage: Usage,
+    code: Option<i32>,
+}
+
+pub(super) struct Guard<'a> {
+    bench: &'a Bench,
+    /// `guard.sh`, which keeps its files beside itself.
+    script: PathBuf,
+    cap_lints: bool,
+}
+
+impl<'a> Guard<'a> {
+    pub fn new(bench: &'a Bench, config: &Config) -> Result<Self, Error> {
+        let script = bench.scratch("guard");
+        fs::write(&script, include_str!("guard.sh")).map_err(Error::writing(&script))?;
+        bench.output("chmod", Command::new("chmod").arg("+x").arg(&script))?;
+        Ok(Guard { bench, script, cap_lints: config.cap_lints })
+    }
+
+    fn log_file(&self) -> PathBuf {
+        self.script.with_extension("log")
+    }
+
+    /// What has been printed since [`Guard::clear_log`].
+    pub fn log(&self) -> String {
+        String::from_utf8_lossy(&fs::read(self.log_file()).unwrap_or_default()).into_owned()
+    }
+
+    pub fn end_of_log(&self) -> String {
+        end_of(&[self.log_file()])
+    }
+
+    /// A new file, so that a process that is still dying cannot write into the next log.
+    pub fn clear_log(&self) {
+        let _ = fs::remove_file(self.log_file());
+    }
+
+    /// A command for [`Guard::watch`]. Its standard input becomes the script's descriptor 9.
+    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = self.bench.command("/bin/sh");
+        command.args(["-c", r#"exec "$0" "$@" 9<&0 </dev/null"#]).arg(program);
+        command.env("CARGO", &self.script).envs(VARIABLES);
+        if self.cap_lints {
+            let (name, separator) = match env::var_os("CARGO_ENCODED_RUSTFLAGS") {
+                Some(flags) if !flags.is_empty() => ("CARGO_ENCODED_RUSTFLAGS", '\x1f'),
+                _ => ("RUSTFLAGS", ' '),
+            };
+            let flags = env::var(name).unwrap_or_default();
+            command.env(name, format!("{flags}{separator}--cap-lints=warn"));
+        }
+        command
+    }
+
+    /// Builds and tests the files as they are, by the commands that cargo-mutants would use.
+    pub fn try_out(&self, stage: &Stage, limits: Limits) -> Result<Watched, Error> {
+        let run = |phase, words: &[String]| {
+            let mut cargo = self.command(&self.script);
+            cargo.args(["test", "--verbose"]);
+            cargo.args(stage.packages.is_empty().then_some("--workspace"));
+            cargo.args(stage.packages.iter().map(|package| format!("--package={package}")));
+            let mut watched = self.watch(cargo.args(&stage.cargo_args).args(words), limits)?;
+            watched.stop = watched.stop.or(match watched.code {
+                Some(0) => None,
+                Some(_) => Some(Stop::Failed(phase)),
+                None => Some(Stop::Disturbed),
+            });
+            Ok::<_, Error>(watched)
+        };
+        let build_only = ["--no-run".into(), "--message-format=json-render-diagnostics".into()];
+        match run(Phase::Build, &build_only)? {
+            Watched { stop: None, .. } => run(Phase::Test, &stage.test_args),
+            failed => Ok(failed),
+        }
+    }
+
+    /// Runs the command until it ends or breaks a limit, then kills whatever is left of it.
+    pub fn watch(&self, command: &mut Command, limits: Limits) -> Result<Watched, Error> {
+        let mut watch = || {
+            let _ = fs::remove_file(self.script.with_extension("running"));
+            let log = File::options().create(true).append(true).open(self.log_file())?;
+            command.stdin(Stdio::piped()).stdout(log.try_clone()?).stderr(log.try_clone()?);
+            let (mut group, mut meter) = (Group::start(command)?, Meter::default());
+            loop {
+                if let Some(status) = group.child.try_wait()? {
+                    return Ok(Watched { stop: None, usage: meter.usage, code: status.code() });
+                }
+                thread::sleep(POLL);
+                let limits = match self.running() {
+                    Some((phase, cargo)) => {
+                        meter.read(cargo, POLL);
+                        if phase == Phase::Test { limits } else { BUILD_LIMITS }
+                    }
+                    None => continue,
+                };
+                if let Some(limit) = broken_limit(meter.usage, log.metadata()?.len(), limits) {
+                    let stop = Some(Stop::Exceeded(limit));
+                    return Ok(Watched { stop, usage: meter.usage, code: None });
+                }
+            }
+        };
+        watch().map_err(|error: io::Error| Error::Tool {
+            tool: "cargo test".into(),
+            problem: error.to_string(),
+        })
+    }
+
+    /// What the latest cargo command is doing, and its process id.
+    fn running(&self) -> Option<(Phase, u32)> {
+        let line = fs::read_to_string(self.script.with_extension("running")).ok()?;
+        let (phase, id) = line.strip_suffix('\n')?.split_once(' ')?;
+        Some((if phase == "test" { Phase::Test } else { Phase::Build }, id.parse().ok()?))
+    }
+}
+
+fn broken_limit(usage: Usage, log_bytes: u64, limits: Limits) -> Option<String> {
+    if usage.mebibytes > limits.mebibytes {
+        Some(format!("took more than {} MiB of memory", limits.mebibytes))
+    } else if usage.seconds > limits.seconds {
+        Some(format!("ran for more than {:.0} s", limits.seconds))
+    } else {
+        (log_bytes >> 20 >= MOST_LOG_MIB).then(|| format!("printed more than {MOST_LOG_MIB} MiB"))
+    }
+}

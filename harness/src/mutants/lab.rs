@@ -1,0 +1,192 @@
+//! Verifies the baseline, and judges one mutant at a time.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fs,
+    time::Instant,
+};
+
+use super::{
+    Config, Judgement, Mutant, Origin, Plan, Tool, Verdict,
+    config::Stage,
+    guard::{Guard, Limits, Phase, Stop},
+    log,
+    project::package_of,
+};
+use crate::{arms::Bench, catalogue::is_check, error::Error};
+
+const BASELINE_LIMITS: Limits = Limits { seconds: 7200.0, mebibytes: u64::MAX };
+/// A mutant may take this many times the baseline's memory, even if that is more than `--memory`.
+const MEMORY_FACTOR: u64 = 4;
+const ATTEMPTS: usize = 3;
+
+/// How a stage went with nothing mutated.
+struct Baseline {
+    limits: Limits,
+    /// Each test that passed, and the flags that select its targets.
+    tests: BTreeMap<String, BTreeSet<String>>,
+}
+
+pub(crate) struct Lab<'a> {
+    bench: &'a Bench,
+    config: &'a Config,
+    plan: &'a Plan,
+    tool: &'a Tool<'a>,
+    guard: Guard<'a>,
+    mebibytes: u64,
+    baselines: BTreeMap<Stage, Baseline>,
+}
+
+impl<'a> Lab<'a> {
+    pub fn new(
+        bench: &'a Bench,
+        config: &'a Config,
+        plan: &'a Plan,
+        tool: &'a Tool,
+        mebibytes: u64,
+    ) -> Result<Self, Error> {
+        let guard = Guard::new(bench, config)?;
+        Ok(Lab { bench, config, plan, tool, guard, mebibytes, baselines: BTreeMap::new() })
+    }
+
+    /// Runs, with nothing mutated, every command by which these mutants will be judged. A failure
+    /// that was there already would count as killing them all.
+    pub fn verify_baseline(&mut self, mutants: &[&Mutant]) -> Result<(), Error> {
+        for mutant in mutants {
+            self.verify(self.all_checks(mutant))?;
+            self.own_checks(mutant).into_iter().try_for_each(|stage| self.verify(stage))?;
+        }
+        Ok(())
+    }
+
+    /// Verifies the baseline again. If it has stopped passing, some kills may be false.
+    pub fn verify_again(&self, mutants: &[&Mutant]) -> Result<(), Error> {
+        let stages: BTreeSet<_> = mutants.iter().map(|mutant| self.all_checks(mutant)).collect();
+        let when = "passed before the mutants, but not after them: it";
+        stages.iter().try_for_each(|stage| self.baseline(stage, when).map(drop))
+    }
+
+    /// The tests that passed in the baseline.
+    pub fn tests(&self) -> BTreeSet<String> {
+        self.baselines.values().flat_map(|baseline| baseline.tests.keys().cloned()).collect()
+    }
+
+    fn verify(&mut self, stage: Stage) -> Result<(), Error> {
+        if !self.baselines.contains_key(&stage) {
+            let baseline = self.baseline(&stage, "has no mutant in it, and yet")?;
+            self.baselines.insert(stage, baseline);
+        }
+        Ok(())
+    }
+
+    fn baseline(&self, stage: &Stage, when: &str) -> Result<Baseline, Error> {
+        self.guard.clear_log();
+        let watched = self.guard.try_out(stage, BASELINE_LIMITS)?;
+        let printed = self.guard.log();
+        let Some(stop) = watched.stop else {
+            let limits = Limits {
+                seconds: self.config.time_limit(watched.usage.seconds),
+                mebibytes: self.mebibytes.max(watched.usage.mebibytes * MEMORY_FACTOR),
+            };
+            return Ok(Baseline { limits, tests: log::passed(&printed) });
+        };
+        let what = match (stop, log::failed(&printed)) {
+            (_, tests) if !tests.is_empty() => format!("fails in {}", tests.join(", ")),
+            (Stop::Failed(Phase::Build), _) => match log::compile_error(&printed) {
+                Some(error) => format!("does not build ({error})"),
+                None => "does not build".into(),
+            },
+            (Stop::Exceeded(limit), _) => limit,
+            _ => "fails".into(),
+        };
+        Err(self.no_verdict("the baseline", format!("{when} {what}")))
+    }
+
+    fn no_verdict(&self, subject: &str, what: String) -> Error {
+        Error::ArmFailed { arm: subject.into(), what, log: self.guard.end_of_log() }
+    }
+
+    fn all_checks(&self, mutant: &Mutant) -> Stage {
+        self.config.stage(package_of(&self.bench.root, &mutant.file))
+    }
+
+    /// The checks of the mutant's rules: a stage for each target that has some.
+    fn own_checks(&self, mutant: &Mutant) -> Vec<Stage> {
+        let all = self.all_checks(mutant);
+        let rules = self.plan.rules.iter().filter(|rule| mutant.rules.contains(&rule.id));
+        let checks: Vec<_> = rules.flat_map(|rule| &rule.checks).collect();
+        let tests = &self.baselines[&all].tests;
+        let stage = |target: &String| {
+            let in_target = tests.keys().filter(|test| tests[*test].contains(target));
+            let (own, others): (Vec<_>, Vec<_>) =
+                in_target.partition(|test| checks.iter().any(|check| is_check(check, test)));
+            (!own.is_empty()).then(|| all.narrowed(target, &own, &others))
+        };
+        BTreeSet::from_iter(tests.values().flatten()).into_iter().filter_map(stage).collect()
+    }
+
+    /// Tries the mutant's own checks, then all. Its baseline must have been verified.
+    pub fn judge(&self, mutant: &Mutant) -> Result<Judgement, Error> {
+        let started = Instant::now();
+        let mut judgement = Judgement::of(Verdict::Survived);
+        for stage in self.own_checks(mutant).into_iter().chain([self.all_checks(mutant)]) {
+            if judgement.verdict == Verdict::Survived {
+                judgement = self.judge_by(mutant, &stage)?;
+            }
+        }
+        if judgement.verdict == Verdict::Survived && mutant.equivalent.is_some() {
+            judgement.verdict = Verdict::Equivalent;
+        }
+        judgement.seconds = started.elapsed().as_millis() as f64 / 1000.0;
+        Ok(judgement)
+    }
+
+    /// What the last mutant's last stage printed.
+    pub fn log(&self) -> String {
+        self.guard.log()
+    }
+
+    fn judge_by(&self, mutant: &Mutant, stage: &Stage) -> Result<Judgement, Error> {
+        for _ in 0..ATTEMPTS {
+            let stop = self.try_out(mutant, stage)?;
+            if let Some(judgement) = read_verdict(stop, &self.guard.log()) {
+                return Ok(judgement);
+            }
+        }
+        let what = format!("failed {ATTEMPTS} times, for a reason that is not in the code");
+        Err(self.no_verdict(&mutant.name, what))
+    }
+
+    fn try_out(&self, mutant: &Mutant, stage: &Stage) -> Result<Option<Stop>, Error> {
+        let (file, original) =
+            (self.bench.root.join(&mutant.file), &self.plan.sources[&mutant.file]);
+        let write = |text: &str| fs::write(&file, text).map_err(Error::writing(&file));
+        let limits = self.baselines[stage].limits;
+        self.guard.clear_log();
+        let stop = match mutant.origin {
+            Origin::Named => write(&mutant.applied_to(original))
+                .and_then(|()| Ok(self.guard.try_out(stage, limits)?.stop)),
+            Origin::CargoMutants => self.tool.try_out(mutant, stage, &self.guard, limits),
+        };
+        write(original).and(stop)
+    }
+}
+
+/// `None` if the failure shows nothing about the mutant.
+fn read_verdict(stop: Option<Stop>, printed: &str) -> Option<Judgement> {
+    let failed = log::failed(printed);
+    let (verdict, killed_by, detail) = match stop {
+        None => (Verdict::Survived, Vec::new(), None),
+        Some(_) if log::ran_out_of_room(printed) => return None,
+        Some(Stop::Disturbed) => return None,
+        Some(Stop::Failed(Phase::Build)) => {
+            (Verdict::Unviable, Vec::new(), Some(log::compile_error(printed)?))
+        }
+        Some(_) if !failed.is_empty() => (Verdict::Killed, failed, None),
+        Some(Stop::Failed(Phase::Test)) => {
+            (Verdict::Killed, vec![log::crashed(printed)?], Some("it crashed".into()))
+        }
+        Some(Stop::Exceeded(limit)) => (Verdict::Timeout, Vec::new(), Some(format!("it {limit}"))),
+    };
+    Some(Judgement { killed_by, detail, ..Judgement::of(verdict) })
+}

@@ -1,0 +1,99 @@
+//! One change to the source, and what became of it.
+
+use std::{
+    fmt,
+    ops::{Range, RangeInclusive},
+};
+
+use serde::{Deserialize, Serialize};
+
+use crate::catalogue::Place;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Origin {
+    Named,
+    CargoMutants,
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+#[derive(Clone, Deserialize, Serialize)]
+pub(crate) struct Mutant {
+    pub name: String,
+    /// The same from one commit to the next, as long as its line reads the same.
+    pub id: String,
+    pub origin: Origin,
+    /// The sort of change, in cargo-mutants' words.
+    pub genre: String,
+    pub file: String,
+    pub start: Place,
+    pub end: Place,
+    pub replacement: String,
+    /// The rules that it breaks, in the catalogue's order.
+    pub rules: Vec<String>,
+    /// The catalogue's reason why no check can kill it.
+    pub equivalent: Option<String>,
+}
+
+impl Mutant {
+    pub fn lines(&self) -> RangeInclusive<usize> {
+        self.start.line..=self.end.line
+    }
+
+    /// The bytes of its file that it replaces.
+    pub fn span(&self, source: &str) -> Range<usize> {
+        self.start.offset_in(source)..self.end.offset_in(source)
+    }
+
+    pub fn applied_to(&self, source: &str) -> String {
+        let mut mutated = source.to_owned();
+        mutated.replace_range(self.span(source), &self.replacement);
+        mutated
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Verdict {
+    Killed,
+    Survived,
+    /// It was stopped, for the time or the memory that it took.
+    Timeout,
+    /// It does not compile.
+    Unviable,
+    /// It survived, and the catalogue says why.
+    Equivalent,
+}
+
+impl Verdict {
+    pub fn is_caught(self) -> bool {
+        matches!(self, Verdict::Killed | Verdict::Timeout)
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub(crate) struct Judgement {
+    pub verdict: Verdict,
+    /// The tests that failed, in order of name.
+    pub killed_by: Vec<String>,
+    /// The limit that it broke, or the compiler's error.
+    pub detail: Option<String>,
+    pub seconds: f64,
+}
+
+impl Judgement {
+    pub fn of(verdict: Verdict) -> Judgement {
+        Judgement { verdict, killed_by: Vec::new(), detail: None, seconds: 0.0 }
+    }
+}

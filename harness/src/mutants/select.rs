@@ -1,0 +1,126 @@
+//! Which of the mutants a run is to try.
+
+use std::{collections::BTreeSet, fmt, str::FromStr};
+
+use clap::value_parser;
+use globset::{GlobBuilder, GlobSet};
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::{Mutant, Origin};
+use crate::{catalogue::Catalogue, draw::DEFAULT_SEED, error::Error};
+
+#[derive(Clone, Debug, clap::Args)]
+#[command(about = None, long_about = None)]
+pub(crate) struct Selection {
+    /// The named mutants alone; with --sample, the named mutants as well
+    #[arg(long)]
+    pub named: bool,
+    /// Only mutants in code that has changed since this commit
+    #[arg(long, value_name = "REV")]
+    pub in_diff: Option<String>,
+    /// Only mutants in these files, in place of the config's `examine_globs`. May be repeated
+    #[arg(long, value_name = "GLOB")]
+    pub file: Vec<String>,
+    /// Only the mutants of this rule. May be repeated
+    #[arg(long, value_name = "ID")]
+    pub rule: Vec<String>,
+    /// Only the mutant of this name. May be repeated
+    #[arg(long, value_name = "NAME")]
+    pub mutant: Vec<String>,
+    /// This many generated mutants, taken at random
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    pub sample: Option<u32>,
+    /// The seed of --sample
+    #[arg(long, value_name = "S", default_value_t = DEFAULT_SEED)]
+    pub seed: u64,
+}
+
+impl Selection {
+    pub(super) fn wants_named(&self) -> bool {
+        self.named || self.sample.is_none()
+    }
+
+    pub fn wants_generated(&self) -> bool {
+        !self.named || self.sample.is_some()
+    }
+
+    /// A misspelt name must not pass for a mutant that needs no trying.
+    pub(super) fn refuse_unknown(&self, rules: &Catalogue, all: &[Mutant]) -> Result<(), Error> {
+        if let Some(id) = self.rule.iter().find(|id| rules.rules.iter().all(|it| it.id != **id)) {
+            return Err(Error::Usage(format!("there is no rule {id:?}; `rules` lists them")));
+        }
+        match self.mutant.iter().find(|name| all.iter().all(|it| it.name != **name)) {
+            Some(name) => Err(Error::Usage(format!(
+                "there is no mutant {name:?}; `mutants --list` lists them"
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    /// Whether `--rule` and `--mutant` let it through.
+    pub(super) fn names(&self, mutant: &Mutant) -> bool {
+        (self.rule.is_empty() || mutant.rules.iter().any(|id| self.rule.contains(id)))
+            && (self.mutant.is_empty() || self.mutant.contains(&mutant.name))
+    }
+
+    /// Keeps the generated mutants whose hashes are least, so a larger sample holds a smaller one.
+    pub(super) fn take_sample(&self, mutants: &mut Vec<Mutant>) {
+        let Some(count) = self.sample else { return };
+        let rank = |it: &Mutant| (xxh3_64_with_seed(it.id.as_bytes(), self.seed), it.id.clone());
+        let generated = mutants.iter().filter(|mutant| mutant.origin != Origin::Named);
+        let ranks: BTreeSet<_> = generated.map(rank).collect();
+        if let Some(first_left_out) = ranks.iter().nth(count as usize) {
+            mutants.retain(|it| it.origin == Origin::Named || rank(it) < *first_left_out);
+        }
+    }
+}
+
+/// Matches as cargo-mutants does: a glob with no `/` is for a file or a folder at any depth, and no
+/// glob at all is for every file.
+pub(super) fn glob_set(globs: &[String]) -> Result<GlobSet, Error> {
+    let mut patterns = Vec::from_iter(globs.is_empty().then(|| "**".to_owned()));
+    for glob in globs {
+        match glob.contains('/') {
+            true => patterns.push(glob.clone()),
+            false => patterns.extend([format!("**/{glob}"), format!("**/{glob}/**")]),
+        }
+    }
+    let parse = |pattern: &String| GlobBuilder::new(pattern).literal_separator(true).build();
+    let parsed: Result<Vec<_>, _> = patterns.iter().map(parse).collect();
+    parsed.and_then(GlobSet::new).map_err(|error| Error::Usage(error.to_string()))
+}
+
+/// Every `of`-th mutant, from the `index`-th.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+pub(crate) struct Shard {
+    pub index: usize,
+    pub of: usize,
+}
+
+impl Shard {
+    pub const WHOLE: Shard = Shard { index: 0, of: 1 };
+
+    /// Its share of the numbers below `count`.
+    pub fn share(self, count: usize) -> impl Iterator<Item = usize> {
+        (self.index..count).step_by(self.of.max(1))
+    }
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let parse = || {
+            let (index, of) = text.split_once('/')?;
+            Some(Shard { index: index.parse().ok()?, of: of.parse().ok()? })
+        };
+        parse().filter(|shard| shard.index < shard.of).ok_or("give K/N, with K from 0 to N - 1")
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.index, self.of)
+    }
+}

@@ -1,0 +1,34 @@
+//! `rules`, `mutants` and `merge`, with the real cargo-mutants on a tiny workspace.
+
+mod catalogue;
+mod choosing;
+mod interruptions;
+mod verdicts;
+mod workspace;
+
+use libtest_mimic::Trial;
+
+use crate::trial;
+
+pub fn all() -> Vec<Trial> {
+    let trials = trials![
+        verdicts::a_kill_a_survivor_a_timeout_and_an_unviable_mutant_are_told_apart,
+        verdicts::a_test_that_fails_in_the_other_package_is_no_verdict_and_not_a_clean_sweep,
+        verdicts::a_baseline_that_stops_passing_takes_its_kills_with_it,
+        verdicts::named_mutants_meet_their_own_checks_first_and_a_wrong_entry_is_flagged,
+        verdicts::a_new_check_mends_a_survivor_in_a_project_without_git_or_a_catalogue,
+        #[cfg(target_os = "linux")]
+        verdicts::a_mutant_that_eats_memory_is_stopped_and_a_crash_is_a_kill,
+        catalogue::every_way_of_going_stale_is_named,
+        catalogue::a_malformed_catalogue_is_refused_with_its_file_and_line,
+        catalogue::an_equivalent_outlives_moved_lines_and_is_flagged_when_killed_or_gone,
+        choosing::files_rules_diffs_and_samples_choose_what_they_say,
+        choosing::bad_options_and_empty_selections_are_said_plainly,
+        choosing::shards_merge_into_the_whole_and_nothing_less_does,
+        choosing::a_missing_cargo_mutants_is_installed_into_the_cache,
+        #[cfg(target_os = "linux")]
+        interruptions::an_interrupted_run_leaves_no_process_and_resumes_where_it_was,
+    ];
+    // So that one filter runs them all.
+    trials.into_iter().map(|trial| trial.with_kind("mutants")).collect()
+}
