@@ -54,6 +54,9 @@ pub enum Error {
         /// The handle's index.
         index: u32,
     },
+    /// A hull's points enclose no volume, or too little.
+    #[error("the hull is flat: it needs four points or more, and to be at least 1 mm thick")]
+    FlatHull,
     /// A fixed body was given a velocity or a spin.
     #[error("a fixed body cannot move: make it kinematic")]
     FixedBodyMoved,

@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3};
 
 use crate::dynamics::{Body, Contacts, World};
-use crate::geometry::Symmetric;
+use crate::geometry::Solid;
 
 /// A point of a manifold.
 #[derive(Clone, Copy, Debug)]
@@ -27,7 +27,7 @@ pub fn contacts(world: &World) -> Vec<ContactPoint> {
             found.extend(contacts.manifolds.points[patch.points.clone()].iter().map(|point| {
                 ContactPoint {
                     body,
-                    point: bodies.at(body).position.as_dvec3() + point.arm.as_dvec3(),
+                    point: bodies.at(body).convex().centre() + point.arm.as_dvec3(),
                     normal: patch.normal,
                     separation: point.separation,
                 }

@@ -30,3 +30,7 @@ pub const MAX_TRIANGLES: usize = 4_000_000;
 pub const MAX_BODIES: usize = 100_000;
 /// Most players on a server.
 pub const MAX_PLAYERS: usize = 1_000;
+/// Most points that a hull can be made from.
+pub const MAX_HULL_POINTS: usize = 1_000_000;
+/// Most of those points that can be its corners.
+pub const MAX_HULL_CORNERS: usize = 4_096;

@@ -2,8 +2,9 @@
 
 use glam::DVec3;
 
-use super::outline::{Flat, Keep, Outline, leading_line};
-use crate::geometry::{Convex, Gap, Segment, Symmetric};
+use super::flat::Flat;
+use super::outline::{Keep, Outline, leading_line};
+use crate::geometry::{Convex, Gap, Segment, Solid};
 use crate::math::{across, direction, max, min};
 use crate::tolerance::{ARRIVED, OVERHANG, PARALLEL, SAME_POINT};
 

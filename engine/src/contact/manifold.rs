@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::{DVec3, Vec3};
 
-use crate::geometry::{Convex, Symmetric};
+use crate::geometry::{Convex, Solid};
 use crate::math::across;
 use crate::shape::Material;
 use crate::tolerance::{ARRIVED, COPLANAR, SAME_POINT, UPRIGHT};
@@ -27,7 +27,7 @@ impl Anchor {
         let offset = point - shape.centre();
         let (offset, ball, rim) = match shape {
             Convex::Round(round) => (offset - toward * round.radius, round.radius, 0.0),
-            Convex::Cuboid(_) => (offset, 0.0, 0.0),
+            Convex::Cuboid(_) | Convex::Hull(_) => (offset, 0.0, 0.0),
             Convex::Cylinder(cylinder) => {
                 let (radial, lean) =
                     (across(offset, cylinder.axis()), across(toward, cylinder.axis()));

@@ -10,7 +10,7 @@ use super::outline::{self, Keep};
 use super::pair::Meeting;
 use super::wedge::Wedge;
 use super::{Anchor, Approach, Manifolds, Point, clip};
-use crate::geometry::{Convex, Round, Segment, Symmetric, Triangle};
+use crate::geometry::{Convex, Round, Segment, Solid, Triangle};
 use crate::map::{Edge, Face, Map};
 use crate::math::{max, min};
 use crate::shape::Material;
@@ -60,15 +60,15 @@ pub fn against_map(
 struct Body<'a> {
     map: &'a Map,
     nearby: &'a [u32],
-    shape: &'a Convex,
+    shape: &'a Convex<'a>,
     approach: Approach,
 }
 
 impl Body<'_> {
     fn heights_over(&self, triangle: &Triangle) -> [f64; 2] {
-        let (centre, extent) =
-            (triangle.height(self.shape.centre()), self.shape.extent(triangle.normal));
-        [centre - extent, centre + extent]
+        let (centre, [below, above]) =
+            (triangle.height(self.shape.centre()), self.shape.extents(triangle.normal));
+        [centre - below, centre + above]
     }
 
     fn on_face(&self, face: &Face, triangle: &Triangle, material: Material, out: &mut Manifolds) {
@@ -179,7 +179,7 @@ impl Body<'_> {
         // Along a normal that is not the true one, a touch can read as a deep overlap. It is real
         // only if the whole body is barely behind that plane.
         let clearance =
-            normal.dot(meeting.first.centre() - wedge.edge.start) - meeting.first.extent(normal);
+            normal.dot(meeting.first.centre() - wedge.edge.start) - meeting.first.extent(-normal);
         let is_barely_behind = gap.distance <= TOUCH && clearance >= -SPECULATIVE;
         let deepest = min(if is_barely_behind { clearance } else { gap.distance }, 0.0) - TOUCH;
         clip::overlap_along(&meeting.first, &edge, normal, square.is_some(), |facing| {

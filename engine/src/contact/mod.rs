@@ -3,6 +3,7 @@
 //! Every normal here is the way that the first shape is pushed.
 
 mod clip;
+mod flat;
 mod manifold;
 mod mesh;
 mod outline;
@@ -40,7 +41,7 @@ impl Approach {
     ///
     /// A blow on a corner can ask for more spin than a body may have, and then its corners fail to
     /// stop it. The ball holds however it turns.
-    fn heart_of(&self, shape: &Convex) -> Option<Convex> {
+    fn heart_of(&self, shape: &Convex) -> Option<Convex<'static>> {
         let heart = shape.heart();
         (self.travel.length() > 4.0 * heart.radius).then_some(Convex::Round(heart))
     }

@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::clip::{self, Facing};
 use super::outline::Keep;
 use super::{Anchor, Approach, Manifolds, Point};
-use crate::geometry::{Convex, Gap, Symmetric, gap};
+use crate::geometry::{Convex, Gap, Solid, gap};
 use crate::math::min;
 use crate::shape::Material;
 use crate::tolerance::{FORESIGHT, SWEEP_STEPS};
@@ -57,15 +57,15 @@ pub fn touching_point(first: &Convex, second: &Convex, gap: Gap) -> DVec3 {
 /// A contact holds a body behind a plane for the whole tick. The plane that separates them now
 /// may stand in the way of a body that would miss; the one at the meeting does not.
 pub struct Meeting<'a> {
-    pub first: Convex,
+    pub first: Convex<'a>,
     pub gap: Gap,
-    second: &'a Convex,
+    second: &'a Convex<'a>,
     shift: DVec3,
     point_margin: f64,
 }
 
 impl<'a> Meeting<'a> {
-    pub fn find(first: &Convex, second: &'a Convex, approach: Approach) -> Option<Self> {
+    pub fn find(first: &Convex<'a>, second: &'a Convex<'a>, approach: Approach) -> Option<Self> {
         let mut nearest = gap(first, second, approach.margin);
         if nearest.distance > approach.margin {
             return None;

@@ -4,7 +4,7 @@ use std::f64::consts::FRAC_1_SQRT_2;
 
 use glam::DVec3;
 
-use crate::geometry::{Convex, Segment, Symmetric, Triangle};
+use crate::geometry::{Convex, Segment, Solid, Triangle};
 use crate::map::{Edge, Map};
 use crate::math::{across, direction};
 use crate::tolerance::WEDGE;
@@ -64,7 +64,7 @@ impl Wedge {
 
     /// The normal of the face whose plane `shape` is further out of.
     pub fn clearer_face(&self, shape: &Convex) -> DVec3 {
-        let clearance = |face: &Triangle| face.height(shape.centre()) - shape.extent(face.normal);
+        let clearance = |face: &Triangle| face.height(shape.centre()) - shape.extent(-face.normal);
         self.faces[usize::from(clearance(&self.faces[1]) > clearance(&self.faces[0]))].normal
     }
 }

@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 
 use super::warm_start::Remembered;
 use crate::error::{self, Error, in_range, no_longer_than};
-use crate::geometry::Convex;
+use crate::geometry::{Convex, Solid};
 use crate::limits::{MAX_DAMPING, MAX_MASS, MAX_SPEED, MAX_SPIN, MIN_MASS};
 use crate::math::Frame;
 use crate::shape::{Material, Shape};
@@ -78,7 +78,7 @@ impl BodyDef {
         Self { mass: Some(mass), ..self }
     }
 
-    /// Sets where its centre is.
+    /// Sets where it is: the centre of its shape, or the origin of a hull's points.
     pub fn position(self, position: Vec3) -> Self {
         Self { position, ..self }
     }
@@ -193,9 +193,14 @@ impl Body {
         self.mass
     }
 
-    /// Where its centre is.
+    /// The centre of its shape, or the origin of a hull's points.
     pub fn position(&self) -> Vec3 {
         self.position
+    }
+
+    /// The point that it turns about, and whose velocity it reports. Only a hull's is not its position.
+    pub fn centre_of_mass(&self) -> Vec3 {
+        self.convex().centre().as_vec3()
     }
 
     /// How it is turned.
@@ -230,7 +235,7 @@ impl Body {
         Frame::new(self.position, self.rotation)
     }
 
-    pub(crate) fn convex(&self) -> Convex {
+    pub(crate) fn convex(&self) -> Convex<'_> {
         Convex::new(&self.shape, self.frame())
     }
 }

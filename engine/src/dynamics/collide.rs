@@ -12,7 +12,7 @@ use super::warm_start::Partner;
 use crate::contact::{self, Approach, Manifolds};
 use crate::geometry::{Convex, Round, gap};
 use crate::map::Map;
-use crate::math::{Aabb, max};
+use crate::math::{Aabb, Frame, max};
 use crate::shape::Material;
 use crate::tolerance::{PARTING_SWEEPS, SKIN, SPECULATIVE, WAKING_SPEED};
 
@@ -40,7 +40,7 @@ pub struct Contact {
 /// A body and how far it may get this tick.
 #[derive(Clone, Copy, Debug)]
 struct Moving {
-    shape: Convex,
+    frame: Frame,
     bounds: Aabb,
     travel: DVec3,
     swing: f64,
@@ -52,20 +52,25 @@ struct Moving {
 
 impl Moving {
     fn new(body: &Body, gravity: Vec3, dt: f32) -> Self {
-        let shape = body.convex();
+        let frame = body.frame();
+        let shape = Convex::new(&body.shape, frame);
         let falls = body.is_dynamic() && !body.is_asleep();
         // Gravity widens the margin, but is no part of the forecast: the body may be resting.
         let travel = (body.velocity * dt).as_dvec3();
         let fall = if falls { f64::from(gravity.length() * dt * dt) } else { 0.0 };
         let swing = shape.swing((body.spin * dt).as_dvec3());
         Self {
-            shape,
+            frame,
             bounds: shape.bounds(),
             travel,
             swing,
             hurry: travel.length() + fall,
             lift: 0.0,
         }
+    }
+
+    fn shape<'a>(&self, body: &'a Body) -> Convex<'a> {
+        Convex::new(&body.shape, self.frame)
     }
 
     fn margin(&self) -> f64 {
@@ -166,7 +171,7 @@ impl Contacts {
         let shape = Convex::Round(pusher.capsule.grown(SKIN));
         let travel = (pusher.velocity * self.dt).as_dvec3();
         let player = Moving {
-            shape,
+            frame: Frame::new(Vec3::ZERO, glam::Quat::IDENTITY),
             bounds: shape.bounds(),
             travel,
             swing: 0.0,
@@ -179,11 +184,13 @@ impl Contacts {
             let body = &bodies.all[index];
             let moving = self.moving_of(body);
             let is_near = body.is_dynamic() && moving.reach().overlaps(&player.reach());
-            if !is_near || (body.is_asleep() && !walks_into(&player, &moving.shape, self.dt)) {
+            if !is_near
+                || (body.is_asleep() && !walks_into(&player, &shape, &moving.shape(body), self.dt))
+            {
                 continue;
             }
             contact::between(
-                &moving.shape,
+                &moving.shape(body),
                 &shape,
                 Material::SLIPPERY,
                 moving.approach(&player),
@@ -225,12 +232,15 @@ impl Contacts {
                 continue;
             }
             // The lower index comes first whichever woke first, so the pair finds its old impulses.
-            let (first, second) =
-                if index < other_index { (&moving, &theirs) } else { (&theirs, &moving) };
+            let mut sides = [(&moving, body), (&theirs, other)];
+            if other_index < index {
+                sides.reverse();
+            }
+            let [(first, first_body), (second, second_body)] = sides;
             let material = body.material.against(other.material);
             contact::between(
-                &first.shape,
-                &second.shape,
+                &first.shape(first_body),
+                &second.shape(second_body),
                 material,
                 first.approach(second),
                 &mut self.manifolds,
@@ -268,8 +278,8 @@ impl Contacts {
         }
         let approach =
             Approach { travel: moving.travel, margin: moving.margin(), swing: moving.swing };
-        if self.statics_near.touch(map, bodies, index, &moving.shape, approach, &mut self.manifolds)
-        {
+        let shape = moving.shape(&bodies.all[index]);
+        if self.statics_near.touch(map, bodies, index, &shape, approach, &mut self.manifolds) {
             self.moving[slot].lift = moving.travel.length() + moving.swing;
         }
         if let Some(patches) = self.manifolds.finish() {
@@ -323,8 +333,8 @@ impl Contacts {
     }
 }
 
-fn walks_into(player: &Moving, shape: &Convex, dt: f32) -> bool {
-    let nearest = gap(shape, &player.shape, player.hurry);
+fn walks_into(player: &Moving, capsule: &Convex, shape: &Convex, dt: f32) -> bool {
+    let nearest = gap(shape, capsule, player.hurry);
     let closing = nearest.normal.dot(player.travel);
     closing > max(nearest.distance, WAKING_SPEED * f64::from(dt))
 }

@@ -2,15 +2,25 @@
 
 use glam::{DVec2, DVec3};
 
-use super::{Segment, Triangle};
+use super::{Polytope, Segment, Triangle};
 use crate::math::{Aabb, Frame, across, direction, max, min, sign};
 use crate::shape::{Form, Shape};
 
-/// A convex solid that is its own mirror image through its centre.
-pub trait Symmetric {
+/// A convex solid.
+pub trait Solid {
+    /// Whether it is known to be its own mirror image through its centre.
+    const IS_SYMMETRIC: bool = true;
+
+    /// Its centre of mass.
     fn centre(&self) -> DVec3;
-    /// How far it reaches from its centre along the unit `axis`.
-    fn extent(&self, axis: DVec3) -> f64;
+    /// How far it reaches from its centre along the unit `toward`.
+    fn extent(&self, toward: DVec3) -> f64;
+    /// Its extents against `axis` and along it.
+    #[inline]
+    fn extents(&self, axis: DVec3) -> [f64; 2] {
+        let ahead = self.extent(axis);
+        [if Self::IS_SYMMETRIC { ahead } else { self.extent(-axis) }, ahead]
+    }
     /// A point of it that is farthest along the unit `toward`.
     fn farthest(&self, toward: DVec3) -> DVec3;
     /// Negative inside.
@@ -38,7 +48,7 @@ impl Round {
     }
 }
 
-impl Symmetric for Round {
+impl Solid for Round {
     fn centre(&self) -> DVec3 {
         self.core.at(0.5)
     }
@@ -70,19 +80,24 @@ impl Cuboid {
         self.frame.world_point(self.half * DVec3::new(side(0), side(1), side(2)))
     }
 
-    /// Its faces as a map would hold them, corners rounded to `f32`, each with the place of its
-    /// diagonal among its edges.
-    pub fn triangles(&self) -> impl Iterator<Item = (Triangle, usize)> + use<> {
+    /// Its faces as a map would hold them, corners rounded to `f32`, each with the edge that
+    /// is its diagonal.
+    pub fn triangles(&self) -> impl Iterator<Item = (Triangle, [bool; 3])> + use<> {
         const QUADS: [[usize; 4]; 6] =
             [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
         let corners: [_; 8] = std::array::from_fn(|index| self.corner(index).as_vec3());
         QUADS.into_iter().flat_map(|[a, b, c, d]| [([a, b, c], 2), ([a, c, d], 0)]).filter_map(
-            move |(face, diagonal)| Some((Triangle::new(face.map(|i| corners[i]))?, diagonal)),
+            move |(face, diagonal)| {
+                Some((
+                    Triangle::new(face.map(|i| corners[i]))?,
+                    [0, 1, 2].map(|edge| edge == diagonal),
+                ))
+            },
         )
     }
 }
 
-impl Symmetric for Cuboid {
+impl Solid for Cuboid {
     fn centre(&self) -> DVec3 {
         self.frame.origin
     }
@@ -172,7 +187,7 @@ impl Cylinder {
     }
 }
 
-impl Symmetric for Cylinder {
+impl Solid for Cylinder {
     fn centre(&self) -> DVec3 {
         self.frame.origin
     }
@@ -195,14 +210,15 @@ impl Symmetric for Cylinder {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum Convex {
+pub enum Convex<'a> {
     Round(Round),
     Cuboid(Cuboid),
     Cylinder(Cylinder),
+    Hull(Polytope<'a>),
 }
 
-impl Convex {
-    pub fn new(shape: &Shape, frame: Frame) -> Self {
+impl<'a> Convex<'a> {
+    pub fn new(shape: &'a Shape, frame: Frame) -> Self {
         match shape.0 {
             Form::Round { radius, half_length } => Self::Round(Round {
                 core: Segment::about(frame.origin, frame.axes.y_axis * f64::from(half_length)),
@@ -214,21 +230,39 @@ impl Convex {
                 radius: radius.into(),
                 half_length: half_length.into(),
             }),
+            Form::Hull(ref hull) => Self::Hull(Polytope {
+                frame: Frame { origin: frame.world_point(hull.balance.centre), ..frame },
+                hull,
+            }),
         }
     }
 
     pub fn shifted(mut self, by: DVec3) -> Self {
         match &mut self {
             Self::Round(round) => *round = round.shifted(by),
-            Self::Cuboid(Cuboid { frame, .. }) | Self::Cylinder(Cylinder { frame, .. }) => {
-                frame.origin += by
-            }
+            Self::Cuboid(Cuboid { frame, .. })
+            | Self::Cylinder(Cylinder { frame, .. })
+            | Self::Hull(Polytope { frame, .. }) => frame.origin += by,
         }
         self
     }
 
     pub fn bounds(&self) -> Aabb {
-        Aabb::around(self.centre(), DVec3::from_array(DVec3::AXES.map(|axis| self.extent(axis))))
+        let [x, y, z] = DVec3::AXES.map(|axis| self.extents(axis));
+        let [behind, ahead] = [0, 1].map(|side| DVec3::new(x[side], y[side], z[side]));
+        Aabb::around(self.centre() + (ahead - behind) * 0.5, (ahead + behind) * 0.5)
+    }
+
+    /// Visits a box's or a hull's triangles, each with the edges that lie within a face. Returns
+    /// whether it has any.
+    pub fn each_triangle(&self, mut visit: impl FnMut(Triangle, [bool; 3])) -> bool {
+        let visit = |(triangle, seams)| visit(triangle, seams);
+        match self {
+            Self::Cuboid(cuboid) => cuboid.triangles().for_each(visit),
+            Self::Hull(polytope) => polytope.triangles().for_each(visit),
+            Self::Round(_) | Self::Cylinder(_) => return false,
+        }
+        true
     }
 
     /// A ball about its centre, half as wide as the largest that fits inside it.
@@ -237,6 +271,7 @@ impl Convex {
             Self::Round(round) => round.radius,
             Self::Cuboid(cuboid) => cuboid.half.min_element(),
             Self::Cylinder(cylinder) => min(cylinder.radius, cylinder.half_length),
+            Self::Hull(polytope) => polytope.hull.inner_radius,
         };
         Round { core: Segment::point(self.centre()), radius: 0.5 * thinnest }
     }
@@ -247,6 +282,7 @@ impl Convex {
         match self {
             Self::Round(round) => 0.5 * round.core.span().cross(angle).length(),
             Self::Cuboid(cuboid) => (angle.length_squared() * cuboid.half.length_squared()).sqrt(),
+            Self::Hull(polytope) => angle.length() * polytope.hull.reach,
             Self::Cylinder(cylinder) => {
                 cylinder.axis().cross(angle).length()
                     * DVec2::new(cylinder.radius, cylinder.half_length).length()
@@ -261,11 +297,18 @@ macro_rules! for_each_form {
             Convex::Round($shape) => $body,
             Convex::Cuboid($shape) => $body,
             Convex::Cylinder($shape) => $body,
+            Convex::Hull($shape) => $body,
         }
     };
 }
 
-impl Symmetric for Convex {
+impl Solid for Convex<'_> {
+    const IS_SYMMETRIC: bool = false;
+
+    fn extents(&self, axis: DVec3) -> [f64; 2] {
+        for_each_form!(self, shape => shape.extents(axis))
+    }
+
     fn centre(&self) -> DVec3 {
         for_each_form!(self, shape => shape.centre())
     }

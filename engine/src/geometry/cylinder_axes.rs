@@ -4,7 +4,7 @@
 
 use glam::{DVec2, DVec3};
 
-use super::{Cylinder, RING, Symmetric};
+use super::{Cylinder, RING, Solid};
 use crate::math::{direction, max, min, sign};
 
 pub fn from_point(cylinder: &Cylinder, point: DVec3, mut offer: impl FnMut(DVec3)) {

@@ -7,8 +7,9 @@
 use glam::DVec3;
 
 use super::cylinder_axes::{across_line, between_rims, from_point};
-use super::{Convex, Cuboid, Cylinder, Round, Segment, Symmetric};
-use crate::math::{direction, sign};
+use super::hull_axes::hull_gap;
+use super::{Convex, Cuboid, Cylinder, Round, Segment, Solid};
+use crate::math::{direction, min};
 
 /// Metres. An axis must be better by this to replace an earlier one, so faces win their ties.
 const BETTER: f64 = 1e-10;
@@ -36,49 +37,70 @@ pub fn gap(first: &Convex, second: &Convex, enough: f64) -> Gap {
         (Convex::Cuboid(a), Convex::Cuboid(b)) => cuboid_cuboid(a, b, enough),
         (Convex::Cuboid(a), Convex::Cylinder(b)) => cuboid_cylinder(a, b, enough),
         (Convex::Cylinder(a), Convex::Cylinder(b)) => cylinder_cylinder(a, b, enough),
+        (_, Convex::Hull(hull)) => hull_gap(first, hull, enough),
         _ => gap(second, first, enough).mirrored(),
     }
 }
 
-struct Search<'a, A, B> {
-    first: &'a A,
-    second: &'a B,
+/// The best axis so far.
+pub(super) struct Search<'a, A, B> {
+    pub first: &'a A,
+    pub second: &'a B,
     offset: DVec3,
-    enough: f64,
-    best: Gap,
+    pub enough: f64,
+    pub best: Gap,
 }
 
-impl<'a, A: Symmetric, B: Symmetric> Search<'a, A, B> {
-    fn new(first: &'a A, second: &'a B, enough: f64) -> Self {
+impl<'a, A: Solid, B: Solid> Search<'a, A, B> {
+    pub fn new(first: &'a A, second: &'a B, enough: f64) -> Self {
         let best = Gap { normal: DVec3::Y, distance: f64::MIN };
         Self { first, second, offset: first.centre() - second.centre(), enough, best }
     }
 
-    fn try_unit(&mut self, axis: DVec3) {
-        let apart = self.offset.dot(axis);
-        let distance = apart.abs() - self.first.extent(axis) - self.second.extent(axis);
-        if distance > self.best.distance + BETTER {
-            self.best = Gap { normal: axis * sign(apart), distance };
+    /// Returns whether it is the best so far.
+    pub fn offer(&mut self, gap: Gap) -> bool {
+        let is_better = gap.distance > self.best.distance + BETTER;
+        if is_better {
+            self.best = gap;
         }
+        is_better
     }
 
-    fn try_axis(&mut self, axis: DVec3) {
+    pub fn try_unit(&mut self, axis: DVec3) {
+        let apart = self.offset.dot(axis);
+        let (first, second) = (self.first.extents(axis), self.second.extents(axis));
+        let (along, against) = (apart - first[0] - second[1], -apart - first[1] - second[0]);
+        self.offer(if against > along {
+            Gap { normal: -axis, distance: against }
+        } else {
+            Gap { normal: axis, distance: along }
+        });
+    }
+
+    pub fn try_axis(&mut self, axis: DVec3) {
         if let Some(unit) = direction(axis) {
             self.try_unit(unit);
         }
     }
 
-    fn try_units(&mut self, axes: [DVec3; 3]) {
+    pub fn try_units(&mut self, axes: [DVec3; 3]) {
         axes.into_iter().for_each(|axis| self.try_unit(axis));
     }
 
-    /// Whether no other axis matters: the gap is wide enough, or a point of one shape is as near
-    /// to the other as the best axis says.
-    fn is_settled(&self) -> bool {
+    /// The most that the gap can be. `None` if no other axis matters: the gap is wide enough, or a
+    /// point of one shape is as near to the other as the best axis says.
+    pub fn upper_bound(&self) -> Option<f64> {
         let Gap { normal, distance } = self.best;
-        distance > self.enough
-            || self.second.distance_to(self.first.farthest(-normal)) <= distance + BETTER
-            || self.first.distance_to(self.second.farthest(normal)) <= distance + BETTER
+        let in_doubt = |bound: f64| (bound > distance + BETTER).then_some(bound);
+        if distance > self.enough {
+            return None;
+        }
+        let from_first = in_doubt(self.second.distance_to(self.first.farthest(-normal)))?;
+        Some(min(from_first, in_doubt(self.first.distance_to(self.second.farthest(normal)))?))
+    }
+
+    fn is_settled(&self) -> bool {
+        self.upper_bound().is_none()
     }
 }
 

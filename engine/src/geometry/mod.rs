@@ -6,11 +6,14 @@
 mod convex;
 mod cylinder_axes;
 mod gap;
+mod hull_axes;
+mod polytope;
 mod segment;
 pub mod sweep;
 mod triangle;
 
-pub use convex::{Convex, Cuboid, Cylinder, RING, RING_ORDER, Round, Symmetric};
+pub use convex::{Convex, Cuboid, Cylinder, RING, RING_ORDER, Round, Solid};
 pub use gap::{Gap, gap};
+pub use polytope::Polytope;
 pub use segment::Segment;
 pub use triangle::Triangle;

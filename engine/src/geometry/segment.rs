@@ -18,6 +18,12 @@ impl Segment {
         Self { start: centre - half, end: centre + half }
     }
 
+    /// The sides of a polygon.
+    pub fn ring(corners: &[DVec3]) -> impl Iterator<Item = Self> {
+        let ends = corners.iter().cycle().skip(1);
+        corners.iter().zip(ends).map(|(&start, &end)| Self { start, end })
+    }
+
     pub fn span(&self) -> DVec3 {
         self.end - self.start
     }

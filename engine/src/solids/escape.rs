@@ -5,7 +5,7 @@ use glam::{DVec3, Vec3};
 use super::{Among, Capsule, Solids};
 use crate::dynamics::{Body, BodyId};
 use crate::geometry::sweep::{Inside, clearing_distance};
-use crate::geometry::{Convex, Gap, Round, Symmetric, gap};
+use crate::geometry::{Convex, Gap, Round, Solid, gap};
 use crate::math::{direction, rounding};
 use crate::tolerance::TOUCH;
 

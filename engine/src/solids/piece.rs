@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use crate::dynamics::BodyId;
 use crate::geometry::sweep::{Inside, first_touch, leaves, stays_clear};
-use crate::geometry::{Convex, Cuboid, Gap, Round, Triangle, gap};
+use crate::geometry::{Convex, Gap, Round, Triangle, gap};
 use crate::map::{Edge, Map};
 use crate::math::sign;
 use crate::tolerance::ARRIVED;
@@ -17,32 +17,25 @@ pub enum Part {
 }
 
 #[derive(Clone, Copy)]
-pub enum Piece {
+pub enum Piece<'a> {
     /// With, for each edge, whether a neighbour carries its plane on.
     Triangle(Triangle, [bool; 3]),
-    Convex(Convex),
+    Convex(Convex<'a>),
 }
 
 #[derive(Clone, Copy)]
-pub struct Found {
+pub struct Found<'a> {
     pub part: Part,
-    pub piece: Piece,
+    pub piece: Piece<'a>,
     /// 0 for an overlap.
     pub fraction: f64,
     pub gap: Gap,
 }
 
-impl Piece {
+impl Piece<'_> {
     pub fn of_map(map: &Map, index: u32) -> Self {
         let face = map.face(index);
         Self::Triangle(map.triangle(face), face.edges.map(|edge| edge == Edge::Flat))
-    }
-
-    /// From outside, a box is met as its twelve triangles, so it answers as a block of the map does.
-    pub fn of_cuboid(cuboid: &Cuboid) -> impl Iterator<Item = Self> + use<> {
-        cuboid.triangles().map(|(triangle, diagonal)| {
-            Self::Triangle(triangle, [0, 1, 2].map(|edge| edge == diagonal))
-        })
     }
 
     /// The gap to `round`, if it is less than `below`.

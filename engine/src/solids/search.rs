@@ -8,7 +8,7 @@ use super::Solids;
 use super::piece::{Found, Part, Piece};
 use crate::dynamics::{Body, BodyId};
 use crate::geometry::sweep::{Inside, stays_clear};
-use crate::geometry::{Convex, Round, Symmetric, gap};
+use crate::geometry::{Convex, Round, Solid, gap};
 use crate::math::{Aabb, MovingBox, min, rounding};
 use crate::tolerance::TOUCH;
 
@@ -21,14 +21,14 @@ pub enum Among {
 
 /// The best so far.
 #[derive(Default)]
-struct Best(Option<(Rank, Found)>);
+struct Best<'a>(Option<(Rank, Found<'a>)>);
 
 /// Between the map and bodies, scores are compared as the `f32` that a caller sees, so that what
 /// looks like a tie is settled as one. Within one of them, the truly nearer triangle wins.
 type Rank = (f32, Option<BodyId>, i64, Part);
 
-impl Best {
-    fn offer(&mut self, score: f64, found: Found) {
+impl<'a> Best<'a> {
+    fn offer(&mut self, score: f64, found: Found<'a>) {
         let owner = if let Part::Body(id) = found.part { Some(id) } else { None };
         let rank = (score as f32, owner, (score * 1e12) as i64, found.part);
         if self.0.as_ref().is_none_or(|(held, _)| rank < *held) {
@@ -36,7 +36,7 @@ impl Best {
         }
     }
 
-    fn found(self) -> Option<Found> {
+    fn found(self) -> Option<Found<'a>> {
         self.0.map(|(_, found)| found)
     }
 }
@@ -52,11 +52,11 @@ fn slack(convex: &Convex) -> f64 {
         )
 }
 
-impl Solids<'_> {
+impl<'a> Solids<'a> {
     pub(super) fn each_body(
         &self,
         test: impl Fn(&Aabb) -> bool,
-        mut visit: impl FnMut(BodyId, &Body),
+        mut visit: impl FnMut(BodyId, &'a Body),
     ) {
         if let Some(bodies) = self.bodies {
             bodies.visit(test, |index| visit(bodies.id(index), bodies.at(index)));
@@ -70,13 +70,13 @@ impl Solids<'_> {
         motion: DVec3,
         inside: Inside,
         passes: impl Fn(&Convex) -> bool,
-    ) -> Option<Found> {
+    ) -> Option<Found<'a>> {
         let moving = MovingBox::new(round.bounds(), motion);
         let (mut best, limit) = (Best::default(), Cell::new(1.0));
         let touching = OnceCell::new();
         let starts_touching =
             || *touching.get_or_init(|| self.deepest(round, TOUCH, Among::Everything).is_some());
-        let mut try_piece = |part, piece: Piece| {
+        let mut try_piece = |part, piece: Piece<'a>| {
             if let Some((fraction, gap)) =
                 piece.first_touch(round, motion, limit.get(), inside, starts_touching)
             {
@@ -105,10 +105,10 @@ impl Solids<'_> {
     }
 
     /// The piece with the least gap, if that is less than `below`.
-    pub(crate) fn deepest(&self, round: &Round, below: f64, among: Among) -> Option<Found> {
+    pub(crate) fn deepest(&self, round: &Round, below: f64, among: Among) -> Option<Found<'a>> {
         let bounds = round.grown(below.abs()).bounds();
         let mut best = Best::default();
-        let mut try_piece = |part, piece: Piece| {
+        let mut try_piece = |part, piece: Piece<'a>| {
             if let Some(gap) = piece.gap_below(round, below) {
                 best.offer(gap.distance, Found { part, piece, fraction: 0.0, gap });
             }
@@ -137,9 +137,9 @@ impl Solids<'_> {
     }
 }
 
-fn pieces(convex: &Convex, from_outside: bool, mut visit: impl FnMut(Piece)) {
-    match convex {
-        Convex::Cuboid(cuboid) if from_outside => Piece::of_cuboid(cuboid).for_each(visit),
-        _ => visit(Piece::Convex(*convex)),
+/// From outside, a box or a hull is met as its triangles, so it answers as a block of the map does.
+fn pieces<'a>(convex: &Convex<'a>, from_outside: bool, mut visit: impl FnMut(Piece<'a>)) {
+    if !(from_outside && convex.each_triangle(|face, seams| visit(Piece::Triangle(face, seams)))) {
+        visit(Piece::Convex(*convex));
     }
 }

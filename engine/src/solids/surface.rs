@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::Solids;
 use super::piece::{Found, Part, Piece};
 use crate::contact::touching_point;
-use crate::geometry::{Convex, Cylinder, Round, Segment, Symmetric, Triangle};
+use crate::geometry::{Convex, Cylinder, Round, Segment, Solid, Triangle};
 use crate::math::{Aabb, rounding, sign};
 use crate::tolerance::TOUCH;
 
@@ -82,13 +82,15 @@ impl Solids<'_> {
                 choice.offer_triangle(index, &self.map.triangle(self.map.face(index)));
             }),
             Part::Body(id) => match self.bodies.map(|bodies| bodies.at(id.index()).convex()) {
-                Some(Convex::Cuboid(cuboid)) => {
-                    (0..)
-                        .zip(cuboid.triangles())
-                        .for_each(|(index, (triangle, _))| choice.offer_triangle(index, &triangle));
-                }
                 Some(Convex::Cylinder(cylinder)) => choice.offer_cylinder(&cylinder),
-                _ => {}
+                Some(convex) => {
+                    let mut index = 0;
+                    convex.each_triangle(|triangle, _| {
+                        choice.offer_triangle(index, &triangle);
+                        index += 1;
+                    });
+                }
+                None => {}
             },
         }
         Surface {

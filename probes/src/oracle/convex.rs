@@ -1,18 +1,18 @@
 //! The convex core of a solid, seen as corners, edges, faces and rims. All in world space.
-//!
-//! A new polytope needs only its arms in this file.
 
 use glam::{DMat3, DVec3};
 
+use super::polytope::Polytope;
 use super::vectors::{common_normal, greater, lesser, radial, square_to, unit};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(super) enum Convex {
     Point(DVec3),
     Segment([DVec3; 2]),
     Triangle(Triangle),
     Cuboid(Cuboid),
     Cylinder(Cylinder),
+    Hull(Polytope),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -46,7 +46,7 @@ impl Triangle {
         Self { corners, normal }
     }
 
-    fn offset_to(&self, point: DVec3) -> DVec3 {
+    pub fn offset_to(&self, point: DVec3) -> DVec3 {
         let [a, b, c] = self.corners;
         let edges = [[a, b], [b, c], [c, a]];
         let within =
@@ -112,6 +112,7 @@ impl Convex {
             (middle - reach, middle + reach)
         };
         match self {
+            Self::Hull(hull) => hull.shadow(direction),
             Self::Point(point) => around(*point, 0.0),
             Self::Segment([a, b]) => {
                 let (a, b) = (a.dot(direction), b.dot(direction));
@@ -137,6 +138,7 @@ impl Convex {
     pub fn support(&self, direction: DVec3) -> DVec3 {
         let farther = |a: DVec3, b: DVec3| if (b - a).dot(direction) > 0.0 { b } else { a };
         match *self {
+            Self::Hull(ref hull) => hull.corners.iter().copied().fold(hull.corners[0], farther),
             Self::Point(point) => point,
             Self::Segment([a, b]) => farther(a, b),
             Self::Triangle(Triangle { corners: [a, b, c], .. }) => farther(farther(a, b), c),
@@ -152,6 +154,7 @@ impl Convex {
     #[inline]
     pub fn offset_to(&self, point: DVec3) -> DVec3 {
         match self {
+            Self::Hull(hull) => hull.offset_to(point),
             Self::Point(own) => point - own,
             Self::Segment(ends) => offset_from_segment(*ends, point),
             Self::Triangle(triangle) => triangle.offset_to(point),
@@ -182,6 +185,7 @@ impl Convex {
             Self::Point(centre)
             | Self::Cuboid(Cuboid { centre, .. })
             | Self::Cylinder(Cylinder { centre, .. }) => *centre += by,
+            Self::Hull(hull) => hull.shift(by),
             Self::Segment(ends) => *ends = ends.map(|end| end + by),
             Self::Triangle(Triangle { corners, .. }) => {
                 *corners = corners.map(|corner| corner + by)
@@ -200,6 +204,7 @@ impl Convex {
                 let sign = |bit: u8| if index & bit == 0 { -1.0 } else { 1.0 };
                 visit(cuboid.corner(DVec3::new(sign(1), sign(2), sign(4))));
             }),
+            Self::Hull(hull) => hull.corners.iter().copied().for_each(visit),
             Self::Cylinder(_) => {}
         }
     }
@@ -210,6 +215,7 @@ impl Convex {
         match self {
             Self::Point(_) | Self::Segment(_) => {}
             Self::Triangle(triangle) => visit(triangle.normal),
+            Self::Hull(hull) => hull.triangles().for_each(|face| visit(face.normal)),
             Self::Cuboid(cuboid) => (0..3).for_each(|axis| visit(cuboid.axes.col(axis))),
             Self::Cylinder(cylinder) => visit(cylinder.axis),
         }
@@ -221,6 +227,7 @@ impl Convex {
     pub fn each_edge_set(&self, mut visit: impl FnMut(DVec3, &[DVec3])) {
         match *self {
             Self::Point(_) => {}
+            Self::Hull(ref hull) => hull.edges().for_each(|[a, b, ..]| visit(b - a, &[a])),
             Self::Segment([a, b]) => visit(b - a, &[a]),
             Self::Triangle(Triangle { corners: [a, b, c], .. }) => {
                 visit(b - a, &[a]);
@@ -234,6 +241,15 @@ impl Convex {
                 visit(axes.col(axis), &points);
             }),
             Self::Cylinder(cylinder) => visit(cylinder.axis, &[cylinder.centre]),
+        }
+    }
+
+    /// The direction of each edge and, for a hull, the corners that show where it can lead.
+    #[inline]
+    pub fn each_leading_edge(&self, mut visit: impl FnMut(DVec3, Option<[DVec3; 4]>)) {
+        match self {
+            Self::Hull(hull) => hull.edges().for_each(|edge| visit(edge[1] - edge[0], Some(edge))),
+            _ => self.each_edge_direction(|direction| visit(direction, None)),
         }
     }
 

@@ -11,6 +11,7 @@
 mod bounds;
 mod convex;
 mod extremes;
+mod polytope;
 mod rims;
 mod separation;
 mod slide;
@@ -23,6 +24,7 @@ mod tests;
 mod vectors;
 
 pub use extremes::{greatest, least};
+pub use polytope::Wrapped;
 pub use separation::{gap, separation};
 pub use solid::Solid;
 pub use sweep::{first_touch, least_gap};

@@ -3,6 +3,7 @@
 use glam::DVec3;
 
 use super::convex::Convex;
+use super::polytope::can_lead;
 use super::rims::each_rim_normal;
 use super::solid::Solid;
 use super::vectors::{common_normal, greater, lesser, radial, square_to, unit};
@@ -139,8 +140,13 @@ impl Search<'_> {
 
 /// Normals of an edge against an edge, and of a cylinder's side against an edge, a corner or a side.
 fn each_edge_normal(a: &Convex, b: &Convex, mut visit: impl FnMut(DVec3)) {
-    a.each_edge_direction(|first| {
-        b.each_edge_direction(|second| visit(common_normal(first, second)))
+    a.each_leading_edge(|first, ours| {
+        b.each_leading_edge(|second, theirs| {
+            let normal = common_normal(first, second);
+            if [ours, theirs].into_iter().flatten().all(|edge| can_lead(edge, normal)) {
+                visit(normal);
+            }
+        })
     });
     for (own, other) in [(a, b), (b, a)] {
         match (own, other) {

@@ -145,7 +145,7 @@ impl Slider<'_> {
     /// How far the solid must go along `direction` to be clear of `start` and of the surface that
     /// carries on from it, or `limit` if that is less.
     fn slide(&mut self, start: &Triangle, direction: DVec3, limit: f64) -> f64 {
-        let (mut travelled, mut here, mut last) = (0.0, *self.solid, *start);
+        let (mut travelled, mut here, mut last) = (0.0, self.solid.clone(), *start);
         while self.steps_left > 0 {
             self.steps_left -= 1;
             travelled += way_through(&here, &last, direction, limit - travelled);

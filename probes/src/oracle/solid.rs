@@ -4,11 +4,12 @@ use glam::{DMat3, DQuat, DVec3, Quat, Vec3};
 
 use super::bounds::Bounds;
 use super::convex::{Convex, Cuboid, Cylinder, Triangle};
+use super::polytope::Polytope;
 use super::separation::gap;
-use crate::scene::Shape;
+use crate::scene::{HullPoints, Shape};
 
 /// A convex shape at a pose. Every constructor normalises its rotation.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Solid {
     pub(super) core: Convex,
     /// The solid is everything within this distance of its core. NaN marks a malformed solid.
@@ -26,6 +27,7 @@ impl Solid {
             Shape::Capsule { radius, half_length } => {
                 Self::capsule(centre, rotation, radius.into(), half_length.into())
             }
+            Shape::Hull(ref points) => Self::hull(points, centre, rotation),
             Shape::Box { size } => Self::cuboid(centre, rotation, size.as_dvec3() / 2.0),
             Shape::Cylinder { radius, half_length } => {
                 Self::cylinder(centre, rotation, radius.into(), half_length.into())
@@ -74,6 +76,15 @@ impl Solid {
         Self::sharp(Convex::Cylinder(Cylinder { centre, axis, radius, half_length })).checked(sound)
     }
 
+    /// The hull of points that are measured from `origin`. A flat one is malformed.
+    pub fn hull(points: &HullPoints, origin: DVec3, rotation: DQuat) -> Self {
+        let Some(surface) = points.wrapped() else {
+            return Self::sphere(origin, f64::NAN);
+        };
+        Self::sharp(Convex::Hull(Polytope::new(surface.clone(), origin, axes(rotation))))
+            .checked(origin.is_finite() && axes(rotation).is_finite())
+    }
+
     /// A triangle of no thickness, met from either side.
     pub fn triangle(corners: [DVec3; 3]) -> Self {
         Self::sharp(Convex::Triangle(Triangle::new(corners)))
@@ -83,7 +94,7 @@ impl Solid {
     /// The same solid, translated.
     #[must_use]
     pub fn moved(&self, by: DVec3) -> Self {
-        Self { core: self.core.moved(by), radius: self.radius }.checked(by.is_finite())
+        Self { core: self.core.clone().moved(by), radius: self.radius }.checked(by.is_finite())
     }
 
     /// A point of the solid that is farthest along `direction`, which may have any length but zero.
@@ -100,6 +111,11 @@ impl Solid {
     /// The distance from `point` to the surface, negative inside.
     pub fn distance_to(&self, point: DVec3) -> f64 {
         gap(self, &Self::sphere(point, 0.0))
+    }
+
+    /// Whether `point` is inside it or on it.
+    pub fn holds(&self, point: DVec3) -> bool {
+        self.core.offset_to(point).length() <= self.radius
     }
 
     pub(super) fn sharp(core: Convex) -> Self {

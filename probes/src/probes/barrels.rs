@@ -2,7 +2,7 @@
 
 use firkin_engine::inspect;
 use firkin_harness::{Draw, Probe};
-use glam::DVec3;
+use glam::{DMat3, DVec3};
 
 use super::kit::*;
 use crate::oracle::greatest;
@@ -143,24 +143,27 @@ fn support_points() -> Probe {
     .build()
 }
 
-/// Volume and moments of inertia per kilogram, by summing over a grid of points inside the shape.
-fn integrate(body: &Body) -> (f64, DVec3) {
-    const CELLS: i32 = 24;
+/// Volume, centre of mass and inertia per kilogram, by summing over points strewn evenly in the shape.
+fn integrate(body: &Body) -> (f64, DVec3, DMat3) {
+    const POINTS: u32 = 60_000;
+    // Roberts's sequence: unlike a grid, it lines up with no face.
+    const STEP: DVec3 = DVec3::new(0.819_172_513_396, 0.671_043_606_704, 0.549_700_477_902);
     let solid = crate::oracle::Solid::of_shape(&body.shape, glam::Vec3::ZERO, glam::Quat::IDENTITY);
-    let cell = DVec3::from_array(DVec3::AXES.map(|axis| solid.extent(axis))) / f64::from(CELLS);
-    let (mut count, mut squares) = (0.0, DVec3::ZERO);
-    // One eighth of it stands for the whole.
-    for index in 0..CELLS.pow(3) {
-        let point = (glam::IVec3::new(index % CELLS, index / CELLS % CELLS, index / CELLS / CELLS)
-            .as_dvec3()
-            + 0.5)
-            * cell;
-        if solid.distance_to(point) < 0.0 {
-            count += 1.0;
-            squares += point * point;
-        }
-    }
-    (8.0 * count * cell.element_product(), (DVec3::splat(squares.element_sum()) - squares) / count)
+    let [low, high] = [-1.0, 1.0]
+        .map(|sense| DVec3::from_array(DVec3::AXES.map(|axis| sense * solid.extent(axis * sense))));
+    let strewn = (0..POINTS).map(|index| low + (high - low) * (STEP * f64::from(index)).fract());
+    let inside: Vec<_> = strewn.filter(|&point| solid.holds(point)).collect();
+    let count = inside.len() as f64;
+    let centre = inside.iter().sum::<DVec3>() / count;
+    let inertia = inside.iter().map(|point| point - centre).map(|arm| {
+        DMat3::IDENTITY * arm.length_squared()
+            - DMat3::from_cols(arm * arm.x, arm * arm.y, arm * arm.z)
+    });
+    (
+        count / f64::from(POINTS) * (high - low).element_product(),
+        centre,
+        inertia.sum::<DMat3>() / count,
+    )
 }
 
 fn cylinder_shape() -> Probe {
@@ -168,15 +171,19 @@ fn cylinder_shape() -> Probe {
         "shapes",
         "Each shape has the volume and inertia that summing over it gives, and a box that fits its exact surface",
         |draw| {
-            let shape = draw.shape(draw.index() as usize % 4, 0.2, 0.8);
+            let shape = draw.shape(draw.index() as usize % KINDS, 0.2, 0.8);
             let body = if draw.index() == 3 { lying_barrel() } else { Body::new("body", shape).turned(draw.rotation()) };
             Case::new(Scene::new(0).with_body(body), 0.0)
         },
         |world, case, record| {
-            let (given, (volume, inertia)) = (solid(&case.scene.bodies[0]), integrate(&case.scene.bodies[0]));
+            let (given, (volume, centre, inertia)) = (solid(&case.scene.bodies[0]), integrate(&case.scene.bodies[0]));
             for (_, body) in world.bodies() {
                 record.figure("volume_error", (f64::from(body.shape().volume()) / volume - 1.0).abs());
-                record.figure("inertia_error", (body.shape().unit_inertia().as_dvec3() / inertia - 1.0).abs().max_element());
+                record.figure("centre_error", body.shape().centre_of_mass().as_dvec3().distance(centre));
+                for (index, moment) in body.shape().unit_inertia().as_dvec3().to_array().into_iter().enumerate() {
+                    let axis = body.shape().principal_axes().col(index).as_dvec3();
+                    record.figure("inertia_error", (inertia * axis / moment).distance(axis));
+                }
                 for (corner, sense) in inspect::bounds(body).into_iter().zip([-1.0, 1.0]) {
                     for axis in DVec3::AXES.map(|axis| axis * sense) {
                         record.figure("box_error", (corner.as_dvec3().dot(axis) - given.extent(axis)).abs());
@@ -186,9 +193,10 @@ fn cylinder_shape() -> Probe {
             Ok(())
         },
     )
-    .cases(8, 16, 400)
+    .cases(10, 40, 400)
     .rules(&["cylinder-shape"])
     .figure(number("volume_error").at_most(0.01))
+    .figure(metres("centre_error").at_most(0.003))
     .figure(number("inertia_error").at_most(0.01))
     .figure(metres("box_error").at_most(1e-6))
     .build()

@@ -244,7 +244,7 @@ fn bullets() -> Probe {
         "bullets",
         "A small body of any shape at 20 to 400 m/s stays on its side of a wall of no thickness, or of a fixed box 5 cm thick",
         |draw| {
-            let shape = draw.shape(draw.index() as usize % 4, 0.03, 0.15);
+            let shape = draw.shape(draw.index() as usize % KINDS, 0.03, 0.15);
             let shape = if draw.chance(0.25) { cylinder(0.2, 0.01) } else { shape };
             let velocity = (DVec3::X + draw.point_within(xyz(0.0, 0.3, 0.3))).normalize() * draw.scale(20.0, 400.0);
             let bullet = Body::new("bullet", shape).turned(draw.rotation()).at(DVec3::NEG_X * draw.range(1.0, 3.0)).moving(velocity);
@@ -323,8 +323,8 @@ fn coincident() -> Probe {
         "coincident",
         "Every pair of shapes, made at one pose without gravity, has parted within 120 ticks and is never flung",
         |draw| {
-            let (kinds, rotation) = (draw.index() as usize % 16, draw.rotation());
-            let bodies = [("first", kinds % 4), ("second", kinds / 4)].map(|(name, kind)| Body::new(name, draw.shape(kind, 0.2, 0.5)).turned(rotation));
+            let (kinds, rotation) = (draw.index() as usize % (KINDS * KINDS), draw.rotation());
+            let bodies = [("first", kinds % KINDS), ("second", kinds / KINDS)].map(|(name, kind)| Body::new(name, draw.shape(kind, 0.2, 0.5)).turned(rotation));
             Case::new(bodies.into_iter().fold(in_space(120), Scene::with_body), 0.0)
         },
         |run, (), record| {
@@ -351,7 +351,7 @@ fn heaps() -> Probe {
             let mut scene = walls.into_iter().fold(on_ground(240), Scene::with_map);
             for index in 0..20 {
                 let at = xyz((index % 2) as f64 * 1.2 - 0.6, 0.7 + (index / 4) as f64 * 1.2, (index / 2 % 2) as f64 * 1.2 - 0.6);
-                let kind = draw.below(4);
+                let kind = draw.below(KINDS);
                 scene = scene.with_body(Body::new(format!("body{index}"), draw.shape(kind, 0.2, 0.3)).at(at).turned(draw.rotation()));
             }
             Case::new(scene, draw.yaw())

@@ -53,10 +53,11 @@ fn awkward_rotation(draw: &mut Draw) -> DQuat {
 
 /// Two shapes, from 5 mm deep to 1 mm apart.
 fn touching_pair(draw: &mut Draw) -> Case {
-    let (kinds, world) = (draw.index() as usize % 16, draw.rotation());
-    let [first, second] = [("first", kinds % 4), ("second", kinds / 4)].map(|(name, kind)| {
-        Body::new(name, draw.shape(kind, 0.1, 0.8)).turned(world * awkward_rotation(draw))
-    });
+    let (kinds, world) = (draw.index() as usize % (KINDS * KINDS), draw.rotation());
+    let [first, second] =
+        [("first", kinds % KINDS), ("second", kinds / KINDS)].map(|(name, kind)| {
+            Body::new(name, draw.shape(kind, 0.1, 0.8)).turned(world * awkward_rotation(draw))
+        });
     let first = first.at(draw.direction() * draw.range(0.5, 2.0));
     let apart = separation(&solid(&first), &solid(&second));
     let position =

@@ -3,7 +3,7 @@
 use firkin_engine::{
     Controller, Error, Overlap, PlayerSettings, PlayerState, Solids, Struck, World,
 };
-use firkin_harness::{Draw, Probe, Record};
+use firkin_harness::{Draw, Probe, ProbeBuilder, Record};
 use glam::{DVec3, Vec2, Vec3};
 
 use super::kit::*;
@@ -13,7 +13,7 @@ use crate::scene::{Body, MapPiece, Scene, Shape};
 use crate::simulation::{self, Sample, TRACE_COLUMNS};
 
 pub fn probes() -> Vec<Probe> {
-    vec![crate_as_block(), ties(), round(), leave(), face_normal(), no_bodies()]
+    vec![crate_as_block(), hull_as_block(), ties(), round(), leave(), face_normal(), no_bodies()]
 }
 
 fn overlap(world: &World, sweep: &Sweep, record: &mut Record) -> Result<Option<Overlap>, Error> {
@@ -38,9 +38,9 @@ fn turned_anywhere(draw: &mut Draw, shape: Shape) -> Body {
 }
 
 /// Even cases are sweeps that start clear. Odd ones are overlaps, whose core stays outside the
-/// crate: a map is only a surface, so it cannot say how deep a core is within it.
-fn near_a_crate(draw: &mut Draw) -> Case<Sweep> {
-    let shape = draw.shape(2, 0.15, 1.0);
+/// body: a map is only a surface, so it cannot say how deep a core is within it.
+fn near_a_body(draw: &mut Draw, kind: usize) -> Case<Sweep> {
+    let shape = draw.shape(kind, 0.15, 1.0);
     let body = turned_anywhere(draw, shape);
     loop {
         let capsule = Sweep::any_capsule(draw)
@@ -59,50 +59,80 @@ fn near_a_crate(draw: &mut Draw) -> Case<Sweep> {
 }
 
 fn crate_as_block() -> Probe {
+    body_as_block(
+        "crate-as-block",
+        "Sweeps and overlaps get the same answers from a box body as from the same box built of map triangles",
+        |draw| near_a_body(draw, 2),
+    )
+    .figure(number("normal_error").at_most(1e-5))
+    .build()
+}
+
+fn hull_as_block() -> Probe {
+    body_as_block(
+        "hull-as-block",
+        "Sweeps and overlaps get the same answers from a hull as from its surface, cut into map triangles by the oracle",
+        |draw| near_a_body(draw, 4),
+    )
+    // The two cut a face differently, and rounding tilts a thin triangle.
+    .figure(number("normal_error").at_most(1e-3))
+    .build()
+}
+
+fn body_as_block(
+    name: &'static str,
+    about: &'static str,
+    generate: fn(&mut Draw) -> Case<Sweep>,
+) -> ProbeBuilder<Case<Sweep>> {
     const MARKS: [&str; 4] = [
         "a sweep that misses",
         "a sweep that hits",
         "a capsule that is clear",
         "a capsule that overlaps",
     ];
-    let probe = queried(
-        "crate-as-block",
-        "Sweeps and overlaps get the same answers from a box body as from the same box built of map triangles",
-        near_a_crate,
-        |world, case, record| {
-            let (body, sweep) = (&case.scene.bodies[0], &case.given);
-            let Shape::Box { size } = body.shape else { unreachable!("the generator makes a box") };
-            let mut piece = MapPiece::block(size.as_dvec3());
-            (piece.position, piece.rotation) = (body.position, body.rotation);
-            let is_overlap = sweep.motion == Vec3::ZERO;
-            let mut ask = |world: &World| -> Result<_, Error> {
-                Ok(match is_overlap {
-                    true => overlap(world, sweep, record)?
-                        .map(|found| (found.depth, [found.normal, found.face_normal])),
-                    false => sweep.cast(world, record)?.map(|hit| {
-                        (hit.fraction * sweep.motion.length(), [hit.normal, hit.face_normal])
-                    }),
-                })
-            };
-            let (of_body, of_block) =
-                (ask(world)?, ask(&simulation::world(&Scene::new(0).with_map(piece))?)?);
-            record.reach(MARKS[2 * usize::from(is_overlap) + usize::from(of_body.is_some())]);
-            record.figure("mismatched", of_body.is_some() != of_block.is_some());
-            let (a, b) = of_body.zip(of_block).unwrap_or_default();
-            record.figure("distance_error", (a.0 - b.0).abs());
-            for (ours, theirs) in a.1.into_iter().zip(b.1) {
-                record.figure("normal_error", ours.distance(theirs));
-            }
-            Ok(())
-        },
-    );
+    let probe = queried(name, about, generate, |world, case, record| {
+        let (body, sweep) = (&case.scene.bodies[0], &case.given);
+        let mut piece = surface_of(&body.shape);
+        (piece.position, piece.rotation) = (body.position, body.rotation);
+        let is_overlap = sweep.motion == Vec3::ZERO;
+        let mut ask = |world: &World| -> Result<_, Error> {
+            Ok(match is_overlap {
+                true => overlap(world, sweep, record)?
+                    .map(|found| (found.depth, [found.normal, found.face_normal])),
+                false => sweep.cast(world, record)?.map(|hit| {
+                    (hit.fraction * sweep.motion.length(), [hit.normal, hit.face_normal])
+                }),
+            })
+        };
+        let (of_body, of_block) =
+            (ask(world)?, ask(&simulation::world(&Scene::new(0).with_map(piece))?)?);
+        record.reach(MARKS[2 * usize::from(is_overlap) + usize::from(of_body.is_some())]);
+        record.figure("mismatched", of_body.is_some() != of_block.is_some());
+        let (a, b) = of_body.zip(of_block).unwrap_or_default();
+        record.figure("distance_error", (a.0 - b.0).abs());
+        for (ours, theirs) in a.1.into_iter().zip(b.1) {
+            record.figure("normal_error", ours.distance(theirs));
+        }
+        Ok(())
+    });
     (MARKS.into_iter().fold(probe, |probe, mark| probe.must_reach(mark)))
         .cases(1_000, 4_000, 400_000)
         .rules(&["solids-crate-is-block"])
         .figure(never("mismatched"))
         .figure(metres("distance_error").at_most(1e-5))
-        .figure(number("normal_error").at_most(1e-5))
-        .build()
+}
+
+fn surface_of(shape: &Shape) -> MapPiece {
+    match shape {
+        Shape::Box { size } => MapPiece::block(size.as_dvec3()),
+        Shape::Hull(points) => {
+            let corners: Vec<_> =
+                points.wrapped().iter().flat_map(|hull| hull.triangles()).collect();
+            let triangles = (0..corners.len() as u32).map(|at| [3 * at, 3 * at + 1, 3 * at + 2]);
+            MapPiece::triangles(corners.concat(), triangles)
+        }
+        _ => unreachable!("the generators make boxes and hulls"),
+    }
 }
 
 fn ties() -> Probe {
@@ -141,7 +171,7 @@ fn round() -> Probe {
         "solids-round",
         "Rays, sweeps and overlaps meet every shape on its true surface, with its true normal",
         |draw| {
-            let shape = draw.shape(draw.index() as usize % 4, 0.15, 0.8);
+            let shape = draw.shape(draw.index() as usize % KINDS, 0.15, 0.8);
             let body = turned_anywhere(draw, shape);
             let (capsule, motion) = (Sweep::any_capsule(draw), draw.direction() * 6.0);
             let target = body.position.as_dvec3() + draw.point_within(DVec3::splat(0.6));
@@ -193,7 +223,7 @@ fn leave() -> Probe {
         "solids-leave",
         "A capsule that touches a body slides along it and leaves it freely, and is stopped at once going in",
         |draw| {
-            let shape = draw.shape(draw.index() as usize % 4, 0.15, 0.8);
+            let shape = draw.shape(draw.index() as usize % KINDS, 0.15, 0.8);
             let body = turned_anywhere(draw, shape);
             let clear = Sweep::any_capsule(draw).moved(body.position.as_dvec3() + draw.direction() * 3.0);
             let apart = separation(&clear.solid_at(0.0), &solid(&body));

@@ -77,7 +77,7 @@ fn rough_drops() -> Probe {
         "A body of any shape, turned and spinning, falls into a rough bowl and tumbles about in it",
         |draw| {
             let (cell, roughness) = (draw.range(0.5, 2.0), draw.scale(0.001, 0.3));
-            let shape = draw.shape(draw.index() as usize % 4, 0.15, 0.6);
+            let shape = draw.shape(draw.index() as usize % KINDS, 0.15, 0.6);
             let body = Body::new("body", shape)
                 .turned(draw.rotation())
                 .at(draw.point_within(xyz(2.5, 0.0, 2.5)));
@@ -137,7 +137,7 @@ fn sunk_bodies() -> Probe {
         "sunk-bodies",
         "A body made part way into the ground, even past its centre, or up to 30% of its height through a thin slab, comes out on top and is not flung",
         |draw| {
-            let body = Body::new("body", draw.shape(draw.index() as usize % 4, 0.15, 0.6)).turned(draw.rotation());
+            let body = Body::new("body", draw.shape(draw.index() as usize % KINDS, 0.15, 0.6)).turned(draw.rotation());
             let height = 2.0 * solid(&body).extent(DVec3::Y);
             let (floor, share) = match draw.chance(0.5) {
                 true => (MapPiece::ground(16.0, draw.pick(&[0.5, 2.0])), draw.range(0.02, 0.9)),
@@ -168,7 +168,7 @@ fn behind_a_face() -> Probe {
             let sheet = extruded(&[(0.0, 0.0), (4.0, 0.0)], &[-2.0, 2.0]);
             let body = match draw.index() % 2 {
                 0 => {
-                    let body = Body::new("body", draw.shape(draw.index() as usize / 2 % 4, 0.15, 0.6)).turned(draw.rotation());
+                    let body = Body::new("body", draw.shape(draw.index() as usize / 2 % KINDS, 0.15, 0.6)).turned(draw.rotation());
                     let top = solid(&body).extent(DVec3::Y);
                     body.at(xyz(draw.range(0.0, 4.0), -top - draw.scale(1e-4, 0.05), 0.0))
                 }

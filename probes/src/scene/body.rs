@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use glam::{DQuat, DVec3, Quat, Vec3};
 use serde::Serialize;
 
-use super::DEFAULT_FRICTION;
+use super::{DEFAULT_FRICTION, HullPoints};
 
 /// A body's shape, centred on its position. Lengths are in metres.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -34,6 +34,8 @@ pub enum Shape {
         /// From the centre to a cap.
         half_length: f32,
     },
+    /// The convex hull of some points, which need not be centred.
+    Hull(HullPoints),
 }
 
 impl Shape {
@@ -45,6 +47,7 @@ impl Shape {
         match *self {
             Self::Sphere { radius } => ball(radius),
             Self::Capsule { radius, half_length } => ball(radius) + tube(radius, half_length),
+            Self::Hull(ref points) => points.wrapped().map_or(0.0, |hull| hull.volume()),
             Self::Box { size } => size.as_dvec3().element_product(),
             Self::Cylinder { radius, half_length } => tube(radius, half_length),
         }

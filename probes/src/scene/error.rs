@@ -87,6 +87,8 @@ pub enum Fault {
         "once turned and placed, this has a vertex at {vertex}; keep the map within ±{MAX_COORDINATE} m"
     )]
     VertexTooFar { vertex: String },
+    #[error("{cause}")]
+    BadHull { cause: firkin_engine::Error },
     #[error("the mesh has no {key}; list some, or take the piece out")]
     EmptyMesh { key: String },
     #[error(

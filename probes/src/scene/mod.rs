@@ -6,6 +6,7 @@
 mod body;
 mod check;
 mod error;
+mod hull;
 pub mod limits;
 mod map;
 mod player;
@@ -20,6 +21,7 @@ use serde::Serialize;
 pub use body::{Body, BodyKind, Shape};
 pub use check::{Check, Column};
 pub use error::{Fault, SceneError};
+pub use hull::HullPoints;
 pub use map::{MapForm, MapPiece, Mesh};
 pub use player::{Command, Player, TimedCommand};
 

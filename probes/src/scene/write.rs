@@ -75,6 +75,11 @@ fn write_body(out: &mut Formatter<'_>, body: &Body) -> fmt::Result {
         Shape::Capsule { radius, half_length } => {
             writeln!(out, "capsule = {}", round(radius, half_length))
         }
+        Shape::Hull(ref hull) => {
+            writeln!(out, "hull.points = [")?;
+            hull.points().iter().try_for_each(|at| writeln!(out, "  {},", List(at.to_array())))?;
+            writeln!(out, "]")
+        }
         Shape::Box { size } => writeln!(out, "box = {{ size = {} }}", List(size.to_array())),
         Shape::Cylinder { radius, half_length } => {
             writeln!(out, "cylinder = {}", round(radius, half_length))

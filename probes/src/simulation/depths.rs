@@ -14,7 +14,7 @@ pub struct Depths {
     order: Vec<usize>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 struct Placed {
     pose: [u32; 8],
     solid: Solid,
@@ -30,12 +30,12 @@ impl Depths {
 
     /// A thing whose `pose` has the bits that it had is not measured against the map again.
     pub fn place(&mut self, thing: usize, solid: Solid, pose: [u32; 8]) {
-        if self.placed[thing].is_none_or(|placed| placed.pose != pose) {
+        if self.placed[thing].as_ref().is_none_or(|placed| placed.pose != pose) {
             let reach =
                 |sense: f64| DVec3::from_array(DVec3::AXES.map(|axis| solid.extent(axis * sense)));
             let in_map = self.terrain.depth(&solid);
             self.placed[thing] =
-                Some(Placed { pose, solid, low: -reach(-1.0), high: reach(1.0), in_map });
+                Some(Placed { pose, low: -reach(-1.0), high: reach(1.0), solid, in_map });
         }
     }
 

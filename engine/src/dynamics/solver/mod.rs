@@ -132,8 +132,8 @@ impl<L: Lanes> Solver<L> {
     pub(super) fn finish(&self, bodies: &mut Bodies, dt: f32) {
         for slot in 0..bodies.awake.len() {
             let (index, mover) = (bodies.awake[slot], &self.movers[slot]);
-            mover.write_back(&self.velocities[slot], &mut bodies.all[index], dt);
-            bodies.nudge(index, mover.shift);
+            let shift = mover.write_back(&self.velocities[slot], &mut bodies.all[index], dt);
+            bodies.nudge(index, shift);
         }
     }
 }

@@ -4,7 +4,8 @@ use glam::{Mat3, Quat, Vec3};
 
 use crate::dynamics::Body;
 use crate::limits::{MAX_SPEED, MAX_SPIN};
-use crate::math::{capped, max, rotation};
+use crate::math::{Frame, capped, max, rotation};
+use crate::shape::Form;
 use crate::tolerance::{STILL_SPEED, THINNEST};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -49,7 +50,10 @@ impl Mover {
     };
 
     pub fn new(body: &Body) -> Self {
-        let axes = rotation::matrix(body.rotation);
+        let mut axes = rotation::matrix(body.rotation);
+        if let Form::Hull(hull) = &body.shape.0 {
+            axes *= hull.balance.axes;
+        }
         let mut mover = Self { start_axes: axes, axes, ..Self::STILL };
         if body.is_dynamic() {
             mover.inverse_mass = 1.0 / body.mass;
@@ -122,12 +126,18 @@ impl Mover {
         }
     }
 
-    /// All but its position.
-    pub fn write_back(&self, velocity: &Velocity, body: &mut Body, dt: f32) {
+    /// All but its position, which it returns the change of.
+    pub fn write_back(&self, velocity: &Velocity, body: &mut Body, dt: f32) -> Vec3 {
         let angle = 2.0 * Vec3::new(self.turned.x, self.turned.y, self.turned.z).length();
-
+        let mut shift = self.shift;
         if angle > 0.0 {
-            body.rotation = rotation::then(body.rotation, self.turned);
+            let before = body.rotation;
+            body.rotation = rotation::then(before, self.turned);
+            if let Form::Hull(hull) = &body.shape.0 {
+                // It turned about its centre of mass, which swung its position round.
+                let arm = |rotation| Frame::new(Vec3::ZERO, rotation).axes * hull.balance.centre;
+                shift += (arm(before) - arm(body.rotation)).as_vec3();
+            }
         }
         body.velocity = capped(velocity.linear, MAX_SPEED) + 0.0;
         body.spin = capped(velocity.angular, MAX_SPIN) + 0.0;
@@ -138,5 +148,6 @@ impl Mover {
             (self.shift.length() + angle * reach) / dt,
         );
         body.still_time = if speed < STILL_SPEED { body.still_time + dt } else { 0.0 };
+        shift
     }
 }

@@ -8,6 +8,7 @@ use proptest::prelude::*;
 use super::{at, turn};
 use crate::oracle::Solid;
 use crate::oracle::vectors::greater;
+use crate::scene::HullPoints;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Kind {
@@ -16,6 +17,7 @@ pub enum Kind {
     Cuboid,
     Cylinder,
     Triangle,
+    Hull,
 }
 
 /// A solid described afresh, in its own frame. `size` is a radius and a half length, or half extents.
@@ -35,6 +37,10 @@ impl Model {
             Kind::Capsule => Solid::capsule(centre, rotation, size.x, size.y),
             Kind::Cuboid => Solid::cuboid(centre, rotation, size),
             Kind::Cylinder => Solid::cylinder(centre, rotation, size.x, size.y),
+            Kind::Hull => {
+                let points = self.cloud().map(|point| point.as_vec3()).collect();
+                Solid::hull(&HullPoints::new(points), centre, rotation)
+            }
             Kind::Triangle => {
                 Solid::triangle(self.corners().map(|corner| centre + rotation * corner))
             }
@@ -46,19 +52,26 @@ impl Model {
         [at(-x, 0.0, 0.0), at(y, 0.0, z), at(x, 0.0, 0.0)]
     }
 
+    /// A house with a leaning roof, some of whose points are repeated, coplanar or inside.
+    fn cloud(&self) -> impl Iterator<Item = DVec3> {
+        let grid = (0..20).map(|at| glam::IVec3::new(at % 3 - 1, at / 3 % 2 - 1, at / 6 % 3 - 1));
+        let points =
+            grid.map(|point| point.as_dvec3()).chain([at(0.25, 1.0, 0.5), at(-0.5, 0.75, 0.0)]);
+        points.map(|point| (point * self.size).as_vec3().as_dvec3())
+    }
+
     /// The point farthest along a unit direction.
     pub fn farthest(&self, direction: DVec3) -> DVec3 {
         let (local, size) = (self.rotation.conjugate() * direction, self.size);
         let end = DVec3::Y * size.y.copysign(local.y);
+        let by_height = |a: &DVec3, b: &DVec3| a.dot(local).total_cmp(&b.dot(local));
         let point = match self.kind {
             Kind::Sphere => local * size.x,
             Kind::Capsule => local * size.x + end,
             Kind::Cuboid => size.copysign(local),
             Kind::Cylinder => local.with_y(0.0).normalize_or_zero() * size.x + end,
-            Kind::Triangle => {
-                let by_height = |a: &DVec3, b: &DVec3| a.dot(local).total_cmp(&b.dot(local));
-                self.corners().into_iter().max_by(by_height).unwrap()
-            }
+            Kind::Triangle => self.corners().into_iter().max_by(by_height).unwrap(),
+            Kind::Hull => self.cloud().max_by(by_height).unwrap(),
         };
         self.centre + self.rotation * point
     }
@@ -156,7 +169,8 @@ fn coordinate() -> impl Strategy<Value = f64> {
 
 fn model() -> impl Strategy<Value = Model> {
     use Kind::*;
-    let kind = prop::sample::select(vec![Sphere, Capsule, Cuboid, Cylinder, Cylinder, Triangle]);
+    let kind =
+        prop::sample::select(vec![Sphere, Capsule, Cuboid, Cylinder, Cylinder, Triangle, Hull]);
     let parts = (
         kind,
         [size(), size(), size()],

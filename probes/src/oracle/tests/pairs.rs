@@ -67,19 +67,19 @@ fn concentric_solids_part_by_their_thinnest_way() {
     let pill = Solid::capsule(DVec3::ZERO, UPRIGHT, 0.3, 0.6);
     let slab = Solid::cuboid(DVec3::ZERO, UPRIGHT, at(3.0, 4.0, 0.1));
     for (a, b, depth) in [
-        (barrel, barrel, 1.0),
-        (barrel, ball, 0.75),
-        (barrel, pill, 0.8),
-        (barrel, slab, 0.6),
-        (ball, ball, 0.5),
-        (ball, pill, 0.55),
-        (ball, slab, 0.35),
-        (pill, pill, 0.6),
-        (pill, slab, 0.4),
-        (slab, slab, 0.2),
+        (&barrel, &barrel, 1.0),
+        (&barrel, &ball, 0.75),
+        (&barrel, &pill, 0.8),
+        (&barrel, &slab, 0.6),
+        (&ball, &ball, 0.5),
+        (&ball, &pill, 0.55),
+        (&ball, &slab, 0.35),
+        (&pill, &pill, 0.6),
+        (&pill, &slab, 0.4),
+        (&slab, &slab, 0.2),
     ] {
-        assert_near(gap(&a, &b), -depth);
-        assert_near(gap(&b, &a), -depth);
+        assert_near(gap(a, b), -depth);
+        assert_near(gap(b, a), -depth);
     }
 }
 

@@ -5,7 +5,10 @@ use std::f64::consts::TAU;
 use firkin_harness::Draw;
 use glam::{DQuat, DVec3, Vec3};
 
-use crate::scene::Shape;
+use crate::scene::{HullPoints, Shape};
+
+/// How many kinds of shape [`Draws::shape`] makes.
+pub const KINDS: usize = 5;
 
 /// The rotation by `angle` about the unit `axis`.
 pub fn turn(axis: DVec3, angle: f64) -> DQuat {
@@ -23,8 +26,10 @@ pub trait Draws {
     fn rotation(&mut self) -> DQuat;
     /// An angle for the whole world to be turned by. A probe's first case is not turned.
     fn yaw(&mut self) -> f64;
-    /// A ball, a capsule, a box or a cylinder for `kind` 0 to 3, by its range of half sizes.
+    /// A ball, a capsule, a box, a cylinder or a hull for `kind` 0 to 4, by its range of half sizes.
     fn shape(&mut self, kind: usize, low: f64, high: f64) -> Shape;
+    /// A rock, a prism, a cone or a box of repeated and coplanar points, of about these half sizes.
+    fn hull(&mut self, half: DVec3) -> Shape;
     fn shuffle<T>(&mut self, items: &mut [T]);
 }
 
@@ -69,8 +74,34 @@ impl Draws for Draw {
             0 => Shape::Sphere { radius: half.x },
             1 => Shape::Capsule { radius: half.x, half_length: half.y },
             2 => Shape::Box { size: half * 2.0 },
-            _ => Shape::Cylinder { radius: half.x, half_length: half.y },
+            3 => Shape::Cylinder { radius: half.x, half_length: half.y },
+            _ => self.hull(half.as_dvec3()),
         }
+    }
+
+    fn hull(&mut self, half: DVec3) -> Shape {
+        let (style, sides) = (self.below(4), 3 + self.below(10));
+        let ring = |y: f64| {
+            let angles = (0..sides).map(move |side| TAU * side as f64 / sides as f64);
+            angles.map(move |angle| DVec3::new(libm::cos(angle), y, libm::sin(angle)))
+        };
+        let mut points: Vec<DVec3> = match style {
+            0 => ring(-1.0).chain(ring(1.0)).collect(),
+            1 => ring(-0.6).chain([DVec3::Y * 1.4]).collect(),
+            2 => (0..40)
+                .map(|at| glam::IVec3::new(at % 3, at / 3 % 3, at / 9 % 3).as_dvec3() - 1.0)
+                .collect(),
+            _ => {
+                // Six points keep it about as large as asked.
+                let spikes = DVec3::AXES.into_iter().flat_map(|axis| [axis * 0.8, axis * -0.8]);
+                spikes.chain((0..2 * sides).map(|_| self.direction())).collect()
+            }
+        };
+        self.shuffle(&mut points);
+        let aside = self.point_within(DVec3::splat(0.2));
+        Shape::Hull(HullPoints::new(
+            points.iter().map(|at| ((at + aside) * half).as_vec3()).collect(),
+        ))
     }
 
     fn shuffle<T>(&mut self, items: &mut [T]) {

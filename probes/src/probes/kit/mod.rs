@@ -5,7 +5,7 @@ mod draws;
 mod props;
 
 pub use case::{Case, Moment, Run, queried, simulated};
-pub use draws::{Draws, GridOrRange, turn};
+pub use draws::{Draws, GridOrRange, KINDS, turn};
 pub use props::*;
 
 use firkin_harness::Figure;

@@ -8,9 +8,11 @@ use super::Result;
 use super::node::{Node, Table};
 use super::quantities::span;
 use super::text::{nearest, quote};
-use crate::scene::{Body, BodyKind, Command, Fault, Player, Shape, TimedCommand, limits};
+use crate::scene::{
+    Body, BodyKind, Command, Fault, HullPoints, Player, Shape, TimedCommand, limits,
+};
 
-const SHAPES: [&str; 4] = ["sphere", "capsule", "box", "cylinder"];
+const SHAPES: [&str; 5] = ["sphere", "capsule", "box", "cylinder", "hull"];
 const BODY_KEYS: [&str; 16] = [
     "name",
     "sphere",
@@ -108,7 +110,6 @@ fn check_count(nodes: &[Node<'_>], what: &str, limit: usize) -> Result<()> {
 }
 
 fn read_body(table: &Table<'_>, name: String) -> Result<Body> {
-    table.refuse_not_simulated(&["hull"])?;
     let shape = table.only_shape(&SHAPES)?;
     let mut body = Body::new(name, read_shape(shape)?);
     let kinds = BodyKind::ALL.map(|kind| (kind, kind.name()));
@@ -143,6 +144,7 @@ fn read_shape(node: Node<'_>) -> Result<Shape> {
     let half_size = |table: &Table<'_>, key| table.require(key)?.number(limits::HALF_SIZE, "m");
     Ok(match node.key {
         "sphere" => Shape::Sphere { radius: half_size(&node.table(&["radius"])?, "radius")? },
+        "hull" => read_hull(node)?,
         "box" => {
             let full_size = 2.0 * limits::HALF_SIZE.start()..=2.0 * limits::HALF_SIZE.end();
             Shape::Box { size: node.table(&["size"])?.require("size")?.lengths(full_size)? }
@@ -157,6 +159,16 @@ fn read_shape(node: Node<'_>) -> Result<Shape> {
             }
         }
     })
+}
+
+fn read_hull(node: Node<'_>) -> Result<Shape> {
+    let (farthest, list) = (*limits::HALF_SIZE.end(), node.table(&["points"])?.require("points")?);
+    let coordinate = |node: Node<'_>| node.number(-farthest..=farthest, "m");
+    let point = |node: Node<'_>| node.array("three numbers, [x, y, z]", coordinate).map(Vec3::from);
+    let points: Vec<_> = list.list("a list of [x, y, z]")?.map(point).collect::<Result<_>>()?;
+    // Only building it shows whether it is too flat, or has too many corners.
+    firkin_engine::Shape::hull(&points).map_err(|cause| list.error(Fault::BadHull { cause }))?;
+    Ok(Shape::Hull(HullPoints::new(points)))
 }
 
 /// A velocity or a spin.

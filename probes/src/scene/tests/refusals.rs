@@ -55,7 +55,7 @@ fn what_is_not_simulated_yet_is_refused_as_such() {
             ("world = 'a.world' #!", "does not simulate `world`"),
             ("[[water]] #!\nsize = [1, 1, 1]", "does not simulate `water`"),
             ("[[mover]] #!\n[[mover]]", "does not simulate `mover`"),
-            ("[[body]]\nhull = { points = [] } #!", "does not simulate `hull`"),
+            ("[[body]]\nhull = { points = [] } #!", "the hull is flat"),
         ],
     );
 }

@@ -68,6 +68,9 @@ fn body(source: &mut Gen, index: u32) -> Body {
         Shape::Capsule { radius, half_length },
         Shape::Box { size },
         Shape::Cylinder { radius, half_length },
+        Shape::Hull(crate::scene::HullPoints::new(
+            [Vec3::X, Vec3::Y, Vec3::Z, -Vec3::ONE].map(|corner| corner * (size + 1.0)).to_vec(),
+        )),
     ];
     let kind = *source.choose(&BodyKind::ALL).unwrap();
     let fastest = if kind == BodyKind::Fixed { 0.0 } else { 100.0 };

@@ -1,18 +1,26 @@
 //! What a body is shaped like, and what its surface is made of.
 
-use std::f32::consts::PI;
+mod balance;
+mod hull;
+mod wrap;
 
-use glam::Vec3;
+use std::f32::consts::PI;
+use std::sync::Arc;
+
+use glam::{Mat3, Vec3};
+
+pub(crate) use hull::{Hull, HullFace};
 
 use crate::error::{Error, in_range};
 use crate::limits::{MAX_FRICTION, MAX_HALF_SIZE, MIN_HALF_SIZE};
 use crate::math::max;
 
-/// A solid shape, centred on its body's position. Capsules and cylinders lie along local +Y.
+/// A solid shape. All but a hull are centred on their body's position, and capsules and cylinders
+/// lie along local +Y. Clones of a hull share it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Shape(pub(crate) Form);
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Form {
     /// A capsule; a sphere when its core has no length.
     Round {
@@ -26,6 +34,7 @@ pub(crate) enum Form {
         radius: f32,
         half_length: f32,
     },
+    Hull(Arc<Hull>),
 }
 
 pub(crate) fn half_size(name: &'static str, value: f32) -> Result<f32, Error> {
@@ -58,6 +67,29 @@ impl Shape {
         Ok(Self(Form::Cylinder { radius, half_length: half_size("half length", half_length)? }))
     }
 
+    /// The smallest convex solid that holds `points`, which are given from the body's position.
+    ///
+    /// Points may be in any order, repeated, coplanar or inside. It refuses a hull that is flat.
+    pub fn hull(points: &[Vec3]) -> Result<Self, Error> {
+        Ok(Self(Form::Hull(Arc::new(Hull::new(points)?))))
+    }
+
+    /// From its body's position, in its own axes. Only a hull's is not zero.
+    pub fn centre_of_mass(&self) -> Vec3 {
+        match &self.0 {
+            Form::Hull(hull) => hull.balance.centre.as_vec3(),
+            _ => Vec3::ZERO,
+        }
+    }
+
+    /// Its principal axes of inertia, as columns. Only a hull's are not its own axes.
+    pub fn principal_axes(&self) -> Mat3 {
+        match &self.0 {
+            Form::Hull(hull) => hull.balance.axes,
+            _ => Mat3::IDENTITY,
+        }
+    }
+
     /// In cubic metres.
     pub fn volume(&self) -> f32 {
         match self.0 {
@@ -66,10 +98,11 @@ impl Shape {
             }
             Form::Cuboid { half } => 8.0 * half.x * half.y * half.z,
             Form::Cylinder { radius, half_length } => 2.0 * PI * radius * radius * half_length,
+            Form::Hull(ref hull) => hull.balance.volume as f32,
         }
     }
 
-    /// Moments of inertia about its own axes, for one kilogram spread evenly through it.
+    /// Moments of inertia about its principal axes, for one kilogram spread evenly through it.
     pub fn unit_inertia(&self) -> Vec3 {
         match self.0 {
             Form::Round { radius, half_length } => {
@@ -85,14 +118,16 @@ impl Shape {
                 Vec3::new(squared.y + squared.z, squared.z + squared.x, squared.x + squared.y) / 3.0
             }
             Form::Cylinder { radius, half_length } => cylinder_inertia(radius, half_length),
+            Form::Hull(ref hull) => hull.balance.unit_inertia,
         }
     }
 
-    /// How far its farthest point is from its centre.
+    /// How far its farthest point is from its centre of mass.
     pub(crate) fn reach(&self) -> f32 {
         match self.0 {
             Form::Round { radius, half_length } => radius + half_length,
             Form::Cuboid { half } => half.length(),
+            Form::Hull(ref hull) => hull.reach as f32,
             Form::Cylinder { radius, half_length } => {
                 (radius * radius + half_length * half_length).sqrt()
             }
