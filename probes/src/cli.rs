@@ -7,6 +7,9 @@ use firkin_harness::Harness;
 
 use crate::run::Run;
 
+/// The files of `rules/`, as `build.rs` found them.
+const CATALOGUE: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/rules.rs"));
+
 /// Holds the Firkin physics engine to its limits, and records every figure to the bit
 #[derive(Parser)]
 #[command(name = "firkin", version)]
@@ -26,7 +29,9 @@ enum Command {
 /// The whole of the `firkin` command.
 pub fn main() -> ExitCode {
     match Arguments::parse().command {
-        Command::Harness(command) => command.execute(&Harness::new("firkin", crate::probes())),
+        Command::Harness(command) => {
+            command.execute(&Harness::new("firkin", crate::probes()).catalogue(CATALOGUE))
+        }
         Command::Run(run) => run.execute().into(),
     }
 }

@@ -1,7 +1,7 @@
 //! A bench: a copy of the working tree that may be edited, with a target directory that stays warm.
 //!
-//! Unlike an arm's, its target directory sees many versions of the code. So every file is given the
-//! present time when it is unpacked, and cargo rebuilds all that does not come from a registry.
+//! Unlike an arm's, its target directory sees many versions of the code. So a file that differs
+//! from the one it replaces is given the present time, as if it had been edited, and cargo rebuilds it.
 
 use std::{
     ffi::OsStr,
@@ -15,7 +15,7 @@ use std::{
 use super::{
     Repo, Revision,
     archive::{self, Archive},
-    cache::{Cache, Slot},
+    cache::{Cache, Slot, remove_folder},
     environment::{self, Environment},
     key::{Key, digest_of_file, files_under},
     process::Job,
@@ -45,9 +45,12 @@ impl Bench {
             None => &stand_in_repo(root, &scratch.path.join("repo"))?,
         };
         let archive = Archive::make(repo, &Revision::WorkingTree, cache.scratch()?, &slot.path)?;
-        let source = slot.path.join("source");
-        archive.unpack(&source)?;
-        let digest = freshen(&source).map_err(Error::writing(&source))?.to_string();
+        // Unpacked aside, so that a kill cannot leave new text in place under an old time.
+        let (source, incoming) = (slot.path.join("source"), slot.path.join("incoming"));
+        archive.unpack(&incoming)?;
+        let digest = freshen(&incoming, &source).map_err(Error::writing(&incoming))?.to_string();
+        remove_folder(&source)?;
+        fs::rename(&incoming, &source).map_err(Error::writing(&source))?;
 
         let mut environment = Environment::new(&archive, &repo.root, &source);
         environment.set("CARGO_TARGET_DIR", slot.path.join(TARGET));
@@ -117,21 +120,30 @@ fn copy_sources(from: &Path, to: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// Gives every file the present time, and digests them.
-fn freshen(source: &Path) -> io::Result<Key> {
+/// Gives each file the time of its twin in `earlier`, or else the present time, and digests them.
+fn freshen(source: &Path, earlier: &Path) -> io::Result<Key> {
     let files = files_under(source)?;
     let manifests = files.iter().filter(|file| crate::folder::is_manifest(&source.join(file)));
     let run_folders: Vec<_> = manifests.filter_map(|manifest| manifest.parent()).collect();
     let (now, mut key) = (SystemTime::now(), Key::default());
+    let mut times = Vec::new();
+    let mut links_differ = false;
     for file in files.iter().filter(|file| !run_folders.iter().any(|run| file.starts_with(run))) {
-        let path = source.join(file);
+        let (path, twin) = (source.join(file), earlier.join(file));
         key = key.with(file);
         if let Ok(target) = fs::read_link(&path) {
+            links_differ |= fs::read_link(twin).ok().as_ref() != Some(&target);
             key = key.with(target);
         } else {
-            File::open(&path)?.set_modified(now)?;
-            key = key.with(digest_of_file(&path)?.to_string());
+            let digest = digest_of_file(&path)?;
+            let is_same = !twin.is_symlink() && digest_of_file(&twin).is_ok_and(|it| it == digest);
+            times.push((path, if is_same { twin.metadata()?.modified()? } else { now }));
+            key = key.with(digest.to_string());
         }
+    }
+    for (path, time) in times {
+        // A link that leads somewhere new changes a file's text and not its time.
+        File::open(path)?.set_modified(if links_differ { now } else { time })?;
     }
     Ok(key)
 }

@@ -39,6 +39,9 @@ struct Page {
 #[serde(deny_unknown_fields)]
 pub(crate) struct Rule {
     pub id: String,
+    /// The name of its file, less `.toml`.
+    #[serde(skip)]
+    pub area: String,
     pub statement: String,
     /// Each `file.rs::function` or `file.rs::Type::method`.
     pub functions: Vec<String>,
@@ -82,16 +85,27 @@ impl Catalogue {
         }
         let mut catalogue = Catalogue::default();
         for file in pages(root, folder)? {
-            catalogue
-                .add(&root.join(&file))
-                .map_err(|problem| Error::Damaged { path: file, problem })?;
+            let area = file.file_stem().unwrap_or_default().to_string_lossy();
+            fs::read_to_string(root.join(&file))
+                .map_err(|error| error.to_string())
+                .and_then(|text| catalogue.add(&area, &text))
+                .map_err(|problem| Error::Damaged { path: file.clone(), problem })?;
         }
         Ok(Some(catalogue))
     }
 
-    fn add(&mut self, file: &Path) -> Result<(), String> {
-        let text = fs::read_to_string(file).map_err(|error| error.to_string())?;
-        let page: Page = toml::from_str(&text).map_err(|error| error.to_string())?;
+    /// From the area and the text of each file.
+    pub fn built_in(files: &[(&str, &str)]) -> Result<Catalogue, Error> {
+        let mut catalogue = Catalogue::default();
+        for (area, text) in files {
+            let path = format!("{area}.toml").into();
+            catalogue.add(area, text).map_err(|problem| Error::Damaged { path, problem })?;
+        }
+        Ok(catalogue)
+    }
+
+    fn add(&mut self, area: &str, text: &str) -> Result<(), String> {
+        let page: Page = toml::from_str(text).map_err(|error| error.to_string())?;
         if page.format != FORMAT {
             return Err(format!("its format is {}, and this program reads {FORMAT}", page.format));
         }
@@ -100,7 +114,7 @@ impl Catalogue {
                 return Err(format!("there is already a rule {:?}: rename one", rule.id));
             }
             rule.validate().map_err(|problem| format!("the rule {:?} {problem}", rule.id))?;
-            self.rules.push(rule);
+            self.rules.push(Rule { area: area.into(), ..rule });
         }
         if let Some(bare) = page.equivalent.iter().find(|one| is_blank(&one.reason)) {
             return Err(format!("the equivalent mutant {:?} needs a reason", bare.mutant));
@@ -146,7 +160,9 @@ fn pages(root: &Path, folder: &Path) -> Result<Vec<PathBuf>, Error> {
         .and_then(|entries| entries.map(|entry| Ok(entry?.file_name())).collect());
     let names =
         names.map_err(|error| unusable(format!("no catalogue can be read here: {error}")))?;
-    let mut files: Vec<_> = names.iter().map(|name| folder.join(name)).collect();
+    // Editors and file managers leave hidden files beside the ones that they open.
+    let shown = names.iter().filter(|name| !name.to_string_lossy().starts_with('.'));
+    let mut files: Vec<_> = shown.map(|name| folder.join(name)).collect();
     files.retain(|file| file.extension().is_some_and(|extension| extension == "toml"));
     match files.is_empty() {
         true => Err(unusable("a catalogue needs at least one .toml file".into())),

@@ -30,6 +30,7 @@ pub struct Harness {
     probes: Vec<Probe>,
     /// A source file of the program, by which its repository is found.
     anchor: &'static str,
+    catalogue: &'static [(&'static str, &'static str)],
 }
 
 impl Harness {
@@ -42,7 +43,15 @@ impl Harness {
             program: program.into(),
             probes: probes.into_iter().map(Into::into).collect(),
             anchor: Location::caller().file(),
+            catalogue: &[],
         }
+    }
+
+    /// Builds in a copy of the rule catalogue, for `rules` to list where the source is not at hand.
+    ///
+    /// Each pair is a file's name, less `.toml`, and its text.
+    pub fn catalogue(self, files: &'static [(&'static str, &'static str)]) -> Self {
+        Harness { catalogue: files, ..self }
     }
 
     /// The whole `main` of a program that has no commands of its own.

@@ -206,8 +206,7 @@ impl Mutants {
         drop(progress);
 
         note("Verifying the baseline again");
-        lab.verify_again(&mutants)
-            .or_else(|error| folder.keep_only(&BTreeMap::new()).and(Err(error)))
+        lab.verify_again().or_else(|error| folder.keep_only(&BTreeMap::new()).and(Err(error)))
     }
 }
 

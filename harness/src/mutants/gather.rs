@@ -56,7 +56,9 @@ pub(crate) fn gather(
     selection.refuse_unknown(catalogue, &mutants)?;
     mutants.retain(|mutant| {
         let file = Path::new(&mutant.file);
-        selection.names(mutant) && files.is_match(file) && file.starts_with(&project.member)
+        selection.names(mutant, catalogue)
+            && files.is_match(file)
+            && file.starts_with(&project.member)
     });
     if let Some(changes) = changes {
         mutants = touched(mutants, changes, &carriers)?;

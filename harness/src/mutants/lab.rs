@@ -35,6 +35,8 @@ pub(crate) struct Lab<'a> {
     guard: Guard<'a>,
     mebibytes: u64,
     baselines: BTreeMap<Stage, Baseline>,
+    /// The stages that have given a mutant its verdict.
+    decisive: BTreeSet<Stage>,
 }
 
 impl<'a> Lab<'a> {
@@ -46,7 +48,8 @@ impl<'a> Lab<'a> {
         mebibytes: u64,
     ) -> Result<Self, Error> {
         let guard = Guard::new(bench, config)?;
-        Ok(Lab { bench, config, plan, tool, guard, mebibytes, baselines: BTreeMap::new() })
+        let (baselines, decisive) = Default::default();
+        Ok(Lab { bench, config, plan, tool, guard, mebibytes, baselines, decisive })
     }
 
     /// Runs, with nothing mutated, every command by which these mutants will be judged. A failure
@@ -59,11 +62,11 @@ impl<'a> Lab<'a> {
         Ok(())
     }
 
-    /// Verifies the baseline again. If it has stopped passing, some kills may be false.
-    pub fn verify_again(&self, mutants: &[&Mutant]) -> Result<(), Error> {
-        let stages: BTreeSet<_> = mutants.iter().map(|mutant| self.all_checks(mutant)).collect();
+    /// Verifies again each command that gave a verdict. If one has stopped passing, some kills may
+    /// be false.
+    pub fn verify_again(&self) -> Result<(), Error> {
         let when = "passed before the mutants, but not after them: it";
-        stages.iter().try_for_each(|stage| self.baseline(stage, when).map(drop))
+        self.decisive.iter().try_for_each(|stage| self.baseline(stage, when).map(drop))
     }
 
     /// The tests that passed in the baseline.
@@ -126,12 +129,14 @@ impl<'a> Lab<'a> {
     }
 
     /// Tries the mutant's own checks, then all. Its baseline must have been verified.
-    pub fn judge(&self, mutant: &Mutant) -> Result<Judgement, Error> {
+    pub fn judge(&mut self, mutant: &Mutant) -> Result<Judgement, Error> {
         let started = Instant::now();
         let mut judgement = Judgement::of(Verdict::Survived);
         for stage in self.own_checks(mutant).into_iter().chain([self.all_checks(mutant)]) {
-            if judgement.verdict == Verdict::Survived {
-                judgement = self.judge_by(mutant, &stage)?;
+            judgement = self.judge_by(mutant, &stage)?;
+            if judgement.verdict != Verdict::Survived {
+                self.decisive.insert(stage);
+                break;
             }
         }
         if judgement.verdict == Verdict::Survived && mutant.equivalent.is_some() {

@@ -25,6 +25,9 @@ pub(crate) struct Selection {
     /// Only the mutants of this rule. May be repeated
     #[arg(long, value_name = "ID")]
     pub rule: Vec<String>,
+    /// Only the mutants of the rules in this file of the catalogue, less `.toml`. May be repeated
+    #[arg(long, value_name = "NAME")]
+    pub area: Vec<String>,
     /// Only the mutant of this name. May be repeated
     #[arg(long, value_name = "NAME")]
     pub mutant: Vec<String>,
@@ -50,6 +53,13 @@ impl Selection {
         if let Some(id) = self.rule.iter().find(|id| rules.rules.iter().all(|it| it.id != **id)) {
             return Err(Error::Usage(format!("there is no rule {id:?}; `rules` lists them")));
         }
+        if let Some(area) =
+            self.area.iter().find(|area| rules.rules.iter().all(|it| it.area != **area))
+        {
+            return Err(Error::Usage(format!(
+                "no rule is in an area {area:?}; `rules` lists them"
+            )));
+        }
         match self.mutant.iter().find(|name| all.iter().all(|it| it.name != **name)) {
             Some(name) => Err(Error::Usage(format!(
                 "there is no mutant {name:?}; `mutants --list` lists them"
@@ -58,9 +68,11 @@ impl Selection {
         }
     }
 
-    /// Whether `--rule` and `--mutant` let it through.
-    pub(super) fn names(&self, mutant: &Mutant) -> bool {
-        (self.rule.is_empty() || mutant.rules.iter().any(|id| self.rule.contains(id)))
+    /// Whether `--rule`, `--area` and `--mutant` let it through.
+    pub(super) fn names(&self, mutant: &Mutant, catalogue: &Catalogue) -> bool {
+        let mut own = catalogue.rules.iter().filter(|rule| mutant.rules.contains(&rule.id));
+        let is_any_rule = self.rule.is_empty() && self.area.is_empty();
+        (is_any_rule || own.any(|it| self.rule.contains(&it.id) || self.area.contains(&it.area)))
             && (self.mutant.is_empty() || self.mutant.contains(&mutant.name))
     }
 
