@@ -141,7 +141,8 @@ fn touching_sweep(draw: &mut Draw, length: f64) -> Case<Sweep> {
         let (u, v) = if draw.chance(0.5) { (u, v) } else { (v, u) };
         let [a, b, c] = [0, 1, 2].map(|index| corners[index].as_dvec3());
         let target = a + (b - a) * u + (c - a) * v;
-        let way = match draw.chance(0.3) {
+        let is_shallow = draw.chance(0.3);
+        let way = match is_shallow {
             true => (plane
                 * draw.level_direction().with_y(draw.scale(1e-4, 0.3) * draw.pick(&[-1.0, 1.0])))
             .normalize(),
@@ -149,10 +150,14 @@ fn touching_sweep(draw: &mut Draw, length: f64) -> Case<Sweep> {
         };
         // From far off, find the touch; then start a random part of the length before it.
         let capsule = Sweep::any_capsule(draw);
-        let from_afar = Sweep {
-            motion: (way * 32.0).as_vec3(),
-            ..capsule.moved(target - capsule.any_point(draw) - way * 32.0)
+        // Aimed by a point inside it, a capsule on a shallow way nearly always meets an edge head on.
+        let facing = plane * DVec3::Y;
+        let aimed = match is_shallow && draw.chance(0.5) {
+            true => capsule.solid_at(0.0).support(facing * facing.dot(way).signum()) - way * 0.01,
+            false => capsule.any_point(draw),
         };
+        let from_afar =
+            Sweep { motion: (way * 32.0).as_vec3(), ..capsule.moved(target - aimed - way * 32.0) };
         let to_touch = 32.0 * true_touch(&from_afar, &triangles);
         if to_touch.is_finite() {
             let sweep = Sweep {
