@@ -159,3 +159,14 @@ fn one_job_and_two_write_the_same_bytes() {
         assert!(read(&folder, format!("1/{file}")) == read(&folder, format!("2/{file}")), "{file}");
     }
 }
+
+// No test may run `rules --check` on this workspace: it would fail for every named mutant.
+#[test]
+fn the_rules_are_listed_far_from_the_source_but_not_checked() {
+    let folder = TempDir::new().unwrap();
+    let listed = firkin(&folder, "rules");
+    assert_eq!(listed.code, Some(0), "{}", listed.errors);
+    assert!(listed.out.contains("\nescape-ways\n") && listed.out.contains("mutant: no own axes"));
+    assert!(listed.out.ends_with("no source here to check it against\n"));
+    assert_eq!(firkin(&folder, "rules --check").code, Some(2));
+}

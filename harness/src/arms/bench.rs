@@ -147,3 +147,21 @@ fn freshen(source: &Path, earlier: &Path) -> io::Result<Key> {
     }
     Ok(key)
 }
+
+#[test]
+#[cfg(unix)]
+fn only_a_file_with_the_same_text_keeps_its_time() {
+    let (earlier, source) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let long_ago = SystemTime::UNIX_EPOCH;
+    let write = |folder: &Path, name: &str, text: &str| {
+        fs::write(folder.join(name), text).unwrap();
+        File::open(folder.join(name)).unwrap().set_modified(long_ago).unwrap();
+    };
+    write(earlier.path(), "same", "a < b");
+    write(earlier.path(), "left mutated", "a > b");
+    let names = ["same", "left mutated", "new"];
+    names.iter().for_each(|name| write(source.path(), name, "a < b"));
+    freshen(source.path(), earlier.path()).unwrap();
+    let time = |name| source.path().join(name).metadata().unwrap().modified().unwrap();
+    assert_eq!(names.map(|name| time(name) == long_ago), [true, false, false]);
+}

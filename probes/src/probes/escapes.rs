@@ -13,7 +13,7 @@ pub fn probes() -> Vec<Probe> {
     vec![escapes(), shortest_way(), ways(), least_free(), trapped()]
 }
 
-fn small_floor() -> Scene {
+pub fn small_floor() -> Scene {
     Scene::new(1).with_map(MapPiece::ground(8.0, 2.0)).with_player(idle_player(DVec3::ZERO))
 }
 
@@ -23,7 +23,7 @@ fn standing<T>(case: &Case<T>) -> Solid {
 }
 
 /// Asks for the escape. Returns its move, and the player where that move, made in f32, leaves it.
-fn escape<T>(world: &World, case: &Case<T>, record: &mut Record) -> (DVec3, Solid) {
+pub fn escape<T>(world: &World, case: &Case<T>, record: &mut Record) -> (DVec3, Solid) {
     let feet = case.scene.players[0].feet;
     let escape = world.solids().escape(&player_capsule(feet));
     let shift = if let Escape::Move(shift) = escape { shift } else { glam::Vec3::ZERO };
@@ -136,7 +136,7 @@ fn shortest_way() -> Probe {
 }
 
 /// Judges an escape against the move that the case was given.
-fn judge_move(world: &World, case: &Case<DVec3>, record: &mut Record) -> Result<(), Error> {
+pub fn judge_move(world: &World, case: &Case<DVec3>, record: &mut Record) -> Result<(), Error> {
     let (shift, _) = escape(world, case, record);
     record.figure("error", shift.distance(case.given));
     Ok(())

@@ -22,7 +22,7 @@ pub fn probes() -> Vec<Probe> {
     ]
 }
 
-fn contacts(world: &World, record: &mut Record) -> Vec<ContactPoint> {
+pub fn contacts(world: &World, record: &mut Record) -> Vec<ContactPoint> {
     let points = inspect::contacts(world);
     for &ContactPoint { point, normal: n, separation, .. } in &points {
         let values =

@@ -4,15 +4,18 @@ mod kit;
 
 mod barrels;
 mod bodies;
+mod cylinder_sides;
 mod edges;
 mod escapes;
 mod manifolds;
 mod movement;
 mod push_out;
 mod pushing;
+mod seam_queries;
 mod solids;
 mod sweeps;
 mod terrain;
+mod tight_escapes;
 
 use firkin_harness::Probe;
 
@@ -20,12 +23,15 @@ use firkin_harness::Probe;
 pub fn probes() -> Vec<Probe> {
     let families = [
         escapes::probes,
+        tight_escapes::probes,
         push_out::probes,
         edges::probes,
         sweeps::probes,
         solids::probes,
+        seam_queries::probes,
         barrels::probes,
         manifolds::probes,
+        cylinder_sides::probes,
         terrain::probes,
         bodies::probes,
         pushing::probes,

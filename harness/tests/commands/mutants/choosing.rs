@@ -16,6 +16,7 @@ pub fn files_rules_diffs_and_samples_choose_what_they_say() {
     assert_eq!(all.len(), 8);
     assert_eq!(list("--named"), ["weight: low"]);
     assert_eq!(list("--rule weight"), all[..6]);
+    assert_eq!(list("--area all"), all[..6]);
     assert_eq!(list("--file 'r*.rs' --file core/src/token.rs"), all[6..]);
 
     let sample = list("--sample 3");
@@ -45,6 +46,7 @@ pub fn bad_options_and_empty_selections_are_said_plainly() {
         ("--in-diff nowhere", "is no commit"),
         ("--file '['", "error parsing glob"),
         ("--rule mass", "there is no rule \"mass\""),
+        ("--area mass", "no rule is in an area \"mass\""),
         ("--mutant x", "there is no mutant \"x\""),
         ("--repo ..", "is not in a Cargo project"),
         ("--since core", "is not a mutation run"),
