@@ -4,6 +4,7 @@ use glam::{Quat, Vec3};
 
 use crate::limits::MAX_COORDINATE;
 use crate::math::rotation;
+use crate::snapshot::SnapshotError;
 
 /// A refused input. Whatever returns one has changed nothing.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -60,6 +61,12 @@ pub enum Error {
     /// A fixed body was given a velocity or a spin.
     #[error("a fixed body cannot move: make it kinematic")]
     FixedBodyMoved,
+    /// A vector that must point somewhere is zero or not finite.
+    #[error("normal is {0}: it must be finite and not zero")]
+    NotADirection(Vec3),
+    /// Bytes could not be restored.
+    #[error(transparent)]
+    Snapshot(#[from] SnapshotError),
 }
 
 pub(crate) fn in_range(name: &'static str, value: f32, min: f32, max: f32) -> Result<f32, Error> {

@@ -30,7 +30,10 @@ mod tolerance;
 
 mod math;
 
+mod snapshot;
+
 mod error;
+mod filter;
 mod slots;
 
 mod shape;
@@ -55,10 +58,12 @@ pub mod inspect;
 
 pub use glam;
 
-pub use dynamics::{Body, BodyDef, BodyId, BodyKind, World, WorldSettings};
+pub use dynamics::{Against, Body, BodyDef, BodyId, BodyKind, ContactEvent, World, WorldSettings};
 pub use error::Error;
+pub use filter::Filter;
 pub use map::{Map, MapBuilder};
 pub use player::{Command, Controller, PlayerSettings, PlayerState};
 pub use server::{PlayerId, Server};
 pub use shape::{Material, Shape};
+pub use snapshot::SnapshotError;
 pub use solids::{Capsule, Escape, Hit, Overlap, Solids, Struck};

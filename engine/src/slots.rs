@@ -1,9 +1,30 @@
 //! A list whose entries keep their index, with generations to tell a reused index from its past.
 
+use crate::snapshot::{Reader, SnapshotError, Writer, require};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Key {
     pub index: u32,
     generation: u32,
+}
+
+impl Key {
+    pub fn to_bits(self) -> u64 {
+        u64::from(self.generation) << 32 | u64::from(self.index)
+    }
+
+    pub fn from_bits(bits: u64) -> Self {
+        Self { index: bits as u32, generation: (bits >> 32) as u32 }
+    }
+
+    pub fn save(self, out: &mut Writer) {
+        out.whole(self.index);
+        out.whole(self.generation);
+    }
+
+    pub fn load(from: &mut Reader) -> Result<Self, SnapshotError> {
+        Ok(Self { index: from.whole()?, generation: from.whole()? })
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -64,6 +85,31 @@ impl<T> Slots<T> {
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (u32, &mut T)> {
         let entries = (0..).zip(&mut self.entries);
         entries.filter_map(|(index, entry)| Some((index, entry.as_mut()?)))
+    }
+
+    /// With the order of the free places, so that later entries get the same keys after a load.
+    pub fn save(&self, out: &mut Writer, mut save_entry: impl FnMut(&T, &mut Writer)) {
+        out.count(self.generations.len());
+        self.generations.iter().for_each(|&generation| out.whole(generation));
+        out.count(self.free.len());
+        self.free.iter().for_each(|&index| out.whole(index));
+        self.entries.iter().flatten().for_each(|entry| save_entry(entry, out));
+    }
+
+    pub fn load(
+        from: &mut Reader,
+        limit: usize,
+        mut load_entry: impl FnMut(&mut Reader) -> Result<T, SnapshotError>,
+    ) -> Result<Self, SnapshotError> {
+        let (generations, free) = (from.list(Reader::whole)?, from.list(Reader::whole)?);
+        require(generations.len() <= limit, "count")?;
+        let mut is_used = vec![true; generations.len()];
+        for &index in &free {
+            require(is_used.get_mut(index as usize).is_some_and(std::mem::take), "free place")?;
+        }
+        let entries =
+            is_used.into_iter().map(|is_used| is_used.then(|| load_entry(from)).transpose());
+        Ok(Self { entries: entries.collect::<Result<_, _>>()?, generations, free })
     }
 }
 

@@ -45,7 +45,7 @@ impl Anchor {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Point {
     pub anchors: [Anchor; 2],
     /// On the first body's surface, from its centre.
@@ -53,6 +53,25 @@ pub struct Point {
     pub separation: f32,
     /// Along the normal, in one substep: the first guess before solving, and the result after.
     pub impulse: f32,
+    /// The body that it is against, where static bodies share a contact with the map.
+    pub static_body: Option<u32>,
+    /// Filled in only for events: its impulse over the whole tick, and its place and gap at the end.
+    pub load: f32,
+    pub last_arm: Vec3,
+    pub last_separation: f32,
+}
+
+impl Point {
+    pub fn new(anchors: [Anchor; 2], arm: Vec3, separation: f64) -> Self {
+        let separation = separation as f32;
+        Self { anchors, arm, separation, ..Self::default() }
+    }
+
+    /// For a `corner` of `shape` that is `height` over something flat that never moves.
+    pub fn over_plane(shape: &Convex, corner: DVec3, normal: DVec3, height: f64) -> Self {
+        let anchors = [Anchor::on(shape, corner, -normal), Anchor::default()];
+        Self::new(anchors, (corner - shape.centre()).as_vec3(), height)
+    }
 }
 
 /// Points with one normal and one material. Friction acts on the patch as a whole.
@@ -61,9 +80,18 @@ pub struct Patch {
     pub normal: Vec3,
     pub material: Material,
     pub points: Range<usize>,
-    /// Friction's impulses on the first body in one substep, across the normal and about it.
+    pub grip: Grip,
+}
+
+/// Friction's impulses on the first body in one substep.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Grip {
+    /// Across the normal.
     pub drag: Vec3,
+    /// About the normal.
     pub twist: f32,
+    /// Against rolling, about an axis across the normal.
+    pub brake: Vec3,
 }
 
 /// All the patches of a tick. Points are added in any order, one contact at a time.
@@ -74,6 +102,8 @@ pub struct Manifolds {
     /// The points of the contact being built, each with its patch.
     pending: Vec<(usize, Point)>,
     finished_patches: usize,
+    /// What the points now being added are marked with.
+    pub static_body: Option<u32>,
 }
 
 impl Manifolds {
@@ -85,6 +115,7 @@ impl Manifolds {
 
     /// Of two points at one place in a patch, the deeper stays.
     pub fn add(&mut self, normal: DVec3, material: Material, point: Point) {
+        let point = Point { static_body: self.static_body, ..point };
         let patch = self.patch_for(normal.as_vec3(), material);
         let is_twin = |other: &Point| {
             other.arm.distance_squared(point.arm) <= (SAME_POINT * SAME_POINT) as f32
@@ -105,13 +136,7 @@ impl Manifolds {
         (self.finished_patches..self.patches.len())
             .find(|&index| is_same(&self.patches[index]))
             .unwrap_or_else(|| {
-                self.patches.push(Patch {
-                    normal,
-                    material,
-                    points: 0..0,
-                    drag: Vec3::ZERO,
-                    twist: 0.0,
-                });
+                self.patches.push(Patch { normal, material, points: 0..0, grip: Grip::default() });
                 self.patches.len() - 1
             })
     }

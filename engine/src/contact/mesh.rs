@@ -6,10 +6,11 @@
 
 use glam::DVec3;
 
+use super::bound::against_bound;
 use super::outline::{self, Keep};
 use super::pair::Meeting;
 use super::wedge::Wedge;
-use super::{Anchor, Approach, Manifolds, Point, clip};
+use super::{Approach, Manifolds, Point, clip};
 use crate::geometry::{Convex, Round, Segment, Solid, Triangle};
 use crate::map::{Edge, Face, Map};
 use crate::math::{max, min};
@@ -31,6 +32,9 @@ pub fn against_map(
     nearby: &mut Vec<u32>,
     out: &mut Manifolds,
 ) -> bool {
+    for bound in map.bounds() {
+        against_bound(bound, shape, material, approach, out);
+    }
     let mut is_on_edge = false;
     nearby.clear();
     map.near(&shape.bounds().grown(approach.point_margin() as f32), |index| nearby.push(index));
@@ -81,13 +85,7 @@ impl Body<'_> {
                 && self.lands_in(&prism, corner, height, normal)
                 && self.is_held_by(face, triangle, corner, height)
             {
-                let anchors = [Anchor::on(shape, corner, -normal), Anchor::default()];
-                let arm = (corner - shape.centre()).as_vec3();
-                out.add(
-                    normal,
-                    material,
-                    Point { anchors, arm, separation: height as f32, impulse: 0.0 },
-                );
+                out.add(normal, material, Point::over_plane(shape, corner, normal, height));
             }
         };
         outline::corners(self.shape, -normal, |corner, keep| hold(self.shape, corner, keep));

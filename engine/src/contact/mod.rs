@@ -2,6 +2,7 @@
 //!
 //! Every normal here is the way that the first shape is pushed.
 
+mod bound;
 mod clip;
 mod flat;
 mod manifold;
@@ -10,7 +11,7 @@ mod outline;
 mod pair;
 mod wedge;
 
-pub use manifold::{Anchor, Manifolds, Patch, Point};
+pub use manifold::{Anchor, Grip, Manifolds, Patch, Point};
 pub use mesh::against_map;
 pub use pair::{between, touching_point};
 

@@ -102,11 +102,7 @@ impl<'a> Meeting<'a> {
                 Anchor::on(self.second, facing.on[1], normal),
             ];
             let arm = (facing.on[0] - self.first.centre()).as_vec3();
-            out.add(
-                normal,
-                material,
-                Point { anchors, arm, separation: separation as f32, impulse: 0.0 },
-            );
+            out.add(normal, material, Point::new(anchors, arm, separation));
         }
     }
 }

@@ -1,10 +1,11 @@
 //! The set of bodies: where each is in the broad phase, and which are awake.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 use super::body::{Activity, Body, BodyDef, BodyId};
 use super::tree::Tree;
-use crate::error::Error;
+use crate::error::{self, Error};
+use crate::filter::Filter;
 use crate::limits::MAX_BODIES;
 use crate::math::Aabb;
 use crate::slots::Slots;
@@ -15,8 +16,10 @@ pub struct Bodies {
     pub(super) all: Slots<Body>,
     pub(super) awake: Vec<u32>,
     pub(super) tree: Tree,
-    /// How many are not dynamic.
+    /// How many are not dynamic, and how many report their contacts.
     pub(super) immovable: usize,
+    pub(super) reporting: usize,
+    pub(super) sensors: Vec<u32>,
 }
 
 fn stale(id: BodyId) -> Error {
@@ -24,6 +27,19 @@ fn stale(id: BodyId) -> Error {
 }
 
 impl Bodies {
+    /// For bodies that already know whether they are awake.
+    pub(super) fn of(all: Slots<Body>) -> Self {
+        let indices: Vec<_> = all.iter().map(|(key, _)| key.index).collect();
+        let mut bodies = Self { all, ..Self::default() };
+        for index in indices {
+            bodies.enrol(index);
+            if let Activity::Awake { .. } = bodies.all[index].activity {
+                bodies.awake.push(index);
+            }
+        }
+        bodies
+    }
+
     pub fn at(&self, index: u32) -> &Body {
         &self.all[index]
     }
@@ -58,25 +74,61 @@ impl Bodies {
         if self.all.len() >= MAX_BODIES {
             return Err(Error::TooMany { what: "bodies", limit: MAX_BODIES });
         }
-        let body = Body::new(def)?;
-        let (bounds, is_dynamic) = (body.convex().bounds(), body.is_dynamic());
-        let id = BodyId(self.all.insert(body));
-        self.all[id.index()].leaf = self.tree.insert(bounds, id.index());
-        self.immovable += usize::from(!is_dynamic);
+        let id = BodyId(self.all.insert(Body::new(def)?));
+        self.enrol(id.index());
         self.wake(id.index());
-        if !is_dynamic {
-            self.disturb(&bounds, id.index());
+        if !self.all[id.index()].is_dynamic() {
+            self.disturb(id.index());
         }
         Ok(id)
     }
 
+    fn enrol(&mut self, index: u32) {
+        let body = &mut self.all[index];
+        body.leaf = self.tree.insert(body.convex().bounds(), index);
+        self.immovable += usize::from(!body.is_dynamic());
+        self.reporting += usize::from(body.reports);
+        if body.is_sensor {
+            self.sensors.push(index);
+        }
+    }
+
     pub(super) fn remove(&mut self, id: BodyId) -> Result<(), Error> {
-        let bounds = self.get(id)?.convex().bounds();
-        self.disturb(&bounds, id.index());
+        self.get(id)?;
+        self.disturb(id.index());
         let body = self.all.remove(id.0).ok_or_else(|| stale(id))?;
         self.tree.remove(body.leaf);
         self.immovable -= usize::from(!body.is_dynamic());
-        self.awake.retain(|&index| index != id.index());
+        self.reporting -= usize::from(body.reports);
+        for list in [&mut self.awake, &mut self.sensors] {
+            list.retain(|&index| index != id.index());
+        }
+        Ok(())
+    }
+
+    pub(super) fn set_pose(
+        &mut self,
+        id: BodyId,
+        position: Vec3,
+        rotation: Quat,
+    ) -> Result<(), Error> {
+        let pose = (error::position("position", position)?, error::unit_rotation(rotation)?);
+        self.change(id, |body| (body.position, body.rotation) = pose)
+    }
+
+    pub(super) fn set_filter(&mut self, id: BodyId, filter: Filter) -> Result<(), Error> {
+        self.change(id, |body| body.filter = filter)
+    }
+
+    /// For a change that may take a body from under others, or put it into them.
+    fn change(&mut self, id: BodyId, change: impl FnOnce(&mut Body)) -> Result<(), Error> {
+        self.get(id)?;
+        self.disturb(id.index());
+        let body = &mut self.all[id.index()];
+        change(body);
+        body.impulses.clear();
+        self.tree.cover(body.leaf, body.convex().bounds(), 0.0);
+        self.disturb(id.index());
         Ok(())
     }
 
@@ -87,9 +139,14 @@ impl Bodies {
         spin: Vec3,
     ) -> Result<(), Error> {
         self.all.get_mut(id.0).ok_or_else(|| stale(id))?.set_motion(velocity, spin)?;
-        self.all[id.index()].still_time = 0.0;
-        self.wake(id.index());
+        self.rouse(id.index());
         Ok(())
+    }
+
+    /// Wakes a body, or if it is awake starts its wait for sleep again.
+    pub(super) fn rouse(&mut self, index: u32) {
+        self.all[index].still_time = 0.0;
+        self.wake(index);
     }
 
     /// Moves a body that is awake, and sees that queries find it there.
@@ -100,17 +157,20 @@ impl Bodies {
         self.tree.cover(body.leaf, body.convex().bounds(), f32::INFINITY);
     }
 
-    /// Wakes whatever could be resting on the body `cause`, and forgets its impulses with them.
-    fn disturb(&mut self, bounds: &Aabb, cause: u32) {
-        let bounds = bounds.grown(SPECULATIVE as f32);
+    /// Wakes a body and whatever could be resting on it, and has them forget their impulses with it.
+    fn disturb(&mut self, cause: u32) {
+        let bounds = self.all[cause].convex().bounds().grown(SPECULATIVE as f32);
         let mut near = Vec::new();
         self.list_near(&bounds, &mut near);
-        near.retain(|&index| self.all[index].convex().bounds().overlaps(&bounds));
+        near.retain(|&index| {
+            let other = &self.all[index];
+            other.collides_with(&self.all[cause]) && other.convex().bounds().overlaps(&bounds)
+        });
         for index in near {
             self.all[index].impulses.retain(|remembered| !remembered.is_with_body(cause));
-            self.all[index].still_time = 0.0;
-            self.wake(index);
+            self.rouse(index);
         }
+        self.rouse(cause);
     }
 
     /// Adds a body, and the rest of its island, to the end of the list of those awake.

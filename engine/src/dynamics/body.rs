@@ -4,6 +4,7 @@ use glam::{Quat, Vec3};
 
 use super::warm_start::Remembered;
 use crate::error::{self, Error, in_range, no_longer_than};
+use crate::filter::Filter;
 use crate::geometry::{Convex, Solid};
 use crate::limits::{MAX_DAMPING, MAX_MASS, MAX_SPEED, MAX_SPIN, MIN_MASS};
 use crate::math::Frame;
@@ -21,6 +22,16 @@ impl BodyId {
     /// Its place in the world. Bodies are numbered from 0, and a removed one's place is used again.
     pub fn index(self) -> u32 {
         self.0.index
+    }
+
+    /// The handle as a number, to keep beside a snapshot or to send to another machine.
+    pub fn to_bits(self) -> u64 {
+        self.0.to_bits()
+    }
+
+    /// The handle that gave `bits`. Any other number gives a stale one.
+    pub fn from_bits(bits: u64) -> Self {
+        Self(Key::from_bits(bits))
     }
 }
 
@@ -50,6 +61,9 @@ pub struct BodyDef {
     spin: Vec3,
     material: Material,
     damping: [f32; 2],
+    filter: Filter,
+    is_sensor: bool,
+    reports: bool,
 }
 
 impl BodyDef {
@@ -65,6 +79,9 @@ impl BodyDef {
             spin: Vec3::ZERO,
             material: Material::default(),
             damping: [0.0; 2],
+            filter: Filter::default(),
+            is_sensor: false,
+            reports: false,
         }
     }
 
@@ -107,6 +124,22 @@ impl BodyDef {
     pub fn damping(self, linear: f32, angular: f32) -> Self {
         Self { damping: [linear, angular], ..self }
     }
+
+    /// Sets what it meets.
+    pub fn filter(self, filter: Filter) -> Self {
+        Self { filter, ..self }
+    }
+
+    /// Makes it a sensor, which touches nothing, and has an [event](crate::World::events) when a
+    /// dynamic or kinematic body enters or leaves it.
+    pub fn sensor(self, is_sensor: bool) -> Self {
+        Self { is_sensor, ..self }
+    }
+
+    /// Gives it an [event](crate::World::events) when it begins or ends touching the map or a body.
+    pub fn reports_contacts(self, reports: bool) -> Self {
+        Self { reports, ..self }
+    }
 }
 
 /// A body in a world.
@@ -121,6 +154,11 @@ pub struct Body {
     pub(crate) spin: Vec3,
     pub(crate) material: Material,
     pub(crate) damping: [f32; 2],
+    pub(crate) filter: Filter,
+    pub(crate) is_sensor: bool,
+    pub(super) reports: bool,
+    /// How fast forces will change its velocity and its spin during the next tick.
+    pub(super) drive: [Vec3; 2],
     pub(super) activity: Activity,
     /// Seconds for which it has been still.
     pub(super) still_time: f32,
@@ -140,28 +178,41 @@ pub(super) enum Activity {
 }
 
 impl Body {
-    pub(super) fn new(def: &BodyDef) -> Result<Self, Error> {
-        let mut body = Self {
-            shape: def.shape.clone(),
-            kind: def.kind,
-            mass: match def.mass {
-                Some(mass) => in_range("mass", mass, MIN_MASS, MAX_MASS)?,
-                None => DENSITY * def.shape.volume(),
-            },
-            position: error::position("position", def.position)?,
-            rotation: error::unit_rotation(def.rotation)?,
+    pub(super) fn at_rest(shape: Shape) -> Self {
+        Self {
+            kind: BodyKind::Dynamic,
+            mass: DENSITY * shape.volume(),
+            shape,
+            position: Vec3::ZERO,
+            rotation: Quat::IDENTITY,
             velocity: Vec3::ZERO,
             spin: Vec3::ZERO,
-            material: def.material,
-            damping: [
-                in_range("linear damping", def.damping[0], 0.0, MAX_DAMPING)?,
-                in_range("angular damping", def.damping[1], 0.0, MAX_DAMPING)?,
-            ],
+            material: Material::default(),
+            damping: [0.0; 2],
+            filter: Filter::default(),
+            is_sensor: false,
+            reports: false,
+            drive: [Vec3::ZERO; 2],
             activity: Activity::Static,
             still_time: 0.0,
             leaf: 0,
             impulses: Vec::new(),
-        };
+        }
+    }
+
+    pub(super) fn new(def: &BodyDef) -> Result<Self, Error> {
+        let BodyDef { kind, material, filter, is_sensor, reports, .. } = *def;
+        let plain = Self::at_rest(def.shape.clone());
+        let mut body = Self { kind, material, filter, is_sensor, reports, ..plain };
+        if let Some(mass) = def.mass {
+            body.mass = in_range("mass", mass, MIN_MASS, MAX_MASS)?;
+        }
+        body.position = error::position("position", def.position)?;
+        body.rotation = error::unit_rotation(def.rotation)?;
+        body.damping = [
+            in_range("linear damping", def.damping[0], 0.0, MAX_DAMPING)?,
+            in_range("angular damping", def.damping[1], 0.0, MAX_DAMPING)?,
+        ];
         body.set_motion(def.velocity, def.spin)?;
         Ok(body)
     }
@@ -221,6 +272,29 @@ impl Body {
     /// Whether it has come to rest and costs nothing until woken. Only dynamic bodies sleep.
     pub fn is_asleep(&self) -> bool {
         matches!(self.activity, Activity::Asleep { .. })
+    }
+
+    /// Its friction and bounce.
+    pub fn material(&self) -> Material {
+        self.material
+    }
+
+    /// What it meets.
+    pub fn filter(&self) -> Filter {
+        self.filter
+    }
+
+    /// Whether it senses what is in it instead of touching it.
+    pub fn is_sensor(&self) -> bool {
+        self.is_sensor
+    }
+
+    pub(super) fn blocks(&self, other: Filter) -> bool {
+        !self.is_sensor && self.filter.admits(other)
+    }
+
+    pub(super) fn collides_with(&self, other: &Self) -> bool {
+        !other.is_sensor && self.blocks(other.filter)
     }
 
     pub(super) fn is_dynamic(&self) -> bool {

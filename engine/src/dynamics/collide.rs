@@ -10,6 +10,7 @@ use super::second_look::{lift, part};
 use super::statics::Statics;
 use super::warm_start::Partner;
 use crate::contact::{self, Approach, Manifolds};
+use crate::filter::Filter;
 use crate::geometry::{Convex, Round, gap};
 use crate::map::Map;
 use crate::math::{Aabb, Frame, max};
@@ -57,8 +58,9 @@ impl Moving {
         let falls = body.is_dynamic() && !body.is_asleep();
         // Gravity widens the margin, but is no part of the forecast: the body may be resting.
         let travel = (body.velocity * dt).as_dvec3();
-        let fall = if falls { f64::from(gravity.length() * dt * dt) } else { 0.0 };
-        let swing = shape.swing((body.spin * dt).as_dvec3());
+        let pull = if falls { gravity + body.drive[0] } else { Vec3::ZERO };
+        let fall = f64::from(pull.length() * dt * dt);
+        let swing = shape.swing(((body.spin + body.drive[1] * dt) * dt).as_dvec3());
         Self {
             frame,
             bounds: shape.bounds(),
@@ -102,6 +104,8 @@ pub struct Contacts {
     moving: Vec<Moving>,
     nearby: Vec<u32>,
     statics_near: Statics,
+    /// For the second look, which must leave the tick's own manifolds for the events.
+    at_the_end: Manifolds,
 }
 
 impl Contacts {
@@ -135,6 +139,18 @@ impl Contacts {
         for slot in 0..bodies.awake.len() {
             self.find_statics(map, bodies, slot);
         }
+    }
+
+    /// Where the body in a slot was when the tick began.
+    pub fn start_of(&self, slot: usize) -> DVec3 {
+        self.moving[slot].frame.origin
+    }
+
+    /// A sleeper's leaf need hold no more than its shape, so the search covers its margin as well.
+    /// Otherwise whether it was found would depend on the history of the tree.
+    fn list_within(&mut self, bodies: &Bodies, reach: Aabb) {
+        let margin = 1.5 * SPECULATIVE as f32 + self.gravity.length() * self.dt * self.dt;
+        bodies.list_near(&reach.grown(margin), &mut self.nearby);
     }
 
     fn admit_woken(&mut self, bodies: &mut Bodies) {
@@ -178,12 +194,14 @@ impl Contacts {
             hurry: travel.length(),
             lift: 0.0,
         };
-        bodies.list_near(&player.reach(), &mut self.nearby);
+        self.list_within(bodies, player.reach());
         for place in 0..self.nearby.len() {
             let index = self.nearby[place];
             let body = &bodies.all[index];
             let moving = self.moving_of(body);
-            let is_near = body.is_dynamic() && moving.reach().overlaps(&player.reach());
+            let is_near = body.is_dynamic()
+                && body.blocks(Filter::of(Filter::PLAYERS))
+                && moving.reach().overlaps(&player.reach());
             if !is_near
                 || (body.is_asleep() && !walks_into(&player, &shape, &moving.shape(body), self.dt))
             {
@@ -215,7 +233,7 @@ impl Contacts {
     fn find_pairs(&mut self, bodies: &mut Bodies, slot: usize) {
         let (index, moving) = (bodies.awake[slot], self.moving[slot]);
         let reach = moving.reach();
-        bodies.list_near(&reach, &mut self.nearby);
+        self.list_within(bodies, reach);
         for place in 0..self.nearby.len() {
             let other_index = self.nearby[place];
             let (body, other) = (&bodies.all[index], &bodies.all[other_index]);
@@ -224,7 +242,7 @@ impl Contacts {
                 Activity::Asleep { .. } => true,
                 Activity::Static => false,
             };
-            if !is_due || !(body.is_dynamic() || other.is_dynamic()) {
+            if !is_due || !(body.is_dynamic() || other.is_dynamic()) || !body.collides_with(other) {
                 continue;
             }
             let theirs = self.moving_of(other);
@@ -293,7 +311,7 @@ impl Contacts {
     }
 
     /// After the solver: undoes the overlaps that contacts found at the start of the tick could not
-    /// foresee. The contacts are spent.
+    /// foresee.
     ///
     /// A face's normal holds for a whole tick, but an edge's or a curve's turns with the bodies, and
     /// when a side lies almost along an edge the touch can race to the far end.
@@ -327,7 +345,7 @@ impl Contacts {
                 bodies.awake[slot],
                 moving.lift,
                 &mut self.statics_near,
-                &mut self.manifolds,
+                &mut self.at_the_end,
             );
         }
     }

@@ -3,8 +3,12 @@
 mod bodies;
 mod body;
 mod collide;
+mod events;
+mod forces;
 mod islands;
+mod saved;
 mod second_look;
+mod sensors;
 mod solver;
 mod statics;
 mod tree;
@@ -16,4 +20,5 @@ pub use body::{Body, BodyDef, BodyId, BodyKind};
 #[cfg(feature = "inspect")]
 pub(crate) use collide::Contacts;
 pub(crate) use collide::Pusher;
+pub use events::{Against, ContactEvent};
 pub use world::{World, WorldSettings};

@@ -3,6 +3,7 @@
 use super::Bodies;
 use super::body::Activity;
 use crate::contact::{self, Approach, Manifolds};
+use crate::filter::Filter;
 use crate::geometry::Convex;
 use crate::map::Map;
 
@@ -22,21 +23,32 @@ impl Statics {
         approach: Approach,
         out: &mut Manifolds,
     ) -> bool {
-        let material = bodies.all[index].material;
-        let is_on_edge =
-            contact::against_map(map, shape, material, approach, &mut self.nearby, out);
+        let body = &bodies.all[index];
+        let is_on_edge = body.blocks(Filter::of(Filter::MAP))
+            && contact::against_map(map, shape, body.material, approach, &mut self.nearby, out);
         if bodies.immovable == 0 {
             return is_on_edge;
         }
         let (reach, before) = (shape.bounds().grown(approach.margin as f32), out.pending_points());
         bodies.list_near(&reach, &mut self.nearby);
-        let others = self.nearby.iter().map(|&index| &bodies.all[index]);
-        for other in others.filter(|other| other.activity == Activity::Static) {
+        for &index in &self.nearby {
+            let other = &bodies.all[index];
+            if other.activity != Activity::Static || !body.collides_with(other) {
+                continue;
+            }
             let theirs = other.convex();
             if theirs.bounds().overlaps(&reach) {
-                contact::between(shape, &theirs, material.against(other.material), approach, out);
+                out.static_body = Some(index);
+                contact::between(
+                    shape,
+                    &theirs,
+                    body.material.against(other.material),
+                    approach,
+                    out,
+                );
             }
         }
+        out.static_body = None;
         is_on_edge || out.pending_points() > before
     }
 }

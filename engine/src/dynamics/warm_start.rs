@@ -7,7 +7,8 @@ use glam::{Mat3, Vec3};
 
 use super::Bodies;
 use super::collide::Contacts;
-use crate::contact::{Manifolds, Patch, Point};
+use crate::contact::{Grip, Manifolds, Patch, Point};
+use crate::snapshot::{Reader, SnapshotError, Writer, require};
 use crate::tolerance::{CONVERGED, SAME_NORMAL};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,15 +18,15 @@ pub enum Partner {
     Player(u32),
 }
 
-/// A point that bore a load, with its share of its patch's friction. The first body keeps it.
+/// A point that bore a load. The first body keeps it.
 #[derive(Clone, Copy, Debug)]
 pub struct Remembered {
     partner: Partner,
     normal: Vec3,
     offset: Vec3,
     impulse: f32,
-    drag: Vec3,
-    twist: f32,
+    /// Only the first point of each patch has one.
+    grip: Option<Grip>,
 }
 
 impl Remembered {
@@ -63,10 +64,13 @@ fn give_to_nearest(old: &Remembered, patches: &mut [Patch], points: &mut [Point]
         points.reduce(|best, next| if distance(next) < distance(best) { next } else { best })
     {
         point.impulse += old.impulse;
-        // A batch with no friction in it skips friction, and would never take this back.
-        if patch.material.friction() > 0.0 {
-            patch.drag += old.drag;
-            patch.twist += old.twist;
+    }
+    // A batch with no friction in it skips friction, and would never take this back.
+    if let Some(grip) = old.grip.filter(|_| patch.material.has_grip()) {
+        patch.grip.drag += grip.drag;
+        patch.grip.twist += grip.twist;
+        if patch.material.rolling_resistance() > 0.0 {
+            patch.grip.brake += grip.brake;
         }
     }
 }
@@ -81,18 +85,60 @@ pub fn remember(bodies: &mut Bodies, contacts: &Contacts, turn_of: impl Fn(u32) 
         for patch in &contacts.manifolds.patches[contact.patches.clone()] {
             let points = &contacts.manifolds.points[patch.points.clone()];
             let total: f32 = points.iter().map(|point| point.impulse).sum();
-            if !(patch.drag + patch.twist + total).is_finite() {
+            if !(patch.grip.drag + patch.grip.brake + patch.grip.twist + total).is_finite() {
                 continue;
             }
-            let loaded = points.iter().filter(|point| point.impulse > 0.0);
-            bodies.all[index].impulses.extend(loaded.map(|point| Remembered {
+            let loaded = points.iter().filter(|point| point.impulse > 0.0).enumerate();
+            bodies.all[index].impulses.extend(loaded.map(|(place, point)| Remembered {
                 partner: contact.partner,
                 normal: patch.normal,
                 offset: turn * point.anchors[0].offset,
                 impulse: point.impulse,
-                drag: patch.drag * (point.impulse / total),
-                twist: patch.twist * (point.impulse / total),
+                grip: (place == 0).then_some(patch.grip),
             }));
         }
     }
+}
+
+pub fn save(impulses: &[Remembered], out: &mut Writer) {
+    let patches = || impulses.chunk_by(|_, next| next.grip.is_none());
+    out.count(patches().count());
+    for points in patches() {
+        let Remembered { partner, normal, grip, .. } = points[0];
+        let Grip { drag, twist, brake } = grip.unwrap_or_default();
+        out.whole(match partner {
+            Partner::Static => 0,
+            Partner::Body(index) => 2 * index + 1,
+            Partner::Player(index) => 2 * index + 2,
+        });
+        out.vector(normal);
+        out.floats(drag.extend(twist).to_array());
+        out.flags([brake != Vec3::ZERO]);
+        if brake != Vec3::ZERO {
+            out.vector(brake);
+        }
+        out.count(points.len());
+        points.iter().for_each(|point| out.floats(point.offset.extend(point.impulse).to_array()));
+    }
+}
+
+pub fn load(from: &mut Reader) -> Result<Vec<Remembered>, SnapshotError> {
+    let mut impulses = Vec::new();
+    for _ in 0..from.whole()? {
+        let partner = match from.whole()? {
+            0 => Partner::Static,
+            odd if odd % 2 == 1 => Partner::Body(odd / 2),
+            even => Partner::Player(even / 2 - 1),
+        };
+        let (normal, drag, twist, [has_brake]) =
+            (from.vector()?, from.vector()?, from.float()?, from.flags()?);
+        let brake = if has_brake { from.vector()? } else { Vec3::ZERO };
+        for place in 0..from.whole()? {
+            let (offset, impulse) = (from.vector()?, from.float()?);
+            require(impulse > 0.0, "impulse")?;
+            let grip = (place == 0).then_some(Grip { drag, twist, brake });
+            impulses.push(Remembered { partner, normal, offset, impulse, grip });
+        }
+    }
+    Ok(impulses)
 }

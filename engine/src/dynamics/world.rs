@@ -1,14 +1,16 @@
 //! A map, the bodies on it, and the step that moves them.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 use super::Bodies;
 use super::body::{Body, BodyDef, BodyId};
 use super::collide::{Contacts, Pusher};
+use super::events::{ContactEvent, Events};
 use super::islands::Islands;
 use super::solver::Solver;
 use super::warm_start;
 use crate::error::{Error, in_range, no_longer_than};
+use crate::filter::Filter;
 use crate::limits::{MAX_GRAVITY, MAX_RATE, MIN_RATE};
 use crate::map::Map;
 use crate::math::lanes::{Lanes, Native};
@@ -48,6 +50,7 @@ pub struct World {
     pub(crate) map: Map,
     pub(crate) settings: WorldSettings,
     pub(crate) bodies: Bodies,
+    pub(super) events: Events,
     scratch: Scratch,
 }
 
@@ -75,7 +78,8 @@ impl World {
     /// A world with no bodies yet.
     pub fn new(map: Map, settings: WorldSettings) -> Result<Self, Error> {
         settings.check()?;
-        Ok(Self { map, settings, bodies: Bodies::default(), scratch: Scratch::default() })
+        let (bodies, events, scratch) = Default::default();
+        Ok(Self { map, settings, bodies, events, scratch })
     }
 
     /// Its static triangles.
@@ -113,6 +117,24 @@ impl World {
         self.bodies.set_motion(id, velocity, spin)
     }
 
+    /// Puts a body somewhere else at once, and wakes what it was holding up and what it now touches.
+    /// To carry things along instead, make it kinematic and set its motion.
+    pub fn set_pose(&mut self, id: BodyId, position: Vec3, rotation: Quat) -> Result<(), Error> {
+        self.bodies.set_pose(id, position, rotation)
+    }
+
+    /// Changes what a body meets, and wakes it and its neighbours.
+    pub fn set_filter(&mut self, id: BodyId, filter: Filter) -> Result<(), Error> {
+        self.bodies.set_filter(id, filter)
+    }
+
+    /// The touches that ended in the last tick and then those that began, each in order of index.
+    /// Only sensors and bodies that [report their contacts](BodyDef::reports_contacts) have any.
+    /// Falling asleep ends no touch.
+    pub fn events(&self) -> &[ContactEvent] {
+        &self.events.list
+    }
+
     /// Moves the bodies on by one tick.
     pub fn step(&mut self) {
         self.step_pushed(&[]);
@@ -129,13 +151,14 @@ impl World {
         let bodies = &mut self.bodies;
         contacts.find(&self.map, bodies, pushers, self.settings.gravity, self.settings.dt());
         if bodies.awake.is_empty() {
-            return;
+            return self.events.update(bodies, contacts);
         }
         warm_start::recall(bodies, contacts);
         solver.solve(bodies, contacts, &self.settings);
         warm_start::remember(bodies, contacts, |slot| solver.turn_of(slot));
         solver.finish(bodies, self.settings.dt());
         contacts.look_again(&self.map, bodies);
+        self.events.update(bodies, contacts);
         if self.settings.sleep {
             islands.put_still_ones_to_sleep(bodies, &contacts.pairs);
         }

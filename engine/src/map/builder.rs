@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use glam::Vec3;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::bvh::Bvh;
-use super::{Edge, Face, Map, Mesh, edges, weld};
+use super::{Bound, Edge, Face, Map, Mesh, edges, weld};
 use crate::error::{Error, position};
 use crate::geometry::Triangle;
-use crate::limits::MAX_TRIANGLES;
+use crate::limits::{MAX_BOUNDS, MAX_TRIANGLES};
 use crate::math::{Aabb, max};
 use crate::shape::Material;
 use crate::tolerance::ARRIVED;
@@ -18,6 +19,9 @@ use crate::tolerance::ARRIVED;
 pub struct MapBuilder {
     vertices: Vec<Vec3>,
     triangles: Vec<([u32; 3], Material)>,
+    bounds: Vec<Bound>,
+    /// Of what was given rather than of what is built, so that it is the same in every release.
+    fingerprint: u64,
 }
 
 impl MapBuilder {
@@ -51,12 +55,43 @@ impl MapBuilder {
         self.vertices.extend(vertices);
         self.triangles
             .extend(triangles.iter().map(|indices| (indices.map(|index| first + index), material)));
+        let counts = [vertices.len() as u32, triangles.len() as u32];
+        let words = counts.into_iter().chain(bits_of(vertices));
+        self.digest(words.chain(triangles.iter().flatten().copied()), material);
         Ok(())
+    }
+
+    /// Adds an endless plane through `point`, with all solid behind it. `normal` points to its
+    /// open side, and need not be of unit length.
+    pub fn add_bound(
+        &mut self,
+        point: Vec3,
+        normal: Vec3,
+        material: Material,
+    ) -> Result<(), Error> {
+        if self.bounds.len() >= MAX_BOUNDS {
+            return Err(Error::TooMany { what: "bounds", limit: MAX_BOUNDS });
+        }
+        self.bounds.push(Bound {
+            point: position("a bound's point", point)?.as_dvec3(),
+            normal: normal.as_dvec3().try_normalize().ok_or(Error::NotADirection(normal))?,
+            material,
+        });
+        self.digest([u32::MAX].into_iter().chain(bits_of(&[point, normal])), material);
+        Ok(())
+    }
+
+    fn digest(&mut self, words: impl Iterator<Item = u32>, material: Material) {
+        let mut bytes = Vec::with_capacity(1_024);
+        words
+            .chain(material.to_array().map(f32::to_bits))
+            .for_each(|word| bytes.extend(word.to_le_bytes()));
+        self.fingerprint = xxh3_64_with_seed(&bytes, self.fingerprint);
     }
 
     /// Welds the meshes, classes their edges and indexes them.
     pub fn build(self) -> Map {
-        let Self { vertices, mut triangles } = self;
+        let Self { vertices, mut triangles, bounds, fingerprint } = self;
         let welded = weld::representatives(&vertices);
         for (indices, _) in &mut triangles {
             *indices = indices.map(|index| welded[index as usize]);
@@ -84,8 +119,12 @@ impl MapBuilder {
         edges::classify(&vertices, &mut faces);
         let spokes = edges::Spokes::new(vertices.len(), &faces);
         let bvh = Bvh::new(faces.iter().map(|face| Aabb::of_points(corners(face.vertices))));
-        Map(Arc::new(Mesh { vertices, faces, spokes, bvh, dropped }))
+        Map(Arc::new(Mesh { vertices, faces, spokes, bvh, dropped, bounds, fingerprint }))
     }
+}
+
+fn bits_of(points: &[Vec3]) -> impl Iterator<Item = u32> {
+    points.iter().flat_map(Vec3::to_array).map(f32::to_bits)
 }
 
 /// A sliver's normal is noise, and no query can tell it from its neighbours' edges.

@@ -1,5 +1,6 @@
 //! The static world: welded triangles with classed edges, in a wide BVH.
 
+mod bound;
 mod builder;
 mod bvh;
 mod edges;
@@ -9,6 +10,7 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
 
+pub(crate) use bound::Bound;
 pub use builder::MapBuilder;
 pub(crate) use edges::Edge;
 
@@ -16,19 +18,27 @@ use crate::geometry::Triangle;
 use crate::math::{Aabb, MovingBox};
 use crate::shape::Material;
 
-/// Static triangles, made by a [`MapBuilder`]. The default is empty.
+/// Static triangles and bounds, made by a [`MapBuilder`]. The default is empty.
 ///
 /// A map never changes, and its clones share it, so a thousand worlds on one map are cheap.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Map(Arc<Mesh>);
 
-#[derive(Debug, Default)]
+impl Default for Map {
+    fn default() -> Self {
+        MapBuilder::new().build()
+    }
+}
+
+#[derive(Debug)]
 struct Mesh {
     vertices: Vec<Vec3>,
     faces: Vec<Face>,
     spokes: edges::Spokes,
     bvh: bvh::Bvh,
     dropped: Vec<u32>,
+    bounds: Vec<Bound>,
+    fingerprint: u64,
 }
 
 #[derive(Clone, Debug)]
@@ -60,6 +70,15 @@ impl Map {
     /// They are numbered in the order that they were added, across all meshes.
     pub fn dropped_triangles(&self) -> &[u32] {
         &self.0.dropped
+    }
+
+    /// A digest of what its builder was given, by which a snapshot knows its map.
+    pub fn fingerprint(&self) -> u64 {
+        self.0.fingerprint
+    }
+
+    pub(crate) fn bounds(&self) -> &[Bound] {
+        &self.0.bounds
     }
 
     pub(crate) fn face(&self, index: u32) -> &Face {

@@ -13,6 +13,8 @@ use crate::math::{max, min};
 pub struct Hull {
     /// The corners as given, sorted. Building from them again makes this very hull.
     pub points: Vec<Vec3>,
+    /// Of `points`.
+    pub digest: u128,
     pub balance: Balance,
     pub corners: Vec<DVec3>,
     /// The corners' indices, each as far as can be from those before it.
@@ -103,6 +105,7 @@ impl Hull {
         let reach = corners.iter().fold(0.0, |most, corner| max(most, corner.length()));
         let spread = spread(&corners);
         Ok(Self {
+            digest: Self::digest_of(&points),
             points,
             balance,
             corners,
@@ -114,6 +117,12 @@ impl Hull {
             inner_radius,
             reach,
         })
+    }
+
+    pub fn digest_of(points: &[Vec3]) -> u128 {
+        let bytes: Vec<_> =
+            points.iter().flat_map(Vec3::to_array).flat_map(f32::to_le_bytes).collect();
+        xxhash_rust::xxh3::xxh3_128(&bytes)
     }
 
     /// The first corner that is farthest along `toward`.

@@ -1,7 +1,9 @@
-//! What a body is shaped like, and what its surface is made of.
+//! What a body is shaped like.
 
 mod balance;
 mod hull;
+mod material;
+mod saved;
 mod wrap;
 
 use std::f32::consts::PI;
@@ -10,10 +12,12 @@ use std::sync::Arc;
 use glam::{Mat3, Vec3};
 
 pub(crate) use hull::{Hull, HullFace};
+pub use material::Material;
+pub(crate) use saved::{ShapeReader, ShapeWriter};
 
 use crate::error::{Error, in_range};
-use crate::limits::{MAX_FRICTION, MAX_HALF_SIZE, MIN_HALF_SIZE};
-use crate::math::max;
+use crate::limits::{MAX_HALF_SIZE, MIN_HALF_SIZE};
+use crate::tolerance::THINNEST;
 
 /// A solid shape. All but a hull are centred on their body's position, and capsules and cylinders
 /// lie along local +Y. Clones of a hull share it.
@@ -122,6 +126,12 @@ impl Shape {
         }
     }
 
+    /// With no moment too small for `f32` to keep beside the others.
+    pub(crate) fn solvable_inertia(&self) -> Vec3 {
+        let inertia = self.unit_inertia();
+        inertia.max(Vec3::splat(inertia.max_element() * THINNEST))
+    }
+
     /// How far its farthest point is from its centre of mass.
     pub(crate) fn reach(&self) -> f32 {
         match self.0 {
@@ -138,48 +148,4 @@ impl Shape {
 fn cylinder_inertia(radius: f32, half_length: f32) -> Vec3 {
     let tumbling = radius * radius / 4.0 + half_length * half_length / 3.0;
     Vec3::new(tumbling, radius * radius / 2.0, tumbling)
-}
-
-/// How a surface grips and bounces. The default has friction 0.5 and no bounce.
-///
-/// A pair's friction is the geometric mean of the two, and its restitution the larger.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Material {
-    friction: f32,
-    restitution: f32,
-}
-
-impl Default for Material {
-    fn default() -> Self {
-        Self { friction: 0.5, restitution: 0.0 }
-    }
-}
-
-impl Material {
-    pub(crate) const SLIPPERY: Self = Self { friction: 0.0, restitution: 0.0 };
-
-    /// `restitution` is the share of its speed that an impact gives back, from 0 to 1.
-    pub fn new(friction: f32, restitution: f32) -> Result<Self, Error> {
-        Ok(Self {
-            friction: in_range("friction", friction, 0.0, MAX_FRICTION)?,
-            restitution: in_range("restitution", restitution, 0.0, 1.0)?,
-        })
-    }
-
-    /// The coefficient of friction.
-    pub fn friction(&self) -> f32 {
-        self.friction
-    }
-
-    /// The coefficient of restitution.
-    pub fn restitution(&self) -> f32 {
-        self.restitution
-    }
-
-    pub(crate) fn against(self, other: Self) -> Self {
-        Self {
-            friction: (self.friction * other.friction).sqrt(),
-            restitution: max(self.restitution, other.restitution),
-        }
-    }
 }

@@ -12,8 +12,9 @@ pub(crate) use search::Among;
 
 use crate::dynamics::{Bodies, BodyId, World};
 use crate::error::{Error, each_within, in_range, position};
+use crate::filter::Filter;
 use crate::geometry::sweep::Inside;
-use crate::geometry::{Round, Segment};
+use crate::geometry::{Convex, Round, Segment, gap};
 use crate::limits::{MAX_COORDINATE, MAX_HALF_SIZE};
 use crate::map::Map;
 use crate::shape::half_size;
@@ -28,12 +29,15 @@ use piece::{Found, Part};
 pub struct Solids<'a> {
     map: &'a Map,
     bodies: Option<&'a Bodies>,
+    filter: Filter,
+    ignored: Option<BodyId>,
+    finds_sensors: bool,
 }
 
 impl World {
     /// The map and the bodies, where the last tick left them.
     pub fn solids(&self) -> Solids<'_> {
-        Solids { map: &self.map, bodies: Some(&self.bodies) }
+        Solids { bodies: Some(&self.bodies), ..Solids::of_map(&self.map) }
     }
 }
 
@@ -75,6 +79,8 @@ impl Capsule {
 pub enum Struck {
     /// A triangle of the map, numbered in the order that they were added, across all meshes.
     Triangle(u32),
+    /// A bound of the map, numbered in the order that they were added.
+    Bound(u32),
     /// A body.
     Body(BodyId),
 }
@@ -122,7 +128,31 @@ fn checked_motion(motion: Vec3) -> Result<DVec3, Error> {
 impl<'a> Solids<'a> {
     /// A map with no bodies.
     pub fn of_map(map: &'a Map) -> Self {
-        Self { map, bodies: None }
+        Self {
+            map,
+            bodies: None,
+            filter: Filter::of(u32::MAX),
+            ignored: None,
+            finds_sensors: false,
+        }
+    }
+
+    /// The view with only what `filter` admits. Without one, a query is in every group and meets all.
+    #[must_use]
+    pub fn filtered(self, filter: Filter) -> Self {
+        Self { filter, ..self }
+    }
+
+    /// The view without one body, such as the one that a ray is cast from.
+    #[must_use]
+    pub fn ignoring(self, body: BodyId) -> Self {
+        Self { ignored: Some(body), ..self }
+    }
+
+    /// The view in which sensors are solid too.
+    #[must_use]
+    pub fn with_sensors(self) -> Self {
+        Self { finds_sensors: true, ..self }
     }
 
     /// The first thing on the line from `origin` to `origin + motion`.
@@ -153,6 +183,21 @@ impl<'a> Solids<'a> {
         })
     }
 
+    /// Every body that `capsule` overlaps, in order of index.
+    pub fn bodies_overlapping(&self, capsule: &Capsule) -> Vec<BodyId> {
+        let (bounds, mut found) = (capsule.0.bounds(), Vec::new());
+        self.each_body(
+            |other| other.overlaps(&bounds),
+            |id, body| {
+                if gap(&Convex::Round(capsule.0), &body.convex(), 0.0).distance < 0.0 {
+                    found.push(id);
+                }
+            },
+        );
+        found.sort_unstable();
+        found
+    }
+
     fn cast(&self, round: &Round, motion: DVec3) -> Option<Hit> {
         let found = self.first_in_the_way(round, motion, Inside::Hits, |_| false)?;
         let surface = self.surface_struck(&found, round, motion);
@@ -178,6 +223,7 @@ impl<'a> Solids<'a> {
     pub(crate) fn struck(&self, part: Part) -> Struck {
         match part {
             Part::Face(index) => Struck::Triangle(self.map.face(index).source),
+            Part::Bound(index) => Struck::Bound(index),
             Part::Body(id) => Struck::Body(id),
         }
     }

@@ -5,7 +5,7 @@ use glam::DVec3;
 use crate::dynamics::BodyId;
 use crate::geometry::sweep::{Inside, first_touch, leaves, stays_clear};
 use crate::geometry::{Convex, Gap, Round, Triangle, gap};
-use crate::map::{Edge, Map};
+use crate::map::{Bound, Edge, Map};
 use crate::math::sign;
 use crate::tolerance::ARRIVED;
 
@@ -13,6 +13,7 @@ use crate::tolerance::ARRIVED;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Part {
     Face(u32),
+    Bound(u32),
     Body(BodyId),
 }
 
@@ -20,6 +21,7 @@ pub enum Part {
 pub enum Piece<'a> {
     /// With, for each edge, whether a neighbour carries its plane on.
     Triangle(Triangle, [bool; 3]),
+    Bound(&'a Bound),
     Convex(Convex<'a>),
 }
 
@@ -45,6 +47,7 @@ impl Piece<'_> {
                 return None;
             }
             Self::Triangle(triangle, seams) => reported_gap(triangle, *seams, round),
+            Self::Bound(bound) => bound.gap(round),
             Self::Convex(convex) => gap(&Convex::Round(*round), convex, below),
         };
         (gap.distance < below).then_some(gap)
@@ -78,6 +81,9 @@ impl Piece<'_> {
                     triangle.nearest(&round.shifted(shift)).gap
                 })?;
                 Some((fraction, reported_gap(triangle, *seams, &round.shifted(motion * fraction))))
+            }
+            Self::Bound(bound) => {
+                first_touch(motion, limit, inside, |shift| bound.gap(&round.shifted(shift)))
             }
             Self::Convex(convex) => first_touch(motion, limit, inside, |shift| {
                 gap(&Convex::Round(round.shifted(shift)), convex, f64::MAX)

@@ -7,6 +7,7 @@ use glam::DVec3;
 use super::Solids;
 use super::piece::{Found, Part, Piece};
 use crate::dynamics::{Body, BodyId};
+use crate::filter::Filter;
 use crate::geometry::sweep::{Inside, stays_clear};
 use crate::geometry::{Convex, Round, Solid, gap};
 use crate::math::{Aabb, MovingBox, min, rounding};
@@ -59,7 +60,23 @@ impl<'a> Solids<'a> {
         mut visit: impl FnMut(BodyId, &'a Body),
     ) {
         if let Some(bodies) = self.bodies {
-            bodies.visit(test, |index| visit(bodies.id(index), bodies.at(index)));
+            bodies.visit(test, |index| {
+                let (id, body) = (bodies.id(index), bodies.at(index));
+                let is_solid = self.finds_sensors || !body.is_sensor;
+                if is_solid && self.filter.admits(body.filter) && self.ignored != Some(id) {
+                    visit(id, body);
+                }
+            });
+        }
+    }
+
+    pub(super) fn has_map(&self) -> bool {
+        self.filter.admits(Filter::of(Filter::MAP))
+    }
+
+    fn each_bound(&self, mut visit: impl FnMut(Part, Piece<'a>)) {
+        for (index, bound) in (0..).zip(self.map.bounds()) {
+            visit(Part::Bound(index), Piece::Bound(bound));
         }
     }
 
@@ -86,8 +103,12 @@ impl<'a> Solids<'a> {
             }
             limit.get()
         };
-        self.map
-            .along(&moving, |index| try_piece(Part::Face(index), Piece::of_map(self.map, index)));
+        if self.has_map() {
+            self.map.along(&moving, |index| {
+                try_piece(Part::Face(index), Piece::of_map(self.map, index))
+            });
+            self.each_bound(|part, piece| _ = try_piece(part, piece));
+        }
         self.each_body(
             |bounds| moving.meets(bounds, limit.get() as f32),
             |id, body| {
@@ -113,7 +134,8 @@ impl<'a> Solids<'a> {
                 best.offer(gap.distance, Found { part, piece, fraction: 0.0, gap });
             }
         };
-        if among != Among::Bodies {
+        if among != Among::Bodies && self.has_map() {
+            self.each_bound(&mut try_piece);
             self.map.near(&bounds, |index| {
                 try_piece(Part::Face(index), Piece::of_map(self.map, index))
             });

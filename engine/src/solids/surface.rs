@@ -72,6 +72,10 @@ impl Solids<'_> {
                 }
                 (own.point, own.face_normal)
             }
+            Piece::Bound(bound) => {
+                let lowest = round.farthest(-normal);
+                (lowest - normal * bound.height(lowest), normal)
+            }
             Piece::Convex(convex) => {
                 (touching_point(&Convex::Round(*round), convex, found.gap), normal)
             }
@@ -81,6 +85,7 @@ impl Solids<'_> {
             Part::Face(_) => self.map.near(&Aabb::around(point, DVec3::splat(TOUCH)), |index| {
                 choice.offer_triangle(index, &self.map.triangle(self.map.face(index)));
             }),
+            Part::Bound(_) => {}
             Part::Body(id) => match self.bodies.map(|bodies| bodies.at(id.index()).convex()) {
                 Some(Convex::Cylinder(cylinder)) => choice.offer_cylinder(&cylinder),
                 Some(convex) => {

@@ -22,6 +22,7 @@ pub struct Batch<L, const SIDES: usize> {
     pub cap: Option<L>,
     pub has_bounce: bool,
     pub has_friction: bool,
+    pub has_brakes: bool,
     pub has_rims: bool,
 }
 
@@ -43,6 +44,9 @@ pub struct WidePatch<L, const SIDES: usize> {
     /// Friction's impulse along each tangent, and about the normal.
     pub drag: [L; 2],
     pub twist: L,
+    /// Rolling resistance: its impulse about each tangent, and the most of that for a unit of load.
+    pub brake: [L; 2],
+    pub brake_arm: L,
     pub sides: [PatchSide<L>; SIDES],
     pub rows: Range<usize>,
 }
@@ -123,6 +127,8 @@ impl<L: Lanes, const SIDES: usize> WidePatch<L, SIDES> {
             firmness: L::ZERO,
             drag: [L::ZERO; 2],
             twist: L::ZERO,
+            brake: [L::ZERO; 2],
+            brake_arm: L::ZERO,
             sides: [PatchSide::default(); SIDES],
             rows,
         }

@@ -7,9 +7,10 @@ use super::kernel::{Sweep, inverse_mass, push};
 use crate::math::lanes::{Lanes, Vectors};
 
 impl<L: Lanes, const SIDES: usize> WidePatch<L, SIDES> {
+    /// The vector with these parts along its tangents.
     #[inline(always)]
-    pub fn drag_impulse(&self) -> Vectors<L> {
-        self.tangents[0] * self.drag[0] + self.tangents[1] * self.drag[1]
+    pub fn across(&self, parts: [L; 2]) -> Vectors<L> {
+        self.tangents[0] * parts[0] + self.tangents[1] * parts[1]
     }
 
     #[inline(always)]
@@ -20,11 +21,12 @@ impl<L: Lanes, const SIDES: usize> WidePatch<L, SIDES> {
         inertias: &[Inertia<L>; SIDES],
         velocities: &mut [WideVelocity<L>; SIDES],
     ) {
-        let drag = self.drag_impulse();
+        let drag = self.across(self.drag);
+        let couple = self.normal * self.twist + self.across(self.brake);
         push(drag, inertias, velocities);
         for (side, velocity) in velocities.iter_mut().enumerate() {
             self.sides[side].arm = centre_of_pressure(rows, side, load);
-            let torque = self.sides[side].arm.cross(drag) + self.normal * self.twist;
+            let torque = self.sides[side].arm.cross(drag) + couple;
             velocity.angular += inertias[side].inverse.times(for_side(side, torque));
         }
     }
@@ -44,7 +46,7 @@ impl<L: Lanes, const SIDES: usize> Sweep<'_, L, SIDES> {
     #[inline(always)]
     pub fn rub(&mut self, patch: &mut WidePatch<L, SIDES>, rows: &[Row<L, SIDES>], load: L) {
         self.follow_pressure(patch, rows, load);
-        self.resist_twisting(patch, rows);
+        self.resist_twisting(patch, rows, load);
         self.resist_sliding(patch, load);
     }
 
@@ -56,7 +58,7 @@ impl<L: Lanes, const SIDES: usize> Sweep<'_, L, SIDES> {
         rows: &[Row<L, SIDES>],
         load: L,
     ) {
-        let (drag, moves) = (patch.drag_impulse(), self.active & load.above(L::ZERO));
+        let (drag, moves) = (patch.across(patch.drag), self.active & load.above(L::ZERO));
         for (side, velocity) in self.velocities.iter_mut().enumerate() {
             let old = patch.sides[side].arm;
             let new = Vectors::choose(moves, centre_of_pressure(rows, side, load), old);
@@ -67,11 +69,16 @@ impl<L: Lanes, const SIDES: usize> Sweep<'_, L, SIDES> {
     }
 
     #[inline(always)]
-    fn resist_twisting(&mut self, patch: &mut WidePatch<L, SIDES>, rows: &[Row<L, SIDES>]) {
+    fn resist_twisting(
+        &mut self,
+        patch: &mut WidePatch<L, SIDES>,
+        rows: &[Row<L, SIDES>],
+        load: L,
+    ) {
         let leverage = rows.iter().fold(L::ZERO, |sum, row| {
             sum + (row.sides[0].arm - patch.sides[0].arm).length() * row.impulse
         });
-        let limit = leverage * patch.friction;
+        let limit = leverage * patch.friction + load * patch.brake_arm;
         let axes: [_; SIDES] = each_side(|side| for_side(side, patch.normal));
         let responses: [_; SIDES] = each_side(|side| self.inertias[side].inverse.times(axes[side]));
         let give = over_sides::<L, SIDES>(|side| axes[side].dot(responses[side]));
@@ -106,15 +113,33 @@ impl<L: Lanes, const SIDES: usize> Sweep<'_, L, SIDES> {
         let drag = [0, 1].map(|axis| L::choose(self.active, wanted[axis], patch.drag[axis]));
         let step = [drag[0] - patch.drag[0], drag[1] - patch.drag[1]];
         patch.drag = drag;
-        push(
-            patch.tangents[0] * step[0] + patch.tangents[1] * step[1],
-            self.inertias,
-            self.velocities,
-        );
+        push(patch.across(step), self.inertias, self.velocities);
         for (velocity, response) in self.velocities.iter_mut().zip(responses) {
             velocity.angular += response[0] * step[0] + response[1] * step[1];
         }
         self.change = self.change.at_least((step[0].magnitude() + step[1].magnitude()) * linear);
+    }
+
+    #[inline(always)]
+    pub fn resist_rolling(&mut self, patch: &mut WidePatch<L, SIDES>, load: L) {
+        let (mut give, mut coupling, mut roll) = ([L::ZERO; 2], L::ZERO, [L::ZERO; 2]);
+        let mut responses = [[Vectors::default(); 2]; SIDES];
+        for (side, velocity) in self.velocities.iter().enumerate() {
+            let axes = patch.tangents.map(|tangent| for_side(side, tangent));
+            responses[side] = axes.map(|axis| self.inertias[side].inverse.times(axis));
+            for axis in 0..2 {
+                give[axis] += axes[axis].dot(responses[side][axis]);
+                roll[axis] += axes[axis].dot(velocity.angular);
+            }
+            coupling += axes[1].dot(responses[side][0]);
+        }
+        let wanted = coulomb(patch.brake, roll, give, coupling, load * patch.brake_arm);
+        let brake = [0, 1].map(|axis| L::choose(self.active, wanted[axis], patch.brake[axis]));
+        for (velocity, response) in self.velocities.iter_mut().zip(responses) {
+            velocity.angular += response[0] * (brake[0] - patch.brake[0])
+                + response[1] * (brake[1] - patch.brake[1]);
+        }
+        patch.brake = brake;
     }
 }
 

@@ -144,6 +144,9 @@ impl<L: Lanes, const SIDES: usize> Work<'_, L, SIDES> {
                     Sweep { inertias: &self.batch.inertias, velocities, active, change };
                 let rows = &mut self.rows[patch.rows.clone()];
                 let load = sweep.hold_apart(patch, rows, pass.is_sprung, self.batch.cap);
+                if self.batch.has_brakes {
+                    sweep.resist_rolling(patch, load);
+                }
                 if self.batch.has_friction {
                     sweep.rub(patch, rows, load);
                 }

@@ -71,18 +71,25 @@ impl<L: Lanes> Solver<L> {
         let substeps = SUBSTEP_RATE.div_ceil(settings.rate).max(SUBSTEPS);
         let h = 1.0 / (settings.rate * substeps) as f32;
         self.load(bodies, contacts, h);
-        for _ in 0..substeps {
-            self.substep(settings.gravity, h);
-        }
         let Contacts { manifolds, pairs, pushes, statics, .. } = contacts;
-        in_order!(self, [pairs, pushes, statics], |stage, list| stage.store(list, manifolds));
-        if manifolds.patches.iter().any(|patch| patch.material.restitution() > 0.0) {
-            let [pairs, pushes, statics] = rigid_passes(Goal::Bounce, h);
-            self.pass(
-                [pairs, pushes, Pass { lead: settings.gravity * (-0.5 * h), ..statics }],
-                ROUNDS,
-            );
+        let lists = [&*pairs, pushes, statics];
+        for left in (0..substeps).rev() {
+            self.substep(settings.gravity, h);
+            if left == 0 {
+                in_order!(self, lists, |stage, list| stage.store(list, manifolds));
+                if manifolds.patches.iter().any(|patch| patch.material.restitution() > 0.0) {
+                    self.bounce(settings.gravity, h);
+                }
+            }
+            if bodies.reporting > 0 {
+                in_order!(self, lists, |stage, list| stage.tally(list, manifolds));
+            }
         }
+    }
+
+    fn bounce(&mut self, gravity: Vec3, h: f32) {
+        let [pairs, pushes, statics] = rigid_passes(Goal::Bounce, h);
+        self.pass([pairs, pushes, Pass { lead: gravity * (-0.5 * h), ..statics }], ROUNDS);
     }
 
     fn load(&mut self, bodies: &Bodies, contacts: &Contacts, h: f32) {

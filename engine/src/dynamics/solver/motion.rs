@@ -6,7 +6,7 @@ use crate::dynamics::Body;
 use crate::limits::{MAX_SPEED, MAX_SPIN};
 use crate::math::{Frame, capped, max, rotation};
 use crate::shape::Form;
-use crate::tolerance::{STILL_SPEED, THINNEST};
+use crate::tolerance::STILL_SPEED;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Velocity {
@@ -34,6 +34,7 @@ pub struct Mover {
     turned: Quat,
     unit_inertia: Vec3,
     damping: [f32; 2],
+    drive: [Vec3; 2],
 }
 
 impl Mover {
@@ -47,6 +48,7 @@ impl Mover {
         turned: Quat::IDENTITY,
         unit_inertia: Vec3::ONE,
         damping: [0.0; 2],
+        drive: [Vec3::ZERO; 2],
     };
 
     pub fn new(body: &Body) -> Self {
@@ -57,8 +59,8 @@ impl Mover {
         let mut mover = Self { start_axes: axes, axes, ..Self::STILL };
         if body.is_dynamic() {
             mover.inverse_mass = 1.0 / body.mass;
-            let inertia = body.shape.unit_inertia();
-            mover.unit_inertia = inertia.max(Vec3::splat(inertia.max_element() * THINNEST));
+            mover.unit_inertia = body.shape.solvable_inertia();
+            mover.drive = body.drive;
             mover.damping = body.damping;
             mover.inverse_inertia = mover.world_inverse_inertia();
         }
@@ -86,8 +88,9 @@ impl Mover {
         if self.is_lopsided() {
             velocity.angular += self.precession(velocity.angular, h);
         }
-        velocity.linear = (velocity.linear + gravity * h) / (1.0 + h * self.damping[0]);
-        velocity.angular /= 1.0 + h * self.damping[1];
+        let pull = gravity + self.drive[0];
+        velocity.linear = (velocity.linear + pull * h) / (1.0 + h * self.damping[0]);
+        velocity.angular = (velocity.angular + self.drive[1] * h) / (1.0 + h * self.damping[1]);
     }
 
     /// How a free body's spin changes in a substep: Euler's equations at the midpoint, which keeps
@@ -141,6 +144,7 @@ impl Mover {
         }
         body.velocity = capped(velocity.linear, MAX_SPEED) + 0.0;
         body.spin = capped(velocity.angular, MAX_SPIN) + 0.0;
+        body.drive = [Vec3::ZERO; 2];
         // A body being pushed out of an overlap moves without having any velocity.
         let reach = body.shape.reach();
         let speed = max(

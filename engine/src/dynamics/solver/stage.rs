@@ -9,10 +9,10 @@ use super::colouring::{Coloured, Colouring};
 use super::kernel::{Pass, Work};
 use super::motion::{Mover, Velocity};
 use super::stirs::Stirs;
-use crate::contact::{Manifolds, Patch, Point};
+use crate::contact::{Grip, Manifolds, Patch, Point};
 use crate::dynamics::collide::Contact;
 use crate::math::lanes::{Lanes, MAX_WIDTH};
-use crate::math::tangents;
+use crate::math::{max, tangents};
 use crate::tolerance::STIRRED;
 
 pub struct Stage<L, const SIDES: usize> {
@@ -80,6 +80,7 @@ impl<L: Lanes, const SIDES: usize> Stage<L, SIDES> {
             cap: None,
             has_bounce: false,
             has_friction: false,
+            has_brakes: false,
             has_rims: false,
         };
         for (lane, contact) in lanes().enumerate() {
@@ -92,7 +93,11 @@ impl<L: Lanes, const SIDES: usize> Stage<L, SIDES> {
             for (wide, patch) in self.patches[first_patch..].iter_mut().zip(patches_of(contact)) {
                 load_patch(wide, lane, patch, contact, movers);
                 batch.has_bounce |= patch.material.restitution() > 0.0;
-                batch.has_friction |= patch.material.friction() > 0.0;
+                batch.has_friction |= patch.material.has_grip();
+                if patch.material.rolling_resistance() > 0.0 {
+                    batch.has_brakes = true;
+                    wide.brake_arm.set(lane, brake_arm(patch, manifolds));
+                }
                 for (row, point) in self.rows[wide.rows.clone()]
                     .iter_mut()
                     .zip(&manifolds.points[patch.points.clone()])
@@ -106,18 +111,39 @@ impl<L: Lanes, const SIDES: usize> Stage<L, SIDES> {
     }
 
     pub fn store(&self, contacts: &[Contact], manifolds: &mut Manifolds) {
+        self.each_patch(contacts, manifolds, |wide, rows, lane, patch, points| {
+            let [drag, brake] = [wide.drag, wide.brake].map(|pair| wide.across(pair).get(lane));
+            patch.grip = Grip { drag, twist: wide.twist.get(lane) + 0.0, brake };
+            for (row, point) in rows.iter().zip(points) {
+                point.impulse = row.impulse.get(lane) + 0.0;
+            }
+        });
+    }
+
+    /// Adds a substep's impulses to those of the tick.
+    pub fn tally(&self, contacts: &[Contact], manifolds: &mut Manifolds) {
+        self.each_patch(contacts, manifolds, |_, rows, lane, _, points| {
+            for (row, point) in rows.iter().zip(points) {
+                point.load += row.impulse.get(lane);
+                point.last_arm = row.sides[0].arm.get(lane);
+                point.last_separation = row.separation.get(lane);
+            }
+        });
+    }
+
+    /// Visits each patch as the solver holds it, with its lane, and as the manifolds do.
+    fn each_patch(
+        &self,
+        contacts: &[Contact],
+        manifolds: &mut Manifolds,
+        mut visit: impl FnMut(&WidePatch<L, SIDES>, &[Row<L, SIDES>], usize, &mut Patch, &mut [Point]),
+    ) {
         for batch in &self.batches {
             for (lane, &contact) in batch.contacts[..batch.used].iter().enumerate() {
                 let patches = &mut manifolds.patches[contacts[contact as usize].patches.clone()];
                 for (wide, patch) in self.patches[batch.patches.clone()].iter().zip(patches) {
-                    patch.drag = wide.drag_impulse().get(lane);
-                    patch.twist = wide.twist.get(lane) + 0.0;
-                    for (row, point) in self.rows[wide.rows.clone()]
-                        .iter()
-                        .zip(&mut manifolds.points[patch.points.clone()])
-                    {
-                        point.impulse = row.impulse.get(lane) + 0.0;
-                    }
+                    let points = &mut manifolds.points[patch.points.clone()];
+                    visit(wide, &self.rows[wide.rows.clone()], lane, patch, points);
                 }
             }
         }
@@ -191,9 +217,10 @@ fn load_patch<L: Lanes, const SIDES: usize>(
     wide.normal.set(lane, patch.normal);
     for (axis, tangent) in tangents(patch.normal).into_iter().enumerate() {
         wide.tangents[axis].set(lane, tangent);
-        wide.drag[axis].set(lane, patch.drag.dot(tangent));
+        wide.drag[axis].set(lane, patch.grip.drag.dot(tangent));
+        wide.brake[axis].set(lane, patch.grip.brake.dot(tangent));
     }
-    wide.twist.set(lane, patch.twist);
+    wide.twist.set(lane, patch.grip.twist);
     wide.friction.set(lane, patch.material.friction());
     wide.restitution.set(lane, patch.material.restitution());
     wide.surface_speed
@@ -201,6 +228,13 @@ fn load_patch<L: Lanes, const SIDES: usize>(
     for (side, slot) in wide.sides.iter_mut().zip(contact.slots) {
         side.axis.set(lane, movers[slot as usize].start_axes.y_axis);
     }
+}
+
+/// How far ahead of the touch the load may act. It is zero where nothing round touches.
+fn brake_arm(patch: &Patch, manifolds: &Manifolds) -> f32 {
+    let anchors = manifolds.points[patch.points.clone()].iter().flat_map(|point| point.anchors);
+    let radius = anchors.fold(0.0, |radius, anchor| max(radius, anchor.ball + anchor.rim));
+    radius * patch.material.rolling_resistance()
 }
 
 fn load_point<L: Lanes, const SIDES: usize>(row: &mut Row<L, SIDES>, lane: usize, point: &Point) {

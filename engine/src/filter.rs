@@ -1,0 +1,58 @@
+//! Which things meet which.
+
+/// The groups that a thing is in, and the groups that it meets, a bit for each.
+///
+/// Two things collide, or a query finds a thing, only if each is in a group that the other meets.
+/// The default is in group `1` and meets everything.
+///
+/// ```
+/// use firkin_engine::Filter;
+///
+/// const DEBRIS: u32 = 1 << 1;
+/// let debris = Filter::new(DEBRIS, !(DEBRIS | Filter::PLAYERS));
+/// assert!(debris.admits(Filter::default()) && !debris.admits(debris));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Filter {
+    groups: u32,
+    meets: u32,
+}
+
+impl Default for Filter {
+    fn default() -> Self {
+        Self::of(1)
+    }
+}
+
+impl Filter {
+    /// The group of the map's triangles and bounds. The top four bits are the engine's.
+    pub const MAP: u32 = 1 << 31;
+    /// The group of every player.
+    pub const PLAYERS: u32 = 1 << 30;
+    /// The group of every mover.
+    pub const MOVERS: u32 = 1 << 29;
+
+    /// In `groups`, and meeting `meets`.
+    pub const fn new(groups: u32, meets: u32) -> Self {
+        Self { groups, meets }
+    }
+
+    pub(crate) const fn of(groups: u32) -> Self {
+        Self::new(groups, u32::MAX)
+    }
+
+    /// The groups that it is in.
+    pub const fn groups(self) -> u32 {
+        self.groups
+    }
+
+    /// The groups that it meets.
+    pub const fn meets(self) -> u32 {
+        self.meets
+    }
+
+    /// Whether the two meet.
+    pub const fn admits(self, other: Self) -> bool {
+        self.groups & other.meets != 0 && other.groups & self.meets != 0
+    }
+}
