@@ -15,11 +15,13 @@ use crate::scene::{MapForm, MapPiece, Mesh};
 ///   a solid that crosses one must leave by the front or round a free edge, and a solid wholly
 ///   behind a mesh, even a closed one, does not overlap it.
 /// - Whatever is under a ground piece, within its extent, is sunk by its full depth.
-/// - Each block is a solid box of its own.
+/// - Each block is a solid box of its own, and each bound a solid half of space.
 #[derive(Clone, Debug)]
 pub struct Terrain {
     surface: Surface,
     grounds: Vec<Ground>,
+    /// A point and the unit normal of each bound.
+    planes: Vec<[DVec3; 2]>,
     blocks: Vec<Block>,
     block_tree: Tree<usize>,
     malformed: bool,
@@ -57,6 +59,7 @@ impl Terrain {
             let bounds = Bounds::of_points(mesh.vertices.iter().map(|vertex| vertex.as_dvec3()));
             match piece.form {
                 MapForm::Block { size } => blocks.push(Block::new(piece, size, bounds, corners)),
+                MapForm::Bound { .. } => {}
                 MapForm::Mesh(_) => triangles.extend(corners),
                 MapForm::Ground { size, .. } => {
                     triangles.extend(corners);
@@ -73,7 +76,11 @@ impl Terrain {
         malformed |= blocks.iter().any(|block| block.solid.is_malformed());
         let indices: Vec<usize> = (0..blocks.len()).collect();
         let block_tree = Tree::new(&indices, |&index| blocks[index].bounds);
-        Self { surface: Surface::new(triangles), grounds, blocks, block_tree, malformed }
+        let plane = |piece: &MapPiece| {
+            Some([piece.position.as_dvec3(), piece.bound_normal()?.as_dvec3().normalize()])
+        };
+        let planes = map.iter().filter_map(plane).collect();
+        Self { surface: Surface::new(triangles), grounds, planes, blocks, block_tree, malformed }
     }
 
     /// The deepest overlap of `solid` with the map; 0 if there is none.
@@ -88,6 +95,9 @@ impl Terrain {
             return f64::NAN;
         }
         let mut least = self.surface.gap(solid, greater(up_to, 0.0));
+        for &[point, normal] in &self.planes {
+            least = lesser(least, -solid.extent(-normal) - normal.dot(point));
+        }
         for ground in &self.grounds {
             // Within rounding, the triangles know better than the plane that they were cut from.
             let sunk = ground.depth_beyond(solid, greater(-least, 0.0) + ground.rounding);

@@ -101,6 +101,9 @@ pub struct Body {
     pub friction: f32,
     /// A pair takes the larger.
     pub restitution: f32,
+    /// A pair takes the larger.
+    #[serde(skip_serializing_if = "super::is_zero")]
+    pub rolling_resistance: f32,
     /// Per second.
     pub linear_damping: f32,
     /// Per second.
@@ -121,6 +124,7 @@ impl Body {
             spin: Vec3::ZERO,
             friction: DEFAULT_FRICTION,
             restitution: 0.0,
+            rolling_resistance: 0.0,
             linear_damping: 0.0,
             angular_damping: 0.0,
         }
@@ -172,6 +176,12 @@ impl Body {
     #[must_use]
     pub fn restitution(self, restitution: f64) -> Self {
         Self { restitution: restitution as f32, ..self }
+    }
+
+    /// Sets the rolling resistance.
+    #[must_use]
+    pub fn rolling_resistance(self, coefficient: f64) -> Self {
+        Self { rolling_resistance: coefficient as f32, ..self }
     }
 
     /// Sets the linear and the angular damping.

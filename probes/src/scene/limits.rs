@@ -4,7 +4,8 @@ use std::ops::RangeInclusive;
 
 use firkin_engine::limits as engine;
 pub use firkin_engine::limits::{
-    MAX_BODIES, MAX_COORDINATE, MAX_GRAVITY, MAX_PLAYERS, MAX_SPEED, MAX_SPIN, MAX_TRIANGLES,
+    MAX_BODIES, MAX_BOUNDS, MAX_COORDINATE, MAX_GRAVITY, MAX_PLAYERS, MAX_SPEED, MAX_SPIN,
+    MAX_TRIANGLES,
 };
 
 /// A body's radius, half length or half extent, in metres.
@@ -21,6 +22,8 @@ pub const RATE: RangeInclusive<u32> = engine::MIN_RATE..=engine::MAX_RATE;
 pub const FRICTION: RangeInclusive<f32> = 0.0..=engine::MAX_FRICTION;
 /// The coefficient of a body or map piece.
 pub const RESTITUTION: RangeInclusive<f32> = 0.0..=1.0;
+/// The coefficient of a body or map piece.
+pub const ROLLING_RESISTANCE: RangeInclusive<f32> = 0.0..=1.0;
 /// Linear or angular, per second.
 pub const DAMPING: RangeInclusive<f32> = 0.0..=engine::MAX_DAMPING;
 /// The length of a command's move: 1, with room for a diagonal typed as `[0.71, 0.71]`.

@@ -37,6 +37,11 @@ pub enum MapForm {
         /// The full extents.
         size: Vec3,
     },
+    /// An endless plane through the piece's position, with all solid behind it.
+    Bound {
+        /// Towards its open side. Not zero.
+        normal: Vec3,
+    },
     /// Any triangles.
     Mesh(Mesh),
 }
@@ -54,6 +59,9 @@ pub struct MapPiece {
     pub friction: f32,
     /// A pair takes the larger.
     pub restitution: f32,
+    /// A pair takes the larger.
+    #[serde(skip_serializing_if = "super::is_zero")]
+    pub rolling_resistance: f32,
 }
 
 impl MapPiece {
@@ -65,6 +73,7 @@ impl MapPiece {
             rotation: Quat::IDENTITY,
             friction: DEFAULT_FRICTION,
             restitution: 0.0,
+            rolling_resistance: 0.0,
         }
     }
 
@@ -76,6 +85,11 @@ impl MapPiece {
     /// A block, by its full extents.
     pub fn block(size: DVec3) -> Self {
         Self::new(MapForm::Block { size: size.as_vec3() })
+    }
+
+    /// A bound, by the way that it faces.
+    pub fn bound(normal: DVec3) -> Self {
+        Self::new(MapForm::Bound { normal: normal.as_vec3() })
     }
 
     /// A mesh, each triangle counter-clockwise seen from its front.
@@ -113,6 +127,12 @@ impl MapPiece {
         Self { restitution: restitution as f32, ..self }
     }
 
+    /// Sets the rolling resistance.
+    #[must_use]
+    pub fn rolling_resistance(self, coefficient: f64) -> Self {
+        Self { rolling_resistance: coefficient as f32, ..self }
+    }
+
     /// The piece's triangles in world space, computed in f64 and rounded once.
     pub fn mesh(&self) -> Mesh {
         let place = self.placement();
@@ -122,11 +142,18 @@ impl MapPiece {
                 vertices: block_corners(*size).map(place).to_vec(),
                 triangles: BLOCK_TRIANGLES.to_vec(),
             },
+            MapForm::Bound { .. } => Mesh { vertices: Vec::new(), triangles: Vec::new() },
             MapForm::Mesh(mesh) => Mesh {
                 vertices: mesh.vertices.iter().map(|vertex| place(vertex.as_dvec3())).collect(),
                 triangles: mesh.triangles.clone(),
             },
         }
+    }
+
+    /// If it is a bound, its normal in world space.
+    pub fn bound_normal(&self) -> Option<Vec3> {
+        let MapForm::Bound { normal } = self.form else { return None };
+        Some((self.rotation.as_dquat().normalize() * normal.as_dvec3().normalize()).as_vec3())
     }
 
     /// From the piece's own space to the world's.
@@ -146,6 +173,7 @@ impl MapForm {
                 (along_x * along_z).saturating_mul(2)
             }
             Self::Block { .. } => BLOCK_TRIANGLES.len() as u64,
+            Self::Bound { .. } => 0,
             Self::Mesh(mesh) => mesh.triangles.len() as u64,
         }
     }

@@ -31,6 +31,11 @@ pub const FORMAT: u32 = 1;
 /// The friction of a body or map piece that states none.
 const DEFAULT_FRICTION: f32 = 0.5;
 
+/// A key that is left at its default stays out of a case's `inputs`, which so outlive new keys.
+fn is_zero(value: &f32) -> bool {
+    *value == 0.0
+}
+
 /// A world, what happens in it and what must hold.
 ///
 /// Tick 0 is the start. The step *of* tick `t` leads from the state at `t` to that at `t + 1`.

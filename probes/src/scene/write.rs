@@ -33,7 +33,7 @@ impl Display for File<'_> {
 }
 
 fn write_piece(out: &mut Formatter<'_>, piece: &MapPiece) -> fmt::Result {
-    let MapPiece { form, position, rotation, friction, restitution } = piece;
+    let MapPiece { form, position, rotation, friction, restitution, rolling_resistance } = piece;
     writeln!(out, "\n[[map]]")?;
     match form {
         MapForm::Ground { size, cell } => {
@@ -45,12 +45,16 @@ fn write_piece(out: &mut Formatter<'_>, piece: &MapPiece) -> fmt::Result {
             )?;
         }
         MapForm::Block { size } => writeln!(out, "block = {{ size = {} }}", List(size.to_array()))?,
+        MapForm::Bound { normal } => {
+            writeln!(out, "bound = {{ normal = {} }}", List(normal.to_array()))?
+        }
         MapForm::Mesh(mesh) => write_mesh(out, mesh)?,
     }
     writeln!(out, "position = {}", List(position.to_array()))?;
     writeln!(out, "rotation = {}", List(rotation.to_array()))?;
     writeln!(out, "friction = {}", Number(friction))?;
-    writeln!(out, "restitution = {}", Number(restitution))
+    writeln!(out, "restitution = {}", Number(restitution))?;
+    writeln!(out, "rolling_resistance = {}", Number(rolling_resistance))
 }
 
 fn write_mesh(out: &mut Formatter<'_>, mesh: &Mesh) -> fmt::Result {
@@ -95,6 +99,7 @@ fn write_body(out: &mut Formatter<'_>, body: &Body) -> fmt::Result {
     writeln!(out, "spin = {}", List(body.spin.to_array()))?;
     writeln!(out, "friction = {}", Number(body.friction))?;
     writeln!(out, "restitution = {}", Number(body.restitution))?;
+    writeln!(out, "rolling_resistance = {}", Number(body.rolling_resistance))?;
     writeln!(out, "linear_damping = {}", Number(body.linear_damping))?;
     writeln!(out, "angular_damping = {}", Number(body.angular_damping))
 }

@@ -11,12 +11,13 @@ use crate::scene::{self, Scene};
 pub fn world(scene: &Scene) -> Result<World, Error> {
     let mut map = MapBuilder::new();
     for piece in &scene.map {
-        let mesh = piece.mesh();
-        map.add_mesh(
-            &mesh.vertices,
-            &mesh.triangles,
-            Material::new(piece.friction, piece.restitution)?,
-        )?;
+        let material = material(piece.friction, piece.restitution, piece.rolling_resistance)?;
+        if let Some(normal) = piece.bound_normal() {
+            map.add_bound(piece.position, normal, material)?;
+        } else {
+            let mesh = piece.mesh();
+            map.add_mesh(&mesh.vertices, &mesh.triangles, material)?;
+        }
     }
     let mut world = World::new(map.build(), settings(scene))?;
     for body in &scene.bodies {
@@ -49,7 +50,11 @@ fn a_scene_and_the_engine_have_the_same_defaults() {
     );
 }
 
-fn body_def(body: &scene::Body) -> Result<BodyDef, Error> {
+fn material(friction: f32, restitution: f32, rolling_resistance: f32) -> Result<Material, Error> {
+    Material::new(friction, restitution)?.with_rolling_resistance(rolling_resistance)
+}
+
+pub fn body_def(body: &scene::Body) -> Result<BodyDef, Error> {
     let shape = match body.shape {
         scene::Shape::Sphere { radius } => Shape::sphere(radius),
         scene::Shape::Capsule { radius, half_length } => Shape::capsule(radius, half_length),
@@ -68,7 +73,7 @@ fn body_def(body: &scene::Body) -> Result<BodyDef, Error> {
         .rotation(body.rotation)
         .velocity(body.velocity)
         .spin(body.spin)
-        .material(Material::new(body.friction, body.restitution)?)
+        .material(material(body.friction, body.restitution, body.rolling_resistance)?)
         .damping(body.linear_damping, body.angular_damping);
     Ok(match body.mass {
         Some(mass) => def.mass(mass),

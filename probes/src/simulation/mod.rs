@@ -7,7 +7,7 @@ mod sample;
 use firkin_engine::{BodyId, Error, PlayerId, PlayerSettings, Server};
 use glam::{Quat, Vec3};
 
-pub use build::world;
+pub use build::{body_def, world};
 pub use sample::{Sample, TRACE_COLUMNS};
 
 use crate::oracle::Solid;

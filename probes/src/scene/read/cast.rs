@@ -13,7 +13,7 @@ use crate::scene::{
 };
 
 const SHAPES: [&str; 5] = ["sphere", "capsule", "box", "cylinder", "hull"];
-const BODY_KEYS: [&str; 16] = [
+const BODY_KEYS: [&str; 17] = [
     "name",
     "sphere",
     "capsule",
@@ -28,6 +28,7 @@ const BODY_KEYS: [&str; 16] = [
     "spin",
     "friction",
     "restitution",
+    "rolling_resistance",
     "linear_damping",
     "angular_damping",
 ];
@@ -126,6 +127,9 @@ fn read_body(table: &Table<'_>, name: String) -> Result<Body> {
     })?;
     table.set(&mut body.friction, "friction", |node| node.number(limits::FRICTION, ""))?;
     table.set(&mut body.restitution, "restitution", |node| node.number(limits::RESTITUTION, ""))?;
+    table.set(&mut body.rolling_resistance, "rolling_resistance", |node| {
+        node.number(limits::ROLLING_RESISTANCE, "")
+    })?;
     let damping = |node: Node<'_>| node.number(limits::DAMPING, "");
     table.set(&mut body.linear_damping, "linear_damping", damping)?;
     table.set(&mut body.angular_damping, "angular_damping", damping)?;

@@ -7,16 +7,35 @@ use super::node::Node;
 use crate::scene::map::block_corners;
 use crate::scene::{Fault, MapForm, MapPiece, Mesh, limits};
 
-const FORMS: [&str; 3] = ["ground", "block", "mesh"];
-const KEYS: [&str; 7] =
-    ["ground", "block", "mesh", "position", "rotation", "friction", "restitution"];
+const FORMS: [&str; 4] = ["ground", "block", "mesh", "bound"];
+const KEYS: [&str; 9] = [
+    "ground",
+    "block",
+    "mesh",
+    "bound",
+    "position",
+    "rotation",
+    "friction",
+    "restitution",
+    "rolling_resistance",
+];
 
 /// Metres, for a ground that states no `cell`.
 const DEFAULT_CELL: f32 = 2.0;
 
 pub(super) fn read_map(nodes: &[Node<'_>]) -> Result<Vec<MapPiece>> {
-    let mut triangles = 0;
-    nodes.iter().map(|&node| read_piece(node, &mut triangles)).collect()
+    let (mut triangles, mut bounds) = (0, 0);
+    let read = |&node: &Node<'_>| {
+        let piece = read_piece(node, &mut triangles)?;
+        bounds += usize::from(piece.bound_normal().is_some());
+        if bounds > limits::MAX_BOUNDS {
+            let (what, mend) = ("bounds".into(), "fewer".into());
+            let limit = limits::MAX_BOUNDS;
+            return Err(node.error(Fault::TooMany { what, count: bounds as u64, limit, mend }));
+        }
+        Ok(piece)
+    };
+    nodes.iter().map(read).collect()
 }
 
 /// `triangles` is the count over the pieces so far.
@@ -28,6 +47,9 @@ fn read_piece(node: Node<'_>, triangles: &mut u64) -> Result<MapPiece> {
         "block" => MapForm::Block {
             size: form.table(&["size"])?.require("size")?.lengths(limits::MAP_SIZE)?,
         },
+        "bound" => {
+            MapForm::Bound { normal: form.table(&["normal"])?.require("normal")?.direction()? }
+        }
         _ => MapForm::Mesh(read_mesh(form)?),
     });
     *triangles += piece.form.triangle_count();
@@ -44,6 +66,9 @@ fn read_piece(node: Node<'_>, triangles: &mut u64) -> Result<MapPiece> {
     table.set(&mut piece.friction, "friction", |node| node.number(limits::FRICTION, ""))?;
     table
         .set(&mut piece.restitution, "restitution", |node| node.number(limits::RESTITUTION, ""))?;
+    table.set(&mut piece.rolling_resistance, "rolling_resistance", |node| {
+        node.number(limits::ROLLING_RESISTANCE, "")
+    })?;
     check_placed_vertices(&piece, form)?;
     Ok(piece)
 }
@@ -92,6 +117,7 @@ fn check_placed_vertices(piece: &MapPiece, form: Node<'_>) -> Result<()> {
     match &piece.form {
         MapForm::Ground { size, .. } => check_corners(Vec3::new(size.x, 0.0, size.y)),
         MapForm::Block { size } => check_corners(*size),
+        MapForm::Bound { .. } => Ok(()),
         MapForm::Mesh(mesh) => {
             let nodes = form.any_table()?.require("vertices")?.list("a list")?;
             nodes.zip(&mesh.vertices).try_for_each(|(node, vertex)| check(node, vertex.as_dvec3()))

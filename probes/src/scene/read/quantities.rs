@@ -82,6 +82,15 @@ impl Node<'_> {
         Ok(vector)
     }
 
+    /// Of any length but zero.
+    pub fn direction(self) -> Result<Vec3> {
+        let vector = Vec3::from(self.array(XYZ, Node::any_number)?);
+        if vector == Vec3::ZERO {
+            return Err(self.out_of_range("a vector that is not zero".to_owned()));
+        }
+        Ok(vector)
+    }
+
     pub fn movement(self) -> Result<Vec2> {
         let movement = Vec2::from(self.array("two numbers, [x, z]", Node::any_number)?);
         if movement.as_dvec2().length() > f64::from(MAX_MOVE) {

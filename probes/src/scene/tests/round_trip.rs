@@ -58,6 +58,7 @@ fn piece(source: &mut Gen) -> MapPiece {
         .turned(rotation(source))
         .friction(float(source, limits::FRICTION).into())
         .restitution(float(source, limits::RESTITUTION).into())
+        .rolling_resistance(float(source, limits::ROLLING_RESISTANCE).into())
 }
 
 fn body(source: &mut Gen, index: u32) -> Body {
@@ -82,6 +83,7 @@ fn body(source: &mut Gen, index: u32) -> Body {
         .spinning(vector(source, -fastest..=fastest).as_dvec3())
         .friction(float(source, limits::FRICTION).into())
         .restitution(float(source, limits::RESTITUTION).into())
+        .rolling_resistance(float(source, limits::ROLLING_RESISTANCE).into())
         .damping(float(source, limits::DAMPING).into(), float(source, limits::DAMPING).into());
     if bool::arbitrary(source) { body.mass(float(source, limits::MASS).into()) } else { body }
 }
