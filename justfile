@@ -14,6 +14,10 @@ firkin *args:
 test *args:
     cargo test "$@"
 
-# Format, lints and tests, as CI runs them
+# Break the code and see whether a check notices, such as `just mutants --named --area escapes`
+mutants *args:
+    cargo run -- mutants "$@"
+
+# Format, lints, tests and the rule catalogue, as CI runs them
 ci:
     bash .ci/run
