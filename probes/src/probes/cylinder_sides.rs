@@ -11,7 +11,7 @@ use crate::oracle::{greatest, least};
 use crate::scene::{Body, HullPoints, MapPiece, Scene, Shape};
 
 pub fn probes() -> Vec<Probe> {
-    vec![side_ends(), face_borders(), side_tips(), parallel_blows()]
+    vec![side_ends(), gap_ends(), face_borders(), side_tips(), parallel_blows()]
 }
 
 /// `body` 1 mm over a face at y = 0 that reaches 1 m from the origin: a block's, a box's or a cap.
@@ -51,6 +51,35 @@ fn side_ends() -> Probe {
     .rules(&["cylinder-points", "cylinder-cap-or-side"])
     .figure(number("points").exactly(2.0))
     .figure(metres("end_error").at_most(1e-5))
+    .build()
+}
+
+fn gap_ends() -> Probe {
+    queried(
+        "gap-ends",
+        "A barrel or a capsule lies along a gentle ridge, across a vertex of it, with one end raised. That end is a contact too, and reads its gap",
+        |draw| {
+            let drop = 2.0 * libm::tan(draw.range(2.0, 6.0).to_radians() / 2.0);
+            let ridge = extruded(&[(-2.0, -drop), (0.0, 0.0), (2.0, -drop)], &[-2.0, 0.0, 2.0]);
+            let body = if draw.index() % 2 == 0 { barrel() } else { Body::new("capsule", capsule(BARREL_RADIUS, BARREL_HALF_LENGTH)) };
+            let pitch = draw.range(0.002, 0.015) * draw.pick(&[-1.0, 1.0]);
+            let rotation = turn(DVec3::Y, draw.either_way(0.005)) * turn(DVec3::X, FRAC_PI_2 + pitch);
+            let body = lowest_at(body.turned(rotation).at(DVec3::Z * draw.either_way(0.3)), 0.001);
+            Case::new(in_space(0).with_map(ridge).with_body(body), draw.yaw())
+        },
+        |world, case, record| {
+            let (points, body) = (contacts(world, record), &case.scene.bodies[0]);
+            let axis = body.rotation.as_dquat().normalize() * DVec3::Y;
+            let raised = body.position.as_dvec3() + axis * axis.y.signum() * BARREL_HALF_LENGTH - DVec3::Y * BARREL_RADIUS;
+            let at_the_end = points.iter().filter(|it| it.point.distance(raised) < 0.02);
+            let errors = at_the_end.map(|it| (f64::from(it.separation) - raised.y).abs());
+            record.figure("gap_error", least(errors.chain([1.0])));
+            Ok(())
+        },
+    )
+    .cases(16, 160, 8_000)
+    .rules(&["side-over-edges"])
+    .figure(metres("gap_error").at_most(2e-4))
     .build()
 }
 
