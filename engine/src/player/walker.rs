@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::{Controller, level};
 use crate::geometry::sweep::Inside;
-use crate::math::{across, direction, max};
+use crate::math::{across, direction, max, min};
 use crate::solids::{Capsule, Solids};
 use crate::tolerance::{ARRIVED, SKIN, TOUCH};
 
@@ -94,20 +94,63 @@ impl<'a> Walker<'a> {
             && (stepped.feet - self.feet).dot(stride) > TOUCH * stride.length()
         {
             *self = stepped;
+            return true;
         }
         // Far enough for a stair, or for the steepest slope down at this speed.
-        let slope_drop = stride.length()
-            * (1.0 / (self.controller.walkable * self.controller.walkable) - 1.0).sqrt();
-        self.settle(max(self.controller.settings.step_height.into(), slope_drop)).is_some()
+        let steepest = (1.0 / (self.controller.walkable * self.controller.walkable) - 1.0).sqrt();
+        self.settle(max(self.step_height(), stride.length() * steepest)).is_some()
     }
 
-    /// The same stride made a step higher, if it comes down on ground no higher than a step.
-    fn stepped_up(mut self, stride: DVec3) -> Option<Self> {
-        let (floor, step) = (self.feet.y, f64::from(self.controller.settings.step_height));
-        self.advance(DVec3::Y * step);
-        self.slide(stride, false);
-        let ground = self.settle(self.feet.y - floor)?;
-        (ground.point.y - floor <= step).then_some(self)
+    fn step_height(&self) -> f64 {
+        self.controller.settings.step_height.into()
+    }
+
+    /// The same stride made a step higher, if that leads onto ground no higher than a step.
+    fn stepped_up(self, stride: DVec3) -> Option<Self> {
+        let mut raised = self;
+        raised.advance(DVec3::Y * self.step_height());
+        let land = |stride: DVec3| {
+            let mut walker = raised;
+            walker.slide(stride, false);
+            let stop = walker.advance(DVec3::Y * (self.feet.y - walker.feet.y - 2.0 * SKIN))?;
+            Some((walker, stop))
+        };
+        let footing = { self }.settle(SKIN);
+        let is_a_step = |stop: &Stop| {
+            self.is_ground(stop) && self.rise_to(stop.point, footing.as_ref()) <= self.step_height()
+        };
+        let (walker, stop) = land(stride)?;
+        if is_a_step(&stop) {
+            return Some(walker);
+        }
+        if self.is_ground(&stop) {
+            // The stride has reached the stair after next.
+            return [0.5, 0.25]
+                .into_iter()
+                .filter_map(|share| land(stride * share))
+                .find(|(_, stop)| is_a_step(stop))
+                .map(|(walker, _)| walker);
+        }
+        // A kerb with a sloping face, or a pipe, takes several short strides to get on top of.
+        let ahead = stride.normalize() * f64::from(self.controller.settings.radius);
+        let has_a_top = [0.5, 1.0]
+            .into_iter()
+            .filter_map(|share| land(stride + ahead * share))
+            .any(|(_, stop)| is_a_step(&stop));
+        (has_a_top && stop.point.y - self.feet.y <= self.step_height()).then_some(walker)
+    }
+
+    /// How high `point` is over the ground. On a slope or a stair's nose, that is not at the feet.
+    fn rise_to(&self, point: DVec3, footing: Option<&Stop>) -> f64 {
+        let plane = footing.map(|stop| {
+            (
+                stop.point,
+                if stop.face_normal.y > stop.normal.y { stop.face_normal } else { stop.normal },
+            )
+        });
+        let over_plane =
+            plane.map_or(f64::MAX, |(origin, normal)| (point - origin).dot(normal) / normal.y);
+        min(point.y - self.feet.y, over_plane)
     }
 
     /// Makes a level move, along walls and, if it `climbs`, up walkable slopes. Returns whether it

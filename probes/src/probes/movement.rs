@@ -14,6 +14,7 @@ pub fn probes() -> Vec<Probe> {
         headroom(),
         wall_slides(),
         steps(),
+        kerbs(),
         stair_climbs(),
         ramps(),
         downhill(),
@@ -171,6 +172,38 @@ fn steps() -> Probe {
     .rules(&["move-modes", "stand-on-bodies"])
     .figure(metres("height_error").at_most(0.001))
     .figure(fact("grounded"))
+    .figure(metres("depth").at_most(1e-4))
+    .build()
+}
+
+fn kerbs() -> Probe {
+    simulated(
+        "kerbs",
+        "At any pace and tick rate a player gets over a low kerb with a steep face, a pipe, a step at the top of a ramp, and steep stairs",
+        |draw| {
+            let (rate, pace) = (draw.pick(&[30, 60, 240]), draw.pick(&[2.0, 4.0, 7.0]));
+            let (scene, height) = (on_ground((8.0 / pace * f64::from(rate)) as u32).rate(rate), draw.range(0.1, 0.34));
+            let up_to = |profile: &[(f64, f64)], top: f64| extruded(&[&[(0.0, 0.0)], profile, &[(12.0, top)]].concat(), &[-4.0, 4.0]);
+            let scene = match draw.index() % 4 {
+                0 => scene.with_map(up_to(&[(height / libm::tan(draw.range(46.0, 85.0).to_radians()), height)], height)),
+                1 => scene.with_body(fixed("pipe", cylinder(height / 2.0, 4.0)).turned(along_z()).at(DVec3::Y * (height / 2.0))),
+                2 => {
+                    let rise = draw.range(0.1, 0.6);
+                    scene.with_map(up_to(&[(1.0, rise), (1.0, rise + height)], rise + height))
+                }
+                _ => scene.with_map(stairs(6, draw.range(0.15, 0.25), draw.range(0.2, 0.3))),
+            };
+            let command = if pace > 4.0 { Command::walk(1.0, 0.0).sprinting() } else { Command::walk(pace / 4.0, 0.0) };
+            Case::new(scene.with_player(player(DVec3::NEG_X * draw.range(0.5, 1.0), command)), draw.yaw())
+        },
+        |run, (), record| {
+            record.figure("reached", run.end("player").position.x);
+            record.figure("depth", run.depth("player"));
+        },
+    )
+    .cases(24, 192, 12_000)
+    .rules(&["move-modes"])
+    .figure(metres("reached").at_least(3.0))
     .figure(metres("depth").at_most(1e-4))
     .build()
 }
