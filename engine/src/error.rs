@@ -46,15 +46,18 @@ pub enum Error {
         /// The most allowed.
         limit: usize,
     },
-    /// A handle's body or player has been removed.
+    /// A handle's body, player or mover has been removed.
     #[error("{what} {index} is gone: its handle is stale")]
     #[non_exhaustive]
     StaleHandle {
-        /// `"body"` or `"player"`.
+        /// `"body"`, `"player"` or `"mover"`.
         what: &'static str,
         /// The handle's index.
         index: u32,
     },
+    /// A mover was attached to itself, or to one that it carries.
+    #[error("a mover cannot ride itself, or one that it carries")]
+    RidesItself,
     /// A hull's points enclose no volume, or too little.
     #[error("the hull is flat: it needs four points or more, and to be at least 1 mm thick")]
     FlatHull,

@@ -21,7 +21,7 @@
 //! # Ok::<(), firkin_engine::Error>(())
 //! ```
 //!
-//! A [`Server`] adds players to a world, and [`Solids`] answers rays, sweeps and overlaps.
+//! A [`Server`] adds players and movers to a world, and [`Solids`] answers rays, sweeps and overlaps.
 
 // In layers: each module uses only those above it.
 pub mod limits;
@@ -48,6 +48,7 @@ mod dynamics;
 
 mod solids;
 
+mod movers;
 mod player;
 
 mod server;
@@ -62,8 +63,9 @@ pub use dynamics::{Against, Body, BodyDef, BodyId, BodyKind, ContactEvent, World
 pub use error::Error;
 pub use filter::Filter;
 pub use map::{Map, MapBuilder};
+pub use movers::{Mover, MoverDef, MoverId, MoverKind};
 pub use player::{Command, Controller, PlayerSettings, PlayerState};
-pub use server::{PlayerId, Server};
+pub use server::{Actor, PlayerId, Server, Touch, Touches};
 pub use shape::{Material, Shape};
 pub use snapshot::SnapshotError;
 pub use solids::{Capsule, Escape, Hit, Overlap, Solids, Struck};

@@ -28,6 +28,10 @@ pub const MAX_DAMPING: f32 = 1_000.0;
 pub const MAX_TRIANGLES: usize = 4_000_000;
 /// Most bodies in a world.
 pub const MAX_BODIES: usize = 100_000;
+/// Most movers on a server.
+pub const MAX_MOVERS: usize = 100_000;
+/// The most times gravity that a mover can feel.
+pub const MAX_GRAVITY_SCALE: f32 = 100.0;
 /// Most players on a server.
 pub const MAX_PLAYERS: usize = 1_000;
 /// Most points that a hull can be made from.

@@ -15,6 +15,17 @@ pub const SLIDING: f64 = 1e-4;
 /// Metres. The gap that a player keeps. It must be well over `TOUCH`, or seams are felt.
 pub const SKIN: f64 = 5e-4;
 
+// Movers
+
+/// Metres. The gap that a mover keeps. Smaller, and rounding closes it far from the origin.
+pub const MOVER_SKIN: f64 = 1e-3;
+/// Metres that a mover's sweep looks past its end. Smaller, and short moves at a slant wear the
+/// skin away.
+pub const MOVER_FORESIGHT: f64 = 0.02;
+/// Metres round a mover's move in which solids are listed. It changes no result: smaller, and a
+/// shoved mover searches again; larger, and it has more to look through.
+pub const MOVER_ROOM: f32 = 0.1;
+
 // The map
 
 /// Metres. Vertices this close are one. Larger, and welding moves the surface measurably.

@@ -17,7 +17,7 @@ pub struct Run {
     /// Run this many ticks instead of the scene's own number
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=i64::from(limits::MAX_TICKS)))]
     ticks: Option<u32>,
-    /// Write every body and player at every tick to this CSV file
+    /// Write every body, player and mover at every tick to this CSV file
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
 }

@@ -3,6 +3,7 @@
 //! State is `f32`, but everything here is scalar `f64`. That costs little, and keeps a normal
 //! sharp when it comes from two points that nearly coincide or from an edge a kilometre long.
 
+pub mod axis_box;
 mod convex;
 mod cylinder_axes;
 mod gap;
@@ -12,6 +13,7 @@ mod segment;
 pub mod sweep;
 mod triangle;
 
+pub use axis_box::AxisBox;
 pub use convex::{Convex, Cuboid, Cylinder, RING, RING_ORDER, Round, Solid};
 pub use gap::{Gap, gap};
 pub use polytope::Polytope;

@@ -1,5 +1,6 @@
 //! Questions about the map and the bodies where they stand: a ray, a capsule sweep, an overlap.
 
+mod boxes;
 mod escape;
 mod piece;
 mod search;
@@ -7,6 +8,7 @@ mod surface;
 
 use glam::{DVec3, Vec3};
 
+pub(crate) use boxes::Obstacle;
 pub use escape::Escape;
 pub(crate) use search::Among;
 

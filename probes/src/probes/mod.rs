@@ -4,11 +4,14 @@ mod kit;
 
 mod barrels;
 mod bodies;
+mod crowds;
 mod cylinder_sides;
 mod edges;
+mod ejection;
 mod escapes;
 mod manifolds;
 mod movement;
+mod movers;
 mod push_out;
 mod pushing;
 mod seam_queries;
@@ -16,6 +19,7 @@ mod solids;
 mod sweeps;
 mod terrain;
 mod tight_escapes;
+mod touches;
 
 use firkin_harness::Probe;
 
@@ -36,6 +40,10 @@ pub fn probes() -> Vec<Probe> {
         bodies::probes,
         pushing::probes,
         movement::probes,
+        movers::probes,
+        crowds::probes,
+        touches::probes,
+        ejection::probes,
     ];
     families.into_iter().flat_map(|family| family()).collect()
 }

@@ -22,10 +22,6 @@ pub fn probes() -> Vec<Probe> {
     ]
 }
 
-fn always_grounded(run: &Run) -> bool {
-    run.track("player")[1..].iter().all(|moment| moment.sample.grounded)
-}
-
 fn paces() -> Probe {
     simulated(
         "paces",
@@ -41,7 +37,7 @@ fn paces() -> Probe {
             record.figure("pace_error", run.most("player", |moment| moment.velocity.distance(DVec3::X * *pace)));
             record.figure("travel_error", (run.travel("player").x - pace).abs());
             record.figure("feet", run.most("player", |moment| moment.position.y.abs()));
-            record.figure("grounded", always_grounded(run));
+            record.figure("grounded", run.always_grounded("player"));
         },
     )
     .cases(10, 60, 4_000)
@@ -164,7 +160,7 @@ fn steps() -> Probe {
         },
         |run, height, record| {
             record.figure("height_error", (run.end("player").position.y - height).abs());
-            record.figure("grounded", always_grounded(run));
+            record.figure("grounded", run.always_grounded("player"));
             record.figure("depth", run.depth("player"));
         },
     )
@@ -222,7 +218,7 @@ fn stair_climbs() -> Probe {
         |run, (), record| {
             record.figure("top", run.most("player", |moment| moment.position.y));
             record.figure("bottom", run.end("player").position.y.abs());
-            record.figure("grounded", always_grounded(run));
+            record.figure("grounded", run.always_grounded("player"));
             record.figure("depth", run.depth("player"));
         },
     )
@@ -233,14 +229,6 @@ fn stair_climbs() -> Probe {
     .figure(fact("grounded"))
     .figure(metres("depth").at_most(1e-4))
     .build()
-}
-
-fn ramp(degrees: f64) -> MapPiece {
-    let slope = libm::tan(degrees.to_radians());
-    extruded(
-        &[(-24.0, 0.0), (0.0, 0.0), (4.0, 4.0 * slope), (16.0, 16.0 * slope)],
-        &[-12.0, 0.0, 12.0],
-    )
 }
 
 fn ramps() -> Probe {
@@ -282,7 +270,7 @@ fn downhill() -> Probe {
         },
         |run, (), record| {
             record.figure("drift", run.track("player")[600].position.distance(run.track("player")[0].position));
-            record.figure("grounded", always_grounded(run));
+            record.figure("grounded", run.always_grounded("player"));
             record.figure("bottom", run.end("player").position.y.abs());
         },
     )

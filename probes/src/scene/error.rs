@@ -104,17 +104,19 @@ pub enum Fault {
     )]
     BadName { value: String },
     #[error(
-        "the name `{name}` is also that of the body or player at line {other_line}; give each a `name` of its own"
+        "the name `{name}` is also that of the body, player or mover at line {other_line}; give each a `name` of its own"
     )]
     DuplicateName { name: String, other_line: usize },
     #[error("there is no {what} `{word}`; the nearest is `{nearest}`")]
     UnknownWord { what: String, word: String, nearest: String },
-    #[error("there is no body or player `{name}`, nor any other; add one")]
+    #[error("there is no body, player or mover `{name}`, nor any other; add one")]
     NothingToName { name: String },
     #[error(
         "the command at tick {tick} follows one at tick {previous}; list commands by rising tick, one a tick"
     )]
     CommandOutOfOrder { tick: u32, previous: u32 },
+    #[error("`on` is {value}, but no mover above has that name; list a carrier before its riders")]
+    NoCarrier { value: String },
     #[error("`{name}` is also removed at tick {other_tick}; keep one of the two events")]
     RemovedTwice { name: String, other_tick: u32 },
     #[error("the figure {value} names no column; write <name>.<column>, such as \"barrel.depth\"")]

@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 
 use firkin_engine::limits as engine;
 pub use firkin_engine::limits::{
-    MAX_BODIES, MAX_BOUNDS, MAX_COORDINATE, MAX_GRAVITY, MAX_PLAYERS, MAX_SPEED, MAX_SPIN,
-    MAX_TRIANGLES,
+    MAX_BODIES, MAX_BOUNDS, MAX_COORDINATE, MAX_GRAVITY, MAX_MOVERS, MAX_PLAYERS, MAX_SPEED,
+    MAX_SPIN, MAX_TRIANGLES,
 };
 
 /// A body's radius, half length or half extent, in metres.
@@ -14,6 +14,12 @@ pub const HALF_SIZE: RangeInclusive<f32> = engine::MIN_HALF_SIZE..=engine::MAX_H
 pub const MAP_SIZE: RangeInclusive<f32> = 0.001..=2.0 * MAX_COORDINATE;
 /// Kilograms.
 pub const MASS: RangeInclusive<f32> = engine::MIN_MASS..=engine::MAX_MASS;
+/// Of a mover, or of a player in a crowd.
+pub const PUSH_MASS: RangeInclusive<f32> = 0.0..=engine::MAX_MASS;
+/// Of a mover.
+pub const GRAVITY_SCALE: RangeInclusive<f32> = 0.0..=engine::MAX_GRAVITY_SCALE;
+/// The full size of a box body or a mover, in metres.
+pub const BOX_SIZE: RangeInclusive<f32> = 2.0 * engine::MIN_HALF_SIZE..=2.0 * engine::MAX_HALF_SIZE;
 /// Of a body that states no mass, in kg/m³.
 pub const DENSITY: f32 = 1_000.0;
 /// Ticks a second.

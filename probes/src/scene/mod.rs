@@ -9,6 +9,7 @@ mod error;
 mod hull;
 pub mod limits;
 mod map;
+mod mover;
 mod player;
 mod read;
 #[cfg(test)]
@@ -23,6 +24,7 @@ pub use check::{Check, Column};
 pub use error::{Fault, SceneError};
 pub use hull::HullPoints;
 pub use map::{MapForm, MapPiece, Mesh};
+pub use mover::{Mover, MoverKind, Seat};
 pub use player::{Command, Player, TimedCommand};
 
 /// The version of the file format that is written, and the newest that is read.
@@ -55,6 +57,9 @@ pub struct Scene {
     pub bodies: Vec<Body>,
     /// The players.
     pub players: Vec<Player>,
+    /// The movers. With none, a case's inputs have the digest that they had before there were any.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub movers: Vec<Mover>,
     /// In the order written, which need not be that of their ticks.
     pub events: Vec<Event>,
     /// Bounds on the trace.
@@ -73,7 +78,7 @@ pub struct Event {
 /// What an [`Event`] does.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub enum Action {
-    /// Takes the body or player of this name out of the world.
+    /// Takes the body, player or mover of this name out of the world.
     Remove(String),
 }
 
@@ -88,6 +93,7 @@ impl Scene {
             map: Vec::new(),
             bodies: Vec::new(),
             players: Vec::new(),
+            movers: Vec::new(),
             events: Vec::new(),
             checks: Vec::new(),
         }
@@ -132,7 +138,14 @@ impl Scene {
         self
     }
 
-    /// Removes the body or player called `name` just before the step of `tick`.
+    /// Adds a mover.
+    #[must_use]
+    pub fn with_mover(mut self, mover: Mover) -> Self {
+        self.movers.push(mover);
+        self
+    }
+
+    /// Removes the thing called `name` just before the step of `tick`.
     #[must_use]
     pub fn with_removal(mut self, tick: u32, name: impl Into<String>) -> Self {
         self.events.push(Event { tick, action: Action::Remove(name.into()) });

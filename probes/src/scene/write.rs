@@ -3,7 +3,7 @@
 use std::fmt::{self, Debug, Display, Formatter};
 
 use super::{
-    Action, Body, Check, FORMAT, MapForm, MapPiece, Mesh, Player, Scene, Shape, TimedCommand,
+    Action, Body, Check, FORMAT, MapForm, MapPiece, Mesh, Mover, Player, Scene, Shape, TimedCommand,
 };
 
 impl Scene {
@@ -18,12 +18,14 @@ struct File<'a>(&'a Scene);
 
 impl Display for File<'_> {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        let Scene { ticks, rate, gravity, sleep, map, bodies, players, events, checks } = self.0;
+        let Scene { ticks, rate, gravity, sleep, map, bodies, players, movers, events, checks } =
+            self.0;
         writeln!(out, "format = {FORMAT}\nticks = {ticks}\nrate = {rate}")?;
         writeln!(out, "gravity = {}\nsleep = {sleep}", List(gravity.to_array()))?;
         map.iter().try_for_each(|piece| write_piece(out, piece))?;
         bodies.iter().try_for_each(|body| write_body(out, body))?;
         players.iter().try_for_each(|player| write_player(out, player))?;
+        movers.iter().try_for_each(|mover| write_mover(out, mover))?;
         for event in events {
             let Action::Remove(name) = &event.action;
             writeln!(out, "\n[[event]]\ntick = {}\nremove = {}", event.tick, quoted(name))?;
@@ -119,6 +121,19 @@ fn write_player(out: &mut Formatter<'_>, player: &Player) -> fmt::Result {
         writeln!(out, " }},")?;
     }
     writeln!(out, "]")
+}
+
+fn write_mover(out: &mut Formatter<'_>, mover: &Mover) -> fmt::Result {
+    writeln!(out, "\n[[mover]]\nname = {}", quoted(&mover.name))?;
+    writeln!(out, "kind = \"{}\"\nsize = {}", mover.kind.name(), List(mover.size.to_array()))?;
+    writeln!(out, "position = {}", List(mover.position.to_array()))?;
+    writeln!(out, "velocity = {}", List(mover.velocity.to_array()))?;
+    writeln!(out, "push_mass = {}", Number(mover.push_mass))?;
+    writeln!(out, "gravity_scale = {}\neject = {}", Number(mover.gravity_scale), mover.eject)?;
+    mover.seat.as_ref().map_or(Ok(()), |seat| {
+        let (carrier, offset) = (quoted(&seat.carrier), List(seat.offset.to_array()));
+        writeln!(out, "seat = {{ on = {carrier}, offset = {offset} }}")
+    })
 }
 
 fn write_check(out: &mut Formatter<'_>, check: &Check) -> fmt::Result {

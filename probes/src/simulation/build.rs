@@ -1,8 +1,8 @@
 //! A scene's values, as the engine takes them.
 
 use firkin_engine::{
-    BodyDef, BodyKind, Command, Error, MapBuilder, Material, PlayerId, PlayerState, Server, Shape,
-    World, WorldSettings,
+    BodyDef, BodyKind, Command, Error, MapBuilder, Material, MoverDef, MoverKind, PlayerId,
+    PlayerState, Server, Shape, World, WorldSettings,
 };
 
 use crate::scene::{self, Scene};
@@ -88,6 +88,21 @@ pub fn add_player(server: &mut Server, player: &scene::Player) -> Result<PlayerI
         *server.player_mut(id)? = PlayerState::crouching(player.feet)?;
     }
     Ok(id)
+}
+
+pub fn mover_def(mover: &scene::Mover) -> MoverDef {
+    let kind = match mover.kind {
+        scene::MoverKind::Walker => MoverKind::Walker,
+        scene::MoverKind::Projectile => MoverKind::Projectile,
+        scene::MoverKind::Sensor => MoverKind::Sensor,
+        scene::MoverKind::Decor => MoverKind::Decor,
+    };
+    MoverDef::new(mover.size)
+        .kind(kind)
+        .position(mover.position)
+        .velocity(mover.velocity)
+        .push_mass(mover.push_mass)
+        .gravity_scale(mover.gravity_scale)
 }
 
 pub fn command(command: scene::Command) -> Result<Command, Error> {

@@ -39,12 +39,18 @@ impl Depths {
         }
     }
 
-    /// Fills in the depth of each sample. Things from `first_player` on pass through each other.
-    pub fn measure(&mut self, samples: &mut [(usize, Sample)], first_player: usize) {
+    /// Fills in the depth of each sample. Things from `first_player` on pass through each other,
+    /// unless both are `in_the_crowd`.
+    pub fn measure(
+        &mut self,
+        samples: &mut [(usize, Sample)],
+        first_player: usize,
+        in_the_crowd: impl Fn(usize) -> bool,
+    ) {
         let placed =
             |thing: usize| self.placed[thing].as_ref().expect("each sample's thing was placed");
         for (thing, sample) in samples.iter_mut() {
-            sample.depth = placed(*thing).in_map;
+            (sample.depth, sample.in_solids) = (placed(*thing).in_map, placed(*thing).in_map);
         }
         self.order.clear();
         self.order.extend(0..samples.len());
@@ -57,11 +63,17 @@ impl Depths {
                 if b.low.x > a.high.x {
                     break;
                 }
-                let has_a_body = samples[first].0.min(samples[second].0) < first_player;
-                if has_a_body && (a.low.cmple(b.high) & b.low.cmple(a.high)).all() {
+                let are_near = (a.low.cmple(b.high) & b.low.cmple(a.high)).all();
+                let things = [samples[first].0, samples[second].0];
+                let has_a_body = things.iter().any(|&thing| thing < first_player);
+                if are_near && (has_a_body || things.into_iter().all(&in_the_crowd)) {
                     let depth = -gap(&a.solid, &b.solid);
                     for index in [first, second] {
-                        samples[index].1.depth = greatest([samples[index].1.depth, depth]);
+                        let sample = &mut samples[index].1;
+                        sample.depth = greatest([sample.depth, depth]);
+                        if has_a_body {
+                            sample.in_solids = greatest([sample.in_solids, depth]);
+                        }
                     }
                 }
             }

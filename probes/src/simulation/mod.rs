@@ -4,17 +4,17 @@ mod build;
 mod depths;
 mod sample;
 
-use firkin_engine::{BodyId, Error, PlayerId, PlayerSettings, Server};
+use firkin_engine::{BodyId, Error, MoverId, PlayerId, PlayerSettings, Server};
 use glam::{Quat, Vec3};
 
 pub use build::{body_def, world};
 pub use sample::{Sample, TRACE_COLUMNS};
 
 use crate::oracle::Solid;
-use crate::scene::{Action, Scene};
+use crate::scene::{Action, Mover, MoverKind, Scene, Seat};
 use depths::Depths;
 
-/// A scene under way. Its things are numbered with the bodies first, then the players.
+/// A scene under way. Its things are numbered with the bodies first, then the players, then the movers.
 #[derive(Clone)]
 pub struct Simulation<'a> {
     scene: &'a Scene,
@@ -31,12 +31,14 @@ pub struct Simulation<'a> {
 enum Handle {
     Body(BodyId),
     Player(PlayerId),
+    Mover(MoverId),
 }
 
 /// The names of a scene's things, in the order of their numbers.
 pub fn names(scene: &Scene) -> impl Iterator<Item = &str> {
     let bodies = scene.bodies.iter().map(|body| body.name.as_str());
-    bodies.chain(scene.players.iter().map(|player| player.name.as_str()))
+    let players = scene.players.iter().map(|player| player.name.as_str());
+    bodies.chain(players).chain(scene.movers.iter().map(|mover| mover.name.as_str()))
 }
 
 /// The number of each thing, by name.
@@ -53,6 +55,16 @@ impl<'a> Simulation<'a> {
             handles.push(Some(Handle::Player(build::add_player(&mut server, player)?)));
         }
         let numbers = numbers(scene);
+        for mover in &scene.movers {
+            let id = server.add_mover(&build::mover_def(mover))?;
+            let carrier = |seat: &Seat| *handles.get(*numbers.get(seat.carrier.as_str())?)?;
+            if let Some(seat) = &mover.seat
+                && let Some(Handle::Mover(carrier)) = carrier(seat)
+            {
+                server.attach(id, carrier, seat.offset)?;
+            }
+            handles.push(Some(Handle::Mover(id)));
+        }
         let removal =
             |tick, Action::Remove(name): &Action| Some((tick, *numbers.get(name.as_str())?));
         let mut removals: Vec<_> =
@@ -71,6 +83,10 @@ impl<'a> Simulation<'a> {
 
     pub fn server_mut(&mut self) -> &mut Server {
         &mut self.server
+    }
+
+    fn first_mover(&self) -> usize {
+        self.scene.bodies.len() + self.scene.players.len()
     }
 
     pub fn kill_players(&mut self) {
@@ -106,6 +122,7 @@ impl<'a> Simulation<'a> {
             match self.handles[thing].take() {
                 Some(Handle::Body(id)) => self.server.world_mut().remove_body(id)?,
                 Some(Handle::Player(id)) => self.server.remove_player(id)?,
+                Some(Handle::Mover(id)) => self.server.remove_mover(id)?,
                 None => {}
             }
         }
@@ -114,6 +131,11 @@ impl<'a> Simulation<'a> {
         {
             if let Some(Handle::Player(id)) = handle {
                 self.server.set_command(*id, build::command(player.command_at(self.tick))?)?;
+            }
+        }
+        for (handle, mover) in self.handles[self.first_mover()..].iter().zip(&self.scene.movers) {
+            if let Some(Handle::Mover(id)) = handle.filter(|_| mover.eject) {
+                self.server.eject_from_solid(id)?;
             }
         }
         self.server.tick();
@@ -141,6 +163,11 @@ impl<'a> Simulation<'a> {
                     let sample = Sample::of_player(self.server.player(id)?);
                     (sample, player_solid(sample.position, sample.crouched))
                 }
+                Some(Handle::Mover(id)) => {
+                    let sample = Sample::of_mover(self.server.mover(id)?);
+                    let mover = &self.scene.movers[thing - self.first_mover()];
+                    (sample, mover_solid(mover, sample.position))
+                }
                 None => continue,
             };
             self.depths.place(
@@ -150,7 +177,12 @@ impl<'a> Simulation<'a> {
             );
             samples.push((thing, sample));
         }
-        self.depths.measure(samples, self.scene.bodies.len());
+        let (scene, first_mover) = (self.scene, self.first_mover());
+        let is_in_the_crowd = |thing: usize| {
+            let mover = thing.checked_sub(first_mover).map(|index| &scene.movers[index]);
+            mover.is_some_and(|mover| mover.kind == MoverKind::Walker && mover.seat.is_none())
+        };
+        self.depths.measure(samples, scene.bodies.len(), is_in_the_crowd);
         Ok(())
     }
 }
@@ -159,6 +191,10 @@ impl<'a> Simulation<'a> {
 pub fn player_solid(feet: Vec3, crouched: bool) -> Solid {
     let height: f32 = if crouched { 1.2 } else { 1.8 };
     Solid::upright_capsule(feet.as_dvec3(), 0.3_f32.into(), height.into())
+}
+
+pub fn mover_solid(mover: &Mover, centre: Vec3) -> Solid {
+    Solid::cuboid(centre.as_dvec3(), glam::DQuat::IDENTITY, mover.size.as_dvec3() / 2.0)
 }
 
 fn pose_bits(position: Vec3, rotation: Quat, crouched: bool) -> [u32; 8] {

@@ -1,6 +1,6 @@
 //! One thing at one tick: a row of a trace.
 
-use firkin_engine::{Body, PlayerState};
+use firkin_engine::{Body, Mover, PlayerState};
 use firkin_harness::Value;
 use glam::{Quat, Vec3};
 
@@ -14,7 +14,7 @@ pub const TRACE_COLUMNS: &[&str] = &[
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Sample {
-    /// A body's centre, or a player's feet.
+    /// A body's or a mover's centre, or a player's feet.
     pub position: Vec3,
     pub rotation: Quat,
     pub velocity: Vec3,
@@ -23,6 +23,8 @@ pub struct Sample {
     pub asleep: bool,
     /// Its deepest overlap with anything, by the oracle.
     pub depth: f64,
+    /// The same, but for overlaps within a crowd.
+    pub in_solids: f64,
     pub crouched: bool,
     pub crushed: bool,
 }
@@ -46,6 +48,15 @@ impl Sample {
             grounded: state.is_grounded(),
             crouched: state.is_crouched(),
             crushed: state.crushed_by().is_some(),
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn of_mover(mover: &Mover) -> Self {
+        Self {
+            position: mover.position(),
+            velocity: mover.velocity(),
+            grounded: mover.is_grounded(),
             ..Self::default()
         }
     }

@@ -41,6 +41,9 @@ impl Case {
                 *movement = Vec2::new(heading.x as f32, heading.z as f32);
             }
         }
+        for mover in &mut scene.movers {
+            [&mut mover.position, &mut mover.velocity].into_iter().for_each(vector);
+        }
         Self { scene, yaw, given: () }
     }
 
@@ -139,6 +142,24 @@ impl<'a> Run<'a> {
 
     pub fn depth(&self, name: &str) -> f64 {
         self.most(name, |moment| moment.sample.depth)
+    }
+
+    /// The greatest `measure` of any mover at the end of any tick.
+    pub fn most_of_movers(&self, measure: impl Fn(&Moment) -> f64) -> f64 {
+        greatest(self.movers().iter().flat_map(|track| &track[1..]).map(measure))
+    }
+
+    pub fn movers(&self) -> &[Vec<Moment>] {
+        &self.tracks[self.tracks.len() - self.scene.movers.len()..]
+    }
+
+    pub fn scene(&self) -> &Scene {
+        self.scene
+    }
+
+    /// Whether `name` is on the ground at the end of every tick.
+    pub fn always_grounded(&self, name: &str) -> bool {
+        self.track(name)[1..].iter().all(|moment| moment.sample.grounded)
     }
 
     /// The greatest depth of anything.

@@ -7,7 +7,7 @@ use glam::{DQuat, DVec3, Vec3};
 
 use super::turn;
 use crate::oracle::{Solid, Terrain};
-use crate::scene::{Body, BodyKind, Command, MapPiece, Player, Scene, Shape};
+use crate::scene::{Body, BodyKind, Command, MapPiece, Mover, Player, Scene, Shape};
 
 pub const GRAVITY: f64 = 9.81;
 pub const BARREL_RADIUS: f64 = 0.534_f32 as f64;
@@ -110,6 +110,36 @@ pub fn player(feet: DVec3, command: Command) -> Player {
 
 pub fn idle_player(feet: DVec3) -> Player {
     Player::new("player", feet)
+}
+
+/// A mover of 0.8 by 1.8 by 0.8, by the centre of its underside.
+pub fn villager(name: impl Into<String>, base: DVec3) -> Mover {
+    Mover::new(name, xyz(0.8, 1.8, 0.8), base + DVec3::Y * 0.9)
+}
+
+/// A plain box collider, by its least and greatest corners.
+pub fn plain_box(name: &str, low: DVec3, high: DVec3) -> Body {
+    fixed(name, cuboid(high - low)).at((low + high) / 2.0)
+}
+
+/// A slope that rises along +x from x = 0, with a level floor before it.
+pub fn ramp(degrees: f64) -> MapPiece {
+    let slope = libm::tan(degrees.to_radians());
+    extruded(
+        &[(-24.0, 0.0), (0.0, 0.0), (4.0, 4.0 * slope), (16.0, 16.0 * slope)],
+        &[-12.0, 0.0, 12.0],
+    )
+}
+
+/// Walls of this thickness and 6 m tall, just outside a square about the origin.
+pub fn fence(half: f64, thickness: f64) -> [(DVec3, DVec3); 4] {
+    let out = half + thickness;
+    [
+        (xyz(half, 0.0, -out), xyz(out, 6.0, out)),
+        (xyz(-out, 0.0, -out), xyz(-half, 6.0, out)),
+        (xyz(-out, 0.0, half), xyz(out, 6.0, out)),
+        (xyz(-out, 0.0, -out), xyz(out, 6.0, -half)),
+    ]
 }
 
 /// A standing player, as a query.

@@ -65,14 +65,14 @@ impl<'a> Cast<'a> {
         self.names.contains_key(name)
     }
 
-    /// Refuses `node` unless a body or player is called `name`.
+    /// Refuses `node` unless something is called `name`.
     pub fn require(&self, node: Node<'_>, name: &str) -> Result<()> {
         if self.has(name) {
             return Ok(());
         }
         Err(node.error(match nearest(name, self.names.keys().map(String::as_str)) {
             Some(nearest) => Fault::UnknownWord {
-                what: "body or player".into(),
+                what: "body, player or mover".into(),
                 word: quote(name),
                 nearest: nearest.into(),
             },
@@ -81,7 +81,7 @@ impl<'a> Cast<'a> {
     }
 
     /// Claims the name of the table that is number `index` of its kind.
-    fn name(&mut self, table: &Table<'a>, index: usize) -> Result<String> {
+    pub fn name(&mut self, table: &Table<'a>, index: usize) -> Result<String> {
         let (node, name) = match table.get("name") {
             Some(node) => (node, node.string()?.to_owned()),
             None => (table.node, format!("{}{index}", table.node.key)),
@@ -98,7 +98,7 @@ impl<'a> Cast<'a> {
     }
 }
 
-fn check_count(nodes: &[Node<'_>], what: &str, limit: usize) -> Result<()> {
+pub(super) fn check_count(nodes: &[Node<'_>], what: &str, limit: usize) -> Result<()> {
     nodes.get(limit).map_or(Ok(()), |first_too_many| {
         let count = limit as u64 + 1;
         Err(first_too_many.error(Fault::TooMany {
@@ -150,8 +150,7 @@ fn read_shape(node: Node<'_>) -> Result<Shape> {
         "sphere" => Shape::Sphere { radius: half_size(&node.table(&["radius"])?, "radius")? },
         "hull" => read_hull(node)?,
         "box" => {
-            let full_size = 2.0 * limits::HALF_SIZE.start()..=2.0 * limits::HALF_SIZE.end();
-            Shape::Box { size: node.table(&["size"])?.require("size")?.lengths(full_size)? }
+            Shape::Box { size: node.table(&["size"])?.require("size")?.lengths(limits::BOX_SIZE)? }
         }
         key => {
             let table = node.table(&["radius", "half_length"])?;

@@ -2,6 +2,7 @@
 
 mod cast;
 mod map;
+mod movers;
 mod node;
 mod quantities;
 mod script;
@@ -20,9 +21,9 @@ type Result<T> = std::result::Result<T, SceneError>;
 
 /// The keys of the whole scene that hold a value rather than tables.
 const SETTINGS: [&str; 5] = ["format", "ticks", "rate", "gravity", "sleep"];
-const SECTIONS: [&str; 5] = ["map", "body", "player", "event", "check"];
+const SECTIONS: [&str; 6] = ["map", "body", "player", "mover", "event", "check"];
 /// Part of the format, but not of this version.
-const NOT_SIMULATED: [&str; 3] = ["world", "water", "mover"];
+const NOT_SIMULATED: [&str; 2] = ["world", "water"];
 
 impl Scene {
     /// Reads a scene file: UTF-8, or UTF-16 with a byte-order mark.
@@ -65,6 +66,7 @@ fn read_scene(top: &Table<'_>) -> Result<Scene> {
     let mut cast = Cast::default();
     scene.bodies = cast.read_bodies(&top.tables("body")?)?;
     scene.players = cast.read_players(&top.tables("player")?)?;
+    scene.movers = movers::read_movers(&top.tables("mover")?, &mut cast)?;
 
     let mut removals = script::Removals::new();
     for node in top.tables("event")? {

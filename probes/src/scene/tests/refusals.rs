@@ -54,7 +54,6 @@ fn what_is_not_simulated_yet_is_refused_as_such() {
         &[
             ("world = 'a.world' #!", "does not simulate `world`"),
             ("[[water]] #!\nsize = [1, 1, 1]", "does not simulate `water`"),
-            ("[[mover]] #!\n[[mover]]", "does not simulate `mover`"),
             ("[[body]]\nhull = { points = [] } #!", "the hull is flat"),
         ],
     );
@@ -136,7 +135,7 @@ fn faults_in_a_body_are_refused() {
             ("name = \"a\\nb\" #!", "not usable"),
             (
                 "name = 'player0'\n[[player]] #!",
-                "`player0` is also that of the body or player at line 4",
+                "`player0` is also that of the body, player or mover at line 4",
             ),
         ],
     );
@@ -152,7 +151,7 @@ fn faults_in_a_script_are_refused() {
             ("commands = [{ ticks = 0 }] #!", "nearest known key is `tick`"),
             (
                 "[[event]]\ntick = 1\nremove = 'p1' #!",
-                "no body or player `p1`; the nearest is `p.1`",
+                "no body, player or mover `p1`; the nearest is `p.1`",
             ),
             ("[[check]]\nfigure = 'p.1' #!", "names no column"),
             ("[[check]]\nfigure = 'q.1.x' #!", "the nearest is `p.1`"),
@@ -186,4 +185,20 @@ fn one_body_or_player_too_many_is_refused() {
     assert_refused(&format!("ticks = 1\n{players}"), &[("[[player]] #!", "1001 players")]);
     let bodies = "{},".repeat(limits::MAX_BODIES);
     assert_refused(&format!("ticks = 1\nbody = [{bodies}\n"), &[("{}] #!", "100001 bodies")]);
+}
+
+#[test]
+fn a_bad_mover_is_refused() {
+    assert_refused(
+        "ticks = 1\n[[mover]]\nname = 'ox'\nsize = [1, 1, 1]\n",
+        &[
+            ("push_mass = -1 #!", "`push_mass` has -1, which is out of range"),
+            ("push_mass = nan #!", "not a finite number"),
+            ("kind = 'senser' #!", "the nearest is `sensor`"),
+            ("seat = { on = 'ox' } #!", "list a carrier before its riders"),
+            ("[[mover]] #!", "has no `size`"),
+            ("[[mover]]\nsize = [1, 0, 1] #!", "out of range"),
+            ("[[mover]]\nsize = [1, 1, 1]\nname = 'ox' #!", "also that of"),
+        ],
+    );
 }

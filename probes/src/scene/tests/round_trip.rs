@@ -6,7 +6,8 @@ use glam::{DQuat, DVec3, Vec2, Vec3};
 use quickcheck::{Arbitrary, Gen, QuickCheck};
 
 use crate::scene::{
-    Body, BodyKind, Check, Column, Command, MapForm, MapPiece, Player, Scene, Shape, limits,
+    Body, BodyKind, Check, Column, Command, MapForm, MapPiece, Mover, MoverKind, Player, Scene,
+    Shape, limits,
 };
 
 /// Any bits within the range, its ends and both zeros included.
@@ -98,6 +99,20 @@ fn player(source: &mut Gen, index: u32) -> Player {
     player
 }
 
+fn mover(source: &mut Gen, index: u32, carrier: Option<&Mover>) -> Mover {
+    let (size, position) = (vector(source, limits::BOX_SIZE), vector(source, -99.0..=99.0));
+    let mut mover = Mover::new(name(source, index), size.into(), position.into())
+        .kind(*source.choose(&MoverKind::ALL).unwrap())
+        .moving(vector(source, -99.0..=99.0).into())
+        .push_mass(float(source, limits::PUSH_MASS).into());
+    mover.gravity_scale = float(source, limits::GRAVITY_SCALE);
+    mover.eject = bool::arbitrary(source);
+    match carrier {
+        Some(carrier) => mover.riding(&carrier.name, vector(source, -9.0..=9.0).into()),
+        None => mover,
+    }
+}
+
 fn check(source: &mut Gen, name: &str) -> Check {
     let column = source.choose(&Column::NAMED).unwrap().0;
     let bound = f64::from(float(source, -1e30..=1e30)) / 3.0;
@@ -119,7 +134,9 @@ impl Arbitrary for AnyScene {
             .sleep(bool::arbitrary(source));
         for index in 0..below(source, 4) {
             let (body, player) = (body(source, 2 * index), player(source, 2 * index + 1));
+            let mover = mover(source, 100 + index, scene.movers.last());
             scene = scene
+                .with_mover(mover)
                 .with_map(piece(source))
                 .with_check(check(source, &body.name))
                 .with_removal(below(source, 200), &player.name)

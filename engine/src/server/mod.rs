@@ -1,10 +1,17 @@
-//! A world with players in it, and the order of a tick.
+//! A world with players and movers in it, and the order of a tick.
+
+mod movers;
+mod touches;
 
 use glam::Vec3;
 
+pub use touches::{Actor, Touch, Touches};
+
 use crate::dynamics::{Pusher, World};
 use crate::error::Error;
+use crate::geometry::{AxisBox, Solid};
 use crate::limits::MAX_PLAYERS;
+use crate::movers::Movers;
 use crate::player::{Command, Controller, PlayerSettings, PlayerState};
 use crate::slots::{Key, Slots};
 
@@ -31,6 +38,8 @@ pub struct Server {
     world: World,
     controller: Controller,
     players: Slots<Player>,
+    movers: Movers,
+    separates: bool,
     /// Memory that a tick reuses.
     pushers: Vec<Pusher>,
 }
@@ -39,7 +48,14 @@ impl Server {
     /// One with no players yet. All that join have these settings.
     pub fn new(world: World, settings: PlayerSettings) -> Result<Self, Error> {
         let controller = Controller::new(settings, world.settings())?;
-        Ok(Self { world, controller, players: Slots::default(), pushers: Vec::new() })
+        Ok(Self {
+            world,
+            controller,
+            players: Slots::default(),
+            movers: Movers::default(),
+            separates: true,
+            pushers: Vec::new(),
+        })
     }
 
     /// The map and the bodies.
@@ -73,6 +89,16 @@ impl Server {
         Ok(&self.players.get(id.0).ok_or_else(|| id.stale())?.state)
     }
 
+    /// Every player, by index.
+    pub fn players(&self) -> impl Iterator<Item = (PlayerId, &PlayerState)> {
+        self.players.iter().map(|(key, player)| (PlayerId(key), &player.state))
+    }
+
+    fn player_box(&self, id: PlayerId) -> AxisBox {
+        let capsule = self.controller.capsule(&self.players[id.0.index].state).0;
+        AxisBox { centre: capsule.centre(), half: capsule.core.span() * 0.5 + capsule.radius }
+    }
+
     /// For killing a player, or replacing its state to move it elsewhere.
     pub fn player_mut(&mut self, id: PlayerId) -> Result<&mut PlayerState, Error> {
         Ok(&mut self.players.get_mut(id.0).ok_or_else(|| id.stale())?.state)
@@ -90,6 +116,12 @@ impl Server {
         self.tick_with(World::step_pushed);
     }
 
+    fn separate(&mut self) {
+        if self.separates {
+            self.movers.separate(&self.world.solids(), &[], |_, shove| shove);
+        }
+    }
+
     pub(crate) fn tick_with(&mut self, step_bodies: impl FnOnce(&mut World, &[Pusher])) {
         self.controller.follow(self.world.settings());
         self.pushers.clear();
@@ -98,6 +130,9 @@ impl Server {
             *state = self.controller.step(state, command, &solids);
             self.pushers.extend(self.controller.pusher(index, state, command));
         }
+        self.movers.step(&solids, self.world.settings());
+        self.separate();
+        self.movers.pin_riders();
         step_bodies(&mut self.world, &self.pushers);
         let solids = self.world.solids();
         for (_, Player { state, .. }) in self.players.iter_mut() {

@@ -1,0 +1,69 @@
+//! Parting the members of a crowd that overlap.
+
+use glam::DVec3;
+
+use super::grid::Grid;
+use crate::geometry::AxisBox;
+use crate::math::{rounding, sign};
+use crate::tolerance::TOUCH;
+
+/// Always this many, so that a tick's cost and result never depend on a test for being done.
+const PASSES: u32 = 3;
+
+#[derive(Clone, Copy)]
+pub struct Member {
+    pub shape: AxisBox,
+    push_mass: f64,
+    /// Its index among the movers, or among the players.
+    pub index: u32,
+    pub is_player: bool,
+}
+
+impl Member {
+    pub fn new(shape: AxisBox, push_mass: f32, index: u32, is_player: bool) -> Self {
+        let push_mass = if push_mass == 0.0 { 1.0 } else { push_mass.into() };
+        Self { shape, push_mass, index, is_player }
+    }
+}
+
+#[derive(Default)]
+pub struct Crowd {
+    pub members: Vec<Member>,
+    grid: Grid,
+    partners: Vec<u32>,
+}
+
+impl Crowd {
+    /// `shove` moves a member as far as the solids let it, and returns its new centre.
+    pub fn separate(&mut self, mut shove: impl FnMut(&Member, DVec3) -> DVec3) {
+        for _ in 0..PASSES {
+            self.grid.fill(self.members.iter().map(|member| member.shape));
+            for first in 0..self.members.len() {
+                self.grid.later_overlaps(first as u32, &mut self.partners);
+                for second in self.partners.iter().map(|&second| second as usize) {
+                    let Some(apart) = self.parting(first, second) else { continue };
+                    let (a, b) = (self.members[first], self.members[second]);
+                    let each = apart / (a.push_mass + b.push_mass);
+                    self.members[first].shape.centre = shove(&a, each * -b.push_mass);
+                    self.members[second].shape.centre = shove(&b, each * a.push_mass);
+                }
+            }
+        }
+    }
+
+    /// The move that would take the second out of the first.
+    fn parting(&self, first: usize, second: usize) -> Option<DVec3> {
+        let (a, b) = (&self.members[first].shape, &self.members[second].shape);
+        let overlap = a.overlap(b);
+        if overlap.min_element() <= TOUCH + rounding(a.centre) {
+            return None;
+        }
+        // Those that began the pass level on both axes take turns with them. Otherwise the first
+        // shove would decide for all, and a heap on one spot would creep out into a single file.
+        let began = self.grid.shape(first).overlap(self.grid.shape(second));
+        let is_along_x =
+            if began.x == began.z { (first + second) % 2 == 1 } else { overlap.x <= overlap.z };
+        let axis = if is_along_x { DVec3::X } else { DVec3::Z };
+        Some(axis * (overlap.dot(axis) * sign((b.centre - a.centre).dot(axis))))
+    }
+}

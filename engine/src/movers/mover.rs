@@ -1,0 +1,220 @@
+//! A mover, and the description that one is made from.
+
+use glam::Vec3;
+
+use crate::error::{self, Error, in_range, no_longer_than};
+use crate::filter::Filter;
+use crate::geometry::AxisBox;
+use crate::limits::{MAX_GRAVITY_SCALE, MAX_HALF_SIZE, MAX_MASS, MAX_SPEED, MIN_HALF_SIZE};
+use crate::slots::Key;
+use crate::solids::{Solids, Struck};
+
+/// A handle to a mover of one [`Server`](crate::Server). It goes stale when the mover is removed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct MoverId(pub(crate) Key);
+
+impl MoverId {
+    /// Its place on the server. Movers are numbered from 0, and a removed one's place is used again.
+    pub fn index(self) -> u32 {
+        self.0.index
+    }
+
+    /// As a number, for sending to a server that was restored from this one's snapshot.
+    pub fn to_bits(self) -> u64 {
+        self.0.to_bits()
+    }
+
+    /// The handle that gave `bits`. Any other number is a stale handle, or another mover's.
+    pub fn from_bits(bits: u64) -> Self {
+        Self(Key::from_bits(bits))
+    }
+}
+
+/// What a mover is to the others. The map and the bodies stop every kind.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum MoverKind {
+    /// It is parted from other walkers, and its touches are reported.
+    #[default]
+    Walker,
+    /// It flies straight and stops dead at the first solid. It touches all that it passes through.
+    Projectile,
+    /// Its touches are reported, but it shoves nothing and nothing shoves it.
+    Sensor,
+    /// Other movers and players know nothing of it.
+    Decor,
+}
+
+/// A mover to be made. [`Server::add_mover`](crate::Server::add_mover) checks its numbers.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct MoverDef(Mover);
+
+impl MoverDef {
+    /// A walker of these full extents, at rest at the origin.
+    pub fn new(size: Vec3) -> Self {
+        Self(Mover {
+            kind: MoverKind::Walker,
+            size,
+            push_mass: 0.0,
+            step_height: 0.55,
+            gravity_scale: 1.0,
+            meets: u32::MAX,
+            position: Vec3::ZERO,
+            came_from: Vec3::ZERO,
+            velocity: Vec3::ZERO,
+            grounded: false,
+            struck: None,
+            seat: None,
+        })
+    }
+
+    /// Sets what it is to the others.
+    pub fn kind(self, kind: MoverKind) -> Self {
+        Self(Mover { kind, ..self.0 })
+    }
+
+    /// Sets where its centre is.
+    pub fn position(self, position: Vec3) -> Self {
+        Self(Mover { position, came_from: position, ..self.0 })
+    }
+
+    /// Sets its velocity, in metres a second.
+    pub fn velocity(self, velocity: Vec3) -> Self {
+        Self(Mover { velocity, ..self.0 })
+    }
+
+    /// Sets how hard it is to shove, against those that it meets. The default, 0, counts as 1.
+    pub fn push_mass(self, push_mass: f32) -> Self {
+        Self(Mover { push_mass, ..self.0 })
+    }
+
+    /// Sets the tallest step that it walks up or down, in metres: 0.55 by default.
+    pub fn step_height(self, step_height: f32) -> Self {
+        Self(Mover { step_height, ..self.0 })
+    }
+
+    /// Sets the [groups](Filter) of bodies, and of the map, that stop it: all by default.
+    pub fn meets(self, meets: u32) -> Self {
+        Self(Mover { meets, ..self.0 })
+    }
+
+    /// Sets the share of gravity that it feels: 1 by default.
+    pub fn gravity_scale(self, gravity_scale: f32) -> Self {
+        Self(Mover { gravity_scale, ..self.0 })
+    }
+}
+
+/// A box that never turns, and that falls, walks and is stopped, but pushes no body.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mover {
+    pub(super) kind: MoverKind,
+    pub(super) size: Vec3,
+    pub(super) push_mass: f32,
+    pub(super) step_height: f32,
+    pub(super) gravity_scale: f32,
+    pub(super) meets: u32,
+    pub(super) position: Vec3,
+    /// Where the last tick found it.
+    pub(super) came_from: Vec3,
+    pub(super) velocity: Vec3,
+    pub(super) grounded: bool,
+    pub(super) struck: Option<Struck>,
+    /// Its carrier, and where it sits from the carrier's centre.
+    pub(super) seat: Option<(MoverId, Vec3)>,
+}
+
+impl Mover {
+    pub(super) fn new(def: &MoverDef) -> Result<Self, Error> {
+        let mut mover = def.0.clone();
+        mover.check_build()?;
+        mover.set_position(mover.position)?;
+        mover.set_velocity(mover.velocity)?;
+        Ok(mover)
+    }
+
+    pub(super) fn check_build(&self) -> Result<(), Error> {
+        for extent in self.size.to_array() {
+            in_range("mover size", extent, 2.0 * MIN_HALF_SIZE, 2.0 * MAX_HALF_SIZE)?;
+        }
+        in_range("push mass", self.push_mass, 0.0, MAX_MASS)?;
+        in_range("step height", self.step_height, 0.0, MAX_HALF_SIZE)?;
+        in_range("gravity scale", self.gravity_scale, 0.0, MAX_GRAVITY_SCALE).map(drop)
+    }
+
+    /// What it is to the others.
+    pub fn kind(&self) -> MoverKind {
+        self.kind
+    }
+
+    /// Its full extents.
+    pub fn size(&self) -> Vec3 {
+        self.size
+    }
+
+    /// Its centre. Once it has landed, its underside is 1 mm off the ground.
+    pub fn position(&self) -> Vec3 {
+        self.position
+    }
+
+    /// Puts it somewhere else, with no sweep.
+    pub fn set_position(&mut self, position: Vec3) -> Result<(), Error> {
+        self.place(error::position("position", position)?);
+        Ok(())
+    }
+
+    pub(super) fn place(&mut self, position: Vec3) {
+        (self.position, self.came_from, self.grounded) = (position, position, false);
+    }
+
+    /// The level velocity that it keeps trying for, and how fast it rises or falls through the air.
+    pub fn velocity(&self) -> Vec3 {
+        self.velocity
+    }
+
+    /// Sets all of its velocity. An upward part makes it jump.
+    pub fn set_velocity(&mut self, velocity: Vec3) -> Result<(), Error> {
+        self.velocity = no_longer_than("velocity", velocity, MAX_SPEED)?;
+        Ok(())
+    }
+
+    /// Sets its velocity along x and z, and lets it go on falling.
+    pub fn steer(&mut self, level: glam::Vec2) -> Result<(), Error> {
+        let level = no_longer_than("velocity", Vec3::new(level.x, 0.0, level.y), MAX_SPEED)?;
+        self.velocity = level.with_y(self.velocity.y);
+        Ok(())
+    }
+
+    /// Whether it stands on something.
+    pub fn is_grounded(&self) -> bool {
+        self.grounded
+    }
+
+    /// What stopped it in the last tick: a wall, or for a projectile any solid.
+    pub fn struck(&self) -> Option<Struck> {
+        self.struck
+    }
+
+    /// The mover that it rides.
+    pub fn carrier(&self) -> Option<MoverId> {
+        self.seat.map(|(carrier, _)| carrier)
+    }
+
+    pub(crate) fn shape(&self) -> AxisBox {
+        AxisBox { centre: self.position.as_dvec3(), half: self.size.as_dvec3() * 0.5 }
+    }
+
+    /// From where it is back to the start of what it touched in the last tick.
+    pub(crate) fn trail(&self) -> glam::DVec3 {
+        let from = if self.kind == MoverKind::Projectile { self.came_from } else { self.position };
+        from.as_dvec3() - self.position.as_dvec3()
+    }
+
+    pub(super) fn view<'a>(&self, solids: &Solids<'a>) -> Solids<'a> {
+        solids.filtered(Filter::new(Filter::MOVERS, self.meets))
+    }
+
+    pub(super) fn joins_the_crowd(&self) -> bool {
+        self.kind == MoverKind::Walker && self.seat.is_none()
+    }
+}

@@ -1,0 +1,96 @@
+//! What is near each mover, found once a tick so that its many short sweeps need no tree.
+
+use std::ops::Range;
+
+use glam::DVec3;
+
+use crate::geometry::{AxisBox, Gap};
+use crate::math::{Aabb, max};
+use crate::solids::{Obstacle, Solids, Struck};
+use crate::tolerance::{MOVER_FORESIGHT, MOVER_ROOM, MOVER_SKIN, TOUCH};
+
+/// A box round one mover, and the run of the shared list that holds everything in it.
+#[derive(Clone, Debug)]
+pub struct Patch {
+    bounds: Aabb,
+    run: Range<usize>,
+}
+
+impl Default for Patch {
+    fn default() -> Self {
+        Self { bounds: Aabb::EMPTY, run: 0..0 }
+    }
+}
+
+/// The solids as one mover sees them. A sweep that leaves its patch makes a larger one, so no
+/// answer depends on what was gathered before.
+pub struct Nearby<'a> {
+    pub solids: Solids<'a>,
+    pub list: &'a mut Vec<Obstacle>,
+    pub patch: &'a mut Patch,
+}
+
+/// What ends a move.
+#[derive(Clone, Copy)]
+pub struct Stop {
+    /// The share of the move that can be made.
+    pub made: f64,
+    pub normal: DVec3,
+    pub struck: Struck,
+}
+
+impl Nearby<'_> {
+    pub fn cover(&mut self, bounds: &Aabb) {
+        if self.patch.bounds.contains(bounds) {
+            return;
+        }
+        let bounds = self.patch.bounds.union(bounds.grown(MOVER_ROOM));
+        let start = self.list.len();
+        self.solids.each_obstacle(&bounds, |obstacle| self.list.push(obstacle));
+        *self.patch = Patch { bounds, run: start..self.list.len() };
+    }
+
+    fn within(&self, bounds: Aabb) -> impl Iterator<Item = &Obstacle> {
+        self.list[self.patch.run.clone()].iter().filter(move |it| it.bounds.overlaps(&bounds))
+    }
+
+    /// Where `shape` must stop to keep its skin, if that is short of all of `motion`.
+    pub fn sweep(&mut self, shape: &AxisBox, motion: DVec3) -> Option<Stop> {
+        let length = motion.length();
+        let way = motion.try_normalize()?;
+        // Thinner, so that it slides over the seams of whatever it was set down against.
+        let (thin, path) = (shape.grown(-0.5 * TOUCH), length + MOVER_FORESIGHT);
+        let bounds = thin.swept(way * path).bounds();
+        self.cover(&bounds);
+        let mut first = None;
+        for &Obstacle { part, .. } in self.within(bounds) {
+            let Some((fraction, normal)) = self.solids.box_touch(&thin, way * path, part) else {
+                continue;
+            };
+            // Of two that it reaches together, the one that it meets more squarely stops it.
+            let rank = (fraction * path + 0.1 * TOUCH * normal.dot(way), part);
+            if first.is_none_or(|(held, _, _)| rank < held) {
+                first = Some((rank, fraction * path, normal));
+            }
+        }
+        let ((_, part), distance, normal) = first?;
+        let skin = MOVER_SKIN + 0.5 * TOUCH * normal.abs().element_sum();
+        let free = max(distance - skin / max(-normal.dot(way), 1e-12), 0.0);
+        (free < length).then(|| Stop {
+            made: free / length,
+            normal,
+            struck: self.solids.struck(part),
+        })
+    }
+
+    /// The deepest overlap with a body that may have moved into `shape`.
+    pub fn intrusion(&mut self, shape: &AxisBox) -> Option<Gap> {
+        self.cover(&shape.bounds());
+        let bodies = self.within(shape.bounds()).filter(|obstacle| obstacle.can_move);
+        bodies
+            .map(|obstacle| (self.solids.box_gap(shape, obstacle.part), obstacle.part))
+            .filter(|(gap, _)| gap.distance < -TOUCH)
+            .min_by(|a, b| a.0.distance.total_cmp(&b.0.distance).then(a.1.cmp(&b.1)))
+            .map(|(gap, _)| gap)
+    }
+}

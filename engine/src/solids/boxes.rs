@@ -1,0 +1,137 @@
+//! The questions that movers ask: what is near a box, where it stops, and what it is in.
+
+use glam::DVec3;
+
+use super::Solids;
+use super::piece::Part;
+use crate::dynamics::{Body, BodyId, BodyKind};
+use crate::geometry::axis_box::{entry, widest_gap};
+use crate::geometry::sweep::{Inside, first_touch};
+use crate::geometry::{AxisBox, Gap, Segment, gap};
+use crate::math::{Aabb, MovingBox, min};
+use crate::shape::Form;
+use crate::tolerance::SLIDING;
+
+/// A triangle, a bound or a body, with a box that holds all of it that was asked about.
+#[derive(Clone, Copy, Debug)]
+pub struct Obstacle {
+    pub bounds: Aabb,
+    pub part: Part,
+    /// Whether it is a body that is not fixed.
+    pub can_move: bool,
+}
+
+/// The body as a plain box collider, if it is one: fixed, a box, and not turned.
+fn plain_box(body: &Body) -> Option<AxisBox> {
+    let is_plain = body.kind == BodyKind::Fixed && body.rotation.xyz() == glam::Vec3::ZERO;
+    match body.shape.0 {
+        Form::Cuboid { half } if is_plain => {
+            Some(AxisBox { centre: body.position.as_dvec3(), half: half.as_dvec3() })
+        }
+        _ => None,
+    }
+}
+
+impl<'a> Solids<'a> {
+    /// Visits, in no set order, whatever has a box that overlaps `bounds`.
+    pub(crate) fn each_obstacle(&self, bounds: &Aabb, mut visit: impl FnMut(Obstacle)) {
+        if self.has_map() {
+            self.map.near(bounds, |index| {
+                let corners = self.map.triangle(self.map.face(index)).corners;
+                let bounds = Aabb::of_points(corners.map(|corner| corner.as_vec3()));
+                visit(Obstacle { bounds, part: Part::Face(index), can_move: false });
+            });
+            let (centre, half) = (bounds.centre().as_dvec3(), (bounds.max - bounds.min).as_dvec3());
+            for (index, bound) in (0..).zip(self.map.bounds()) {
+                // Twice the box's own reach, which covers rounding.
+                if bound.height(centre) <= half.dot(bound.normal.abs()) {
+                    visit(Obstacle { bounds: *bounds, part: Part::Bound(index), can_move: false });
+                }
+            }
+        }
+        self.each_body(
+            |other| other.overlaps(bounds),
+            |id, body| {
+                let own = plain_box(body).map_or_else(|| body.convex().bounds(), |it| it.bounds());
+                if own.overlaps(bounds) {
+                    let can_move = body.kind != BodyKind::Fixed;
+                    visit(Obstacle { bounds: own, part: Part::Body(id), can_move });
+                }
+            },
+        );
+    }
+
+    /// Visits the plain box colliders that have `point` inside them.
+    pub(crate) fn each_plain_box_round(&self, point: DVec3, mut visit: impl FnMut(AxisBox)) {
+        let point = AxisBox { centre: point, half: DVec3::ZERO };
+        let bounds = point.bounds();
+        self.each_body(
+            |other| other.overlaps(&bounds),
+            |_, body| {
+                let holds_it = |collider: &AxisBox| collider.overlap(&point).min_element() > 0.0;
+                plain_box(body).filter(holds_it).map(&mut visit);
+            },
+        );
+    }
+
+    fn body(&self, id: BodyId) -> &'a Body {
+        self.bodies.expect("a view without bodies finds none").at(id.index())
+    }
+
+    /// Exact where they overlap.
+    pub(crate) fn box_gap(&self, shape: &AxisBox, part: Part) -> Gap {
+        match part {
+            Part::Face(index) => {
+                widest_gap(shape.shadows_of_triangle(&self.map.triangle(self.map.face(index))))
+            }
+            Part::Bound(index) => self.map.bounds()[index as usize].gap(&shape.convex()),
+            Part::Body(id) => gap(&shape.convex(), &self.body(id).convex(), f64::MAX),
+        }
+    }
+
+    /// The fraction of `motion` at which `shape` touches `part`, and the normal there. What it
+    /// starts in stops it only from going deeper.
+    pub(crate) fn box_touch(
+        &self,
+        shape: &AxisBox,
+        motion: DVec3,
+        part: Part,
+    ) -> Option<(f64, DVec3)> {
+        let collider = if let Part::Body(id) = part { plain_box(self.body(id)) } else { None };
+        let (fraction, normal) = match (part, collider) {
+            (Part::Face(index), _) => {
+                entry(shape.shadows_of_triangle(&self.map.triangle(self.map.face(index))), motion)?
+            }
+            (_, Some(collider)) => entry(shape.shadows_of_box(&collider), motion)?,
+            (_, None) => {
+                let gap_at = |shift| self.box_gap(&shape.shifted(shift), part);
+                let (fraction, gap) = first_touch(motion, 1.0, Inside::MayLeave, gap_at)?;
+                return Some((fraction, gap.normal));
+            }
+        };
+        if fraction >= 0.0 {
+            return Some((fraction, normal));
+        }
+        let way_out = self.box_gap(shape, part).normal;
+        (-way_out.dot(motion) > SLIDING * motion.length()).then_some((0.0, way_out))
+    }
+
+    /// How far along `path` it first goes through the front of a triangle, and through the back of
+    /// one, as fractions. They are infinite where it does not.
+    pub(crate) fn map_crossings(&self, path: &Segment) -> [f64; 2] {
+        let mut first = [f64::INFINITY; 2];
+        if !self.has_map() {
+            return first;
+        }
+        let moving = MovingBox::new(Aabb::around(path.start, DVec3::ZERO), path.span());
+        self.map.along(&moving, |index| {
+            let triangle = self.map.triangle(self.map.face(index));
+            if let Some(fraction) = triangle.pierced_by(path) {
+                let side = usize::from(triangle.normal.dot(path.span()) > 0.0);
+                first[side] = min(first[side], fraction);
+            }
+            1.0
+        });
+        first
+    }
+}

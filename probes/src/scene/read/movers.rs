@@ -1,0 +1,50 @@
+//! Reading `[[mover]]`.
+
+use std::collections::BTreeSet;
+
+use glam::{DVec3, Vec3};
+
+use super::Result;
+use super::cast::{Cast, check_count};
+use super::node::Node;
+use crate::scene::{Fault, Mover, MoverKind, Seat, limits};
+
+const KEYS: [&str; 9] =
+    ["name", "kind", "size", "position", "velocity", "push_mass", "gravity_scale", "eject", "seat"];
+
+pub(super) fn read_movers<'a>(nodes: &[Node<'a>], cast: &mut Cast<'a>) -> Result<Vec<Mover>> {
+    check_count(nodes, "movers", limits::MAX_MOVERS)?;
+    let (mut movers, mut earlier) = (Vec::new(), BTreeSet::new());
+    let kinds = MoverKind::ALL.map(|kind| (kind, kind.name()));
+    for (index, node) in nodes.iter().enumerate() {
+        let table = node.table(&KEYS)?;
+        let size = table.require("size")?.lengths(limits::BOX_SIZE)?;
+        let mut mover = Mover::new(cast.name(&table, index)?, size.as_dvec3(), DVec3::ZERO);
+        table.set(&mut mover.kind, "kind", |node| {
+            node.choose("kind of mover", node.string()?, &kinds)
+        })?;
+        table.set(&mut mover.position, "position", Node::position)?;
+        table.set(&mut mover.velocity, "velocity", |node| node.vector(limits::MAX_SPEED, "m/s"))?;
+        table.set(&mut mover.push_mass, "push_mass", |node| node.number(limits::PUSH_MASS, ""))?;
+        table.set(&mut mover.gravity_scale, "gravity_scale", |node| {
+            node.number(limits::GRAVITY_SCALE, "")
+        })?;
+        table.set(&mut mover.eject, "eject", Node::flag)?;
+        mover.seat = table.read("seat", |node| read_seat(node, &earlier))?;
+        earlier.insert(mover.name.clone());
+        movers.push(mover);
+    }
+    Ok(movers)
+}
+
+/// A carrier comes before its riders, so no mover can carry itself.
+fn read_seat(node: Node<'_>, earlier: &BTreeSet<String>) -> Result<Seat> {
+    let table = node.table(&["on", "offset"])?;
+    let on = table.require("on")?;
+    if !earlier.contains(on.string()?) {
+        return Err(on.error(Fault::NoCarrier { value: on.quote() }));
+    }
+    let farthest = *limits::BOX_SIZE.end();
+    let offset = table.read("offset", |node| node.lengths(-farthest..=farthest))?;
+    Ok(Seat { carrier: on.string()?.into(), offset: offset.unwrap_or(Vec3::ZERO) })
+}
