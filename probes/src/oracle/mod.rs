@@ -11,6 +11,7 @@
 mod bounds;
 mod convex;
 mod extremes;
+mod mass;
 mod polytope;
 mod rims;
 mod separation;
@@ -24,6 +25,7 @@ mod tests;
 mod vectors;
 
 pub use extremes::{greatest, least};
+pub use mass::Spread;
 pub use polytope::Wrapped;
 pub use separation::{gap, separation};
 pub use solid::Solid;

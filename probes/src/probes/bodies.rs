@@ -25,10 +25,6 @@ pub fn probes() -> Vec<Probe> {
     ]
 }
 
-fn all_asleep(run: &Run) -> bool {
-    run.tracks().iter().all(|track| track[track.len() - 1].sample.asleep)
-}
-
 fn on_a_cap() -> Probe {
     simulated(
         "on-a-cap",
@@ -46,7 +42,7 @@ fn on_a_cap() -> Probe {
         |run, (), record| {
             record.figure("depth", run.deepest());
             record.figure("drift", run.travel("load").length());
-            record.figure("asleep", all_asleep(run));
+            record.figure("asleep", run.all_asleep());
         },
     )
     .rules(&["cylinder-cap-face"])
@@ -74,7 +70,7 @@ fn stacks() -> Probe {
         |run, (), record| {
             record.figure("depth", run.deepest());
             record.figure("drift", greatest(run.tracks().iter().map(|track| (track[track.len() - 1].position - track[0].position).with_y(0.0).length())));
-            record.figure("asleep", all_asleep(run));
+            record.figure("asleep", run.all_asleep());
         },
     )
     .rules(&["islands-sleep", "cylinder-cap-face"])

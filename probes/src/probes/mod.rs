@@ -2,6 +2,7 @@
 
 mod kit;
 
+mod awkward;
 mod barrels;
 mod bodies;
 mod crowds;
@@ -9,6 +10,8 @@ mod cylinder_sides;
 mod edges;
 mod ejection;
 mod escapes;
+mod field_bodies;
+mod hard_queries;
 mod manifolds;
 mod movement;
 mod movers;
@@ -38,6 +41,9 @@ pub fn probes() -> Vec<Probe> {
         cylinder_sides::probes,
         terrain::probes,
         bodies::probes,
+        awkward::probes,
+        field_bodies::probes,
+        hard_queries::probes,
         pushing::probes,
         movement::probes,
         movers::probes,

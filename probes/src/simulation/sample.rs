@@ -30,7 +30,7 @@ pub struct Sample {
 }
 
 impl Sample {
-    pub(super) fn of_body(body: &Body) -> Self {
+    pub fn of_body(body: &Body) -> Self {
         Self {
             position: body.position(),
             rotation: body.rotation(),

@@ -78,7 +78,7 @@ impl Moment {
 
 /// Every thing of a scene at every tick.
 pub struct Run<'a> {
-    scene: &'a Scene,
+    pub scene: &'a Scene,
     tracks: Vec<Vec<Moment>>,
 }
 
@@ -162,9 +162,20 @@ impl<'a> Run<'a> {
         self.track(name)[1..].iter().all(|moment| moment.sample.grounded)
     }
 
+    pub fn all_asleep(&self) -> bool {
+        self.tracks.iter().all(|track| track[track.len() - 1].sample.asleep)
+    }
+
     /// The greatest depth of anything.
     pub fn deepest(&self) -> f64 {
         greatest(simulation::names(self.scene).map(|name| self.depth(name)))
+    }
+}
+
+/// For a probe that steps a world itself: records every body as it is at `tick`.
+pub fn record_world(world: &World, tick: u32, record: &mut Record) {
+    for (_, body) in world.bodies() {
+        record.step(tick.into(), "body", TRACE_COLUMNS, &Sample::of_body(body).values());
     }
 }
 

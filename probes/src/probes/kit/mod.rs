@@ -2,10 +2,14 @@
 
 mod case;
 mod draws;
+mod energy;
+mod floors;
 mod props;
 
-pub use case::{Case, Moment, Run, queried, simulated};
+pub use case::{Case, Moment, Run, queried, record_world, simulated};
 pub use draws::{Draws, GridOrRange, KINDS, turn};
+pub use energy::Mass;
+pub use floors::{on_any_floor, shuffled};
 pub use props::*;
 
 use firkin_harness::Figure;

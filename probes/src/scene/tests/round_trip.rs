@@ -43,12 +43,13 @@ fn name(source: &mut Gen, index: u32) -> String {
 
 fn piece(source: &mut Gen) -> MapPiece {
     let size = vector(source, 0.001..=100.0);
-    let piece = match below(source, 3) {
+    let piece = match below(source, 4) {
         0 => MapPiece::new(MapForm::Ground {
             size: size.truncate(),
             cell: float(source, 1.0..=10.0),
         }),
         1 => MapPiece::block(size.as_dvec3()),
+        2 => MapPiece::bound(size.as_dvec3()),
         _ => MapPiece::triangles(
             [(); 4].map(|()| vector(source, -99.0..=99.0).as_dvec3()),
             [[0, 1, 2], [3, 2, 1]],
