@@ -14,6 +14,8 @@ pub const MAX_MASS: f32 = 1e12;
 pub const MAX_SPEED: f32 = 500.0;
 /// Largest spin, in radians a second. Bodies are also held to it as they move.
 pub const MAX_SPIN: f32 = 200.0;
+/// Largest spin of a ball, or of a capsule or a cylinder about its axis, apart from that.
+pub const MAX_ROLL: f32 = 5_000.0;
 /// Strongest gravity, in metres a second squared.
 pub const MAX_GRAVITY: f32 = 1_000.0;
 /// Fewest ticks a second.

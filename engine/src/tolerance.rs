@@ -38,6 +38,9 @@ pub const WEDGE: f64 = 1e-4;
 /// Metres by which a face hidden between flush solids stops short of its edge, so that a body
 /// sliding over the joint does not catch on it.
 pub const BURIED_INSET: f64 = 2e-3;
+/// Metres. Static pieces whose tops are this close to one plane are one floor to a body sliding
+/// over them. Larger, and a real lip is ignored.
+pub const FLUSH: f64 = 2e-4;
 /// Metres. A corner deeper than this behind a face must show that it entered through that face.
 /// Larger, and a box pressed against a low step pops up onto it.
 pub const SHALLOW: f64 = 3e-3;
@@ -62,7 +65,11 @@ pub const FORESIGHT: f64 = 1e-3;
 /// Metres. A body that ends a tick deeper than this in an edge is lifted to this depth. Smaller,
 /// and the lift fights the solver.
 pub const EDGE_SLOP: f32 = 5e-4;
-/// Metres. The same for two bodies that met fast. It must exceed the sag of a stack.
+/// Metres. A body gets a second look if the square of its turn in a tick, times its reach, is more.
+/// Larger, and a fast tumbler ends ticks deeper; smaller costs time.
+pub const TUMBLING: f32 = 0.01;
+/// Metres. Two bodies that met fast are parted if they end the tick deeper than this. It must exceed
+/// the sag of a stack.
 pub const PAIR_SLOP: f64 = 2e-3;
 /// Most sweeps to find moves that undo all such overlaps at once. Fewer leave a heap deeper.
 pub const PARTING_SWEEPS: u32 = 4;
@@ -80,10 +87,11 @@ pub const RECOVERY: f32 = 0.2;
 /// Metres a second. The fastest that an overlap is undone.
 pub const RECOVERY_SPEED: f32 = 3.0;
 /// The share of their impulse that two overlapping bodies give up each substep, for each point that
-/// touches, which makes them a damped spring. Lower, and a stack rocks for ever; higher, and it sags.
-pub const PAIR_SOFTNESS: f32 = 0.045;
-/// Metres. The depth at which that spring has become rigid. Smaller, and tall stacks lose their damping.
-pub const PAIR_TRAVEL: f32 = 0.005;
+/// touches, which makes them a damped spring: in a small island, and in a large one. Lower, and a
+/// stack rocks for ever; higher, and it sags and leans.
+pub const PAIR_SOFTNESS: [f32; 2] = [0.005, 0.045];
+/// How much of that share is lost for each metre of depth. More, and tall stacks lose their damping.
+pub const PAIR_STIFFENING: f32 = 9.0;
 /// Metres a second. The fastest that this spring gives way. Larger, and a blow sinks into a heap;
 /// smaller, and it no longer damps.
 pub const CREEP: f32 = 0.02;
@@ -94,11 +102,14 @@ pub const CONVERGED: f32 = 1e-4;
 pub const STATIC_SWEEPS: u32 = 16;
 /// Most sweeps over the contact of two bodies in one pass.
 pub const PAIR_SWEEPS: u32 = 2;
-/// Metres a second. A body whose speed a contact changes by more has its contacts solved again.
-/// Larger, and a blow sinks further into a heap; smaller costs time.
-pub const STIRRED: f32 = 0.001;
-/// Most rounds over the contacts of jolted bodies in one pass.
-pub const ROUNDS: u32 = 8;
+/// Metres a second. A body whose speed a contact changes by more has its contacts solved again: in
+/// a small island, and in a large one. Larger, and a heavy load trembles; smaller costs time.
+pub const STIRRED: [f32; 2] = [1e-4, 1e-3];
+/// Most rounds in one pass, for the largest islands and for the smallest.
+pub const ROUNDS: [u32; 2] = [8, 128];
+/// Most pairs that an island has solved in one pass, counting each round. Fewer, and a blow sinks
+/// further into a heap, and a shorter stack leans.
+pub const ISLAND_BUDGET: u32 = 1536;
 /// Metres a second. Slower impacts do not bounce, or nothing bouncy would come to rest.
 pub const BOUNCE_SPEED: f32 = 0.5;
 

@@ -45,6 +45,18 @@ impl Anchor {
     }
 }
 
+/// What a point is against, where the map and the static bodies share one contact.
+#[derive(Clone, Copy, Debug, Default)]
+pub enum Source {
+    Face(u32),
+    /// By its face, and its place in that.
+    Edge(u32, u8),
+    Body(u32),
+    /// A bound, or the partner of a pair.
+    #[default]
+    Other,
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Point {
     pub anchors: [Anchor; 2],
@@ -53,8 +65,7 @@ pub struct Point {
     pub separation: f32,
     /// Along the normal, in one substep: the first guess before solving, and the result after.
     pub impulse: f32,
-    /// The body that it is against, where static bodies share a contact with the map.
-    pub static_body: Option<u32>,
+    pub source: Source,
     /// Filled in only for events: its impulse over the whole tick, and its place and gap at the end.
     pub load: f32,
     pub last_arm: Vec3,
@@ -103,7 +114,7 @@ pub struct Manifolds {
     pending: Vec<(usize, Point)>,
     finished_patches: usize,
     /// What the points now being added are marked with.
-    pub static_body: Option<u32>,
+    pub source: Source,
 }
 
 impl Manifolds {
@@ -115,7 +126,7 @@ impl Manifolds {
 
     /// Of two points at one place in a patch, the deeper stays.
     pub fn add(&mut self, normal: DVec3, material: Material, point: Point) {
-        let point = Point { static_body: self.static_body, ..point };
+        let point = Point { source: self.source, ..point };
         let patch = self.patch_for(normal.as_vec3(), material);
         let is_twin = |other: &Point| {
             other.arm.distance_squared(point.arm) <= (SAME_POINT * SAME_POINT) as f32
@@ -146,18 +157,38 @@ impl Manifolds {
         self.pending.len()
     }
 
+    /// Drops each point of the contact being built that a point of another patch `hides`. Both
+    /// come with their normals. A point that has been dropped hides nothing.
+    pub fn drop_pending(&mut self, hides: impl Fn((DVec3, &Point), (DVec3, &Point)) -> bool) {
+        if self.patches.len() - self.finished_patches < 2 {
+            return;
+        }
+        let normal = |patch: usize| self.patches[patch].normal.as_dvec3();
+        for place in (0..self.pending.len()).rev() {
+            let (patch, point) = &self.pending[place];
+            let mut others = self.pending.iter().filter(|(other, _)| other != patch);
+            if others.any(|(other, by)| hides((normal(*other), by), (normal(*patch), point))) {
+                self.pending.remove(place);
+            }
+        }
+    }
+
     /// Ends a contact and returns its patches, if it has any.
     pub fn finish(&mut self) -> Option<Range<usize>> {
-        let patches = self.finished_patches..self.patches.len();
-        for index in patches.clone() {
+        let first_patch = self.finished_patches;
+        for index in first_patch..self.patches.len() {
             let first = self.points.len();
             self.points.extend(
                 self.pending.iter().filter(|(patch, _)| *patch == index).map(|(_, point)| *point),
             );
-            self.patches[index].points = first..self.points.len();
+            if self.points.len() > first {
+                self.patches.swap(self.finished_patches, index);
+                self.patches[self.finished_patches].points = first..self.points.len();
+                self.finished_patches += 1;
+            }
         }
         self.pending.clear();
-        self.finished_patches = patches.end;
-        (!patches.is_empty()).then_some(patches)
+        self.patches.truncate(self.finished_patches);
+        (first_patch < self.finished_patches).then_some(first_patch..self.finished_patches)
     }
 }

@@ -10,7 +10,7 @@ use super::bound::against_bound;
 use super::outline::{self, Keep};
 use super::pair::Meeting;
 use super::wedge::Wedge;
-use super::{Approach, Manifolds, Point, clip};
+use super::{Approach, Manifolds, Point, Source, clip};
 use crate::geometry::{Convex, Round, Segment, Solid, Triangle};
 use crate::map::{Edge, Face, Map};
 use crate::math::{max, min};
@@ -48,9 +48,12 @@ pub fn against_map(
         }
         let material = material.against(face.material);
         if highest > 0.0 {
+            out.source = Source::Face(index);
             body.on_face(face, &triangle, material, out);
         }
-        for wedge in (0..3).filter_map(|place| Wedge::owned_by(map, index, place)) {
+        for place in 0..3 {
+            let Some(wedge) = Wedge::owned_by(map, index, place.into()) else { continue };
+            out.source = Source::Edge(index, place);
             if highest > 0.0 || body.heights_over(&wedge.faces[1])[1] > 0.0 {
                 let before = out.pending_points();
                 body.on_edge(&wedge, material, out);
@@ -58,6 +61,7 @@ pub fn against_map(
             }
         }
     }
+    out.source = Source::Other;
     is_on_edge
 }
 

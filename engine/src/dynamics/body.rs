@@ -6,8 +6,8 @@ use super::warm_start::Remembered;
 use crate::error::{self, Error, in_range, no_longer_than};
 use crate::filter::Filter;
 use crate::geometry::{Convex, Solid};
-use crate::limits::{MAX_DAMPING, MAX_MASS, MAX_SPEED, MAX_SPIN, MIN_MASS};
-use crate::math::Frame;
+use crate::limits::{MAX_DAMPING, MAX_MASS, MAX_ROLL, MAX_SPEED, MAX_SPIN, MIN_MASS};
+use crate::math::{Frame, rotation};
 use crate::shape::{Material, Shape};
 use crate::slots::Key;
 
@@ -218,15 +218,24 @@ impl Body {
     }
 
     pub(super) fn set_motion(&mut self, velocity: Vec3, spin: Vec3) -> Result<(), Error> {
-        let motion = (
-            no_longer_than("velocity", velocity, MAX_SPEED)?,
-            no_longer_than("spin", spin, MAX_SPIN)?,
-        );
+        let motion = (no_longer_than("velocity", velocity, MAX_SPEED)?, self.checked_spin(spin)?);
         if self.kind == BodyKind::Fixed && motion != (Vec3::ZERO, Vec3::ZERO) {
             return Err(Error::FixedBodyMoved);
         }
         (self.velocity, self.spin) = motion;
         Ok(())
+    }
+
+    pub(super) fn capped_spin(&self, spin: Vec3) -> Vec3 {
+        self.shape.symmetry().capped_spin(rotation::matrix(self.rotation).y_axis, spin)
+    }
+
+    fn checked_spin(&self, spin: Vec3) -> Result<Vec3, Error> {
+        // What a body reports may be given back to it, though rounding leave it a hair past a limit.
+        if self.capped_spin(spin).distance(spin) <= 1e-5 * spin.length() {
+            return no_longer_than("spin", spin, 2.0 * MAX_ROLL);
+        }
+        no_longer_than("spin", spin, MAX_SPIN)
     }
 
     /// Its shape.

@@ -49,6 +49,9 @@ struct Moving {
     hurry: f64,
     /// The most that it may be lifted out of the map once the tick is solved.
     lift: f64,
+    /// Whether it has a contact with what stands still, and with what moves.
+    meets_statics: bool,
+    meets_movers: bool,
 }
 
 impl Moving {
@@ -68,6 +71,8 @@ impl Moving {
             swing,
             hurry: travel.length() + fall,
             lift: 0.0,
+            meets_statics: false,
+            meets_movers: false,
         }
     }
 
@@ -146,6 +151,18 @@ impl Contacts {
         self.moving[slot].frame.origin
     }
 
+    pub fn touches_only_statics(&self, slot: usize) -> bool {
+        self.moving[slot].meets_statics && !self.moving[slot].meets_movers
+    }
+
+    /// For a body that has turned too far for its contacts to have foreseen, moving by `swing`.
+    pub fn ask_second_look(&mut self, slot: usize, swing: f32) {
+        let moving = &mut self.moving[slot];
+        if moving.meets_statics {
+            moving.lift = max(moving.lift, moving.travel.length() + f64::from(swing));
+        }
+    }
+
     /// A sleeper's leaf need hold no more than its shape, so the search covers its margin as well.
     /// Otherwise whether it was found would depend on the history of the tree.
     fn list_within(&mut self, bodies: &Bodies, reach: Aabb) {
@@ -193,6 +210,8 @@ impl Contacts {
             swing: 0.0,
             hurry: travel.length(),
             lift: 0.0,
+            meets_statics: false,
+            meets_movers: false,
         };
         self.list_within(bodies, player.reach());
         for place in 0..self.nearby.len() {
@@ -217,6 +236,7 @@ impl Contacts {
             if let Some(patches) = self.manifolds.finish() {
                 let slot = self.slot_of(bodies, index);
                 self.moving[slot].hurry = max(self.moving[slot].hurry, player.hurry);
+                self.moving[slot].meets_movers = true;
                 self.cover(bodies, slot);
                 let push = Some((pusher.velocity, pusher.force));
                 self.pushes.push(Contact {
@@ -285,6 +305,7 @@ impl Contacts {
             let hurry = max(self.moving[a].travel.length(), self.moving[b].travel.length());
             for slot in [a, b] {
                 self.moving[slot].hurry = max(self.moving[slot].hurry, hurry);
+                self.moving[slot].meets_movers = true;
             }
         }
     }
@@ -301,6 +322,7 @@ impl Contacts {
             self.moving[slot].lift = moving.travel.length() + moving.swing;
         }
         if let Some(patches) = self.manifolds.finish() {
+            self.moving[slot].meets_statics = true;
             self.statics.push(Contact {
                 slots: [slot as u32; 2],
                 partner: Partner::Static,

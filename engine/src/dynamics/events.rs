@@ -7,7 +7,7 @@ use super::body::{Activity, Body, BodyId};
 use super::collide::{Contact, Contacts};
 use super::sensors;
 use super::warm_start::Partner;
-use crate::contact::Point;
+use crate::contact::{Point, Source};
 use crate::geometry::Solid;
 use crate::tolerance::{PAIR_SLOP, TOUCH};
 
@@ -119,9 +119,9 @@ impl Events {
         let body = bodies.at(index);
         for patch in &contacts.manifolds.patches[contact.patches.clone()] {
             for point in &contacts.manifolds.points[patch.points.clone()] {
-                let other = match contact.partner {
-                    Partner::Body(other) => Some(other),
-                    _ => point.static_body,
+                let other = match (contact.partner, point.source) {
+                    (Partner::Body(other), _) | (_, Source::Body(other)) => Some(other),
+                    _ => None,
                 };
                 if !(body.reports || other.is_some_and(|other| bodies.at(other).reports)) {
                     continue;

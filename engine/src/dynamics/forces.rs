@@ -6,7 +6,7 @@ use super::body::{Body, BodyId};
 use super::world::World;
 use crate::error::{Error, each_within};
 use crate::geometry::Solid;
-use crate::limits::{MAX_FORCE, MAX_SPEED, MAX_SPIN};
+use crate::limits::{MAX_FORCE, MAX_ROLL, MAX_SPEED};
 
 /// Only a dynamic body is moved by these, and it wakes unless they are zero.
 impl World {
@@ -34,7 +34,8 @@ impl World {
 
     fn strike(&mut self, id: BodyId, blow: [DVec3; 2]) -> Result<(), Error> {
         if let Some(body) = self.woken_by(id, blow)? {
-            [body.velocity, body.spin] = with_effect(body, [body.velocity, body.spin], blow, 1.0);
+            let [velocity, spin] = with_effect(body, [body.velocity, body.spin], blow, 1.0);
+            (body.velocity, body.spin) = (velocity, body.capped_spin(spin));
         }
         Ok(())
     }
@@ -75,7 +76,7 @@ fn turning(name: &'static str, vector: Vec3) -> Result<[DVec3; 2], Error> {
 fn with_effect(body: &Body, motion: [Vec3; 2], cause: [DVec3; 2], scale: f64) -> [Vec3; 2] {
     let axes: DMat3 = body.frame().axes * body.shape.principal_axes().as_dmat3();
     let turning = axes * (axes.transpose() * cause[1] / body.shape.solvable_inertia().as_dvec3());
-    [(motion[0], cause[0], MAX_SPEED), (motion[1], turning, MAX_SPIN)].map(|(old, added, limit)| {
+    [(motion[0], cause[0], MAX_SPEED), (motion[1], turning, MAX_ROLL)].map(|(old, added, limit)| {
         let new = old.as_dvec3() + added / f64::from(body.mass);
         new.clamp_length_max(f64::from(limit) * scale).as_vec3()
     })

@@ -7,35 +7,63 @@ use super::body::Activity;
 use super::collide::Contact;
 use crate::tolerance::STILL_TIME;
 
-/// A union-find over the slots of the bodies that are awake.
+/// A union-find over the slots of the bodies that are awake. The lowest slot is the root, so it
+/// is the first of its island to be put to sleep.
 #[derive(Clone, Debug, Default)]
 pub struct Islands {
+    /// Once found, each slot's is its root.
     parents: Vec<u32>,
+    /// By root.
+    pair_counts: Vec<u32>,
     is_restless: Vec<bool>,
 }
 
 impl Islands {
-    pub fn put_still_ones_to_sleep(&mut self, bodies: &mut Bodies, pairs: &[Contact]) {
-        self.is_restless.clear();
-        self.is_restless.extend(bodies.awake.iter().map(|&index| {
-            let body = &bodies.all[index];
-            // A player is in no island, so nothing would wake a body that it had been holding up.
-            !body.is_dynamic()
-                || body.still_time < STILL_TIME
-                || body.impulses.iter().any(|old| old.leans_on_a_player(body.mass))
-        }));
-        if self.is_restless.iter().all(|&is_restless| is_restless) {
-            return;
-        }
+    /// A kinematic body passes nothing on, so it joins none.
+    pub fn find(&mut self, bodies: &Bodies, pairs: &[Contact]) {
         self.parents.clear();
         self.parents.extend(0..bodies.awake.len() as u32);
-        for pair in pairs {
-            self.join(pair.slots);
+        let is_dynamic = |slot: &u32| bodies.at(bodies.awake_in(*slot)).is_dynamic();
+        let links =
+            || pairs.iter().map(|pair| pair.slots).filter(|slots| slots.iter().all(is_dynamic));
+        for slots in links() {
+            self.join(slots);
         }
-        for slot in 0..bodies.awake.len() {
-            let root = self.root(slot as u32);
-            if !self.is_restless[root] {
-                sleep_in_ring(bodies, bodies.awake[slot], bodies.awake[root]);
+        for slot in 0..self.parents.len() {
+            self.parents[slot] = self.parents[self.parents[slot] as usize];
+        }
+        self.pair_counts.clear();
+        self.pair_counts.resize(self.parents.len(), 0);
+        for [slot, _] in links() {
+            self.pair_counts[self.parents[slot as usize] as usize] += 1;
+        }
+    }
+
+    /// How many pairs there are in the island of the body in `slot`.
+    pub fn pairs_with(&self, slot: usize) -> u32 {
+        self.pair_counts[self.parents[slot] as usize]
+    }
+
+    pub fn put_still_ones_to_sleep(&mut self, bodies: &mut Bodies, pairs: &[Contact]) {
+        self.is_restless.clear();
+        self.is_restless.resize(self.parents.len(), false);
+        for (&index, &root) in bodies.awake.iter().zip(&self.parents) {
+            let body = &bodies.all[index];
+            // A player is in no island, so nothing would wake a body that it had been holding up.
+            self.is_restless[root as usize] |= !body.is_dynamic()
+                || body.still_time < STILL_TIME
+                || body.impulses.iter().any(|old| old.leans_on_a_player(body.mass));
+        }
+        // Nothing sleeps against a kinematic body that is under way.
+        for pair in pairs {
+            let [a, b] = pair.slots.map(|slot| self.parents[slot as usize] as usize);
+            if a != b {
+                (self.is_restless[a], self.is_restless[b]) = (true, true);
+            }
+        }
+        for (slot, &root) in self.parents.iter().enumerate() {
+            if !self.is_restless[root as usize] {
+                sleep_in_ring(bodies, bodies.awake[slot], bodies.awake_in(root));
             }
         }
         bodies.awake.retain(|&index| !bodies.all[index].is_asleep());
@@ -50,11 +78,9 @@ impl Islands {
         at
     }
 
-    /// The lowest slot is the root, so it is the first of its island to be put to sleep.
     fn join(&mut self, slots: [u32; 2]) {
         let [a, b] = slots.map(|slot| self.root(slot));
         self.parents[a.max(b)] = a.min(b) as u32;
-        self.is_restless[a.min(b)] |= self.is_restless[a.max(b)];
     }
 }
 

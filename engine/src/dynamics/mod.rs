@@ -4,6 +4,7 @@ mod bodies;
 mod body;
 mod collide;
 mod events;
+mod flush;
 mod forces;
 mod islands;
 mod saved;

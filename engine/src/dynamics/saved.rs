@@ -8,7 +8,7 @@ use super::world::{World, WorldSettings};
 use super::{Bodies, warm_start};
 use crate::error::{Error, each_within, in_range, no_longer_than};
 use crate::filter::Filter;
-use crate::limits::{MAX_BODIES, MAX_DAMPING, MAX_RATE, MAX_SPEED, MAX_SPIN};
+use crate::limits::{MAX_BODIES, MAX_DAMPING, MAX_RATE, MAX_ROLL, MAX_SPEED};
 use crate::math::rotation;
 use crate::shape::{Material, ShapeReader, ShapeWriter};
 use crate::slots::{Key, Slots};
@@ -171,7 +171,7 @@ fn check_ranges(body: &Body) -> Result<(), Error> {
     for (motion, scale) in [([body.velocity, body.spin], 1.0), (body.drive, MAX_RATE as f32)] {
         // Holding a vector to a limit can leave it a few roundings past.
         no_longer_than("velocity", motion[0], MAX_SPEED * scale * 1.001)?;
-        no_longer_than("spin", motion[1], MAX_SPIN * scale * 1.001)?;
+        no_longer_than("spin", motion[1], MAX_ROLL * scale * 1.01)?;
     }
     body.damping.iter().try_for_each(|&rate| in_range("damping", rate, 0.0, MAX_DAMPING).map(drop))
 }

@@ -1,8 +1,9 @@
 //! One body against all that stands still: the map, and the bodies that are static.
 
 use super::Bodies;
-use super::body::Activity;
-use crate::contact::{self, Approach, Manifolds};
+use super::body::{Activity, Body};
+use super::flush::drop_hidden_points;
+use crate::contact::{self, Approach, Manifolds, Source};
 use crate::filter::Filter;
 use crate::geometry::Convex;
 use crate::map::Map;
@@ -26,10 +27,24 @@ impl Statics {
         let body = &bodies.all[index];
         let is_on_edge = body.blocks(Filter::of(Filter::MAP))
             && contact::against_map(map, shape, body.material, approach, &mut self.nearby, out);
-        if bodies.immovable == 0 {
-            return is_on_edge;
+        let before = out.pending_points();
+        if bodies.immovable > 0 {
+            self.touch_bodies(bodies, body, shape, approach, out);
         }
-        let (reach, before) = (shape.bounds().grown(approach.margin as f32), out.pending_points());
+        let is_on_body = out.pending_points() > before;
+        drop_hidden_points(map, bodies, shape, approach.travel, out);
+        is_on_edge || is_on_body
+    }
+
+    fn touch_bodies(
+        &mut self,
+        bodies: &Bodies,
+        body: &Body,
+        shape: &Convex,
+        approach: Approach,
+        out: &mut Manifolds,
+    ) {
+        let reach = shape.bounds().grown(approach.margin as f32);
         bodies.list_near(&reach, &mut self.nearby);
         for &index in &self.nearby {
             let other = &bodies.all[index];
@@ -38,7 +53,7 @@ impl Statics {
             }
             let theirs = other.convex();
             if theirs.bounds().overlaps(&reach) {
-                out.static_body = Some(index);
+                out.source = Source::Body(index);
                 contact::between(
                     shape,
                     &theirs,
@@ -48,7 +63,6 @@ impl Statics {
                 );
             }
         }
-        out.static_body = None;
-        is_on_edge || out.pending_points() > before
+        out.source = Source::Other;
     }
 }

@@ -154,9 +154,10 @@ impl World {
             return self.events.update(bodies, contacts);
         }
         warm_start::recall(bodies, contacts);
-        solver.solve(bodies, contacts, &self.settings);
+        islands.find(bodies, &contacts.pairs);
+        solver.solve(bodies, contacts, islands, &self.settings);
         warm_start::remember(bodies, contacts, |slot| solver.turn_of(slot));
-        solver.finish(bodies, self.settings.dt());
+        solver.finish(bodies, contacts, &self.settings);
         contacts.look_again(&self.map, bodies);
         self.events.update(bodies, contacts);
         if self.settings.sleep {

@@ -10,7 +10,7 @@ use super::{Bound, Edge, Face, Map, Mesh, edges, weld};
 use crate::error::{Error, position};
 use crate::geometry::Triangle;
 use crate::limits::{MAX_BOUNDS, MAX_TRIANGLES};
-use crate::math::{Aabb, max};
+use crate::math::{Aabb, max, rounding};
 use crate::shape::Material;
 use crate::tolerance::ARRIVED;
 
@@ -131,5 +131,6 @@ fn bits_of(points: &[Vec3]) -> impl Iterator<Item = u32> {
 fn has_width(triangle: &Triangle) -> bool {
     let [a, b, c] = [0, 1, 2].map(|index| triangle.edge(index).span());
     let longest = max(max(a.length_squared(), b.length_squared()), c.length_squared());
-    a.cross(b).length_squared() > longest * (4.0 * ARRIVED * ARRIVED)
+    let least = triangle.corners.into_iter().map(rounding).fold(2.0 * ARRIVED, max);
+    a.cross(b).length_squared() > longest * least * least
 }

@@ -20,12 +20,27 @@ pub fn then(first: Quat, second: Quat) -> Quat {
     Quat::from_xyzw(x * scale, y * scale, z * scale, w * scale)
 }
 
-/// `rotation` turned further by a small angle, given as a vector along its axis.
+/// `rotation` turned further by an angle, given as a vector along its axis.
 #[inline]
 pub fn turned(rotation: Quat, angle: Vec3) -> Quat {
+    if angle.length_squared() > 0.25 {
+        let (sine, cosine) = libm::sincosf(0.5 * angle.length());
+        return then(
+            rotation,
+            Quat::from_array((angle * (sine / angle.length())).extend(cosine).to_array()),
+        );
+    }
     // Two terms of tan(θ/2): with one, fast spin would lose 5% of its angle.
     let half = angle * (0.5 + angle.length_squared() * (1.0 / 24.0));
     then(rotation, Quat::from_xyzw(half.x, half.y, half.z, 1.0))
+}
+
+/// The least rotation that takes the unit `from` to the unit `to`, unless they are near opposite.
+#[inline]
+pub fn between(from: Vec3, to: Vec3) -> Option<Quat> {
+    let (axis, w) = (from.cross(to), 1.0 + from.dot(to));
+    let scale = 1.0 / (axis.length_squared() + w * w).sqrt();
+    (w > 0.01).then(|| Quat::from_xyzw(axis.x * scale, axis.y * scale, axis.z * scale, w * scale))
 }
 
 #[inline]

@@ -16,7 +16,8 @@ pub use material::Material;
 pub(crate) use saved::{ShapeReader, ShapeWriter};
 
 use crate::error::{Error, in_range};
-use crate::limits::{MAX_HALF_SIZE, MIN_HALF_SIZE};
+use crate::limits::{MAX_HALF_SIZE, MAX_ROLL, MAX_SPIN, MIN_HALF_SIZE};
+use crate::math::capped;
 use crate::tolerance::THINNEST;
 
 /// A solid shape. All but a hull are centred on their body's position, and capsules and cylinders
@@ -39,6 +40,29 @@ pub(crate) enum Form {
         half_length: f32,
     },
     Hull(Arc<Hull>),
+}
+
+/// Which turns leave a shape's surface where it is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Symmetry {
+    None,
+    AboutY,
+    Ball,
+}
+
+impl Symmetry {
+    /// `spin` held to the limits, for a body whose own Y is `axis`.
+    pub fn capped_spin(self, axis: Vec3, spin: Vec3) -> Vec3 {
+        match self {
+            _ if spin.length_squared() <= MAX_SPIN * MAX_SPIN => spin,
+            Self::None => capped(spin, MAX_SPIN),
+            Self::Ball => capped(spin, MAX_ROLL),
+            Self::AboutY => {
+                let roll = axis * axis.dot(spin);
+                capped(roll, MAX_ROLL) + capped(spin - roll, MAX_SPIN)
+            }
+        }
+    }
 }
 
 pub(crate) fn half_size(name: &'static str, value: f32) -> Result<f32, Error> {
@@ -123,6 +147,14 @@ impl Shape {
             }
             Form::Cylinder { radius, half_length } => cylinder_inertia(radius, half_length),
             Form::Hull(ref hull) => hull.balance.unit_inertia,
+        }
+    }
+
+    pub(crate) fn symmetry(&self) -> Symmetry {
+        match self.0 {
+            Form::Round { half_length: 0.0, .. } => Symmetry::Ball,
+            Form::Round { .. } | Form::Cylinder { .. } => Symmetry::AboutY,
+            Form::Cuboid { .. } | Form::Hull(_) => Symmetry::None,
         }
     }
 

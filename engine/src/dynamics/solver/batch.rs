@@ -20,6 +20,10 @@ pub struct Batch<L, const SIDES: usize> {
     pub patches: Range<usize>,
     /// The most impulse that a patch may give in a substep.
     pub cap: Option<L>,
+    /// The parts of each lane's [`Effort`](super::effort::Effort).
+    pub softness: L,
+    pub stirred: L,
+    pub rounds: [u32; MAX_WIDTH],
     pub has_bounce: bool,
     pub has_friction: bool,
     pub has_brakes: bool,
@@ -53,7 +57,7 @@ pub struct WidePatch<L, const SIDES: usize> {
 
 #[derive(Clone, Copy, Default)]
 pub struct PatchSide<L> {
-    /// The body's own Y at the start of the tick.
+    /// A cylinder's axis at the start of the tick, or zero.
     pub axis: Vectors<L>,
     /// From the body's centre to the centre of pressure, where friction acts.
     pub arm: Vectors<L>,

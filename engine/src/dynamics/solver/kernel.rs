@@ -11,7 +11,7 @@ use super::batch::{
 use super::motion::Mover;
 use crate::math::lanes::{Lanes, Matrices, Vectors};
 use crate::tolerance::{
-    BOUNCE_SPEED, CONVERGED, CREEP, PAIR_SOFTNESS, PAIR_TRAVEL, RECOVERY_SPEED, TOUCH, UPRIGHT,
+    BOUNCE_SPEED, CONVERGED, CREEP, PAIR_STIFFENING, RECOVERY_SPEED, TOUCH, UPRIGHT,
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -33,7 +33,6 @@ pub struct Pass {
     /// Whether an overlap gives under load, like a stiff damped spring.
     pub is_sprung: bool,
     pub sweeps: u32,
-
     /// Added to a bounce. A body leaves at once, but takes a whole substep of gravity before it moves.
     pub lead: Vec3,
 }
@@ -77,10 +76,10 @@ impl<L: Lanes, const SIDES: usize> Work<'_, L, SIDES> {
         let inertias = &self.batch.inertias;
         for patch in self.patches.iter() {
             let pushes: [_; SIDES] = each_side(|side| for_side(side, patch.normal));
-            let mut leans = [Vectors::default(); SIDES];
+            let (mut axles, mut leans) = ([Vectors::default(); SIDES], [Vectors::default(); SIDES]);
             if self.batch.has_rims {
-                leans =
-                    each_side(|side| lean(pushes[side], turns[side].times(patch.sides[side].axis)));
+                axles = each_side(|side| turns[side].times(patch.sides[side].axis));
+                leans = each_side(|side| lean(pushes[side], axles[side]));
             }
             let shifted = over_sides::<L, SIDES>(|side| pushes[side].dot(shifts[side]));
             for row in &mut self.rows[patch.rows.clone()] {
@@ -90,6 +89,10 @@ impl<L: Lanes, const SIDES: usize> Work<'_, L, SIDES> {
                         - pushes[side] * point.ball
                         - leans[side] * point.rim;
                     point.torque = point.arm.cross(pushes[side]);
+                    if self.batch.has_rims {
+                        // Rolling about its axis takes no part of a cylinder nearer to anything.
+                        point.torque = point.torque - axles[side] * axles[side].dot(point.torque);
+                    }
                     point.response = inertias[side].inverse.times(point.torque);
                     moved += pushes[side].dot(point.arm);
                     give += point.torque.dot(point.response);
@@ -184,7 +187,7 @@ impl<L: Lanes, const SIDES: usize> Work<'_, L, SIDES> {
                     give + L::choose(
                         row.separation.above(L::ZERO),
                         L::ZERO,
-                        softness(row.separation),
+                        softness(self.batch.softness, row.separation),
                     )
                 });
                 patch.firmness = L::splat(1.0) / give;
@@ -308,8 +311,8 @@ impl<L: Lanes, const SIDES: usize> Row<L, SIDES> {
 
 /// The spring stiffens as it is squeezed, so that no load sinks one body far into another.
 #[inline(always)]
-fn softness<L: Lanes>(separation: L) -> L {
-    (L::splat(PAIR_SOFTNESS) + separation * L::splat(PAIR_SOFTNESS / PAIR_TRAVEL)).at_least(L::ZERO)
+fn softness<L: Lanes>(at_first: L, separation: L) -> L {
+    (at_first + separation * L::splat(PAIR_STIFFENING)).at_least(L::ZERO)
 }
 
 /// The unit part of `push` square to `axis`. Within `UPRIGHT` it shrinks to nothing, so a tracked

@@ -6,9 +6,11 @@
 
 mod batch;
 mod colouring;
+mod effort;
 mod friction;
 mod kernel;
 mod motion;
+mod spin;
 mod stage;
 mod stirs;
 
@@ -16,10 +18,12 @@ use glam::{Mat3, Vec3};
 
 use super::Bodies;
 use super::collide::Contacts;
+use super::islands::Islands;
 use super::world::WorldSettings;
 use crate::math::lanes::Lanes;
-use crate::tolerance::{PAIR_SWEEPS, RECOVERY, ROUNDS, STATIC_SWEEPS, SUBSTEP_RATE, SUBSTEPS};
+use crate::tolerance::{PAIR_SWEEPS, RECOVERY, STATIC_SWEEPS, SUBSTEP_RATE, SUBSTEPS, TUMBLING};
 use colouring::Colouring;
+use effort::Effort;
 use kernel::{Goal, Pass};
 use motion::{Mover, Velocity};
 use stage::Stage;
@@ -66,11 +70,12 @@ impl<L: Lanes> Solver<L> {
         &mut self,
         bodies: &Bodies,
         contacts: &mut Contacts,
+        islands: &Islands,
         settings: &WorldSettings,
     ) {
         let substeps = SUBSTEP_RATE.div_ceil(settings.rate).max(SUBSTEPS);
         let h = 1.0 / (settings.rate * substeps) as f32;
-        self.load(bodies, contacts, h);
+        self.load(bodies, contacts, islands, h);
         let Contacts { manifolds, pairs, pushes, statics, .. } = contacts;
         let lists = [&*pairs, pushes, statics];
         for left in (0..substeps).rev() {
@@ -89,13 +94,15 @@ impl<L: Lanes> Solver<L> {
 
     fn bounce(&mut self, gravity: Vec3, h: f32) {
         let [pairs, pushes, statics] = rigid_passes(Goal::Bounce, h);
-        self.pass([pairs, pushes, Pass { lead: gravity * (-0.5 * h), ..statics }], ROUNDS);
+        self.pass([pairs, pushes, Pass { lead: gravity * (-0.5 * h), ..statics }]);
     }
 
-    fn load(&mut self, bodies: &Bodies, contacts: &Contacts, h: f32) {
+    fn load(&mut self, bodies: &Bodies, contacts: &Contacts, islands: &Islands, h: f32) {
         let awake = || bodies.awake.iter().map(|&index| &bodies.all[index]);
         self.movers.clear();
-        self.movers.extend(awake().map(Mover::new).chain([Mover::STILL]));
+        let efforts = (0..).map(|slot| Effort::for_island(islands.pairs_with(slot)));
+        self.movers.extend(awake().zip(efforts).map(|(body, effort)| Mover::new(body, effort)));
+        self.movers.push(Mover::STILL);
         self.stirs.reset(self.movers.len());
         self.velocities.clear();
         self.velocities.extend(awake().map(Velocity::of).chain([Velocity::default()]));
@@ -110,36 +117,53 @@ impl<L: Lanes> Solver<L> {
         }
         in_order!(self, |stage| stage.note_approach(&self.velocities));
         in_order!(self, |stage| stage.warm_start(&mut self.velocities));
-        self.pass(recovering_passes(h), ROUNDS);
+        self.pass(recovering_passes(h));
         for (mover, velocity) in self.movers.iter_mut().zip(&mut self.velocities) {
             mover.advance(velocity, h);
         }
         in_order!(self, |stage| stage.track(&self.movers, h));
-        self.pass(rigid_passes(Goal::Relax, h), ROUNDS);
+        self.pass(rigid_passes(Goal::Relax, h));
     }
 
-    fn pass(&mut self, passes: [Pass; 3], most_rounds: u32) {
+    fn pass(&mut self, passes: [Pass; 3]) {
         self.stirs.begin_pass();
-        for _ in 0..most_rounds {
-            in_order!(self, passes, |stage, pass| stage.solve(
-                &mut self.velocities,
-                &pass,
-                &mut self.stirs
-            ));
+        loop {
+            self.round(passes);
             if !self.stirs.next_round() {
                 break;
             }
         }
     }
 
+    fn round(&mut self, passes: [Pass; 3]) {
+        in_order!(self, passes, |stage, pass| stage.solve(
+            &mut self.velocities,
+            &pass,
+            &mut self.stirs
+        ));
+    }
+
     pub(super) fn turn_of(&self, slot: u32) -> Mat3 {
         self.movers[slot as usize].turn
     }
 
-    pub(super) fn finish(&self, bodies: &mut Bodies, dt: f32) {
+    pub(super) fn finish(
+        &mut self,
+        bodies: &mut Bodies,
+        contacts: &mut Contacts,
+        settings: &WorldSettings,
+    ) {
         for slot in 0..bodies.awake.len() {
             let (index, mover) = (bodies.awake[slot], &self.movers[slot]);
-            let shift = mover.write_back(&self.velocities[slot], &mut bodies.all[index], dt);
+            let (body, velocity) = (&mut bodies.all[index], &mut self.velocities[slot]);
+            if contacts.touches_only_statics(slot) {
+                mover.shed_gained_energy(velocity, body, settings.gravity, settings.dt());
+            }
+            let reach = body.shape.reach();
+            if mover.tumble() * reach > TUMBLING {
+                contacts.ask_second_look(slot, mover.tumble().sqrt() * reach);
+            }
+            let shift = mover.write_back(velocity, body, settings.dt());
             bodies.nudge(index, shift);
         }
     }

@@ -2,10 +2,12 @@
 
 use glam::{Mat3, Quat, Vec3};
 
+use super::effort::Effort;
+use super::spin::{own_roll, precession, twice_kinetic};
 use crate::dynamics::Body;
-use crate::limits::{MAX_SPEED, MAX_SPIN};
-use crate::math::{Frame, capped, max, rotation};
-use crate::shape::Form;
+use crate::limits::MAX_SPEED;
+use crate::math::{Frame, capped, max, min, rotation};
+use crate::shape::{Form, Symmetry};
 use crate::tolerance::STILL_SPEED;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -24,14 +26,21 @@ impl Velocity {
 #[derive(Clone, Copy, Debug)]
 pub struct Mover {
     pub shift: Vec3,
+    /// How its surface has turned. A cylinder's stays put as it rolls about its axis.
     pub turn: Mat3,
     /// Zero for a kinematic body.
     pub inverse_mass: f32,
     /// In world axes, as it now stands.
     pub inverse_inertia: Mat3,
-    pub start_axes: Mat3,
+    /// A cylinder's axis at the start of the tick. Zero for any other shape.
+    pub axle: Vec3,
+    pub effort: Effort,
+    start_axes: Mat3,
     axes: Mat3,
     turned: Quat,
+    /// Radians that it has turned about its own Y, apart from `turned`.
+    rolled: f32,
+    symmetry: Symmetry,
     unit_inertia: Vec3,
     damping: [f32; 2],
     drive: [Vec3; 2],
@@ -46,17 +55,25 @@ impl Mover {
         start_axes: Mat3::IDENTITY,
         axes: Mat3::IDENTITY,
         turned: Quat::IDENTITY,
+        axle: Vec3::ZERO,
+        effort: Effort::NONE,
+        rolled: 0.0,
+        symmetry: Symmetry::None,
         unit_inertia: Vec3::ONE,
         damping: [0.0; 2],
         drive: [Vec3::ZERO; 2],
     };
 
-    pub fn new(body: &Body) -> Self {
+    pub fn new(body: &Body, effort: Effort) -> Self {
         let mut axes = rotation::matrix(body.rotation);
         if let Form::Hull(hull) = &body.shape.0 {
             axes *= hull.balance.axes;
         }
-        let mut mover = Self { start_axes: axes, axes, ..Self::STILL };
+        let mut mover =
+            Self { start_axes: axes, axes, effort, symmetry: body.shape.symmetry(), ..Self::STILL };
+        if let Form::Cylinder { .. } = body.shape.0 {
+            mover.axle = axes.y_axis;
+        }
         if body.is_dynamic() {
             mover.inverse_mass = 1.0 / body.mass;
             mover.unit_inertia = body.shape.solvable_inertia();
@@ -85,65 +102,83 @@ impl Mover {
         if self.inverse_mass == 0.0 {
             return;
         }
-        if self.is_lopsided() {
-            velocity.angular += self.precession(velocity.angular, h);
+        if self.symmetry == Symmetry::None && self.is_lopsided() {
+            velocity.angular += precession(&self.axes, self.unit_inertia, velocity.angular, h);
         }
         let pull = gravity + self.drive[0];
         velocity.linear = (velocity.linear + pull * h) / (1.0 + h * self.damping[0]);
         velocity.angular = (velocity.angular + self.drive[1] * h) / (1.0 + h * self.damping[1]);
     }
 
-    /// How a free body's spin changes in a substep: Euler's equations at the midpoint, which keeps
-    /// both its energy and the size of its angular momentum.
-    fn precession(&self, spin: Vec3, h: f32) -> Vec3 {
-        let (own, inertia) = (self.axes.transpose() * spin, self.unit_inertia);
-        let rates = Vec3::new(inertia.y - inertia.z, inertia.z - inertia.x, inertia.x - inertia.y)
-            / inertia
-            * h;
-        let mut change = Vec3::ZERO;
-        for _ in 0..3 {
-            let middle = own + change * 0.5;
-            change =
-                rates * Vec3::new(middle.y * middle.z, middle.z * middle.x, middle.x * middle.y);
-        }
-        // Three rounds fall short at great speed, where what is left must not add energy.
-        let energy = |spin: Vec3| (spin * spin).dot(inertia);
-        let (before, after) = (energy(own), energy(own + change));
-        if after > before * (1.0 + 8.0 * f32::EPSILON) {
-            change = (own + change) * (before / after).sqrt() - own;
-        }
-        self.axes * change
-    }
-
     pub fn advance(&mut self, velocity: &mut Velocity, h: f32) {
-        *velocity = Velocity {
-            linear: capped(velocity.linear, MAX_SPEED),
-            angular: capped(velocity.angular, MAX_SPIN),
-        };
+        *velocity = self.capped(velocity);
         self.shift += velocity.linear * h;
-        self.turned = rotation::turned(self.turned, velocity.angular * h);
+        let axis = self.axes.y_axis;
+        let roll = match self.symmetry {
+            Symmetry::AboutY => own_roll(axis, self.unit_inertia, velocity.angular),
+            _ => 0.0,
+        };
+        self.turned = rotation::turned(self.turned, (velocity.angular - axis * roll) * h);
+        self.rolled += roll * h;
         self.turn = rotation::matrix(self.turned);
-        if self.is_lopsided() {
+        if self.is_lopsided() || self.symmetry == Symmetry::AboutY {
             self.axes = self.turn * self.start_axes;
             self.inverse_inertia = self.world_inverse_inertia();
+            velocity.angular += (self.axes.y_axis - axis) * roll;
+        }
+        if self.axle != Vec3::ZERO
+            && let Some(swing) = rotation::between(self.axle, self.axes.y_axis)
+        {
+            self.turn = rotation::matrix(swing);
+        }
+    }
+
+    fn capped(&self, velocity: &Velocity) -> Velocity {
+        Velocity {
+            linear: capped(velocity.linear, MAX_SPEED),
+            angular: self.symmetry.capped_spin(self.axes.y_axis, velocity.angular),
+        }
+    }
+
+    /// Roughly the square of the angle through which its surface has turned.
+    pub fn tumble(&self) -> f32 {
+        let Mat3 { x_axis, y_axis, z_axis } = self.turn;
+        if self.symmetry == Symmetry::Ball { 0.0 } else { 3.0 - x_axis.x - y_axis.y - z_axis.z }
+    }
+
+    /// For a body that touches only what stands still, and so can gain no energy. Rolling on a rim
+    /// would, by an error of the order of the square of each substep's turn: no more is taken back.
+    pub fn shed_gained_energy(&self, velocity: &mut Velocity, body: &Body, gravity: Vec3, dt: f32) {
+        if body.drive != [Vec3::ZERO; 2] || self.symmetry == Symmetry::Ball {
+            return;
+        }
+        let before = twice_kinetic(&self.start_axes, self.unit_inertia, body.velocity, body.spin);
+        let after = twice_kinetic(&self.axes, self.unit_inertia, velocity.linear, velocity.angular);
+        let allowed = before + 2.0 * gravity.dot(self.shift);
+        let most = min((velocity.angular * dt).length_squared(), 0.5);
+        if after > allowed && most > 0.0 {
+            let scale = max(allowed / after, 1.0 - most).sqrt();
+            (velocity.linear, velocity.angular) =
+                (velocity.linear * scale, velocity.angular * scale);
         }
     }
 
     /// All but its position, which it returns the change of.
     pub fn write_back(&self, velocity: &Velocity, body: &mut Body, dt: f32) -> Vec3 {
-        let angle = 2.0 * Vec3::new(self.turned.x, self.turned.y, self.turned.z).length();
+        let turned = rotation::turned(self.turned, self.axes.y_axis * self.rolled);
+        let angle = 2.0 * Vec3::new(turned.x, turned.y, turned.z).length();
         let mut shift = self.shift;
         if angle > 0.0 {
             let before = body.rotation;
-            body.rotation = rotation::then(before, self.turned);
+            body.rotation = rotation::then(before, turned);
             if let Form::Hull(hull) = &body.shape.0 {
                 // It turned about its centre of mass, which swung its position round.
                 let arm = |rotation| Frame::new(Vec3::ZERO, rotation).axes * hull.balance.centre;
                 shift += (arm(before) - arm(body.rotation)).as_vec3();
             }
         }
-        body.velocity = capped(velocity.linear, MAX_SPEED) + 0.0;
-        body.spin = capped(velocity.angular, MAX_SPIN) + 0.0;
+        let Velocity { linear, angular } = self.capped(velocity);
+        (body.velocity, body.spin) = (linear + 0.0, angular + 0.0);
         body.drive = [Vec3::ZERO; 2];
         // A body being pushed out of an overlap moves without having any velocity.
         let reach = body.shape.reach();

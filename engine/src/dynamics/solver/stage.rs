@@ -13,7 +13,6 @@ use crate::contact::{Grip, Manifolds, Patch, Point};
 use crate::dynamics::collide::Contact;
 use crate::math::lanes::{Lanes, MAX_WIDTH};
 use crate::math::{max, tangents};
-use crate::tolerance::STIRRED;
 
 pub struct Stage<L, const SIDES: usize> {
     batches: Vec<Batch<L, SIDES>>,
@@ -78,6 +77,9 @@ impl<L: Lanes, const SIDES: usize> Stage<L, SIDES> {
             inertias: [Inertia::default(); SIDES],
             patches: first_patch..self.patches.len(),
             cap: None,
+            softness: L::ZERO,
+            stirred: L::ZERO,
+            rounds: [0; MAX_WIDTH],
             has_bounce: false,
             has_friction: false,
             has_brakes: false,
@@ -86,7 +88,14 @@ impl<L: Lanes, const SIDES: usize> Stage<L, SIDES> {
         for (lane, contact) in lanes().enumerate() {
             for side in 0..SIDES {
                 batch.slots[side][lane] = contact.slots[side];
+                batch.has_rims |= movers[contact.slots[side] as usize].axle != Vec3::ZERO;
             }
+            // A kinematic body is in no island, so the other speaks for the pair.
+            let sides = contact.slots.map(|slot| &movers[slot as usize]);
+            let effort = sides[usize::from(sides[0].inverse_mass == 0.0)].effort;
+            batch.softness.set(lane, effort.softness);
+            batch.stirred.set(lane, effort.stirred);
+            batch.rounds[lane] = effort.rounds;
             if let Some((_, force)) = contact.push {
                 batch.cap.get_or_insert(L::ZERO).set(lane, force * h);
             }
@@ -103,7 +112,6 @@ impl<L: Lanes, const SIDES: usize> Stage<L, SIDES> {
                     .zip(&manifolds.points[patch.points.clone()])
                 {
                     load_point(row, lane, point);
-                    batch.has_rims |= point.anchors.iter().any(|anchor| anchor.rim > 0.0);
                 }
             }
         }
@@ -167,6 +175,7 @@ impl<L: Lanes, const SIDES: usize> Stage<L, SIDES> {
 
     /// Round 0 solves every contact. A later one solves those whose bodies `stirs` has marked since.
     pub fn solve(&mut self, velocities: &mut [Velocity], pass: &Pass, stirs: &mut Stirs) {
+        let next_round = stirs.rounds_done() + 1;
         self.each(|mut work| {
             let (slots, used) = (work.batch.slots, work.batch.used);
             let active = if stirs.is_first_round() {
@@ -181,7 +190,10 @@ impl<L: Lanes, const SIDES: usize> Stage<L, SIDES> {
             let mut wide = work.batch.gather(velocities);
             let change = work.solve(&mut wide, pass, active);
             work.batch.scatter(&wide, velocities);
-            for lane in (0..used).filter(|&lane| change.get(lane) > STIRRED) {
+            let Batch { stirred, rounds, .. } = &*work.batch;
+            let goes_on =
+                |&lane: &usize| change.get(lane) > stirred.get(lane) && next_round < rounds[lane];
+            for lane in (0..used).filter(goes_on) {
                 for (side, inertia) in slots.iter().zip(&work.batch.inertias) {
                     if inertia.inverse_mass.get(lane) > 0.0 {
                         stirs.mark(side[lane]);
@@ -226,7 +238,7 @@ fn load_patch<L: Lanes, const SIDES: usize>(
     wide.surface_speed
         .set(lane, contact.push.map_or(Vec3::ZERO, |(velocity, _)| velocity).dot(patch.normal));
     for (side, slot) in wide.sides.iter_mut().zip(contact.slots) {
-        side.axis.set(lane, movers[slot as usize].start_axes.y_axis);
+        side.axis.set(lane, movers[slot as usize].axle);
     }
 }
 

@@ -35,6 +35,10 @@ impl Stirs {
         self.round == self.first_round
     }
 
+    pub fn rounds_done(&self) -> u32 {
+        self.round - self.first_round
+    }
+
     pub fn mark(&mut self, slot: u32) {
         self.marks[slot as usize] = self.round;
         self.last_marked = self.round;

@@ -100,8 +100,11 @@ fn speeds_after_one_pass(
     let (mut contacts, mut solver, h) =
         (Contacts::default(), Solver::<f32>::default(), 1.0 / 240.0);
     contacts.find(&map.build(), &mut bodies, pusher.as_slice(), Vec3::ZERO, 4.0 * h);
-    solver.load(&bodies, &contacts, h);
-    solver.pass(rigid_passes(Goal::Relax, h), 1);
+    let mut islands = Islands::default();
+    islands.find(&bodies, &contacts.pairs);
+    solver.load(&bodies, &contacts, &islands, h);
+    solver.stirs.begin_pass();
+    solver.round(rigid_passes(Goal::Relax, h));
     solver.velocities[..balls.len()].iter().map(|velocity| velocity.linear.x).collect()
 }
 
