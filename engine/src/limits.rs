@@ -40,6 +40,8 @@ pub const MAX_PLAYERS: usize = 1_000;
 pub const MAX_HULL_POINTS: usize = 1_000_000;
 /// Most of those points that can be its corners.
 pub const MAX_HULL_CORNERS: usize = 4_096;
+/// Most boxes of water in a map.
+pub const MAX_WATERS: usize = 1_024;
 /// Most bounds in a map.
 pub const MAX_BOUNDS: usize = 64;
 /// Largest part of a force, a torque or an impulse. What it does is held to the limits on speed and spin.

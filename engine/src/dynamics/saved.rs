@@ -12,12 +12,10 @@ use crate::limits::{MAX_BODIES, MAX_DAMPING, MAX_RATE, MAX_ROLL, MAX_SPEED};
 use crate::math::rotation;
 use crate::shape::{Material, ShapeReader, ShapeWriter};
 use crate::slots::{Key, Slots};
-use crate::snapshot::{self, Reader, SnapshotError, Subject, Writer, checked, require};
+use crate::snapshot::{self, FARTHEST, Reader, SnapshotError, Subject, Writer, checked, require};
 
 const WORLD: Subject = Subject { tag: 0, name: "world" };
 const KINDS: [BodyKind; 3] = [BodyKind::Dynamic, BodyKind::Kinematic, BodyKind::Fixed];
-/// Metres. Rounding stops a falling body long before it gets this far.
-const FARTHEST: f32 = 1e12;
 /// Kilograms. Wider than what can be given, since a mass may come of a volume.
 const MASSES: [f32; 2] = [1e-9, 1e16];
 

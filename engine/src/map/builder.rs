@@ -7,9 +7,9 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::bvh::Bvh;
 use super::{Bound, Edge, Face, Map, Mesh, edges, weld};
-use crate::error::{Error, position};
+use crate::error::{Error, in_range, position};
 use crate::geometry::Triangle;
-use crate::limits::{MAX_BOUNDS, MAX_TRIANGLES};
+use crate::limits::{MAX_BOUNDS, MAX_COORDINATE, MAX_TRIANGLES, MAX_WATERS, MIN_HALF_SIZE};
 use crate::math::{Aabb, max, rounding};
 use crate::shape::Material;
 use crate::tolerance::ARRIVED;
@@ -20,6 +20,7 @@ pub struct MapBuilder {
     vertices: Vec<Vec3>,
     triangles: Vec<([u32; 3], Material)>,
     bounds: Vec<Bound>,
+    waters: Vec<Aabb>,
     /// Of what was given rather than of what is built, so that it is the same in every release.
     fingerprint: u64,
 }
@@ -81,6 +82,24 @@ impl MapBuilder {
         Ok(())
     }
 
+    /// Adds an unturned box of water, by its centre and full extents. Players swim in it; bodies,
+    /// movers and queries do not feel it.
+    pub fn add_water(&mut self, centre: Vec3, size: Vec3) -> Result<(), Error> {
+        if self.waters.len() >= MAX_WATERS {
+            return Err(Error::TooMany { what: "boxes of water", limit: MAX_WATERS });
+        }
+        position("the water's centre", centre)?;
+        for extent in size.to_array() {
+            in_range("the water's size", extent, 2.0 * MIN_HALF_SIZE, 2.0 * MAX_COORDINATE)?;
+        }
+        self.waters.push(Aabb { min: centre - size * 0.5, max: centre + size * 0.5 });
+        // Its mark, like a bound's, is a count that no mesh can have.
+        let given = [centre, size];
+        let words = [u32::MAX - 1].into_iter().chain(bits_of(&given));
+        self.digest(words, Material::default());
+        Ok(())
+    }
+
     fn digest(&mut self, words: impl Iterator<Item = u32>, material: Material) {
         let mut bytes = Vec::with_capacity(1_024);
         words
@@ -91,7 +110,7 @@ impl MapBuilder {
 
     /// Welds the meshes, classes their edges and indexes them.
     pub fn build(self) -> Map {
-        let Self { vertices, mut triangles, bounds, fingerprint } = self;
+        let Self { vertices, mut triangles, bounds, waters, fingerprint } = self;
         let welded = weld::representatives(&vertices);
         for (indices, _) in &mut triangles {
             *indices = indices.map(|index| welded[index as usize]);
@@ -119,7 +138,7 @@ impl MapBuilder {
         edges::classify(&vertices, &mut faces);
         let spokes = edges::Spokes::new(vertices.len(), &faces);
         let bvh = Bvh::new(faces.iter().map(|face| Aabb::of_points(corners(face.vertices))));
-        Map(Arc::new(Mesh { vertices, faces, spokes, bvh, dropped, bounds, fingerprint }))
+        Map(Arc::new(Mesh { vertices, faces, spokes, bvh, dropped, bounds, waters, fingerprint }))
     }
 }
 

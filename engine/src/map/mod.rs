@@ -18,7 +18,7 @@ use crate::geometry::Triangle;
 use crate::math::{Aabb, MovingBox};
 use crate::shape::Material;
 
-/// Static triangles and bounds, made by a [`MapBuilder`]. The default is empty.
+/// Static triangles, bounds and water, made by a [`MapBuilder`]. The default is empty.
 ///
 /// A map never changes, and its clones share it, so a thousand worlds on one map are cheap.
 #[derive(Clone, Debug)]
@@ -38,6 +38,7 @@ struct Mesh {
     bvh: bvh::Bvh,
     dropped: Vec<u32>,
     bounds: Vec<Bound>,
+    waters: Vec<Aabb>,
     fingerprint: u64,
 }
 
@@ -79,6 +80,10 @@ impl Map {
 
     pub(crate) fn bounds(&self) -> &[Bound] {
         &self.0.bounds
+    }
+
+    pub(crate) fn waters(&self) -> &[Aabb] {
+        &self.0.waters
     }
 
     pub(crate) fn face(&self, index: u32) -> &Face {

@@ -10,7 +10,7 @@ use crate::tolerance::TOUCH;
 /// Always this many, so that a tick's cost and result never depend on a test for being done.
 const PASSES: u32 = 3;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Member {
     pub shape: AxisBox,
     push_mass: f64,

@@ -6,6 +6,7 @@ mod grid;
 mod motion;
 mod mover;
 mod nearby;
+mod saved;
 
 use glam::{DVec3, Vec3};
 

@@ -1,122 +1,29 @@
 //! The player: an upright capsule, moved by a pure step so that a client can predict with it.
 
+mod camera;
+mod command;
 mod push_out;
+mod ride;
+mod saved;
 mod settings;
+mod state;
+mod swim;
 mod walker;
 
-use glam::{DVec3, Vec2, Vec3};
+use glam::{DVec3, Vec3};
 
+pub use command::Command;
+pub(crate) use ride::Seat;
 pub use settings::PlayerSettings;
+pub use state::PlayerState;
 
-use crate::dynamics::{Pusher, WorldSettings};
-use crate::error::{Error, in_range, position};
+use crate::dynamics::{Pusher, World, WorldSettings};
+use crate::error::Error;
+use crate::geometry::{AxisBox, Solid};
 use crate::limits::MAX_SPEED;
-use crate::solids::{Among, Capsule, Solids, Struck};
+use crate::solids::{Among, Capsule, Solids};
 use crate::tolerance::TOUCH;
 use walker::Walker;
-
-/// What a player is asked to do. The default is to stand still.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[must_use]
-pub struct Command {
-    heading: Vec2,
-    sprint: bool,
-    crouch: bool,
-    jump: bool,
-}
-
-impl Command {
-    /// To move along the world's x and z, at full speed for a length of 1. A longer heading is
-    /// shortened to 1; one that is not finite is refused.
-    pub fn moving(heading: Vec2) -> Result<Self, Error> {
-        for part in heading.to_array() {
-            in_range("heading", part, f32::MIN, f32::MAX)?;
-        }
-        Ok(Self { heading: heading.as_dvec2().clamp_length_max(1.0).as_vec2(), ..Self::default() })
-    }
-
-    /// Whether to sprint. A crouching player does not.
-    pub fn sprint(self, sprint: bool) -> Self {
-        Self { sprint, ..self }
-    }
-
-    /// Whether to crouch. A player stands up again only where there is room.
-    pub fn crouch(self, crouch: bool) -> Self {
-        Self { crouch, ..self }
-    }
-
-    /// Whether to jump whenever it is on the ground.
-    pub fn jump(self, jump: bool) -> Self {
-        Self { jump, ..self }
-    }
-}
-
-/// All that carries over from one step of a player to the next.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct PlayerState {
-    feet: Vec3,
-    velocity: Vec3,
-    grounded: bool,
-    crouched: bool,
-    dead: bool,
-    crushed_by: Option<Struck>,
-}
-
-impl PlayerState {
-    /// Alive, upright and at rest. Its first step finds out whether it is on the ground.
-    pub fn new(feet: Vec3) -> Result<Self, Error> {
-        let feet = position("feet", feet)?;
-        Ok(Self {
-            feet,
-            velocity: Vec3::ZERO,
-            grounded: false,
-            crouched: false,
-            dead: false,
-            crushed_by: None,
-        })
-    }
-
-    /// The same, but crouched: for a place with no room to stand.
-    pub fn crouching(feet: Vec3) -> Result<Self, Error> {
-        Ok(Self { crouched: true, ..Self::new(feet)? })
-    }
-
-    /// The lowest point of its capsule. Standing, that is 0.5 mm off the ground.
-    pub fn feet(&self) -> Vec3 {
-        self.feet
-    }
-
-    /// What collisions left of the level velocity that it wanted, and how fast it rises or falls
-    /// through the air.
-    pub fn velocity(&self) -> Vec3 {
-        self.velocity
-    }
-
-    /// Whether it stands on something.
-    pub fn is_grounded(&self) -> bool {
-        self.grounded
-    }
-
-    /// Whether it is crouching.
-    pub fn is_crouched(&self) -> bool {
-        self.crouched
-    }
-
-    /// Whether it is dead.
-    pub fn is_dead(&self) -> bool {
-        self.dead
-    }
-
-    /// A dead player takes no commands and stops no bodies. It still falls and is pushed aside.
-    pub fn set_dead(&mut self, dead: bool) {
-        self.dead = dead;
-    }
-
-    /// What it is stuck in, if the last push-out found no way to free it.
-    pub fn crushed_by(&self) -> Option<Struck> {
-        self.crushed_by
-    }
-}
 
 /// Moves players. It holds only settings, so one serves any number of them.
 #[derive(Clone, Debug)]
@@ -134,6 +41,10 @@ impl Controller {
     pub fn new(settings: PlayerSettings, world: &WorldSettings) -> Result<Self, Error> {
         settings.check()?;
         world.check()?;
+        Ok(Self::unchecked(settings, world))
+    }
+
+    pub(crate) fn unchecked(settings: PlayerSettings, world: &WorldSettings) -> Self {
         let mut controller = Self {
             settings,
             walkable: libm::cos(settings.max_slope.into()) - 1e-6,
@@ -141,7 +52,12 @@ impl Controller {
             gravity: 0.0,
         };
         controller.follow(world);
-        Ok(controller)
+        controller
+    }
+
+    /// What it was made with.
+    pub fn settings(&self) -> &PlayerSettings {
+        &self.settings
     }
 
     pub(crate) fn follow(&mut self, world: &WorldSettings) {
@@ -157,34 +73,71 @@ impl Controller {
         )
     }
 
-    /// One tick: pushes the player out of whatever it is in, then moves it.
+    pub(crate) fn box_round(&self, state: &PlayerState) -> AxisBox {
+        let capsule = self.capsule(state).0;
+        AxisBox { centre: capsule.centre(), half: capsule.core.span() * 0.5 + capsule.radius }
+    }
+
+    /// One tick: pushes the player out of whatever it is in, then moves it. It meets what
+    /// `solids` does, but for sensors and whatever does not meet [players](crate::Filter::PLAYERS).
     #[must_use]
     pub fn step(&self, state: &PlayerState, command: &Command, solids: &Solids<'_>) -> PlayerState {
+        let solids = &solids.for_players();
         let command = if state.dead { Command::default() } else { *command };
         let ducked = PlayerState { crouched: state.crouched || command.crouch, ..*state };
         let mut state = self.push_out(&ducked, solids);
         state.crouched = command.crouch || (state.crouched && !self.has_headroom(&state, solids));
 
-        let start = state.feet.as_dvec3();
+        let (start, rise) = (state.feet.as_dvec3(), f64::from(state.velocity.y));
+        let room = self.room_to_swim(start, solids);
+        state.swimming = room.is_some();
         let mut walker = Walker::new(self, solids, start, state.crouched);
         let stride = self.wanted_velocity(&state, &command).as_dvec3() * self.dt;
         // One that was just placed on the ground is not marked so yet.
-        let grounded = state.grounded || (state.velocity.y == 0.0 && walker.settle_if_touching());
-        let rise = if grounded && !command.jump {
-            state.grounded = walker.walk(stride);
-            0.0
-        } else {
-            let rise =
-                f64::from(if grounded { self.settings.jump_speed } else { state.velocity.y });
-            let after =
-                (rise + self.gravity * self.dt).clamp((-MAX_SPEED).into(), MAX_SPEED.into());
-            let flight = walker.fly(stride, 0.5 * (rise + after) * self.dt);
-            state.grounded = flight.has_landed;
-            if flight.was_stopped { 0.0 } else { after }
+        let grounded = state.is_grounded() || (rise == 0.0 && walker.settle_if_touching());
+        let rise = match room {
+            Some(room) => self.swim(&mut walker, &command, stride, rise, room),
+            None if !grounded => self.fly(&mut walker, stride, rise),
+            None if command.jump => self.fly(&mut walker, stride, self.settings.jump_speed.into()),
+            None => {
+                walker.walk(stride);
+                0.0
+            }
         };
-        state.feet = walker.feet.as_vec3();
-        state.velocity = ((walker.feet - start) / self.dt).with_y(rise).as_vec3();
-        state
+        let has_walked = state.is_grounded() && walker.footing().is_some();
+        let walked = if has_walked { walker.feet - start } else { DVec3::ZERO };
+        PlayerState {
+            feet: walker.feet.as_vec3(),
+            velocity: ((walker.feet - start) / self.dt).with_y(rise).as_vec3(),
+            footing: walker.footing(),
+            camera: self.camera_after(state.camera, &walker, walked),
+            ..state
+        }
+    }
+
+    /// A step through the air. Returns how fast it now rises, given how fast it did.
+    fn fly(&self, walker: &mut Walker, stride: DVec3, rise: f64) -> f64 {
+        let after = (rise + self.gravity * self.dt).clamp((-MAX_SPEED).into(), MAX_SPEED.into());
+        let was_stopped = walker.fly(stride, 0.5 * (rise + after) * self.dt);
+        if was_stopped { 0.0 } else { after }
+    }
+
+    /// Moves a player on the level, as far as the solids let it, and keeps it to the ground.
+    pub(crate) fn shove(&self, state: &mut PlayerState, shove: DVec3, solids: &Solids<'_>) {
+        let solids = solids.for_players();
+        let mut walker = Walker::new(self, &solids, state.feet.as_dvec3(), state.crouched);
+        if state.is_grounded() {
+            walker.walk(shove);
+        } else {
+            walker.slide(shove, true);
+        }
+        (state.feet, state.footing) = (walker.feet.as_vec3(), walker.footing());
+    }
+
+    /// `value` a tick nearer to `target`, which it follows `lag` seconds behind.
+    fn eased(&self, value: f64, target: f64, lag: f64) -> f64 {
+        let left = (value - target) * lag / (lag + self.dt);
+        if left.abs() > TOUCH { target + left } else { target }
     }
 
     fn height(&self, crouched: bool) -> f64 {
@@ -197,7 +150,9 @@ impl Controller {
     }
 
     fn wanted_velocity(&self, state: &PlayerState, command: &Command) -> Vec3 {
-        let speed = if state.crouched {
+        let speed = if state.swimming {
+            self.settings.swim_speed
+        } else if state.crouched {
             self.settings.crouch_speed
         } else if command.sprint {
             self.settings.sprint_speed
@@ -213,11 +168,13 @@ impl Controller {
         index: u32,
         state: &PlayerState,
         command: &Command,
+        world: &World,
     ) -> Option<Pusher> {
+        let wanted = self.wanted_velocity(state, command);
         (!state.dead).then(|| Pusher {
             index,
             capsule: self.capsule(state).0,
-            velocity: self.wanted_velocity(state, command),
+            velocity: state.carried_push(world).map_or(wanted, |carried| wanted + carried),
             force: self.settings.push_force,
         })
     }

@@ -15,7 +15,7 @@ impl Controller {
     /// map must never be traded against it.
     #[must_use]
     pub fn push_out(&self, state: &PlayerState, solids: &Solids<'_>) -> PlayerState {
-        let mut state = *state;
+        let (mut state, solids) = (*state, &solids.for_players());
         state.crushed_by = self.leave_map(&mut state, solids);
         match solids.escape(&self.capsule(&state)) {
             Escape::Clear => {}

@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::{Controller, level};
 use crate::geometry::sweep::Inside;
 use crate::math::{across, direction, max, min};
-use crate::solids::{Capsule, Solids};
+use crate::solids::{Capsule, Solids, Struck};
 use crate::tolerance::{ARRIVED, SKIN, TOUCH};
 
 /// The most surfaces that one move slides along. What is left of it after that is dropped.
@@ -14,24 +14,29 @@ const SLIDES: u32 = 6;
 #[derive(Clone, Copy)]
 pub struct Walker<'a> {
     pub feet: DVec3,
+    pub height: f64,
+    /// What its last move left it standing on.
+    ground: Option<Stop>,
     controller: &'a Controller,
     solids: &'a Solids<'a>,
-    height: f64,
 }
 
 /// What ended a move.
+#[derive(Clone, Copy)]
 struct Stop {
     /// The share of the move that is left.
     left: f64,
     normal: DVec3,
     face_normal: DVec3,
     point: DVec3,
+    struck: Struck,
 }
 
-pub struct Flight {
-    pub has_landed: bool,
-    /// By the ground or by a ceiling.
-    pub was_stopped: bool,
+impl Stop {
+    /// On an edge it is the face that counts, so a stair's nose can be stood on.
+    fn standing_normal(&self) -> DVec3 {
+        if self.face_normal.y > self.normal.y { self.face_normal } else { self.normal }
+    }
 }
 
 impl<'a> Walker<'a> {
@@ -41,7 +46,23 @@ impl<'a> Walker<'a> {
         feet: DVec3,
         crouched: bool,
     ) -> Self {
-        Self { feet, controller, solids, height: controller.height(crouched) }
+        Self { feet, controller, solids, height: controller.height(crouched), ground: None }
+    }
+
+    pub fn footing(&self) -> Option<Struck> {
+        self.ground.map(|stop| stop.struck)
+    }
+
+    /// How the ground underfoot rises for each metre along x and z.
+    pub fn gradient(&self) -> DVec3 {
+        let normal = self.ground.filter(|stop| self.is_ground(stop)).map(|it| it.standing_normal());
+        normal.map_or(DVec3::ZERO, |normal| -level(normal) / normal.y)
+    }
+
+    /// How much of `rise` there is no room for overhead.
+    pub fn lack_of_headroom(mut self, rise: f64) -> f64 {
+        let ceiling = if rise > TOUCH { self.advance(DVec3::Y * rise) } else { None };
+        ceiling.map_or(0.0, |stop| rise * stop.left)
     }
 
     /// Moves by `motion`, or to a skin short of the first thing in the way.
@@ -63,12 +84,12 @@ impl<'a> Walker<'a> {
             normal: found.gap.normal,
             face_normal: surface.face_normal,
             point: surface.point,
+            struck: self.solids.struck(found.part),
         })
     }
 
-    /// On an edge it is the face that counts, so a stair's nose can be stood on.
     fn is_ground(&self, stop: &Stop) -> bool {
-        max(stop.normal.y, stop.face_normal.y) >= self.controller.walkable
+        stop.standing_normal().y >= self.controller.walkable
     }
 
     /// Goes down onto ground that is within `reach`. If there is none, it does not move.
@@ -77,7 +98,7 @@ impl<'a> Walker<'a> {
         let ground = lowered
             .advance(DVec3::NEG_Y * (reach + 2.0 * SKIN))
             .filter(|stop| self.is_ground(stop))?;
-        *self = lowered;
+        *self = Self { ground: Some(ground), ..lowered };
         Some(ground)
     }
 
@@ -85,8 +106,9 @@ impl<'a> Walker<'a> {
         self.settle(SKIN).is_some()
     }
 
-    /// Makes a level `stride` over the ground. Returns whether it ends on the ground.
-    pub fn walk(&mut self, stride: DVec3) -> bool {
+    /// Makes a level `stride`, up any step in its way. Returns whether it took one.
+    pub fn stride(&mut self, stride: DVec3) -> bool {
+        self.ground = None;
         let start = *self;
         let was_blocked = self.slide(stride, true);
         if was_blocked
@@ -94,11 +116,18 @@ impl<'a> Walker<'a> {
             && (stepped.feet - self.feet).dot(stride) > TOUCH * stride.length()
         {
             *self = stepped;
-            return true;
+        }
+        self.ground.is_some()
+    }
+
+    /// Makes a level `stride`, and keeps to the ground.
+    pub fn walk(&mut self, stride: DVec3) {
+        if self.stride(stride) {
+            return;
         }
         // Far enough for a stair, or for the steepest slope down at this speed.
         let steepest = (1.0 / (self.controller.walkable * self.controller.walkable) - 1.0).sqrt();
-        self.settle(max(self.step_height(), stride.length() * steepest)).is_some()
+        self.settle(max(self.step_height(), stride.length() * steepest));
     }
 
     fn step_height(&self) -> f64 {
@@ -113,7 +142,7 @@ impl<'a> Walker<'a> {
             let mut walker = raised;
             walker.slide(stride, false);
             let stop = walker.advance(DVec3::Y * (self.feet.y - walker.feet.y - 2.0 * SKIN))?;
-            Some((walker, stop))
+            Some((Self { ground: Some(stop), ..walker }, stop))
         };
         let footing = { self }.settle(SKIN);
         let is_a_step = |stop: &Stop| {
@@ -142,12 +171,7 @@ impl<'a> Walker<'a> {
 
     /// How high `point` is over the ground. On a slope or a stair's nose, that is not at the feet.
     fn rise_to(&self, point: DVec3, footing: Option<&Stop>) -> f64 {
-        let plane = footing.map(|stop| {
-            (
-                stop.point,
-                if stop.face_normal.y > stop.normal.y { stop.face_normal } else { stop.normal },
-            )
-        });
+        let plane = footing.map(|stop| (stop.point, stop.standing_normal()));
         let over_plane =
             plane.map_or(f64::MAX, |(origin, normal)| (point - origin).dot(normal) / normal.y);
         min(point.y - self.feet.y, over_plane)
@@ -155,7 +179,7 @@ impl<'a> Walker<'a> {
 
     /// Makes a level move, along walls and, if it `climbs`, up walkable slopes. Returns whether it
     /// met a wall. A slope too steep to walk is a wall: it turns the move but never lifts it.
-    fn slide(&mut self, stride: DVec3, climbs: bool) -> bool {
+    pub fn slide(&mut self, stride: DVec3, climbs: bool) -> bool {
         let (mut rest, mut gradient) = (stride, DVec3::ZERO);
         let mut last_wall: Option<DVec3> = None;
         for _ in 0..SLIDES {
@@ -181,39 +205,51 @@ impl<'a> Walker<'a> {
         last_wall.is_some()
     }
 
-    /// Makes a level `stride` and then a `rise`, which is negative in a fall.
-    pub fn fly(&mut self, stride: DVec3, rise: f64) -> Flight {
+    /// Makes a level `stride` and then a `rise`, which is negative in a fall. Returns whether the
+    /// ground or a ceiling stopped it.
+    pub fn fly(&mut self, stride: DVec3, rise: f64) -> bool {
+        self.ground = None;
         self.slide(stride, true);
         if rise >= 0.0 {
-            return Flight {
-                has_landed: false,
-                was_stopped: self.advance(DVec3::Y * rise).is_some(),
-            };
+            return self.advance(DVec3::Y * rise).is_some();
         }
-        let has_landed = self.fall(DVec3::Y * rise);
-        Flight { has_landed, was_stopped: has_landed }
+        self.ground = self.fall(DVec3::Y * rise);
+        self.ground.is_some()
     }
 
-    /// Slides down whatever is too steep to stand on. Wedged between such slopes, it has landed.
-    fn fall(&mut self, mut rest: DVec3) -> bool {
-        let mut last_slope: Option<DVec3> = None;
+    /// Slides down whatever is too steep to stand on, and returns what it lands on. Wedged between
+    /// such slopes, it has landed.
+    fn fall(&mut self, mut rest: DVec3) -> Option<Stop> {
+        let mut last_slope = None;
         for _ in 0..SLIDES {
             let Some(stop) = self.advance(rest) else {
-                return self.settle_if_touching();
+                return self.settle(SKIN);
             };
-            if self.is_ground(&stop) {
-                return true;
-            }
-            rest = across(rest * stop.left, stop.normal);
-            if let Some(last) = last_slope.replace(stop.normal).filter(|&last| rest.dot(last) < 0.0)
-            {
-                let crease = direction(last.cross(stop.normal)).unwrap_or(DVec3::ZERO);
-                rest = crease * rest.dot(crease);
-            }
-            if rest.y >= -ARRIVED {
-                return true;
+            rest = deflected(rest * stop.left, stop.normal, last_slope.replace(stop.normal));
+            if self.is_ground(&stop) || rest.y >= -ARRIVED {
+                return Some(stop);
             }
         }
-        false
+        None
     }
+
+    /// Makes any `motion`, along whatever it meets. Returns the part that nothing opposed.
+    pub fn drift(&mut self, mut motion: DVec3) -> DVec3 {
+        let (mut left, mut last) = (1.0, None);
+        for _ in 0..SLIDES {
+            let Some(stop) = self.advance(motion * left) else { break };
+            left *= stop.left;
+            motion = deflected(motion, stop.normal, last.replace(stop.normal));
+        }
+        motion
+    }
+}
+
+/// `motion` along the surface with `normal`, or along its crease with the one met before.
+fn deflected(motion: DVec3, normal: DVec3, last: Option<DVec3>) -> DVec3 {
+    let along = across(motion, normal);
+    last.filter(|&last| along.dot(last) < 0.0).map_or(along, |last| {
+        let crease = direction(last.cross(normal)).unwrap_or(DVec3::ZERO);
+        crease * along.dot(crease)
+    })
 }

@@ -1,15 +1,16 @@
 //! A world with players and movers in it, and the order of a tick.
 
 mod movers;
+mod saved;
+mod tick;
 mod touches;
 
 use glam::Vec3;
 
 pub use touches::{Actor, Touch, Touches};
 
-use crate::dynamics::{Pusher, World};
+use crate::dynamics::World;
 use crate::error::Error;
-use crate::geometry::{AxisBox, Solid};
 use crate::limits::MAX_PLAYERS;
 use crate::movers::Movers;
 use crate::player::{Command, Controller, PlayerSettings, PlayerState};
@@ -20,6 +21,21 @@ use crate::slots::{Key, Slots};
 pub struct PlayerId(Key);
 
 impl PlayerId {
+    /// Its place on the server. Players are numbered from 0, and a removed one's place is used again.
+    pub fn index(self) -> u32 {
+        self.0.index
+    }
+
+    /// As a number, for sending to a server that was restored from this one's snapshot.
+    pub fn to_bits(self) -> u64 {
+        self.0.to_bits()
+    }
+
+    /// The handle that gave `bits`. Any other number is a stale handle, or another player's.
+    pub fn from_bits(bits: u64) -> Self {
+        Self(Key::from_bits(bits))
+    }
+
     fn stale(self) -> Error {
         Error::StaleHandle { what: "player", index: self.0.index }
     }
@@ -31,8 +47,7 @@ struct Player {
     command: Command,
 }
 
-/// A world and its players. Players pass through each other. A clone carries on exactly as the
-/// original does.
+/// A world with players and movers. A clone carries on exactly as the original does.
 #[derive(Clone, Debug)]
 pub struct Server {
     world: World,
@@ -40,8 +55,7 @@ pub struct Server {
     players: Slots<Player>,
     movers: Movers,
     separates: bool,
-    /// Memory that a tick reuses.
-    pushers: Vec<Pusher>,
+    scratch: tick::Scratch,
 }
 
 impl Server {
@@ -54,7 +68,7 @@ impl Server {
             players: Slots::default(),
             movers: Movers::default(),
             separates: true,
-            pushers: Vec::new(),
+            scratch: tick::Scratch::default(),
         })
     }
 
@@ -66,6 +80,11 @@ impl Server {
     /// For changing bodies between ticks.
     pub fn world_mut(&mut self) -> &mut World {
         &mut self.world
+    }
+
+    /// What moves the players. A client can predict one player with it alone.
+    pub fn controller(&self) -> &Controller {
+        &self.controller
     }
 
     /// Adds a player, who stands still until given a command.
@@ -94,11 +113,6 @@ impl Server {
         self.players.iter().map(|(key, player)| (PlayerId(key), &player.state))
     }
 
-    fn player_box(&self, id: PlayerId) -> AxisBox {
-        let capsule = self.controller.capsule(&self.players[id.0.index].state).0;
-        AxisBox { centre: capsule.centre(), half: capsule.core.span() * 0.5 + capsule.radius }
-    }
-
     /// For killing a player, or replacing its state to move it elsewhere.
     pub fn player_mut(&mut self, id: PlayerId) -> Result<&mut PlayerState, Error> {
         Ok(&mut self.players.get_mut(id.0).ok_or_else(|| id.stale())?.state)
@@ -108,35 +122,5 @@ impl Server {
     pub fn set_command(&mut self, id: PlayerId, command: Command) -> Result<(), Error> {
         self.players.get_mut(id.0).ok_or_else(|| id.stale())?.command = command;
         Ok(())
-    }
-
-    /// Moves the players, then the bodies, which the players push; then frees the players from any
-    /// body that has moved into them.
-    pub fn tick(&mut self) {
-        self.tick_with(World::step_pushed);
-    }
-
-    fn separate(&mut self) {
-        if self.separates {
-            self.movers.separate(&self.world.solids(), &[], |_, shove| shove);
-        }
-    }
-
-    pub(crate) fn tick_with(&mut self, step_bodies: impl FnOnce(&mut World, &[Pusher])) {
-        self.controller.follow(self.world.settings());
-        self.pushers.clear();
-        let solids = self.world.solids();
-        for (index, Player { state, command }) in self.players.iter_mut() {
-            *state = self.controller.step(state, command, &solids);
-            self.pushers.extend(self.controller.pusher(index, state, command));
-        }
-        self.movers.step(&solids, self.world.settings());
-        self.separate();
-        self.movers.pin_riders();
-        step_bodies(&mut self.world, &self.pushers);
-        let solids = self.world.solids();
-        for (_, Player { state, .. }) in self.players.iter_mut() {
-            *state = self.controller.push_out(state, &solids);
-        }
     }
 }

@@ -89,8 +89,9 @@ impl Server {
             let party = Actor::Mover(self.movers.leader(id, mover));
             Entry::new(Actor::Mover(id), party, mover.shape(), mover.trail())
         }));
-        entries.extend(living.map(|(id, _)| {
-            Entry::new(Actor::Player(id), Actor::Player(id), self.player_box(id), DVec3::ZERO)
+        entries.extend(living.map(|(id, state)| {
+            let shape = self.controller.box_round(state);
+            Entry::new(Actor::Player(id), Actor::Player(id), shape, DVec3::ZERO)
         }));
         // Not the crowd's grid, which one wide sensor or fast shot would turn into a single cell.
         entries

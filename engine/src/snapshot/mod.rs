@@ -12,6 +12,8 @@ pub(crate) use bytes::{Reader, Writer};
 const MAGIC: [u8; 4] = *b"FRKN";
 /// The version that is written, and the newest that is read.
 const VERSION: u32 = 1;
+/// Metres. Rounding stops a falling thing long before it gets this far.
+pub(crate) const FARTHEST: f32 = 1e12;
 
 /// Why bytes were refused as a snapshot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

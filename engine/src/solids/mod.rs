@@ -3,8 +3,10 @@
 mod boxes;
 mod escape;
 mod piece;
+mod saved;
 mod search;
 mod surface;
+mod water;
 
 use glam::{DVec3, Vec3};
 
@@ -155,6 +157,12 @@ impl<'a> Solids<'a> {
     #[must_use]
     pub fn with_sensors(self) -> Self {
         Self { finds_sensors: true, ..self }
+    }
+
+    /// The view as a player has it.
+    pub(crate) fn for_players(self) -> Self {
+        let filter = Filter::new(Filter::PLAYERS, self.filter.meets());
+        Self { filter, finds_sensors: false, ..self }
     }
 
     /// The first thing on the line from `origin` to `origin + motion`.

@@ -14,6 +14,7 @@ mod player;
 mod read;
 #[cfg(test)]
 mod tests;
+mod water;
 mod write;
 
 use glam::{DVec3, Vec3};
@@ -26,6 +27,7 @@ pub use hull::HullPoints;
 pub use map::{MapForm, MapPiece, Mesh};
 pub use mover::{Mover, MoverKind, Seat};
 pub use player::{Command, Player, TimedCommand};
+pub use water::Water;
 
 /// The version of the file format that is written, and the newest that is read.
 pub const FORMAT: u32 = 1;
@@ -51,8 +53,17 @@ pub struct Scene {
     pub gravity: Vec3,
     /// Whether bodies at rest may fall asleep.
     pub sleep: bool,
+    /// Whether players are carried by the bodies that they stand on.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub rides: bool,
+    /// With one, players are parted from walking movers and from each other.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub player_push_mass: Option<f32>,
     /// The static triangles.
     pub map: Vec<MapPiece>,
+    /// What players swim in.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub water: Vec<Water>,
     /// The rigid bodies.
     pub bodies: Vec<Body>,
     /// The players.
@@ -90,7 +101,10 @@ impl Scene {
             rate: 60,
             gravity: Vec3::new(0.0, -9.81, 0.0),
             sleep: true,
+            rides: false,
+            player_push_mass: None,
             map: Vec::new(),
+            water: Vec::new(),
             bodies: Vec::new(),
             players: Vec::new(),
             movers: Vec::new(),
@@ -115,6 +129,19 @@ impl Scene {
     #[must_use]
     pub fn sleep(self, sleep: bool) -> Self {
         Self { sleep, ..self }
+    }
+
+    /// Sets whether players ride.
+    #[must_use]
+    pub fn rides(self, rides: bool) -> Self {
+        Self { rides, ..self }
+    }
+
+    /// Adds a box of water.
+    #[must_use]
+    pub fn with_water(mut self, water: Water) -> Self {
+        self.water.push(water);
+        self
     }
 
     /// Adds a piece of map.

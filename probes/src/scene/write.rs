@@ -3,7 +3,8 @@
 use std::fmt::{self, Debug, Display, Formatter};
 
 use super::{
-    Action, Body, Check, FORMAT, MapForm, MapPiece, Mesh, Mover, Player, Scene, Shape, TimedCommand,
+    Action, Body, Check, FORMAT, MapForm, MapPiece, Mesh, Mover, Player, Scene, Shape,
+    TimedCommand, Water,
 };
 
 impl Scene {
@@ -18,11 +19,31 @@ struct File<'a>(&'a Scene);
 
 impl Display for File<'_> {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        let Scene { ticks, rate, gravity, sleep, map, bodies, players, movers, events, checks } =
-            self.0;
+        let Scene {
+            ticks,
+            rate,
+            gravity,
+            sleep,
+            rides,
+            player_push_mass,
+            map,
+            water,
+            bodies,
+            players,
+            movers,
+            events,
+            checks,
+        } = self.0;
         writeln!(out, "format = {FORMAT}\nticks = {ticks}\nrate = {rate}")?;
         writeln!(out, "gravity = {}\nsleep = {sleep}", List(gravity.to_array()))?;
+        if *rides {
+            writeln!(out, "rides = true")?;
+        }
+        if let Some(mass) = player_push_mass {
+            writeln!(out, "player_push_mass = {}", Number(mass))?;
+        }
         map.iter().try_for_each(|piece| write_piece(out, piece))?;
+        water.iter().try_for_each(|water| write_water(out, water))?;
         bodies.iter().try_for_each(|body| write_body(out, body))?;
         players.iter().try_for_each(|player| write_player(out, player))?;
         movers.iter().try_for_each(|mover| write_mover(out, mover))?;
@@ -69,6 +90,11 @@ fn write_mesh(out: &mut Formatter<'_>, mesh: &Mesh) -> fmt::Result {
         writeln!(out, "  {triangle:?},")?;
     }
     writeln!(out, "]")
+}
+
+fn write_water(out: &mut Formatter<'_>, water: &Water) -> fmt::Result {
+    writeln!(out, "\n[[water]]\nsize = {}", List(water.size.to_array()))?;
+    writeln!(out, "position = {}", List(water.position.to_array()))
 }
 
 fn write_body(out: &mut Formatter<'_>, body: &Body) -> fmt::Result {

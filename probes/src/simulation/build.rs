@@ -2,7 +2,7 @@
 
 use firkin_engine::{
     BodyDef, BodyKind, Command, Error, MapBuilder, Material, MoverDef, MoverKind, PlayerId,
-    PlayerState, Server, Shape, World, WorldSettings,
+    PlayerSettings, PlayerState, Server, Shape, World, WorldSettings,
 };
 
 use crate::scene::{self, Scene};
@@ -18,6 +18,9 @@ pub fn world(scene: &Scene) -> Result<World, Error> {
             let mesh = piece.mesh();
             map.add_mesh(&mesh.vertices, &mesh.triangles, material)?;
         }
+    }
+    for water in &scene.water {
+        map.add_water(water.position, water.size)?;
     }
     let mut world = World::new(map.build(), settings(scene))?;
     for body in &scene.bodies {
@@ -38,6 +41,13 @@ fn settings(scene: &Scene) -> WorldSettings {
     if scene.sleep != plain.sleep {
         settings.sleep = scene.sleep;
     }
+    settings
+}
+
+pub fn player_settings(scene: &Scene) -> PlayerSettings {
+    let mut settings = PlayerSettings::default();
+    settings.rides |= scene.rides;
+    settings.push_mass = scene.player_push_mass.or(settings.push_mass);
     settings
 }
 

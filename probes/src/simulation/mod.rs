@@ -4,7 +4,7 @@ mod build;
 mod depths;
 mod sample;
 
-use firkin_engine::{BodyId, Error, MoverId, PlayerId, PlayerSettings, Server};
+use firkin_engine::{BodyId, Error, MoverId, PlayerId, Server};
 use glam::{Quat, Vec3};
 
 pub use build::{body_def, world};
@@ -48,7 +48,7 @@ pub fn numbers(scene: &Scene) -> std::collections::BTreeMap<&str, usize> {
 
 impl<'a> Simulation<'a> {
     pub fn new(scene: &'a Scene) -> Result<Self, Error> {
-        let mut server = Server::new(world(scene)?, PlayerSettings::default())?;
+        let mut server = Server::new(world(scene)?, build::player_settings(scene))?;
         let mut handles: Vec<_> =
             server.world().bodies().map(|(id, _)| Some(Handle::Body(id))).collect();
         for player in &scene.players {

@@ -26,7 +26,12 @@ pub struct Sample {
     /// The same, but for overlaps within a crowd.
     pub in_solids: f64,
     pub crouched: bool,
+    pub swimming: bool,
     pub crushed: bool,
+    /// The height of a player's camera, the lift that it is owed, and the tick's climb.
+    pub eye: f32,
+    pub lift: f32,
+    pub climb: f32,
 }
 
 impl Sample {
@@ -47,6 +52,10 @@ impl Sample {
             velocity: state.velocity(),
             grounded: state.is_grounded(),
             crouched: state.is_crouched(),
+            swimming: state.is_swimming(),
+            eye: state.eye().y,
+            lift: state.lift(),
+            climb: state.climb(),
             crushed: state.crushed_by().is_some(),
             ..Self::default()
         }

@@ -41,6 +41,7 @@ impl Case {
                 *movement = Vec2::new(heading.x as f32, heading.z as f32);
             }
         }
+        scene.water.iter_mut().for_each(|water| vector(&mut water.position));
         for mover in &mut scene.movers {
             [&mut mover.position, &mut mover.velocity].into_iter().for_each(vector);
         }

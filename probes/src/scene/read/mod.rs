@@ -7,6 +7,7 @@ mod node;
 mod quantities;
 mod script;
 mod text;
+mod water;
 
 use std::path::Path;
 
@@ -20,10 +21,11 @@ use super::{FORMAT, Fault, Scene, SceneError, limits};
 type Result<T> = std::result::Result<T, SceneError>;
 
 /// The keys of the whole scene that hold a value rather than tables.
-const SETTINGS: [&str; 5] = ["format", "ticks", "rate", "gravity", "sleep"];
-const SECTIONS: [&str; 6] = ["map", "body", "player", "mover", "event", "check"];
+const SETTINGS: [&str; 7] =
+    ["format", "ticks", "rate", "gravity", "sleep", "rides", "player_push_mass"];
+const SECTIONS: [&str; 7] = ["map", "water", "body", "player", "mover", "event", "check"];
 /// Part of the format, but not of this version.
-const NOT_SIMULATED: [&str; 2] = ["world", "water"];
+const NOT_SIMULATED: [&str; 1] = ["world"];
 
 impl Scene {
     /// Reads a scene file: UTF-8, or UTF-16 with a byte-order mark.
@@ -61,7 +63,11 @@ fn read_scene(top: &Table<'_>) -> Result<Scene> {
     top.set(&mut scene.rate, "rate", |node| node.whole(limits::RATE))?;
     top.set(&mut scene.gravity, "gravity", |node| node.vector(limits::MAX_GRAVITY, "m/s²"))?;
     top.set(&mut scene.sleep, "sleep", Node::flag)?;
+    top.set(&mut scene.rides, "rides", Node::flag)?;
+    scene.player_push_mass =
+        top.read("player_push_mass", |node| node.number(limits::PUSH_MASS, ""))?;
     scene.map = map::read_map(&top.tables("map")?)?;
+    scene.water = water::read_water(&top.tables("water")?)?;
 
     let mut cast = Cast::default();
     scene.bodies = cast.read_bodies(&top.tables("body")?)?;

@@ -48,12 +48,24 @@ fn faults_in_the_settings_are_refused() {
 }
 
 #[test]
+fn bad_water_and_a_bad_push_mass_are_refused() {
+    assert_refused(
+        "ticks = 1\n",
+        &[
+            ("[[water]] #!\nposition = [0, 0, 0]", "size"),
+            ("[[water]]\nsize = [1, 0, 1] #!", "out of range"),
+            ("player_push_mass = -1 #!", "out of range"),
+            ("[[mover]]\nsize = [1, 1, 1]\npush_mass = nan #!", "push_mass"),
+        ],
+    );
+}
+
+#[test]
 fn what_is_not_simulated_yet_is_refused_as_such() {
     assert_refused(
         "ticks = 1\n",
         &[
             ("world = 'a.world' #!", "does not simulate `world`"),
-            ("[[water]] #!\nsize = [1, 1, 1]", "does not simulate `water`"),
             ("[[body]]\nhull = { points = [] } #!", "the hull is flat"),
         ],
     );

@@ -7,7 +7,7 @@ use quickcheck::{Arbitrary, Gen, QuickCheck};
 
 use crate::scene::{
     Body, BodyKind, Check, Column, Command, MapForm, MapPiece, Mover, MoverKind, Player, Scene,
-    Shape, limits,
+    Shape, Water, limits,
 };
 
 /// Any bits within the range, its ends and both zeros included.
@@ -132,11 +132,15 @@ impl Arbitrary for AnyScene {
         let mut scene = Scene::new(100 + below(source, 1_000))
             .rate(10 + below(source, 991))
             .gravity(vector(source, -500.0..=500.0).as_dvec3())
-            .sleep(bool::arbitrary(source));
+            .sleep(bool::arbitrary(source))
+            .rides(bool::arbitrary(source));
+        scene.player_push_mass = bool::arbitrary(source).then(|| float(source, limits::PUSH_MASS));
         for index in 0..below(source, 4) {
             let (body, player) = (body(source, 2 * index), player(source, 2 * index + 1));
             let mover = mover(source, 100 + index, scene.movers.last());
+            let (size, position) = (vector(source, limits::MAP_SIZE), vector(source, -99.0..=99.0));
             scene = scene
+                .with_water(Water { size, position })
                 .with_mover(mover)
                 .with_map(piece(source))
                 .with_check(check(source, &body.name))
