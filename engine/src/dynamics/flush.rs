@@ -10,7 +10,7 @@ use super::Bodies;
 use crate::contact::{Manifolds, Point, Source};
 use crate::geometry::{Convex, Solid};
 use crate::map::Map;
-use crate::math::{across, direction, max, rounding};
+use crate::math::{across, direction, max, min, rounding};
 use crate::tolerance::{FLUSH, FORESIGHT, TOUCH};
 
 /// Radians. The way that a normal leans by less than this says little of where its edge is.
@@ -44,7 +44,8 @@ pub fn drop_hidden_points(
     out.drop_pending(|(normal, support): (DVec3, &Point), (theirs, point): (DVec3, &Point)| {
         // Heights are taken from the support, so the rounding of its normal does not grow with distance.
         let rest = shape.centre() + support.arm.as_dvec3() - normal * f64::from(support.separation);
-        let beyond = |way: DVec3| reach_of(point.source, way) - rest.dot(way);
+        // A corner that is about to land on a face is a support before it is over it.
+        let beyond = |way: DVec3| reach_of(point.source, way) - min(rest.dot(way), reach_of(support.source, way));
         let is_in_front =
             || normal.dot(shape.centre() - rest) - shape.extent(-normal) >= -FORESIGHT;
         // An edge of the supporting surface itself leans away from the support, never towards it.
