@@ -49,6 +49,8 @@ impl Anchor {
 #[derive(Clone, Copy, Debug, Default)]
 pub enum Source {
     Face(u32),
+    /// One that the point will come over during the tick.
+    FaceAhead(u32),
     /// By its face, and its place in that.
     Edge(u32, u8),
     Body(u32),
@@ -133,7 +135,11 @@ impl Manifolds {
         };
         match self.pending.iter_mut().find(|(theirs, other)| *theirs == patch && is_twin(other)) {
             Some((_, twin)) if point.separation < twin.separation - ARRIVED as f32 => *twin = point,
-            Some(_) => {}
+            Some((_, twin)) => {
+                if let (Source::FaceAhead(_), Source::Face(_)) = (twin.source, point.source) {
+                    twin.source = point.source;
+                }
+            }
             None => self.pending.push((patch, point)),
         }
     }

@@ -48,8 +48,7 @@ pub fn against_map(
         }
         let material = material.against(face.material);
         if highest > 0.0 {
-            out.source = Source::Face(index);
-            body.on_face(face, &triangle, material, out);
+            body.on_face(index, &triangle, material, out);
         }
         for place in 0..3 {
             let Some(wedge) = Wedge::owned_by(map, index, place.into()) else { continue };
@@ -79,8 +78,8 @@ impl Body<'_> {
         [centre - below, centre + above]
     }
 
-    fn on_face(&self, face: &Face, triangle: &Triangle, material: Material, out: &mut Manifolds) {
-        let normal = triangle.normal;
+    fn on_face(&self, index: u32, triangle: &Triangle, material: Material, out: &mut Manifolds) {
+        let (face, normal) = (self.map.face(index), triangle.normal);
         let prism = Prism::over(face, triangle);
         let mut hold = |shape: &Convex, corner: DVec3, keep: Keep| {
             let height = triangle.height(corner);
@@ -89,6 +88,11 @@ impl Body<'_> {
                 && self.lands_in(&prism, corner, height, normal)
                 && self.is_held_by(face, triangle, corner, height)
             {
+                out.source = if prism.holds(corner) {
+                    Source::Face(index)
+                } else {
+                    Source::FaceAhead(index)
+                };
                 out.add(normal, material, Point::over_plane(shape, corner, normal, height));
             }
         };
@@ -119,7 +123,8 @@ impl Body<'_> {
         // Just inside a convex edge, the nearer face has it: a crate on a block is not pushed sideways.
         let is_nearer = |edge: &Edge| match *edge {
             Edge::Convex { neighbour } => {
-                self.map.triangle(self.map.face(neighbour)).height(corner) > height + OVERHANG
+                let other = self.map.triangle(self.map.face(neighbour));
+                other.height(corner) > height + OVERHANG && !self.is_covered(&other, corner)
             }
             _ => false,
         };
@@ -131,7 +136,19 @@ impl Body<'_> {
         let enters = |other: Triangle| {
             other.normal.dot(triangle.normal) < -SAME_SURFACE && other.pierced_by(&path).is_some()
         };
-        triangle.height(path.start) >= 0.0 || !self.nearby_triangles().any(enters)
+        triangle.height(path.start) >= 0.0
+            || !(self.nearby_triangles().any(enters) || self.is_covered(triangle, corner))
+    }
+
+    /// Whether a face that the body is mostly behind lies against another at `corner`, as a block's
+    /// underside does against the floor. There is no way out through it.
+    fn is_covered(&self, face: &Triangle, corner: DVec3) -> bool {
+        let through =
+            Segment::about(corner - face.normal * face.height(corner), face.normal * SHALLOW);
+        let covers = |other: Triangle| {
+            other.normal.dot(face.normal) < -SAME_SURFACE && other.pierced_by(&through).is_some()
+        };
+        face.height(self.shape.centre()) < 0.0 && self.nearby_triangles().any(covers)
     }
 
     fn nearby_triangles(&self) -> impl Iterator<Item = Triangle> {

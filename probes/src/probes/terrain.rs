@@ -5,6 +5,7 @@ use glam::DVec3;
 
 use super::kit::*;
 use super::sweeps::{Sweep, gap_to, record_hit, triangles, true_touch};
+use crate::oracle::Solid;
 use crate::oracle::greatest;
 use crate::scene::{Body, Command, MapForm, MapPiece, Scene};
 
@@ -138,7 +139,7 @@ fn sunk_bodies() -> Probe {
         "A body made part way into the ground, even past its centre, or up to 30% of its height through a thin slab, comes out on top and is not flung",
         |draw| {
             let body = Body::new("body", draw.shape(draw.index() as usize % KINDS, 0.15, 0.6)).turned(draw.rotation());
-            let height = 2.0 * solid(&body).extent(DVec3::Y);
+            let height = solid(&body).extent(DVec3::Y) + solid(&body).extent(DVec3::NEG_Y);
             let (floor, share) = match draw.chance(0.5) {
                 true => (MapPiece::ground(16.0, draw.pick(&[0.5, 2.0])), draw.range(0.02, 0.9)),
                 false => (block(xyz(-8.0, -draw.scale(0.01, 0.5), -8.0), xyz(8.0, 0.0, 8.0)), draw.range(0.02, 0.3)),
@@ -148,14 +149,16 @@ fn sunk_bodies() -> Probe {
         },
         |run, (), record| {
             record.figure("depth_at_end", run.end("body").sample.depth);
-            record.figure("height_at_end", run.end("body").position.y);
+            let (end, shape) = (run.end("body").sample, &run.scene.bodies[0].shape);
+            let lowest = Solid::of_shape(shape, end.position, end.rotation).support(DVec3::NEG_Y);
+            record.figure("lowest_at_end", lowest.y);
             record.figure("speed", run.most("body", |moment| moment.velocity.length()));
         },
     )
     .cases(12, 96, 6_000)
     .rules(&["overlap-recovery"])
     .figure(metres("depth_at_end").at_most(0.001))
-    .figure(metres("height_at_end").at_least(0.149))
+    .figure(metres("lowest_at_end").at_least(-0.001))
     .figure(speed("speed").at_most(5.0))
     .build()
 }
