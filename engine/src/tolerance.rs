@@ -107,7 +107,7 @@ pub const STATIC_SWEEPS: u32 = 16;
 pub const PAIR_SWEEPS: u32 = 2;
 /// Metres a second. A body whose speed a contact changes by more has its contacts solved again: in
 /// a small island, and in a large one. Larger, and a heavy load trembles; smaller costs time.
-pub const STIRRED: [f32; 2] = [1e-4, 1e-3];
+pub const STIRRED: [f32; 2] = [3e-5, 1e-3];
 /// Most rounds in one pass, for the largest islands and for the smallest.
 pub const ROUNDS: [u32; 2] = [8, 128];
 /// Most pairs that an island has solved in one pass, counting each round. Fewer, and a blow sinks
