@@ -29,11 +29,13 @@ fn vector(limit: f32) -> impl Strategy<Value = Vec3> {
 
 fn body() -> impl Strategy<Value = BodyDef> {
     let half = || size(MIN_HALF_SIZE, MAX_HALF_SIZE);
-    let shape = (0..4, half(), half(), half()).prop_map(|(kind, a, b, c)| match kind {
+    let shape = (0..5, half(), half(), half()).prop_map(|(kind, a, b, c)| match kind {
         0 => Shape::sphere(a),
         1 => Shape::capsule(a, b),
         2 => Shape::cuboid(Vec3::new(a, b, c) * 2.0),
-        _ => Shape::cylinder(a, b),
+        3 => Shape::cylinder(a, b),
+        // Some of these are too thin to be hulls.
+        _ => Shape::hull(&[Vec3::ZERO, Vec3::X * a, Vec3::Y * b, Vec3::Z * c]).or(Shape::sphere(a)),
     });
     let pose = (vector(MAX_COORDINATE), vector(10.0));
     let motion = (vector(MAX_SPEED / 2.0), vector(MAX_SPIN / 2.0));

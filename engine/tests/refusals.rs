@@ -132,3 +132,15 @@ fn a_map_says_which_triangles_it_dropped_and_keeps_the_numbers_of_the_rest() {
     let hit = Solids::of_map(&map).ray(Vec3::ONE, Vec3::NEG_Y * 2.0).unwrap().unwrap();
     assert_eq!((hit.struck, hit.fraction), (Struck::Triangle(3), 0.5));
 }
+
+#[test]
+fn a_flat_hull_a_bound_that_faces_nowhere_and_a_negative_resistance_are_refused() {
+    let square = [Vec3::ZERO, Vec3::X, Vec3::Z, Vec3::new(1.0, 0.0, 1.0)];
+    for points in [&[][..], &square[..3], &square, &[Vec3::ONE; 9]] {
+        assert_eq!(Shape::hull(points).unwrap_err(), Error::FlatHull);
+    }
+    assert_names(Shape::hull(&[Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::NAN]), "point", f32::NAN);
+    let bound = MapBuilder::new().add_bound(Vec3::ZERO, Vec3::ZERO, Material::default());
+    assert_eq!(bound, Err(Error::NotADirection(Vec3::ZERO)));
+    assert_names(Material::default().with_rolling_resistance(-1.0), "rolling resistance", -1.0);
+}

@@ -5,6 +5,7 @@ mod kit;
 mod awkward;
 mod barrels;
 mod bodies;
+mod controls;
 mod crowds;
 mod cylinder_sides;
 mod edges;
@@ -15,6 +16,8 @@ mod hard_queries;
 mod manifolds;
 mod movement;
 mod movers;
+#[cfg(test)]
+mod properties;
 mod push_out;
 mod pushing;
 mod seam_queries;
@@ -41,6 +44,7 @@ pub fn probes() -> Vec<Probe> {
         cylinder_sides::probes,
         terrain::probes,
         bodies::probes,
+        controls::probes,
         awkward::probes,
         field_bodies::probes,
         hard_queries::probes,

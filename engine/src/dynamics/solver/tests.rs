@@ -20,20 +20,26 @@ fn pit() -> World {
 
 fn any_body() -> impl Strategy<Value = BodyDef> {
     let vector = |size: f32| [-size..size, -size..size, -size..size].prop_map(Vec3::from);
-    let surface = (prop_oneof![Just(0.0), 0.0..1.0f32], prop_oneof![Just(0.0), 0.0..0.9f32]);
-    (0..4, vector(0.15), vector(1.5), vector(1.0), vector(4.0), surface).prop_map(
+    let maybe = |most: f32| prop_oneof![Just(0.0), 0.0..most];
+    let surface = (maybe(1.0), maybe(0.9), maybe(0.1));
+    (0..5, vector(0.15), vector(1.5), vector(1.0), vector(4.0), surface).prop_map(
         |(kind, size, at, turn, spin, surface)| {
             let size = size + 0.3;
             let shape = match kind {
                 0 => Shape::sphere(size.x),
                 1 => Shape::capsule(size.x, size.y),
                 2 => Shape::cuboid(size * 2.0),
-                _ => Shape::cylinder(size.x, size.y),
+                3 => Shape::cylinder(size.x, size.y),
+                _ => Shape::hull(&[-size, size * Vec3::X, size * Vec3::Y, size * Vec3::Z]),
             };
             let def =
                 BodyDef::new(shape.unwrap()).mass(20.0).position(at + Vec3::Y * 2.5).spin(spin);
-            def.rotation(Quat::from_xyzw(turn.x, turn.y, turn.z, 0.5))
-                .material(Material::new(surface.0, surface.1).unwrap())
+            def.rotation(Quat::from_xyzw(turn.x, turn.y, turn.z, 0.5)).material(
+                Material::new(surface.0, surface.1)
+                    .unwrap()
+                    .with_rolling_resistance(surface.2)
+                    .unwrap(),
+            )
         },
     )
 }
