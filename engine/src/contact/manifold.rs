@@ -7,7 +7,7 @@ use glam::{DVec3, Vec3};
 use crate::geometry::{Convex, Solid};
 use crate::math::across;
 use crate::shape::Material;
-use crate::tolerance::{ARRIVED, COPLANAR, SAME_POINT, UPRIGHT};
+use crate::tolerance::{ARRIVED, COPLANAR, LEVEL_CAP, SAME_POINT, UPRIGHT};
 
 /// How to find a contact's place on a body again once the body has turned.
 ///
@@ -23,7 +23,12 @@ pub struct Anchor {
 
 impl Anchor {
     /// For `point` on the surface of `shape`, which touches something in the direction `toward`.
-    pub fn on(shape: &Convex, point: DVec3, toward: DVec3) -> Self {
+    pub fn on(
+        shape: &Convex,
+        point: DVec3,
+        toward: DVec3,
+        is_on_a_face: impl Fn() -> bool,
+    ) -> Self {
         let offset = point - shape.centre();
         let (offset, ball, rim) = match shape {
             Convex::Round(round) => (offset - toward * round.radius, round.radius, 0.0),
@@ -34,7 +39,8 @@ impl Anchor {
                 let tilt = lean.length();
                 let is_farthest =
                     tilt > UPRIGHT && radial.dot(lean) >= tilt * (cylinder.radius - ARRIVED);
-                if is_farthest {
+                // A nearly level cap's low point races round its rim, and only a face is there to meet it.
+                if is_farthest && (tilt > LEVEL_CAP || is_on_a_face()) {
                     (offset - radial, 0.0, cylinder.radius)
                 } else {
                     (offset, 0.0, 0.0)
@@ -82,7 +88,7 @@ impl Point {
 
     /// For a `corner` of `shape` that is `height` over something flat that never moves.
     pub fn over_plane(shape: &Convex, corner: DVec3, normal: DVec3, height: f64) -> Self {
-        let anchors = [Anchor::on(shape, corner, -normal), Anchor::default()];
+        let anchors = [Anchor::on(shape, corner, -normal, || true), Anchor::default()];
         Self::new(anchors, (corner - shape.centre()).as_vec3(), height)
     }
 }

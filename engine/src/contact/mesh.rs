@@ -171,7 +171,13 @@ impl Body<'_> {
                 continue;
             }
             let way_out = depth_behind(&other);
+            // Lifting a corner off the floor does not take it out of a wall that stands there.
+            let stays_in = || {
+                face.corners.iter().any(|&at| other.height(at) > SHALLOW)
+                    && face.is_under(corner + other.normal * (max(way_out, 0.0) + 2.0 * TOUCH))
+            };
             if way_out < depth_behind(face)
+                && !stays_in()
                 && other.nearest(&path).gap.distance <= max(way_out, 0.0) + TOUCH
             {
                 return false;

@@ -98,3 +98,8 @@ pub fn leading_line(shape: &Convex, toward: DVec3) -> Segment {
         }
     }
 }
+
+/// Whether `shape` has a flat face that looks squarely `toward`.
+pub fn has_face(shape: &Convex, toward: DVec3) -> bool {
+    matches!(Outline::of(shape, toward), Outline::Flat(flat) if flat.normal.dot(toward) > 0.9999)
+}

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::clip::{self, Facing};
-use super::outline::Keep;
+use super::outline::{Keep, has_face};
 use super::{Anchor, Approach, Manifolds, Point};
 use crate::geometry::{Convex, Gap, Solid, gap};
 use crate::math::min;
@@ -98,8 +98,8 @@ impl<'a> Meeting<'a> {
         let separation = facing.separation - normal.dot(self.shift);
         if separation <= self.point_margin || facing.keep == Keep::Always {
             let anchors = [
-                Anchor::on(&self.first, facing.on[0], -normal),
-                Anchor::on(self.second, facing.on[1], normal),
+                Anchor::on(&self.first, facing.on[0], -normal, || has_face(self.second, normal)),
+                Anchor::on(self.second, facing.on[1], normal, || has_face(&self.first, -normal)),
             ];
             let arm = (facing.on[0] - self.first.centre()).as_vec3();
             out.add(normal, material, Point::new(anchors, arm, separation));

@@ -43,7 +43,7 @@ impl Triangle {
         self.normal.dot(point - self.corners[0])
     }
 
-    fn is_under(&self, point: DVec3) -> bool {
+    pub fn is_under(&self, point: DVec3) -> bool {
         (0..3)
             .map(|i| self.edge(i))
             .all(|edge| edge.span().cross(point - edge.start).dot(self.normal) >= 0.0)

@@ -185,7 +185,8 @@ fn flat_faces(corners: &[DVec3], facets: &[Facet], flatness: f64) -> (Vec<HullFa
             area += areas[facet];
             for next in facets[facet].neighbours.map(|next| next as usize) {
                 let is_flat = at(next).iter().all(|corner| normal.dot(origin - corner) <= flatness);
-                if face_of[next] == NONE && is_flat {
+                // The far side of a vast thin hull is near the plane too.
+                if face_of[next] == NONE && is_flat && areas[next].dot(normal) > 0.0 {
                     face_of[next] = face_of[seed];
                     waiting.push(next);
                 }

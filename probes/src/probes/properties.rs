@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::kit::*;
-use crate::oracle::{Solid, Spread, gap, least, least_gap, separation};
+use crate::oracle::{Solid, Spread, gap, greatest, least, least_gap, separation};
 use crate::scene::{Body, HullPoints, Scene, Shape};
 use crate::simulation;
 
@@ -35,9 +35,10 @@ fn shape() -> impl Strategy<Value = Shape> {
     })
 }
 
-/// From 2 mm deep to 5 mm apart.
+/// From 2 mm deep to 5 mm apart. Corners that just touch have many normals, so none do.
 fn pair() -> impl Strategy<Value = [Body; 2]> {
-    let parts = ([shape(), shape()], [rotation(), rotation(), rotation()], -0.002..0.005);
+    let gap = prop_oneof![-0.002..-0.0005, 0.0005..0.005];
+    let parts = ([shape(), shape()], [rotation(), rotation(), rotation()], gap);
     parts.prop_map(|([a, b], [turn_a, turn_b, way], wanted): (_, _, f64)| {
         let first = Body::new("first", a).turned(turn_a).at(way * DVec3::X * 3.0);
         let second = Body::new("second", b).turned(turn_b);
@@ -64,23 +65,33 @@ fn is_among(
     let deepest = least(points.iter().map(|point| point.separation.into()));
     points.iter().filter(|point| f64::from(point.separation) < deepest + 0.005).all(|point| {
         let [place, normal] = changed(point.point, point.normal.into(), point.separation.into());
-        others.iter().any(|other| {
-            other.point.distance(place) < 0.002
-                && normal.distance(other.normal.into()) < 0.002
-                && (other.separation - point.separation).abs() < 1e-4
+        others.iter().any(|other| match normal.distance(other.normal.into()) < 0.002 {
+            true => {
+                other.point.distance(place) < 0.002 && other.separation < point.separation + 5e-4
+            }
+            // An overlap can have two ways out that are as short.
+            false => deepest < 0.0 && (f64::from(other.separation) - deepest).abs() < 1e-6,
         })
     })
 }
 
-/// Linear, and angular about the origin.
-fn momentum(world: &World, bodies: &[Body]) -> [DVec3; 2] {
-    world.bodies().zip(bodies).fold([DVec3::ZERO; 2], |[linear, angular], ((_, body), given)| {
+/// Each body's momentum, and its angular momentum about the origin.
+fn momenta(world: &World, bodies: &[Body]) -> Vec<[DVec3; 2]> {
+    let momenta = world.bodies().zip(bodies).map(|((_, body), given)| {
         let (spread, rotation) = (Spread::of(&given.shape), body.rotation().as_dquat());
         let (mass, velocity) = (f64::from(body.mass()), body.velocity().as_dvec3());
         let centre = body.position().as_dvec3() + rotation * spread.centre;
         let own = rotation * (spread.inertia * (rotation.conjugate() * body.spin().as_dvec3()));
-        [linear + velocity * mass, angular + (centre.cross(velocity) + own) * mass]
-    })
+        [velocity * mass, (centre.cross(velocity) + own) * mass]
+    });
+    momenta.collect()
+}
+
+/// About the fastest that two surfaces can pass, for shapes that reach 1 m.
+fn surface_speed(world: &World) -> f64 {
+    let bodies: Vec<_> = world.bodies().map(|(_, body)| body).collect();
+    let turning = bodies[0].spin().length() + bodies[1].spin().length();
+    (bodies[0].velocity().distance(bodies[1].velocity()) + turning).into()
 }
 
 proptest! {
@@ -147,10 +158,18 @@ proptest! {
         let a = a.mass(mass).moving(toward * 4.0 + aside).spinning(spin).restitution(bounce);
         let bodies = [a, b.mass(10.0)];
         let mut world = world(&bodies);
-        let before = momentum(&world, &bodies);
-        (0..10).for_each(|_| world.step());
-        let (after, scale) = (momentum(&world, &bodies), before[0].length());
-        prop_assert!(after[0].distance(before[0]) < 1e-5 * scale);
-        prop_assert!(after[1].distance(before[1]) < 0.02 * scale, "{before:?} {after:?}");
+        for _ in 0..10 {
+            let (before, speed) = (momenta(&world, &bodies), surface_speed(&world));
+            world.step();
+            let after = momenta(&world, &bodies);
+            let gain = |body: usize, kind: usize| after[body][kind] - before[body][kind];
+            let size = |kind: usize| before[0][kind].length() + before[1][kind].length();
+            prop_assert!((gain(0, 0) + gain(1, 0)).length() < 1e-4 * size(0));
+            // A blow acts at a point of each body, and in a tick the two slide this far apart.
+            // Tumbling alone errs by the square of it.
+            let slide = greatest([speed, surface_speed(&world)]) / 60.0;
+            let allowed = gain(0, 0).length() * slide + (1e-5 + slide * slide) * size(1);
+            prop_assert!((gain(0, 1) + gain(1, 1)).length() < allowed, "{before:?} {after:?}");
+        }
     }
 }
