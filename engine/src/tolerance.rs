@@ -62,8 +62,8 @@ pub const OVERHANG: f64 = 1e-4;
 pub const SAME_POINT: f64 = 3e-4;
 /// Sine of the tilt below which a cap has no one deepest rim point.
 pub const UPRIGHT: f64 = 1e-3;
-/// Sine of the tilt below which a rim's contact with an edge or a curve stays where it is for the
-/// tick. Smaller, and a glancing blow there acts far from where it lands.
+/// Sine of the tilt below which a rim's contact stays where it is for the tick, unless it is on a
+/// static face. Smaller, and a glancing blow there acts far from where it lands.
 pub const LEVEL_CAP: f64 = 0.3;
 /// Metres. Across a wider gap, a contact's normal is taken where the shapes will meet, not where
 /// they stand. Larger, and a fast body is deflected by an edge that it would miss.

@@ -27,7 +27,7 @@ impl Anchor {
         shape: &Convex,
         point: DVec3,
         toward: DVec3,
-        is_on_a_face: impl Fn() -> bool,
+        is_on_a_floor: impl Fn() -> bool,
     ) -> Self {
         let offset = point - shape.centre();
         let (offset, ball, rim) = match shape {
@@ -39,8 +39,8 @@ impl Anchor {
                 let tilt = lean.length();
                 let is_farthest =
                     tilt > UPRIGHT && radial.dot(lean) >= tilt * (cylinder.radius - ARRIVED);
-                // A nearly level cap's low point races round its rim, and only a face is there to meet it.
-                if is_farthest && (tilt > LEVEL_CAP || is_on_a_face()) {
+                // A nearly level cap's low point races round its rim, and only a floor is there to meet it.
+                if is_farthest && (tilt > LEVEL_CAP || is_on_a_floor()) {
                     (offset - radial, 0.0, cylinder.radius)
                 } else {
                     (offset, 0.0, 0.0)

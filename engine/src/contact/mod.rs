@@ -29,6 +29,7 @@ pub struct Approach {
     pub margin: f64,
     /// The part of the margin that comes of turning.
     pub swing: f64,
+    pub is_second_static: bool,
 }
 
 impl Approach {

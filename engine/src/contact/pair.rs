@@ -62,6 +62,7 @@ pub struct Meeting<'a> {
     second: &'a Convex<'a>,
     shift: DVec3,
     point_margin: f64,
+    is_second_static: bool,
 }
 
 impl<'a> Meeting<'a> {
@@ -91,15 +92,17 @@ impl<'a> Meeting<'a> {
             second,
             shift,
             point_margin: approach.point_margin(),
+            is_second_static: approach.is_second_static,
         })
     }
 
     pub fn add(&self, facing: Facing, normal: DVec3, material: Material, out: &mut Manifolds) {
         let separation = facing.separation - normal.dot(self.shift);
         if separation <= self.point_margin || facing.keep == Keep::Always {
+            let is_on_a_floor = || self.is_second_static && has_face(self.second, normal);
             let anchors = [
-                Anchor::on(&self.first, facing.on[0], -normal, || has_face(self.second, normal)),
-                Anchor::on(self.second, facing.on[1], normal, || has_face(&self.first, -normal)),
+                Anchor::on(&self.first, facing.on[0], -normal, is_on_a_floor),
+                Anchor::on(self.second, facing.on[1], normal, || false),
             ];
             let arm = (facing.on[0] - self.first.centre()).as_vec3();
             out.add(normal, material, Point::new(anchors, arm, separation));

@@ -93,7 +93,7 @@ impl Moving {
         // Bodies that move together still meet if something stops the one in front.
         let closing = max(travel.length(), max(self.hurry, other.hurry));
         let swing = self.swing + other.swing;
-        Approach { travel, margin: SPECULATIVE + swing + closing, swing }
+        Approach { travel, margin: SPECULATIVE + swing + closing, swing, is_second_static: false }
     }
 }
 
@@ -315,8 +315,12 @@ impl Contacts {
         if !bodies.all[index].is_dynamic() {
             return;
         }
-        let approach =
-            Approach { travel: moving.travel, margin: moving.margin(), swing: moving.swing };
+        let approach = Approach {
+            travel: moving.travel,
+            margin: moving.margin(),
+            swing: moving.swing,
+            is_second_static: true,
+        };
         let shape = moving.shape(&bodies.all[index]);
         if self.statics_near.touch(map, bodies, index, &shape, approach, &mut self.manifolds) {
             self.moving[slot].lift = moving.travel.length() + moving.swing;

@@ -40,7 +40,8 @@ pub fn lift(
         return;
     }
     scratch.clear();
-    let at_rest = Approach { travel: DVec3::ZERO, margin: SPECULATIVE, swing: 0.0 };
+    let at_rest =
+        Approach { travel: DVec3::ZERO, margin: SPECULATIVE, swing: 0.0, is_second_static: true };
     statics.touch(map, bodies, index, &bodies.at(index).convex(), at_rest, scratch);
     scratch.finish();
     let mut lift = Vec3::ZERO;
