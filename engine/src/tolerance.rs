@@ -14,6 +14,9 @@ pub const SWEEP_STEPS: u32 = 40;
 pub const SLIDING: f64 = 1e-4;
 /// Metres. The gap that a player keeps. It must be well over `TOUCH`, or seams are felt.
 pub const SKIN: f64 = 5e-4;
+/// Metres that a player's sweep looks past its end. Smaller, and slow moves at a slant wear the
+/// skin away.
+pub const PLAYER_FORESIGHT: f64 = 0.05;
 /// Seconds in which water takes two thirds of a player's rise or fall. Longer, and a diver hits the
 /// bottom of a pool.
 pub const WATER_DRAG: f64 = 0.15;

@@ -1,12 +1,17 @@
 //! Getting a player out of the map, and then out of bodies.
 
+use glam::DVec3;
+
 use super::{Controller, PlayerState};
-use crate::math::rounding;
+use crate::geometry::Gap;
+use crate::math::{across, rounding};
 use crate::solids::{Among, Escape, Solids, Struck};
 use crate::tolerance::{SKIN, TOUCH};
 
 /// Each move frees one surface. A square corner takes three; a sharp one, more.
 const MAP_MOVES: u32 = 16;
+/// Enough for a square corner. Where more would be needed, the skin stays thin.
+const SKIN_MOVES: u32 = 3;
 
 impl Controller {
     /// Frees a player from the map, deepest overlap first, and then from bodies by an escape.
@@ -15,26 +20,57 @@ impl Controller {
     /// map must never be traded against it.
     #[must_use]
     pub fn push_out(&self, state: &PlayerState, solids: &Solids<'_>) -> PlayerState {
-        let (mut state, solids) = (*state, &solids.for_players());
+        let (mut state, solids) =
+            (PlayerState { crushed_by: None, ..*state }, &solids.for_players());
+        if self.thin_skin(&state, solids).is_none() {
+            return state;
+        }
         state.crushed_by = self.leave_map(&mut state, solids);
         match solids.escape(&self.capsule(&state)) {
             Escape::Clear => {}
             Escape::Move(shift) => state.feet += shift,
             Escape::Crushed(body) => state.crushed_by = Some(Struck::Body(body)),
         }
-        state
+        self.with_whole_skin(state, solids).unwrap_or(state)
     }
 
-    /// Also restores the skin, where grazing moves have worn it thin. Returns what it is stuck in.
+    /// Returns what it is stuck in.
     fn leave_map(&self, state: &mut PlayerState, solids: &Solids<'_>) -> Option<Struck> {
+        let mut last = DVec3::ZERO;
         for _ in 0..MAP_MOVES {
-            let gap = solids.deepest(&self.capsule(state).0, 0.5 * SKIN, Among::Map)?.gap;
-            let feet = state.feet.as_dvec3();
-            state.feet =
-                (feet + gap.normal * (SKIN + rounding(feet * gap.normal) - gap.distance)).as_vec3();
+            let gap = solids.deepest(&self.capsule(state).0, -0.5 * TOUCH, Among::Map)?.gap;
+            // Along a surface that it has just left, or a sharp corner would take hundreds of moves.
+            let way =
+                if gap.normal.dot(last) < 0.0 { across(gap.normal, last) } else { gap.normal };
+            let opening = way.length_squared();
+            let is_near = -gap.distance < way.length() * f64::from(self.settings.radius);
+            shift(state, if is_near { way / opening } else { gap.normal }, gap, 0.0);
+            last = gap.normal;
         }
         solids
             .deepest(&self.capsule(state).0, -TOUCH, Among::Map)
             .map(|found| solids.struck(found.part))
     }
+
+    fn thin_skin(&self, state: &PlayerState, solids: &Solids<'_>) -> Option<Gap> {
+        Some(solids.deepest(&self.capsule(state).0, 0.5 * SKIN, Among::Everything)?.gap)
+    }
+
+    /// A skin away from all that it touches, if there is room. In a pinch it must stay put, or it
+    /// would shiver from side to side.
+    fn with_whole_skin(&self, mut state: PlayerState, solids: &Solids<'_>) -> Option<PlayerState> {
+        let mut gap = self.thin_skin(&state, solids).filter(|gap| gap.distance >= -TOUCH)?;
+        for _ in 0..SKIN_MOVES {
+            shift(&mut state, gap.normal, gap, SKIN);
+            let Some(next) = self.thin_skin(&state, solids) else { return Some(state) };
+            gap = next;
+        }
+        None
+    }
+}
+
+/// Moves the feet along `way`, each unit of which opens `gap` by one, until that is `wanted`.
+fn shift(state: &mut PlayerState, way: DVec3, gap: Gap, wanted: f64) {
+    let feet = state.feet.as_dvec3();
+    state.feet = (feet + way * (wanted + rounding(feet * gap.normal) - gap.distance)).as_vec3();
 }

@@ -3,13 +3,18 @@
 use glam::DVec3;
 
 use super::{Controller, level};
+use crate::geometry::Round;
 use crate::geometry::sweep::Inside;
 use crate::math::{across, direction, max, min};
-use crate::solids::{Capsule, Solids, Struck};
-use crate::tolerance::{ARRIVED, SKIN, TOUCH};
+use crate::solids::{Among, Capsule, Solids, Struck};
+use crate::tolerance::{ARRIVED, PLAYER_FORESIGHT, SKIN, TOUCH};
 
 /// The most surfaces that one move slides along. What is left of it after that is dropped.
 const SLIDES: u32 = 6;
+/// Cosine. A touch this near to a face's normal is on a flush joint, which the skin will clear.
+const SEAM: f64 = 0.999_9;
+/// The least that the upward parts of a gully's two normals add up to. Upright walls make none.
+const GULLY: f64 = 0.02;
 
 #[derive(Clone, Copy)]
 pub struct Walker<'a> {
@@ -65,26 +70,32 @@ impl<'a> Walker<'a> {
         ceiling.map_or(0.0, |stop| rise * stop.left)
     }
 
+    fn capsule(&self) -> Round {
+        Capsule::standing(self.feet, self.controller.settings.radius.into(), self.height).0
+    }
+
     /// Moves by `motion`, or to a skin short of the first thing in the way.
     fn advance(&mut self, motion: DVec3) -> Option<Stop> {
-        let capsule =
-            Capsule::standing(self.feet, self.controller.settings.radius.into(), self.height).0;
-        let Some(found) =
-            self.solids.first_in_the_way(&capsule, motion, Inside::MayLeave, |_| false)
-        else {
-            self.feet += motion;
-            return None;
-        };
-        let surface = self.solids.surface_struck(&found, &capsule, motion);
-        let closing = max(-found.gap.normal.dot(motion), ARRIVED * ARRIVED);
-        let made = max(found.fraction - SKIN / closing, 0.0);
-        self.feet += motion * made;
-        Some(Stop {
-            left: 1.0 - made,
-            normal: found.gap.normal,
-            face_normal: surface.face_normal,
-            point: surface.point,
-            struck: self.solids.struck(found.part),
+        let stop = self.first_stop(&self.capsule(), motion);
+        self.feet += motion * stop.map_or(1.0, |stop| 1.0 - stop.left);
+        stop
+    }
+
+    fn first_stop(&self, capsule: &Round, motion: DVec3) -> Option<Stop> {
+        let path = motion + direction(motion)? * PLAYER_FORESIGHT;
+        let found = self.solids.first_in_the_way(capsule, path, Inside::MayLeave, |_| false)?;
+        let gap = -found.gap.normal.dot(path) * found.fraction;
+        let made = max(gap - SKIN, 0.0) / max(-found.gap.normal.dot(motion), ARRIVED * ARRIVED);
+        (made < 1.0).then(|| {
+            let surface = self.solids.surface_struck(&found, capsule, path);
+            let is_a_seam = gap > TOUCH && found.gap.normal.dot(surface.face_normal) > SEAM;
+            Stop {
+                left: 1.0 - made,
+                normal: if is_a_seam { surface.face_normal } else { found.gap.normal },
+                face_normal: surface.face_normal,
+                point: surface.point,
+                struck: self.solids.struck(found.part),
+            }
         })
     }
 
@@ -94,12 +105,31 @@ impl<'a> Walker<'a> {
 
     /// Goes down onto ground that is within `reach`. If there is none, it does not move.
     fn settle(&mut self, reach: f64) -> Option<Stop> {
-        let mut lowered = *self;
-        let ground = lowered
-            .advance(DVec3::NEG_Y * (reach + 2.0 * SKIN))
-            .filter(|stop| self.is_ground(stop))?;
+        let (mut lowered, down) = (*self, DVec3::NEG_Y * (reach + SKIN));
+        let mut ground = lowered.advance(down)?;
+        if !self.is_ground(&ground) {
+            // It may be lowered into a gully, but not down a slope to the floor: that is a fall.
+            let reach = down * ground.left + DVec3::NEG_Y * 8.0 * SKIN;
+            ground = lowered
+                .floor()
+                .or_else(|| lowered.slip(reach).filter(|_| lowered.floor().is_none()))?;
+        }
         *self = Self { ground: Some(ground), ..lowered };
-        Some(ground)
+        self.ground
+    }
+
+    /// Ground just underfoot, though a steep slope beside it be nearer still.
+    fn floor(&self) -> Option<Stop> {
+        let stop = self.first_stop(&self.capsule().grown(-8.0 * SKIN), DVec3::NEG_Y * 12.0 * SKIN);
+        stop.filter(|stop| self.is_ground(stop))
+    }
+
+    /// The plane that a player stands on between two steep slopes, if their crease can be walked.
+    fn gully(&self, first: DVec3, second: DVec3) -> Option<DVec3> {
+        let crease = direction(first.cross(second))?;
+        let is_open_above = first.y + second.y > GULLY;
+        direction(across(DVec3::Y, crease))
+            .filter(|up| is_open_above && up.y >= self.controller.walkable)
     }
 
     pub fn settle_if_touching(&mut self) -> bool {
@@ -114,20 +144,33 @@ impl<'a> Walker<'a> {
         if was_blocked
             && let Some(stepped) = start.stepped_up(stride)
             && (stepped.feet - self.feet).dot(stride) > TOUCH * stride.length()
+            && !stepped.is_squeezed_in_beside(self)
         {
             *self = stepped;
         }
         self.ground.is_some()
     }
 
+    /// Whether it is level with `other`, and further on only by wearing its skin thin.
+    fn is_squeezed_in_beside(&self, other: &Self) -> bool {
+        (self.feet.y - other.feet.y).abs() < SKIN
+            && self.solids.deepest(&self.capsule(), 0.5 * SKIN, Among::Everything).is_some()
+    }
+
     /// Makes a level `stride`, and keeps to the ground.
     pub fn walk(&mut self, stride: DVec3) {
+        let start = self.feet;
         if self.stride(stride) {
             return;
         }
         // Far enough for a stair, or for the steepest slope down at this speed.
         let steepest = (1.0 / (self.controller.walkable * self.controller.walkable) - 1.0).sqrt();
-        self.settle(max(self.step_height(), stride.length() * steepest));
+        let mut lowered = *self;
+        lowered.settle(max(self.step_height(), stride.length() * steepest));
+        // Slipping into a gully is no reason to go faster: what would is left to fall.
+        if level(lowered.feet - start).length() <= stride.length() + TOUCH {
+            *self = lowered;
+        }
     }
 
     fn step_height(&self) -> f64 {
@@ -165,7 +208,7 @@ impl<'a> Walker<'a> {
         let has_a_top = [0.5, 1.0]
             .into_iter()
             .filter_map(|share| land(stride + ahead * share))
-            .any(|(_, stop)| is_a_step(&stop));
+            .any(|(top, stop)| is_a_step(&stop) && top.feet.y > walker.feet.y);
         (has_a_top && stop.point.y - self.feet.y <= self.step_height()).then_some(walker)
     }
 
@@ -181,7 +224,7 @@ impl<'a> Walker<'a> {
     /// met a wall. A slope too steep to walk is a wall: it turns the move but never lifts it.
     pub fn slide(&mut self, stride: DVec3, climbs: bool) -> bool {
         let (mut rest, mut gradient) = (stride, DVec3::ZERO);
-        let mut last_wall: Option<DVec3> = None;
+        let mut last_wall: Option<(DVec3, DVec3)> = None;
         for _ in 0..SLIDES {
             if rest.dot(stride) <= ARRIVED * ARRIVED {
                 break;
@@ -197,10 +240,17 @@ impl<'a> Walker<'a> {
             // The level direction in which this surface meets a move that follows the slope.
             let wall = direction(level(stop.normal) + gradient * stop.normal.y)
                 .unwrap_or(-stride.normalize());
-            rest = across(rest, wall);
-            if last_wall.replace(wall).is_some_and(|last| rest.dot(last) < -ARRIVED) {
-                break;
-            }
+            let along = across(rest, wall);
+            let last = last_wall.replace((wall, stop.normal));
+            let Some((_, other)) = last.filter(|(last, _)| along.dot(*last) < -ARRIVED) else {
+                rest = along;
+                continue;
+            };
+            // In a corner. One that is a gully is followed only by a player already wedged in it.
+            let gully = self.gully(other, stop.normal);
+            let Some(up) = gully.filter(|_| climbs && self.floor().is_none()) else { break };
+            let crease = level(other.cross(stop.normal)).normalize_or_zero();
+            (rest, gradient) = (crease * rest.dot(crease), -level(up) / up.y);
         }
         last_wall.is_some()
     }
@@ -213,21 +263,25 @@ impl<'a> Walker<'a> {
         if rise >= 0.0 {
             return self.advance(DVec3::Y * rise).is_some();
         }
-        self.ground = self.fall(DVec3::Y * rise);
+        self.ground = self.slip(DVec3::Y * rise).or_else(|| self.settle(0.0));
         self.ground.is_some()
     }
 
     /// Slides down whatever is too steep to stand on, and returns what it lands on. Wedged between
     /// such slopes, it has landed.
-    fn fall(&mut self, mut rest: DVec3) -> Option<Stop> {
+    fn slip(&mut self, mut rest: DVec3) -> Option<Stop> {
         let mut last_slope = None;
         for _ in 0..SLIDES {
-            let Some(stop) = self.advance(rest) else {
-                return self.settle(SKIN);
-            };
-            rest = deflected(rest * stop.left, stop.normal, last_slope.replace(stop.normal));
-            if self.is_ground(&stop) || rest.y >= -ARRIVED {
+            let stop = self.advance(rest)?;
+            if self.is_ground(&stop) {
                 return Some(stop);
+            }
+            let last = last_slope.replace(stop.normal);
+            let opposed = last.filter(|&last| across(rest, stop.normal).dot(last) < 0.0);
+            rest = deflected(rest * stop.left, stop.normal, last);
+            let gully = opposed.and_then(|last| self.gully(last, stop.normal));
+            if let Some(face_normal) = gully.or((rest.y >= -ARRIVED).then_some(DVec3::Y)) {
+                return Some(Stop { face_normal, ..stop });
             }
         }
         None

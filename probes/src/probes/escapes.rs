@@ -93,7 +93,7 @@ const BY_WALL: &str = "an escape blocked by the wall";
 const BY_FLOOR: &str = "an escape blocked by the floor";
 
 /// The length of the move along `way` that clears `body`, by halving.
-fn length_to_clear(player: &Solid, body: &Solid, way: DVec3) -> f64 {
+pub fn length_to_clear(player: &Solid, body: &Solid, way: DVec3) -> f64 {
     let halve = |[inside, clear]: [f64; 2], _| {
         let middle = (inside + clear) / 2.0;
         if gap(&player.moved(way * middle), body) < 0.0 {

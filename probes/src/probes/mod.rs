@@ -5,6 +5,7 @@ mod kit;
 mod awkward;
 mod barrels;
 mod bodies;
+mod camera;
 mod controls;
 mod crowds;
 mod cylinder_sides;
@@ -12,17 +13,24 @@ mod edges;
 mod ejection;
 mod escapes;
 mod field_bodies;
+mod field_player;
 mod hard_queries;
+mod heaped_escapes;
 mod manifolds;
+mod mashing;
 mod movement;
 mod movers;
+mod pinches;
 #[cfg(test)]
 mod properties;
 mod push_out;
 mod pushing;
+mod riding;
 mod seam_queries;
+mod server;
 mod solids;
 mod sweeps;
+mod swimming;
 mod terrain;
 mod tight_escapes;
 mod touches;
@@ -50,6 +58,14 @@ pub fn probes() -> Vec<Probe> {
         hard_queries::probes,
         pushing::probes,
         movement::probes,
+        pinches::probes,
+        swimming::probes,
+        camera::probes,
+        riding::probes,
+        field_player::probes,
+        mashing::probes,
+        heaped_escapes::probes,
+        server::probes,
         movers::probes,
         crowds::probes,
         touches::probes,

@@ -114,10 +114,12 @@ fn wall_slides() -> Probe {
         "wall-slides",
         "Walking into a wall of one piece, of flush blocks or of flush bodies, a player keeps the part of its speed that runs along it",
         |draw| {
-            let (into, along) = libm::sincos(draw.range(5.0, 85.0).to_radians());
+            let listed = [5.0, 30.0, 60.0, 85.0].get(draw.index() as usize / 3).copied();
+            let degrees = listed.unwrap_or_else(|| draw.range(5.0, 85.0));
+            let (into, along) = libm::sincos(degrees.to_radians());
             let cubes = (-12..13).map(|z| xyz(0.5, 0.5, f64::from(z)));
             let scene = match draw.index() % 3 {
-                0 => on_ground(300).with_map(block(xyz(0.0, 0.0, -20.0), xyz(1.0, 3.0, 20.0))),
+                0 => on_ground(300).with_map(shuffled(draw, block(xyz(0.0, 0.0, -20.0), xyz(1.0, 3.0, 20.0)))),
                 1 => cubes.fold(on_ground(300), |scene, at| scene.with_map(MapPiece::block(DVec3::ONE).at(at))),
                 _ => cubes.fold(on_ground(300), |scene, at| scene.with_body(fixed(&format!("cube{}", at.z), cuboid(DVec3::ONE)).at(at))),
             };
@@ -131,7 +133,7 @@ fn wall_slides() -> Probe {
             record.figure("lifted", run.most("player", |moment| moment.position.y));
         },
     )
-    .cases(6, 48, 3_000)
+    .cases(12, 96, 3_000)
     .rules(&["move-modes"])
     .figure(number("share_kept").within(1.0, 0.01))
     .figure(metres("depth").at_most(1e-4))
@@ -213,9 +215,12 @@ fn stair_climbs() -> Probe {
             // A fifth more than the level time.
             let ticks = (1.2 * 4.0 / pace * f64::from(rate)) as u32;
             let script = player(DVec3::NEG_X * 0.7, Command::walk(pace / 4.0, 0.0)).starting_at(ticks, Command::walk(-pace / 4.0, 0.0));
-            Case::new(Scene::new(2 * ticks).rate(rate).with_map(stairs(10, 0.18, 0.28)).with_player(script), draw.yaw())
+            Case::new(Scene::new(2 * ticks).rate(rate).with_map(shuffled(draw, stairs(10, 0.18, 0.28))).with_player(script), draw.yaw())
         },
         |run, (), record| {
+            let is_level = |at: &&Moment| !(-0.45..2.7).contains(&at.position.x);
+            let mut on_the_level = run.track("player").iter().filter(is_level);
+            record.figure("stepped_on_the_level", on_the_level.any(|at| at.sample.climb != 0.0));
             record.figure("top", run.most("player", |moment| moment.position.y));
             record.figure("bottom", run.end("player").position.y.abs());
             record.figure("grounded", run.always_grounded("player"));
@@ -224,6 +229,7 @@ fn stair_climbs() -> Probe {
     )
     .cases(6, 24, 1_200)
     .rules(&["move-modes"])
+    .figure(never("stepped_on_the_level"))
     .figure(metres("top").within(1.8, 0.001))
     .figure(metres("bottom").at_most(0.001))
     .figure(fact("grounded"))
@@ -239,7 +245,8 @@ fn ramps() -> Probe {
             let is_walkable = draw.index() % 2 == 0;
             let (aside, ahead) =
                 libm::sincos(if draw.index() < 2 { 0.0 } else { draw.either_way(0.8) });
-            let scene = Scene::new(120).with_map(ramp(if is_walkable { 44.0 } else { 46.0 }));
+            let scene = Scene::new(120)
+                .with_map(shuffled(draw, ramp(if is_walkable { 44.0 } else { 46.0 })));
             Case::new(
                 scene.with_player(player(DVec3::NEG_X, Command::walk(ahead, aside))),
                 draw.yaw(),
@@ -266,7 +273,7 @@ fn downhill() -> Probe {
             // The capsule's foot touches a slope to one side of its lowest point.
             let feet = xyz(8.0, 8.0 * libm::tan(30_f64.to_radians()) + PLAYER_RADIUS * (2.0 / 3_f64.sqrt() - 1.0), 1.0);
             let script = idle_player(feet).starting_at(600, Command::walk(-1.0, 0.0).sprinting());
-            Case::new(Scene::new(690).with_map(ramp(30.0)).with_player(script), draw.yaw())
+            Case::new(Scene::new(690).with_map(shuffled(draw, ramp(30.0))).with_player(script), draw.yaw())
         },
         |run, (), record| {
             record.figure("drift", run.track("player")[600].position.distance(run.track("player")[0].position));
@@ -288,7 +295,7 @@ fn wall_falls() -> Probe {
         |draw| {
             let wall = MapPiece::ground(12.0, 0.5).turned(turn(DVec3::Z, std::f64::consts::FRAC_PI_2));
             let (aside, ahead) = libm::sincos(draw.either_way(1.0));
-            Case::new(on_ground(50).with_map(wall).with_player(player(xyz(-0.35, 3.0, 0.0), Command::walk(ahead, aside))), draw.yaw())
+            Case::new(on_ground(50).with_map(shuffled(draw, wall)).with_player(player(xyz(-0.35, 3.0, 0.0), Command::walk(ahead, aside))), draw.yaw())
         },
         |run, (), record| {
             record.figure("landed", run.end("player").sample.grounded);

@@ -5,7 +5,7 @@ use glam::DVec3;
 
 use super::kit::*;
 use crate::oracle::greatest;
-use crate::scene::{Body, Command, Scene};
+use crate::scene::{Body, Command, Scene, Water};
 
 pub fn probes() -> Vec<Probe> {
     vec![
@@ -36,10 +36,16 @@ fn behind_a_crate(ticks: u32, mass: f64, command: Command) -> Scene {
 fn asked_velocity() -> Probe {
     simulated(
         "push-asked-velocity",
-        "A player brings a 20 kg crate up to its own speed, walking or crouched, and keeps behind it",
+        "A player brings a 20 kg crate up to its own speed, walking, crouched or swimming along \
+         the bottom, and keeps behind it",
         |draw| {
-            let (command, pace) = if draw.index() % 2 == 0 { (forward(), 4.0) } else { (forward().crouching(), 2.0) };
-            Case::new(behind_a_crate(60, 20.0, command), draw.yaw()).given(pace)
+            let gaits = [(forward(), 4.0), (forward().crouching(), 2.0), (forward(), 2.5)];
+            let (command, pace) = gaits[draw.index() as usize % 3];
+            let mut scene = behind_a_crate(60, 20.0, command);
+            if pace == 2.5 {
+                scene = scene.with_water(Water::between(xyz(-9.0, 0.0, -9.0), xyz(9.0, 1.5, 9.0)));
+            }
+            Case::new(scene, draw.yaw()).given(pace)
         },
         |run, pace, record| {
             record.figure("share_at_one_second", run.end("crate").velocity.x / pace);

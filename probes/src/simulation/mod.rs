@@ -14,6 +14,9 @@ use crate::oracle::Solid;
 use crate::scene::{Action, Mover, MoverKind, Scene, Seat};
 use depths::Depths;
 
+/// Does to a server, at a tick, what a scene cannot say.
+pub type Drive = fn(u32, &mut Server) -> Result<(), Error>;
+
 /// A scene under way. Its things are numbered with the bodies first, then the players, then the movers.
 #[derive(Clone)]
 pub struct Simulation<'a> {
@@ -102,6 +105,15 @@ impl<'a> Simulation<'a> {
     /// Runs to the scene's last tick, showing `watch` every thing still there at every tick.
     pub fn run<E: From<Error>>(
         &mut self,
+        watch: impl FnMut(u32, usize, &Sample) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.run_driven(|_, _| Ok(()), watch)
+    }
+
+    /// The same, with `drive` given the server before the step of each tick.
+    pub fn run_driven<E: From<Error>>(
+        &mut self,
+        drive: Drive,
         mut watch: impl FnMut(u32, usize, &Sample) -> Result<(), E>,
     ) -> Result<(), E> {
         let mut samples = Vec::new();
@@ -113,6 +125,7 @@ impl<'a> Simulation<'a> {
             if self.tick >= self.scene.ticks {
                 return Ok(());
             }
+            drive(self.tick, &mut self.server)?;
             self.step()?;
         }
     }

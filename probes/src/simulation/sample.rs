@@ -32,6 +32,8 @@ pub struct Sample {
     pub eye: f32,
     pub lift: f32,
     pub climb: f32,
+    /// The speed that a player has from riding.
+    pub carried: f32,
 }
 
 impl Sample {
@@ -56,6 +58,7 @@ impl Sample {
             eye: state.eye().y,
             lift: state.lift(),
             climb: state.climb(),
+            carried: state.carried().length(),
             crushed: state.crushed_by().is_some(),
             ..Self::default()
         }

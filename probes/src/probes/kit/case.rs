@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::turn;
 use crate::oracle::greatest;
 use crate::scene::Scene;
-use crate::simulation::{self, Sample, Simulation, TRACE_COLUMNS};
+use crate::simulation::{self, Drive, Sample, Simulation, TRACE_COLUMNS};
 
 /// A scene, and whatever else its judge needs to know.
 #[derive(Serialize)]
@@ -90,13 +90,27 @@ impl<'a> Run<'a> {
         record: &mut Record,
         prepare: impl FnOnce(&mut Simulation),
     ) -> Result<Self, Error> {
+        Self::prepared_and_driven(case, record, prepare, |_, _| Ok(()))
+    }
+
+    /// Records every step, each after `drive` has had the server.
+    pub fn driven<T>(case: &'a Case<T>, record: &mut Record, drive: Drive) -> Result<Self, Error> {
+        Self::prepared_and_driven(case, record, |_| (), drive)
+    }
+
+    fn prepared_and_driven<T>(
+        case: &'a Case<T>,
+        record: &mut Record,
+        prepare: impl FnOnce(&mut Simulation),
+        drive: Drive,
+    ) -> Result<Self, Error> {
         let names: Vec<_> = simulation::names(&case.scene).collect();
         let mut tracks: Vec<_> =
             names.iter().map(|_| Vec::with_capacity(case.scene.ticks as usize + 1)).collect();
         let mut simulation = Simulation::new(&case.scene)?;
         prepare(&mut simulation);
         let back = case.unturned();
-        simulation.run(|tick, thing, &sample| {
+        simulation.run_driven(drive, |tick, thing, &sample| {
             record.step(tick.into(), names[thing], TRACE_COLUMNS, &sample.values());
             let [position, velocity, spin] = [sample.position, sample.velocity, sample.spin]
                 .map(|vector| back * vector.as_dvec3());
