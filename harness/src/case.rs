@@ -2,6 +2,8 @@
 
 use crate::{Draw, Figure, Probe, Record, Value, panics, trace::Step};
 
+pub(crate) const HUNG: &str = "hung: it did not end within --case-timeout";
+
 /// Runs cases of one probe, one after another, in the same buffers.
 pub(crate) struct Bench<'a> {
     probe: &'a Probe,
@@ -21,16 +23,28 @@ impl<'a> Bench<'a> {
     }
 
     pub fn run(&mut self, index: u64) -> Case<'_> {
+        self.run_on(&mut Draw::new(self.seed, self.probe.name(), index))
+    }
+
+    /// The record of a case that is known not to end. It is not run.
+    pub fn hung(&mut self, index: u64) -> Case<'_> {
         let record = &mut self.record;
         record.clear();
-        let mut draw = Draw::new(self.seed, self.probe.name(), index);
+        record.digest.bytes(b"hung");
+        record.faults.push(HUNG.into());
+        Case { index, inputs: None, digest: record.digest.take(), was_cut_short: true, record }
+    }
+
+    pub fn run_on(&mut self, draw: &mut Draw) -> Case<'_> {
+        let (record, index) = (&mut self.record, draw.index());
+        record.clear();
         let mut inputs = None;
-        let ran = panics::catch(|| self.probe.code.run(&mut draw, &mut inputs, record));
+        let ran = panics::catch(|| self.probe.code.run(draw, &mut inputs, record));
         if let Err(panic) = &ran {
             record.digest.bytes(b"panicked");
             record.faults.insert(0, panic.clone());
         }
-        Case { index, inputs, digest: record.digest.take(), panicked: ran.is_err(), record }
+        Case { index, inputs, digest: record.digest.take(), was_cut_short: ran.is_err(), record }
     }
 }
 
@@ -40,7 +54,7 @@ pub(crate) struct Case<'a> {
     /// `None` if the generator panicked, or its case could not be serialized.
     pub inputs: Option<u64>,
     pub digest: u64,
-    panicked: bool,
+    was_cut_short: bool,
     record: &'a Record,
 }
 
@@ -77,8 +91,8 @@ impl Case<'_> {
         let broken = self.figures().filter_map(|(figure, value)| {
             let Figure { name, limit, .. } = figure;
             match value {
-                // The panic is the cause, and the missing figures would only bury it.
-                None if self.panicked => None,
+                // The panic or the hang is the cause, and the missing figures would only bury it.
+                None if self.was_cut_short => None,
                 None => Some(format!("{name} was never recorded")),
                 Some(value) if value.to_f64().is_nan() => Some(format!("{name} is NaN")),
                 Some(value) if limit.holds(value) => None,

@@ -15,6 +15,14 @@ pub(crate) const DEFAULT_SEED: u64 = 1;
 pub struct Draw {
     index: u64,
     generator: Pcg64Mcg,
+    tape: Option<Tape>,
+}
+
+/// Numbers to give in place of the generator's first, followed by those that it then gave.
+#[derive(Debug)]
+struct Tape {
+    units: Vec<f64>,
+    drawn: usize,
 }
 
 impl Draw {
@@ -26,7 +34,17 @@ impl Draw {
         key[8..16].copy_from_slice(&index.to_le_bytes());
         key[16..].copy_from_slice(&name.to_le_bytes());
         let generator = Pcg64Mcg::new(xxh3_128(&key));
-        Draw { index, generator }
+        Draw { index, generator, tape: None }
+    }
+
+    /// Gives these numbers in place of its first, and remembers all that it gives.
+    pub(crate) fn starting_with(self, units: Vec<f64>) -> Self {
+        Draw { tape: Some(Tape { units, drawn: 0 }), ..self }
+    }
+
+    /// What it has given since [`Draw::starting_with`].
+    pub(crate) fn into_drawn(self) -> Vec<f64> {
+        self.tape.map(|tape| tape.units[..tape.drawn].to_vec()).unwrap_or_default()
     }
 
     /// The case's index, from 0: for probes whose first cases are a grid.
@@ -36,7 +54,13 @@ impl Draw {
 
     /// A uniform number in `[0, 1)`.
     pub fn unit(&mut self) -> f64 {
-        (self.generator.next_u64() >> 11) as f64 / (1u64 << 53) as f64
+        let unit = (self.generator.next_u64() >> 11) as f64 / (1u64 << 53) as f64;
+        let Some(Tape { units, drawn }) = &mut self.tape else { return unit };
+        if *drawn == units.len() {
+            units.push(unit);
+        }
+        *drawn += 1;
+        units[*drawn - 1]
     }
 
     /// A uniform number from `low` to `high`.

@@ -154,7 +154,7 @@ impl fmt::Display for Limit {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 enum Grade {
     Holds,
     Breaks,
@@ -163,9 +163,10 @@ enum Grade {
 
 /// Orders values from best to worst. The grade comes first, so that rounding in `excess` can never
 /// rank a value that holds above one that fails.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 pub(crate) struct Severity {
     grade: Grade,
+    #[serde(with = "crate::as_bits")]
     excess: f64,
 }
 

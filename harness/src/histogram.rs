@@ -5,10 +5,13 @@
 //! That number depends only on the set of values, so neither their order nor the way they were
 //! split among workers or shards can show in the result.
 
+use serde::{Deserialize, Serialize};
+
 /// One for each sign and exponent of an f64, so that no bucket ever spans more than a factor of two.
 const MOST_BUCKETS: usize = 4096;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[serde(from = "Stored", into = "Stored")]
 pub(crate) struct Histogram {
     dropped_bits: u32,
     /// Sorted buckets, followed by single values not yet sorted in.
@@ -20,6 +23,29 @@ struct Bucket {
     /// The key of the highest value in it.
     top: u64,
     count: u64,
+}
+
+/// The dropped bits, and for each bucket its count and how far its top is above the one before.
+type Stored = (u32, Vec<(u64, u64)>);
+
+impl From<Histogram> for Stored {
+    fn from(mut histogram: Histogram) -> Stored {
+        histogram.compact();
+        let mut below = 0;
+        let step = |&Bucket { top, count }| (count, top - std::mem::replace(&mut below, top));
+        (histogram.dropped_bits, histogram.buckets.iter().map(step).collect())
+    }
+}
+
+impl From<Stored> for Histogram {
+    fn from((dropped_bits, steps): Stored) -> Histogram {
+        let mut top = 0_u64;
+        let bucket = |(count, step)| {
+            top = top.wrapping_add(step);
+            Bucket { top, count }
+        };
+        Histogram { dropped_bits, buckets: steps.into_iter().map(bucket).collect() }
+    }
 }
 
 const SIGN: u64 = 1 << 63;
@@ -37,7 +63,11 @@ fn number(key: u64) -> f64 {
 impl Histogram {
     /// Adds a value that is not NaN.
     pub fn add(&mut self, x: f64) {
-        self.buckets.push(Bucket { top: key(x), count: 1 });
+        self.push(Bucket { top: key(x), count: 1 });
+    }
+
+    fn push(&mut self, bucket: Bucket) {
+        self.buckets.push(bucket);
         if self.buckets.len() >= 2 * MOST_BUCKETS {
             self.compact();
         }
@@ -45,8 +75,9 @@ impl Histogram {
 
     pub fn merge(&mut self, other: Histogram) {
         self.dropped_bits = self.dropped_bits.max(other.dropped_bits);
-        self.buckets.extend(other.buckets);
-        self.compact();
+        for bucket in other.buckets {
+            self.push(bucket);
+        }
     }
 
     fn compact(&mut self) {

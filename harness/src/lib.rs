@@ -21,6 +21,7 @@
 //! ```
 
 mod arms;
+mod as_bits;
 mod case;
 mod catalogue;
 mod cell;
@@ -33,6 +34,8 @@ mod figure;
 mod folder;
 mod git;
 mod histogram;
+mod history;
+mod hunt;
 mod inputs;
 mod mutants;
 mod outcome;
@@ -52,6 +55,7 @@ pub use cli::{Command, Harness};
 pub use draw::Draw;
 pub use error::Exit;
 pub use figure::Figure;
+pub use hunt::{Breach, saved_case};
 pub use outcome::Outcome;
 pub use probe::{Probe, ProbeBuilder, Size};
 pub use record::Record;

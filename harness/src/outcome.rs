@@ -5,6 +5,7 @@ use std::fmt;
 use crate::{
     Figure, Probe, Value,
     figure::Limit,
+    folder::Manifest,
     tally::{FigureTally, Tally},
     wording::{counted, grouped, rounded, table},
 };
@@ -21,12 +22,14 @@ pub struct Outcome {
     pub(crate) seed: u64,
     /// What to type in a shell to start the program that has this probe.
     pub(crate) launcher: String,
+    /// Whether these are too few of the probe's cases to hold an unreached mark against it.
+    pub(crate) is_part: bool,
 }
 
 impl Outcome {
     /// Whether some cases ran, none failed, and every required mark was reached.
     pub fn passed(&self) -> bool {
-        self.tally.cases > 0 && self.tally.failed == 0 && self.unreached().next().is_none()
+        (self.tally.cases > 0 || self.is_part) && self.tally.failed == 0 && self.unreached().next().is_none()
     }
 
     /// A figure's worst value against its limit. `None` if it is not declared, or was missing.
@@ -39,8 +42,12 @@ impl Outcome {
         self.probe.spec.figures.iter().zip(&self.tally.figures)
     }
 
-    /// The required marks that no case reached.
+    /// The required marks that no case reached, if that fails the probe.
     pub(crate) fn unreached(&self) -> impl Iterator<Item = &str> {
+        self.not_yet_reached().filter(|_| !self.is_part)
+    }
+
+    fn not_yet_reached(&self) -> impl Iterator<Item = &str> {
         let marks = self.tally.marks.iter();
         marks.filter(|(_, count)| **count == 0).map(|(mark, _)| mark.as_str())
     }
@@ -118,6 +125,9 @@ impl fmt::Display for Outcome {
         for mark in self.unreached() {
             writeln!(f, "      {}", self.complaint_about(mark))?;
         }
+        for mark in self.not_yet_reached().filter(|_| self.is_part) {
+            writeln!(f, "      not reached, in too few cases to judge: {mark}")?;
+        }
         let failures = self.tally.first_failures(FAILURES_SHOWN);
         for failure in &failures {
             writeln!(f, "      case {}: {}", failure.case, failure.why)?;
@@ -131,12 +141,14 @@ impl fmt::Display for Outcome {
 }
 
 /// The verdict on a whole sweep, in one line.
-pub(crate) fn verdict(outcomes: &[Outcome]) -> String {
+pub(crate) fn verdict(run: &Manifest, outcomes: &[Outcome]) -> String {
     let probes = counted(outcomes.len() as u64, "probe");
     let cases = counted(outcomes.iter().map(|one| one.tally.cases).sum(), "case");
     let failed_cases = grouped(outcomes.iter().map(|one| one.tally.failed).sum());
+    let shard = run.setup.shard.map(|shard| format!(" in shard {shard}")).unwrap_or_default();
     match outcomes.iter().filter(|one| !one.passed()).count() {
-        0 => format!("Passed: {probes}, {cases}"),
-        failed => format!("FAILED: {failed} of {probes}, {failed_cases} of {cases}"),
+        _ if !run.finished => format!("Unfinished: {failed_cases} of {cases}{shard} failed so far"),
+        0 => format!("Passed: {probes}, {cases}{shard}"),
+        failed => format!("FAILED: {failed} of {probes}, {failed_cases} of {cases}{shard}"),
     }
 }

@@ -2,12 +2,12 @@
 
 use std::{fmt, sync::Arc};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use crate::{Draw, Figure, Record, inputs};
+use crate::{Breach, Draw, Figure, Record, inputs};
 
 /// How many cases to run, by the counts that each probe declares.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Size {
@@ -68,7 +68,7 @@ impl Probe {
             figures: Vec::new(),
             marks: Vec::new(),
         };
-        let code = Closures { generate: Box::new(generate), run: Box::new(run), scene: None };
+        let code = Closures { generate: Box::new(generate), run: Box::new(run), scene: None, shrink: None };
         ProbeBuilder { spec, code }
     }
 
@@ -132,6 +132,16 @@ impl<C: Serialize + 'static> ProbeBuilder<C> {
         self
     }
 
+    /// Gives the last word in shrinking: from a failing case, the text of a scene file that is as
+    /// small as it can be made and fails by itself. `None` if no such file can show the breach.
+    pub fn shrink(
+        mut self,
+        shrink: impl Fn(&C, &Breach) -> Option<String> + Send + Sync + 'static,
+    ) -> Self {
+        self.code.shrink = Some(Box::new(shrink));
+        self
+    }
+
     /// Finishes the probe. Its names and limits are checked when it is listed or run.
     pub fn build(self) -> Probe {
         Probe { spec: Arc::new(self.spec), code: Arc::new(self.code) }
@@ -151,16 +161,19 @@ pub(crate) trait Code: Send + Sync {
     fn inputs_as_json(&self, draw: &mut Draw) -> serde_json::Result<String>;
     /// `None` if the probe has no scenes.
     fn scene(&self, draw: &mut Draw) -> Option<String>;
+    fn shrink(&self, draw: &mut Draw, breach: &Breach) -> Option<String>;
 }
 
 type Generate<C> = dyn Fn(&mut Draw) -> C + Send + Sync;
 type Run<C> = dyn Fn(&C, &mut Record) + Send + Sync;
 type Scene<C> = dyn Fn(&C) -> String + Send + Sync;
+type Shrink<C> = dyn Fn(&C, &Breach) -> Option<String> + Send + Sync;
 
 struct Closures<C> {
     generate: Box<Generate<C>>,
     run: Box<Run<C>>,
     scene: Option<Box<Scene<C>>>,
+    shrink: Option<Box<Shrink<C>>>,
 }
 
 impl<C: Serialize> Code for Closures<C> {
@@ -182,5 +195,9 @@ impl<C: Serialize> Code for Closures<C> {
     fn scene(&self, draw: &mut Draw) -> Option<String> {
         let scene = self.scene.as_ref()?;
         Some(scene(&(self.generate)(draw)))
+    }
+
+    fn shrink(&self, draw: &mut Draw, breach: &Breach) -> Option<String> {
+        self.shrink.as_ref()?(&(self.generate)(draw), breach)
     }
 }

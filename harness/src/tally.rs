@@ -5,10 +5,10 @@ use std::{
     collections::BTreeMap,
 };
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{
-    Probe, Value,
+    Probe, Value, as_bits,
     case::Case,
     figure::{Limit, Severity},
     histogram::Histogram,
@@ -18,7 +18,7 @@ use crate::{
 pub(crate) const FAILURES_KEPT: usize = 5;
 const WORST_KEPT: usize = 3;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 pub(crate) struct Tally {
     pub cases: u64,
     pub steps: u64,
@@ -34,7 +34,7 @@ pub(crate) struct Tally {
     failures: [Vec<Failure>; 2],
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 pub(crate) struct Failure {
     pub case: u64,
     pub why: String,
@@ -91,6 +91,12 @@ impl Tally {
         }
     }
 
+    /// Whether the case is among the worst or the first failures, which a report shows.
+    pub fn names(&self, case: u64) -> bool {
+        self.figures.iter().flat_map(|figure| &figure.worst).any(|worst| worst.case == case)
+            || self.failures.iter().flatten().any(|failure| failure.case == case)
+    }
+
     /// Up to so many failures of each kind, in case order.
     pub fn first_failures(&self, of_each_kind: usize) -> Vec<Failure> {
         let kinds = self.failures.iter();
@@ -101,21 +107,23 @@ impl Tally {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
 pub(crate) struct FigureTally {
     /// Cases in which it broke its limit, was NaN or was missing.
     pub failed: u64,
     /// Worst first; among equals, the lowest index first.
     pub worst: Vec<Worst>,
     pub histogram: Histogram,
+    #[serde(with = "as_bits")]
     range: Option<(f64, f64)>,
     /// Whether any value was an f64. If none was, statistics are written as f32s.
     wide: bool,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
 pub(crate) struct Worst {
     pub case: u64,
+    #[serde(with = "as_bits")]
     pub value: Option<Value>,
     pub severity: Severity,
 }

@@ -3,6 +3,7 @@
 use std::{
     env,
     io::{self, Write},
+    ops::ControlFlow,
     process::ExitCode,
     slice,
 };
@@ -13,7 +14,7 @@ use crate::{
     Outcome, Probe, Size,
     draw::DEFAULT_SEED,
     error::Error,
-    runner::{self, Plan},
+    runner::{self, Plan, Stop, Terms},
     validate,
 };
 
@@ -52,11 +53,15 @@ fn run_in_memory(probe: &Probe, size: Size) -> Result<Outcome, Error> {
         Ok(package) => format!("cargo run -p {package} --"),
         Err(_) => "cargo run --".into(),
     };
-    let plan =
-        Plan { probes: vec![(probe.clone(), probe.cases(size))], seed: DEFAULT_SEED, launcher };
-    let pool =
-        runner::pool(runner::cores().min(probe.cases(size).try_into().unwrap_or(usize::MAX)))?;
-    Ok(runner::run(&plan, &pool, None, &|_| {})?.remove(0))
+    let probes = vec![(probe.clone(), probe.cases(size))];
+    let plan = Plan { probes, seed: DEFAULT_SEED, launcher, shard: None, is_budgeted: false };
+    let jobs = runner::cores().min(probe.cases(size).try_into().unwrap_or(usize::MAX));
+    let (terms, mut ledgers) = (Terms { jobs, ..Terms::default() }, plan.new_ledgers());
+    match runner::run(&plan, terms, &mut ledgers, |_| ControlFlow::Continue(())) {
+        Ok(()) => Ok(plan.outcomes(&ledgers).remove(0)),
+        Err(Stop::Failed(error)) => Err(error),
+        Err(_) => unreachable!("there is no timeout, and nothing interrupts"),
+    }
 }
 
 /// The `main` of a test target with `harness = false`: each probe, at quick size, is a test.

@@ -8,7 +8,7 @@ use std::{
 use clap::value_parser;
 use regex::bytes::Regex;
 
-use super::{Harness, print, sweep::MOST_JOBS};
+use super::{Harness, options::MOST_JOBS, print};
 use crate::{
     Exit, Size,
     arms::{self, Arm, Arms, Cache, Choice, Recipe, Repo, Results, Revision, Sweeping},

@@ -1,4 +1,4 @@
-//! `merge`: joins the shards of a mutation run.
+//! `merge`: joins the shards of a sweep or of a mutation run.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -6,11 +6,11 @@ use std::{
     path::PathBuf,
 };
 
-use super::mutants::{Since, answer};
+use super::{Harness, mutants::{Since, answer}, options::Workers, sweep};
 use crate::{
     Exit,
     error::Error,
-    folder::{MutantsFolder, MutationRun, Subject},
+    folder::{self, MutantsFolder, MutationRun, Subject},
     mutants::Shard,
 };
 
@@ -19,23 +19,36 @@ pub struct Merge {
     /// The run folder of each shard
     #[arg(value_name = "DIR", required = true)]
     shards: Vec<PathBuf>,
-    /// The folder for the whole: new, empty, or an earlier mutation run's to replace
+    /// The folder for the whole: new, empty, or an earlier such run's to replace
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     #[command(flatten)]
     since: Since,
+    /// Afterwards, shrink a failure of each failed probe of a sweep into the folder's shrunk/
+    #[arg(long)]
+    shrink: bool,
+    #[command(flatten)]
+    workers: Workers,
 }
 
 impl Merge {
-    pub(super) fn execute(&self) -> Result<Exit, Error> {
-        let runs = self.shards.iter().map(|path| MutationRun::open(path));
-        let runs = runs.collect::<Result<Vec<_>, _>>()?;
-        refuse_unless_whole(&runs)?;
+    pub(super) fn execute(&self, harness: &Harness) -> Result<Exit, Error> {
         let out = fs::canonicalize(&self.out).ok();
-        if self.shards.iter().any(|shard| fs::canonicalize(shard).ok() == out) {
+        if out.is_some() && self.shards.iter().any(|shard| fs::canonicalize(shard).ok() == out) {
             let reason = "is one of the shards".into();
             return Err(Error::FolderTaken { path: self.out.clone(), reason });
         }
+        if self.shards.iter().any(|shard| folder::is_sweep(shard)) {
+            let shrinkers = self.shrink.then_some(&self.workers);
+            return sweep::join(harness, &self.shards, &self.out, shrinkers);
+        }
+        self.join_mutation_runs()
+    }
+
+    fn join_mutation_runs(&self) -> Result<Exit, Error> {
+        let runs = self.shards.iter().map(|path| MutationRun::open(path));
+        let runs = runs.collect::<Result<Vec<_>, _>>()?;
+        refuse_unless_whole(&runs)?;
         let subject = Subject { shard: Shard::WHOLE, ..runs[0].manifest.subject.clone() };
         let earlier = self.since.named()?;
         let folder =

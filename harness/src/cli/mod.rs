@@ -3,12 +3,16 @@
 mod bisect;
 mod comparing;
 mod diff;
+mod history;
+mod hunt;
 mod list;
 mod merge;
 mod mutants;
+mod options;
 mod progress;
 mod replay;
 mod rules;
+mod shrink;
 mod sweep;
 
 use std::{
@@ -100,6 +104,12 @@ pub enum Command {
     Sweep(sweep::Sweep),
     /// Run one case again, and show its inputs and figures
     Replay(replay::Replay),
+    /// Search for a probe's worst case, and shrink it if it fails
+    Hunt(hunt::Hunt),
+    /// Make a failing case smaller and rounder, and save it
+    Shrink(shrink::Shrink),
+    /// Show past sweeps on one page: what fails, since when, and what is mended
+    History(history::History),
     /// Compare the figures of two commits or two run folders, bit for bit
     Diff(diff::Diff),
     /// Find the first commit at which the figures changed
@@ -108,7 +118,7 @@ pub enum Command {
     Rules(rules::Rules),
     /// Break the code in one place at a time, and report what no check notices
     Mutants(mutants::Mutants),
-    /// Join the shards of a mutation run
+    /// Join the shards of a sweep or of a mutation run
     Merge(merge::Merge),
 }
 
@@ -119,11 +129,14 @@ impl Command {
             Command::List(list) => list.execute(harness),
             Command::Sweep(sweep) => sweep.execute(harness),
             Command::Replay(replay) => replay.execute(harness),
+            Command::Hunt(hunt) => hunt.execute(harness),
+            Command::Shrink(shrink) => shrink.execute(harness),
+            Command::History(history) => history.execute(harness),
             Command::Diff(diff) => diff.execute(harness),
             Command::Bisect(bisect) => bisect.execute(harness),
             Command::Rules(rules) => rules.execute(harness),
             Command::Mutants(mutants) => mutants.execute(harness),
-            Command::Merge(merge) => merge.execute(),
+            Command::Merge(merge) => merge.execute(harness),
         });
         result.unwrap_or_else(|error| complain(&error)).into()
     }

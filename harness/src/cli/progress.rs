@@ -18,7 +18,8 @@ const BAR_STEPS: u64 = 1000;
 const LINE_SECONDS: u64 = 2;
 
 pub(super) struct Progress {
-    cases: u64,
+    /// `None` if the clock decides.
+    cases: Option<u64>,
     noun: &'static str,
     started: Instant,
     bar: ProgressBar,
@@ -27,12 +28,16 @@ pub(super) struct Progress {
 }
 
 impl Progress {
-    pub fn start(cases: u64) -> Self {
-        Progress::of(cases, "case")
+    pub fn start(cases: Option<u64>) -> Self {
+        Progress::new(cases, "case")
     }
 
     /// Through so many of anything.
     pub fn of(cases: u64, noun: &'static str) -> Self {
+        Progress::new(Some(cases), noun)
+    }
+
+    fn new(cases: Option<u64>, noun: &'static str) -> Self {
         let style = ProgressStyle::with_template("{bar:30} {percent:>3}%  {wide_msg}")
             .expect("the template is well formed");
         let bar = ProgressBar::new(BAR_STEPS).with_style(style);
@@ -53,8 +58,10 @@ impl Progress {
     }
 
     pub fn show(&self, status: Status) {
-        let mut message =
-            format!("{} of {}", grouped(status.cases_done), counted(self.cases, self.noun));
+        let mut message = match self.cases {
+            Some(all) => format!("{} of {}", grouped(status.cases_done), counted(all, self.noun)),
+            None => counted(status.cases_done, self.noun),
+        };
         let elapsed = self.started.elapsed();
         if let Some(left) = status.time_left {
             message += &format!(", {} left", HumanDuration(left.max(Duration::from_secs(1))));

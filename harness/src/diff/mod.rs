@@ -1,5 +1,6 @@
 //! Compares two sets of results bit for bit: two sweeps, or what a command printed twice.
 
+pub(crate) mod blocks;
 pub(crate) mod lines;
 mod listing;
 mod moves;

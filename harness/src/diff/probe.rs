@@ -1,8 +1,8 @@
 //! Compares the two tables of one probe, a row of each at a time.
 
-use std::ops::Range;
+use std::{cmp::Ordering, ops::Range};
 
-use super::{Listing, Verdict, same_bits, traces::Divergence, ulps};
+use super::{Listing, Verdict, blocks::BlocksDiff, same_bits, traces::Divergence, ulps};
 use crate::{
     Figure, Value,
     error::Error,
@@ -35,6 +35,8 @@ pub(crate) struct ProbeDiff {
     /// The first changed case of the lowest [`ChangedCase::rank`].
     pub first: Option<ChangedCase>,
     pub divergence: Option<Divergence>,
+    /// If a run was budgeted. All else but `cases` is then of the rows that both runs kept.
+    pub blocks: Option<BlocksDiff>,
 }
 
 #[derive(Clone, Copy)]
@@ -83,6 +85,13 @@ impl ProbeDiff {
     ) -> Result<ProbeDiff, Error> {
         let mut diff = ProbeDiff::of_definitions(probes);
         let mut tables = [Table::open(runs[0], probes[0])?, Table::open(runs[1], probes[1])?];
+        if runs.iter().any(|run| run.is_budgeted()) {
+            let blocks = BlocksDiff::new(runs, probes, listing)?;
+            // How far each run got is the clock's doing, and no difference.
+            (diff.steps, diff.lone_cases, diff.marks) = Default::default();
+            (diff.cases, diff.blocks) = (blocks.cases, Some(blocks));
+            return diff.compare_kept_rows(&mut tables, listing).map(|()| diff);
+        }
         loop {
             match [tables[0].advance()?, tables[1].advance()?] {
                 [true, true] => diff.compare_case(&tables, listing)?,
@@ -91,6 +100,25 @@ impl ProbeDiff {
                 [false, false] => return Ok(diff),
             }
         }
+    }
+
+    fn compare_kept_rows(
+        &mut self,
+        tables: &mut [Table; 2],
+        listing: &mut Listing,
+    ) -> Result<(), Error> {
+        let mut has_rows = tables[0].advance()? && tables[1].advance()?;
+        while has_rows {
+            has_rows = match tables[0].row.case.cmp(&tables[1].row.case) {
+                Ordering::Less => tables[0].advance()?,
+                Ordering::Greater => tables[1].advance()?,
+                Ordering::Equal => {
+                    self.compare_case(tables, listing)?;
+                    tables[0].advance()? && tables[1].advance()?
+                }
+            };
+        }
+        Ok(())
     }
 
     fn of_definitions([a, b]: [&RecordedProbe; 2]) -> ProbeDiff {
@@ -192,7 +220,8 @@ impl ProbeDiff {
         let is_reshaped = self.lone_figures.iter().any(|figures| !figures.is_empty())
             || self.lone_cases.iter().any(|cases| !cases.is_empty())
             || self.figures.iter().any(|diff| diff.figure[0].unit != diff.figure[1].unit)
-            || self.passed[0] != self.passed[1];
-        Verdict::new(self.changed > 0 || !self.marks.is_empty(), is_reshaped)
+            || (self.passed[0] != self.passed[1] && self.blocks.is_none());
+        let has_changed_blocks = self.blocks.as_ref().is_some_and(|blocks| blocks.changed > 0);
+        Verdict::new(self.changed > 0 || has_changed_blocks || !self.marks.is_empty(), is_reshaped)
     }
 }

@@ -1,58 +1,85 @@
 //! `run.json`: what was run, by which code, and how it ended.
 
-use std::{collections::BTreeMap, time::SystemTime};
+use std::{collections::BTreeMap, path::Path, time::SystemTime};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::source::Source;
+use super::{
+    MANIFEST,
+    recorded::{RecordedFigure, read_sweep_manifest},
+    source::Source,
+};
 use crate::{
-    Figure, Outcome, Probe, Size,
-    runner::Plan,
+    Outcome, Probe, Size,
+    error::Error,
+    mutants::Shard,
+    runner::{Ledger, Plan},
     tally::{FAILURES_KEPT, Failure},
+    wording::{abbreviated, printable},
 };
 
 /// The version of the whole folder: its files, the digests and the random numbers.
 pub(super) const FORMAT: u64 = 1;
 pub(super) const KIND: &str = "sweep";
 
-#[derive(Serialize)]
+#[derive(Clone, Deserialize, Serialize)]
 pub(crate) struct Manifest {
     format: u64,
-    kind: &'static str,
+    kind: String,
     pub program: String,
     #[serde(flatten)]
     pub source: Source,
-    pub toolchain: &'static str,
-    pub target: &'static str,
-    pub profile: &'static str,
-    pub seed: u64,
-    pub size: Size,
+    /// A digest of the program's file, which tells builds apart where no commit can.
+    pub executable: Option<String>,
+    pub toolchain: String,
+    pub target: String,
+    pub profile: String,
+    #[serde(flatten)]
+    pub setup: Setup,
     pub jobs: usize,
     pub started: String,
     ended: Option<String>,
     pub seconds: Option<f64>,
-    finished: bool,
-    passed: Option<bool>,
-    probes: Vec<Entry>,
+    pub finished: bool,
+    pub passed: Option<bool>,
+    pub probes: Vec<Entry>,
 }
 
-#[derive(Serialize)]
-struct Entry {
-    name: String,
-    cases: u64,
+/// The options that decide which cases a sweep takes.
+#[derive(Clone, Copy, Deserialize, Serialize)]
+pub(crate) struct Setup {
+    pub seed: u64,
+    pub size: Size,
+    pub cases: Option<u64>,
+    pub shard: Option<Shard>,
+    pub budget_seconds: Option<f64>,
+}
+
+#[derive(Clone, Deserialize, Serialize)]
+pub(crate) struct Entry {
+    pub name: String,
+    pub cases: u64,
     rules: Vec<String>,
-    figures: Vec<Figure>,
+    pub figures: Vec<RecordedFigure>,
     #[serde(flatten)]
-    result: Option<Ending>,
+    pub result: Option<Ending>,
 }
 
-#[derive(Serialize)]
-struct Ending {
-    passed: bool,
+#[derive(Clone, Deserialize, Serialize)]
+pub(crate) struct Ending {
+    pub passed: bool,
     failed: u64,
     steps: u64,
     marks: BTreeMap<String, u64>,
-    first_failures: Vec<Failure>,
+    pub first_failures: Vec<Failure>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    hung: Vec<u64>,
+    /// Each one's first case, and the one after its last.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ranges: Option<Vec<[u64; 2]>>,
+    /// In its table, if that has not one for each case.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rows: Option<usize>,
 }
 
 pub(super) fn now() -> String {
@@ -61,24 +88,24 @@ pub(super) fn now() -> String {
 
 impl Manifest {
     /// A run that starts now.
-    pub fn new(program: &str, source: Source, plan: &Plan, size: Size, jobs: usize) -> Self {
+    pub fn new(program: &str, source: Source, plan: &Plan, setup: Setup, jobs: usize) -> Self {
         let entry = |(probe, cases): &(Probe, u64)| Entry {
             name: probe.name().to_owned(),
             cases: *cases,
             rules: probe.spec.rules.clone(),
-            figures: probe.spec.figures.clone(),
+            figures: probe.spec.figures.iter().map(RecordedFigure::from).collect(),
             result: None,
         };
         Manifest {
             format: FORMAT,
-            kind: KIND,
+            kind: KIND.into(),
             program: program.to_owned(),
             source,
-            toolchain: env!("HARNESS_TOOLCHAIN"),
-            target: env!("HARNESS_TARGET"),
-            profile: env!("HARNESS_PROFILE"),
-            seed: plan.seed,
-            size,
+            executable: super::source::digest_of_this_program(),
+            toolchain: env!("HARNESS_TOOLCHAIN").into(),
+            target: env!("HARNESS_TARGET").into(),
+            profile: env!("HARNESS_PROFILE").into(),
+            setup,
             jobs,
             started: now(),
             ended: None,
@@ -89,19 +116,87 @@ impl Manifest {
         }
     }
 
-    /// Notes that the run has ended now, with these outcomes in the order of the plan.
-    pub fn finish(&mut self, outcomes: &[Outcome], seconds: f64) {
-        self.ended = Some(now());
+    pub fn read(folder: &Path) -> Result<Manifest, Error> {
+        serde_json::from_value(read_sweep_manifest(folder)?).map_err(|error| Error::Damaged {
+            path: folder.join(MANIFEST),
+            problem: format!("{error}. Copy it again from the sweep"),
+        })
+    }
+
+    /// The run of which this is a shard, not yet finished.
+    pub fn whole(&self) -> Manifest {
+        let mut whole = Manifest { ended: None, finished: false, passed: None, ..self.clone() };
+        whole.setup.shard = None;
+        whole.probes.iter_mut().for_each(|entry| entry.result = None);
+        whole
+    }
+
+    pub fn probe_names(&self) -> Vec<String> {
+        self.probes.iter().map(|entry| entry.name.clone()).collect()
+    }
+
+    /// Why the cases of this run and of `other` do not belong together, whichever shards they are.
+    pub fn difference(&self, other: &Manifest) -> Option<String> {
+        let facts = |run: &Manifest| {
+            let Setup { seed, size, cases, budget_seconds, .. } = run.setup;
+            let commit = run.source.commit.as_deref().map_or("unknown".into(), printable);
+            let budget = if budget_seconds.is_some() { "given" } else { "not given" };
+            [
+                ("commit", commit),
+                ("seed", seed.to_string()),
+                ("--budget", budget.into()),
+                ("size", size.to_string()),
+                ("--cases", cases.map_or("not given".into(), |cases| cases.to_string())),
+            ]
+        };
+        let mut pairs = facts(self).into_iter().zip(facts(other));
+        if let Some(((what, ours), (_, theirs))) = pairs.find(|(ours, theirs)| ours != theirs) {
+            return Some(format!("its {what} is {ours}, and the other's is {theirs}"));
+        }
+        let are_clean = [self, other].iter().all(|run| run.source.dirty == Some(false));
+        if !are_clean && (self.executable.is_none() || self.executable != other.executable) {
+            let commit = self.source.commit.as_deref().map_or("no known commit", abbreviated);
+            return Some(format!("it is another build, and {commit} does not say from what code"));
+        }
+        self.probe_apart(other).or_else(|| other.probe_apart(self))
+    }
+
+    /// The first of its probes that `other` lacks, or defines in another way.
+    pub fn probe_apart(&self, other: &Manifest) -> Option<String> {
+        self.probes.iter().find_map(|ours| {
+            let name = printable(&ours.name);
+            match other.probes.iter().find(|theirs| theirs.name == ours.name) {
+                None => Some(format!("only one of the two has the probe {name}")),
+                Some(theirs) if theirs.figures == ours.figures => None,
+                Some(_) => Some(format!("the figures or the limits of {name} differ")),
+            }
+        })
+    }
+
+    pub(super) fn set_seconds(&mut self, seconds: f64) {
         self.seconds = Some((seconds * 1000.0).round() / 1000.0);
+    }
+
+    /// Notes that the run has ended now. The outcomes and the ledgers are in the order of the plan.
+    pub(super) fn finish(&mut self, outcomes: &[Outcome], ledgers: &[Ledger], seconds: f64) {
+        self.ended = Some(now());
+        self.set_seconds(seconds);
         self.finished = true;
         self.passed = Some(outcomes.iter().all(Outcome::passed));
-        for (entry, outcome) in self.probes.iter_mut().zip(outcomes) {
+        let is_budgeted = self.setup.budget_seconds.is_some();
+        let has_gaps = is_budgeted || self.setup.shard.is_some();
+        for ((entry, outcome), ledger) in self.probes.iter_mut().zip(outcomes).zip(ledgers) {
+            let ranges = ledger.ranges().into_iter().map(|cases| [cases.start, cases.end]);
+            entry.cases = outcome.tally.cases;
             entry.result = Some(Ending {
                 passed: outcome.passed(),
                 failed: outcome.tally.failed,
                 steps: outcome.tally.steps,
                 marks: outcome.tally.marks.clone(),
                 first_failures: outcome.tally.first_failures(FAILURES_KEPT),
+                hung: ledger.hung.iter().copied().collect(),
+                ranges: has_gaps.then(|| ranges.collect()),
+                rows: is_budgeted.then_some(ledger.rows.len()),
             });
         }
     }

@@ -1,14 +1,20 @@
 //! The run folder. Its format is in `docs/run-folder.md`.
 
+pub(crate) mod blocks;
 mod diff;
+mod hunt;
 mod manifest;
 mod mutants;
 mod recorded;
 mod reuse;
 pub(crate) mod rows;
+pub(crate) mod saved;
+pub(crate) mod seal;
 mod source;
 mod summary;
+mod sweep;
 pub(crate) mod table;
+mod tables;
 
 use std::{
     fs::{self, File, TryLockError},
@@ -18,74 +24,45 @@ use std::{
 
 use serde::Serialize;
 
-use crate::{Outcome, Probe, cell::Cells, error::Error};
+use crate::error::Error;
 pub(crate) use diff::{DiffFolder, Origin};
-pub(crate) use manifest::Manifest;
+pub(crate) use hunt::{Catch, HuntFolder};
+pub(crate) use manifest::{Entry, Manifest, Setup};
 pub(crate) use mutants::{MutantsFolder, MutationRun, Subject, is_manifest};
 pub(crate) use recorded::{RecordedProbe, RecordedRun};
-pub(crate) use source::Source;
+pub(crate) use source::{Source, this_program};
+pub(crate) use sweep::RunFolder;
+pub(crate) use tables::Tables;
 
 const MANIFEST: &str = "run.json";
-const SUMMARY: &str = "summary.csv";
-const REPORT: &str = "index.html";
+pub(crate) const SUMMARY: &str = "summary.csv";
+const MARKDOWN: &str = "summary.md";
+const JUNIT: &str = "junit.xml";
+pub(crate) const REPORT: &str = "index.html";
 const FIGURES: &str = "figures";
-const DEFAULT_PARENT: &str = "reports/runs";
+const BLOCKS: &str = "blocks";
+const PROGRESS: &str = "progress";
+pub(crate) const SHRUNK: &str = "shrunk";
+pub(crate) const DEFAULT_PARENT: &str = "reports/runs";
 
 fn table_name(probe: &str) -> String {
     format!("{probe}.csv")
 }
 
-/// A folder that a sweep is writing.
-pub(crate) struct RunFolder {
-    pub path: PathBuf,
-    pub replaced_a_sweep: bool,
-    _lock: Lock,
+/// The run folders directly in `parent`, by name.
+pub(crate) fn runs_in(parent: &Path) -> Result<Vec<PathBuf>, Error> {
+    let mut runs = reuse::entries(parent)?;
+    runs.retain(|path| RecordedRun::is_in(path));
+    runs.sort();
+    Ok(runs)
 }
 
-impl RunFolder {
-    /// Takes `out`, or a new folder in the default place, and marks it as an unfinished run.
-    pub fn start(out: Option<&Path>, manifest: &Manifest) -> Result<Self, Error> {
-        let path = match out {
-            Some(out) => given_folder(out)?,
-            None => new_folder(Path::new(DEFAULT_PARENT), &manifest.folder_name())?,
-        };
-        let _lock = Lock::take(&path)?;
-        let replaced_a_sweep = reuse::clear(&path)?;
-        write_manifest(&path, manifest)?;
-        let figures = path.join(FIGURES);
-        fs::create_dir_all(&figures).map_err(Error::writing(&figures))?;
-        Ok(RunFolder { path, replaced_a_sweep, _lock })
-    }
+pub(crate) fn is_sweep(folder: &Path) -> bool {
+    reuse::earlier_run(folder, manifest::KIND).is_some()
+}
 
-    /// Adds rows to a probe's table. It is opened anew each time, so that no number of probes can
-    /// use up the file handles.
-    pub fn append(&self, probe: &Probe, rows: &[u8], first: bool) -> Result<(), Error> {
-        let path = self.path.join(FIGURES).join(table_name(probe.name()));
-        let append = || {
-            let mut file = File::options().append(true).create_new(first).open(&path)?;
-            if first {
-                let mut cells = Cells::new(&file);
-                cells.header(rows::columns(&probe.spec.figures))?;
-                cells.finish()?;
-            }
-            file.write_all(rows)
-        };
-        append().map_err(Error::writing(&path))
-    }
-
-    /// Writes the summary and the report, and last the manifest. Gives the report's path.
-    pub fn finish(
-        self,
-        manifest: &Manifest,
-        outcomes: &[Outcome],
-        page: &str,
-    ) -> Result<PathBuf, Error> {
-        let (summary, report) = (self.path.join(SUMMARY), self.path.join(REPORT));
-        write_whole(&summary, |file| summary::write(file, outcomes))?;
-        write_whole(&report, |mut file| file.write_all(page.as_bytes()))?;
-        write_manifest(&self.path, manifest)?;
-        Ok(report)
-    }
+pub(crate) fn is_of_another_kind(folder: &Path) -> bool {
+    ["diff", "mutants", "hunt"].into_iter().any(|kind| reuse::earlier_run(folder, kind).is_some())
 }
 
 fn given_folder(out: &Path) -> Result<PathBuf, Error> {
@@ -118,6 +95,10 @@ fn write_manifest(folder: &Path, manifest: &impl Serialize) -> Result<(), Error>
     write_whole(&folder.join(MANIFEST), |mut file| {
         file.write_all((serde_json::to_string_pretty(manifest)? + "\n").as_bytes())
     })
+}
+
+pub(crate) fn write_text(path: &Path, text: &str) -> Result<(), Error> {
+    write_whole(path, |mut file| file.write_all(text.as_bytes()))
 }
 
 /// Writes under another name and renames, so that `path` is never a part of a file.

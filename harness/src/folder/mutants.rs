@@ -137,7 +137,7 @@ fn read<T: DeserializeOwned>(path: &Path) -> Result<T, Error> {
 /// Whether `file` is the manifest of a run of any kind.
 pub(crate) fn is_manifest(file: &Path) -> bool {
     let has_kind = |kind| reuse::earlier_run(&file.with_file_name(""), kind).is_some();
-    file.ends_with(MANIFEST) && [KIND, "sweep", "diff"].into_iter().any(has_kind)
+    file.ends_with(MANIFEST) && [KIND, "sweep", "diff", "hunt"].into_iter().any(has_kind)
 }
 
 /// A folder that a mutation run is writing.

@@ -2,17 +2,19 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    fs, io,
+    fs,
+    io::ErrorKind::{NotADirectory, NotFound},
     path::{Path, PathBuf},
 };
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use super::{
-    FIGURES, MANIFEST,
+    BLOCKS, FIGURES, MANIFEST,
+    blocks::Blocks,
     manifest::{FORMAT, KIND},
-    reuse, table_name,
+    reuse, table::Table, table_name,
 };
 use crate::{Figure, error::Error, figure::Limit, validate::is_safe_file_name};
 
@@ -27,6 +29,7 @@ pub(crate) struct RecordedRun {
     pub target: String,
     pub seed: u64,
     pub size: String,
+    budget_seconds: Option<f64>,
     pub probes: Vec<RecordedProbe>,
 }
 
@@ -34,6 +37,8 @@ pub(crate) struct RecordedRun {
 pub(crate) struct RecordedProbe {
     pub name: String,
     pub cases: u64,
+    /// In its table, if that has not one for each case.
+    pub rows: Option<u64>,
     figures: Vec<RecordedFigure>,
     pub passed: bool,
     /// Early sweeps did not count them.
@@ -41,23 +46,53 @@ pub(crate) struct RecordedProbe {
     pub marks: BTreeMap<String, u64>,
 }
 
-#[derive(Debug, Deserialize)]
-struct RecordedFigure {
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+pub(crate) struct RecordedFigure {
     name: String,
     unit: String,
     limit: Limit,
     goal: Option<f64>,
 }
 
+impl From<&Figure> for RecordedFigure {
+    fn from(figure: &Figure) -> Self {
+        let Figure { name, unit, limit, goal } = figure.clone();
+        RecordedFigure { name, unit, limit, goal }
+    }
+}
+
+impl RecordedFigure {
+    pub fn figure(&self) -> Figure {
+        Figure { limit: self.limit, goal: self.goal, ..Figure::new(&self.name, &self.unit) }
+    }
+}
+
 impl RecordedProbe {
     pub fn figures(&self) -> Vec<Figure> {
-        let figure = |one: &RecordedFigure| Figure {
-            limit: one.limit,
-            goal: one.goal,
-            ..Figure::new(&one.name, &one.unit)
-        };
-        self.figures.iter().map(figure).collect()
+        self.figures.iter().map(RecordedFigure::figure).collect()
     }
+}
+
+/// The `run.json` of a sweep, finished or not.
+pub(super) fn read_sweep_manifest(folder: &Path) -> Result<Json, Error> {
+    let path = folder.join(MANIFEST);
+    let damaged = |problem: String| Error::Damaged { path: path.clone(), problem };
+    let bytes = match fs::read(&path) {
+        Err(error) if matches!(error.kind(), NotFound | NotADirectory) => {
+            return Err(damaged("there is no such file, so this is not a run folder".into()));
+        }
+        read => read.map_err(Error::reading(&path))?,
+    };
+    let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+    let json: Json = serde_json::from_slice(text)
+        .map_err(|error| damaged(format!("{error}. Copy it again from the sweep")))?;
+    if json["format"] != FORMAT || json["kind"] != KIND {
+        let (kind, format) = (&json["kind"], &json["format"]);
+        return Err(damaged(format!(
+            "its kind is {kind} and its format {format}; only a \"{KIND}\" of format {FORMAT} will do"
+        )));
+    }
+    Ok(json)
 }
 
 impl RecordedRun {
@@ -68,22 +103,12 @@ impl RecordedRun {
     pub fn open(folder: &Path) -> Result<RecordedRun, Error> {
         let path = folder.join(MANIFEST);
         let damaged = |problem: String| Error::Damaged { path: path.clone(), problem };
-        let bytes = match fs::read(&path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                return Err(damaged("there is no such file, so this is not a run folder".into()));
-            }
-            read => read.map_err(Error::reading(&path))?,
-        };
         let unreadable =
             |error: serde_json::Error| damaged(format!("{error}. Copy it again from the sweep"));
-        let json: Json =
-            serde_json::from_slice(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes))
-                .map_err(unreadable)?;
-        if json["format"] != FORMAT || json["kind"] != KIND {
-            let (kind, format) = (&json["kind"], &json["format"]);
-            return Err(damaged(format!(
-                "its kind is {kind} and its format {format}; only a \"{KIND}\" of format {FORMAT} can be compared"
-            )));
+        let json = read_sweep_manifest(folder)?;
+        if json["shard"]["of"].as_u64().is_some_and(|shards| shards > 1) {
+            let shard = folder.display();
+            return Err(Error::Usage(format!("{shard} is one shard of a sweep: `merge` them first")));
         }
         if json["finished"] != true {
             return Err(Error::Unfinished {
@@ -131,6 +156,23 @@ impl RecordedRun {
 
     pub fn probe(&self, name: &str) -> Option<&RecordedProbe> {
         self.probes.iter().find(|probe| probe.name == name)
+    }
+
+    pub fn is_budgeted(&self) -> bool {
+        self.budget_seconds.is_some()
+    }
+
+    /// As a budgeted run wrote them, or else as the rows add up.
+    pub fn blocks(&self, probe: &RecordedProbe) -> Result<Blocks, Error> {
+        if self.is_budgeted() {
+            let path = self.folder.join(BLOCKS).join(table_name(&probe.name));
+            return Blocks::read(&path, probe.cases);
+        }
+        let (mut blocks, mut table) = (Blocks::default(), Table::open(self, probe)?);
+        while table.advance()? {
+            blocks.add(table.row.case, table.row.ok, table.row.inputs, table.row.digest);
+        }
+        Ok(blocks)
     }
 
     pub fn table(&self, probe: &RecordedProbe) -> PathBuf {

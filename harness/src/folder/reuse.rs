@@ -8,32 +8,49 @@ use std::{
 use serde_json::Value as Json;
 
 use super::{
-    FIGURES, MANIFEST, REPORT, SUMMARY,
+    BLOCKS, FIGURES, JUNIT, MANIFEST, MARKDOWN, PROGRESS, REPORT, SHRUNK, SUMMARY,
     manifest::{FORMAT, KIND},
-    table_name, write_manifest,
+    saved, table_name, write_manifest,
 };
 use crate::error::Error;
+
+/// What a kill may leave of the very first write to a folder.
+const FIRST_DRAFT: &str = "run.unfinished";
 
 /// Leaves `folder` without results, deleting only what an earlier sweep wrote there. Tells whether
 /// there was such a sweep.
 pub(super) fn clear(folder: &Path) -> Result<bool, Error> {
-    if entries(folder)?.is_empty() {
+    if entries(folder)?.iter().all(|entry| entry.ends_with(FIRST_DRAFT)) {
         return Ok(false);
     }
     let refuse = |reason: String| Error::FolderTaken { path: folder.to_owned(), reason };
     let Some(mut earlier) = earlier_run(folder, KIND) else {
         return Err(refuse("holds files, and is not a sweep in this program's format".into()));
     };
+    let probes = earlier["probes"].as_array().into_iter().flatten();
+    let probes: Vec<_> = probes.filter_map(|probe| Some(probe["name"].as_str()?.into())).collect();
     let tables = entries(&folder.join(FIGURES))?;
-    if let Some(foreign) = tables.iter().find(|table| !wrote(&earlier, table)) {
+    if let Some(foreign) = tables.iter().find(|table| !wrote(FIGURES, &probes, table)) {
         return Err(refuse(format!("holds {}, which its sweep did not write", foreign.display())));
     }
     // First, so that a kill in the middle cannot leave half a run that claims to be whole.
     earlier["finished"] = false.into();
     earlier["passed"] = Json::Null;
     write_manifest(folder, &earlier)?;
-    remove([folder.join(REPORT), folder.join(SUMMARY)].into_iter().chain(tables))?;
+    for part in [PROGRESS, FIGURES, BLOCKS, SHRUNK] {
+        clear_part(folder, part, &probes)?;
+    }
+    remove([REPORT, SUMMARY, MARKDOWN, JUNIT].map(|name| folder.join(name)))?;
     Ok(true)
+}
+
+/// Deletes what a sweep of these probes writes in one of its folders, and that folder if it can.
+pub(super) fn clear_part(folder: &Path, part: &str, probes: &[String]) -> Result<(), Error> {
+    let path = folder.join(part);
+    remove(entries(&path)?.into_iter().filter(|file| wrote(part, probes, file)))?;
+    // It stays if the user keeps files in it.
+    let _ = fs::remove_dir(path);
+    Ok(())
 }
 
 /// Deletes those of the files that exist.
@@ -52,10 +69,16 @@ pub(super) fn earlier_run(folder: &Path, kind: &str) -> Option<Json> {
     (manifest["format"] == FORMAT && manifest["kind"] == kind).then_some(manifest)
 }
 
-fn wrote(sweep: &Json, table: &Path) -> bool {
-    let probes = sweep["probes"].as_array().into_iter().flatten();
-    let mut names = probes.filter_map(|probe| probe["name"].as_str());
-    names.any(|name| table.file_name() == Some(table_name(name).as_ref()))
+fn wrote(part: &str, probes: &[String], file: &Path) -> bool {
+    let names = |probe: &String| match part {
+        PROGRESS => vec![saved::name(probe), SUMMARY.into()],
+        SHRUNK => vec![format!("{probe}.toml"), format!("{probe}.case")],
+        _ => vec![table_name(probe)],
+    };
+    let is_it = |name: String| {
+        file.ends_with(&name) || file.ends_with(Path::new(&name).with_extension("unfinished"))
+    };
+    probes.iter().flat_map(names).any(is_it)
 }
 
 pub(super) fn entries(folder: &Path) -> Result<Vec<PathBuf>, Error> {

@@ -2,7 +2,9 @@
 
 use std::io::{self, Write};
 
-use crate::{Figure, Value, case::Case, cell::Cells};
+use crate::{Figure, Probe, Value, case::Case, cell::Cells};
+
+pub(crate) const IN_MEMORY: &str = "rows of one width can be written to memory";
 
 pub(crate) fn columns(figures: &[Figure]) -> impl Iterator<Item = String> {
     let pair = |figure: &Figure| [figure.name.clone(), format!("{}_bits", figure.name)];
@@ -20,4 +22,15 @@ pub(crate) fn write(cells: &mut Cells<impl Write>, case: &Case) -> io::Result<()
         cells.optional(value.map(Value::hex))?;
     }
     cells.end_row()
+}
+
+pub(crate) fn header(probe: &Probe) -> Vec<u8> {
+    let mut cells = Cells::new(Vec::new());
+    cells.header(columns(&probe.spec.figures)).and_then(|()| cells.finish()).expect(IN_MEMORY)
+}
+
+pub(crate) fn line(case: &Case) -> String {
+    let mut cells = Cells::new(Vec::new());
+    let row = write(&mut cells, case).and_then(|()| cells.finish()).expect(IN_MEMORY);
+    String::from_utf8_lossy(&row).into_owned()
 }

@@ -7,19 +7,21 @@
 use std::{
     collections::BTreeSet,
     fs,
+    io::Read,
     path::{Path, PathBuf},
     time::SystemTime,
 };
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::Xxh3Default;
 
 /// The code that was built, as far as it can be known.
-#[derive(Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 pub(crate) struct Source {
     pub commit: Option<String>,
     pub dirty: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub why_no_commit: Option<&'static str>,
+    pub why_no_commit: Option<String>,
 }
 
 const NO_LIST: &str = "the program is not where cargo built it";
@@ -31,7 +33,7 @@ impl Source {
     pub fn of_this_program(anchor: &str) -> Source {
         let executable = std::env::current_exe().unwrap_or_default();
         Source::of(&executable, Path::new(anchor))
-            .unwrap_or_else(|why| Source { why_no_commit: Some(why), ..Source::default() })
+            .unwrap_or_else(|why| Source { why_no_commit: Some(why.into()), ..Source::default() })
     }
 
     fn of(executable: &Path, anchor: &Path) -> Result<Source, &'static str> {
@@ -62,6 +64,25 @@ impl Source {
 
     pub fn short_commit(&self) -> Option<&str> {
         self.commit.as_ref()?.get(..7)
+    }
+}
+
+/// On Linux this names the running program even after a build has replaced its file.
+pub(crate) fn this_program() -> PathBuf {
+    match Path::new("/proc/self/exe") {
+        link if cfg!(target_os = "linux") && link.exists() => link.into(),
+        _ => std::env::current_exe().unwrap_or_default(),
+    }
+}
+
+pub(super) fn digest_of_this_program() -> Option<String> {
+    let mut file = fs::File::open(this_program()).ok()?;
+    let (mut digest, mut buffer) = (Xxh3Default::new(), vec![0; 1 << 16]);
+    loop {
+        match file.read(&mut buffer).ok()? {
+            0 => return Some(format!("{:016x}", digest.digest())),
+            count => digest.update(&buffer[..count]),
+        }
     }
 }
 

@@ -49,7 +49,10 @@ pub(crate) struct Table {
     /// Of the header, without any empty cells at its end.
     width: usize,
     lines_before: u64,
+    /// The rows that it must have.
     cases: u64,
+    /// Whether cases may be left out between them.
+    is_sparse: bool,
     read: u64,
 }
 
@@ -86,7 +89,8 @@ impl Table {
             places: Vec::new(),
             width: 0,
             lines_before,
-            cases: probe.cases,
+            cases: probe.rows.unwrap_or(probe.cases),
+            is_sparse: run.is_budgeted(),
             read: 0,
         };
         table.read_header()?;
@@ -172,6 +176,10 @@ impl Table {
                 "there are more rows than the {} of run.json",
                 counted(self.cases, "case")
             )));
+        } else if self.is_sparse {
+            if self.read > 0 && case <= self.row.case {
+                return Err(self.damaged("rows were sorted or repeated"));
+            }
         } else if case != self.read {
             let due = self.read;
             return Err(self.damaged(format_args!(

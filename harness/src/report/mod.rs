@@ -3,7 +3,11 @@
 mod chart;
 mod curves;
 pub(crate) mod diff;
+pub(crate) mod history;
+pub(crate) mod hunt;
+pub(crate) mod junit;
 mod layout;
+pub(crate) mod markdown;
 pub(crate) mod mutants;
 mod section;
 
@@ -20,14 +24,14 @@ use crate::{
 };
 use layout::Layout;
 
-/// Renders the page, drawing the charts on the current thread pool.
+/// Renders the page, drawing the charts on every core.
 pub(crate) fn page(run: &Manifest, outcomes: &[Outcome]) -> String {
     let mut sections: Vec<_> = outcomes.par_iter().map(Section::new).collect();
     sections.sort_by_key(|section| (section.passed, section.is_single));
     let page = Page {
         run,
-        passed: outcomes.iter().all(Outcome::passed),
-        verdict: verdict(outcomes),
+        passed: run.passed == Some(true),
+        verdict: verdict(run, outcomes),
         sections,
     };
     page.render().expect("rendering into a string cannot fail")

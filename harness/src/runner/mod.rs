@@ -1,40 +1,107 @@
-//! Runs the cases of many probes on a pool of threads, and streams their rows in case order.
+//! Runs the cases of many probes on a pool of threads, and enters them in case order.
 //!
 //! There is no writer thread and no barrier. Each worker claims a chunk, runs it, formats its rows
-//! and tallies it. Then it writes the rows itself, or parks them for the worker that is still busy
+//! and tallies it. Then it enters the chunk itself, or parks it for the worker that is still busy
 //! with an earlier chunk of the same probe. The clock sizes the chunks, and shows in no result.
+//! The calling thread only watches, so that it can leave a worker that hangs behind.
 
+mod ledger;
 mod queue;
+mod share;
+mod worker;
 
 use std::{
-    collections::BTreeMap,
     num::NonZero,
-    ops::Range,
-    sync::{Mutex, MutexGuard, PoisonError},
+    ops::ControlFlow,
+    sync::{
+        Arc, Mutex, MutexGuard, PoisonError,
+        mpsc::{self, RecvTimeoutError},
+    },
     thread,
-    time::Instant,
+    time::Duration,
 };
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::{Outcome, Probe, case::Bench, cell::Cells, error::Error, folder::rows, tally::Tally};
+use crate::{Outcome, Probe, Size, error::Error, folder::Tables, mutants::Shard};
+pub(crate) use ledger::Ledger;
 pub(crate) use queue::Status;
-use queue::{Chunk, Queue};
+pub(crate) use share::{Share, block_of};
+use worker::Work;
 
 /// As much as a main thread has, so that a case that replays also sweeps.
 const STACK_BYTES: usize = 8 << 20;
+const GLANCE: Duration = Duration::from_millis(50);
 
 /// What to run.
+#[derive(Clone)]
 pub(crate) struct Plan {
-    /// Each probe, and how many of its cases.
+    /// Each probe, and how many of its cases all the shards take together: at most, under a budget.
     pub probes: Vec<(Probe, u64)>,
     pub seed: u64,
     /// The start of every replay command.
     pub launcher: String,
+    pub shard: Option<Shard>,
+    pub is_budgeted: bool,
 }
 
-/// Takes the next rows of a probe's table, and whether they are its first.
-pub(crate) type Sink<'a> = &'a (dyn Fn(&Probe, &[u8], bool) -> Result<(), Error> + Sync);
+impl Plan {
+    pub fn shares(&self) -> impl Iterator<Item = Share> {
+        let shard = self.shard.unwrap_or(Shard::WHOLE);
+        let counts = self.probes.iter().map(|&(_, cases)| cases).enumerate();
+        counts.map(move |(place, cases)| Share::new(cases, shard, place, self.is_budgeted))
+    }
+
+    pub fn new_ledgers(&self) -> Vec<Ledger> {
+        self.probes.iter().map(|(probe, _)| Ledger::new(probe)).collect()
+    }
+
+    pub fn outcomes(&self, ledgers: &[Ledger]) -> Vec<Outcome> {
+        let outcome = |((probe, cases), ledger): (&(Probe, u64), &Ledger)| {
+            let enough = if self.is_budgeted { probe.cases(Size::Full).min(*cases) } else { *cases };
+            Outcome {
+                probe: probe.clone(),
+                tally: ledger.tally.clone(),
+                seed: self.seed,
+                launcher: self.launcher.clone(),
+                is_part: self.shard.is_some() || ledger.tally.cases < enough,
+            }
+        };
+        self.probes.iter().zip(ledgers).map(outcome).collect()
+    }
+}
+
+/// How to run it.
+#[derive(Default)]
+pub(crate) struct Terms {
+    pub jobs: usize,
+    /// What is left of the budget.
+    pub time: Option<Duration>,
+    pub case_timeout: Option<Duration>,
+    /// Takes every row.
+    pub tables: Option<Tables>,
+}
+
+/// Why a run ended before its work did.
+pub(crate) enum Stop {
+    Interrupted,
+    /// The case is in its ledger's `hung`, and its thread is still running.
+    Hung { lane: usize, case: u64 },
+    Failed(Error),
+}
+
+/// A run under way, as its watcher sees it.
+pub(crate) struct Glimpse<'a>(&'a Work);
+
+impl Glimpse<'_> {
+    pub fn status(&self) -> Status {
+        self.0.queue.status()
+    }
+
+    pub fn ledgers(&self) -> Vec<Ledger> {
+        self.0.ledgers()
+    }
+}
 
 pub(crate) fn cores() -> usize {
     thread::available_parallelism().map_or(1, NonZero::get)
@@ -44,122 +111,62 @@ pub(crate) fn pool(jobs: usize) -> Result<ThreadPool, Error> {
     Ok(ThreadPoolBuilder::new().num_threads(jobs).stack_size(STACK_BYTES).build()?)
 }
 
-/// Gives an outcome for each probe of the plan, or the first error of the sink.
+/// Goes on from `ledgers`, and leaves in them what was entered. After it returns, no row is written.
 pub(crate) fn run(
     plan: &Plan,
-    pool: &ThreadPool,
-    sink: Option<Sink>,
-    watch: &(dyn Fn(Status) + Sync),
-) -> Result<Vec<Outcome>, Error> {
-    let counts: Vec<_> = plan.probes.iter().map(|&(_, cases)| cases).collect();
-    let run = Run {
-        plan,
-        sink,
-        watch,
-        queue: Queue::new(&counts, pool.current_num_threads()),
-        lanes: plan.probes.iter().map(|(probe, _)| Lane::new(probe)).collect(),
+    terms: Terms,
+    ledgers: &mut Vec<Ledger>,
+    mut watch: impl FnMut(Glimpse) -> ControlFlow<Stop>,
+) -> Result<(), Stop> {
+    let pool = pool(terms.jobs).map_err(Stop::Failed)?;
+    let mut watchdog = Watchdog::new(&terms);
+    let work = Arc::new(Work::new(plan.clone(), terms, std::mem::take(ledgers)));
+    let (ended, endings) = mpsc::channel();
+    let shared = Arc::clone(&work);
+    pool.spawn_broadcast(move |thread| drop(ended.send(shared.work(thread.index()))));
+    let stop = loop {
+        let flow = match endings.recv_timeout(GLANCE) {
+            Ok(Ok(())) => continue,
+            Ok(Err(error)) => break Some(Stop::Failed(error)),
+            Err(RecvTimeoutError::Disconnected) => break None,
+            Err(RecvTimeoutError::Timeout) => watch(Glimpse(&work)),
+        };
+        if let Some(stop) = flow.break_value().or_else(|| watchdog.glance(&work)) {
+            break Some(stop);
+        }
     };
-    pool.broadcast(|_| run.work()).into_iter().collect::<Result<(), _>>()?;
-    let outcome = |(lane, (probe, _)): (&Lane, &(Probe, u64))| Outcome {
-        probe: probe.clone(),
-        tally: lock(&lane.tally).clone(),
-        seed: plan.seed,
-        launcher: plan.launcher.clone(),
-    };
-    Ok(run.lanes.iter().zip(&plan.probes).map(outcome).collect())
+    *ledgers = work.close();
+    if let Some(Stop::Hung { lane, case }) = stop {
+        ledgers[lane].hung.insert(case);
+        // So that under a budget it is its own probe that pays.
+        ledgers[lane].spent += watchdog.timeout;
+    }
+    stop.map_or(Ok(()), Err)
 }
 
-/// A poisoned lock means that another worker panicked, which the pool reports when all have ended.
+/// It counts glances and not the clock, so that a suspended process does not wake to false hangs.
+struct Watchdog {
+    timeout: Duration,
+    /// For each worker: its probe and case, and for how long it has been seen there.
+    seen: Vec<(Option<(usize, u64)>, Duration)>,
+}
+
+impl Watchdog {
+    fn new(terms: &Terms) -> Self {
+        let timeout = terms.case_timeout.unwrap_or(Duration::MAX);
+        Watchdog { timeout, seen: vec![(None, Duration::ZERO); terms.jobs] }
+    }
+
+    fn glance(&mut self, work: &Work) -> Option<Stop> {
+        self.seen.iter_mut().zip(work.running()).find_map(|((before, time), now)| {
+            *time = if *before == now { *time + GLANCE } else { Duration::ZERO };
+            *before = now;
+            now.filter(|_| *time >= self.timeout).map(|(lane, case)| Stop::Hung { lane, case })
+        })
+    }
+}
+
+/// A worker's panic outside a case ends the process, so a poisoned lock needs no care.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-struct Run<'a> {
-    plan: &'a Plan,
-    sink: Option<Sink<'a>>,
-    watch: &'a (dyn Fn(Status) + Sync),
-    queue: Queue,
-    lanes: Vec<Lane>,
-}
-
-/// What the workers share of one probe.
-struct Lane {
-    tally: Mutex<Tally>,
-    order: Mutex<Order>,
-}
-
-/// Puts chunks back in case order.
-#[derive(Default)]
-struct Order {
-    next_case: u64,
-    /// By first case: where the chunk ends, and its rows.
-    parked: BTreeMap<u64, (u64, Vec<u8>)>,
-}
-
-impl Lane {
-    fn new(probe: &Probe) -> Self {
-        Lane { tally: Mutex::new(Tally::new(probe)), order: Mutex::default() }
-    }
-}
-
-/// However a worker ends, the others must not wait for a chunk that it will never deliver.
-struct CloseOnDrop<'a>(&'a Queue);
-
-impl Drop for CloseOnDrop<'_> {
-    fn drop(&mut self) {
-        self.0.close();
-    }
-}
-
-impl Run<'_> {
-    fn work(&self) -> Result<(), Error> {
-        let _close = CloseOnDrop(&self.queue);
-        let mut next = self.queue.claim();
-        while let Some(lane) = next.as_ref().map(|chunk| chunk.lane) {
-            let (probe, _) = &self.plan.probes[lane];
-            let mut bench = Bench::new(probe, self.plan.seed);
-            let mut tally = Tally::new(probe);
-            while let Some(chunk) = next.take_if(|chunk| chunk.lane == lane) {
-                let started = Instant::now();
-                let rows = self.run_cases(chunk.cases.clone(), &mut bench, &mut tally);
-                let spent = started.elapsed();
-                let written = self.deliver(&chunk, rows)?;
-                if let Some(status) = self.queue.finish(&chunk, spent, written) {
-                    (self.watch)(status);
-                }
-                next = self.queue.claim();
-            }
-            lock(&self.lanes[lane].tally).merge(tally);
-        }
-        Ok(())
-    }
-
-    fn run_cases(&self, cases: Range<u64>, bench: &mut Bench, tally: &mut Tally) -> Vec<u8> {
-        const IN_MEMORY: &str = "rows of one width can be written to memory";
-        let mut cells = Cells::new(Vec::new());
-        for index in cases {
-            let case = bench.run(index);
-            tally.add(&case);
-            if self.sink.is_some() {
-                rows::write(&mut cells, &case).expect(IN_MEMORY);
-            }
-        }
-        cells.finish().expect(IN_MEMORY)
-    }
-
-    /// Parks these rows, and writes all that are now in order. Gives the number of chunks written.
-    fn deliver(&self, chunk: &Chunk, rows: Vec<u8>) -> Result<usize, Error> {
-        let Some(sink) = self.sink else {
-            return Ok(1);
-        };
-        let Order { next_case, parked } = &mut *lock(&self.lanes[chunk.lane].order);
-        parked.insert(chunk.cases.start, (chunk.cases.end, rows));
-        let mut written = 0;
-        while let Some((end, rows)) = parked.remove(next_case) {
-            sink(&self.plan.probes[chunk.lane].0, &rows, *next_case == 0)?;
-            *next_case = end;
-            written += 1;
-        }
-        Ok(written)
-    }
 }

@@ -6,6 +6,7 @@ use super::{Findings, Picture, Section, signed};
 use crate::{
     diff::{
         Verdict,
+        blocks::BlocksDiff,
         probe::{FigureDiff, ProbeDiff},
         sweeps::SweepsDiff,
         traces::{Divergence, Field},
@@ -51,7 +52,16 @@ pub(super) fn findings(diff: &SweepsDiff) -> Findings {
 
 fn summary(diff: &SweepsDiff) -> String {
     let cases = counted(diff.sum(|probe| probe.cases), "case");
+    let blocks = |count: fn(&BlocksDiff) -> u64| diff.sum(|it| it.blocks.as_ref().map_or(0, count));
+    let shared = counted(blocks(|blocks| blocks.compared), "block");
+    let is_by_blocks = diff.probes.iter().any(|probe| probe.blocks.is_some());
     match diff.verdict() {
+        Verdict::Identical if is_by_blocks => format!("{cases}, in the {shared} that both runs have"),
+        Verdict::Moved if is_by_blocks => {
+            let changed = grouped(blocks(|blocks| blocks.changed));
+            let rows = counted(diff.sum(|probe| probe.changed), "kept row");
+            format!("{changed} of the {shared} that both runs have, and {rows}")
+        }
         Verdict::Identical => {
             let steps = match diff.probes.iter().all(|probe| probe.steps.is_some()) {
                 true => counted(diff.sum(|probe| probe.steps.unwrap_or(0)), "step"),
@@ -137,7 +147,12 @@ fn changed_probe(probe: &ProbeDiff, seeds: [u64; 2]) -> Section {
         facts: causes(probe),
         ..Section::default()
     };
-    if !probe.figures.is_empty() {
+    if let Some(blocks) = &probe.blocks {
+        let (changed, compared) = (grouped(blocks.changed), counted(blocks.compared, "block"));
+        section.title = format!("{}: {changed} of {compared} changed", probe.name);
+        section.facts.splice(0..0, changed_blocks(&probe.name, blocks, seeds[1]));
+    }
+    if !probe.figures.is_empty() && (probe.blocks.is_none() || probe.changed > 0) {
         section.table = [HEADER.map(String::from).to_vec()]
             .into_iter()
             .chain(probe.figures.iter().map(figure_row))
@@ -163,6 +178,21 @@ fn changed_probe(probe: &ProbeDiff, seeds: [u64; 2]) -> Section {
             .flatten(),
     );
     section
+}
+
+fn changed_blocks(name: &str, blocks: &BlocksDiff, seed: u64) -> Vec<String> {
+    let mut facts = vec!["Figures are compared only in the rows that both runs kept".to_owned()];
+    if let Some(cases) = &blocks.first {
+        let (first, last) = (cases.start(), cases.end());
+        let options = format!("--probe {name} --seed {seed} --cases {}", last + 1);
+        facts.push(format!(
+            "The first changed block is cases {first} to {last}: diff the two commits with {options}"
+        ));
+    }
+    if blocks.new_inputs > 0 {
+        facts.push(format!("The inputs changed in {}", counted(blocks.new_inputs, "block")));
+    }
+    facts
 }
 
 fn causes(probe: &ProbeDiff) -> Vec<String> {

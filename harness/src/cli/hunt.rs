@@ -1,0 +1,131 @@
+//! `hunt`: searches for a probe's worst case, and shrinks it if it fails.
+
+use std::{
+    path::PathBuf,
+    time::{Duration, Instant},
+};
+
+use clap::value_parser;
+
+use super::{
+    Harness, note,
+    options::{Seed, Workers, duration},
+    progress::Progress,
+    shrink::{answer, replay_command, shrink_into},
+};
+use crate::{
+    Exit, Probe,
+    error::Error,
+    figure::Limit,
+    folder::{Catch, HuntFolder, Source, write_text},
+    hunt::{Find, SavedCase, Search, Trier},
+    outcome::brief,
+    report::hunt::Report,
+    runner::Status,
+    validate::MOST_CASES,
+    wording::{counted, grouped},
+};
+
+const DEFAULT_BUDGET: Duration = Duration::from_secs(60);
+const HEADER: [&str; 5] = ["figure", "worst", "found after", "worst plain sample", "limit"];
+
+#[derive(Clone, Debug, clap::Args)]
+pub struct Hunt {
+    /// The probe's name
+    probe: String,
+    /// The figure to make worse [default: all that have a limit]
+    #[arg(long, value_name = "NAME")]
+    figure: Option<String>,
+    /// Search for this long; shrinking comes after [default: 60s, unless --cases is given]
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    budget: Option<Duration>,
+    /// Try this many cases. The same seed and count give the same result
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=MOST_CASES))]
+    cases: Option<u64>,
+    /// The seed of the search, or `fresh` for a new one
+    #[arg(long, value_name = "S", default_value = "1")]
+    seed: Seed,
+    #[command(flatten)]
+    workers: Workers,
+    /// The folder for the results: new, empty, or an earlier hunt's [default: reports/runs/TIME-COMMIT]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+impl Hunt {
+    pub(super) fn execute(&self, harness: &Harness) -> Result<Exit, Error> {
+        let (probe, seed) = (harness.find(&self.probe)?, self.seed.choose());
+        let figures = self.figures(probe)?;
+        let trier = Trier::new(probe, seed, self.workers.jobs(), self.workers.case_timeout)?;
+        let source = Source::of_this_program(harness.anchor);
+        let folder = HuntFolder::start(self.out.as_deref(), source, probe.name(), seed)?;
+        note(format_args!("Hunting {}, seed {seed}", probe.name()));
+        let search = self.search(Search::new(&trier, figures));
+
+        let (mut report, launcher) = (findings(probe, &search), harness.launcher());
+        report.facts.push(("To hunt the same again:".into(), Some(self.again(harness, &trier, &search))));
+        let lead = search.quarries.iter().find_map(|quarry| quarry.leads.first());
+        if let Some((worst, _)) = search.failure().or(lead.map(|lead| (&lead.trial, None))) {
+            let path = folder.worst_case();
+            write_text(&path, &SavedCase::text(&trier, worst))?;
+            report.facts.push(("The worst case:".into(), Some(replay_command(&launcher, &path))));
+        }
+        if let Some((failure, figure)) = search.failure() {
+            shrink_into(&folder.path, &trier, (failure, figure), &launcher, &mut report)?;
+        }
+        let first_failure_after = search.first_failure.as_ref().map(|find| find.after);
+        answer(folder, &report, Catch { passed: report.passed, cases: search.tried, first_failure_after })
+    }
+
+    fn figures(&self, probe: &Probe) -> Result<Vec<usize>, Error> {
+        let figures = &probe.spec.figures;
+        let Some(name) = &self.figure else {
+            let has_limit = |&place: &usize| figures[place].limit != Limit::None;
+            let none_has = !(0..figures.len()).any(|place| has_limit(&place));
+            return Ok((0..figures.len()).filter(|place| none_has || has_limit(place)).collect());
+        };
+        let place = figures.iter().position(|figure| figure.name == *name).ok_or_else(|| {
+            let names: Vec<_> = figures.iter().map(|figure| &figure.name).collect();
+            Error::Usage(format!("{} has no figure {name:?}; it has {names:?}", probe.name()))
+        })?;
+        Ok(vec![place])
+    }
+
+    fn search<'a>(&self, mut search: Search<'a>) -> Search<'a> {
+        let budget = self.budget.or(self.cases.is_none().then_some(DEFAULT_BUDGET));
+        let deadline = budget.map(|budget| Instant::now() + budget);
+        let (progress, most) = (Progress::start(self.cases), self.cases.unwrap_or(MOST_CASES));
+        // However short the budget, there is no verdict without a case.
+        while search.advance(most, deadline.filter(|_| search.tried > 0)) {
+            let time_left = deadline.map(|end| end.saturating_duration_since(Instant::now()));
+            progress.show(Status { cases_done: search.tried, time_left });
+        }
+        search
+    }
+
+    fn again(&self, harness: &Harness, trier: &Trier, search: &Search) -> String {
+        let figure = self.figure.iter().map(|it| format!(" --figure={}", crate::wording::quoted(it)));
+        let (launcher, figure) = (harness.launcher(), String::from_iter(figure));
+        format!("{launcher} hunt {}{figure} --seed {} --cases {}", self.probe, trier.seed, search.tried)
+    }
+}
+
+fn findings(probe: &Probe, search: &Search) -> Report {
+    let mut report = Report { passed: search.first_failure.is_none(), ..Report::default() };
+    let word = if report.passed { "Held" } else { "FAILED" };
+    report.verdict = format!("{word}: {}, hunted for {}", probe.name(), counted(search.tried, "case"));
+    report.table.push(HEADER.map(String::from));
+    for quarry in &search.quarries {
+        let figure = &probe.spec.figures[quarry.figure];
+        if let Some((worst, (_, sampled))) = quarry.leads.first().zip(quarry.sampled) {
+            let (value, after) = (worst.trial.values[quarry.figure], grouped(worst.after));
+            let [value, sampled] = [value, sampled].map(|value| brief(figure, value));
+            report.table.push([figure.name.clone(), value, after, sampled, figure.demand()]);
+        }
+    }
+    if let Some(Find { trial, after, .. }) = &search.first_failure {
+        let (after, why) = (counted(*after, "case"), trial.why.as_deref().unwrap_or_default());
+        report.facts.push((format!("It first failed after {after}: {why}"), None));
+    }
+    report
+}

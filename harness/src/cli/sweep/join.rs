@@ -1,0 +1,97 @@
+//! Joins the shards of a sweep.
+
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
+
+use super::{conclude, describe};
+use crate::{
+    Exit, Probe,
+    cli::{Harness, options::Workers},
+    error::Error,
+    folder::{Manifest, RunFolder, Tables, saved},
+    runner::Ledger,
+};
+
+struct Part<'a> {
+    path: &'a Path,
+    run: Manifest,
+}
+
+pub(in crate::cli) fn join(
+    harness: &Harness,
+    shards: &[PathBuf],
+    out: &Path,
+    shrinkers: Option<&Workers>,
+) -> Result<Exit, Error> {
+    let parts = shards.iter().map(|path| Ok(Part { path, run: Manifest::read(path)? }));
+    let parts = parts.collect::<Result<Vec<_>, Error>>()?;
+    refuse_unless_whole(&parts)?;
+    let mut whole = parts[0].run.whole();
+    whole.jobs = parts.iter().map(|part| part.run.jobs).fold(0, usize::saturating_add);
+    whole.started = parts.iter().map(|part| part.run.started.clone()).min().unwrap_or_default();
+    let (ours, plan) = describe(harness, &whole.probe_names(), whole.setup, whole.jobs)?;
+    if let Some(why) = whole.probe_apart(&ours).or_else(|| ours.probe_apart(&whole)) {
+        return Err(Error::Usage(format!("merge with the program that ran the shards: {why}")));
+    }
+    whole.probes = ours.probes;
+
+    // Everything is read and checked before `out` is touched.
+    let (mut ledgers, mut pieces) = (plan.new_ledgers(), Vec::new());
+    for (place, (probe, _)) in plan.probes.iter().enumerate() {
+        for part in &parts {
+            let ledger = part.ledger(probe)?;
+            pieces.push((place, ledger.next, Tables::of(part.path), ledger.seal));
+            ledgers[place].merge(ledger);
+        }
+    }
+    pieces.sort_by_key(|&(place, end, ..)| (place, end));
+    let folder = RunFolder::start(Some(out), whole, plan)?;
+    if let Some(tables) = folder.tables(&mut ledgers)? {
+        for (place, _, shard, seal) in pieces {
+            tables.append_from(&folder.plan.probes[place].0, &shard, seal)?;
+        }
+    }
+    let seconds = parts.iter().filter_map(|part| part.run.seconds).max_by(f64::total_cmp);
+    conclude(folder, &ledgers, seconds.unwrap_or_default(), shrinkers)
+}
+
+impl Part<'_> {
+    fn ledger(&self, probe: &Probe) -> Result<Ledger, Error> {
+        let entry = self.run.probes.iter().find(|entry| entry.name == probe.name());
+        let is_final = |it: &Ledger| entry.is_some_and(|entry| entry.cases == it.tally.cases);
+        saved::read(self.path, &self.run, probe)?.filter(is_final).ok_or_else(|| Error::Damaged {
+            path: self.path.to_owned(),
+            problem: format!("progress/ lacks the end of {}: copy the whole folder", probe.name()),
+        })
+    }
+}
+
+/// A merge that lacked a shard would pass for a run with fewer failures.
+fn refuse_unless_whole(parts: &[Part]) -> Result<(), Error> {
+    let (first, mut seen) = (&parts[0], BTreeMap::new());
+    let of = first.run.setup.shard.map_or(1, |shard| shard.of);
+    for Part { path, run } in parts {
+        let path = path.display();
+        let Some(shard) = run.setup.shard.filter(|shard| shard.index < shard.of) else {
+            return Err(Error::Usage(format!("{path} is a whole sweep, and not a shard")));
+        };
+        let miscount = (shard.of != of).then(|| format!("it is {shard}, and not one of {of}"));
+        if let Some(why) = miscount.or_else(|| run.difference(&first.run)) {
+            let first = first.path.display();
+            return Err(Error::Usage(format!("{path} is not of the same sweep as {first}: {why}")));
+        }
+        if let Some(other) = seen.insert(shard.index, path.to_string()) {
+            let twice = format!("shard {shard} is given twice, as {other} and as {path}");
+            return Err(Error::Usage(twice));
+        }
+        if !run.finished {
+            let why = format!("{path}, shard {shard}, is unfinished: finish it with --resume");
+            return Err(Error::NoVerdict(why));
+        }
+    }
+    let missing = (0..of).filter(|index| !seen.contains_key(index)).take(20);
+    let missing: Vec<_> = missing.map(|index| format!("shard {index}/{of} is missing")).collect();
+    if missing.is_empty() { Ok(()) } else { Err(Error::NoVerdict(missing.join("; "))) }
+}

@@ -1,0 +1,45 @@
+//! Compares two runs of a probe, at least one of them budgeted, over the blocks that both have.
+
+use std::ops::RangeInclusive;
+
+use super::Listing;
+use crate::{
+    error::Error,
+    folder::{RecordedProbe, RecordedRun},
+};
+
+#[derive(Default)]
+pub(crate) struct BlocksDiff {
+    pub compared: u64,
+    /// In the blocks compared.
+    pub cases: u64,
+    pub changed: u64,
+    /// The changed blocks whose inputs changed.
+    pub new_inputs: u64,
+    /// The cases of the first changed block.
+    pub first: Option<RangeInclusive<u64>>,
+}
+
+impl BlocksDiff {
+    pub(super) fn new(
+        runs: [&RecordedRun; 2],
+        probes: [&RecordedProbe; 2],
+        listing: &mut Listing,
+    ) -> Result<BlocksDiff, Error> {
+        let (ours, theirs) = (runs[0].blocks(probes[0])?, runs[1].blocks(probes[1])?);
+        let pairs = ours.0.iter().filter_map(|(number, a)| Some((a, theirs.0.get(number)?)));
+        let mut diff = BlocksDiff::default();
+        for (a, b) in pairs.filter(|(a, b)| (a.first, a.cases) == (b.first, b.cases)) {
+            diff.compared += 1;
+            diff.cases += a.cases;
+            if a != b {
+                let last = (a.first + a.cases).saturating_sub(1);
+                diff.changed += 1;
+                diff.new_inputs += u64::from(a.inputs != b.inputs);
+                diff.first.get_or_insert(a.first..=last);
+                listing.change(&probes[0].name, a.first, "block", &format!("to case {last}"))?;
+            }
+        }
+        Ok(diff)
+    }
+}

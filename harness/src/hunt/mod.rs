@@ -1,0 +1,16 @@
+//! Looks for a probe's worst case, and makes a failing one simpler.
+//!
+//! Both work on the random numbers from which a case is made, and on nothing else. So they suit
+//! every probe as it is, and try only cases that its generator can make.
+
+mod saved;
+mod search;
+mod shrink;
+mod trial;
+
+pub(crate) use saved::SavedCase;
+pub use saved::saved_case;
+pub(crate) use search::{Find, Search};
+pub use shrink::Breach;
+pub(crate) use shrink::{Shrunk, shrink};
+pub(crate) use trial::{Point, Trial, Trier};

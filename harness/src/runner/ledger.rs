@@ -1,0 +1,86 @@
+//! All that a run knows of one probe: enough to go on from, to merge, and to report.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ops::Range,
+    time::Duration,
+};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Probe,
+    case::Case,
+    folder::{blocks::Blocks, rows, seal::Seal},
+    tally::Tally,
+};
+
+/// Of one probe in a budgeted run. A probe that always fails must not fill the disk.
+const MOST_FAILED_ROWS: usize = 1000;
+
+#[derive(Clone, Deserialize, Serialize)]
+pub(crate) struct Ledger {
+    /// Every case of the run's share below this one is entered, and no other.
+    pub next: u64,
+    pub tally: Tally,
+    /// By all threads together.
+    pub spent: Duration,
+    /// These are recorded as failed without being run again.
+    pub hung: BTreeSet<u64>,
+    /// Of the table, in a run that keeps every row.
+    pub seal: Seal,
+    /// In a budgeted run.
+    pub blocks: Blocks,
+    /// In a budgeted run, the failures and the worst cases: whether each is ok, and its row.
+    pub rows: BTreeMap<u64, (bool, String)>,
+}
+
+impl Ledger {
+    pub fn new(probe: &Probe) -> Self {
+        Ledger {
+            next: 0,
+            tally: Tally::new(probe),
+            spent: Duration::ZERO,
+            hung: BTreeSet::new(),
+            seal: Seal::default(),
+            blocks: Blocks::default(),
+            rows: BTreeMap::new(),
+        }
+    }
+
+    /// Enters a case of a budgeted run.
+    pub fn add_sparsely(&mut self, case: &Case) {
+        self.tally.add(case);
+        self.blocks.add(case.index, case.ok(), case.inputs, case.digest);
+        if !case.ok() || self.tally.names(case.index) {
+            self.rows.insert(case.index, (case.ok(), rows::line(case)));
+        }
+    }
+
+    /// Takes in other cases of the same probe.
+    pub fn merge(&mut self, other: Ledger) {
+        self.next = self.next.max(other.next);
+        self.tally.merge(other.tally);
+        self.spent += other.spent;
+        self.hung.extend(other.hung);
+        self.blocks.merge(other.blocks);
+        self.rows.extend(other.rows);
+        let mut failures = 0;
+        self.rows.retain(|case, (ok, _)| {
+            failures += usize::from(!*ok);
+            (!*ok && failures <= MOST_FAILED_ROWS)
+                || self.tally.names(*case)
+                || self.hung.contains(case)
+        });
+    }
+
+    /// The cases entered, as few ranges as there can be.
+    pub fn ranges(&self) -> Vec<Range<u64>> {
+        match self.blocks.ranges() {
+            none if none.is_empty() && self.tally.cases > 0 => {
+                Vec::from([Range { start: self.next - self.tally.cases, end: self.next }])
+            }
+            ranges => ranges,
+        }
+    }
+}
