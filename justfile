@@ -1,10 +1,15 @@
-# Shorthand only: every recipe is one command that works without `just`.
+# Shorthand only: every line of a recipe is a command that works without `just`.
 
 set positional-arguments
 
 # Run the probes and write a report
 sweep *args:
     cargo run --release -- sweep "$@"
+
+# Sweep for a night on a fresh seed, shrink what fails, and write the history, such as `just nightly 2h`
+nightly budget="8h" *args:
+    cargo run --release -- sweep --size nightly --seed fresh --shrink --budget "$@" || [ $? = 1 ]
+    cargo run --release -- history
 
 # Any other firkin command, such as `just firkin replay drops 7`
 firkin *args:

@@ -1,19 +1,27 @@
-//! Lists the rule catalogue's files for `include_str!`, so that an installed `firkin` has them.
+//! Lists the rule catalogue and the regressions for `include_str!`, so that an installed `firkin`
+//! has them.
 
 use std::{collections::BTreeSet, env, fs, io, path::PathBuf};
 
 fn main() -> io::Result<()> {
-    let mut areas = BTreeSet::new();
-    for entry in fs::read_dir("rules")? {
-        let name = entry?.file_name().to_string_lossy().into_owned();
-        areas
-            .extend(name.strip_suffix(".toml").filter(|it| !it.starts_with('.')).map(String::from));
+    list("rules", |file| file.strip_suffix(".toml"))?;
+    // Every file but the notes, so that one with a mistyped ending is not passed over in silence.
+    list("regressions", |file| (!file.ends_with(".md") && !file.ends_with('~')).then_some(file))
+}
+
+/// Writes `<folder>.rs`: the name and the text of each file to which `name` gives one.
+fn list(folder: &str, name: fn(&str) -> Option<&str>) -> io::Result<()> {
+    let mut files = BTreeSet::new();
+    for entry in fs::read_dir(folder)? {
+        let file = entry?.file_name().to_string_lossy().into_owned();
+        let name = name(&file).filter(|name| !name.starts_with('.'));
+        files.extend(name.map(|name| (name.to_owned(), format!("/{folder}/{file}"))));
     }
-    let page = |area: &String| {
-        let file = format!("/rules/{area}.toml");
-        format!("({area:?}, include_str!(concat!(env!(\"CARGO_MANIFEST_DIR\"), {file:?}))),\n")
+    let item = |(name, path): &(String, String)| {
+        format!("({name:?}, include_str!(concat!(env!(\"CARGO_MANIFEST_DIR\"), {path:?}))),\n")
     };
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
-    println!("cargo::rerun-if-changed=rules");
-    fs::write(out.join("rules.rs"), format!("&[\n{}]\n", String::from_iter(areas.iter().map(page))))
+    println!("cargo::rerun-if-changed={folder}");
+    let items = String::from_iter(files.iter().map(item));
+    fs::write(out.join(format!("{folder}.rs")), format!("&[\n{items}]\n"))
 }

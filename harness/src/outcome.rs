@@ -29,7 +29,9 @@ pub struct Outcome {
 impl Outcome {
     /// Whether some cases ran, none failed, and every required mark was reached.
     pub fn passed(&self) -> bool {
-        (self.tally.cases > 0 || self.is_part) && self.tally.failed == 0 && self.unreached().next().is_none()
+        (self.tally.cases > 0 || self.is_part)
+            && self.tally.failed == 0
+            && self.unreached().next().is_none()
     }
 
     /// A figure's worst value against its limit. `None` if it is not declared, or was missing.

@@ -68,7 +68,12 @@ impl Probe {
             figures: Vec::new(),
             marks: Vec::new(),
         };
-        let code = Closures { generate: Box::new(generate), run: Box::new(run), scene: None, shrink: None };
+        let code = Closures {
+            generate: Box::new(generate),
+            run: Box::new(run),
+            scene: None,
+            shrink: None,
+        };
         ProbeBuilder { spec, code }
     }
 

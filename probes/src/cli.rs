@@ -21,7 +21,7 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     #[command(flatten)]
-    Harness(firkin_harness::Command),
+    Harness(Box<firkin_harness::Command>),
     /// Run a scene file and its checks
     Run(Run),
 }

@@ -5,8 +5,10 @@
 mod cli;
 mod oracle;
 mod probes;
+mod regressions;
 mod run;
 mod scene;
+mod shrink;
 mod simulation;
 
 #[doc(hidden)]

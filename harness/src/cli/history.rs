@@ -58,7 +58,9 @@ impl History {
         for path in &self.folders {
             match path {
                 _ if RecordedRun::is_in(path) => runs.push(path.clone()),
-                _ if path.is_dir() || path == Path::new(DEFAULT_PARENT) => runs.extend(folder::runs_in(path)?),
+                _ if path.is_dir() || path == Path::new(DEFAULT_PARENT) => {
+                    runs.extend(folder::runs_in(path)?)
+                }
                 _ => return Err(Error::Usage(format!("{} is not a folder", path.display()))),
             }
         }

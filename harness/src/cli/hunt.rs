@@ -63,7 +63,9 @@ impl Hunt {
         let search = self.search(Search::new(&trier, figures));
 
         let (mut report, launcher) = (findings(probe, &search), harness.launcher());
-        report.facts.push(("To hunt the same again:".into(), Some(self.again(harness, &trier, &search))));
+        report
+            .facts
+            .push(("To hunt the same again:".into(), Some(self.again(harness, &trier, &search))));
         let lead = search.quarries.iter().find_map(|quarry| quarry.leads.first());
         if let Some((worst, _)) = search.failure().or(lead.map(|lead| (&lead.trial, None))) {
             let path = folder.worst_case();
@@ -74,7 +76,11 @@ impl Hunt {
             shrink_into(&folder.path, &trier, (failure, figure), &launcher, &mut report)?;
         }
         let first_failure_after = search.first_failure.as_ref().map(|find| find.after);
-        answer(folder, &report, Catch { passed: report.passed, cases: search.tried, first_failure_after })
+        answer(
+            folder,
+            &report,
+            Catch { passed: report.passed, cases: search.tried, first_failure_after },
+        )
     }
 
     fn figures(&self, probe: &Probe) -> Result<Vec<usize>, Error> {
@@ -104,16 +110,21 @@ impl Hunt {
     }
 
     fn again(&self, harness: &Harness, trier: &Trier, search: &Search) -> String {
-        let figure = self.figure.iter().map(|it| format!(" --figure={}", crate::wording::quoted(it)));
+        let figure =
+            self.figure.iter().map(|it| format!(" --figure={}", crate::wording::quoted(it)));
         let (launcher, figure) = (harness.launcher(), String::from_iter(figure));
-        format!("{launcher} hunt {}{figure} --seed {} --cases {}", self.probe, trier.seed, search.tried)
+        format!(
+            "{launcher} hunt {}{figure} --seed {} --cases {}",
+            self.probe, trier.seed, search.tried
+        )
     }
 }
 
 fn findings(probe: &Probe, search: &Search) -> Report {
     let mut report = Report { passed: search.first_failure.is_none(), ..Report::default() };
     let word = if report.passed { "Held" } else { "FAILED" };
-    report.verdict = format!("{word}: {}, hunted for {}", probe.name(), counted(search.tried, "case"));
+    report.verdict =
+        format!("{word}: {}, hunted for {}", probe.name(), counted(search.tried, "case"));
     report.table.push(HEADER.map(String::from));
     for quarry in &search.quarries {
         let figure = &probe.spec.figures[quarry.figure];

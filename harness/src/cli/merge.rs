@@ -6,7 +6,12 @@ use std::{
     path::PathBuf,
 };
 
-use super::{Harness, mutants::{Since, answer}, options::Workers, sweep};
+use super::{
+    Harness,
+    mutants::{Since, answer},
+    options::Workers,
+    sweep,
+};
 use crate::{
     Exit,
     error::Error,

@@ -58,7 +58,9 @@ impl FromStr for Seed {
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         match text {
             "fresh" => Ok(Seed::Fresh),
-            _ => text.parse().map(Seed::Given).or(Err("give a whole number below 2^64, or `fresh`")),
+            _ => {
+                text.parse().map(Seed::Given).or(Err("give a whole number below 2^64, or `fresh`"))
+            }
         }
     }
 }

@@ -11,6 +11,7 @@ use crate::{
     case::{Bench, Case},
     draw::DEFAULT_SEED,
     error::Error,
+    hunt::SavedCase,
     panics, trace,
     wording::{counted, table},
 };
@@ -21,9 +22,14 @@ const MOST_INPUT_CHARACTERS: usize = 4000;
 #[derive(Clone, Debug, clap::Args)]
 pub struct Replay {
     /// The probe's name
-    probe: String,
+    #[arg(required_unless_present = "from")]
+    probe: Option<String>,
     /// The case's index, from 0
-    case: u64,
+    #[arg(required_unless_present = "from")]
+    case: Option<u64>,
+    /// Instead, the case in this .case file, as `hunt` and `shrink` write it
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["probe", "case", "seed"])]
+    from: Option<PathBuf>,
     /// The seed of the sweep that ran it
     #[arg(long, value_name = "S", default_value_t = DEFAULT_SEED)]
     seed: u64,
@@ -37,20 +43,19 @@ pub struct Replay {
 
 impl Replay {
     pub(super) fn execute(&self, harness: &Harness) -> Result<Exit, Error> {
-        let probe = harness.find(&self.probe)?;
+        let (probe, case, title) = &self.subject(harness)?;
+        let draw = || Draw::new(self.seed, probe.name(), *case);
         // The scene and the inputs come before the run, which may hang.
         if let Some(path) = &self.scene {
-            self.write_scene(probe, path)?;
+            self.write_scene(probe, draw(), path)?;
         }
-        let Replay { case, seed, .. } = self;
-        let (name, about, inputs) = (probe.name(), &probe.spec.about, self.inputs(probe));
-        print(&format!("{name}, case {case}, seed {seed}\n{about}\n\n{inputs}\n\n"))?;
+        print(&format!("{title}\n{}\n\n{}\n\n", probe.spec.about, inputs(probe, draw())))?;
 
         let mut bench = Bench::new(probe, self.seed);
         if self.trace.is_some() {
             bench.keep_steps();
         }
-        let case = bench.run(self.case);
+        let case = bench.run(*case);
         let mut text = describe(&case);
         if let Some(path) = &self.scene {
             text += &format!("Scene: {}\n", path.display());
@@ -70,31 +75,45 @@ impl Replay {
         Ok(exit)
     }
 
-    fn draw(&self) -> Draw {
-        Draw::new(self.seed, &self.probe, self.case)
+    /// The probe, the index of the case, and what to call them.
+    fn subject(&self, harness: &Harness) -> Result<(Probe, u64, String), Error> {
+        let Some(path) = &self.from else {
+            let (name, case) = (self.probe.clone().unwrap_or_default(), self.case.unwrap_or(0));
+            let title = format!("{name}, case {case}, seed {}", self.seed);
+            return Ok((harness.find(&name)?.clone(), case, title));
+        };
+        if [&self.trace, &self.scene].contains(&&self.from) {
+            return Err(Error::Usage(format!("{} would be overwritten", path.display())));
+        }
+        let text = fs::read_to_string(path).map_err(|error| error.to_string());
+        let saved = text.and_then(|text| SavedCase::parse(&text));
+        let saved = saved.map_err(|problem| Error::Damaged { path: path.clone(), problem })?;
+        let probe = harness.find(&saved.probe)?;
+        let title = format!("{}, the case in {}", probe.name(), path.display());
+        Ok((saved.pin(probe.name().to_owned(), probe), 0, title))
     }
 
-    fn write_scene(&self, probe: &Probe, path: &Path) -> Result<(), Error> {
+    fn write_scene(&self, probe: &Probe, mut draw: Draw, path: &Path) -> Result<(), Error> {
         if self.trace.as_deref() == Some(path) {
             return Err(Error::SameFile(path.to_owned()));
         }
-        let scene = panics::catch(|| probe.code.scene(&mut self.draw()))
+        let scene = panics::catch(|| probe.code.scene(&mut draw))
             .map_err(Error::ScenePanicked)?
-            .ok_or_else(|| Error::NoScene(self.probe.clone()))?;
+            .ok_or_else(|| Error::NoScene(probe.name().to_owned()))?;
         fs::write(path, scene).map_err(Error::writing(path))
     }
+}
 
-    fn inputs(&self, probe: &Probe) -> String {
-        let json = match panics::catch(|| probe.code.inputs_as_json(&mut self.draw())) {
-            Ok(Ok(json)) => json,
-            Ok(Err(error)) => return format!("The inputs cannot be shown as JSON: {error}"),
-            Err(_) => return "There are no inputs: making them panicked".into(),
-        };
-        match json.char_indices().nth(MOST_INPUT_CHARACTERS) {
-            Some((cut, _)) => format!("Inputs: {}… ({} bytes in all)", &json[..cut], json.len()),
-            None if json == "null" => "Inputs: none".into(),
-            None => format!("Inputs: {json}"),
-        }
+fn inputs(probe: &Probe, mut draw: Draw) -> String {
+    let json = match panics::catch(|| probe.code.inputs_as_json(&mut draw)) {
+        Ok(Ok(json)) => json,
+        Ok(Err(error)) => return format!("The inputs cannot be shown as JSON: {error}"),
+        Err(_) => return "There are no inputs: making them panicked".into(),
+    };
+    match json.char_indices().nth(MOST_INPUT_CHARACTERS) {
+        Some((cut, _)) => format!("Inputs: {}… ({} bytes in all)", &json[..cut], json.len()),
+        None if json == "null" => "Inputs: none".into(),
+        None => format!("Inputs: {json}"),
     }
 }
 

@@ -47,10 +47,16 @@ pub(crate) struct HuntFolder {
 
 impl HuntFolder {
     /// Takes `out`, or a new folder in the default place. An earlier hunt's files go at once.
-    pub fn start(out: Option<&Path>, source: Source, probe: &str, seed: u64) -> Result<Self, Error> {
+    pub fn start(
+        out: Option<&Path>,
+        source: Source,
+        probe: &str,
+        seed: u64,
+    ) -> Result<Self, Error> {
         let started = now();
         let name = folder_name(&started, source.short_commit());
-        let path = out.map_or_else(|| new_folder(Path::new(DEFAULT_PARENT), &name), given_folder)?;
+        let path =
+            out.map_or_else(|| new_folder(Path::new(DEFAULT_PARENT), &name), given_folder)?;
         let _lock = Lock::take(&path)?;
         let earlier = reuse::earlier_run(&path, KIND);
         if earlier.is_none() && !reuse::entries(&path)?.is_empty() {

@@ -14,7 +14,9 @@ use super::{
     BLOCKS, FIGURES, MANIFEST,
     blocks::Blocks,
     manifest::{FORMAT, KIND},
-    reuse, table::Table, table_name,
+    reuse,
+    table::Table,
+    table_name,
 };
 use crate::{Figure, error::Error, figure::Limit, validate::is_safe_file_name};
 
@@ -108,7 +110,9 @@ impl RecordedRun {
         let json = read_sweep_manifest(folder)?;
         if json["shard"]["of"].as_u64().is_some_and(|shards| shards > 1) {
             let shard = folder.display();
-            return Err(Error::Usage(format!("{shard} is one shard of a sweep: `merge` them first")));
+            return Err(Error::Usage(format!(
+                "{shard} is one shard of a sweep: `merge` them first"
+            )));
         }
         if json["finished"] != true {
             return Err(Error::Unfinished {

@@ -79,7 +79,8 @@ impl<'a> Series<'a> {
 
     pub fn spell(&self) -> Option<Spell<'a>> {
         let end = self.points.iter().rposition(Point::fails)?;
-        let start = self.points[..end].iter().rposition(|it| !it.fails()).map_or(0, |held| held + 1);
+        let start =
+            self.points[..end].iter().rposition(|it| !it.fails()).map_or(0, |held| held + 1);
         let (last, after) = (self.points[end], &self.points[end + 1..]);
         let is_a_fair_test = |later: &Point| {
             !later.night.has_the_code_of(last.night)

@@ -89,7 +89,8 @@ fn of_probe(entry: &Entry, rows: &[&Row]) -> Option<Vec<Reading>> {
     for (figure, row) in entry.figures.iter().map(|it| it.figure()).zip(declared) {
         (row.figure.strip_prefix('\'').unwrap_or(&row.figure) == figure.name).then_some(())?;
         let severity = |x: &f64| figure.limit.severity(Some(Value::F64(*x)));
-        let worst = row.min.into_iter().chain(row.max).max_by(|a, b| severity(a).compare(severity(b)));
+        let worst =
+            row.min.into_iter().chain(row.max).max_by(|a, b| severity(a).compare(severity(b)));
         let blame = format!("{} is ", figure.name);
         let blames = |why: &str| why.split("; ").any(|reason| reason.starts_with(&blame));
         let early = ending.first_failures.iter().find(|failure| blames(&failure.why));

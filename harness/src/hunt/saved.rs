@@ -20,9 +20,9 @@ pub(crate) struct SavedCase {
     pub probe: String,
     /// In quotes, like the digest, since TOML's integers end at 2^63.
     #[serde(with = "as_text")]
-    pub seed: u64,
+    seed: u64,
     #[serde(with = "as_text")]
-    pub case: u64,
+    case: u64,
     /// The digest of the inputs that the draws gave.
     inputs: Option<String>,
     draws: Vec<f64>,
@@ -97,7 +97,8 @@ impl Code for Pinned {
         self.1.run(&mut self.0.draw(), inputs, record);
         let now = inputs.map(|digest| format!("{digest:016x}"));
         if self.0.inputs.is_some() && self.0.inputs != now {
-            record.fail("the draws no longer give the saved inputs: hunt again, or delete the file");
+            record
+                .fail("the draws no longer give the saved inputs: hunt again, or delete the file");
         }
     }
 

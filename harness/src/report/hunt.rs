@@ -18,7 +18,8 @@ pub(crate) struct Report {
 
 impl Report {
     pub fn terminal(&self) -> String {
-        let rows: Vec<_> = self.table.iter().map(|row| row.clone().map(|it| printable(&it))).collect();
+        let rows: Vec<_> =
+            self.table.iter().map(|row| row.clone().map(|it| printable(&it))).collect();
         let mut text = format!("{}\n{}", self.verdict, table("    ", &rows));
         for (fact, code) in &self.facts {
             let code = code.as_ref().map(|code| format!(" {code}")).unwrap_or_default();

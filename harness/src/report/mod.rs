@@ -28,12 +28,8 @@ use layout::Layout;
 pub(crate) fn page(run: &Manifest, outcomes: &[Outcome]) -> String {
     let mut sections: Vec<_> = outcomes.par_iter().map(Section::new).collect();
     sections.sort_by_key(|section| (section.passed, section.is_single));
-    let page = Page {
-        run,
-        passed: run.passed == Some(true),
-        verdict: verdict(run, outcomes),
-        sections,
-    };
+    let page =
+        Page { run, passed: run.passed == Some(true), verdict: verdict(run, outcomes), sections };
     page.render().expect("rendering into a string cannot fail")
 }
 

@@ -58,7 +58,8 @@ impl Plan {
 
     pub fn outcomes(&self, ledgers: &[Ledger]) -> Vec<Outcome> {
         let outcome = |((probe, cases), ledger): (&(Probe, u64), &Ledger)| {
-            let enough = if self.is_budgeted { probe.cases(Size::Full).min(*cases) } else { *cases };
+            let enough =
+                if self.is_budgeted { probe.cases(Size::Full).min(*cases) } else { *cases };
             Outcome {
                 probe: probe.clone(),
                 tally: ledger.tally.clone(),
@@ -86,7 +87,10 @@ pub(crate) struct Terms {
 pub(crate) enum Stop {
     Interrupted,
     /// The case is in its ledger's `hung`, and its thread is still running.
-    Hung { lane: usize, case: u64 },
+    Hung {
+        lane: usize,
+        case: u64,
+    },
     Failed(Error),
 }
 

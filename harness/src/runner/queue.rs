@@ -159,7 +159,8 @@ impl Queue {
             0 => Some(0.0),
             cases => Some(lane.seconds_a_case()? * cases as f64 / self.jobs as f64),
         };
-        let by_cost = || Duration::try_from_secs_f64(lanes.iter().map(left).sum::<Option<_>>()?).ok();
+        let by_cost =
+            || Duration::try_from_secs_f64(lanes.iter().map(left).sum::<Option<_>>()?).ok();
         let by_clock = self.deadline.map(|end| end.saturating_duration_since(Instant::now()));
         Status {
             cases_done: lanes.iter().map(|lane| lane.done).sum(),

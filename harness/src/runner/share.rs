@@ -24,7 +24,11 @@ fn block_start(block: u64) -> u64 {
 pub(crate) enum Share {
     Consecutive(Range<u64>),
     /// Every `of`-th block from the `part`-th, for as long as the time lasts.
-    Blocks { part: u64, of: u64, end: u64 },
+    Blocks {
+        part: u64,
+        of: u64,
+        end: u64,
+    },
 }
 
 impl Share {

@@ -19,6 +19,8 @@ macro_rules! trials {
 mod diff;
 #[cfg(unix)]
 mod mutants;
+#[cfg(unix)]
+mod nightly;
 
 fn trial(name: &str, test: fn()) -> Trial {
     Trial::test(name, move || {
@@ -59,5 +61,7 @@ fn main() -> ExitCode {
     trials.extend(diff::of_arms());
     #[cfg(unix)]
     trials.extend(mutants::all());
+    #[cfg(unix)]
+    trials.extend(nightly::all());
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }

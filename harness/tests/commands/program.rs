@@ -17,6 +17,8 @@ pub fn main(role: &str) -> ExitCode {
     match role {
         "commands" => Harness::new("sim", probes()).main(),
         "sim" => Harness::new("sim", crate::diff::sim::probes()).main(),
+        #[cfg(unix)]
+        "night" => Harness::new("sim", crate::nightly::program::probes()).main(),
         "tests" => test_main(probes()),
         "twins" => Harness::new("sim", [check("twin"), check("Twin")]).main(),
         "scales" => {
@@ -28,7 +30,7 @@ pub fn main(role: &str) -> ExitCode {
     }
 }
 
-fn probes() -> Vec<Probe> {
+pub fn probes() -> Vec<Probe> {
     vec![noise(), canary(), fall(), hostile(), threads(), check("lone")]
 }
 
@@ -101,7 +103,7 @@ fn threads() -> Probe {
 }
 
 /// An empty current folder in which to run the program.
-pub struct Place(tempfile::TempDir);
+pub struct Place(tempfile::TempDir, &'static str);
 
 pub struct Ran {
     pub code: Option<i32>,
@@ -121,7 +123,12 @@ impl From<Output> for Ran {
 
 impl Place {
     pub fn new() -> Self {
-        Place(tempfile::tempdir().unwrap())
+        Place::of("commands")
+    }
+
+    /// For the program of this role.
+    pub fn of(role: &'static str) -> Self {
+        Place(tempfile::tempdir().unwrap(), role)
     }
 
     pub fn path(&self, file: &str) -> PathBuf {
@@ -139,7 +146,7 @@ impl Place {
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env::current_exe().unwrap());
         command.args(arguments.split_whitespace());
-        command.current_dir(&self.0).env(ROLE, "commands");
+        command.current_dir(&self.0).env(ROLE, self.1);
         command
     }
 
@@ -155,7 +162,7 @@ impl Place {
     pub fn shell(&self, script: &str, code: i32) -> Ran {
         let mut shell = Command::new("sh");
         shell.args(["-c", script]).arg(env::current_exe().unwrap());
-        finish(shell.current_dir(&self.0).env(ROLE, "commands"), code)
+        finish(shell.current_dir(&self.0).env(ROLE, self.1), code)
     }
 }
 

@@ -71,5 +71,5 @@ pub fn probes() -> Vec<Probe> {
         touches::probes,
         ejection::probes,
     ];
-    families.into_iter().flat_map(|family| family()).collect()
+    crate::regressions::after(families.into_iter().flat_map(|family| family()).collect())
 }

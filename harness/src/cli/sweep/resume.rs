@@ -76,7 +76,10 @@ pub(super) fn nothing_left(path: &Path, earlier: &Manifest) -> Result<Exit, Erro
         _ => ("FAILED", Exit::Found),
     };
     let report = path.join(folder::REPORT);
-    print(&format!("The sweep has already finished, and {verdict}\nReport: {}\n", report.display()))?;
+    print(&format!(
+        "The sweep has already finished, and {verdict}\nReport: {}\n",
+        report.display()
+    ))?;
     Ok(exit)
 }
 

@@ -56,7 +56,9 @@ fn summary(diff: &SweepsDiff) -> String {
     let shared = counted(blocks(|blocks| blocks.compared), "block");
     let is_by_blocks = diff.probes.iter().any(|probe| probe.blocks.is_some());
     match diff.verdict() {
-        Verdict::Identical if is_by_blocks => format!("{cases}, in the {shared} that both runs have"),
+        Verdict::Identical if is_by_blocks => {
+            format!("{cases}, in the {shared} that both runs have")
+        }
         Verdict::Moved if is_by_blocks => {
             let changed = grouped(blocks(|blocks| blocks.changed));
             let rows = counted(diff.sum(|probe| probe.changed), "kept row");

@@ -58,7 +58,11 @@ impl<'a> Report<'a> {
             [State::New, State::StillFailing, State::NotSeenAgain, State::Mended].map(count);
         let runs = counted(nights.len() as u64, "run");
         let unseen = if unseen > 0 { format!("{unseen} not seen again, ") } else { String::new() };
-        let row = |series: &'a Series| Row { series, worst: worst(&series.latest()), strip: strip(series) };
+        let row = |series: &'a Series| Row {
+            series,
+            worst: worst(&series.latest()),
+            strip: strip(series),
+        };
         Report {
             passed: new + old == 0,
             verdict: format!("{new} new, {old} still failing, {unseen}{mended} mended, in {runs}"),
@@ -105,10 +109,13 @@ impl Finding {
         let (failed, cases) = (grouped(reading.failed), counted(reading.cases, "case"));
         let mut how = format!("Failed in {failed} of {cases} on {}", when(night));
         if reading.worst.is_some() {
-            how += &format!(": {} at worst, and must be {}", worst(&spell.last), reading.figure.limit);
+            how +=
+                &format!(": {} at worst, and must be {}", worst(&spell.last), reading.figure.limit);
         }
         let since = match spell.held_before {
-            Some(held) => format!("Since {}. It held on {}", when(spell.first.night), when(held.night)),
+            Some(held) => {
+                format!("Since {}. It held on {}", when(spell.first.night), when(held.night))
+            }
             None => format!("Since {}, the first run that has it", when(spell.first.night)),
         };
         let mut facts = vec![(how, None), (since, None)];
@@ -121,7 +128,8 @@ impl Finding {
         }
         if let Some((case, why)) = &reading.failure {
             let why = why.as_ref().map(|why| format!(" ({})", clipped(why, 300)));
-            let replay = format!("{launcher} replay {probe} {case} --seed {}", night.run.setup.seed);
+            let replay =
+                format!("{launcher} replay {probe} {case} --seed {}", night.run.setup.seed);
             facts.push((format!("Case {case}{}:", why.unwrap_or_default()), Some(replay)));
         }
         facts.extend(bisection(probe, spell, launcher).filter(|_| spell.state != State::Mended));
@@ -158,7 +166,8 @@ fn bisection(probe: &str, spell: &Spell, launcher: &str) -> Option<(String, Opti
         [Some(good), Some(bad)] if good != bad => {
             let cases = reading.failure.as_ref().map_or(reading.cases, |it| it.0.saturating_add(1));
             let [good, bad] = [good, bad].map(|commit| commit.get(..12).unwrap_or(commit));
-            let options = format!("--probe {probe} --seed {} --cases {cases}", night.run.setup.seed);
+            let options =
+                format!("--probe {probe} --seed {} --cases {cases}", night.run.setup.seed);
             let command = format!("{launcher} bisect {good} {bad} {options}");
             ("To find the commit:".into(), Some(command))
         }

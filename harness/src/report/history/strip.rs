@@ -44,7 +44,10 @@ impl Strip {
             fails: point.fails(),
             label: label(point),
         };
-        Strip { dots: points.iter().enumerate().map(dot).collect(), limits: limits.map(y).collect() }
+        Strip {
+            dots: points.iter().enumerate().map(dot).collect(),
+            limits: limits.map(y).collect(),
+        }
     }
 
     pub fn line(&self) -> String {

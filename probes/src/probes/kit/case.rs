@@ -203,7 +203,10 @@ fn of_scenes<T: Serialize + 'static>(
     let run = move |case: &Case<T>, record: &mut Record| {
         run(case, record).unwrap_or_else(|error| record.fail(error))
     };
-    Probe::new(name, about, generate, run).scene(|case| case.scene.to_toml()).cases(8, 64, 4_000)
+    Probe::new(name, about, generate, run)
+        .scene(|case| case.scene.to_toml())
+        .shrink(|case, breach| crate::shrink::shrunk(&case.scene, breach))
+        .cases(8, 64, 4_000)
 }
 
 /// A probe that runs each scene to its end, and judges the run.

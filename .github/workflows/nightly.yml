@@ -1,0 +1,99 @@
+# Sweeps on several machines, joins the shards, and shows the report and the history as the summary.
+name: Nightly
+
+on:
+  schedule:
+    - cron: "17 1 * * *"
+  workflow_dispatch:
+    inputs:
+      budget:
+        description: For how long each shard runs; a hosted job is ended after six hours
+        default: 1h
+      seed:
+        description: The seed; by default this run's id, which is new each night
+
+permissions:
+  contents: read
+
+concurrency: nightly
+
+defaults:
+  run:
+    shell: bash
+
+env:
+  BUDGET: ${{ inputs.budget || '1h' }}
+  SEED: ${{ inputs.seed || github.run_id }}
+
+jobs:
+  sweep:
+    runs-on: ubuntu-latest
+    strategy:
+      fail-fast: false
+      matrix:
+        shard: [0, 1, 2, 3]
+    steps:
+      - uses: actions/checkout@v5
+      - run: cargo build --release --locked
+      - name: Sweep
+        env:
+          SHARD: ${{ matrix.shard }}
+          SHARDS: ${{ strategy.job-total }}
+        # Exit code 1 is a finding, which is for the merge to report.
+        run: |
+          target/release/firkin sweep --size nightly --budget "$BUDGET" --seed "$SEED" \
+            --shard "$SHARD/$SHARDS" --out "shards/$SHARD" || [ $? = 1 ]
+      - if: always()
+        uses: actions/upload-artifact@v4
+        with:
+          name: shard-${{ matrix.shard }}
+          path: shards
+          retention-days: 3
+          overwrite: true
+
+  merge:
+    needs: sweep
+    # Also after a shard has failed, so that the merge names it.
+    if: ${{ !cancelled() }}
+    runs-on: ubuntu-latest
+    env:
+      NIGHT: reports/runs/${{ github.run_id }}
+    steps:
+      - uses: actions/checkout@v5
+      - run: cargo build --release --locked
+      - uses: actions/download-artifact@v5
+        with:
+          pattern: shard-*
+          path: shards
+          merge-multiple: true
+      - name: Fetch the earlier nights
+        uses: actions/cache/restore@v4
+        with:
+          key: nights-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: nights-
+          path: |
+            reports/runs/*/run.json
+            reports/runs/*/summary.csv
+            reports/runs/*/shrunk
+      - name: Merge
+        run: |
+          target/release/firkin merge shards/* --shrink --out "$NIGHT" || [ $? = 1 ]
+          target/release/firkin history || [ $? = 1 ]
+          cat "$NIGHT/summary.md" reports/runs/history.md >> "$GITHUB_STEP_SUMMARY"
+      - name: Keep this night
+        uses: actions/cache/save@v4
+        with:
+          key: nights-${{ github.run_id }}-${{ github.run_attempt }}
+          path: |
+            reports/runs/*/run.json
+            reports/runs/*/summary.csv
+            reports/runs/*/shrunk
+      - uses: actions/upload-artifact@v4
+        with:
+          name: report
+          overwrite: true
+          path: |
+            ${{ env.NIGHT }}
+            reports/runs/history.html
+      - name: Fail if a probe did
+        run: jq --exit-status .passed "$NIGHT/run.json"

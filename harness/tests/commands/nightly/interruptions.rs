@@ -1,0 +1,117 @@
+//! Signals, a full disk and hangs.
+
+use std::{
+    fs,
+    process::{Child, Stdio},
+    thread,
+    time::Duration,
+};
+
+use super::{assert_same_results, edit_manifest, place};
+use crate::program::{Place, Ran, assert_has, finish};
+
+const SWEEP: &str = "sweep gated canary noise --seed 7 --jobs 1";
+
+fn wait_until(is_so: impl Fn() -> bool) {
+    let tries = (0..6000).inspect(|_| thread::sleep(Duration::from_millis(10)));
+    assert!(tries.into_iter().any(|_| is_so()), "it never happened");
+}
+
+/// Starts the sweep, and waits until it is in that case of `gated`.
+fn stalled_at(place: &Place, case: u64, options: &str) -> Child {
+    let _ = fs::remove_file(place.path("stalled"));
+    let mut command = place.command(&format!("{SWEEP} --out run {options}"));
+    let sweep = command.env("STALL", case.to_string()).stderr(Stdio::piped()).spawn().unwrap();
+    wait_until(|| place.path("stalled").exists());
+    sweep
+}
+
+fn interrupt(place: &Place, sweep: Child) -> Ran {
+    place.shell(&format!("kill -INT {}", sweep.id()), 0);
+    sweep.wait_with_output().unwrap().into()
+}
+
+pub fn a_sweep_that_is_interrupted_and_killed_resumes_to_the_same_bytes() {
+    let place = place();
+    place.run(&format!("{SWEEP} --out whole"), 1);
+    let stopped = interrupt(&place, stalled_at(&place, 3000, ""));
+    assert_eq!(stopped.code, Some(3));
+    assert_has(&stopped.stderr, "sweep --resume --out run");
+    assert_has(&place.read("run/index.html"), "<h1>Unfinished: 30 of ");
+    assert_has(&place.read("run/progress/summary.csv"), "canary,depth,m,1000,30,");
+    assert!(!place.path("run/summary.csv").exists());
+
+    // Once with rows past the checkpoint, and once after a checkpoint that the sweep made itself.
+    for (case, waits) in [(5000, false), (8000, true)] {
+        let saved = || fs::read(place.path("run/progress/gated.state")).unwrap();
+        let before = saved();
+        let mut sweep = stalled_at(&place, case, "--resume");
+        wait_until(|| !waits || saved() != before);
+        sweep.kill().unwrap();
+        sweep.wait().unwrap();
+    }
+    // It would stall if it ran this case again.
+    let resumed = finish(place.command("sweep --resume --out run").env("STALL", "6000"), 1);
+    assert_has(&resumed.stderr, "seed 7, going on after");
+    assert_same_results(&place, "whole", "run");
+    assert!(!place.path("run/progress").exists());
+    assert_has(&place.run("sweep --resume --out run", 1).stdout, "already finished, and FAILED");
+}
+
+pub fn after_a_full_disk_the_rows_are_whole_and_the_sweep_resumes() {
+    let place = place();
+    place.run("sweep noise canary --out whole", 1);
+    place.shell("trap '' XFSZ; ulimit -f 600; \"$0\" sweep noise canary --jobs 3", 3);
+    let run = fs::read_dir(place.path("reports/runs")).unwrap().next().unwrap().unwrap().path();
+    let rows = fs::read_to_string(run.join("figures/noise.csv")).unwrap();
+    assert!(rows.len() > 100_000 && rows.ends_with('\n'));
+    assert!(place.read("whole/figures/noise.csv").starts_with(&rows));
+    assert_has(&place.run("sweep --resume", 1).stderr, "going on after");
+    assert_same_results(&place, "whole", run.to_str().unwrap());
+}
+
+pub fn resuming_refuses_another_sweep_and_redoes_a_damaged_table() {
+    let place = place();
+    place.run(&format!("{SWEEP} --resume --out whole"), 1);
+    interrupt(&place, stalled_at(&place, 3000, ""));
+    let manifest = place.read("run/run.json");
+    for (options, cause) in [
+        ("--seed 8", "its seed is 7, and the other's is 8"),
+        ("--cases 5", "--cases"),
+        ("--size quick", "its size is full"),
+        ("--budget 1s", "--budget"),
+        ("--shard 0/2", "--shard"),
+        ("gated", "has the probe noise"),
+    ] {
+        assert_has(&place.run(&format!("sweep --resume --out run {options}"), 2).stderr, cause);
+    }
+    assert_eq!(place.read("run/run.json"), manifest);
+    for (key, cause) in [("commit", "its commit is abc"), ("executable", "another build")] {
+        edit_manifest(&place, "run", key, "abc");
+        assert_has(&place.run("sweep --resume --out run", 2).stderr, cause);
+        fs::write(place.path("run/run.json"), &manifest).unwrap();
+    }
+    let edited = place.read("run/figures/canary.csv").replacen("\n3,false", "\n3,true ", 1);
+    fs::write(place.path("run/figures/canary.csv"), edited).unwrap();
+    fs::write(place.path("run/progress/gated.state"), "").unwrap();
+    let resumed = place.run("sweep --resume --out run", 1).stderr;
+    assert_has(&resumed, "so canary starts again");
+    assert_has(&resumed, "so gated starts again");
+    assert_same_results(&place, "whole", "run");
+}
+
+pub fn a_case_that_hangs_is_named_and_recorded_and_the_rest_run() {
+    let place = place();
+    for (options, folder) in [("--jobs 2", "fixed"), ("--budget 200ms --jobs 1", "budgeted")] {
+        let sweep = format!("sweep gated fall --case-timeout 500ms {options} --out {folder}");
+        let ran = finish(place.command(&sweep).env("STALL", "0"), 1);
+        assert_has(&ran.stderr, "Case 0 of gated hung");
+        assert_has(&ran.stdout, "replay gated 0 --seed 1");
+        assert_has(&ran.stdout, "ok    fall");
+        assert_has(&place.read(&format!("{folder}/figures/gated.csv")), "\n0,false,,");
+        let manifest = place.manifest(folder);
+        assert_eq!(manifest["probes"][1]["hung"], serde_json::json!([0]));
+        assert_eq!(manifest["probes"][1]["failed"], 1);
+    }
+    assert_eq!(place.read("fixed/figures/gated.csv").lines().count(), 9001);
+}
