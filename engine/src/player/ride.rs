@@ -38,6 +38,15 @@ impl Controller {
         self.capsule(state).0.core.start
     }
 
+    /// For a player that has just set foot on a body: it is already going along with it, and must
+    /// not stand in the way of what else is aboard.
+    pub(crate) fn board(&self, state: &mut PlayerState, world: &World) {
+        if let Some((_, body)) = underfoot(state, world).filter(|_| self.settings.rides) {
+            let arm = self.ankle(state).as_vec3() - body.centre_of_mass();
+            state.carried = capped(body.velocity() + body.spin().cross(arm), MAX_SPEED);
+        }
+    }
+
     /// To be taken before the bodies step.
     pub(crate) fn seat(&self, state: &PlayerState, world: &World) -> Option<Seat> {
         let (id, body) = underfoot(state, world).filter(|_| self.settings.rides)?;

@@ -35,7 +35,11 @@ impl Server {
     fn move_players(&mut self) {
         let solids = self.world.solids();
         for (_, Player { state, command }) in self.players.iter_mut() {
+            let stood_on = state.standing_on();
             *state = self.controller.step(state, command, &solids);
+            if state.standing_on() != stood_on {
+                self.controller.board(state, &self.world);
+            }
         }
     }
 

@@ -27,6 +27,26 @@ fn busy_world() -> World {
     world
 }
 
+/// What `busy_world` gave when the format was new. Never make it again: add another beside it.
+const VERSION_1: &[u8] = include_bytes!("../fixtures/world-1.snapshot");
+
+#[test]
+fn a_snapshot_of_version_1_still_opens() {
+    let mut world = on_ground();
+    world.restore(VERSION_1).unwrap();
+    assert_eq!((world.settings(), world.bodies().count()), (&WorldSettings::default(), 7));
+    let body = |index| world.body(BodyId::from_bits(index)).unwrap();
+    assert!(world.body(BodyId::from_bits(1)).is_err());
+    assert_near(body(0).position(), [0.0, 0.5, 0.0], 0.001);
+    assert_eq!((body(2).filter(), body(2).is_asleep()), (Filter::new(3, !4), true));
+    assert_eq!(body(3).material().rolling_resistance(), 0.05);
+    assert_near(body(4).shape().centre_of_mass(), [0.25; 3], 1e-6);
+    assert_eq!((body(5).kind(), body(5).velocity()), (BodyKind::Kinematic, Vec3::Z));
+    assert!(body(7).is_sensor());
+    // It knows what was touching already, so nothing begins.
+    assert_eq!(run(&mut world, 1), []);
+}
+
 /// With the checksum made to match.
 fn resealed(mut bytes: Vec<u8>) -> Vec<u8> {
     bytes.truncate(bytes.len().saturating_sub(8));

@@ -76,11 +76,17 @@ fn mechanics() -> Probe {
 fn landings() -> Probe {
     simulated(
         "landings",
-        "The barrel falls 0.2 to 1.5 m, tilted 2° to 5° and spinning at 3 to 6 rad/s about any axis",
+        "The barrel falls 0.2 to 1.5 m, tilted 2° to 5° and spinning at 3 to 6 rad/s about any \
+         axis",
         |draw| {
-            let tilt = turn(draw.level_direction(), draw.range(2.0, 5.0).to_radians()) * turn(DVec3::Y, draw.yaw());
-            let body = lowest_at(barrel().turned(tilt).at(draw.point_within(DVec3::ONE)), draw.range(0.2, 1.5));
-            let scene = on_ground(180).with_body(body.spinning(draw.direction() * draw.range(3.0, 6.0)));
+            let tilt = turn(draw.level_direction(), draw.range(2.0, 5.0).to_radians())
+                * turn(DVec3::Y, draw.yaw());
+            let body = lowest_at(
+                barrel().turned(tilt).at(draw.point_within(DVec3::ONE)),
+                draw.range(0.2, 1.5),
+            );
+            let scene =
+                on_ground(180).with_body(body.spinning(draw.direction() * draw.range(3.0, 6.0)));
             Case::new(scene.with_check(Check::at_most("barrel", Column::Depth, 0.002)), draw.yaw())
         },
         |run, (), record| record.figure("depth", run.depth("barrel")),
@@ -169,24 +175,41 @@ fn integrate(body: &Body) -> (f64, DVec3, DMat3) {
 fn cylinder_shape() -> Probe {
     queried(
         "shapes",
-        "Each shape has the volume and inertia that summing over it gives, and a box that fits its exact surface",
+        "Each shape has the volume and inertia that summing over it gives, and a box that fits \
+         its exact surface",
         |draw| {
             let shape = draw.shape(draw.index() as usize % KINDS, 0.2, 0.8);
-            let body = if draw.index() == 3 { lying_barrel() } else { Body::new("body", shape).turned(draw.rotation()) };
+            let body = if draw.index() == 3 {
+                lying_barrel()
+            } else {
+                Body::new("body", shape).turned(draw.rotation())
+            };
             Case::new(Scene::new(0).with_body(body), 0.0)
         },
         |world, case, record| {
-            let (given, (volume, centre, inertia)) = (solid(&case.scene.bodies[0]), integrate(&case.scene.bodies[0]));
+            let (given, (volume, centre, inertia)) =
+                (solid(&case.scene.bodies[0]), integrate(&case.scene.bodies[0]));
             for (_, body) in world.bodies() {
-                record.figure("volume_error", (f64::from(body.shape().volume()) / volume - 1.0).abs());
-                record.figure("centre_error", body.shape().centre_of_mass().as_dvec3().distance(centre));
-                for (index, moment) in body.shape().unit_inertia().as_dvec3().to_array().into_iter().enumerate() {
+                record.figure(
+                    "volume_error",
+                    (f64::from(body.shape().volume()) / volume - 1.0).abs(),
+                );
+                record.figure(
+                    "centre_error",
+                    body.shape().centre_of_mass().as_dvec3().distance(centre),
+                );
+                for (index, moment) in
+                    body.shape().unit_inertia().as_dvec3().to_array().into_iter().enumerate()
+                {
                     let axis = body.shape().principal_axes().col(index).as_dvec3();
                     record.figure("inertia_error", (inertia * axis / moment).distance(axis));
                 }
                 for (corner, sense) in inspect::bounds(body).into_iter().zip([-1.0, 1.0]) {
                     for axis in DVec3::AXES.map(|axis| axis * sense) {
-                        record.figure("box_error", (corner.as_dvec3().dot(axis) - given.extent(axis)).abs());
+                        record.figure(
+                            "box_error",
+                            (corner.as_dvec3().dot(axis) - given.extent(axis)).abs(),
+                        );
                     }
                 }
             }

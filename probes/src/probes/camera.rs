@@ -55,12 +55,14 @@ fn on_steps() -> Probe {
 fn on_slopes() -> Probe {
     simulated(
         "camera-slopes",
-        "On a slope a player climbs, and in a jump it does not; in neither is the camera owed any lift",
+        "On a slope a player climbs, and in a jump it does not; in neither is the camera owed \
+         any lift",
         |draw| {
             let (degrees, walk) = (draw.range(5.0, 40.0_f64), Command::walk(1.0, 0.0));
             let slope = libm::tan(degrees.to_radians());
             let script = player(xyz(1.0, slope + 0.1, 0.0), walk).starting_at(60, walk.jumping());
-            Case::new(Scene::new(65).with_map(ramp(degrees)).with_player(script), draw.yaw()).given(slope)
+            Case::new(Scene::new(65).with_map(ramp(degrees)).with_player(script), draw.yaw())
+                .given(slope)
         },
         |run, slope, record| {
             record.figure("owed", run.most("player", |moment| moment.sample.lift.abs().into()));

@@ -2,7 +2,7 @@
 
 use firkin_engine::{Error, World};
 use firkin_harness::{Draw, Probe, Record};
-use glam::{DVec3, Quat};
+use glam::{DVec3, Quat, Vec3};
 
 use super::kit::*;
 use crate::oracle::greatest;
@@ -113,7 +113,8 @@ fn rollbacks() -> Probe {
         for index in 0..2 + draw.below(9) {
             scene = scene.with_body(any_body(draw, format!("body{index}")));
         }
-        Case::new(scene, draw.yaw()).given(any_body(draw, "late".into()))
+        let late = any_body(draw, "late".into()).kind(BodyKind::Dynamic);
+        Case::new(scene, draw.yaw()).given(late)
     };
     queried("rollbacks", about, generate, roll_back)
         .cases(6, 96, 6_000)
@@ -139,9 +140,11 @@ fn roll_back(start: &World, case: &Case<Body>, record: &mut Record) -> Result<()
             once = start.clone();
             once.restore(&bytes)?;
         }
+        let sleeper = original.bodies().find(|(_, body)| body.is_asleep()).map(|(_, body)| body);
+        let target = sleeper.map_or(case.given.position, |body| body.position());
         for world in [&mut original, &mut always, &mut once] {
             if tick == 180 {
-                world.add_body(&late)?;
+                world.add_body(&late.clone().position(target + Vec3::Y * 1.2))?;
             }
             world.step();
         }

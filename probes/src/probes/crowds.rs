@@ -19,16 +19,29 @@ fn with_movers(scene: Scene, movers: impl IntoIterator<Item = Mover>) -> Scene {
 fn pairs() -> Probe {
     simulated(
         "crowd-pairs",
-        "In one tick a pair parts along the level axis that overlaps less, even if y overlaps least, each by the other's share of their push mass",
+        "In one tick a pair parts along the level axis that overlaps less, even if y overlaps \
+         least, each by the other's share of their push mass",
         |draw| {
-            let masses = [([1.0, 1.0], 0.5), ([4.0, 1.0], 0.2), ([0.0, 0.0], 0.5), ([0.0, 3.0], 0.75), ([4.0, 0.0], 0.2)];
+            let masses = [
+                ([1.0, 1.0], 0.5),
+                ([4.0, 1.0], 0.2),
+                ([0.0, 0.0], 0.5),
+                ([0.0, 3.0], 0.75),
+                ([4.0, 0.0], 0.2),
+            ];
             let (masses, share) = masses[draw.index() as usize % masses.len()];
             let (way, across) = draw.pick(&[(DVec3::X, DVec3::Z), (DVec3::Z, DVec3::X)]);
             let (way, overlap) = (way * draw.pick(&[-1.0, 1.0]), draw.range(0.1, 0.4));
-            let offset = way * (0.8 - overlap) + across * draw.either_way(0.35) + DVec3::Y * draw.pick(&[0.0, 1.75, -1.75]);
+            let offset = way * (0.8 - overlap)
+                + across * draw.either_way(0.35)
+                + DVec3::Y * draw.pick(&[0.0, 1.75, -1.75]);
             let at = draw.point_within(DVec3::splat(4.0));
-            let movers = [villager("first", at).push_mass(masses[0]), villager("second", at + offset).push_mass(masses[1])];
-            Case::new(with_movers(in_space(1), movers), 0.0).given([way * overlap * -share, way * overlap * (1.0 - share)])
+            let movers = [
+                villager("first", at).push_mass(masses[0]),
+                villager("second", at + offset).push_mass(masses[1]),
+            ];
+            Case::new(with_movers(in_space(1), movers), 0.0)
+                .given([way * overlap * -share, way * overlap * (1.0 - share)])
         },
         |run, [first, second], record| {
             record.figure("error", run.travel("first").distance(*first));
@@ -69,11 +82,16 @@ const THIRD: &str = "a crowd that two passes or four would have left elsewhere";
 fn chains() -> Probe {
     simulated(
         "crowd-chains",
-        "One tick leaves a chain or a heap of movers where exactly three passes over all pairs would",
+        "One tick leaves a chain or a heap of movers where exactly three passes over all pairs \
+         would",
         |draw| {
             let is_a_chain = draw.index() % 2 == 0;
             let movers = (0..if is_a_chain { 4 } else { 30 }).map(|index| {
-                let spot = if is_a_chain { DVec3::X * (0.6 * f64::from(index)) } else { draw.point_within(xyz(2.5, 0.0, 2.5)) };
+                let spot = if is_a_chain {
+                    DVec3::X * (0.6 * f64::from(index))
+                } else {
+                    draw.point_within(xyz(2.5, 0.0, 2.5))
+                };
                 let size = xyz(0.8, 1.8, 0.8) + draw.point_within(xyz(0.15, 0.0, 0.15));
                 Mover::new(format!("mover{index}"), size, spot).push_mass(draw.scale(0.5, 4.0))
             });
@@ -82,7 +100,12 @@ fn chains() -> Probe {
         |run, (), record| {
             let error = |passes| {
                 let ruled = by_the_rules(&run.scene().movers, passes);
-                greatest(run.movers().iter().zip(ruled).map(|(track, at)| track[1].position.xz().distance(at)))
+                greatest(
+                    run.movers()
+                        .iter()
+                        .zip(ruled)
+                        .map(|(track, at)| track[1].position.xz().distance(at)),
+                )
             };
             record.figure("error", error(3));
             if error(2) > 0.001 && error(4) > 0.001 {
@@ -124,16 +147,24 @@ fn judge_post_pass(case: &Case, record: &mut Record) -> Result<(), Error> {
 fn post_pass() -> Probe {
     queried(
         "crowd-post-pass",
-        "The pass changes no bit of movers that meet no one. A pair that meets does so alike in either order, and a rider stays on its shoved carrier",
+        "The pass changes no bit of movers that meet no one. A pair that meets does so alike in \
+         either order, and a rider stays on its shoved carrier",
         |draw| {
             let movers = [
                 villager("loner", xyz(0.0, 1.0, 6.0)).moving(draw.level_direction()),
                 villager("climber", xyz(-1.0, 0.0, -6.0)).moving(DVec3::X * 2.0),
                 villager("ox", DVec3::NEG_X).moving(DVec3::X * draw.range(1.0, 3.0)).push_mass(4.0),
-                villager("ram", xyz(1.0, 0.0, draw.either_way(0.5))).moving(DVec3::NEG_X * draw.range(1.0, 3.0)),
+                villager("ram", xyz(1.0, 0.0, draw.either_way(0.5)))
+                    .moving(DVec3::NEG_X * draw.range(1.0, 3.0)),
                 villager("rider", DVec3::ZERO).riding("ox", DVec3::Y * 1.2),
             ];
-            Case::new(with_movers(on_ground(90).with_map(block(xyz(0.0, 0.0, -8.0), xyz(1.0, 0.4, -4.0))), movers), 0.0)
+            Case::new(
+                with_movers(
+                    on_ground(90).with_map(block(xyz(0.0, 0.0, -8.0), xyz(1.0, 0.4, -4.0))),
+                    movers,
+                ),
+                0.0,
+            )
         },
         |_, case, record| judge_post_pass(case, record),
     )
@@ -159,11 +190,15 @@ fn judge_one_spot(case: &Case, record: &mut Record) -> Result<(), Error> {
 fn one_spot() -> Probe {
     queried(
         "crowd-one-spot",
-        "Two or forty idle movers on one spot, or a stack of five, have come apart on the ground after 300 ticks, alike in two runs",
+        "Two or forty idle movers on one spot, or a stack of five, have come apart on the \
+         ground after 300 ticks, alike in two runs",
         |draw| {
             let (count, rise) = [(2, 0.0), (40, 0.0), (5, 1.8)][draw.index() as usize % 3];
-            let spot = if draw.index() < 3 { DVec3::ZERO } else { draw.point_within(xyz(1.0, 0.0, 1.0)) };
-            let movers = (0..count).map(|index| villager(format!("mover{index}"), spot + DVec3::Y * (rise * f64::from(index))));
+            let spot =
+                if draw.index() < 3 { DVec3::ZERO } else { draw.point_within(xyz(1.0, 0.0, 1.0)) };
+            let movers = (0..count).map(|index| {
+                villager(format!("mover{index}"), spot + DVec3::Y * (rise * f64::from(index)))
+            });
             Case::new(with_movers(on_ground(300), movers), 0.0)
         },
         |_, case, record| judge_one_spot(case, record),
@@ -196,16 +231,24 @@ fn judge_pressed(run: &Run, record: &mut Record) {
 fn dead_end() -> Probe {
     simulated(
         "crowd-dead-end",
-        "Thirty movers and one of four times the push mass walk into a 2 m dead end with 5 cm walls. None enters a wall or stands on another",
+        "Thirty movers and one of four times the push mass walk into a 2 m dead end with 5 cm \
+         walls. None enters a wall or stands on another",
         |draw| {
             let walls = [
                 (xyz(0.0, 0.0, -1.05), xyz(0.05, 3.0, 1.05)),
                 (xyz(-30.0, 0.0, 1.0), xyz(0.0, 3.0, 1.05)),
                 (xyz(-30.0, 0.0, -1.05), xyz(0.0, 3.0, -1.0)),
             ];
-            let scene = with_walls(draw, Scene::new(240).with_map(crate::scene::MapPiece::ground(64.0, 2.0)), &walls);
+            let scene = with_walls(
+                draw,
+                Scene::new(240).with_map(crate::scene::MapPiece::ground(64.0, 2.0)),
+                &walls,
+            );
             let movers = (0..31).map(|index| {
-                let mover = villager(format!("mover{index}"), xyz(-1.0 - 0.45 * f64::from(index), 0.0, draw.either_way(0.4)));
+                let mover = villager(
+                    format!("mover{index}"),
+                    xyz(-1.0 - 0.45 * f64::from(index), 0.0, draw.either_way(0.4)),
+                );
                 mover.moving(DVec3::X * 3.0).push_mass(if index == 30 { 4.0 } else { 1.0 })
             });
             let scene = with_movers(scene, movers);
@@ -213,7 +256,12 @@ fn dead_end() -> Probe {
         },
         |run, (), record| {
             judge_pressed(run, record);
-            record.figure("past_a_wall", run.most_of_movers(|moment| greatest([moment.position.x, moment.position.z.abs() - 1.0])));
+            record.figure(
+                "past_a_wall",
+                run.most_of_movers(|moment| {
+                    greatest([moment.position.x, moment.position.z.abs() - 1.0])
+                }),
+            );
         },
     )
     .cases(2, 24, 1_000)
@@ -228,7 +276,8 @@ fn dead_end() -> Probe {
 fn against_walls() -> Probe {
     simulated(
         "crowd-walls",
-        "A crowd of mixed widths and masses, too large for its pen, presses at walls 2 mm to 5 cm thick and stays on its side",
+        "A crowd of mixed widths and masses, too large for its pen, presses at walls 2 mm to 5 \
+         cm thick and stays on its side",
         |draw| {
             let (half, way) = (draw.range(1.0, 2.5), draw.level_direction());
             let walls = fence(half, draw.scale(0.002, 0.05));
@@ -237,14 +286,19 @@ fn against_walls() -> Probe {
                 let size = xyz(draw.range(0.1, 1.2), 1.8, draw.range(0.1, 1.2));
                 let at = draw.point_within(xyz(1.0, 0.0, 1.0) * (half - 0.9)) + DVec3::Y * 0.9;
                 let velocity = (way + draw.level_direction() * 0.5) * draw.range(0.0, 8.0);
-                Mover::new(format!("mover{index}"), size, at).moving(velocity).push_mass(draw.scale(0.01, 100.0))
+                Mover::new(format!("mover{index}"), size, at)
+                    .moving(velocity)
+                    .push_mass(draw.scale(0.01, 100.0))
             });
             let scene = with_movers(scene, movers);
             Case::new(scene, if draw.chance(0.5) { 0.0 } else { draw.yaw() }).given(half)
         },
         |run, half, record| {
             judge_pressed(run, record);
-            record.figure("past_a_wall", run.most_of_movers(|moment| moment.position.xz().abs().max_element() - half));
+            record.figure(
+                "past_a_wall",
+                run.most_of_movers(|moment| moment.position.xz().abs().max_element() - half),
+            );
         },
     )
     .cases(6, 200, 10_000)
@@ -259,7 +313,8 @@ fn against_walls() -> Probe {
 fn exempt() -> Probe {
     simulated(
         "crowd-exempt",
-        "A projectile, a sensor, decor or a rider that overlaps a walker neither shoves it nor is shoved",
+        "A projectile, a sensor, decor or a rider that overlaps a walker neither shoves it nor \
+         is shoved",
         |draw| {
             let offset = draw.point_within(xyz(0.6, 0.0, 0.6));
             let other = villager("other", offset);
@@ -269,7 +324,8 @@ fn exempt() -> Probe {
                 2 => other.kind(MoverKind::Decor),
                 _ => other.riding("carrier", offset + DVec3::X * 4.0),
             };
-            let movers = [villager("walker", DVec3::ZERO), villager("carrier", DVec3::NEG_X * 4.0), other];
+            let movers =
+                [villager("walker", DVec3::ZERO), villager("carrier", DVec3::NEG_X * 4.0), other];
             Case::new(with_movers(on_ground(10), movers), 0.0)
         },
         |run, (), record| {

@@ -28,9 +28,11 @@ fn over_a_small_face(draw: &Draw, body: Body) -> Scene {
 fn side_ends() -> Probe {
     queried(
         "side-ends",
-        "Lying over a face with one end up to 15 mm higher, the barrel has a point on each sharp rim, and each reads its own gap",
+        "Lying over a face with one end up to 15 mm higher, the barrel has a point on each \
+         sharp rim, and each reads its own gap",
         |draw| {
-            let rotation = turn(DVec3::Y, draw.yaw()) * turn(DVec3::Z, FRAC_PI_2 + draw.either_way(0.015));
+            let rotation =
+                turn(DVec3::Y, draw.yaw()) * turn(DVec3::Z, FRAC_PI_2 + draw.either_way(0.015));
             let body = barrel().turned(rotation).at(draw.point_within(DVec3::splat(0.2)));
             Case::new(over_a_small_face(draw, body), draw.yaw())
         },
@@ -41,7 +43,9 @@ fn side_ends() -> Probe {
             record.figure("points", points.len() as u32);
             for along in [-BARREL_HALF_LENGTH, BARREL_HALF_LENGTH] {
                 let end = body.position.as_dvec3() + down + axis * along;
-                let errors = points.iter().map(|it| greatest([it.point.distance(end), (f64::from(it.separation) - end.y).abs()]));
+                let errors = points.iter().map(|it| {
+                    greatest([it.point.distance(end), (f64::from(it.separation) - end.y).abs()])
+                });
                 record.figure("end_error", least(errors.chain([1.0])));
             }
             Ok(())
@@ -57,20 +61,27 @@ fn side_ends() -> Probe {
 fn gap_ends() -> Probe {
     queried(
         "gap-ends",
-        "A barrel or a capsule lies along a gentle ridge, across a vertex of it, with one end raised. That end is a contact too, and reads its gap",
+        "A barrel or a capsule lies along a gentle ridge, across a vertex of it, with one end \
+         raised. That end is a contact too, and reads its gap",
         |draw| {
             let drop = 2.0 * libm::tan(draw.range(2.0, 6.0).to_radians() / 2.0);
             let ridge = extruded(&[(-2.0, -drop), (0.0, 0.0), (2.0, -drop)], &[-2.0, 0.0, 2.0]);
-            let body = if draw.index() % 2 == 0 { barrel() } else { Body::new("capsule", capsule(BARREL_RADIUS, BARREL_HALF_LENGTH)) };
+            let body = if draw.index() % 2 == 0 {
+                barrel()
+            } else {
+                Body::new("capsule", capsule(BARREL_RADIUS, BARREL_HALF_LENGTH))
+            };
             let pitch = draw.range(0.002, 0.015) * draw.pick(&[-1.0, 1.0]);
-            let rotation = turn(DVec3::Y, draw.either_way(0.005)) * turn(DVec3::X, FRAC_PI_2 + pitch);
+            let rotation =
+                turn(DVec3::Y, draw.either_way(0.005)) * turn(DVec3::X, FRAC_PI_2 + pitch);
             let body = lowest_at(body.turned(rotation).at(DVec3::Z * draw.either_way(0.3)), 0.001);
             Case::new(in_space(0).with_map(ridge).with_body(body), draw.yaw())
         },
         |world, case, record| {
             let (points, body) = (contacts(world, record), &case.scene.bodies[0]);
             let axis = body.rotation.as_dquat().normalize() * DVec3::Y;
-            let raised = body.position.as_dvec3() + axis * axis.y.signum() * BARREL_HALF_LENGTH - DVec3::Y * BARREL_RADIUS;
+            let raised = body.position.as_dvec3() + axis * axis.y.signum() * BARREL_HALF_LENGTH
+                - DVec3::Y * BARREL_RADIUS;
             let at_the_end = points.iter().filter(|it| it.point.distance(raised) < 0.02);
             let errors = at_the_end.map(|it| (f64::from(it.separation) - raised.y).abs());
             record.figure("gap_error", least(errors.chain([1.0])));
@@ -86,7 +97,8 @@ fn gap_ends() -> Probe {
 fn face_borders() -> Probe {
     queried(
         "face-borders",
-        "Lying or standing partly past the border of a block, a box or a cap, the barrel is held up to that border and not beyond",
+        "Lying or standing partly past the border of a block, a box or a cap, the barrel is \
+         held up to that border and not beyond",
         |draw| {
             let (heading, is_round) = (turn(DVec3::Y, draw.yaw()), draw.index() % 3 == 2);
             let outward = heading * DVec3::Z;
@@ -96,8 +108,11 @@ fn face_borders() -> Probe {
             Case::new(over_a_small_face(draw, body), draw.yaw()).given(is_round)
         },
         |world, case, record| {
-            let places = contacts(world, record).into_iter().map(|it| (case.unturned() * it.point).with_y(0.0));
-            let reach = |place: DVec3| if case.given { place.length() } else { place.abs().max_element() };
+            let places = contacts(world, record)
+                .into_iter()
+                .map(|it| (case.unturned() * it.point).with_y(0.0));
+            let reach =
+                |place: DVec3| if case.given { place.length() } else { place.abs().max_element() };
             record.figure("farthest_point", greatest(places.map(reach).chain([0.0])));
             Ok(())
         },
@@ -133,7 +148,8 @@ fn with_a_tip(draw: &mut Draw, scene: Scene) -> Scene {
 fn side_tips() -> Probe {
     queried(
         "side-tips",
-        "Lying 1 mm over a spike of the map, a hull's tip or a box's corner, the barrel is nearest straight above it, and is pushed straight up",
+        "Lying 1 mm over a spike of the map, a hull's tip or a box's corner, the barrel is \
+         nearest straight above it, and is pushed straight up",
         |draw| {
             let body = lying_barrel().at(xyz(0.0, BARREL_RADIUS + 0.001, draw.either_way(0.4)));
             Case::new(with_a_tip(draw, in_space(0).with_body(body)), draw.yaw())
@@ -163,10 +179,12 @@ fn side_tips() -> Probe {
 fn parallel_blows() -> Probe {
     simulated(
         "parallel-blows",
-        "A capsule or a cylinder strikes a parallel cylinder, middle to middle. They go on together, and neither is set turning",
+        "A capsule or a cylinder strikes a parallel cylinder, middle to middle. They go on \
+         together, and neither is set turning",
         |draw| {
             let shape = draw.shape(if draw.index() % 2 == 0 { 1 } else { 3 }, 0.2, 0.6);
-            let thrown = Body::new("thrown", shape).mass(30.0).at(DVec3::NEG_X * 1.2).moving(DVec3::X * 2.0);
+            let thrown =
+                Body::new("thrown", shape).mass(30.0).at(DVec3::NEG_X * 1.2).moving(DVec3::X * 2.0);
             let mut bodies = [thrown, barrel().at(DVec3::ZERO)];
             draw.shuffle(&mut bodies);
             Case::new(bodies.into_iter().fold(in_space(30), Scene::with_body), draw.yaw())

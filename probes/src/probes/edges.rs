@@ -44,7 +44,8 @@ fn ridge_rests() -> Probe {
     const STAYED: &str = "a barrel that stayed on it";
     simulated(
         "ridge-rests",
-        "The barrel lies along a ridge that bends by 2° to 6°, a little off centre and askew, in a turned world",
+        "The barrel lies along a ridge that bends by 2° to 6°, a little off centre and askew, \
+         in a turned world",
         |draw| {
             let mut inputs = GridOrRange::new(draw, 108);
             let bend = inputs.among(&[2.0, 4.0, 6.0]);
@@ -71,7 +72,8 @@ fn ridge_rests() -> Probe {
 fn gentle_ridges() -> Probe {
     simulated(
         "gentle-ridges",
-        "The barrel rests centred on a 3° ridge in a world yawed 0.37, and 4 mm aside and skewed 0.005 on a 2° one",
+        "The barrel rests centred on a 3° ridge in a world yawed 0.37, and 4 mm aside and \
+         skewed 0.005 on a 2° one",
         |draw| match draw.index() % 2 {
             0 => Case::new(barrel_on_ridge(draw, 3.0, DVec3::ZERO, 0.0), 0.37),
             _ => Case::new(barrel_on_ridge(draw, 2.0, DVec3::X * 0.004, 0.005), draw.yaw()),
@@ -133,11 +135,16 @@ fn capsule_onto_edge() -> Probe {
 fn block_drops() -> Probe {
     simulated(
         "block-drops",
-        "The barrel, turned at random and spinning, falls 0.2 to 1.5 m onto a 1 m block, up to 0.6 m off centre",
+        "The barrel, turned at random and spinning, falls 0.2 to 1.5 m onto a 1 m block, up to \
+         0.6 m off centre",
         |draw| {
-            let body = barrel().turned(draw.rotation()).at(draw.level_direction() * draw.range(0.0, 0.6));
-            let body = lowest_at(body, 1.0 + draw.range(0.2, 1.5)).spinning(draw.direction() * draw.range(0.0, 3.0));
-            let scene = on_ground(180).with_map(block(xyz(-0.5, 0.0, -0.5), xyz(0.5, 1.0, 0.5))).with_body(body);
+            let body =
+                barrel().turned(draw.rotation()).at(draw.level_direction() * draw.range(0.0, 0.6));
+            let body = lowest_at(body, 1.0 + draw.range(0.2, 1.5))
+                .spinning(draw.direction() * draw.range(0.0, 3.0));
+            let scene = on_ground(180)
+                .with_map(block(xyz(-0.5, 0.0, -0.5), xyz(0.5, 1.0, 0.5)))
+                .with_body(body);
             Case::new(scene.with_check(Check::at_most("barrel", Column::Depth, 0.003)), draw.yaw())
         },
         |run, (), record| record.figure("depth", run.depth("barrel")),
@@ -151,17 +158,26 @@ fn block_drops() -> Probe {
 fn stair_rolls() -> Probe {
     simulated(
         "stair-rolls",
-        "The barrel rolls down seven steps with its axis along their edges, and must keep its heading",
+        "The barrel rolls down seven steps with its axis along their edges, and must keep its \
+         heading",
         |draw| {
             let mut inputs = GridOrRange::new(draw, 96);
             let (rise, tread) = (inputs.among(&[0.1, 0.15, 0.2]), inputs.among(&[0.3, 0.4]));
-            let (pace, yaw) = (inputs.among(&[0.5, 1.0, 2.0, 3.0]), inputs.among(&[0.0, 0.37, 1.1, 2.5]));
+            let (pace, yaw) =
+                (inputs.among(&[0.5, 1.0, 2.0, 3.0]), inputs.among(&[0.0, 0.37, 1.1, 2.5]));
             let body = lying_barrel().at(xyz(6.0 * tread + 0.5, 7.0 * rise + BARREL_RADIUS, 0.0));
-            let rolling = body.moving(DVec3::NEG_X * pace).spinning(DVec3::Z * (pace / BARREL_RADIUS));
-            Case::new(Scene::new(240).with_map(shuffled(stairs(7, rise, tread), draw)).with_body(rolling), yaw)
+            let rolling =
+                body.moving(DVec3::NEG_X * pace).spinning(DVec3::Z * (pace / BARREL_RADIUS));
+            Case::new(
+                Scene::new(240).with_map(shuffled(stairs(7, rise, tread), draw)).with_body(rolling),
+                yaw,
+            )
         },
         |run, (), record| {
-            record.figure("yaw", run.most("barrel", |moment| libm::asin(moment.axis().x.abs()).to_degrees()));
+            record.figure(
+                "yaw",
+                run.most("barrel", |moment| libm::asin(moment.axis().x.abs()).to_degrees()),
+            );
             record.figure("depth", run.depth("barrel"));
             record.figure("at_the_bottom", run.end("barrel").position.x < 0.0);
         },
@@ -177,11 +193,15 @@ fn stair_rolls() -> Probe {
 fn seams() -> Probe {
     simulated(
         "seams",
-        "A frictionless body of any shape slides at 8 m/s over 0.25 m cells in two abutting meshes, or over flush blocks, and feels no seam",
+        "A frictionless body of any shape slides at 8 m/s over 0.25 m cells in two abutting \
+         meshes, or over flush blocks, and feels no seam",
         |draw| {
             let pieces: Vec<_> = match draw.index() / 4 % 2 {
                 0 => [-3.0, 3.0].map(|x| MapPiece::ground(6.0, 0.25).at(DVec3::X * x)).into(),
-                _ => (-5..6).map(f64::from).map(|x| block(xyz(x, -1.0, -3.0), xyz(x + 1.0, 0.0, 3.0))).collect(),
+                _ => (-5..6)
+                    .map(f64::from)
+                    .map(|x| block(xyz(x, -1.0, -3.0), xyz(x + 1.0, 0.0, 3.0)))
+                    .collect(),
             };
             let (shape, heading) = match draw.index() % 4 {
                 0 => (cuboid(DVec3::splat(0.6)), turn(DVec3::Y, draw.yaw())),
@@ -189,13 +209,27 @@ fn seams() -> Probe {
                 2 => (capsule(0.2, 0.3), turn(DVec3::Y, draw.yaw()) * along_z()),
                 _ => (ball(0.3), draw.rotation()),
             };
-            let body = lowest_at(Body::new("slider", shape).turned(heading).at(xyz(-4.0, 0.0, draw.either_way(1.0))), 0.0);
+            let body = lowest_at(
+                Body::new("slider", shape).turned(heading).at(xyz(-4.0, 0.0, draw.either_way(1.0))),
+                0.0,
+            );
             let velocity = turn(DVec3::Y, draw.either_way(0.1)) * DVec3::X * 8.0;
-            Case::new(pieces.into_iter().fold(Scene::new(60), Scene::with_map).with_body(body.friction(0.0).moving(velocity)), draw.yaw())
+            Case::new(
+                pieces
+                    .into_iter()
+                    .fold(Scene::new(60), Scene::with_map)
+                    .with_body(body.friction(0.0).moving(velocity)),
+                draw.yaw(),
+            )
         },
         |run, (), record| {
             record.figure("speed", run.least("slider", |moment| moment.velocity.length()));
-            record.figure("jolt", run.most("slider", |moment| greatest([moment.velocity.y.abs(), moment.spin.length()])));
+            record.figure(
+                "jolt",
+                run.most("slider", |moment| {
+                    greatest([moment.velocity.y.abs(), moment.spin.length()])
+                }),
+            );
         },
     )
     .rules(&["mesh-wedges"])
@@ -207,13 +241,25 @@ fn seams() -> Probe {
 fn overhangs() -> Probe {
     simulated(
         "overhangs",
-        "A box or a standing cylinder as wide as a block, or wider, is set down on it and stays there",
+        "A box or a standing cylinder as wide as a block, or wider, is set down on it and stays \
+         there",
         |draw| {
             let width = if draw.chance(0.5) { 1.0 } else { draw.range(1.0, 2.5) };
-            let shape = if draw.index() % 2 == 0 { cuboid(xyz(width, 0.5, width)) } else { cylinder(width / 2.0, 0.25) };
-            let (twist, aside) = (draw.scale(1e-6, 1.0), draw.level_direction() * draw.scale(1e-6, 0.3));
-            let body = Body::new("load", shape).turned(turn(DVec3::Y, twist)).at(aside + DVec3::Y * 1.26);
-            Case::new(on_ground(90).with_map(block(xyz(-0.5, 0.0, -0.5), xyz(0.5, 1.0, 0.5))).with_body(body), draw.yaw())
+            let shape = if draw.index() % 2 == 0 {
+                cuboid(xyz(width, 0.5, width))
+            } else {
+                cylinder(width / 2.0, 0.25)
+            };
+            let (twist, aside) =
+                (draw.scale(1e-6, 1.0), draw.level_direction() * draw.scale(1e-6, 0.3));
+            let body =
+                Body::new("load", shape).turned(turn(DVec3::Y, twist)).at(aside + DVec3::Y * 1.26);
+            Case::new(
+                on_ground(90)
+                    .with_map(block(xyz(-0.5, 0.0, -0.5), xyz(0.5, 1.0, 0.5)))
+                    .with_body(body),
+                draw.yaw(),
+            )
         },
         |run, (), record| {
             record.figure("depth", run.depth("load"));

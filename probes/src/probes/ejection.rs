@@ -28,7 +28,8 @@ fn eject(scene: &Scene, record: &mut Record) -> Result<DVec3, Error> {
 fn leaves_alone() -> Probe {
     queried(
         "eject-leaves-alone",
-        "Nothing ejects a mover with its feet in a deck or its side in a wall, nor one whose centre is in a hull's box, a hull, a turned box or a box that can move",
+        "Nothing ejects a mover with its feet in a deck or its side in a wall, nor one whose \
+         centre is in a hull's box, a hull, a turned box or a box that can move",
         |draw| {
             let slab = || plain_box("slab", xyz(-2.0, 0.0, -2.0), xyz(2.0, 2.0, 2.0));
             let wedge = [Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::Z].map(|corner| corner * 4.0);
@@ -39,7 +40,9 @@ fn leaves_alone() -> Probe {
                 2 => (wedge(), xyz(2.5, 1.5, 2.5) + draw.point_within(DVec3::splat(0.9))),
                 3 => (wedge(), xyz(0.5, 0.0, 0.5)),
                 4 => (slab().turned(turn(DVec3::Y, draw.range(0.1, 1.4))), DVec3::ZERO),
-                _ => (slab().kind(draw.pick(&[BodyKind::Dynamic, BodyKind::Kinematic])), DVec3::ZERO),
+                _ => {
+                    (slab().kind(draw.pick(&[BodyKind::Dynamic, BodyKind::Kinematic])), DVec3::ZERO)
+                }
             };
             Case::new(on_ground(0).with_body(body).with_mover(villager("mover", base)), 0.0)
         },
@@ -60,19 +63,35 @@ fn leaves_alone() -> Probe {
 fn ways() -> Probe {
     queried(
         "eject-ways",
-        "One call takes a buried mover the whole of the shortest way, passing over a gap too narrow for it and the underside of the ground",
+        "One call takes a buried mover the whole of the shortest way, passing over a gap too \
+         narrow for it and the underside of the ground",
         |draw| {
-            let (x, cube) = (draw.range(0.05, 0.2), |at| Mover::new("mover", DVec3::splat(0.7), at));
-            let column = |name, x: f64| plain_box(name, xyz(x - 0.25, 0.0, -2.0), xyz(x + 0.25, 4.0, 2.0));
+            let (x, cube) =
+                (draw.range(0.05, 0.2), |at| Mover::new("mover", DVec3::splat(0.7), at));
+            let column =
+                |name, x: f64| plain_box(name, xyz(x - 0.25, 0.0, -2.0), xyz(x + 0.25, 4.0, 2.0));
             let pad = plain_box("pad", xyz(-5.0, -0.8, -5.0), xyz(5.0, 3.0, 5.0));
             let (scene, shift) = match draw.index() % 4 {
-                0 => (on_ground(0).with_body(column("column", 0.0)).with_mover(cube(xyz(x, 1.0, 0.0))), DVec3::X * (0.601 - x)),
+                0 => (
+                    on_ground(0)
+                        .with_body(column("column", 0.0))
+                        .with_mover(cube(xyz(x, 1.0, 0.0))),
+                    DVec3::X * (0.601 - x),
+                ),
                 1 => {
-                    let scene = on_ground(0).with_body(column("column", 0.0)).with_body(column("next", 0.91));
+                    let scene = on_ground(0)
+                        .with_body(column("column", 0.0))
+                        .with_body(column("next", 0.91));
                     (scene.with_mover(cube(xyz(x, 1.0, 0.0))), DVec3::NEG_X * (0.601 + x))
                 }
-                2 => (on_ground(0).with_body(pad).with_mover(cube(DVec3::Y * (0.4 + x))), DVec3::Y * (2.951 - x)),
-                _ => (on_ground(0).with_body(pad).with_mover(cube(xyz(4.5, -0.4 - x, 0.0))), DVec3::Y * (3.751 + x)),
+                2 => (
+                    on_ground(0).with_body(pad).with_mover(cube(DVec3::Y * (0.4 + x))),
+                    DVec3::Y * (2.951 - x),
+                ),
+                _ => (
+                    on_ground(0).with_body(pad).with_mover(cube(xyz(4.5, -0.4 - x, 0.0))),
+                    DVec3::Y * (3.751 + x),
+                ),
             };
             Case::new(scene, 0.0).given(shift)
         },
@@ -92,12 +111,16 @@ fn ways() -> Probe {
 fn lands() -> Probe {
     simulated(
         "eject-lands",
-        "A mover buried in a slab above the ground stands in mid-air. Ejected, it ends on the slab or on the ground",
+        "A mover buried in a slab above the ground stands in mid-air. Ejected, it ends on the \
+         slab or on the ground",
         |draw| {
             let slab = plain_box("slab", xyz(-6.0, 3.0, -6.0), xyz(6.0, 4.0, 6.0));
             let height = draw.range(2.2, 2.55) + draw.pick(&[0.0, 0.45]);
             let stuck = Mover { eject: false, ..villager("stuck", xyz(2.0, 2.9, 0.0)) };
-            let scene = on_ground(60).with_body(slab).with_mover(stuck).with_mover(villager("freed", DVec3::Y * height));
+            let scene = on_ground(60)
+                .with_body(slab)
+                .with_mover(stuck)
+                .with_mover(villager("freed", DVec3::Y * height));
             Case::new(scene, 0.0).given(if height > 2.6 { 4.0 } else { 0.0 })
         },
         |run, floor, record| {
@@ -179,7 +202,8 @@ fn judge_burial(case: &Case, record: &mut Record) -> Result<(), Error> {
 fn burials() -> Probe {
     queried(
         "eject-burials",
-        "A mover buried at random among boxes and other shapes leaves by the shortest way that ends clear, if there is one",
+        "A mover buried at random among boxes and other shapes leaves by the shortest way that \
+         ends clear, if there is one",
         burial,
         |_, case, record| judge_burial(case, record),
     )

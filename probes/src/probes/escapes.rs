@@ -61,7 +61,8 @@ fn past_wall_and_floor(case: &Case<f64>, solid: &Solid) -> [f64; 2] {
 fn escapes() -> Probe {
     queried(
         "escapes",
-        "A turned box, ball or capsule overlaps a player who stands near a wall. One escape must leave it just clear of all",
+        "A turned box, ball or capsule overlaps a player who stands near a wall. One escape \
+         must leave it just clear of all",
         |draw| body_by_a_wall(draw, 3),
         |world, case, record| {
             let (before, body) = (standing(case), solid(&case.scene.bodies[0]));
@@ -108,12 +109,17 @@ pub fn length_to_clear(player: &Solid, body: &Solid, way: DVec3) -> f64 {
 fn shortest_way() -> Probe {
     queried(
         "escape-shortest",
-        "With any shape, an escape is no longer than the shortest free way that the oracle finds by trying them all",
+        "With any shape, an escape is no longer than the shortest free way that the oracle \
+         finds by trying them all",
         |draw| body_by_a_wall(draw, 4),
         |world, case, record| {
             let (before, body) = (standing(case), solid(&case.scene.bodies[0]));
-            let axes = DVec3::AXES.map(|axis| case.scene.bodies[0].rotation.as_dquat().normalize() * axis);
-            let ways = axes.into_iter().flat_map(|axis| [axis, -axis]).chain([separation(&before, &body).direction]);
+            let axes =
+                DVec3::AXES.map(|axis| case.scene.bodies[0].rotation.as_dquat().normalize() * axis);
+            let ways = axes
+                .into_iter()
+                .flat_map(|axis| [axis, -axis])
+                .chain([separation(&before, &body).direction]);
             let ways = ways.flat_map(|way| [Some(way), way.with_y(0.0).try_normalize()]).flatten();
             // The engine clears by a hair, which a way that grazes the body pays for in length.
             let moves = ways.map(|way| {
@@ -121,10 +127,17 @@ fn shortest_way() -> Probe {
                 let opening = separation(&before.moved(way * length), &body).direction.dot(way);
                 way * (length + 5e-5 / opening)
             });
-            let free = moves.filter(|&shift| greatest(past_wall_and_floor(case, &before.moved(shift))) <= 0.0);
+            let free = moves
+                .filter(|&shift| greatest(past_wall_and_floor(case, &before.moved(shift))) <= 0.0);
             let (shift, after) = escape(world, case, record);
-            record.figure("excess", greatest([0.0, shift.length() - least(free.map(DVec3::length))]));
-            record.figure("depth", greatest(past_wall_and_floor(case, &after).into_iter().chain([0.0, -gap(&after, &body)])));
+            record
+                .figure("excess", greatest([0.0, shift.length() - least(free.map(DVec3::length))]));
+            record.figure(
+                "depth",
+                greatest(
+                    past_wall_and_floor(case, &after).into_iter().chain([0.0, -gap(&after, &body)]),
+                ),
+            );
             Ok(())
         },
     )
@@ -172,14 +185,17 @@ fn under_a_leaning_crate(draw: &mut Draw) -> (Body, Vec<DVec3>) {
 fn ways() -> Probe {
     queried(
         "escape-ways",
-        "A crate's upright edge is left along the gap; a ball overhead, along its own axis; a leaning crate, on the level",
+        "A crate's upright edge is left along the gap; a ball overhead, along its own axis; a \
+         leaning crate, on the level",
         |draw| {
-            let (body, moves) = [beside_an_edge, under_a_ball, under_a_leaning_crate][draw.index() as usize % 3](draw);
+            let (body, moves) = [beside_an_edge, under_a_ball, under_a_leaning_crate]
+                [draw.index() as usize % 3](draw);
             Case::new(small_floor().with_body(body), 0.0).given(moves)
         },
         |world, case, record| {
             let (shift, after) = escape(world, case, record);
-            record.figure("error", least(case.given.iter().map(|expected| expected.distance(shift))));
+            record
+                .figure("error", least(case.given.iter().map(|expected| expected.distance(shift))));
             record.figure("gap", gap(&after, &solid(&case.scene.bodies[0])).abs());
             Ok(())
         },
@@ -194,15 +210,24 @@ fn ways() -> Probe {
 fn least_free() -> Probe {
     queried(
         "escape-least-free",
-        "Under a crate, with 0.5 down blocked by the floor, it goes 0.55 along -x; with a second crate there, 0.6 along +z",
+        "Under a crate, with 0.5 down blocked by the floor, it goes 0.55 along -x; with a \
+         second crate there, 0.6 along +z",
         |draw| {
             let overhead = crate_on(xyz(0.25, 1.3, -0.2), 1.0, 20.0);
             let scene = small_floor().with_body(overhead);
             let (scene, expected) = match draw.index() % 3 {
                 0 => (scene, xyz(-0.55, 0.0, 0.0)),
-                1 => (scene.with_body(named("beside", crate_on(xyz(-0.9, 0.0, 0.0), 0.6, 20.0))), xyz(0.0, 0.0, 0.6)),
+                1 => (
+                    scene.with_body(named("beside", crate_on(xyz(-0.9, 0.0, 0.0), 0.6, 20.0))),
+                    xyz(0.0, 0.0, 0.6),
+                ),
                 // The end of the move is free of this low rail, but not the way there.
-                _ => (scene.with_body(fixed("rail", cuboid(xyz(0.01, 0.01, 0.2))).at(xyz(-0.23, 0.04, 0.0))), xyz(0.0, 0.0, 0.6)),
+                _ => (
+                    scene.with_body(
+                        fixed("rail", cuboid(xyz(0.01, 0.01, 0.2))).at(xyz(-0.23, 0.04, 0.0)),
+                    ),
+                    xyz(0.0, 0.0, 0.6),
+                ),
             };
             Case::new(scene, draw.yaw()).given(expected)
         },
@@ -216,24 +241,37 @@ fn least_free() -> Probe {
 fn trapped() -> Probe {
     simulated(
         "escape-trapped",
-        "A slab is lowered into a pit of its own size: the player stays in the pit, and is reported crushed by the slab",
+        "A slab is lowered into a pit of its own size: the player stays in the pit, and is \
+         reported crushed by the slab",
         |draw| {
             let walls = (0..4).map(|side| {
                 let facing: DQuat = turn(DVec3::Y, f64::from(side) * std::f64::consts::FRAC_PI_2);
                 MapPiece::block(xyz(0.2, 6.0, 2.4)).at(facing * xyz(1.1, 3.0, 0.0)).turned(facing)
             });
-            let slab = Body::new("slab", cuboid(xyz(2.0, 3.0, 2.0))).kind(crate::scene::BodyKind::Kinematic);
-            let scene = walls.fold(on_ground(40), Scene::with_map).with_body(slab.at(xyz(0.0, 3.4, 0.0)).moving(DVec3::NEG_Y * 0.5));
+            let slab = Body::new("slab", cuboid(xyz(2.0, 3.0, 2.0)))
+                .kind(crate::scene::BodyKind::Kinematic);
+            let scene = walls
+                .fold(on_ground(40), Scene::with_map)
+                .with_body(slab.at(xyz(0.0, 3.4, 0.0)).moving(DVec3::NEG_Y * 0.5));
             let feet = draw.point_within(xyz(0.6, 0.0, 0.6));
             // A lid, so that there is no way out over the top either.
-            Case::new(scene.with_map(block(xyz(-1.2, 5.0, -1.2), xyz(1.2, 5.2, 1.2))).with_player(idle_player(feet)), draw.yaw())
+            Case::new(
+                scene
+                    .with_map(block(xyz(-1.2, 5.0, -1.2), xyz(1.2, 5.2, 1.2)))
+                    .with_player(idle_player(feet)),
+                draw.yaw(),
+            )
         },
         |run, (), record| {
-            let unreported = |moment: &Moment| if moment.sample.crushed { 0.0 } else { moment.sample.depth };
+            let unreported =
+                |moment: &Moment| if moment.sample.crushed { 0.0 } else { moment.sample.depth };
             record.figure("crushed", run.end("player").sample.crushed);
             record.figure("unreported_depth", run.most("player", unreported));
             record.figure("moved", run.travel("player").length());
-            record.figure("feet_sink", greatest([0.0, run.most("player", |moment| -moment.position.y)]));
+            record.figure(
+                "feet_sink",
+                greatest([0.0, run.most("player", |moment| -moment.position.y)]),
+            );
         },
     )
     .rules(&["escape-trapped"])

@@ -115,7 +115,8 @@ fn drift(run: &Run) -> f64 {
 fn standing_cylinders() -> Probe {
     simulated(
         "standing-cylinders",
-        "A cylinder and a stack of three, at 30 or 60 ticks a second, sleep in 3 s or stay put for 60",
+        "A cylinder and a stack of three, at 30 or 60 ticks a second, sleep in 3 s or stay put \
+         for 60",
         |draw| {
             let (rate, sleep) = ([60, 30][draw.index() as usize % 2], draw.index() / 2 % 2 == 0);
             let scene = cylinders_at(draw, if sleep { 3 } else { 60 }, rate, DVec3::ZERO);

@@ -68,23 +68,31 @@ fn touching_pair(draw: &mut Draw) -> Case {
 fn pair_points() -> Probe {
     queried(
         "pair-points",
-        "For every pair of shapes, the deepest contact reads the true gap, and every point lies on the true surfaces",
+        "For every pair of shapes, the deepest contact reads the true gap, and every point lies \
+         on the true surfaces",
         touching_pair,
         |world, case, record| {
             let [first, second] = [0, 1].map(|index| solid(&case.scene.bodies[index]));
             let (points, truth) = (contacts(world, record), gap(&first, &second));
-            let is_capsule = matches!(case.scene.bodies[0].shape, crate::scene::Shape::Capsule { .. });
+            let is_capsule =
+                matches!(case.scene.bodies[0].shape, crate::scene::Shape::Capsule { .. });
             record.figure("gap_error", (least_separation(&points) - truth).abs());
             // The two points of nearly parallel sides are beside the touch, not at it.
             let is_a_stretch = points.len() == 2;
             for point in points {
                 // A capsule's far points are on the balls at its ends, which its side may hide.
                 let is_hidden = is_capsule && f64::from(point.separation) > truth + 1e-5;
-                record.figure("off_surface", if is_hidden { 0.0 } else { first.distance_to(point.point).abs() });
+                record.figure(
+                    "off_surface",
+                    if is_hidden { 0.0 } else { first.distance_to(point.point).abs() },
+                );
                 // At the touch, the point across the gap must be on the other surface.
                 let across = point.point - (point.normal * point.separation).as_dvec3();
                 let counts = !is_a_stretch && f64::from(point.separation) <= truth + 1e-5;
-                record.figure("off_other_surface", if counts { second.distance_to(across).abs() } else { 0.0 });
+                record.figure(
+                    "off_other_surface",
+                    if counts { second.distance_to(across).abs() } else { 0.0 },
+                );
             }
             Ok(())
         },
@@ -100,21 +108,39 @@ fn pair_points() -> Probe {
 fn parallel_pairs() -> Probe {
     queried(
         "parallel-pairs",
-        "A capsule or a cylinder resting along a cylinder's side touches it at the two ends of the stretch that they share",
+        "A capsule or a cylinder resting along a cylinder's side touches it at the two ends of \
+         the stretch that they share",
         |draw| {
             let (pose, origin) = (draw.rotation(), draw.point_within(DVec3::splat(5.0)));
-            let [radius, half_length, other_radius, other_half] = [(); 4].map(|()| draw.range(0.15, 0.6));
-            let shape = if draw.index() % 2 == 0 { capsule(other_radius, other_half) } else { cylinder(other_radius, other_half) };
-            let (beside, along) = (draw.level_direction(), draw.either_way(half_length + other_half - 0.05));
-            let skew = turn(beside, if draw.chance(0.5) { 0.0 } else { draw.either_way(2.4_f64.to_radians()) });
-            let resting = Body::new("resting", shape).turned(pose * skew).at(origin + pose * (beside * (radius + other_radius)).with_y(along));
-            let scene = in_space(0).with_body(resting).with_body(Body::new("under", cylinder(radius, half_length)).turned(pose).at(origin));
-            Case::new(scene, 0.0).given(least([half_length, along + other_half]) - greatest([-half_length, along - other_half]))
+            let [radius, half_length, other_radius, other_half] =
+                [(); 4].map(|()| draw.range(0.15, 0.6));
+            let shape = if draw.index() % 2 == 0 {
+                capsule(other_radius, other_half)
+            } else {
+                cylinder(other_radius, other_half)
+            };
+            let (beside, along) =
+                (draw.level_direction(), draw.either_way(half_length + other_half - 0.05));
+            let skew = turn(
+                beside,
+                if draw.chance(0.5) { 0.0 } else { draw.either_way(2.4_f64.to_radians()) },
+            );
+            let resting = Body::new("resting", shape)
+                .turned(pose * skew)
+                .at(origin + pose * (beside * (radius + other_radius)).with_y(along));
+            let scene = in_space(0).with_body(resting).with_body(
+                Body::new("under", cylinder(radius, half_length)).turned(pose).at(origin),
+            );
+            Case::new(scene, 0.0).given(
+                least([half_length, along + other_half])
+                    - greatest([-half_length, along - other_half]),
+            )
         },
         |world, case, record| {
             let points = contacts(world, record);
             record.figure("points", points.len() as u32);
-            let stretch = points.first().zip(points.last()).map_or(0.0, |(a, b)| a.point.distance(b.point));
+            let stretch =
+                points.first().zip(points.last()).map_or(0.0, |(a, b)| a.point.distance(b.point));
             record.figure("stretch_error", (stretch - case.given).abs());
             Ok(())
         },
@@ -171,17 +197,22 @@ fn beside_the_barrel(draw: &mut Draw) -> (Body, u32, DVec3) {
 fn point_counts() -> Probe {
     queried(
         "side-and-rim",
-        "Held 1 mm off a cylinder's side or rim, a ball, a capsule, a cylinder or a box's edge has one point, or two if parallel",
+        "Held 1 mm off a cylinder's side or rim, a ball, a capsule, a cylinder or a box's edge \
+         has one point, or two if parallel",
         |draw| {
             let (other, points, normal) = beside_the_barrel(draw);
-            Case::new(in_space(0).with_body(other).with_body(barrel().at(DVec3::ZERO)), draw.yaw()).given((points, normal))
+            Case::new(in_space(0).with_body(other).with_body(barrel().at(DVec3::ZERO)), draw.yaw())
+                .given((points, normal))
         },
         |world, case, record| {
             let (points, (count, normal)) = (contacts(world, record), case.given);
             record.figure("right_count", points.len() == count as usize);
             for point in points {
                 record.figure("separation", point.separation);
-                record.figure("normal_error", (case.unturned() * point.normal.as_dvec3()).distance(normal));
+                record.figure(
+                    "normal_error",
+                    (case.unturned() * point.normal.as_dvec3()).distance(normal),
+                );
             }
             Ok(())
         },
@@ -208,12 +239,21 @@ fn over_a_face(draw: &mut Draw, body: Body) -> Scene {
 fn cap_or_side() -> Probe {
     queried(
         "cap-or-side",
-        "Over a flat face, a barrel within 45° of upright offers points round its rim, and otherwise the ends of its lowest line; each reads its true gap",
+        "Over a flat face, a barrel within 45° of upright offers points round its rim, and \
+         otherwise the ends of its lowest line; each reads its true gap",
         |draw| {
             let tilt = [0.0, FRAC_PI_2, FRAC_PI_2 - 0.01, 0.77, 0.8][draw.index() as usize % 5];
-            let body = barrel().turned(turn(DVec3::Z, tilt) * turn(DVec3::Y, draw.yaw())).at(draw.point_within(DVec3::splat(0.5)));
+            let body = barrel()
+                .turned(turn(DVec3::Z, tilt) * turn(DVec3::Y, draw.yaw()))
+                .at(draw.point_within(DVec3::splat(0.5)));
             // Lying, both ends; steeply tilted, the low one alone; on its cap, four or more.
-            let count = if tilt > 1.0 { [2, 2] } else if tilt > FRAC_PI_4 { [1, 1] } else { [4, 17] };
+            let count = if tilt > 1.0 {
+                [2, 2]
+            } else if tilt > FRAC_PI_4 {
+                [1, 1]
+            } else {
+                [4, 17]
+            };
             Case::new(over_a_face(draw, body), draw.yaw()).given(count)
         },
         |world, case, record| {
@@ -237,17 +277,27 @@ fn cap_or_side() -> Probe {
 fn cap_points() -> Probe {
     queried(
         "cap-points",
-        "A cap whose low point is midway between two of its 16 reports that point, its two neighbours and one opposite; nearly level, all 17",
+        "A cap whose low point is midway between two of its 16 reports that point, its two \
+         neighbours and one opposite; nearly level, all 17",
         |draw| {
             let is_level = draw.index() % 2 == 0;
             let tilt = if is_level { draw.range(0.002, 0.015) } else { draw.range(0.1, 0.7) };
-            let body = barrel().turned(turn(DVec3::Z, tilt) * turn(DVec3::Y, (draw.below(16) as f64 + 0.5) * PI / 8.0)).at(DVec3::ZERO);
+            let body = barrel()
+                .turned(
+                    turn(DVec3::Z, tilt) * turn(DVec3::Y, (draw.below(16) as f64 + 0.5) * PI / 8.0),
+                )
+                .at(DVec3::ZERO);
             Case::new(over_a_face(draw, body), 0.0).given(is_level)
         },
         |world, case, record| {
             let points = contacts(world, record);
             let lowest = solid(&case.scene.bodies[0]).support(DVec3::NEG_Y);
-            let within = |low: f64, high: f64| points.iter().filter(|point| (low..high).contains(&point.point.distance(lowest))).count();
+            let within = |low: f64, high: f64| {
+                points
+                    .iter()
+                    .filter(|point| (low..high).contains(&point.point.distance(lowest)))
+                    .count()
+            };
             record.figure("has_low_point", within(0.0, 1e-4) == 1);
             record.figure("has_neighbours", within(0.1, 0.11) == 2);
             record.figure("has_opposite", within(1.05, 1.07) > 0);
@@ -267,13 +317,16 @@ fn cap_points() -> Probe {
 fn sharp_crease() -> Probe {
     queried(
         "sharp-crease",
-        "The barrel, lying 1 mm over a sharp crease of the map, has two points within 2.5° of parallel to it, and one past that",
+        "The barrel, lying 1 mm over a sharp crease of the map, has two points within 2.5° of \
+         parallel to it, and one past that",
         |draw| {
             let is_parallel = draw.index() % 2 == 0;
             let skew = if is_parallel { draw.range(0.0, 2.4) } else { draw.range(2.9, 60.0) };
             let crease = extruded(&[(-2.0, -3.0), (0.0, 0.0), (2.0, -3.0)], &[-3.0, 3.0]);
-            let body = lowest_at(barrel().turned(turn(DVec3::Y, skew.to_radians()) * along_z()), 0.001);
-            Case::new(in_space(0).with_map(crease).with_body(body), draw.yaw()).given(if is_parallel { 2 } else { 1 })
+            let body =
+                lowest_at(barrel().turned(turn(DVec3::Y, skew.to_radians()) * along_z()), 0.001);
+            Case::new(in_space(0).with_map(crease).with_body(body), draw.yaw())
+                .given(if is_parallel { 2 } else { 1 })
         },
         |world, case, record| {
             let points = contacts(world, record);

@@ -81,6 +81,17 @@ pub fn bedlam(draw: &mut Draw, ticks: u32) -> Scene {
     scene
 }
 
+/// Every eighth room has a press over most of it, which ends 1 m from the floor.
+fn bedlam_with_press(draw: &mut Draw) -> Scene {
+    let scene = bedlam(draw, 300);
+    if !draw.index().is_multiple_of(8) {
+        return scene;
+    }
+    let press = Body::new("press", cuboid(xyz(1.5 * HALF, 1.0, 3.0 * HALF)));
+    let press = press.kind(BodyKind::Kinematic).at(xyz(0.5 * HALF, CEILING + 0.5, 0.0));
+    scene.with_body(press.moving(DVec3::NEG_Y * (CEILING - 1.0) / 5.0))
+}
+
 /// Whether a body that can move was within a stride of the player, at either end of the tick.
 fn may_be_shoved(run: &Run, before: &Moment, tick: usize) -> bool {
     let player = player_solid(before.sample.position, false);
@@ -137,7 +148,7 @@ fn mashing() -> Probe {
         "mashing",
         "Players mash commands in a room full of moving bodies. None ends a tick inside anything \
          unless reported crushed, leaves the room, or outruns its command unless shoved or falling",
-        |draw| Case::new(bedlam(draw, 300), draw.yaw()),
+        |draw| Case::new(bedlam_with_press(draw), draw.yaw()),
         |run, (), record| run.scene.players.iter().for_each(|it| judge_masher(run, it, record)),
     )
     .cases(24, 400, 40_000)

@@ -6,6 +6,7 @@ mod awkward;
 mod barrels;
 mod bodies;
 mod camera;
+mod climbing;
 mod controls;
 mod crowds;
 mod cylinder_sides;
@@ -16,6 +17,7 @@ mod field_bodies;
 mod field_player;
 mod hard_queries;
 mod heaped_escapes;
+mod lone_bodies;
 mod manifolds;
 mod mashing;
 mod movement;
@@ -52,12 +54,14 @@ pub fn probes() -> Vec<Probe> {
         cylinder_sides::probes,
         terrain::probes,
         bodies::probes,
+        lone_bodies::probes,
         controls::probes,
         awkward::probes,
         field_bodies::probes,
         hard_queries::probes,
         pushing::probes,
         movement::probes,
+        climbing::probes,
         pinches::probes,
         swimming::probes,
         camera::probes,

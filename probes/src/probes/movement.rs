@@ -8,33 +8,34 @@ use crate::oracle::greatest;
 use crate::scene::{Command, MapPiece, Scene};
 
 pub fn probes() -> Vec<Probe> {
-    vec![
-        paces(),
-        jumps(),
-        headroom(),
-        wall_slides(),
-        steps(),
-        kerbs(),
-        stair_climbs(),
-        ramps(),
-        downhill(),
-        wall_falls(),
-    ]
+    vec![paces(), jumps(), headroom(), wall_slides(), wall_falls()]
 }
 
 fn paces() -> Probe {
     simulated(
         "paces",
-        "On level ground a player walks at 4 m/s, sprints at 7 and crouches at 2, and feels no seam",
+        "On level ground a player walks at 4 m/s, sprints at 7 and crouches at 2, and feels no \
+         seam",
         |draw| {
             let walk = Command::walk(1.0, 0.0);
-            let gaits = [(walk, 4.0), (walk.sprinting(), 7.0), (walk.crouching(), 2.0), (walk.sprinting().crouching(), 2.0), (Command::walk(0.5, 0.0), 2.0)];
+            let gaits = [
+                (walk, 4.0),
+                (walk.sprinting(), 7.0),
+                (walk.crouching(), 2.0),
+                (walk.sprinting().crouching(), 2.0),
+                (Command::walk(0.5, 0.0), 2.0),
+            ];
             let (command, pace) = gaits[draw.index() as usize % gaits.len()];
-            let scene = Scene::new(60).with_map(MapPiece::ground(16.0, 0.5).turned(turn(DVec3::Y, draw.yaw())));
-            Case::new(scene.with_player(player(DVec3::NEG_X * 3.0, command)), draw.yaw()).given(pace)
+            let scene = Scene::new(60)
+                .with_map(MapPiece::ground(16.0, 0.5).turned(turn(DVec3::Y, draw.yaw())));
+            Case::new(scene.with_player(player(DVec3::NEG_X * 3.0, command)), draw.yaw())
+                .given(pace)
         },
         |run, pace, record| {
-            record.figure("pace_error", run.most("player", |moment| moment.velocity.distance(DVec3::X * *pace)));
+            record.figure(
+                "pace_error",
+                run.most("player", |moment| moment.velocity.distance(DVec3::X * *pace)),
+            );
             record.figure("travel_error", (run.travel("player").x - pace).abs());
             record.figure("feet", run.most("player", |moment| moment.position.y.abs()));
             record.figure("grounded", run.always_grounded("player"));
@@ -88,11 +89,18 @@ fn jumps() -> Probe {
 fn headroom() -> Probe {
     simulated(
         "headroom",
-        "A standing player is stopped by a beam 1.5 m up; crouched it goes under, and stands again only once past",
+        "A standing player is stopped by a beam 1.5 m up; crouched it goes under, and stands \
+         again only once past",
         |draw| {
             let walk = Command::walk(1.0, 0.0);
-            let script = player(DVec3::NEG_X, walk).starting_at(30, walk.crouching()).starting_at(60, walk);
-            Case::new(on_ground(150).with_map(block(xyz(0.0, 1.5, -2.0), xyz(2.0, 2.0, 2.0))).with_player(script), draw.yaw())
+            let script =
+                player(DVec3::NEG_X, walk).starting_at(30, walk.crouching()).starting_at(60, walk);
+            Case::new(
+                on_ground(150)
+                    .with_map(block(xyz(0.0, 1.5, -2.0), xyz(2.0, 2.0, 2.0)))
+                    .with_player(script),
+                draw.yaw(),
+            )
         },
         |run, (), record| {
             record.figure("stopped_at", run.track("player")[30].position.x);
@@ -112,18 +120,28 @@ fn headroom() -> Probe {
 fn wall_slides() -> Probe {
     simulated(
         "wall-slides",
-        "Walking into a wall of one piece, of flush blocks or of flush bodies, a player keeps the part of its speed that runs along it",
+        "Walking into a wall of one piece, of flush blocks or of flush bodies, a player keeps \
+         the part of its speed that runs along it",
         |draw| {
             let listed = [5.0, 30.0, 60.0, 85.0].get(draw.index() as usize / 3).copied();
             let degrees = listed.unwrap_or_else(|| draw.range(5.0, 85.0));
             let (into, along) = libm::sincos(degrees.to_radians());
             let cubes = (-12..13).map(|z| xyz(0.5, 0.5, f64::from(z)));
             let scene = match draw.index() % 3 {
-                0 => on_ground(300).with_map(shuffled(draw, block(xyz(0.0, 0.0, -20.0), xyz(1.0, 3.0, 20.0)))),
-                1 => cubes.fold(on_ground(300), |scene, at| scene.with_map(MapPiece::block(DVec3::ONE).at(at))),
-                _ => cubes.fold(on_ground(300), |scene, at| scene.with_body(fixed(&format!("cube{}", at.z), cuboid(DVec3::ONE)).at(at))),
+                0 => on_ground(300)
+                    .with_map(shuffled(draw, block(xyz(0.0, 0.0, -20.0), xyz(1.0, 3.0, 20.0)))),
+                1 => cubes.fold(on_ground(300), |scene, at| {
+                    scene.with_map(MapPiece::block(DVec3::ONE).at(at))
+                }),
+                _ => cubes.fold(on_ground(300), |scene, at| {
+                    scene.with_body(fixed(&format!("cube{}", at.z), cuboid(DVec3::ONE)).at(at))
+                }),
             };
-            Case::new(scene.with_player(player(xyz(-0.4, 0.0, -10.0), Command::walk(into, along))), draw.yaw()).given(4.0 * along)
+            Case::new(
+                scene.with_player(player(xyz(-0.4, 0.0, -10.0), Command::walk(into, along))),
+                draw.yaw(),
+            )
+            .given(4.0 * along)
         },
         |run, along, record| {
             for moment in &run.track("player")[1..] {
@@ -141,165 +159,31 @@ fn wall_slides() -> Probe {
     .build()
 }
 
-fn steps() -> Probe {
-    simulated(
-        "steps",
-        "A player walks up onto a block or a fixed body of up to 0.35 m, and not onto a taller one",
-        |draw| {
-            let is_low = draw.index() % 2 == 0;
-            let height = if is_low { draw.range(0.01, 0.349) } else { draw.range(0.351, 0.8) };
-            let (size, centre) = (xyz(8.0, height, 12.0), xyz(4.0, height / 2.0, 0.0));
-            let scene = match draw.chance(0.5) {
-                true => on_ground(60).with_map(MapPiece::block(size).at(centre)),
-                false => on_ground(60).with_body(fixed("step", cuboid(size)).at(centre)),
-            };
-            let (aside, ahead) = libm::sincos(draw.either_way(0.9));
-            Case::new(
-                scene.with_player(player(DVec3::NEG_X, Command::walk(ahead, aside))),
-                draw.yaw(),
-            )
-            .given(if is_low { height } else { 0.0 })
-        },
-        |run, height, record| {
-            record.figure("height_error", (run.end("player").position.y - height).abs());
-            record.figure("grounded", run.always_grounded("player"));
-            record.figure("depth", run.depth("player"));
-        },
-    )
-    .cases(16, 128, 8_000)
-    .rules(&["move-modes", "stand-on-bodies"])
-    .figure(metres("height_error").at_most(0.001))
-    .figure(fact("grounded"))
-    .figure(metres("depth").at_most(1e-4))
-    .build()
-}
-
-fn kerbs() -> Probe {
-    simulated(
-        "kerbs",
-        "At any pace and tick rate a player gets over a low kerb with a steep face, a pipe, a step at the top of a ramp, and steep stairs",
-        |draw| {
-            let (rate, pace) = (draw.pick(&[30, 60, 240]), draw.pick(&[2.0, 4.0, 7.0]));
-            let (scene, height) = (on_ground((8.0 / pace * f64::from(rate)) as u32).rate(rate), draw.range(0.1, 0.34));
-            let up_to = |profile: &[(f64, f64)], top: f64| extruded(&[&[(0.0, 0.0)], profile, &[(12.0, top)]].concat(), &[-4.0, 4.0]);
-            let scene = match draw.index() % 4 {
-                0 => scene.with_map(up_to(&[(height / libm::tan(draw.range(46.0, 85.0).to_radians()), height)], height)),
-                1 => scene.with_body(fixed("pipe", cylinder(height / 2.0, 4.0)).turned(along_z()).at(DVec3::Y * (height / 2.0))),
-                2 => {
-                    let rise = draw.range(0.1, 0.6);
-                    scene.with_map(up_to(&[(1.0, rise), (1.0, rise + height)], rise + height))
-                }
-                _ => scene.with_map(stairs(6, draw.range(0.15, 0.25), draw.range(0.2, 0.3))),
-            };
-            let command = if pace > 4.0 { Command::walk(1.0, 0.0).sprinting() } else { Command::walk(pace / 4.0, 0.0) };
-            Case::new(scene.with_player(player(DVec3::NEG_X * draw.range(0.5, 1.0), command)), draw.yaw())
-        },
-        |run, (), record| {
-            record.figure("reached", run.end("player").position.x);
-            record.figure("depth", run.depth("player"));
-        },
-    )
-    .cases(24, 192, 12_000)
-    .rules(&["move-modes"])
-    .figure(metres("reached").at_least(3.0))
-    .figure(metres("depth").at_most(1e-4))
-    .build()
-}
-
-fn stair_climbs() -> Probe {
-    simulated(
-        "stair-climbs",
-        "A player goes up ten stairs and down again, slowly and fast, at 30, 60 and 240 ticks a second, and never leaves the ground",
-        |draw| {
-            let (rate, pace) = ([30, 60, 240][draw.index() as usize % 3], [0.5, 4.0][draw.index() as usize % 2]);
-            // A fifth more than the level time.
-            let ticks = (1.2 * 4.0 / pace * f64::from(rate)) as u32;
-            let script = player(DVec3::NEG_X * 0.7, Command::walk(pace / 4.0, 0.0)).starting_at(ticks, Command::walk(-pace / 4.0, 0.0));
-            Case::new(Scene::new(2 * ticks).rate(rate).with_map(shuffled(draw, stairs(10, 0.18, 0.28))).with_player(script), draw.yaw())
-        },
-        |run, (), record| {
-            let is_level = |at: &&Moment| !(-0.45..2.7).contains(&at.position.x);
-            let mut on_the_level = run.track("player").iter().filter(is_level);
-            record.figure("stepped_on_the_level", on_the_level.any(|at| at.sample.climb != 0.0));
-            record.figure("top", run.most("player", |moment| moment.position.y));
-            record.figure("bottom", run.end("player").position.y.abs());
-            record.figure("grounded", run.always_grounded("player"));
-            record.figure("depth", run.depth("player"));
-        },
-    )
-    .cases(6, 24, 1_200)
-    .rules(&["move-modes"])
-    .figure(never("stepped_on_the_level"))
-    .figure(metres("top").within(1.8, 0.001))
-    .figure(metres("bottom").at_most(0.001))
-    .figure(fact("grounded"))
-    .figure(metres("depth").at_most(1e-4))
-    .build()
-}
-
-fn ramps() -> Probe {
-    simulated(
-        "ramps",
-        "A player walks up a ramp of 44°, and not up one of 46°, head on or obliquely",
-        |draw| {
-            let is_walkable = draw.index() % 2 == 0;
-            let (aside, ahead) =
-                libm::sincos(if draw.index() < 2 { 0.0 } else { draw.either_way(0.8) });
-            let scene = Scene::new(120)
-                .with_map(shuffled(draw, ramp(if is_walkable { 44.0 } else { 46.0 })));
-            Case::new(
-                scene.with_player(player(DVec3::NEG_X, Command::walk(ahead, aside))),
-                draw.yaw(),
-            )
-            .given(is_walkable)
-        },
-        |run, &is_walkable, record| {
-            let gained = run.most("player", |moment| moment.position.y);
-            record.figure("as_ruled", if is_walkable { gained >= 3.0 } else { gained <= 0.001 });
-            record.figure("depth", run.depth("player"));
-        },
-    )
-    .rules(&["move-modes"])
-    .figure(fact("as_ruled"))
-    .figure(metres("depth").at_most(1e-4))
-    .build()
-}
-
-fn downhill() -> Probe {
-    simulated(
-        "downhill",
-        "A player stands on a slope of 30° for 600 ticks without drifting, then sprints down it without leaving the ground",
-        |draw| {
-            // The capsule's foot touches a slope to one side of its lowest point.
-            let feet = xyz(8.0, 8.0 * libm::tan(30_f64.to_radians()) + PLAYER_RADIUS * (2.0 / 3_f64.sqrt() - 1.0), 1.0);
-            let script = idle_player(feet).starting_at(600, Command::walk(-1.0, 0.0).sprinting());
-            Case::new(Scene::new(690).with_map(shuffled(draw, ramp(30.0))).with_player(script), draw.yaw())
-        },
-        |run, (), record| {
-            record.figure("drift", run.track("player")[600].position.distance(run.track("player")[0].position));
-            record.figure("grounded", run.always_grounded("player"));
-            record.figure("bottom", run.end("player").position.y.abs());
-        },
-    )
-    .rules(&["move-modes"])
-    .figure(metres("drift").at_most(0.001))
-    .figure(fact("grounded"))
-    .figure(metres("bottom").at_most(0.001))
-    .build()
-}
-
 fn wall_falls() -> Probe {
     simulated(
         "wall-falls",
-        "A player who falls 3 m while steering into a wall of 0.5 m cells lands on time, and is never grounded in the air",
+        "A player who falls 3 m while steering into a wall of 0.5 m cells lands on time, and is \
+         never grounded in the air",
         |draw| {
-            let wall = MapPiece::ground(12.0, 0.5).turned(turn(DVec3::Z, std::f64::consts::FRAC_PI_2));
+            let wall =
+                MapPiece::ground(12.0, 0.5).turned(turn(DVec3::Z, std::f64::consts::FRAC_PI_2));
             let (aside, ahead) = libm::sincos(draw.either_way(1.0));
-            Case::new(on_ground(50).with_map(shuffled(draw, wall)).with_player(player(xyz(-0.35, 3.0, 0.0), Command::walk(ahead, aside))), draw.yaw())
+            Case::new(
+                on_ground(50)
+                    .with_map(shuffled(draw, wall))
+                    .with_player(player(xyz(-0.35, 3.0, 0.0), Command::walk(ahead, aside))),
+                draw.yaw(),
+            )
         },
         |run, (), record| {
             record.figure("landed", run.end("player").sample.grounded);
-            record.figure("grounded_at", run.most("player", |moment| if moment.sample.grounded { moment.position.y } else { 0.0 }));
+            record.figure(
+                "grounded_at",
+                run.most(
+                    "player",
+                    |moment| if moment.sample.grounded { moment.position.y } else { 0.0 },
+                ),
+            );
             record.figure("depth", run.depth("player"));
         },
     )

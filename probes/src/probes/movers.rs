@@ -15,12 +15,15 @@ pub fn probes() -> Vec<Probe> {
 fn walks() -> Probe {
     simulated(
         "mover-walks",
-        "A mover falls as gravity says, lands 1 mm off a floor of small cells, and keeps its level velocity throughout",
+        "A mover falls as gravity says, lands 1 mm off a floor of small cells, and keeps its \
+         level velocity throughout",
         |draw| {
-            let (rate, velocity) = (draw.pick(&[30, 60, 240]), draw.level_direction() * draw.range(0.1, 5.0));
+            let (rate, velocity) =
+                (draw.pick(&[30, 60, 240]), draw.level_direction() * draw.range(0.1, 5.0));
             let floor = MapPiece::ground(16.0, 0.5).turned(turn(DVec3::Y, draw.yaw()));
             let mover = villager("mover", DVec3::Y * 2.0).moving(velocity);
-            Case::new(Scene::new(rate).rate(rate).with_map(floor).with_mover(mover), 0.0).given(velocity)
+            Case::new(Scene::new(rate).rate(rate).with_map(floor).with_mover(mover), 0.0)
+                .given(velocity)
         },
         |run, velocity, record| {
             let (track, end) = (run.track("mover"), run.end("mover"));
@@ -28,7 +31,10 @@ fn walks() -> Probe {
             record.figure("fall_error", (halfway.position.y - (2.9 - GRAVITY / 8.0)).abs());
             record.figure("travel_error", run.travel("mover").with_y(0.0).distance(*velocity));
             record.figure("skin", end.position.y - 0.9);
-            record.figure("landed", end.sample.grounded && end.velocity.y == 0.0 && !halfway.sample.grounded);
+            record.figure(
+                "landed",
+                end.sample.grounded && end.velocity.y == 0.0 && !halfway.sample.grounded,
+            );
         },
     )
     .rules(&["mover-sweep"])
@@ -63,18 +69,23 @@ fn with_thin_wall(draw: &mut Draw, scene: Scene, way: DVec3) -> Scene {
 fn thin_walls() -> Probe {
     simulated(
         "mover-thin-walls",
-        "At up to 500 m/s along any axis, a mover of any kind stops 1 mm short of a thin wall of any kind",
+        "At up to 500 m/s along any axis, a mover of any kind stops 1 mm short of a thin wall \
+         of any kind",
         |draw| {
             let way = draw.pick(&DVec3::AXES) * draw.pick(&[-1.0, 1.0]);
             let (rate, size) = (draw.pick(&[10, 60, 240]), draw.scale(0.01, 2.0));
-            let kinds = [MoverKind::Walker, MoverKind::Projectile, MoverKind::Sensor, MoverKind::Decor];
+            let kinds =
+                [MoverKind::Walker, MoverKind::Projectile, MoverKind::Sensor, MoverKind::Decor];
             let mover = Mover::new("mover", DVec3::splat(size), draw.point_within(DVec3::ONE));
             let mover = mover.kind(draw.pick(&kinds)).moving(way * draw.scale(10.0, 499.0));
             let scene = with_thin_wall(draw, in_space(rate / 2).rate(rate), way);
             Case::new(scene.with_mover(mover), 0.0).given((way, size))
         },
         |run, &(way, size), record| {
-            record.figure("short_by", 3.0 - size / 2.0 - run.most("mover", |moment| moment.position.dot(way)));
+            record.figure(
+                "short_by",
+                3.0 - size / 2.0 - run.most("mover", |moment| moment.position.dot(way)),
+            );
         },
     )
     .cases(64, 2_000, 100_000)
@@ -86,15 +97,22 @@ fn thin_walls() -> Probe {
 fn along_walls() -> Probe {
     simulated(
         "mover-wall-slides",
-        "Pressed at flush blocks or bodies, even from a start that touches them, a mover keeps all of its speed along them",
+        "Pressed at flush blocks or bodies, even from a start that touches them, a mover keeps \
+         all of its speed along them",
         |draw| {
             let cubes = (-8..9).map(|z| xyz(0.5, 0.5, f64::from(z)));
             let scene = match draw.index() % 2 {
-                0 => cubes.fold(on_ground(120), |scene, at| scene.with_map(MapPiece::block(DVec3::ONE).at(at))),
-                _ => cubes.fold(on_ground(120), |scene, at| scene.with_body(fixed(&format!("cube{}", at.z), cuboid(DVec3::ONE)).at(at))),
+                0 => cubes.fold(on_ground(120), |scene, at| {
+                    scene.with_map(MapPiece::block(DVec3::ONE).at(at))
+                }),
+                _ => cubes.fold(on_ground(120), |scene, at| {
+                    scene.with_body(fixed(&format!("cube{}", at.z), cuboid(DVec3::ONE)).at(at))
+                }),
             };
             let velocity = xyz(draw.range(0.0, 4.0), 0.0, draw.scale(0.02, 4.0));
-            let mover = villager("mover", xyz(draw.pick(&[-0.4, -0.45]), 0.0, draw.range(-0.95, -0.9))).moving(velocity);
+            let mover =
+                villager("mover", xyz(draw.pick(&[-0.4, -0.45]), 0.0, draw.range(-0.95, -0.9)))
+                    .moving(velocity);
             Case::new(scene.with_mover(mover), 0.0).given(velocity.z)
         },
         |run, along, record| {
@@ -113,7 +131,8 @@ fn along_walls() -> Probe {
 fn steps() -> Probe {
     simulated(
         "mover-steps",
-        "A mover walks over a block, a box or a pipe of up to 0.55 m without leaving the ground, and is stopped by a taller block",
+        "A mover walks over a block, a box or a pipe of up to 0.55 m without leaving the \
+         ground, and is stopped by a taller block",
         |draw| {
             let is_low = draw.index() % 2 == 0;
             let height = if is_low { draw.range(0.01, 0.55) } else { draw.range(0.552, 1.0) };
@@ -122,7 +141,13 @@ fn steps() -> Probe {
             let scene = on_ground((4.0 / pace * f64::from(rate)) as u32).rate(rate);
             let is_a_pipe = is_low && draw.chance(0.3);
             let scene = match draw.chance(0.5) {
-                _ if is_a_pipe => scene.with_body(fixed("pipe", cylinder(height / 2.0, 8.0)).turned(along_z()).at(xyz(0.5, height / 2.0, 0.0))),
+                _ if is_a_pipe => scene.with_body(
+                    fixed("pipe", cylinder(height / 2.0, 8.0)).turned(along_z()).at(xyz(
+                        0.5,
+                        height / 2.0,
+                        0.0,
+                    )),
+                ),
                 true => scene.with_map(block(low, high)),
                 false => scene.with_body(plain_box("step", low, high)),
             };
@@ -150,7 +175,8 @@ fn steps() -> Probe {
 fn slopes() -> Probe {
     simulated(
         "mover-slopes",
-        "A mover walks up and down slopes of up to 44° at full speed and on the ground. It cannot climb one of 46° or more, and slides off it",
+        "A mover walks up and down slopes of up to 44° at full speed and on the ground. It \
+         cannot climb one of 46° or more, and slides off it",
         |draw| {
             let is_walkable = draw.index() % 2 == 0;
             let degrees = if is_walkable { draw.range(1.0, 44.0) } else { draw.range(46.0, 85.0) };
@@ -159,7 +185,8 @@ fn slopes() -> Probe {
             let up = least([3.0, 2.0 / slope]);
             let dropped = villager("dropped", xyz(up - 0.57, up * slope + 0.1, 3.0));
             let dropped = dropped.moving(DVec3::NEG_X * if is_walkable { 2.0 } else { 0.0 });
-            let scene = Scene::new(120).with_map(ramp(degrees)).with_mover(climber).with_mover(dropped);
+            let scene =
+                Scene::new(120).with_map(ramp(degrees)).with_mover(climber).with_mover(dropped);
             Case::new(scene, draw.yaw()).given(is_walkable)
         },
         |run, &is_walkable, record| {
@@ -168,7 +195,10 @@ fn slopes() -> Probe {
             record.figure("as_ruled", if is_walkable { has_climbed } else { was_refused });
             record.figure("grounded", run.always_grounded("climber"));
             let landed = run.track("dropped").iter().skip_while(|moment| !moment.sample.grounded);
-            record.figure("stayed_down", landed.clone().all(|moment| moment.sample.grounded) && landed.count() > 0);
+            record.figure(
+                "stayed_down",
+                landed.clone().all(|moment| moment.sample.grounded) && landed.count() > 0,
+            );
             record.figure("bottom", run.end("dropped").position.y - 0.9);
             record.figure("depth", run.deepest());
         },
@@ -220,11 +250,15 @@ fn obstacle_course(draw: &mut Draw) -> Case {
 fn obstacle_courses() -> Probe {
     simulated(
         "mover-courses",
-        "Movers walk, fall and shove each other among turned shapes of every kind, and never enter one or leave the fence",
+        "Movers walk, fall and shove each other among turned shapes of every kind, and never \
+         enter one or leave the fence",
         obstacle_course,
         |run, (), record| {
             record.figure("depth", run.most_of_movers(|moment| moment.sample.in_solids));
-            record.figure("farthest", run.most_of_movers(|moment| moment.position.with_y(0.0).abs().max_element()));
+            record.figure(
+                "farthest",
+                run.most_of_movers(|moment| moment.position.with_y(0.0).abs().max_element()),
+            );
             let heights = run.movers().iter().zip(&run.scene().movers).map(|(track, mover)| {
                 let standing = track.iter().filter(|moment| moment.sample.grounded);
                 greatest(standing.map(|moment| moment.position.y - f64::from(mover.size.y) / 2.0))
@@ -245,10 +279,13 @@ fn obstacle_courses() -> Probe {
 fn gives_way() -> Probe {
     simulated(
         "mover-bodies",
-        "A mover does not push a light crate or wake it. A lift raises a mover and a door shoves one, each a tick behind",
+        "A mover does not push a light crate or wake it. A lift raises a mover and a door \
+         shoves one, each a tick behind",
         |draw| {
             let pace = draw.range(0.5, 3.0);
-            let machine = |name, size, at, way: DVec3| Body::new(name, cuboid(size)).kind(BodyKind::Kinematic).at(at).moving(way * pace);
+            let machine = |name, size, at, way: DVec3| {
+                Body::new(name, cuboid(size)).kind(BodyKind::Kinematic).at(at).moving(way * pace)
+            };
             let scene = on_ground(90)
                 .with_body(crate_on(DVec3::X * 2.0, 0.8, 1.0))
                 .with_body(machine("lift", xyz(3.0, 0.2, 3.0), xyz(0.0, 0.1, 5.0), DVec3::Y))
@@ -260,10 +297,17 @@ fn gives_way() -> Probe {
         },
         |run, pace, record| {
             record.figure("crate_moved", run.travel("crate").length());
-            record.figure("crate_slept", run.track("crate")[40..].iter().all(|moment| moment.sample.asleep));
-            record.figure("ticks_behind", (run.travel("lift").y - run.travel("raised").y) * 60.0 / pace);
+            record.figure(
+                "crate_slept",
+                run.track("crate")[40..].iter().all(|moment| moment.sample.asleep),
+            );
+            record.figure(
+                "ticks_behind",
+                (run.travel("lift").y - run.travel("raised").y) * 60.0 / pace,
+            );
             record.figure("ticks_deep", run.depth("shoved") * 60.0 / pace);
-            record.figure("ahead_of_door", run.end("shoved").position.x - run.end("door").position.x);
+            record
+                .figure("ahead_of_door", run.end("shoved").position.x - run.end("door").position.x);
         },
     )
     .rules(&["mover-sweep"])

@@ -22,15 +22,24 @@ fn judge_player(run: &Run, record: &mut Record) {
 fn drops() -> Probe {
     simulated(
         "drops",
-        "A crate of 10 to 150 kg is dropped on a standing or crouching player, whose feet must not sink and who must end no tick inside it",
+        "A crate of 10 to 150 kg is dropped on a standing or crouching player, whose feet must \
+         not sink and who must end no tick inside it",
         |draw| {
             let mut inputs = GridOrRange::new(draw, 216);
             let mass = inputs.among(&[10.0, 60.0, 150.0]);
             let width = inputs.among(&[0.6, 0.8, 1.2]);
             let above = inputs.among(&[0.3, 1.0, 1.8, 2.5]);
-            let (command, head) = if inputs.flag() { (Command::default().crouching(), 1.2) } else { (Command::default(), 1.8) };
+            let (command, head) = if inputs.flag() {
+                (Command::default().crouching(), 1.2)
+            } else {
+                (Command::default(), 1.8)
+            };
             let aside = inputs.among(&[0.0, 0.15, 0.3]);
-            let (way, yaw) = if draw.index() < 216 { (DVec3::X, 0.0) } else { (draw.level_direction(), draw.yaw()) };
+            let (way, yaw) = if draw.index() < 216 {
+                (DVec3::X, 0.0)
+            } else {
+                (draw.level_direction(), draw.yaw())
+            };
             let scene = on_ground(240)
                 .with_body(crate_on(way * aside + DVec3::Y * (head + above), width, mass))
                 .with_player(player(DVec3::ZERO, command))
@@ -59,14 +68,21 @@ fn drops() -> Probe {
 fn push_out_order() -> Probe {
     simulated(
         "push-out-order",
-        "Crates fall on an idle player, or start turned in its head while its feet are in the floor: it gets out, and not downwards",
+        "Crates fall on an idle player, or start turned in its head while its feet are in the \
+         floor: it gets out, and not downwards",
         |draw| {
             let (body, feet) = match draw.index() % 3 {
                 0 => (crate_on(DVec3::Y * 3.8, 0.8, 20.0), 0.0),
                 1 => (crate_on(DVec3::Y * 2.1, 1.2, 60.0), 0.0),
-                _ => (crate_on(DVec3::Y * 1.5, 0.8, 20.0).turned(draw.rotation()), -draw.range(0.0, 0.4)),
+                _ => (
+                    crate_on(DVec3::Y * 1.5, 0.8, 20.0).turned(draw.rotation()),
+                    -draw.range(0.0, 0.4),
+                ),
             };
-            Case::new(on_ground(120).with_body(body).with_player(idle_player(DVec3::Y * feet)), draw.yaw())
+            Case::new(
+                on_ground(120).with_body(body).with_player(idle_player(DVec3::Y * feet)),
+                draw.yaw(),
+            )
         },
         |run, (), record| {
             judge_player(run, record);

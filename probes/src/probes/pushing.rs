@@ -67,11 +67,16 @@ fn asked_velocity() -> Probe {
 fn cap() -> Probe {
     simulated(
         "push-cap",
-        "A player pushes with 500 N: a 90 kg crate gathers speed at the rate that leaves over friction, and one of 110 kg stays and stops the player",
+        "A player pushes with 500 N: a 90 kg crate gathers speed at the rate that leaves over \
+         friction, and one of 110 kg stays and stops the player",
         |draw| {
             let heavy = named("heavy", crate_on(xyz(0.71, 0.0, 3.0), 0.8, 110.0));
-            let second = crate::scene::Player::new("stopped", DVec3::Z * 3.0).starting_at(0, forward());
-            Case::new(behind_a_crate(120, 90.0, forward()).with_body(heavy).with_player(second), draw.yaw())
+            let second =
+                crate::scene::Player::new("stopped", DVec3::Z * 3.0).starting_at(0, forward());
+            Case::new(
+                behind_a_crate(120, 90.0, forward()).with_body(heavy).with_player(second),
+                draw.yaw(),
+            )
         },
         |run, (), record| {
             let gained = run.track("crate")[120].velocity.x - run.track("crate")[60].velocity.x;
@@ -117,17 +122,24 @@ fn into_a_wall() -> Probe {
 fn wakes() -> Probe {
     simulated(
         "push-wakes",
-        "A crate sleeps on while a player touches it, walks along it or walks away, and wakes when the player walks into it",
+        "A crate sleeps on while a player touches it, walks along it or walks away, and wakes \
+         when the player walks into it",
         |draw| {
             let script = idle_player(DVec3::ZERO)
                 .starting_at(60, Command::walk(0.0, 0.2))
                 .starting_at(70, Command::walk(-0.2, 0.0))
                 .starting_at(80, Command::default())
                 .starting_at(90, forward());
-            Case::new(on_ground(110).with_body(crate_on(DVec3::X * 0.7, 0.8, 20.0)).with_player(script), draw.yaw())
+            Case::new(
+                on_ground(110).with_body(crate_on(DVec3::X * 0.7, 0.8, 20.0)).with_player(script),
+                draw.yaw(),
+            )
         },
         |run, (), record| {
-            record.figure("slept_on", run.track("crate")[40..=90].iter().all(|moment| moment.sample.asleep));
+            record.figure(
+                "slept_on",
+                run.track("crate")[40..=90].iter().all(|moment| moment.sample.asleep),
+            );
             record.figure("pushed", run.travel("crate").x);
         },
     )
@@ -259,7 +271,8 @@ fn walk_at(draw: &mut Draw, body: Body, aside: f64, command: Command, ticks: u32
 fn heavy_cylinder() -> Probe {
     simulated(
         "heavy-cylinder",
-        "A cylinder too heavy to shift, upright or on its side, neither bounces a walking or sprinting player back nor lifts it",
+        "A cylinder too heavy to shift, upright or on its side, neither bounces a walking or \
+         sprinting player back nor lifts it",
         |draw| {
             let mut inputs = GridOrRange::new(draw, 36);
             let body = if inputs.flag() { barrel() } else { lying_barrel() }.mass(1e6);
@@ -268,7 +281,15 @@ fn heavy_cylinder() -> Probe {
             walk_at(draw, body, aside, command, 90)
         },
         |run, (), record| {
-            record.figure("bounced", greatest(run.track("player").windows(2).map(|pair| pair[0].position.x - pair[1].position.x).chain([0.0])));
+            record.figure(
+                "bounced",
+                greatest(
+                    run.track("player")
+                        .windows(2)
+                        .map(|pair| pair[0].position.x - pair[1].position.x)
+                        .chain([0.0]),
+                ),
+            );
             record.figure("lifted", run.most("player", |moment| moment.position.y));
             record.figure("depth", run.depth("player"));
         },

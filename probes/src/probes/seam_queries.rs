@@ -15,13 +15,15 @@ pub fn probes() -> Vec<Probe> {
 fn grazed_diagonals() -> Probe {
     queried(
         "grazed-diagonals",
-        "A ball skims down onto a crate or a block within 0.1 mm of the diagonal of its top, and is given the top's normal",
+        "A ball skims down onto a crate or a block within 0.1 mm of the diagonal of its top, \
+         and is given the top's normal",
         |draw| {
             let scene = match draw.index() % 2 {
                 0 => Scene::new(0).with_body(crate_on(DVec3::NEG_Y * 4.0, 4.0, 10.0)),
                 _ => Scene::new(0).with_map(block(xyz(-2.0, -4.0, -2.0), xyz(2.0, 0.0, 2.0))),
             };
-            let (diagonal, radius) = (xyz(1.0, 0.0, draw.pick(&[-1.0, 1.0])), draw.range(0.02, 0.1));
+            let (diagonal, radius) =
+                (xyz(1.0, 0.0, draw.pick(&[-1.0, 1.0])), draw.range(0.02, 0.1));
             let landing = diagonal * draw.either_way(0.5) + xyz(draw.either_way(1e-4), radius, 0.0);
             let way = draw.level_direction().with_y(-draw.range(2e-4, 1e-3));
             let (ends, motion) = ([(landing - way).as_vec3(); 2], (way * 2.0).as_vec3());
@@ -44,14 +46,21 @@ fn grazed_diagonals() -> Probe {
 fn triangle_ties() -> Probe {
     queried(
         "triangle-ties",
-        "Straight down onto a vertex of a shuffled floor, a query names the first of the triangles that meet there",
+        "Straight down onto a vertex of a shuffled floor, a query names the first of the \
+         triangles that meet there",
         |draw| {
             let mut mesh = MapPiece::ground(8.0, 1.0).mesh();
             draw.shuffle(&mut mesh.triangles);
             let vertex = draw.below(mesh.vertices.len());
-            let first = mesh.triangles.iter().take_while(|corners| !corners.contains(&(vertex as u32))).count();
-            let floor = MapPiece::triangles(mesh.vertices.iter().map(|at| at.as_dvec3()), mesh.triangles);
-            Case::new(Scene::new(0).with_map(floor), 0.0).given((mesh.vertices[vertex], first as u32))
+            let first = mesh
+                .triangles
+                .iter()
+                .take_while(|corners| !corners.contains(&(vertex as u32)))
+                .count();
+            let floor =
+                MapPiece::triangles(mesh.vertices.iter().map(|at| at.as_dvec3()), mesh.triangles);
+            Case::new(Scene::new(0).with_map(floor), 0.0)
+                .given((mesh.vertices[vertex], first as u32))
         },
         |world, case, record| {
             let (solids, (vertex, first), down) = (world.solids(), case.given, Vec3::NEG_Y * 2.0);

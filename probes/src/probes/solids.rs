@@ -61,7 +61,8 @@ fn near_a_body(draw: &mut Draw, kind: usize) -> Case<Sweep> {
 fn crate_as_block() -> Probe {
     body_as_block(
         "crate-as-block",
-        "Sweeps and overlaps get the same answers from a box body as from the same box built of map triangles",
+        "Sweeps and overlaps get the same answers from a box body as from the same box built of \
+         map triangles",
         |draw| near_a_body(draw, 2),
     )
     .figure(number("normal_error").at_most(1e-5))
@@ -71,7 +72,8 @@ fn crate_as_block() -> Probe {
 fn hull_as_block() -> Probe {
     body_as_block(
         "hull-as-block",
-        "Sweeps and overlaps get the same answers from a hull as from its surface, cut into map triangles by the oracle",
+        "Sweeps and overlaps get the same answers from a hull as from its surface, cut into map \
+         triangles by the oracle",
         |draw| near_a_body(draw, 4),
     )
     // The two cut a face differently, and rounding tilts a thin triangle.
@@ -138,25 +140,33 @@ fn surface_of(shape: &Shape) -> MapPiece {
 fn ties() -> Probe {
     queried(
         "solids-ties",
-        "Of things level with each other, a query names the map before a body, and a lower index before a higher",
+        "Of things level with each other, a query names the map before a body, and a lower \
+         index before a higher",
         |draw| {
-            let twins = (0..draw.pick(&[2, 3, 5])).map(|index| named(format!("twin{index}"), crate_on(DVec3::NEG_Y, 1.0, 10.0)));
+            let twins = (0..draw.pick(&[2, 3, 5]))
+                .map(|index| named(format!("twin{index}"), crate_on(DVec3::NEG_Y, 1.0, 10.0)));
             let scene = if draw.index() % 2 == 0 { on_ground(0) } else { Scene::new(0) };
-            Case::new(twins.fold(scene, Scene::with_body), 0.0).given(draw.point_within(xyz(0.4, 0.0, 0.4)).as_vec3())
+            Case::new(twins.fold(scene, Scene::with_body), 0.0)
+                .given(draw.point_within(xyz(0.4, 0.0, 0.4)).as_vec3())
         },
         |world, case, record| {
             let (solids, above, down) = (world.solids(), case.given + Vec3::Y, Vec3::NEG_Y * 2.0);
             let struck = [
                 solids.ray(above, down)?.map(|hit| hit.struck),
                 solids.sweep(&player_capsule(above), down)?.map(|hit| hit.struck),
-                solids.overlap(&player_capsule(case.given - Vec3::Y * 0.1)).map(|found| found.struck),
+                solids
+                    .overlap(&player_capsule(case.given - Vec3::Y * 0.1))
+                    .map(|found| found.struck),
             ];
             for struck in struck {
-                record.figure("right_winner", match struck {
-                    Some(Struck::Triangle(_)) => true,
-                    Some(Struck::Body(id)) => case.scene.map.is_empty() && id.index() == 0,
-                    _ => false,
-                });
+                record.figure(
+                    "right_winner",
+                    match struck {
+                        Some(Struck::Triangle(_)) => true,
+                        Some(Struck::Body(id)) => case.scene.map.is_empty() && id.index() == 0,
+                        _ => false,
+                    },
+                );
             }
             Ok(())
         },
@@ -221,11 +231,13 @@ fn round() -> Probe {
 fn leave() -> Probe {
     queried(
         "solids-leave",
-        "A capsule that touches a body slides along it and leaves it freely, and is stopped at once going in",
+        "A capsule that touches a body slides along it and leaves it freely, and is stopped at \
+         once going in",
         |draw| {
             let shape = draw.shape(draw.index() as usize % KINDS, 0.15, 0.8);
             let body = turned_anywhere(draw, shape);
-            let clear = Sweep::any_capsule(draw).moved(body.position.as_dvec3() + draw.direction() * 3.0);
+            let clear =
+                Sweep::any_capsule(draw).moved(body.position.as_dvec3() + draw.direction() * 3.0);
             let apart = separation(&clear.solid_at(0.0), &solid(&body));
             let touching = clear.moved(apart.direction * (draw.either_way(1e-5) - apart.gap));
             let normal = separation(&touching.solid_at(0.0), &solid(&body)).direction;
@@ -233,11 +245,15 @@ fn leave() -> Probe {
         },
         |world, case, record| {
             let (touching, normal, along) = case.given;
-            let mut cast = |motion: DVec3| Sweep { motion: motion.as_vec3(), ..touching }.cast(world, record);
+            let mut cast =
+                |motion: DVec3| Sweep { motion: motion.as_vec3(), ..touching }.cast(world, record);
             let [sliding, leaving, entering] = [cast(along)?, cast(normal)?, cast(-normal)?];
             record.figure("slides", sliding.is_none());
             record.figure("leaves", leaving.is_none());
-            record.figure("way_in", entering.filter(|hit| !hit.started_inside).map_or(1.0, |hit| hit.fraction));
+            record.figure(
+                "way_in",
+                entering.filter(|hit| !hit.started_inside).map_or(1.0, |hit| hit.fraction),
+            );
             Ok(())
         },
     )
@@ -252,10 +268,12 @@ fn leave() -> Probe {
 fn face_normal() -> Probe {
     queried(
         "solids-face-normal",
-        "Sunk into the top of a block or a crate, at a face, an edge or a corner, an overlap gives its own normal and the top's",
+        "Sunk into the top of a block or a crate, at a face, an edge or a corner, an overlap \
+         gives its own normal and the top's",
         |draw| {
             let leans = [DVec3::ZERO, DVec3::X, xyz(1.0, 0.0, 1.0)][draw.index() as usize % 3];
-            let normal = (leans * xyz(draw.range(0.1, 0.9), 0.0, draw.range(0.1, 0.9)) + DVec3::Y).normalize();
+            let normal = (leans * xyz(draw.range(0.1, 0.9), 0.0, draw.range(0.1, 0.9)) + DVec3::Y)
+                .normalize();
             let feet = leans * 0.5 + normal * (PLAYER_RADIUS - 0.05) - DVec3::Y * PLAYER_RADIUS;
             let scene = match draw.index() % 2 {
                 0 => Scene::new(0).with_map(block(xyz(-0.5, -1.0, -0.5), xyz(0.5, 0.0, 0.5))),
@@ -264,11 +282,15 @@ fn face_normal() -> Probe {
             Case::new(scene.with_player(idle_player(feet)), draw.yaw()).given(normal)
         },
         |world, case, record| {
-            let Some(found) = world.solids().overlap(&player_capsule(case.scene.players[0].feet)) else {
+            let Some(found) = world.solids().overlap(&player_capsule(case.scene.players[0].feet))
+            else {
                 record.fail("no overlap was found");
-return Ok(());
+                return Ok(());
             };
-            record.figure("normal_error", (case.unturned() * found.normal.as_dvec3()).distance(case.given));
+            record.figure(
+                "normal_error",
+                (case.unturned() * found.normal.as_dvec3()).distance(case.given),
+            );
             record.figure("face_normal_error", found.face_normal.distance(Vec3::Y));
             record.figure("depth", found.depth);
             Ok(())
@@ -285,17 +307,27 @@ return Ok(());
 fn no_bodies() -> Probe {
     queried(
         "solids-no-bodies",
-        "A player mashing commands on stairs takes the same steps, bit for bit, on the bare map and in a world with no bodies",
+        "A player mashing commands on stairs takes the same steps, bit for bit, on the bare map \
+         and in a world with no bodies",
         |draw| {
-            let commands: Vec<_> = (0..20).map(|_| (draw.level_direction().as_vec3(), [0.3; 3].map(|odds| draw.chance(odds)))).collect();
+            let commands: Vec<_> = (0..20)
+                .map(|_| (draw.level_direction().as_vec3(), [0.3; 3].map(|odds| draw.chance(odds))))
+                .collect();
             Case::new(Scene::new(0).with_map(stairs(10, 0.18, 0.28)), draw.yaw()).given(commands)
         },
         |world, case, record| {
             let controller = Controller::new(PlayerSettings::default(), world.settings())?;
             let mut states = [PlayerState::new(Vec3::Y)?; 2];
-            for (tick, (way, [sprint, crouch, jump])) in (0..).zip(case.given.iter().flat_map(|command| [*command; 10])) {
-                let command = firkin_engine::Command::moving(Vec2::new(way.x, way.z))?.sprint(sprint).crouch(crouch).jump(jump);
-                for (state, solids) in states.iter_mut().zip([world.solids(), Solids::of_map(world.map())]) {
+            for (tick, (way, [sprint, crouch, jump])) in
+                (0..).zip(case.given.iter().flat_map(|command| [*command; 10]))
+            {
+                let command = firkin_engine::Command::moving(Vec2::new(way.x, way.z))?
+                    .sprint(sprint)
+                    .crouch(crouch)
+                    .jump(jump);
+                for (state, solids) in
+                    states.iter_mut().zip([world.solids(), Solids::of_map(world.map())])
+                {
                     *state = controller.step(state, &command, &solids);
                 }
                 // The debug form tells -0.0 from 0.0, which `==` does not.

@@ -39,11 +39,15 @@ fn overlapping(draw: &mut Draw, feet: DVec3) -> Body {
 fn clears() -> Probe {
     queried(
         "escape-clears",
-        "At the origin or up to 4 km from it, an escape made in f32 leaves no overlap at all, and no more gap than rounding calls for",
+        "At the origin or up to 4 km from it, an escape made in f32 leaves no overlap at all, \
+         and no more gap than rounding calls for",
         |draw| {
             let distance = if draw.chance(0.5) { 0.0 } else { draw.scale(10.0, 4_000.0) };
             let feet = draw.direction() * distance;
-            Case::new(Scene::new(1).with_player(idle_player(feet)).with_body(overlapping(draw, feet)), 0.0)
+            Case::new(
+                Scene::new(1).with_player(idle_player(feet)).with_body(overlapping(draw, feet)),
+                0.0,
+            )
         },
         |world, case, record| {
             let (_, after) = escape(world, case, record);
@@ -64,9 +68,11 @@ fn clears() -> Probe {
 fn thresholds() -> Probe {
     queried(
         "escape-threshold",
-        "A capsule less than 0.05 mm deep in a crate only touches it and stays; a little deeper, it is moved out",
+        "A capsule less than 0.05 mm deep in a crate only touches it and stays; a little \
+         deeper, it is moved out",
         |draw| {
-            let depth = TOUCH * if draw.index() % 2 == 0 { draw.either_way(0.9) } else { draw.range(1.1, 3.0) };
+            let depth = TOUCH
+                * if draw.index() % 2 == 0 { draw.either_way(0.9) } else { draw.range(1.1, 3.0) };
             let beside = crate_on(DVec3::X * (PLAYER_RADIUS + 0.5 - depth), 1.0, 20.0);
             Case::new(small_floor().with_body(beside), draw.yaw()).given(depth)
         },
@@ -124,7 +130,8 @@ fn something_in_the_way(draw: &mut Draw) -> (Scene, DVec3) {
 fn in_the_way() -> Probe {
     queried(
         "escape-obstacles",
-        "A way is blocked by a post that it cuts, a pebble touched at the start or a body still overlapped at the end; not by a post that it brushes, nor by going deeper first",
+        "A way is blocked by a post that it cuts, a pebble touched at the start or a body still \
+         overlapped at the end; not by a post that it brushes, nor by going deeper first",
         |draw| {
             let (scene, expected) = something_in_the_way(draw);
             Case::new(scene, draw.yaw()).given(expected)
@@ -164,21 +171,34 @@ fn ties() -> Probe {
 fn crushed_by() -> Probe {
     queried(
         "escape-crushed-by",
-        "Shut in a cell with balls sunk into it, the player is crushed by the deepest, and by the first of two as deep",
+        "Shut in a cell with balls sunk into it, the player is crushed by the deepest, and by \
+         the first of two as deep",
         |draw| {
-            let mut balls: Vec<_> = [0.2, 0.15, 0.1, 0.05].map(|depth| {
-                (depth, (draw.level_direction() * (PLAYER_RADIUS + 0.2 - depth)).with_y(draw.range(0.4, 1.4)))
-            }).into();
+            let mut balls: Vec<_> = [0.2, 0.15, 0.1, 0.05]
+                .map(|depth| {
+                    (
+                        depth,
+                        (draw.level_direction() * (PLAYER_RADIUS + 0.2 - depth))
+                            .with_y(draw.range(0.4, 1.4)),
+                    )
+                })
+                .into();
             balls.push(balls[0]);
             draw.shuffle(&mut balls);
             let deepest = balls.iter().take_while(|(depth, _)| *depth < 0.2).count();
             let cell = walled(4).with_map(block(xyz(-1.0, 1.82, -1.0), xyz(1.0, 2.0, 1.0)));
-            let bodies = balls.iter().enumerate().map(|(index, (_, centre))| fixed(&format!("ball{index}"), ball(0.2)).at(*centre));
+            let bodies = balls
+                .iter()
+                .enumerate()
+                .map(|(index, (_, centre))| fixed(&format!("ball{index}"), ball(0.2)).at(*centre));
             Case::new(bodies.fold(cell, Scene::with_body), draw.yaw()).given(deepest as u32)
         },
         |world, case, record| {
             let escape = world.solids().escape(&player_capsule(Vec3::ZERO));
-            record.figure("right_body", matches!(escape, Escape::Crushed(id) if id.index() == case.given));
+            record.figure(
+                "right_body",
+                matches!(escape, Escape::Crushed(id) if id.index() == case.given),
+            );
             Ok(())
         },
     )

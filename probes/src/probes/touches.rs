@@ -73,7 +73,8 @@ fn judge_overlaps(case: &Case, record: &mut Record) -> Result<(), Error> {
 fn overlaps() -> Probe {
     queried(
         "mover-touches",
-        "The touches reported are the boxes within 1 mm, once each and in order, but for decor and for riders with their own carrier",
+        "The touches reported are the boxes within 1 mm, once each and in order, but for decor \
+         and for riders with their own carrier",
         jumble,
         |_, case, record| judge_overlaps(case, record),
     )
@@ -116,9 +117,12 @@ fn judge_shot(case: &Case, record: &mut Record) -> Result<(), Error> {
 fn shots() -> Probe {
     queried(
         "mover-shots",
-        "A projectile at up to 500 m/s flies straight, touches the villager and the player in its way but not the one behind the wall, and strikes the wall once",
+        "A projectile at up to 500 m/s flies straight, touches the villager and the player in \
+         its way but not the one behind the wall, and strikes the wall once",
         |draw| {
-            let shot = Mover::new("shot", DVec3::splat(0.05), DVec3::Y).kind(MoverKind::Projectile).weightless();
+            let shot = Mover::new("shot", DVec3::splat(0.05), DVec3::Y)
+                .kind(MoverKind::Projectile)
+                .weightless();
             let scene = on_ground(30)
                 .with_map(block(xyz(9.0, 0.0, -2.0), xyz(9.05, 3.0, 2.0)))
                 .with_mover(shot.moving(DVec3::X * draw.scale(20.0, 499.0)))
