@@ -17,7 +17,8 @@ use crate::{
     error::Error,
     folder::{MutantsFolder, MutationRun, Subject},
     mutants::{
-        Config, Judgement, Lab, Plan, Project, Selection, Shard, TOOL_VERSION, Tool, gather,
+        Config, Journal, Judgement, Lab, Plan, Project, Selection, Shard, Switch, TOOL_VERSION,
+        Tool, gather,
     },
     report::mutants::Report,
     runner::Status,
@@ -32,9 +33,9 @@ pub struct Mutants {
     /// The catalogue's folder, from the workspace's root [default: probes/rules, if it exists]
     #[arg(long, value_name = "DIR")]
     catalogue: Option<PathBuf>,
-    /// What builds and tests the generated mutants
-    #[arg(long, default_value = "cargo-mutants", value_parser = ["cargo-mutants"])]
-    runner: String,
+    /// What builds and tests the mutants
+    #[arg(long, value_enum, default_value_t = Runner::CargoMutants)]
+    runner: Runner,
     #[command(flatten)]
     selection: Selection,
     /// Try only every N-th mutant, from the K-th; K counts from 0. `merge` joins the shards
@@ -56,6 +57,14 @@ pub struct Mutants {
     /// The run folder: new, empty, or an earlier mutation run's [default: reports/runs/TIME-COMMIT]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+enum Runner {
+    /// A build for each mutant
+    CargoMutants,
+    /// One build for many, and for each only the checks that reach it
+    Switch,
 }
 
 #[derive(Clone, Debug, clap::Args)]
@@ -107,9 +116,20 @@ impl Mutants {
         let out = self.out.clone().or(resumed.as_ref().map(|run| run.path.clone()));
         let kept = resumed.map(|run| run.judged).unwrap_or_default();
         let folder = MutantsFolder::start(out.as_deref(), subject, &plan, &kept)?;
-        let mut lab = Lab::new(&bench, &config, &plan, &tool, self.memory)?;
-        self.judge_the_rest(&mut lab, &plan, &folder, &kept)?;
-        answer(folder, lab.tests(), earlier.as_ref())
+        let share = self.shard.share(plan.mutants.len());
+        let (done, left): (Vec<_>, Vec<_>) = share.partition(|index| kept.contains_key(index));
+        let mut recorder = Recorder::new(&folder, &plan, left.len());
+        let tests = match self.runner {
+            Runner::CargoMutants => Lab::new(&bench, &config, &plan, &tool, self.memory)?
+                .judge_all(&done, &left, &mut recorder)?,
+            Runner::Switch => Switch::new(&bench, &config, &plan, self.memory)?.judge_all(
+                &done,
+                &left,
+                &mut recorder,
+            )?,
+        };
+        drop(recorder);
+        answer(folder, tests, earlier.as_ref())
     }
 
     fn subject(
@@ -127,6 +147,9 @@ impl Mutants {
         for (flag, path) in [("--repo", &self.repo), ("--catalogue", &self.catalogue)] {
             command
                 .extend(path.iter().map(|it| format!(" {flag}={}", quoted(&it.to_string_lossy()))));
+        }
+        if self.runner == Runner::Switch {
+            command += " --runner=switch";
         }
         let source = project.source();
         Ok(Subject {
@@ -180,33 +203,42 @@ impl Mutants {
         }
         Ok(run)
     }
+}
 
-    fn judge_the_rest(
-        &self,
-        lab: &mut Lab,
-        plan: &Plan,
-        folder: &MutantsFolder,
-        kept: &BTreeMap<usize, Judgement>,
-    ) -> Result<(), Error> {
-        let share = self.shard.share(plan.mutants.len());
-        let (done, left): (Vec<_>, Vec<_>) = share.partition(|index| kept.contains_key(index));
-        let mutants: Vec<_> = done.iter().chain(&left).map(|&index| &plan.mutants[index]).collect();
-        note(format_args!("Verifying the baseline for {}", counted(left.len() as u64, "mutant")));
-        lab.verify_baseline(&mutants)?;
+/// Puts verdicts into the run folder, and shows how far the run has come.
+struct Recorder<'a> {
+    folder: &'a MutantsFolder,
+    plan: &'a Plan,
+    progress: Progress,
+    total: u32,
+    done: u32,
+    started: Instant,
+}
 
-        let (progress, started) = (Progress::of(left.len() as u64, "mutant"), Instant::now());
-        for (count, &index) in (1..).zip(&left) {
-            let mutant = &plan.mutants[index];
-            let judgement = lab.judge(mutant)?;
-            folder.record(index, &judgement, lab.log().as_bytes())?;
-            progress.note(format_args!("{:10} {}", judgement.verdict, printable(&mutant.name)));
-            let time_left = Some(started.elapsed() / count * (left.len() as u32 - count));
-            progress.show(Status { cases_done: count.into(), time_left });
-        }
-        drop(progress);
+impl<'a> Recorder<'a> {
+    fn new(folder: &'a MutantsFolder, plan: &'a Plan, total: usize) -> Self {
+        let progress = Progress::of(total as u64, "mutant");
+        Recorder { folder, plan, progress, total: total as u32, done: 0, started: Instant::now() }
+    }
+}
 
-        note("Verifying the baseline again");
-        lab.verify_again().or_else(|error| folder.keep_only(&BTreeMap::new()).and(Err(error)))
+impl Journal for Recorder<'_> {
+    fn record(&mut self, index: usize, judgement: Judgement, log: &str) -> Result<(), Error> {
+        self.folder.record(index, &judgement, log.as_bytes())?;
+        let name = printable(&self.plan.mutants[index].name);
+        self.note(&format!("{:10} {name}", judgement.verdict));
+        self.done += 1;
+        let time_left = Some(self.started.elapsed() / self.done * (self.total - self.done));
+        self.progress.show(Status { cases_done: self.done.into(), time_left });
+        Ok(())
+    }
+
+    fn withdraw(&mut self) -> Result<(), Error> {
+        self.folder.keep_only(&BTreeMap::new())
+    }
+
+    fn note(&self, line: &str) {
+        self.progress.note(line);
     }
 }
 

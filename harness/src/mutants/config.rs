@@ -48,6 +48,15 @@ pub(super) struct Stage {
 }
 
 impl Stage {
+    /// The same, for the doctests alone.
+    pub fn doctests(&self) -> Stage {
+        let (mut stage, flag) = (self.clone(), "--doc".to_owned());
+        if !self.cargo_args.contains(&flag) && !self.test_args.contains(&flag) {
+            stage.cargo_args.push(flag);
+        }
+        stage
+    }
+
     /// The same, for the `wanted` tests and not the `others` of the `target` that this flag selects.
     pub fn narrowed(&self, target: &str, wanted: &[&String], others: &[&String]) -> Stage {
         let mut stage = self.clone();

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Judgement, Mutant, Origin, Plan, Verdict};
+use super::{Judgement, Mutant, Origin, Plan, Route, Verdict};
 use crate::catalogue::{Rule, is_check};
 
 #[derive(Clone, Copy)]
@@ -16,6 +16,10 @@ pub(crate) struct Row<'a> {
 impl Row<'_> {
     pub fn survived(&self) -> bool {
         self.judgement.verdict == Verdict::Survived
+    }
+
+    pub fn is_unreached(&self) -> bool {
+        self.judgement.route == Route::Unreached
     }
 }
 

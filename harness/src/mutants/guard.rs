@@ -6,7 +6,7 @@ use std::{
     fs::{self, File},
     io,
     path::PathBuf,
-    process::{Command, Stdio},
+    process::{Command, ExitStatus, Stdio},
     thread,
     time::Duration,
 };
@@ -14,6 +14,7 @@ use std::{
 use super::{
     Config,
     config::Stage,
+    log,
     meter::{Meter, Usage},
 };
 use crate::{
@@ -22,9 +23,11 @@ use crate::{
 };
 
 const POLL: Duration = Duration::from_millis(25);
+/// Looks between two readings at whether it has ended: many tests take a few milliseconds.
+const GLANCES: u32 = 10;
 const MOST_LOG_MIB: u64 = 128;
 /// A build is only stopped if it would never end.
-const BUILD_LIMITS: Limits = Limits { seconds: 7200.0, mebibytes: u64::MAX };
+pub(super) const BUILD_LIMITS: Limits = Limits { seconds: 7200.0, mebibytes: u64::MAX };
 
 /// Set for every test, so that its log can be read, and so that one mutant leaves nothing for the
 /// next to trip on.
@@ -67,7 +70,7 @@ pub(super) struct Watched {
     pub stop: Option<Stop>,
     /// By the last cargo command.
     pub usage: Usage,
-    code: Option<i32>,
+    status: Option<ExitStatus>,
 }
 
 pub(super) struct Guard<'a> {
@@ -98,6 +101,10 @@ impl<'a> Guard<'a> {
         end_of(&[self.log_file()])
     }
 
+    pub fn no_verdict(&self, subject: &str, what: String) -> Error {
+        Error::ArmFailed { arm: subject.into(), what, log: self.end_of_log() }
+    }
+
     /// A new file, so that a process that is still dying cannot write into the next log.
     pub fn clear_log(&self) {
         let _ = fs::remove_file(self.log_file());
@@ -121,48 +128,80 @@ impl<'a> Guard<'a> {
 
     /// Builds and tests the files as they are, by the commands that cargo-mutants would use.
     pub fn try_out(&self, stage: &Stage, limits: Limits) -> Result<Watched, Error> {
-        let run = |phase, words: &[String]| {
-            let mut cargo = self.command(&self.script);
-            cargo.args(["test", "--verbose"]);
-            cargo.args(stage.packages.is_empty().then_some("--workspace"));
-            cargo.args(stage.packages.iter().map(|package| format!("--package={package}")));
-            let mut watched = self.watch(cargo.args(&stage.cargo_args).args(words), limits)?;
-            watched.stop = watched.stop.or(match watched.code {
-                Some(0) => None,
-                Some(_) => Some(Stop::Failed(phase)),
-                None => Some(Stop::Disturbed),
-            });
-            Ok::<_, Error>(watched)
-        };
         let build_only = ["--no-run".into(), "--message-format=json-render-diagnostics".into()];
-        match run(Phase::Build, &build_only)? {
-            Watched { stop: None, .. } => run(Phase::Test, &stage.test_args),
+        match self.cargo(stage, Phase::Build, &build_only, limits)? {
+            Watched { stop: None, .. } => self.cargo(stage, Phase::Test, &stage.test_args, limits),
             failed => Ok(failed),
         }
     }
 
+    /// One `cargo test` of the stage, with these `words` at its end.
+    pub fn cargo(
+        &self,
+        stage: &Stage,
+        phase: Phase,
+        words: &[String],
+        limits: Limits,
+    ) -> Result<Watched, Error> {
+        let mut cargo = self.command(&self.script);
+        cargo.args(["test", "--verbose"]);
+        cargo.args(stage.packages.is_empty().then_some("--workspace"));
+        cargo.args(stage.packages.iter().map(|package| format!("--package={package}")));
+        let mut watched = self.watch(cargo.args(&stage.cargo_args).args(words), limits)?;
+        watched.stop = watched.stop.or(match watched.status.and_then(|status| status.code()) {
+            Some(0) => None,
+            Some(_) => Some(Stop::Failed(phase)),
+            None => Some(Stop::Disturbed),
+        });
+        Ok(watched)
+    }
+
+    /// Runs a test program without cargo.
+    pub fn test_program(&self, command: &mut Command, limits: Limits) -> Result<Watched, Error> {
+        let mut watched = self.watch_for(command, limits, |child| Some((Phase::Test, child)))?;
+        let failure = watched.status.filter(|status| !status.success());
+        watched.stop = watched.stop.or(failure.map(|status| {
+            // The shell gives these codes for a program that it could not start.
+            let never_ran =
+                matches!(status.code(), Some(126 | 127)) && self.log().contains("exec: ");
+            match never_ran || log::is_from_outside(&status.to_string()) {
+                true => Stop::Disturbed,
+                false => Stop::Failed(Phase::Test),
+            }
+        }));
+        Ok(watched)
+    }
+
     /// Runs the command until it ends or breaks a limit, then kills whatever is left of it.
     pub fn watch(&self, command: &mut Command, limits: Limits) -> Result<Watched, Error> {
+        let _ = fs::remove_file(self.script.with_extension("running"));
+        self.watch_for(command, limits, |_| self.running())
+    }
+
+    /// From the command's process id, `running` gives the process to measure, and what it is doing.
+    fn watch_for(
+        &self,
+        command: &mut Command,
+        limits: Limits,
+        running: impl Fn(u32) -> Option<(Phase, u32)>,
+    ) -> Result<Watched, Error> {
         let mut watch = || {
-            let _ = fs::remove_file(self.script.with_extension("running"));
             let log = File::options().create(true).append(true).open(self.log_file())?;
             command.stdin(Stdio::piped()).stdout(log.try_clone()?).stderr(log.try_clone()?);
             let (mut group, mut meter) = (Group::start(command)?, Meter::default());
             loop {
-                if let Some(status) = group.child.try_wait()? {
-                    return Ok(Watched { stop: None, usage: meter.usage, code: status.code() });
-                }
-                thread::sleep(POLL);
-                let limits = match self.running() {
-                    Some((phase, cargo)) => {
-                        meter.read(cargo, POLL);
-                        if phase == Phase::Test { limits } else { BUILD_LIMITS }
+                for _ in 0..GLANCES {
+                    thread::sleep(POLL / GLANCES);
+                    if let status @ Some(_) = group.child.try_wait()? {
+                        return Ok(Watched { stop: None, usage: meter.usage, status });
                     }
-                    None => continue,
-                };
+                }
+                let Some((phase, process)) = running(group.child.id()) else { continue };
+                meter.read(process, POLL);
+                let limits = if phase == Phase::Test { limits } else { BUILD_LIMITS };
                 if let Some(limit) = broken_limit(meter.usage, log.metadata()?.len(), limits) {
                     let stop = Some(Stop::Exceeded(limit));
-                    return Ok(Watched { stop, usage: meter.usage, code: None });
+                    return Ok(Watched { stop, usage: meter.usage, status: None });
                 }
             }
         };

@@ -7,18 +7,21 @@ use std::{
 };
 
 use super::{
-    Config, Judgement, Mutant, Origin, Plan, Tool, Verdict,
+    Config, Journal, Judgement, Mutant, Origin, Plan, Tool, Verdict,
     config::Stage,
     guard::{Guard, Limits, Phase, Stop},
     log,
     project::package_of,
 };
-use crate::{arms::Bench, catalogue::is_check, error::Error};
+use crate::{arms::Bench, catalogue::is_check, error::Error, wording::counted};
 
-const BASELINE_LIMITS: Limits = Limits { seconds: 7200.0, mebibytes: u64::MAX };
+pub(super) const BASELINE_LIMITS: Limits = Limits { seconds: 7200.0, mebibytes: u64::MAX };
 /// A mutant may take this many times the baseline's memory, even if that is more than `--memory`.
-const MEMORY_FACTOR: u64 = 4;
-const ATTEMPTS: usize = 3;
+pub(super) const MEMORY_FACTOR: u64 = 4;
+pub(super) const ATTEMPTS: usize = 3;
+/// When a baseline failed, as the middle of a sentence.
+pub(super) const BEFORE: &str = "has no mutant in it, and yet";
+pub(super) const AFTER: &str = "passed before the mutants, but not after them: it";
 
 /// How a stage went with nothing mutated.
 struct Baseline {
@@ -52,9 +55,30 @@ impl<'a> Lab<'a> {
         Ok(Lab { bench, config, plan, tool, guard, mebibytes, baselines, decisive })
     }
 
+    /// Judges the mutants that are `left`, and gives the tests that passed in the baseline. Those
+    /// that are `done` need only their baseline.
+    pub fn judge_all(
+        mut self,
+        done: &[usize],
+        left: &[usize],
+        journal: &mut dyn Journal,
+    ) -> Result<BTreeSet<String>, Error> {
+        let mutants = &self.plan.mutants;
+        let count = counted(left.len() as u64, "mutant");
+        journal.note(&format!("Verifying the baseline for {count}"));
+        self.verify_baseline(&Vec::from_iter(done.iter().chain(left).map(|&it| &mutants[it])))?;
+        for &index in left {
+            let judgement = self.judge(&mutants[index])?;
+            journal.record(index, judgement, &self.guard.log())?;
+        }
+        journal.note("Verifying the baseline again");
+        self.verify_again().or_else(|error| journal.withdraw().and(Err(error)))?;
+        Ok(self.baselines.into_values().flat_map(|baseline| baseline.tests.into_keys()).collect())
+    }
+
     /// Runs, with nothing mutated, every command by which these mutants will be judged. A failure
     /// that was there already would count as killing them all.
-    pub fn verify_baseline(&mut self, mutants: &[&Mutant]) -> Result<(), Error> {
+    fn verify_baseline(&mut self, mutants: &[&Mutant]) -> Result<(), Error> {
         for mutant in mutants {
             self.verify(self.all_checks(mutant))?;
             self.own_checks(mutant).into_iter().try_for_each(|stage| self.verify(stage))?;
@@ -64,19 +88,13 @@ impl<'a> Lab<'a> {
 
     /// Verifies again each command that gave a verdict. If one has stopped passing, some kills may
     /// be false.
-    pub fn verify_again(&self) -> Result<(), Error> {
-        let when = "passed before the mutants, but not after them: it";
-        self.decisive.iter().try_for_each(|stage| self.baseline(stage, when).map(drop))
-    }
-
-    /// The tests that passed in the baseline.
-    pub fn tests(&self) -> BTreeSet<String> {
-        self.baselines.values().flat_map(|baseline| baseline.tests.keys().cloned()).collect()
+    fn verify_again(&self) -> Result<(), Error> {
+        self.decisive.iter().try_for_each(|stage| self.baseline(stage, AFTER).map(drop))
     }
 
     fn verify(&mut self, stage: Stage) -> Result<(), Error> {
         if !self.baselines.contains_key(&stage) {
-            let baseline = self.baseline(&stage, "has no mutant in it, and yet")?;
+            let baseline = self.baseline(&stage, BEFORE)?;
             self.baselines.insert(stage, baseline);
         }
         Ok(())
@@ -93,20 +111,7 @@ impl<'a> Lab<'a> {
             };
             return Ok(Baseline { limits, tests: log::passed(&printed) });
         };
-        let what = match (stop, log::failed(&printed)) {
-            (_, tests) if !tests.is_empty() => format!("fails in {}", tests.join(", ")),
-            (Stop::Failed(Phase::Build), _) => match log::compile_error(&printed) {
-                Some(error) => format!("does not build ({error})"),
-                None => "does not build".into(),
-            },
-            (Stop::Exceeded(limit), _) => limit,
-            _ => "fails".into(),
-        };
-        Err(self.no_verdict("the baseline", format!("{when} {what}")))
-    }
-
-    fn no_verdict(&self, subject: &str, what: String) -> Error {
-        Error::ArmFailed { arm: subject.into(), what, log: self.guard.end_of_log() }
+        Err(failed_baseline(&self.guard, stop, when))
     }
 
     fn all_checks(&self, mutant: &Mutant) -> Stage {
@@ -129,7 +134,7 @@ impl<'a> Lab<'a> {
     }
 
     /// Tries the mutant's own checks, then all. Its baseline must have been verified.
-    pub fn judge(&mut self, mutant: &Mutant) -> Result<Judgement, Error> {
+    fn judge(&mut self, mutant: &Mutant) -> Result<Judgement, Error> {
         let started = Instant::now();
         let mut judgement = Judgement::of(Verdict::Survived);
         for stage in self.own_checks(mutant).into_iter().chain([self.all_checks(mutant)]) {
@@ -139,16 +144,7 @@ impl<'a> Lab<'a> {
                 break;
             }
         }
-        if judgement.verdict == Verdict::Survived && mutant.equivalent.is_some() {
-            judgement.verdict = Verdict::Equivalent;
-        }
-        judgement.seconds = started.elapsed().as_millis() as f64 / 1000.0;
-        Ok(judgement)
-    }
-
-    /// What the last mutant's last stage printed.
-    pub fn log(&self) -> String {
-        self.guard.log()
+        Ok(judgement.concluded(mutant, started))
     }
 
     fn judge_by(&self, mutant: &Mutant, stage: &Stage) -> Result<Judgement, Error> {
@@ -159,7 +155,7 @@ impl<'a> Lab<'a> {
             }
         }
         let what = format!("failed {ATTEMPTS} times, for a reason that is not in the code");
-        Err(self.no_verdict(&mutant.name, what))
+        Err(self.guard.no_verdict(&mutant.name, what))
     }
 
     fn try_out(&self, mutant: &Mutant, stage: &Stage) -> Result<Option<Stop>, Error> {
@@ -177,8 +173,23 @@ impl<'a> Lab<'a> {
     }
 }
 
+/// The error for a baseline that has just ended so.
+pub(super) fn failed_baseline(guard: &Guard, stop: Stop, when: &str) -> Error {
+    let printed = guard.log();
+    let what = match (stop, log::failed(&printed)) {
+        (_, tests) if !tests.is_empty() => format!("fails in {}", tests.join(", ")),
+        (Stop::Failed(Phase::Build), _) => match log::compile_error(&printed) {
+            Some(error) => format!("does not build ({error})"),
+            None => "does not build".into(),
+        },
+        (Stop::Exceeded(limit), _) => limit,
+        _ => "fails".into(),
+    };
+    guard.no_verdict("the baseline", format!("{when} {what}"))
+}
+
 /// `None` if the failure shows nothing about the mutant.
-fn read_verdict(stop: Option<Stop>, printed: &str) -> Option<Judgement> {
+pub(super) fn read_verdict(stop: Option<Stop>, printed: &str) -> Option<Judgement> {
     let failed = log::failed(printed);
     let (verdict, killed_by, detail) = match stop {
         None => (Verdict::Survived, Vec::new(), None),

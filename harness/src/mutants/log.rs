@@ -40,6 +40,14 @@ pub(super) fn passed(log: &str) -> BTreeMap<String, BTreeSet<String>> {
     tests
 }
 
+pub(super) fn is_ignored(log: &str, test: &str) -> bool {
+    log.lines().filter_map(result_in).any(|it| it.0 == test && it.1.starts_with("ignored"))
+}
+
+pub(super) fn overflowed(log: &str) -> bool {
+    log.contains("has overflowed its stack")
+}
+
 /// The tests that failed, in order of name.
 pub(super) fn failed(log: &str) -> Vec<String> {
     let results = log.lines().filter_map(result_in).filter(|(_, result)| *result == "FAILED");
@@ -75,7 +83,7 @@ pub(super) fn compile_error(log: &str) -> Option<String> {
     lines.windows(2).find(is_about_code).map(|pair| pair[0].to_owned())
 }
 
-fn is_from_outside(status: &str) -> bool {
+pub(super) fn is_from_outside(status: &str) -> bool {
     ["SIGKILL", "SIGTERM", "SIGINT", "SIGHUP"].iter().any(|signal| status.contains(signal))
 }
 

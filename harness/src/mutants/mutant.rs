@@ -3,11 +3,12 @@
 use std::{
     fmt,
     ops::{Range, RangeInclusive},
+    time::Instant,
 };
 
 use serde::{Deserialize, Serialize};
 
-use crate::catalogue::Place;
+use crate::{catalogue::Place, error::Error};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -50,6 +51,20 @@ impl Mutant {
         self.start.offset_in(source)..self.end.offset_in(source)
     }
 
+    /// What takes their place. cargo-mutants keeps its text apart from what follows, or else `a+*b`
+    /// would turn into a comment.
+    pub fn inserted(&self) -> String {
+        let gap = if self.origin == Origin::CargoMutants { " " } else { "" };
+        format!("{}{gap}", self.replacement)
+    }
+
+    /// As it is built.
+    pub fn built_into(&self, source: &str) -> String {
+        let span = self.span(source);
+        [&source[..span.start], &self.inserted(), &source[span.end..]].concat()
+    }
+
+    /// As it is shown.
     pub fn applied_to(&self, source: &str) -> String {
         let mut mutated = source.to_owned();
         mutated.replace_range(self.span(source), &self.replacement);
@@ -82,6 +97,17 @@ impl fmt::Display for Verdict {
     }
 }
 
+/// How a mutant came by its verdict.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Route {
+    #[default]
+    Rebuilt,
+    Switched,
+    /// No check comes to its place, so none was run.
+    Unreached,
+}
+
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub(crate) struct Judgement {
     pub verdict: Verdict,
@@ -90,10 +116,35 @@ pub(crate) struct Judgement {
     /// The limit that it broke, or the compiler's error.
     pub detail: Option<String>,
     pub seconds: f64,
+    #[serde(default)]
+    pub route: Route,
 }
 
 impl Judgement {
     pub fn of(verdict: Verdict) -> Judgement {
-        Judgement { verdict, killed_by: Vec::new(), detail: None, seconds: 0.0 }
+        Judgement {
+            verdict,
+            killed_by: Vec::new(),
+            detail: None,
+            seconds: 0.0,
+            route: Route::Rebuilt,
+        }
     }
+
+    /// With the time since it was `started`, and with the catalogue's say on a survivor.
+    pub fn concluded(mut self, mutant: &Mutant, started: Instant) -> Judgement {
+        if self.verdict == Verdict::Survived && mutant.equivalent.is_some() {
+            self.verdict = Verdict::Equivalent;
+        }
+        Judgement { seconds: started.elapsed().as_millis() as f64 / 1000.0, ..self }
+    }
+}
+
+/// Where a runner's verdicts go as it reaches them.
+pub(crate) trait Journal {
+    /// `index` is the mutant's place in the plan.
+    fn record(&mut self, index: usize, judgement: Judgement, log: &str) -> Result<(), Error>;
+    /// Takes back every verdict, since the baseline has stopped passing.
+    fn withdraw(&mut self) -> Result<(), Error>;
+    fn note(&self, line: &str);
 }

@@ -6,7 +6,7 @@ use serde_json::{Value as Json, json};
 
 use crate::{
     folder::MutationRun,
-    mutants::{Row, Verdict},
+    mutants::{Route, Row, Verdict},
 };
 
 pub(super) fn report(run: &MutationRun) -> String {
@@ -32,6 +32,7 @@ pub(super) fn report(run: &MutationRun) -> String {
 fn mutant(Row { index, mutant, judgement }: &Row) -> Json {
     let (status, reason) = match judgement.verdict {
         Verdict::Killed => ("Killed", &judgement.detail),
+        Verdict::Survived if judgement.route == Route::Unreached => ("NoCoverage", &None),
         Verdict::Survived => ("Survived", &None),
         Verdict::Timeout => ("Timeout", &judgement.detail),
         Verdict::Unviable => ("CompileError", &judgement.detail),

@@ -3,6 +3,7 @@
 mod catalogue;
 mod choosing;
 mod interruptions;
+mod switching;
 mod verdicts;
 mod workspace;
 
@@ -19,6 +20,10 @@ pub fn all() -> Vec<Trial> {
         verdicts::a_new_check_mends_a_survivor_in_a_project_without_git_or_a_catalogue,
         #[cfg(target_os = "linux")]
         verdicts::a_mutant_that_eats_memory_is_stopped_and_a_crash_is_a_kill,
+        switching::every_kind_of_function_and_of_test_gives_the_verdicts_of_cargo_mutants,
+        switching::named_mutants_are_switched_or_else_rebuilt,
+        switching::a_baseline_that_fails_before_or_after_is_no_verdict,
+        switching::denied_warnings_and_tests_of_the_source_get_a_rebuild,
         catalogue::every_way_of_going_stale_is_named,
         catalogue::a_malformed_catalogue_is_refused_with_its_file_and_line,
         catalogue::an_equivalent_outlives_moved_lines_and_is_flagged_when_killed_or_gone,
@@ -29,6 +34,8 @@ pub fn all() -> Vec<Trial> {
         #[cfg(target_os = "linux")]
         interruptions::an_interrupted_run_leaves_no_process_and_resumes_where_it_was,
     ];
+    let slow = trials![switching::cargo_mutants_itself_gives_the_verdicts_expected_of_the_switch,];
+    let slow = slow.into_iter().map(|trial| trial.with_ignored_flag(true));
     // So that one filter runs them all.
-    trials.into_iter().map(|trial| trial.with_kind("mutants")).collect()
+    trials.into_iter().chain(slow).map(|trial| trial.with_kind("mutants")).collect()
 }

@@ -1,0 +1,196 @@
+//! Mutants that share a build: woven into their files, less those that the compiler rejects.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fs,
+    path::PathBuf,
+};
+
+use super::{
+    Rig,
+    diagnostics::{self, Objection},
+    outline::{self, Function},
+    weave::{FIRST_MUTANT, Part, RECORDING, Variant, Woven},
+};
+use crate::{
+    error::Error,
+    mutants::{Mutant, Origin, Plan, config::Stage, guard::Stop},
+};
+
+/// Bytes of copied bodies in one build. More means fewer builds and baselines, and slower tests.
+const MOST_BYTES: usize = 1_500_000;
+
+/// The mutants of one file, by their place in the plan.
+struct Sheet<'a> {
+    file: &'a str,
+    functions: Vec<Function>,
+    variants: BTreeMap<usize, Variant>,
+}
+
+#[derive(Default)]
+pub(super) struct Batch<'a> {
+    sheets: Vec<Sheet<'a>>,
+    bytes: usize,
+}
+
+/// What became of each mutant of a batch, by its place in the plan.
+#[derive(Default)]
+pub(super) struct Built {
+    /// With its position of the switch.
+    pub switched: BTreeMap<usize, u32>,
+    pub unviable: BTreeMap<usize, Objection>,
+    pub to_rebuild: BTreeSet<usize>,
+}
+
+/// Puts the `chosen` mutants into batches, and gives those that cannot be switched.
+pub(super) fn divide<'a>(plan: &'a Plan, chosen: &[usize]) -> (Vec<Batch<'a>>, BTreeSet<usize>) {
+    let mut by_file = BTreeMap::<_, Vec<_>>::new();
+    for &index in chosen {
+        by_file.entry(plan.mutants[index].file.as_str()).or_default().push(index);
+    }
+    let (mut batches, mut others) = (Vec::<Batch>::new(), BTreeSet::new());
+    for (file, indices) in by_file {
+        let source = &plan.sources[file];
+        let mut sheet =
+            Sheet { file, functions: outline::functions(source), variants: BTreeMap::new() };
+        for index in indices {
+            match variant(&plan.mutants[index], index, source, &sheet.functions) {
+                Some(variant) => drop(sheet.variants.insert(index, variant)),
+                None => drop(others.insert(index)),
+            }
+        }
+        let bytes = sheet.variants.values().map(|variant| variant.body.len()).sum();
+        match batches.last_mut() {
+            _ if sheet.variants.is_empty() => {}
+            Some(last) if last.bytes + bytes <= MOST_BYTES => {
+                last.bytes += bytes;
+                last.sheets.push(sheet);
+            }
+            _ => batches.push(Batch { sheets: vec![sheet], bytes }),
+        }
+    }
+    (batches, others)
+}
+
+fn variant(mutant: &Mutant, index: usize, source: &str, functions: &[Function]) -> Option<Variant> {
+    let span = mutant.span(source);
+    let place = functions.iter().position(|function| function.holds(&span))?;
+    let function = &functions[place];
+    let (before, after) = (function.body.start..span.start, span.end..function.body.end);
+    let body = [&source[before], &mutant.inserted(), &source[after]].concat();
+    // A patch may open and close blocks, and so act where the text that it replaces is not reached.
+    let is_patch = mutant.origin == Origin::Named;
+    let mark = if is_patch { function.entry() } else { function.place_before(&span) };
+    let position = FIRST_MUTANT + index as u32;
+    outline::is_copyable(&body).then_some(Variant { position, function: place, body, mark })
+}
+
+impl Batch<'_> {
+    pub fn len(&self) -> usize {
+        self.sheets.iter().map(|sheet| sheet.variants.len()).sum()
+    }
+
+    /// Leaves the files woven and built. Each round drops what the compiler objects to.
+    pub fn build(&self, rig: &Rig, stage: &Stage) -> Result<Built, Error> {
+        let mut built = Built::default();
+        // A build script or a procedural macro that reaches a mutant says so.
+        rig.set(RECORDING)?;
+        rig.take_reached()?;
+        loop {
+            let woven = self.write(rig, &built)?;
+            if woven.is_empty() {
+                break;
+            }
+            let Some(stop) = rig.build(stage, "json")? else { break };
+            let before = (built.unviable.len(), built.to_rebuild.len());
+            if matches!(stop, Stop::Failed(_)) {
+                for objection in diagnostics::objections(&rig.guard.log(), &rig.bench.root) {
+                    self.uphold(objection, &woven, rig.plan, &mut built);
+                }
+            }
+            if before == (built.unviable.len(), built.to_rebuild.len()) {
+                built.to_rebuild.extend(self.variants().map(|(index, _)| index));
+            }
+        }
+        let in_build = rig.take_reached()?;
+        for (index, variant) in self.variants() {
+            if in_build.contains(&variant.position) {
+                built.to_rebuild.insert(index);
+            }
+            if built.to_rebuild.contains(&index) {
+                built.unviable.remove(&index);
+            } else if !built.unviable.contains_key(&index) {
+                built.switched.insert(index, variant.position);
+            }
+        }
+        Ok(built)
+    }
+
+    pub fn restore(&self, rig: &Rig) -> Result<(), Error> {
+        self.sheets
+            .iter()
+            .try_for_each(|sheet| rig.write(sheet.file, &rig.plan.sources[sheet.file]))
+    }
+
+    fn variants(&self) -> impl Iterator<Item = (usize, &Variant)> {
+        self.sheets.iter().flat_map(|sheet| &sheet.variants).map(|(&index, it)| (index, it))
+    }
+
+    /// Gives each woven file, by its real path, with the place of its sheet.
+    fn write(&self, rig: &Rig, built: &Built) -> Result<BTreeMap<PathBuf, (usize, Woven)>, Error> {
+        let mut all = BTreeMap::new();
+        for (place, sheet) in self.sheets.iter().enumerate() {
+            let mut variants = BTreeMap::<_, Vec<_>>::new();
+            for (index, variant) in &sheet.variants {
+                if !built.to_rebuild.contains(index) {
+                    let is_viable = !built.unviable.contains_key(index);
+                    variants
+                        .entry(variant.function)
+                        .or_default()
+                        .extend(is_viable.then_some(variant));
+                }
+            }
+            let source = &rig.plan.sources[sheet.file];
+            if variants.is_empty() {
+                rig.write(sheet.file, source)?;
+                continue;
+            }
+            let woven = Woven::new(source, &sheet.functions, &variants, place, &rig.wires());
+            rig.write(sheet.file, &woven.text)?;
+            let path = rig.bench.root.join(sheet.file);
+            all.insert(fs::canonicalize(&path).map_err(Error::reading(&path))?, (place, woven));
+        }
+        Ok(all)
+    }
+
+    /// Only an error inside a mutant's own copy shows that it is unviable. One elsewhere, as in
+    /// the recording copy, shows that the weaving is at fault.
+    fn uphold(
+        &self,
+        objection: Objection,
+        woven: &BTreeMap<PathBuf, (usize, Woven)>,
+        plan: &Plan,
+        built: &mut Built,
+    ) {
+        let mut places = objection.places.iter();
+        let found = places.find_map(|(file, byte)| woven.get(file).map(|it| (it, *byte)));
+        let Some(((place, woven), byte)) = found else { return };
+        let variants = &self.sheets[*place].variants;
+        match woven.part_at(byte) {
+            Part::Variant(position) => {
+                let index = (position - FIRST_MUTANT) as usize;
+                // A named mutant is meant to compile, so it gets the benefit of the doubt.
+                if objection.is_lint || plan.mutants[index].origin == Origin::Named {
+                    built.to_rebuild.insert(index);
+                } else {
+                    built.unviable.entry(index).or_insert(objection);
+                }
+            }
+            Part::Function(function) => {
+                let own = variants.iter().filter(|(_, variant)| variant.function == function);
+                built.to_rebuild.extend(own.map(|(index, _)| index));
+            }
+            Part::File => built.to_rebuild.extend(variants.keys()),
+        }
+    }
+}

@@ -1,0 +1,219 @@
+//! Finds the functions of a file whose bodies can be chosen at run time, and their statements.
+
+use std::ops::Range;
+
+use syn::{
+    AttrStyle, Attribute, Block, GenericArgument, Meta, PathArguments, ReturnType, Signature, Type,
+    TypeParamBound,
+    spanned::Spanned,
+    visit::{self, Visit},
+};
+
+/// Bytes of the file.
+pub(super) type Bytes = Range<usize>;
+
+pub(super) struct Function {
+    /// Where it starts, with its attributes.
+    pub start: usize,
+    /// With its braces.
+    pub body: Bytes,
+    /// How many `mod { .. }` of the file it is in.
+    pub depth: usize,
+    /// The `T` of `-> impl Iterator<Item = T>`.
+    pub item: Option<Bytes>,
+    /// The `(always)` of `#[inline(always)]`.
+    pub always: Option<Bytes>,
+    /// Outer ones before those inside them.
+    statements: Vec<Statement>,
+}
+
+struct Statement {
+    bytes: Bytes,
+    end_of_block: usize,
+}
+
+impl Function {
+    pub fn holds(&self, span: &Bytes) -> bool {
+        self.body.start < span.start && span.end < self.body.end
+    }
+
+    pub fn entry(&self) -> usize {
+        self.body.start + 1
+    }
+
+    /// The last place that control must pass on its way to `span`.
+    pub fn place_before(&self, span: &Bytes) -> usize {
+        let leads_to =
+            |it: &&Statement| it.bytes.contains(&span.start) && span.end < it.end_of_block;
+        self.statements.iter().rfind(leads_to).map_or(self.entry(), |it| it.bytes.start)
+    }
+}
+
+/// `None` if it is not Rust. Spans are bytes of `text`.
+pub(in crate::mutants) fn parse(text: &str) -> Option<syn::File> {
+    // The parser would drop a byte-order mark, and count from after it.
+    let blanked = text.strip_prefix('\u{feff}').map(|rest| format!("   {rest}"));
+    syn::parse_str(blanked.as_deref().unwrap_or(text)).ok()
+}
+
+/// In order of place. A function inside another is part of that one's body.
+pub(super) fn functions(text: &str) -> Vec<Function> {
+    let mut outline = Outline::default();
+    parse(text).iter().for_each(|file| outline.visit_file(file));
+    outline.functions
+}
+
+/// Whether `text` is a body that means the same beside a copy of itself.
+pub(super) fn is_copyable(text: &str) -> bool {
+    syn::parse_str(text).is_ok_and(|block| !has_outside_effects(&block))
+}
+
+/// An `impl` or an exported name in a body acts on the whole crate, whether or not the body runs.
+fn has_outside_effects(block: &Block) -> bool {
+    struct Search(bool);
+    impl Visit<'_> for Search {
+        fn visit_item_impl(&mut self, _: &syn::ItemImpl) {
+            self.0 = true;
+        }
+        fn visit_attribute(&mut self, attribute: &Attribute) {
+            let names = ["no_mangle", "export_name", "link_section", "macro_export", "unsafe"];
+            self.0 |= names.iter().any(|name| attribute.path().is_ident(name));
+        }
+    }
+    let mut search = Search(false);
+    search.visit_block(block);
+    search.0
+}
+
+#[derive(Default)]
+struct Outline {
+    functions: Vec<Function>,
+    depth: usize,
+}
+
+impl Outline {
+    fn add(&mut self, start: usize, attributes: &[Attribute], signature: &Signature, body: &Block) {
+        let item = iterator_item(&signature.output);
+        if signature.constness.is_some()
+            || item.is_none() && is_opaque(&signature.output)
+            || attributes.iter().any(|it| matches!(it.style, AttrStyle::Inner(_)))
+            || has_outside_effects(body)
+        {
+            return;
+        }
+        let always = attributes.iter().find_map(|attribute| match &attribute.meta {
+            Meta::List(list) if list.path.is_ident("inline") => {
+                (list.tokens.to_string() == "always").then(|| list.delimiter.span().join())
+            }
+            _ => None,
+        });
+        let mut statements = Statements(Vec::new());
+        statements.visit_block(body);
+        self.functions.push(Function {
+            start,
+            body: body.brace_token.span.join().byte_range(),
+            depth: self.depth,
+            item,
+            always: always.map(|span| span.byte_range()),
+            statements: statements.0,
+        });
+    }
+}
+
+impl Visit<'_> for Outline {
+    fn visit_item_mod(&mut self, module: &syn::ItemMod) {
+        self.depth += 1;
+        visit::visit_item_mod(self, module);
+        self.depth -= 1;
+    }
+
+    fn visit_item_fn(&mut self, it: &syn::ItemFn) {
+        self.add(it.span().byte_range().start, &it.attrs, &it.sig, &it.block);
+    }
+
+    fn visit_impl_item_fn(&mut self, it: &syn::ImplItemFn) {
+        self.add(it.span().byte_range().start, &it.attrs, &it.sig, &it.block);
+    }
+
+    fn visit_trait_item_fn(&mut self, it: &syn::TraitItemFn) {
+        if let Some(body) = &it.default {
+            self.add(it.span().byte_range().start, &it.attrs, &it.sig, body);
+        }
+    }
+}
+
+/// The statements that run when control comes to them: not items, nor what is in a constant.
+struct Statements(Vec<Statement>);
+
+impl Visit<'_> for Statements {
+    fn visit_block(&mut self, block: &Block) {
+        let end_of_block = block.brace_token.span.join().byte_range().end;
+        for statement in block.stmts.iter().filter(|it| !matches!(it, syn::Stmt::Item(_))) {
+            self.0.push(Statement { bytes: statement.span().byte_range(), end_of_block });
+            self.visit_stmt(statement);
+        }
+    }
+
+    fn visit_expr_const(&mut self, _: &syn::ExprConst) {}
+
+    fn visit_type(&mut self, _: &Type) {}
+}
+
+fn is_opaque(output: &ReturnType) -> bool {
+    struct Search(bool);
+    impl Visit<'_> for Search {
+        fn visit_type_impl_trait(&mut self, _: &syn::TypeImplTrait) {
+            self.0 = true;
+        }
+    }
+    let mut search = Search(false);
+    search.visit_return_type(output);
+    search.0
+}
+
+/// The `T`, if the type is `impl Iterator<Item = T>` and promises no other trait.
+fn iterator_item(output: &ReturnType) -> Option<Bytes> {
+    let ReturnType::Type(_, returned) = output else { return None };
+    let Type::ImplTrait(opaque) = &**returned else { return None };
+    let traits = opaque.bounds.iter().filter_map(|bound| match bound {
+        TypeParamBound::Trait(bound) => bound.path.segments.last(),
+        _ => None,
+    });
+    let [only] = Vec::from_iter(traits)[..] else { return None };
+    let PathArguments::AngleBracketed(arguments) = &only.arguments else { return None };
+    match arguments.args.first()? {
+        GenericArgument::AssocType(item) if only.ident == "Iterator" => {
+            Some(item.ty.span().byte_range())
+        }
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_body_that_can_stand_beside_its_copies_is_found() {
+        let text = "\u{feff}/* é */ const fn a() { 1 } fn b() -> Option<impl Copy> { 2 }
+            fn c() { impl X {} } fn d() { #![allow(x)] }
+            mod m { #[inline(always)] fn e() -> impl Iterator<Item = &u8> + '_ { fn f() {} } }
+            trait T { fn g(); fn h() { 3 } }";
+        let found = functions(text);
+        let bodies: Vec<_> = found.iter().map(|it| (&text[it.body.clone()], it.depth)).collect();
+        assert_eq!(bodies, [("{ fn f() {} }", 1), ("{ 3 }", 0)]);
+        assert_eq!(&text[found[0].item.clone().unwrap()], "&u8");
+        assert_eq!(&text[found[0].always.clone().unwrap()], "(always)");
+    }
+
+    #[test]
+    fn a_change_is_reached_through_its_innermost_statement_unless_it_is_in_an_item() {
+        let text = "fn a() { b(K); if c { d(); e(1 + 2) } const K: u8 = 3 * 4; }";
+        let function = &functions(text)[0];
+        let before = |part: &str| {
+            let start = text.find(part).unwrap();
+            &text[function.place_before(&(start..start + part.len()))..][..4]
+        };
+        assert_eq!(["+", "d(); e", "2) }", "*"].map(before), ["e(1 ", "d();", "if c", " b(K"]);
+    }
+}

@@ -1,0 +1,180 @@
+//! `--runner switch`, on code and tests chosen to make it differ from a rebuild.
+
+use serde_json::Value as Json;
+
+use super::workspace::{RULE, SURVIVOR, Workspace, patch};
+use crate::program::assert_has;
+
+const AWKWARD: &str = "pub struct Token;
+pub fn token() -> Token { Token }
+pub fn sum(a: &u32, b: &u32) -> u32 { 2 + 3 * *a+*b }
+pub mod inner { pub fn odd(n: u8) -> impl Iterator<Item = u8> { (0..n).filter(|k| k & 1 > 0) } }
+pub fn guarded(n: i8) -> i8 { if n.is_positive() { return n; } -n }
+pub const fn flipped(on: bool) -> bool { !on }
+pub fn in_a_child() -> bool { true }
+pub fn in_a_main() -> bool { true }
+pub fn in_a_build() -> bool { true }
+pub fn in_a_pair() -> bool { true }
+/// ```
+/// assert!(tiny::token::in_a_doc());
+/// ```
+pub fn in_a_doc() -> bool { true }
+";
+
+const CHECKS: &str = r#"use tiny::token::*;
+#[test] fn sums() { assert_eq!(sum(&2, &2), 10); }
+#[test] fn odds() { assert_eq!(inner::odd(4).collect::<Vec<_>>(), [1, 3]); }
+#[test] fn guards() { assert_eq!(guarded(5), 5); }
+#[test] fn flips() { assert!(flipped(false)); }
+#[test] #[ignore] fn never() { assert_eq!(guarded(-5), 5); }
+#[test] fn skipped() { assert_eq!(guarded(-5), 5); }
+#[test] fn built() { assert_eq!(env!("BUILT"), "true"); }
+#[test] fn child() {
+    assert!(std::fs::exists("build.rs").unwrap() && std::env::var("SET").is_ok());
+    let mut child = std::process::Command::new(env!("CARGO_BIN_EXE_checks"));
+    assert!(child.env_clear().status().unwrap().success());
+}
+"#;
+
+/// The second passes only after the first.
+const PAIR: &str = "static FIRST: std::sync::OnceLock<bool> = std::sync::OnceLock::new();
+#[test] fn first() { FIRST.get_or_init(tiny::token::in_a_pair); }
+#[test] fn second() { assert_eq!(FIRST.get(), Some(&true)); }";
+
+/// Line, change, verdict and route.
+const EXPECTED: [&str; 19] = [
+    "2: replace token -> Token with Default::default(): unviable switched",
+    "3: replace + with - in sum: killed switched",
+    "3: replace + with * in sum: killed switched",
+    "3: replace + with - in sum: killed switched",
+    "3: replace + with * in sum: killed switched",
+    "3: replace * with + in sum: killed switched",
+    "3: replace * with / in sum: killed switched",
+    "4: replace inner::odd -> impl Iterator<Item = u8> with ::std::iter::empty(): killed switched",
+    "4: replace > with == in inner::odd: killed switched",
+    "4: replace > with < in inner::odd: killed switched",
+    "4: replace > with >= in inner::odd: killed switched",
+    "4: replace & with | in inner::odd: killed switched",
+    "4: replace & with ^ in inner::odd: killed switched",
+    "5: delete - in guarded: survived unreached",
+    "6: delete ! in flipped: killed rebuilt",
+    "7: replace in_a_child -> bool with false: killed switched",
+    "8: replace in_a_main -> bool with false: killed switched",
+    "9: replace in_a_build -> bool with false: killed rebuilt",
+    "10: replace in_a_pair -> bool with false: killed switched",
+];
+const IN_A_DOC: &str = "14: replace in_a_doc -> bool with false: killed switched";
+
+fn awkward() -> Workspace {
+    let workspace = Workspace::without_git();
+    let checks = "package = { name = 'checks', edition = '2024' }
+        dependencies.tiny.path = '../core'
+        build-dependencies.tiny.path = '../core'
+        bin = [{ name = 'checks', test = false }]
+        test = [{ name = 'own', harness = false }]";
+    let config = r#"examine_globs = ['token.rs']
+        exclude_re = ['(sum|guarded|flipped) ->', 'once']
+        additional_cargo_args = ["--config=env.SET='a b'"]
+        additional_cargo_test_args = ['--', '--skip=skipped', '--test-threads=1']"#;
+    let build = r#"fn main() { println!("cargo::rustc-env=BUILT={}", tiny::token::in_a_build()) }"#;
+    let files = [
+        ("core/Cargo.toml", "package = { name = 'tiny', edition = '2021' }\nlib.test = false"),
+        ("core/src/token.rs", AWKWARD),
+        ("checks/Cargo.toml", checks),
+        ("checks/build.rs", build),
+        ("checks/src/main.rs", "fn main() { assert!(tiny::token::in_a_child()) }"),
+        ("checks/tests/all.rs", CHECKS),
+        ("checks/tests/own.rs", "fn main() { assert!(tiny::token::in_a_main()) }"),
+        ("checks/tests/pair.rs", PAIR),
+        ("mutants.toml", config),
+    ];
+    files.iter().for_each(|(file, text)| workspace.write(file, text));
+    workspace
+}
+
+/// For each mutant of the run in `out`: its name less its file and column, its verdict and route.
+pub fn outcomes(workspace: &Workspace) -> Vec<String> {
+    let plan: Json = serde_json::from_str(&workspace.0.read("out/plan.json")).unwrap();
+    let journal = workspace.0.read("out/verdicts.jsonl");
+    let mut entries: Vec<Json> = journal.lines().flat_map(serde_json::from_str).collect();
+    entries.sort_by_key(|entry| entry["index"].as_u64());
+    let outcome = |entry: &Json| {
+        let mutant = &plan["mutants"][entry["index"].as_u64().unwrap() as usize];
+        let change = mutant["name"].as_str().unwrap().split_once(": ").unwrap().1;
+        let [verdict, route] = ["verdict", "route"].map(|key| entry[key].as_str().unwrap());
+        format!("{}: {change}: {verdict} {route}", mutant["start"]["line"])
+    };
+    entries.iter().map(outcome).collect()
+}
+
+pub fn every_kind_of_function_and_of_test_gives_the_verdicts_of_cargo_mutants() {
+    let workspace = awkward();
+    let ran = workspace.run("mutants --runner switch --out ../out", 1);
+    assert_eq!(outcomes(&workspace), [&EXPECTED[..], &[IN_A_DOC]].concat());
+    assert_has(&ran.stdout, "delete - in guarded\n    No check reaches it.");
+    let rows = workspace.rows("out");
+    assert!(rows[1].ends_with(",sums") && rows[16].ends_with(",cargo test -p checks --test own"));
+}
+
+pub fn cargo_mutants_itself_gives_the_verdicts_expected_of_the_switch() {
+    let workspace = awkward();
+    workspace.run("mutants --out ../out", 1);
+    let rebuilt = |it: &&str| format!("{} rebuilt", it.rsplit_once(' ').unwrap().0);
+    let expected: Vec<_> = EXPECTED.iter().chain([&IN_A_DOC]).map(rebuilt).collect();
+    assert_eq!(outcomes(&workspace), expected);
+}
+
+pub fn named_mutants_are_switched_or_else_rebuilt() {
+    let workspace = Workspace::new();
+    workspace.write("mutants.toml", "minimum_test_timeout = 1");
+    let patches = [
+        patch("inverted", "heavy", "kilograms > 100", "kilograms < 100"),
+        patch("same", "heavy", "> 100", ">= 101") + "equivalent = 'Whole numbers'\n",
+        patch("broken", "heavy", "100", "x"),
+        patch("signature", "heavy", "u32) -> bool {", "u8) -> bool { let kilograms = 0;"),
+        patch("never ready", "ready", "true", "false"),
+        patch("crash", "ready", "true", "std::process::abort()"),
+    ];
+    workspace.catalogue(&[RULE, &patches.concat()]);
+    let ran = workspace.run("mutants --runner switch --named --out ../out", 1);
+    let expected = [
+        "2: inverted: killed switched",
+        "2: same: equivalent switched",
+        "2: broken: unviable rebuilt",
+        "1: signature: killed rebuilt",
+        "2: never ready: timeout switched",
+        "2: crash: killed switched",
+    ];
+    assert_eq!(outcomes(&workspace), expected);
+    assert_has(&ran.stdout, "weight  pinned");
+    assert_has(&ran.stdout, "`weight: broken` does not compile: error[E0425]");
+    let rows = workspace.rows("out");
+    assert!(rows[0].ends_with(",a_boulder_is_heavy") && rows[5].ends_with(",it_gets_ready"));
+    let log = workspace.0.read("out/logs/1.log");
+    assert_eq!(log, "passed: a_boulder_is_heavy\npassed: a_barrel_is_light\n");
+}
+
+pub fn a_baseline_that_fails_before_or_after_is_no_verdict() {
+    let workspace = Workspace::without_git();
+    let run = format!("mutants --runner switch --mutant '{SURVIVOR}' --out ../out");
+    workspace.add_check("panic!()");
+    assert_has(&workspace.run(&run, 3).stderr, "has no mutant in it, and yet fails in added");
+    workspace.add_check(r#"tiny::heavy::is_heavy(1); std::fs::create_dir("once").unwrap()"#);
+    assert_has(&workspace.run(&run, 3).stderr, "passed before the mutants, but not after them");
+    assert_eq!(workspace.0.read("out/verdicts.jsonl"), "");
+}
+
+pub fn denied_warnings_and_tests_of_the_source_get_a_rebuild() {
+    let workspace = Workspace::without_git();
+    let run = |mutant: &str, code| {
+        workspace.run(&format!("mutants --runner switch --mutant '{mutant}' --out ../out"), code);
+        outcomes(&workspace)
+    };
+    workspace.add_check(r#"assert!(include_str!("../../core/src/heavy.rs").len() < 200)"#);
+    assert_eq!(run(SURVIVOR, 1), ["2: replace > with >= in is_heavy: survived rebuilt"]);
+    workspace.write("core/src/lib.rs", "#![deny(unused_variables)] pub mod heavy; pub mod ready;");
+    workspace.add_check("");
+    let change = "replace is_heavy -> bool with true";
+    let unused = run(&format!("core/src/heavy.rs:2:5: {change}"), 3);
+    assert_eq!(unused, [format!("2: {change}: unviable rebuilt")]);
+}
