@@ -61,8 +61,9 @@ pub(super) fn failed(log: &str) -> Vec<String> {
 /// The test, or else the test target, that crashed. `None` if none did, or if it was killed from
 /// outside, say when the machine ran out of memory.
 pub(super) fn crashed(log: &str) -> Option<String> {
-    let status = log.lines().rfind(|line| line.contains("process didn't exit successfully"))?;
-    if is_from_outside(status) {
+    let status = log.lines().rfind(|line| line.contains("process didn't exit successfully"));
+    // There is no such line for a program with a `main` of its own that panics.
+    if status.is_some_and(is_from_outside) {
         return None;
     }
     let target = log.split_once("test failed, to rerun pass `")?.1.split('`').next()?;
@@ -122,6 +123,8 @@ test result: FAILED. 1 passed"#;
         };
         assert_eq!(crashed(&log("6, SIGABRT")).unwrap(), "cargo test -p a --lib");
         assert_eq!(crashed(&log("9, SIGKILL: kill")), None);
+        let panic = "error: test failed, to rerun pass `--test own`";
+        assert_eq!(crashed(panic).unwrap(), "cargo test --test own");
         let overflow = format!("thread 'm::deep' (7) has overflowed its stack\n{}", log("6"));
         assert_eq!(crashed(&overflow).unwrap(), "m::deep");
     }
