@@ -19,13 +19,13 @@ use crate::error::Error;
 #[command(about = None, long_about = None)]
 pub(crate) struct Choice {
     /// The binary that has the probes [default: the one named as this program is, or the only one]
-    #[arg(long, value_name = "NAME", conflicts_with_all = ["run", "example"])]
+    #[arg(long, value_name = "NAME", conflicts_with = "example")]
     pub bin: Option<String>,
     /// The example that has the probes
-    #[arg(long, value_name = "NAME", conflicts_with = "run")]
+    #[arg(long, value_name = "NAME")]
     pub example: Option<String>,
     /// Cargo features to build both arms with
-    #[arg(long, value_name = "LIST", conflicts_with = "run")]
+    #[arg(long, value_name = "LIST")]
     pub features: Option<String>,
 }
 

@@ -16,7 +16,7 @@ mod seed;
 mod shell;
 mod snapshot;
 
-use std::{collections::BTreeSet, path::PathBuf};
+use std::{collections::BTreeSet, path::{Path, PathBuf}};
 
 use crate::{cli::note, error::Error, folder::RecordedRun};
 use archive::{Archive, LeftOut};
@@ -25,7 +25,7 @@ pub(crate) use cache::Cache;
 use cache::Slot;
 pub(crate) use cargo::Choice;
 pub(crate) use process::{Group, end_of};
-pub(crate) use program::{Program, Sweeping};
+pub(crate) use program::{Building, Program, Sweeping};
 pub(crate) use repo::{Repo, Revision};
 pub(crate) use shell::Printed;
 
@@ -69,17 +69,15 @@ pub(crate) enum Results {
 impl Arms {
     /// With `fresh`, it runs even if the cache has its results.
     pub fn run(&self, revision: &Revision, fresh: bool) -> Result<Arm, Error> {
-        self.cache.trim();
-        let label = self.repo.describe(revision)?;
-        let archive = Archive::make(&self.repo, revision, self.cache.scratch()?, &self.out)?;
-        self.refuse_links_to_the_checkout(&archive, &label)?;
+        let (label, archive) = packed(&self.repo, &self.cache, revision, &self.out)?;
         let scratch = fresh.then(|| self.cache.scratch()).transpose()?;
         let results = match &self.recipe {
             Recipe::Shell(script) => {
                 Results::Printed(shell::run(self, &archive, &label, script, scratch.as_ref())?)
             }
             Recipe::Sweep(sweeping) => {
-                let program = Program::build(self, &archive, &label, sweeping)?;
+                let program = Program::build(&self.repo, &self.cache, &archive, &label, &sweeping.building)?
+.seeded(sweeping.seed);
                 let run =
                     program.sweep(sweeping, scratch.as_ref().map(|slot| slot.path.as_path()))?;
                 Results::Swept(Box::new(program), run)
@@ -91,23 +89,31 @@ impl Arms {
         };
         Ok(Arm { label, shared, results, files: archive.key, left_out: archive.left_out, scratch })
     }
+}
 
-    fn refuse_links_to_the_checkout(&self, archive: &Archive, label: &str) -> Result<(), Error> {
-        let leads_back = |target| {
-            environment::in_checkout(target, &self.repo.root)
-                .is_some_and(|place| archive.has(&place))
-        };
-        match archive.links.iter().find(|(_, target)| leads_back(target)) {
-            None => Ok(()),
-            Some((link, _)) => Err(Error::ArmFailed {
-                arm: label.to_owned(),
-                what: format!(
-                    "would use the checkout's files through its link {}: make that link relative",
-                    link.display()
-                ),
-                log: String::new(),
-            }),
-        }
+/// A revision's label and its files. `out` is the run's own folder, which is left out of them.
+fn packed(
+    repo: &Repo,
+    cache: &Cache,
+    revision: &Revision,
+    out: &Path,
+) -> Result<(String, Archive), Error> {
+    cache.trim();
+    let label = repo.describe(revision)?;
+    let archive = Archive::make(repo, revision, cache.scratch()?, out)?;
+    let leads_back = |target| {
+        environment::in_checkout(target, &repo.root).is_some_and(|place| archive.has(&place))
+    };
+    match archive.links.iter().find(|(_, target)| leads_back(target)) {
+        None => Ok((label, archive)),
+        Some((link, _)) => Err(Error::ArmFailed {
+            arm: label,
+            what: format!(
+                "would use the checkout's files through its link {}: make that link relative",
+                link.display()
+            ),
+            log: String::new(),
+        }),
     }
 }
 

@@ -1,4 +1,4 @@
-//! An arm whose program uses the harness: built by cargo, then swept and replayed.
+//! An arm whose program uses the harness: built by cargo, then swept, replayed or timed.
 
 use std::{
     fs,
@@ -7,23 +7,29 @@ use std::{
 };
 
 use super::{
-    Arms, Recipe,
+    Recipe, Repo, Revision,
     archive::Archive,
-    cache::{Slot, remove_folder},
+    cache::{Cache, Slot, remove_folder},
     cargo::{Cargo, Choice},
     environment::{self, Environment},
     key::{Key, digest_of_file},
     process::Job,
     seed::{self, TARGET},
 };
-use crate::{Size, cli::note, error::Error, folder::RecordedRun};
+use crate::{Size, cli::note, draw::DEFAULT_SEED, error::Error, folder::RecordedRun};
+
+/// What to build.
+#[derive(Clone, Debug)]
+pub(crate) struct Building {
+    pub choice: Choice,
+    /// The names of the running program, by which its counterpart in an arm is known.
+    pub own_names: Vec<String>,
+}
 
 /// What to sweep.
 #[derive(Clone, Debug)]
 pub(crate) struct Sweeping {
-    pub choice: Choice,
-    /// The names of the running program, by which its counterpart in an arm is known.
-    pub own_names: Vec<String>,
+    pub building: Building,
     pub probes: Vec<String>,
     pub size: Size,
     pub cases: Option<u64>,
@@ -32,7 +38,7 @@ pub(crate) struct Sweeping {
 }
 
 pub(crate) struct Program {
-    label: String,
+    pub label: String,
     executable: PathBuf,
     folder: PathBuf,
     environment: Environment,
@@ -49,24 +55,37 @@ pub(crate) struct Replayed {
 }
 
 impl Program {
+    /// `out` is the run's own folder, as a real path.
+    pub fn of(
+        repo: &Repo,
+        cache: &Cache,
+        revision: &Revision,
+        out: &Path,
+        building: &Building,
+    ) -> Result<Program, Error> {
+        let (label, archive) = super::packed(repo, cache, revision, out)?;
+        Program::build(repo, cache, &archive, &label, building)
+    }
+
     /// Cargo is asked every time, so that it notices a new compiler, flag or config file.
     pub(super) fn build(
-        arms: &Arms,
+        repo: &Repo,
+        cache: &Cache,
         archive: &Archive,
         label: &str,
-        sweeping: &Sweeping,
+        Building { choice, own_names }: &Building,
     ) -> Result<Program, Error> {
-        let (checkout, choice) = (&arms.repo.root, &sweeping.choice);
+        let checkout = &repo.root;
         // Arms of one family are likely to need the same third-party artifacts.
         let family = Key::default().with(checkout).with(environment::build_key()).to_string();
         let family = format!("{family:.8}-");
         let key =
-            archive.key.with(&family).with(format!("{choice:?}")).with_all(&sweeping.own_names);
-        let slot = arms.cache.slot(&format!("{family}{key}"))?;
+            archive.key.with(&family).with(format!("{choice:?}")).with_all(own_names);
+        let slot = cache.slot(&format!("{family}{key}"))?;
         let (source, target) = (slot.path.join("source"), slot.path.join(TARGET));
         let job = Job { arm: label, folder: &slot.path };
         let Some(prefix) =
-            arms.repo.prefix.ancestors().find(|folder| archive.has(&folder.join("Cargo.toml")))
+            repo.prefix.ancestors().find(|folder| archive.has(&folder.join("Cargo.toml")))
         else {
             return Err(job.failed_showing(
                 "has no Cargo.toml to build: give --run CMD to compare what a command prints"
@@ -79,14 +98,14 @@ impl Program {
         unpack_once(archive, &slot, &source)?;
         if !target.exists() {
             note(format_args!("Building {label}"));
-            seed::seed(&arms.cache, &slot, &family);
+            seed::seed(cache, &slot, &family);
         }
         let folder = source.join(prefix);
         let mut environment = Environment::new(archive, checkout, &source);
         environment.set("CARGO_TARGET_DIR", &target);
         environment.set("CARGO_BUILD_BUILD_DIR", &target);
         let cargo = Cargo { job, environment: &environment, folder: &folder, checkout };
-        let built = cargo.build(choice, &sweeping.own_names)?;
+        let built = cargo.build(choice, own_names)?;
         seed::offer(&slot, &built.third_party).map_err(Error::writing(&slot.path))?;
         let digest =
             digest_of_file(&built.executable).map_err(Error::reading(&built.executable))?;
@@ -99,9 +118,21 @@ impl Program {
             executable: built.executable,
             folder,
             environment,
-            seed: sweeping.seed,
+            seed: DEFAULT_SEED,
             slot,
         })
+    }
+
+    pub(super) fn seeded(self, seed: u64) -> Program {
+        Program { seed, ..self }
+    }
+
+    /// What it prints when run now with these words.
+    pub fn output(&self, words: &[String]) -> Result<String, Error> {
+        let _work = self.slot.work()?;
+        self.run(&mut self.command(words), &self.slot.path)?;
+        let stdout = Job { arm: &self.label, folder: &self.slot.path }.stdout();
+        fs::read_to_string(&stdout).map_err(Error::reading(&stdout))
     }
 
     fn command(&self, words: &[String]) -> Command {

@@ -1,7 +1,7 @@
 //! What `diff` and `bisect` share: their options, running arms, and giving the answer.
 
 use std::{
-    env, fs,
+    fs,
     path::{Path, PathBuf},
 };
 
@@ -11,7 +11,7 @@ use regex::bytes::Regex;
 use super::{Harness, options::MOST_JOBS, print};
 use crate::{
     Exit, Size,
-    arms::{self, Arm, Arms, Cache, Choice, Recipe, Repo, Results, Revision, Sweeping},
+    arms::{self, Arm, Arms, Building, Cache, Choice, Recipe, Repo, Results, Revision, Sweeping},
     diff::{
         Comparison, Listing, Verdict, lines::LinesDiff, sweeps::SweepsDiff, traces::Divergence,
     },
@@ -46,7 +46,7 @@ pub(super) struct Options {
     #[command(flatten)]
     choice: Choice,
     /// Run this shell command in each arm, and compare what it prints on standard output
-    #[arg(long, value_name = "CMD")]
+    #[arg(long, value_name = "CMD", conflicts_with_all = ["bin", "example", "features"])]
     run: Option<String>,
     /// Drop the printed lines that match; may be repeated
     #[arg(long, value_name = "REGEX", requires = "run", allow_hyphen_values = true)]
@@ -102,11 +102,8 @@ impl Options {
         if let Some(script) = &self.run {
             return Recipe::Shell(script.clone());
         }
-        let executable = env::current_exe().unwrap_or_default();
-        let stem = executable.file_stem().map(|stem| stem.to_string_lossy().into_owned());
         Recipe::Sweep(Sweeping {
-            choice: self.choice.clone(),
-            own_names: stem.into_iter().chain([harness.program.clone()]).collect(),
+            building: Building { choice: self.choice.clone(), own_names: harness.own_names() },
             probes: self.probes.clone(),
             size: self.size.unwrap_or(Size::Full),
             cases: self.cases,

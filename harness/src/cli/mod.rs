@@ -1,5 +1,6 @@
 //! The command line.
 
+mod bench;
 mod bisect;
 mod comparing;
 mod diff;
@@ -25,7 +26,7 @@ use std::{
 
 use clap::{FromArgMatches, Subcommand};
 
-use crate::{Exit, Probe, error::Error, validate};
+use crate::{AllocationCounter, Benchmark, Exit, Probe, error::Error, validate};
 
 /// A program's probes, for the commands to work on.
 #[derive(Debug)]
@@ -35,6 +36,8 @@ pub struct Harness {
     /// A source file of the program, by which its repository is found.
     anchor: &'static str,
     catalogue: &'static [(&'static str, &'static str)],
+    benchmarks: fn() -> Vec<Benchmark>,
+    allocation_counter: Option<AllocationCounter>,
 }
 
 impl Harness {
@@ -48,6 +51,8 @@ impl Harness {
             probes: probes.into_iter().map(Into::into).collect(),
             anchor: Location::caller().file(),
             catalogue: &[],
+            benchmarks: Vec::new,
+            allocation_counter: None,
         }
     }
 
@@ -56,6 +61,16 @@ impl Harness {
     /// Each pair is a file's name, less `.toml`, and its text.
     pub fn catalogue(self, files: &'static [(&'static str, &'static str)]) -> Self {
         Harness { catalogue: files, ..self }
+    }
+
+    /// Gives `bench` its scenes. `make` is called by no other command.
+    pub fn benchmarks(self, make: fn() -> Vec<Benchmark>) -> Self {
+        Harness { benchmarks: make, ..self }
+    }
+
+    /// Lets `bench` count allocations. The harness leaves the choice of an allocator to the program.
+    pub fn allocation_counter(self, counter: AllocationCounter) -> Self {
+        Harness { allocation_counter: Some(counter), ..self }
     }
 
     /// The whole `main` of a program that has no commands of its own.
@@ -80,6 +95,13 @@ impl Harness {
             }
             None => Err(Error::NoProbes),
         }
+    }
+
+    /// The names by which this program's counterpart in another commit is known.
+    fn own_names(&self) -> Vec<String> {
+        let executable = env::current_exe().unwrap_or_default();
+        let stem = executable.file_stem().map(|stem| stem.to_string_lossy().into_owned());
+        stem.into_iter().chain([self.program.clone()]).collect()
     }
 
     /// The program as it was started, which works again where its bare name may not be on the path.
@@ -120,6 +142,8 @@ pub enum Command {
     Mutants(mutants::Mutants),
     /// Join the shards of a sweep or of a mutation run
     Merge(merge::Merge),
+    /// Time the benchmark scenes, beside their peers or beside another commit
+    Bench(bench::Bench),
 }
 
 impl Command {
@@ -137,6 +161,7 @@ impl Command {
             Command::Rules(rules) => rules.execute(harness),
             Command::Mutants(mutants) => mutants.execute(harness),
             Command::Merge(merge) => merge.execute(harness),
+            Command::Bench(bench) => bench.execute(harness),
         });
         result.unwrap_or_else(|error| complain(&error)).into()
     }

@@ -5,6 +5,7 @@ mod diff;
 mod hunt;
 mod manifest;
 mod mutants;
+mod plain;
 mod recorded;
 mod reuse;
 pub(crate) mod rows;
@@ -29,11 +30,14 @@ pub(crate) use diff::{DiffFolder, Origin};
 pub(crate) use hunt::{Catch, HuntFolder};
 pub(crate) use manifest::{Entry, Manifest, Setup};
 pub(crate) use mutants::{MutantsFolder, MutationRun, Subject, is_manifest};
+pub(crate) use plain::PlainFolder;
 pub(crate) use recorded::{RecordedProbe, RecordedRun};
 pub(crate) use source::{Source, this_program};
 pub(crate) use sweep::RunFolder;
 pub(crate) use tables::Tables;
 
+/// Of run folders, besides a sweep's.
+const OTHER_KINDS: [&str; 4] = ["diff", "mutants", "hunt", "bench"];
 const MANIFEST: &str = "run.json";
 pub(crate) const SUMMARY: &str = "summary.csv";
 const MARKDOWN: &str = "summary.md";
@@ -62,7 +66,7 @@ pub(crate) fn is_sweep(folder: &Path) -> bool {
 }
 
 pub(crate) fn is_of_another_kind(folder: &Path) -> bool {
-    ["diff", "mutants", "hunt"].into_iter().any(|kind| reuse::earlier_run(folder, kind).is_some())
+    OTHER_KINDS.into_iter().any(|kind| reuse::earlier_run(folder, kind).is_some())
 }
 
 fn given_folder(out: &Path) -> Result<PathBuf, Error> {

@@ -136,8 +136,8 @@ fn read<T: DeserializeOwned>(path: &Path) -> Result<T, Error> {
 
 /// Whether `file` is the manifest of a run of any kind.
 pub(crate) fn is_manifest(file: &Path) -> bool {
-    let has_kind = |kind| reuse::earlier_run(&file.with_file_name(""), kind).is_some();
-    file.ends_with(MANIFEST) && [KIND, "sweep", "diff", "hunt"].into_iter().any(has_kind)
+    let folder = file.with_file_name("");
+    file.ends_with(MANIFEST) && (super::is_sweep(&folder) || super::is_of_another_kind(&folder))
 }
 
 /// A folder that a mutation run is writing.

@@ -9,7 +9,9 @@ pub(crate) mod junit;
 mod layout;
 pub(crate) mod markdown;
 pub(crate) mod mutants;
+pub(crate) mod page;
 mod section;
+pub(crate) mod speed;
 
 use askama::Template;
 use rayon::prelude::*;

@@ -1,0 +1,133 @@
+//! Times contenders in turns, so that a machine whose speed drifts treats them alike.
+
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+
+use super::{AllocationCounter, Benchmark, Contender, Entry, Race, Timing};
+use crate::{error::Error, panics};
+
+/// Turns in a round. More would follow drift better, and start more ticks on a cold cache.
+const TURNS: u32 = 10;
+const MOST_ROUNDS: usize = 31;
+/// Rounds go on until each contender has had about this long.
+const ENOUGH: Duration = Duration::from_secs(2);
+
+/// One contender's run of a scene, from its start.
+#[derive(Deserialize, Serialize)]
+pub(crate) struct Round {
+    /// Nanoseconds, for one operation.
+    pub ticks: Vec<f64>,
+    /// For one operation, in the second half of the round.
+    pub allocations: Option<f64>,
+}
+
+/// How much measuring is done.
+#[derive(Clone, Copy)]
+pub(crate) struct Effort {
+    /// `None` if the clock decides.
+    pub rounds: Option<usize>,
+    pub most_ticks: Option<u32>,
+    pub counter: Option<AllocationCounter>,
+}
+
+impl Effort {
+    /// Whether to go on after `done` rounds, which have taken each contender so long.
+    pub fn wants_more(&self, done: usize, least: usize, spent: Duration) -> bool {
+        match self.rounds {
+            Some(rounds) => done < rounds,
+            None => done < least || done < MOST_ROUNDS && spent < ENOUGH,
+        }
+    }
+}
+
+pub(crate) fn interleaved(benchmark: &Benchmark, effort: Effort) -> Result<Race, Error> {
+    const LEAST_ROUNDS: usize = 3;
+    let (contenders, started) = (&benchmark.contenders, Instant::now());
+    let mut rounds: Vec<Vec<Round>> = contenders.iter().map(|_| Vec::new()).collect();
+    let each = || started.elapsed() / contenders.len() as u32;
+    while effort.wants_more(rounds[0].len(), LEAST_ROUNDS, each()) {
+        let latest = one_round(benchmark, contenders, effort, rounds[0].len())?;
+        rounds.iter_mut().zip(latest).for_each(|(all, round)| all.push(round));
+    }
+    let entry = |(contender, rounds): (&Contender, &Vec<Round>)| Entry {
+        engine: contender.name.clone(),
+        threads: contender.threads,
+        timing: Timing::of(rounds),
+    };
+    let entries = contenders.iter().zip(&rounds).map(entry).collect();
+    Ok(Race { scene: benchmark.name.clone(), about: benchmark.about.clone(), entries })
+}
+
+/// The `number` of the round decides who goes first.
+pub(crate) fn one_round(
+    benchmark: &Benchmark,
+    contenders: &[Contender],
+    effort: Effort,
+    number: usize,
+) -> Result<Vec<Round>, Error> {
+    let failed = |contender: &Contender, why: String| {
+        Error::NoVerdict(format!("{} in the scene {} {why}", contender.name, benchmark.name))
+    };
+    let ticks = benchmark.ticks.min(effort.most_ticks.unwrap_or(u32::MAX));
+    let mut runners = Vec::new();
+    for contender in contenders {
+        let tick = panics::catch(&*contender.start).map_err(|why| failed(contender, why))?;
+        runners.push(Runner { tick, times: Vec::with_capacity(ticks as usize), allocations: 0 });
+    }
+    let end_of = |turn: u32| (u64::from(ticks) * u64::from(turn) / u64::from(TURNS)) as usize;
+    for turn in 0..TURNS {
+        for place in (0..runners.len()).map(|place| (place + number) % contenders.len()) {
+            let (runner, is_warm) = (&mut runners[place], turn >= TURNS / 2);
+            panics::catch(|| runner.run_to(end_of(turn + 1), effort.counter.filter(|_| is_warm)))
+                .map_err(|why| failed(&contenders[place], why))?;
+        }
+    }
+    let operations = f64::from(benchmark.operations);
+    let warm = (ticks as usize - end_of(TURNS / 2)) as f64 * operations;
+    let round = |runner: Runner| Round {
+        ticks: runner.times.iter().map(|time| time.as_nanos() as f64 / operations).collect(),
+        allocations: effort.counter.map(|_| runner.allocations as f64 / warm),
+    };
+    Ok(runners.into_iter().map(round).collect())
+}
+
+struct Runner {
+    tick: Box<dyn FnMut()>,
+    /// With room for all, so that keeping one allocates nothing.
+    times: Vec<Duration>,
+    allocations: u64,
+}
+
+impl Runner {
+    fn run_to(&mut self, end: usize, counter: Option<AllocationCounter>) {
+        let mut run = || {
+            while self.times.len() < end {
+                let started = Instant::now();
+                (self.tick)();
+                self.times.push(started.elapsed());
+            }
+        };
+        match counter {
+            Some(count) => self.allocations += count(&mut run),
+            None => run(),
+        }
+    }
+}
+
+#[test]
+fn contenders_take_turns_and_take_it_in_turns_to_go_first() {
+    use std::{cell::RefCell, rc::Rc};
+    let order = Rc::new(RefCell::new(String::new()));
+    let writing = |letter| {
+        let order = order.clone();
+        move || {
+            let order = order.clone();
+            move || order.borrow_mut().push(letter)
+        }
+    };
+    let both = Benchmark::new("", "", 90).contender("", writing('a')).contender("", writing('b'));
+    let effort = Effort { rounds: Some(2), most_ticks: Some(20), counter: None };
+    interleaved(&both, effort).unwrap();
+    assert_eq!(*order.borrow(), "aabb".repeat(10) + &"bbaa".repeat(10));
+}
