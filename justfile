@@ -23,6 +23,10 @@ test *args:
 mutants *args:
     cargo run -- mutants "$@"
 
+# Time the benchmark scenes, such as `just bench props --against main`
+bench *args:
+    cargo run --release -- bench "$@"
+
 # Format, lints, tests and the rule catalogue, as CI runs them
 ci:
     bash .ci/run

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 use firkin_harness::Harness;
 
+use crate::benchmarks::{benchmarks, count_allocations};
 use crate::run::Run;
 
 /// The files of `rules/`, as `build.rs` found them.
@@ -30,7 +31,11 @@ enum Command {
 pub fn main() -> ExitCode {
     match Arguments::parse().command {
         Command::Harness(command) => {
-            command.execute(&Harness::new("firkin", crate::probes()).catalogue(CATALOGUE))
+            let harness = Harness::new("firkin", crate::probes())
+                .catalogue(CATALOGUE)
+                .benchmarks(benchmarks)
+                .allocation_counter(count_allocations);
+            command.execute(&harness)
         }
         Command::Run(run) => run.execute().into(),
     }

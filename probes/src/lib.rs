@@ -2,6 +2,7 @@
 //!
 //! The product is the command. This library exists so that the tests can reach the probes.
 
+mod benchmarks;
 mod cli;
 mod oracle;
 mod probes;

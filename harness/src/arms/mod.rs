@@ -16,7 +16,10 @@ mod seed;
 mod shell;
 mod snapshot;
 
-use std::{collections::BTreeSet, path::{Path, PathBuf}};
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+};
 
 use crate::{cli::note, error::Error, folder::RecordedRun};
 use archive::{Archive, LeftOut};
@@ -76,8 +79,9 @@ impl Arms {
                 Results::Printed(shell::run(self, &archive, &label, script, scratch.as_ref())?)
             }
             Recipe::Sweep(sweeping) => {
-                let program = Program::build(&self.repo, &self.cache, &archive, &label, &sweeping.building)?
-.seeded(sweeping.seed);
+                let program =
+                    Program::build(&self.repo, &self.cache, &archive, &label, &sweeping.building)?
+                        .seeded(sweeping.seed);
                 let run =
                     program.sweep(sweeping, scratch.as_ref().map(|slot| slot.path.as_path()))?;
                 Results::Swept(Box::new(program), run)

@@ -79,8 +79,7 @@ impl Program {
         // Arms of one family are likely to need the same third-party artifacts.
         let family = Key::default().with(checkout).with(environment::build_key()).to_string();
         let family = format!("{family:.8}-");
-        let key =
-            archive.key.with(&family).with(format!("{choice:?}")).with_all(own_names);
+        let key = archive.key.with(&family).with(format!("{choice:?}")).with_all(own_names);
         let slot = cache.slot(&format!("{family}{key}"))?;
         let (source, target) = (slot.path.join("source"), slot.path.join(TARGET));
         let job = Job { arm: label, folder: &slot.path };

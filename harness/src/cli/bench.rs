@@ -92,7 +92,8 @@ impl Bench {
             _ => format!("Commit {commit}"),
         }));
         if cfg!(debug_assertions) {
-            notes.push("This is not a release build, so its times say little: use --release".into());
+            notes
+                .push("This is not a release build, so its times say little: use --release".into());
         }
         let folder = PlainFolder::start(KIND, self.out.as_deref(), source, &[TABLE, DUELS])?;
         let race = |benchmark: &&Benchmark| {
@@ -130,7 +131,8 @@ impl Bench {
         let mut scenes = Vec::new();
         for benchmark in chosen {
             let first = &benchmark.contenders[..1];
-            let round = if self.list { None } else { one_round(benchmark, first, effort, 0)?.pop() };
+            let round =
+                if self.list { None } else { one_round(benchmark, first, effort, 0)?.pop() };
             let (name, engine) = (benchmark.name.clone(), first[0].name.clone());
             scenes.push(RawScene { name, engine, threads: first[0].threads, round });
         }
@@ -150,8 +152,11 @@ impl Bench {
         }
         let repo = Repo::open(self.repo.as_deref().unwrap_or(Path::new(".")))?;
         let (base, cache) = (repo.commit(revision)?, self.caching.open(&repo.root)?);
-        let source =
-            Source { commit: repo.commit("HEAD").ok(), dirty: repo.is_dirty(), why_no_commit: None };
+        let source = Source {
+            commit: repo.commit("HEAD").ok(),
+            dirty: repo.is_dirty(),
+            why_no_commit: None,
+        };
         let folder = PlainFolder::start(KIND, self.out.as_deref(), source, &[TABLE, DUELS])?;
         let out = fs::canonicalize(&folder.path).map_err(Error::writing(&folder.path))?;
         let building = Building { choice: self.choice.clone(), own_names: harness.own_names() };

@@ -54,7 +54,11 @@ impl PlainFolder {
             }
         };
         let _lock = Lock::take(&path)?;
-        let is_foreign = || Ok::<_, Error>(!reuse::entries(&path)?.is_empty() && reuse::earlier_run(&path, kind).is_none());
+        let is_foreign = || {
+            Ok::<_, Error>(
+                !reuse::entries(&path)?.is_empty() && reuse::earlier_run(&path, kind).is_none(),
+            )
+        };
         if out.is_some() && is_foreign()? {
             let reason = format!("holds files, and is not a {kind} run in this program's format");
             return Err(Error::FolderTaken { path, reason });

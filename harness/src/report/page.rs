@@ -26,7 +26,8 @@ impl Page {
     }
 
     pub fn markdown(&self) -> String {
-        let notes: String = self.notes.iter().map(|note| format!("\n{}.\n", escaped(note))).collect();
+        let notes: String =
+            self.notes.iter().map(|note| format!("\n{}.\n", escaped(note))).collect();
         let has_words = |it: &&Section| !it.table.is_empty() || !it.facts.is_empty();
         let sections = self.sections.iter().filter(has_words).map(Section::markdown);
         fitted(format!("### {}\n{notes}", escaped(&self.verdict)), sections.collect())

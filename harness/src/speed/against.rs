@@ -171,7 +171,8 @@ mod tests {
     fn change(ratios: &[f64]) -> Change {
         let round = |time| Round { ticks: vec![time], allocations: None };
         let pairs = (1..).map(f64::from).zip(ratios).map(|(a, ratio)| (round(a), round(a * ratio)));
-        let scene = RawScene { name: String::new(), engine: String::new(), threads: 1, round: None };
+        let scene =
+            RawScene { name: String::new(), engine: String::new(), threads: 1, round: None };
         Duel::new(scene, pairs.unzip::<_, _, Vec<_>, Vec<_>>().into()).change()
     }
 

@@ -60,9 +60,18 @@ pub(crate) fn ratio(time: f64, other: f64) -> f64 {
 #[test]
 fn a_tick_that_is_slow_in_every_round_is_the_worst_and_one_that_was_interrupted_is_not() {
     let round = |ticks: [f64; 3], count| Round { ticks: ticks.into(), allocations: Some(count) };
-    let rounds =
-        [round([900.0, 20.0, 70.0], 0.0), round([10.0, 20.0, 60.0], 0.01), round([12.0, 25.0, 61.0], 0.0)];
-    let expected =
-        Timing { median: 20.0, mean: 30.0, worst: 60.0, spread: 2.0, allocations: Some(1), rounds: 3 };
+    let rounds = [
+        round([900.0, 20.0, 70.0], 0.0),
+        round([10.0, 20.0, 60.0], 0.01),
+        round([12.0, 25.0, 61.0], 0.0),
+    ];
+    let expected = Timing {
+        median: 20.0,
+        mean: 30.0,
+        worst: 60.0,
+        spread: 2.0,
+        allocations: Some(1),
+        rounds: 3,
+    };
     assert_eq!(Timing::of(&rounds), expected);
 }

@@ -16,6 +16,7 @@ macro_rules! trials {
 }
 
 // Declared after the macro, which they use.
+mod bench;
 mod diff;
 #[cfg(unix)]
 mod mutants;
@@ -56,6 +57,7 @@ fn main() -> ExitCode {
         usage::replay_writes_the_scene_and_a_trace_with_the_union_of_columns,
         usage::under_test_main_each_probe_is_a_test_of_its_own,
     ];
+    trials.extend(bench::all());
     trials.extend(diff::of_folders());
     #[cfg(unix)]
     trials.extend(diff::of_arms());

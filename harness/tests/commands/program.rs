@@ -16,7 +16,10 @@ pub const MARKUP: &str = "<script>alert(1)</script>";
 pub fn main(role: &str) -> ExitCode {
     match role {
         "commands" => Harness::new("sim", probes()).main(),
-        "sim" => Harness::new("sim", crate::diff::sim::probes()).main(),
+        "sim" => Harness::new("sim", crate::diff::sim::probes())
+            .benchmarks(crate::diff::sim::benchmarks)
+            .allocation_counter(crate::diff::sim::count_allocations)
+            .main(),
         #[cfg(unix)]
         "night" => Harness::new("sim", crate::nightly::program::probes()).main(),
         "tests" => test_main(probes()),

@@ -1,6 +1,6 @@
 //! Every probe, a file for each family of rules.
 
-mod kit;
+pub mod kit;
 
 mod awkward;
 mod barrels;

@@ -35,7 +35,11 @@ pub(crate) fn of_races(races: &[Race], notes: Vec<String>) -> Page {
             table.push(row);
         }
         let bars: Vec<_> = entries.iter().map(|it| (it.engine.as_str(), it.timing)).collect();
-        charts.push(Picture { title: scene.clone(), caption: about.clone(), svg: chart::svg(&bars) });
+        charts.push(Picture {
+            title: scene.clone(),
+            caption: about.clone(),
+            svg: chart::svg(&bars),
+        });
     }
     let has_peers = races.iter().any(|race| race.entries.len() > 1);
     let fact = "The ratio is an engine's median over that of the first in its scene.";
@@ -73,7 +77,12 @@ pub(crate) fn of_duels(all: &Duels, mut notes: Vec<String>) -> Page {
         verdict: Vec::from_iter(parts).join(", "),
         notes,
         links: vec![TABLE.into(), DUELS.into()],
-        sections: vec![Section { title: "Time for a tick".into(), facts: Vec::new(), table, charts }],
+        sections: vec![Section {
+            title: "Time for a tick".into(),
+            facts: Vec::new(),
+            table,
+            charts,
+        }],
     }
 }
 

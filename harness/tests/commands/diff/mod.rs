@@ -8,7 +8,7 @@ mod cache;
 mod cargo;
 mod folders;
 #[cfg(unix)]
-mod project;
+pub mod project;
 #[cfg(unix)]
 mod shell;
 pub mod sim;

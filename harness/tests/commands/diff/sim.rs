@@ -1,8 +1,8 @@
 //! A small simulation whose "code" is a line of settings, so that it can change without a rebuild.
 
-use std::{env, process};
+use std::{cell::Cell, env, process, thread, time::Duration};
 
-use firkin_harness::{Figure, Probe, Record};
+use firkin_harness::{Benchmark, Figure, Probe, Record};
 
 /// Words such as `gravity=9.8 extra_probe`.
 pub const SETTINGS: &str = "HARNESS_TEST_SIM";
@@ -21,6 +21,35 @@ pub fn probes() -> Vec<Probe> {
         probes.push(Probe::new("extra", "", |_| (), |_, _| {}).build());
     }
     probes
+}
+
+thread_local! {
+    /// Stands in for an allocator's count.
+    static ALLOCATIONS: Cell<u64> = const { Cell::new(0) };
+}
+
+pub fn count_allocations(code: &mut dyn FnMut()) -> u64 {
+    ALLOCATIONS.set(0);
+    code();
+    ALLOCATIONS.get()
+}
+
+pub fn benchmarks() -> Vec<Benchmark> {
+    let allocating = |first: u64, later: u64| {
+        let mut count = first;
+        let nap = setting("nap").map(|milliseconds| Duration::from_secs_f64(milliseconds / 1e3));
+        move || {
+            assert!(setting("trip").is_none(), "it tripped");
+            nap.into_iter().for_each(thread::sleep);
+            ALLOCATIONS.set(ALLOCATIONS.get() + std::mem::replace(&mut count, later));
+        }
+    };
+    let fall = Benchmark::new("fall", "A <b>ball</b>", 10)
+        .operations(2)
+        .contender("ours", move || allocating(99, 0))
+        .threaded_contender("=<i>peer", 2, move || allocating(0, 6));
+    let extra = Benchmark::new("extra", "", 1).contender("ours", || || ());
+    [fall].into_iter().chain(setting("extra_scene").map(|_| extra)).collect()
 }
 
 /// A ball is held for two ticks, then falls for eight. Under 9.81 its speed ends at 9.81.

@@ -1,0 +1,87 @@
+//! The scenes that `bench` times. Each is a [`Scene`] and the [`Work`] that one tick does with it.
+
+mod ours;
+pub mod scenes;
+
+use std::cell::LazyCell;
+
+use firkin_harness::Benchmark;
+
+use crate::scene::Scene;
+
+/// Movement steps, or sweeps, in one timed tick: one alone is too short for the clock.
+pub const OPERATIONS: u32 = 64;
+/// Ticks in which bodies that start at rest must fall asleep.
+pub const BEDTIME: u32 = 300;
+const TICKS: u32 = 600;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Work {
+    /// A tick of the scene.
+    Tick,
+    /// The same, with the first so many bodies kept awake, once all the others have fallen asleep.
+    TickAmongSleepers(usize),
+    /// The same, with every mover steered towards the middle.
+    TickOfCrowd,
+    /// Builds the world, runs it to the scene's last tick, and drops it.
+    WholeRun,
+    /// The scene's player takes its next [`OPERATIONS`] steps, and nothing else moves.
+    PlayerSteps,
+    /// Each of [`scenes::sweeps`].
+    Sweeps,
+}
+
+/// Does one tick's work.
+pub type Tick = Box<dyn FnMut()>;
+
+/// Its name, what it is, its work and its scene.
+type Entry = (&'static str, &'static str, Work, fn() -> Scene);
+
+const ALL: [Entry; 13] = [
+    ("props", "20 props and a player on rough terrain", Work::Tick, scenes::props),
+    (
+        "props-sleepers",
+        "The same, beside 10,000 sleeping crates",
+        Work::TickAmongSleepers(scenes::PROPS),
+        scenes::props_and_sleepers,
+    ),
+    ("pile", "1,000 bodies dropped into a bin", Work::Tick, || scenes::pile(1_000, 8)),
+    ("pile-10000", "10,000 bodies, piled as deep", Work::Tick, || scenes::pile(10_000, 25)),
+    ("pyramid", "210 cubes, 20 high", Work::Tick, scenes::pyramid),
+    (
+        "one-barrel",
+        "A world built, and a barrel rolled for 180 ticks",
+        Work::WholeRun,
+        scenes::one_barrel,
+    ),
+    ("player-step", "One movement step on rough terrain", Work::PlayerSteps, scenes::lone_player),
+    ("capsule-sweep", "One sweep that touches a quad", Work::Sweeps, scenes::quad),
+    ("crowd-50", "50 packed movers", Work::TickOfCrowd, || scenes::crowd(50)),
+    ("crowd-200", "200 packed movers", Work::TickOfCrowd, || scenes::crowd(200)),
+    ("crowd-2000", "2,000 packed movers", Work::TickOfCrowd, || scenes::crowd(2_000)),
+    ("village", "12 movers among 500 static boxes", Work::Tick, scenes::village),
+    ("crowd-200-statics", "200 packed movers among 500 static boxes", Work::TickOfCrowd, || {
+        scenes::with_statics(scenes::crowd(200))
+    }),
+];
+
+pub fn benchmarks() -> Vec<Benchmark> {
+    ALL.into_iter().map(benchmark).collect()
+}
+
+fn benchmark((name, about, work, make): Entry) -> Benchmark {
+    // Made only if it is timed, and then kept for every round.
+    let scene: &'static LazyCell<Scene> = Box::leak(Box::new(LazyCell::new(make)));
+    let benchmark = match work {
+        Work::WholeRun => Benchmark::new(name, about, 100),
+        Work::PlayerSteps | Work::Sweeps => Benchmark::new(name, about, 200).operations(OPERATIONS),
+        _ => Benchmark::new(name, about, TICKS),
+    };
+    benchmark.contender("firkin", move || {
+        ours::start(work, scene).unwrap_or_else(|error| panic!("it was refused: {error}"))
+    })
+}
+
+pub fn count_allocations(code: &mut dyn FnMut()) -> u64 {
+    allocation_counter::measure(code).count_total
+}
