@@ -82,6 +82,11 @@ pub const TUMBLING: f32 = 0.01;
 pub const PAIR_SLOP: f64 = 2e-3;
 /// Most sweeps to find moves that undo all such overlaps at once. Fewer leave a heap deeper.
 pub const PARTING_SWEEPS: u32 = 4;
+/// Metres that a contact may drift before its manifold is found again. Larger, and a body that
+/// rocks on a curve never settles; smaller costs time.
+pub const REST_DRIFT: f64 = 2e-4;
+/// Radians. The same for the turn of its normal, which is what limits small bodies.
+pub const REST_TURN: f64 = 1e-3;
 /// Cosine of the furthest a normal may turn in a tick and keep its impulse as a first guess.
 pub const SAME_NORMAL: f32 = 0.9;
 
@@ -113,7 +118,7 @@ pub const STATIC_SWEEPS: u32 = 16;
 pub const PAIR_SWEEPS: u32 = 2;
 /// Metres a second. A body whose speed a contact changes by more has its contacts solved again: in
 /// a small island, and in a large one. Larger, and a heavy load trembles; smaller costs time.
-pub const STIRRED: [f32; 2] = [3e-5, 1e-3];
+pub const STIRRED: [f32; 2] = [3e-5, 2e-2];
 /// Most rounds in one pass, for the largest islands and for the smallest.
 pub const ROUNDS: [u32; 2] = [8, 128];
 /// Most pairs that an island has solved in one pass, counting each round. Fewer, and a blow sinks

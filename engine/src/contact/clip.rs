@@ -25,6 +25,12 @@ impl Facing {
 /// The whole manifold for the true `gap` of two shapes. It always holds their nearest points.
 pub fn manifold(first: &Convex, second: &Convex, gap: Gap, mut emit: impl FnMut(Facing)) {
     let normal = gap.normal;
+    let across_gap = normal * gap.distance;
+    let on_a_ball = (first.tip_of_ball(-normal).map(|tip| [tip, tip - across_gap]))
+        .or_else(|| second.tip_of_ball(normal).map(|tip| [tip + across_gap, tip]));
+    if let Some(on) = on_a_ball {
+        return emit(Facing { on, separation: gap.distance, keep: Keep::IfNear });
+    }
     let mut least = f64::MAX;
     match (Outline::of(first, -normal), Outline::of(second, normal)) {
         (Outline::Line(a), Outline::Line(b)) => {

@@ -185,9 +185,37 @@ impl Manifolds {
         }
     }
 
+    /// Adds a whole contact of `from`, with a change to each normal and to each point, which comes
+    /// with its old normal.
+    #[inline]
+    pub fn copy(
+        &mut self,
+        from: &Self,
+        patches: Range<usize>,
+        new_normal: impl Fn(Vec3) -> Vec3,
+        new_point: impl Fn(Vec3, &Point) -> Point,
+    ) -> Range<usize> {
+        for patch in &from.patches[patches] {
+            let (first, points) = (self.points.len(), &from.points[patch.points.clone()]);
+            self.points.extend(points.iter().map(|point| new_point(patch.normal, point)));
+            let (normal, points) = (new_normal(patch.normal), first..self.points.len());
+            self.patches.push(Patch { normal, points, ..*patch });
+        }
+        std::mem::replace(&mut self.finished_patches, self.patches.len())..self.patches.len()
+    }
+
+    /// Adds all of `other`, and returns how many places its patches have moved.
+    #[cfg(feature = "parallel")]
+    pub fn append(&mut self, other: &Self) -> usize {
+        self.copy(other, 0..other.patches.len(), |normal| normal, |_, point| *point).start
+    }
+
     /// Ends a contact and returns its patches, if it has any.
     pub fn finish(&mut self) -> Option<Range<usize>> {
         let first_patch = self.finished_patches;
+        if first_patch == self.patches.len() {
+            return None;
+        }
         for index in first_patch..self.patches.len() {
             let first = self.points.len();
             self.points.extend(

@@ -43,8 +43,9 @@ impl Approach {
     ///
     /// A blow on a corner can ask for more spin than a body may have, and then its corners fail to
     /// stop it. The ball holds however it turns.
+    #[inline]
     fn heart_of(&self, shape: &Convex) -> Option<Convex<'static>> {
-        let heart = shape.heart();
-        (self.travel.length() > 4.0 * heart.radius).then_some(Convex::Round(heart))
+        let far = 4.0 * shape.heart_radius();
+        (self.travel.length_squared() > far * far).then(|| Convex::Round(shape.heart()))
     }
 }

@@ -3,6 +3,7 @@
 use glam::{Quat, Vec3};
 
 use super::body::{Activity, Body, BodyDef, BodyId};
+use super::rests::Rests;
 use super::tree::Tree;
 use crate::error::{self, Error};
 use crate::filter::Filter;
@@ -20,6 +21,8 @@ pub struct Bodies {
     pub(super) immovable: usize,
     pub(super) reporting: usize,
     pub(super) sensors: Vec<u32>,
+    /// Of pairs, and of bodies on the map.
+    pub(super) rests: [Rests; 2],
 }
 
 fn stale(id: BodyId) -> Error {
@@ -58,11 +61,16 @@ impl Bodies {
         self.tree.visit(test, visit);
     }
 
-    /// At least the bodies whose boxes overlap `bounds`, by index: the tree's shape, which depends
-    /// on its history, must never reach the physics.
-    pub(super) fn list_near(&self, bounds: &Aabb, found: &mut Vec<u32>) {
-        found.clear();
-        self.visit(|other| other.overlaps(bounds), |index| found.push(index));
+    /// Of at least the bodies whose boxes overlap `bounds`, those that are `wanted`, by index: the
+    /// tree's shape, which depends on its history, must never reach the physics.
+    pub(super) fn list_near(
+        &self,
+        bounds: &Aabb,
+        found: &mut Vec<u32>,
+        wanted: impl Fn(&Body) -> bool,
+    ) {
+        self.tree.list(bounds, found);
+        found.retain(|&index| wanted(&self.all[index]));
         found.sort_unstable();
     }
 
@@ -161,9 +169,7 @@ impl Bodies {
     fn disturb(&mut self, cause: u32) {
         let bounds = self.all[cause].convex().bounds().grown(SPECULATIVE as f32);
         let mut near = Vec::new();
-        self.list_near(&bounds, &mut near);
-        near.retain(|&index| {
-            let other = &self.all[index];
+        self.list_near(&bounds, &mut near, |other| {
             other.collides_with(&self.all[cause]) && other.convex().bounds().overlaps(&bounds)
         });
         for index in near {

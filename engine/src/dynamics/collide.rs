@@ -5,15 +5,18 @@ use std::ops::Range;
 use glam::{DVec3, Vec3};
 
 use super::Bodies;
-use super::body::{Activity, Body};
+use super::body::Activity;
+use super::moving::Moving;
+use super::narrow::{Findings, Outlook, Scratch};
+use super::rests::Rests;
 use super::second_look::{lift, part};
-use super::statics::Statics;
+use super::shares::Shares;
 use super::warm_start::Partner;
-use crate::contact::{self, Approach, Manifolds};
+use crate::contact::{self, Manifolds};
 use crate::filter::Filter;
 use crate::geometry::{Convex, Round, gap};
 use crate::map::Map;
-use crate::math::{Aabb, Frame, max};
+use crate::math::max;
 use crate::shape::Material;
 use crate::tolerance::{PARTING_SWEEPS, SKIN, SPECULATIVE, WAKING_SPEED};
 
@@ -36,64 +39,13 @@ pub struct Contact {
     pub patches: Range<usize>,
     /// A pusher's velocity and force.
     pub push: Option<(Vec3, f32)>,
+    /// Whether it is with a static edge or body, whose normal may turn during the tick.
+    pub is_on_edge: bool,
 }
 
-/// A body and how far it may get this tick.
-#[derive(Clone, Copy, Debug)]
-struct Moving {
-    frame: Frame,
-    bounds: Aabb,
-    travel: DVec3,
-    swing: f64,
-    /// The length of its travel, or of that of a body or player about to strike it.
-    hurry: f64,
-    /// The most that it may be lifted out of the map once the tick is solved.
-    lift: f64,
-    /// Whether it has a contact with what stands still, and with what moves.
-    meets_statics: bool,
-    meets_movers: bool,
-}
-
-impl Moving {
-    fn new(body: &Body, gravity: Vec3, dt: f32) -> Self {
-        let frame = body.frame();
-        let shape = Convex::new(&body.shape, frame);
-        let falls = body.is_dynamic() && !body.is_asleep();
-        // Gravity widens the margin, but is no part of the forecast: the body may be resting.
-        let travel = (body.velocity * dt).as_dvec3();
-        let pull = if falls { gravity + body.drive[0] } else { Vec3::ZERO };
-        let fall = f64::from(pull.length() * dt * dt);
-        let swing = shape.swing(((body.spin + body.drive[1] * dt) * dt).as_dvec3());
-        Self {
-            frame,
-            bounds: shape.bounds(),
-            travel,
-            swing,
-            hurry: travel.length() + fall,
-            lift: 0.0,
-            meets_statics: false,
-            meets_movers: false,
-        }
-    }
-
-    fn shape<'a>(&self, body: &'a Body) -> Convex<'a> {
-        Convex::new(&body.shape, self.frame)
-    }
-
-    fn margin(&self) -> f64 {
-        SPECULATIVE + self.swing + self.hurry
-    }
-
-    fn reach(&self) -> Aabb {
-        self.bounds.grown(self.margin() as f32)
-    }
-
-    fn approach(&self, other: &Self) -> Approach {
-        let travel = self.travel - other.travel;
-        // Bodies that move together still meet if something stops the one in front.
-        let closing = max(travel.length(), max(self.hurry, other.hurry));
-        let swing = self.swing + other.swing;
-        Approach { travel, margin: SPECULATIVE + swing + closing, swing, is_second_static: false }
+impl Contact {
+    pub fn new(slots: [u32; 2], partner: Partner, patches: Range<usize>) -> Self {
+        Self { slots, partner, patches, push: None, is_on_edge: false }
     }
 }
 
@@ -107,8 +59,10 @@ pub struct Contacts {
     dt: f32,
     /// One for each body that is awake.
     moving: Vec<Moving>,
-    nearby: Vec<u32>,
-    statics_near: Statics,
+    /// This tick's, which change places with the bodies' own once they are whole.
+    rests: [Rests; 2],
+    scratch: Scratch,
+    shares: Shares,
     /// For the second look, which must leave the tick's own manifolds for the events.
     at_the_end: Manifolds,
 }
@@ -132,18 +86,20 @@ impl Contacts {
         bodies.renumber_awake();
         self.admit_woken(bodies);
         for pusher in pushers {
-            self.find_pushes(bodies, pusher);
+            self.find_pushes(map, bodies, pusher);
         }
+        self.rests.iter_mut().for_each(Rests::clear);
         // The list grows as contacts wake more bodies.
-        let mut slot = 0;
-        while slot < bodies.awake.len() {
-            self.find_pairs(bodies, slot);
-            slot += 1;
+        let mut done = 0;
+        while done < bodies.awake.len() {
+            let slots = done..bodies.awake.len();
+            done = slots.end;
+            self.find_pairs(map, bodies, slots);
         }
         self.pass_on_hurry();
-        for slot in 0..bodies.awake.len() {
-            self.find_statics(map, bodies, slot);
-        }
+        self.find_statics(map, bodies);
+        self.rests.iter_mut().for_each(Rests::put_in_order);
+        std::mem::swap(&mut self.rests, &mut bodies.rests);
     }
 
     /// Where the body in a slot was when the tick began.
@@ -161,13 +117,6 @@ impl Contacts {
         if moving.meets_statics {
             moving.lift = max(moving.lift, moving.travel.length() + f64::from(swing));
         }
-    }
-
-    /// A sleeper's leaf need hold no more than its shape, so the search covers its margin as well.
-    /// Otherwise whether it was found would depend on the history of the tree.
-    fn list_within(&mut self, bodies: &Bodies, reach: Aabb) {
-        let margin = 1.5 * SPECULATIVE as f32 + self.gravity.length() * self.dt * self.dt;
-        bodies.list_near(&reach.grown(margin), &mut self.nearby);
     }
 
     fn admit_woken(&mut self, bodies: &mut Bodies) {
@@ -192,37 +141,21 @@ impl Contacts {
         slot
     }
 
-    fn moving_of(&self, body: &Body) -> Moving {
-        match body.activity {
-            Activity::Awake { slot } => self.moving[slot as usize],
-            _ => Moving::new(body, self.gravity, self.dt),
-        }
-    }
-
-    fn find_pushes(&mut self, bodies: &mut Bodies, pusher: &Pusher) {
+    fn find_pushes(&mut self, map: &Map, bodies: &mut Bodies, pusher: &Pusher) {
         // The player stops a skin short of what it walks into, so that is where its push begins.
         let shape = Convex::Round(pusher.capsule.grown(SKIN));
-        let travel = (pusher.velocity * self.dt).as_dvec3();
-        let player = Moving {
-            frame: Frame::new(Vec3::ZERO, glam::Quat::IDENTITY),
-            bounds: shape.bounds(),
-            travel,
-            swing: 0.0,
-            hurry: travel.length(),
-            lift: 0.0,
-            meets_statics: false,
-            meets_movers: false,
-        };
-        self.list_within(bodies, player.reach());
-        for place in 0..self.nearby.len() {
-            let index = self.nearby[place];
+        let player = Moving::unturning(&shape, (pusher.velocity * self.dt).as_dvec3());
+        let (gravity, dt) = (self.gravity, self.dt);
+        let outlook = Outlook { map, bodies, moving: &self.moving, gravity, dt };
+        outlook.list_within(player.reach(), &mut self.scratch.nearby, |body| {
+            body.is_dynamic() && body.blocks(Filter::of(Filter::PLAYERS))
+        });
+        for place in 0..self.scratch.nearby.len() {
+            let index = self.scratch.nearby[place];
             let body = &bodies.all[index];
-            let moving = self.moving_of(body);
-            let is_near = body.is_dynamic()
-                && body.blocks(Filter::of(Filter::PLAYERS))
-                && moving.reach().overlaps(&player.reach());
-            if !is_near
-                || (body.is_asleep() && !walks_into(&player, &shape, &moving.shape(body), self.dt))
+            let moving = Outlook { map, bodies, moving: &self.moving, gravity, dt }.moving_of(body);
+            if !moving.reach().overlaps(&player.reach())
+                || (body.is_asleep() && !walks_into(&player, &shape, &moving.shape(body), dt))
             {
                 continue;
             }
@@ -238,63 +171,24 @@ impl Contacts {
                 self.moving[slot].hurry = max(self.moving[slot].hurry, player.hurry);
                 self.moving[slot].meets_movers = true;
                 self.cover(bodies, slot);
-                let push = Some((pusher.velocity, pusher.force));
-                self.pushes.push(Contact {
-                    slots: [slot as u32; 2],
-                    partner: Partner::Player(pusher.index),
-                    patches,
-                    push,
-                });
+                let contact =
+                    Contact::new([slot as u32; 2], Partner::Player(pusher.index), patches);
+                self.pushes
+                    .push(Contact { push: Some((pusher.velocity, pusher.force)), ..contact });
             }
         }
     }
 
-    /// With each body that is asleep, or later in the list of those awake.
-    fn find_pairs(&mut self, bodies: &mut Bodies, slot: usize) {
-        let (index, moving) = (bodies.awake[slot], self.moving[slot]);
-        let reach = moving.reach();
-        self.list_within(bodies, reach);
-        for place in 0..self.nearby.len() {
-            let other_index = self.nearby[place];
-            let (body, other) = (&bodies.all[index], &bodies.all[other_index]);
-            let is_due = match other.activity {
-                Activity::Awake { slot: theirs } => theirs as usize > slot,
-                Activity::Asleep { .. } => true,
-                Activity::Static => false,
-            };
-            if !is_due || !(body.is_dynamic() || other.is_dynamic()) || !body.collides_with(other) {
-                continue;
-            }
-            let theirs = self.moving_of(other);
-            if !theirs.reach().overlaps(&reach) {
-                continue;
-            }
-            // The lower index comes first whichever woke first, so the pair finds its old impulses.
-            let mut sides = [(&moving, body), (&theirs, other)];
-            if other_index < index {
-                sides.reverse();
-            }
-            let [(first, first_body), (second, second_body)] = sides;
-            let material = body.material.against(other.material);
-            contact::between(
-                &first.shape(first_body),
-                &second.shape(second_body),
-                material,
-                first.approach(second),
-                &mut self.manifolds,
-            );
-            if let Some(patches) = self.manifolds.finish() {
-                let other_slot = self.slot_of(bodies, other_index);
-                let slots =
-                    if index < other_index { [slot, other_slot] } else { [other_slot, slot] };
-                let partner = Partner::Body(index.max(other_index));
-                self.pairs.push(Contact {
-                    slots: slots.map(|slot| slot as u32),
-                    partner,
-                    patches,
-                    push: None,
-                });
-            }
+    /// For the bodies in `slots`. It wakes the sleepers that they reach.
+    fn find_pairs(&mut self, map: &Map, bodies: &mut Bodies, slots: Range<usize>) {
+        let Self { manifolds, pairs, rests: [rests, _], scratch, gravity, dt, .. } = self;
+        let outlook = Outlook { map, bodies, moving: &self.moving, gravity: *gravity, dt: *dt };
+        let before = pairs.len();
+        let out = Findings { manifolds, contacts: pairs, rests, scratch };
+        self.shares.find(slots, out, |slot, out| outlook.find_pairs(slot, out));
+        for place in before..self.pairs.len() {
+            let indices = self.pairs[place].slots;
+            self.pairs[place].slots = indices.map(|index| self.slot_of(bodies, index) as u32);
         }
     }
 
@@ -310,29 +204,17 @@ impl Contacts {
         }
     }
 
-    fn find_statics(&mut self, map: &Map, bodies: &Bodies, slot: usize) {
-        let (index, moving) = (bodies.awake[slot], &self.moving[slot]);
-        if !bodies.all[index].is_dynamic() {
-            return;
-        }
-        let approach = Approach {
-            travel: moving.travel,
-            margin: moving.margin(),
-            swing: moving.swing,
-            is_second_static: true,
-        };
-        let shape = moving.shape(&bodies.all[index]);
-        if self.statics_near.touch(map, bodies, index, &shape, approach, &mut self.manifolds) {
-            self.moving[slot].lift = moving.travel.length() + moving.swing;
-        }
-        if let Some(patches) = self.manifolds.finish() {
-            self.moving[slot].meets_statics = true;
-            self.statics.push(Contact {
-                slots: [slot as u32; 2],
-                partner: Partner::Static,
-                patches,
-                push: None,
-            });
+    fn find_statics(&mut self, map: &Map, bodies: &Bodies) {
+        let Self { manifolds, statics, rests: [_, rests], scratch, gravity, dt, .. } = self;
+        let outlook = Outlook { map, bodies, moving: &self.moving, gravity: *gravity, dt: *dt };
+        let out = Findings { manifolds, contacts: statics, rests, scratch };
+        self.shares.find(0..bodies.awake.len(), out, |slot, out| outlook.find_statics(slot, out));
+        for contact in &self.statics {
+            let moving = &mut self.moving[contact.slots[0] as usize];
+            moving.meets_statics = true;
+            if contact.is_on_edge {
+                moving.lift = moving.travel.length() + moving.swing;
+            }
         }
     }
 
@@ -370,7 +252,7 @@ impl Contacts {
                 bodies,
                 bodies.awake[slot],
                 moving.lift,
-                &mut self.statics_near,
+                &mut self.scratch.statics,
                 &mut self.at_the_end,
             );
         }

@@ -4,6 +4,7 @@ use glam::{Quat, Vec3};
 
 use super::body::{Activity, Body, BodyId, BodyKind};
 use super::events::{Against, Events, Touch};
+use super::rests::Rests;
 use super::world::{World, WorldSettings};
 use super::{Bodies, warm_start};
 use crate::error::{Error, each_within, in_range, no_longer_than};
@@ -58,6 +59,7 @@ impl World {
             shapes.write(&body.shape, out);
             save_body(body, out);
         });
+        self.bodies.rests.iter().for_each(|rests| rests.save(out));
         out.count(self.events.touches.len());
         self.events.touches.iter().for_each(|touch| save_touch(touch, out));
     }
@@ -70,9 +72,10 @@ impl World {
         let mut shapes = ShapeReader::reusing(self.bodies().map(|(_, body)| &body.shape));
         let all = Slots::load(from, MAX_BODIES, |from| load_body(&mut shapes, from))?;
         check_rings(&all)?;
+        let rests = [Rests::load(from)?, Rests::load(from)?];
         let touches = from.list(load_touch)?;
         require(touches.is_sorted_by(|a, b| a < b), "order of touches")?;
-        Ok(Saved { settings, bodies: Bodies::of(all), touches })
+        Ok(Saved { settings, bodies: Bodies { rests, ..Bodies::of(all) }, touches })
     }
 
     pub(crate) fn adopt(&mut self, saved: Saved) {

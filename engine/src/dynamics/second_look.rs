@@ -42,7 +42,9 @@ pub fn lift(
     scratch.clear();
     let at_rest =
         Approach { travel: DVec3::ZERO, margin: SPECULATIVE, swing: 0.0, is_second_static: true };
-    statics.touch(map, bodies, index, &bodies.at(index).convex(), at_rest, scratch);
+    let (body, shape) = (bodies.at(index), bodies.at(index).convex());
+    statics.list_bodies(bodies, body, shape.bounds().grown(SPECULATIVE as f32));
+    statics.touch(map, bodies, body, &shape, at_rest, scratch);
     scratch.finish();
     let mut lift = Vec3::ZERO;
     for _ in 0..PARTING_SWEEPS {

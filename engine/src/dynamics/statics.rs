@@ -7,62 +7,53 @@ use crate::contact::{self, Approach, Manifolds, Source};
 use crate::filter::Filter;
 use crate::geometry::Convex;
 use crate::map::Map;
+use crate::math::Aabb;
 
 #[derive(Clone, Debug, Default)]
 pub struct Statics {
-    nearby: Vec<u32>,
+    faces: Vec<u32>,
+    bodies: Vec<u32>,
 }
 
 impl Statics {
-    /// Adds the patches of the body at `index`. Returns whether any could be on an edge.
+    /// Lists the static bodies that `body` could meet within `reach`, for [`Self::touch`].
+    pub fn list_bodies(&mut self, bodies: &Bodies, body: &Body, reach: Aabb) {
+        self.bodies.clear();
+        if bodies.immovable > 0 {
+            bodies.list_near(&reach, &mut self.bodies, |other| {
+                other.activity == Activity::Static
+                    && body.collides_with(other)
+                    && other.convex().bounds().overlaps(&reach)
+            });
+        }
+    }
+
+    pub fn has_bodies(&self) -> bool {
+        !self.bodies.is_empty()
+    }
+
+    /// Adds the patches of `body`, standing as `shape`. Returns whether any could be on an edge.
     pub fn touch(
         &mut self,
         map: &Map,
-        bodies: &Bodies,
-        index: u32,
-        shape: &Convex,
-        approach: Approach,
-        out: &mut Manifolds,
-    ) -> bool {
-        let body = &bodies.all[index];
-        let is_on_edge = body.blocks(Filter::of(Filter::MAP))
-            && contact::against_map(map, shape, body.material, approach, &mut self.nearby, out);
-        let before = out.pending_points();
-        if bodies.immovable > 0 {
-            self.touch_bodies(bodies, body, shape, approach, out);
-        }
-        let is_on_body = out.pending_points() > before;
-        drop_hidden_points(map, bodies, shape, approach.travel, out);
-        is_on_edge || is_on_body
-    }
-
-    fn touch_bodies(
-        &mut self,
         bodies: &Bodies,
         body: &Body,
         shape: &Convex,
         approach: Approach,
         out: &mut Manifolds,
-    ) {
-        let reach = shape.bounds().grown(approach.margin as f32);
-        bodies.list_near(&reach, &mut self.nearby);
-        for &index in &self.nearby {
-            let other = &bodies.all[index];
-            if other.activity != Activity::Static || !body.collides_with(other) {
-                continue;
-            }
-            let theirs = other.convex();
-            if theirs.bounds().overlaps(&reach) {
-                out.source = Source::Body(index);
-                contact::between(
-                    shape,
-                    &theirs,
-                    body.material.against(other.material),
-                    approach,
-                    out,
-                );
-            }
+    ) -> bool {
+        let is_on_edge = body.blocks(Filter::of(Filter::MAP))
+            && contact::against_map(map, shape, body.material, approach, &mut self.faces, out);
+        let before = out.pending_points();
+        for &index in &self.bodies {
+            let other = bodies.at(index);
+            out.source = Source::Body(index);
+            let material = body.material.against(other.material);
+            contact::between(shape, &other.convex(), material, approach, out);
         }
         out.source = Source::Other;
+        let is_on_body = out.pending_points() > before;
+        drop_hidden_points(map, bodies, shape, approach.travel, out);
+        is_on_edge || is_on_body
     }
 }

@@ -1,5 +1,7 @@
 //! The broad phase: a balanced tree of loose boxes, which costs nothing for what does not move.
 
+use wide::f32x4;
+
 use crate::math::Aabb;
 use crate::tolerance::BROAD_MARGIN;
 
@@ -76,6 +78,33 @@ impl Tree {
                 waiting += 2;
             }
         }
+    }
+
+    /// Replaces `found` with the items whose boxes overlap `bounds`, in no set order.
+    ///
+    /// Whether a box overlaps cannot be foreseen, so nothing here branches on it. The list is the
+    /// queue of nodes as well: items are written over the part that has been read.
+    pub fn list(&self, bounds: &Aabb, found: &mut Vec<u32>) {
+        let high = f32x4::from(bounds.max.extend(f32::INFINITY).to_array());
+        let low = f32x4::from([f32::NEG_INFINITY, bounds.min.x, bounds.min.y, bounds.min.z]);
+        found.clear();
+        found.resize(STACK, self.root);
+        let (mut read, mut queued, mut items) = (0, usize::from(self.root != NONE), 0);
+        while read < queued {
+            if queued + 2 > found.len() {
+                found.resize(2 * queued, NONE);
+            }
+            let Node { bounds: Aabb { min, max }, children, height, .. } = *self.node(found[read]);
+            let starts_before = f32x4::from([min.x, min.y, min.z, max.x]).simd_le(high);
+            let ends_after = low.simd_le(f32x4::from([min.z, max.x, max.y, max.z]));
+            let overlaps = (starts_before & ends_after).all();
+            found[queued..queued + 2].copy_from_slice(&children);
+            found[items] = children[0];
+            read += 1;
+            queued += 2 * usize::from(overlaps & (height > 0));
+            items += usize::from(overlaps & (height == 0));
+        }
+        found.truncate(items);
     }
 
     fn node(&self, index: u32) -> &Node {
@@ -223,6 +252,9 @@ mod tests {
             let query = cube([at[1], at[2], at[0]]).grown(3.0);
             let mut found = Vec::new();
             tree.visit(|bounds| bounds.overlaps(&query), |item| found.push(item));
+            let mut listed = Vec::new();
+            tree.list(&query, &mut listed);
+            [&mut found, &mut listed].into_iter().for_each(|items| items.sort_unstable());
             let none_lost = list
                 .iter()
                 .all(|(_, item, bounds)| !bounds.overlaps(&query) || found.contains(item));
@@ -230,7 +262,7 @@ mod tests {
                 list.iter()
                     .any(|(_, item, bounds)| item == found && bounds.grown(0.5).overlaps(&query))
             };
-            none_lost && found.iter().all(is_near)
+            listed == found && none_lost && found.iter().all(is_near)
         })
     }
 

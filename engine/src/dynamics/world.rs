@@ -7,13 +7,12 @@ use super::body::{Body, BodyDef, BodyId};
 use super::collide::{Contacts, Pusher};
 use super::events::{ContactEvent, Events};
 use super::islands::Islands;
-use super::solver::Solver;
+use super::solver::Solvers;
 use super::warm_start;
 use crate::error::{Error, in_range, no_longer_than};
 use crate::filter::Filter;
 use crate::limits::{MAX_GRAVITY, MAX_RATE, MIN_RATE};
 use crate::map::Map;
-use crate::math::lanes::{Lanes, Native};
 
 /// What holds for a whole world. Start from the default and change its fields.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -59,7 +58,7 @@ pub struct World {
 struct Scratch {
     contacts: Contacts,
     islands: Islands,
-    solver: Solver<Native>,
+    solvers: Solvers,
 }
 
 impl Clone for Scratch {
@@ -141,13 +140,16 @@ impl World {
     }
 
     pub(crate) fn step_pushed(&mut self, pushers: &[Pusher]) {
-        let mut solver = std::mem::take(&mut self.scratch.solver);
-        self.step_with(&mut solver, pushers);
-        self.scratch.solver = solver;
+        self.step_with(pushers, Solvers::solve);
     }
 
-    pub(crate) fn step_with<L: Lanes>(&mut self, solver: &mut Solver<L>, pushers: &[Pusher]) {
-        let Scratch { contacts, islands, .. } = &mut self.scratch;
+    /// Tests give their own `solve`, to choose the lanes.
+    pub(super) fn step_with(
+        &mut self,
+        pushers: &[Pusher],
+        solve: impl FnOnce(&mut Solvers, &mut Bodies, &mut Contacts, &Islands, &WorldSettings),
+    ) {
+        let Scratch { contacts, islands, solvers } = &mut self.scratch;
         let bodies = &mut self.bodies;
         contacts.find(&self.map, bodies, pushers, self.settings.gravity, self.settings.dt());
         if bodies.awake.is_empty() {
@@ -155,9 +157,7 @@ impl World {
         }
         warm_start::recall(bodies, contacts);
         islands.find(bodies, &contacts.pairs);
-        solver.solve(bodies, contacts, islands, &self.settings);
-        warm_start::remember(bodies, contacts, |slot| solver.turn_of(slot));
-        solver.finish(bodies, contacts, &self.settings);
+        solve(solvers, bodies, contacts, islands, &self.settings);
         contacts.look_again(&self.map, bodies);
         self.events.update(bodies, contacts);
         if self.settings.sleep {

@@ -248,9 +248,31 @@ impl<'a> Convex<'a> {
     }
 
     pub fn bounds(&self) -> Aabb {
-        let [x, y, z] = DVec3::AXES.map(|axis| self.extents(axis));
-        let [behind, ahead] = [0, 1].map(|side| DVec3::new(x[side], y[side], z[side]));
-        Aabb::around(self.centre() + (ahead - behind) * 0.5, (ahead + behind) * 0.5)
+        match self {
+            Self::Round(round) => round.bounds(),
+            Self::Cuboid(Cuboid { frame, half }) => {
+                Aabb::around(frame.origin, frame.axes.abs() * *half)
+            }
+            Self::Cylinder(Cylinder { frame: Frame { origin, axes }, radius, half_length }) => {
+                let across = (axes.x_axis * axes.x_axis + axes.z_axis * axes.z_axis).map(f64::sqrt);
+                Aabb::around(*origin, axes.y_axis.abs() * *half_length + across * *radius)
+            }
+            Self::Hull(polytope) => {
+                let [x, y, z] = DVec3::AXES.map(|axis| polytope.extents(axis));
+                let [behind, ahead] = [0, 1].map(|side| DVec3::new(x[side], y[side], z[side]));
+                Aabb::around(polytope.centre() + (ahead - behind) * 0.5, (ahead + behind) * 0.5)
+            }
+        }
+    }
+
+    /// If it is a ball, the point of it that is farthest along the unit `toward`.
+    pub fn tip_of_ball(&self, toward: DVec3) -> Option<DVec3> {
+        match self {
+            Self::Round(Round { core, radius }) if core.start == core.end => {
+                Some(core.start + toward * *radius)
+            }
+            _ => None,
+        }
     }
 
     /// Visits a box's or a hull's triangles, each with the edges that lie within a face. Returns
@@ -267,13 +289,18 @@ impl<'a> Convex<'a> {
 
     /// A ball about its centre, half as wide as the largest that fits inside it.
     pub fn heart(&self) -> Round {
+        Round { core: Segment::point(self.centre()), radius: self.heart_radius() }
+    }
+
+    #[inline]
+    pub fn heart_radius(&self) -> f64 {
         let thinnest = match self {
             Self::Round(round) => round.radius,
             Self::Cuboid(cuboid) => cuboid.half.min_element(),
             Self::Cylinder(cylinder) => min(cylinder.radius, cylinder.half_length),
             Self::Hull(polytope) => polytope.hull.inner_radius,
         };
-        Round { core: Segment::point(self.centre()), radius: 0.5 * thinnest }
+        0.5 * thinnest
     }
 
     /// The most that turning by `angle`, a vector along its axis, moves its surface. Turning a

@@ -6,6 +6,7 @@ use glam::{DVec2, DVec3};
 
 use super::{Cylinder, RING, Solid};
 use crate::math::{direction, max, min, sign};
+use crate::tolerance::ARRIVED;
 
 pub fn from_point(cylinder: &Cylinder, point: DVec3, mut offer: impl FnMut(DVec3)) {
     let offset = point - cylinder.centre();
@@ -70,13 +71,21 @@ fn ellipse_normal(radii: DVec2, point: DVec2) -> DVec2 {
     normal / normal.abs().max_element()
 }
 
-/// Axes square to a rim of each, wherever the distance between two rims stops changing.
-pub fn between_rims(a: &Cylinder, b: &Cylinder, mut offer: impl FnMut(DVec3)) {
+/// Axes square to a rim of each, wherever the distance between two rims stops changing and is no
+/// more than `within`.
+pub fn between_rims(a: &Cylinder, b: &Cylinder, within: f64, mut offer: impl FnMut(DVec3)) {
     // The smaller rim is walked round, since the same steps are finer on it.
     let (walked, other) = if a.radius <= b.radius { (a, b) } else { (b, a) };
+    let (sine, within) = (a.axis().cross(b.axis()).length(), within + ARRIVED);
     for cap in [walked.spine().start, walked.spine().end] {
         for other_cap in [other.spine().start, other.spine().end] {
-            Rims { walked, other, offset: cap - other_cap }.offer_axes(&mut offer);
+            let offset = cap - other_cap;
+            let can_meet = offset.length() <= a.radius + b.radius + within
+                && offset.dot(other.axis()).abs() <= walked.radius * sine + within
+                && offset.dot(walked.axis()).abs() <= other.radius * sine + within;
+            if can_meet {
+                Rims { walked, other, offset, within }.offer_axes(&mut offer);
+            }
         }
     }
 }
@@ -86,6 +95,7 @@ struct Rims<'a> {
     other: &'a Cylinder,
     /// From the centre of the other rim to that of the walked one.
     offset: DVec3,
+    within: f64,
 }
 
 /// The rims as seen from one place on the walked one.
@@ -127,6 +137,10 @@ impl Rims<'_> {
     fn search_arc(&self, from: Passing, to: Passing, offer: &mut impl FnMut(DVec3)) {
         let arc = from.angle.distance(to.angle);
         let distance = min(from.between.length_squared(), to.between.length_squared()).sqrt();
+        // No place on a short arc is farther than this from the nearer of its ends.
+        if distance > self.within + 0.51 * arc * self.walked.radius {
+            return;
+        }
         // Over an arc, a rim bends away from its chord by about this much.
         let can_hide_turns = distance < 4.0 * arc * arc * self.walked.radius;
         if can_hide_turns && arc > Self::FINEST_ARC {

@@ -9,10 +9,12 @@ use glam::DVec3;
 use super::cylinder_axes::{across_line, between_rims, from_point};
 use super::hull_axes::hull_gap;
 use super::{Convex, Cuboid, Cylinder, Round, Segment, Solid};
-use crate::math::{direction, min};
+use crate::math::{direction, max, min, sign};
 
 /// Metres. An axis must be better by this to replace an earlier one, so faces win their ties.
 const BETTER: f64 = 1e-10;
+/// Metres. A core this far out of a box gives a sharp direction from its nearest point.
+const CLEAR: f64 = 1e-4;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Gap {
@@ -77,6 +79,14 @@ impl<'a, A: Solid, B: Solid> Search<'a, A, B> {
         });
     }
 
+    /// A box's own axes, given the first centre less the second along them, and both extents summed.
+    fn offer_faces(&mut self, cuboid: &Cuboid, apart: DVec3, extents: DVec3) {
+        let gaps = apart.abs() - extents;
+        for (index, axis) in cuboid.frame.axis_list().into_iter().enumerate() {
+            self.offer(Gap { normal: axis * sign(apart[index]), distance: gaps[index] });
+        }
+    }
+
     pub fn try_axis(&mut self, axis: DVec3) {
         if let Some(unit) = direction(axis) {
             self.try_unit(unit);
@@ -102,6 +112,19 @@ impl<'a, A: Solid, B: Solid> Search<'a, A, B> {
     fn is_settled(&self) -> bool {
         self.upper_bound().is_none()
     }
+
+    /// Whether the gap is wide enough, if need be along the line between the centres.
+    fn is_far(&mut self) -> bool {
+        if self.best.distance <= self.enough && self.enough < f64::MAX {
+            let held = self.best;
+            self.try_axis(self.offset);
+            // It is seldom the true normal, so it stays only where that does not matter.
+            if self.best.distance <= self.enough {
+                self.best = held;
+            }
+        }
+        self.best.distance > self.enough
+    }
 }
 
 fn round_round(a: &Round, b: &Round) -> Gap {
@@ -122,18 +145,22 @@ fn square_to_both(a: DVec3, b: DVec3) -> DVec3 {
 
 fn round_cuboid(round: &Round, cuboid: &Cuboid, enough: f64) -> Gap {
     let mut search = Search::new(round, cuboid, enough);
-    search.try_units(cuboid.frame.axis_list());
-    if search.is_settled() {
-        return search.best;
-    }
-    for edge in cuboid.frame.axis_list() {
-        search.try_axis(edge.cross(round.core.span()));
-    }
     let core = Segment {
         start: cuboid.frame.local_point(round.core.start),
         end: cuboid.frame.local_point(round.core.end),
     };
-    search.try_axis(cuboid.frame.axes * shortest_from_box(&core, cuboid.half));
+    let extents = core.span().abs() * 0.5 + round.radius + cuboid.half;
+    search.offer_faces(cuboid, core.at(0.5), extents);
+    if search.best.distance > enough {
+        return search.best;
+    }
+    let shortest = shortest_from_box(&core, cuboid.half);
+    if shortest.length_squared() <= CLEAR * CLEAR {
+        for edge in cuboid.frame.axis_list() {
+            search.try_axis(edge.cross(round.core.span()));
+        }
+    }
+    search.try_axis(cuboid.frame.axes * shortest);
     search.best
 }
 
@@ -175,19 +202,37 @@ fn round_cylinder(round: &Round, cylinder: &Cylinder, enough: f64) -> Gap {
     search.best
 }
 
+/// Each axis with the two that follow it.
+const CYCLE: [(usize, usize, usize); 3] = [(0, 1, 2), (1, 2, 0), (2, 0, 1)];
+
 fn cuboid_cuboid(a: &Cuboid, b: &Cuboid, enough: f64) -> Gap {
     let mut search = Search::new(a, b, enough);
-    search.try_units(b.frame.axis_list());
-    search.try_units(a.frame.axis_list());
-    if search.is_settled() {
+    // The axes of `a`, as `b` sees them.
+    let turn = a.frame.axis_list().map(|axis| b.frame.local_vector(axis));
+    let size = turn.map(DVec3::abs);
+    let (in_a, in_b) = (a.frame.local_vector(search.offset), b.frame.local_vector(search.offset));
+    search.offer_faces(
+        b,
+        in_b,
+        size[0] * a.half.x + size[1] * a.half.y + size[2] * a.half.z + b.half,
+    );
+    search.offer_faces(a, in_a, DVec3::from_array(size.map(|axis| axis.dot(b.half))) + a.half);
+    if search.best.distance > enough {
         return search.best;
     }
-    for edge in a.frame.axis_list() {
-        for other in b.frame.axis_list() {
-            search.try_axis(edge.cross(other));
+    for (i, u, v) in CYCLE {
+        for (j, p, q) in CYCLE {
+            // The gap across two edges, times the sine between them. It only picks axes to measure.
+            let scaled = (in_b[p] * turn[i][q] - in_b[q] * turn[i][p]).abs()
+                - (a.half[u] * size[v][j] + a.half[v] * size[u][j])
+                - (b.half[p] * size[i][q] + b.half[q] * size[i][p]);
+            let sine = (size[i][p] * size[i][p] + size[i][q] * size[i][q]).sqrt();
+            if scaled > (search.best.distance + BETTER) * sine {
+                search.try_axis(a.frame.axes.col(i).cross(b.frame.axes.col(j)));
+            }
         }
     }
-    if search.best.distance > 0.0 && search.best.distance <= enough {
+    if search.best.distance > 0.0 && !search.is_settled() {
         search.try_axis(from_nearest_corner(a, b));
         search.try_axis(from_nearest_corner(b, a));
     }
@@ -204,18 +249,46 @@ fn from_nearest_corner(cuboid: &Cuboid, other: &Cuboid) -> DVec3 {
 
 fn cuboid_cylinder(cuboid: &Cuboid, cylinder: &Cylinder, enough: f64) -> Gap {
     let mut search = Search::new(cuboid, cylinder, enough);
-    search.try_units(cuboid.frame.axis_list());
+    let centre = cuboid.frame.local_point(cylinder.centre());
+    // From the cylinder's centre to its farthest point along each of the box's axes, in those axes.
+    let tips = cuboid
+        .frame
+        .axis_list()
+        .map(|axis| cuboid.frame.local_vector(cylinder.farthest(axis) - cylinder.centre()));
+    search.offer_faces(cuboid, -centre, DVec3::new(tips[0].x, tips[1].y, tips[2].z) + cuboid.half);
     search.try_unit(cylinder.axis());
-    if search.is_settled() {
+    if search.is_far() {
         return search.best;
     }
-    for index in 0..8 {
-        let corner = cuboid.corner(index);
-        from_point(cylinder, corner, |axis| search.try_axis(axis));
-        for (bit, edge) in cuboid.frame.axis_list().into_iter().enumerate() {
-            if index >> bit & 1 == 0 {
-                across_line(cylinder, corner, edge, |axis| search.try_axis(axis));
+    // No axis of an edge or a corner has a wider gap than it gives to any one point of the cylinder.
+    // `side` is ±1 on each axis whose face meets there, and 0 along an edge.
+    let may_win = |side: DVec3, best: f64| {
+        (0..3).filter(|&axis| side[axis] != 0.0).all(|axis| {
+            let outside = (centre - tips[axis] * side[axis]) * side - cuboid.half;
+            let outside = DVec3::select(side.cmpeq(DVec3::ZERO), DVec3::MIN, outside);
+            let (beyond, least) = (outside.max(DVec3::ZERO), outside.max_element());
+            if least > 0.0 {
+                best < 0.0 || beyond.length_squared() > best * best
+            } else {
+                least > best
             }
+        })
+    };
+    for index in 0..8 {
+        let side =
+            DVec3::from_array([0, 1, 2].map(|bit| if index >> bit & 1 == 1 { 1.0 } else { -1.0 }));
+        if may_win(side, search.best.distance + BETTER) {
+            from_point(cylinder, cuboid.corner(index), |axis| search.try_axis(axis));
+        }
+        for (bit, edge) in cuboid.frame.axis_list().into_iter().enumerate() {
+            if index >> bit & 1 == 0
+                && may_win(side + DVec3::AXES[bit], search.best.distance + BETTER)
+            {
+                across_line(cylinder, cuboid.corner(index), edge, |axis| search.try_axis(axis));
+            }
+        }
+        if search.best.distance > enough {
+            break;
         }
     }
     search.best
@@ -225,13 +298,18 @@ fn cylinder_cylinder(a: &Cylinder, b: &Cylinder, enough: f64) -> Gap {
     let mut search = Search::new(a, b, enough);
     search.try_unit(b.axis());
     search.try_unit(a.axis());
-    if search.is_settled() {
+    if search.is_far() || search.is_settled() {
         return search.best;
     }
     across_line(b, a.centre(), a.axis(), |axis| search.try_axis(axis));
     across_line(a, b.centre(), b.axis(), |axis| search.try_axis(axis));
-    if !search.is_settled() {
-        between_rims(a, b, |axis| search.try_axis(axis));
+    let Some(bound) = search.upper_bound() else { return search.best };
+    // Where two sides cross, neither's farthest point shows that nothing is nearer.
+    let Gap { normal, distance } = search.best;
+    let (side, other) = (a.side_line(-normal), b.side_line(normal));
+    let bound = min(bound, b.distance_to(side.at(side.nearest_fractions(&other).0)));
+    if bound > distance + BETTER {
+        between_rims(a, b, max(bound, -distance), |axis| search.try_axis(axis));
     }
     search.best
 }

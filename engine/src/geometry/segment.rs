@@ -47,16 +47,31 @@ impl Segment {
     }
 
     /// The fractions along each at which they are nearest. Parallel ones give one such pair.
+    #[inline]
     pub fn nearest_fractions(&self, other: &Self) -> (f64, f64) {
-        let square = self.span().cross(other.span());
+        let (span, their_span, offset) = (self.span(), other.span(), other.start - self.start);
+        let (length, their_length) = (span.length_squared(), their_span.length_squared());
+        let square = span.cross(their_span);
         let squared = square.length_squared();
-        let on_lines =
-            if squared > 1e-24 * self.span().length_squared() * other.span().length_squared() {
-                (other.start - self.start).cross(other.span()).dot(square) / squared
-            } else {
-                0.5
-            };
-        let theirs = other.fraction_of(self.at(on_lines.clamp(0.0, 1.0))).clamp(0.0, 1.0);
-        (self.fraction_of(other.at(theirs)).clamp(0.0, 1.0), theirs)
+        let on_lines = if squared > 1e-24 * length * their_length {
+            share(offset.cross(their_span).dot(square), squared)
+        } else {
+            0.5
+        };
+        let both = span.dot(their_span);
+        let theirs = share(both * on_lines - offset.dot(their_span), their_length);
+        (share(both * theirs + offset.dot(span), length), theirs)
+    }
+}
+
+/// `part` over `whole`, held between 0 and 1. Of nothing it is 0.
+#[inline]
+fn share(part: f64, whole: f64) -> f64 {
+    if part <= 0.0 {
+        0.0
+    } else if part < whole {
+        part / whole
+    } else {
+        1.0
     }
 }

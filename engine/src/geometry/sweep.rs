@@ -33,7 +33,7 @@ pub fn first_touch(
     inside: Inside,
     gap_at: impl Fn(DVec3) -> Gap,
 ) -> Option<(f64, Gap)> {
-    let mut gap = gap_at(DVec3::ZERO);
+    let gap = gap_at(DVec3::ZERO);
     if gap.distance < -TOUCH {
         let deepens = -gap.normal.dot(motion) > SLIDING * motion.length();
         return (inside == Inside::Hits || deepens).then_some((0.0, gap));
@@ -41,6 +41,17 @@ pub fn first_touch(
     if leaves(gap, motion) {
         return None;
     }
+    close_in(gap, motion, limit, gap_at)
+}
+
+/// As [`first_touch`], for a shape that is known to start clear. `gap` may be that of any plane
+/// which parts the two, unless they have already arrived.
+pub fn close_in(
+    mut gap: Gap,
+    motion: DVec3,
+    limit: f64,
+    gap_at: impl Fn(DVec3) -> Gap,
+) -> Option<(f64, Gap)> {
     let mut fraction = 0.0;
     // Running out of steps is a hit: stopping short is safe, and passing through is not.
     for _ in 0..SWEEP_STEPS {

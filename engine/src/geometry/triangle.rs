@@ -43,10 +43,16 @@ impl Triangle {
         self.normal.dot(point - self.corners[0])
     }
 
+    #[inline]
     pub fn is_under(&self, point: DVec3) -> bool {
-        (0..3)
-            .map(|i| self.edge(i))
-            .all(|edge| edge.span().cross(point - edge.start).dot(self.normal) >= 0.0)
+        (0..3).all(|edge| self.is_inside(edge, point))
+    }
+
+    /// Whether `point` is on the triangle's side of an edge.
+    #[inline]
+    fn is_inside(&self, edge: usize, point: DVec3) -> bool {
+        let edge = self.edge(edge);
+        self.normal.cross(edge.span()).dot(point - edge.start) >= 0.0
     }
 
     /// The gap between its whole plane and `round`, from the side that the shape is mostly on.
@@ -67,7 +73,8 @@ impl Triangle {
         } else {
             (core.end - self.normal * end, sign(end))
         };
-        if self.is_under(point) {
+        let inside = [0, 1, 2].map(|edge| self.is_inside(edge, point));
+        if inside == [true; 3] {
             let distance = min(start * side, end * side) - round.radius;
             return Nearest {
                 gap: Gap { normal: self.normal * side, distance },
@@ -75,12 +82,17 @@ impl Triangle {
                 edge: None,
             };
         }
-        self.nearest_on_edges(round)
+        // An edge can be nearest only to a core that reaches outside it.
+        let reaches_out = |&edge: &usize| {
+            !(inside[edge] && self.is_inside(edge, core.start) && self.is_inside(edge, core.end))
+        };
+        self.nearest_on_edges(round, (0..3).filter(reaches_out))
     }
 
-    fn nearest_on_edges(&self, round: &Round) -> Nearest {
+    #[inline]
+    fn nearest_on_edges(&self, round: &Round, edges: impl Iterator<Item = usize>) -> Nearest {
         let mut best = (f64::MAX, DVec3::ZERO, DVec3::ZERO, None);
-        for index in 0..3 {
+        for index in edges {
             let edge = self.edge(index);
             let (on_core, on_edge) = round.core.nearest_fractions(&edge);
             let between = round.core.at(on_core) - edge.at(on_edge);

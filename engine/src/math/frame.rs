@@ -9,6 +9,8 @@ pub struct Frame {
 }
 
 impl Frame {
+    pub const WORLD: Self = Self { origin: DVec3::ZERO, axes: DMat3::IDENTITY };
+
     /// Divides out what is left of the quaternion's length, so the axes are square to 1e-16.
     pub fn new(position: Vec3, rotation: Quat) -> Self {
         let [x, y, z, w] = rotation.to_array().map(f64::from);

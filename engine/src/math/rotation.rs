@@ -20,6 +20,15 @@ pub fn then(first: Quat, second: Quat) -> Quat {
     Quat::from_xyzw(x * scale, y * scale, z * scale, w * scale)
 }
 
+/// Twice the sine of half the angle from one rotation to another, along its axis: for a small
+/// angle, the angle itself.
+#[inline]
+pub fn small_turn(from: Quat, to: Quat) -> Vec3 {
+    let (a, b) = (Vec3::new(to.x, to.y, to.z), Vec3::new(from.x, from.y, from.z));
+    let is_opposite = to.w * from.w + a.dot(b) < 0.0;
+    (a * from.w - b * to.w - a.cross(b)) * if is_opposite { -2.0 } else { 2.0 }
+}
+
 /// `rotation` turned further by an angle, given as a vector along its axis.
 #[inline]
 pub fn turned(rotation: Quat, angle: Vec3) -> Quat {

@@ -3,11 +3,11 @@
 use glam::DVec3;
 
 use crate::dynamics::BodyId;
-use crate::geometry::sweep::{Inside, first_touch, leaves, stays_clear};
+use crate::geometry::sweep::{Inside, close_in, first_touch, leaves, stays_clear};
 use crate::geometry::{Convex, Gap, Round, Triangle, gap};
 use crate::map::{Bound, Edge, Map};
 use crate::math::sign;
-use crate::tolerance::ARRIVED;
+use crate::tolerance::{ARRIVED, TOUCH};
 
 /// Ordered as ties are settled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -77,9 +77,15 @@ impl Piece<'_> {
                 {
                     return None;
                 }
-                let (fraction, _) = first_touch(motion, limit, inside, |shift| {
-                    triangle.nearest(&round.shifted(shift)).gap
-                })?;
+                let gap_at = |shift| triangle.nearest(&round.shifted(shift)).gap;
+                let (fraction, gap) = if to_plane.distance > TOUCH {
+                    close_in(to_plane, motion, limit, gap_at)
+                } else {
+                    first_touch(motion, limit, inside, gap_at)
+                }?;
+                if gap.normal == to_plane.normal {
+                    return Some((fraction, gap));
+                }
                 Some((fraction, reported_gap(triangle, *seams, &round.shifted(motion * fraction))))
             }
             Self::Bound(bound) => {

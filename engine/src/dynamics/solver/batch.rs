@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::motion::Velocity;
+use super::motion::{Stance, Velocity};
 use crate::math::lanes::{Lanes, MAX_WIDTH, Matrices, Vectors};
 
 /// Metres. An unused row is this far from touching, so it never bears a load.
@@ -16,6 +16,8 @@ pub struct Batch<L, const SIDES: usize> {
     pub contacts: [u32; MAX_WIDTH],
     pub used: usize,
     pub slots: [[u32; MAX_WIDTH]; SIDES],
+    /// A bit for each lane whose body can be pushed.
+    pub movable: [u32; SIDES],
     pub inertias: [Inertia<L>; SIDES],
     pub patches: Range<usize>,
     /// The most impulse that a patch may give in a substep.
@@ -23,14 +25,18 @@ pub struct Batch<L, const SIDES: usize> {
     /// The parts of each lane's [`Effort`](super::effort::Effort).
     pub softness: L,
     pub stirred: L,
-    pub rounds: [u32; MAX_WIDTH],
+    pub rounds: L,
+    /// A bit for each lane whose last solve ran out of sweeps.
+    pub unsettled: u32,
+    /// Until a lane bears a load, the batch has no friction to solve and changes no velocity.
+    pub has_been_loaded: bool,
     pub has_bounce: bool,
     pub has_friction: bool,
     pub has_brakes: bool,
     pub has_rims: bool,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Inertia<L> {
     pub inverse_mass: L,
     pub inverse: Matrices<L>,
@@ -55,7 +61,7 @@ pub struct WidePatch<L, const SIDES: usize> {
     pub rows: Range<usize>,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct PatchSide<L> {
     /// A cylinder's axis at the start of the tick, or zero.
     pub axis: Vectors<L>,
@@ -79,7 +85,7 @@ pub struct Row<L, const SIDES: usize> {
     pub struck: L,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct RowSide<L> {
     /// The parts of an [`Anchor`](crate::contact::Anchor).
     pub offset: Vectors<L>,
@@ -97,34 +103,69 @@ pub struct WideVelocity<L> {
     pub angular: Vectors<L>,
 }
 
+/// How the bodies of one side have moved since the tick began.
+#[derive(Clone, Copy)]
+pub struct WidePose<L> {
+    pub shift: Vectors<L>,
+    pub turn: Matrices<L>,
+}
+
+impl<L: Lanes> Inertia<L> {
+    pub const NONE: Self = Self { inverse_mass: L::ZERO, inverse: Matrices::ZERO };
+}
+
 impl<L: Lanes, const SIDES: usize> Batch<L, SIDES> {
     #[inline(always)]
     pub fn gather(&self, velocities: &[Velocity]) -> [WideVelocity<L>; SIDES] {
-        each_side(|side| {
-            let of = |lane: usize| &velocities[self.slots[side][lane] as usize];
-            WideVelocity {
-                linear: Vectors::from_fn(|lane| of(lane).linear),
-                angular: Vectors::from_fn(|lane| of(lane).angular),
-            }
-        })
+        let mut wide = [WideVelocity { linear: Vectors::ZERO, angular: Vectors::ZERO }; SIDES];
+        for (wide, slots) in wide.iter_mut().zip(&self.slots) {
+            let [x, y, z, _] = L::gather(|lane| &velocities[slots[lane] as usize].0[0]);
+            wide.linear = Vectors::new(x, y, z);
+            let [x, y, z, _] = L::gather(|lane| &velocities[slots[lane] as usize].0[1]);
+            wide.angular = Vectors::new(x, y, z);
+        }
+        wide
     }
 
     #[inline(always)]
     pub fn scatter(&self, wide: &[WideVelocity<L>; SIDES], velocities: &mut [Velocity]) {
-        for (slots, side) in self.slots.iter().zip(wide) {
-            for lane in 0..self.used.min(L::WIDTH) {
-                velocities[slots[lane] as usize] =
-                    Velocity { linear: side.linear.get(lane), angular: side.angular.get(lane) };
+        for (slots, wide) in self.slots.iter().zip(wide) {
+            for (part, vectors) in [wide.linear, wide.angular].into_iter().enumerate() {
+                // Zeros come out positive: the padding of a batch can change their sign.
+                let Vectors { x, y, z } = vectors + Vectors::ZERO;
+                L::scatter([x, y, z, L::ZERO], |lane, quad| {
+                    velocities[slots[lane] as usize].0[part] = quad;
+                });
             }
         }
+    }
+
+    /// Also brings its inertias up to date.
+    #[inline(always)]
+    pub fn gather_poses(&mut self, stances: &[Stance]) -> [WidePose<L>; SIDES] {
+        let mut poses = [WidePose { shift: Vectors::ZERO, turn: Matrices::ZERO }; SIDES];
+        for (side, slots) in self.slots.iter().enumerate() {
+            let mut quads = [[L::ZERO; 4]; 6];
+            for (place, quad) in quads.iter_mut().enumerate() {
+                *quad = L::gather(|lane| &stances[slots[lane] as usize].0[place]);
+            }
+            let [[a, b, c, d], [e, f, g, h], [i, x, y, z], ..] = quads;
+            let turn = Matrices::from_columns([a, b, c, d, e, f, g, h, i]);
+            poses[side] = WidePose { shift: Vectors::new(x, y, z), turn };
+            let [.., [a, b, c, d], [e, f, g, h], [i, inverse_mass, ..]] = quads;
+            let inverse = Matrices::from_columns([a, b, c, d, e, f, g, h, i]);
+            self.inertias[side] = Inertia { inverse_mass, inverse };
+        }
+        poses
     }
 }
 
 impl<L: Lanes, const SIDES: usize> WidePatch<L, SIDES> {
+    #[inline(always)]
     pub fn unused(rows: Range<usize>) -> Self {
         Self {
-            normal: Vectors::default(),
-            tangents: Default::default(),
+            normal: Vectors::ZERO,
+            tangents: [Vectors::ZERO; 2],
             friction: L::ZERO,
             restitution: L::ZERO,
             surface_speed: L::ZERO,
@@ -133,16 +174,25 @@ impl<L: Lanes, const SIDES: usize> WidePatch<L, SIDES> {
             twist: L::ZERO,
             brake: [L::ZERO; 2],
             brake_arm: L::ZERO,
-            sides: [PatchSide::default(); SIDES],
+            sides: [PatchSide { axis: Vectors::ZERO, arm: Vectors::ZERO }; SIDES],
             rows,
         }
     }
 }
 
 impl<L: Lanes, const SIDES: usize> Row<L, SIDES> {
+    #[inline(always)]
     pub fn unused() -> Self {
+        let side = RowSide {
+            offset: Vectors::ZERO,
+            ball: L::ZERO,
+            rim: L::ZERO,
+            arm: Vectors::ZERO,
+            torque: Vectors::ZERO,
+            response: Vectors::ZERO,
+        };
         Self {
-            sides: [RowSide::default(); SIDES],
+            sides: [side; SIDES],
             base: L::splat(UNUSED),
             separation: L::ZERO,
             mass: L::ZERO,
@@ -160,18 +210,9 @@ pub fn for_side<L: Lanes>(side: usize, vector: Vectors<L>) -> Vectors<L> {
     if side == 0 { vector } else { -vector }
 }
 
-/// As `array::from_fn`, which the compiler leaves as a call when its closure is this large.
+/// What a product comes to over the sides. `vector` acts on the first.
 #[inline(always)]
-pub fn each_side<T: Copy, const SIDES: usize>(of_side: impl Fn(usize) -> T) -> [T; SIDES] {
-    let mut sides = [of_side(0); SIDES];
-    if let Some(second) = sides.get_mut(1) {
-        *second = of_side(1);
-    }
-    sides
-}
-
-/// The sum of a number from each side.
-#[inline(always)]
-pub fn over_sides<L: Lanes, const SIDES: usize>(of_side: impl Fn(usize) -> L) -> L {
-    if SIDES == 1 { of_side(0) } else { of_side(0) + of_side(1) }
+pub fn along<L: Lanes, const SIDES: usize>(vector: Vectors<L>, of_sides: [Vectors<L>; 2]) -> L {
+    let first = vector.dot(of_sides[0]);
+    if SIDES == 1 { first } else { first - vector.dot(of_sides[1]) }
 }

@@ -9,18 +9,39 @@ use crate::dynamics::collide::Contact;
 
 const SHARED_COLOURS: u32 = u64::BITS;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// Sizes past this are not told apart.
+const LARGEST: usize = 31;
+/// Each size, bearing a load or not.
+const CLASSES: usize = 2 * (LARGEST + 1);
+
+#[derive(Clone, Copy, Default)]
 pub struct Coloured {
     pub colour: u32,
-    /// Contacts of a size go in a batch together, so that little of it is padding.
-    size: (u32, u32),
+    /// Contacts that are alike go in a batch together, so that little of it is padding or idle.
+    class: u32,
     pub contact: u32,
+}
+
+impl Coloured {
+    pub fn is_loaded(&self) -> bool {
+        self.class as usize > LARGEST
+    }
+
+    fn bucket(&self) -> usize {
+        if self.colour < SHARED_COLOURS {
+            self.colour as usize * CLASSES + self.class as usize
+        } else {
+            SHARED_COLOURS as usize * CLASSES
+        }
+    }
 }
 
 #[derive(Default)]
 pub struct Colouring {
     /// For each body, a bit for each colour that holds it.
     taken: Vec<u64>,
+    unsorted: Vec<Coloured>,
+    starts: Vec<u32>,
     order: Vec<Coloured>,
 }
 
@@ -31,7 +52,7 @@ impl Colouring {
         manifolds: &Manifolds,
         movers: &[Mover],
     ) -> &[Coloured] {
-        self.order.clear();
+        self.unsorted.clear();
         self.taken.clear();
         self.taken.resize(movers.len(), 0);
         for (index, contact) in (0..).zip(contacts) {
@@ -46,10 +67,30 @@ impl Colouring {
                 colour += index;
             }
             let patches = &manifolds.patches[contact.patches.clone()];
-            let size = (patches.len() as u32, patches[0].points.len() as u32);
-            self.order.push(Coloured { colour, size, contact: index });
+            let points =
+                &manifolds.points[patches[0].points.start..patches[patches.len() - 1].points.end];
+            let size = (points.len() + 3 * (patches.len() - 1)).min(LARGEST);
+            let is_loaded = points.iter().any(|point| point.impulse > 0.0);
+            let class = (size + usize::from(is_loaded) * (LARGEST + 1)) as u32;
+            self.unsorted.push(Coloured { colour, class, contact: index });
         }
-        self.order.sort_unstable();
+        self.count_into_order();
         &self.order
+    }
+
+    fn count_into_order(&mut self) {
+        self.starts.clear();
+        self.starts.resize(self.unsorted.iter().map(Coloured::bucket).max().unwrap_or(0) + 1, 0);
+        self.unsorted.iter().for_each(|each| self.starts[each.bucket()] += 1);
+        let mut total = 0;
+        for start in &mut self.starts {
+            total += std::mem::replace(start, total);
+        }
+        self.order.resize(self.unsorted.len(), Coloured::default());
+        for each in &self.unsorted {
+            let place = &mut self.starts[each.bucket()];
+            self.order[*place as usize] = *each;
+            *place += 1;
+        }
     }
 }

@@ -25,7 +25,7 @@ impl Effort {
         Self {
             rounds,
             softness: max(PAIR_SOFTNESS[1] * scarcity, PAIR_SOFTNESS[0]),
-            stirred: max(STIRRED[1] * scarcity * scarcity, STIRRED[0]),
+            stirred: max(STIRRED[1] * scarcity * scarcity * scarcity, STIRRED[0]),
         }
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! Friction at each of a cap's 17 points would take many sweeps to agree; this takes one.
 
-use super::batch::{Inertia, Row, WidePatch, WideVelocity, each_side, for_side, over_sides};
+use super::batch::{Inertia, Row, WidePatch, WideVelocity, along, for_side};
 use super::kernel::{Sweep, inverse_mass, push};
 use crate::math::lanes::{Lanes, Vectors};
 
@@ -38,8 +38,11 @@ fn centre_of_pressure<L: Lanes, const SIDES: usize>(
     side: usize,
     load: L,
 ) -> Vectors<L> {
-    rows.iter().fold(Vectors::default(), |sum, row| sum + row.sides[side].arm * row.impulse)
-        * load.inverse_or_zero()
+    let mut moment = Vectors::ZERO;
+    for row in rows {
+        moment += row.sides[side].arm * row.impulse;
+    }
+    moment * load.inverse_or_zero()
 }
 
 impl<L: Lanes, const SIDES: usize> Sweep<'_, L, SIDES> {
@@ -75,14 +78,18 @@ impl<L: Lanes, const SIDES: usize> Sweep<'_, L, SIDES> {
         rows: &[Row<L, SIDES>],
         load: L,
     ) {
-        let leverage = rows.iter().fold(L::ZERO, |sum, row| {
-            sum + (row.sides[0].arm - patch.sides[0].arm).length() * row.impulse
-        });
+        let mut leverage = L::ZERO;
+        for row in rows {
+            leverage += (row.sides[0].arm - patch.sides[0].arm).length() * row.impulse;
+        }
         let limit = leverage * patch.friction + load * patch.brake_arm;
-        let axes: [_; SIDES] = each_side(|side| for_side(side, patch.normal));
-        let responses: [_; SIDES] = each_side(|side| self.inertias[side].inverse.times(axes[side]));
-        let give = over_sides::<L, SIDES>(|side| axes[side].dot(responses[side]));
-        let twisting = over_sides::<L, SIDES>(|side| axes[side].dot(self.velocities[side].angular));
+        let mut responses = [Vectors::ZERO; SIDES];
+        for (side, response) in responses.iter_mut().enumerate() {
+            *response = self.inertias[side].inverse.times(for_side(side, patch.normal));
+        }
+        let give = along::<L, SIDES>(patch.normal, [responses[0], responses[SIDES - 1]]);
+        let spins = [self.velocities[0].angular, self.velocities[SIDES - 1].angular];
+        let twisting = along::<L, SIDES>(patch.normal, spins);
         let wanted =
             (patch.twist - twisting * give.inverse_or_zero()).at_most(limit).at_least(-limit);
         let twist = L::choose(self.active, wanted, patch.twist);
@@ -96,7 +103,7 @@ impl<L: Lanes, const SIDES: usize> Sweep<'_, L, SIDES> {
     fn resist_sliding(&mut self, patch: &mut WidePatch<L, SIDES>, load: L) {
         let linear = inverse_mass(self.inertias);
         let (mut give, mut coupling, mut slip) = ([linear; 2], L::ZERO, [L::ZERO; 2]);
-        let mut responses = [[Vectors::default(); 2]; SIDES];
+        let mut responses = [[Vectors::ZERO; 2]; SIDES];
         for (side, velocity) in self.velocities.iter().enumerate() {
             for axis in 0..2 {
                 let tangent = for_side(side, patch.tangents[axis]);
@@ -110,7 +117,7 @@ impl<L: Lanes, const SIDES: usize> Sweep<'_, L, SIDES> {
             }
         }
         let wanted = coulomb(patch.drag, slip, give, coupling, load * patch.friction);
-        let drag = [0, 1].map(|axis| L::choose(self.active, wanted[axis], patch.drag[axis]));
+        let drag = either(self.active, wanted, patch.drag);
         let step = [drag[0] - patch.drag[0], drag[1] - patch.drag[1]];
         patch.drag = drag;
         push(patch.across(step), self.inertias, self.velocities);
@@ -123,18 +130,18 @@ impl<L: Lanes, const SIDES: usize> Sweep<'_, L, SIDES> {
     #[inline(always)]
     pub fn resist_rolling(&mut self, patch: &mut WidePatch<L, SIDES>, load: L) {
         let (mut give, mut coupling, mut roll) = ([L::ZERO; 2], L::ZERO, [L::ZERO; 2]);
-        let mut responses = [[Vectors::default(); 2]; SIDES];
+        let mut responses = [[Vectors::ZERO; 2]; SIDES];
         for (side, velocity) in self.velocities.iter().enumerate() {
-            let axes = patch.tangents.map(|tangent| for_side(side, tangent));
-            responses[side] = axes.map(|axis| self.inertias[side].inverse.times(axis));
+            let axes = [for_side(side, patch.tangents[0]), for_side(side, patch.tangents[1])];
             for axis in 0..2 {
+                responses[side][axis] = self.inertias[side].inverse.times(axes[axis]);
                 give[axis] += axes[axis].dot(responses[side][axis]);
                 roll[axis] += axes[axis].dot(velocity.angular);
             }
             coupling += axes[1].dot(responses[side][0]);
         }
         let wanted = coulomb(patch.brake, roll, give, coupling, load * patch.brake_arm);
-        let brake = [0, 1].map(|axis| L::choose(self.active, wanted[axis], patch.brake[axis]));
+        let brake = either(self.active, wanted, patch.brake);
         for (velocity, response) in self.velocities.iter_mut().zip(responses) {
             velocity.angular += response[0] * (brake[0] - patch.brake[0])
                 + response[1] * (brake[1] - patch.brake[1]);
@@ -146,7 +153,6 @@ impl<L: Lanes, const SIDES: usize> Sweep<'_, L, SIDES> {
 /// The drag that stops the slip if `limit` allows it, and otherwise one of that size against it.
 #[inline(always)]
 fn coulomb<L: Lanes>(drag: [L; 2], slip: [L; 2], give: [L; 2], coupling: L, limit: L) -> [L; 2] {
-    let size = |drag: [L; 2]| (drag[0] * drag[0] + drag[1] * drag[1]).root();
     let inverse = (give[0] * give[1] - coupling * coupling).inverse_or_zero();
     let sticking = [
         drag[0] - (give[1] * slip[0] - coupling * slip[1]) * inverse,
@@ -157,6 +163,15 @@ fn coulomb<L: Lanes>(drag: [L; 2], slip: [L; 2], give: [L; 2], coupling: L, limi
     let mass = (give[0].at_least(give[1]) + coupling.magnitude()).inverse_or_zero();
     let sliding = [drag[0] - slip[0] * mass, drag[1] - slip[1] * mass];
     let scale = (limit * size(sliding).inverse_or_zero()).at_most(L::splat(1.0));
-    let slides = size(sticking).above(limit);
-    [0, 1].map(|axis| L::choose(slides, sliding[axis] * scale, sticking[axis]))
+    either(size(sticking).above(limit), [sliding[0] * scale, sliding[1] * scale], sticking)
+}
+
+#[inline(always)]
+fn size<L: Lanes>(drag: [L; 2]) -> L {
+    (drag[0] * drag[0] + drag[1] * drag[1]).root()
+}
+
+#[inline(always)]
+fn either<L: Lanes>(mask: L::Mask, yes: [L; 2], no: [L; 2]) -> [L; 2] {
+    [L::choose(mask, yes[0], no[0]), L::choose(mask, yes[1], no[1])]
 }

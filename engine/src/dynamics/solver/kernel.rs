@@ -5,11 +5,9 @@
 
 use glam::Vec3;
 
-use super::batch::{
-    Batch, Inertia, Row, UNUSED, WidePatch, WideVelocity, each_side, for_side, over_sides,
-};
-use super::motion::Mover;
-use crate::math::lanes::{Lanes, Matrices, Vectors};
+use super::batch::{Batch, Inertia, Row, UNUSED, WidePatch, WideVelocity, along, for_side};
+use super::motion::Stance;
+use crate::math::lanes::{Lanes, Vectors};
 use crate::tolerance::{
     BOUNCE_SPEED, CONVERGED, CREEP, PAIR_STIFFENING, RECOVERY_SPEED, TOUCH, UPRIGHT,
 };
@@ -33,6 +31,8 @@ pub struct Pass {
     /// Whether an overlap gives under load, like a stiff damped spring.
     pub is_sprung: bool,
     pub sweeps: u32,
+    /// Whether it ends a round, and so has met all that happened in the round before.
+    pub is_last: bool,
     /// Added to a bounce. A body leaves at once, but takes a whole substep of gravity before it moves.
     pub lead: Vec3,
 }
@@ -45,64 +45,50 @@ pub struct Work<'a, L, const SIDES: usize> {
 }
 
 impl<L: Lanes, const SIDES: usize> Work<'_, L, SIDES> {
-    /// Sets each row's base so that, before anything has moved, it reads the separation measured.
-    pub fn begin(&mut self, movers: &[Mover]) {
-        self.place_points(movers, |row, _, moved| {
-            row.separation = row.base;
-            row.base = row.base - moved;
-        });
-    }
-
     /// Finds every point, its separation and its lever arms again, after a substep of `h` seconds.
-    pub fn track(&mut self, movers: &[Mover], h: f32) {
-        self.place_points(movers, |row, surface_speed, moved| {
-            row.base = row.base - surface_speed * L::splat(h);
-            row.separation = row.base + moved;
-        });
-    }
-
+    /// With none, nothing has moved yet, and each row's base is set to read the separation measured.
     #[inline(always)]
-    fn place_points(&mut self, movers: &[Mover], separate: impl Fn(&mut Row<L, SIDES>, L, L)) {
-        let slots = self.batch.slots;
-        let mover = |side: usize, lane: usize| &movers[slots[side][lane] as usize];
-        let shifts: [_; SIDES] =
-            each_side(|side| Vectors::<L>::from_fn(|lane| mover(side, lane).shift));
-        let turns: [_; SIDES] =
-            each_side(|side| Matrices::<L>::from_fn(|lane| &mover(side, lane).turn));
-        self.batch.inertias = each_side(|side| Inertia {
-            inverse_mass: L::from_fn(|lane| mover(side, lane).inverse_mass),
-            inverse: Matrices::from_fn(|lane| &mover(side, lane).inverse_inertia),
-        });
+    pub fn track(&mut self, stances: &[Stance], h: Option<f32>) {
+        let poses = self.batch.gather_poses(stances);
         let inertias = &self.batch.inertias;
         for patch in self.patches.iter() {
-            let pushes: [_; SIDES] = each_side(|side| for_side(side, patch.normal));
-            let (mut axles, mut leans) = ([Vectors::default(); SIDES], [Vectors::default(); SIDES]);
+            let (mut axles, mut leans) = ([Vectors::ZERO; SIDES], [Vectors::ZERO; SIDES]);
             if self.batch.has_rims {
-                axles = each_side(|side| turns[side].times(patch.sides[side].axis));
-                leans = each_side(|side| lean(pushes[side], axles[side]));
+                for side in 0..SIDES {
+                    axles[side] = poses[side].turn.times(patch.sides[side].axis);
+                    leans[side] = lean(for_side(side, patch.normal), axles[side]);
+                }
             }
-            let shifted = over_sides::<L, SIDES>(|side| pushes[side].dot(shifts[side]));
+            let shifted = along::<L, SIDES>(patch.normal, [poses[0].shift, poses[SIDES - 1].shift]);
             for row in &mut self.rows[patch.rows.clone()] {
                 let (mut moved, mut give) = (shifted, inverse_mass(inertias));
                 for (side, point) in row.sides.iter_mut().enumerate() {
-                    point.arm = turns[side].times(point.offset)
-                        - pushes[side] * point.ball
+                    let push = for_side(side, patch.normal);
+                    point.arm = poses[side].turn.times(point.offset)
+                        - push * point.ball
                         - leans[side] * point.rim;
-                    point.torque = point.arm.cross(pushes[side]);
+                    point.torque = point.arm.cross(push);
                     if self.batch.has_rims {
                         // Rolling about its axis takes no part of a cylinder nearer to anything.
                         point.torque = point.torque - axles[side] * axles[side].dot(point.torque);
                     }
                     point.response = inertias[side].inverse.times(point.torque);
-                    moved += pushes[side].dot(point.arm);
+                    moved += push.dot(point.arm);
                     give += point.torque.dot(point.response);
                 }
                 row.mass = give.inverse_or_zero();
-                separate(row, patch.surface_speed, moved);
+                if let Some(h) = h {
+                    row.base = row.base - patch.surface_speed * L::splat(h);
+                    row.separation = row.base + moved;
+                } else {
+                    row.separation = row.base;
+                    row.base = row.base - moved;
+                }
             }
         }
     }
 
+    #[inline(always)]
     pub fn note_approach(&mut self, velocities: &[WideVelocity<L>; SIDES]) {
         for patch in self.patches.iter() {
             let parting = patch.parting(velocities);
@@ -116,6 +102,7 @@ impl<L: Lanes, const SIDES: usize> Work<'_, L, SIDES> {
         }
     }
 
+    #[inline(always)]
     pub fn warm_start(&mut self, velocities: &mut [WideVelocity<L>; SIDES]) {
         for patch in self.patches.iter_mut() {
             let rows = &self.rows[patch.rows.clone()];
@@ -133,13 +120,14 @@ impl<L: Lanes, const SIDES: usize> Work<'_, L, SIDES> {
 
     /// Sweeps over each lane's points until they agree, so that a contact acts as one constraint.
     /// Returns, for each lane, roughly how much that changed its speeds.
+    #[inline(always)]
     pub fn solve(
         &mut self,
         velocities: &mut [WideVelocity<L>; SIDES],
         pass: &Pass,
         mut active: L::Mask,
     ) -> L {
-        let mut greatest = L::ZERO;
+        let (mut greatest, enough) = (L::ZERO, self.batch.stirred.at_least(L::splat(CONVERGED)));
         for _ in 0..pass.sweeps {
             let mut change = L::ZERO;
             for patch in self.patches.iter_mut() {
@@ -147,6 +135,10 @@ impl<L: Lanes, const SIDES: usize> Work<'_, L, SIDES> {
                     Sweep { inertias: &self.batch.inertias, velocities, active, change };
                 let rows = &mut self.rows[patch.rows.clone()];
                 let load = sweep.hold_apart(patch, rows, pass.is_sprung, self.batch.cap);
+                self.batch.has_been_loaded |= L::bits(load.above(L::ZERO)) != 0;
+                if !self.batch.has_been_loaded {
+                    continue;
+                }
                 if self.batch.has_brakes {
                     sweep.resist_rolling(patch, load);
                 }
@@ -156,17 +148,19 @@ impl<L: Lanes, const SIDES: usize> Work<'_, L, SIDES> {
                 change = sweep.change;
             }
             greatest = greatest.at_least(change);
-            active = active & change.above(L::splat(CONVERGED));
-            if !L::any_of(active) {
+            active = active & change.above(enough);
+            if L::bits(active) == 0 {
                 break;
             }
         }
+        self.batch.unsettled = L::bits(active);
         if self.batch.has_bounce {
             self.note_struck();
         }
         greatest
     }
 
+    #[inline(always)]
     fn note_struck(&mut self) {
         for patch in self.patches.iter() {
             for row in &mut self.rows[patch.rows.clone()] {
@@ -178,18 +172,15 @@ impl<L: Lanes, const SIDES: usize> Work<'_, L, SIDES> {
     /// Sets what each point must reach in this pass, and returns the lanes that have work to do.
     #[inline(always)]
     pub fn set_targets(&mut self, pass: &Pass) -> L::Mask {
-        let mut active = if pass.goal == Goal::Bounce { !L::all_lanes() } else { L::all_lanes() };
+        let mut active = L::mask(if pass.goal == Goal::Recover { u32::MAX } else { 0 });
         for patch in self.patches.iter_mut() {
             if pass.is_sprung {
                 // A cap's seventeen points must give as much as a box's four, or they would not damp.
-                let rows = self.rows[patch.rows.clone()].iter();
-                let give = rows.fold(L::splat(1.0), |give, row| {
-                    give + L::choose(
-                        row.separation.above(L::ZERO),
-                        L::ZERO,
-                        softness(self.batch.softness, row.separation),
-                    )
-                });
+                let mut give = L::splat(1.0);
+                for row in &self.rows[patch.rows.clone()] {
+                    let softness = softness(self.batch.softness, row.separation);
+                    give += L::choose(row.separation.above(L::ZERO), L::ZERO, softness);
+                }
                 patch.firmness = L::splat(1.0) / give;
             }
             for row in &mut self.rows[patch.rows.clone()] {
@@ -207,10 +198,12 @@ impl<L: Lanes, const SIDES: usize> Work<'_, L, SIDES> {
                 let is_clear = row.separation.above(L::splat(TOUCH as f32)) & !is_loaded;
                 row.target = L::choose(is_clear, L::splat(-UNUSED), row.target);
 
-                if pass.goal == Goal::Bounce {
+                if pass.goal == Goal::Relax {
+                    active = active | !is_clear;
+                } else {
                     let is_bouncy = patch.restitution.above(L::ZERO) & row.struck.above(L::ZERO);
                     let bounces = is_bouncy & (-row.approach).above(L::splat(BOUNCE_SPEED));
-                    let lead = patch.normal.dot(Vectors::from_fn(|_| pass.lead));
+                    let lead = patch.normal.dot(Vectors::splat(pass.lead));
                     row.target =
                         L::choose(bounces, lead - row.approach * patch.restitution, row.target);
                     active = active | bounces;
@@ -281,7 +274,7 @@ impl<L: Lanes, const SIDES: usize> WidePatch<L, SIDES> {
     /// How fast the bodies' centres part along the normal.
     #[inline(always)]
     fn parting(&self, velocities: &[WideVelocity<L>; SIDES]) -> L {
-        over_sides::<L, SIDES>(|side| for_side(side, self.normal).dot(velocities[side].linear))
+        along::<L, SIDES>(self.normal, [velocities[0].linear, velocities[SIDES - 1].linear])
     }
 }
 
@@ -289,7 +282,9 @@ impl<L: Lanes, const SIDES: usize> Row<L, SIDES> {
     /// What the bodies' spins add to the speed of parting.
     #[inline(always)]
     fn turning(&self, velocities: &[WideVelocity<L>; SIDES]) -> L {
-        over_sides::<L, SIDES>(|side| self.sides[side].torque.dot(velocities[side].angular))
+        let first = self.sides[0].torque.dot(velocities[0].angular);
+        let second = self.sides[SIDES - 1].torque.dot(velocities[SIDES - 1].angular);
+        if SIDES == 1 { first } else { first + second }
     }
 
     #[inline(always)]
@@ -337,5 +332,6 @@ pub fn push<L: Lanes, const SIDES: usize>(
 
 #[inline(always)]
 pub fn inverse_mass<L: Lanes, const SIDES: usize>(inertias: &[Inertia<L>; SIDES]) -> L {
-    over_sides::<L, SIDES>(|side| inertias[side].inverse_mass)
+    let first = inertias[0].inverse_mass;
+    if SIDES == 1 { first } else { first + inertias[SIDES - 1].inverse_mass }
 }

@@ -13,32 +13,43 @@ mod motion;
 mod spin;
 mod stage;
 mod stirs;
+mod widths;
 
-use glam::{Mat3, Vec3};
+use glam::Vec3;
 
 use super::Bodies;
 use super::collide::Contacts;
 use super::islands::Islands;
+use super::warm_start;
 use super::world::WorldSettings;
 use crate::math::lanes::Lanes;
 use crate::tolerance::{PAIR_SWEEPS, RECOVERY, STATIC_SWEEPS, SUBSTEP_RATE, SUBSTEPS, TUMBLING};
 use colouring::Colouring;
 use effort::Effort;
 use kernel::{Goal, Pass};
-use motion::{Mover, Velocity};
+use motion::{Mover, Stance, Velocity};
 use stage::Stage;
 use stirs::Stirs;
+pub use widths::Solvers;
 
-#[derive(Default)]
 pub struct Solver<L: Lanes> {
     /// One for each body that is awake, then one that stands still for the unused lanes of a batch.
     movers: Vec<Mover>,
     velocities: Vec<Velocity>,
+    stances: Vec<Stance>,
     colouring: Colouring,
     stirs: Stirs,
     pairs: Stage<L, 2>,
     pushes: Stage<L, 1>,
     statics: Stage<L, 1>,
+}
+
+impl<L: Lanes> Default for Solver<L> {
+    fn default() -> Self {
+        let (movers, velocities, stances, colouring, stirs) = Default::default();
+        let (pairs, pushes, statics) = Default::default();
+        Self { movers, velocities, stances, colouring, stirs, pairs, pushes, statics }
+    }
 }
 
 /// Calls a method on each stage. Whatever is solved last has the last word, so a body is pushed by
@@ -65,10 +76,10 @@ macro_rules! in_order {
 }
 
 impl<L: Lanes> Solver<L> {
-    /// Leaves the impulses in `contacts`. The bodies are moved by [`Self::finish`].
+    /// Moves the bodies that are awake, and leaves the impulses in `contacts`.
     pub(super) fn solve(
         &mut self,
-        bodies: &Bodies,
+        bodies: &mut Bodies,
         contacts: &mut Contacts,
         islands: &Islands,
         settings: &WorldSettings,
@@ -90,6 +101,8 @@ impl<L: Lanes> Solver<L> {
                 in_order!(self, lists, |stage, list| stage.tally(list, manifolds));
             }
         }
+        warm_start::remember(bodies, contacts, |slot| self.movers[slot as usize].turn);
+        self.finish(bodies, contacts, settings);
     }
 
     fn bounce(&mut self, gravity: Vec3, h: f32) {
@@ -109,6 +122,9 @@ impl<L: Lanes> Solver<L> {
         in_order!(self, [&contacts.pairs, &contacts.pushes, &contacts.statics], |stage, list| {
             stage.load(list, &contacts.manifolds, &self.movers, &mut self.colouring, h)
         });
+        self.stances.clear();
+        self.stances.extend(self.movers.iter().map(Mover::stance));
+        in_order!(self, |stage| stage.track(&self.stances, None));
     }
 
     fn substep(&mut self, gravity: Vec3, h: f32) {
@@ -118,10 +134,13 @@ impl<L: Lanes> Solver<L> {
         in_order!(self, |stage| stage.note_approach(&self.velocities));
         in_order!(self, |stage| stage.warm_start(&mut self.velocities));
         self.pass(recovering_passes(h));
-        for (mover, velocity) in self.movers.iter_mut().zip(&mut self.velocities) {
+        let bodies = self.movers.len() - 1;
+        let moving = self.movers[..bodies].iter_mut().zip(&mut self.velocities);
+        for ((mover, velocity), stance) in moving.zip(&mut self.stances) {
             mover.advance(velocity, h);
+            *stance = mover.stance();
         }
-        in_order!(self, |stage| stage.track(&self.movers, h));
+        in_order!(self, |stage| stage.track(&self.stances, Some(h)));
         self.pass(rigid_passes(Goal::Relax, h));
     }
 
@@ -143,16 +162,7 @@ impl<L: Lanes> Solver<L> {
         ));
     }
 
-    pub(super) fn turn_of(&self, slot: u32) -> Mat3 {
-        self.movers[slot as usize].turn
-    }
-
-    pub(super) fn finish(
-        &mut self,
-        bodies: &mut Bodies,
-        contacts: &mut Contacts,
-        settings: &WorldSettings,
-    ) {
+    fn finish(&mut self, bodies: &mut Bodies, contacts: &mut Contacts, settings: &WorldSettings) {
         for slot in 0..bodies.awake.len() {
             let (index, mover) = (bodies.awake[slot], &self.movers[slot]);
             let (body, velocity) = (&mut bodies.all[index], &mut self.velocities[slot]);
@@ -170,14 +180,17 @@ impl<L: Lanes> Solver<L> {
 }
 
 fn rigid_passes(goal: Goal, h: f32) -> [Pass; 3] {
-    [PAIR_SWEEPS, STATIC_SWEEPS, STATIC_SWEEPS].map(|sweeps| Pass {
-        goal,
-        rate: 1.0 / h,
-        recovery: 0.0,
-        is_sprung: false,
-        lead: Vec3::ZERO,
-        sweeps,
-    })
+    [(PAIR_SWEEPS, false), (STATIC_SWEEPS, false), (STATIC_SWEEPS, true)].map(
+        |(sweeps, is_last)| Pass {
+            goal,
+            rate: 1.0 / h,
+            recovery: 0.0,
+            is_sprung: false,
+            lead: Vec3::ZERO,
+            sweeps,
+            is_last,
+        },
+    )
 }
 
 /// Pairs are a stiff damped spring and the map is rigid. A player gets out of a body by its own

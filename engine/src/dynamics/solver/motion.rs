@@ -6,21 +6,35 @@ use super::effort::Effort;
 use super::spin::{own_roll, precession, twice_kinetic};
 use crate::dynamics::Body;
 use crate::limits::MAX_SPEED;
+use crate::math::lanes::Quad;
 use crate::math::{Frame, capped, max, min, rotation};
 use crate::shape::{Form, Symmetry};
 use crate::tolerance::STILL_SPEED;
 
+/// Linear and then angular, laid out for lanes to gather.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Velocity {
-    pub linear: Vec3,
-    pub angular: Vec3,
-}
+#[repr(align(32))]
+pub struct Velocity(pub [Quad; 2]);
 
 impl Velocity {
+    pub fn new(linear: Vec3, angular: Vec3) -> Self {
+        Self([linear.extend(0.0).to_array(), angular.extend(0.0).to_array()])
+    }
+
     pub fn of(body: &Body) -> Self {
-        Self { linear: body.velocity + 0.0, angular: body.spin + 0.0 }
+        Self::new(body.velocity + 0.0, body.spin + 0.0)
+    }
+
+    pub fn parts(&self) -> [Vec3; 2] {
+        [Vec3::from_slice(&self.0[0]), Vec3::from_slice(&self.0[1])]
     }
 }
+
+/// What contacts need of a [`Mover`], laid out for lanes to gather: its turn, shift, inverse
+/// inertia and inverse mass.
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+pub struct Stance(pub [Quad; 6]);
 
 /// Motion is counted from the start of the tick, so it is as precise far from the origin as near.
 #[derive(Clone, Copy, Debug)]
@@ -98,46 +112,56 @@ impl Mover {
         Mat3::from_cols(x_axis * own.x, y_axis * own.y, z_axis * own.z) * self.axes.transpose()
     }
 
+    pub fn stance(&self) -> Stance {
+        let [a, b, c, d, e, f, g, h, i] = self.turn.to_cols_array();
+        let [j, k, l, m, n, o, p, q, r] = self.inverse_inertia.to_cols_array();
+        let (Vec3 { x, y, z }, give) = (self.shift, self.inverse_mass);
+        let pose = [[a, b, c, d], [e, f, g, h], [i, x, y, z]];
+        Stance([pose[0], pose[1], pose[2], [j, k, l, m], [n, o, p, q], [r, give, 0.0, 0.0]])
+    }
+
     pub fn accelerate(&self, velocity: &mut Velocity, gravity: Vec3, h: f32) {
         if self.inverse_mass == 0.0 {
             return;
         }
+        let [linear, mut angular] = velocity.parts();
         if self.symmetry == Symmetry::None && self.is_lopsided() {
-            velocity.angular += precession(&self.axes, self.unit_inertia, velocity.angular, h);
+            angular += precession(&self.axes, self.unit_inertia, angular, h);
         }
         let pull = gravity + self.drive[0];
-        velocity.linear = (velocity.linear + pull * h) / (1.0 + h * self.damping[0]);
-        velocity.angular = (velocity.angular + self.drive[1] * h) / (1.0 + h * self.damping[1]);
+        *velocity = Velocity::new(
+            (linear + pull * h) / (1.0 + h * self.damping[0]),
+            (angular + self.drive[1] * h) / (1.0 + h * self.damping[1]),
+        );
     }
 
     pub fn advance(&mut self, velocity: &mut Velocity, h: f32) {
-        *velocity = self.capped(velocity);
-        self.shift += velocity.linear * h;
+        let [linear, mut angular] = self.capped(velocity);
+        self.shift += linear * h;
         let axis = self.axes.y_axis;
         let roll = match self.symmetry {
-            Symmetry::AboutY => own_roll(axis, self.unit_inertia, velocity.angular),
+            Symmetry::AboutY => own_roll(axis, self.unit_inertia, angular),
             _ => 0.0,
         };
-        self.turned = rotation::turned(self.turned, (velocity.angular - axis * roll) * h);
+        self.turned = rotation::turned(self.turned, (angular - axis * roll) * h);
         self.rolled += roll * h;
         self.turn = rotation::matrix(self.turned);
         if self.is_lopsided() || self.symmetry == Symmetry::AboutY {
             self.axes = self.turn * self.start_axes;
             self.inverse_inertia = self.world_inverse_inertia();
-            velocity.angular += (self.axes.y_axis - axis) * roll;
+            angular += (self.axes.y_axis - axis) * roll;
         }
         if self.axle != Vec3::ZERO
             && let Some(swing) = rotation::between(self.axle, self.axes.y_axis)
         {
             self.turn = rotation::matrix(swing);
         }
+        *velocity = Velocity::new(linear, angular);
     }
 
-    fn capped(&self, velocity: &Velocity) -> Velocity {
-        Velocity {
-            linear: capped(velocity.linear, MAX_SPEED),
-            angular: self.symmetry.capped_spin(self.axes.y_axis, velocity.angular),
-        }
+    fn capped(&self, velocity: &Velocity) -> [Vec3; 2] {
+        let [linear, angular] = velocity.parts();
+        [capped(linear, MAX_SPEED), self.symmetry.capped_spin(self.axes.y_axis, angular)]
     }
 
     /// Roughly the square of the angle through which its surface has turned.
@@ -152,14 +176,14 @@ impl Mover {
         if body.drive != [Vec3::ZERO; 2] || self.symmetry == Symmetry::Ball {
             return;
         }
+        let [linear, angular] = velocity.parts();
         let before = twice_kinetic(&self.start_axes, self.unit_inertia, body.velocity, body.spin);
-        let after = twice_kinetic(&self.axes, self.unit_inertia, velocity.linear, velocity.angular);
+        let after = twice_kinetic(&self.axes, self.unit_inertia, linear, angular);
         let allowed = before + 2.0 * gravity.dot(self.shift);
-        let most = min((velocity.angular * dt).length_squared(), 0.5);
+        let most = min((angular * dt).length_squared(), 0.5);
         if after > allowed && most > 0.0 {
             let scale = max(allowed / after, 1.0 - most).sqrt();
-            (velocity.linear, velocity.angular) =
-                (velocity.linear * scale, velocity.angular * scale);
+            *velocity = Velocity::new(linear * scale, angular * scale);
         }
     }
 
@@ -177,7 +201,7 @@ impl Mover {
                 shift += (arm(before) - arm(body.rotation)).as_vec3();
             }
         }
-        let Velocity { linear, angular } = self.capped(velocity);
+        let [linear, angular] = self.capped(velocity);
         (body.velocity, body.spin) = (linear + 0.0, angular + 0.0);
         body.drive = [Vec3::ZERO; 2];
         // A body being pushed out of an overlap moves without having any velocity.

@@ -7,7 +7,7 @@ use glam::Vec3;
 use super::batch::{Batch, Inertia, Row, WidePatch};
 use super::colouring::{Coloured, Colouring};
 use super::kernel::{Pass, Work};
-use super::motion::{Mover, Velocity};
+use super::motion::{Mover, Stance, Velocity};
 use super::stirs::Stirs;
 use crate::contact::{Grip, Manifolds, Patch, Point};
 use crate::dynamics::collide::Contact;
@@ -45,12 +45,15 @@ impl<L: Lanes, const SIDES: usize> Stage<L, SIDES> {
             colouring.sort(contacts, manifolds, movers).chunk_by(|a, b| a.colour == b.colour)
         {
             for members in colour.chunks(L::WIDTH) {
-                self.add_batch(members, contacts, manifolds, movers, h);
+                L::run(
+                    #[inline(always)]
+                    || self.add_batch(members, contacts, manifolds, movers, h),
+                );
             }
         }
-        self.each(|mut work| work.begin(movers));
     }
 
+    #[inline(always)]
     fn add_batch(
         &mut self,
         members: &[Coloured],
@@ -67,19 +70,24 @@ impl<L: Lanes, const SIDES: usize> Stage<L, SIDES> {
                 .filter_map(|contact| patches_of(contact).get(place))
                 .map(|patch| patch.points.len());
             let rows = self.rows.len()..self.rows.len() + sizes.max().unwrap_or(0);
-            self.rows.resize_with(rows.end, Row::unused);
+            for _ in rows.clone() {
+                self.rows.push(Row::unused());
+            }
             self.patches.push(WidePatch::unused(rows));
         }
         let mut batch = Batch {
             contacts: from_fn(|lane| members.get(lane).map_or(0, |member| member.contact)),
             used: members.len(),
             slots: [[movers.len() as u32 - 1; MAX_WIDTH]; SIDES],
-            inertias: [Inertia::default(); SIDES],
+            movable: [0; SIDES],
+            inertias: [Inertia::NONE; SIDES],
             patches: first_patch..self.patches.len(),
             cap: None,
             softness: L::ZERO,
             stirred: L::ZERO,
-            rounds: [0; MAX_WIDTH],
+            rounds: L::ZERO,
+            unsettled: 0,
+            has_been_loaded: members.iter().any(Coloured::is_loaded),
             has_bounce: false,
             has_friction: false,
             has_brakes: false,
@@ -88,14 +96,16 @@ impl<L: Lanes, const SIDES: usize> Stage<L, SIDES> {
         for (lane, contact) in lanes().enumerate() {
             for side in 0..SIDES {
                 batch.slots[side][lane] = contact.slots[side];
-                batch.has_rims |= movers[contact.slots[side] as usize].axle != Vec3::ZERO;
+                let mover = &movers[contact.slots[side] as usize];
+                batch.movable[side] |= u32::from(mover.inverse_mass > 0.0) << lane;
+                batch.has_rims |= mover.axle != Vec3::ZERO;
             }
             // A kinematic body is in no island, so the other speaks for the pair.
             let sides = contact.slots.map(|slot| &movers[slot as usize]);
             let effort = sides[usize::from(sides[0].inverse_mass == 0.0)].effort;
             batch.softness.set(lane, effort.softness);
             batch.stirred.set(lane, effort.stirred);
-            batch.rounds[lane] = effort.rounds;
+            batch.rounds.set(lane, effort.rounds as f32);
             if let Some((_, force)) = contact.push {
                 batch.cap.get_or_insert(L::ZERO).set(lane, force * h);
             }
@@ -120,7 +130,9 @@ impl<L: Lanes, const SIDES: usize> Stage<L, SIDES> {
 
     pub fn store(&self, contacts: &[Contact], manifolds: &mut Manifolds) {
         self.each_patch(contacts, manifolds, |wide, rows, lane, patch, points| {
-            let [drag, brake] = [wide.drag, wide.brake].map(|pair| wide.across(pair).get(lane));
+            let [first, second] = [0, 1].map(|axis| wide.tangents[axis].get(lane));
+            let across = |parts: &[L; 2]| first * parts[0].get(lane) + second * parts[1].get(lane);
+            let (drag, brake) = (across(&wide.drag) + 0.0, across(&wide.brake) + 0.0);
             patch.grip = Grip { drag, twist: wide.twist.get(lane) + 0.0, brake };
             for (row, point) in rows.iter().zip(points) {
                 point.impulse = row.impulse.get(lane) + 0.0;
@@ -157,65 +169,88 @@ impl<L: Lanes, const SIDES: usize> Stage<L, SIDES> {
         }
     }
 
+    /// Notes how fast bouncy contacts close, before any impulse is given.
     pub fn note_approach(&mut self, velocities: &[Velocity]) {
-        self.each(|mut work| {
-            if work.batch.has_bounce {
-                work.note_approach(&work.batch.gather(velocities));
-            }
-        });
+        self.each(
+            #[inline(always)]
+            |mut work| {
+                if work.batch.has_bounce {
+                    work.note_approach(&work.batch.gather(velocities));
+                }
+            },
+        );
     }
 
     pub fn warm_start(&mut self, velocities: &mut [Velocity]) {
-        self.each(|mut work| {
-            let mut wide = work.batch.gather(velocities);
-            work.warm_start(&mut wide);
-            work.batch.scatter(&wide, velocities);
-        });
+        self.each(
+            #[inline(always)]
+            |mut work| {
+                if work.batch.has_been_loaded {
+                    let mut wide = work.batch.gather(velocities);
+                    work.warm_start(&mut wide);
+                    work.batch.scatter(&wide, velocities);
+                }
+            },
+        );
     }
 
     /// Round 0 solves every contact. A later one solves those whose bodies `stirs` has marked since.
     pub fn solve(&mut self, velocities: &mut [Velocity], pass: &Pass, stirs: &mut Stirs) {
-        let next_round = stirs.rounds_done() + 1;
-        self.each(|mut work| {
-            let (slots, used) = (work.batch.slots, work.batch.used);
-            let active = if stirs.is_first_round() {
-                work.set_targets(pass)
-            } else {
-                let is_due = |lane: usize| slots.iter().any(|side| stirs.is_due(side[lane]));
-                L::from_fn(|lane| f32::from(is_due(lane))).above(L::ZERO)
-            };
-            if !L::any_of(active) {
-                return;
-            }
-            let mut wide = work.batch.gather(velocities);
-            let change = work.solve(&mut wide, pass, active);
-            work.batch.scatter(&wide, velocities);
-            let Batch { stirred, rounds, .. } = &*work.batch;
-            let goes_on =
-                |&lane: &usize| change.get(lane) > stirred.get(lane) && next_round < rounds[lane];
-            for lane in (0..used).filter(goes_on) {
-                for (side, inertia) in slots.iter().zip(&work.batch.inertias) {
-                    if inertia.inverse_mass.get(lane) > 0.0 {
-                        stirs.mark(side[lane]);
-                    }
+        let round = stirs.rounds_done() as f32;
+        self.each(
+            #[inline(always)]
+            |mut work| {
+                let active = if stirs.is_first_round() {
+                    work.batch.unsettled = 0;
+                    work.set_targets(pass)
+                } else {
+                    let Batch { slots, rounds, unsettled, .. } = &*work.batch;
+                    let due = stirs.due_among(slots, L::WIDTH, pass.is_last) | unsettled;
+                    L::mask(due) & rounds.above(L::splat(round))
+                };
+                if L::bits(active) == 0 {
+                    return;
                 }
-            }
-        });
+                let mut wide = work.batch.gather(velocities);
+                let change = work.solve(&mut wide, pass, active);
+                let batch = work.batch;
+                if !batch.has_been_loaded {
+                    return;
+                }
+                batch.scatter(&wide, velocities);
+                let jolted = L::bits(change.above(batch.stirred));
+                for (slots, movable) in batch.slots.iter().zip(batch.movable) {
+                    stirs.mark(slots, jolted & movable);
+                }
+                if jolted & L::bits(batch.rounds.above(L::splat(round + 1.0))) != 0 {
+                    stirs.ask_for_a_round();
+                }
+            },
+        );
     }
 
-    pub fn track(&mut self, movers: &[Mover], h: f32) {
-        self.each(|mut work| work.track(movers, h));
+    /// After a substep of `h` seconds, or with none before the first.
+    pub fn track(&mut self, stances: &[Stance], h: Option<f32>) {
+        self.each(
+            #[inline(always)]
+            |mut work| work.track(stances, h),
+        );
     }
 
     #[inline(always)]
     fn each(&mut self, mut run: impl FnMut(Work<'_, L, SIDES>)) {
-        for batch in &mut self.batches {
-            run(Work {
-                patches: &mut self.patches[batch.patches.clone()],
-                rows: &mut self.rows,
-                batch,
-            });
+        if self.batches.is_empty() {
+            return;
         }
+        L::run(
+            #[inline(always)]
+            || {
+                for batch in &mut self.batches {
+                    let patches = &mut self.patches[batch.patches.clone()];
+                    run(Work { patches, rows: &mut self.rows, batch });
+                }
+            },
+        );
     }
 }
 

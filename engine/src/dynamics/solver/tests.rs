@@ -4,6 +4,7 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::dynamics::Pusher;
+use crate::math::lanes::Narrow;
 use crate::{
     BodyDef, Capsule, Command, MapBuilder, Material, PlayerSettings, Server, Shape, World,
 };
@@ -55,7 +56,11 @@ fn history<L: Lanes>(bodies: &[BodyDef]) -> Vec<u32> {
     server.set_command(player, Command::moving(Vec2::X * 0.6).unwrap()).unwrap();
     let (mut solver, mut bits) = (Solver::<L>::default(), Vec::new());
     for _ in 0..120 {
-        server.tick_with(|world, pushers| world.step_with(&mut solver, pushers));
+        server.tick_with(|world, pushers| {
+            world.step_with(pushers, |_, bodies, contacts, islands, settings| {
+                solver.solve(bodies, contacts, islands, settings)
+            })
+        });
         for (_, body) in server.world().bodies() {
             let vectors = [body.position(), body.velocity(), body.spin()]
                 .into_iter()
@@ -76,10 +81,13 @@ proptest! {
     })]
 
     #[test]
-    fn the_scalar_twin_gives_the_bits_of_four_lanes_and_of_eight(bodies in prop::collection::vec(any_body(), 1..24)) {
+    fn the_scalar_twin_gives_the_bits_of_every_width(bodies in prop::collection::vec(any_body(), 1..24)) {
         let scalar = history::<f32>(&bodies);
-        prop_assert!(scalar == history::<wide::f32x4>(&bodies));
-        prop_assert!(scalar == history::<wide::f32x8>(&bodies));
+        prop_assert!(scalar == history::<Narrow>(&bodies));
+        #[cfg(target_arch = "x86_64")]
+        if crate::math::lanes::Avx2::is_available() {
+            prop_assert!(scalar == history::<crate::math::lanes::Avx2>(&bodies));
+        }
     }
 }
 
@@ -111,7 +119,7 @@ fn speeds_after_one_pass(
     solver.load(&bodies, &contacts, &islands, h);
     solver.stirs.begin_pass();
     solver.round(rigid_passes(Goal::Relax, h));
-    solver.velocities[..balls.len()].iter().map(|velocity| velocity.linear.x).collect()
+    solver.velocities[..balls.len()].iter().map(|velocity| velocity.parts()[0].x).collect()
 }
 
 fn assert_near(speeds: Vec<f32>, expected: &[f32]) {

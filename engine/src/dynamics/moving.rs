@@ -1,0 +1,92 @@
+//! A body and how far it may get in a tick.
+
+use glam::{DVec3, Vec3};
+
+use super::body::Body;
+use crate::contact::Approach;
+use crate::geometry::{Convex, Solid};
+use crate::math::{Aabb, Frame, max};
+use crate::tolerance::SPECULATIVE;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Moving {
+    pub frame: Frame,
+    bounds: Aabb,
+    centre: DVec3,
+    /// How far its farthest point is from its centre.
+    pub radius: f64,
+    pub travel: DVec3,
+    /// How far turning moves its surface, and how far it moves any point: a ball has only the second.
+    pub swing: f64,
+    pub whirl: f64,
+    /// The length of its travel, or of that of a body or player about to strike it.
+    pub hurry: f64,
+    /// The most that it may be lifted out of the map once the tick is solved.
+    pub lift: f64,
+    /// Whether it has a contact with what stands still, and with what moves.
+    pub meets_statics: bool,
+    pub meets_movers: bool,
+}
+
+impl Moving {
+    pub fn new(body: &Body, gravity: Vec3, dt: f32) -> Self {
+        let frame = body.frame();
+        let falls = body.is_dynamic() && !body.is_asleep();
+        let pull = if falls { gravity + body.drive[0] } else { Vec3::ZERO };
+        let turn = ((body.spin + body.drive[1] * dt) * dt).as_dvec3();
+        let (shape, radius) = (Convex::new(&body.shape, frame), body.shape.reach().into());
+        // Gravity widens the margin, but is no part of the forecast: the body may be resting.
+        let unturning = Self::unturning(&shape, (body.velocity * dt).as_dvec3());
+        Self {
+            frame,
+            radius,
+            swing: shape.swing(turn),
+            whirl: turn.length() * radius,
+            hurry: unturning.hurry + f64::from(pull.length() * dt * dt),
+            ..unturning
+        }
+    }
+
+    #[inline]
+    pub fn unturning(shape: &Convex, travel: DVec3) -> Self {
+        Self {
+            frame: Frame::WORLD,
+            bounds: shape.bounds(),
+            centre: shape.centre(),
+            radius: f64::INFINITY,
+            travel,
+            swing: 0.0,
+            whirl: 0.0,
+            hurry: travel.length(),
+            lift: 0.0,
+            meets_statics: false,
+            meets_movers: false,
+        }
+    }
+
+    pub fn shape<'a>(&self, body: &'a Body) -> Convex<'a> {
+        Convex::new(&body.shape, self.frame)
+    }
+
+    pub fn margin(&self) -> f64 {
+        SPECULATIVE + self.swing + self.hurry
+    }
+
+    pub fn reach(&self) -> Aabb {
+        self.bounds.grown(self.margin() as f32)
+    }
+
+    /// Whether the balls round the two are more than `margin` apart.
+    pub fn is_far_from(&self, other: &Self, margin: f64) -> bool {
+        let near = self.radius + other.radius + margin;
+        self.centre.distance_squared(other.centre) > near * near
+    }
+
+    pub fn approach(&self, other: &Self) -> Approach {
+        let travel = self.travel - other.travel;
+        // Bodies that move together still meet if something stops the one in front.
+        let closing = max(travel.length(), max(self.hurry, other.hurry));
+        let swing = self.swing + other.swing;
+        Approach { travel, margin: SPECULATIVE + swing + closing, swing, is_second_static: false }
+    }
+}

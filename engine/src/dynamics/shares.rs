@@ -1,0 +1,78 @@
+//! Finding the contacts of many bodies, on several threads if the `parallel` feature is on.
+//!
+//! Each share takes a run of bodies, and the shares are joined in order. So what is found does not
+//! depend on how many there are.
+
+use std::ops::Range;
+
+use super::narrow::Findings;
+#[cfg(feature = "parallel")]
+use super::{collide::Contact, narrow::Scratch, rests::Rests};
+#[cfg(feature = "parallel")]
+use crate::contact::Manifolds;
+
+/// Bodies. Fewer are not worth sending to another thread.
+#[cfg(feature = "parallel")]
+const LEAST_SHARE: usize = 32;
+
+#[derive(Clone, Debug, Default)]
+pub struct Shares {
+    #[cfg(feature = "parallel")]
+    all: Vec<Share>,
+}
+
+#[cfg(feature = "parallel")]
+#[derive(Clone, Debug, Default)]
+struct Share {
+    manifolds: Manifolds,
+    contacts: Vec<Contact>,
+    rests: Rests,
+    scratch: Scratch,
+}
+
+impl Shares {
+    pub fn find(
+        &mut self,
+        slots: Range<usize>,
+        mut out: Findings,
+        find: impl Fn(usize, &mut Findings) + Sync,
+    ) {
+        #[cfg(feature = "parallel")]
+        if slots.len() >= 2 * LEAST_SHARE && rayon::current_num_threads() > 1 {
+            return self.find_together(slots, out, find);
+        }
+        slots.for_each(|slot| find(slot, &mut out));
+    }
+
+    #[cfg(feature = "parallel")]
+    fn find_together(
+        &mut self,
+        slots: Range<usize>,
+        out: Findings,
+        find: impl Fn(usize, &mut Findings) + Sync,
+    ) {
+        use rayon::prelude::*;
+
+        let count = (slots.len() / LEAST_SHARE).min(8 * rayon::current_num_threads());
+        if self.all.len() < count {
+            self.all.resize_with(count, Share::default);
+        }
+        let start = |place: usize| slots.start + slots.len() * place / count;
+        self.all[..count].par_iter_mut().enumerate().for_each(|(place, share)| {
+            let Share { manifolds, contacts, rests, scratch } = share;
+            manifolds.clear();
+            contacts.clear();
+            rests.clear();
+            let mut out = Findings { manifolds, contacts, rests, scratch };
+            (start(place)..start(place + 1)).for_each(|slot| find(slot, &mut out));
+        });
+        for share in &self.all[..count] {
+            let by = out.manifolds.append(&share.manifolds);
+            out.contacts.extend(share.contacts.iter().map(|contact| Contact {
+                patches: contact.patches.start + by..contact.patches.end + by,
+                ..*contact
+            }));
+            out.rests.append(&share.rests);
+        }
+    }
+}
