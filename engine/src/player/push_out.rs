@@ -6,7 +6,7 @@ use super::{Controller, PlayerState};
 use crate::geometry::Gap;
 use crate::math::{across, rounding};
 use crate::solids::{Among, Escape, Solids, Struck};
-use crate::tolerance::{SKIN, TOUCH};
+use crate::tolerance::{ARRIVED, SKIN, TOUCH};
 
 /// Each move frees one surface. A square corner takes three; a sharp one, more.
 const MAP_MOVES: u32 = 16;
@@ -61,7 +61,9 @@ impl Controller {
     fn with_whole_skin(&self, mut state: PlayerState, solids: &Solids<'_>) -> Option<PlayerState> {
         let mut gap = self.thin_skin(&state, solids).filter(|gap| gap.distance >= -TOUCH)?;
         for _ in 0..SKIN_MOVES {
-            shift(&mut state, gap.normal, gap, SKIN);
+            // A slow slant wears the skin a little on every tick. To give it all back would be a hop.
+            let is_worn = gap.distance > 0.5 * SKIN - TOUCH;
+            shift(&mut state, gap.normal, gap, if is_worn { 0.5 * SKIN + ARRIVED } else { SKIN });
             let Some(next) = self.thin_skin(&state, solids) else { return Some(state) };
             gap = next;
         }

@@ -151,7 +151,7 @@ fn support_points() -> Probe {
 
 /// Volume, centre of mass and inertia per kilogram, by summing over points strewn evenly in the shape.
 fn integrate(body: &Body) -> (f64, DVec3, DMat3) {
-    const POINTS: u32 = 60_000;
+    const POINTS: u32 = 240_000;
     // Roberts's sequence: unlike a grid, it lines up with no face.
     const STEP: DVec3 = DVec3::new(0.819_172_513_396, 0.671_043_606_704, 0.549_700_477_902);
     let solid = crate::oracle::Solid::of_shape(&body.shape, glam::Vec3::ZERO, glam::Quat::IDENTITY);

@@ -37,15 +37,15 @@ fn in_the_map(solid: &Solid, wall: f64) -> f64 {
     greatest([solid.extent(DVec3::X) - wall, solid.extent(DVec3::NEG_Y)])
 }
 
-/// Each move that the rules offer out of `body`, long enough to clear it by a hair.
-fn moves_out(player: &Solid, body: &Body) -> impl Iterator<Item = DVec3> {
+/// Each move that the rules offer out of `body`: to where it just touches, and a hair clear.
+fn moves_out(player: &Solid, body: &Body) -> impl Iterator<Item = [DVec3; 2]> {
     let (solid, rotation) = (solid(body), body.rotation.as_dquat().normalize());
     let axes = DVec3::AXES.into_iter().flat_map(move |axis| [rotation * axis, rotation * -axis]);
     let ways = axes.chain([separation(player, &solid).direction]);
     ways.flat_map(|way| [Some(way), way.with_y(0.0).try_normalize()]).flatten().map(move |way| {
         let length = length_to_clear(player, &solid, way);
         let opening = separation(&player.moved(way * length), &solid).direction.dot(way);
-        way * (length + 5e-5 / opening)
+        [way * length, way * (length + 5e-5 / opening)]
     })
 }
 
@@ -57,9 +57,13 @@ fn judge(world: &World, case: &Case<f64>, record: &mut Record) -> Result<(), Err
     let clearance = |player: &Solid| least(bodies.iter().map(|body| gap(player, &solid(body))));
     let moves = bodies.iter().flat_map(|body| moves_out(&before, body));
     let open: Vec<_> =
-        moves.filter(|&by| in_the_map(&before.moved(by), case.given) <= 0.0).collect();
-    let free = open.iter().filter(|&&by| clearance(&before.moved(by)) > 0.0);
-    let shortest = free.map(|by| by.length()).reduce(|a, b| least([a, b]));
+        moves.filter(|&[_, by]| in_the_map(&before.moved(by), case.given) <= 0.0).collect();
+    // An escape may end anywhere between the two, which on a grazing way are millimetres apart.
+    let is_free = |[least, most]: &&[DVec3; 2]| {
+        clearance(&before.moved(*most)) > 0.0 && clearance(&before.moved(*least)) > -1e-5
+    };
+    let shortest =
+        open.iter().filter(is_free).map(|[_, by]| by.length()).reduce(|a, b| least([a, b]));
 
     let is_crushed =
         matches!(world.solids().escape(&player_capsule(Vec3::ZERO)), Escape::Crushed(_));
@@ -70,7 +74,7 @@ fn judge(world: &World, case: &Case<f64>, record: &mut Record) -> Result<(), Err
     record.figure("excess", shortest.map_or(0.0, |shortest| shift.length() - shortest));
     if is_crushed {
         record.reach(TRAPPED);
-    } else if open.iter().any(|by| by.length() < shift.length() - 0.01) {
+    } else if open.iter().any(|[_, by]| by.length() < shift.length() - 0.01) {
         record.reach(PASSED_OVER);
     }
     Ok(())
