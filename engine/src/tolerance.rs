@@ -117,8 +117,11 @@ pub const STATIC_SWEEPS: u32 = 16;
 /// Most sweeps over the contact of two bodies in one pass.
 pub const PAIR_SWEEPS: u32 = 2;
 /// Metres a second. A body whose speed a contact changes by more has its contacts solved again: in
-/// a small island, and in a large one. Larger, and a heavy load trembles; smaller costs time.
-pub const STIRRED: [f32; 2] = [3e-5, 2e-2];
+/// a small island, in a large one at rest, and in a large one on the move. Larger, and a heavy load
+/// trembles and a wall of boxes leans; smaller costs time.
+pub const STIRRED: [f32; 3] = [3e-5, 1e-3, 3e-2];
+/// Between the last two, it is this share of the body's own speed.
+pub const STIRRED_SHARE: f32 = 0.3;
 /// Most rounds in one pass, for the largest islands and for the smallest.
 pub const ROUNDS: [u32; 2] = [8, 128];
 /// Most pairs that an island has solved in one pass, counting each round. Fewer, and a blow sinks

@@ -108,8 +108,12 @@ impl Body<'_> {
         let closing = -normal.dot(travel);
         if height > 0.0 && closing > max(height - SPECULATIVE, 0.0) {
             // From well clear, only the landing counts: the corner may be set to fly past a ledge.
-            prism.holds(corner + travel * min(height / closing, 1.0))
-                || (height <= FORESIGHT + self.approach.swing && prism.holds(corner))
+            // Turning makes both the time and the place of that landing unsure.
+            let (landing, swing) =
+                (corner + travel * min(height / closing, 1.0), self.approach.swing);
+            prism.holds(landing)
+                || (prism.holds(corner)
+                    && (height <= FORESIGHT + swing || prism.is_within(swing, landing)))
         } else {
             prism.holds(corner) || (height >= -TOUCH && prism.holds(corner + travel))
         }
@@ -233,6 +237,10 @@ impl Prism {
     }
 
     fn holds(&self, point: DVec3) -> bool {
-        self.0.iter().all(|(inward, least)| inward.dot(point) >= *least)
+        self.is_within(0.0, point)
+    }
+
+    fn is_within(&self, slack: f64, point: DVec3) -> bool {
+        self.0.iter().all(|(inward, least)| inward.dot(point) + slack >= *least)
     }
 }

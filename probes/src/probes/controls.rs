@@ -118,7 +118,7 @@ fn rollbacks() -> Probe {
     };
     queried("rollbacks", about, generate, roll_back)
         .cases(6, 96, 6_000)
-        .rules(&["snapshots"])
+        .rules(&["snapshots", "resting-manifolds"])
         .figure(never("ticks_that_differ"))
         .figure(number("bytes_a_body"))
         .must_reach("a sleeper")

@@ -10,6 +10,7 @@ mod climbing;
 mod controls;
 mod crowds;
 mod cylinder_sides;
+mod economies;
 mod edges;
 mod ejection;
 mod escapes;
@@ -57,6 +58,7 @@ pub fn probes() -> Vec<Probe> {
         lone_bodies::probes,
         controls::probes,
         awkward::probes,
+        economies::probes,
         field_bodies::probes,
         hard_queries::probes,
         pushing::probes,

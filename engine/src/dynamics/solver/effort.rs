@@ -5,7 +5,7 @@
 //! all its contacts, and has softer springs to keep it steady on so few.
 
 use crate::math::{max, min};
-use crate::tolerance::{ISLAND_BUDGET, PAIR_SOFTNESS, ROUNDS, STIRRED};
+use crate::tolerance::{ISLAND_BUDGET, PAIR_SOFTNESS, ROUNDS, STIRRED, STIRRED_SHARE};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Effort {
@@ -19,13 +19,15 @@ pub struct Effort {
 impl Effort {
     pub const NONE: Self = Self { rounds: 0, softness: 0.0, stirred: 0.0 };
 
-    pub fn for_island(pairs: u32) -> Self {
+    /// For a body that moves at `speed`, in an island of so many `pairs`.
+    pub fn new(pairs: u32, speed: f32) -> Self {
         let rounds = (ISLAND_BUDGET / pairs.max(1)).clamp(ROUNDS[0], ROUNDS[1]);
         let scarcity = min(ROUNDS[0] as f32 / rounds as f32, 1.0);
+        let in_a_heap = (speed * STIRRED_SHARE).clamp(STIRRED[1], STIRRED[2]);
         Self {
             rounds,
             softness: max(PAIR_SOFTNESS[1] * scarcity, PAIR_SOFTNESS[0]),
-            stirred: max(STIRRED[1] * scarcity * scarcity * scarcity, STIRRED[0]),
+            stirred: max(in_a_heap * scarcity * scarcity, STIRRED[0]),
         }
     }
 }

@@ -113,8 +113,9 @@ impl<L: Lanes> Solver<L> {
     fn load(&mut self, bodies: &Bodies, contacts: &Contacts, islands: &Islands, h: f32) {
         let awake = || bodies.awake.iter().map(|&index| &bodies.all[index]);
         self.movers.clear();
-        let efforts = (0..).map(|slot| Effort::for_island(islands.pairs_with(slot)));
-        self.movers.extend(awake().zip(efforts).map(|(body, effort)| Mover::new(body, effort)));
+        self.movers.extend(awake().enumerate().map(|(slot, body)| {
+            Mover::new(body, Effort::new(islands.pairs_with(slot), body.velocity.length()))
+        }));
         self.movers.push(Mover::STILL);
         self.stirs.reset(self.movers.len());
         self.velocities.clear();
