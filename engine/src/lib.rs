@@ -22,6 +22,7 @@
 //! ```
 //!
 //! A [`Server`] adds players and movers to a world, and [`Solids`] answers rays, sweeps and overlaps.
+//! A [`level::Level`] loads a world that was baked from Blender or glTF.
 
 // In layers: each module uses only those above it.
 pub mod limits;
@@ -52,6 +53,8 @@ mod movers;
 mod player;
 
 mod server;
+
+pub mod level;
 
 #[cfg(feature = "inspect")]
 #[doc(hidden)]

@@ -46,3 +46,7 @@ pub const MAX_WATERS: usize = 1_024;
 pub const MAX_BOUNDS: usize = 64;
 /// Largest part of a force, a torque or an impulse. What it does is held to the limits on speed and spin.
 pub const MAX_FORCE: f32 = 1e20;
+/// Most bytes in a world file. The largest map, with no vertex shared, takes three quarters of it.
+pub const MAX_WORLD_FILE_BYTES: usize = 256 << 20;
+/// Most characters in the name of a level's prop or spawn.
+pub const MAX_NAME_LENGTH: usize = 128;

@@ -6,7 +6,7 @@ use super::{SnapshotError, require};
 
 type Result<T> = std::result::Result<T, SnapshotError>;
 
-pub struct Writer<'a>(pub(super) &'a mut Vec<u8>);
+pub struct Writer<'a>(pub(crate) &'a mut Vec<u8>);
 
 impl Writer<'_> {
     pub fn byte(&mut self, value: u8) {
@@ -47,11 +47,11 @@ impl Writer<'_> {
 pub struct Reader<'a>(&'a [u8]);
 
 impl<'a> Reader<'a> {
-    pub(super) fn new(bytes: &'a [u8]) -> Self {
+    pub fn new(bytes: &'a [u8]) -> Self {
         Self(bytes)
     }
 
-    pub(super) fn is_empty(&self) -> bool {
+    pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 

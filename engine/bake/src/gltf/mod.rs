@@ -1,0 +1,243 @@
+//! From glTF to a level: a walk over the scene's nodes, then a body for each that has `motion`.
+
+mod bodies;
+mod buffers;
+mod colliders;
+mod document;
+mod meshes;
+mod physics;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use std::rc::Rc;
+
+use firkin_engine::Material;
+use glam::{DAffine3, DVec3};
+
+pub use buffers::GLB_MAGIC;
+
+use crate::draft::Draft;
+use crate::files::parse_json;
+use crate::placing::corners;
+use crate::role::{Role, Signs};
+use crate::{Baked, Fault, Remark};
+use buffers::Buffers;
+use colliders::Part;
+use document::{Document, Node, item};
+use meshes::Decoded;
+
+/// How the names begin of the extensions that are read, or that change only how a level looks.
+const UNDERSTOOD: [&str; 11] = [
+    "KHR_physics_rigid_bodies",
+    "KHR_implicit_shapes",
+    "KHR_mesh_quantization",
+    "KHR_materials_",
+    "KHR_texture_",
+    "KHR_lights_",
+    "KHR_xmp",
+    "KHR_node_",
+    "EXT_texture_",
+    "EXT_lights_",
+    "EXT_mesh_gpu_instancing",
+];
+
+pub fn bake(bytes: &[u8], folder: &Path) -> Result<Baked, Fault> {
+    let (json, chunk) = buffers::split(bytes)?;
+    let document: Document = parse_json(json, "glTF 2.0")?;
+    if document.asset.version.split('.').next() != Some("2") {
+        let text = format!("this is glTF {:?}, and only 2.0 is read", document.asset.version);
+        return Err(Fault::Malformed(text));
+    }
+    let channels = document.animations.iter().flat_map(|animation| &animation.channels);
+    let colliders =
+        || document.nodes.iter().filter_map(|it| it.extensions.physics.collider.as_ref());
+    let mut import = Import {
+        document: &document,
+        buffers: Buffers::new(&document, chunk, folder),
+        draft: Draft::default(),
+        meshes: BTreeMap::new(),
+        animated: channels.filter_map(|channel| channel.target.node).collect(),
+        outlines: colliders().filter_map(|collider| collider.geometry.node).collect(),
+        filters: colliders().map(|collider| collider.collision_filter).collect(),
+        filter_verdicts: BTreeMap::new(),
+        moving: BTreeMap::new(),
+    };
+    import.warn_of_extensions();
+    import.walk()?;
+    for (index, (transform, parts)) in std::mem::take(&mut import.moving) {
+        import.add_moving(index, transform, parts)?;
+    }
+    import.draft.baked.sources = import.buffers.files;
+    import.draft.finish()
+}
+
+struct Import<'a> {
+    document: &'a Document,
+    buffers: Buffers<'a>,
+    draft: Draft,
+    meshes: BTreeMap<usize, Rc<Decoded>>,
+    animated: BTreeSet<usize>,
+    /// The nodes that give some collider its mesh.
+    outlines: BTreeSet<usize>,
+    /// The collision filters in use, and whether each keeps its colliders from any other.
+    filters: BTreeSet<Option<usize>>,
+    filter_verdicts: BTreeMap<usize, bool>,
+    /// By the node that has `motion`: its transform, and the colliders that belong to it.
+    moving: BTreeMap<usize, (DAffine3, Vec<Part>)>,
+}
+
+/// What a node inherits.
+#[derive(Clone, Copy, Default)]
+struct Place {
+    transform: DAffine3,
+    /// The nearest node, at or above it, that has `motion`.
+    body: Option<usize>,
+    /// The nearest that has physics, or gives a collider its mesh. Under it a mesh is only looks.
+    dressed: Option<usize>,
+}
+
+impl Import<'_> {
+    fn name(&self, node: usize) -> String {
+        let name = self.document.nodes[node].name.clone().filter(|name| !name.trim().is_empty());
+        name.unwrap_or_else(|| format!("node{node}"))
+    }
+
+    fn warn_of_extensions(&mut self) {
+        let Document { extensions_used, extensions_required, .. } = self.document;
+        let is_physics = |name: &&String| {
+            ["physics", "rigid_bod", "colli"].iter().any(|word| name.contains(word))
+        };
+        let names = extensions_used.iter().filter(is_physics).chain(extensions_required);
+        for name in names.collect::<BTreeSet<_>>() {
+            if !UNDERSTOOD.iter().any(|start| name.starts_with(start)) {
+                let text = format!("the extension {name:?} is not read: what it adds is left out");
+                self.draft.baked.warnings.push(Remark { name: None, text });
+            }
+        }
+    }
+
+    fn roots(&mut self) -> Result<Vec<usize>, String> {
+        let Document { scene, scenes, nodes, .. } = self.document;
+        if scenes.is_empty() {
+            let children: BTreeSet<_> = nodes.iter().flat_map(|node| &node.children).collect();
+            return Ok((0..nodes.len()).filter(|node| !children.contains(node)).collect());
+        }
+        let scene = scene.unwrap_or(0);
+        if scenes.len() > 1 {
+            let text = format!("of the file's scenes, only number {scene} is baked");
+            self.draft.baked.notes.push(Remark { name: None, text });
+        }
+        Ok(item(scenes, "scenes", scene)?.nodes.clone())
+    }
+
+    /// With a stack of its own, since a file may nest its nodes to any depth.
+    fn walk(&mut self) -> Result<(), Fault> {
+        let roots = self.roots().map_err(Fault::Malformed)?;
+        let mut pending: Vec<_> = roots.iter().rev().map(|&at| (at, Place::default())).collect();
+        let mut seen = BTreeSet::new();
+        while let Some((index, above)) = pending.pop() {
+            let node = item(&self.document.nodes, "nodes", index).map_err(Fault::Malformed)?;
+            if !seen.insert(index) {
+                return Err(Fault::of(&self.name(index), "it has two parents, or is its own"));
+            }
+            let place = self.visit(index, node, above)?;
+            pending.extend(node.children.iter().rev().map(|&child| (child, place)));
+        }
+        Ok(())
+    }
+
+    fn visit(&mut self, index: usize, node: &Node, above: Place) -> Result<Place, Fault> {
+        let (name, physics) = (&self.name(index), &node.extensions.physics);
+        let transform = above.transform * node.transform().map_err(|why| Fault::of(name, why))?;
+        if !transform.is_finite() {
+            return Err(Fault::of(name, "its transform is not finite"));
+        }
+        let has_physics =
+            physics.motion.is_some() || physics.collider.is_some() || physics.trigger.is_some();
+        let mark = node.extras.get("firkin").map(|mark| mark.as_str().unwrap_or("not text"));
+        let signs = Signs { name, mark, has_mesh: node.mesh.is_some(), has_physics };
+        let mut place = Place { transform, ..above };
+        match Role::of(&signs, &mut self.draft)? {
+            Role::Ignored => {}
+            Role::Spawn => self.draft.add_spawn(name, transform),
+            Role::Water => {
+                let points = match node.mesh {
+                    Some(mesh) => self.mesh(name, mesh)?.geometry.points().collect(),
+                    None => corners([DVec3::NEG_ONE, DVec3::ONE]).to_vec(),
+                };
+                self.draft.add_water(name, &points, transform)?;
+            }
+            Role::Solid => {
+                if has_physics || self.outlines.contains(&index) {
+                    place.dressed = Some(index);
+                }
+                if physics.motion.is_some() {
+                    place.body = Some(index);
+                    self.moving.insert(index, (transform, Vec::new()));
+                }
+                self.add_solid(index, node, place)?;
+            }
+        }
+        Ok(place)
+    }
+
+    fn add_solid(&mut self, index: usize, node: &Node, place: Place) -> Result<(), Fault> {
+        let (name, physics) = (&self.name(index), &node.extensions.physics);
+        let is_in_use = node.mesh.is_some() || physics.collider.is_some();
+        let is_animated =
+            self.animated.contains(&index) && (is_in_use || !node.children.is_empty());
+        for (applies, text) in [
+            (physics.joint.is_some(), "joints are not simulated yet: it is left out"),
+            (physics.trigger.is_some(), "triggers are not baked yet: it is left out"),
+            (is_animated, "its animation is not baked: it starts as it is posed"),
+            (node.extensions.instancing.is_some(), "its instances are not baked: it is there once"),
+        ] {
+            if applies {
+                self.draft.warn(name, text);
+            }
+        }
+        match (&physics.collider, node.mesh, place.dressed) {
+            (Some(collider), ..) => {
+                let Some(part) = self.part(index, collider, place.transform)? else {
+                    return Ok(());
+                };
+                match place.body.and_then(|body| self.moving.get_mut(&body)) {
+                    Some((_, parts)) => parts.push(part),
+                    None => self.add_static(part)?,
+                }
+            }
+            (None, Some(mesh), None) => {
+                let mesh = self.posed_mesh(name, node, mesh)?;
+                self.draft.add_mesh(name, &mesh.geometry, place.transform, Material::default())?;
+            }
+            (None, Some(_), Some(owner)) if owner != index => {
+                let text = format!("it is not solid, being only a child of {:?}", self.name(owner));
+                self.draft.note(name, text);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// A node's mesh, with a warning if the node would deform it.
+    fn posed_mesh(&mut self, name: &str, node: &Node, mesh: usize) -> Result<Rc<Decoded>, Fault> {
+        let decoded = self.mesh(name, mesh)?;
+        let weights = node.weights.as_ref().unwrap_or(&self.document.meshes[mesh].weights);
+        if node.skin.is_some() || weights.iter().any(|&weight| weight != 0.0) {
+            self.draft.warn(name, "skins and morph targets are not applied: it is baked at rest");
+        }
+        Ok(decoded)
+    }
+
+    fn mesh(&mut self, name: &str, mesh: usize) -> Result<Rc<Decoded>, Fault> {
+        if !self.meshes.contains_key(&mesh) {
+            let spend = |count| self.draft.spend(count);
+            let decoded = meshes::decode(self.document, &mut self.buffers, mesh, spend);
+            self.meshes.insert(mesh, Rc::new(decoded.map_err(|why| Fault::of(name, why))?));
+        }
+        if self.meshes[&mesh].has_lines {
+            self.draft.warn(name, "points and lines are not solid: they are left out");
+        }
+        Ok(Rc::clone(&self.meshes[&mesh]))
+    }
+}

@@ -1,0 +1,39 @@
+//! Holds a level to the engine's limits, without the cost of building its map.
+
+use std::collections::BTreeSet;
+
+use super::{Level, WorldFileError};
+use crate::dynamics::WorldSettings;
+use crate::error::{Error, no_longer_than, position};
+use crate::limits::{MAX_BODIES, MAX_NAME_LENGTH};
+use crate::map::Map;
+
+impl Level {
+    /// Whether it makes a world, and its names are usable. The error names the prop or spawn at fault.
+    pub fn check(&self) -> Result<(), WorldFileError> {
+        let unnamed = WorldFileError::Level;
+        WorldSettings { gravity: self.gravity, ..Default::default() }.check().map_err(unnamed)?;
+        for (what, count) in [("props", self.props.len()), ("spawns", self.spawns.len())] {
+            if count > MAX_BODIES {
+                return Err(unnamed(Error::TooMany { what, limit: MAX_BODIES }));
+            }
+        }
+        self.map_builder().map_err(unnamed)?;
+
+        let (empty, mut names) = (Map::default(), BTreeSet::new());
+        let props = self.props.iter().map(|prop| (&prop.name, prop.check(&empty)));
+        let spawns = self.spawns.iter().map(|spawn| {
+            let facing = no_longer_than("facing", spawn.facing, 1.0);
+            (&spawn.name, position("position", spawn.feet).and(facing).map(drop))
+        });
+        for (name, verdict) in props.chain(spawns) {
+            let is_usable = (1..=MAX_NAME_LENGTH).contains(&name.chars().count())
+                && !name.contains(char::is_control);
+            if !is_usable || !names.insert(name) {
+                return Err(WorldFileError::Name(name.chars().take(MAX_NAME_LENGTH).collect()));
+            }
+            verdict.map_err(|cause| WorldFileError::Part { name: name.clone(), cause })?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,163 @@
+//! A level's values as bytes, in version 1. The layout is in `docs/maps.md`.
+
+use glam::Quat;
+
+use super::{Bound, Level, Mesh, Prop, PropShape, Spawn, Water, WorldFileError};
+use crate::dynamics::BodyKind;
+use crate::shape::Material;
+use crate::snapshot::{Reader, SnapshotError, Writer, checked, require};
+
+/// The reader is the snapshots', and so are its errors, until [`read`] renames them.
+type Result<T> = std::result::Result<T, SnapshotError>;
+
+const SPHERE: u8 = 0;
+const CAPSULE: u8 = 1;
+const BOX: u8 = 2;
+const HULL: u8 = 3;
+const CYLINDER: u8 = 4;
+
+const DYNAMIC: u8 = 0;
+const KINEMATIC: u8 = 1;
+const FIXED: u8 = 2;
+
+pub(super) fn write(level: &Level, out: &mut Writer) {
+    let Level { gravity, meshes, bounds, waters, spawns, props } = level;
+    out.vector(*gravity);
+    write_list(meshes, out, |Mesh { vertices, triangles, material }, out| {
+        write_list(vertices, out, |&vertex, out| out.vector(vertex));
+        write_list(triangles, out, |corners, out| corners.iter().for_each(|&at| out.whole(at)));
+        out.floats(material.to_array());
+    });
+    write_list(bounds, out, |&Bound { point, normal, material }, out| {
+        out.vector(point);
+        out.vector(normal);
+        out.floats(material.to_array());
+    });
+    write_list(waters, out, |&Water { centre, size }, out| {
+        out.vector(centre);
+        out.vector(size);
+    });
+    write_list(spawns, out, |Spawn { name, feet, facing }, out| {
+        write_name(name, out);
+        out.vector(*feet);
+        out.vector(*facing);
+    });
+    write_list(props, out, write_prop);
+}
+
+fn write_list<T>(items: &[T], out: &mut Writer, write: impl Fn(&T, &mut Writer)) {
+    out.count(items.len());
+    items.iter().for_each(|item| write(item, out));
+}
+
+fn write_name(name: &str, out: &mut Writer) {
+    write_list(name.as_bytes(), out, |&byte, out| out.byte(byte));
+}
+
+fn write_prop(prop: &Prop, out: &mut Writer) {
+    write_name(&prop.name, out);
+    write_shape(&prop.shape, out);
+    out.byte(match prop.kind {
+        BodyKind::Dynamic => DYNAMIC,
+        BodyKind::Kinematic => KINEMATIC,
+        BodyKind::Fixed => FIXED,
+    });
+    out.float(prop.mass.unwrap_or(0.0));
+    out.vector(prop.position);
+    out.floats(prop.rotation.to_array());
+    out.vector(prop.velocity);
+    out.vector(prop.spin);
+    out.floats(prop.material.to_array());
+    out.floats([prop.linear_damping, prop.angular_damping]);
+}
+
+fn write_shape(shape: &PropShape, out: &mut Writer) {
+    match *shape {
+        PropShape::Sphere { radius } => {
+            out.byte(SPHERE);
+            out.float(radius);
+        }
+        PropShape::Capsule { radius, half_length } => {
+            out.byte(CAPSULE);
+            out.floats([radius, half_length]);
+        }
+        PropShape::Box { size } => {
+            out.byte(BOX);
+            out.vector(size);
+        }
+        PropShape::Hull { ref points } => {
+            out.byte(HULL);
+            write_list(points, out, |&point, out| out.vector(point));
+        }
+        PropShape::Cylinder { radius, half_length } => {
+            out.byte(CYLINDER);
+            out.floats([radius, half_length]);
+        }
+    }
+}
+
+pub(super) fn read(mut from: Reader) -> std::result::Result<Level, WorldFileError> {
+    read_level(&mut from).map_err(|error| match error {
+        SnapshotError::Malformed(what) => WorldFileError::Malformed(what),
+        _ => WorldFileError::Damaged,
+    })
+}
+
+fn read_level(from: &mut Reader) -> Result<Level> {
+    let level = Level {
+        gravity: from.vector()?,
+        meshes: from.list(|from| {
+            let vertices = from.list(Reader::vector)?;
+            let triangles = from.list(|from| Ok([from.whole()?, from.whole()?, from.whole()?]))?;
+            Ok(Mesh::new(vertices, triangles, read_material(from)?))
+        })?,
+        bounds: from
+            .list(|from| Ok(Bound::new(from.vector()?, from.vector()?, read_material(from)?)))?,
+        waters: from.list(|from| Ok(Water::new(from.vector()?, from.vector()?)))?,
+        spawns: from
+            .list(|from| Ok(Spawn::new(read_name(from)?, from.vector()?, from.vector()?)))?,
+        props: from.list(read_prop)?,
+    };
+    require(from.is_empty(), "length")?;
+    Ok(level)
+}
+
+fn read_name(from: &mut Reader) -> Result<String> {
+    checked(String::from_utf8(from.list(Reader::byte)?), "name")
+}
+
+fn read_material(from: &mut Reader) -> Result<Material> {
+    checked(Material::from_array(from.floats()?), "material")
+}
+
+fn read_prop(from: &mut Reader) -> Result<Prop> {
+    Ok(Prop {
+        name: read_name(from)?,
+        shape: read_shape(from)?,
+        kind: match from.byte()? {
+            DYNAMIC => BodyKind::Dynamic,
+            KINEMATIC => BodyKind::Kinematic,
+            FIXED => BodyKind::Fixed,
+            _ => return Err(SnapshotError::Malformed("kind of body")),
+        },
+        mass: Some(from.float()?).filter(|&mass| mass != 0.0),
+        position: from.vector()?,
+        rotation: Quat::from_array(from.floats()?),
+        velocity: from.vector()?,
+        spin: from.vector()?,
+        material: read_material(from)?,
+        linear_damping: from.float()?,
+        angular_damping: from.float()?,
+    })
+}
+
+fn read_shape(from: &mut Reader) -> Result<PropShape> {
+    Ok(match from.byte()? {
+        SPHERE => PropShape::Sphere { radius: from.float()? },
+        CAPSULE => PropShape::Capsule { radius: from.float()?, half_length: from.float()? },
+        BOX => PropShape::Box { size: from.vector()? },
+        HULL => PropShape::Hull { points: from.list(Reader::vector)? },
+        CYLINDER => PropShape::Cylinder { radius: from.float()?, half_length: from.float()? },
+        _ => return Err(SnapshotError::Malformed("kind of shape")),
+    })
+}
