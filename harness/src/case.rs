@@ -1,6 +1,8 @@
 //! Runs one case and judges it.
 
-use crate::{Draw, Figure, Probe, Record, Value, panics, trace::Step};
+use crate::{
+    Draw, Figure, Probe, Record, Shown, Value, error::Error, outcome::brief, panics, trace::Step,
+};
 
 pub(crate) const HUNG: &str = "hung: it did not end within --case-timeout";
 
@@ -20,6 +22,11 @@ impl<'a> Bench<'a> {
     /// Keeps every step from here on.
     pub fn keep_steps(&mut self) {
         self.record.steps = Some(Vec::new());
+    }
+
+    /// Keeps what the next case shows.
+    pub fn keep_shown(&mut self) {
+        self.record.shown = Some(Shown::default());
     }
 
     pub fn run(&mut self, index: u64) -> Case<'_> {
@@ -84,6 +91,20 @@ impl Case<'_> {
     pub fn ok(&self) -> bool {
         let holds = |(figure, value): (&Figure, _)| !figure.limit.severity(value).fails();
         !self.has_faults() && self.figures().all(holds)
+    }
+
+    /// Its view, under a caption that has its verdict.
+    pub fn page(&self, probe: &Probe, seed: u64, title: &str) -> Result<String, Error> {
+        let (mut draw, nothing) = (Draw::new(seed, probe.name(), self.index), Shown::default());
+        let shown = self.record.shown.as_ref().unwrap_or(&nothing);
+        let view = panics::catch(|| probe.code.view(&mut draw, shown))
+            .map_err(Error::ViewPanicked)?
+            .ok_or_else(|| Error::NoView(probe.name().to_owned()))?;
+        let figure = |(it, value): (&Figure, _)| format!("; {} {}", it.name, brief(it, value));
+        Ok(view.html(&match self.ok() {
+            true => format!("{title}: passed{}", String::from_iter(self.figures().map(figure))),
+            false => format!("{title}: FAILED: {}", self.why()),
+        }))
     }
 
     /// Why it failed, on one line.

@@ -38,8 +38,12 @@ pub(crate) enum Error {
     NoScene(String),
     #[error("no scene was written: making it {0}")]
     ScenePanicked(String),
-    #[error("--trace and --scene both name {}: give each its own file", .0.display())]
-    SameFile(PathBuf),
+    #[error("the cases of `{0}` have no view: leave out --view")]
+    NoView(String),
+    #[error("no view was written: making it {0}")]
+    ViewPanicked(String),
+    #[error("{} and {} both name {}: give each its own file", .0[0], .0[1], .1.display())]
+    SameFile([&'static str; 2], PathBuf),
     #[error("{} {reason}; nothing was changed. Give --out a new or empty folder", .path.display())]
     FolderTaken { path: PathBuf, reason: String },
     #[error("cannot write {}: {source}", .path.display())]
@@ -86,7 +90,8 @@ impl Error {
             Error::BadProbe { .. }
             | Error::UnknownProbe { .. }
             | Error::NoScene(_)
-            | Error::SameFile(_)
+            | Error::NoView(_)
+            | Error::SameFile(..)
             | Error::Usage(_)
             | Error::UnknownRevision { .. }
             | Error::Damaged { .. }
@@ -104,6 +109,7 @@ impl Error {
             | Error::ArmFailed { .. }
             | Error::NoProbes
             | Error::ScenePanicked(_)
+            | Error::ViewPanicked(_)
             | Error::Stdout(_)
             | Error::Threads(_) => Exit::NoVerdict,
         }

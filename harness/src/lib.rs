@@ -50,6 +50,7 @@ mod testing;
 mod trace;
 mod validate;
 mod value;
+mod view;
 mod wording;
 
 pub use cli::{Command, Harness};
@@ -64,3 +65,4 @@ pub use speed::{AllocationCounter, Benchmark};
 pub use testing::{CheckError, check, test_main};
 pub use trace::TraceWriter;
 pub use value::Value;
+pub use view::{Shown, View};

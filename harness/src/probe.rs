@@ -4,7 +4,7 @@ use std::{fmt, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Breach, Draw, Figure, Record, inputs};
+use crate::{Breach, Draw, Figure, Record, Shown, View, inputs};
 
 /// How many cases to run, by the counts that each probe declares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, clap::ValueEnum)]
@@ -73,6 +73,7 @@ impl Probe {
             run: Box::new(run),
             scene: None,
             shrink: None,
+            view: None,
         };
         ProbeBuilder { spec, code }
     }
@@ -137,6 +138,13 @@ impl<C: Serialize + 'static> ProbeBuilder<C> {
         self
     }
 
+    /// Gives the page for `replay --view` and the reports, from a case and whatever its run gave to
+    /// [`Record::show`].
+    pub fn view(mut self, view: impl Fn(&C, &Shown) -> View + Send + Sync + 'static) -> Self {
+        self.code.view = Some(Box::new(view));
+        self
+    }
+
     /// Gives the last word in shrinking: from a failing case, the text of a scene file that is as
     /// small as it can be made and fails by itself. `None` if no such file can show the breach.
     pub fn shrink(
@@ -167,18 +175,22 @@ pub(crate) trait Code: Send + Sync {
     /// `None` if the probe has no scenes.
     fn scene(&self, draw: &mut Draw) -> Option<String>;
     fn shrink(&self, draw: &mut Draw, breach: &Breach) -> Option<String>;
+    fn has_view(&self) -> bool;
+    fn view(&self, draw: &mut Draw, shown: &Shown) -> Option<View>;
 }
 
 type Generate<C> = dyn Fn(&mut Draw) -> C + Send + Sync;
 type Run<C> = dyn Fn(&C, &mut Record) + Send + Sync;
 type Scene<C> = dyn Fn(&C) -> String + Send + Sync;
 type Shrink<C> = dyn Fn(&C, &Breach) -> Option<String> + Send + Sync;
+type MakeView<C> = dyn Fn(&C, &Shown) -> View + Send + Sync;
 
 struct Closures<C> {
     generate: Box<Generate<C>>,
     run: Box<Run<C>>,
     scene: Option<Box<Scene<C>>>,
     shrink: Option<Box<Shrink<C>>>,
+    view: Option<Box<MakeView<C>>>,
 }
 
 impl<C: Serialize> Code for Closures<C> {
@@ -204,5 +216,13 @@ impl<C: Serialize> Code for Closures<C> {
 
     fn shrink(&self, draw: &mut Draw, breach: &Breach) -> Option<String> {
         self.shrink.as_ref()?(&(self.generate)(draw), breach)
+    }
+
+    fn has_view(&self) -> bool {
+        self.view.is_some()
+    }
+
+    fn view(&self, draw: &mut Draw, shown: &Shown) -> Option<View> {
+        Some(self.view.as_ref()?(&(self.generate)(draw), shown))
     }
 }

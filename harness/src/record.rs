@@ -1,8 +1,8 @@
 //! What one case writes down as it runs.
 
-use std::{fmt::Display, sync::Arc};
+use std::{any::Any, fmt::Display, sync::Arc};
 
-use crate::{Figure, Value, digest::Digest, trace::Step};
+use crate::{Figure, Shown, Value, digest::Digest, trace::Step};
 
 /// Reasons kept for one case. A run that fails on every tick would otherwise keep thousands.
 const MOST_FAULTS: usize = 4;
@@ -20,6 +20,8 @@ pub struct Record {
     pub(crate) step_count: u64,
     /// The steps themselves, kept only when tracing.
     pub(crate) steps: Option<Vec<Step>>,
+    /// Kept only when the case is to be viewed.
+    pub(crate) shown: Option<Shown>,
 }
 
 impl Record {
@@ -32,6 +34,7 @@ impl Record {
             digest: Digest::new(),
             step_count: 0,
             steps: None,
+            shown: None,
         }
     }
 
@@ -63,6 +66,18 @@ impl Record {
     pub fn reach(&mut self, mark: &str) {
         if !self.marks.iter().any(|reached| reached == mark) {
             self.marks.push(mark.to_owned());
+        }
+    }
+
+    /// Whether the case is being run for its page, and so whether [`show`](Self::show) keeps anything.
+    pub fn is_viewed(&self) -> bool {
+        self.shown.is_some()
+    }
+
+    /// Hands something to the probe's `ProbeBuilder::view`. It is no part of the case's digest.
+    pub fn show(&mut self, thing: impl Any + Send + Sync) {
+        if let Some(shown) = &mut self.shown {
+            shown.0.push(Box::new(thing));
         }
     }
 

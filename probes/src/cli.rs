@@ -1,10 +1,11 @@
-//! The `firkin` command: the harness's commands, and `run` beside them.
+//! The `firkin` command: the harness's commands, and `run` and `bake` beside them.
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use firkin_harness::Harness;
 
+use crate::bake::Bake;
 use crate::benchmarks::{benchmarks, count_allocations};
 use crate::run::Run;
 
@@ -23,8 +24,10 @@ struct Arguments {
 enum Command {
     #[command(flatten)]
     Harness(Box<firkin_harness::Command>),
-    /// Run a scene file and its checks
+    /// Run a scene file and its checks, or a world, glTF or Blender file
     Run(Run),
+    /// Turn a .blend, .gltf or .glb file into a world file
+    Bake(Bake),
 }
 
 /// The whole of the `firkin` command.
@@ -38,5 +41,6 @@ pub fn main() -> ExitCode {
             command.execute(&harness)
         }
         Command::Run(run) => run.execute().into(),
+        Command::Bake(bake) => bake.execute().into(),
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! The product is the command. This library exists so that the tests can reach the probes.
 
+mod bake;
 mod benchmarks;
 mod cli;
 mod oracle;
@@ -11,6 +12,7 @@ mod run;
 mod scene;
 mod shrink;
 mod simulation;
+mod view;
 
 #[doc(hidden)]
 pub use {cli::main, probes::probes};

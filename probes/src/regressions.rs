@@ -44,7 +44,8 @@ fn of_scene(name: String, scene: Scene) -> Probe {
         run(scene, &labels, record).unwrap_or_else(|error| record.fail(error));
     };
     let probe = Probe::new(name, "A scene that once failed", move |_| scene.clone(), run);
-    figures.into_iter().fold(probe.scene(Scene::to_toml), |probe, it| probe.figure(it)).build()
+    let probe = probe.scene(Scene::to_toml).view(crate::view::of_case);
+    figures.into_iter().fold(probe, |probe, it| probe.figure(it)).build()
 }
 
 fn figure((label, check): (&String, &Check)) -> Figure {

@@ -1,25 +1,32 @@
-//! `firkin run`: a scene file, its trace and its checks.
+//! `firkin run`: a scene or a level, its trace, its view and its checks.
 
 use std::fmt;
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use firkin_harness::{Exit, TraceWriter, Value};
 
-use crate::scene::{Check, Scene, SceneError, limits};
+use crate::bake::{Baking, exit_of, say, tell_remarks};
+use crate::scene::{Check, Opened, Scene, SceneError, limits};
 use crate::simulation::{Sample, Simulation, TRACE_COLUMNS, names, numbers};
+use crate::view;
 
 #[derive(Debug, clap::Args)]
 pub struct Run {
-    /// A scene file (TOML)
+    /// A scene file (TOML), a world file, or a .gltf, .glb or .blend file
     scene: PathBuf,
-    /// Run this many ticks instead of the scene's own number
+    /// Run this many ticks [default: the scene's own number; 300 for any other file]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=i64::from(limits::MAX_TICKS)))]
     ticks: Option<u32>,
     /// Write every body, player and mover at every tick to this CSV file
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
+    /// Write the run to this HTML file, to be played in a browser
+    #[arg(long, value_name = "FILE")]
+    view: Option<PathBuf>,
+    #[command(flatten)]
+    baking: Baking,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -28,34 +35,43 @@ enum RunError {
     Scene(#[from] SceneError),
     #[error("the engine refused the scene: {0}")]
     Engine(#[from] firkin_engine::Error),
-    #[error("--trace {} is the scene itself: give the trace another name", .0.display())]
-    TraceIsScene(PathBuf),
-    #[error("cannot create the trace {}: {source}", path.display())]
-    CreateTrace { path: PathBuf, source: io::Error },
-    #[error("cannot write the trace: {0}")]
-    WriteTrace(io::Error),
-    #[error("cannot write the results: {0}")]
-    Print(io::Error),
+    #[error("--{what} {} is {other}: give the {what} another name", path.display())]
+    Taken { what: &'static str, path: PathBuf, other: &'static str },
+    #[error("cannot create the {what} {}: {source}", path.display())]
+    Create { what: &'static str, path: PathBuf, source: io::Error },
+    #[error("cannot write the {0}: {1}")]
+    Write(&'static str, io::Error),
+}
+
+fn writing(what: &'static str) -> impl Fn(io::Error) -> RunError {
+    move |error| RunError::Write(what, error)
 }
 
 impl Run {
     pub fn execute(&self) -> Exit {
         self.run().unwrap_or_else(|error| {
-            // With standard error closed there is nowhere to say more, and the exit code still tells.
-            let _ = writeln!(io::stderr(), "error: {error}");
+            say("error", &error);
             match error {
-                RunError::WriteTrace(_) | RunError::Print(_) => Exit::NoVerdict,
+                RunError::Write(..) => Exit::NoVerdict,
+                RunError::Scene(error) => error.of_level().map_or(Exit::BadUsage, exit_of),
                 _ => Exit::BadUsage,
             }
         })
     }
 
     fn run(&self) -> Result<Exit, RunError> {
-        let mut scene = Scene::load(&self.scene)?;
+        let Opened { mut scene, baked } = Scene::open(&self.scene, &self.baking.options())?;
         scene.ticks = self.ticks.unwrap_or(scene.ticks);
         let mut simulation = Simulation::new(&scene)?;
-        warn_of_dropped(simulation.server_mut().world().map().dropped_triangles());
-        let mut trace = self.trace.as_deref().map(|path| self.create_trace(path)).transpose()?;
+        tell_remarks(&baked, simulation.server_mut().world().map());
+        self.refuse_to_overwrite(&baked.sources)?;
+        let page = create("view", self.view.as_deref())?;
+        let trace = create("trace", self.trace.as_deref())?;
+        let trace = trace.map(|file| TraceWriter::new(file, TRACE_COLUMNS));
+        let mut trace = trace.transpose().map_err(writing("trace"))?;
+        if page.is_some() {
+            simulation.start_filming();
+        }
 
         let (names, numbers): (Vec<_>, _) = (names(&scene).collect(), numbers(&scene));
         let mut watches: Vec<_> = scene.checks.iter().map(Watch::new).collect();
@@ -66,32 +82,46 @@ impl Run {
         simulation.run(|tick, thing, sample| {
             watches_of[thing].iter().for_each(|&index| watches[index].see(tick, sample));
             let Some(trace) = &mut trace else { return Ok(()) };
-            trace.row(tick.into(), names[thing], &sample.values()).map_err(RunError::WriteTrace)
+            trace.row(tick.into(), names[thing], &sample.values()).map_err(writing("trace"))
         })?;
-        trace.map(TraceWriter::finish).transpose().map_err(RunError::WriteTrace)?;
-        report(scene.ticks, &watches).map_err(RunError::Print)
+        trace.map(TraceWriter::finish).transpose().map_err(writing("trace"))?;
+        if let Some((mut page, film)) = page.zip(simulation.take_film()) {
+            let html = view::of_film(&scene, &film).html(&self.caption(&watches));
+            page.write_all(html.as_bytes()).map_err(writing("view"))?;
+        }
+        report(scene.ticks, &watches).map_err(writing("results"))
     }
 
-    fn create_trace(&self, path: &Path) -> Result<TraceWriter<File>, RunError> {
-        if fs::canonicalize(path)
-            .is_ok_and(|trace| fs::canonicalize(&self.scene).is_ok_and(|scene| scene == trace))
-        {
-            return Err(RunError::TraceIsScene(path.to_owned()));
+    fn caption(&self, watches: &[Watch]) -> String {
+        let file = self.scene.file_name().unwrap_or_default().display();
+        let failed = watches.iter().find(|watch| watch.first_failure.is_some());
+        failed.map_or(file.to_string(), |watch| format!("{file}: {watch}"))
+    }
+
+    fn refuse_to_overwrite(&self, sources: &[PathBuf]) -> Result<(), RunError> {
+        let mut taken = vec![(real(&self.scene), "the scene itself")];
+        taken.extend(sources.iter().map(|file| (real(file), "a file that the scene is read from")));
+        for (what, path) in [("trace", &self.trace), ("view", &self.view)] {
+            let Some(path) = path else { continue };
+            if let Some(&(_, other)) = taken.iter().find(|(file, _)| *file == real(path)) {
+                return Err(RunError::Taken { what, path: path.clone(), other });
+            }
+            taken.push((real(path), "the trace too"));
         }
-        let file = File::create(path)
-            .map_err(|source| RunError::CreateTrace { path: path.to_owned(), source })?;
-        TraceWriter::new(file, TRACE_COLUMNS).map_err(RunError::WriteTrace)
+        Ok(())
     }
 }
 
-fn warn_of_dropped(triangles: &[u32]) {
-    if let Some(first) = triangles.first() {
-        let count = triangles.len();
-        let _ = writeln!(
-            io::stderr(),
-            "warning: dropped {count} of the map's triangles for having no area or repeating another; the first is number {first}"
-        );
-    }
+/// One spelling for a file, whether or not it is there yet.
+pub fn real(path: &Path) -> PathBuf {
+    fs::canonicalize(path).or_else(|_| path::absolute(path)).unwrap_or_else(|_| path.to_owned())
+}
+
+fn create(what: &'static str, path: Option<&Path>) -> Result<Option<File>, RunError> {
+    let create = |path: &Path| {
+        File::create(path).map_err(|source| RunError::Create { what, path: path.into(), source })
+    };
+    path.map(create).transpose()
 }
 
 fn report(ticks: u32, watches: &[Watch]) -> io::Result<Exit> {

@@ -196,7 +196,10 @@ impl Program {
         let mut fill = |folder: &Path| {
             is_cached = false;
             note(format_args!("Sweeping {}", self.label));
-            self.run(self.command(&words).arg("--out").arg(folder.join("run")), folder)?;
+            let mut sweep = self.command(&words);
+            // Not by its flag, which an older arm would refuse.
+            sweep.env("FIRKIN_VIEWS", "0");
+            self.run(sweep.arg("--out").arg(folder.join("run")), folder)?;
             let unfinished = |_| {
                 Job { arm: &self.label, folder }
                     .failed("left no finished sweep that this program can read".into())
@@ -213,23 +216,33 @@ impl Program {
         RecordedRun::open(&folder.join("run"))
     }
 
-    /// `digest` is what the sweep recorded for the case, so that a new sweep gets a new replay.
+    /// The folder of a replay that writes `file` by `option`. `digest` is what the sweep recorded
+    /// for the case, so that a new sweep gets a new replay.
+    fn replayed(
+        &self,
+        (probe, case, digest): (&str, u64, u64),
+        option: &str,
+        file: &str,
+    ) -> Result<PathBuf, Error> {
+        let words = ["replay", probe, &case.to_string(), &format!("--seed={}", self.seed), option]
+            .map(String::from);
+        let fill = |folder: &Path| self.run(self.command(&words).arg(folder.join(file)), folder);
+        self.remember(&[&words[..], &[digest.to_string()]].concat(), fill)
+    }
+
     pub fn replay(&self, probe: &str, case: u64, digest: u64) -> Result<Replayed, Error> {
-        let words = [
-            "replay".to_owned(),
-            probe.to_owned(),
-            case.to_string(),
-            format!("--seed={}", self.seed),
-        ];
-        let fill = |folder: &Path| {
-            self.run(self.command(&words).arg("--trace").arg(folder.join("trace.csv")), folder)
-        };
-        let folder = self.remember(&[&words[..], &[digest.to_string()]].concat(), fill)?;
+        let folder = self.replayed((probe, case, digest), "--trace", "trace.csv")?;
         let printed = fs::read(folder.join("stdout")).map_err(Error::reading(&folder))?;
         Ok(Replayed {
             trace: folder.join("trace.csv"),
             printed: String::from_utf8_lossy(&printed).into_owned(),
         })
+    }
+
+    /// The page of one case.
+    pub fn view(&self, probe: &str, case: u64, digest: u64) -> Result<String, Error> {
+        let page = self.replayed((probe, case, digest), "--view", "view.html")?.join("view.html");
+        fs::read_to_string(&page).map_err(Error::reading(&page))
     }
 }
 

@@ -13,7 +13,10 @@ use crate::{
     Exit, Size,
     arms::{self, Arm, Arms, Building, Cache, Choice, Recipe, Repo, Results, Revision, Sweeping},
     diff::{
-        Comparison, Listing, Verdict, lines::LinesDiff, sweeps::SweepsDiff, traces::Divergence,
+        Comparison, Listing, Verdict,
+        lines::LinesDiff,
+        sweeps::SweepsDiff,
+        traces::{Divergence, overlay},
     },
     draw::DEFAULT_SEED,
     error::Error,
@@ -194,8 +197,11 @@ impl<'a> Comparer<'a> {
         match (&mut comparison, &a.arm.results, &b.arm.results) {
             (Comparison::Sweeps(diff), Results::Swept(a, _), Results::Swept(b, _)) => {
                 for probe in &mut diff.probes {
-                    probe.divergence =
-                        probe.first.map(|first| Divergence::by_replay([a, b], &probe.name, first));
+                    let Some(first) = probe.first else { continue };
+                    probe.divergence = Some(Divergence::by_replay([a, b], &probe.name, first));
+                    let page = overlay([a, b], &probe.name, first);
+                    let write = |page: String| folder.write_view(&probe.name, first.case, &page);
+                    probe.view = page.map(write).transpose()?;
                 }
             }
             (_, Results::Printed(a), Results::Printed(b)) if a.stderr != b.stderr => {

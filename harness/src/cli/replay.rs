@@ -39,11 +39,15 @@ pub struct Replay {
     /// Write the case to this scene file
     #[arg(long, value_name = "FILE")]
     scene: Option<PathBuf>,
+    /// Write the case to this HTML file, to be played in a browser
+    #[arg(long, value_name = "FILE")]
+    view: Option<PathBuf>,
 }
 
 impl Replay {
     pub(super) fn execute(&self, harness: &Harness) -> Result<Exit, Error> {
         let (probe, case, title) = &self.subject(harness)?;
+        self.check_outputs(probe)?;
         let draw = || Draw::new(self.seed, probe.name(), *case);
         // The scene and the inputs come before the run, which may hang.
         if let Some(path) = &self.scene {
@@ -54,6 +58,9 @@ impl Replay {
         let mut bench = Bench::new(probe, self.seed);
         if self.trace.is_some() {
             bench.keep_steps();
+        }
+        if self.view.is_some() {
+            bench.keep_shown();
         }
         let case = bench.run(*case);
         let mut text = describe(&case);
@@ -66,6 +73,10 @@ impl Replay {
             written.map_err(Error::writing(path))?;
             let rows = counted(case.steps().len() as u64, "row");
             text += &format!("Trace: {} ({rows})\n", path.display());
+        }
+        if let Some(path) = &self.view {
+            fs::write(path, case.page(probe, self.seed, title)?).map_err(Error::writing(path))?;
+            text += &format!("View: {}\n", path.display());
         }
         let (verdict, exit) = match case.ok() {
             true => ("Passed".into(), Exit::Held),
@@ -82,7 +93,7 @@ impl Replay {
             let title = format!("{name}, case {case}, seed {}", self.seed);
             return Ok((harness.find(&name)?.clone(), case, title));
         };
-        if [&self.trace, &self.scene].contains(&&self.from) {
+        if [&self.trace, &self.scene, &self.view].contains(&&self.from) {
             return Err(Error::Usage(format!("{} would be overwritten", path.display())));
         }
         let text = fs::read_to_string(path).map_err(|error| error.to_string());
@@ -93,10 +104,21 @@ impl Replay {
         Ok((saved.pin(probe.name().to_owned(), probe), 0, title))
     }
 
-    fn write_scene(&self, probe: &Probe, mut draw: Draw, path: &Path) -> Result<(), Error> {
-        if self.trace.as_deref() == Some(path) {
-            return Err(Error::SameFile(path.to_owned()));
+    fn check_outputs(&self, probe: &Probe) -> Result<(), Error> {
+        let [trace, scene, view] =
+            [("--trace", &self.trace), ("--scene", &self.scene), ("--view", &self.view)];
+        for (first, second) in [(trace, scene), (trace, view), (scene, view)] {
+            if let Some(path) = first.1.as_ref().filter(|_| first.1 == second.1) {
+                return Err(Error::SameFile([first.0, second.0], path.clone()));
+            }
         }
+        match self.view.is_some() && !probe.code.has_view() {
+            true => Err(Error::NoView(probe.name().to_owned())),
+            false => Ok(()),
+        }
+    }
+
+    fn write_scene(&self, probe: &Probe, mut draw: Draw, path: &Path) -> Result<(), Error> {
         let scene = panics::catch(|| probe.code.scene(&mut draw))
             .map_err(Error::ScenePanicked)?
             .ok_or_else(|| Error::NoScene(probe.name().to_owned()))?;

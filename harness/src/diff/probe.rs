@@ -35,6 +35,8 @@ pub(crate) struct ProbeDiff {
     /// The first changed case of the lowest [`ChangedCase::rank`].
     pub first: Option<ChangedCase>,
     pub divergence: Option<Divergence>,
+    /// The address of the page that overlays that case.
+    pub view: Option<String>,
     /// If a run was budgeted. All else but `cases` is then of the rows that both runs kept.
     pub blocks: Option<BlocksDiff>,
 }

@@ -5,7 +5,7 @@ use std::{fs::File, path::Path};
 use csv::StringRecord;
 
 use super::probe::ChangedCase;
-use crate::{arms::Program, error::Error};
+use crate::{arms::Program, error::Error, view};
 
 /// A longer curve is thinned to between this many points and half as many.
 const MOST_POINTS: usize = 1024;
@@ -83,6 +83,16 @@ impl Divergence {
             steps += 1;
         }
     }
+}
+
+/// One page with both arms' runs of a case. `None` if either has no views, as an older one may not.
+pub(crate) fn overlay(
+    programs: [&Program; 2],
+    probe: &str,
+    changed: ChangedCase,
+) -> Option<String> {
+    let page = |side: usize| programs[side].view(probe, changed.case, changed.digests[side]).ok();
+    view::overlaid(&page(0)?, &page(1)?)
 }
 
 fn unguarded(cell: &str) -> String {

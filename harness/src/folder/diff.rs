@@ -9,9 +9,9 @@ use std::{
 use serde::Serialize;
 
 use super::{
-    DEFAULT_PARENT, Lock, REPORT, RecordedRun, given_folder,
+    DEFAULT_PARENT, Lock, REPORT, RecordedRun, VIEWS, given_folder,
     manifest::{FORMAT, folder_name, now},
-    new_folder, reuse, write_manifest, write_whole,
+    new_folder, probe_of_view, reuse, view_name, write_manifest, write_text, write_whole,
 };
 use crate::{error::Error, wording::abbreviated};
 
@@ -103,7 +103,16 @@ impl DiffFolder {
         };
         write_manifest(&path, &manifest)?;
         reuse::remove([FIGURES, CHANGES, SUMMARY, REPORT].map(|name| path.join(name)))?;
+        let views = reuse::entries(&path.join(VIEWS))?;
+        reuse::remove(views.into_iter().filter(|file| probe_of_view(file).is_some()))?;
         Ok(DiffFolder { path, manifest, _lock })
+    }
+
+    /// Gives its address, from the report.
+    pub fn write_view(&self, probe: &str, case: u64, page: &str) -> Result<String, Error> {
+        let (views, name) = (self.path.join(VIEWS), view_name(probe, case));
+        fs::create_dir_all(&views).map_err(Error::writing(&views))?;
+        write_text(&self.path.join(&name), page).map(|()| name)
     }
 
     /// Where `diff.csv` and `changes.csv` are written until the diff has finished.

@@ -47,10 +47,23 @@ const FIGURES: &str = "figures";
 const BLOCKS: &str = "blocks";
 const PROGRESS: &str = "progress";
 pub(crate) const SHRUNK: &str = "shrunk";
+const VIEWS: &str = "views";
 pub(crate) const DEFAULT_PARENT: &str = "reports/runs";
 
 fn table_name(probe: &str) -> String {
     format!("{probe}.csv")
+}
+
+/// From a run folder, and so from its report.
+pub(crate) fn view_name(probe: &str, case: u64) -> String {
+    format!("{VIEWS}/{probe}-{case}.html")
+}
+
+/// The probe of a file that is named as a view or its draft is.
+fn probe_of_view(file: &Path) -> Option<&str> {
+    let (probe, case) = file.file_stem()?.to_str()?.rsplit_once('-')?;
+    let is_a_page = matches!(file.extension()?.to_str()?, "html" | "unfinished");
+    (is_a_page && case.parse::<u64>().is_ok()).then_some(probe)
 }
 
 /// The run folders directly in `parent`, by name.

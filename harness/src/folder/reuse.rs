@@ -8,9 +8,9 @@ use std::{
 use serde_json::Value as Json;
 
 use super::{
-    BLOCKS, FIGURES, JUNIT, MANIFEST, MARKDOWN, PROGRESS, REPORT, SHRUNK, SUMMARY,
+    BLOCKS, FIGURES, JUNIT, MANIFEST, MARKDOWN, PROGRESS, REPORT, SHRUNK, SUMMARY, VIEWS,
     manifest::{FORMAT, KIND},
-    saved, table_name, write_manifest,
+    probe_of_view, saved, table_name, write_manifest,
 };
 use crate::error::Error;
 
@@ -37,7 +37,7 @@ pub(super) fn clear(folder: &Path) -> Result<bool, Error> {
     earlier["finished"] = false.into();
     earlier["passed"] = Json::Null;
     write_manifest(folder, &earlier)?;
-    for part in [PROGRESS, FIGURES, BLOCKS, SHRUNK] {
+    for part in [PROGRESS, FIGURES, BLOCKS, SHRUNK, VIEWS] {
         clear_part(folder, part, &probes)?;
     }
     remove([REPORT, SUMMARY, MARKDOWN, JUNIT].map(|name| folder.join(name)))?;
@@ -70,6 +70,9 @@ pub(super) fn earlier_run(folder: &Path, kind: &str) -> Option<Json> {
 }
 
 fn wrote(part: &str, probes: &[String], file: &Path) -> bool {
+    if part == VIEWS {
+        return probe_of_view(file).is_some_and(|name| probes.iter().any(|probe| probe == name));
+    }
     let names = |probe: &String| match part {
         PROGRESS => vec![saved::name(probe), SUMMARY.into()],
         SHRUNK => vec![format!("{probe}.toml"), format!("{probe}.case")],

@@ -14,7 +14,7 @@ use super::{
 use crate::{
     Outcome,
     error::Error,
-    report,
+    report::{self, Views},
     runner::{Ledger, Plan},
 };
 
@@ -88,7 +88,7 @@ impl RunFolder {
         // Not beside the report, where a script would take it for the verdict.
         let summary = self.path.join(PROGRESS).join(SUMMARY);
         write_whole(&summary, |file| summary::write(file, &outcomes))?;
-        write_text(&self.path.join(REPORT), &report::page(&self.manifest, &outcomes))
+        write_text(&self.path.join(REPORT), &report::page(&self.manifest, &outcomes, &Views::new()))
     }
 
     fn write_kept_rows(&self, ledgers: &[Ledger]) -> Result<(), Error> {
@@ -115,12 +115,20 @@ impl RunFolder {
         write_whole(&self.path.join(SUMMARY), |file| summary::write(file, &outcomes))?;
         write_text(&self.path.join(JUNIT), &report::junit::xml(run, &outcomes))?;
         write_text(&self.path.join(MARKDOWN), &report::markdown::sweep(run, &outcomes))?;
-        write_text(&self.report(), &report::page(run, &outcomes))?;
+        write_text(&self.report(), &report::page(run, &outcomes, &Views::new()))?;
         write_manifest(&self.path, run)?;
         if self.plan.shard.is_none() {
             reuse::clear_part(&self.path, PROGRESS, &run.probe_names())?;
         }
         Ok(outcomes)
+    }
+
+    /// Writes the report again, with links to these views.
+    pub fn link(&self, views: &Views, outcomes: &[Outcome]) -> Result<(), Error> {
+        match views.is_empty() {
+            true => Ok(()),
+            false => write_text(&self.report(), &report::page(&self.manifest, outcomes, views)),
+        }
     }
 
     pub fn report(&self) -> PathBuf {

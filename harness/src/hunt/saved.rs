@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Breach, Point, Trial, Trier};
 use crate::{
-    Draw, Probe, Record,
+    Draw, Probe, Record, Shown, View,
     probe::{Code, Spec},
     wording::printable,
 };
@@ -112,6 +112,14 @@ impl Code for Pinned {
 
     fn shrink(&self, _: &mut Draw, breach: &Breach) -> Option<String> {
         self.1.shrink(&mut self.0.draw(), breach)
+    }
+
+    fn has_view(&self) -> bool {
+        self.1.has_view()
+    }
+
+    fn view(&self, _: &mut Draw, shown: &Shown) -> Option<View> {
+        self.1.view(&mut self.0.draw(), shown)
     }
 }
 

@@ -32,6 +32,7 @@ fn section(outcome: &Outcome) -> Section {
     });
     let unreached = outcome.unreached().map(|mark| outcome.complaint_about(mark));
     Section {
+        link: None,
         title: format!("{}: {}", outcome.probe.name(), outcome.score()),
         facts: unreached.chain(failures).collect(),
         table,

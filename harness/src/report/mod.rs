@@ -13,22 +13,42 @@ pub(crate) mod page;
 mod section;
 pub(crate) mod speed;
 
+use std::{cmp::Reverse, collections::BTreeSet};
+
 use askama::Template;
 use rayon::prelude::*;
 
 use crate::{
     Figure, Outcome, Value,
     figure::Limit,
-    folder::Manifest,
+    folder::{Manifest, view_name},
     outcome::{brief, short, verdict},
     tally::{FAILURES_KEPT, Failure, FigureTally, Worst},
     wording::{counted, grouped},
 };
 use layout::Layout;
 
+/// The probe and the case of each view that the folder has.
+pub(crate) type Views = BTreeSet<(String, u64)>;
+
+/// The cases that the report names, most urgent first: each figure's worst, then its next worst.
+pub(crate) fn cases_to_view(outcome: &Outcome) -> Vec<u64> {
+    let mut figures: Vec<_> =
+        (outcome.figures()).map(|(figure, tally)| FigureView::new(figure, tally, true)).collect();
+    figures.sort_by_key(|view| Reverse(view.urgency()));
+    let ranked = figures.iter().flat_map(|view| view.tally.worst.iter().enumerate());
+    let mut cases: Vec<_> =
+        ranked.map(|(rank, it)| (!it.severity.fails(), rank, it.case)).collect();
+    let failures = outcome.tally.first_failures(FAILURES_KEPT);
+    cases.extend(failures.iter().map(|failure| (false, 1, failure.case)));
+    cases.sort_by_key(|&(holds, rank, _)| (holds, rank));
+    let mut seen = BTreeSet::new();
+    cases.into_iter().map(|(.., case)| case).filter(|&case| seen.insert(case)).collect()
+}
+
 /// Renders the page, drawing the charts on every core.
-pub(crate) fn page(run: &Manifest, outcomes: &[Outcome]) -> String {
-    let mut sections: Vec<_> = outcomes.par_iter().map(Section::new).collect();
+pub(crate) fn page(run: &Manifest, outcomes: &[Outcome], views: &Views) -> String {
+    let mut sections: Vec<_> = outcomes.par_iter().map(|it| Section::new(it, views)).collect();
     sections.sort_by_key(|section| (section.passed, section.is_single));
     let page =
         Page { run, passed: run.passed == Some(true), verdict: verdict(run, outcomes), sections };
@@ -54,10 +74,11 @@ struct Section<'a> {
     is_single: bool,
     figures: Vec<FigureView<'a>>,
     failures: Vec<Failure>,
+    views: &'a Views,
 }
 
 impl<'a> Section<'a> {
-    fn new(outcome: &'a Outcome) -> Self {
+    fn new(outcome: &'a Outcome, views: &'a Views) -> Self {
         let is_single = outcome.tally.cases == 1;
         let view = |(figure, tally)| FigureView::new(figure, tally, is_single);
         Section {
@@ -67,16 +88,23 @@ impl<'a> Section<'a> {
             is_single,
             figures: outcome.figures().map(view).collect(),
             failures: outcome.tally.first_failures(FAILURES_KEPT),
+            views,
         }
+    }
+
+    fn view_of(&self, case: u64) -> Option<String> {
+        self.views.contains(&(self.name.to_owned(), case)).then(|| view_name(self.name, case))
+    }
+
+    /// The most urgent of its cases that has one.
+    fn first_view(&self) -> Option<String> {
+        cases_to_view(self.outcome).into_iter().find_map(|case| self.view_of(case))
     }
 
     /// The figure that stands for the probe in the overview: one that failed, or else the one
     /// nearest to its limit, or else the first.
     fn tightest(&self) -> Option<&FigureView<'a>> {
-        let urgency = |view: &&FigureView| {
-            (view.tally.failed > 0, view.percent_used(), view.figure.limit != Limit::None)
-        };
-        self.figures.iter().rev().max_by_key(urgency)
+        self.figures.iter().rev().max_by_key(|view| view.urgency())
     }
 
     fn marks(&self) -> impl Iterator<Item = (&str, String)> {
@@ -115,6 +143,10 @@ impl<'a> FigureView<'a> {
             statistics: statistics.map(shown).unwrap_or_default(),
             chart: varies.then(|| Chart::new(figure, tally)).flatten(),
         }
+    }
+
+    fn urgency(&self) -> impl Ord + use<> {
+        (self.tally.failed > 0, self.percent_used(), self.figure.limit != Limit::None)
     }
 
     fn worst_value(&self) -> Option<Value> {

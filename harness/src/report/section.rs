@@ -13,6 +13,8 @@ pub(super) struct Section {
     pub table: Vec<Vec<String>>,
     /// Shown on the page alone, two to a row.
     pub charts: Vec<Picture>,
+    /// On the page alone: its text, and its address.
+    pub link: Option<(String, String)>,
 }
 
 pub(super) struct Picture {

@@ -8,6 +8,7 @@ use super::kit::*;
 use crate::oracle::{Solid, gap, greatest, least, separation};
 use crate::scene::{Body, MapPiece, Scene};
 use crate::simulation::player_solid;
+use crate::view::Ghost;
 
 pub fn probes() -> Vec<Probe> {
     vec![escapes(), shortest_way(), ways(), least_free(), trapped()]
@@ -28,6 +29,8 @@ pub fn escape<T>(world: &World, case: &Case<T>, record: &mut Record) -> (DVec3, 
     let escape = world.solids().escape(&player_capsule(feet));
     let shift = if let Escape::Move(shift) = escape { shift } else { glam::Vec3::ZERO };
     record.step(0, "escape", &["x", "y", "z"], &shift.to_array().map(Into::into));
+    let ends = [0.3, 1.5].map(|height| feet + shift + glam::Vec3::Y * height);
+    record.show(Ghost { label: "after the escape", ends, radius: 0.3, hit: None });
     (case.unturned() * shift.as_dvec3(), player_solid(feet + shift, false))
 }
 

@@ -3,6 +3,7 @@
 pub mod kit;
 
 mod awkward;
+mod bake;
 mod barrels;
 mod bodies;
 mod camera;
@@ -16,6 +17,7 @@ mod ejection;
 mod escapes;
 mod field_bodies;
 mod field_player;
+mod first_map;
 mod hard_queries;
 mod heaped_escapes;
 mod lone_bodies;
@@ -76,6 +78,8 @@ pub fn probes() -> Vec<Probe> {
         crowds::probes,
         touches::probes,
         ejection::probes,
+        bake::probes,
+        first_map::probes,
     ];
     crate::regressions::after(families.into_iter().flat_map(|family| family()).collect())
 }

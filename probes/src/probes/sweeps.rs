@@ -11,6 +11,7 @@ use super::kit::*;
 use crate::oracle::{Solid, first_touch, gap, greatest, least, least_gap, separation};
 use crate::scene::{MapPiece, Scene};
 use crate::simulation;
+use crate::view::Ghost;
 
 pub fn probes() -> Vec<Probe> {
     vec![
@@ -77,6 +78,14 @@ impl Sweep {
     pub fn cast(&self, world: &World, record: &mut Record) -> Result<Option<Hit>, Error> {
         let hit = world.solids().sweep(&self.capsule()?, self.motion)?;
         record_hit(hit, record);
+        let (ends, radius) = (self.ends, self.radius);
+        record.show(Ghost { label: "from", ends, radius, hit: None });
+        record.show(Ghost {
+            label: if hit.is_some() { "stopped" } else { "missed" },
+            ends: ends.map(|end| end + self.motion * hit.map_or(1.0, |hit| hit.fraction)),
+            radius,
+            hit: hit.map(|hit| [hit.point, hit.normal]),
+        });
         Ok(hit)
     }
 }

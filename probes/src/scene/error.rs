@@ -23,6 +23,11 @@ impl SceneError {
         Self { file: Some(file.to_owned()), ..self }
     }
 
+    /// If the fault is that of a world, glTF or Blender file.
+    pub fn of_level(&self) -> Option<&firkin_bake::Error> {
+        if let Fault::Level(error) = &*self.fault { Some(error) } else { None }
+    }
+
     /// The line, counted from 1, unless the fault is the whole file's.
     #[cfg(test)]
     pub fn line(&self) -> Option<usize> {
@@ -61,8 +66,14 @@ pub enum Fault {
     Syntax { text: String, cause: String },
     #[error("`format` is {value}, but this version reads format {FORMAT}; use a newer Firkin")]
     NewerFormat { value: String },
-    #[error("this version does not simulate `{key}`; take it out of the scene")]
-    NotSimulated { key: String },
+    #[error(transparent)]
+    Level(firkin_bake::Error),
+    #[error("this scene is not read from a folder, so it can have no `world`; write its map in it")]
+    WorldWithoutFolder,
+    #[error("`spawn` is {value}, but the scene has no `world` with spawn markers; write `feet`")]
+    NoSpawns { value: String },
+    #[error("this player has both `feet` and `spawn`; keep one")]
+    FeetAndSpawn,
     #[error("unknown key `{key}` in {table}; the nearest known key is `{nearest}` (all: {known})")]
     UnknownKey { key: String, table: String, nearest: String, known: String },
     #[error("`{key}` belongs to the whole scene, not to {table}; move it above the first table")]

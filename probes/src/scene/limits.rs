@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 
 use firkin_engine::limits as engine;
 pub use firkin_engine::limits::{
-    MAX_BODIES, MAX_BOUNDS, MAX_COORDINATE, MAX_GRAVITY, MAX_MOVERS, MAX_PLAYERS, MAX_SPEED,
-    MAX_SPIN, MAX_TRIANGLES, MAX_WATERS,
+    MAX_BODIES, MAX_BOUNDS, MAX_COORDINATE, MAX_GRAVITY, MAX_MOVERS, MAX_NAME_LENGTH, MAX_PLAYERS,
+    MAX_SPEED, MAX_SPIN, MAX_TRIANGLES, MAX_WATERS,
 };
 
 /// A body's radius, half length or half extent, in metres.
@@ -36,7 +36,5 @@ pub const DAMPING: RangeInclusive<f32> = 0.0..=engine::MAX_DAMPING;
 pub const MAX_MOVE: f32 = 1.005;
 /// In one scene.
 pub const MAX_TICKS: u32 = 10_000_000;
-/// Characters in the name of a body or player.
-pub const MAX_NAME_LENGTH: usize = 128;
 /// Bytes in a scene file.
 pub const MAX_FILE_BYTES: usize = 64 << 20;

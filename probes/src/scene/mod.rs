@@ -7,6 +7,7 @@ mod body;
 mod check;
 mod error;
 mod hull;
+mod level;
 pub mod limits;
 mod map;
 mod mover;
@@ -27,6 +28,7 @@ pub use hull::HullPoints;
 pub use map::{MapForm, MapPiece, Mesh};
 pub use mover::{Mover, MoverKind, Seat};
 pub use player::{Command, Player, TimedCommand};
+pub use read::Opened;
 pub use water::Water;
 
 /// The version of the file format that is written, and the newest that is read.

@@ -2,12 +2,14 @@
 
 mod build;
 mod depths;
+mod film;
 mod sample;
 
 use firkin_engine::{BodyId, Error, MoverId, PlayerId, Server};
 use glam::{Quat, Vec3};
 
 pub use build::{body_def, world};
+pub use film::{Film, Frame, Touch};
 pub use sample::{Sample, TRACE_COLUMNS};
 
 use crate::oracle::Solid;
@@ -28,6 +30,7 @@ pub struct Simulation<'a> {
     removals: Vec<(u32, usize)>,
     depths: Depths,
     tick: u32,
+    film: Option<Film>,
 }
 
 #[derive(Clone, Copy)]
@@ -81,11 +84,21 @@ impl<'a> Simulation<'a> {
             handles,
             removals,
             tick: 0,
+            film: None,
         })
     }
 
     pub fn server_mut(&mut self) -> &mut Server {
         &mut self.server
+    }
+
+    /// Has a run keep what the viewer shows. It changes nothing in the run.
+    pub fn start_filming(&mut self) {
+        self.film = Some(Film::new(self.scene));
+    }
+
+    pub fn take_film(&mut self) -> Option<Film> {
+        self.film.take()
     }
 
     fn first_mover(&self) -> usize {
@@ -119,6 +132,9 @@ impl<'a> Simulation<'a> {
         let mut samples = Vec::new();
         loop {
             self.measure(&mut samples)?;
+            if let Some(film) = &mut self.film {
+                film.see(self.tick, &samples, self.server.world());
+            }
             for (thing, sample) in &samples {
                 watch(self.tick, *thing, sample)?;
             }

@@ -54,7 +54,8 @@ pub(in crate::cli) fn join(
         }
     }
     let seconds = parts.iter().filter_map(|part| part.run.seconds).max_by(f64::total_cmp);
-    conclude(folder, &ledgers, seconds.unwrap_or_default(), shrinkers)
+    let jobs = std::thread::available_parallelism().map_or(1, usize::from);
+    conclude(folder, &ledgers, seconds.unwrap_or_default(), (None, jobs), shrinkers)
 }
 
 impl Part<'_> {

@@ -4,6 +4,7 @@ mod join;
 mod restart;
 mod resume;
 mod shift;
+mod views;
 
 use std::{path::PathBuf, time::Duration};
 
@@ -54,6 +55,9 @@ pub struct Sweep {
     /// Afterwards, shrink a failure of each failed probe into the folder's shrunk/
     #[arg(long, conflicts_with = "shard")]
     shrink: bool,
+    /// Write pages that play so many of each probe's worst cases [default: 1 to 8, by how many probes]
+    #[arg(long, value_name = "N", env = "FIRKIN_VIEWS")]
+    views: Option<usize>,
     #[command(flatten)]
     workers: Workers,
     /// The run folder: new, empty, or an earlier sweep's to replace [default: reports/runs/TIME-COMMIT]
@@ -74,7 +78,8 @@ impl Sweep {
             }
         };
         let seconds = shift::work(&mut folder, &mut ledgers, &self.workers)?;
-        conclude(folder, &ledgers, seconds, self.shrink.then_some(&self.workers))
+        let shrinkers = self.shrink.then_some(&self.workers);
+        conclude(folder, &ledgers, seconds, (self.views, self.workers.jobs()), shrinkers)
     }
 
     fn start(&self, harness: &Harness) -> Result<(RunFolder, Vec<Ledger>), Error> {
@@ -133,14 +138,20 @@ fn describe(
     Ok((Manifest::new(&harness.program, source, &plan, setup, jobs), plan))
 }
 
-/// Finishes the folder, prints the results, and has `shrinkers` shrink the failures.
+/// Finishes the folder with so many `views` of each probe, prints the results, and has `shrinkers` shrink the failures.
 fn conclude(
     mut folder: RunFolder,
     ledgers: &[Ledger],
     seconds: f64,
+    (views, jobs): (Option<usize>, usize),
     shrinkers: Option<&Workers>,
 ) -> Result<Exit, Error> {
     let outcomes = folder.finish(ledgers, seconds)?;
+    // The results are safe by now, should a case not end this time. A shard leaves it to `merge`.
+    if folder.plan.shard.is_none() {
+        let all = folder.plan.outcomes(ledgers);
+        folder.link(&views::write(&folder.path, &all, ledgers, views, jobs)?, &outcomes)?;
+    }
     // Failures come last, where the eye is when the run ends.
     let (passed, failed): (Vec<_>, Vec<_>) = outcomes.iter().partition(|one| one.passed());
     let results: String = passed.iter().chain(&failed).map(ToString::to_string).collect();

@@ -167,6 +167,8 @@ fn changed_probe(probe: &ProbeDiff, seeds: [u64; 2]) -> Section {
             Some(divergence) => format!("Case {case}{inputs}: {}", where_they_part(divergence)),
             None => format!("First changed: case {case}{inputs}. For its steps, run on each side: replay {name} {case} --seed {} --trace FILE", seeds[1]),
         });
+        let link = |address| (format!("View case {case}, with A and B overlaid"), address);
+        section.link = probe.view.clone().map(link);
         if let Some(Divergence::Field(field)) = &probe.divergence {
             section.charts.extend(traces(case, field).into_iter().flatten());
         }

@@ -109,6 +109,9 @@ impl<'a> Run<'a> {
             names.iter().map(|_| Vec::with_capacity(case.scene.ticks as usize + 1)).collect();
         let mut simulation = Simulation::new(&case.scene)?;
         prepare(&mut simulation);
+        if record.is_viewed() {
+            simulation.start_filming();
+        }
         let back = case.unturned();
         simulation.run_driven(drive, |tick, thing, &sample| {
             record.step(tick.into(), names[thing], TRACE_COLUMNS, &sample.values());
@@ -123,6 +126,9 @@ impl<'a> Run<'a> {
             });
             Ok::<_, Error>(())
         })?;
+        if let Some(film) = simulation.take_film() {
+            record.show((case.scene.clone(), film));
+        }
         Ok(Self { scene: &case.scene, tracks })
     }
 
@@ -205,6 +211,7 @@ fn of_scenes<T: Serialize + 'static>(
     };
     Probe::new(name, about, generate, run)
         .scene(|case| case.scene.to_toml())
+        .view(|case, shown| crate::view::of_case(&case.scene, shown))
         .shrink(|case, breach| crate::shrink::shrunk(&case.scene, breach))
         .cases(8, 64, 4_000)
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use firkin_engine::level::Spawn;
 use glam::{DVec3, Vec3};
 
 use super::Result;
@@ -40,6 +41,11 @@ pub(super) struct Cast<'a> {
 }
 
 impl<'a> Cast<'a> {
+    /// Claims the names of the bodies that `world` brought.
+    pub fn take_in(&mut self, bodies: &[Body], world: Node<'a>) {
+        self.names.extend(bodies.iter().map(|body| (body.name.clone(), world)));
+    }
+
     pub fn read_bodies(&mut self, nodes: &[Node<'a>]) -> Result<Vec<Body>> {
         check_count(nodes, "bodies", limits::MAX_BODIES)?;
         let read = |(index, node): (usize, &Node<'a>)| {
@@ -49,12 +55,16 @@ impl<'a> Cast<'a> {
         nodes.iter().enumerate().map(read).collect()
     }
 
-    pub fn read_players(&mut self, nodes: &[Node<'a>]) -> Result<Vec<Player>> {
+    pub fn read_players(&mut self, nodes: &[Node<'a>], spawns: &[Spawn]) -> Result<Vec<Player>> {
         check_count(nodes, "players", limits::MAX_PLAYERS)?;
         let read = |(index, node): (usize, &Node<'a>)| {
-            let table = node.table(&["name", "feet", "commands"])?;
+            let table = node.table(&["name", "feet", "spawn", "commands"])?;
             let mut player = Player::new(self.name(&table, index)?, DVec3::ZERO);
             table.set(&mut player.feet, "feet", Node::position)?;
+            table.set(&mut player.feet, "spawn", |node| match table.get("feet") {
+                Some(_) => Err(node.error(Fault::FeetAndSpawn)),
+                None => read_spawn(node, spawns),
+            })?;
             table.set(&mut player.commands, "commands", read_commands)?;
             Ok(player)
         };
@@ -108,6 +118,14 @@ pub(super) fn check_count(nodes: &[Node<'_>], what: &str, limit: usize) -> Resul
             mend: "fewer".into(),
         }))
     })
+}
+
+fn read_spawn(node: Node<'_>, spawns: &[Spawn]) -> Result<Vec3> {
+    if spawns.is_empty() {
+        return Err(node.error(Fault::NoSpawns { value: node.quote() }));
+    }
+    let choices: Vec<_> = spawns.iter().map(|spawn| (spawn.feet, spawn.name.as_str())).collect();
+    node.choose("spawn marker", node.string()?, &choices)
 }
 
 fn read_body(table: &Table<'_>, name: String) -> Result<Body> {

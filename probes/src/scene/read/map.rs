@@ -23,8 +23,10 @@ const KEYS: [&str; 9] = [
 /// Metres, for a ground that states no `cell`.
 const DEFAULT_CELL: f32 = 2.0;
 
-pub(super) fn read_map(nodes: &[Node<'_>]) -> Result<Vec<MapPiece>> {
-    let (mut triangles, mut bounds) = (0, 0);
+/// The `world`'s pieces count towards the limits.
+pub(super) fn read_map(nodes: &[Node<'_>], world: &[MapPiece]) -> Result<Vec<MapPiece>> {
+    let mut triangles = world.iter().map(|piece| piece.form.triangle_count()).sum();
+    let mut bounds = world.iter().filter_map(MapPiece::bound_normal).count();
     let read = |&node: &Node<'_>| {
         let piece = read_piece(node, &mut triangles)?;
         bounds += usize::from(piece.bound_normal().is_some());

@@ -11,6 +11,8 @@ mod water;
 
 use std::path::Path;
 
+use firkin_bake::{Baked, Options};
+use firkin_engine::level::Level;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -21,34 +23,58 @@ use super::{FORMAT, Fault, Scene, SceneError, limits};
 type Result<T> = std::result::Result<T, SceneError>;
 
 /// The keys of the whole scene that hold a value rather than tables.
-const SETTINGS: [&str; 7] =
-    ["format", "ticks", "rate", "gravity", "sleep", "rides", "player_push_mass"];
+const SETTINGS: [&str; 8] =
+    ["format", "ticks", "rate", "gravity", "sleep", "rides", "player_push_mass", "world"];
 const SECTIONS: [&str; 7] = ["map", "water", "body", "player", "mover", "event", "check"];
-/// Part of the format, but not of this version.
-const NOT_SIMULATED: [&str; 1] = ["world"];
+/// For a level that is run by itself.
+const LEVEL_TICKS: u32 = 300;
+
+/// A scene, and the level that it starts from, which is empty if there is none.
+pub struct Opened {
+    pub scene: Scene,
+    pub baked: Baked,
+}
 
 impl Scene {
-    /// Reads a scene file: UTF-8, or UTF-16 with a byte-order mark.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        text::read(path).and_then(|text| Self::parse(&text)).map_err(|error| error.in_file(path))
+    /// Reads a level of any format, or else a scene file: UTF-8, or UTF-16 with a byte-order mark.
+    pub fn open(path: &Path, options: &Options) -> Result<Opened> {
+        if firkin_bake::is_level(path) {
+            let baked = firkin_bake::load(path, options);
+            let baked = baked.map_err(|error| SceneError::new(None, Fault::Level(error)))?;
+            return Ok(Opened { scene: Self::of_level(&baked.level, LEVEL_TICKS), baked });
+        }
+        let folder = path.parent().unwrap_or(path);
+        let load = |world: &str| {
+            // As typed on Windows, where both kinds of slash do.
+            firkin_bake::load(&folder.join(world.replace('\\', "/")), options).map_err(Fault::Level)
+        };
+        text::read(path).and_then(|text| read(&text, load)).map_err(|error| error.in_file(path))
     }
 
-    /// Reads the text of a scene file.
+    /// Reads the text of a scene file that has no `world`.
     pub fn parse(text: &str) -> Result<Self> {
-        if text.len() > limits::MAX_FILE_BYTES {
-            return Err(SceneError::new(None, Fault::TooLarge));
-        }
-        let text = text.trim_start_matches('\u{feff}');
-        let document = DeTable::parse(text).map_err(|error| text::syntax_error(text, &error))?;
-        let document = Spanned::new(0..0, DeValue::Table(document.into_inner()));
-        let top = Node::root(text, &document).any_table()?;
-        // A newer file is likely to have keys that would otherwise be reported as typos.
-        top.read("format", check_format)?;
-        top.refuse_not_simulated(&NOT_SIMULATED)?;
-        top.allow_only(&[&SETTINGS[..], &SECTIONS, &NOT_SIMULATED].concat())?;
-        read_scene(&top)
+        read(text, |_| Err(Fault::WorldWithoutFolder)).map(|opened| opened.scene)
     }
+}
+
+fn read(
+    text: &str,
+    load_world: impl Fn(&str) -> std::result::Result<Baked, Fault>,
+) -> Result<Opened> {
+    if text.len() > limits::MAX_FILE_BYTES {
+        return Err(SceneError::new(None, Fault::TooLarge));
+    }
+    let text = text.trim_start_matches('\u{feff}');
+    let document = DeTable::parse(text).map_err(|error| text::syntax_error(text, &error))?;
+    let document = Spanned::new(0..0, DeValue::Table(document.into_inner()));
+    let top = Node::root(text, &document).any_table()?;
+    // A newer file is likely to have keys that would otherwise be reported as typos.
+    top.read("format", check_format)?;
+    top.allow_only(&[&SETTINGS[..], &SECTIONS].concat())?;
+    let world =
+        top.read("world", |node| load_world(node.string()?).map_err(|it| node.error(it)))?;
+    let baked = world.unwrap_or_default();
+    Ok(Opened { scene: read_scene(&top, &baked.level)?, baked })
 }
 
 fn check_format(node: Node<'_>) -> Result<()> {
@@ -58,20 +84,23 @@ fn check_format(node: Node<'_>) -> Result<()> {
     node.whole(1..=FORMAT).map(drop)
 }
 
-fn read_scene(top: &Table<'_>) -> Result<Scene> {
-    let mut scene = Scene::new(top.require("ticks")?.whole(0..=limits::MAX_TICKS)?);
+fn read_scene(top: &Table<'_>, level: &Level) -> Result<Scene> {
+    let mut scene = Scene::of_level(level, top.require("ticks")?.whole(0..=limits::MAX_TICKS)?);
     top.set(&mut scene.rate, "rate", |node| node.whole(limits::RATE))?;
     top.set(&mut scene.gravity, "gravity", |node| node.vector(limits::MAX_GRAVITY, "m/s²"))?;
     top.set(&mut scene.sleep, "sleep", Node::flag)?;
     top.set(&mut scene.rides, "rides", Node::flag)?;
     scene.player_push_mass =
         top.read("player_push_mass", |node| node.number(limits::PUSH_MASS, ""))?;
-    scene.map = map::read_map(&top.tables("map")?)?;
-    scene.water = water::read_water(&top.tables("water")?)?;
+    scene.map.extend(map::read_map(&top.tables("map")?, &scene.map)?);
+    scene.water.extend(water::read_water(&top.tables("water")?)?);
 
     let mut cast = Cast::default();
-    scene.bodies = cast.read_bodies(&top.tables("body")?)?;
-    scene.players = cast.read_players(&top.tables("player")?)?;
+    if let Some(world) = top.get("world") {
+        cast.take_in(&scene.bodies, world);
+    }
+    scene.bodies.extend(cast.read_bodies(&top.tables("body")?)?);
+    scene.players = cast.read_players(&top.tables("player")?, &level.spawns)?;
     scene.movers = movers::read_movers(&top.tables("mover")?, &mut cast)?;
 
     let mut removals = script::Removals::new();

@@ -158,18 +158,13 @@ impl<'a> Table<'a> {
         let (word, table) = (first.get_ref().as_ref(), self.title());
         let key = quote(word);
         let mistypes_tick = word == "ticks" && known.contains(&"tick");
-        let fault = if (SETTINGS.contains(&word) || word == "world") && !mistypes_tick {
+        let fault = if SETTINGS.contains(&word) && !mistypes_tick {
             Fault::MisplacedKey { key, table }
         } else {
             let nearest = nearest(word, known.iter().copied()).unwrap_or_default().to_owned();
             Fault::UnknownKey { key, table, nearest, known: known.join(", ") }
         };
         Err(SceneError::new(Some(line_at(self.node.text.as_bytes(), first.span().start)), fault))
-    }
-
-    pub fn refuse_not_simulated(&self, keys: &[&'static str]) -> Result<()> {
-        let first = self.present(keys).into_iter().next();
-        first.map_or(Ok(()), |node| Err(node.error(Fault::NotSimulated { key: node.key.into() })))
     }
 
     pub fn get(&self, key: &'static str) -> Option<Node<'a>> {

@@ -15,7 +15,7 @@ fn example() -> String {
 fn load(bytes: &[u8]) -> Result<Scene, SceneError> {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, bytes).unwrap();
-    Scene::load(&file)
+    open(&file)
 }
 
 fn ball(lines: &str) -> Body {
@@ -79,9 +79,9 @@ fn a_file_that_is_not_text_is_refused_at_its_first_bad_line() {
 fn a_missing_or_oversized_file_is_refused_by_name() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("scene.toml");
-    assert!(matches!(Scene::load(&path).unwrap_err().fault(), Fault::Unreadable(_)));
+    assert!(matches!(open(&path).unwrap_err().fault(), Fault::Unreadable(_)));
     std::fs::File::create(&path).unwrap().set_len(limits::MAX_FILE_BYTES as u64 + 1).unwrap();
-    let message = Scene::load(&path).unwrap_err().to_string();
+    let message = open(&path).unwrap_err().to_string();
     assert!(
         message.starts_with(&format!("{}: the file is larger than 64 MiB", path.display())),
         "{message}"
@@ -146,4 +146,8 @@ fn a_check_includes_its_ends_and_never_allows_nan() {
     assert_eq!(values.map(|value| check.allows(value)), [true, false, false]);
     assert!(!Check::at_most("a", Column::Depth, 0.1).allows(values[0]));
     assert!(!Check::at_least("a", Column::Speed, 1.0).allows(0.5));
+}
+
+fn open(path: &std::path::Path) -> Result<Scene, crate::scene::SceneError> {
+    Scene::open(path, &Default::default()).map(|opened| opened.scene)
 }

@@ -61,11 +61,13 @@ fn bad_water_and_a_bad_push_mass_are_refused() {
 }
 
 #[test]
-fn what_is_not_simulated_yet_is_refused_as_such() {
+fn a_world_without_a_folder_and_a_flat_hull_are_refused() {
     assert_refused(
         "ticks = 1\n",
         &[
-            ("world = 'a.world' #!", "does not simulate `world`"),
+            ("world = 'a.world' #!", "can have no `world`"),
+            ("[[player]]\nspawn = 'gate' #!", "no `world` with spawn markers"),
+            ("[[player]]\nfeet = [0, 0, 0]\nspawn = 'gate' #!", "both `feet` and `spawn`"),
             ("[[body]]\nhull = { points = [] } #!", "the hull is flat"),
         ],
     );

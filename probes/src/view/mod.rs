@@ -1,0 +1,68 @@
+//! The viewer: one HTML file that plays a run. The page's own parts are the files beside this one.
+
+mod take;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use firkin_harness::{Shown, View};
+use glam::Vec3;
+use serde::Serialize;
+
+use crate::scene::Scene;
+use crate::simulation::{Film, Simulation};
+use take::Take;
+
+const PAGE: &str = concat!(
+    include_str!("page.html"),
+    "<script>\n\"use strict\";\n",
+    include_str!("shapes.js"),
+    include_str!("takes.js"),
+    include_str!("raster.js"),
+    include_str!("stage.js"),
+    include_str!("plot.js"),
+    include_str!("controls.js"),
+    "</script>\n</body>\n</html>\n",
+);
+/// Some probes ask hundreds of questions in a case.
+const MOST_GHOSTS: usize = 16;
+
+/// A capsule that a probe asked about, and that is no part of its scene.
+#[derive(Clone, Serialize)]
+pub struct Ghost {
+    pub label: &'static str,
+    pub ends: [Vec3; 2],
+    pub radius: f32,
+    /// The point and the normal of what it met.
+    pub hit: Option<[Vec3; 2]>,
+}
+
+pub fn of_film(scene: &Scene, film: &Film) -> View {
+    View::new(PAGE, &Take::new(scene, film, Vec::new(), Vec::new()))
+}
+
+/// The film that the probe's run showed. Failing that, the scene is run as it stands.
+pub fn of_case(scene: &Scene, shown: &Shown) -> View {
+    let (mut notes, mut filmed) = (Vec::new(), None);
+    let film = shown.all::<(Scene, Film)>().next().map(|(scene, film)| (scene, film));
+    let (scene, film) = film.unwrap_or_else(|| (scene, filmed.insert(plainly(scene, &mut notes))));
+    let ghosts: Vec<_> = shown.all::<Ghost>().take(MOST_GHOSTS).cloned().collect();
+    if shown.all::<Ghost>().count() > MOST_GHOSTS {
+        notes.push(format!(
+            "Only the first {MOST_GHOSTS} capsules of the probe's queries are drawn."
+        ));
+    }
+    View::new(PAGE, &Take::new(scene, film, ghosts, notes))
+}
+
+fn plainly(scene: &Scene, notes: &mut Vec<String>) -> Film {
+    notes
+        .push("This is the case's scene left to itself, without what the probe does to it.".into());
+    let mut simulation = Simulation::new(scene).expect("the engine takes a probe's scene");
+    simulation.start_filming();
+    // The ticks that lead up to a panic are the ones most worth seeing.
+    let run = AssertUnwindSafe(|| simulation.run(|_, _, _| Ok::<_, firkin_engine::Error>(())));
+    if !matches!(catch_unwind(run), Ok(Ok(()))) {
+        notes.push("The run broke off after the last tick shown.".into());
+    }
+    simulation.take_film().expect("it was being filmed")
+}
