@@ -19,6 +19,16 @@ firkin *args:
 test *args:
     cargo test "$@"
 
+# Install bpy and the Python tools, lint, and run the Blender and viewer tests (these need Chromium)
+python *args:
+    bash .ci/python "$@"
+
+# Build the first map in Blender, and bake it over the committed one
+first-map:
+    bash .ci/python setup
+    target/python/bin/python probes/maps/first_map.py -- target/first-map.blend
+    cargo run -- bake target/first-map.blend -o probes/maps/first-map.world --strict --blender target/python/bin/python
+
 # Break the code and see whether a check notices, such as `just mutants --named --area escapes`
 mutants *args:
     cargo run -- mutants "$@"

@@ -115,7 +115,10 @@ def add_stairs() -> None:
     foot = 2 * len(profile)
     faces: list[tuple[int, ...]] = [(at, at + 2, at + 3, at + 1) for at in range(0, foot - 2, 2)]
     for at in range(0, foot - 2, 4):
-        faces += [(at, foot + at, foot + at + 2, at + 2), (at + 1, at + 3, foot + at + 3, foot + at + 1)]
+        faces += [
+            (at, foot + at, foot + at + 2, at + 2),
+            (at + 1, at + 3, foot + at + 3, foot + at + 1),
+        ]
     stairs = add("stairs", (vertices, faces), (0, 0, 0))
     stairs.modifiers.new("down again", "MIRROR")
     stairs.parent = add("east side", None, (12.5, 1, 0), turn=80)
@@ -125,17 +128,16 @@ def add_props() -> None:
     """Three rows in the clearing, and south of them a clear lane for each thing that rolls."""
     places = iter((x, y) for y in (-2.5, 1.5, 5.5) for x in (-9.3, -5.7, -2.1, 1.5, 5.1, 8.7))
 
-    def place(name: str, mesh: Mesh, shape: str, mass: float, turn: float) -> bpy.types.Object:
+    def place(name: str, mesh: Mesh, shape: str, mass: float, turn: float) -> None:
         x, y = next(places)
         thing = add(name, mesh, (x, y, DROP - min(z for _, _, z in mesh[0])), turn)
         make_rigid(thing, shape, mass)
-        return thing
 
     crates = [(0.4, 5), (0.6, 10), (0.6, 40), (0.8, 20), (0.8, 90), (1.0, 60), (1.2, 150)]
     for number, (width, mass) in enumerate(crates):
-        crate = place(f"crate.{number}", block(width, width, width), "BOX", mass, 23 * number)
-    # On the last and largest, at the height of a player's chest.
-    on_top = add("crate.7", block(0.9, 0.9, 0.5), (*crate.location.xy, 1.45 + 2 * DROP), 10)
+        place(f"crate.{number}", block(width, width, width), "BOX", mass, 23 * number)
+    under = bpy.data.objects["crate.4"].location
+    on_top = add("crate.7", block(0.8, 0.8, 0.6), (under.x, under.y, 1.1 + 2 * DROP), 23 * 4 + 3)
     make_rigid(on_top, "BOX", 15)
     place("crate.8", block(1.6, 0.7, 0.3), "BOX", 25, 50)
 
@@ -144,7 +146,10 @@ def add_props() -> None:
         "hull.pyramid": (prism(circle(0.7, 4), 0.45, taper=0.05), 25),
         "hull.prism": (prism(circle(0.6, 3), 0.3), 20),
         "hull.pillar": (prism(circle(0.35, 6), 0.8), 45),
-        "hull.trough": (prism([(-0.5, -0.25), (0.5, -0.25), (0.4, 0.25), (-0.3, 0.3)], 0.3, 1.4), 30),
+        "hull.trough": (
+            prism([(-0.5, -0.25), (0.5, -0.25), (0.4, 0.25), (-0.3, 0.3)], 0.3, 1.4),
+            30,
+        ),
     }
     for number, (name, (mesh, mass)) in enumerate(hulls.items()):
         place(name, mesh, "CONVEX_HULL", mass, 37 * number)

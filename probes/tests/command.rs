@@ -1,5 +1,8 @@
 //! The `firkin` command, run as a user runs it.
 
+#[path = "command/levels.rs"]
+mod levels;
+
 use std::fs;
 use std::path::Path;
 use std::process::Command;

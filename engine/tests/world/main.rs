@@ -3,6 +3,7 @@
 mod events;
 mod filters;
 mod forces;
+mod levels;
 mod model;
 mod snapshots;
 

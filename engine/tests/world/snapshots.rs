@@ -49,7 +49,7 @@ fn a_snapshot_of_version_1_still_opens() {
 }
 
 /// With the checksum made to match.
-fn resealed(mut bytes: Vec<u8>) -> Vec<u8> {
+pub fn resealed(mut bytes: Vec<u8>) -> Vec<u8> {
     bytes.truncate(bytes.len().saturating_sub(8));
     let checksum = xxh3_64(&bytes);
     bytes.extend(checksum.to_le_bytes());

@@ -3,6 +3,7 @@
 mod files;
 mod program;
 mod usage;
+mod views;
 
 use std::{env, process::ExitCode};
 
@@ -56,6 +57,8 @@ fn main() -> ExitCode {
         usage::a_pasted_replay_command_gives_the_recorded_bits,
         usage::replay_writes_the_scene_and_a_trace_with_the_union_of_columns,
         usage::under_test_main_each_probe_is_a_test_of_its_own,
+        views::a_report_links_to_a_page_for_each_case_that_has_one_and_failures_come_first,
+        views::replay_writes_what_the_run_showed_even_if_it_panicked,
     ];
     trials.extend(bench::all());
     trials.extend(diff::of_folders());

@@ -7,7 +7,7 @@ use std::{
     thread,
 };
 
-use firkin_harness::{Draw, Figure, Harness, Probe, Record, test_main};
+use firkin_harness::{Draw, Figure, Harness, Probe, Record, View, test_main};
 
 /// Set in a child process, to say which program it is to be.
 pub const ROLE: &str = "HARNESS_TEST_ROLE";
@@ -58,15 +58,19 @@ fn noise() -> Probe {
 
 /// Of every hundred cases, one breaks the limit, one is NaN and one panics.
 fn canary() -> Probe {
-    let run = |&(index, noise): &(u64, f64), record: &mut Record| match index % 100 {
-        3 => record.figure("depth", 2.0 + noise),
-        5 => record.figure("depth", -f64::NAN),
-        8 => panic!("the canary died"),
-        _ => record.figure("depth", noise),
+    let run = |&(index, noise): &(u64, f64), record: &mut Record| {
+        record.show(index);
+        match index % 100 {
+            3 => record.figure("depth", 2.0 + noise),
+            5 => record.figure("depth", -f64::NAN),
+            8 => panic!("the canary died"),
+            _ => record.figure("depth", noise),
+        }
     };
     Probe::new("canary", "Must fail", |draw| (draw.index(), draw.unit()), run)
         .cases(10, 1000, 1000)
         .figure(Figure::new("depth", "m").at_most(1.0))
+        .view(|_, shown| View::new("<!--takes-->", &Vec::from_iter(shown.all::<u64>())))
         .build()
 }
 

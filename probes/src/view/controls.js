@@ -10,7 +10,7 @@ const parting = takes.length > 1 ? firstDifference(takes) : null;
 
 const camera = { anchor: ORIGIN, pan: ORIGIN, yaw: 0.6, pitch: 0.42, distance: 10 };
 // `clock` runs on between the ticks that were kept.
-const state = { tick: 0, clock: 0, subject: "", playingSince: null, isDrawn: true };
+const state = { tick: 0, clock: 0, subject: "", playingSince: null, isDragging: false, isDrawn: true };
 
 function writeCaptions() {
   const append = (parent, tag, textContent) => parent.appendChild(Object.assign(document.createElement(tag), { textContent }));
@@ -50,7 +50,7 @@ function follow(subject) {
   camera.pan = ORIGIN;
   if (subject) camera.distance = 5.5 * take.named.get(subject).reach; else frameEverything();
   plot.follow(subject);
-  element("worst").disabled = !plot.worst;
+  element("to-worst").disabled = !plot.worst;
   redraw();
 }
 
@@ -106,7 +106,8 @@ function draw() {
   }
   const { tick, subject } = state, followed = take.named.get(subject), row = followed?.at(tick);
   if (row && Number.isFinite(length(row.position))) camera.anchor = followed.middle(row);
-  const options = { subject, contacts: element("contacts").checked, glass: element("glass").checked };
+  const isMoving = state.playingSince !== null || state.isDragging;
+  const options = { subject, isMoving, contacts: element("contacts").checked, glass: element("glass").checked };
   stage.draw({ ...camera, target: add(camera.anchor, camera.pan) }, tick, options);
   plot.draw(tick);
   const shown = subject || deepestAt(take, "", tick).thing?.name;
@@ -122,11 +123,14 @@ function onDrag(canvas, move, click) {
     let last = start;
     canvas.setPointerCapture(start.pointerId);
     canvas.onpointermove = (event) => {
+      state.isDragging = true;
       move(event, event.clientX - last.clientX, event.clientY - last.clientY);
       last = event;
     };
     canvas.onpointerup = canvas.onpointercancel = (end) => {
       canvas.onpointermove = null;
+      state.isDragging = false;
+      redraw();
       if (Math.hypot(end.clientX - start.clientX, end.clientY - start.clientY) < 3) click(end);
     };
   };
@@ -151,7 +155,7 @@ function zoom(amount) {
 function listen() {
   const togglePlay = () => play(state.playingSince === null);
   const worst = () => jumpTo(plot.worst);
-  const buttons = { play: togglePlay, back: () => step(-1), forward: () => step(1), worst, parting: () => jumpTo(parting) };
+  const buttons = { play: togglePlay, back: () => step(-1), forward: () => step(1), "to-worst": worst, parting: () => jumpTo(parting) };
   for (const [id, act] of Object.entries(buttons)) element(id).onclick = act;
   element("subject").onchange = (event) => follow(event.target.value);
   element("scrubber").oninput = (event) => stopAt(Number(event.target.value));

@@ -55,8 +55,10 @@ pub fn of_case(scene: &Scene, shown: &Shown) -> View {
 }
 
 fn plainly(scene: &Scene, notes: &mut Vec<String>) -> Film {
-    notes
-        .push("This is the case's scene left to itself, without what the probe does to it.".into());
+    notes.push(
+        "The probe steps or queries this scene in its own way; here it is left to run by itself."
+            .into(),
+    );
     let mut simulation = Simulation::new(scene).expect("the engine takes a probe's scene");
     simulation.start_filming();
     // The ticks that lead up to a panic are the ones most worth seeing.

@@ -6,7 +6,7 @@ const COLOURS = {
   player: [80, 150, 230], mover: [110, 190, 140], a: [250, 130, 20], b: [90, 150, 230],
 };
 const ORIGIN = [0, 0, 0];
-// More are drawn only for a sharper picture, at a cost in speed.
+// In a still picture. A moving one gives up some sharpness for speed.
 const MOST_PIXELS = 1.6e6;
 
 class Stage {
@@ -14,9 +14,9 @@ class Stage {
     Object.assign(this, { canvas, takes, take: takes.at(-1), pen: canvas.getContext("2d") });
   }
 
-  fit() {
-    const { clientWidth, clientHeight } = this.canvas;
-    this.scale = Math.min(Math.max(devicePixelRatio, 1.5), Math.sqrt(MOST_PIXELS / (clientWidth * clientHeight)));
+  fit(isMoving) {
+    const { clientWidth, clientHeight } = this.canvas, most = isMoving ? MOST_PIXELS / 3 : MOST_PIXELS;
+    this.scale = Math.min(Math.max(devicePixelRatio, 1.5), Math.sqrt(most / (clientWidth * clientHeight)));
     const [width, height] = [clientWidth, clientHeight].map((size) => Math.round(size * this.scale) || 1);
     if (this.raster?.width !== width || this.raster.height !== height) {
       Object.assign(this.canvas, { width, height });
@@ -29,8 +29,8 @@ class Stage {
     return this.take.things[owners[Math.floor(y * this.scale) * width + Math.floor(x * this.scale)] - 1];
   }
 
-  draw(camera, tick, { subject, contacts, glass }) {
-    this.fit();
+  draw(camera, tick, { subject, contacts, glass, isMoving }) {
+    this.fit(isMoving);
     const { raster, take, takes } = this, isDiff = takes.length > 1;
     raster.begin(camera);
     if (!glass) this.drawMap(camera, { lines: true });

@@ -183,11 +183,15 @@ impl Import<'_> {
 
     fn add_solid(&mut self, index: usize, node: &Node, place: Place) -> Result<(), Fault> {
         let (name, physics) = (&self.name(index), &node.extensions.physics);
+        if physics.joint.is_some() {
+            // Exporters give every joint's node the same name.
+            let text = format!("joints are not simulated yet: that of nodes[{index}] is left out");
+            self.draft.warn(name, text);
+        }
         let is_in_use = node.mesh.is_some() || physics.collider.is_some();
         let is_animated =
             self.animated.contains(&index) && (is_in_use || !node.children.is_empty());
         for (applies, text) in [
-            (physics.joint.is_some(), "joints are not simulated yet: it is left out"),
             (physics.trigger.is_some(), "triggers are not baked yet: it is left out"),
             (is_animated, "its animation is not baked: it starts as it is posed"),
             (node.extensions.instancing.is_some(), "its instances are not baked: it is there once"),

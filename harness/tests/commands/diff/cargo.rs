@@ -23,6 +23,9 @@ pub fn one_ulp_is_traced_to_its_tick_and_field_and_a_comment_is_identical() {
     assert_has(&project.run("diff HEAD", 1).stdout, divergence);
     assert_has(&project.place.read("out/summary.md"), divergence);
     assert_has(&project.place.read("out/index.html"), "ball.speed in case 0");
+    assert_has(&project.place.read("out/index.html"), "href=\"views/drops-0.html");
+    let page = project.place.read("out/views/drops-0.html");
+    assert!(page.find(">9.81<").unwrap() < page.find(">9.810000000000002<").unwrap(), "{page}");
     assert!(before == contents(&project.path("")), "the repository was touched");
 
     project.commit("heavier");

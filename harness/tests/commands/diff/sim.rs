@@ -2,7 +2,7 @@
 
 use std::{cell::Cell, env, process, thread, time::Duration};
 
-use firkin_harness::{Benchmark, Figure, Probe, Record};
+use firkin_harness::{Benchmark, Figure, Probe, Record, View};
 
 /// Words such as `gravity=9.8 extra_probe`.
 pub const SETTINGS: &str = "HARNESS_TEST_SIM";
@@ -81,6 +81,7 @@ fn drops() -> Probe {
     };
     let probe = Probe::new("drops", "A ball falls", move |draw| draw.range(1.0, tallest), run)
         .cases(5, 20, 100)
+        .view(move |_, _| View::new("<!--takes-->", &gravity))
         .figure(Figure::new("speed", "m/s").at_most(setting("limit").unwrap_or(10.0)))
         .figure(Figure::new("height", "m"));
     match setting("extra_figure") {

@@ -1,0 +1,40 @@
+//! The pages of cases, and the links to them.
+
+use std::{collections::BTreeSet, fs};
+
+use crate::program::{Place, assert_has};
+
+pub fn a_report_links_to_a_page_for_each_case_that_has_one_and_failures_come_first() {
+    let place = Place::new();
+    let pages = |options: &str| {
+        place.run(&format!("sweep canary fall --size quick --out out {options}"), 1);
+        let files = fs::read_dir(place.path("out/views")).into_iter().flatten();
+        let files = files.map(|file| file.unwrap().file_name().into_string().unwrap());
+        let files: BTreeSet<_> = files.filter(|file| file != "mine.html").collect();
+        let report = place.read("out/index.html");
+        let links = report.split("href=\"views/").skip(1).map(|it| it.split('#').next().unwrap());
+        assert_eq!(files, links.map(String::from).collect());
+        Vec::from_iter(files)
+    };
+    assert_eq!(pages(""), ["canary-3.html", "canary-5.html", "canary-8.html"]);
+    assert_has(
+        &place.read("out/views/canary-3.html"),
+        "canary, case 3, seed 1: FAILED: depth is 2",
+    );
+    let figures = place.read("out/figures/canary.csv");
+
+    fs::write(place.path("out/views/mine.html"), "kept").unwrap();
+    assert_eq!(pages("--views 1").len(), 1);
+    assert_eq!(pages("--views 0").len(), 0);
+    assert_eq!(place.read("out/views/mine.html"), "kept");
+    assert_eq!(place.read("out/figures/canary.csv"), figures);
+}
+
+pub fn replay_writes_what_the_run_showed_even_if_it_panicked() {
+    let place = Place::new();
+    place.run("replay canary 8 --view v.html", 1);
+    assert_has(&place.read("v.html"), "the canary died\">[8]</script>");
+    assert_has(&place.run("replay fall 0 --view w.html", 2).stderr, "have no view");
+    assert_has(&place.run("replay canary 0 --view w.html --trace w.html", 2).stderr, "both name");
+    assert!(!place.path("w.html").exists());
+}
