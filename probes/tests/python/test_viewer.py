@@ -61,8 +61,8 @@ def pixels(page: Page, test: str) -> int:
     return int(
         page.evaluate(f"""async () => {{
             await new Promise(requestAnimationFrame);
-            const canvas = document.getElementById("stage");
-            const {{ data }} = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+            const canvas = document.getElementById("stage"), pen = canvas.getContext("2d");
+            const {{ data }} = pen.getImageData(0, 0, canvas.width, canvas.height);
             let count = 0;
             for (let at = 0; at < data.length; at += 4) {{
                 const r = data[at], g = data[at + 1], b = data[at + 2];

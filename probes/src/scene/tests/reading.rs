@@ -15,7 +15,7 @@ fn example() -> String {
 fn load(bytes: &[u8]) -> Result<Scene, SceneError> {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, bytes).unwrap();
-    open(&file)
+    open(file.path())
 }
 
 fn ball(lines: &str) -> Body {
