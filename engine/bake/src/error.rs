@@ -57,7 +57,7 @@ pub enum Fault {
     )]
     NoBlender(String),
     /// Blender ran, and gave no stage. The text is the end of what it printed.
-    #[error("Blender could not read it:\n{0}")]
+    #[error("Blender could not read it; it may be damaged, or from a newer Blender:\n{0}")]
     BlenderFailed(String),
     /// The engine refuses the world file, or the level.
     #[error(transparent)]

@@ -1,6 +1,5 @@
 //! Telling formats apart, reading within a limit, and writing all or nothing.
 
-use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::Path;
@@ -8,6 +7,7 @@ use std::path::Path;
 use firkin_engine::level::{self, Level, WorldFileError};
 use firkin_engine::limits::MAX_WORLD_FILE_BYTES;
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 
 use crate::{Baked, Error, Fault, MAX_INPUT_BYTES, Options, blender};
 
@@ -92,15 +92,34 @@ pub(crate) fn read(path: &Path, limit: usize) -> Result<Vec<u8>, Fault> {
 
 /// `what` is the format, for the message.
 pub(crate) fn parse_json<T: DeserializeOwned>(bytes: &[u8], what: &str) -> Result<T, Fault> {
-    let refuse = |cause: Cow<str>| {
+    let refuse = |cause: &str| {
         let cause: String = cause.chars().filter(|c| !c.is_control()).take(300).collect();
         Fault::Malformed(format!("this is not {what}: {cause}"))
     };
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
     if matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0, b'{', ..] | [b'{', 0, ..]) {
-        return Err(refuse("it is in UTF-16; save it as UTF-8".into()));
+        return Err(refuse("it is in UTF-16; save it as UTF-8"));
     }
-    serde_json::from_slice(bytes).map_err(|error| refuse(error.to_string().into()))
+    let parsed = serde_json::from_slice(bytes).or_else(|error| {
+        // glTF lets an index be written as `3.0`. This way is slower, and its errors have no line.
+        if !error.to_string().starts_with("invalid type: floating point") {
+            return Err(error);
+        }
+        let mut document = serde_json::from_slice(bytes)?;
+        make_whole(&mut document);
+        serde_json::from_value(document)
+    });
+    parsed.map_err(|error| refuse(&error.to_string()))
+}
+
+/// The parser limits how deep a document is.
+fn make_whole(value: &mut Value) {
+    let whole = value.as_f64().filter(|&number| f64::from(number as u32) == number);
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(make_whole),
+        Value::Object(entries) => entries.values_mut().for_each(make_whole),
+        _ => whole.into_iter().for_each(|number| *value = (number as u32).into()),
+    }
 }
 
 /// Writes a world file, and gives its size. If that fails, whatever was at `path` is still there.

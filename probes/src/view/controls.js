@@ -45,6 +45,22 @@ function frameEverything() {
   Object.assign(camera, { anchor: times(add(low, high), 0.5), distance: 1.3 * length(sub(high, low)) || 1 });
 }
 
+// The camera, on what it follows.
+function aimed() {
+  const followed = take.named.get(state.subject), row = followed?.at(state.tick);
+  if (row && Number.isFinite(length(row.position))) camera.anchor = followed.middle(row);
+  return { ...camera, target: add(camera.anchor, camera.pan) };
+}
+
+// Goes round until no wall is in the way. If there is no such place, the map is made glass.
+function findAClearView() {
+  const from = aimed(), yaws = [0, 1, -1, 2, -2, 3, -3, 4].map((turn) => from.yaw + (turn * Math.PI) / 4);
+  const sights = yaws.map((yaw) => stage.sight({ ...from, yaw }, state.tick, state.subject));
+  const best = Math.max(...sights);
+  camera.yaw = yaws[sights.findIndex((sight) => sight >= 0.7 * best)];
+  if (best === 0 && state.subject) element("glass").checked = true;
+}
+
 function follow(subject) {
   element("subject").value = state.subject = subject;
   camera.pan = ORIGIN;
@@ -75,6 +91,7 @@ function jumpTo(place) {
   if (!place) return;
   if (!state.subject && take.named.has(place.thing.name) && !take.ghosts.length) follow(place.thing.name);
   stopAt(place.tick);
+  findAClearView();
 }
 
 const step = (by) => stopAt(ticks[clamp(lastUpTo(ticks, state.tick) + by, 0, ticks.length - 1)] ?? 0);
@@ -104,11 +121,10 @@ function draw() {
     goTo(state.clock + seconds * take.rate * element("speed").value);
     if (state.tick >= lastTick) play(false);
   }
-  const { tick, subject } = state, followed = take.named.get(subject), row = followed?.at(tick);
-  if (row && Number.isFinite(length(row.position))) camera.anchor = followed.middle(row);
+  const { tick, subject } = state;
   const isMoving = state.playingSince !== null || state.isDragging;
   const options = { subject, isMoving, contacts: element("contacts").checked, glass: element("glass").checked };
-  stage.draw({ ...camera, target: add(camera.anchor, camera.pan) }, tick, options);
+  stage.draw(aimed(), tick, options);
   plot.draw(tick);
   const shown = subject || deepestAt(take, "", tick).thing?.name;
   element("readout").textContent = shown ? describe(shown) : "";
@@ -194,6 +210,7 @@ function start() {
   if (isWorst) jumpTo(plot.worst);
   const tick = location.hash.match(/^#tick=(\d+)$/);
   if (tick) stopAt(Number(tick[1]));
+  findAClearView();
   // At once, so that a screenshot taken on loading has the picture.
   draw();
 }

@@ -47,10 +47,24 @@ class Stage {
     for (const [centre, size] of take.waters) {
       raster.draw(boxMesh(size), centre, AXES, { colour: COLOURS.water, alpha: 0.4 });
     }
-    takes.forEach((it) => this.drawGhosts(it));
+    takes.forEach((it) => this.drawGhosts(it, { colour: it === take ? COLOURS.ghost : COLOURS.a, alpha: 0.35 }));
     this.pen.putImageData(raster.image, 0, 0);
     this.labelGhosts(camera);
     if (contacts) takes.forEach((it) => this.drawTouches(it, tick, subject, camera));
+  }
+
+  // How much of the subject, or of all that moves, a camera sees, by a tiny picture.
+  sight(camera, tick, subject) {
+    const { take, raster } = this, small = (this.raster = new Raster(96, 64)), colour = COLOURS.map;
+    small.begin(camera);
+    this.drawMap(camera, {});
+    for (const thing of take.things) {
+      const isWanted = subject ? thing.name === subject : thing.role !== "fixed";
+      this.drawThing(thing, tick, () => ({ colour, owner: Number(isWanted) }));
+    }
+    this.drawGhosts(take, { colour, owner: 1 });
+    this.raster = raster;
+    return small.owners.reduce((sum, owner) => sum + owner, 0);
   }
 
   drawMap(camera, style) {
@@ -67,8 +81,7 @@ class Stage {
     if (row) this.raster.draw(thing.mesh(row), row.position, axesOf(row.rotation), styleOf(row));
   }
 
-  drawGhosts(take) {
-    const style = { colour: take === this.take ? COLOURS.ghost : COLOURS.a, alpha: 0.35 };
+  drawGhosts(take, style) {
     for (const { ends: [from, to], radius } of take.ghosts) {
       const mesh = { ...capsuleMesh(radius, length(sub(to, from)) / 2, 24), tint: null };
       this.raster.draw(mesh, times(add(from, to), 0.5), axesAlong(sub(to, from)), style);

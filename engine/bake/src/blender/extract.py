@@ -175,8 +175,9 @@ class Stage:
         is_solid = thing.type in SURFACE_TYPES or thing.is_instancer
         is_marker = mark_of(thing) or thing.name.lower().startswith(("spawn", "water"))
         is_animated = thing.animation_data and thing.animation_data.action
-        collection = thing.instance_collection
-        lacks_its_source = any(part and part.is_missing for part in (thing, thing.data, collection))
+        parts = (thing, thing.data, thing.instance_collection)
+        # An older Blender does not say.
+        lacks_its_source = any(getattr(part, "is_missing", False) for part in parts)
         troubles = {
             "it is hidden, and left out: show it, or give it the property firkin = ignore": (
                 not is_shown and (is_solid or is_marker)

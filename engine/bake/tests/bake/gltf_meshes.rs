@@ -8,12 +8,13 @@ fn with_buffer(bytes: &[u8]) -> (&'static str, Value) {
 }
 
 #[test]
-fn a_glb_and_a_gltf_with_a_byte_order_mark_give_the_level_of_the_plain_file() {
+fn a_glb_a_byte_order_mark_and_indices_with_points_give_the_level_of_the_plain_file() {
     let level = ramp(&[]).unwrap().level;
     assert!(
         faces_up(&level.meshes[0]) && level.meshes[0].vertices[2] == Vec3::new(20.0, -2.0, 4.0)
     );
-    for bytes in [ramp_as_glb(), format!("\u{feff}{RAMP}").into()] {
+    let with_points = edited(RAMP, &[("/accessors/1/count", json!(6.0))]);
+    for bytes in [ramp_as_glb(), with_points, format!("\u{feff}{RAMP}").into()] {
         assert_eq!(from_gltf(&bytes, Path::new("")).unwrap().level, level);
     }
 }
