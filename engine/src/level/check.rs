@@ -9,7 +9,7 @@ use crate::limits::{MAX_BODIES, MAX_NAME_LENGTH};
 use crate::map::Map;
 
 impl Level {
-    /// Whether it makes a world, and its names are usable. The error names the prop or spawn at fault.
+    /// Whether it makes a world and has usable names. The error names the prop or spawn at fault.
     pub fn check(&self) -> Result<(), WorldFileError> {
         let unnamed = WorldFileError::Level;
         WorldSettings { gravity: self.gravity, ..Default::default() }.check().map_err(unnamed)?;

@@ -83,7 +83,8 @@ fn judge_cylinder(object: &Object, unevenness: f64, record: &mut Record) -> Resu
 fn cylinders() -> Probe {
     Probe::new(
         "bake-cylinder",
-        "A Blender cylinder of any size, pose and Z scale is sized from its dimensions. With uneven X and Y scales it is refused by name",
+        "A Blender cylinder of any size, pose and Z scale is sized from its dimensions. With \
+         uneven X and Y scales it is refused by name",
         |draw| {
             let (object, ratio) = (Object::any(draw), 1.0 + draw.scale(0.001, 2.0));
             (object, if draw.chance(0.5) { ratio } else { 1.0 / ratio })
@@ -129,7 +130,8 @@ fn judge_kinds(object: &Object, record: &mut Record) -> Result<(), String> {
 fn kinds() -> Probe {
     Probe::new(
         "bake-kinds",
-        "Shape kinds 0 to 4 go through the stage and the world file as themselves, and both refuse kind 5",
+        "Shape kinds 0 to 4 go through the stage and the world file as themselves, and both \
+         refuse kind 5",
         // Long enough for a capsule to have a core.
         |draw| Object { size: xyz(1.0, 1.0, 3.0), scale: DVec3::ONE, ..Object::any(draw) },
         |object, record| judge_kinds(object, record).unwrap_or_else(|why| record.fail(why)),

@@ -57,7 +57,8 @@ fn feet_sink(run: &Run) -> f64 {
 fn settling() -> Probe {
     simulated(
         "first-map-settles",
-        "The first map's 20 props come to rest where they were put, and sleep. A game that loads the file gets the same bits",
+        "The first map's 20 props come to rest where they were put, and sleep. A game that loads \
+         the file gets the same bits",
         |_| Case::new(first_map(SETTLED), 0.0),
         |run, (), record| {
             let props = &run.scene.bodies;
@@ -91,7 +92,8 @@ fn settling() -> Probe {
 fn rolling() -> Probe {
     simulated(
         "first-map-rolls",
-        "The two lying barrels and the cannon ball are given 2 m/s, one way or the other. The barrels roll on without slip, and outlast the ball",
+        "The two lying barrels and the cannon ball are given 2 m/s, one way or the other. The \
+         barrels roll on without slip, and outlast the ball",
         |draw| {
             let mut scene = first_map(300);
             let is_pushed = |body: &&mut Body| body.name == BALL || LYING.contains(&&*body.name);
@@ -141,7 +143,8 @@ const STOOD: &str = "a prop that would not be moved";
 fn prop_walks() -> Probe {
     simulated(
         "prop-walks",
-        "A player walks or sprints into each of the first map's settled props, from any side, and goes on for two seconds",
+        "A player walks or sprints into each of the first map's settled props, from any side, \
+         and goes on for two seconds",
         |draw| {
             let scene = first_map(SETTLED + 120);
             let count = scene.bodies.len() as u64;
@@ -199,7 +202,8 @@ fn mark_the_way(run: &Run, record: &mut Record) {
 fn spawn_sprints() -> Probe {
     simulated(
         "spawn-sprints",
-        "From each of the first map's spawn markers, a player sprints for 180 ticks: first the way that it faces, and then any way",
+        "From each of the first map's spawn markers, a player sprints for 180 ticks: first the \
+         way that it faces, and then any way",
         |draw| {
             let (count, any_way) = (LEVEL.spawns.len() as u64, draw.level_direction());
             let spawn = &LEVEL.spawns[(draw.index() % count) as usize];
@@ -228,7 +232,8 @@ fn spawn_sprints() -> Probe {
 fn spawned_in_a_barrel() -> Probe {
     simulated(
         "first-map-spawn-inside",
-        "A player who is put inside one of the first map's barrels gets out of it, and stays above the terrain",
+        "A player who is put inside one of the first map's barrels gets out of it, and stays \
+         above the terrain",
         |draw| {
             let scene = first_map(60);
             let barrels: Vec<_> = scene.bodies.iter().filter(is_a_barrel).collect();

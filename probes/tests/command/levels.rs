@@ -7,11 +7,13 @@ const FIRST_MAP: &[u8] = include_bytes!("../../maps/first-map.world");
 const BALL: &str = r#"{
   "asset": { "version": "2.0" },
   "nodes": [
-    { "extensions": { "KHR_physics_rigid_bodies": { "collider": { "geometry": { "shape": 0 } } } } },
+    { "extensions": { "KHR_physics_rigid_bodies": {
+      "collider": { "geometry": { "shape": 0 } } } } },
     { "translation": [0, 2, 0], "extensions": { "KHR_physics_rigid_bodies": {
       MORE "motion": {}, "collider": { "geometry": { "shape": 1 } } } } }
   ],
-  "extensions": { "KHR_implicit_shapes": { "shapes": [{ "type": "plane" }, { "type": "sphere" }] } }
+  "extensions": { "KHR_implicit_shapes": {
+    "shapes": [{ "type": "plane" }, { "type": "sphere" }] } }
 }"#;
 
 fn with_levels() -> TempDir {

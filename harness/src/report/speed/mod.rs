@@ -49,7 +49,13 @@ pub(crate) fn of_races(races: &[Race], notes: Vec<String>) -> Page {
         verdict: format!("{} timed", counted(races.len() as u64, "scene")),
         notes,
         links: vec![TABLE.into()],
-        sections: vec![Section { title: "Time for a tick".into(), facts, table, charts }],
+        sections: vec![Section {
+            title: "Time for a tick".into(),
+            facts,
+            table,
+            charts,
+            link: None,
+        }],
     }
 }
 
@@ -78,6 +84,7 @@ pub(crate) fn of_duels(all: &Duels, mut notes: Vec<String>) -> Page {
         notes,
         links: vec![TABLE.into(), DUELS.into()],
         sections: vec![Section {
+            link: None,
             title: "Time for a tick".into(),
             facts: Vec::new(),
             table,
