@@ -37,6 +37,10 @@ mutants *args:
 bench *args:
     cargo run --release -- bench "$@"
 
+# The same, beside Rapier
+bench-rapier *args:
+    cargo run --release --features rapier -- bench "$@"
+
 # Format, lints, tests and the rule catalogue, as CI runs them
 ci:
     bash .ci/run

@@ -7,7 +7,7 @@ use crate::{
     figure::Limit,
     folder::Manifest,
     tally::{FigureTally, Tally},
-    wording::{counted, grouped, rounded, table},
+    wording::{counted, grouped, printable, rounded, table},
 };
 
 /// Failures of each kind listed under a probe in a terminal. The report has more.
@@ -148,6 +148,7 @@ pub(crate) fn verdict(run: &Manifest, outcomes: &[Outcome]) -> String {
     let cases = counted(outcomes.iter().map(|one| one.tally.cases).sum(), "case");
     let failed_cases = grouped(outcomes.iter().map(|one| one.tally.failed).sum());
     let shard = run.setup.shard.map(|shard| format!(" in shard {shard}")).unwrap_or_default();
+    let shard = run.engine.iter().fold(shard, |shard, it| format!("{shard} on {}", printable(it)));
     match outcomes.iter().filter(|one| !one.passed()).count() {
         _ if !run.finished => format!("Unfinished: {failed_cases} of {cases}{shard} failed so far"),
         0 => format!("Passed: {probes}, {cases}{shard}"),

@@ -6,6 +6,7 @@ mod bake;
 mod benchmarks;
 mod cli;
 mod oracle;
+mod peer;
 mod probes;
 mod regressions;
 mod run;

@@ -173,3 +173,44 @@ fn the_rules_are_listed_far_from_the_source_but_not_checked() {
     assert!(listed.out.ends_with("no source here to check it against\n"));
     assert_eq!(firkin(&folder, "rules --check").code, Some(2));
 }
+
+#[test]
+fn a_sweep_on_a_named_engine_says_so_and_is_kept_apart_from_others() {
+    let folder = TempDir::new().unwrap();
+    let sweep = "sweep rolling-ball --cases 2 --out out";
+    let named = firkin(&folder, &format!("{sweep} --engine firkin --shard 0/1"));
+    assert!(named.out.contains("2 cases in shard 0/1 on firkin"), "{}", named.errors);
+    let refusals = [
+        (format!("{sweep} --resume"), "its --engine is firkin"),
+        ("merge out --out whole".into(), "the --engine that ran the shards"),
+        ("bench --engine firkin".into(), "only for the commands that run probes"),
+        #[cfg(not(feature = "rapier"))]
+        (format!("{sweep} --engine rapier"), "--features rapier"),
+    ];
+    for (arguments, complaint) in refusals {
+        let refused = firkin(&folder, &arguments);
+        assert!(
+            refused.code == Some(2) && refused.errors.contains(complaint),
+            "{}",
+            refused.errors
+        );
+    }
+}
+
+#[test]
+#[cfg(feature = "rapier")]
+fn each_engine_is_given_the_same_case_and_does_its_own_work_with_it() {
+    for probe in ["landings", "drops", "escapes", "sweeps-long"] {
+        let folder = TempDir::new().unwrap();
+        let [ours, theirs] = ["firkin", "rapier"].map(|engine| {
+            firkin(&folder, &format!("sweep {probe} --cases 4 --engine {engine} --out {engine}"));
+            let table = read(&folder, format!("{engine}/figures/{probe}.csv"));
+            let row = |line: &str| line.split(',').map(String::from).collect::<Vec<_>>();
+            table.lines().skip(1).map(row).collect::<Vec<_>>()
+        });
+        assert_eq!(theirs.len(), 4);
+        assert!(ours.iter().zip(&theirs).all(|(a, b)| a[2] == b[2]), "{probe}: other inputs");
+        assert!(ours.iter().zip(&theirs).any(|(a, b)| a[4..] != b[4..]), "{probe}: no difference");
+        assert!(theirs.iter().flatten().all(|cell| !cell.is_empty()), "{probe}: a case broke off");
+    }
+}

@@ -35,6 +35,7 @@ impl History {
             }
         }
         left_out.iter().for_each(|reason| note(format_args!("Left out: {reason}")));
+        nights.retain(|night| night.run.engine == harness.engine);
         nights.sort_by(|a, b| a.run.started.cmp(&b.run.started));
         let mut series = history::series(&nights);
         // A probe that has been removed would otherwise fail for ever.

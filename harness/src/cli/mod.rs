@@ -26,7 +26,7 @@ use std::{
 
 use clap::{FromArgMatches, Subcommand};
 
-use crate::{AllocationCounter, Benchmark, Exit, Probe, error::Error, validate};
+use crate::{AllocationCounter, Benchmark, Exit, Probe, error::Error, validate, wording::quoted};
 
 /// A program's probes, for the commands to work on.
 #[derive(Debug)]
@@ -38,6 +38,7 @@ pub struct Harness {
     catalogue: &'static [(&'static str, &'static str)],
     benchmarks: fn() -> Vec<Benchmark>,
     allocation_counter: Option<AllocationCounter>,
+    engine: Option<String>,
 }
 
 impl Harness {
@@ -53,6 +54,7 @@ impl Harness {
             catalogue: &[],
             benchmarks: Vec::new,
             allocation_counter: None,
+            engine: None,
         }
     }
 
@@ -71,6 +73,13 @@ impl Harness {
     /// Lets `bench` count allocations. The harness leaves the choice of an allocator to the program.
     pub fn allocation_counter(self, counter: AllocationCounter) -> Self {
         Harness { allocation_counter: Some(counter), ..self }
+    }
+
+    /// For a program with an `--engine` option of its own: says that the probes run on this one.
+    ///
+    /// Sweeps record it and are never joined with another's, and printed commands repeat it.
+    pub fn engine(self, name: impl Into<String>) -> Self {
+        Harness { engine: Some(name.into()), ..self }
     }
 
     /// The whole `main` of a program that has no commands of its own.
@@ -108,11 +117,12 @@ impl Harness {
     fn launcher(&self) -> String {
         let started_as = env::args_os().next().and_then(|word| word.into_string().ok());
         let word = started_as.as_ref().unwrap_or(&self.program);
-        match shlex::try_quote(word) {
+        let program = match shlex::try_quote(word) {
             // Elsewhere a backslash is no escape, and a quoted word is no command.
             Ok(quoted) if cfg!(unix) => quoted.into_owned(),
             _ => word.clone(),
-        }
+        };
+        self.engine.iter().fold(program, |program, it| format!("{program} --engine {}", quoted(it)))
     }
 }
 
@@ -150,6 +160,9 @@ impl Command {
     /// Runs the command. Results go to standard output; progress and errors to standard error.
     pub fn execute(&self, harness: &Harness) -> ExitCode {
         let result = validate::probes(&harness.probes).and_then(|()| match self {
+            _ if harness.engine.is_some() && !self.runs_probes() => {
+                Err(Error::Usage("--engine is only for the commands that run probes".into()))
+            }
             Command::List(list) => list.execute(harness),
             Command::Sweep(sweep) => sweep.execute(harness),
             Command::Replay(replay) => replay.execute(harness),
@@ -164,6 +177,12 @@ impl Command {
             Command::Bench(bench) => bench.execute(harness),
         });
         result.unwrap_or_else(|error| complain(&error)).into()
+    }
+
+    /// Whether it works on this program's own probes, and not on other builds or on none.
+    fn runs_probes(&self) -> bool {
+        use Command::{History, Hunt, List, Merge, Replay, Shrink, Sweep};
+        matches!(self, List(_) | Sweep(_) | Replay(_) | Hunt(_) | Shrink(_) | History(_) | Merge(_))
     }
 }
 

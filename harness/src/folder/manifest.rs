@@ -27,6 +27,9 @@ pub(crate) struct Manifest {
     format: u64,
     kind: String,
     pub program: String,
+    /// `None` unless the program was told which to run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub engine: Option<String>,
     #[serde(flatten)]
     pub source: Source,
     /// A digest of the program's file, which tells builds apart where no commit can.
@@ -100,6 +103,7 @@ impl Manifest {
             format: FORMAT,
             kind: KIND.into(),
             program: program.to_owned(),
+            engine: None,
             source,
             executable: super::source::digest_of_this_program(),
             toolchain: env!("HARNESS_TOOLCHAIN").into(),
@@ -142,6 +146,7 @@ impl Manifest {
             let commit = run.source.commit.as_deref().map_or("unknown".into(), printable);
             let budget = if budget_seconds.is_some() { "given" } else { "not given" };
             [
+                ("--engine", run.engine.as_deref().map_or("not given".into(), printable)),
                 ("commit", commit),
                 ("seed", seed.to_string()),
                 ("--budget", budget.into()),

@@ -22,9 +22,10 @@ use crate::{
     error::Error,
 };
 
-const POLL: Duration = Duration::from_millis(25);
-/// Looks between two readings at whether it has ended: many tests take a few milliseconds.
-const GLANCES: u32 = 10;
+/// Between looks at whether it has ended: many tests take a few milliseconds.
+const GLANCE: Duration = Duration::from_millis(3);
+/// Looks between two readings of the meter, at first and at most. A reading goes through all `/proc`.
+const GLANCES: [u32; 2] = [8, 40];
 const MOST_LOG_MIB: u64 = 128;
 /// A build is only stopped if it would never end.
 pub(super) const BUILD_LIMITS: Limits = Limits { seconds: 7200.0, mebibytes: u64::MAX };
@@ -189,15 +190,17 @@ impl<'a> Guard<'a> {
             let log = File::options().create(true).append(true).open(self.log_file())?;
             command.stdin(Stdio::piped()).stdout(log.try_clone()?).stderr(log.try_clone()?);
             let (mut group, mut meter) = (Group::start(command)?, Meter::default());
+            let mut glances = GLANCES[0];
             loop {
-                for _ in 0..GLANCES {
-                    thread::sleep(POLL / GLANCES);
+                glances = GLANCES[1].min(glances + 1);
+                for _ in 0..glances {
+                    thread::sleep(GLANCE);
                     if let status @ Some(_) = group.child.try_wait()? {
                         return Ok(Watched { stop: None, usage: meter.usage, status });
                     }
                 }
                 let Some((phase, process)) = running(group.child.id()) else { continue };
-                meter.read(process, POLL);
+                meter.read(process, GLANCE * glances);
                 let limits = if phase == Phase::Test { limits } else { BUILD_LIMITS };
                 if let Some(limit) = broken_limit(meter.usage, log.metadata()?.len(), limits) {
                     let stop = Some(Stop::Exceeded(limit));

@@ -1,13 +1,15 @@
 //! The scenes that `bench` times. Each is a [`Scene`] and the [`Work`] that one tick does with it.
 
 mod ours;
+mod pile_depth;
 pub mod scenes;
 
 use std::cell::LazyCell;
 
 use firkin_harness::Benchmark;
 
-use crate::scene::Scene;
+use crate::{peer, scene::Scene};
+pub use pile_depth::pile_depth;
 
 /// Movement steps, or sweeps, in one timed tick: one alone is too short for the clock.
 pub const OPERATIONS: u32 = 64;
@@ -23,6 +25,8 @@ pub enum Work {
     TickAmongSleepers(usize),
     /// The same, with every mover steered towards the middle.
     TickOfCrowd,
+    /// A tick of movers that keep to their ways.
+    TickOfWalkers,
     /// Builds the world, runs it to the scene's last tick, and drops it.
     WholeRun,
     /// The scene's player takes its next [`OPERATIONS`] steps, and nothing else moves.
@@ -59,7 +63,7 @@ const ALL: [Entry; 13] = [
     ("crowd-50", "50 packed movers", Work::TickOfCrowd, || scenes::crowd(50)),
     ("crowd-200", "200 packed movers", Work::TickOfCrowd, || scenes::crowd(200)),
     ("crowd-2000", "2,000 packed movers", Work::TickOfCrowd, || scenes::crowd(2_000)),
-    ("village", "12 movers among 500 static boxes", Work::Tick, scenes::village),
+    ("village", "12 movers among 500 static boxes", Work::TickOfWalkers, scenes::village),
     ("crowd-200-statics", "200 packed movers among 500 static boxes", Work::TickOfCrowd, || {
         scenes::with_statics(scenes::crowd(200))
     }),
@@ -77,8 +81,11 @@ fn benchmark((name, about, work, make): Entry) -> Benchmark {
         Work::PlayerSteps | Work::Sweeps => Benchmark::new(name, about, 200).operations(OPERATIONS),
         _ => Benchmark::new(name, about, TICKS),
     };
-    benchmark.contender("firkin", move || {
+    let benchmark = benchmark.contender(peer::FIRKIN, move || {
         ours::start(work, scene).unwrap_or_else(|error| panic!("it was refused: {error}"))
+    });
+    peer::all().iter().filter(|peer| peer.is_timed_at(work)).fold(benchmark, |benchmark, peer| {
+        benchmark.contender(peer.name(), move || peer.start_timed(work, scene))
     })
 }
 

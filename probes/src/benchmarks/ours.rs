@@ -12,7 +12,7 @@ use crate::simulation::{self, Simulation};
 
 pub fn start(work: Work, scene: &'static Scene) -> Result<Tick, Error> {
     Ok(match work {
-        Work::Tick => {
+        Work::Tick | Work::TickOfWalkers => {
             let mut simulation = Simulation::new(scene)?;
             ticking(move || simulation.step())
         }

@@ -26,7 +26,10 @@ fn standing<T>(case: &Case<T>) -> Solid {
 /// Asks for the escape. Returns its move, and the player where that move, made in f32, leaves it.
 pub fn escape<T>(world: &World, case: &Case<T>, record: &mut Record) -> (DVec3, Solid) {
     let feet = case.scene.players[0].feet;
-    let escape = world.solids().escape(&player_capsule(feet));
+    let escape = match crate::peer::chosen() {
+        Some(peer) => Escape::Move(peer.escape(&case.scene)),
+        None => world.solids().escape(&player_capsule(feet)),
+    };
     let shift = if let Escape::Move(shift) = escape { shift } else { glam::Vec3::ZERO };
     record.step(0, "escape", &["x", "y", "z"], &shift.to_array().map(Into::into));
     let ends = [0.3, 1.5].map(|height| feet + shift + glam::Vec3::Y * height);

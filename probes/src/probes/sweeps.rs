@@ -193,9 +193,12 @@ fn touching(
 ) -> firkin_harness::ProbeBuilder<Case<Sweep>> {
     queried(name, about, generate, |world, case, record| {
         let (sweep, triangles) = (&case.given, triangles(&case.scene.map[0]));
-        let hit = sweep.cast(world, record)?;
+        let hit = match crate::peer::chosen() {
+            Some(peer) => peer.sweep(&case.scene, sweep.ends, sweep.radius, sweep.motion),
+            None => sweep.cast(world, record)?.map(|hit| hit.fraction),
+        };
         record.figure("missed", hit.is_none());
-        let fraction = hit.map_or(1.0, |hit| hit.fraction);
+        let fraction = hit.unwrap_or(1.0);
         // The gap is zero again on the far side, so the way there counts too.
         let way_there = (sweep.motion * fraction).as_dvec3();
         let passed_through = -least(

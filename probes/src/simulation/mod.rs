@@ -3,6 +3,7 @@
 mod build;
 mod depths;
 mod film;
+mod on_peer;
 mod sample;
 
 use firkin_engine::{BodyId, Error, MoverId, PlayerId, Server};
@@ -10,6 +11,7 @@ use glam::{Quat, Vec3};
 
 pub use build::{body_def, world};
 pub use film::{Film, Frame, Touch};
+pub use on_peer::OnPeer;
 pub use sample::{Sample, TRACE_COLUMNS};
 
 use crate::oracle::Solid;
@@ -54,6 +56,7 @@ pub fn numbers(scene: &Scene) -> std::collections::BTreeMap<&str, usize> {
 
 impl<'a> Simulation<'a> {
     pub fn new(scene: &'a Scene) -> Result<Self, Error> {
+        assert!(crate::peer::chosen().is_none(), "this probe would run on Firkin, not on the peer");
         let mut server = Server::new(world(scene)?, build::player_settings(scene))?;
         let mut handles: Vec<_> =
             server.world().bodies().map(|(id, _)| Some(Handle::Body(id))).collect();

@@ -31,6 +31,9 @@ pub(in crate::cli) fn join(
     let mut whole = parts[0].run.whole();
     whole.jobs = parts.iter().map(|part| part.run.jobs).fold(0, usize::saturating_add);
     whole.started = parts.iter().map(|part| part.run.started.clone()).min().unwrap_or_default();
+    if whole.engine != harness.engine {
+        return Err(Error::Usage("merge with the --engine that ran the shards".into()));
+    }
     let (ours, plan) = describe(harness, &whole.probe_names(), whole.setup, whole.jobs)?;
     if let Some(why) = whole.probe_apart(&ours).or_else(|| ours.probe_apart(&whole)) {
         return Err(Error::Usage(format!("merge with the program that ran the shards: {why}")));

@@ -135,7 +135,9 @@ fn describe(
         is_budgeted,
     };
     let source = Source::of_this_program(harness.anchor);
-    Ok((Manifest::new(&harness.program, source, &plan, setup, jobs), plan))
+    let mut manifest = Manifest::new(&harness.program, source, &plan, setup, jobs);
+    manifest.engine = harness.engine.clone();
+    Ok((manifest, plan))
 }
 
 /// Finishes the folder with so many `views` of each probe, prints the results, and has `shrinkers` shrink the failures.

@@ -7,8 +7,9 @@ use serde::Serialize;
 
 use super::turn;
 use crate::oracle::greatest;
+use crate::peer;
 use crate::scene::Scene;
-use crate::simulation::{self, Drive, Sample, Simulation, TRACE_COLUMNS};
+use crate::simulation::{self, Drive, OnPeer, Sample, Simulation, TRACE_COLUMNS};
 
 /// A scene, and whatever else its judge needs to know.
 #[derive(Serialize)]
@@ -104,16 +105,49 @@ impl<'a> Run<'a> {
         prepare: impl FnOnce(&mut Simulation),
         drive: Drive,
     ) -> Result<Self, Error> {
-        let names: Vec<_> = simulation::names(&case.scene).collect();
-        let mut tracks: Vec<_> =
-            names.iter().map(|_| Vec::with_capacity(case.scene.ticks as usize + 1)).collect();
         let mut simulation = Simulation::new(&case.scene)?;
         prepare(&mut simulation);
         if record.is_viewed() {
             simulation.start_filming();
         }
+        let run = Self::watching(case, record, |watch| {
+            simulation.run_driven(drive, |tick, thing, sample| {
+                watch(tick, thing, sample);
+                Ok(())
+            })
+        })?;
+        if let Some(film) = simulation.take_film() {
+            record.show((case.scene.clone(), film));
+        }
+        Ok(run)
+    }
+
+    /// Records every step, on the engine that was chosen.
+    fn on_any_engine<T>(case: &'a Case<T>, record: &mut Record) -> Result<Self, Error> {
+        let Some(peer) = peer::chosen() else { return Self::new(case, record, |_| ()) };
+        let mut on_peer = OnPeer::new(peer, &case.scene);
+        Self::watching(case, record, |watch| {
+            for tick in 0..=case.scene.ticks {
+                if tick > 0 {
+                    on_peer.step();
+                }
+                on_peer.measure().iter().for_each(|(thing, sample)| watch(tick, *thing, sample));
+            }
+            Ok(())
+        })
+    }
+
+    /// `run` shows every thing at every tick to the function that it is given.
+    fn watching<T>(
+        case: &'a Case<T>,
+        record: &mut Record,
+        run: impl FnOnce(&mut dyn FnMut(u32, usize, &Sample)) -> Result<(), Error>,
+    ) -> Result<Self, Error> {
+        let names: Vec<_> = simulation::names(&case.scene).collect();
+        let mut tracks: Vec<_> =
+            names.iter().map(|_| Vec::with_capacity(case.scene.ticks as usize + 1)).collect();
         let back = case.unturned();
-        simulation.run_driven(drive, |tick, thing, &sample| {
+        run(&mut |tick, thing, &sample| {
             record.step(tick.into(), names[thing], TRACE_COLUMNS, &sample.values());
             let [position, velocity, spin] = [sample.position, sample.velocity, sample.spin]
                 .map(|vector| back * vector.as_dvec3());
@@ -124,11 +158,7 @@ impl<'a> Run<'a> {
                 spin,
                 sample,
             });
-            Ok::<_, Error>(())
         })?;
-        if let Some(film) = simulation.take_film() {
-            record.show((case.scene.clone(), film));
-        }
         Ok(Self { scene: &case.scene, tracks })
     }
 
@@ -209,11 +239,16 @@ fn of_scenes<T: Serialize + 'static>(
     let run = move |case: &Case<T>, record: &mut Record| {
         run(case, record).unwrap_or_else(|error| record.fail(error))
     };
-    Probe::new(name, about, generate, run)
+    let probe = Probe::new(name, about, generate, run)
         .scene(|case| case.scene.to_toml())
-        .view(|case, shown| crate::view::of_case(&case.scene, shown))
-        .shrink(|case, breach| crate::shrink::shrunk(&case.scene, breach))
-        .cases(8, 64, 4_000)
+        .cases(8, 64, 4_000);
+    match peer::chosen() {
+        // A scene is filmed and shrunk by running it on Firkin.
+        Some(_) => probe,
+        None => probe
+            .view(|case, shown| crate::view::of_case(&case.scene, shown))
+            .shrink(|case, breach| crate::shrink::shrunk(&case.scene, breach)),
+    }
 }
 
 /// A probe that runs each scene to its end, and judges the run.
@@ -224,7 +259,7 @@ pub fn simulated<T: Serialize + 'static>(
     judge: fn(&Run, &T, &mut Record),
 ) -> ProbeBuilder<Case<T>> {
     of_scenes(name, about, generate, move |case, record| {
-        judge(&Run::new(case, record, |_| ())?, &case.given, record);
+        judge(&Run::on_any_engine(case, record)?, &case.given, record);
         Ok(())
     })
 }

@@ -1,0 +1,110 @@
+//! Other engines, run on the same scenes and measured by the same oracle.
+//!
+//! `--engine` chooses one for the whole process. A probe then reaches it in one of three places:
+//! `kit::simulated`, `escapes::escape` and `sweeps::touching`.
+
+#[cfg(feature = "rapier")]
+mod rapier;
+
+use std::sync::OnceLock;
+
+use firkin_harness::Probe;
+use glam::Vec3;
+
+use crate::benchmarks::{Tick, Work};
+use crate::scene::Scene;
+use crate::simulation::Sample;
+
+pub const FIRKIN: &str = "firkin";
+/// Whether or not this build has them.
+pub const ENGINES: [&str; 3] = [FIRKIN, "rapier", "rapier-tuned"];
+
+/// The probes that ask nothing of an engine but what every peer has.
+const SHARED_PROBES: [&str; 34] = [
+    "escapes",
+    "drops",
+    "sweeps-long",
+    "sweeps-short",
+    "barrel-mechanics",
+    "landings",
+    "rim-whirls",
+    "slope-rests",
+    "ridge-rests",
+    "gentle-ridges",
+    "edge-pivots",
+    "capsule-onto-edge",
+    "block-drops",
+    "stair-rolls",
+    "seams",
+    "overhangs",
+    "near-misses",
+    "rough-drops",
+    "on-a-cap",
+    "stacks",
+    "broadside",
+    "heaps",
+    "rolling-ball",
+    "bounces",
+    "skids",
+    "long-rests",
+    "bullets",
+    "free-flight",
+    "flat-landings",
+    "heavy-loads",
+    "tall-stacks",
+    "standing-cylinders",
+    "steady-rolls",
+    "wheels",
+];
+
+/// Each method panics, which fails the case, if the scene needs something that the peer lacks.
+pub trait Peer: Sync {
+    fn name(&self) -> &'static str;
+    fn start<'a>(&self, scene: &'a Scene) -> Box<dyn Stepper + 'a>;
+    /// The move that one call makes to free the scene's player.
+    fn escape(&self, scene: &Scene) -> Vec3;
+    /// The fraction of `motion` after which a capsule first touches anything.
+    fn sweep(&self, scene: &Scene, ends: [Vec3; 2], radius: f32, motion: Vec3) -> Option<f32>;
+    fn is_timed_at(&self, work: Work) -> bool;
+    fn start_timed(&self, work: Work, scene: &'static Scene) -> Tick;
+}
+
+/// A scene under way on a peer.
+pub trait Stepper {
+    fn step(&mut self);
+    /// Of each body and then each player, with no depth.
+    fn samples(&self) -> Vec<Sample>;
+}
+
+/// Those that this build has.
+pub fn all() -> &'static [&'static dyn Peer] {
+    #[cfg(feature = "rapier")]
+    return &[&rapier::Rapier::Default, &rapier::Rapier::Tuned];
+    #[cfg(not(feature = "rapier"))]
+    &[]
+}
+
+static CHOSEN: OnceLock<&dyn Peer> = OnceLock::new();
+
+/// `None` while the probes run on Firkin.
+pub fn chosen() -> Option<&'static dyn Peer> {
+    CHOSEN.get().copied()
+}
+
+/// Makes `engine` the one that probes run on, and gives the probes by which engines are compared.
+/// `None` if this build lacks it.
+pub fn choose(engine: &str) -> Option<Vec<Probe>> {
+    if engine != FIRKIN {
+        let peer = all().iter().find(|peer| peer.name() == engine)?;
+        CHOSEN.get_or_init(|| *peer);
+    }
+    let mut probes = crate::probes();
+    probes.retain(|probe| SHARED_PROBES.contains(&probe.name()));
+    probes.push(crate::benchmarks::pile_depth());
+    Some(probes)
+}
+
+#[test]
+fn every_shared_probe_exists() {
+    assert_eq!(choose(FIRKIN).unwrap().len(), SHARED_PROBES.len() + 1);
+}
