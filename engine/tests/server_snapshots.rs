@@ -27,7 +27,6 @@ const VERSION_1: &[u8] = include_bytes!("fixtures/server-1.snapshot");
 
 #[test]
 fn a_snapshot_of_version_1_still_opens() {
-    std::fs::write("tests/fixtures/server-1.snapshot", played().snapshot()).unwrap(); // TEMP
     let mut server = empty_server(yard());
     server.restore(VERSION_1).unwrap();
     let settings = server.controller().settings();

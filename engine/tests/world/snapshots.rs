@@ -32,7 +32,6 @@ const VERSION_1: &[u8] = include_bytes!("../fixtures/world-1.snapshot");
 
 #[test]
 fn a_snapshot_of_version_1_still_opens() {
-    std::fs::write("tests/fixtures/world-1.snapshot", busy_world().snapshot()).unwrap(); // TEMP
     let mut world = on_ground();
     world.restore(VERSION_1).unwrap();
     assert_eq!((world.settings(), world.bodies().count()), (&WorldSettings::default(), 7));
