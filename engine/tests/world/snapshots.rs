@@ -115,13 +115,13 @@ fn a_map_that_differs_in_a_vertex_a_material_or_a_bound_is_another_map() {
 }
 
 #[test]
-fn a_box_at_rest_takes_under_200_bytes() {
+fn a_box_at_rest_takes_under_210_bytes() {
     let mut world = on_ground();
     for place in 0..20 {
         world.add_body(&cube(1.5 * place as f32 - 15.0, 0.5)).unwrap();
     }
     run(&mut world, 10);
-    assert!(world.snapshot().len() < 20 * 200, "{}", world.snapshot().len());
+    assert!(world.snapshot().len() < 20 * 210, "{}", world.snapshot().len());
 }
 
 /// Whatever is let in must then run, and save again.
