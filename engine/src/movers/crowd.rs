@@ -3,6 +3,7 @@
 use glam::DVec3;
 
 use super::grid::Grid;
+use super::nearby::Clearing;
 use crate::geometry::AxisBox;
 use crate::math::{rounding, sign};
 use crate::tolerance::TOUCH;
@@ -13,6 +14,8 @@ const PASSES: u32 = 3;
 #[derive(Clone, Copy, Debug)]
 pub struct Member {
     pub shape: AxisBox,
+    /// Most shoves stay inside this, and need no sweep.
+    pub(super) clearing: Clearing,
     push_mass: f64,
     /// Its index among the movers, or among the players.
     pub index: u32,
@@ -22,7 +25,17 @@ pub struct Member {
 impl Member {
     pub fn new(shape: AxisBox, push_mass: f32, index: u32, is_player: bool) -> Self {
         let push_mass = if push_mass == 0.0 { 1.0 } else { push_mass.into() };
-        Self { shape, push_mass, index, is_player }
+        Self { shape, clearing: Clearing::NONE, push_mass, index, is_player }
+    }
+
+    #[inline]
+    fn shove(&mut self, by: DVec3, sweep: &mut impl FnMut(&mut Self, DVec3)) {
+        let to = self.shape.centre + by.with_y(0.0);
+        if self.clearing.holds(to) {
+            self.shape.centre = to;
+        } else {
+            sweep(self, by);
+        }
     }
 }
 
@@ -34,18 +47,18 @@ pub struct Crowd {
 }
 
 impl Crowd {
-    /// `shove` moves a member as far as the solids let it, and returns its new centre.
-    pub fn separate(&mut self, mut shove: impl FnMut(&Member, DVec3) -> DVec3) {
+    /// `sweep` moves a member as far as the solids let it.
+    pub fn separate(&mut self, mut sweep: impl FnMut(&mut Member, DVec3)) {
         for _ in 0..PASSES {
             self.grid.fill(self.members.iter().map(|member| member.shape));
             for first in 0..self.members.len() {
                 self.grid.later_overlaps(first as u32, &mut self.partners);
                 for second in self.partners.iter().map(|&second| second as usize) {
                     let Some(apart) = self.parting(first, second) else { continue };
-                    let (a, b) = (self.members[first], self.members[second]);
-                    let each = apart / (a.push_mass + b.push_mass);
-                    self.members[first].shape.centre = shove(&a, each * -b.push_mass);
-                    self.members[second].shape.centre = shove(&b, each * a.push_mass);
+                    let (a, b) = (self.members[first].push_mass, self.members[second].push_mass);
+                    let each = apart / (a + b);
+                    self.members[first].shove(each * -b, &mut sweep);
+                    self.members[second].shove(each * a, &mut sweep);
                 }
             }
         }

@@ -143,13 +143,14 @@ impl Movers {
         crowd.members.extend(players);
         crowd.separate(|member, shove| {
             if member.is_player {
-                return shove_player(member.index, shove);
+                member.shape.centre = shove_player(member.index, shove);
+                return;
             }
             let solids = self.all[member.index].view(solids);
             let nearby = Nearby { solids, list, patch: &mut patches[member.index as usize] };
             let mut motion = Motion { shape: member.shape, nearby };
             motion.glide(shove);
-            motion.shape.centre
+            (member.shape, member.clearing) = (motion.shape, motion.nearby.clearing(&motion.shape));
         });
         for member in crowd.members.iter().filter(|member| !member.is_player) {
             self.all[member.index].position = member.shape.centre.as_vec3();

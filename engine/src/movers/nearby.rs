@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use glam::DVec3;
+use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use crate::geometry::{AxisBox, Gap};
-use crate::math::{Aabb, max};
+use crate::math::{Aabb, max, min, rounding};
 use crate::solids::{Obstacle, Solids, Struck};
 use crate::tolerance::{MOVER_FORESIGHT, MOVER_ROOM, MOVER_SKIN, TOUCH};
 
@@ -30,6 +30,21 @@ pub struct Nearby<'a> {
     pub patch: &'a mut Patch,
 }
 
+/// Where a box's centre can go, at its present height, without a solid coming into its sight.
+#[derive(Clone, Copy, Debug)]
+pub struct Clearing {
+    low: DVec2,
+    high: DVec2,
+}
+
+impl Clearing {
+    pub const NONE: Self = Self { low: DVec2::MAX, high: DVec2::MIN };
+
+    pub fn holds(&self, centre: DVec3) -> bool {
+        (self.low.cmple(centre.xz()) & centre.xz().cmple(self.high)).all()
+    }
+}
+
 /// What ends a move.
 #[derive(Clone, Copy)]
 pub struct Stop {
@@ -37,6 +52,11 @@ pub struct Stop {
     pub made: f64,
     pub normal: DVec3,
     pub struck: Struck,
+}
+
+/// So that it slides over the seams of whatever it was set down against.
+fn thinned(shape: &AxisBox) -> AxisBox {
+    shape.grown(-0.5 * TOUCH)
 }
 
 impl Nearby<'_> {
@@ -54,12 +74,34 @@ impl Nearby<'_> {
         self.list[self.patch.run.clone()].iter().filter(move |it| it.bounds.overlaps(&bounds))
     }
 
+    /// A clearing round `shape`, at most its own width each way.
+    pub fn clearing(&mut self, shape: &AxisBox) -> Clearing {
+        let shape = thinned(shape);
+        let own = shape.bounds();
+        let mut free = Aabb::around(shape.centre, shape.half * DVec3::new(3.0, 1.0, 3.0));
+        self.cover(&free);
+        for Obstacle { bounds, .. } in self.within(free) {
+            // Cut it off on the side where it is farthest away.
+            let (before, after) = ((own.min - bounds.max).xz(), (bounds.min - own.max).xz());
+            if before.max_element() > after.max_element() {
+                let axis = 2 * before.max_position();
+                free.min[axis] = max(free.min[axis], bounds.max[axis]);
+            } else {
+                let axis = 2 * after.max_position();
+                free.max[axis] = min(free.max[axis], bounds.min[axis]);
+            }
+        }
+        let sight = shape.half.xz() + MOVER_FORESIGHT + rounding(shape.centre);
+        let [low, high] = [free.min, free.max].map(|corner| corner.xz().as_dvec2());
+        let clearing = Clearing { low: low + sight, high: high - sight };
+        if clearing.holds(shape.centre) { clearing } else { Clearing::NONE }
+    }
+
     /// Where `shape` must stop to keep its skin, if that is short of all of `motion`.
     pub fn sweep(&mut self, shape: &AxisBox, motion: DVec3) -> Option<Stop> {
         let length = motion.length();
         let way = motion.try_normalize()?;
-        // Thinner, so that it slides over the seams of whatever it was set down against.
-        let (thin, path) = (shape.grown(-0.5 * TOUCH), length + MOVER_FORESIGHT);
+        let (thin, path) = (thinned(shape), length + MOVER_FORESIGHT);
         let bounds = thin.swept(way * path).bounds();
         self.cover(&bounds);
         let mut first = None;
