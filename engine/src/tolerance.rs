@@ -118,8 +118,8 @@ pub const STATIC_SWEEPS: u32 = 16;
 pub const PAIR_SWEEPS: u32 = 2;
 /// Metres a second. A body whose speed a contact changes by more has its contacts solved again: in
 /// a small island, in a large one at rest, and in a large one on the move. Larger, and a heavy load
-/// trembles and a wall of boxes leans; smaller costs time.
-pub const STIRRED: [f32; 3] = [3e-5, 1e-3, 3e-2];
+/// trembles, a stack creeps and a wall of boxes leans; smaller costs time.
+pub const STIRRED: [f32; 3] = [1e-5, 1e-3, 3e-2];
 /// Between the last two, it is this share of the body's own speed.
 pub const STIRRED_SHARE: f32 = 0.3;
 /// Most rounds in one pass, for the largest islands and for the smallest.
