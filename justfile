@@ -41,6 +41,10 @@ bench *args:
 bench-rapier *args:
     cargo run --release --features rapier -- bench "$@"
 
+# All that a change must pass, and its evidence, such as `just gate --identical`
+gate *args:
+    cargo run --release -- gate "$@"
+
 # Format, lints, tests and the rule catalogue, as CI runs them
 ci:
     bash .ci/run

@@ -66,6 +66,8 @@ pub(crate) enum Error {
     NothingToCompare(String),
     #[error("no verdict: `{tool}` failed: {problem}")]
     Tool { tool: String, problem: String },
+    #[error("no verdict: no mutants were selected, so nothing was tested")]
+    NoMutants { is_stale: bool },
     #[error("no verdict: {0}")]
     NoVerdict(String),
     /// The fault lies with the code in the arm, so `bisect` can pass over it.
@@ -104,6 +106,7 @@ impl Error {
             Error::Read { .. }
             | Error::Unfinished { .. }
             | Error::NothingToCompare(_)
+            | Error::NoMutants { .. }
             | Error::NoVerdict(_)
             | Error::Tool { .. }
             | Error::ArmFailed { .. }

@@ -15,7 +15,7 @@ use super::{
 use crate::error::Error;
 
 /// Which program of a cargo workspace has the probes.
-#[derive(Clone, Debug, clap::Args)]
+#[derive(Clone, Debug, Default, clap::Args)]
 #[command(about = None, long_about = None)]
 pub(crate) struct Choice {
     /// The binary that has the probes [default: the one named as this program is, or the only one]

@@ -70,6 +70,11 @@ pub(crate) enum Results {
 }
 
 impl Arms {
+    /// Changes whenever a file of the working tree does.
+    pub fn working_files(&self) -> Result<String, Error> {
+        Ok(packed(&self.repo, &self.cache, &Revision::WorkingTree, &self.out)?.1.key.to_string())
+    }
+
     /// With `fresh`, it runs even if the cache has its results.
     pub fn run(&self, revision: &Revision, fresh: bool) -> Result<Arm, Error> {
         let (label, archive) = packed(&self.repo, &self.cache, revision, &self.out)?;

@@ -1,6 +1,7 @@
 //! What `diff` and `bisect` share: their options, running arms, and giving the answer.
 
 use std::{
+    ffi::OsString,
     fs,
     path::{Path, PathBuf},
 };
@@ -79,6 +80,13 @@ pub(super) struct Caching {
 }
 
 impl Caching {
+    /// As they would be typed.
+    pub fn words(&self) -> Vec<OsString> {
+        let mut words = vec![format!("--cache-mib={}", self.cache_mib).into()];
+        words.extend(self.cache.iter().flat_map(|folder| ["--cache".into(), folder.into()]));
+        words
+    }
+
     pub fn open(&self, checkout: &Path) -> Result<Cache, Error> {
         Cache::open(self.cache.as_deref(), u64::from(self.cache_mib) << 20, checkout)
     }

@@ -4,6 +4,7 @@ mod bench;
 mod bisect;
 mod comparing;
 mod diff;
+mod gate;
 mod history;
 mod hunt;
 mod list;
@@ -154,12 +155,19 @@ pub enum Command {
     Merge(merge::Merge),
     /// Time the benchmark scenes, beside their peers or beside another commit
     Bench(bench::Bench),
+    /// Run all that a change must pass, and write its evidence as Markdown
+    Gate(gate::Gate),
 }
 
 impl Command {
     /// Runs the command. Results go to standard output; progress and errors to standard error.
     pub fn execute(&self, harness: &Harness) -> ExitCode {
-        let result = validate::probes(&harness.probes).and_then(|()| match self {
+        let result = validate::probes(&harness.probes).and_then(|()| self.run(harness));
+        result.unwrap_or_else(|error| complain(&error)).into()
+    }
+
+    fn run(&self, harness: &Harness) -> Result<Exit, Error> {
+        match self {
             _ if harness.engine.is_some() && !self.runs_probes() => {
                 Err(Error::Usage("--engine is only for the commands that run probes".into()))
             }
@@ -175,8 +183,8 @@ impl Command {
             Command::Mutants(mutants) => mutants.execute(harness),
             Command::Merge(merge) => merge.execute(harness),
             Command::Bench(bench) => bench.execute(harness),
-        });
-        result.unwrap_or_else(|error| complain(&error)).into()
+            Command::Gate(gate) => gate.execute(harness),
+        }
     }
 
     /// Whether it works on this program's own probes, and not on other builds or on none.

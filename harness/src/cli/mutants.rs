@@ -18,7 +18,7 @@ use crate::{
     folder::{MutantsFolder, MutationRun, Subject},
     mutants::{
         Config, Journal, Judgement, Lab, Plan, Project, Selection, Shard, Switch, TOOL_VERSION,
-        Tool, gather,
+        Tool, Verdicts, gather,
     },
     report::mutants::Report,
     runner::Status,
@@ -47,6 +47,9 @@ pub struct Mutants {
     /// Keep the verdicts of the run in --out, or else of the latest run that is like this one
     #[arg(long)]
     resume: bool,
+    /// After a switch run, have cargo-mutants judge N of its mutants too, and compare
+    #[arg(long, value_name = "N", conflicts_with_all = ["list", "resume"], value_parser = value_parser!(u32).range(1..))]
+    verify: Option<u32>,
     /// Stop a mutant whose tests take more MiB than this, and more than four times the baseline's
     #[arg(long, value_name = "MIB", default_value_t = 2048, value_parser = value_parser!(u64).range(32..))]
     memory: u64,
@@ -86,6 +89,9 @@ impl Mutants {
         if !cfg!(unix) {
             return Err(Error::NoVerdict("a mutation run needs Unix's process groups".into()));
         }
+        if self.verify.is_some() && self.runner != Runner::Switch {
+            return Err(Error::Usage("--verify checks the switch: add --runner switch".into()));
+        }
         let project = Project::open(self.repo.as_deref())?;
         let earlier = self.since.named()?;
         let cache = self.caching.open(project.checkout())?;
@@ -102,7 +108,7 @@ impl Mutants {
             note(format_args!("stale: {}", printable(problem)));
         }
         if plan.mutants.is_empty() {
-            return Err(Error::NoVerdict("no mutants were selected, so nothing was tested".into()));
+            return Err(Error::NoMutants { is_stale: !plan.stale.is_empty() });
         }
         if self.list {
             let share = self.shard.share(plan.mutants.len());
@@ -128,7 +134,14 @@ impl Mutants {
                 &mut recorder,
             )?,
         };
+        let took = recorder.started.elapsed();
         drop(recorder);
+        if let Some(count) = self.verify {
+            let judged = MutationRun::open(&folder.path)?.judged;
+            let lab = Lab::new(&bench, &config, &plan, &tool, self.memory)?;
+            let verdicts = Verdicts { plan: &plan, judged, took };
+            print(&verdicts.verify(lab, count as usize, self.selection.seed)?)?;
+        }
         answer(folder, tests, earlier.as_ref())
     }
 

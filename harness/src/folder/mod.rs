@@ -37,10 +37,10 @@ pub(crate) use sweep::RunFolder;
 pub(crate) use tables::Tables;
 
 /// Of run folders, besides a sweep's.
-const OTHER_KINDS: [&str; 4] = ["diff", "mutants", "hunt", "bench"];
+const OTHER_KINDS: [&str; 5] = ["diff", "mutants", "hunt", "bench", "gate"];
 const MANIFEST: &str = "run.json";
 pub(crate) const SUMMARY: &str = "summary.csv";
-const MARKDOWN: &str = "summary.md";
+pub(crate) const MARKDOWN: &str = "summary.md";
 const JUNIT: &str = "junit.xml";
 pub(crate) const REPORT: &str = "index.html";
 const FIGURES: &str = "figures";

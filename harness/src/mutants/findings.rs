@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Judgement, Mutant, Origin, Plan, Route, Verdict};
+use super::{Judgement, Mutant, Origin, Plan, Route, Verdict, extra::CONSTANT};
 use crate::catalogue::{Rule, is_check};
 
 #[derive(Clone, Copy)]
@@ -130,6 +130,14 @@ impl<'a> Findings<'a> {
             Pinning::Untried
         };
         RuleFindings { rule, counts: Counts::of(&rows), rows, pinned_by, pinning }
+    }
+
+    /// The constants that survived both halving and doubling, each by the second of its mutants.
+    pub fn loose_constants(&self) -> impl Iterator<Item = &'a Mutant> {
+        let is_loose = |row: &Row| row.mutant.genre == CONSTANT && row.survived();
+        let place = |row: &Row<'a>| (&row.mutant.file, row.mutant.start);
+        let pairs = self.rows.windows(2).filter(move |pair| place(&pair[0]) == place(&pair[1]));
+        pairs.filter(move |pair| pair.iter().all(is_loose)).map(|pair| pair[1].mutant)
     }
 
     /// By source file.

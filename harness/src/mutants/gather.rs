@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, ops::RangeInclusive, path::Path};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Mutant, Origin, Project, Selection, Tool, changes::Changes, select::glob_set};
+use super::{Mutant, Origin, Project, Selection, Tool, changes::Changes, extra, select::glob_set};
 use crate::{
     catalogue::{Catalogue, Equivalent, Place, Rule, Sources, split_function},
     error::Error,
@@ -46,11 +46,16 @@ pub(crate) fn gather(
     let mut mutants = if selection.wants_named() { named(catalogue, sources) } else { Vec::new() };
     if selection.wants_generated() {
         let mut generated = tool.list()?;
+        // Wanted or not, or else an equivalent among them would seem to be gone.
+        for file in tool.files()? {
+            generated.extend(extra::in_file(&file, text_of(&file, sources)?));
+        }
         identify(&mut generated, &carriers, sources)?;
         let examined = glob_set(tool.globs)?;
         for equivalent in catalogue.equivalents.iter().filter(|it| examined.is_match(&it.file)) {
             stale.extend(explain(equivalent, &mut generated, sources));
         }
+        generated.retain(|mutant| selection.extra || mutant.origin != Origin::Extra);
         mutants.extend(generated);
     }
     selection.refuse_unknown(catalogue, &mutants)?;

@@ -165,7 +165,7 @@ impl<'a> Lab<'a> {
         let limits = self.baselines[stage].limits;
         self.guard.clear_log();
         let stop = match mutant.origin {
-            Origin::Named => write(&mutant.applied_to(original))
+            Origin::Named | Origin::Extra => write(&mutant.applied_to(original))
                 .and_then(|()| Ok(self.guard.try_out(stage, limits)?.stop)),
             Origin::CargoMutants => self.tool.try_out(mutant, stage, &self.guard, limits),
         };

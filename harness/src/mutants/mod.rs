@@ -6,6 +6,7 @@
 
 mod changes;
 mod config;
+mod extra;
 mod findings;
 mod gather;
 mod guard;
@@ -17,6 +18,7 @@ mod project;
 mod select;
 mod switch;
 mod tool;
+mod verify;
 
 pub(crate) use config::Config;
 pub(crate) use findings::{Counts, Findings, News, Pinning, Row, RuleFindings};
@@ -27,3 +29,4 @@ pub(crate) use project::Project;
 pub(crate) use select::{Selection, Shard};
 pub(crate) use switch::Switch;
 pub(crate) use tool::{Tool, VERSION as TOOL_VERSION};
+pub(crate) use verify::Verdicts;

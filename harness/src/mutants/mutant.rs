@@ -15,6 +15,7 @@ use crate::{catalogue::Place, error::Error};
 pub(crate) enum Origin {
     Named,
     CargoMutants,
+    Extra,
 }
 
 impl fmt::Display for Origin {

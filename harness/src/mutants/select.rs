@@ -16,6 +16,9 @@ pub(crate) struct Selection {
     /// The named mutants alone; with --sample, the named mutants as well
     #[arg(long)]
     pub named: bool,
+    /// Also halve and double constants, delete statements, and swap `min` and `max`
+    #[arg(long, conflicts_with = "named")]
+    pub extra: bool,
     /// Only mutants in code that has changed since this commit
     #[arg(long, value_name = "REV")]
     pub in_diff: Option<String>,

@@ -95,6 +95,13 @@ impl<'a> Tool<'a> {
         Ok(())
     }
 
+    /// Every file that it examines, with or without a mutant.
+    pub(super) fn files(&self) -> Result<Vec<String>, Error> {
+        let mut command = self.bench.command(self.program()?);
+        self.configure(&mut command, &self.config.for_tool(self.globs, None))?;
+        Ok(self.bench.output(NAME, command.arg("--list-files"))?.lines().map(Into::into).collect())
+    }
+
     /// Every generated mutant, as yet without an id or rules.
     pub(super) fn list(&self) -> Result<Vec<Mutant>, Error> {
         let mut command = self.bench.command(self.program()?);

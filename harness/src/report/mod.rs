@@ -3,6 +3,7 @@
 mod chart;
 mod curves;
 pub(crate) mod diff;
+pub(crate) mod gate;
 pub(crate) mod history;
 pub(crate) mod hunt;
 pub(crate) mod junit;

@@ -15,6 +15,8 @@ pub(crate) struct Page {
     /// Files beside the page.
     pub links: Vec<String>,
     pub(super) sections: Vec<Section>,
+    /// Other reports' Markdown, to follow its own.
+    pub(super) enclosures: Vec<String>,
 }
 
 impl Page {
@@ -30,7 +32,9 @@ impl Page {
             self.notes.iter().map(|note| format!("\n{}.\n", escaped(note))).collect();
         let has_words = |it: &&Section| !it.table.is_empty() || !it.facts.is_empty();
         let sections = self.sections.iter().filter(has_words).map(Section::markdown);
-        fitted(format!("### {}\n{notes}", escaped(&self.verdict)), sections.collect())
+        let enclosures = self.enclosures.iter().map(|text| format!("\n---\n\n{text}"));
+        let parts = sections.chain(enclosures).collect();
+        fitted(format!("### {}\n{notes}", escaped(&self.verdict)), parts)
     }
 
     pub fn html(&self) -> String {

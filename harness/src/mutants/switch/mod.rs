@@ -29,6 +29,7 @@ use super::{
 use crate::{arms::Bench, error::Error, wording::counted};
 use batch::{Batch, Built};
 use odds::Odds;
+pub(super) use outline::parse;
 use rig::Rig;
 use suite::Check;
 use weave::OFF;

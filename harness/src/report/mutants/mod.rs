@@ -55,6 +55,7 @@ impl<'a> Report<'a> {
             command: command_for(row, subject),
         };
         let news = earlier.map(|earlier| sections::news(&findings, earlier));
+        let alerts = [sections::flags(&findings), news, sections::loose_constants(&findings)];
         let appendices = [
             sections::equivalents(&findings),
             sections::stopped(&findings),
@@ -65,7 +66,7 @@ impl<'a> Report<'a> {
             held: findings.held(),
             verdict: verdict(&findings),
             about: describe(subject),
-            alerts: sections::flags(&findings).into_iter().chain(news).collect(),
+            alerts: alerts.into_iter().flatten().collect(),
             survivors: findings.rows.iter().filter(|row| row.survived()).map(survivor).collect(),
             rules: findings.rules(),
             appendices: appendices.into_iter().flatten().collect(),
@@ -117,9 +118,11 @@ impl RuleFindings<'_> {
 }
 
 fn command_for(row: &Row, subject: &Subject) -> String {
+    let file = quoted(&globset::escape(&row.mutant.file)).to_string();
     let among = match row.mutant.origin {
         Origin::Named => "--named".into(),
-        Origin::CargoMutants => format!("--file={}", quoted(&globset::escape(&row.mutant.file))),
+        Origin::CargoMutants => format!("--file={file}"),
+        Origin::Extra => format!("--extra --file={file}"),
     };
     format!("{} {among} --mutant={}", subject.command, quoted(&row.mutant.name))
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{Section, VERDICTS};
 use crate::{
     folder::MutationRun,
-    mutants::{Counts, Findings, News, Pinning, Row, RuleFindings, Verdict},
+    mutants::{Counts, Findings, Mutant, News, Pinning, Row, RuleFindings, Verdict},
     wording::{counted, grouped},
 };
 
@@ -25,6 +25,17 @@ const COUNTS: [&str; 5] = ["killed", "timeout", "survived", "equivalent", "unvia
 pub(super) fn flags(findings: &Findings) -> Option<Section> {
     let (title, facts) = ("Wrong in the catalogue".into(), findings.flags());
     (!facts.is_empty()).then(|| Section { title, facts, ..Section::default() })
+}
+
+pub(super) fn loose_constants(findings: &Findings) -> Option<Section> {
+    let row = |it: &Mutant| {
+        let name = it.name.rsplit_once(": double ").map_or(&*it.name, |(_, name)| name);
+        vec![name.to_owned(), format!("{}:{}", it.file, it.start.line)]
+    };
+    let mut section =
+        table("Parameters with no case", &["constant", "at"], findings.loose_constants().map(row))?;
+    section.facts.push("No check notices if one of these is halved or doubled.".into());
+    Some(section)
 }
 
 pub(super) fn news(findings: &Findings, earlier: &MutationRun) -> Section {

@@ -45,6 +45,7 @@ pub(crate) fn of_races(races: &[Race], notes: Vec<String>) -> Page {
     let fact = "The ratio is an engine's median over that of the first in its scene.";
     let facts = Vec::from_iter(has_peers.then(|| fact.into()));
     Page {
+        enclosures: Vec::new(),
         held: true,
         verdict: format!("{} timed", counted(races.len() as u64, "scene")),
         notes,
@@ -79,6 +80,7 @@ pub(crate) fn of_duels(all: &Duels, mut notes: Vec<String>) -> Page {
     notes.insert(0, format!("A is {}, and B is {}", all.labels[0], all.labels[1]));
     notes.extend(all.caveats.iter().cloned());
     Page {
+        enclosures: Vec::new(),
         held: all.count(Change::Slower) == 0,
         verdict: Vec::from_iter(parts).join(", "),
         notes,

@@ -8,6 +8,8 @@ mod cache;
 mod cargo;
 mod folders;
 #[cfg(unix)]
+mod gate;
+#[cfg(unix)]
 pub mod project;
 #[cfg(unix)]
 mod shell;
@@ -65,6 +67,7 @@ pub fn of_arms() -> Vec<Trial> {
         cache::the_cache_evicts_the_arms_used_longest_ago,
         cache::diffs_at_once_agree_and_run_each_arm_once,
         cache::a_diff_that_is_killed_leaves_no_process_and_no_result,
+        gate::the_gate_gives_one_verdict_and_the_evidence,
         bisect::the_commit_is_found_wherever_it_is_in_few_runs,
         bisect::commits_that_fail_are_passed_over_and_named_if_they_may_be_the_one,
         bisect::an_added_line_is_the_answer_only_if_no_figure_moved,

@@ -24,6 +24,8 @@ pub fn all() -> Vec<Trial> {
         switching::named_mutants_are_switched_or_else_rebuilt,
         switching::a_baseline_that_fails_before_or_after_is_no_verdict,
         switching::denied_warnings_and_tests_of_the_source_get_a_rebuild,
+        switching::verify_tells_agreement_from_a_fault_that_needs_two_tests_in_one_process,
+        switching::extra_mutants_find_a_parameter_with_no_case_and_the_gate_finds_a_survivor,
         catalogue::every_way_of_going_stale_is_named,
         catalogue::a_malformed_catalogue_is_refused_with_its_file_and_line,
         catalogue::an_equivalent_outlives_moved_lines_and_is_flagged_when_killed_or_gone,

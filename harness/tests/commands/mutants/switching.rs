@@ -178,3 +178,42 @@ pub fn denied_warnings_and_tests_of_the_source_get_a_rebuild() {
     let unused = run(&format!("core/src/heavy.rs:2:5: {change}"), 3);
     assert_eq!(unused, [format!("2: {change}: unviable rebuilt")]);
 }
+
+pub fn verify_tells_agreement_from_a_fault_that_needs_two_tests_in_one_process() {
+    let workspace = Workspace::without_git();
+    let run = format!("mutants --runner switch --mutant '{SURVIVOR}' --verify 5 --out ../out");
+    assert_has(&workspace.run(&run, 1).stdout, "cargo-mutants agrees on 1 of 1");
+    let pair = "static HEAVY: std::sync::OnceLock<bool> = std::sync::OnceLock::new();
+        #[test] fn first() { HEAVY.get_or_init(|| tiny::heavy::is_heavy(100)); }
+        #[test] fn second() { assert_ne!(HEAVY.get(), Some(&true)); }";
+    workspace.write("checks/tests/pair.rs", pair);
+    workspace.write("mutants.toml", "additional_cargo_test_args = ['--', '--test-threads=1']");
+    assert_has(&workspace.run(&run, 3).stderr, "survived when switched, killed when rebuilt");
+}
+
+pub fn extra_mutants_find_a_parameter_with_no_case_and_the_gate_finds_a_survivor() {
+    let workspace = Workspace::new();
+    let gate = |code| {
+        let skips = ["format", "lint", "tests", "sweep", "diff", "bench"].join(" --skip ");
+        workspace.run(&format!("gate HEAD --skip {skips} --out ../gate"), code).stdout
+    };
+    assert_has(&gate(0), "nothing to try");
+    let heavy = "const MOST: u32 = 1000;
+        pub fn is_heavy(mut kilograms: u32) -> bool {
+            kilograms = kilograms.min(MOST);
+            kilograms > 100
+        }";
+    workspace.write("core/src/heavy.rs", heavy);
+    assert_has(&gate(1), "The gate FAILED: mutants");
+    workspace.write("mutants.toml", "exclude_re = ['is_heavy']");
+    workspace.run("mutants --runner switch --extra --file heavy.rs --out ../out", 1);
+    let expected = [
+        "1: halve MOST: survived rebuilt",
+        "1: double MOST: survived rebuilt",
+        "3: delete a statement in is_heavy: survived switched",
+        "3: swap min for max in is_heavy: killed switched",
+    ];
+    assert_eq!(outcomes(&workspace), expected);
+    assert!(workspace.rows("out").iter().all(|row| row.contains(",extra,")));
+    assert_has(&workspace.0.read("out/summary.md"), "| MOST | core/src/heavy.rs:1 |");
+}

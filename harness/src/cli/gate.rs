@@ -1,0 +1,207 @@
+//! `gate`: all that a change must pass, and its evidence.
+
+use std::{
+    fs,
+    io::stderr,
+    path::{Path, PathBuf},
+    process,
+};
+
+use clap::{FromArgMatches, Subcommand, ValueEnum};
+
+use super::{Command, Harness, comparing::Caching, complain, note, print};
+use crate::{
+    Exit, Size,
+    arms::{Arms, Building, Choice, Recipe, Repo, Results, Revision, Sweeping},
+    draw::DEFAULT_SEED,
+    error::Error,
+    folder::{MARKDOWN, PlainFolder, Source},
+    git,
+    report::gate::{self, Finding},
+    wording::{counted, printable},
+};
+
+#[derive(Clone, Debug, clap::Args)]
+pub struct Gate {
+    /// The branch that the change will be merged into
+    #[arg(default_value = "main")]
+    base: String,
+    /// Fail if any bit has changed, as it must not in a refactor
+    #[arg(long)]
+    identical: bool,
+    /// Leave a step out, and say so in the verdict. May be repeated
+    #[arg(long, value_enum, value_name = "STEP")]
+    skip: Vec<Step>,
+    /// The repository, or the project's folder in it
+    #[arg(long, value_name = "DIR", default_value = ".")]
+    repo: PathBuf,
+    #[command(flatten)]
+    caching: Caching,
+    /// The run folder: new, empty, or an earlier gate's [default: reports/runs/TIME-COMMIT]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+enum Step {
+    Format,
+    Lint,
+    Tests,
+    Sweep,
+    Diff,
+    Mutants,
+    Bench,
+}
+
+impl Step {
+    fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+}
+
+/// A gate on its way.
+struct Run<'a> {
+    gate: &'a Gate,
+    harness: &'a Harness,
+    arms: Arms,
+    /// Where the change left its base: what has happened there since is not the change's.
+    fork: String,
+}
+
+impl Gate {
+    pub(super) fn execute(&self, harness: &Harness) -> Result<Exit, Error> {
+        let steps = Step::value_variants();
+        if steps.iter().all(|step| self.skip.contains(step)) {
+            return Err(Error::NoVerdict("every step is skipped, so nothing was checked".into()));
+        }
+        if self.identical && self.skip.contains(&Step::Diff) {
+            return Err(Error::Usage("--identical needs the diff: do not skip it".into()));
+        }
+        let repo = Repo::open(&self.repo)?;
+        let base = repo.commit(&self.base)?;
+        let fork = git::text(repo.git().args(["merge-base", &base, "HEAD"])).unwrap_or(base);
+        let about = format!("Against {}", repo.describe(&Revision::Commit(fork.clone()))?);
+        let (commit, dirty) = (repo.commit("HEAD").ok(), repo.is_dirty());
+        let source = Source { commit, dirty, why_no_commit: None };
+        let cache = self.caching.open(&repo.root)?;
+        let folder = PlainFolder::start("gate", self.out.as_deref(), source, &[])?;
+        // No step may take another's reports for part of the change.
+        folder.write(".gitignore", "*\n")?;
+        let out = fs::canonicalize(&folder.path).map_err(Error::writing(&folder.path))?;
+        let arms = Arms { repo, cache, recipe: full_sweep(harness), out };
+        let run = Run { gate: self, harness, arms, fork };
+
+        // It may write the lock file, which no later step then has to.
+        run.cargo("fetch")?;
+        let files = run.arms.working_files()?;
+        let findings = Vec::from_iter(steps.iter().map(|&step| run.take(step)));
+        if files != run.arms.working_files()? {
+            return Err(Error::NoVerdict("the working tree changed while the gate ran".into()));
+        }
+        let (exit, page) = gate::verdict(&findings, about);
+        let places = folder.finish(&page)?;
+        print(&format!("\n{}{places}", page.terminal())).map(|()| exit)
+    }
+}
+
+/// As `diff` makes it, which then finds it in the cache.
+fn full_sweep(harness: &Harness) -> Recipe {
+    Recipe::Sweep(Sweeping {
+        building: Building { choice: Choice::default(), own_names: harness.own_names() },
+        probes: Vec::new(),
+        size: Size::Full,
+        cases: None,
+        seed: DEFAULT_SEED,
+        jobs: None,
+    })
+}
+
+impl Run<'_> {
+    fn take(&self, step: Step) -> Finding {
+        let name = step.name();
+        if self.gate.skip.contains(&step) {
+            return Finding { step: name, exit: None, result: "skipped".into(), summary: None };
+        }
+        note(format_args!("Gate: {name}"));
+        let (folder, mut has_run) = (self.arms.out.join(&name), true);
+        let (exit, result) = match self.check(step, &folder) {
+            Ok(Some(found)) => found,
+            Ok(None) => {
+                has_run = false;
+                (Exit::Held, "nothing to try".into())
+            }
+            Err(error) => {
+                has_run = false;
+                complain(&error);
+                (Exit::NoVerdict, error.to_string().lines().next().unwrap_or_default().into())
+            }
+        };
+        // An earlier gate may have left a summary there.
+        let summary = fs::read_to_string(folder.join(MARKDOWN)).ok().filter(|_| has_run);
+        Finding { step: name, exit: Some(exit), result, summary }
+    }
+
+    /// `None` if the change gives the step nothing to do.
+    fn check(&self, step: Step, out: &Path) -> Result<Option<(Exit, String)>, Error> {
+        let fork = self.fork.as_str();
+        let worded = |exit, held: &str, found: &str| {
+            (exit, if exit == Exit::Held { held } else { found }.to_owned())
+        };
+        Ok(Some(match step {
+            Step::Format => self.cargo("fmt --all --check")?,
+            Step::Lint => self.cargo("clippy --workspace --all-targets -- -D warnings")?,
+            Step::Tests => self.cargo("test --workspace")?,
+            Step::Sweep => self.sweep()?,
+            Step::Diff => match self.own(&["diff", fork], out)? {
+                Exit::Found if !self.gate.identical => (Exit::Held, "bits have changed".into()),
+                exit => worded(exit, "bit-identical", "bits have changed"),
+            },
+            Step::Mutants => {
+                match self.own(&["mutants", "--runner=switch", "--in-diff", fork], out) {
+                    Err(Error::NoMutants { is_stale: false }) => return Ok(None),
+                    Err(Error::NoMutants { .. }) => (Exit::Found, "the catalogue is stale".into()),
+                    exit => worded(exit?, "none survived", "a survivor, or a wrong catalogue"),
+                }
+            }
+            Step::Bench if (self.harness.benchmarks)().is_empty() => return Ok(None),
+            Step::Bench => {
+                worded(self.own(&["bench", "--against", fork], out)?, "no slower", "slower")
+            }
+        }))
+    }
+
+    fn cargo(&self, words: &str) -> Result<(Exit, String), Error> {
+        let failure = |problem: String| Error::Tool { tool: "cargo".into(), problem };
+        let mut cargo = process::Command::new("cargo");
+        cargo.args(words.split(' ')).current_dir(&self.gate.repo).stdout(stderr());
+        let status = cargo.status().map_err(|error| failure(error.to_string()))?;
+        match status.code() {
+            Some(0) => Ok((Exit::Held, format!("cargo {words}"))),
+            Some(_) => Ok((Exit::Found, format!("cargo {words}"))),
+            None => Err(failure(status.to_string())),
+        }
+    }
+
+    /// Of the working tree, which this program may be older than.
+    fn sweep(&self) -> Result<(Exit, String), Error> {
+        let arm = self.arms.run(&Revision::WorkingTree, false)?;
+        let Results::Swept(_, run) = &arm.results else { unreachable!("its recipe is a sweep") };
+        let failed = run.probes.iter().filter(|probe| !probe.passed);
+        let failed = Vec::from_iter(failed.map(|probe| printable(&probe.name)));
+        let cases = counted(run.probes.iter().map(|probe| probe.cases).sum(), "case");
+        Ok(match failed.is_empty() {
+            true => (Exit::Held, format!("{}, {cases}", counted(run.probes.len() as u64, "probe"))),
+            false => (Exit::Found, failed.join(", ")),
+        })
+    }
+
+    /// Runs another of the harness's commands.
+    fn own(&self, words: &[&str], out: &Path) -> Result<Exit, Error> {
+        let places = ["--repo".into(), self.gate.repo.clone().into(), "--out".into(), out.into()];
+        let words = words.iter().map(Into::into).chain(places).chain(self.gate.caching.words());
+        let parser = Command::augment_subcommands(clap::Command::new("").no_binary_name(true));
+        let command =
+            parser.try_get_matches_from(words).and_then(|it| Command::from_arg_matches(&it));
+        command.map_err(|error| Error::Usage(error.to_string()))?.run(self.harness)
+    }
+}
