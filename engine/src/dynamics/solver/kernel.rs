@@ -183,6 +183,15 @@ impl<L: Lanes, const SIDES: usize> Work<'_, L, SIDES> {
                 }
                 patch.firmness = L::splat(1.0) / give;
             }
+            // Once one point has landed, the rest are solved with it. Otherwise a hair between
+            // a barrel's ends would put a whole blow on one of them.
+            let mut has_landed = L::mask(0);
+            if pass.goal == Goal::Relax {
+                for row in &self.rows[patch.rows.clone()] {
+                    has_landed = has_landed | !row.is_clear();
+                }
+                active = active | has_landed;
+            }
             for row in &mut self.rows[patch.rows.clone()] {
                 let closing = -row.separation * L::splat(pass.rate);
                 let recovering =
@@ -194,13 +203,10 @@ impl<L: Lanes, const SIDES: usize> Work<'_, L, SIDES> {
                 }
                 // A point that is clear is left for the substep in which it lands. Slowing it now
                 // would rob it of its bounce, or turn a body that is about to miss.
-                let is_loaded = row.impulse.above(L::ZERO);
-                let is_clear = row.separation.above(L::splat(TOUCH as f32)) & !is_loaded;
-                row.target = L::choose(is_clear, L::splat(-UNUSED), row.target);
+                let waits = if pass.goal == Goal::Relax { !has_landed } else { row.is_clear() };
+                row.target = L::choose(waits, L::splat(-UNUSED), row.target);
 
-                if pass.goal == Goal::Relax {
-                    active = active | !is_clear;
-                } else {
+                if pass.goal == Goal::Bounce {
                     let is_bouncy = patch.restitution.above(L::ZERO) & row.struck.above(L::ZERO);
                     let bounces = is_bouncy & (-row.approach).above(L::splat(BOUNCE_SPEED));
                     let lead = patch.normal.dot(Vectors::splat(pass.lead));
@@ -279,6 +285,12 @@ impl<L: Lanes, const SIDES: usize> WidePatch<L, SIDES> {
 }
 
 impl<L: Lanes, const SIDES: usize> Row<L, SIDES> {
+    /// Whether it neither touches nor bears a load.
+    #[inline(always)]
+    fn is_clear(&self) -> L::Mask {
+        self.separation.above(L::splat(TOUCH as f32)) & !self.impulse.above(L::ZERO)
+    }
+
     /// What the bodies' spins add to the speed of parting.
     #[inline(always)]
     fn turning(&self, velocities: &[WideVelocity<L>; SIDES]) -> L {
