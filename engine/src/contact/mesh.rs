@@ -20,6 +20,9 @@ use crate::tolerance::{BURIED_INSET, FORESIGHT, OVERHANG, SHALLOW, SPECULATIVE, 
 /// Cosine. Faces that agree this well are one surface to a corner that has sunk through it.
 const SAME_SURFACE: f64 = 0.9;
 
+/// The slope at which an overhanging end may hang and still be drawn over the edge.
+const SAG: f64 = 0.1;
+
 /// A body centred in a slab must leave by one face, not be held by both: mostly, the upper.
 const TIES_GO: DVec3 = DVec3::new(0.1, 0.8, 0.01);
 
@@ -48,7 +51,7 @@ pub fn against_map(
         }
         let material = material.against(face.material);
         if highest > 0.0 {
-            body.on_face(index, &triangle, material, out);
+            body.on_face(index, &triangle, lowest, material, out);
         }
         for place in 0..3 {
             let Some(wedge) = Wedge::owned_by(map, index, place.into()) else { continue };
@@ -78,7 +81,15 @@ impl Body<'_> {
         [centre - below, centre + above]
     }
 
-    fn on_face(&self, index: u32, triangle: &Triangle, material: Material, out: &mut Manifolds) {
+    /// `lowest` is the least height of the body over the face's plane.
+    fn on_face(
+        &self,
+        index: u32,
+        triangle: &Triangle,
+        lowest: f64,
+        material: Material,
+        out: &mut Manifolds,
+    ) {
         let (face, normal) = (self.map.face(index), triangle.normal);
         let prism = Prism::over(face, triangle);
         let mut hold = |shape: &Convex, corner: DVec3, keep: Keep| {
@@ -86,6 +97,7 @@ impl Body<'_> {
             let is_near = height <= self.approach.point_margin() || keep == Keep::Always;
             if is_near
                 && self.lands_in(&prism, corner, height, normal)
+                && !(lowest < -SHALLOW && self.follows_over_an_edge(face, triangle, corner, height))
                 && self.is_held_by(face, triangle, corner, height)
             {
                 out.source = if prism.holds(corner) {
@@ -117,6 +129,26 @@ impl Body<'_> {
         } else {
             prism.holds(corner) || (height >= -TOUCH && prism.holds(corner + travel))
         }
+    }
+
+    /// Whether a corner is set to reach the face only at a sharp edge. If the body already reaches
+    /// past that edge, the corner follows it over: a crate slides back onto a ledge.
+    fn follows_over_an_edge(
+        &self,
+        face: &Face,
+        triangle: &Triangle,
+        corner: DVec3,
+        height: f64,
+    ) -> bool {
+        let travel = self.approach.travel;
+        let closing = -triangle.normal.dot(travel);
+        let share = if closing > 0.0 { (height / closing).clamp(0.0, 1.0) } else { 0.0 };
+        let (landing, near) = (corner + travel * share, FORESIGHT + SAG * travel.length() * share);
+        let is_at = |place: usize| {
+            matches!(face.edges[place], Edge::Convex { .. } | Edge::Open)
+                && triangle.inward(place).dot(landing - triangle.corners[place]) <= near
+        };
+        height >= -OVERHANG && (0..3).any(is_at)
     }
 
     /// Whether this face, rather than another, is the one to hold a corner that is over it.

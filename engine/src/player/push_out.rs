@@ -59,7 +59,9 @@ impl Controller {
     /// A skin away from all that it touches, if there is room. In a pinch it must stay put, or it
     /// would shiver from side to side.
     fn with_whole_skin(&self, mut state: PlayerState, solids: &Solids<'_>) -> Option<PlayerState> {
-        let mut gap = self.thin_skin(&state, solids).filter(|gap| gap.distance >= -TOUCH)?;
+        // Far from the origin, a box's rounded triangles stand proud of the box that it escaped.
+        let touch = TOUCH + rounding(state.feet.as_dvec3());
+        let mut gap = self.thin_skin(&state, solids).filter(|gap| gap.distance >= -touch)?;
         for _ in 0..SKIN_MOVES {
             // A slow slant wears the skin a little on every tick. To give it all back would be a hop.
             let is_worn = gap.distance > 0.5 * SKIN - TOUCH;

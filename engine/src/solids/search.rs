@@ -97,7 +97,10 @@ impl<'a> Solids<'a> {
             if let Some((fraction, gap)) =
                 piece.first_touch(round, motion, limit.get(), inside, starts_touching)
             {
-                best.offer(fraction, Found { part, piece, fraction, gap });
+                // Being inside one piece counts for more than touching its neighbour.
+                let is_inside = inside == Inside::Hits && gap.distance < -TOUCH;
+                let score = if is_inside { gap.distance } else { fraction };
+                best.offer(score, Found { part, piece, fraction, gap });
                 // A little past it, so that a tie is still found.
                 limit.set(min(limit.get(), fraction + 1e-6));
             }

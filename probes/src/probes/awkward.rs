@@ -10,6 +10,7 @@ use crate::scene::{Body, Scene, Shape};
 pub fn probes() -> Vec<Probe> {
     vec![
         discs(),
+        coins(),
         cylinders(),
         rods(),
         plates(),
@@ -61,6 +62,17 @@ fn discs() -> Probe {
         tumbling(draw, shape, 2.0, 8.0)
     };
     landing("discs", about, generate, 0.003).build()
+}
+
+fn coins() -> Probe {
+    let about = "A disc is set whirling on its rim at up to 60 rad/s";
+    let generate = |draw: &mut Draw| {
+        let (tilt, pace) = (turn(DVec3::X, draw.range(0.9, 1.4)), draw.range(20.0, 60.0));
+        let body = Body::new("body", cylinder(draw.range(0.1, 0.3), 0.02)).turned(tilt);
+        let body = lowest_at(body, 0.0).spinning((DVec3::Y + tilt * DVec3::Y * 0.3) * pace);
+        Case::new(on_ground(300).with_body(body), draw.yaw())
+    };
+    landing("coins", about, generate, 0.003).cases(24, 100, 10_000).build()
 }
 
 fn cylinders() -> Probe {

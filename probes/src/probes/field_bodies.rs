@@ -15,6 +15,7 @@ pub fn probes() -> Vec<Probe> {
     vec![
         glides(),
         flush_floors(),
+        ledge_returns(),
         standing_cylinders(),
         steady_rolls(),
         resting_capsules(),
@@ -85,6 +86,17 @@ fn flush_floors() -> Probe {
             start += size.x;
         }
         Case::new(scene.with_body(glider(draw)), draw.yaw())
+    })
+}
+
+fn ledge_returns() -> Probe {
+    let about = "The same from overhanging a ledge or a crest, back onto its top";
+    gliding("ledge-returns", about, |draw| {
+        let edge = -4.0 - draw.range(0.05, 0.3);
+        let (down, out) = libm::sincos(draw.pick(&[5.0, 45.0, 90.0, 120.0_f64]).to_radians());
+        let profile = [(edge - out, -down), (edge, 0.0), (6.0, 0.0)];
+        let ledge = shuffled(draw, extruded(&profile, &[-3.0, 3.0]));
+        Case::new(Scene::new(60).with_map(ledge).with_body(glider(draw)), draw.yaw())
     })
 }
 

@@ -9,7 +9,7 @@ use crate::scene::{Command, MapPiece, Scene};
 use crate::simulation::player_solid;
 
 pub fn probes() -> Vec<Probe> {
-    vec![corners(), ceilings(), corridors(), troughs()]
+    vec![corners(), ceilings(), corridors(), troughs(), slants()]
 }
 
 /// A slab of the map or a fixed body, with a face 16 m wide through `point` that looks along
@@ -198,5 +198,24 @@ fn troughs() -> Probe {
     .figure(metres("walked").within(4.0, 0.002))
     .figure(metres("jumped").at_least(1.25))
     .figure(metres("depth").at_most(1e-4))
+    .build()
+}
+
+fn slants() -> Probe {
+    simulated(
+        "pinch-slants",
+        "A player who creeps into a wall at a slant of 2° to 10° keeps its whole skin of 0.5 mm",
+        |draw| {
+            let scene = floor(draw);
+            let scene = with_face(draw, scene, DVec3::Z * -PLAYER_RADIUS, wall(1.0, 0.0, 0.0));
+            let (aside, ahead) = libm::sincos(draw.range(2.0, 10.0).to_radians());
+            let share = draw.range(0.02, 0.1);
+            let creeping = player(DVec3::Z * 0.002, Command::walk(ahead * share, -aside * share));
+            Case::new(scene.with_player(creeping), draw.yaw())
+        },
+        |run, (), record| record.figure("gap", run.least("player", |at| at.position.z)),
+    )
+    .rules(&["move-pinches"])
+    .figure(metres("gap").within(0.0005, 5e-5))
     .build()
 }

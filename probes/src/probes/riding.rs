@@ -158,10 +158,12 @@ fn obstacles() -> Probe {
         "A deck does not carry its rider through a thin wall, nor leave behind a crate that stands \
          at the rider's back",
         |draw| {
-            let velocity = DVec3::X * draw.range(2.0, 4.0);
+            let pace = if draw.index() % 2 == 0 { draw.range(2.0, 4.0) } else { 40.0 };
+            let (velocity, ticks) = (DVec3::X * pace, (240.0 / pace) as u32);
             let load = crate_on(DVec3::NEG_X * 0.71, 0.8, 5.0).moving(velocity);
-            let scene =
-                Scene::new(60).rides(true).with_map(block(xyz(1.0, 0.1, 1.0), xyz(1.01, 3.0, 3.0)));
+            let scene = Scene::new(ticks)
+                .rides(true)
+                .with_map(block(xyz(1.0, 0.1, 1.0), xyz(1.01, 3.0, 3.0)));
             let scene = scene.with_body(deck(draw, 0.0).moving(velocity)).with_body(load);
             let stopped = crate::scene::Player::new("stopped", DVec3::Z * 2.0);
             let scene = scene.with_player(idle_player(DVec3::ZERO)).with_player(stopped);

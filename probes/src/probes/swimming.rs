@@ -16,7 +16,8 @@ fn flooded(draw: &mut Draw, scene: Scene, surface: f64) -> Scene {
     if draw.chance(0.5) {
         return scene.with_water(layer(-1.0, surface));
     }
-    let seam = draw.range(0.0, surface);
+    // A box of water is at least a millimetre thick.
+    let seam = draw.range(0.0, surface - 0.002);
     scene.with_water(layer(seam, surface)).with_water(layer(-1.0, seam))
 }
 
