@@ -307,8 +307,8 @@ fn face_normal() -> Probe {
 fn no_bodies() -> Probe {
     queried(
         "solids-no-bodies",
-        "A player mashing commands on stairs takes the same steps, bit for bit, on the bare map \
-         and in a world with no bodies",
+        "A player mashing commands on stairs takes the same steps, and finds the same ground, bit \
+         for bit, on the bare map and in a world with no bodies",
         |draw| {
             let commands: Vec<_> = (0..20)
                 .map(|_| (draw.level_direction().as_vec3(), [0.3; 3].map(|odds| draw.chance(odds))))
@@ -332,6 +332,10 @@ fn no_bodies() -> Probe {
                 }
                 // The debug form tells -0.0 from 0.0, which `==` does not.
                 record.figure("differs", format!("{:?}", states[0]) != format!("{:?}", states[1]));
+                let (above, down) = (player_capsule(states[0].feet() + Vec3::Y), Vec3::Y * -1.01);
+                let [ours, bare] = [world.solids(), Solids::of_map(world.map())]
+                    .map(|solids| format!("{:?}", solids.sweep(&above, down)));
+                record.figure("differs", ours != bare);
                 record.step(tick, "player", TRACE_COLUMNS, &Sample::of_player(&states[0]).values());
             }
             Ok(())
