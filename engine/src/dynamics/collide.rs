@@ -11,6 +11,7 @@ use super::narrow::{Findings, Outlook, Scratch};
 use super::rests::Rests;
 use super::second_look::{lift, part};
 use super::shares::Shares;
+use super::solver::pay_for_lift;
 use super::warm_start::Partner;
 use crate::contact::{self, Manifolds};
 use crate::filter::Filter;
@@ -247,14 +248,11 @@ impl Contacts {
         }
         for (slot, moving) in self.moving.iter().enumerate().filter(|(_, moving)| moving.lift > 0.0)
         {
-            lift(
-                map,
-                bodies,
-                bodies.awake[slot],
-                moving.lift,
-                &mut self.scratch.statics,
-                &mut self.at_the_end,
-            );
+            let (index, statics) = (bodies.awake[slot], &mut self.scratch.statics);
+            let lifted = lift(map, bodies, index, moving.lift, statics, &mut self.at_the_end);
+            if lifted != Vec3::ZERO && !moving.meets_movers {
+                pay_for_lift(&mut bodies.all[index], lifted, self.gravity, self.dt);
+            }
         }
     }
 }

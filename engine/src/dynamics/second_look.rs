@@ -1,5 +1,5 @@
-//! Moving fast bodies out of what they sank into during a tick. No velocity changes, and no body is
-//! moved further than the motion that could have sunk it.
+//! Moving fast bodies out of what they sank into during a tick. No body is moved further than
+//! the motion that could have sunk it.
 
 use glam::{DVec3, Vec3};
 
@@ -27,7 +27,7 @@ pub fn part(bodies: &mut Bodies, slots: [u32; 2], moved: f64) -> bool {
     true
 }
 
-/// Lifts a body out of the map and of static bodies.
+/// Lifts a body out of the map and of static bodies, and returns the move.
 pub fn lift(
     map: &Map,
     bodies: &mut Bodies,
@@ -35,9 +35,9 @@ pub fn lift(
     moved: f64,
     statics: &mut Statics,
     scratch: &mut Manifolds,
-) {
+) -> Vec3 {
     if moved < 2.0 * f64::from(EDGE_SLOP) || !bodies.at(index).is_dynamic() {
-        return;
+        return Vec3::ZERO;
     }
     scratch.clear();
     let at_rest =
@@ -55,5 +55,7 @@ pub fn lift(
             }
         }
     }
-    bodies.nudge(index, capped(lift, moved as f32));
+    let lift = capped(lift, moved as f32);
+    bodies.nudge(index, lift);
+    lift
 }

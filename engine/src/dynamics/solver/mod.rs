@@ -27,6 +27,7 @@ use crate::tolerance::{PAIR_SWEEPS, RECOVERY, STATIC_SWEEPS, SUBSTEP_RATE, SUBST
 use colouring::Colouring;
 use effort::Effort;
 use kernel::{Goal, Pass};
+pub(super) use motion::pay_for_lift;
 use motion::{Mover, Stance, Velocity};
 use stage::Stage;
 use stirs::Stirs;

@@ -214,3 +214,11 @@ impl Mover {
         shift
     }
 }
+
+/// Takes the energy that being lifted by `lift` has given a tumbling body out of its motion.
+pub fn pay_for_lift(body: &mut Body, lift: Vec3, gravity: Vec3, dt: f32) {
+    let mut velocity = Velocity::of(body);
+    let mover = Mover { shift: lift, ..Mover::new(body, Effort::NONE) };
+    mover.shed_gained_energy(&mut velocity, body, gravity, dt);
+    [body.velocity, body.spin] = velocity.parts();
+}
