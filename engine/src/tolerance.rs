@@ -125,8 +125,8 @@ pub const STIRRED_SHARE: f32 = 0.3;
 /// Most rounds in one pass, for the largest islands and for the smallest.
 pub const ROUNDS: [u32; 2] = [8, 128];
 /// Most pairs that an island has solved in one pass, counting each round. Fewer, and a blow sinks
-/// further into a heap, and a shorter stack leans.
-pub const ISLAND_BUDGET: u32 = 1536;
+/// further into a heap, and a stack of twenty is set swaying.
+pub const ISLAND_BUDGET: u32 = 2560;
 /// Metres a second. Slower impacts do not bounce, or nothing bouncy would come to rest.
 pub const BOUNCE_SPEED: f32 = 0.5;
 

@@ -3,7 +3,7 @@
 //! Rust offers these instructions safely only to a build made for them, which would leave out most
 //! games. Every `unsafe` here rests on one rule: nothing computes with an [`Avx2`] unless
 //! [`Avx2::is_available`]. The solver, which alone names the type, checks that before each tick.
-#![allow(unsafe_code, reason = "a large heap is solved in some two thirds of the time")]
+#![allow(unsafe_code, reason = "eight lanes solve a large heap faster than four")]
 
 use std::arch::x86_64::*;
 use std::mem::transmute;
