@@ -3,7 +3,7 @@
 //! Rust offers these instructions safely only to a build made for them, which would leave out most
 //! games. Every `unsafe` here rests on one rule: nothing computes with an [`Avx2`] unless
 //! [`Avx2::is_available`]. The solver, which alone names the type, checks that before each tick.
-#![allow(unsafe_code, reason = "eight lanes solve a large heap faster than four")]
+#![allow(unsafe_code, reason = "a tick of a large heap takes three quarters of the time")]
 
 use std::arch::x86_64::*;
 use std::mem::transmute;
