@@ -44,6 +44,16 @@ fn landing(
     generate: fn(&mut Draw) -> Case,
     depth: f64,
 ) -> ProbeBuilder<Case> {
+    held_to(name, about, generate, depth).figure(number("energy_gain").at_most(0.01))
+}
+
+/// It records `energy_gain` too, and leaves its limit to the caller.
+fn held_to(
+    name: &'static str,
+    about: &'static str,
+    generate: fn(&mut Draw) -> Case,
+    depth: f64,
+) -> ProbeBuilder<Case> {
     simulated(name, about, generate, |run, (), record| {
         record.figure("depth", run.depth("body"));
         record.figure("energy_gain", run.energy_gain());
@@ -51,7 +61,6 @@ fn landing(
     .cases(24, 400, 40_000)
     .rules(&["awkward-bodies"])
     .figure(metres("depth").at_most(depth))
-    .figure(number("energy_gain").at_most(0.01))
 }
 
 fn discs() -> Probe {
@@ -72,7 +81,8 @@ fn coins() -> Probe {
         let body = lowest_at(body, 0.0).spinning((DVec3::Y + tilt * DVec3::Y * 0.3) * pace);
         Case::new(on_ground(300).with_body(body), draw.yaw())
     };
-    landing("coins", about, generate, 0.003).cases(24, 100, 10_000).build()
+    let probe = held_to("coins", about, generate, 0.003).cases(24, 100, 10_000);
+    probe.figure(number("energy_gain").at_most(1e-4)).build()
 }
 
 fn cylinders() -> Probe {

@@ -107,7 +107,7 @@ pub fn a_missing_cargo_mutants_is_installed_into_the_cache() {
     assert_has(&stderr, "cargo-mutants 27.1.0 is missing. Installing it into");
     assert_has(&stderr, "offline: install cargo-mutants --locked");
 
-    script("built", r#"[ "$2" = --version ] && echo cargo-mutants 27.1.0 || echo []"#);
+    script("built", "case $* in *--version) echo cargo-mutants 27.1.0;; *--json) echo [];; esac");
     let install = r#"for root; do :; done; mkdir -p "$root/bin"; cp "$HERE/built" "$root/bin/$2""#;
     script("cargo", &format!("{others}\n{install}"));
     assert_has(&run(3), "no mutants were selected");
