@@ -62,6 +62,11 @@ impl Repo {
         })
     }
 
+    /// The point at which `HEAD` left `commit`, or `commit` itself if they share no history.
+    pub fn fork_from(&self, commit: String) -> String {
+        git::text(self.git().args(["merge-base", &commit, "HEAD"])).unwrap_or(commit)
+    }
+
     /// Whether the working tree has edits or untracked files.
     pub fn is_dirty(&self) -> Option<bool> {
         let status =

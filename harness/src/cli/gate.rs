@@ -16,7 +16,6 @@ use crate::{
     draw::DEFAULT_SEED,
     error::Error,
     folder::{MARKDOWN, PlainFolder, Source},
-    git,
     report::gate::{self, Finding},
     wording::{counted, printable},
 };
@@ -78,8 +77,7 @@ impl Gate {
             return Err(Error::Usage("--identical needs the diff: do not skip it".into()));
         }
         let repo = Repo::open(&self.repo)?;
-        let base = repo.commit(&self.base)?;
-        let fork = git::text(repo.git().args(["merge-base", &base, "HEAD"])).unwrap_or(base);
+        let fork = repo.fork_from(repo.commit(&self.base)?);
         let about = format!("Against {}", repo.describe(&Revision::Commit(fork.clone()))?);
         let (commit, dirty) = (repo.commit("HEAD").ok(), repo.is_dirty());
         let source = Source { commit, dirty, why_no_commit: None };
@@ -123,21 +121,17 @@ impl Run<'_> {
             return Finding { step: name, exit: None, result: "skipped".into(), summary: None };
         }
         note(format_args!("Gate: {name}"));
-        let (folder, mut has_run) = (self.arms.out.join(&name), true);
-        let (exit, result) = match self.check(step, &folder) {
-            Ok(Some(found)) => found,
-            Ok(None) => {
-                has_run = false;
-                (Exit::Held, "nothing to try".into())
-            }
+        let folder = self.arms.out.join(&name);
+        // Only a step that ran has a summary: an earlier gate may have left one there.
+        let ((exit, result), summary) = match self.check(step, &folder) {
+            Ok(Some(found)) => (found, fs::read_to_string(folder.join(MARKDOWN)).ok()),
+            Ok(None) => ((Exit::Held, "nothing to try".into()), None),
             Err(error) => {
-                has_run = false;
                 complain(&error);
-                (Exit::NoVerdict, error.to_string().lines().next().unwrap_or_default().into())
+                let cause = error.to_string().lines().next().unwrap_or_default().into();
+                ((Exit::NoVerdict, cause), None)
             }
         };
-        // An earlier gate may have left a summary there.
-        let summary = fs::read_to_string(folder.join(MARKDOWN)).ok().filter(|_| has_run);
         Finding { step: name, exit: Some(exit), result, summary }
     }
 

@@ -21,7 +21,7 @@ impl<'a> Changes<'a> {
         let commit = repo.commit(revision).map_err(|_| {
             Error::Usage(format!("--in-diff: {revision:?} is no commit; `git log` lists them"))
         })?;
-        let base = git::text(repo.git().args(["merge-base", &commit, "HEAD"])).unwrap_or(commit);
+        let base = repo.fork_from(commit);
         Ok(Changes { repo, base, files: BTreeMap::new() })
     }
 

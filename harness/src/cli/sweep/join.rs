@@ -57,7 +57,7 @@ pub(in crate::cli) fn join(
         }
     }
     let seconds = parts.iter().filter_map(|part| part.run.seconds).max_by(f64::total_cmp);
-    let jobs = std::thread::available_parallelism().map_or(1, usize::from);
+    let jobs = crate::runner::cores();
     conclude(folder, &ledgers, seconds.unwrap_or_default(), (None, jobs), shrinkers)
 }
 
