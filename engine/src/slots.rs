@@ -72,6 +72,11 @@ impl<T> Slots<T> {
         entry.as_ref().filter(|_| self.key(key.index) == key)
     }
 
+    /// Whatever is at `index` now.
+    pub fn at(&self, index: u32) -> Option<&T> {
+        self.entries[index as usize].as_ref()
+    }
+
     pub fn get_mut(&mut self, key: Key) -> Option<&mut T> {
         self.get(key)?;
         self.entries[key.index as usize].as_mut()

@@ -3,8 +3,8 @@
 use glam::{Quat, Vec3};
 
 use super::body::{Activity, Body, BodyDef, BodyId};
+use super::broad::Broad;
 use super::rests::Rests;
-use super::tree::Tree;
 use crate::error::{self, Error};
 use crate::filter::Filter;
 use crate::limits::MAX_BODIES;
@@ -16,7 +16,7 @@ use crate::tolerance::SPECULATIVE;
 pub struct Bodies {
     pub(super) all: Slots<Body>,
     pub(super) awake: Vec<u32>,
-    pub(super) tree: Tree,
+    pub(super) broad: Broad,
     /// How many are not dynamic, and how many report their contacts.
     pub(super) immovable: usize,
     pub(super) reporting: usize,
@@ -58,7 +58,7 @@ impl Bodies {
 
     /// Visits, in no set order, at least every body whose box passes `test`.
     pub fn visit(&self, test: impl Fn(&Aabb) -> bool, visit: impl FnMut(u32)) {
-        self.tree.visit(test, visit);
+        self.broad.tree().visit(test, visit);
     }
 
     /// Of at least the bodies whose boxes overlap `bounds`, those that are `wanted`, by index: the
@@ -69,9 +69,31 @@ impl Bodies {
         found: &mut Vec<u32>,
         wanted: impl Fn(&Body) -> bool,
     ) {
-        self.tree.list(bounds, found);
+        self.broad.tree().list(bounds, found);
         found.retain(|&index| wanted(&self.all[index]));
         found.sort_unstable();
+    }
+
+    /// The same for `bounds` round the body at `index`, which is quicker.
+    #[inline]
+    pub(super) fn list_round(
+        &self,
+        index: u32,
+        bounds: &Aabb,
+        found: &mut Vec<u32>,
+        wanted: impl Fn(&Body) -> bool,
+    ) {
+        let Some(neighbours) = self.broad.neighbours(index, bounds) else {
+            return self.list_near(bounds, found, wanted);
+        };
+        found.clear();
+        found.extend(neighbours);
+        let mut kept = 0;
+        for &other in neighbours {
+            found[kept] = other;
+            kept += usize::from(self.all.at(other).is_some_and(&wanted));
+        }
+        found.truncate(kept);
     }
 
     pub(super) fn get(&self, id: BodyId) -> Result<&Body, Error> {
@@ -92,8 +114,8 @@ impl Bodies {
     }
 
     fn enrol(&mut self, index: u32) {
-        let body = &mut self.all[index];
-        body.leaf = self.tree.insert(body.convex().bounds(), index);
+        let body = &self.all[index];
+        self.broad.insert(index, body.convex().bounds());
         self.immovable += usize::from(!body.is_dynamic());
         self.reporting += usize::from(body.reports);
         if body.is_sensor {
@@ -105,7 +127,7 @@ impl Bodies {
         self.get(id)?;
         self.disturb(id.index());
         let body = self.all.remove(id.0).ok_or_else(|| stale(id))?;
-        self.tree.remove(body.leaf);
+        self.broad.remove(id.index());
         self.immovable -= usize::from(!body.is_dynamic());
         self.reporting -= usize::from(body.reports);
         for list in [&mut self.awake, &mut self.sensors] {
@@ -135,7 +157,7 @@ impl Bodies {
         let body = &mut self.all[id.index()];
         change(body);
         body.impulses.clear();
-        self.tree.cover(body.leaf, body.convex().bounds(), 0.0);
+        self.broad.cover(id.index(), body.convex().bounds(), 0.0);
         self.disturb(id.index());
         Ok(())
     }
@@ -162,7 +184,7 @@ impl Bodies {
         let body = &mut self.all[index];
         body.position += by;
         // The next tick tightens its box.
-        self.tree.cover(body.leaf, body.convex().bounds(), f32::INFINITY);
+        self.broad.cover(index, body.convex().bounds(), f32::INFINITY);
     }
 
     /// Wakes a body and whatever could be resting on it, and has them forget their impulses with it.

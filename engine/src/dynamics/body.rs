@@ -162,8 +162,6 @@ pub struct Body {
     pub(super) activity: Activity,
     /// Seconds for which it has been still.
     pub(super) still_time: f32,
-    /// Its leaf in the broad phase.
-    pub(super) leaf: u32,
     pub(super) impulses: Vec<Remembered>,
 }
 
@@ -195,7 +193,6 @@ impl Body {
             drive: [Vec3::ZERO; 2],
             activity: Activity::Static,
             still_time: 0.0,
-            leaf: 0,
             impulses: Vec::new(),
         }
     }

@@ -7,7 +7,7 @@ use glam::{DVec3, Vec3};
 use super::Bodies;
 use super::body::Activity;
 use super::moving::Moving;
-use super::narrow::{Findings, Outlook, Scratch};
+use super::narrow::{Findings, Outlook, Scratch, to_search};
 use super::rests::Rests;
 use super::second_look::{lift, part};
 use super::shares::Shares;
@@ -128,7 +128,8 @@ impl Contacts {
     }
 
     fn cover(&self, bodies: &mut Bodies, slot: usize) {
-        bodies.tree.cover(bodies.all[bodies.awake[slot]].leaf, self.moving[slot].reach(), 0.0);
+        let searched = to_search(self.moving[slot].reach(), self.gravity, self.dt);
+        bodies.broad.cover(bodies.awake[slot], searched, 0.0);
     }
 
     /// Wakes a body if it is asleep, and returns its slot.
@@ -147,8 +148,7 @@ impl Contacts {
         let shape = Convex::Round(pusher.capsule.grown(SKIN));
         let player = Moving::unturning(&shape, (pusher.velocity * self.dt).as_dvec3());
         let (gravity, dt) = (self.gravity, self.dt);
-        let outlook = Outlook { map, bodies, moving: &self.moving, gravity, dt };
-        outlook.list_within(player.reach(), &mut self.scratch.nearby, |body| {
+        bodies.list_near(&to_search(player.reach(), gravity, dt), &mut self.scratch.nearby, |body| {
             body.is_dynamic() && body.blocks(Filter::of(Filter::PLAYERS))
         });
         for place in 0..self.scratch.nearby.len() {
@@ -169,8 +169,7 @@ impl Contacts {
             );
             if let Some(patches) = self.manifolds.finish() {
                 let slot = self.slot_of(bodies, index);
-                self.moving[slot].hurry = max(self.moving[slot].hurry, player.hurry);
-                self.moving[slot].meets_movers = true;
+                self.moving[slot].meet_mover(player.hurry());
                 self.cover(bodies, slot);
                 let contact =
                     Contact::new([slot as u32; 2], Partner::Player(pusher.index), patches);
@@ -182,6 +181,7 @@ impl Contacts {
 
     /// For the bodies in `slots`. It wakes the sleepers that they reach.
     fn find_pairs(&mut self, map: &Map, bodies: &mut Bodies, slots: Range<usize>) {
+        bodies.broad.list_neighbours(&bodies.awake[slots.clone()]);
         let Self { manifolds, pairs, rests: [rests, _], scratch, gravity, dt, .. } = self;
         let outlook = Outlook { map, bodies, moving: &self.moving, gravity: *gravity, dt: *dt };
         let before = pairs.len();
@@ -199,8 +199,7 @@ impl Contacts {
             let [a, b] = pair.slots.map(|slot| slot as usize);
             let hurry = max(self.moving[a].travel.length(), self.moving[b].travel.length());
             for slot in [a, b] {
-                self.moving[slot].hurry = max(self.moving[slot].hurry, hurry);
-                self.moving[slot].meets_movers = true;
+                self.moving[slot].meet_mover(hurry);
             }
         }
     }
@@ -258,7 +257,7 @@ impl Contacts {
 }
 
 fn walks_into(player: &Moving, capsule: &Convex, shape: &Convex, dt: f32) -> bool {
-    let nearest = gap(shape, capsule, player.hurry);
+    let nearest = gap(shape, capsule, player.hurry());
     let closing = nearest.normal.dot(player.travel);
     closing > max(nearest.distance, WAKING_SPEED * f64::from(dt))
 }

@@ -2,6 +2,7 @@
 
 mod bodies;
 mod body;
+mod broad;
 mod collide;
 mod events;
 mod flush;

@@ -12,6 +12,8 @@ use crate::tolerance::SPECULATIVE;
 pub struct Moving {
     pub frame: Frame,
     bounds: Aabb,
+    /// Its bounds grown by its margin.
+    reach: Aabb,
     centre: DVec3,
     /// How far its farthest point is from its centre.
     pub radius: f64,
@@ -20,7 +22,7 @@ pub struct Moving {
     pub swing: f64,
     pub whirl: f64,
     /// The length of its travel, or of that of a body or player about to strike it.
-    pub hurry: f64,
+    hurry: f64,
     /// The most that it may be lifted out of the map once the tick is solved.
     pub lift: f64,
     /// Whether it has a contact with what stands still, and with what moves.
@@ -45,6 +47,7 @@ impl Moving {
             hurry: unturning.hurry + f64::from(pull.length() * dt * dt),
             ..unturning
         }
+        .with_reach()
     }
 
     #[inline]
@@ -52,6 +55,7 @@ impl Moving {
         Self {
             frame: Frame::WORLD,
             bounds: shape.bounds(),
+            reach: Aabb::EMPTY,
             centre: shape.centre(),
             radius: f64::INFINITY,
             travel,
@@ -62,6 +66,23 @@ impl Moving {
             meets_statics: false,
             meets_movers: false,
         }
+        .with_reach()
+    }
+
+    #[inline]
+    fn with_reach(self) -> Self {
+        Self { reach: self.bounds.grown(self.margin() as f32), ..self }
+    }
+
+    /// One that comes on by `hurry`, and may pass that on to it.
+    pub fn meet_mover(&mut self, hurry: f64) {
+        self.meets_movers = true;
+        self.hurry = max(self.hurry, hurry);
+        self.reach = self.with_reach().reach;
+    }
+
+    pub fn hurry(&self) -> f64 {
+        self.hurry
     }
 
     pub fn shape<'a>(&self, body: &'a Body) -> Convex<'a> {
@@ -73,7 +94,7 @@ impl Moving {
     }
 
     pub fn reach(&self) -> Aabb {
-        self.bounds.grown(self.margin() as f32)
+        self.reach
     }
 
     /// Whether the balls round the two are more than `margin` apart.

@@ -45,17 +45,18 @@ pub struct Scratch {
     rest_cursor: usize,
 }
 
+/// How far gravity takes a body in a tick.
+fn fall(gravity: Vec3, dt: f32) -> f32 {
+    gravity.length() * dt * dt
+}
+
+/// A sleeper's leaf need hold no more than its shape, so a search covers its margin as well.
+/// Otherwise whether it was found would depend on the history of the tree.
+pub fn to_search(reach: Aabb, gravity: Vec3, dt: f32) -> Aabb {
+    reach.grown(1.5 * SPECULATIVE as f32 + fall(gravity, dt))
+}
+
 impl Outlook<'_> {
-    fn fall(&self) -> f32 {
-        self.gravity.length() * self.dt * self.dt
-    }
-
-    /// A sleeper's leaf need hold no more than its shape, so a search covers its margin as well.
-    /// Otherwise whether it was found would depend on the history of the tree.
-    pub fn list_within(&self, reach: Aabb, found: &mut Vec<u32>, wanted: impl Fn(&Body) -> bool) {
-        self.bodies.list_near(&reach.grown(1.5 * SPECULATIVE as f32 + self.fall()), found, wanted);
-    }
-
     pub fn moving_of(&self, body: &Body) -> Moving {
         match body.activity {
             Activity::Awake { slot } => self.moving[slot as usize],
@@ -63,11 +64,16 @@ impl Outlook<'_> {
         }
     }
 
+    #[inline(never)]
+    fn sleeper_reaches(&self, sleeper: &Body, bounds: &Aabb) -> bool {
+        self.moving_of(sleeper).reach().overlaps(bounds)
+    }
+
     /// If a contact whose points move by `motion` is still enough for its manifold to be kept: how
     /// far they may drift, and what stands in for its `approach`. `radius` is the smaller body's.
     fn at_rest(&self, approach: Approach, motion: f64, radius: f64) -> Option<(f32, Approach)> {
         let allowed = min(REST_DRIFT, REST_TURN * radius);
-        let margin = SPECULATIVE + f64::from(self.fall()) + FORESIGHT;
+        let margin = SPECULATIVE + f64::from(fall(self.gravity, self.dt)) + FORESIGHT;
         let still = Approach { travel: DVec3::ZERO, margin, swing: 0.0, ..approach };
         (2.0 * motion < allowed && approach.margin <= margin).then_some((allowed as f32, still))
     }
@@ -77,23 +83,27 @@ impl Outlook<'_> {
     pub fn find_pairs(&self, slot: usize, out: &mut Findings) {
         let (index, moving) = (self.bodies.awake[slot], &self.moving[slot]);
         let (body, reach) = (self.bodies.at(index), moving.reach());
-        self.list_within(reach, &mut out.scratch.nearby, |other| {
-            let is_due = match other.activity {
+        let searched = to_search(reach, self.gravity, self.dt);
+        self.bodies.list_round(index, &searched, &mut out.scratch.nearby, |other| {
+            match other.activity {
                 Activity::Awake { slot: theirs } => {
                     theirs as usize > slot && self.moving[theirs as usize].reach().overlaps(&reach)
                 }
-                Activity::Asleep { .. } => self.moving_of(other).reach().overlaps(&reach),
+                Activity::Asleep { .. } => self.sleeper_reaches(other, &reach),
                 Activity::Static => false,
-            };
-            is_due && (body.is_dynamic() || other.is_dynamic()) && body.collides_with(other)
+            }
         });
         for place in 0..out.scratch.nearby.len() {
             let other = out.scratch.nearby[place];
+            let partner = self.bodies.at(other);
+            if !((body.is_dynamic() || partner.is_dynamic()) && body.collides_with(partner)) {
+                continue;
+            }
             let asleep;
-            let theirs = match self.bodies.at(other).activity {
+            let theirs = match partner.activity {
                 Activity::Awake { slot } => &self.moving[slot as usize],
                 _ => {
-                    asleep = self.moving_of(self.bodies.at(other));
+                    asleep = self.moving_of(partner);
                     &asleep
                 }
             };
@@ -146,7 +156,10 @@ impl Outlook<'_> {
         let (travel, swing) = (moving.travel, moving.swing);
         let approach = Approach { travel, margin: moving.margin(), swing, is_second_static: true };
         let (statics, mut is_on_edge) = (&mut out.scratch.statics, false);
-        statics.list_bodies(bodies, body, moving.reach());
+        statics.list_bodies(bodies, index, moving.reach());
+        if !statics.has_bodies() && map.has_no_solids() {
+            return;
+        }
         // Only the map never changes.
         let at_rest = self
             .at_rest(approach, travel.length() + moving.whirl, moving.radius)

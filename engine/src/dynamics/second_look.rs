@@ -43,7 +43,7 @@ pub fn lift(
     let at_rest =
         Approach { travel: DVec3::ZERO, margin: SPECULATIVE, swing: 0.0, is_second_static: true };
     let (body, shape) = (bodies.at(index), bodies.at(index).convex());
-    statics.list_bodies(bodies, body, shape.bounds().grown(SPECULATIVE as f32));
+    statics.list_bodies(bodies, index, shape.bounds().grown(SPECULATIVE as f32));
     statics.touch(map, bodies, body, &shape, at_rest, scratch);
     scratch.finish();
     let mut lift = Vec3::ZERO;

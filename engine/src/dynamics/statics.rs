@@ -16,11 +16,12 @@ pub struct Statics {
 }
 
 impl Statics {
-    /// Lists the static bodies that `body` could meet within `reach`, for [`Self::touch`].
-    pub fn list_bodies(&mut self, bodies: &Bodies, body: &Body, reach: Aabb) {
+    /// Lists the static bodies that the one at `index` could meet within `reach`, for [`Self::touch`].
+    pub fn list_bodies(&mut self, bodies: &Bodies, index: u32, reach: Aabb) {
         self.bodies.clear();
         if bodies.immovable > 0 {
-            bodies.list_near(&reach, &mut self.bodies, |other| {
+            let body = bodies.at(index);
+            bodies.list_round(index, &reach, &mut self.bodies, |other| {
                 other.activity == Activity::Static
                     && body.collides_with(other)
                     && other.convex().bounds().overlaps(&reach)

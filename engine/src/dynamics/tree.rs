@@ -1,4 +1,4 @@
-//! The broad phase: a balanced tree of loose boxes, which costs nothing for what does not move.
+//! A balanced tree of loose boxes, which costs nothing for what does not move.
 
 use wide::f32x4;
 
@@ -52,14 +52,20 @@ impl Tree {
         self.free.push(leaf);
     }
 
-    /// Sees that a leaf's box holds `bounds`, and is not far larger.
-    pub fn cover(&mut self, leaf: u32, bounds: Aabb, slack: f32) {
+    pub fn bounds(&self, leaf: u32) -> &Aabb {
+        &self.node(leaf).bounds
+    }
+
+    /// Sees that a leaf's box holds `bounds`, and is not far larger. Returns whether it was moved.
+    pub fn cover(&mut self, leaf: u32, bounds: Aabb, slack: f32) -> bool {
         let held = self.node(leaf).bounds;
-        if !held.contains(&bounds) || !bounds.grown(slack + 4.0 * BROAD_MARGIN).contains(&held) {
+        let fits = held.contains(&bounds) && bounds.grown(slack + 4.0 * BROAD_MARGIN).contains(&held);
+        if !fits {
             self.detach(leaf);
             self.node_mut(leaf).bounds = bounds.grown(BROAD_MARGIN);
             self.attach(leaf);
         }
+        !fits
     }
 
     pub fn visit(&self, test: impl Fn(&Aabb) -> bool, mut visit: impl FnMut(u32)) {

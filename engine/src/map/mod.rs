@@ -78,6 +78,10 @@ impl Map {
         self.0.fingerprint
     }
 
+    pub(crate) fn has_no_solids(&self) -> bool {
+        self.0.faces.is_empty() && self.0.bounds.is_empty()
+    }
+
     pub(crate) fn bounds(&self) -> &[Bound] {
         &self.0.bounds
     }

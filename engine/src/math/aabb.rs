@@ -1,6 +1,7 @@
 //! Axis-aligned boxes.
 
 use glam::{DVec3, Vec3};
+use wide::f32x4;
 
 use super::rounding;
 
@@ -34,11 +35,11 @@ impl Aabb {
     }
 
     pub fn overlaps(&self, other: &Self) -> bool {
-        (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
+        is_nowhere_above([self.min, other.min], [other.max, self.max])
     }
 
     pub fn contains(&self, other: &Self) -> bool {
-        (self.min.cmple(other.min) & other.max.cmple(self.max)).all()
+        is_nowhere_above([self.min, other.max], [other.min, self.max])
     }
 
     pub fn centre(&self) -> Vec3 {
@@ -49,6 +50,13 @@ impl Aabb {
         let size = self.max - self.min;
         size.x * size.y + size.y * size.z + size.z * size.x
     }
+}
+
+/// With no branch, since which part will fail cannot be foreseen.
+#[inline]
+fn is_nowhere_above(low: [Vec3; 2], high: [Vec3; 2]) -> bool {
+    let wide = |vector: Vec3| f32x4::from(vector.extend(0.0).to_array());
+    (wide(low[0]).simd_le(wide(high[0])) & wide(low[1]).simd_le(wide(high[1]))).all()
 }
 
 /// A box on its way along a line, in the form that a slab test wants.

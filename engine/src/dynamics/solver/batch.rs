@@ -119,9 +119,9 @@ impl<L: Lanes, const SIDES: usize> Batch<L, SIDES> {
     pub fn gather(&self, velocities: &[Velocity]) -> [WideVelocity<L>; SIDES] {
         let mut wide = [WideVelocity { linear: Vectors::ZERO, angular: Vectors::ZERO }; SIDES];
         for (wide, slots) in wide.iter_mut().zip(&self.slots) {
-            let [x, y, z, _] = L::gather(|lane| &velocities[slots[lane] as usize].0[0]);
+            let [x, y, z, _] = L::gather(|lane| velocities[slots[lane] as usize].0[0]);
             wide.linear = Vectors::new(x, y, z);
-            let [x, y, z, _] = L::gather(|lane| &velocities[slots[lane] as usize].0[1]);
+            let [x, y, z, _] = L::gather(|lane| velocities[slots[lane] as usize].0[1]);
             wide.angular = Vectors::new(x, y, z);
         }
         wide
@@ -147,7 +147,7 @@ impl<L: Lanes, const SIDES: usize> Batch<L, SIDES> {
         for (side, slots) in self.slots.iter().enumerate() {
             let mut quads = [[L::ZERO; 4]; 6];
             for (place, quad) in quads.iter_mut().enumerate() {
-                *quad = L::gather(|lane| &stances[slots[lane] as usize].0[place]);
+                *quad = L::gather(|lane| stances[slots[lane] as usize].0[place]);
             }
             let [[a, b, c, d], [e, f, g, h], [i, x, y, z], ..] = quads;
             let turn = Matrices::from_columns([a, b, c, d, e, f, g, h, i]);

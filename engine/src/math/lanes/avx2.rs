@@ -52,20 +52,13 @@ fn transposed([a, b, c, d]: [__m256; 4]) -> [__m256; 4] {
     }
 }
 
-macro_rules! operators {
-    ($($trait:ident $method:ident $instruction:ident),*) => {$(
-        impl $trait for Avx2 {
-            type Output = Self;
-            #[inline(always)]
-            fn $method(self, other: Self) -> Self {
-                Self::of(unsafe { $instruction(self.register(), other.register()) })
-            }
-        }
-    )*};
+#[inline(always)]
+fn joined([low, high]: [Quad; 2]) -> __m256 {
+    unsafe { _mm256_loadu2_m128(high.as_ptr(), low.as_ptr()) }
 }
 
-operators!(Add add _mm256_add_ps, Sub sub _mm256_sub_ps, Mul mul _mm256_mul_ps);
-operators!(Div div _mm256_div_ps, BitAnd bitand _mm256_and_ps, BitOr bitor _mm256_or_ps);
+operators!(Avx2: Add add _mm256_add_ps, Sub sub _mm256_sub_ps, Mul mul _mm256_mul_ps);
+operators!(Avx2: Div div _mm256_div_ps, BitAnd bitand _mm256_and_ps, BitOr bitor _mm256_or_ps);
 
 impl AddAssign for Avx2 {
     #[inline(always)]
@@ -104,11 +97,13 @@ impl Lanes for Avx2 {
         Self::of(unsafe { _mm256_set1_ps(value) })
     }
     #[inline(always)]
-    fn gather<'a>(quad: impl Fn(usize) -> &'a Quad) -> [Self; 4] {
-        let mut rows = [Self::ZERO.register(); 4];
-        for (lane, row) in rows.iter_mut().enumerate() {
-            *row = unsafe { _mm256_loadu2_m128(quad(lane + 4).as_ptr(), quad(lane).as_ptr()) };
-        }
+    fn gather(quad: impl Fn(usize) -> Quad) -> [Self; 4] {
+        let rows = [
+            joined([quad(0), quad(4)]),
+            joined([quad(1), quad(5)]),
+            joined([quad(2), quad(6)]),
+            joined([quad(3), quad(7)]),
+        ];
         unsafe { transmute(transposed(rows)) }
     }
     #[inline(always)]

@@ -2,21 +2,39 @@
 //!
 //! Only operations that IEEE 754 defines exactly are offered: no fused multiply-add, no estimates.
 
+/// Operators that are one instruction each.
+#[cfg(target_arch = "x86_64")]
+macro_rules! operators {
+    ($lanes:ty: $($trait:ident $method:ident $instruction:ident),*) => {$(
+        impl $trait for $lanes {
+            type Output = Self;
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self::of(unsafe { $instruction(self.register(), other.register()) })
+            }
+        }
+    )*};
+}
+
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 mod vectors;
 
 use std::ops::{Add, AddAssign, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 
 #[cfg(target_arch = "x86_64")]
 pub use avx2::Avx2;
+#[cfg(target_arch = "x86_64")]
+pub use avx512::Avx512;
 pub use vectors::{Matrices, Vectors};
 use wide::f32x4;
 
 /// The lanes that every processor has.
 pub type Narrow = f32x4;
 /// No implementation has more lanes than this.
-pub const MAX_WIDTH: usize = 8;
+pub const MAX_WIDTH: usize = 16;
 
 /// Four numbers of one lane, as they lie in memory.
 pub type Quad = [f32; 4];
@@ -43,7 +61,7 @@ pub trait Lanes:
 
     fn splat(value: f32) -> Self;
     /// The first number of each lane's quad, the second, and so on.
-    fn gather<'a>(quad: impl Fn(usize) -> &'a Quad) -> [Self; 4];
+    fn gather(quad: impl Fn(usize) -> Quad) -> [Self; 4];
     fn scatter(parts: [Self; 4], put: impl FnMut(usize, Quad));
     fn get(&self, lane: usize) -> f32;
     fn set(&mut self, lane: usize, value: f32);
@@ -90,8 +108,8 @@ impl Lanes for f32 {
     fn splat(value: f32) -> Self {
         value
     }
-    fn gather<'a>(quad: impl Fn(usize) -> &'a Quad) -> Quad {
-        *quad(0)
+    fn gather(quad: impl Fn(usize) -> Quad) -> Quad {
+        quad(0)
     }
     fn scatter(parts: Quad, mut put: impl FnMut(usize, Quad)) {
         put(0, parts);
@@ -129,8 +147,8 @@ impl Lanes for f32x4 {
         f32x4::splat(value)
     }
     #[inline(always)]
-    fn gather<'a>(quad: impl Fn(usize) -> &'a Quad) -> [Self; 4] {
-        f32x4::transpose([0, 1, 2, 3].map(|lane| f32x4::from_array(*quad(lane))))
+    fn gather(quad: impl Fn(usize) -> Quad) -> [Self; 4] {
+        f32x4::transpose([quad(0).into(), quad(1).into(), quad(2).into(), quad(3).into()])
     }
     #[inline(always)]
     fn scatter(parts: [Self; 4], mut put: impl FnMut(usize, Quad)) {
