@@ -13,7 +13,8 @@ use crate::tolerance::{ARRIVED, COPLANAR, LEVEL_CAP, SAME_POINT, UPRIGHT};
 ///
 /// On a round surface the contact does not ride with the material. It is `offset`, which does,
 /// plus `ball` along the normal, plus `rim` along the part of the normal that is square to the axis.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
 pub struct Anchor {
     /// From the body's centre, in world axes, at the start of the tick.
     pub offset: Vec3,
@@ -22,6 +23,8 @@ pub struct Anchor {
 }
 
 impl Anchor {
+    pub const CENTRE: Self = Self { offset: Vec3::ZERO, ball: 0.0, rim: 0.0 };
+
     /// For `point` on the surface of `shape`, which touches something in the direction `toward`.
     pub fn on(
         shape: &Convex,
@@ -65,7 +68,8 @@ pub enum Source {
     Other,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
 pub struct Point {
     pub anchors: [Anchor; 2],
     /// On the first body's surface, from its centre.
@@ -74,21 +78,24 @@ pub struct Point {
     /// Along the normal, in one substep: the first guess before solving, and the result after.
     pub impulse: f32,
     pub source: Source,
-    /// Filled in only for events: its impulse over the whole tick, and its place and gap at the end.
+}
+
+/// What became of a [`Point`]: its impulse over the whole tick, and its arm and gap at the end.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Outcome {
     pub load: f32,
-    pub last_arm: Vec3,
-    pub last_separation: f32,
+    pub arm: Vec3,
+    pub separation: f32,
 }
 
 impl Point {
-    pub fn new(anchors: [Anchor; 2], arm: Vec3, separation: f64) -> Self {
-        let separation = separation as f32;
-        Self { anchors, arm, separation, ..Self::default() }
+    pub const fn new(anchors: [Anchor; 2], arm: Vec3, separation: f64) -> Self {
+        Self { anchors, arm, separation: separation as f32, impulse: 0.0, source: Source::Other }
     }
 
     /// For a `corner` of `shape` that is `height` over something flat that never moves.
     pub fn over_plane(shape: &Convex, corner: DVec3, normal: DVec3, height: f64) -> Self {
-        let anchors = [Anchor::on(shape, corner, -normal, || true), Anchor::default()];
+        let anchors = [Anchor::on(shape, corner, -normal, || true), Anchor::CENTRE];
         Self::new(anchors, (corner - shape.centre()).as_vec3(), height)
     }
 }
@@ -103,7 +110,8 @@ pub struct Patch {
 }
 
 /// Friction's impulses on the first body in one substep.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
 pub struct Grip {
     /// Across the normal.
     pub drag: Vec3,
@@ -113,11 +121,17 @@ pub struct Grip {
     pub brake: Vec3,
 }
 
+impl Grip {
+    pub const NONE: Self = Self { drag: Vec3::ZERO, twist: 0.0, brake: Vec3::ZERO };
+}
+
 /// All the patches of a tick. Points are added in any order, one contact at a time.
 #[derive(Clone, Debug, Default)]
 pub struct Manifolds {
     pub patches: Vec<Patch>,
     pub points: Vec<Point>,
+    /// One for each point once it is solved, but only if events need them.
+    pub outcomes: Vec<Outcome>,
     /// The points of the contact being built, each with its patch.
     pending: Vec<(usize, Point)>,
     finished_patches: usize,
@@ -129,6 +143,7 @@ impl Manifolds {
     pub fn clear(&mut self) {
         self.patches.clear();
         self.points.clear();
+        self.outcomes.clear();
         self.finished_patches = 0;
     }
 
@@ -159,7 +174,7 @@ impl Manifolds {
         (self.finished_patches..self.patches.len())
             .find(|&index| is_same(&self.patches[index]))
             .unwrap_or_else(|| {
-                self.patches.push(Patch { normal, material, points: 0..0, grip: Grip::default() });
+                self.patches.push(Patch { normal, material, points: 0..0, grip: Grip::NONE });
                 self.patches.len() - 1
             })
     }

@@ -11,7 +11,7 @@ mod outline;
 mod pair;
 mod wedge;
 
-pub use manifold::{Anchor, Grip, Manifolds, Patch, Point, Source};
+pub use manifold::{Anchor, Grip, Manifolds, Outcome, Patch, Point, Source};
 pub use mesh::against_map;
 pub use pair::{between, touching_point};
 

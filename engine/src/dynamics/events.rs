@@ -7,7 +7,7 @@ use super::body::{Activity, Body, BodyId};
 use super::collide::{Contact, Contacts};
 use super::sensors;
 use super::warm_start::Partner;
-use crate::contact::{Point, Source};
+use crate::contact::{Manifolds, Outcome, Source};
 use crate::geometry::Solid;
 use crate::tolerance::{PAIR_SLOP, TOUCH};
 
@@ -117,8 +117,9 @@ impl Events {
     fn find_in(&mut self, contact: &Contact, bodies: &Bodies, contacts: &Contacts) {
         let index = bodies.awake_in(contact.slots[0]);
         let body = bodies.at(index);
-        for patch in &contacts.manifolds.patches[contact.patches.clone()] {
-            for point in &contacts.manifolds.points[patch.points.clone()] {
+        let Manifolds { patches, points, outcomes, .. } = &contacts.manifolds;
+        for patch in &patches[contact.patches.clone()] {
+            for (point, outcome) in patch.points.clone().map(|at| (&points[at], &outcomes[at])) {
                 let other = match (contact.partner, point.source) {
                     (Partner::Body(other), _) | (_, Source::Body(other)) => Some(other),
                     _ => None,
@@ -132,19 +133,19 @@ impl Events {
                     Some(other) => (index, Against::Body(bodies.id(other)), 1.0),
                 };
                 let touch = Touch { body: bodies.id(first), against, is_sensed: false };
-                if self.is_touching(touch, point) {
-                    let at = place_of(point, body);
+                if self.is_touching(touch, outcome) {
+                    let at = place_of(outcome, body);
                     let normal = patch.normal * sense;
-                    self.found.push(Found { touch, impulse: point.load, point: at, normal });
+                    self.found.push(Found { touch, impulse: outcome.load, point: at, normal });
                 }
             }
         }
     }
 
     /// A touch ends across a wider gap than it begins at, so a body that trembles reports nothing.
-    fn is_touching(&self, touch: Touch, point: &Point) -> bool {
-        let gap = f64::from(point.last_separation);
-        point.load > 0.0
+    fn is_touching(&self, touch: Touch, outcome: &Outcome) -> bool {
+        let gap = f64::from(outcome.separation);
+        outcome.load > 0.0
             || gap <= TOUCH
             || (gap <= PAIR_SLOP && self.touches.binary_search(&touch).is_ok())
     }
@@ -167,6 +168,6 @@ impl Events {
     }
 }
 
-fn place_of(point: &Point, body: &Body) -> Vec3 {
-    (body.convex().centre() + point.last_arm.as_dvec3()).as_vec3()
+fn place_of(outcome: &Outcome, body: &Body) -> Vec3 {
+    (body.convex().centre() + outcome.arm.as_dvec3()).as_vec3()
 }

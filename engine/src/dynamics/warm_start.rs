@@ -105,7 +105,7 @@ pub fn save(impulses: &[Remembered], out: &mut Writer) {
     out.count(patches().count());
     for points in patches() {
         let Remembered { partner, normal, grip, .. } = points[0];
-        let Grip { drag, twist, brake } = grip.unwrap_or_default();
+        let Grip { drag, twist, brake } = grip.unwrap_or(Grip::NONE);
         out.whole(match partner {
             Partner::Static => 0,
             Partner::Body(index) => 2 * index + 1,

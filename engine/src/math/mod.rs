@@ -41,13 +41,6 @@ pub fn across(vector: DVec3, axis: DVec3) -> DVec3 {
     vector - axis * vector.dot(axis)
 }
 
-/// Two unit vectors square to the unit `normal` and to each other.
-pub fn tangents(normal: Vec3) -> [Vec3; 2] {
-    let helper = if normal.x.abs() < 0.7 { Vec3::X } else { Vec3::Y };
-    let first = normal.cross(helper).normalize();
-    [first, normal.cross(first)]
-}
-
 /// `vector`, shortened to `limit` if it is longer. One that has overflowed becomes zero, so that a
 /// scene too extreme to solve stays finite.
 #[inline]

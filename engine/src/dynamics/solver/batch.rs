@@ -19,6 +19,8 @@ pub struct Batch<L, const SIDES: usize> {
     /// A bit for each lane whose body can be pushed.
     pub movable: [u32; SIDES],
     pub inertias: [Inertia<L>; SIDES],
+    /// A cylinder's axis at the start of the tick, or zero.
+    pub axles: [Vectors<L>; SIDES],
     pub patches: Range<usize>,
     /// The most impulse that a patch may give in a substep.
     pub cap: Option<L>,
@@ -57,20 +59,16 @@ pub struct WidePatch<L, const SIDES: usize> {
     /// Rolling resistance: its impulse about each tangent, and the most of that for a unit of load.
     pub brake: [L; 2],
     pub brake_arm: L,
-    pub sides: [PatchSide<L>; SIDES],
+    /// From each body's centre to the centre of pressure, where friction acts.
+    pub centres: [Vectors<L>; SIDES],
     pub rows: Range<usize>,
 }
 
-#[derive(Clone, Copy)]
-pub struct PatchSide<L> {
-    /// A cylinder's axis at the start of the tick, or zero.
-    pub axis: Vectors<L>,
-    /// From the body's centre to the centre of pressure, where friction acts.
-    pub arm: Vectors<L>,
-}
-
 /// One contact point in each lane.
+#[derive(Clone, Copy)]
 pub struct Row<L, const SIDES: usize> {
+    /// A bit for each lane that has one. No row has more than the one before it in its patch.
+    pub lanes: u32,
     pub sides: [RowSide<L>; SIDES],
     /// The separation, less what the sides' movement adds.
     pub base: L,
@@ -114,15 +112,31 @@ impl<L: Lanes> Inertia<L> {
     pub const NONE: Self = Self { inverse_mass: L::ZERO, inverse: Matrices::ZERO };
 }
 
+impl<L: Lanes> WideVelocity<L> {
+    #[inline(always)]
+    pub fn gather(from: &[Velocity], slot: impl Fn(usize) -> usize) -> Self {
+        let [x, y, z, _] = L::gather(#[inline(always)] |lane| from[slot(lane)].0[0]);
+        let linear = Vectors::new(x, y, z);
+        let [x, y, z, _] = L::gather(#[inline(always)] |lane| from[slot(lane)].0[1]);
+        Self { linear, angular: Vectors::new(x, y, z) }
+    }
+
+    #[inline(always)]
+    pub fn scatter(&self, to: &mut [Velocity], slot: impl Fn(usize) -> usize) {
+        for (part, vectors) in [self.linear, self.angular].into_iter().enumerate() {
+            // Zeros come out positive: the padding of a batch can change their sign.
+            let Vectors { x, y, z } = vectors + Vectors::ZERO;
+            L::scatter([x, y, z, L::ZERO], #[inline(always)] |lane, quad| to[slot(lane)].0[part] = quad);
+        }
+    }
+}
+
 impl<L: Lanes, const SIDES: usize> Batch<L, SIDES> {
     #[inline(always)]
     pub fn gather(&self, velocities: &[Velocity]) -> [WideVelocity<L>; SIDES] {
         let mut wide = [WideVelocity { linear: Vectors::ZERO, angular: Vectors::ZERO }; SIDES];
         for (wide, slots) in wide.iter_mut().zip(&self.slots) {
-            let [x, y, z, _] = L::gather(|lane| velocities[slots[lane] as usize].0[0]);
-            wide.linear = Vectors::new(x, y, z);
-            let [x, y, z, _] = L::gather(|lane| velocities[slots[lane] as usize].0[1]);
-            wide.angular = Vectors::new(x, y, z);
+            *wide = WideVelocity::gather(velocities, |lane| slots[lane] as usize);
         }
         wide
     }
@@ -130,13 +144,7 @@ impl<L: Lanes, const SIDES: usize> Batch<L, SIDES> {
     #[inline(always)]
     pub fn scatter(&self, wide: &[WideVelocity<L>; SIDES], velocities: &mut [Velocity]) {
         for (slots, wide) in self.slots.iter().zip(wide) {
-            for (part, vectors) in [wide.linear, wide.angular].into_iter().enumerate() {
-                // Zeros come out positive: the padding of a batch can change their sign.
-                let Vectors { x, y, z } = vectors + Vectors::ZERO;
-                L::scatter([x, y, z, L::ZERO], |lane, quad| {
-                    velocities[slots[lane] as usize].0[part] = quad;
-                });
-            }
+            wide.scatter(velocities, |lane| slots[lane] as usize);
         }
     }
 
@@ -145,63 +153,47 @@ impl<L: Lanes, const SIDES: usize> Batch<L, SIDES> {
     pub fn gather_poses(&mut self, stances: &[Stance]) -> [WidePose<L>; SIDES] {
         let mut poses = [WidePose { shift: Vectors::ZERO, turn: Matrices::ZERO }; SIDES];
         for (side, slots) in self.slots.iter().enumerate() {
-            let mut quads = [[L::ZERO; 4]; 6];
-            for (place, quad) in quads.iter_mut().enumerate() {
-                *quad = L::gather(|lane| stances[slots[lane] as usize].0[place]);
-            }
-            let [[a, b, c, d], [e, f, g, h], [i, x, y, z], ..] = quads;
-            let turn = Matrices::from_columns([a, b, c, d, e, f, g, h, i]);
-            poses[side] = WidePose { shift: Vectors::new(x, y, z), turn };
-            let [.., [a, b, c, d], [e, f, g, h], [i, inverse_mass, ..]] = quads;
-            let inverse = Matrices::from_columns([a, b, c, d, e, f, g, h, i]);
-            self.inertias[side] = Inertia { inverse_mass, inverse };
+            let (turn, shift) = gather_half(stances, slots, 0);
+            poses[side] = WidePose { shift, turn };
+            let (inverse, beside) = gather_half(stances, slots, 1);
+            self.inertias[side] = Inertia { inverse_mass: beside.x, inverse };
         }
         poses
     }
 }
 
-impl<L: Lanes, const SIDES: usize> WidePatch<L, SIDES> {
-    #[inline(always)]
-    pub fn unused(rows: Range<usize>) -> Self {
-        Self {
-            normal: Vectors::ZERO,
-            tangents: [Vectors::ZERO; 2],
-            friction: L::ZERO,
-            restitution: L::ZERO,
-            surface_speed: L::ZERO,
-            firmness: L::ZERO,
-            drag: [L::ZERO; 2],
-            twist: L::ZERO,
-            brake: [L::ZERO; 2],
-            brake_arm: L::ZERO,
-            sides: [PatchSide { axis: Vectors::ZERO, arm: Vectors::ZERO }; SIDES],
-            rows,
-        }
-    }
+#[inline(always)]
+fn gather_half<L: Lanes>(
+    stances: &[Stance],
+    slots: &[u32; MAX_WIDTH],
+    half: usize,
+) -> (Matrices<L>, Vectors<L>) {
+    let [a, b, c, x] = L::gather(#[inline(always)] |lane| stances[slots[lane] as usize].0[half][0]);
+    let [d, e, f, y] = L::gather(#[inline(always)] |lane| stances[slots[lane] as usize].0[half][1]);
+    let [g, h, i, z] = L::gather(#[inline(always)] |lane| stances[slots[lane] as usize].0[half][2]);
+    let columns = [Vectors::new(a, b, c), Vectors::new(d, e, f), Vectors::new(g, h, i)];
+    (Matrices(columns), Vectors::new(x, y, z))
 }
 
 impl<L: Lanes, const SIDES: usize> Row<L, SIDES> {
-    #[inline(always)]
-    pub fn unused() -> Self {
-        let side = RowSide {
+    pub const ZERO: Self = Self {
+        lanes: 0,
+        sides: [RowSide {
             offset: Vectors::ZERO,
             ball: L::ZERO,
             rim: L::ZERO,
             arm: Vectors::ZERO,
             torque: Vectors::ZERO,
             response: Vectors::ZERO,
-        };
-        Self {
-            sides: [side; SIDES],
-            base: L::splat(UNUSED),
-            separation: L::ZERO,
-            mass: L::ZERO,
-            impulse: L::ZERO,
-            target: L::ZERO,
-            approach: L::ZERO,
-            struck: L::ZERO,
-        }
-    }
+        }; SIDES],
+        base: L::ZERO,
+        separation: L::ZERO,
+        mass: L::ZERO,
+        impulse: L::ZERO,
+        target: L::ZERO,
+        approach: L::ZERO,
+        struck: L::ZERO,
+    };
 }
 
 /// A vector that acts on the first side, as it acts on `side`.

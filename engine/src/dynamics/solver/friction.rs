@@ -25,8 +25,8 @@ impl<L: Lanes, const SIDES: usize> WidePatch<L, SIDES> {
         let couple = self.normal * self.twist + self.across(self.brake);
         push(drag, inertias, velocities);
         for (side, velocity) in velocities.iter_mut().enumerate() {
-            self.sides[side].arm = centre_of_pressure(rows, side, load);
-            let torque = self.sides[side].arm.cross(drag) + couple;
+            self.centres[side] = centre_of_pressure(rows, side, load);
+            let torque = self.centres[side].cross(drag) + couple;
             velocity.angular += inertias[side].inverse.times(for_side(side, torque));
         }
     }
@@ -63,11 +63,11 @@ impl<L: Lanes, const SIDES: usize> Sweep<'_, L, SIDES> {
     ) {
         let (drag, moves) = (patch.across(patch.drag), self.active & load.above(L::ZERO));
         for (side, velocity) in self.velocities.iter_mut().enumerate() {
-            let old = patch.sides[side].arm;
+            let old = patch.centres[side];
             let new = Vectors::choose(moves, centre_of_pressure(rows, side, load), old);
             velocity.angular +=
                 self.inertias[side].inverse.times((new - old).cross(for_side(side, drag)));
-            patch.sides[side].arm = new;
+            patch.centres[side] = new;
         }
     }
 
@@ -80,7 +80,7 @@ impl<L: Lanes, const SIDES: usize> Sweep<'_, L, SIDES> {
     ) {
         let mut leverage = L::ZERO;
         for row in rows {
-            leverage += (row.sides[0].arm - patch.sides[0].arm).length() * row.impulse;
+            leverage += (row.sides[0].arm - patch.centres[0]).length() * row.impulse;
         }
         let limit = leverage * patch.friction + load * patch.brake_arm;
         let mut responses = [Vectors::ZERO; SIDES];
@@ -107,7 +107,7 @@ impl<L: Lanes, const SIDES: usize> Sweep<'_, L, SIDES> {
         for (side, velocity) in self.velocities.iter().enumerate() {
             for axis in 0..2 {
                 let tangent = for_side(side, patch.tangents[axis]);
-                let torque = patch.sides[side].arm.cross(tangent);
+                let torque = patch.centres[side].cross(tangent);
                 responses[side][axis] = self.inertias[side].inverse.times(torque);
                 give[axis] += torque.dot(responses[side][axis]);
                 slip[axis] += tangent.dot(velocity.linear) + torque.dot(velocity.angular);
@@ -163,7 +163,7 @@ fn coulomb<L: Lanes>(drag: [L; 2], slip: [L; 2], give: [L; 2], coupling: L, limi
     let mass = (give[0].at_least(give[1]) + coupling.magnitude()).inverse_or_zero();
     let sliding = [drag[0] - slip[0] * mass, drag[1] - slip[1] * mass];
     let scale = (limit * size(sliding).inverse_or_zero()).at_most(L::splat(1.0));
-    either(size(sticking).above(limit), [sliding[0] * scale, sliding[1] * scale], sticking)
+    either(limit.above(size(sticking)), sticking, [sliding[0] * scale, sliding[1] * scale])
 }
 
 #[inline(always)]

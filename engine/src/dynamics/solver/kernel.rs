@@ -33,6 +33,8 @@ pub struct Pass {
     pub sweeps: u32,
     /// Whether it ends a round, and so has met all that happened in the round before.
     pub is_last: bool,
+    /// Whether the bodies have moved, for a substep of so many seconds, since the last pass.
+    pub after: Option<f32>,
     /// Added to a bounce. A body leaves at once, but takes a whole substep of gravity before it moves.
     pub lead: Vec3,
 }
@@ -51,11 +53,14 @@ impl<L: Lanes, const SIDES: usize> Work<'_, L, SIDES> {
     pub fn track(&mut self, stances: &[Stance], h: Option<f32>) {
         let poses = self.batch.gather_poses(stances);
         let inertias = &self.batch.inertias;
+        let mut axles = [Vectors::ZERO; SIDES];
+        for side in 0..SIDES {
+            axles[side] = poses[side].turn.times(self.batch.axles[side]);
+        }
         for patch in self.patches.iter() {
-            let (mut axles, mut leans) = ([Vectors::ZERO; SIDES], [Vectors::ZERO; SIDES]);
+            let mut leans = [Vectors::ZERO; SIDES];
             if self.batch.has_rims {
                 for side in 0..SIDES {
-                    axles[side] = poses[side].turn.times(patch.sides[side].axis);
                     leans[side] = lean(for_side(side, patch.normal), axles[side]);
                 }
             }
@@ -111,6 +116,9 @@ impl<L: Lanes, const SIDES: usize> Work<'_, L, SIDES> {
                 row.spin_up(row.impulse, velocities);
                 total += row.impulse;
             }
+            if !L::any(total.above(L::ZERO)) {
+                continue;
+            }
             push(patch.normal * total, &self.batch.inertias, velocities);
             if self.batch.has_friction {
                 patch.warm_start_friction(rows, total, &self.batch.inertias, velocities);
@@ -134,11 +142,15 @@ impl<L: Lanes, const SIDES: usize> Work<'_, L, SIDES> {
                 let mut sweep =
                     Sweep { inertias: &self.batch.inertias, velocities, active, change };
                 let rows = &mut self.rows[patch.rows.clone()];
-                let load = sweep.hold_apart(patch, rows, pass.is_sprung, self.batch.cap);
-                self.batch.has_been_loaded |= L::bits(load.above(L::ZERO)) != 0;
-                if !self.batch.has_been_loaded {
-                    continue;
+                let used = rows.iter().take_while(|row| row.lanes & L::bits(active) != 0).count();
+                if used == 0 {
+                    break;
                 }
+                let rows = &mut rows[..used];
+                let Some(load) = sweep.hold_apart(patch, rows, pass.is_sprung, self.batch.cap) else {
+                    continue;
+                };
+                self.batch.has_been_loaded = true;
                 if self.batch.has_brakes {
                     sweep.resist_rolling(patch, load);
                 }
@@ -149,7 +161,7 @@ impl<L: Lanes, const SIDES: usize> Work<'_, L, SIDES> {
             }
             greatest = greatest.at_least(change);
             active = active & change.above(enough);
-            if L::bits(active) == 0 {
+            if !L::any(active) {
                 break;
             }
         }
@@ -230,7 +242,8 @@ pub struct Sweep<'a, L: Lanes, const SIDES: usize> {
 }
 
 impl<L: Lanes, const SIDES: usize> Sweep<'_, L, SIDES> {
-    /// Solves along the normal, and returns the patch's whole impulse.
+    /// Solves along the normal, and returns the patch's whole impulse, unless no active lane
+    /// has or had any: then there is no friction to solve either.
     #[inline(always)]
     fn hold_apart(
         &mut self,
@@ -238,7 +251,7 @@ impl<L: Lanes, const SIDES: usize> Sweep<'_, L, SIDES> {
         rows: &mut [Row<L, SIDES>],
         is_sprung: bool,
         cap: Option<L>,
-    ) -> L {
+    ) -> Option<L> {
         let give = inverse_mass(self.inertias);
         let parting = patch.parting(self.velocities);
         let (mut added, mut total, mut largest) = (L::ZERO, L::ZERO, L::ZERO);
@@ -261,6 +274,9 @@ impl<L: Lanes, const SIDES: usize> Sweep<'_, L, SIDES> {
             total += row.impulse;
             largest = largest.at_least(step.magnitude());
         }
+        if !L::any(self.active & (total + largest).above(L::ZERO)) {
+            return None;
+        }
         if let Some(cap) = cap {
             // Scaling every point alike keeps the push aimed where it would be with no cap.
             let is_capped = self.active & total.above(cap);
@@ -272,7 +288,7 @@ impl<L: Lanes, const SIDES: usize> Sweep<'_, L, SIDES> {
         }
         push(patch.normal * added, self.inertias, self.velocities);
         self.change = self.change.at_least(largest * give);
-        total
+        Some(total)
     }
 }
 

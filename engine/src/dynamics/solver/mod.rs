@@ -7,9 +7,11 @@
 mod batch;
 mod colouring;
 mod effort;
+mod flight;
 mod friction;
 mod kernel;
 mod motion;
+mod packing;
 mod spin;
 mod stage;
 mod stirs;
@@ -22,20 +24,24 @@ use super::collide::Contacts;
 use super::islands::Islands;
 use super::warm_start;
 use super::world::WorldSettings;
+use crate::contact::Outcome;
 use crate::math::lanes::Lanes;
 use crate::tolerance::{PAIR_SWEEPS, RECOVERY, STATIC_SWEEPS, SUBSTEP_RATE, SUBSTEPS, TUMBLING};
 use colouring::Colouring;
 use effort::Effort;
+use flight::Flight;
 use kernel::{Goal, Pass};
 pub(super) use motion::pay_for_lift;
 use motion::{Mover, Stance, Velocity};
+use packing::Sources;
 use stage::Stage;
 use stirs::Stirs;
 pub use widths::Solvers;
 
 pub struct Solver<L: Lanes> {
-    /// One for each body that is awake, then one that stands still for the unused lanes of a batch.
+    /// One for each body that is awake, then at least one that stands still, for unused lanes.
     movers: Vec<Mover>,
+    flights: Vec<Flight<L>>,
     velocities: Vec<Velocity>,
     stances: Vec<Stance>,
     colouring: Colouring,
@@ -47,9 +53,9 @@ pub struct Solver<L: Lanes> {
 
 impl<L: Lanes> Default for Solver<L> {
     fn default() -> Self {
-        let (movers, velocities, stances, colouring, stirs) = Default::default();
+        let (movers, flights, velocities, stances, colouring, stirs) = Default::default();
         let (pairs, pushes, statics) = Default::default();
-        Self { movers, velocities, stances, colouring, stirs, pairs, pushes, statics }
+        Self { movers, flights, velocities, stances, colouring, stirs, pairs, pushes, statics }
     }
 }
 
@@ -87,20 +93,26 @@ impl<L: Lanes> Solver<L> {
     ) {
         let substeps = SUBSTEP_RATE.div_ceil(settings.rate).max(SUBSTEPS);
         let h = 1.0 / (settings.rate * substeps) as f32;
-        self.load(bodies, contacts, islands, h);
+        self.load(bodies, contacts, islands, settings.gravity, h);
         let Contacts { manifolds, pairs, pushes, statics, .. } = contacts;
         let lists = [&*pairs, pushes, statics];
+        if bodies.reporting > 0 {
+            manifolds.outcomes.resize(manifolds.points.len(), Outcome::default());
+        }
         for left in (0..substeps).rev() {
-            self.substep(settings.gravity, h);
+            self.substep(h);
             if left == 0 {
                 in_order!(self, lists, |stage, list| stage.store(list, manifolds));
-                if manifolds.patches.iter().any(|patch| patch.material.restitution() > 0.0) {
+                if self.pairs.has_bounce() || self.pushes.has_bounce() || self.statics.has_bounce() {
                     self.bounce(settings.gravity, h);
                 }
             }
             if bodies.reporting > 0 {
                 in_order!(self, lists, |stage, list| stage.tally(list, manifolds));
             }
+        }
+        for (flight, movers) in self.flights.iter().zip(self.movers[..bodies.awake.len()].chunks_mut(L::WIDTH)) {
+            flight.land(movers);
         }
         warm_start::remember(bodies, contacts, |slot| self.movers[slot as usize].turn);
         self.finish(bodies, contacts, settings);
@@ -111,39 +123,61 @@ impl<L: Lanes> Solver<L> {
         self.pass([pairs, pushes, Pass { lead: gravity * (-0.5 * h), ..statics }]);
     }
 
-    fn load(&mut self, bodies: &Bodies, contacts: &Contacts, islands: &Islands, h: f32) {
+    fn load(&mut self, bodies: &Bodies, contacts: &Contacts, islands: &Islands, gravity: Vec3, h: f32) {
         let awake = || bodies.awake.iter().map(|&index| &bodies.all[index]);
         self.movers.clear();
         self.movers.extend(awake().enumerate().map(|(slot, body)| {
             Mover::new(body, Effort::new(islands.pairs_with(slot), body.velocity.length()))
         }));
-        self.movers.push(Mover::STILL);
-        self.stirs.reset(self.movers.len());
+        let flights = bodies.awake.len().div_ceil(L::WIDTH);
+        let slots = (flights * L::WIDTH).max(bodies.awake.len() + 1);
+        self.movers.resize(slots, Mover::STILL);
+        self.stirs.reset(slots);
         self.velocities.clear();
-        self.velocities.extend(awake().map(Velocity::of).chain([Velocity::default()]));
-        in_order!(self, [&contacts.pairs, &contacts.pushes, &contacts.statics], |stage, list| {
-            stage.load(list, &contacts.manifolds, &self.movers, &mut self.colouring, h)
+        self.velocities.extend(awake().map(Velocity::of));
+        self.velocities.resize(slots, Velocity::default());
+        self.stances.resize(slots, Stance::STILL);
+        self.stances[slots - 1] = Stance::STILL;
+        self.flights.clear();
+        L::run(
+            #[inline(always)]
+            || {
+                for place in 0..flights {
+                    let first = place * L::WIDTH;
+                    self.flights.push(Flight::new(&self.movers[first..], gravity, h));
+                    self.flights[place].show(&mut self.stances[first..]);
+                }
+            },
+        );
+        let (manifolds, movers) = (&contacts.manifolds, &self.movers[..]);
+        in_order!(self, [&contacts.pairs, &contacts.pushes, &contacts.statics], |stage, contacts| {
+            stage.load(&Sources { contacts, manifolds, movers, h }, &self.stances, &mut self.colouring)
         });
-        self.stances.clear();
-        self.stances.extend(self.movers.iter().map(Mover::stance));
-        in_order!(self, |stage| stage.track(&self.stances, None));
     }
 
-    fn substep(&mut self, gravity: Vec3, h: f32) {
-        for (mover, velocity) in self.movers.iter().zip(&mut self.velocities) {
-            mover.accelerate(velocity, gravity, h);
-        }
+    fn substep(&mut self, h: f32) {
+        L::run(
+            #[inline(always)]
+            || {
+                for (place, flight) in self.flights.iter().enumerate() {
+                    flight.accelerate(&mut self.velocities[place * L::WIDTH..]);
+                }
+            },
+        );
         in_order!(self, |stage| stage.note_approach(&self.velocities));
         in_order!(self, |stage| stage.warm_start(&mut self.velocities));
         self.pass(recovering_passes(h));
-        let bodies = self.movers.len() - 1;
-        let moving = self.movers[..bodies].iter_mut().zip(&mut self.velocities);
-        for ((mover, velocity), stance) in moving.zip(&mut self.stances) {
-            mover.advance(velocity, h);
-            *stance = mover.stance();
-        }
-        in_order!(self, |stage| stage.track(&self.stances, Some(h)));
-        self.pass(rigid_passes(Goal::Relax, h));
+        L::run(
+            #[inline(always)]
+            || {
+                for (place, flight) in self.flights.iter_mut().enumerate() {
+                    let first = place * L::WIDTH;
+                    flight.advance(&self.movers[first..], &mut self.velocities[first..], h);
+                    flight.show(&mut self.stances[first..]);
+                }
+            },
+        );
+        self.pass(rigid_passes(Goal::Relax, h).map(|pass| Pass { after: Some(h), ..pass }));
     }
 
     fn pass(&mut self, passes: [Pass; 3]) {
@@ -159,6 +193,7 @@ impl<L: Lanes> Solver<L> {
     fn round(&mut self, passes: [Pass; 3]) {
         in_order!(self, passes, |stage, pass| stage.solve(
             &mut self.velocities,
+            &self.stances,
             &pass,
             &mut self.stirs
         ));
@@ -191,6 +226,7 @@ fn rigid_passes(goal: Goal, h: f32) -> [Pass; 3] {
             lead: Vec3::ZERO,
             sweeps,
             is_last,
+            after: None,
         },
     )
 }

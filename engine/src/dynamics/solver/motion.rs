@@ -1,9 +1,9 @@
-//! A body as the solver moves it through the substeps of one tick.
+//! A body as the solver takes it, and as it gives it back.
 
 use glam::{Mat3, Quat, Vec3};
 
 use super::effort::Effort;
-use super::spin::{own_roll, precession, twice_kinetic};
+use super::spin::twice_kinetic;
 use crate::dynamics::Body;
 use crate::limits::MAX_SPEED;
 use crate::math::lanes::Quad;
@@ -30,11 +30,16 @@ impl Velocity {
     }
 }
 
-/// What contacts need of a [`Mover`], laid out for lanes to gather: its turn, shift, inverse
-/// inertia and inverse mass.
+/// What contacts need of a [`Mover`] as it now stands, laid out for lanes to gather: each column of
+/// its turn beside a part of its shift, then those of its inverse inertia beside its inverse mass.
 #[derive(Clone, Copy)]
 #[repr(align(32))]
-pub struct Stance(pub [Quad; 6]);
+pub struct Stance(pub [[Quad; 3]; 2]);
+
+impl Stance {
+    pub const STILL: Self =
+        Self([[[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0]], [[0.0; 4]; 3]]);
+}
 
 /// Motion is counted from the start of the tick, so it is as precise far from the origin as near.
 #[derive(Clone, Copy, Debug)]
@@ -44,20 +49,19 @@ pub struct Mover {
     pub turn: Mat3,
     /// Zero for a kinematic body.
     pub inverse_mass: f32,
-    /// In world axes, as it now stands.
-    pub inverse_inertia: Mat3,
     /// A cylinder's axis at the start of the tick. Zero for any other shape.
     pub axle: Vec3,
     pub effort: Effort,
-    start_axes: Mat3,
-    axes: Mat3,
-    turned: Quat,
+    /// Its principal axes at the start of the tick, and at the end.
+    pub start_axes: Mat3,
+    pub axes: Mat3,
+    pub turned: Quat,
     /// Radians that it has turned about its own Y, apart from `turned`.
-    rolled: f32,
-    symmetry: Symmetry,
-    unit_inertia: Vec3,
-    damping: [f32; 2],
-    drive: [Vec3; 2],
+    pub rolled: f32,
+    pub symmetry: Symmetry,
+    pub unit_inertia: Vec3,
+    pub damping: [f32; 2],
+    pub drive: [Vec3; 2],
 }
 
 impl Mover {
@@ -65,7 +69,6 @@ impl Mover {
         shift: Vec3::ZERO,
         turn: Mat3::IDENTITY,
         inverse_mass: 0.0,
-        inverse_inertia: Mat3::ZERO,
         start_axes: Mat3::IDENTITY,
         axes: Mat3::IDENTITY,
         turned: Quat::IDENTITY,
@@ -93,75 +96,23 @@ impl Mover {
             mover.unit_inertia = body.shape.solvable_inertia();
             mover.drive = body.drive;
             mover.damping = body.damping;
-            mover.inverse_inertia = mover.world_inverse_inertia();
         }
         mover
     }
 
     /// Whether it is harder to turn about some axes than others.
-    fn is_lopsided(&self) -> bool {
+    pub fn is_lopsided(&self) -> bool {
         self.unit_inertia.x != self.unit_inertia.y || self.unit_inertia.y != self.unit_inertia.z
     }
 
-    fn world_inverse_inertia(&self) -> Mat3 {
-        let own = self.inverse_mass / self.unit_inertia;
-        if !self.is_lopsided() {
-            return Mat3::from_diagonal(own);
-        }
-        let Mat3 { x_axis, y_axis, z_axis } = self.axes;
-        Mat3::from_cols(x_axis * own.x, y_axis * own.y, z_axis * own.z) * self.axes.transpose()
+    pub fn is_cylinder(&self) -> bool {
+        self.axle != Vec3::ZERO
     }
 
-    pub fn stance(&self) -> Stance {
-        let [a, b, c, d, e, f, g, h, i] = self.turn.to_cols_array();
-        let [j, k, l, m, n, o, p, q, r] = self.inverse_inertia.to_cols_array();
-        let (Vec3 { x, y, z }, give) = (self.shift, self.inverse_mass);
-        let pose = [[a, b, c, d], [e, f, g, h], [i, x, y, z]];
-        Stance([pose[0], pose[1], pose[2], [j, k, l, m], [n, o, p, q], [r, give, 0.0, 0.0]])
-    }
-
-    pub fn accelerate(&self, velocity: &mut Velocity, gravity: Vec3, h: f32) {
-        if self.inverse_mass == 0.0 {
-            return;
-        }
-        let [linear, mut angular] = velocity.parts();
-        if self.symmetry == Symmetry::None && self.is_lopsided() {
-            angular += precession(&self.axes, self.unit_inertia, angular, h);
-        }
-        let pull = gravity + self.drive[0];
-        *velocity = Velocity::new(
-            (linear + pull * h) / (1.0 + h * self.damping[0]),
-            (angular + self.drive[1] * h) / (1.0 + h * self.damping[1]),
-        );
-    }
-
-    pub fn advance(&mut self, velocity: &mut Velocity, h: f32) {
-        let [linear, mut angular] = self.capped(velocity);
-        self.shift += linear * h;
-        let axis = self.axes.y_axis;
-        let roll = match self.symmetry {
-            Symmetry::AboutY => own_roll(axis, self.unit_inertia, angular),
-            _ => 0.0,
-        };
-        self.turned = rotation::turned(self.turned, (angular - axis * roll) * h);
-        self.rolled += roll * h;
-        self.turn = rotation::matrix(self.turned);
-        if self.is_lopsided() || self.symmetry == Symmetry::AboutY {
-            self.axes = self.turn * self.start_axes;
-            self.inverse_inertia = self.world_inverse_inertia();
-            angular += (self.axes.y_axis - axis) * roll;
-        }
-        if self.axle != Vec3::ZERO
-            && let Some(swing) = rotation::between(self.axle, self.axes.y_axis)
-        {
-            self.turn = rotation::matrix(swing);
-        }
-        *velocity = Velocity::new(linear, angular);
-    }
-
-    fn capped(&self, velocity: &Velocity) -> [Vec3; 2] {
+    /// Within the limits of speed and spin, when its own Y lies along `axis`.
+    pub fn capped(&self, axis: Vec3, velocity: &Velocity) -> [Vec3; 2] {
         let [linear, angular] = velocity.parts();
-        [capped(linear, MAX_SPEED), self.symmetry.capped_spin(self.axes.y_axis, angular)]
+        [capped(linear, MAX_SPEED), self.symmetry.capped_spin(axis, angular)]
     }
 
     /// Roughly the square of the angle through which its surface has turned.
@@ -201,7 +152,7 @@ impl Mover {
                 shift += (arm(before) - arm(body.rotation)).as_vec3();
             }
         }
-        let [linear, angular] = self.capped(velocity);
+        let [linear, angular] = self.capped(self.axes.y_axis, velocity);
         (body.velocity, body.spin) = (linear + 0.0, angular + 0.0);
         body.drive = [Vec3::ZERO; 2];
         // A body being pushed out of an overlap moves without having any velocity.

@@ -2,31 +2,41 @@
 
 use glam::{Mat3, Vec3};
 
-/// How a free body's spin changes in a substep: Euler's equations at the midpoint, which keeps
-/// both its energy and the size of its angular momentum. `axes` are its principal ones.
-pub fn precession(axes: &Mat3, inertia: Vec3, spin: Vec3, h: f32) -> Vec3 {
-    let own = axes.transpose() * spin;
-    let rates = Vec3::new(inertia.y - inertia.z, inertia.z - inertia.x, inertia.x - inertia.y)
-        / inertia
-        * h;
-    let mut change = Vec3::ZERO;
-    for _ in 0..3 {
-        let middle = own + change * 0.5;
-        change = rates * Vec3::new(middle.y * middle.z, middle.z * middle.x, middle.x * middle.y);
-    }
-    // Three rounds fall short at great speed, where what is left must not add energy.
-    let energy = |spin: Vec3| (spin * spin).dot(inertia);
-    let (before, after) = (energy(own), energy(own + change));
-    if after > before * (1.0 + 8.0 * f32::EPSILON) {
-        change = (own + change) * (before / after).sqrt() - own;
-    }
-    *axes * change
+use crate::math::lanes::{Lanes, Matrices, Vectors};
+
+/// The factors of Euler's equations, for principal moments of `inertia` and a substep of `h`.
+#[inline(always)]
+pub fn euler_rates<L: Lanes>(inertia: Vectors<L>, h: f32) -> Vectors<L> {
+    let Vectors { x, y, z } = inertia;
+    Vectors::new((y - z) / x, (z - x) / y, (x - y) / z) * L::splat(h)
 }
 
-/// A capsule or a cylinder turns steadily about its angular momentum, and at this rate about its
-/// own `axis` besides. That is exact however fast it rolls.
-pub fn own_roll(axis: Vec3, inertia: Vec3, spin: Vec3) -> f32 {
-    (1.0 - inertia.y / inertia.x) * axis.dot(spin)
+/// How a free body's spin changes in a substep: Euler's equations at the midpoint, which keeps
+/// both its energy and the size of its angular momentum. `axes` are its principal ones.
+#[inline(always)]
+pub fn precession<L: Lanes>(
+    axes: &Matrices<L>,
+    [inertia, rates]: [Vectors<L>; 2],
+    spin: Vectors<L>,
+) -> Vectors<L> {
+    let own = axes.transposed().times(spin);
+    let mut change = Vectors::ZERO;
+    for _ in 0..3 {
+        let Vectors { x, y, z } = own + change * L::splat(0.5);
+        change = rates.each_times(Vectors::new(y * z, z * x, x * y));
+    }
+    // Three rounds fall short at great speed, where what is left must not add energy.
+    let next = own + change;
+    let (before, after) = (own.each_times(own).dot(inertia), next.each_times(next).dot(inertia));
+    let gains = after.above(before * L::splat(1.0 + 8.0 * f32::EPSILON));
+    axes.times(Vectors::choose(gains, next * (before / after).root() - own, change))
+}
+
+/// A capsule or a cylinder turns steadily about its angular momentum, and besides about its own
+/// axis, by this share of its spin about that. It is exact however fast the body rolls.
+#[inline(always)]
+pub fn own_roll<L: Lanes>(inertia: Vectors<L>) -> L {
+    L::splat(1.0) - inertia.y / inertia.x
 }
 
 /// Twice the energy of a kilogram's motion.

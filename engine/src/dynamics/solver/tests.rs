@@ -120,7 +120,7 @@ fn speeds_after_one_pass(
     contacts.find(&map.build(), &mut bodies, pusher.as_slice(), Vec3::ZERO, 4.0 * h);
     let mut islands = Islands::default();
     islands.find(&bodies, &contacts.pairs);
-    solver.load(&bodies, &contacts, &islands, h);
+    solver.load(&bodies, &contacts, &islands, Vec3::ZERO, h);
     solver.stirs.begin_pass();
     solver.round(rigid_passes(Goal::Relax, h));
     solver.velocities[..balls.len()].iter().map(|velocity| velocity.parts()[0].x).collect()

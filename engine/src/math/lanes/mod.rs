@@ -20,6 +20,7 @@ macro_rules! operators {
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+mod rotations;
 mod vectors;
 
 use std::ops::{Add, AddAssign, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
@@ -28,7 +29,8 @@ use std::ops::{Add, AddAssign, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 pub use avx2::Avx2;
 #[cfg(target_arch = "x86_64")]
 pub use avx512::Avx512;
-pub use vectors::{Matrices, Vectors};
+pub use rotations::Rotations;
+pub use vectors::{Matrices, Vectors, gather_vectors};
 use wide::f32x4;
 
 /// The lanes that every processor has.
@@ -38,6 +40,16 @@ pub const MAX_WIDTH: usize = 16;
 
 /// Four numbers of one lane, as they lie in memory.
 pub type Quad = [f32; 4];
+
+/// The lanes whose bits are set, lowest first.
+#[inline(always)]
+pub fn each_lane(mut bits: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (bits != 0).then_some(bits.trailing_zeros() as usize % MAX_WIDTH);
+        bits &= bits.wrapping_sub(1);
+        lane
+    })
+}
 
 /// Arithmetic on lanes belongs inside [`Lanes::run`], in functions that are always inlined and
 /// not in closures. Anywhere else it gives the same bits, but each operation is a call.
@@ -55,6 +67,8 @@ pub trait Lanes:
     const WIDTH: usize;
     const ZERO: Self;
     type Mask: Copy
+        + Send
+        + Sync
         + BitAnd<Output = Self::Mask>
         + BitOr<Output = Self::Mask>
         + Not<Output = Self::Mask>;
@@ -76,6 +90,11 @@ pub trait Lanes:
     #[inline(always)]
     fn run<R>(work: impl FnOnce() -> R) -> R {
         work()
+    }
+
+    #[inline(always)]
+    fn any(mask: Self::Mask) -> bool {
+        Self::bits(mask) != 0
     }
 
     #[inline(always)]

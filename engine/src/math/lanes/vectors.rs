@@ -1,8 +1,8 @@
 //! Vectors and matrices, one to a lane.
 
-use std::ops::{Add, AddAssign, Mul, Neg, Sub};
+use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub};
 
-use glam::Vec3;
+use glam::{Mat3, Vec3};
 
 use super::Lanes;
 
@@ -45,6 +45,12 @@ impl<L: Lanes> Vectors<L> {
         self.x * other.x + self.y * other.y + self.z * other.z
     }
 
+    /// Part by part.
+    #[inline(always)]
+    pub fn each_times(self, other: Self) -> Self {
+        Self { x: self.x * other.x, y: self.y * other.y, z: self.z * other.z }
+    }
+
     #[inline(always)]
     pub fn cross(self, other: Self) -> Self {
         Self {
@@ -67,6 +73,19 @@ impl<L: Lanes> Vectors<L> {
             z: L::choose(mask, yes.z, no.z),
         }
     }
+}
+
+/// A vector and a number from each lane.
+#[inline(always)]
+pub fn gather_vectors<L: Lanes>(of: impl Fn(usize) -> (Vec3, f32)) -> (Vectors<L>, L) {
+    let [x, y, z, w] = L::gather(
+        #[inline(always)]
+        |lane| {
+            let (vector, number) = of(lane);
+            [vector.x, vector.y, vector.z, number]
+        },
+    );
+    (Vectors::new(x, y, z), w)
 }
 
 impl<L: Lanes> Add for Vectors<L> {
@@ -108,20 +127,55 @@ impl<L: Lanes> Mul<L> for Vectors<L> {
     }
 }
 
+impl<L: Lanes> Div<L> for Vectors<L> {
+    type Output = Self;
+    #[inline(always)]
+    fn div(self, by: L) -> Self {
+        Self { x: self.x / by, y: self.y / by, z: self.z / by }
+    }
+}
+
 /// A matrix in each lane, by columns.
 #[derive(Clone, Copy)]
-pub struct Matrices<L>([Vectors<L>; 3]);
+pub struct Matrices<L>(pub [Vectors<L>; 3]);
 
 impl<L: Lanes> Matrices<L> {
     pub const ZERO: Self = Self([Vectors::ZERO; 3]);
 
     #[inline(always)]
-    pub fn from_columns([a, b, c, d, e, f, g, h, i]: [L; 9]) -> Self {
-        Self([Vectors::new(a, b, c), Vectors::new(d, e, f), Vectors::new(g, h, i)])
+    pub fn diagonal(Vectors { x, y, z }: Vectors<L>) -> Self {
+        let o = L::ZERO;
+        Self([Vectors::new(x, o, o), Vectors::new(o, y, o), Vectors::new(o, o, z)])
+    }
+
+    #[inline(always)]
+    pub fn get(&self, lane: usize) -> Mat3 {
+        Mat3::from_cols(self.0[0].get(lane), self.0[1].get(lane), self.0[2].get(lane))
+    }
+
+    #[inline(always)]
+    pub fn transposed(&self) -> Self {
+        let [a, b, c] = self.0;
+        Self([Vectors::new(a.x, b.x, c.x), Vectors::new(a.y, b.y, c.y), Vectors::new(a.z, b.z, c.z)])
     }
 
     #[inline(always)]
     pub fn times(&self, vector: Vectors<L>) -> Vectors<L> {
         self.0[0] * vector.x + self.0[1] * vector.y + self.0[2] * vector.z
+    }
+
+    /// Times each column of `other`.
+    #[inline(always)]
+    pub fn times_each(&self, other: &Self) -> Self {
+        Self([self.times(other.0[0]), self.times(other.0[1]), self.times(other.0[2])])
+    }
+
+    #[inline(always)]
+    pub fn choose(mask: L::Mask, yes: &Self, no: &Self) -> Self {
+        Self([
+            Vectors::choose(mask, yes.0[0], no.0[0]),
+            Vectors::choose(mask, yes.0[1], no.0[1]),
+            Vectors::choose(mask, yes.0[2], no.0[2]),
+        ])
     }
 }
