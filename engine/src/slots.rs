@@ -93,12 +93,12 @@ impl<T> Slots<T> {
     }
 
     /// With the order of the free places, so that later entries get the same keys after a load.
-    pub fn save(&self, out: &mut Writer, mut save_entry: impl FnMut(&T, &mut Writer)) {
+    pub fn save(&self, out: &mut Writer, mut save_entry: impl FnMut(u32, &T, &mut Writer)) {
         out.count(self.generations.len());
         self.generations.iter().for_each(|&generation| out.whole(generation));
         out.count(self.free.len());
         self.free.iter().for_each(|&index| out.whole(index));
-        self.entries.iter().flatten().for_each(|entry| save_entry(entry, out));
+        self.iter().for_each(|(key, entry)| save_entry(key.index, entry, out));
     }
 
     pub fn load(

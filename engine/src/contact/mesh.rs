@@ -13,7 +13,7 @@ use super::wedge::Wedge;
 use super::{Approach, Manifolds, Point, Source, clip};
 use crate::geometry::{Convex, Round, Segment, Solid, Triangle};
 use crate::map::{Edge, Face, Map};
-use crate::math::{max, min};
+use crate::math::{direction, max, min};
 use crate::shape::Material;
 use crate::tolerance::{BURIED_INSET, FORESIGHT, OVERHANG, SHALLOW, SPECULATIVE, TOUCH};
 
@@ -53,8 +53,14 @@ pub fn against_map(
         if highest > 0.0 {
             body.on_face(index, &triangle, lowest, material, out);
         }
+        if lowest > approach.margin {
+            continue;
+        }
         for place in 0..3 {
-            let Some(wedge) = Wedge::owned_by(map, index, place.into()) else { continue };
+            if !Wedge::is_owned(face, index, place.into()) || body.is_clear_of(&triangle.edge(place.into())) {
+                continue;
+            }
+            let wedge = Wedge::new(map, index, place.into());
             out.source = Source::Edge(index, place);
             if highest > 0.0 || body.heights_over(&wedge.faces[1])[1] > 0.0 {
                 let before = out.pending_points();
@@ -75,6 +81,15 @@ struct Body<'a> {
 }
 
 impl Body<'_> {
+    /// Whether the plane through the nearest point of `edge` shows it to be out of reach.
+    #[inline]
+    fn is_clear_of(&self, edge: &Segment) -> bool {
+        let offset = edge.nearest(self.shape.centre()) - self.shape.centre();
+        let clearance = |toward: DVec3| offset.dot(toward) - self.shape.extent(toward);
+        direction(offset).is_some_and(|toward| clearance(toward) > self.approach.margin)
+    }
+
+    #[inline]
     fn heights_over(&self, triangle: &Triangle) -> [f64; 2] {
         let (centre, [below, above]) =
             (triangle.height(self.shape.centre()), self.shape.extents(triangle.normal));
@@ -92,11 +107,10 @@ impl Body<'_> {
     ) {
         let (face, normal) = (self.map.face(index), triangle.normal);
         let prism = Prism::over(face, triangle);
-        let mut hold = |shape: &Convex, corner: DVec3, keep: Keep| {
+        let is_near = |corner: DVec3| triangle.height(corner) <= self.approach.point_margin();
+        let mut hold = |shape: &Convex, corner: DVec3| {
             let height = triangle.height(corner);
-            let is_near = height <= self.approach.point_margin() || keep == Keep::Always;
-            if is_near
-                && self.lands_in(&prism, corner, height, normal)
+            if self.lands_in(&prism, corner, height, normal)
                 && !(lowest < -SHALLOW && self.follows_over_an_edge(face, triangle, corner, height))
                 && self.is_held_by(face, triangle, corner, height)
             {
@@ -108,9 +122,15 @@ impl Body<'_> {
                 out.add(normal, material, Point::over_plane(shape, corner, normal, height));
             }
         };
-        outline::corners(self.shape, -normal, |corner, keep| hold(self.shape, corner, keep));
-        if let Some(heart) = self.approach.heart_of(self.shape) {
-            hold(&heart, heart.farthest(-normal), Keep::IfNear);
+        outline::corners(self.shape, -normal, #[inline(always)] |corner, keep| {
+            if keep == Keep::Always || is_near(corner) {
+                hold(self.shape, corner);
+            }
+        });
+        if let Some(heart) = self.approach.heart_of(self.shape)
+            && is_near(heart.farthest(-normal))
+        {
+            hold(&heart, heart.farthest(-normal));
         }
     }
 

@@ -5,7 +5,7 @@ use std::f64::consts::FRAC_1_SQRT_2;
 use glam::DVec3;
 
 use crate::geometry::{Convex, Segment, Solid, Triangle};
-use crate::map::{Edge, Map};
+use crate::map::{Edge, Face, Map};
 use crate::math::{across, direction};
 use crate::tolerance::WEDGE;
 
@@ -19,16 +19,22 @@ pub struct Wedge {
 }
 
 impl Wedge {
-    pub fn owned_by(map: &Map, index: u32, place: usize) -> Option<Self> {
+    /// Whether an edge of the face at `index` is sharp, and that face is the one to answer for it.
+    #[inline]
+    pub fn is_owned(face: &Face, index: u32, place: usize) -> bool {
+        match face.edges[place] {
+            Edge::Convex { neighbour } => index < neighbour,
+            Edge::Open => true,
+            _ => false,
+        }
+    }
+
+    pub fn new(map: &Map, index: u32, place: usize) -> Self {
         let face = map.face(index);
-        let other = match face.edges[place] {
-            Edge::Convex { neighbour } if index < neighbour => neighbour,
-            Edge::Open => index,
-            _ => return None,
-        };
+        let other = if let Edge::Convex { neighbour } = face.edges[place] { neighbour } else { index };
         let faces = [map.triangle(face), map.triangle(map.face(other))];
         let ends = [face.vertices[place], face.vertices[(place + 1) % 3]];
-        Some(Self { edge: faces[0].edge(place), ends, faces, is_open: other == index })
+        Self { edge: faces[0].edge(place), ends, faces, is_open: other == index }
     }
 
     pub fn admits(&self, map: &Map, normal: DVec3) -> bool {

@@ -4,7 +4,9 @@ use glam::{Quat, Vec3};
 
 use super::body::{Activity, Body, BodyDef, BodyId};
 use super::broad::Broad;
+use super::impulses::Impulses;
 use super::rests::Rests;
+use super::warm_start::Remembered;
 use crate::error::{self, Error};
 use crate::filter::Filter;
 use crate::limits::MAX_BODIES;
@@ -21,6 +23,7 @@ pub struct Bodies {
     pub(super) immovable: usize,
     pub(super) reporting: usize,
     pub(super) sensors: Vec<u32>,
+    pub(super) impulses: Impulses,
     /// Of pairs, and of bodies on the map.
     pub(super) rests: [Rests; 2],
 }
@@ -30,12 +33,13 @@ fn stale(id: BodyId) -> Error {
 }
 
 impl Bodies {
-    /// For bodies that already know whether they are awake.
-    pub(super) fn of(all: Slots<Body>) -> Self {
+    /// For bodies that already know whether they are awake, and the impulses of each in turn.
+    pub(super) fn of(all: Slots<Body>, impulses: Vec<Vec<Remembered>>) -> Self {
         let indices: Vec<_> = all.iter().map(|(key, _)| key.index).collect();
         let mut bodies = Self { all, ..Self::default() };
-        for index in indices {
+        for (index, impulses) in indices.into_iter().zip(impulses) {
             bodies.enrol(index);
+            impulses.into_iter().for_each(|impulse| bodies.impulses.push(index, impulse));
             if let Activity::Awake { .. } = bodies.all[index].activity {
                 bodies.awake.push(index);
             }
@@ -115,6 +119,7 @@ impl Bodies {
 
     fn enrol(&mut self, index: u32) {
         let body = &self.all[index];
+        self.impulses.clear(index);
         self.broad.insert(index, body.convex().bounds());
         self.immovable += usize::from(!body.is_dynamic());
         self.reporting += usize::from(body.reports);
@@ -156,7 +161,7 @@ impl Bodies {
         self.disturb(id.index());
         let body = &mut self.all[id.index()];
         change(body);
-        body.impulses.clear();
+        self.impulses.clear(id.index());
         self.broad.cover(id.index(), body.convex().bounds(), 0.0);
         self.disturb(id.index());
         Ok(())
@@ -195,7 +200,7 @@ impl Bodies {
             other.collides_with(&self.all[cause]) && other.convex().bounds().overlaps(&bounds)
         });
         for index in near {
-            self.all[index].impulses.retain(|remembered| !remembered.is_with_body(cause));
+            self.impulses.retain(index, |remembered| !remembered.is_with_body(cause));
             self.rouse(index);
         }
         self.rouse(cause);

@@ -2,7 +2,6 @@
 
 use glam::{Quat, Vec3};
 
-use super::warm_start::Remembered;
 use crate::error::{self, Error, in_range, no_longer_than};
 use crate::filter::Filter;
 use crate::geometry::{Convex, Solid};
@@ -162,7 +161,6 @@ pub struct Body {
     pub(super) activity: Activity,
     /// Seconds for which it has been still.
     pub(super) still_time: f32,
-    pub(super) impulses: Vec<Remembered>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -193,7 +191,6 @@ impl Body {
             drive: [Vec3::ZERO; 2],
             activity: Activity::Static,
             still_time: 0.0,
-            impulses: Vec::new(),
         }
     }
 

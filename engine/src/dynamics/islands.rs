@@ -52,7 +52,7 @@ impl Islands {
             // A player is in no island, so nothing would wake a body that it had been holding up.
             self.is_restless[root as usize] |= !body.is_dynamic()
                 || body.still_time < STILL_TIME
-                || body.impulses.iter().any(|old| old.leans_on_a_player(body.mass));
+                || bodies.impulses.of(index).iter().any(|old| old.leans_on_a_player(body.mass));
         }
         // Nothing sleeps against a kinematic body that is under way.
         for pair in pairs {

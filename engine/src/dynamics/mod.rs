@@ -7,6 +7,7 @@ mod collide;
 mod events;
 mod flush;
 mod forces;
+mod impulses;
 mod islands;
 mod moving;
 mod narrow;

@@ -55,9 +55,10 @@ impl World {
         out.vector(gravity);
         out.flags([sleep]);
         let mut shapes = ShapeWriter::default();
-        self.bodies.all.save(out, |body, out| {
+        self.bodies.all.save(out, |index, body, out| {
             shapes.write(&body.shape, out);
             save_body(body, out);
+            warm_start::save(self.bodies.impulses.of(index), out);
         });
         self.bodies.rests.iter().for_each(|rests| rests.save(out));
         out.count(self.events.touches.len());
@@ -70,12 +71,17 @@ impl World {
         let settings = WorldSettings { rate, gravity, sleep };
         checked(settings.check(), "setting")?;
         let mut shapes = ShapeReader::reusing(self.bodies().map(|(_, body)| &body.shape));
-        let all = Slots::load(from, MAX_BODIES, |from| load_body(&mut shapes, from))?;
+        let mut impulses = Vec::new();
+        let all = Slots::load(from, MAX_BODIES, |from| {
+            let body = load_body(&mut shapes, from)?;
+            impulses.push(warm_start::load(from)?);
+            Ok(body)
+        })?;
         check_rings(&all)?;
         let rests = [Rests::load(from)?, Rests::load(from)?];
         let touches = from.list(load_touch)?;
         require(touches.is_sorted_by(|a, b| a < b), "order of touches")?;
-        Ok(Saved { settings, bodies: Bodies { rests, ..Bodies::of(all) }, touches })
+        Ok(Saved { settings, bodies: Bodies { rests, ..Bodies::of(all, impulses) }, touches })
     }
 
     pub(crate) fn adopt(&mut self, saved: Saved) {
@@ -128,7 +134,6 @@ fn save_body(body: &Body, out: &mut Writer) {
         }
         Activity::Asleep { next } => out.whole(next + 2),
     }
-    warm_start::save(&body.impulses, out);
 }
 
 fn load_body(shapes: &mut ShapeReader, from: &mut Reader) -> Result<Body, SnapshotError> {
@@ -159,7 +164,6 @@ fn load_body(shapes: &mut ShapeReader, from: &mut Reader) -> Result<Body, Snapsh
         1 => (body.activity, body.still_time) = (Activity::Awake { slot: 0 }, from.float()?),
         next => body.activity = Activity::Asleep { next: next - 2 },
     }
-    body.impulses = warm_start::load(from)?;
     checked(check_ranges(&body), "number in a body")?;
     require((rotation::length(body.rotation) - 1.0).abs() < 1e-5, "rotation")?;
     require(is_consistent(&body), "state of motion")?;

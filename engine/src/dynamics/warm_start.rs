@@ -9,7 +9,7 @@ use super::Bodies;
 use super::collide::Contacts;
 use crate::contact::{Grip, Manifolds, Patch, Point};
 use crate::snapshot::{Reader, SnapshotError, Writer, require};
-use crate::tolerance::{CONVERGED, SAME_NORMAL};
+use crate::tolerance::{CONVERGED, SAME_NORMAL, SAME_POINT};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Partner {
@@ -43,30 +43,33 @@ impl Remembered {
 pub fn recall(bodies: &Bodies, contacts: &mut Contacts) {
     let Manifolds { patches, points, .. } = &mut contacts.manifolds;
     for contact in [&contacts.pairs, &contacts.pushes, &contacts.statics].into_iter().flatten() {
-        let impulses = &bodies.all[bodies.awake_in(contact.slots[0])].impulses;
-        for old in impulses.iter().filter(|old| old.partner == contact.partner) {
+        let mut rest = bodies.impulses.of(bodies.awake_in(contact.slots[0]));
+        while let Some(first) = rest.iter().position(|old| old.partner == contact.partner) {
+            let others = rest[first + 1..].iter().take_while(|old| old.grip.is_none()).count();
+            let old;
+            (old, rest) = rest[first..].split_at(1 + others);
             give_to_nearest(old, &mut patches[contact.patches.clone()], points);
         }
     }
 }
 
-fn give_to_nearest(old: &Remembered, patches: &mut [Patch], points: &mut [Point]) {
-    let alignment = |patch: &Patch| patch.normal.dot(old.normal);
-    let distance = |point: &Point| point.anchors[0].offset.distance_squared(old.offset);
+/// For the points of one `old` patch.
+fn give_to_nearest(old: &[Remembered], patches: &mut [Patch], points: &mut [Point]) {
+    let alignment = |patch: &Patch| patch.normal.dot(old[0].normal);
     let best = patches
         .iter_mut()
         .reduce(|best, next| if alignment(next) > alignment(best) { next } else { best });
     let Some(patch) = best.filter(|patch| alignment(patch) >= SAME_NORMAL) else {
         return;
     };
-    let points = points[patch.points.clone()].iter_mut();
-    if let Some(point) =
-        points.reduce(|best, next| if distance(next) < distance(best) { next } else { best })
-    {
-        point.impulse += old.impulse;
+    let (points, mut guess) = (&mut points[patch.points.clone()], 0);
+    for old in old {
+        let place = nearest(points, old.offset, guess);
+        points[place].impulse += old.impulse;
+        guess = place + 1;
     }
     // A batch with no friction in it skips friction, and would never take this back.
-    if let Some(grip) = old.grip.filter(|_| patch.material.has_grip()) {
+    if let Some(grip) = old[0].grip.filter(|_| patch.material.has_grip()) {
         patch.grip.drag += grip.drag;
         patch.grip.twist += grip.twist;
         if patch.material.rolling_resistance() > 0.0 {
@@ -75,27 +78,39 @@ fn give_to_nearest(old: &Remembered, patches: &mut [Patch], points: &mut [Point]
     }
 }
 
+/// Points mostly keep their order, so a `guess` that is all but at `offset` is taken at once.
+fn nearest(points: &[Point], offset: Vec3, guess: usize) -> usize {
+    let distance = |point: &Point| point.anchors[0].offset.distance_squared(offset);
+    let is_same = |point| distance(point) < (0.25 * SAME_POINT * SAME_POINT) as f32;
+    if points.len() == 1 {
+        return 0;
+    }
+    if points.get(guess).is_some_and(is_same) {
+        return guess;
+    }
+    // The bits of a distance sort as it does, and picking the least of them needs no branch.
+    let keys = (0..).zip(points).map(|(place, point)| u64::from(distance(point).to_bits()) << 32 | place);
+    keys.fold(u64::MAX, u64::min) as u32 as usize
+}
+
 /// `turn_of` gives how far the body in a slot has turned during the tick.
-pub fn remember(bodies: &mut Bodies, contacts: &Contacts, turn_of: impl Fn(u32) -> Mat3) {
+pub fn remember<'a>(bodies: &mut Bodies, contacts: &Contacts, turn_of: impl Fn(u32) -> &'a Mat3) {
     for &index in &bodies.awake {
-        bodies.all[index].impulses.clear();
+        bodies.impulses.clear(index);
     }
     for contact in [&contacts.pairs, &contacts.pushes, &contacts.statics].into_iter().flatten() {
         let (index, turn) = (bodies.awake_in(contact.slots[0]), turn_of(contact.slots[0]));
         for patch in &contacts.manifolds.patches[contact.patches.clone()] {
             let points = &contacts.manifolds.points[patch.points.clone()];
             let total: f32 = points.iter().map(|point| point.impulse).sum();
-            if !(patch.grip.drag + patch.grip.brake + patch.grip.twist + total).is_finite() {
+            if total == 0.0 || !(patch.grip.drag + patch.grip.brake + patch.grip.twist + total).is_finite() {
                 continue;
             }
-            let loaded = points.iter().filter(|point| point.impulse > 0.0).enumerate();
-            bodies.all[index].impulses.extend(loaded.map(|(place, point)| Remembered {
-                partner: contact.partner,
-                normal: patch.normal,
-                offset: turn * point.anchors[0].offset,
-                impulse: point.impulse,
-                grip: (place == 0).then_some(patch.grip),
-            }));
+            let (partner, normal, mut grip) = (contact.partner, patch.normal, Some(patch.grip));
+            for &Point { anchors, impulse, .. } in points.iter().filter(|point| point.impulse > 0.0) {
+                let (offset, grip) = (*turn * anchors[0].offset, grip.take());
+                bodies.impulses.push(index, Remembered { partner, normal, offset, impulse, grip });
+            }
         }
     }
 }

@@ -75,6 +75,7 @@ pub struct Cuboid {
 
 impl Cuboid {
     /// Bits 0, 1 and 2 of `index` choose the positive side of x, y and z.
+    #[inline]
     pub fn corner(&self, index: usize) -> DVec3 {
         let side = |bit: usize| if index >> bit & 1 == 1 { 1.0 } else { -1.0 };
         self.frame.world_point(self.half * DVec3::new(side(0), side(1), side(2)))
@@ -162,6 +163,7 @@ impl Cylinder {
     ///
     /// Built from the cylinder's own x and z, so it stays in the cap's plane however little of
     /// `toward` is left once its part along the axis is gone.
+    #[inline]
     pub fn outward(&self, toward: DVec3) -> Option<DVec3> {
         let axes = &self.frame.axes;
         direction(axes.x_axis * axes.x_axis.dot(toward) + axes.z_axis * axes.z_axis.dot(toward))
@@ -173,6 +175,7 @@ impl Cylinder {
     }
 
     /// The straight line of its side that is farthest along `toward`.
+    #[inline]
     pub fn side_line(&self, toward: DVec3) -> Segment {
         self.spine().shifted(self.outward(toward).unwrap_or(DVec3::ZERO) * self.radius)
     }
@@ -218,6 +221,7 @@ pub enum Convex<'a> {
 }
 
 impl<'a> Convex<'a> {
+    #[inline]
     pub fn new(shape: &'a Shape, frame: Frame) -> Self {
         match shape.0 {
             Form::Round { radius, half_length } => Self::Round(Round {
@@ -332,14 +336,17 @@ macro_rules! for_each_form {
 impl Solid for Convex<'_> {
     const IS_SYMMETRIC: bool = false;
 
+    #[inline(always)]
     fn extents(&self, axis: DVec3) -> [f64; 2] {
         for_each_form!(self, shape => shape.extents(axis))
     }
 
+    #[inline(always)]
     fn centre(&self) -> DVec3 {
         for_each_form!(self, shape => shape.centre())
     }
 
+    #[inline(always)]
     fn extent(&self, axis: DVec3) -> f64 {
         for_each_form!(self, shape => shape.extent(axis))
     }

@@ -68,6 +68,7 @@ impl<'a, A: Solid, B: Solid> Search<'a, A, B> {
         is_better
     }
 
+    #[inline(always)]
     pub fn try_unit(&mut self, axis: DVec3) {
         let apart = self.offset.dot(axis);
         let (first, second) = (self.first.extents(axis), self.second.extents(axis));
@@ -87,6 +88,7 @@ impl<'a, A: Solid, B: Solid> Search<'a, A, B> {
         }
     }
 
+    #[inline]
     pub fn try_axis(&mut self, axis: DVec3) {
         if let Some(unit) = direction(axis) {
             self.try_unit(unit);
@@ -196,6 +198,9 @@ fn round_cylinder(round: &Round, cylinder: &Cylinder, enough: f64) -> Gap {
     }
     if let Some(along) = direction(round.core.span()) {
         across_line(cylinder, round.core.start, along, |axis| search.try_axis(axis));
+        if search.best.distance > enough {
+            return search.best;
+        }
         from_point(cylinder, round.core.end, |axis| search.try_axis(axis));
     }
     from_point(cylinder, round.core.start, |axis| search.try_axis(axis));

@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3};
 
 use super::{Gap, Round, Segment};
-use crate::math::{direction, min, sign};
+use crate::math::{direction, max, min, sign};
 
 /// Counter-clockwise seen from the front. Edge `i` runs from corner `i` to the next.
 #[derive(Clone, Copy, Debug)]
@@ -55,6 +55,20 @@ impl Triangle {
         self.normal.cross(edge.span()).dot(point - edge.start) >= 0.0
     }
 
+    /// Whether `round` is clear outside one edge when moved by each of `shifts`, and so between them.
+    #[inline]
+    pub fn is_passed_by(&self, round: &Round, shifts: [DVec3; 2], margin: f64) -> bool {
+        let clear = round.radius + margin;
+        (0..3).fold(false, |is_passed, edge| {
+            let edge = self.edge(edge);
+            let inward = self.normal.cross(edge.span());
+            let farthest = |[a, b]: [DVec3; 2]| max(inward.dot(a), inward.dot(b));
+            let ends = [round.core.start - edge.start, round.core.end - edge.start];
+            let inset = farthest(ends) + farthest(shifts);
+            is_passed | (inset * inset.abs() < -clear * clear * inward.length_squared())
+        })
+    }
+
     /// The gap between its whole plane and `round`, from the side that the shape is mostly on.
     pub fn plane_gap(&self, round: &Round) -> Gap {
         let (start, end) = (self.height(round.core.start), self.height(round.core.end));
@@ -63,6 +77,7 @@ impl Triangle {
     }
 
     /// Either side counts. A core that pierces it is sent out by the front.
+    #[inline(always)]
     pub fn nearest(&self, round: &Round) -> Nearest {
         let core = &round.core;
         let (start, end) = (self.height(core.start), self.height(core.end));
@@ -73,7 +88,7 @@ impl Triangle {
         } else {
             (core.end - self.normal * end, sign(end))
         };
-        let inside = [0, 1, 2].map(|edge| self.is_inside(edge, point));
+        let inside = [self.is_inside(0, point), self.is_inside(1, point), self.is_inside(2, point)];
         if inside == [true; 3] {
             let distance = min(start * side, end * side) - round.radius;
             return Nearest {
@@ -82,17 +97,17 @@ impl Triangle {
                 edge: None,
             };
         }
-        // An edge can be nearest only to a core that reaches outside it.
-        let reaches_out = |&edge: &usize| {
-            !(inside[edge] && self.is_inside(edge, core.start) && self.is_inside(edge, core.end))
-        };
-        self.nearest_on_edges(round, (0..3).filter(reaches_out))
+        self.nearest_on_edges(round, inside)
     }
 
-    #[inline]
-    fn nearest_on_edges(&self, round: &Round, edges: impl Iterator<Item = usize>) -> Nearest {
+    /// `inside` tells which edges the core's nearest point to the plane is within.
+    fn nearest_on_edges(&self, round: &Round, inside: [bool; 3]) -> Nearest {
+        // An edge can be nearest only to a core that reaches outside it.
+        let Segment { start, end } = round.core;
+        let reaches_out =
+            |&edge: &usize| !(inside[edge] && self.is_inside(edge, start) && self.is_inside(edge, end));
         let mut best = (f64::MAX, DVec3::ZERO, DVec3::ZERO, None);
-        for index in edges {
+        for index in (0..3).filter(reaches_out) {
             let edge = self.edge(index);
             let (on_core, on_edge) = round.core.nearest_fractions(&edge);
             let between = round.core.at(on_core) - edge.at(on_edge);

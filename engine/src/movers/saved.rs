@@ -14,7 +14,7 @@ pub struct Saved(Slots<Mover>);
 
 impl Movers {
     pub fn save(&self, out: &mut Writer) {
-        self.all.save(out, save_mover);
+        self.all.save(out, |_, mover, out| save_mover(mover, out));
     }
 
     pub fn load(from: &mut Reader) -> Result<Saved, SnapshotError> {

@@ -24,7 +24,7 @@ impl Server {
         snapshot::seal(bytes, SERVER, self.world.map().fingerprint(), |out| {
             self.world.save(out);
             self.controller.settings().save(out);
-            self.players.save(out, |player, out| {
+            self.players.save(out, |_, player, out| {
                 player.state.save(out);
                 player.command.save(out);
             });

@@ -55,6 +55,7 @@ impl Piece<'_> {
 
     /// A round shape of no radius is a ray. One that `starts_touching` a floor slides on over the
     /// seams of its plane.
+    #[inline]
     pub fn first_touch(
         &self,
         round: &Round,
@@ -79,6 +80,10 @@ impl Piece<'_> {
                 }
                 let gap_at = |shift| triangle.nearest(&round.shifted(shift)).gap;
                 let (fraction, gap) = if to_plane.distance > TOUCH {
+                    let reaches_plane = motion * (-to_plane.distance / to_plane.normal.dot(motion));
+                    if triangle.is_passed_by(round, [reaches_plane, motion * limit], TOUCH) {
+                        return None;
+                    }
                     close_in(to_plane, motion, limit, gap_at)
                 } else {
                     first_touch(motion, limit, inside, gap_at)

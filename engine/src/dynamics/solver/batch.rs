@@ -15,6 +15,8 @@ pub struct Batch<L, const SIDES: usize> {
     /// The contact in each lane that is used.
     pub contacts: [u32; MAX_WIDTH],
     pub used: usize,
+    /// The place of its colour in a round.
+    pub turn: u32,
     pub slots: [[u32; MAX_WIDTH]; SIDES],
     /// A bit for each lane whose body can be pushed.
     pub movable: [u32; SIDES],

@@ -32,24 +32,32 @@ impl<L: Lanes, const SIDES: usize> WidePatch<L, SIDES> {
     }
 }
 
+/// It is measured from the first point, so that a lone point is its own centre to the last bit.
 #[inline(always)]
 fn centre_of_pressure<L: Lanes, const SIDES: usize>(
     rows: &[Row<L, SIDES>],
     side: usize,
     load: L,
 ) -> Vectors<L> {
-    let mut moment = Vectors::ZERO;
-    for row in rows {
-        moment += row.sides[side].arm * row.impulse;
+    let first = rows[0].sides[side].arm;
+    if rows.len() == 1 {
+        return first;
     }
-    moment * load.inverse_or_zero()
+    let mut moment = Vectors::ZERO;
+    for row in &rows[1..] {
+        moment += (row.sides[side].arm - first) * row.impulse;
+    }
+    first + moment * load.inverse_or_zero()
 }
 
 impl<L: Lanes, const SIDES: usize> Sweep<'_, L, SIDES> {
     #[inline(always)]
     pub fn rub(&mut self, patch: &mut WidePatch<L, SIDES>, rows: &[Row<L, SIDES>], load: L) {
         self.follow_pressure(patch, rows, load);
-        self.resist_twisting(patch, rows, load);
+        // A lone point has no leverage.
+        if rows.len() > 1 || L::any((patch.twist.magnitude() + patch.brake_arm).above(L::ZERO)) {
+            self.resist_twisting(patch, rows, load);
+        }
         self.resist_sliding(patch, load);
     }
 

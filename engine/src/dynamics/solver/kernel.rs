@@ -31,8 +31,6 @@ pub struct Pass {
     /// Whether an overlap gives under load, like a stiff damped spring.
     pub is_sprung: bool,
     pub sweeps: u32,
-    /// Whether it ends a round, and so has met all that happened in the round before.
-    pub is_last: bool,
     /// Whether the bodies have moved, for a substep of so many seconds, since the last pass.
     pub after: Option<f32>,
     /// Added to a bounce. A body leaves at once, but takes a whole substep of gravity before it moves.

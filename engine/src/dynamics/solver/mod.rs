@@ -114,7 +114,7 @@ impl<L: Lanes> Solver<L> {
         for (flight, movers) in self.flights.iter().zip(self.movers[..bodies.awake.len()].chunks_mut(L::WIDTH)) {
             flight.land(movers);
         }
-        warm_start::remember(bodies, contacts, |slot| self.movers[slot as usize].turn);
+        warm_start::remember(bodies, contacts, |slot| &self.movers[slot as usize].turn);
         self.finish(bodies, contacts, settings);
     }
 
@@ -132,7 +132,6 @@ impl<L: Lanes> Solver<L> {
         let flights = bodies.awake.len().div_ceil(L::WIDTH);
         let slots = (flights * L::WIDTH).max(bodies.awake.len() + 1);
         self.movers.resize(slots, Mover::STILL);
-        self.stirs.reset(slots);
         self.velocities.clear();
         self.velocities.extend(awake().map(Velocity::of));
         self.velocities.resize(slots, Velocity::default());
@@ -149,10 +148,11 @@ impl<L: Lanes> Solver<L> {
                 }
             },
         );
-        let (manifolds, movers) = (&contacts.manifolds, &self.movers[..]);
+        let (manifolds, movers, mut turns) = (&contacts.manifolds, &self.movers[..], 0);
         in_order!(self, [&contacts.pairs, &contacts.pushes, &contacts.statics], |stage, contacts| {
-            stage.load(&Sources { contacts, manifolds, movers, h }, &self.stances, &mut self.colouring)
+            stage.load(&Sources { contacts, manifolds, movers, h }, &self.stances, &mut self.colouring, &mut turns)
         });
+        self.stirs.reset(slots, turns);
     }
 
     fn substep(&mut self, h: f32) {
@@ -217,15 +217,14 @@ impl<L: Lanes> Solver<L> {
 }
 
 fn rigid_passes(goal: Goal, h: f32) -> [Pass; 3] {
-    [(PAIR_SWEEPS, false), (STATIC_SWEEPS, false), (STATIC_SWEEPS, true)].map(
-        |(sweeps, is_last)| Pass {
+    [PAIR_SWEEPS, STATIC_SWEEPS, STATIC_SWEEPS].map(
+        |sweeps| Pass {
             goal,
             rate: 1.0 / h,
             recovery: 0.0,
             is_sprung: false,
             lead: Vec3::ZERO,
             sweeps,
-            is_last,
             after: None,
         },
     )

@@ -163,10 +163,11 @@ impl<L: Lanes, const SIDES: usize> Packed<L, SIDES> {
 impl<L: Lanes, const SIDES: usize> Batch<L, SIDES> {
     /// With no contacts, and in every lane the body in the slot `still`.
     #[inline(always)]
-    pub fn empty(still: u32) -> Self {
+    pub fn empty(still: u32, turn: u32) -> Self {
         Self {
             contacts: [0; MAX_WIDTH],
             used: 0,
+            turn,
             slots: [[still; MAX_WIDTH]; SIDES],
             movable: [0; SIDES],
             inertias: [Inertia::NONE; SIDES],

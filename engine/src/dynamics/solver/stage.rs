@@ -2,7 +2,7 @@
 
 use super::batch::Batch;
 use super::colouring::Colouring;
-use super::kernel::{Pass, Work};
+use super::kernel::{Goal, Pass, Work};
 use super::motion::{Stance, Velocity};
 use super::packing::{Packed, Sources};
 use super::stirs::Stirs;
@@ -23,7 +23,8 @@ impl<L, const SIDES: usize> Default for Stage<L, SIDES> {
 }
 
 impl<L: Lanes, const SIDES: usize> Stage<L, SIDES> {
-    pub fn load(&mut self, from: &Sources, stances: &[Stance], colouring: &mut Colouring) {
+    /// Its colours take the `turns` of a round that come next, and are added to that count.
+    pub fn load(&mut self, from: &Sources, stances: &[Stance], colouring: &mut Colouring, turns: &mut u32) {
         self.batches.clear();
         self.packed.clear();
         self.has_bounce = false;
@@ -37,12 +38,13 @@ impl<L: Lanes, const SIDES: usize> Stage<L, SIDES> {
                 for colour in order.chunk_by(|a, b| a.colour == b.colour) {
                     for members in colour.chunks(L::WIDTH) {
                         let place = self.batches.len();
-                        self.batches.push(Batch::empty(from.movers.len() as u32 - 1));
+                        self.batches.push(Batch::empty(from.movers.len() as u32 - 1, *turns));
                         let batch = &mut self.batches[place];
                         self.packed.pack(batch, members, from);
                         self.has_bounce |= batch.has_bounce;
                         self.packed.work_on(batch).track(stances, None);
                     }
+                    *turns += 1;
                 }
             },
         );
@@ -103,17 +105,20 @@ impl<L: Lanes, const SIDES: usize> Stage<L, SIDES> {
         self.each(
             #[inline(always)]
             |mut work| {
-                let active = if stirs.is_first_round() {
+                let (mut active, turn) = (L::mask(0), work.batch.turn);
+                if stirs.rounds_done() == 0 {
                     if pass.after.is_some() {
                         work.track(stances, pass.after);
                     }
                     work.batch.unsettled = 0;
-                    work.set_targets(pass)
-                } else {
+                    active = work.set_targets(pass);
+                }
+                // What does not bounce itself must still hold against what does.
+                if stirs.rounds_done() > 0 || pass.goal == Goal::Bounce {
                     let Batch { slots, rounds, unsettled, .. } = &*work.batch;
-                    let due = stirs.due_among(slots, L::WIDTH, pass.is_last) | unsettled;
-                    L::mask(due) & rounds.above(L::splat(round))
-                };
+                    let due = stirs.due_among(slots, L::WIDTH, turn) | unsettled;
+                    active = active | (L::mask(due) & rounds.above(L::splat(round)));
+                }
                 if !L::any(active) {
                     return;
                 }
@@ -126,7 +131,7 @@ impl<L: Lanes, const SIDES: usize> Stage<L, SIDES> {
                 batch.scatter(&wide, velocities);
                 let jolted = L::bits(change.above(batch.stirred));
                 for (slots, movable) in batch.slots.iter().zip(batch.movable) {
-                    stirs.mark(slots, jolted & movable);
+                    stirs.mark(slots, jolted & movable, turn);
                 }
                 if jolted & L::bits(batch.rounds.above(L::splat(round + 1.0))) != 0 {
                     stirs.ask_for_a_round();

@@ -1,69 +1,67 @@
-//! Which bodies a round of solving has jolted, so that the next round goes only where it is needed.
+//! Which bodies have been jolted, so that the next round goes only where it is needed.
 //!
 //! A blow takes several rounds to pass through a heap, and a heap at rest needs one. A contact is
-//! solved again only for what has happened to its own bodies, so a far-off impact changes no bits.
+//! solved again only if another has since jolted one of its own bodies, so a far-off impact changes
+//! no bits.
 
-use crate::math::lanes::MAX_WIDTH;
+use crate::math::lanes::{MAX_WIDTH, each_lane};
 
+/// Time is counted in turns: one for each colour of each stage, in each round. It runs on through
+/// the passes of a tick, so that old marks need no clearing.
 #[derive(Default)]
 pub struct Stirs {
-    /// Counts on through the passes of a tick, so that old marks need no clearing.
-    round: u32,
-    first_round: u32,
-    last_asked: u32,
-    /// For each body, the last round that jolted it.
-    marks: Vec<u32>,
+    turns_in_a_round: u64,
+    /// The first turn of this round.
+    start: u64,
+    rounds_done: u32,
+    is_another_wanted: bool,
+    /// For each body, the turn that last jolted it.
+    marks: Vec<u64>,
 }
 
 impl Stirs {
-    pub fn reset(&mut self, bodies: usize) {
+    pub fn reset(&mut self, bodies: usize, turns_in_a_round: u32) {
         self.marks.clear();
         self.marks.resize(bodies, 0);
-        (self.round, self.last_asked) = (0, 0);
+        (self.turns_in_a_round, self.start) = (turns_in_a_round.into(), 0);
     }
 
     pub fn begin_pass(&mut self) {
-        self.round += 1;
-        self.first_round = self.round;
+        self.start += self.turns_in_a_round;
+        self.rounds_done = 0;
     }
 
     /// Starts another round, if the last one asked for it.
     pub fn next_round(&mut self) -> bool {
-        self.round += 1;
-        self.last_asked + 1 == self.round
-    }
-
-    pub fn is_first_round(&self) -> bool {
-        self.round == self.first_round
+        self.start += self.turns_in_a_round;
+        self.rounds_done += 1;
+        std::mem::take(&mut self.is_another_wanted)
     }
 
     pub fn rounds_done(&self) -> u32 {
-        self.round - self.first_round
+        self.rounds_done
     }
 
-    /// Marks the body in each of `slots` whose bit is set in `lanes`.
+    /// Marks the body in each of `slots` whose bit is set in `lanes`, at a `turn` of this round.
     #[inline(always)]
-    pub fn mark(&mut self, slots: &[u32; MAX_WIDTH], mut lanes: u32) {
-        while lanes != 0 {
-            self.marks[slots[lanes.trailing_zeros() as usize] as usize] = self.round;
-            lanes &= lanes - 1;
+    pub fn mark(&mut self, slots: &[u32; MAX_WIDTH], lanes: u32, turn: u32) {
+        for lane in each_lane(lanes) {
+            self.marks[slots[lane] as usize] = self.start + u64::from(turn);
         }
     }
 
     pub fn ask_for_a_round(&mut self) {
-        self.last_asked = self.round;
+        self.is_another_wanted = true;
     }
 
-    /// A bit for each lane with a body that was jolted in this round, or unless `is_last` in the
-    /// one before.
+    /// A bit for each lane with a body that has been jolted since this `turn` of the round before.
     #[inline(always)]
-    pub fn due_among(&self, sides: &[[u32; MAX_WIDTH]], width: usize, is_last: bool) -> u32 {
-        let since = self.round - u32::from(!is_last);
+    pub fn due_among(&self, sides: &[[u32; MAX_WIDTH]], width: usize, turn: u32) -> u32 {
+        let then = self.start + u64::from(turn) - self.turns_in_a_round;
         let mut due = 0;
-        for slots in sides {
-            for (lane, &slot) in slots[..width].iter().enumerate() {
-                due |= u32::from(self.marks[slot as usize] >= since) << lane;
-            }
+        for lane in (0..width).rev() {
+            let latest = sides.iter().map(|slots| self.marks[slots[lane] as usize]).fold(0, u64::max);
+            due = due << 1 | u32::from(latest > then);
         }
         due
     }
