@@ -184,9 +184,12 @@ impl Manifolds {
         self.pending.len()
     }
 
-    /// Drops each point of the contact being built that a point of another patch `hides`. Both
-    /// come with their normals. A point that has been dropped hides nothing.
-    pub fn drop_pending(&mut self, hides: impl Fn((DVec3, &Point), (DVec3, &Point)) -> bool) {
+    /// Drops each point of the contact being built that a point of another patch hides, by the
+    /// test that `test_for` gives it. Both come with their normals. A dropped point hides nothing.
+    pub fn drop_pending<Test: Fn(DVec3, &Point) -> bool>(
+        &mut self,
+        test_for: impl Fn(DVec3, &Point) -> Test,
+    ) {
         if self.patches.len() - self.finished_patches < 2 {
             return;
         }
@@ -194,7 +197,8 @@ impl Manifolds {
         for place in (0..self.pending.len()).rev() {
             let (patch, point) = &self.pending[place];
             let mut others = self.pending.iter().filter(|(other, _)| other != patch);
-            if others.any(|(other, by)| hides((normal(*other), by), (normal(*patch), point))) {
+            let is_hidden_by = test_for(normal(*patch), point);
+            if others.any(|(other, by)| is_hidden_by(normal(*other), by)) {
                 self.pending.remove(place);
             }
         }

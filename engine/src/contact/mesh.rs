@@ -4,18 +4,21 @@
 //! but only for normals in its wedge. Seams make no points, so the way that a floor is cut into
 //! triangles is not felt.
 
+use std::cell::OnceCell;
+
 use glam::DVec3;
 
 use super::bound::against_bound;
 use super::outline::{self, Keep};
 use super::pair::Meeting;
+use super::prism::{Prism, Sieve};
 use super::wedge::Wedge;
 use super::{Approach, Manifolds, Point, Source, clip};
 use crate::geometry::{Convex, Round, Segment, Solid, Triangle};
 use crate::map::{Edge, Face, Map};
 use crate::math::{direction, max, min};
 use crate::shape::Material;
-use crate::tolerance::{BURIED_INSET, FORESIGHT, OVERHANG, SHALLOW, SPECULATIVE, TOUCH};
+use crate::tolerance::{FORESIGHT, OVERHANG, SHALLOW, SPECULATIVE, TOUCH};
 
 /// Cosine. Faces that agree this well are one surface to a corner that has sunk through it.
 const SAME_SURFACE: f64 = 0.9;
@@ -40,8 +43,10 @@ pub fn against_map(
     }
     let mut is_on_edge = false;
     nearby.clear();
-    map.near(&shape.bounds().grown(approach.point_margin() as f32), |index| nearby.push(index));
-    let body = Body { map, nearby, shape, approach };
+    let bounds = shape.bounds().grown(approach.point_margin() as f32);
+    map.near(&bounds, |index| nearby.push(index));
+    let (centre, reach) = (shape.centre(), (bounds.max - bounds.min).element_sum());
+    let body = Body { map, nearby, shape, centre, reach, approach };
     for &index in body.nearby {
         let face = map.face(index);
         let triangle = map.triangle(face);
@@ -57,7 +62,9 @@ pub fn against_map(
             continue;
         }
         for place in 0..3 {
-            if !Wedge::is_owned(face, index, place.into()) || body.is_clear_of(&triangle.edge(place.into())) {
+            if !Wedge::is_owned(face, index, place.into())
+                || body.is_clear_of(&triangle.edge(place.into()))
+            {
                 continue;
             }
             let wedge = Wedge::new(map, index, place.into());
@@ -77,6 +84,9 @@ struct Body<'a> {
     map: &'a Map,
     nearby: &'a [u32],
     shape: &'a Convex<'a>,
+    centre: DVec3,
+    /// No point of it is further from its centre.
+    reach: f32,
     approach: Approach,
 }
 
@@ -84,15 +94,15 @@ impl Body<'_> {
     /// Whether the plane through the nearest point of `edge` shows it to be out of reach.
     #[inline]
     fn is_clear_of(&self, edge: &Segment) -> bool {
-        let offset = edge.nearest(self.shape.centre()) - self.shape.centre();
+        let offset = edge.nearest(self.centre) - self.centre;
         let clearance = |toward: DVec3| offset.dot(toward) - self.shape.extent(toward);
         direction(offset).is_some_and(|toward| clearance(toward) > self.approach.margin)
     }
 
-    #[inline]
+    #[inline(always)]
     fn heights_over(&self, triangle: &Triangle) -> [f64; 2] {
         let (centre, [below, above]) =
-            (triangle.height(self.shape.centre()), self.shape.extents(triangle.normal));
+            (triangle.height(self.centre), self.shape.extents(triangle.normal));
         [centre - below, centre + above]
     }
 
@@ -106,11 +116,13 @@ impl Body<'_> {
         out: &mut Manifolds,
     ) {
         let (face, normal) = (self.map.face(index), triangle.normal);
-        let prism = Prism::over(face, triangle);
+        let (sieve, prism) =
+            (Sieve::new(triangle, self.centre, self.reach, &self.approach), OnceCell::new());
         let is_near = |corner: DVec3| triangle.height(corner) <= self.approach.point_margin();
         let mut hold = |shape: &Convex, corner: DVec3| {
-            let height = triangle.height(corner);
-            if self.lands_in(&prism, corner, height, normal)
+            let (height, prism) =
+                (triangle.height(corner), prism.get_or_init(|| Prism::over(face, triangle)));
+            if self.lands_in(prism, corner, height, normal)
                 && !(lowest < -SHALLOW && self.follows_over_an_edge(face, triangle, corner, height))
                 && self.is_held_by(face, triangle, corner, height)
             {
@@ -122,11 +134,16 @@ impl Body<'_> {
                 out.add(normal, material, Point::over_plane(shape, corner, normal, height));
             }
         };
-        outline::corners(self.shape, -normal, #[inline(always)] |corner, keep| {
-            if keep == Keep::Always || is_near(corner) {
-                hold(self.shape, corner);
-            }
-        });
+        outline::corners(
+            self.shape,
+            -normal,
+            #[inline(always)]
+            |corner, keep| {
+                if ((keep == Keep::Always) | is_near(corner)) & sieve.passes(corner) {
+                    hold(self.shape, corner);
+                }
+            },
+        );
         if let Some(heart) = self.approach.heart_of(self.shape)
             && is_near(heart.farthest(-normal))
         {
@@ -188,7 +205,7 @@ impl Body<'_> {
             return false;
         }
         // A corner that pokes out of the far side of a slab must be free to come back through it.
-        let path = Segment { start: self.shape.centre(), end: corner };
+        let path = Segment { start: self.centre, end: corner };
         let enters = |other: Triangle| {
             other.normal.dot(triangle.normal) < -SAME_SURFACE && other.pierced_by(&path).is_some()
         };
@@ -204,7 +221,7 @@ impl Body<'_> {
         let covers = |other: Triangle| {
             other.normal.dot(face.normal) < -SAME_SURFACE && other.pierced_by(&through).is_some()
         };
-        face.height(self.shape.centre()) < 0.0 && self.nearby_triangles().any(covers)
+        face.height(self.centre) < 0.0 && self.nearby_triangles().any(covers)
     }
 
     fn nearby_triangles(&self) -> impl Iterator<Item = Triangle> {
@@ -214,7 +231,7 @@ impl Body<'_> {
     /// Whether a corner well behind a face got there through it. It may instead be hanging in the
     /// open under that face, or the body may be just inside a wall beside it.
     fn sank_through(&self, face: &Triangle, corner: DVec3) -> bool {
-        let centre = self.shape.centre();
+        let centre = self.centre;
         let outside =
             if face.height(centre) > 0.0 { centre } else { self.shape.farthest(face.normal) };
         let path = Round { core: Segment { start: outside, end: corner }, radius: 2.0 * OVERHANG };
@@ -268,31 +285,5 @@ impl Body<'_> {
                 meeting.add(facing, normal, material, out);
             }
         });
-    }
-}
-
-/// The space over and under a face, as three inward planes.
-struct Prism([(DVec3, f64); 3]);
-
-impl Prism {
-    fn over(face: &Face, triangle: &Triangle) -> Self {
-        Self([0, 1, 2].map(|place| {
-            let beyond = match face.edges[place] {
-                // Past a crease the plane runs under the neighbour, where it can do no harm.
-                Edge::Concave => SPECULATIVE,
-                Edge::Buried => -BURIED_INSET,
-                Edge::Flat | Edge::Convex { .. } | Edge::Open => OVERHANG,
-            };
-            let inward = triangle.inward(place);
-            (inward, inward.dot(triangle.corners[place]) - beyond)
-        }))
-    }
-
-    fn holds(&self, point: DVec3) -> bool {
-        self.is_within(0.0, point)
-    }
-
-    fn is_within(&self, slack: f64, point: DVec3) -> bool {
-        self.0.iter().all(|(inward, least)| inward.dot(point) + slack >= *least)
     }
 }

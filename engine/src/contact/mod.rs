@@ -9,6 +9,7 @@ mod manifold;
 mod mesh;
 mod outline;
 mod pair;
+mod prism;
 mod wedge;
 
 pub use manifold::{Anchor, Grip, Manifolds, Outcome, Patch, Point, Source};

@@ -27,7 +27,7 @@ pub enum Outline<'a> {
 impl<'a> Outline<'a> {
     /// Generous on purpose: a face counts up to 45° away, so that the points which will touch
     /// once the body has turned are already in the manifold.
-    #[inline]
+    #[inline(always)]
     pub fn of(shape: &Convex<'a>, toward: DVec3) -> Self {
         match shape {
             Convex::Round(round) if round.core.span() == DVec3::ZERO => {

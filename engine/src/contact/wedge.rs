@@ -31,7 +31,8 @@ impl Wedge {
 
     pub fn new(map: &Map, index: u32, place: usize) -> Self {
         let face = map.face(index);
-        let other = if let Edge::Convex { neighbour } = face.edges[place] { neighbour } else { index };
+        let other =
+            if let Edge::Convex { neighbour } = face.edges[place] { neighbour } else { index };
         let faces = [map.triangle(face), map.triangle(map.face(other))];
         let ends = [face.vertices[place], face.vertices[(place + 1) % 3]];
         Self { edge: faces[0].edge(place), ends, faces, is_open: other == index }

@@ -186,10 +186,13 @@ impl Bodies {
 
     /// Moves a body that is awake, and sees that queries find it there.
     pub(super) fn nudge(&mut self, index: u32, by: Vec3) {
-        let body = &mut self.all[index];
-        body.position += by;
-        // The next tick tightens its box.
-        self.broad.cover(index, body.convex().bounds(), f32::INFINITY);
+        self.all[index].position += by;
+        self.follow(index);
+    }
+
+    /// Sees that queries find a body that is awake where it now is. The next tick tightens its box.
+    pub(super) fn follow(&mut self, index: u32) {
+        self.broad.cover(index, self.all[index].convex().bounds(), f32::INFINITY);
     }
 
     /// Wakes a body and whatever could be resting on it, and has them forget their impulses with it.

@@ -60,7 +60,7 @@ pub struct Contacts {
     dt: f32,
     /// One for each body that is awake.
     moving: Vec<Moving>,
-    /// This tick's, which change places with the bodies' own once they are whole.
+    /// This tick's, which replace the bodies' own once they are whole.
     rests: [Rests; 2],
     scratch: Scratch,
     shares: Shares,
@@ -99,8 +99,7 @@ impl Contacts {
         }
         self.pass_on_hurry();
         self.find_statics(map, bodies);
-        self.rests.iter_mut().for_each(Rests::put_in_order);
-        std::mem::swap(&mut self.rests, &mut bodies.rests);
+        self.rests.iter_mut().zip(&mut bodies.rests).for_each(|(new, old)| new.replace(old));
     }
 
     /// Where the body in a slot was when the tick began.
@@ -116,7 +115,7 @@ impl Contacts {
     pub fn ask_second_look(&mut self, slot: usize, swing: f32) {
         let moving = &mut self.moving[slot];
         if moving.meets_statics {
-            moving.lift = max(moving.lift, moving.travel.length() + f64::from(swing));
+            moving.lift = max(moving.lift, moving.pace + f64::from(swing));
         }
     }
 
@@ -148,9 +147,11 @@ impl Contacts {
         let shape = Convex::Round(pusher.capsule.grown(SKIN));
         let player = Moving::unturning(&shape, (pusher.velocity * self.dt).as_dvec3());
         let (gravity, dt) = (self.gravity, self.dt);
-        bodies.list_near(&to_search(player.reach(), gravity, dt), &mut self.scratch.nearby, |body| {
-            body.is_dynamic() && body.blocks(Filter::of(Filter::PLAYERS))
-        });
+        bodies.list_near(
+            &to_search(player.reach(), gravity, dt),
+            &mut self.scratch.nearby,
+            |body| body.is_dynamic() && body.blocks(Filter::of(Filter::PLAYERS)),
+        );
         for place in 0..self.scratch.nearby.len() {
             let index = self.scratch.nearby[place];
             let body = &bodies.all[index];
@@ -197,7 +198,7 @@ impl Contacts {
     fn pass_on_hurry(&mut self) {
         for pair in &self.pairs {
             let [a, b] = pair.slots.map(|slot| slot as usize);
-            let hurry = max(self.moving[a].travel.length(), self.moving[b].travel.length());
+            let hurry = max(self.moving[a].pace, self.moving[b].pace);
             for slot in [a, b] {
                 self.moving[slot].meet_mover(hurry);
             }
@@ -213,7 +214,7 @@ impl Contacts {
             let moving = &mut self.moving[contact.slots[0] as usize];
             moving.meets_statics = true;
             if contact.is_on_edge {
-                moving.lift = moving.travel.length() + moving.swing;
+                moving.lift = moving.pace + moving.swing;
             }
         }
     }

@@ -6,7 +6,7 @@
 
 use glam::DVec3;
 
-use super::Bodies;
+use super::{Bodies, Body};
 use crate::contact::{Manifolds, Point, Source};
 use crate::geometry::{Convex, Solid};
 use crate::map::Map;
@@ -24,36 +24,64 @@ pub fn drop_hidden_points(
     travel: DVec3,
     out: &mut Manifolds,
 ) {
-    let reach_of = |source: Source, way: DVec3| {
-        let farthest =
-            |corners: &[DVec3]| corners.iter().fold(f64::MIN, |most, at| max(most, at.dot(way)));
+    let centre = shape.centre();
+    let tolerance = FLUSH + rounding(centre);
+    out.drop_pending(|theirs: DVec3, point: &Point| {
+        let met = Met::of(point.source, map, bodies);
+        move |normal: DVec3, support: &Point| {
+            if matches!(support.source, Source::Edge(..) | Source::FaceAhead(_)) {
+                return false;
+            }
+            // Heights are taken from the support, so the rounding of its normal does not grow with distance.
+            let rest = centre + support.arm.as_dvec3() - normal * f64::from(support.separation);
+            let beyond = |way: DVec3| met.reach(way) - rest.dot(way);
+            let is_in_front = || normal.dot(centre - rest) - shape.extent(-normal) >= -FORESIGHT;
+            let leans_back = || {
+                // An edge of the supporting surface itself leans away from the support, never towards it.
+                let lean = across(theirs, normal);
+                let is_felt = lean.length_squared() > FAINT * FAINT || -lean.dot(travel) > TOUCH;
+                direction(lean).is_some_and(|way| is_felt && beyond(way) < -FLUSH)
+            };
+            beyond(normal).abs() <= tolerance && leans_back() && is_in_front()
+        }
+    });
+}
+
+/// What a point is against.
+enum Met<'a> {
+    Corners([DVec3; 3]),
+    Body(&'a Body),
+    Endless,
+}
+
+impl<'a> Met<'a> {
+    #[inline]
+    fn of(source: Source, map: &Map, bodies: &'a Bodies) -> Self {
         match source {
             Source::Face(index) | Source::FaceAhead(index) => {
-                farthest(&map.triangle(map.face(index)).corners)
+                Self::Corners(map.triangle(map.face(index)).corners)
             }
             Source::Edge(index, place) => {
                 let edge = map.triangle(map.face(index)).edge(place.into());
-                farthest(&[edge.start, edge.end])
+                Self::Corners([edge.start, edge.end, edge.end])
             }
-            Source::Body(index) => {
-                let body = bodies.at(index).convex();
-                body.centre().dot(way) + body.extent(way)
-            }
-            Source::Other => f64::MAX,
+            Source::Body(index) => Self::Body(bodies.at(index)),
+            Source::Other => Self::Endless,
         }
-    };
-    let tolerance = FLUSH + rounding(shape.centre());
-    out.drop_pending(|(normal, support): (DVec3, &Point), (theirs, point): (DVec3, &Point)| {
-        // Heights are taken from the support, so the rounding of its normal does not grow with distance.
-        let rest = shape.centre() + support.arm.as_dvec3() - normal * f64::from(support.separation);
-        let beyond = |way: DVec3| reach_of(point.source, way) - rest.dot(way);
-        let is_in_front =
-            || normal.dot(shape.centre() - rest) - shape.extent(-normal) >= -FORESIGHT;
-        // An edge of the supporting surface itself leans away from the support, never towards it.
-        let lean = across(theirs, normal);
-        let is_felt = lean.length_squared() > FAINT * FAINT || -lean.dot(travel) > TOUCH;
-        let leans_back = || direction(lean).is_some_and(|way| is_felt && beyond(way) < -FLUSH);
-        let is_plane = !matches!(support.source, Source::Edge(..) | Source::FaceAhead(_));
-        is_plane && beyond(normal).abs() <= tolerance && is_in_front() && leans_back()
-    });
+    }
+
+    /// How far it gets along the unit `way`, from the origin.
+    #[inline(always)]
+    fn reach(&self, way: DVec3) -> f64 {
+        match self {
+            Self::Corners([a, b, c]) => max(max(a.dot(way), b.dot(way)), c.dot(way)),
+            Self::Body(body) => reach_of_body(body, way),
+            Self::Endless => f64::MAX,
+        }
+    }
+}
+
+fn reach_of_body(body: &Body, way: DVec3) -> f64 {
+    let shape = body.convex();
+    shape.centre().dot(way) + shape.extent(way)
 }

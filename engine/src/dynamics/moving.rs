@@ -18,6 +18,8 @@ pub struct Moving {
     /// How far its farthest point is from its centre.
     pub radius: f64,
     pub travel: DVec3,
+    /// The length of that.
+    pub pace: f64,
     /// How far turning moves its surface, and how far it moves any point: a ball has only the second.
     pub swing: f64,
     pub whirl: f64,
@@ -59,6 +61,7 @@ impl Moving {
             centre: shape.centre(),
             radius: f64::INFINITY,
             travel,
+            pace: travel.length(),
             swing: 0.0,
             whirl: 0.0,
             hurry: travel.length(),
@@ -77,8 +80,10 @@ impl Moving {
     /// One that comes on by `hurry`, and may pass that on to it.
     pub fn meet_mover(&mut self, hurry: f64) {
         self.meets_movers = true;
-        self.hurry = max(self.hurry, hurry);
-        self.reach = self.with_reach().reach;
+        if hurry > self.hurry {
+            self.hurry = hurry;
+            self.reach = self.with_reach().reach;
+        }
     }
 
     pub fn hurry(&self) -> f64 {

@@ -130,12 +130,18 @@ impl Outlook<'_> {
             return None;
         }
         let [a, b] = indices.map(|index| self.bodies.at(index));
-        let material = a.material.against(b.material);
+        let material = || a.material.against(b.material);
         let motion = approach.travel.length() + first.whirl + second.whirl;
         let Some((allowed, still)) =
             self.at_rest(approach, motion, min(first.radius, second.radius))
         else {
-            contact::between(&first.shape(a), &second.shape(b), material, approach, out.manifolds);
+            contact::between(
+                &first.shape(a),
+                &second.shape(b),
+                material(),
+                approach,
+                out.manifolds,
+            );
             return out.manifolds.finish();
         };
         let between = indices.map(|index| self.bodies.id(index));
@@ -143,7 +149,7 @@ impl Outlook<'_> {
             Resting { between, first: a, seen_from: (&second.frame, b.rotation), allowed };
         let old = (&self.bodies.rests[0], &mut out.scratch.rest_cursor);
         out.rests.carry_over(old, &resting, out.manifolds, |shape, kept| {
-            contact::between(shape, &Convex::new(&b.shape, Frame::WORLD), material, still, kept);
+            contact::between(shape, &Convex::new(&b.shape, Frame::WORLD), material(), still, kept);
         })
     }
 
@@ -162,7 +168,7 @@ impl Outlook<'_> {
         }
         // Only the map never changes.
         let at_rest = self
-            .at_rest(approach, travel.length() + moving.whirl, moving.radius)
+            .at_rest(approach, moving.pace + moving.whirl, moving.radius)
             .filter(|_| !statics.has_bodies() && body.blocks(Filter::of(Filter::MAP)));
         let patches = if let Some((allowed, still)) = at_rest {
             let seen_from = (&Frame::WORLD, Quat::IDENTITY);

@@ -11,7 +11,7 @@ use glam::{Quat, Vec3};
 use super::body::{Body, BodyId};
 use crate::contact::{Anchor, Manifolds, Point};
 use crate::geometry::Convex;
-use crate::math::{Frame, rotation};
+use crate::math::{Columns, Frame, rotation};
 use crate::slots::Key;
 use crate::snapshot::{Reader, SnapshotError, Writer, require};
 
@@ -19,8 +19,11 @@ use crate::snapshot::{Reader, SnapshotError, Writer, require};
 pub struct Rests {
     /// In order of `between`, once a tick is over.
     list: Vec<Rest>,
-    /// In the axes of the second body.
-    manifolds: Manifolds,
+    /// In the axes of the second body. They stay where they are from tick to tick, among some
+    /// that are no longer needed.
+    kept: Manifolds,
+    /// Those found during a tick, until it is over.
+    fresh: Manifolds,
 }
 
 #[derive(Clone, Debug)]
@@ -29,8 +32,15 @@ struct Rest {
     between: [BodyId; 2],
     position: Vec3,
     rotation: Quat,
-    /// Empty until they have been found.
-    patches: Range<usize>,
+    patches: Patches,
+}
+
+/// A rest with none is kept too, so that bodies which are all but touching cost little.
+#[derive(Clone, Debug)]
+enum Patches {
+    Unknown,
+    Fresh(Range<usize>),
+    Kept(Range<usize>),
 }
 
 /// A contact that is almost still.
@@ -46,19 +56,41 @@ pub struct Resting<'a> {
 impl Rests {
     pub fn clear(&mut self) {
         self.list.clear();
-        self.manifolds.clear();
+        self.fresh.clear();
     }
 
-    pub fn put_in_order(&mut self) {
+    /// Ends a tick: `old` becomes what this has carried over, and this is left as scratch.
+    pub fn replace(&mut self, old: &mut Self) {
         self.list.sort_unstable_by_key(|rest| rest.between);
+        let kept_by =
+            |rest: &Rest| if let Patches::Kept(kept) = &rest.patches { kept.len() } else { 0 };
+        let starts_afresh =
+            old.kept.patches.len() > 2 * self.list.iter().map(kept_by).sum::<usize>();
+        if starts_afresh {
+            std::mem::swap(&mut self.kept, &mut old.kept);
+            old.kept.clear();
+        }
+        for rest in &mut self.list {
+            let (from, patches) = match rest.patches.clone() {
+                Patches::Fresh(patches) => (&self.fresh, patches),
+                Patches::Kept(patches) if starts_afresh => (&self.kept, patches),
+                _ => continue,
+            };
+            rest.patches =
+                Patches::Kept(old.kept.copy(from, patches, |normal| normal, |_, point| *point));
+        }
+        std::mem::swap(&mut self.list, &mut old.list);
     }
 
     #[cfg(feature = "parallel")]
     pub fn append(&mut self, other: &Self) {
-        let by = self.manifolds.append(&other.manifolds);
-        let moved =
-            |rest: &Rest| Rest { patches: rest.patches.start + by..rest.patches.end + by, ..*rest };
-        self.list.extend(other.list.iter().map(moved));
+        let by = self.fresh.append(&other.fresh);
+        self.list.extend(other.list.iter().cloned().map(|rest| match rest.patches {
+            Patches::Fresh(Range { start, end }) => {
+                Rest { patches: Patches::Fresh(start + by..end + by), ..rest }
+            }
+            _ => rest,
+        }));
     }
 
     /// `cursor` only speeds a search that follows the one before.
@@ -94,42 +126,47 @@ impl Rests {
             )
         };
         let reach = first.shape.reach() + first.shape.centre_of_mass().length();
-        let is_near = |rest: &&Rest| {
-            let (shift, turn) = drift(rest);
-            shift.length() + turn.length() * reach <= allowed
-        };
-        let mut rest = old.find(between, cursor).filter(is_near).cloned().unwrap_or(Rest {
-            between,
-            position: position.as_vec3(),
-            rotation,
-            patches: 0..0,
+        let near = old.find(between, cursor).map(|rest| (rest.clone(), drift(rest)));
+        let near =
+            near.filter(|(_, (shift, turn))| shift.length() + turn.length() * reach <= allowed);
+        let (mut rest, (mut shift, turn)) = near.unwrap_or_else(|| {
+            let rest =
+                Rest { between, position: position.as_vec3(), rotation, patches: Patches::Unknown };
+            (rest.clone(), drift(&rest))
         });
-        rest.patches = if rest.patches.is_empty() {
-            find(
-                &Convex::new(&first.shape, Frame::new(rest.position, rest.rotation)),
-                &mut self.manifolds,
-            );
-            self.manifolds.finish()?
-        } else {
-            self.manifolds.copy(&old.manifolds, rest.patches, |normal| normal, |_, point| *point)
+        let (from, patches) = match rest.patches.clone() {
+            Patches::Kept(patches) => (&old.kept, patches),
+            _ => {
+                let shape = Convex::new(&first.shape, Frame::new(rest.position, rest.rotation));
+                find(&shape, &mut self.fresh);
+                let patches = self.fresh.finish().unwrap_or(0..0);
+                rest.patches = Patches::Fresh(patches.clone());
+                (&self.fresh, patches)
+            }
         };
+        self.list.push(rest);
+        if patches.is_empty() {
+            return None;
+        }
 
-        let (mut shift, turn) = drift(&rest);
         let centre = first.shape.centre_of_mass();
         if centre != Vec3::ZERO {
             shift += turn.cross(rotation::matrix(rotation) * centre);
         }
-        let axes = frame.axes.as_mat3();
-        let placed = |normal: Vec3, point: &Point| Point {
-            anchors: point.anchors.map(|anchor| Anchor { offset: axes * anchor.offset, ..anchor }),
-            arm: axes * point.arm,
-            separation: point.separation + normal.dot(shift + turn.cross(point.arm)),
-            ..*point
+        let axes = Columns::of(frame.axes.as_mat3());
+        let placed = |normal: Vec3, point: &Point| {
+            let [first, second] = point.anchors;
+            Point {
+                anchors: [
+                    Anchor { offset: axes.times(first.offset), ..first },
+                    Anchor { offset: axes.times(second.offset), ..second },
+                ],
+                arm: axes.times(point.arm),
+                separation: point.separation + normal.dot(shift + turn.cross(point.arm)),
+                ..*point
+            }
         };
-        let patches =
-            out.copy(&self.manifolds, rest.patches.clone(), |normal| axes * normal, placed);
-        self.list.push(rest);
-        Some(patches)
+        Some(out.copy(from, patches, |normal| axes.times(normal), placed))
     }
 
     pub fn save(&self, out: &mut Writer) {
@@ -146,9 +183,9 @@ impl Rests {
             let between = [BodyId(Key::load(from)?), BodyId(Key::load(from)?)];
             let (position, rotation) = (from.vector()?, Quat::from_array(from.floats()?));
             require((rotation::length(rotation) - 1.0).abs() < 1e-5, "rotation")?;
-            Ok(Rest { between, position, rotation, patches: 0..0 })
+            Ok(Rest { between, position, rotation, patches: Patches::Unknown })
         })?;
         require(list.is_sorted_by(|a, b| a.between < b.between), "order of rests")?;
-        Ok(Self { list, manifolds: Manifolds::default() })
+        Ok(Self { list, ..Self::default() })
     }
 }

@@ -59,7 +59,8 @@ impl Tree {
     /// Sees that a leaf's box holds `bounds`, and is not far larger. Returns whether it was moved.
     pub fn cover(&mut self, leaf: u32, bounds: Aabb, slack: f32) -> bool {
         let held = self.node(leaf).bounds;
-        let fits = held.contains(&bounds) && bounds.grown(slack + 4.0 * BROAD_MARGIN).contains(&held);
+        let fits =
+            held.contains(&bounds) && bounds.grown(slack + 4.0 * BROAD_MARGIN).contains(&held);
         if !fits {
             self.detach(leaf);
             self.node_mut(leaf).bounds = bounds.grown(BROAD_MARGIN);

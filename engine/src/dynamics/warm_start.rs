@@ -89,7 +89,8 @@ fn nearest(points: &[Point], offset: Vec3, guess: usize) -> usize {
         return guess;
     }
     // The bits of a distance sort as it does, and picking the least of them needs no branch.
-    let keys = (0..).zip(points).map(|(place, point)| u64::from(distance(point).to_bits()) << 32 | place);
+    let keys =
+        (0..).zip(points).map(|(place, point)| u64::from(distance(point).to_bits()) << 32 | place);
     keys.fold(u64::MAX, u64::min) as u32 as usize
 }
 
@@ -103,11 +104,14 @@ pub fn remember<'a>(bodies: &mut Bodies, contacts: &Contacts, turn_of: impl Fn(u
         for patch in &contacts.manifolds.patches[contact.patches.clone()] {
             let points = &contacts.manifolds.points[patch.points.clone()];
             let total: f32 = points.iter().map(|point| point.impulse).sum();
-            if total == 0.0 || !(patch.grip.drag + patch.grip.brake + patch.grip.twist + total).is_finite() {
+            if total == 0.0
+                || !(patch.grip.drag + patch.grip.brake + patch.grip.twist + total).is_finite()
+            {
                 continue;
             }
             let (partner, normal, mut grip) = (contact.partner, patch.normal, Some(patch.grip));
-            for &Point { anchors, impulse, .. } in points.iter().filter(|point| point.impulse > 0.0) {
+            for &Point { anchors, impulse, .. } in points.iter().filter(|point| point.impulse > 0.0)
+            {
                 let (offset, grip) = (*turn * anchors[0].offset, grip.take());
                 bodies.impulses.push(index, Remembered { partner, normal, offset, impulse, grip });
             }

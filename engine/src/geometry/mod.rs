@@ -18,4 +18,4 @@ pub use convex::{Convex, Cuboid, Cylinder, RING, RING_ORDER, Round, Solid};
 pub use gap::{Gap, gap};
 pub use polytope::Polytope;
 pub use segment::Segment;
-pub use triangle::Triangle;
+pub use triangle::{Landing, Triangle};

@@ -46,7 +46,6 @@ pub fn first_touch(
 
 /// As [`first_touch`], for a shape that is known to start clear. `gap` may be that of any plane
 /// which parts the two, unless they have already arrived.
-#[inline(always)]
 pub fn close_in(
     mut gap: Gap,
     motion: DVec3,

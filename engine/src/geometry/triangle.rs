@@ -22,6 +22,15 @@ pub struct Nearest {
     pub edge: Option<usize>,
 }
 
+/// What a round shape does on coming down to a triangle's plane.
+pub enum Landing {
+    Within,
+    /// It stays clear outside one edge to the end of its move.
+    Beside,
+    /// It may meet an edge.
+    Unsure,
+}
+
 impl Triangle {
     /// `None` if it has no area.
     pub fn new(corners: [Vec3; 3]) -> Option<Self> {
@@ -55,18 +64,27 @@ impl Triangle {
         self.normal.cross(edge.span()).dot(point - edge.start) >= 0.0
     }
 
-    /// Whether `round` is clear outside one edge when moved by each of `shifts`, and so between them.
-    #[inline]
-    pub fn is_passed_by(&self, round: &Round, shifts: [DVec3; 2], margin: f64) -> bool {
-        let clear = round.radius + margin;
-        (0..3).fold(false, |is_passed, edge| {
-            let edge = self.edge(edge);
+    /// For a shape that starts clear of its plane, and reaches that after the first of `shifts`.
+    /// The second is where the move ends.
+    #[inline(always)]
+    pub fn landing(&self, round: &Round, shifts: [DVec3; 2], margin: f64) -> Landing {
+        let Segment { start, end } = round.core;
+        let is_start_first = self.height(start).abs() <= self.height(end).abs();
+        let ends = if is_start_first { [start, end] } else { [end, start] };
+        let (clear, mut is_within) = (round.radius + margin, true);
+        for edge in [self.edge(0), self.edge(1), self.edge(2)] {
             let inward = self.normal.cross(edge.span());
-            let farthest = |[a, b]: [DVec3; 2]| max(inward.dot(a), inward.dot(b));
-            let ends = [round.core.start - edge.start, round.core.end - edge.start];
-            let inset = farthest(ends) + farthest(shifts);
-            is_passed | (inset * inset.abs() < -clear * clear * inward.length_squared())
-        })
+            let (first, landed) = (inward.dot(ends[0] - edge.start), inward.dot(shifts[0]));
+            if first + landed < 0.0 {
+                is_within = false;
+                let inset = max(first, inward.dot(ends[1] - edge.start))
+                    + max(landed, inward.dot(shifts[1]));
+                if inset * inset.abs() < -clear * clear * inward.length_squared() {
+                    return Landing::Beside;
+                }
+            }
+        }
+        if is_within { Landing::Within } else { Landing::Unsure }
     }
 
     /// The gap between its whole plane and `round`, from the side that the shape is mostly on.
@@ -104,8 +122,9 @@ impl Triangle {
     fn nearest_on_edges(&self, round: &Round, inside: [bool; 3]) -> Nearest {
         // An edge can be nearest only to a core that reaches outside it.
         let Segment { start, end } = round.core;
-        let reaches_out =
-            |&edge: &usize| !(inside[edge] && self.is_inside(edge, start) && self.is_inside(edge, end));
+        let reaches_out = |&edge: &usize| {
+            !(inside[edge] && self.is_inside(edge, start) && self.is_inside(edge, end))
+        };
         let mut best = (f64::MAX, DVec3::ZERO, DVec3::ZERO, None);
         for index in (0..3).filter(reaches_out) {
             let edge = self.edge(index);

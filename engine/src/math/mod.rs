@@ -1,11 +1,13 @@
 //! Arithmetic that gives the same bits on every machine.
 
 mod aabb;
+mod columns;
 mod frame;
 pub mod lanes;
 pub mod rotation;
 
 pub use aabb::{Aabb, MovingBox};
+pub use columns::Columns;
 pub use frame::Frame;
 
 use glam::{DVec3, Vec3};

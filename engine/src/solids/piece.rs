@@ -4,9 +4,9 @@ use glam::DVec3;
 
 use crate::dynamics::BodyId;
 use crate::geometry::sweep::{Inside, close_in, first_touch, leaves, stays_clear};
-use crate::geometry::{Convex, Gap, Round, Triangle, gap};
+use crate::geometry::{Convex, Gap, Landing, Round, Triangle, gap};
 use crate::map::{Bound, Edge, Map};
-use crate::math::sign;
+use crate::math::{min, sign};
 use crate::tolerance::{ARRIVED, TOUCH};
 
 /// Ordered as ties are settled.
@@ -55,7 +55,7 @@ impl Piece<'_> {
 
     /// A round shape of no radius is a ray. One that `starts_touching` a floor slides on over the
     /// seams of its plane.
-    #[inline]
+    #[inline(always)]
     pub fn first_touch(
         &self,
         round: &Round,
@@ -80,11 +80,14 @@ impl Piece<'_> {
                 }
                 let gap_at = |shift| triangle.nearest(&round.shifted(shift)).gap;
                 let (fraction, gap) = if to_plane.distance > TOUCH {
-                    let reaches_plane = motion * (-to_plane.distance / to_plane.normal.dot(motion));
-                    if triangle.is_passed_by(round, [reaches_plane, motion * limit], TOUCH) {
-                        return None;
+                    let fraction = -to_plane.distance / to_plane.normal.dot(motion);
+                    match triangle.landing(round, [motion * fraction, motion * limit], TOUCH) {
+                        Landing::Within => {
+                            Some((min(fraction, limit), Gap { distance: 0.0, ..to_plane }))
+                        }
+                        Landing::Beside => None,
+                        Landing::Unsure => close_in(to_plane, motion, limit, gap_at),
                     }
-                    close_in(to_plane, motion, limit, gap_at)
                 } else {
                     first_touch(motion, limit, inside, gap_at)
                 }?;

@@ -58,6 +58,7 @@ impl Choice {
 
 impl Solids<'_> {
     /// `round` is where it stands at the touch.
+    #[inline]
     pub(super) fn surface(&self, found: &Found, round: &Round, preferred: DVec3) -> Surface {
         let normal = found.gap.normal;
         let (point, fallback) = match &found.piece {

@@ -117,19 +117,23 @@ impl<L: Lanes> Inertia<L> {
 impl<L: Lanes> WideVelocity<L> {
     #[inline(always)]
     pub fn gather(from: &[Velocity], slot: impl Fn(usize) -> usize) -> Self {
-        let [x, y, z, _] = L::gather(#[inline(always)] |lane| from[slot(lane)].0[0]);
-        let linear = Vectors::new(x, y, z);
-        let [x, y, z, _] = L::gather(#[inline(always)] |lane| from[slot(lane)].0[1]);
-        Self { linear, angular: Vectors::new(x, y, z) }
+        let [[a, b, c, _], [x, y, z, _]] = L::gather_two(
+            #[inline(always)]
+            |lane| from[slot(lane)].0,
+        );
+        Self { linear: Vectors::new(a, b, c), angular: Vectors::new(x, y, z) }
     }
 
     #[inline(always)]
     pub fn scatter(&self, to: &mut [Velocity], slot: impl Fn(usize) -> usize) {
-        for (part, vectors) in [self.linear, self.angular].into_iter().enumerate() {
-            // Zeros come out positive: the padding of a batch can change their sign.
-            let Vectors { x, y, z } = vectors + Vectors::ZERO;
-            L::scatter([x, y, z, L::ZERO], #[inline(always)] |lane, quad| to[slot(lane)].0[part] = quad);
-        }
+        // Zeros come out positive: the padding of a batch can change their sign.
+        let (Vectors { x: a, y: b, z: c }, Vectors { x, y, z }) =
+            (self.linear + Vectors::ZERO, self.angular + Vectors::ZERO);
+        L::scatter_two(
+            [[a, b, c, L::ZERO], [x, y, z, L::ZERO]],
+            #[inline(always)]
+            |lane, quads| to[slot(lane)].0 = quads,
+        );
     }
 }
 
@@ -155,26 +159,22 @@ impl<L: Lanes, const SIDES: usize> Batch<L, SIDES> {
     pub fn gather_poses(&mut self, stances: &[Stance]) -> [WidePose<L>; SIDES] {
         let mut poses = [WidePose { shift: Vectors::ZERO, turn: Matrices::ZERO }; SIDES];
         for (side, slots) in self.slots.iter().enumerate() {
-            let (turn, shift) = gather_half(stances, slots, 0);
-            poses[side] = WidePose { shift, turn };
-            let (inverse, beside) = gather_half(stances, slots, 1);
-            self.inertias[side] = Inertia { inverse_mass: beside.x, inverse };
+            let (mut turn, mut inverse, mut beside) =
+                (Matrices::ZERO, Matrices::ZERO, [[L::ZERO; 2]; 3]);
+            for place in 0..3 {
+                let [[a, b, c, shift], [x, y, z, inverse_mass]] = L::gather_two(
+                    #[inline(always)]
+                    |lane| stances[slots[lane] as usize].0[place],
+                );
+                (turn.0[place], inverse.0[place]) = (Vectors::new(a, b, c), Vectors::new(x, y, z));
+                beside[place] = [shift, inverse_mass];
+            }
+            let [[x, inverse_mass], [y, _], [z, _]] = beside;
+            poses[side] = WidePose { shift: Vectors::new(x, y, z), turn };
+            self.inertias[side] = Inertia { inverse_mass, inverse };
         }
         poses
     }
-}
-
-#[inline(always)]
-fn gather_half<L: Lanes>(
-    stances: &[Stance],
-    slots: &[u32; MAX_WIDTH],
-    half: usize,
-) -> (Matrices<L>, Vectors<L>) {
-    let [a, b, c, x] = L::gather(#[inline(always)] |lane| stances[slots[lane] as usize].0[half][0]);
-    let [d, e, f, y] = L::gather(#[inline(always)] |lane| stances[slots[lane] as usize].0[half][1]);
-    let [g, h, i, z] = L::gather(#[inline(always)] |lane| stances[slots[lane] as usize].0[half][2]);
-    let columns = [Vectors::new(a, b, c), Vectors::new(d, e, f), Vectors::new(g, h, i)];
-    (Matrices(columns), Vectors::new(x, y, z))
 }
 
 impl<L: Lanes, const SIDES: usize> Row<L, SIDES> {

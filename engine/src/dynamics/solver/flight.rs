@@ -128,7 +128,8 @@ impl<L: Lanes> Flight<L> {
         let is_slow = L::splat(MAX_SPEED * MAX_SPEED).above(wide.linear.dot(wide.linear))
             & L::splat(MAX_SPIN * MAX_SPIN).above(wide.angular.dot(wide.angular));
         for lane in each_lane(L::bits(!is_slow)) {
-            let [linear, angular] = movers[lane].capped(self.axes.0[1].get(lane), &velocities[lane]);
+            let [linear, angular] =
+                movers[lane].capped(self.axes.0[1].get(lane), &velocities[lane]);
             wide.linear.set(lane, linear);
             wide.angular.set(lane, angular);
         }
@@ -140,17 +141,21 @@ impl<L: Lanes> Flight<L> {
         let mut inverse_inertia = Matrices::diagonal(self.inverse_moments);
         if L::any(self.is_lopsided) {
             let (Matrices([x, y, z]), own) = (self.axes, self.inverse_moments);
-            let turned = Matrices([x * own.x, y * own.y, z * own.z]).times_each(&self.axes.transposed());
+            let turned =
+                Matrices([x * own.x, y * own.y, z * own.z]).times_each(&self.axes.transposed());
             inverse_inertia = Matrices::choose(self.is_lopsided, &turned, &inverse_inertia);
         }
         let stances = &mut stances[..L::WIDTH];
-        let beside = [[self.shift.x, self.shift.y, self.shift.z], [self.inverse_mass, L::ZERO, L::ZERO]];
-        for (half, matrices) in [self.turn, inverse_inertia].iter().enumerate() {
-            for (place, Vectors { x, y, z }) in matrices.0.into_iter().enumerate() {
-                L::scatter([x, y, z, beside[half][place]], |lane, quad| {
-                    stances[lane].0[half][place] = quad;
-                });
-            }
+        for (place, shift) in [self.shift.x, self.shift.y, self.shift.z].into_iter().enumerate() {
+            let (Vectors { x: a, y: b, z: c }, Vectors { x, y, z }) =
+                (self.turn.0[place], inverse_inertia.0[place]);
+            L::scatter_two(
+                [[a, b, c, shift], [x, y, z, self.inverse_mass]],
+                #[inline(always)]
+                |lane, quads| {
+                    stances[lane].0[place] = quads;
+                },
+            );
         }
     }
 
@@ -159,7 +164,8 @@ impl<L: Lanes> Flight<L> {
         for (lane, mover) in movers.iter_mut().enumerate() {
             (mover.shift, mover.rolled) = (self.shift.get(lane), self.rolled.get(lane) + 0.0);
             (mover.turn, mover.axes) = (self.turn.get(lane), self.axes.get(lane));
-            mover.turned = Quat::from_array(self.turned.get(lane).to_array().map(|part| part + 0.0));
+            mover.turned =
+                Quat::from_array(self.turned.get(lane).to_array().map(|part| part + 0.0));
         }
     }
 }

@@ -145,7 +145,8 @@ impl<L: Lanes, const SIDES: usize> Work<'_, L, SIDES> {
                     break;
                 }
                 let rows = &mut rows[..used];
-                let Some(load) = sweep.hold_apart(patch, rows, pass.is_sprung, self.batch.cap) else {
+                let Some(load) = sweep.hold_apart(patch, rows, pass.is_sprung, self.batch.cap)
+                else {
                     continue;
                 };
                 self.batch.has_been_loaded = true;

@@ -26,7 +26,9 @@ use super::warm_start;
 use super::world::WorldSettings;
 use crate::contact::Outcome;
 use crate::math::lanes::Lanes;
-use crate::tolerance::{PAIR_SWEEPS, RECOVERY, STATIC_SWEEPS, SUBSTEP_RATE, SUBSTEPS, TUMBLING};
+use crate::tolerance::{
+    PAIR_SWEEPS, RECOVERY, SPECULATIVE, STATIC_SWEEPS, SUBSTEP_RATE, SUBSTEPS, TUMBLING,
+};
 use colouring::Colouring;
 use effort::Effort;
 use flight::Flight;
@@ -103,7 +105,8 @@ impl<L: Lanes> Solver<L> {
             self.substep(h);
             if left == 0 {
                 in_order!(self, lists, |stage, list| stage.store(list, manifolds));
-                if self.pairs.has_bounce() || self.pushes.has_bounce() || self.statics.has_bounce() {
+                if self.pairs.has_bounce() || self.pushes.has_bounce() || self.statics.has_bounce()
+                {
                     self.bounce(settings.gravity, h);
                 }
             }
@@ -111,7 +114,9 @@ impl<L: Lanes> Solver<L> {
                 in_order!(self, lists, |stage, list| stage.tally(list, manifolds));
             }
         }
-        for (flight, movers) in self.flights.iter().zip(self.movers[..bodies.awake.len()].chunks_mut(L::WIDTH)) {
+        for (flight, movers) in
+            self.flights.iter().zip(self.movers[..bodies.awake.len()].chunks_mut(L::WIDTH))
+        {
             flight.land(movers);
         }
         warm_start::remember(bodies, contacts, |slot| &self.movers[slot as usize].turn);
@@ -123,7 +128,14 @@ impl<L: Lanes> Solver<L> {
         self.pass([pairs, pushes, Pass { lead: gravity * (-0.5 * h), ..statics }]);
     }
 
-    fn load(&mut self, bodies: &Bodies, contacts: &Contacts, islands: &Islands, gravity: Vec3, h: f32) {
+    fn load(
+        &mut self,
+        bodies: &Bodies,
+        contacts: &Contacts,
+        islands: &Islands,
+        gravity: Vec3,
+        h: f32,
+    ) {
         let awake = || bodies.awake.iter().map(|&index| &bodies.all[index]);
         self.movers.clear();
         self.movers.extend(awake().enumerate().map(|(slot, body)| {
@@ -149,9 +161,18 @@ impl<L: Lanes> Solver<L> {
             },
         );
         let (manifolds, movers, mut turns) = (&contacts.manifolds, &self.movers[..], 0);
-        in_order!(self, [&contacts.pairs, &contacts.pushes, &contacts.statics], |stage, contacts| {
-            stage.load(&Sources { contacts, manifolds, movers, h }, &self.stances, &mut self.colouring, &mut turns)
-        });
+        in_order!(
+            self,
+            [&contacts.pairs, &contacts.pushes, &contacts.statics],
+            |stage, contacts| {
+                stage.load(
+                    &Sources { contacts, manifolds, movers, h },
+                    &self.stances,
+                    &mut self.colouring,
+                    &mut turns,
+                )
+            }
+        );
         self.stirs.reset(slots, turns);
     }
 
@@ -210,24 +231,24 @@ impl<L: Lanes> Solver<L> {
             if mover.tumble() * reach > TUMBLING {
                 contacts.ask_second_look(slot, mover.tumble().sqrt() * reach);
             }
-            let shift = mover.write_back(velocity, body, settings.dt());
-            bodies.nudge(index, shift);
+            // Its box was made to hold more than its margin.
+            if mover.write_back(velocity, body, settings.dt()) > SPECULATIVE as f32 {
+                bodies.follow(index);
+            }
         }
     }
 }
 
 fn rigid_passes(goal: Goal, h: f32) -> [Pass; 3] {
-    [PAIR_SWEEPS, STATIC_SWEEPS, STATIC_SWEEPS].map(
-        |sweeps| Pass {
-            goal,
-            rate: 1.0 / h,
-            recovery: 0.0,
-            is_sprung: false,
-            lead: Vec3::ZERO,
-            sweeps,
-            after: None,
-        },
-    )
+    [PAIR_SWEEPS, STATIC_SWEEPS, STATIC_SWEEPS].map(|sweeps| Pass {
+        goal,
+        rate: 1.0 / h,
+        recovery: 0.0,
+        is_sprung: false,
+        lead: Vec3::ZERO,
+        sweeps,
+        after: None,
+    })
 }
 
 /// Pairs are a stiff damped spring and the map is rigid. A player gets out of a body by its own

@@ -30,15 +30,18 @@ impl Velocity {
     }
 }
 
-/// What contacts need of a [`Mover`] as it now stands, laid out for lanes to gather: each column of
-/// its turn beside a part of its shift, then those of its inverse inertia beside its inverse mass.
+/// What contacts need of a [`Mover`] as it now stands, laid out for lanes to gather. For each axis:
+/// a column of its turn, a part of its shift, a column of its inverse inertia, and its inverse mass.
 #[derive(Clone, Copy)]
 #[repr(align(32))]
-pub struct Stance(pub [[Quad; 3]; 2]);
+pub struct Stance(pub [[Quad; 2]; 3]);
 
 impl Stance {
-    pub const STILL: Self =
-        Self([[[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0]], [[0.0; 4]; 3]]);
+    pub const STILL: Self = Self([
+        [[1.0, 0.0, 0.0, 0.0], [0.0; 4]],
+        [[0.0, 1.0, 0.0, 0.0], [0.0; 4]],
+        [[0.0, 0.0, 1.0, 0.0], [0.0; 4]],
+    ]);
 }
 
 /// Motion is counted from the start of the tick, so it is as precise far from the origin as near.
@@ -138,8 +141,8 @@ impl Mover {
         }
     }
 
-    /// All but its position, which it returns the change of.
-    pub fn write_back(&self, velocity: &Velocity, body: &mut Body, dt: f32) -> Vec3 {
+    /// Returns the most that any point of it has moved.
+    pub fn write_back(&self, velocity: &Velocity, body: &mut Body, dt: f32) -> f32 {
         let turned = rotation::turned(self.turned, self.axes.y_axis * self.rolled);
         let angle = 2.0 * Vec3::new(turned.x, turned.y, turned.z).length();
         let mut shift = self.shift;
@@ -157,12 +160,11 @@ impl Mover {
         body.drive = [Vec3::ZERO; 2];
         // A body being pushed out of an overlap moves without having any velocity.
         let reach = body.shape.reach();
-        let speed = max(
-            body.velocity.length() + body.spin.length() * reach,
-            (self.shift.length() + angle * reach) / dt,
-        );
+        let moved = self.shift.length() + angle * reach;
+        let speed = max(body.velocity.length() + body.spin.length() * reach, moved / dt);
         body.still_time = if speed < STILL_SPEED { body.still_time + dt } else { 0.0 };
-        shift
+        body.position += shift;
+        moved
     }
 }
 

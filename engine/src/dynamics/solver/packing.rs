@@ -74,7 +74,8 @@ impl<L: Lanes, const SIDES: usize> Packed<L, SIDES> {
         }
         batch.axles = axles;
         let first = self.patches.len();
-        for place in 0..patches[..L::WIDTH].iter().map(|patches| patches.len()).fold(0, usize::max) {
+        for place in 0..patches[..L::WIDTH].iter().map(|patches| patches.len()).fold(0, usize::max)
+        {
             let mut lanes = [&NO_PATCH; MAX_WIDTH];
             for lane in 0..L::WIDTH {
                 lanes[lane] = patches[lane].get(place).unwrap_or(&NO_PATCH);
@@ -125,7 +126,11 @@ impl<L: Lanes, const SIDES: usize> Packed<L, SIDES> {
     }
 
     #[inline(always)]
-    fn pack_points(&mut self, patches: &[&Patch; MAX_WIDTH], points: &[Point]) -> std::ops::Range<usize> {
+    fn pack_points(
+        &mut self,
+        patches: &[&Patch; MAX_WIDTH],
+        points: &[Point],
+    ) -> std::ops::Range<usize> {
         let mut each: [&[Point]; MAX_WIDTH] = [&[]; MAX_WIDTH];
         let mut most = 0;
         for lane in 0..L::WIDTH {
@@ -242,7 +247,8 @@ impl<L: Lanes, const SIDES: usize> Work<'_, L, SIDES> {
 #[inline(always)]
 fn tangents<L: Lanes>(normal: Vectors<L>) -> [Vectors<L>; 2] {
     let is_off_x = L::splat(0.7).above(normal.x.magnitude());
-    let square = normal.cross(Vectors::choose(is_off_x, Vectors::splat(Vec3::X), Vectors::splat(Vec3::Y)));
+    let square =
+        normal.cross(Vectors::choose(is_off_x, Vectors::splat(Vec3::X), Vectors::splat(Vec3::Y)));
     let first = square * square.length().inverse_or_zero();
     [first, normal.cross(first)]
 }

@@ -24,7 +24,13 @@ impl<L, const SIDES: usize> Default for Stage<L, SIDES> {
 
 impl<L: Lanes, const SIDES: usize> Stage<L, SIDES> {
     /// Its colours take the `turns` of a round that come next, and are added to that count.
-    pub fn load(&mut self, from: &Sources, stances: &[Stance], colouring: &mut Colouring, turns: &mut u32) {
+    pub fn load(
+        &mut self,
+        from: &Sources,
+        stances: &[Stance],
+        colouring: &mut Colouring,
+        turns: &mut u32,
+    ) {
         self.batches.clear();
         self.packed.clear();
         self.has_bounce = false;
@@ -100,7 +106,13 @@ impl<L: Lanes, const SIDES: usize> Stage<L, SIDES> {
     }
 
     /// Round 0 solves every contact. A later one solves those whose bodies `stirs` has marked since.
-    pub fn solve(&mut self, velocities: &mut [Velocity], stances: &[Stance], pass: &Pass, stirs: &mut Stirs) {
+    pub fn solve(
+        &mut self,
+        velocities: &mut [Velocity],
+        stances: &[Stance],
+        pass: &Pass,
+        stirs: &mut Stirs,
+    ) {
         let round = stirs.rounds_done() as f32;
         self.each(
             #[inline(always)]

@@ -60,7 +60,8 @@ impl Stirs {
         let then = self.start + u64::from(turn) - self.turns_in_a_round;
         let mut due = 0;
         for lane in (0..width).rev() {
-            let latest = sides.iter().map(|slots| self.marks[slots[lane] as usize]).fold(0, u64::max);
+            let latest =
+                sides.iter().map(|slots| self.marks[slots[lane] as usize]).fold(0, u64::max);
             due = due << 1 | u32::from(latest > then);
         }
         due

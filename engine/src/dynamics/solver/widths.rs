@@ -4,12 +4,13 @@ use super::Solver;
 use crate::dynamics::collide::Contacts;
 use crate::dynamics::islands::Islands;
 use crate::dynamics::{Bodies, WorldSettings};
+use crate::math::lanes::Narrow;
 #[cfg(target_arch = "x86_64")]
 use crate::math::lanes::{Avx2, Avx512};
-use crate::math::lanes::Narrow;
 
 #[derive(Default)]
 pub struct Solvers {
+    lone: Solver<f32>,
     narrow: Solver<Narrow>,
     #[cfg(target_arch = "x86_64")]
     avx2: Solver<Avx2>,
@@ -33,6 +34,9 @@ impl Solvers {
         #[cfg(target_arch = "x86_64")]
         if bodies.awake.len() > 4 && Avx2::is_available() {
             return self.avx2.solve(bodies, contacts, islands, settings);
+        }
+        if bodies.awake.len() == 1 {
+            return self.lone.solve(bodies, contacts, islands, settings);
         }
         self.narrow.solve(bodies, contacts, islands, settings);
     }

@@ -63,6 +63,30 @@ fn joined(quads: [Quad; 4]) -> __m512 {
     }
 }
 
+#[inline(always)]
+fn halves(low: [Quad; 2], high: [Quad; 2]) -> __m512 {
+    unsafe {
+        let [low, high]: [__m256; 2] = transmute([low, high]);
+        _mm512_insertf32x8::<1>(_mm512_castps256_ps512(low), high)
+    }
+}
+
+/// The even quarters of `a` and then of `b`, and the odd ones.
+#[inline(always)]
+fn dealt(a: __m512, b: __m512) -> [__m512; 2] {
+    unsafe { [_mm512_shuffle_f32x4::<0x88>(a, b), _mm512_shuffle_f32x4::<0xdd>(a, b)] }
+}
+
+/// Undoes [`dealt`].
+#[inline(always)]
+fn interleaved(even: __m512, odd: __m512) -> [__m512; 2] {
+    unsafe {
+        let low = _mm512_setr_epi32(0, 1, 2, 3, 16, 17, 18, 19, 4, 5, 6, 7, 20, 21, 22, 23);
+        let high = _mm512_add_epi32(low, _mm512_set1_epi32(8));
+        [_mm512_permutex2var_ps(even, low, odd), _mm512_permutex2var_ps(even, high, odd)]
+    }
+}
+
 operators!(Avx512: Add add _mm512_add_ps, Sub sub _mm512_sub_ps);
 operators!(Avx512: Mul mul _mm512_mul_ps, Div div _mm512_div_ps);
 
@@ -113,6 +137,35 @@ impl Lanes for Avx512 {
             put(lane + 4, quads[1]);
             put(lane + 8, quads[2]);
             put(lane + 12, quads[3]);
+        }
+    }
+    #[inline(always)]
+    fn gather_two(quads: impl Fn(usize) -> [Quad; 2]) -> [[Self; 4]; 2] {
+        let mut rows = [[Self::ZERO.register(); 4]; 2];
+        for place in 0..4 {
+            rows[0][place] = halves(quads(place), quads(place + 4));
+            rows[1][place] = halves(quads(place + 8), quads(place + 12));
+        }
+        let (low, high) = (transposed(rows[0]), transposed(rows[1]));
+        for place in 0..4 {
+            [rows[0][place], rows[1][place]] = dealt(low[place], high[place]);
+        }
+        unsafe { transmute(rows) }
+    }
+    #[inline(always)]
+    fn scatter_two(parts: [[Self; 4]; 2], mut put: impl FnMut(usize, [Quad; 2])) {
+        let mut rows = [[Self::ZERO.register(); 4]; 2];
+        for place in 0..4 {
+            [rows[0][place], rows[1][place]] =
+                interleaved(parts[0][place].register(), parts[1][place].register());
+        }
+        let rows: [[[[Quad; 2]; 2]; 4]; 2] =
+            unsafe { transmute([transposed(rows[0]), transposed(rows[1])]) };
+        for place in 0..4 {
+            put(place, rows[0][place][0]);
+            put(place + 4, rows[0][place][1]);
+            put(place + 8, rows[1][place][0]);
+            put(place + 12, rows[1][place][1]);
         }
     }
     #[inline(always)]

@@ -86,6 +86,36 @@ pub trait Lanes:
     fn bits(mask: Self::Mask) -> u32;
     fn mask(bits: u32) -> Self::Mask;
 
+    /// As [`Self::gather`], for two quads that lie together.
+    #[inline(always)]
+    fn gather_two(quads: impl Fn(usize) -> [Quad; 2]) -> [[Self; 4]; 2] {
+        [
+            Self::gather(
+                #[inline(always)]
+                |lane| quads(lane)[0],
+            ),
+            Self::gather(
+                #[inline(always)]
+                |lane| quads(lane)[1],
+            ),
+        ]
+    }
+
+    #[inline(always)]
+    fn scatter_two([first, second]: [[Self; 4]; 2], mut put: impl FnMut(usize, [Quad; 2])) {
+        let mut firsts = [[0.0; 4]; MAX_WIDTH];
+        Self::scatter(
+            first,
+            #[inline(always)]
+            |lane, quad| firsts[lane] = quad,
+        );
+        Self::scatter(
+            second,
+            #[inline(always)]
+            |lane, quad| put(lane, [firsts[lane], quad]),
+        );
+    }
+
     /// Runs `work` with the instructions that these lanes need.
     #[inline(always)]
     fn run<R>(work: impl FnOnce() -> R) -> R {
@@ -124,33 +154,43 @@ impl Lanes for f32 {
     const ZERO: Self = 0.0;
     type Mask = bool;
 
+    #[inline(always)]
     fn splat(value: f32) -> Self {
         value
     }
+    #[inline(always)]
     fn gather(quad: impl Fn(usize) -> Quad) -> Quad {
         quad(0)
     }
+    #[inline(always)]
     fn scatter(parts: Quad, mut put: impl FnMut(usize, Quad)) {
         put(0, parts);
     }
+    #[inline(always)]
     fn get(&self, _: usize) -> f32 {
         *self
     }
+    #[inline(always)]
     fn set(&mut self, _: usize, value: f32) {
         *self = value;
     }
+    #[inline(always)]
     fn root(self) -> Self {
         self.sqrt()
     }
+    #[inline(always)]
     fn above(self, other: Self) -> bool {
         self > other
     }
+    #[inline(always)]
     fn choose(mask: bool, yes: Self, no: Self) -> Self {
         if mask { yes } else { no }
     }
+    #[inline(always)]
     fn bits(mask: bool) -> u32 {
         mask.into()
     }
+    #[inline(always)]
     fn mask(bits: u32) -> bool {
         bits & 1 == 1
     }

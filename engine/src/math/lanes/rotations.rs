@@ -64,7 +64,8 @@ impl<L: Lanes> Rotations<L> {
 
     #[inline(always)]
     pub fn matrices(self) -> Matrices<L> {
-        let (Self { vector: Vectors { x, y, z }, w }, one, two) = (self, L::splat(1.0), L::splat(2.0));
+        let (Self { vector: Vectors { x, y, z }, w }, one, two) =
+            (self, L::splat(1.0), L::splat(2.0));
         Matrices([
             Vectors::new(one - two * (y * y + z * z), two * (x * y + w * z), two * (x * z - w * y)),
             Vectors::new(two * (x * y - w * z), one - two * (x * x + z * z), two * (y * z + w * x)),

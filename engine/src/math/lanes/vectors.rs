@@ -156,7 +156,11 @@ impl<L: Lanes> Matrices<L> {
     #[inline(always)]
     pub fn transposed(&self) -> Self {
         let [a, b, c] = self.0;
-        Self([Vectors::new(a.x, b.x, c.x), Vectors::new(a.y, b.y, c.y), Vectors::new(a.z, b.z, c.z)])
+        Self([
+            Vectors::new(a.x, b.x, c.x),
+            Vectors::new(a.y, b.y, c.y),
+            Vectors::new(a.z, b.z, c.z),
+        ])
     }
 
     #[inline(always)]
