@@ -12,7 +12,7 @@ use super::rests::Rests;
 use super::second_look::{lift, part};
 use super::shares::Shares;
 use super::solver::pay_for_lift;
-use super::warm_start::Partner;
+use super::warm_start::{Partner, recall};
 use crate::contact::{self, Manifolds};
 use crate::filter::Filter;
 use crate::geometry::{Convex, Round, gap};
@@ -174,6 +174,7 @@ impl Contacts {
                 self.cover(bodies, slot);
                 let contact =
                     Contact::new([slot as u32; 2], Partner::Player(pusher.index), patches);
+                recall(bodies, index, &contact, &mut self.manifolds);
                 self.pushes
                     .push(Contact { push: Some((pusher.velocity, pusher.force)), ..contact });
             }

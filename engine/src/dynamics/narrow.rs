@@ -11,7 +11,7 @@ use super::collide::Contact;
 use super::moving::Moving;
 use super::rests::{Resting, Rests};
 use super::statics::Statics;
-use super::warm_start::Partner;
+use super::warm_start::{Partner, recall};
 use crate::contact::{self, Approach, Manifolds};
 use crate::filter::Filter;
 use crate::geometry::Convex;
@@ -114,7 +114,9 @@ impl Outlook<'_> {
                 ([other, index], [theirs, moving])
             };
             if let Some(patches) = self.between(slots, sides, out) {
-                out.contacts.push(Contact::new(slots, Partner::Body(slots[1]), patches));
+                let contact = Contact::new(slots, Partner::Body(slots[1]), patches);
+                recall(self.bodies, slots[0], &contact, out.manifolds);
+                out.contacts.push(contact);
             }
         }
     }
@@ -185,6 +187,7 @@ impl Outlook<'_> {
         };
         if let Some(patches) = patches {
             let contact = Contact::new([slot as u32; 2], Partner::Static, patches);
+            recall(bodies, index, &contact, out.manifolds);
             out.contacts.push(Contact { is_on_edge, ..contact });
         }
     }

@@ -23,11 +23,29 @@ pub struct Shares {
 
 #[cfg(feature = "parallel")]
 #[derive(Clone, Debug, Default)]
+#[repr(align(128))]
 struct Share {
     manifolds: Manifolds,
     contacts: Vec<Contact>,
     rests: Rests,
     scratch: Scratch,
+}
+
+/// Runs a whole tick of so many `bodies` on one of rayon's threads, if it is going to use them. From
+/// any other, each part that is shared would wait for one thread to wake and then for another.
+#[inline]
+#[cfg_attr(not(feature = "parallel"), expect(unused_variables))]
+pub fn among_threads(bodies: usize, tick: impl FnOnce() + Send) {
+    #[cfg(feature = "parallel")]
+    if is_worth_sharing(bodies) {
+        return rayon::scope(|_| tick());
+    }
+    tick();
+}
+
+#[cfg(feature = "parallel")]
+fn is_worth_sharing(bodies: usize) -> bool {
+    bodies >= 2 * LEAST_SHARE && rayon::current_num_threads() > 1
 }
 
 impl Shares {
@@ -38,7 +56,7 @@ impl Shares {
         find: impl Fn(usize, &mut Findings) + Sync,
     ) {
         #[cfg(feature = "parallel")]
-        if slots.len() >= 2 * LEAST_SHARE && rayon::current_num_threads() > 1 {
+        if is_worth_sharing(slots.len()) {
             return self.find_together(slots, out, find);
         }
         slots.for_each(|slot| find(slot, &mut out));

@@ -6,7 +6,7 @@
 use glam::{Mat3, Vec3};
 
 use super::Bodies;
-use super::collide::Contacts;
+use super::collide::{Contact, Contacts};
 use crate::contact::{Grip, Manifolds, Patch, Point};
 use crate::snapshot::{Reader, SnapshotError, Writer, require};
 use crate::tolerance::{CONVERGED, SAME_NORMAL, SAME_POINT};
@@ -40,16 +40,16 @@ impl Remembered {
     }
 }
 
-pub fn recall(bodies: &Bodies, contacts: &mut Contacts) {
-    let Manifolds { patches, points, .. } = &mut contacts.manifolds;
-    for contact in [&contacts.pairs, &contacts.pushes, &contacts.statics].into_iter().flatten() {
-        let mut rest = bodies.impulses.of(bodies.awake_in(contact.slots[0]));
-        while let Some(first) = rest.iter().position(|old| old.partner == contact.partner) {
-            let others = rest[first + 1..].iter().take_while(|old| old.grip.is_none()).count();
-            let old;
-            (old, rest) = rest[first..].split_at(1 + others);
-            give_to_nearest(old, &mut patches[contact.patches.clone()], points);
-        }
+/// For a new `contact`, whose first body is the one at `index`.
+#[inline]
+pub fn recall(bodies: &Bodies, index: u32, contact: &Contact, manifolds: &mut Manifolds) {
+    let Manifolds { patches, points, .. } = manifolds;
+    let mut rest = bodies.impulses.of(index);
+    while let Some(first) = rest.iter().position(|old| old.partner == contact.partner) {
+        let others = rest[first + 1..].iter().take_while(|old| old.grip.is_none()).count();
+        let old;
+        (old, rest) = rest[first..].split_at(1 + others);
+        give_to_nearest(old, &mut patches[contact.patches.clone()], points);
     }
 }
 

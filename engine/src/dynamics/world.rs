@@ -7,8 +7,8 @@ use super::body::{Body, BodyDef, BodyId};
 use super::collide::{Contacts, Pusher};
 use super::events::{ContactEvent, Events};
 use super::islands::Islands;
+use super::shares::among_threads;
 use super::solver::Solvers;
-use super::warm_start;
 use crate::error::{Error, in_range, no_longer_than};
 use crate::filter::Filter;
 use crate::limits::{MAX_GRAVITY, MAX_RATE, MIN_RATE};
@@ -140,7 +140,7 @@ impl World {
     }
 
     pub(crate) fn step_pushed(&mut self, pushers: &[Pusher]) {
-        self.step_with(pushers, Solvers::solve);
+        among_threads(self.bodies.awake.len(), || self.step_with(pushers, Solvers::solve));
     }
 
     /// Tests give their own `solve`, to choose the lanes.
@@ -155,7 +155,6 @@ impl World {
         if bodies.awake.is_empty() {
             return self.events.update(bodies, contacts);
         }
-        warm_start::recall(bodies, contacts);
         islands.find(bodies, &contacts.pairs);
         solve(solvers, bodies, contacts, islands, &self.settings);
         contacts.look_again(&self.map, bodies);

@@ -20,6 +20,8 @@ pub struct Batch<L, const SIDES: usize> {
     pub slots: [[u32; MAX_WIDTH]; SIDES],
     /// A bit for each lane whose body can be pushed.
     pub movable: [u32; SIDES],
+    /// A bit for each lane whose body another crew pushes too.
+    pub shared: [u32; SIDES],
     pub inertias: [Inertia<L>; SIDES],
     /// A cylinder's axis at the start of the tick, or zero.
     pub axles: [Vectors<L>; SIDES],

@@ -3,9 +3,9 @@
 use glam::Vec3;
 
 use super::batch::{Batch, Inertia, Row, UNUSED, WidePatch};
-use super::colouring::Coloured;
 use super::kernel::Work;
 use super::motion::Mover;
+use super::order::{Member, Seats};
 use crate::contact::{Anchor, Grip, Manifolds, Patch, Point};
 use crate::dynamics::collide::Contact;
 use crate::math::lanes::{Lanes, MAX_WIDTH, Vectors, each_lane, gather_vectors};
@@ -56,13 +56,13 @@ impl<L: Lanes, const SIDES: usize> Packed<L, SIDES> {
 
     /// Fills in an empty `batch`.
     #[inline(always)]
-    pub fn pack(&mut self, batch: &mut Batch<L, SIDES>, members: &[Coloured], from: &Sources) {
+    pub fn pack(&mut self, batch: &mut Batch<L, SIDES>, members: &[Member], from: &Sources) {
         let mut patches: [&[Patch]; MAX_WIDTH] = [&[]; MAX_WIDTH];
         let (mut axles, mut pushes) = ([Vectors::<L>::ZERO; SIDES], Vectors::ZERO);
         for (lane, member) in members.iter().enumerate() {
             let contact = &from.contacts[member.contact as usize];
             patches[lane] = &from.manifolds.patches[contact.patches.clone()];
-            batch.seat(lane, member, contact, from.movers);
+            batch.seat(lane, member, from.movers);
             if let Some((velocity, force)) = contact.push {
                 batch.cap.get_or_insert(L::ZERO).set(lane, force * from.h);
                 pushes.set(lane, velocity);
@@ -175,6 +175,7 @@ impl<L: Lanes, const SIDES: usize> Batch<L, SIDES> {
             turn,
             slots: [[still; MAX_WIDTH]; SIDES],
             movable: [0; SIDES],
+            shared: [0; SIDES],
             inertias: [Inertia::NONE; SIDES],
             axles: [Vectors::ZERO; SIDES],
             patches: 0..0,
@@ -192,12 +193,14 @@ impl<L: Lanes, const SIDES: usize> Batch<L, SIDES> {
     }
 
     #[inline(always)]
-    fn seat(&mut self, lane: usize, member: &Coloured, contact: &Contact, movers: &[Mover]) {
+    fn seat(&mut self, lane: usize, member: &Member, movers: &[Mover]) {
         (self.contacts[lane], self.used) = (member.contact, lane + 1);
         self.has_been_loaded |= member.is_loaded();
-        let sides = [&movers[contact.slots[0] as usize], &movers[contact.slots[1] as usize]];
+        let Seats { slots, are_shared } = member.seats;
+        let sides = [&movers[slots[0] as usize], &movers[slots[1] as usize]];
         for side in 0..SIDES {
-            self.slots[side][lane] = contact.slots[side];
+            self.slots[side][lane] = slots[side];
+            self.shared[side] |= u32::from(are_shared[side]) << lane;
             self.movable[side] |= u32::from(sides[side].inverse_mass > 0.0) << lane;
         }
         // A kinematic body is in no island, so the other speaks for the pair.

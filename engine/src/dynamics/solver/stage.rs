@@ -1,11 +1,11 @@
 //! One kind of contact in the solver: its batches, and running through them.
 
 use super::batch::Batch;
-use super::colouring::Colouring;
 use super::kernel::{Goal, Pass, Work};
+use super::link::{Border, Link, Motions};
 use super::motion::{Stance, Velocity};
+use super::order::Member;
 use super::packing::{Packed, Sources};
-use super::stirs::Stirs;
 use crate::contact::Manifolds;
 use crate::dynamics::collide::Contact;
 use crate::math::lanes::Lanes;
@@ -23,34 +23,25 @@ impl<L, const SIDES: usize> Default for Stage<L, SIDES> {
 }
 
 impl<L: Lanes, const SIDES: usize> Stage<L, SIDES> {
-    /// Its colours take the `turns` of a round that come next, and are added to that count.
-    pub fn load(
-        &mut self,
-        from: &Sources,
-        stances: &[Stance],
-        colouring: &mut Colouring,
-        turns: &mut u32,
-    ) {
+    pub fn load(&mut self, members: &[Member], from: &Sources, stances: &[Stance]) {
         self.batches.clear();
         self.packed.clear();
         self.has_bounce = false;
-        if from.contacts.is_empty() {
+        if members.is_empty() {
             return;
         }
-        let order = colouring.sort(from.contacts, from.manifolds, from.movers);
         L::run(
             #[inline(always)]
             || {
-                for colour in order.chunk_by(|a, b| a.colour == b.colour) {
-                    for members in colour.chunks(L::WIDTH) {
-                        let place = self.batches.len();
-                        self.batches.push(Batch::empty(from.movers.len() as u32 - 1, *turns));
+                for alike in members.chunk_by(Member::can_share_a_batch) {
+                    for members in alike.chunks(L::WIDTH) {
+                        let (place, still) = (self.batches.len(), from.movers.len() as u32 - 1);
+                        self.batches.push(Batch::empty(still, members[0].turn));
                         let batch = &mut self.batches[place];
                         self.packed.pack(batch, members, from);
                         self.has_bounce |= batch.has_bounce;
                         self.packed.work_on(batch).track(stances, None);
                     }
-                    *turns += 1;
                 }
             },
         );
@@ -92,31 +83,37 @@ impl<L: Lanes, const SIDES: usize> Stage<L, SIDES> {
         );
     }
 
-    pub fn warm_start(&mut self, velocities: &mut [Velocity]) {
-        self.each(
+    pub fn warm_start(&mut self, motions: &mut Motions, link: &mut dyn Link) {
+        self.each_in_turn(
+            motions,
+            link,
             #[inline(always)]
-            |mut work| {
-                if work.batch.has_been_loaded {
-                    let mut wide = work.batch.gather(velocities);
-                    work.warm_start(&mut wide);
-                    work.batch.scatter(&wide, velocities);
+            |work, Motions { velocities, .. }| {
+                if !work.batch.has_been_loaded {
+                    return 0;
                 }
+                let mut wide = work.batch.gather(velocities);
+                work.warm_start(&mut wide);
+                work.batch.scatter(&wide, velocities);
+                u32::MAX
             },
         );
     }
 
-    /// Round 0 solves every contact. A later one solves those whose bodies `stirs` has marked since.
+    /// Round 0 solves every contact. A later one solves those whose bodies have been jolted since.
     pub fn solve(
         &mut self,
-        velocities: &mut [Velocity],
+        motions: &mut Motions,
         stances: &[Stance],
         pass: &Pass,
-        stirs: &mut Stirs,
+        link: &mut dyn Link,
     ) {
-        let round = stirs.rounds_done() as f32;
-        self.each(
+        let round = motions.stirs.rounds_done() as f32;
+        self.each_in_turn(
+            motions,
+            link,
             #[inline(always)]
-            |mut work| {
+            |work, Motions { velocities, stirs }| {
                 let (mut active, turn) = (L::mask(0), work.batch.turn);
                 if stirs.rounds_done() == 0 {
                     if pass.after.is_some() {
@@ -132,13 +129,13 @@ impl<L: Lanes, const SIDES: usize> Stage<L, SIDES> {
                     active = active | (L::mask(due) & rounds.above(L::splat(round)));
                 }
                 if !L::any(active) {
-                    return;
+                    return 0;
                 }
                 let mut wide = work.batch.gather(velocities);
                 let change = work.solve(&mut wide, pass, active);
-                let batch = work.batch;
+                let batch = &*work.batch;
                 if !batch.has_been_loaded {
-                    return;
+                    return 0;
                 }
                 batch.scatter(&wide, velocities);
                 let jolted = L::bits(change.above(batch.stirred));
@@ -148,6 +145,39 @@ impl<L: Lanes, const SIDES: usize> Stage<L, SIDES> {
                 if jolted & L::bits(batch.rounds.above(L::splat(round + 1.0))) != 0 {
                     stirs.ask_for_a_round();
                 }
+                L::bits(active)
+            },
+        );
+    }
+
+    /// For work that changes `motions`. It returns the lanes for which it may have.
+    #[inline(always)]
+    fn each_in_turn(
+        &mut self,
+        motions: &mut Motions,
+        link: &mut dyn Link,
+        mut run: impl FnMut(&mut Work<'_, L, SIDES>, &mut Motions) -> u32,
+    ) {
+        let mut was_on_a_border = false;
+        self.each(
+            #[inline(always)]
+            |mut work| {
+                let Batch { turn, shared, .. } = *work.batch;
+                let is_on_a_border = cfg!(feature = "parallel") && shared != [0; SIDES];
+                if is_on_a_border {
+                    for (slots, lanes) in work.batch.slots.iter().zip(shared) {
+                        link.fetch(Border { turn, slots, lanes }, motions);
+                    }
+                } else if was_on_a_border {
+                    link.skip_to(turn + 1);
+                }
+                let changed = run(&mut work, motions);
+                if is_on_a_border {
+                    for (slots, lanes) in work.batch.slots.iter().zip(shared) {
+                        link.post(Border { turn, slots, lanes: lanes & changed }, motions);
+                    }
+                }
+                was_on_a_border = is_on_a_border;
             },
         );
     }

@@ -16,7 +16,7 @@ pub struct Stirs {
     rounds_done: u32,
     is_another_wanted: bool,
     /// For each body, the turn that last jolted it.
-    marks: Vec<u64>,
+    pub marks: Vec<u64>,
 }
 
 impl Stirs {

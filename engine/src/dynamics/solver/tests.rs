@@ -120,10 +120,11 @@ fn speeds_after_one_pass(
     contacts.find(&map.build(), &mut bodies, pusher.as_slice(), Vec3::ZERO, 4.0 * h);
     let mut islands = Islands::default();
     islands.find(&bodies, &contacts.pairs);
-    solver.load(&bodies, &contacts, &islands, Vec3::ZERO, h);
-    solver.stirs.begin_pass();
-    solver.round(rigid_passes(Goal::Relax, h));
-    solver.velocities[..balls.len()].iter().map(|velocity| velocity.parts()[0].x).collect()
+    let settings = WorldSettings { gravity: Vec3::ZERO, ..WorldSettings::default() };
+    let Contacts { manifolds, pairs, pushes, statics, .. } = &mut contacts;
+    solver.load_all(&Task::new(&bodies, &islands, [pairs, pushes, statics], &settings), manifolds);
+    solver.crew.round(&crew::rigid_passes(kernel::Goal::Relax, h), &mut Alone(manifolds));
+    (0..balls.len()).map(|slot| solver.crew.outcome(slot).1.parts()[0].x).collect()
 }
 
 fn assert_near(speeds: Vec<f32>, expected: &[f32]) {

@@ -1,0 +1,29 @@
+//! Finding out which threads will take part. Crews wait for each other, so a slab is given only to
+//! a thread that has come: one that the game keeps busy costs speed, and cannot hold up the tick.
+
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+/// Some 0.2 ms, which is time for a sleeping thread to wake.
+const PATIENCE: u32 = 10_000;
+
+/// A bit for each crew that has signed on. The first signs on last, and so closes it.
+#[derive(Default)]
+pub struct Roll(AtomicU32);
+
+impl Roll {
+    /// Returns whether it was in time.
+    pub fn sign_on(&self, crew: usize) -> bool {
+        self.0.fetch_or(1 << crew, Relaxed) & 1 == 0
+    }
+
+    /// Returns a bit for each crew that takes part.
+    pub fn close(&self, wanted: usize) -> u32 {
+        for _ in 0..PATIENCE {
+            if self.0.load(Relaxed).count_ones() as usize + 1 == wanted {
+                break;
+            }
+            std::hint::spin_loop();
+        }
+        self.0.fetch_or(1, Relaxed) | 1
+    }
+}
