@@ -112,6 +112,11 @@ pub const CREEP: f32 = 0.02;
 /// Metres a second. A contact is solved again while a sweep over its points changes a velocity by
 /// more than this. Larger, and a landing leaves error behind; smaller costs time.
 pub const CONVERGED: f32 = 1e-4;
+/// Against what stands still it is at least this share of the body's speed, unless there is a blow.
+/// Larger, and a rolling body wanders; smaller costs time.
+pub const CONVERGED_SHARE: f32 = 2e-3;
+/// Metres a second. A greater change in one sweep is a blow.
+pub const BLOW: f32 = 0.01;
 /// Most sweeps over a body's contacts with the map in one pass. Only impacts use many.
 pub const STATIC_SWEEPS: u32 = 16;
 /// Most sweeps over the contact of two bodies in one pass.

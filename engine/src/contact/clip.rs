@@ -65,23 +65,47 @@ pub fn overlap_along(
     mut emit: impl FnMut(Facing),
 ) {
     match (Outline::of(first, -normal), Outline::of(second, normal)) {
-        (Outline::Line(a), Outline::Line(b)) => {
-            if is_toward_nearest && let Some(ends) = shared_stretch(&a, &b) {
-                return ends.into_iter().for_each(|on| emit(Facing::new(on, normal, Keep::IfNear)));
+        (Outline::Line(a), Outline::Line(b)) => match shared_stretch(&a, &b) {
+            Some(ends) if is_toward_nearest => {
+                ends.into_iter().for_each(|on| emit(Facing::new(on, normal, Keep::IfNear)));
             }
-
-            let flatten = |line: &Segment| Segment {
-                start: across(line.start, normal),
-                end: across(line.end, normal),
-            };
-            let (on_a, on_b) = flatten(&a).nearest_fractions(&flatten(&b));
-            let on = [a.at(on_a), b.at(on_b)];
-            if across(on[0] - on[1], normal).length_squared() <= OVERHANG * OVERHANG {
-                emit(Facing::new(on, normal, Keep::IfNear));
+            stretch => {
+                let places = stretch.into_iter().flatten().chain([crossing(&a, &b, normal)]);
+                places.filter_map(|on| under_side(first, on, normal)).for_each(emit);
             }
-        }
+        },
         (a, b) => against_flat(&a, &b, normal, emit),
     }
+}
+
+/// Where two lines cross or come nearest, seen along `normal`.
+fn crossing(a: &Segment, b: &Segment, normal: DVec3) -> [DVec3; 2] {
+    let flatten = |line: &Segment| Segment {
+        start: across(line.start, normal),
+        end: across(line.end, normal),
+    };
+    let (on_a, on_b) = flatten(a).nearest_fractions(&flatten(b));
+    [a.at(on_a), b.at(on_b)]
+}
+
+/// For a point on the leading line of `shape` and one that may be under it. A round side also
+/// hangs over what lies just beside that line: without this, a barrel that comes down along an edge
+/// can be off the face by a hair, and yet not quite on the edge.
+fn under_side(shape: &Convex, on: [DVec3; 2], normal: DVec3) -> Option<Facing> {
+    let facing = Facing::new(on, normal, Keep::IfNear);
+    let aside = across(on[0] - on[1], normal);
+    if aside.length_squared() <= OVERHANG * OVERHANG {
+        return Some(facing);
+    }
+    let (radius, axis) = match shape {
+        Convex::Round(round) => (round.radius, direction(round.core.span())?),
+        Convex::Cylinder(cylinder) => (cylinder.radius, cylinder.axis()),
+        Convex::Cuboid(_) | Convex::Hull(_) => return None,
+    };
+    let is_beside = aside.dot(axis).abs() <= OVERHANG + PARALLEL * aside.length();
+    let rise = 0.5 * aside.length_squared() / radius;
+    (is_beside && aside.length() <= PARALLEL * radius)
+        .then_some(Facing { separation: facing.separation + rise, ..facing })
 }
 
 /// Emits nothing unless one of the two is flat.

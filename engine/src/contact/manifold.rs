@@ -147,6 +147,13 @@ impl Manifolds {
         self.finished_patches = 0;
     }
 
+    /// Enough for so many `bodies` on rough ground, so that it seldom has to grow.
+    pub fn make_room(&mut self, bodies: usize) {
+        self.patches.reserve(8 * bodies + 32);
+        self.points.reserve(16 * bodies + 64);
+        self.pending.reserve(64);
+    }
+
     /// Of two points at one place in a patch, the deeper stays.
     pub fn add(&mut self, normal: DVec3, material: Material, point: Point) {
         let point = Point { source: self.source, ..point };

@@ -66,6 +66,8 @@ pub struct Contacts {
     shares: Shares,
     /// For the second look, which must leave the tick's own manifolds for the events.
     at_the_end: Manifolds,
+    /// How many bodies awake its lists have been given room for.
+    room: usize,
 }
 
 impl Contacts {
@@ -85,6 +87,9 @@ impl Contacts {
             list.clear();
         }
         bodies.renumber_awake();
+        if bodies.awake.len() > self.room {
+            self.make_room(bodies);
+        }
         self.admit_woken(bodies);
         for pusher in pushers {
             self.find_pushes(map, bodies, pusher);
@@ -100,6 +105,18 @@ impl Contacts {
         self.pass_on_hurry();
         self.find_statics(map, bodies);
         self.rests.iter_mut().zip(&mut bodies.rests).for_each(|(new, old)| new.replace(old));
+    }
+
+    /// Otherwise a list would first allocate at whatever tick first needed it.
+    #[cold]
+    fn make_room(&mut self, bodies: &mut Bodies) {
+        self.room = bodies.awake.len().next_power_of_two();
+        self.manifolds.make_room(self.room);
+        self.at_the_end.make_room(0);
+        self.rests.iter_mut().chain(&mut bodies.rests).for_each(|rests| rests.make_room(self.room));
+        for list in [&mut self.pairs, &mut self.pushes, &mut self.statics] {
+            list.reserve(self.room);
+        }
     }
 
     /// Where the body in a slot was when the tick began.

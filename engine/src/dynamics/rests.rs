@@ -59,6 +59,12 @@ impl Rests {
         self.fresh.clear();
     }
 
+    pub fn make_room(&mut self, bodies: usize) {
+        self.list.reserve(bodies);
+        self.kept.make_room(bodies);
+        self.fresh.make_room(bodies);
+    }
+
     /// Ends a tick: `old` becomes what this has carried over, and this is left as scratch.
     pub fn replace(&mut self, old: &mut Self) {
         self.list.sort_unstable_by_key(|rest| rest.between);

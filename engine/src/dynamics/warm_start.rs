@@ -40,28 +40,36 @@ impl Remembered {
     }
 }
 
-/// For a new `contact`, whose first body is the one at `index`.
+/// For a new `contact`, whose first body is the one at `index`. The patches that get a load are put
+/// first, so that those of a batch line up, and the rest can be passed over together.
 #[inline]
 pub fn recall(bodies: &Bodies, index: u32, contact: &Contact, manifolds: &mut Manifolds) {
     let Manifolds { patches, points, .. } = manifolds;
+    let (patches, mut loaded) = (&mut patches[contact.patches.clone()], 0);
     let mut rest = bodies.impulses.of(index);
     while let Some(first) = rest.iter().position(|old| old.partner == contact.partner) {
         let others = rest[first + 1..].iter().take_while(|old| old.grip.is_none()).count();
         let old;
         (old, rest) = rest[first..].split_at(1 + others);
-        give_to_nearest(old, &mut patches[contact.patches.clone()], points);
+        if let Some(place) = give_to_nearest(old, patches, points).filter(|&place| place >= loaded)
+        {
+            patches.swap(loaded, place);
+            loaded += 1;
+        }
     }
 }
 
-/// For the points of one `old` patch.
-fn give_to_nearest(old: &[Remembered], patches: &mut [Patch], points: &mut [Point]) {
-    let alignment = |patch: &Patch| patch.normal.dot(old[0].normal);
-    let best = patches
-        .iter_mut()
-        .reduce(|best, next| if alignment(next) > alignment(best) { next } else { best });
-    let Some(patch) = best.filter(|patch| alignment(patch) >= SAME_NORMAL) else {
-        return;
-    };
+/// For the points of one `old` patch. Returns the place of the patch that took them, if any did.
+fn give_to_nearest(
+    old: &[Remembered],
+    patches: &mut [Patch],
+    points: &mut [Point],
+) -> Option<usize> {
+    let alignment = |place: usize| patches[place].normal.dot(old[0].normal);
+    let best = (0..patches.len())
+        .reduce(|best, next| if alignment(next) > alignment(best) { next } else { best })
+        .filter(|&best| alignment(best) >= SAME_NORMAL)?;
+    let patch = &mut patches[best];
     let (points, mut guess) = (&mut points[patch.points.clone()], 0);
     for old in old {
         let place = nearest(points, old.offset, guess);
@@ -76,6 +84,7 @@ fn give_to_nearest(old: &[Remembered], patches: &mut [Patch], points: &mut [Poin
             patch.grip.brake += grip.brake;
         }
     }
+    Some(best)
 }
 
 /// Points mostly keep their order, so a `guess` that is all but at `offset` is taken at once.

@@ -31,6 +31,7 @@ pub struct Batch<L, const SIDES: usize> {
     /// The parts of each lane's [`Effort`](super::effort::Effort).
     pub softness: L,
     pub stirred: L,
+    pub slack: L,
     pub rounds: L,
     /// A bit for each lane whose last solve ran out of sweeps.
     pub unsettled: u32,

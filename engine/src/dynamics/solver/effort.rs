@@ -5,7 +5,9 @@
 //! all its contacts, and has softer springs to keep it steady on so few.
 
 use crate::math::{max, min};
-use crate::tolerance::{ISLAND_BUDGET, PAIR_SOFTNESS, ROUNDS, STIRRED, STIRRED_SHARE};
+use crate::tolerance::{
+    CONVERGED_SHARE, ISLAND_BUDGET, PAIR_SOFTNESS, ROUNDS, STIRRED, STIRRED_SHARE,
+};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Effort {
@@ -14,10 +16,12 @@ pub struct Effort {
     pub softness: f32,
     /// The change of speed that calls for another round.
     pub stirred: f32,
+    /// The change of speed that a steady load from what stands still may leave for the next pass.
+    pub slack: f32,
 }
 
 impl Effort {
-    pub const NONE: Self = Self { rounds: 0, softness: 0.0, stirred: 0.0 };
+    pub const NONE: Self = Self { rounds: 0, softness: 0.0, stirred: 0.0, slack: 0.0 };
 
     /// For a body that moves at `speed`, in an island of so many `pairs`.
     pub fn new(pairs: u32, speed: f32) -> Self {
@@ -28,6 +32,7 @@ impl Effort {
             rounds,
             softness: max(PAIR_SOFTNESS[1] * scarcity, PAIR_SOFTNESS[0]),
             stirred: max(in_a_heap * scarcity * scarcity, STIRRED[0]),
+            slack: speed * CONVERGED_SHARE,
         }
     }
 }

@@ -166,17 +166,17 @@ fn coulomb<L: Lanes>(drag: [L; 2], slip: [L; 2], give: [L; 2], coupling: L, limi
         drag[0] - (give[1] * slip[0] - coupling * slip[1]) * inverse,
         drag[1] - (give[0] * slip[1] - coupling * slip[0]) * inverse,
     ];
+    let sticks = (limit * limit).above(sticking[0] * sticking[0] + sticking[1] * sticking[1]);
+    if !L::any(!sticks & limit.above(L::ZERO)) {
+        return either(sticks, sticking, [L::ZERO; 2]);
+    }
     // Shortening that one would drag a barrel askew, since it gives more one way than the other.
     // Steps straight against the slip settle on Coulomb's direction.
     let mass = (give[0].at_least(give[1]) + coupling.magnitude()).inverse_or_zero();
     let sliding = [drag[0] - slip[0] * mass, drag[1] - slip[1] * mass];
-    let scale = (limit * size(sliding).inverse_or_zero()).at_most(L::splat(1.0));
-    either(limit.above(size(sticking)), sticking, [sliding[0] * scale, sliding[1] * scale])
-}
-
-#[inline(always)]
-fn size<L: Lanes>(drag: [L; 2]) -> L {
-    (drag[0] * drag[0] + drag[1] * drag[1]).root()
+    let size = (sliding[0] * sliding[0] + sliding[1] * sliding[1]).root();
+    let scale = (limit * size.inverse_or_zero()).at_most(L::splat(1.0));
+    either(sticks, sticking, [sliding[0] * scale, sliding[1] * scale])
 }
 
 #[inline(always)]

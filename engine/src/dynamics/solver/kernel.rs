@@ -9,7 +9,7 @@ use super::batch::{Batch, Inertia, Row, UNUSED, WidePatch, WideVelocity, along, 
 use super::motion::Stance;
 use crate::math::lanes::{Lanes, Vectors};
 use crate::tolerance::{
-    BOUNCE_SPEED, CONVERGED, CREEP, PAIR_STIFFENING, RECOVERY_SPEED, TOUCH, UPRIGHT,
+    BLOW, BOUNCE_SPEED, CONVERGED, CREEP, PAIR_STIFFENING, RECOVERY_SPEED, TOUCH, UPRIGHT,
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -133,7 +133,8 @@ impl<L: Lanes, const SIDES: usize> Work<'_, L, SIDES> {
         pass: &Pass,
         mut active: L::Mask,
     ) -> L {
-        let (mut greatest, enough) = (L::ZERO, self.batch.stirred.at_least(L::splat(CONVERGED)));
+        let (mut greatest, least) = (L::ZERO, self.batch.stirred.at_least(L::splat(CONVERGED)));
+        let on_the_move = least.at_least(self.batch.slack);
         for _ in 0..pass.sweeps {
             let mut change = L::ZERO;
             for patch in self.patches.iter_mut() {
@@ -159,6 +160,8 @@ impl<L: Lanes, const SIDES: usize> Work<'_, L, SIDES> {
                 change = sweep.change;
             }
             greatest = greatest.at_least(change);
+            // What a sweep leaves of a steady load, the next pass takes up. A blow has no next pass.
+            let enough = L::choose(greatest.above(L::splat(BLOW)), least, on_the_move);
             active = active & change.above(enough);
             if !L::any(active) {
                 break;

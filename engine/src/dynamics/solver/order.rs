@@ -56,10 +56,10 @@ impl Order {
         for ((contact, &turn), index) in contacts.iter().zip(turns).zip(0..) {
             let Some(seats) = seats(contact) else { continue };
             let patches = &manifolds.patches[contact.patches.clone()];
-            let points =
-                &manifolds.points[patches[0].points.start..patches[patches.len() - 1].points.end];
-            let class = LARGEST.min((points.len() + 3 * (patches.len() - 1)) as u32)
-                + LOADED * u32::from(points.iter().any(|point| point.impulse > 0.0))
+            let size = patches.iter().map(|patch| patch.points.len() + 3).sum::<usize>() - 3;
+            let first = &manifolds.points[patches[0].points.clone()];
+            let class = LARGEST.min(size as u32)
+                + LOADED * u32::from(first.iter().any(|point| point.impulse > 0.0))
                 + ON_A_BORDER * u32::from(seats.are_shared != [false; 2]);
             self.unsorted.push(Member { contact: index, turn, seats, class });
         }

@@ -46,6 +46,11 @@ impl<L, const SIDES: usize> Default for Packed<L, SIDES> {
 impl<L: Lanes, const SIDES: usize> Packed<L, SIDES> {
     pub fn clear(&mut self) {
         self.patches.clear();
+        if self.rows.capacity() == 0 {
+            // Enough for a batch or two, so that a first touch late in a game allocates nothing.
+            self.patches.reserve(16);
+            self.rows.reserve(64);
+        }
         self.rows_used = 0;
     }
 
@@ -182,6 +187,7 @@ impl<L: Lanes, const SIDES: usize> Batch<L, SIDES> {
             cap: None,
             softness: L::ZERO,
             stirred: L::ZERO,
+            slack: L::ZERO,
             rounds: L::ZERO,
             unsettled: 0,
             has_been_loaded: false,
@@ -207,6 +213,9 @@ impl<L: Lanes, const SIDES: usize> Batch<L, SIDES> {
         let effort = sides[usize::from(sides[0].inverse_mass == 0.0)].effort;
         self.softness.set(lane, effort.softness);
         self.stirred.set(lane, effort.stirred);
+        if SIDES == 1 {
+            self.slack.set(lane, effort.slack);
+        }
         self.rounds.set(lane, effort.rounds as f32);
     }
 }

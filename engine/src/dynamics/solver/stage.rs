@@ -25,6 +25,7 @@ impl<L, const SIDES: usize> Default for Stage<L, SIDES> {
 impl<L: Lanes, const SIDES: usize> Stage<L, SIDES> {
     pub fn load(&mut self, members: &[Member], from: &Sources, stances: &[Stance]) {
         self.batches.clear();
+        self.batches.reserve(4);
         self.packed.clear();
         self.has_bounce = false;
         if members.is_empty() {
