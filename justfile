@@ -41,6 +41,10 @@ bench *args:
 bench-rapier *args:
     cargo run --release --features rapier -- bench "$@"
 
+# Compare the bits of aarch64, WebAssembly and target-cpu=native with x86-64's, or such as `just targets wasm32`
+targets *builds:
+    bash .ci/targets "$@"
+
 # All that a change must pass, and its evidence, such as `just gate --identical`
 gate *args:
     cargo run --release -- gate "$@"

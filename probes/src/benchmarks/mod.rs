@@ -3,6 +3,8 @@
 mod ours;
 mod pile_depth;
 pub mod scenes;
+#[cfg(feature = "parallel")]
+mod threads;
 
 use std::cell::LazyCell;
 
@@ -84,6 +86,8 @@ fn benchmark((name, about, work, make): Entry) -> Benchmark {
     let benchmark = benchmark.contender(peer::FIRKIN, move || {
         ours::start(work, scene).unwrap_or_else(|error| panic!("it was refused: {error}"))
     });
+    #[cfg(feature = "parallel")]
+    let benchmark = threads::also_on_two(benchmark, name, scene);
     peer::all().iter().filter(|peer| peer.is_timed_at(work)).fold(benchmark, |benchmark, peer| {
         benchmark.contender(peer.name(), move || peer.start_timed(work, scene))
     })

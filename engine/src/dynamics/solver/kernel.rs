@@ -187,6 +187,9 @@ impl<L: Lanes, const SIDES: usize> Work<'_, L, SIDES> {
     #[inline(always)]
     pub fn set_targets(&mut self, pass: &Pass) -> L::Mask {
         let mut active = L::mask(if pass.goal == Goal::Recover { u32::MAX } else { 0 });
+        // A body that is left with the speed to close a hair's gap in one substep may keep it for
+        // many, if it leaves the surface. A barrel would rock more at each step of a stair.
+        let hair = L::splat(if pass.goal == Goal::Relax { TOUCH as f32 * pass.rate } else { 0.0 });
         for patch in self.patches.iter_mut() {
             if pass.is_sprung {
                 // A cap's seventeen points must give as much as a box's four, or they would not damp.
@@ -210,6 +213,7 @@ impl<L: Lanes, const SIDES: usize> Work<'_, L, SIDES> {
                 let closing = -row.separation * L::splat(pass.rate);
                 let recovering =
                     (closing * L::splat(pass.recovery)).at_most(L::splat(RECOVERY_SPEED));
+                let closing = (closing + hair).at_most(L::ZERO);
                 row.target = patch.surface_speed
                     + L::choose(row.separation.above(L::ZERO), closing, recovering);
                 if pass.goal == Goal::Recover {
