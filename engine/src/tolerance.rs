@@ -117,6 +117,9 @@ pub const CONVERGED: f32 = 1e-4;
 pub const CONVERGED_SHARE: f32 = 2e-3;
 /// Metres a second. A greater change in one sweep is a blow.
 pub const BLOW: f32 = 0.01;
+/// Metres. Once a patch has landed, a point of it that is this close is stopped with the rest.
+/// Smaller, and a barrel rocks on an edge; larger, and a wobbling disc is braked.
+pub const HAIR: f32 = 2.5e-4;
 /// Most sweeps over a body's contacts with the map in one pass. Only impacts use many.
 pub const STATIC_SWEEPS: u32 = 16;
 /// Most sweeps over the contact of two bodies in one pass.

@@ -92,10 +92,9 @@ fn crossing(a: &Segment, b: &Segment, normal: DVec3) -> [DVec3; 2] {
 /// hangs over what lies just beside that line: without this, a barrel that comes down along an edge
 /// can be off the face by a hair, and yet not quite on the edge.
 fn under_side(shape: &Convex, on: [DVec3; 2], normal: DVec3) -> Option<Facing> {
-    let facing = Facing::new(on, normal, Keep::IfNear);
     let aside = across(on[0] - on[1], normal);
     if aside.length_squared() <= OVERHANG * OVERHANG {
-        return Some(facing);
+        return Some(Facing::new(on, normal, Keep::IfNear));
     }
     let (radius, axis) = match shape {
         Convex::Round(round) => (round.radius, direction(round.core.span())?),
@@ -105,7 +104,7 @@ fn under_side(shape: &Convex, on: [DVec3; 2], normal: DVec3) -> Option<Facing> {
     let is_beside = aside.dot(axis).abs() <= OVERHANG + PARALLEL * aside.length();
     let rise = 0.5 * aside.length_squared() / radius;
     (is_beside && aside.length() <= PARALLEL * radius)
-        .then_some(Facing { separation: facing.separation + rise, ..facing })
+        .then(|| Facing::new([on[0] - aside + normal * rise, on[1]], normal, Keep::IfNear))
 }
 
 /// Emits nothing unless one of the two is flat.

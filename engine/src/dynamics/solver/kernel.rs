@@ -9,7 +9,7 @@ use super::batch::{Batch, Inertia, Row, UNUSED, WidePatch, WideVelocity, along, 
 use super::motion::Stance;
 use crate::math::lanes::{Lanes, Vectors};
 use crate::tolerance::{
-    BLOW, BOUNCE_SPEED, CONVERGED, CREEP, PAIR_STIFFENING, RECOVERY_SPEED, TOUCH, UPRIGHT,
+    BLOW, BOUNCE_SPEED, CONVERGED, CREEP, HAIR, PAIR_STIFFENING, RECOVERY_SPEED, TOUCH, UPRIGHT,
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -189,7 +189,7 @@ impl<L: Lanes, const SIDES: usize> Work<'_, L, SIDES> {
         let mut active = L::mask(if pass.goal == Goal::Recover { u32::MAX } else { 0 });
         // A body that is left with the speed to close a hair's gap in one substep may keep it for
         // many, if it leaves the surface. A barrel would rock more at each step of a stair.
-        let hair = L::splat(if pass.goal == Goal::Relax { TOUCH as f32 * pass.rate } else { 0.0 });
+        let hair = L::splat(if pass.goal == Goal::Relax { HAIR * pass.rate } else { 0.0 });
         for patch in self.patches.iter_mut() {
             if pass.is_sprung {
                 // A cap's seventeen points must give as much as a box's four, or they would not damp.

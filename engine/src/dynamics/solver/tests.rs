@@ -88,10 +88,6 @@ proptest! {
         if crate::math::lanes::Avx2::is_available() {
             prop_assert!(scalar == history::<crate::math::lanes::Avx2>(&bodies));
         }
-        #[cfg(target_arch = "x86_64")]
-        if crate::math::lanes::Avx512::is_available() {
-            prop_assert!(scalar == history::<crate::math::lanes::Avx512>(&bodies));
-        }
     }
 }
 

@@ -4,9 +4,9 @@ use super::Solver;
 use crate::dynamics::collide::Contacts;
 use crate::dynamics::islands::Islands;
 use crate::dynamics::{Bodies, WorldSettings};
-use crate::math::lanes::Narrow;
 #[cfg(target_arch = "x86_64")]
-use crate::math::lanes::{Avx2, Avx512};
+use crate::math::lanes::Avx2;
+use crate::math::lanes::Narrow;
 
 #[derive(Default)]
 pub struct Solvers {
@@ -14,8 +14,6 @@ pub struct Solvers {
     narrow: Solver<Narrow>,
     #[cfg(target_arch = "x86_64")]
     avx2: Solver<Avx2>,
-    #[cfg(target_arch = "x86_64")]
-    avx512: Solver<Avx512>,
 }
 
 impl Solvers {
@@ -27,10 +25,6 @@ impl Solvers {
         islands: &Islands,
         settings: &WorldSettings,
     ) {
-        #[cfg(target_arch = "x86_64")]
-        if bodies.awake.len() > 8 && Avx512::is_available() {
-            return self.avx512.solve(bodies, contacts, islands, settings);
-        }
         #[cfg(target_arch = "x86_64")]
         if bodies.awake.len() > 4 && Avx2::is_available() {
             return self.avx2.solve(bodies, contacts, islands, settings);

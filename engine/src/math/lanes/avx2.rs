@@ -11,6 +11,19 @@ use std::ops::{Add, AddAssign, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 
 use super::{Lanes, Quad};
 
+/// Operators that are one instruction each.
+macro_rules! operators {
+    ($lanes:ty: $($trait:ident $method:ident $instruction:ident),*) => {$(
+        impl $trait for $lanes {
+            type Output = Self;
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self::of(unsafe { $instruction(self.register(), other.register()) })
+            }
+        }
+    )*};
+}
+
 /// It is also its own mask.
 #[derive(Clone, Copy)]
 #[repr(C, align(32))]

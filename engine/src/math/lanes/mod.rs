@@ -2,24 +2,8 @@
 //!
 //! Only operations that IEEE 754 defines exactly are offered: no fused multiply-add, no estimates.
 
-/// Operators that are one instruction each.
-#[cfg(target_arch = "x86_64")]
-macro_rules! operators {
-    ($lanes:ty: $($trait:ident $method:ident $instruction:ident),*) => {$(
-        impl $trait for $lanes {
-            type Output = Self;
-            #[inline(always)]
-            fn $method(self, other: Self) -> Self {
-                Self::of(unsafe { $instruction(self.register(), other.register()) })
-            }
-        }
-    )*};
-}
-
 #[cfg(target_arch = "x86_64")]
 mod avx2;
-#[cfg(target_arch = "x86_64")]
-mod avx512;
 mod rotations;
 mod vectors;
 
@@ -27,8 +11,6 @@ use std::ops::{Add, AddAssign, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 
 #[cfg(target_arch = "x86_64")]
 pub use avx2::Avx2;
-#[cfg(target_arch = "x86_64")]
-pub use avx512::Avx512;
 pub use rotations::Rotations;
 pub use vectors::{Matrices, Vectors, gather_vectors};
 use wide::f32x4;
@@ -36,7 +18,7 @@ use wide::f32x4;
 /// The lanes that every processor has.
 pub type Narrow = f32x4;
 /// No implementation has more lanes than this.
-pub const MAX_WIDTH: usize = 16;
+pub const MAX_WIDTH: usize = 8;
 
 /// Four numbers of one lane, as they lie in memory.
 pub type Quad = [f32; 4];
