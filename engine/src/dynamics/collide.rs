@@ -131,6 +131,7 @@ impl Contacts {
     /// For a body that has turned too far for its contacts to have foreseen, moving by `swing`.
     pub fn ask_second_look(&mut self, slot: usize, swing: f32) {
         let moving = &mut self.moving[slot];
+        moving.tumbled = swing.into();
         if moving.meets_statics {
             moving.lift = max(moving.lift, moving.pace + f64::from(swing));
         }
@@ -248,12 +249,13 @@ impl Contacts {
             for pair in &self.pairs {
                 let [a, b] = pair.slots.map(|slot| slot as usize);
                 let approach = self.moving[a].approach(&self.moving[b]);
+                let tumbled = self.moving[a].tumbled + self.moving[b].tumbled;
                 // Parting one pair may have moved either body into a slow neighbour.
                 let moved = max(
-                    approach.travel.length() + approach.swing,
+                    approach.travel.length() + max(approach.swing, tumbled),
                     max(self.moving[a].lift, self.moving[b].lift),
                 );
-                if moved > SPECULATIVE && part(bodies, pair.slots, moved) {
+                if (moved > SPECULATIVE || tumbled > 0.0) && part(bodies, pair.slots, moved) {
                     has_parted = true;
                     for slot in [a, b] {
                         self.moving[slot].lift = max(self.moving[slot].lift, moved);

@@ -27,6 +27,8 @@ pub struct Moving {
     hurry: f64,
     /// The most that it may be lifted out of the map once the tick is solved.
     pub lift: f64,
+    /// How far turning did move its surface, if that was too far for its contacts to have foreseen.
+    pub tumbled: f64,
     /// Whether it has a contact with what stands still, and with what moves.
     pub meets_statics: bool,
     pub meets_movers: bool,
@@ -66,6 +68,7 @@ impl Moving {
             whirl: 0.0,
             hurry: travel.length(),
             lift: 0.0,
+            tumbled: 0.0,
             meets_statics: false,
             meets_movers: false,
         }

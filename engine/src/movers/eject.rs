@@ -12,6 +12,9 @@ use crate::tolerance::{MOVER_SKIN, TOUCH};
 /// In the order that ties are settled.
 const WAYS: [DVec3; 6] = [DVec3::Y, DVec3::X, DVec3::NEG_X, DVec3::Z, DVec3::NEG_Z, DVec3::NEG_Y];
 
+/// Metres. A line through the very edge of two triangles would be counted by both.
+const OFF_THE_GRID: DVec3 = DVec3::new(6.18e-8, 0.0, 4.14e-8);
+
 impl Mover {
     pub(super) fn eject(&mut self, solids: &Solids<'_>) -> bool {
         let shape = self.shape();
@@ -45,14 +48,23 @@ fn is_open(solids: &Solids<'_>, shape: &AxisBox, shift: DVec3) -> bool {
 
 /// The map is a surface, so being under it shows in no overlap.
 fn ends_under_the_map(solids: &Solids<'_>, start: DVec3, end: DVec3) -> bool {
-    let [through_a_front, _] = solids.map_crossings(&Segment { start, end });
-    // Which side of the map is seen first this way: `Some(true)` for the back.
-    let sees_the_back = |way: DVec3| {
-        let far = end + way * f64::from(2.0 * MAX_COORDINATE);
-        let [front, back] = solids.map_crossings(&Segment { start: end, end: far });
-        (front != back).then_some(back < front)
+    let [through_a_front, _] = solids.map_crossings(&Segment { start, end }).first;
+    let look = |way: DVec3| {
+        let from = end + OFF_THE_GRID;
+        solids.map_crossings(&Segment {
+            start: from,
+            end: from + way * f64::from(2.0 * MAX_COORDINATE),
+        })
     };
-    // An upper floor may have no underside, so a back overhead is excused by ground underfoot.
-    through_a_front.is_finite()
-        || (sees_the_back(DVec3::Y) == Some(true) && sees_the_back(DVec3::NEG_Y) != Some(false))
+    let has_ground_overhead = || {
+        let above = look(DVec3::Y);
+        // A block that is sunk in the ground shows its own underside first, but has a back to match.
+        above.first[1] < above.first[0] || above.counts[1] > above.counts[0]
+    };
+    // An upper floor may have no underside, so it is excused by ground underfoot.
+    let has_ground_underfoot = || {
+        let [front, back] = look(DVec3::NEG_Y).first;
+        front < back
+    };
+    through_a_front.is_finite() || (has_ground_overhead() && !has_ground_underfoot())
 }

@@ -15,6 +15,8 @@ const SLIDES: u32 = 6;
 const SEAM: f64 = 0.999_9;
 /// The least that the upward parts of a gully's two normals add up to. Upright walls make none.
 const GULLY: f64 = 0.02;
+/// Metres. A gap of less is a skin that has been worn, and not rounding.
+const WHOLE_SKIN: f64 = SKIN - 0.1 * TOUCH;
 
 #[derive(Clone, Copy)]
 pub struct Walker<'a> {
@@ -154,7 +156,7 @@ impl<'a> Walker<'a> {
     /// Whether it is level with `other`, and further on only by wearing its skin thin.
     fn is_squeezed_in_beside(&self, other: &Self) -> bool {
         (self.feet.y - other.feet.y).abs() < SKIN
-            && self.solids.deepest(&self.capsule(), 0.5 * SKIN, Among::Everything).is_some()
+            && self.solids.deepest(&self.capsule(), WHOLE_SKIN, Among::Everything).is_some()
     }
 
     /// Makes a level `stride`, and keeps to the ground.

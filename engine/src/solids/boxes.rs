@@ -116,22 +116,29 @@ impl<'a> Solids<'a> {
         (-way_out.dot(motion) > SLIDING * motion.length()).then_some((0.0, way_out))
     }
 
-    /// How far along `path` it first goes through the front of a triangle, and through the back of
-    /// one, as fractions. They are infinite where it does not.
-    pub(crate) fn map_crossings(&self, path: &Segment) -> [f64; 2] {
-        let mut first = [f64::INFINITY; 2];
+    /// Where `path` goes through the map's triangles.
+    pub(crate) fn map_crossings(&self, path: &Segment) -> Crossings {
+        let mut crossings = Crossings { first: [f64::INFINITY; 2], counts: [0; 2] };
         if !self.has_map() {
-            return first;
+            return crossings;
         }
         let moving = MovingBox::new(Aabb::around(path.start, DVec3::ZERO), path.span());
         self.map.along(&moving, |index| {
             let triangle = self.map.triangle(self.map.face(index));
             if let Some(fraction) = triangle.pierced_by(path) {
                 let side = usize::from(triangle.normal.dot(path.span()) > 0.0);
-                first[side] = min(first[side], fraction);
+                crossings.first[side] = min(crossings.first[side], fraction);
+                crossings.counts[side] += 1;
             }
             1.0
         });
-        first
+        crossings
     }
+}
+
+/// Of the fronts of triangles, and of their backs.
+pub struct Crossings {
+    /// The fraction of the path at the first, which is infinite if there is none.
+    pub first: [f64; 2],
+    pub counts: [u32; 2],
 }

@@ -29,7 +29,7 @@ use super::warm_start;
 use super::world::WorldSettings;
 use crate::contact::{Manifolds, Outcome};
 use crate::math::lanes::Lanes;
-use crate::tolerance::{SPECULATIVE, TUMBLING};
+use crate::tolerance::{ROLLED_OVER, SPECULATIVE, TUMBLING};
 use colouring::Colouring;
 use crew::{Crew, Task};
 use link::Alone;
@@ -71,8 +71,8 @@ impl<L: Lanes> Solver<L> {
         }
         let task = Task::new(bodies, islands, [pairs, pushes, statics], settings);
         #[cfg(feature = "parallel")]
-        if team::is_worthwhile(&task) {
-            self.team.solve(&task, &mut self.colouring, manifolds);
+        if let Some(call) = (self.team.call_for)(&task) {
+            self.team.solve(call, &task, &mut self.colouring, manifolds);
             return finish(bodies, contacts, settings, |slot| self.team.outcome(slot));
         }
         self.load_all(&task, manifolds);
@@ -102,7 +102,7 @@ fn finish<'a>(
             mover.shed_gained_energy(&mut velocity, body, settings.gravity, settings.dt());
         }
         let reach = body.shape.reach();
-        if mover.tumble() * reach > TUMBLING {
+        if mover.tumble() * reach > TUMBLING || mover.tumble() > ROLLED_OVER {
             contacts.ask_second_look(slot, mover.tumble().sqrt() * reach);
         }
         // Its box was made to hold more than its margin.

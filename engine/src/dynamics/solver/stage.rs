@@ -101,7 +101,7 @@ impl<L: Lanes, const SIDES: usize> Stage<L, SIDES> {
         );
     }
 
-    /// Round 0 solves every contact. A later one solves those whose bodies have been jolted since.
+    /// Round 0 solves every contact. A later one solves those left unsettled, or jolted since.
     pub fn solve(
         &mut self,
         motions: &mut Motions,

@@ -1,8 +1,8 @@
 //! Which bodies have been jolted, so that the next round goes only where it is needed.
 //!
-//! A blow takes several rounds to pass through a heap, and a heap at rest needs one. A contact is
-//! solved again only if another has since jolted one of its own bodies, so a far-off impact changes
-//! no bits.
+//! A blow takes several rounds to pass through a heap, and a heap at rest needs one. A contact that
+//! has settled is solved again only if another has since jolted one of its own bodies, so a far-off
+//! impact changes no bits.
 
 use crate::math::lanes::{MAX_WIDTH, each_lane};
 

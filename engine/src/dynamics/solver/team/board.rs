@@ -10,8 +10,8 @@ use std::sync::{RwLock, TryLockError};
 
 use super::super::link::{Border, Link, Motions};
 use super::super::motion::Velocity;
-use super::MOST_CREWS;
 use super::slabs::{Holding, Slabs};
+use super::{MOST_CREWS, each_crew};
 use crate::contact::Manifolds;
 use crate::math::lanes::each_lane;
 
@@ -95,7 +95,7 @@ impl Presence<'_> {
 
     fn have_all_reached(&mut self, time: u64) -> bool {
         if self.slowest < time {
-            let others = each_lane(self.board.crews & !(1 << self.crew));
+            let others = each_crew(self.board.crews & !(1 << self.crew));
             let clocks = others.map(|crew| self.board.clocks[crew].0.load(Acquire));
             self.slowest = clocks.fold(u64::MAX, u64::min);
         }

@@ -24,16 +24,31 @@ const LEAST_SHARE: usize = 400;
 /// More slabs than this would be mostly border.
 const MOST_CREWS: usize = 16;
 
-fn crews_for(task: &Task) -> usize {
-    let shares = task.stages.iter().map(|contacts| contacts.len()).sum::<usize>() / LEAST_SHARE;
-    if shares < 2 { 1 } else { shares.min(MOST_CREWS).min(rayon::current_num_threads()) }
+/// The crews whose bits are set.
+fn each_crew(bits: u32) -> impl Iterator<Item = usize> {
+    (0..MOST_CREWS).filter(move |crew| bits >> crew & 1 == 1)
 }
 
-pub fn is_worthwhile(task: &Task) -> bool {
-    crews_for(task) > 1
+/// How many crews to ask for, and how many times to look for those that have not come.
+#[derive(Clone, Copy)]
+pub struct Call {
+    crews: usize,
+    patience: u64,
+}
+
+impl Call {
+    /// `None` if the task is best done alone.
+    pub fn worth_making(task: &Task) -> Option<Self> {
+        let shares = task.stages.iter().map(|contacts| contacts.len()).sum::<usize>() / LEAST_SHARE;
+        let crews =
+            (shares > 1).then(|| shares.min(MOST_CREWS).min(rayon::current_num_threads()))?;
+        (crews > 1).then_some(Self { crews, patience: roll::PATIENCE })
+    }
 }
 
 pub struct Team<L: Lanes> {
+    /// Tests put their own here, to be sure of their crews.
+    pub call_for: fn(&Task) -> Option<Call>,
     hands: Vec<Hand<L>>,
     slabs: Slabs,
     board: Board,
@@ -56,13 +71,20 @@ struct Plan<'a> {
 
 impl<L: Lanes> Default for Team<L> {
     fn default() -> Self {
-        Self { hands: Vec::new(), slabs: Slabs::default(), board: Board::default() }
+        let (hands, slabs, board) = Default::default();
+        Self { call_for: Call::worth_making, hands, slabs, board }
     }
 }
 
 impl<L: Lanes> Team<L> {
-    pub fn solve(&mut self, task: &Task, colouring: &mut Colouring, manifolds: &mut Manifolds) {
-        let (wanted, Self { hands, slabs, board }) = (crews_for(task), self);
+    pub fn solve(
+        &mut self,
+        call: Call,
+        task: &Task,
+        colouring: &mut Colouring,
+        manifolds: &mut Manifolds,
+    ) {
+        let (Call { crews: wanted, patience }, Self { hands, slabs, board, .. }) = (call, self);
         for number in hands.len()..wanted {
             hands.push(Hand { number, crew: Crew::default(), holding: Holding::default() });
         }
@@ -72,7 +94,7 @@ impl<L: Lanes> Team<L> {
             // Moved, so that the plan can outlive this closure. If it panics, nobody waits for one.
             let (colouring, slabs, board, _release) = (colouring, slabs, board, Release(plan));
             colouring.colour(task);
-            let crews = roll.close(wanted);
+            let crews = roll.close(wanted, patience);
             slabs.cut(task, &colouring.is_movable, crews);
             board.clear(crews, colouring.turns_in_a_round, slabs);
             if let Some(plan) = plan.get_or_init(|| Some(Plan { colouring, slabs, board })) {
@@ -127,3 +149,6 @@ impl<L: Lanes> Hand<L> {
         crew.solve(task, &mut Line::new(presence, holding, manifolds));
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -3,8 +3,8 @@
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-/// Some 0.2 ms, which is time for a sleeping thread to wake.
-const PATIENCE: u32 = 10_000;
+/// Tries: some 0.2 ms, which is time for a sleeping thread to wake.
+pub const PATIENCE: u64 = 10_000;
 
 /// A bit for each crew that has signed on. The first signs on last, and so closes it.
 #[derive(Default)]
@@ -17,11 +17,10 @@ impl Roll {
     }
 
     /// Returns a bit for each crew that takes part.
-    pub fn close(&self, wanted: usize) -> u32 {
-        for _ in 0..PATIENCE {
-            if self.0.load(Relaxed).count_ones() as usize + 1 == wanted {
-                break;
-            }
+    pub fn close(&self, wanted: usize, patience: u64) -> u32 {
+        let (mut tries, have_come) =
+            (0..patience, || self.0.load(Relaxed).count_ones() as usize + 1);
+        while have_come() < wanted && tries.next().is_some() {
             std::hint::spin_loop();
         }
         self.0.fetch_or(1, Relaxed) | 1

@@ -4,9 +4,8 @@ use glam::Vec3;
 
 use super::super::crew::Task;
 use super::super::order::Seats;
-use super::MOST_CREWS;
+use super::{MOST_CREWS, each_crew};
 use crate::dynamics::collide::Contact;
-use crate::math::lanes::each_lane;
 use crate::math::min;
 
 /// About how many contacts are looked at to place the cuts.
@@ -37,7 +36,7 @@ impl Slabs {
 
         let count = crews.count_ones() as usize;
         let mut starts = [(0, 0.0); MOST_CREWS];
-        for (rank, crew) in each_lane(crews).enumerate() {
+        for (rank, crew) in each_crew(crews).enumerate() {
             starts[rank] = (crew as u8, self.places[self.places.len() * rank / count]);
         }
         self.owners.clear();

@@ -1,0 +1,71 @@
+use glam::{Vec2, Vec3};
+use rayon::ThreadPoolBuilder;
+
+use super::super::Solver;
+use super::*;
+use crate::math::lanes::Narrow;
+use crate::*;
+
+/// A heap in a pen, with bouncy and reporting bodies, a lid, a stirring paddle and a player.
+fn pen() -> Result<Server, Error> {
+    let mut map = MapBuilder::new();
+    map.add_bound(Vec3::ZERO, Vec3::Y, Material::default())?;
+    for inward in [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z] {
+        map.add_bound(inward * -3.0, inward, Material::default())?;
+    }
+    let mut world = World::new(map.build(), WorldSettings::default())?;
+    let shapes =
+        [Shape::sphere(0.25)?, Shape::cuboid(Vec3::splat(0.5))?, Shape::cylinder(0.25, 0.25)?];
+    for index in 0..162_u8 {
+        let [x, y, z] = [index % 9, index / 81, index / 9 % 9].map(f32::from);
+        let at = Vec3::new(x - 4.0 + 0.3 * y, y + 0.5, z - 4.0) * 0.51;
+        let bounce = if index % 40 == 0 { 0.7 } else { 0.0 };
+        let def = BodyDef::new(shapes[usize::from(index % 7 % 3)].clone()).position(at).mass(5.0);
+        world.add_body(
+            &def.material(Material::new(0.5, bounce)?).reports_contacts(index % 5 == 0),
+        )?;
+    }
+    let lid = BodyDef::new(Shape::cuboid(Vec3::new(4.6, 0.1, 4.6))?).mass(50.0);
+    world.add_body(&lid.position(Vec3::Y * 1.2))?;
+    let paddle = BodyDef::new(Shape::cuboid(Vec3::new(5.0, 0.3, 0.2))?).kind(BodyKind::Kinematic);
+    world.add_body(&paddle.position(Vec3::new(0.0, 0.2, 2.45)).velocity(Vec3::NEG_Z))?;
+    let mut server = Server::new(world, PlayerSettings::default())?;
+    let player = server.add_player(Vec3::new(-2.65, 0.0, 0.0))?;
+    server.set_command(player, Command::moving(Vec2::X)?)?;
+    Ok(server)
+}
+
+/// The snapshot and the events of each tick.
+fn history(threads: usize, call_for: fn(&Task) -> Option<Call>) -> Vec<(Vec<u8>, String)> {
+    let (mut server, mut solver) = (pen().unwrap(), Solver::<Narrow>::default());
+    solver.team.call_for = call_for;
+    let tick = |_| {
+        server.tick_with(|world, pushers| {
+            world.step_with(pushers, |_, bodies, contacts, islands, settings| {
+                solver.solve(bodies, contacts, islands, settings)
+            })
+        });
+        (server.snapshot(), format!("{:?}", server.world().events()))
+    };
+    let pool = ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+    pool.install(|| (0..12).map(tick).collect())
+}
+
+#[test]
+fn any_number_of_crews_gives_the_bits_of_one() {
+    let alone = history(1, |_| None);
+    let everybody =
+        |_: &Task| Some(Call { crews: rayon::current_num_threads(), patience: u64::MAX });
+    for threads in [2, 3, MOST_CREWS] {
+        assert!(history(threads, everybody) == alone, "{threads} crews");
+    }
+}
+
+#[test]
+fn crews_that_do_not_come_are_done_without() {
+    let more_than_there_are = |_: &Task| Some(Call { crews: MOST_CREWS, patience: roll::PATIENCE });
+    let alone = history(1, |_| None);
+    for threads in [1, 3] {
+        assert!(history(threads, more_than_there_are) == alone, "{threads} threads");
+    }
+}
