@@ -215,7 +215,7 @@ impl Convex {
         match self {
             Self::Point(_) | Self::Segment(_) => {}
             Self::Triangle(triangle) => visit(triangle.normal),
-            Self::Hull(hull) => hull.triangles().for_each(|face| visit(face.normal)),
+            Self::Hull(hull) => hull.normals.iter().copied().for_each(visit),
             Self::Cuboid(cuboid) => (0..3).for_each(|axis| visit(cuboid.axes.col(axis))),
             Self::Cylinder(cylinder) => visit(cylinder.axis),
         }

@@ -27,7 +27,7 @@ mod vectors;
 pub use extremes::{greatest, least};
 pub use mass::Spread;
 pub use polytope::Wrapped;
-pub use separation::{gap, separation};
+pub use separation::{depth, gap, separation};
 pub use solid::Solid;
 pub use sweep::{first_touch, least_gap};
 pub use terrain::Terrain;

@@ -13,6 +13,7 @@ use super::vectors::{greater, lesser};
 pub struct Wrapped {
     corners: Vec<DVec3>,
     triangles: Vec<[usize; 3]>,
+    normals: Vec<DVec3>,
     /// Each edge's ends, then the far corner of each of its triangles.
     edges: Vec<[usize; 4]>,
 }
@@ -52,7 +53,10 @@ impl Wrapped {
         let wings: BTreeMap<_, _> = triangles.iter().copied().flat_map(sides).collect();
         let once = wings.iter().filter(|((from, to), _)| from < to);
         let edges = once.map(|(&(from, to), &wing)| [from, to, wing, wings[&(to, from)]]).collect();
-        Some(Self { corners: used.into_iter().map(|at| points[at]).collect(), triangles, edges })
+        let corners: Vec<_> = used.into_iter().map(|at| points[at]).collect();
+        let normal = |triangle: &[usize; 3]| Triangle::new(triangle.map(|at| corners[at])).normal;
+        let normals = triangles.iter().map(normal).collect();
+        Some(Self { corners, triangles, normals, edges })
     }
 
     /// Its surface, counter-clockwise from outside.
@@ -83,28 +87,30 @@ fn tetrahedron(points: &[DVec3]) -> Option<Vec<[usize; 3]>> {
 #[derive(Clone, Debug)]
 pub(super) struct Polytope {
     pub corners: Arc<[DVec3]>,
+    /// Of its triangles.
+    pub normals: Arc<[DVec3]>,
     surface: Arc<Wrapped>,
 }
 
 impl Polytope {
     pub fn new(surface: Arc<Wrapped>, origin: DVec3, axes: DMat3) -> Self {
-        Self { corners: surface.corners.iter().map(|&at| origin + axes * at).collect(), surface }
+        let corners = surface.corners.iter().map(|&at| origin + axes * at).collect();
+        Self { corners, normals: surface.normals.iter().map(|&it| axes * it).collect(), surface }
     }
 
     pub fn shift(&mut self, by: DVec3) {
         self.corners = self.corners.iter().map(|corner| corner + by).collect();
     }
 
-    pub fn triangles(&self) -> impl Iterator<Item = Triangle> {
-        self.surface
-            .triangles
-            .iter()
-            .map(|corners| Triangle::new(corners.map(|at| self.corners[at])))
+    fn triangles(&self) -> impl Iterator<Item = Triangle> {
+        let (at, faces) = (&self.corners, self.surface.triangles.iter().zip(&*self.normals));
+        faces.map(|(&[a, b, c], &normal)| Triangle { corners: [at[a], at[b], at[c]], normal })
     }
 
     /// Each edge's ends, then a corner on each side of it.
     pub fn edges(&self) -> impl Iterator<Item = [DVec3; 4]> {
-        self.surface.edges.iter().map(|edge| edge.map(|at| self.corners[at]))
+        let at = &self.corners;
+        self.surface.edges.iter().map(|&[a, b, c, d]| [at[a], at[b], at[c], at[d]])
     }
 
     pub fn shadow(&self, direction: DVec3) -> (f64, f64) {
@@ -120,6 +126,7 @@ impl Polytope {
 }
 
 /// Whether an edge can be the farthest part of its hull along `normal`, or against it.
+#[inline]
 pub(super) fn can_lead([from, _, left, right]: [DVec3; 4], normal: DVec3) -> bool {
     let (left, right) = (left - from, right - from);
     let rounding =

@@ -3,6 +3,7 @@
 use glam::DVec3;
 
 use super::convex::Convex;
+use super::extremes::greatest;
 use super::polytope::can_lead;
 use super::rims::each_rim_normal;
 use super::solid::Solid;
@@ -30,6 +31,11 @@ pub struct Separation {
 /// The distance between two solids or, if negative, the least translation that parts them.
 pub fn gap(a: &Solid, b: &Solid) -> f64 {
     separation(a, b).gap
+}
+
+/// The least translation that parts two solids, which is 0 if they are apart.
+pub fn depth(a: &Solid, b: &Solid) -> f64 {
+    greatest([0.0, -separation_below(a, b, 0.0).gap])
 }
 
 /// The [`gap`] between two solids, with the direction that takes `a` away from `b`.
@@ -84,12 +90,21 @@ impl Search<'_> {
     /// Tries the families of directions, cheapest first, until the clearance is `enough`.
     fn run(&mut self, enough: f64) {
         let (a, b) = (self.a, self.b);
-        a.each_face_normal(|normal| self.measure(normal));
-        b.each_face_normal(|normal| self.measure(normal));
+        for core in [a, b] {
+            core.each_face_normal(|normal| {
+                if self.best.gap < enough {
+                    self.measure(normal);
+                }
+            });
+        }
         if self.best.gap >= enough {
             return;
         }
-        each_edge_normal(a, b, |line| self.offer(line));
+        each_edge_normal(a, b, |line| {
+            if self.best.gap < enough {
+                self.offer(line);
+            }
+        });
         if self.best.gap >= enough {
             return;
         }
@@ -143,7 +158,8 @@ fn each_edge_normal(a: &Convex, b: &Convex, mut visit: impl FnMut(DVec3)) {
     a.each_leading_edge(|first, ours| {
         b.each_leading_edge(|second, theirs| {
             let normal = common_normal(first, second);
-            if [ours, theirs].into_iter().flatten().all(|edge| can_lead(edge, normal)) {
+            let leads = |edge: Option<_>| edge.is_none_or(|edge| can_lead(edge, normal));
+            if leads(ours) && leads(theirs) {
                 visit(normal);
             }
         })

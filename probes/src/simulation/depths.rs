@@ -1,9 +1,11 @@
 //! Each thing's deepest overlap with the map and with the others, by the oracle.
 
+use std::collections::BTreeMap;
+
 use glam::DVec3;
 
 use super::Sample;
-use crate::oracle::{Solid, Terrain, gap, greatest};
+use crate::oracle::{Solid, Terrain, depth, greatest};
 use crate::scene::MapPiece;
 
 #[derive(Clone)]
@@ -12,6 +14,8 @@ pub struct Depths {
     placed: Vec<Option<Placed>>,
     /// Places in the list of samples, by where their boxes begin along x.
     order: Vec<usize>,
+    /// The depths of the pairs last measured in which neither had moved.
+    still_pairs: BTreeMap<[usize; 2], f64>,
 }
 
 #[derive(Clone)]
@@ -21,21 +25,29 @@ struct Placed {
     low: DVec3,
     high: DVec3,
     in_map: f64,
+    has_moved: bool,
 }
 
 impl Depths {
     pub fn new(map: &[MapPiece], things: usize) -> Self {
-        Self { terrain: Terrain::new(map), placed: vec![None; things], order: Vec::new() }
+        let (order, still_pairs) = Default::default();
+        Self { terrain: Terrain::new(map), placed: vec![None; things], order, still_pairs }
     }
 
-    /// A thing whose `pose` has the bits that it had is not measured against the map again.
+    /// A thing whose `pose` has the bits that it had is not measured again against what is still.
     pub fn place(&mut self, thing: usize, solid: Solid, pose: [u32; 8]) {
         if self.placed[thing].as_ref().is_none_or(|placed| placed.pose != pose) {
             let reach =
                 |sense: f64| DVec3::from_array(DVec3::AXES.map(|axis| solid.extent(axis * sense)));
             let in_map = self.terrain.depth(&solid);
-            self.placed[thing] =
-                Some(Placed { pose, low: -reach(-1.0), high: reach(1.0), solid, in_map });
+            self.placed[thing] = Some(Placed {
+                pose,
+                low: -reach(-1.0),
+                high: reach(1.0),
+                solid,
+                in_map,
+                has_moved: true,
+            });
         }
     }
 
@@ -52,6 +64,7 @@ impl Depths {
         for (thing, sample) in samples.iter_mut() {
             (sample.depth, sample.in_solids) = (placed(*thing).in_map, placed(*thing).in_map);
         }
+        let known = std::mem::take(&mut self.still_pairs);
         self.order.clear();
         self.order.extend(0..samples.len());
         self.order
@@ -67,7 +80,12 @@ impl Depths {
                 let things = [samples[first].0, samples[second].0];
                 let has_a_body = things.iter().any(|&thing| thing < first_player);
                 if are_near && (has_a_body || things.into_iter().all(&in_the_crowd)) {
-                    let depth = -gap(&a.solid, &b.solid);
+                    let are_still = !a.has_moved && !b.has_moved;
+                    let known = known.get(&things).filter(|_| are_still);
+                    let depth = known.copied().unwrap_or_else(|| depth(&a.solid, &b.solid));
+                    if are_still {
+                        self.still_pairs.insert(things, depth);
+                    }
                     for index in [first, second] {
                         let sample = &mut samples[index].1;
                         sample.depth = greatest([sample.depth, depth]);
@@ -78,5 +96,19 @@ impl Depths {
                 }
             }
         }
+        self.placed.iter_mut().flatten().for_each(|placed| placed.has_moved = false);
+    }
+}
+
+#[test]
+fn a_pair_that_has_lain_still_is_measured_again_when_one_moves() {
+    let mut depths = Depths::new(&[], 2);
+    for apart in [1.5, 1.5, 1.5, 1.0, 1.0, 1.0, 3.0, 1.75, 1.75] {
+        for (thing, x) in [0.0, apart].into_iter().enumerate() {
+            depths.place(thing, Solid::sphere(DVec3::X * x, 1.0), [(x as f32).to_bits(); 8]);
+        }
+        let mut samples = [0, 1].map(|thing| (thing, Sample::default()));
+        depths.measure(&mut samples, 2, |_| false);
+        assert_eq!(samples.map(|(_, sample)| sample.depth), [greatest([2.0 - apart, 0.0]); 2]);
     }
 }
