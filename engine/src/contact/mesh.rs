@@ -29,7 +29,8 @@ const SAG: f64 = 0.1;
 /// A body centred in a slab must leave by one face, not be held by both: mostly, the upper.
 const TIES_GO: DVec3 = DVec3::new(0.1, 0.8, 0.01);
 
-/// Adds a body's patches against the map, and returns whether any is on an edge. `nearby` is scratch.
+/// Adds a body's patches against the map, and returns whether an edge may take it by surprise: it
+/// touches one, or its turning may bring it onto one or over a crease. `nearby` is scratch.
 pub fn against_map(
     map: &Map,
     shape: &Convex,
@@ -61,6 +62,7 @@ pub fn against_map(
         if lowest > approach.margin {
             continue;
         }
+        is_on_edge |= approach.swing > SPECULATIVE && face.edges.contains(&Edge::Concave);
         for place in 0..3 {
             if !Wedge::is_owned(face, index, place.into())
                 || body.is_clear_of(&triangle.edge(place.into()))
@@ -71,8 +73,9 @@ pub fn against_map(
             out.source = Source::Edge(index, place);
             if highest > 0.0 || body.heights_over(&wedge.faces[1])[1] > 0.0 {
                 let before = out.pending_points();
-                body.on_edge(&wedge, material, out);
-                is_on_edge |= out.pending_points() > before;
+                let clearance = body.on_edge(&wedge, material, out);
+                is_on_edge |= out.pending_points() > before
+                    || clearance.is_some_and(|clearance| clearance < approach.swing);
             }
         }
     }
@@ -259,31 +262,37 @@ impl Body<'_> {
         has_crossed
     }
 
-    fn on_edge(&self, wedge: &Wedge, material: Material, out: &mut Manifolds) {
+    /// If the edge is within reach, returns the least gap that travel alone would leave.
+    fn on_edge(&self, wedge: &Wedge, material: Material, out: &mut Manifolds) -> Option<f64> {
         let edge = Convex::Round(Round { core: wedge.edge, radius: 0.0 });
-        let Some(meeting) = Meeting::find(self.shape, &edge, self.approach) else {
-            return;
-        };
+        let meeting = Meeting::find(self.shape, &edge, self.approach)?;
         let gap = meeting.gap;
         if wedge.admits(self.map, gap.normal) {
-            return clip::manifold(&meeting.first, &edge, gap, |facing| {
+            clip::manifold(&meeting.first, &edge, gap, |facing| {
                 meeting.add(facing, gap.normal, material, out)
             });
+        } else {
+            overhanging(wedge, &meeting, material, out);
         }
-        // Something else is nearer, yet the body may overhang this edge and be about to come down
-        // on it. Those points take the nearest normal that the edge can have.
-        let square = wedge.squared_up(gap.normal);
-        let normal = square.unwrap_or_else(|| wedge.clearer_face(&meeting.first));
-        // Along a normal that is not the true one, a touch can read as a deep overlap. It is real
-        // only if the whole body is barely behind that plane.
-        let clearance =
-            normal.dot(meeting.first.centre() - wedge.edge.start) - meeting.first.extent(-normal);
-        let is_barely_behind = gap.distance <= TOUCH && clearance >= -SPECULATIVE;
-        let deepest = min(if is_barely_behind { clearance } else { gap.distance }, 0.0) - TOUCH;
-        clip::overlap_along(&meeting.first, &edge, normal, square.is_some(), |facing| {
-            if facing.separation >= deepest {
-                meeting.add(facing, normal, material, out);
-            }
-        });
+        Some(gap.distance + min(gap.normal.dot(self.approach.travel), 0.0))
     }
+}
+
+/// Something else is nearer, yet the body may overhang this edge and be about to come down on it.
+/// Those points take the nearest normal that the edge can have.
+fn overhanging(wedge: &Wedge, meeting: &Meeting, material: Material, out: &mut Manifolds) {
+    let (edge, gap) = (Convex::Round(Round { core: wedge.edge, radius: 0.0 }), meeting.gap);
+    let square = wedge.squared_up(gap.normal);
+    let normal = square.unwrap_or_else(|| wedge.clearer_face(&meeting.first));
+    // Along a normal that is not the true one, a touch can read as a deep overlap. It is real
+    // only if the whole body is barely behind that plane.
+    let clearance =
+        normal.dot(meeting.first.centre() - wedge.edge.start) - meeting.first.extent(-normal);
+    let is_barely_behind = gap.distance <= TOUCH && clearance >= -SPECULATIVE;
+    let deepest = min(if is_barely_behind { clearance } else { gap.distance }, 0.0) - TOUCH;
+    clip::overlap_along(&meeting.first, &edge, normal, square.is_some(), |facing| {
+        if facing.separation >= deepest {
+            meeting.add(facing, normal, material, out);
+        }
+    });
 }

@@ -4,9 +4,12 @@ use firkin_harness::{Draw, Probe, Record};
 use glam::{DQuat, DVec3};
 
 use super::kit::*;
-use crate::oracle::{Terrain, gap, least};
+use crate::oracle::{Terrain, gap, greatest, least};
 use crate::scene::{Command, MapPiece, Scene};
 use crate::simulation::player_solid;
+
+/// Metres: one step of an `f32` at the 8 m to which these scenes reach.
+const ROUNDING: f64 = 1e-6;
 
 pub fn probes() -> Vec<Probe> {
     vec![corners(), ceilings(), corridors(), troughs(), slants()]
@@ -61,7 +64,11 @@ fn judge_pinch(run: &Run, asked: &DVec3, record: &mut Record) {
         record.figure("too_far", made.with_y(0.0).length() - stride);
         record.figure("thrown_back", -made.dot(asked.normalize()));
     }
-    for pair in moves.windows(2).filter(|pair| pair[0].dot(pair[1]) < 0.0) {
+    // Rounding a position can make a square turn onto a slow slide look like a turn back.
+    let turns_back = |pair: &&[DVec3]| {
+        pair[0].dot(pair[1]) < -ROUNDING * greatest([pair[0].length(), pair[1].length()])
+    };
+    for pair in moves.windows(2).filter(turns_back) {
         record.figure("shiver", least([pair[0].length(), pair[1].length()]));
     }
     record.figure("shiver", 0.0);
