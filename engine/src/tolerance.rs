@@ -115,8 +115,8 @@ pub const CREEP: f32 = 0.02;
 /// Metres a second. A contact is solved again while a sweep over its points changes a velocity by
 /// more than this. Larger, and a landing leaves error behind; smaller costs time.
 pub const CONVERGED: f32 = 1e-4;
-/// Against what stands still it is at least this share of the body's speed, unless there is a blow.
-/// Larger, and a rolling body wanders; smaller costs time.
+/// Against what stands still it is at least this share of the body's speed, but for a blow and at
+/// the end of a tick. Larger, and a rolling body wanders; smaller costs time.
 pub const CONVERGED_SHARE: f32 = 2e-3;
 /// Metres a second. A greater change in one sweep is a blow.
 pub const BLOW: f32 = 0.01;

@@ -164,13 +164,13 @@ impl<L: Lanes, const SIDES: usize> Batch<L, SIDES> {
         for (side, slots) in self.slots.iter().enumerate() {
             let (mut turn, mut inverse, mut beside) =
                 (Matrices::ZERO, Matrices::ZERO, [[L::ZERO; 2]; 3]);
-            for place in 0..3 {
+            for (place, beside) in beside.iter_mut().enumerate() {
                 let [[a, b, c, shift], [x, y, z, inverse_mass]] = L::gather_two(
                     #[inline(always)]
                     |lane| stances[slots[lane] as usize].0[place],
                 );
                 (turn.0[place], inverse.0[place]) = (Vectors::new(a, b, c), Vectors::new(x, y, z));
-                beside[place] = [shift, inverse_mass];
+                *beside = [shift, inverse_mass];
             }
             let [[x, inverse_mass], [y, _], [z, _]] = beside;
             poses[side] = WidePose { shift: Vectors::new(x, y, z), turn };

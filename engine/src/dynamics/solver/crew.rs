@@ -142,7 +142,7 @@ impl<L: Lanes> Crew<L> {
     /// Moves its bodies, and leaves the impulses in the manifolds.
     pub fn solve(&mut self, task: &Task, link: &mut dyn Link) {
         for left in (0..task.substeps).rev() {
-            self.substep(task.h, link);
+            self.substep(task.h, left == 0, link);
             if left == 0 {
                 link.write(&mut |out| {
                     in_order!(self, task.stages, |stage, list| stage.store(list, out))
@@ -177,7 +177,7 @@ impl<L: Lanes> Crew<L> {
         self.pass([pairs, pushes, Pass { lead: task.gravity * (-0.5 * task.h), ..statics }], link);
     }
 
-    fn substep(&mut self, h: f32, link: &mut dyn Link) {
+    fn substep(&mut self, h: f32, is_last: bool, link: &mut dyn Link) {
         L::run(
             #[inline(always)]
             || {
@@ -200,7 +200,10 @@ impl<L: Lanes> Crew<L> {
                 }
             },
         );
-        self.pass(rigid_passes(Goal::Relax, h).map(|pass| Pass { after: Some(h), ..pass }), link);
+        self.pass(
+            rigid_passes(Goal::Relax, h).map(|pass| Pass { after: Some(h), is_last, ..pass }),
+            link,
+        );
     }
 
     fn pass(&mut self, passes: [Pass; 3], link: &mut dyn Link) {
@@ -229,6 +232,7 @@ pub fn rigid_passes(goal: Goal, h: f32) -> [Pass; 3] {
         is_sprung: false,
         lead: Vec3::ZERO,
         sweeps,
+        is_last: goal == Goal::Bounce,
         after: None,
     })
 }

@@ -31,6 +31,8 @@ pub struct Pass {
     /// Whether an overlap gives under load, like a stiff damped spring.
     pub is_sprung: bool,
     pub sweeps: u32,
+    /// Whether it ends the tick, after which a body may leave with whatever error it has.
+    pub is_last: bool,
     /// Whether the bodies have moved, for a substep of so many seconds, since the last pass.
     pub after: Option<f32>,
     /// Added to a bounce. A body leaves at once, but takes a whole substep of gravity before it moves.
@@ -134,7 +136,7 @@ impl<L: Lanes, const SIDES: usize> Work<'_, L, SIDES> {
         mut active: L::Mask,
     ) -> L {
         let (mut greatest, least) = (L::ZERO, self.batch.stirred.at_least(L::splat(CONVERGED)));
-        let on_the_move = least.at_least(self.batch.slack);
+        let on_the_move = if pass.is_last { least } else { least.at_least(self.batch.slack) };
         for _ in 0..pass.sweeps {
             let mut change = L::ZERO;
             for patch in self.patches.iter_mut() {
