@@ -76,7 +76,7 @@ pub const FORESIGHT: f64 = 1e-3;
 pub const EDGE_SLOP: f32 = 5e-4;
 /// Metres. A body gets a second look if the square of its turn in a tick, times its reach, is more.
 /// Larger, and a fast tumbler ends ticks deeper; smaller costs time.
-pub const TUMBLING: f32 = 0.01;
+pub const TUMBLING: f32 = 0.005;
 /// Square radians: about 40°. However small it is, a body that turns so far in a tick gets one too,
 /// since a corner that faced away may have come round.
 pub const ROLLED_OVER: f32 = 0.5;

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
+use crate::geometry::sweep::close_in;
 use crate::geometry::{AxisBox, Gap};
 use crate::math::{Aabb, max, min, rounding};
 use crate::solids::{Obstacle, Solids, Struck};
@@ -117,12 +118,20 @@ impl Nearby<'_> {
         }
         let ((_, part), distance, normal) = first?;
         let skin = MOVER_SKIN + 0.5 * TOUCH * normal.abs().element_sum();
-        let free = max(distance - skin / max(-normal.dot(way), 1e-12), 0.0);
-        (free < length).then(|| Stop {
-            made: free / length,
-            normal,
-            struck: self.solids.struck(part),
-        })
+        let struck = self.solids.struck(part);
+        let mut free = max(distance - skin / max(-normal.dot(way), 1e-12), 0.0);
+        if distance - free > 2.0 * skin && free < length && matches!(struck, Struck::Body(_)) {
+            // A curve falls away from its tangent, so the skin is reached later than on a plane.
+            let gap_at = |shift| {
+                let gap = self.solids.box_gap(&thin.shifted(way * free + shift), part);
+                Gap { distance: gap.distance - skin, ..gap }
+            };
+            let (gap, rest) = (gap_at(DVec3::ZERO), distance - free);
+            if gap.distance > TOUCH {
+                free += close_in(gap, way * rest, 1.0, gap_at).map_or(0.0, |(made, _)| made * rest);
+            }
+        }
+        (free < length).then(|| Stop { made: free / length, normal, struck })
     }
 
     /// The deepest overlap with a body that may have moved into `shape`.
