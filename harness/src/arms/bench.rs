@@ -23,6 +23,8 @@ use super::{
 };
 use crate::{error::Error, git};
 
+const SOURCE: &str = "source";
+
 pub(crate) struct Bench {
     /// The copy of the workspace's root.
     pub root: PathBuf,
@@ -46,7 +48,7 @@ impl Bench {
         };
         let archive = Archive::make(repo, &Revision::WorkingTree, cache.scratch()?, &slot.path)?;
         // Unpacked aside, so that a kill cannot leave new text in place under an old time.
-        let (source, incoming) = (slot.path.join("source"), slot.path.join("incoming"));
+        let (source, incoming) = (slot.path.join(SOURCE), slot.path.join("incoming"));
         archive.unpack(&incoming)?;
         let digest = freshen(&incoming, &source).map_err(Error::writing(&incoming))?.to_string();
         remove_folder(&source)?;
@@ -63,6 +65,28 @@ impl Bench {
     /// A place for a file of this run's own, outside the copy.
     pub fn scratch(&self, name: &str) -> PathBuf {
         self.slot.path.join(name)
+    }
+
+    /// Every file of the copy as it now is, but for those in run folders.
+    pub fn files(&self) -> Result<Vec<PathBuf>, Error> {
+        let source = self.slot.path.join(SOURCE);
+        let files = outside_run_folders(&source).map_err(Error::reading(&source))?;
+        Ok(files.iter().map(|file| source.join(file)).collect())
+    }
+
+    /// Of the names and contents of some of its [`Bench::files`].
+    pub fn digest_of<'f>(&self, files: impl Iterator<Item = &'f PathBuf>) -> Result<String, Error> {
+        let mut key = Key::default();
+        for file in files {
+            key = match fs::read_link(file) {
+                Ok(target) => key.with(file).with(target),
+                Err(_) => {
+                    let digest = digest_of_file(file).map_err(Error::reading(file))?;
+                    key.with(file).with(digest.to_string())
+                }
+            };
+        }
+        Ok(key.to_string())
     }
 
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
@@ -120,15 +144,21 @@ fn copy_sources(from: &Path, to: &Path) -> io::Result<()> {
     Ok(())
 }
 
+/// The files under `top`, as paths from there.
+fn outside_run_folders(top: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut files = files_under(top)?;
+    let manifests = files.iter().filter(|file| crate::folder::is_manifest(&top.join(file)));
+    let run_folders: Vec<_> = manifests.filter_map(|it| Some(it.parent()?.to_owned())).collect();
+    files.retain(|file| !run_folders.iter().any(|run| file.starts_with(run)));
+    Ok(files)
+}
+
 /// Gives each file the time of its twin in `earlier`, or else the present time, and digests them.
 fn freshen(source: &Path, earlier: &Path) -> io::Result<Key> {
-    let files = files_under(source)?;
-    let manifests = files.iter().filter(|file| crate::folder::is_manifest(&source.join(file)));
-    let run_folders: Vec<_> = manifests.filter_map(|manifest| manifest.parent()).collect();
     let (now, mut key) = (SystemTime::now(), Key::default());
     let mut times = Vec::new();
     let mut links_differ = false;
-    for file in files.iter().filter(|file| !run_folders.iter().any(|run| file.starts_with(run))) {
+    for file in &outside_run_folders(source)? {
         let (path, twin) = (source.join(file), earlier.join(file));
         key = key.with(file);
         if let Ok(target) = fs::read_link(&path) {

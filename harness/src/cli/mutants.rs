@@ -13,17 +13,19 @@ use super::{Harness, comparing::Caching, note, print, progress::Progress};
 use crate::{
     Exit,
     arms::Bench,
-    catalogue::Catalogue,
+    catalogue::{Catalogue, USUAL_FOLDER},
     error::Error,
     folder::{MutantsFolder, MutationRun, Subject},
     mutants::{
-        Config, Journal, Judgement, Lab, Plan, Project, Selection, Shard, Switch, TOOL_VERSION,
-        Tool, Verdicts, gather,
+        Config, Journal, Judgement, Lab, Memory, Plan, Project, Selection, Shard, Switch,
+        TOOL_VERSION, Tool, Verdicts, gather,
     },
     report::mutants::Report,
-    runner::Status,
+    runner::{Status, cores},
     wording::{counted, printable, quoted},
 };
+
+const REUSED: &str = "This verdict is an earlier run's. --fresh tries the mutant again.\n";
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct Mutants {
@@ -50,6 +52,13 @@ pub struct Mutants {
     /// After a switch run, have cargo-mutants judge N of its mutants too, and compare
     #[arg(long, value_name = "N", conflicts_with_all = ["list", "resume"], value_parser = value_parser!(u32).range(1..))]
     verify: Option<u32>,
+    /// Try every mutant, even one whose code and checks are as they were in an earlier switch run
+    #[arg(long)]
+    fresh: bool,
+    /// How many of the switch's mutants to try at once [default: 1, or one a core if the project
+    /// sets `parallel-tests`]
+    #[arg(long, value_name = "J", value_parser = value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
     /// Stop a mutant whose tests take more MiB than this, and more than four times the baseline's
     #[arg(long, value_name = "MIB", default_value_t = 2048, value_parser = value_parser!(u64).range(32..))]
     memory: u64,
@@ -92,6 +101,9 @@ impl Mutants {
         if self.verify.is_some() && self.runner != Runner::Switch {
             return Err(Error::Usage("--verify checks the switch: add --runner switch".into()));
         }
+        if self.jobs.is_some() && self.runner != Runner::Switch {
+            return Err(Error::Usage("--jobs is for the switch: add --runner switch".into()));
+        }
         let project = Project::open(self.repo.as_deref())?;
         let earlier = self.since.named()?;
         let cache = self.caching.open(project.checkout())?;
@@ -121,28 +133,57 @@ impl Mutants {
         let resumed = self.resumed(&subject)?;
         let out = self.out.clone().or(resumed.as_ref().map(|run| run.path.clone()));
         let kept = resumed.map(|run| run.judged).unwrap_or_default();
+        let toolchain = subject.toolchain.clone();
         let folder = MutantsFolder::start(out.as_deref(), subject, &plan, &kept)?;
         let share = self.shard.share(plan.mutants.len());
         let (done, left): (Vec<_>, Vec<_>) = share.partition(|index| kept.contains_key(index));
-        let mut recorder = Recorder::new(&folder, &plan, left.len());
-        let tests = match self.runner {
-            Runner::CargoMutants => Lab::new(&bench, &config, &plan, &tool, self.memory)?
-                .judge_all(&done, &left, &mut recorder)?,
-            Runner::Switch => Switch::new(&bench, &config, &plan, self.memory)?.judge_all(
-                &done,
-                &left,
-                &mut recorder,
-            )?,
-        };
-        let took = recorder.started.elapsed();
-        drop(recorder);
-        if let Some(count) = self.verify {
-            let judged = MutationRun::open(&folder.path)?.judged;
-            let lab = Lab::new(&bench, &config, &plan, &tool, self.memory)?;
-            let verdicts = Verdicts { plan: &plan, judged, took };
-            print(&verdicts.verify(lab, count as usize, self.selection.seed)?)?;
+        let lab = || Lab::new(&bench, &config, &plan, &tool, self.memory);
+        if self.runner == Runner::CargoMutants {
+            let tests =
+                lab()?.judge_all(&done, &left, &mut Recorder::new(&folder, &plan, left.len()))?;
+            return answer(folder, tests, earlier.as_ref());
         }
+
+        let catalogue = self.catalogue.as_deref().unwrap_or(Path::new(USUAL_FOLDER));
+        let memory = Memory::open(&bench, catalogue, &format!("{toolchain} {}", self.memory))?;
+        let left = self.reuse(&memory, &plan, left, &folder)?;
+        let jobs = self.jobs.map(usize::from).or(project.has_parallel_tests().then(cores));
+        let (started, jobs) = (Instant::now(), jobs.unwrap_or(1));
+        let mut tests = Switch::new(&bench, &config, &plan, self.memory, jobs, memory.killers())?
+            .judge_all(&done, &left, &mut Recorder::new(&folder, &plan, left.len()))?;
+        let (took, judged) = (started.elapsed(), MutationRun::open(&folder.path)?.judged);
+        let verdicts = Verdicts { plan: &plan, judged, took, jobs };
+        if let Some(count) = self.verify {
+            print(&verdicts.verify(lab()?, count as usize, self.selection.seed)?)?;
+        }
+        tests.extend(memory.tests().iter().cloned());
+        memory.keep(&plan, &verdicts.judged, &tests)?;
         answer(folder, tests, earlier.as_ref())
+    }
+
+    /// Records the verdicts that still hold, and gives the mutants that have none.
+    fn reuse(
+        &self,
+        memory: &Memory,
+        plan: &Plan,
+        chosen: Vec<usize>,
+        folder: &MutantsFolder,
+    ) -> Result<Vec<usize>, Error> {
+        if self.fresh || self.verify.is_some() {
+            return Ok(chosen);
+        }
+        let mut left = Vec::new();
+        for &index in &chosen {
+            match memory.recall(&plan.mutants[index], plan) {
+                Some(judgement) => folder.record(index, &judgement, REUSED.as_bytes())?,
+                None => left.push(index),
+            }
+        }
+        if let reused @ 1.. = chosen.len() - left.len() {
+            let reused = counted(reused as u64, "verdict");
+            note(format_args!("Reusing {reused}: the code and the checks are unchanged"));
+        }
+        Ok(left)
     }
 
     fn subject(

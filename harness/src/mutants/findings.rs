@@ -18,8 +18,12 @@ impl Row<'_> {
         self.judgement.verdict == Verdict::Survived
     }
 
-    pub fn is_unreached(&self) -> bool {
-        self.judgement.route == Route::Unreached
+    /// Why no check was run on it, if none was.
+    pub fn why_untried(&self) -> Option<&'static str> {
+        (self.judgement.route == Route::Unreached).then(|| match self.mutant.is_comparison() {
+            true => "No check reaches it with values that tell it from the original.",
+            false => "No check reaches it.",
+        })
     }
 }
 

@@ -5,7 +5,7 @@ use std::{
     ffi::OsStr,
     fs::{self, File},
     io,
-    path::PathBuf,
+    path::{Path, PathBuf},
     process::{Command, ExitStatus, Stdio},
     thread,
     time::Duration,
@@ -23,9 +23,9 @@ use crate::{
 };
 
 /// Between looks at whether it has ended: many tests take a few milliseconds.
-const GLANCE: Duration = Duration::from_millis(3);
+const GLANCE: Duration = Duration::from_millis(1);
 /// Looks between two readings of the meter, at first and at most. A reading goes through all `/proc`.
-const GLANCES: [u32; 2] = [8, 40];
+const GLANCES: [u32; 2] = [24, 120];
 const MOST_LOG_MIB: u64 = 128;
 /// A build is only stopped if it would never end.
 pub(super) const BUILD_LIMITS: Limits = Limits { seconds: 7200.0, mebibytes: u64::MAX };
@@ -79,14 +79,26 @@ pub(super) struct Guard<'a> {
     /// `guard.sh`, which keeps its files beside itself.
     script: PathBuf,
     cap_lints: bool,
+    /// What every command reads as descriptor 8, and adds to as descriptor 7.
+    handed_down: [PathBuf; 2],
 }
 
 impl<'a> Guard<'a> {
     pub fn new(bench: &'a Bench, config: &Config) -> Result<Self, Error> {
-        let script = bench.scratch("guard");
+        Guard::named(bench, config, "guard")
+    }
+
+    /// Guards of different names can be used at once.
+    pub fn named(bench: &'a Bench, config: &Config, name: &str) -> Result<Self, Error> {
+        let script = bench.scratch(name);
         fs::write(&script, include_str!("guard.sh")).map_err(Error::writing(&script))?;
         bench.output("chmod", Command::new("chmod").arg("+x").arg(&script))?;
-        Ok(Guard { bench, script, cap_lints: config.cap_lints })
+        let handed_down = ["/dev/null"; 2].map(PathBuf::from);
+        Ok(Guard { bench, script, cap_lints: config.cap_lints, handed_down })
+    }
+
+    pub fn handing_down(self, to_read: &Path, to_add_to: &Path) -> Self {
+        Guard { handed_down: [to_read, to_add_to].map(PathBuf::from), ..self }
     }
 
     fn log_file(&self) -> PathBuf {
@@ -114,7 +126,8 @@ impl<'a> Guard<'a> {
     /// A command for [`Guard::watch`]. Its standard input becomes the script's descriptor 9.
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = self.bench.command("/bin/sh");
-        command.args(["-c", r#"exec "$0" "$@" 9<&0 </dev/null"#]).arg(program);
+        let script = r#"exec 9<&0 8<"$1" 7>>"$2" </dev/null; shift 2; exec "$0" "$@""#;
+        command.args(["-c", script]).arg(program).args(&self.handed_down);
         command.env("CARGO", &self.script).envs(VARIABLES);
         if self.cap_lints {
             let (name, separator) = match env::var_os("CARGO_ENCODED_RUSTFLAGS") {
@@ -192,7 +205,7 @@ impl<'a> Guard<'a> {
             let (mut group, mut meter) = (Group::start(command)?, Meter::default());
             let mut glances = GLANCES[0];
             loop {
-                glances = GLANCES[1].min(glances + 1);
+                glances = GLANCES[1].min(glances + 3);
                 for _ in 0..glances {
                     thread::sleep(GLANCE);
                     if let status @ Some(_) = group.child.try_wait()? {

@@ -47,6 +47,11 @@ impl Mutant {
         self.start.line..=self.end.line
     }
 
+    /// Whether it puts in nothing but a sign of comparison.
+    pub fn is_comparison(&self) -> bool {
+        ["<", "<=", ">", ">=", "==", "!="].contains(&&*self.replacement)
+    }
+
     /// The bytes of its file that it replaces.
     pub fn span(&self, source: &str) -> Range<usize> {
         self.start.offset_in(source)..self.end.offset_in(source)
@@ -105,7 +110,7 @@ pub(crate) enum Route {
     #[default]
     Rebuilt,
     Switched,
-    /// No check comes to its place, so none was run.
+    /// It would have made no difference in any check, so none was run.
     Unreached,
 }
 

@@ -34,6 +34,16 @@ impl Project {
         self.root.file_name().unwrap_or_default().to_string_lossy().into_owned()
     }
 
+    /// Whether its manifest promises that any of its tests can run beside any other, and beside itself.
+    pub fn has_parallel_tests(&self) -> bool {
+        let manifest = fs::read_to_string(self.root.join("Cargo.toml")).unwrap_or_default();
+        let manifest: toml::Table = manifest.parse().unwrap_or_default();
+        let promise = |table| {
+            manifest.get(table)?.get("metadata")?.get("firkin")?.get("parallel-tests")?.as_bool()
+        };
+        promise("workspace").or(promise("package")) == Some(true)
+    }
+
     /// The folder that is copied whole.
     pub fn checkout(&self) -> &Path {
         self.repo.as_ref().map_or(&self.root, |repo| &repo.root)

@@ -7,7 +7,7 @@ use std::{
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{Journal, Judgement, Lab, Origin, Plan, Verdict};
+use super::{Journal, Judgement, Lab, Origin, Plan, Route, Verdict};
 use crate::{cli::note, error::Error, wording::printable};
 
 /// Some mutants' verdicts, by place in the plan, and how long the whole run took.
@@ -15,6 +15,8 @@ pub(crate) struct Verdicts<'a> {
     pub plan: &'a Plan,
     pub judged: BTreeMap<usize, Judgement>,
     pub took: Duration,
+    /// How many were tried at once.
+    pub jobs: usize,
 }
 
 impl Verdicts<'_> {
@@ -31,7 +33,8 @@ impl Verdicts<'_> {
             ));
         }
         let started = Instant::now();
-        let mut again = Verdicts { plan: self.plan, judged: BTreeMap::new(), took: Duration::ZERO };
+        let mut again =
+            Verdicts { plan: self.plan, judged: BTreeMap::new(), took: Duration::ZERO, jobs: 1 };
         lab.judge_all(&[], &sample, &mut again)?;
         again.took = started.elapsed();
         self.compare(&again)
@@ -50,7 +53,10 @@ impl Verdicts<'_> {
             return Err(Error::NoVerdict(format!("the two runners disagree:{differences}")));
         }
         let [switched, rebuilt] = [self, again].map(|run| {
-            let own = |(_, it): (_, &Judgement)| it.seconds;
+            let own = |(_, it): (_, &Judgement)| match it.route {
+                Route::Rebuilt => it.seconds,
+                _ => it.seconds / run.jobs as f64,
+            };
             let one_off = run.took.as_secs_f64() - run.judged.iter().map(own).sum::<f64>();
             let sampled = run.judged.iter().filter(|(index, _)| again.judged.contains_key(index));
             sampled.map(own).sum::<f64>()

@@ -10,15 +10,16 @@ use super::{
     Rig,
     diagnostics::{self, Objection},
     outline::{self, Function},
-    weave::{FIRST_MUTANT, Part, RECORDING, Variant, Woven},
+    recording::Mark,
+    weave::{FIRST_MUTANT, Part, RECORDING, Strand, Variant, Woven},
 };
 use crate::{
     error::Error,
     mutants::{Mutant, Origin, Plan, config::Stage, guard::Stop},
 };
 
-/// Bytes of copied bodies in one build. More means fewer builds and baselines, and slower tests.
-const MOST_BYTES: usize = 1_500_000;
+/// Bytes of copied bodies in one build. More means fewer builds and baselines, and more memory.
+const MOST_BYTES: usize = 12_000_000;
 
 /// The mutants of one file, by their place in the plan.
 struct Sheet<'a> {
@@ -40,6 +41,14 @@ pub(super) struct Built {
     pub switched: BTreeMap<usize, u32>,
     pub unviable: BTreeMap<usize, Objection>,
     pub to_rebuild: BTreeSet<usize>,
+    /// By sheet, the functions whose comparisons cannot be watched.
+    plain: BTreeSet<(usize, usize)>,
+}
+
+impl Built {
+    fn concessions(&self) -> usize {
+        self.unviable.len() + self.to_rebuild.len() + self.plain.len()
+    }
 }
 
 /// Puts the `chosen` mutants into batches, and gives those that cannot be switched.
@@ -78,9 +87,7 @@ fn variant(mutant: &Mutant, index: usize, source: &str, functions: &[Function]) 
     let function = &functions[place];
     let (before, after) = (function.body.start..span.start, span.end..function.body.end);
     let body = [&source[before], &mutant.inserted(), &source[after]].concat();
-    // A patch may open and close blocks, and so act where the text that it replaces is not reached.
-    let is_patch = mutant.origin == Origin::Named;
-    let mark = if is_patch { function.entry() } else { function.place_before(&span) };
+    let mark = Mark::of(mutant, &span, function);
     let position = FIRST_MUTANT + index as u32;
     outline::is_copyable(&body).then_some(Variant { position, function: place, body, mark })
 }
@@ -94,25 +101,26 @@ impl Batch<'_> {
     pub fn build(&self, rig: &Rig, stage: &Stage) -> Result<Built, Error> {
         let mut built = Built::default();
         // A build script or a procedural macro that reaches a mutant says so.
-        rig.set(RECORDING)?;
-        rig.take_reached()?;
+        rig.lane().set(RECORDING)?;
+        rig.lane().take_reached()?;
         loop {
             let woven = self.write(rig, &built)?;
             if woven.is_empty() {
                 break;
             }
             let Some(stop) = rig.build(stage, "json")? else { break };
-            let before = (built.unviable.len(), built.to_rebuild.len());
+            let before = built.concessions();
             if matches!(stop, Stop::Failed(_)) {
-                for objection in diagnostics::objections(&rig.guard.log(), &rig.bench.root) {
-                    self.uphold(objection, &woven, rig.plan, &mut built);
+                let were_plain = built.plain.clone();
+                for objection in diagnostics::objections(&rig.lane().guard.log(), &rig.bench.root) {
+                    self.uphold(objection, &woven, rig.plan, &were_plain, &mut built);
                 }
             }
-            if before == (built.unviable.len(), built.to_rebuild.len()) {
+            if before == built.concessions() {
                 built.to_rebuild.extend(self.variants().map(|(index, _)| index));
             }
         }
-        let in_build = rig.take_reached()?;
+        let in_build = rig.lane().take_reached()?;
         for (index, variant) in self.variants() {
             if in_build.contains(&variant.position) {
                 built.to_rebuild.insert(index);
@@ -140,22 +148,22 @@ impl Batch<'_> {
     fn write(&self, rig: &Rig, built: &Built) -> Result<BTreeMap<PathBuf, (usize, Woven)>, Error> {
         let mut all = BTreeMap::new();
         for (place, sheet) in self.sheets.iter().enumerate() {
-            let mut variants = BTreeMap::<_, Vec<_>>::new();
+            let mut strands = BTreeMap::<_, Strand>::new();
             for (index, variant) in &sheet.variants {
                 if !built.to_rebuild.contains(index) {
-                    let is_viable = !built.unviable.contains_key(index);
-                    variants
-                        .entry(variant.function)
-                        .or_default()
-                        .extend(is_viable.then_some(variant));
+                    let strand = strands.entry(variant.function).or_default();
+                    strand.is_plain = built.plain.contains(&(place, variant.function));
+                    strand
+                        .variants
+                        .extend((!built.unviable.contains_key(index)).then_some(variant));
                 }
             }
             let source = &rig.plan.sources[sheet.file];
-            if variants.is_empty() {
+            if strands.is_empty() {
                 rig.write(sheet.file, source)?;
                 continue;
             }
-            let woven = Woven::new(source, &sheet.functions, &variants, place, &rig.wires());
+            let woven = Woven::new(source, &sheet.functions, &strands, place, &rig.wires());
             rig.write(sheet.file, &woven.text)?;
             let path = rig.bench.root.join(sheet.file);
             all.insert(fs::canonicalize(&path).map_err(Error::reading(&path))?, (place, woven));
@@ -170,6 +178,7 @@ impl Batch<'_> {
         objection: Objection,
         woven: &BTreeMap<PathBuf, (usize, Woven)>,
         plan: &Plan,
+        were_plain: &BTreeSet<(usize, usize)>,
         built: &mut Built,
     ) {
         let mut places = objection.places.iter();
@@ -185,6 +194,9 @@ impl Batch<'_> {
                 } else {
                     built.unviable.entry(index).or_insert(objection);
                 }
+            }
+            Part::Function(function) if !were_plain.contains(&(*place, function)) => {
+                built.plain.insert((*place, function));
             }
             Part::Function(function) => {
                 let own = variants.iter().filter(|(_, variant)| variant.function == function);

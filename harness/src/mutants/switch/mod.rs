@@ -6,15 +6,18 @@
 
 mod batch;
 mod diagnostics;
+mod lane;
 mod odds;
 mod outline;
 mod programs;
+mod recording;
 mod rig;
 mod suite;
 mod weave;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
+    sync::{Mutex, MutexGuard, PoisonError},
     time::Instant,
 };
 
@@ -28,6 +31,7 @@ use super::{
 };
 use crate::{arms::Bench, error::Error, wording::counted};
 use batch::{Batch, Built};
+use lane::Lane;
 use odds::Odds;
 pub(super) use outline::parse;
 use rig::Rig;
@@ -38,7 +42,7 @@ const RENDERED: &str = "json-render-diagnostics";
 
 pub(crate) struct Switch<'a> {
     rig: Rig<'a>,
-    odds: Odds<'a>,
+    odds: Mutex<Odds<'a>>,
     /// Those that passed in a baseline.
     tests: BTreeSet<String>,
 }
@@ -52,14 +56,21 @@ struct Trial {
 }
 
 impl<'a> Switch<'a> {
+    /// `jobs` tests run at once. `killers` gives, by a mutant's id, the test to try first.
     pub fn new(
         bench: &'a Bench,
         config: &'a Config,
         plan: &'a Plan,
         mebibytes: u64,
+        jobs: usize,
+        killers: BTreeMap<String, String>,
     ) -> Result<Self, Error> {
-        let rig = Rig::new(bench, config, plan, mebibytes)?;
-        Ok(Switch { rig, odds: Odds::default(), tests: BTreeSet::new() })
+        let rig = Rig::new(bench, config, plan, mebibytes, jobs)?;
+        Ok(Switch { rig, odds: Mutex::new(Odds::new(plan, killers)), tests: BTreeSet::new() })
+    }
+
+    fn odds(&self) -> MutexGuard<'_, Odds<'a>> {
+        self.odds.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Judges the mutants that are `left`, and gives the tests that passed in the baseline. Those
@@ -104,12 +115,13 @@ impl<'a> Switch<'a> {
         to_rebuild: &mut BTreeSet<usize>,
         journal: &mut dyn Journal,
     ) -> Result<Option<Vec<Check>>, Error> {
-        let Built { switched, unviable, to_rebuild: refused } = batch.build(&self.rig, stage)?;
+        let Built { switched, unviable, to_rebuild: refused, .. } =
+            batch.build(&self.rig, stage)?;
         let checks = match refused.len() == batch.len() {
             true => None,
             false => {
                 journal.note("Verifying the baseline, and recording what each check reaches");
-                suite::survey(&self.rig, stage)?
+                self.survey(stage, journal)?
             }
         };
         to_rebuild.extend(refused);
@@ -124,39 +136,68 @@ impl<'a> Switch<'a> {
                 Judgement { detail, route: Route::Switched, ..Judgement::of(Verdict::Unviable) };
             journal.record(index, judgement, &objection.text)?;
         }
-        let mut decisive = BTreeSet::new();
-        for (index, position) in switched {
-            let (started, reaches) = (Instant::now(), |it: &Check| it.reached.contains(&position));
-            self.rig.set(position)?;
-            let mut trial = self.try_checks(index, &checks, reaches)?;
-            // A woven function has a larger frame, so the overflow may not be the mutant's doing.
+        let (switched, mut decisive) = (Vec::from_iter(switched), BTreeSet::new());
+        let judge = |lane: &Lane, &(index, position): &_| {
+            self.judge_switched(lane, index, position, &checks)
+        };
+        self.rig.share(&switched, judge, |place, trial| {
+            let index = switched[place].0;
+            // A woven function has more frames, so the overflow may not be the mutant's doing.
             if log::overflowed(&trial.log) {
                 to_rebuild.insert(index);
-                continue;
+                return Ok(());
             }
-            let is_reached = checks.iter().any(reaches);
-            trial.judgement.route = if is_reached { Route::Switched } else { Route::Unreached };
             decisive.extend(trial.caught_by);
-            let judgement = trial.judgement.concluded(&self.rig.plan.mutants[index], started);
-            journal.record(index, judgement, &trial.log)?;
-        }
+            journal.record(index, trial.judgement, &trial.log)
+        })?;
         self.verify_again(&checks, &decisive, journal)?;
         Ok(Some(checks))
     }
 
-    fn plain_baseline(&self, stage: &Stage, journal: &dyn Journal) -> Result<Vec<Check>, Error> {
-        journal.note("Verifying the baseline");
-        let failed = |stop| failed_baseline(&self.rig.guard, stop, BEFORE);
-        match self.rig.build(stage, RENDERED)? {
-            Some(stop) => Err(failed(stop)),
-            None => {
-                suite::survey(&self.rig, stage)?.ok_or_else(|| failed(Stop::Failed(Phase::Test)))
-            }
+    fn judge_switched(
+        &self,
+        lane: &Lane,
+        index: usize,
+        position: u32,
+        checks: &[Check],
+    ) -> Result<Trial, Error> {
+        let (started, reaches) = (Instant::now(), |it: &Check| it.reached.contains(&position));
+        lane.set(position)?;
+        let trial = self.try_checks(lane, index, checks, reaches)?;
+        let route = if checks.iter().any(reaches) { Route::Switched } else { Route::Unreached };
+        let judgement = trial.judgement.concluded(&self.rig.plan.mutants[index], started);
+        Ok(Trial { judgement: Judgement { route, ..judgement }, ..trial })
+    }
+
+    /// If there are no checks, the main lane's log says why.
+    fn survey(
+        &mut self,
+        stage: &Stage,
+        journal: &dyn Journal,
+    ) -> Result<Option<Vec<Check>>, Error> {
+        let checks = suite::survey(&self.rig, stage)?;
+        if checks.is_some() || !self.rig.fall_into_line() {
+            return Ok(checks);
         }
+        journal.note("The tests do not pass side by side: trying them one at a time");
+        suite::survey(&self.rig, stage)
+    }
+
+    fn plain_baseline(
+        &mut self,
+        stage: &Stage,
+        journal: &dyn Journal,
+    ) -> Result<Vec<Check>, Error> {
+        journal.note("Verifying the baseline");
+        let checks = match self.rig.build(stage, RENDERED)? {
+            Some(stop) => Err(stop),
+            None => self.survey(stage, journal)?.ok_or(Stop::Failed(Phase::Test)),
+        };
+        checks.map_err(|stop| failed_baseline(&self.rig.lane().guard, stop, BEFORE))
     }
 
     fn judge_rebuilt(
-        &mut self,
+        &self,
         chosen: &BTreeSet<usize>,
         stage: &Stage,
         checks: &[Check],
@@ -166,14 +207,14 @@ impl<'a> Switch<'a> {
             let mutants = counted(chosen.len() as u64, "mutant");
             journal.note(&format!("Rebuilding for {mutants} that cannot be switched"));
         }
-        let (plan, mut decisive) = (self.rig.plan, BTreeSet::new());
+        let (plan, lane, mut decisive) = (self.rig.plan, self.rig.lane(), BTreeSet::new());
         for &index in chosen {
             let (mutant, started) = (&plan.mutants[index], Instant::now());
             let original = &plan.sources[&mutant.file];
             self.rig.write(&mutant.file, &mutant.built_into(original))?;
             let trial = match self.build_alone(&mutant.name, stage)? {
-                Some(judgement) => Trial { judgement, caught_by: None, log: self.rig.guard.log() },
-                None => self.try_checks(index, checks, |_| true)?,
+                Some(judgement) => Trial { judgement, caught_by: None, log: lane.guard.log() },
+                None => self.try_checks(lane, index, checks, |_| true)?,
             };
             self.rig.write(&mutant.file, original)?;
             decisive.extend(trial.caught_by);
@@ -183,7 +224,7 @@ impl<'a> Switch<'a> {
         if !chosen.is_empty()
             && let Some(stop) = self.rig.build(stage, RENDERED)?
         {
-            return journal.withdraw().and(Err(failed_baseline(&self.rig.guard, stop, AFTER)));
+            return journal.withdraw().and(Err(failed_baseline(&lane.guard, stop, AFTER)));
         }
         self.verify_again(checks, &decisive, journal)
     }
@@ -192,31 +233,32 @@ impl<'a> Switch<'a> {
     fn build_alone(&self, name: &str, stage: &Stage) -> Result<Option<Judgement>, Error> {
         for _ in 0..ATTEMPTS {
             let Some(stop) = self.rig.build(stage, RENDERED)? else { return Ok(None) };
-            if let Some(judgement) = read_verdict(Some(stop), &self.rig.guard.log()) {
+            if let Some(judgement) = read_verdict(Some(stop), &self.rig.lane().guard.log()) {
                 return Ok(Some(judgement));
             }
         }
         let what = format!("failed {ATTEMPTS} times, for a reason that is not in the code");
-        Err(self.rig.guard.no_verdict(name, what))
+        Err(self.rig.lane().guard.no_verdict(name, what))
     }
 
     /// Runs the checks that are `wanted` on the code as it stands, until one fails.
     fn try_checks(
-        &mut self,
+        &self,
+        lane: &Lane,
         index: usize,
         checks: &[Check],
         wanted: impl Fn(&Check) -> bool,
     ) -> Result<Trial, Error> {
         let mutant = &self.rig.plan.mutants[index];
         let mut order: Vec<_> = checks.iter().filter(|check| wanted(check)).collect();
-        self.odds.sort(&mut order, mutant, self.rig.plan);
+        self.odds().sort(&mut order, mutant);
         let mut log = String::new();
         for (count, &check) in (1..).zip(&order) {
-            let judgement = check.judge(&self.rig)?;
+            let judgement = check.judge(lane)?;
             if judgement.verdict != Verdict::Survived {
-                self.odds.learn(mutant, &order[..count]);
+                self.odds().learn(mutant, &order[..count], &judgement.killed_by);
                 let caught_by = checks.iter().position(|it| std::ptr::eq(it, check));
-                return Ok(Trial { judgement, caught_by, log: log + &self.rig.guard.log() });
+                return Ok(Trial { judgement, caught_by, log: log + &lane.guard.log() });
             }
             log += &format!("passed: {}\n", check.name());
         }
@@ -230,13 +272,15 @@ impl<'a> Switch<'a> {
         decisive: &BTreeSet<usize>,
         journal: &mut dyn Journal,
     ) -> Result<(), Error> {
-        self.rig.set(OFF)?;
-        for &place in decisive {
-            if !checks[place].passes(&self.rig)? {
-                let error = failed_baseline(&self.rig.guard, Stop::Failed(Phase::Test), AFTER);
-                return journal.withdraw().and(Err(error));
-            }
-        }
-        Ok(())
+        let baseline = |lane: &Lane, check: &&Check| {
+            lane.set(OFF)?;
+            let failure = || failed_baseline(&lane.guard, Stop::Failed(Phase::Test), AFTER);
+            Ok((!check.passes(lane)?).then(failure))
+        };
+        let decisive = Vec::from_iter(decisive.iter().map(|&place| &checks[place]));
+        self.rig.share(&decisive, baseline, |_, failure| match failure {
+            Some(error) => journal.withdraw().and(Err(error)),
+            None => Ok(()),
+        })
     }
 }

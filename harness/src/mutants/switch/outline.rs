@@ -19,12 +19,22 @@ pub(super) struct Function {
     pub body: Bytes,
     /// How many `mod { .. }` of the file it is in.
     pub depth: usize,
+    pub is_async: bool,
+    /// With its arrow.
+    pub output: Option<Bytes>,
     /// The `T` of `-> impl Iterator<Item = T>`.
     pub item: Option<Bytes>,
     /// The `(always)` of `#[inline(always)]`.
     pub always: Option<Bytes>,
     /// Outer ones before those inside them.
     statements: Vec<Statement>,
+    comparisons: Vec<Comparison>,
+}
+
+#[derive(Clone)]
+pub(super) struct Comparison {
+    pub whole: Bytes,
+    pub operator: Bytes,
 }
 
 struct Statement {
@@ -39,6 +49,10 @@ impl Function {
 
     pub fn entry(&self) -> usize {
         self.body.start + 1
+    }
+
+    pub fn comparison(&self, operator: &Bytes) -> Option<&Comparison> {
+        self.comparisons.iter().find(|it| it.operator == *operator)
     }
 
     /// The last place that control must pass on its way to `span`.
@@ -107,15 +121,19 @@ impl Outline {
             }
             _ => None,
         });
-        let mut statements = Statements(Vec::new());
-        statements.visit_block(body);
+        let mut steps = Steps::default();
+        steps.visit_block(body);
+        let has_output = matches!(signature.output, ReturnType::Type(..));
         self.functions.push(Function {
             start,
             body: body.brace_token.span.join().byte_range(),
             depth: self.depth,
+            is_async: signature.asyncness.is_some(),
+            output: has_output.then(|| signature.output.span().byte_range()),
             item,
             always: always.map(|span| span.byte_range()),
-            statements: statements.0,
+            statements: steps.statements,
+            comparisons: steps.comparisons,
         });
     }
 }
@@ -142,16 +160,29 @@ impl Visit<'_> for Outline {
     }
 }
 
-/// The statements that run when control comes to them: not items, nor what is in a constant.
-struct Statements(Vec<Statement>);
+/// What runs when control comes to it: not items, nor what is in a constant.
+#[derive(Default)]
+struct Steps {
+    statements: Vec<Statement>,
+    comparisons: Vec<Comparison>,
+}
 
-impl Visit<'_> for Statements {
+impl Visit<'_> for Steps {
     fn visit_block(&mut self, block: &Block) {
         let end_of_block = block.brace_token.span.join().byte_range().end;
         for statement in block.stmts.iter().filter(|it| !matches!(it, syn::Stmt::Item(_))) {
-            self.0.push(Statement { bytes: statement.span().byte_range(), end_of_block });
+            self.statements.push(Statement { bytes: statement.span().byte_range(), end_of_block });
             self.visit_stmt(statement);
         }
+    }
+
+    fn visit_expr_binary(&mut self, it: &syn::ExprBinary) {
+        use syn::BinOp::{Eq, Ge, Gt, Le, Lt, Ne};
+        if matches!(it.op, Eq(_) | Ge(_) | Gt(_) | Le(_) | Lt(_) | Ne(_)) {
+            let (whole, operator) = (it.span().byte_range(), it.op.span().byte_range());
+            self.comparisons.push(Comparison { whole, operator });
+        }
+        visit::visit_expr_binary(self, it);
     }
 
     fn visit_expr_const(&mut self, _: &syn::ExprConst) {}

@@ -1,15 +1,25 @@
-//! The copy of the project, and the switch that its test programs read.
+//! The copy of the project, and the lanes in which its tests run.
 
-use std::{collections::BTreeSet, fs, path::PathBuf};
+use std::{
+    fs,
+    sync::{
+        atomic::{AtomicUsize, Ordering::Relaxed},
+        mpsc,
+    },
+    thread,
+};
 
-use super::weave::Wires;
+use super::{
+    lane::Lane,
+    weave::{OFF, Wires},
+};
 use crate::{
     arms::Bench,
     error::Error,
     mutants::{
         Config, Plan,
         config::Stage,
-        guard::{BUILD_LIMITS, Guard, Phase, Stop},
+        guard::{BUILD_LIMITS, Phase, Stop},
     },
 };
 
@@ -17,11 +27,11 @@ pub(super) struct Rig<'a> {
     pub bench: &'a Bench,
     pub config: &'a Config,
     pub plan: &'a Plan,
-    pub guard: Guard<'a>,
     /// The memory that any mutant may take.
     pub mebibytes: u64,
-    position: PathBuf,
-    reached: PathBuf,
+    /// Any process can find this one's switch, so it is in use only while no other is.
+    main: Lane<'a>,
+    side_by_side: Vec<Lane<'a>>,
 }
 
 impl<'a> Rig<'a> {
@@ -30,27 +40,54 @@ impl<'a> Rig<'a> {
         config: &'a Config,
         plan: &'a Plan,
         mebibytes: u64,
+        jobs: usize,
     ) -> Result<Self, Error> {
-        let (position, reached) = (bench.scratch("position"), bench.scratch("reached"));
-        fs::write(&reached, "").map_err(Error::writing(&reached))?;
-        let guard = Guard::new(bench, config)?;
-        Ok(Rig { bench, config, plan, guard, mebibytes, position, reached })
+        let lane = |number| Lane::new(bench, config, number);
+        let side_by_side = (1..=jobs).filter(|_| jobs > 1).map(lane).collect::<Result<_, _>>()?;
+        Ok(Rig { bench, config, plan, mebibytes, main: lane(0)?, side_by_side })
+    }
+
+    /// For builds, and for whatever else runs alone.
+    pub fn lane(&self) -> &Lane<'a> {
+        &self.main
     }
 
     pub fn wires(&self) -> Wires<'_> {
-        Wires { position: &self.position, reached: &self.reached }
+        self.main.wires()
     }
 
-    /// Sets the switch for the programs that start from now on.
-    pub fn set(&self, position: u32) -> Result<(), Error> {
-        fs::write(&self.position, position.to_le_bytes()).map_err(Error::writing(&self.position))
+    /// From now on, one test runs at a time. Says whether that is a change.
+    pub fn fall_into_line(&mut self) -> bool {
+        !std::mem::take(&mut self.side_by_side).is_empty()
     }
 
-    /// The positions of the mutants that have been reached since the last call.
-    pub fn take_reached(&self) -> Result<BTreeSet<u32>, Error> {
-        let bytes = fs::read(&self.reached).map_err(Error::reading(&self.reached))?;
-        fs::write(&self.reached, "").map_err(Error::writing(&self.reached))?;
-        Ok(bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect())
+    /// Does the `work` for each item, in whichever lane is free. Results are handed to `take` on this
+    /// thread as they come, each with its item's place.
+    pub fn share<T: Sync, R: Send>(
+        &self,
+        items: &[T],
+        work: impl Fn(&Lane, &T) -> Result<R, Error> + Sync,
+        mut take: impl FnMut(usize, R) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        if self.side_by_side.is_empty() {
+            let mut items = items.iter().enumerate();
+            return items.try_for_each(|(place, item)| take(place, work(&self.main, item)?));
+        }
+        self.main.close()?;
+        let (next, (sender, results)) = (AtomicUsize::new(0), mpsc::channel());
+        thread::scope(|scope| {
+            for lane in &self.side_by_side {
+                let (sender, next, work) = (sender.clone(), &next, &work);
+                scope.spawn(move || {
+                    let claims = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
+                    let mut claims = claims.take_while(|&place| place < items.len());
+                    claims.all(|place| sender.send((place, work(lane, &items[place]))).is_ok())
+                });
+            }
+            drop(sender);
+            results.into_iter().try_for_each(|(place, result)| take(place, result?))
+        })?;
+        self.main.set(OFF)
     }
 
     pub fn write(&self, file: &str, text: &str) -> Result<(), Error> {
@@ -60,8 +97,8 @@ impl<'a> Rig<'a> {
 
     /// Builds the tests. `format` is cargo's `--message-format`.
     pub fn build(&self, stage: &Stage, format: &str) -> Result<Option<Stop>, Error> {
-        self.guard.clear_log();
+        self.main.guard.clear_log();
         let words = ["--no-run".into(), format!("--message-format={format}")];
-        Ok(self.guard.cargo(stage, Phase::Build, &words, BUILD_LIMITS)?.stop)
+        Ok(self.main.guard.cargo(stage, Phase::Build, &words, BUILD_LIMITS)?.stop)
     }
 }

@@ -1,9 +1,10 @@
 //! The tests as checks that can be run one at a time, each seen to pass with nothing mutated.
 
-use std::{collections::BTreeSet, rc::Rc};
+use std::{collections::BTreeSet, sync::Arc, time::Instant};
 
 use super::{
     Rig,
+    lane::Lane,
     programs::{self, LIST, Program},
     weave::RECORDING,
 };
@@ -24,9 +25,9 @@ const SLOWER_ALONE: f64 = 4.0;
 
 #[derive(Clone)]
 enum Launch {
-    Test(Rc<Program>, String),
+    Test(Arc<Program>, String),
     /// For tests that cannot be listed, or that pass only together.
-    Program(Rc<Program>),
+    Program(Arc<Program>),
     /// For doctests, and where the programs are not known.
     Cargo(Stage),
 }
@@ -43,32 +44,35 @@ pub(super) struct Check {
 }
 
 impl Launch {
-    fn run(&self, rig: &Rig, limits: Limits) -> Result<Watched, Error> {
-        rig.guard.clear_log();
+    fn run(&self, lane: &Lane, limits: Limits) -> Result<Watched, Error> {
+        lane.guard.clear_log();
         let (program, arguments) = match self {
             Launch::Cargo(stage) => {
-                return rig.guard.cargo(stage, Phase::Test, &stage.test_args, limits);
+                return lane.guard.cargo(stage, Phase::Test, &stage.test_args, limits);
             }
             Launch::Test(program, test) => (program, program.arguments_for(test)),
             Launch::Program(program) => (program, program.arguments.clone()),
         };
-        let mut command = rig.guard.command(&program.launcher[0]);
+        let mut command = lane.guard.command(&program.launcher[0]);
         command.args(&program.launcher[1..]).args(arguments).envs(program.variables.clone());
         if let Some(package) = program.variable("CARGO_MANIFEST_DIR") {
             command.current_dir(package);
         }
-        rig.guard.test_program(&mut command, limits)
+        lane.guard.test_program(&mut command, limits)
     }
 
     /// `None` if it fails, and then the guard's log says how.
-    fn baseline(self, rig: &Rig) -> Result<Option<Check>, Error> {
-        let Watched { stop, usage, .. } = self.run(rig, BASELINE_LIMITS)?;
-        let reached = rig.take_reached()?;
+    fn baseline(self, rig: &Rig, lane: &Lane) -> Result<Option<Check>, Error> {
+        lane.set(RECORDING)?;
+        let started = Instant::now();
+        let Watched { stop, usage, .. } = self.run(lane, BASELINE_LIMITS)?;
+        let (elapsed, reached) = (started.elapsed().as_secs_f64(), lane.take_reached()?);
         Ok(stop.is_none().then(|| Check {
             launch: self,
-            tests: log::passed(&rig.guard.log()).into_keys().collect(),
+            tests: log::passed(&lane.guard.log()).into_keys().collect(),
             reached,
-            seconds: usage.seconds,
+            // The meter does not see a short one.
+            seconds: if usage.seconds > 0.0 { usage.seconds } else { elapsed },
             limits: Limits {
                 seconds: rig.config.time_limit(usage.seconds * SLOWER_ALONE),
                 mebibytes: rig.mebibytes.max(usage.mebibytes * MEMORY_FACTOR),
@@ -86,15 +90,15 @@ impl Check {
         }
     }
 
-    pub fn passes(&self, rig: &Rig) -> Result<bool, Error> {
-        Ok(self.launch.run(rig, BASELINE_LIMITS)?.stop.is_none())
+    pub fn passes(&self, lane: &Lane) -> Result<bool, Error> {
+        Ok(self.launch.run(lane, BASELINE_LIMITS)?.stop.is_none())
     }
 
     /// Runs it on the code as it is now built and switched.
-    pub fn judge(&self, rig: &Rig) -> Result<Judgement, Error> {
+    pub fn judge(&self, lane: &Lane) -> Result<Judgement, Error> {
         for _ in 0..ATTEMPTS {
-            let stop = self.launch.run(rig, self.limits)?.stop;
-            let printed = rig.guard.log();
+            let stop = self.launch.run(lane, self.limits)?.stop;
+            let printed = lane.guard.log();
             let is_direct = !matches!(self.launch, Launch::Cargo(_));
             let has_failed =
                 matches!(stop, Some(Stop::Failed(_))) && !log::ran_out_of_room(&printed);
@@ -111,29 +115,30 @@ impl Check {
             }
         }
         let what = format!("failed {ATTEMPTS} times, for a reason that is not in the code");
-        Err(rig.guard.no_verdict(self.name(), what))
+        Err(lane.guard.no_verdict(self.name(), what))
     }
 }
 
 /// Runs every test of the build that is there. `None` if one fails: the guard's log then says how.
 pub(super) fn survey(rig: &Rig, stage: &Stage) -> Result<Option<Vec<Check>>, Error> {
-    rig.set(RECORDING)?;
+    let lane = rig.lane();
+    lane.set(RECORDING)?;
     let mut words = vec!["--verbose".into(), "--no-fail-fast".into()];
     words.push("--message-format=json-render-diagnostics".into());
     words.extend(stage.test_args.iter().cloned());
     words.extend((!words.iter().any(|word| word == "--")).then(|| "--".into()));
     words.push(LIST.into());
-    rig.guard.clear_log();
+    lane.guard.clear_log();
     // A program with a `main` of its own may refuse to list, and is then run whole.
-    rig.guard.cargo(stage, Phase::Test, &words, BASELINE_LIMITS)?;
-    let listing = rig.guard.log();
-    rig.take_reached()?;
+    lane.guard.cargo(stage, Phase::Test, &words, BASELINE_LIMITS)?;
+    let listing = lane.guard.log();
+    lane.take_reached()?;
 
     let (mut checks, mut wholes) = (Vec::new(), Vec::new());
     match programs::read(&listing) {
         None => wholes.push(Launch::Cargo(stage.clone())),
         Some(programs) => {
-            for program in programs.into_iter().map(Rc::new) {
+            for program in programs.into_iter().map(Arc::new) {
                 match one_by_one(rig, &program)? {
                     Some(tests) => checks.extend(tests),
                     None => wholes.push(Launch::Program(program)),
@@ -143,9 +148,17 @@ pub(super) fn survey(rig: &Rig, stage: &Stage) -> Result<Option<Vec<Check>>, Err
                 .extend(programs::has_doctests(&listing).then(|| Launch::Cargo(stage.doctests())));
         }
     }
-    for launch in wholes {
-        let Some(check) = launch.baseline(rig)? else { return Ok(None) };
-        checks.push(check);
+    let mut have_passed = true;
+    let baseline = |lane: &Lane, launch: &Launch| launch.clone().baseline(rig, lane);
+    for launch in wholes.chunks(1) {
+        rig.share(launch, baseline, |_, check| {
+            have_passed = check.is_some();
+            checks.extend(check);
+            Ok(())
+        })?;
+        if !have_passed {
+            return Ok(None);
+        }
     }
     let whole = rig.config.time_limit(checks.iter().map(|check| check.seconds).sum());
     checks.iter_mut().for_each(|it| it.limits.seconds = libm::fmin(it.limits.seconds, whole));
@@ -153,14 +166,23 @@ pub(super) fn survey(rig: &Rig, stage: &Stage) -> Result<Option<Vec<Check>>, Err
 }
 
 /// `None` unless each test of the program can be run alone, and passes so.
-fn one_by_one(rig: &Rig, program: &Rc<Program>) -> Result<Option<Vec<Check>>, Error> {
-    let mut checks = Vec::new();
-    for test in &program.tests {
-        match Launch::Test(program.clone(), test.clone()).baseline(rig)? {
-            Some(check) if check.tests.contains(test) => checks.push(check),
-            Some(_) if log::is_ignored(&rig.guard.log(), test) => {}
-            _ => return Ok(None),
+fn one_by_one(rig: &Rig, program: &Arc<Program>) -> Result<Option<Vec<Check>>, Error> {
+    let (mut checks, mut have_passed) = (Vec::new(), true);
+    let alone = |lane: &Lane, test: &String| {
+        let check = Launch::Test(program.clone(), test.clone()).baseline(rig, lane)?;
+        Ok(check.map(|check| (check, log::is_ignored(&lane.guard.log(), test))))
+    };
+    rig.share(&program.tests, alone, |place, outcome| {
+        match outcome {
+            Some((check, _)) if check.tests.contains(&program.tests[place]) => {
+                checks.push((place, check));
+            }
+            Some((_, is_ignored)) => have_passed &= is_ignored,
+            None => have_passed = false,
         }
-    }
-    Ok((!checks.is_empty()).then_some(checks))
+        Ok(())
+    })?;
+    checks.sort_by_key(|(place, _)| *place);
+    let checks = Vec::from_iter(checks.into_iter().map(|(_, check)| check));
+    Ok((have_passed && !checks.is_empty()).then_some(checks))
 }

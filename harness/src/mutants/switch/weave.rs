@@ -5,11 +5,14 @@
 
 use std::{collections::BTreeMap, path::Path};
 
-use super::outline::{Bytes, Function};
+use super::{
+    outline::{Bytes, Function},
+    recording::{self, Mark},
+};
 
 /// The switch's position with nothing mutated.
 pub(super) const OFF: u32 = 0;
-/// Nothing is mutated, and each mutant's position is noted when control comes to its place.
+/// Nothing is mutated, and each mutant's position is noted when it would have made a difference.
 pub(super) const RECORDING: u32 = 1;
 pub(super) const FIRST_MUTANT: u32 = 2;
 
@@ -20,14 +23,23 @@ pub(super) struct Variant {
     /// Its function's place among those of the file.
     pub function: usize,
     pub body: String,
-    /// The place in the file that control must pass for the mutant to matter.
-    pub mark: usize,
+    pub mark: Mark,
 }
 
-/// The files through which a test program and the harness talk.
+/// How a test program and the harness talk, if the program has no descriptors for it.
 pub(super) struct Wires<'a> {
     pub position: &'a Path,
     pub reached: &'a Path,
+    /// Follows the position in its file, which is thus told from any other.
+    pub stamp: u64,
+}
+
+/// The mutants of one function.
+#[derive(Default)]
+pub(super) struct Strand<'a> {
+    pub variants: Vec<&'a Variant>,
+    /// Set once the compiler has refused to let its comparisons be watched.
+    pub is_plain: bool,
 }
 
 /// What a byte of a woven file belongs to.
@@ -44,6 +56,7 @@ pub(super) struct Woven {
     pub text: String,
     variants: Vec<(Bytes, u32)>,
     functions: Vec<(Bytes, usize)>,
+    slots: usize,
 }
 
 impl Woven {
@@ -51,66 +64,64 @@ impl Woven {
     pub fn new(
         source: &str,
         functions: &[Function],
-        variants: &BTreeMap<usize, Vec<&Variant>>,
+        strands: &BTreeMap<usize, Strand>,
         tag: usize,
         wires: &Wires,
     ) -> Woven {
         let module = format!("switch_of_mutants_{tag}");
-        let (mut woven, mut copied, mut slots) = (Woven::default(), 0, 0);
-        for (&index, variants) in variants {
+        let (mut woven, mut copied) = (Woven::default(), 0);
+        for (&index, strand) in strands {
             let function = &functions[index];
             woven.text += &source[copied..function.start];
             let start = woven.text.len();
-            // Or else the copies of a caller would each hold all the copies of its callees.
+            // Or else the copies of a caller would each hold all that it calls.
             let always = function.always.clone().unwrap_or(function.start..function.start);
             woven.text += &source[function.start..always.start];
             woven.text += &source[always.end..function.body.start];
             let path = format!("self::{}{module}", "super::".repeat(function.depth));
-            woven.write_body(source, function, variants, &path, slots);
+            woven.write_body(source, function, strand, &path);
             woven.functions.push((start..woven.text.len(), index));
-            (copied, slots) = (function.body.end, slots + variants.len());
+            woven.slots += strand.variants.len();
+            copied = function.body.end;
         }
         woven.text += &source[copied..];
         woven.text += &include_str!("runtime.rs.in")
             .replace("$MODULE", &module)
-            .replace("$COUNT", &slots.to_string())
+            .replace("$SLOTS", &woven.slots.to_string())
+            .replace("$FUNCTIONS", &strands.len().to_string())
+            .replace("$RECORDING", &RECORDING.to_string())
+            .replace("$STAMP", &wires.stamp.to_string())
             .replace("$POSITION", &format!("{:?}", wires.position.to_string_lossy()))
             .replace("$REACHED", &format!("{:?}", wires.reached.to_string_lossy()));
         woven
     }
 
-    fn write_body(
-        &mut self,
-        source: &str,
-        function: &Function,
-        variants: &[&Variant],
-        path: &str,
-        first_slot: usize,
-    ) {
-        let recording = marked(source, function, variants, path, first_slot);
-        let arms = variants.iter().map(|variant| (variant.position, &variant.body));
-        // What goes before and after the `nth` body, or the last.
-        let wrapping = |nth: usize, is_last: bool| {
-            let Some(item) = function.item.clone() else { return Default::default() };
-            let this = if is_last { String::new() } else { format!("{path}::Either::This(") };
-            let others = format!("{path}::Either::Other(").repeat(nth);
-            let before = format!("{others}{this}{path}::yielding::<{}, _>(", &source[item]);
-            (before, ")".repeat(nth + 2 - usize::from(is_last)))
-        };
+    fn write_body(&mut self, source: &str, function: &Function, strand: &Strand, path: &str) {
+        let (number, first, end) =
+            (self.functions.len(), self.slots, self.slots + strand.variants.len());
+        let frame = Frame { source, function, path };
+        let [open, close] = frame.out_of_line("rarely");
+        let [this, other] = frame.either();
         self.text += &format!(
-            "{{\n#[allow(unreachable_code, unused_braces)]\nmatch {path}::position() {{\n"
+            "{{\n#[allow(unreachable_code, unused_braces, unused_parens)]\n\
+             match {path}::is_idle({number}) {{ true => {{}}\n\
+             false => return {this}({open}{{ match {path}::position() {{\n"
         );
-        for (nth, (position, body)) in arms.chain([(RECORDING, &recording)]).enumerate() {
-            let ((before, after), start) = (wrapping(nth, false), self.text.len());
-            self.text += &format!("{position} => return {before}{body}{after},\n");
-            self.variants
-                .extend((position != RECORDING).then_some((start..self.text.len(), position)));
+        for (nth, Variant { position, body, .. }) in strand.variants.iter().enumerate() {
+            let start = self.text.len();
+            self.text += &format!("{position} => {},\n", frame.arm(body, nth, false));
+            self.variants.push((start..self.text.len(), *position));
         }
+        let recording = recording::body(source, function, strand, path, first);
+        let recording = frame.arm(&recording, strand.variants.len(), true);
+        self.text += &format!(
+            "_ => {{ {path}::settle({number}, {first}, {end}); {recording} }}\n}} }}{close}),\n}};"
+        );
         let original = &source[function.body.clone()];
-        self.text += &match wrapping(variants.len() + 1, true) {
+        self.text += &match function.item {
             // Its own closing brace ends the function.
-            (before, _) if before.is_empty() => format!("_ => {{}}\n}};{}", &original[1..]),
-            (before, after) => format!("_ => {{}}\n}};\n{before}{original}{after}\n}}"),
+            None => original[1..].to_owned(),
+            Some(_) => format!("{other}({})\n}}", frame.yielding(original)),
         };
     }
 
@@ -125,20 +136,48 @@ impl Woven {
     }
 }
 
-/// The original body, with a call at each variant's mark.
-fn marked(
-    source: &str,
-    function: &Function,
-    variants: &[&Variant],
-    path: &str,
-    first_slot: usize,
-) -> String {
-    let mut marks: Vec<_> = (first_slot..).zip(variants).collect();
-    marks.sort_by_key(|(_, variant)| variant.mark);
-    let (mut text, mut copied) = (String::new(), function.body.start);
-    for (slot, Variant { position, mark, .. }) in marks {
-        text += &format!("{} {path}::reach({slot}, {position}); ", &source[copied..*mark]);
-        copied = *mark;
+/// The text that goes round the bodies of one function.
+struct Frame<'a> {
+    source: &'a str,
+    function: &'a Function,
+    /// Of the switch's module.
+    path: &'a str,
+}
+
+impl Frame<'_> {
+    /// What goes before and after a block, to run it in a closure. None can await.
+    fn out_of_line(&self, helper: &str) -> [String; 2] {
+        let output = match (&self.function.output, &self.function.item) {
+            _ if self.function.is_async => return Default::default(),
+            (_, Some(_)) => "",
+            (Some(output), None) => &self.source[output.clone()],
+            (None, None) => "-> ()",
+        };
+        [format!("{}::{helper}(move || {output} ", self.path), ")".into()]
     }
-    text + &source[copied..function.body.end]
+
+    /// The constructors that give two iterators one type. Other functions need none.
+    fn either(&self) -> [String; 2] {
+        ["This", "Other"].map(|side| match self.function.item {
+            Some(_) => format!("{}::Either::{side}", self.path),
+            None => String::new(),
+        })
+    }
+
+    fn yielding(&self, iterator: &str) -> String {
+        let item = self.function.item.clone().map_or("", |item| &self.source[item]);
+        format!("{}::yielding::<{item}, _>({iterator})", self.path)
+    }
+
+    /// The value of the `nth` body.
+    fn arm(&self, body: &str, nth: usize, is_last: bool) -> String {
+        let [open, close] = self.out_of_line("apart");
+        let call = format!("{open}{body}{close}");
+        if self.function.item.is_none() {
+            return call;
+        }
+        let [this, other] = self.either();
+        let (others, this) = (format!("{other}(").repeat(nth), if is_last { "" } else { &this });
+        format!("{others}{this}({}){}", self.yielding(&call), ")".repeat(nth))
+    }
 }

@@ -6,7 +6,6 @@ use crate::{
     wording::{counted, printable},
 };
 
-const UNREACHED: &str = "No check reaches it.";
 const MOST_ON_A_TERMINAL: usize = 40;
 
 impl Report<'_> {
@@ -16,7 +15,7 @@ impl Report<'_> {
         let mut text: String = rules.iter().chain(&self.alerts).map(Section::terminal).collect();
         for survivor in self.survivors.iter().take(MOST_ON_A_TERMINAL) {
             text += &format!("SURVIVED {}\n", printable(&survivor.row.mutant.name));
-            text.extend(survivor.row.is_unreached().then(|| format!("    {UNREACHED}\n")));
+            text.extend(survivor.row.why_untried().map(|why| format!("    {why}\n")));
             let changed = survivor.excerpt.iter().filter(|line| line.sign != ' ');
             text.extend(changed.map(|line| format!("    {}\n", printable(&line.to_string()))));
             text += &format!("    again: {}\n\n", printable(&survivor.command));
@@ -42,7 +41,7 @@ impl Survivor<'_> {
         format!(
             "\n#### Survived: {}\n\n{}{}\n{}",
             escaped(&self.row.mutant.name),
-            if self.row.is_unreached() { format!("{UNREACHED}\n\n") } else { String::new() },
+            self.row.why_untried().map(|why| format!("{why}\n\n")).unwrap_or_default(),
             fenced("diff", &diff.join("\n")),
             fenced("sh", &self.command)
         )

@@ -159,7 +159,7 @@ pub fn a_baseline_that_fails_before_or_after_is_no_verdict() {
     let run = format!("mutants --runner switch --mutant '{SURVIVOR}' --out ../out");
     workspace.add_check("panic!()");
     assert_has(&workspace.run(&run, 3).stderr, "has no mutant in it, and yet fails in added");
-    workspace.add_check(r#"tiny::heavy::is_heavy(1); std::fs::create_dir("once").unwrap()"#);
+    workspace.add_check(r#"tiny::heavy::is_heavy(100); std::fs::create_dir("once").unwrap()"#);
     assert_has(&workspace.run(&run, 3).stderr, "passed before the mutants, but not after them");
     assert_eq!(workspace.0.read("out/verdicts.jsonl"), "");
 }
