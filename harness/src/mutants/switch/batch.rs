@@ -10,7 +10,7 @@ use super::{
     Rig,
     diagnostics::{self, Objection},
     outline::{self, Function},
-    recording::Mark,
+    schema::{Choice, Mark},
     weave::{FIRST_MUTANT, Part, RECORDING, Strand, Variant, Woven},
 };
 use crate::{
@@ -18,7 +18,7 @@ use crate::{
     mutants::{Mutant, Origin, Plan, config::Stage, guard::Stop},
 };
 
-/// Bytes of copied bodies in one build. More means fewer builds and baselines, and more memory.
+/// Bytes of mutated bodies in one build. More means fewer builds and baselines, and more memory.
 const MOST_BYTES: usize = 12_000_000;
 
 /// The mutants of one file, by their place in the plan.
@@ -41,13 +41,30 @@ pub(super) struct Built {
     pub switched: BTreeMap<usize, u32>,
     pub unviable: BTreeMap<usize, Objection>,
     pub to_rebuild: BTreeSet<usize>,
-    /// By sheet, the functions whose comparisons cannot be watched.
+    fallbacks: Fallbacks,
+}
+
+/// What the compiler has refused in its first form.
+#[derive(Clone, Default)]
+struct Fallbacks {
+    /// The mutants that need a whole body.
+    copied: BTreeSet<usize>,
+    /// By sheet, the functions that can have no choices, and no watch on their comparisons.
     plain: BTreeSet<(usize, usize)>,
+}
+
+impl Fallbacks {
+    fn choice<'a>(&self, index: usize, sheet: usize, variant: &'a Variant) -> Option<&'a Choice> {
+        let is_refused =
+            self.copied.contains(&index) || self.plain.contains(&(sheet, variant.function));
+        variant.choice.as_ref().filter(|_| !is_refused)
+    }
 }
 
 impl Built {
     fn concessions(&self) -> usize {
-        self.unviable.len() + self.to_rebuild.len() + self.plain.len()
+        let Fallbacks { copied, plain } = &self.fallbacks;
+        self.unviable.len() + self.to_rebuild.len() + copied.len() + plain.len()
     }
 }
 
@@ -89,7 +106,8 @@ fn variant(mutant: &Mutant, index: usize, source: &str, functions: &[Function]) 
     let body = [&source[before], &mutant.inserted(), &source[after]].concat();
     let mark = Mark::of(mutant, &span, function);
     let position = FIRST_MUTANT + index as u32;
-    outline::is_copyable(&body).then_some(Variant { position, function: place, body, mark })
+    let choice = Choice::of(mutant, &span, function, source);
+    outline::is_copyable(&body).then_some(Variant { position, function: place, body, choice, mark })
 }
 
 impl Batch<'_> {
@@ -111,9 +129,13 @@ impl Batch<'_> {
             let Some(stop) = rig.build(stage, "json")? else { break };
             let before = built.concessions();
             if matches!(stop, Stop::Failed(_)) {
-                let were_plain = built.plain.clone();
+                let tried = built.fallbacks.clone();
                 for objection in diagnostics::objections(&rig.lane().guard.log(), &rig.bench.root) {
-                    self.uphold(objection, &woven, rig.plan, &were_plain, &mut built);
+                    self.uphold(objection, &woven, rig.plan, &tried, &mut built);
+                }
+                // A bad choice can cause errors elsewhere in its function.
+                if built.fallbacks.copied != tried.copied {
+                    built.fallbacks.plain = tried.plain;
                 }
             }
             if before == built.concessions() {
@@ -152,10 +174,12 @@ impl Batch<'_> {
             for (index, variant) in &sheet.variants {
                 if !built.to_rebuild.contains(index) {
                     let strand = strands.entry(variant.function).or_default();
-                    strand.is_plain = built.plain.contains(&(place, variant.function));
-                    strand
-                        .variants
-                        .extend((!built.unviable.contains_key(index)).then_some(variant));
+                    strand.is_plain = built.fallbacks.plain.contains(&(place, variant.function));
+                    if !built.unviable.contains_key(index) {
+                        let choice = built.fallbacks.choice(*index, place, variant);
+                        strand.choices.extend(choice.map(|choice| (variant.position, choice)));
+                        strand.variants.push(variant);
+                    }
                 }
             }
             let source = &rig.plan.sources[sheet.file];
@@ -172,13 +196,13 @@ impl Batch<'_> {
     }
 
     /// Only an error inside a mutant's own copy shows that it is unviable. One elsewhere, as in
-    /// the recording copy, shows that the weaving is at fault.
+    /// the schema, shows that the weaving is at fault.
     fn uphold(
         &self,
         objection: Objection,
         woven: &BTreeMap<PathBuf, (usize, Woven)>,
         plan: &Plan,
-        were_plain: &BTreeSet<(usize, usize)>,
+        tried: &Fallbacks,
         built: &mut Built,
     ) {
         let mut places = objection.places.iter();
@@ -188,15 +212,17 @@ impl Batch<'_> {
         match woven.part_at(byte) {
             Part::Variant(position) => {
                 let index = (position - FIRST_MUTANT) as usize;
-                // A named mutant is meant to compile, so it gets the benefit of the doubt.
-                if objection.is_lint || plan.mutants[index].origin == Origin::Named {
+                if tried.choice(index, *place, &variants[&index]).is_some() {
+                    built.fallbacks.copied.insert(index);
+                } else if objection.is_lint || plan.mutants[index].origin == Origin::Named {
+                    // A named mutant is meant to compile, so it gets the benefit of the doubt.
                     built.to_rebuild.insert(index);
                 } else {
                     built.unviable.entry(index).or_insert(objection);
                 }
             }
-            Part::Function(function) if !were_plain.contains(&(*place, function)) => {
-                built.plain.insert((*place, function));
+            Part::Function(function) if !tried.plain.contains(&(*place, function)) => {
+                built.fallbacks.plain.insert((*place, function));
             }
             Part::Function(function) => {
                 let own = variants.iter().filter(|(_, variant)| variant.function == function);

@@ -10,8 +10,9 @@ mod lane;
 mod odds;
 mod outline;
 mod programs;
-mod recording;
 mod rig;
+mod schema;
+mod steps;
 mod suite;
 mod weave;
 

@@ -1,4 +1,4 @@
-//! Finds the functions of a file whose bodies can be chosen at run time, and their statements.
+//! Finds the functions of a file whose bodies can be chosen at run time.
 
 use std::ops::Range;
 
@@ -8,6 +8,8 @@ use syn::{
     spanned::Spanned,
     visit::{self, Visit},
 };
+
+use super::steps::Steps;
 
 /// Bytes of the file.
 pub(super) type Bytes = Range<usize>;
@@ -26,20 +28,7 @@ pub(super) struct Function {
     pub item: Option<Bytes>,
     /// The `(always)` of `#[inline(always)]`.
     pub always: Option<Bytes>,
-    /// Outer ones before those inside them.
-    statements: Vec<Statement>,
-    comparisons: Vec<Comparison>,
-}
-
-#[derive(Clone)]
-pub(super) struct Comparison {
-    pub whole: Bytes,
-    pub operator: Bytes,
-}
-
-struct Statement {
-    bytes: Bytes,
-    end_of_block: usize,
+    pub steps: Steps,
 }
 
 impl Function {
@@ -51,15 +40,9 @@ impl Function {
         self.body.start + 1
     }
 
-    pub fn comparison(&self, operator: &Bytes) -> Option<&Comparison> {
-        self.comparisons.iter().find(|it| it.operator == *operator)
-    }
-
     /// The last place that control must pass on its way to `span`.
     pub fn place_before(&self, span: &Bytes) -> usize {
-        let leads_to =
-            |it: &&Statement| it.bytes.contains(&span.start) && span.end < it.end_of_block;
-        self.statements.iter().rfind(leads_to).map_or(self.entry(), |it| it.bytes.start)
+        self.steps.statement_before(span).unwrap_or(self.entry())
     }
 }
 
@@ -121,8 +104,6 @@ impl Outline {
             }
             _ => None,
         });
-        let mut steps = Steps::default();
-        steps.visit_block(body);
         let has_output = matches!(signature.output, ReturnType::Type(..));
         self.functions.push(Function {
             start,
@@ -132,8 +113,7 @@ impl Outline {
             output: has_output.then(|| signature.output.span().byte_range()),
             item,
             always: always.map(|span| span.byte_range()),
-            statements: steps.statements,
-            comparisons: steps.comparisons,
+            steps: Steps::of(body),
         });
     }
 }
@@ -158,36 +138,6 @@ impl Visit<'_> for Outline {
             self.add(it.span().byte_range().start, &it.attrs, &it.sig, body);
         }
     }
-}
-
-/// What runs when control comes to it: not items, nor what is in a constant.
-#[derive(Default)]
-struct Steps {
-    statements: Vec<Statement>,
-    comparisons: Vec<Comparison>,
-}
-
-impl Visit<'_> for Steps {
-    fn visit_block(&mut self, block: &Block) {
-        let end_of_block = block.brace_token.span.join().byte_range().end;
-        for statement in block.stmts.iter().filter(|it| !matches!(it, syn::Stmt::Item(_))) {
-            self.statements.push(Statement { bytes: statement.span().byte_range(), end_of_block });
-            self.visit_stmt(statement);
-        }
-    }
-
-    fn visit_expr_binary(&mut self, it: &syn::ExprBinary) {
-        use syn::BinOp::{Eq, Ge, Gt, Le, Lt, Ne};
-        if matches!(it.op, Eq(_) | Ge(_) | Gt(_) | Le(_) | Lt(_) | Ne(_)) {
-            let (whole, operator) = (it.span().byte_range(), it.op.span().byte_range());
-            self.comparisons.push(Comparison { whole, operator });
-        }
-        visit::visit_expr_binary(self, it);
-    }
-
-    fn visit_expr_const(&mut self, _: &syn::ExprConst) {}
-
-    fn visit_type(&mut self, _: &Type) {}
 }
 
 fn is_opaque(output: &ReturnType) -> bool {

@@ -1,13 +1,14 @@
-//! Writes a file in which each mutant is a copy of its function's body, behind the switch.
+//! Writes a file with its mutants behind the switch.
 //!
-//! The whole body is copied because there the types are fixed by the signature: the copy means just
-//! what the mutant would mean alone, and fails to compile only if the mutant would.
+//! Most are a choice in their function's [schema](super::schema). The rest are each a copy of the
+//! whole body. There the types are fixed by the signature: the copy means just what the mutant
+//! would mean alone, and fails to compile only if the mutant would.
 
 use std::{collections::BTreeMap, path::Path};
 
 use super::{
     outline::{Bytes, Function},
-    recording::{self, Mark},
+    schema::{self, Choice, Mark},
 };
 
 /// The switch's position with nothing mutated.
@@ -16,13 +17,14 @@ pub(super) const OFF: u32 = 0;
 pub(super) const RECORDING: u32 = 1;
 pub(super) const FIRST_MUTANT: u32 = 2;
 
-/// A mutant as another body for its function.
+/// A mutant as another body for its function, and if it is small enough, as a choice.
 pub(super) struct Variant {
     /// Of the switch.
     pub position: u32,
     /// Its function's place among those of the file.
     pub function: usize,
     pub body: String,
+    pub choice: Option<Choice>,
     pub mark: Mark,
 }
 
@@ -38,7 +40,9 @@ pub(super) struct Wires<'a> {
 #[derive(Default)]
 pub(super) struct Strand<'a> {
     pub variants: Vec<&'a Variant>,
-    /// Set once the compiler has refused to let its comparisons be watched.
+    /// Those of them that are woven as choices, with their positions.
+    pub choices: Vec<(u32, &'a Choice)>,
+    /// Set once the compiler has refused its choices, or to let its comparisons be watched.
     pub is_plain: bool,
 }
 
@@ -60,7 +64,7 @@ pub(super) struct Woven {
 }
 
 impl Woven {
-    /// A function with no variants still gets its recording copy. `tag` is unique to the file.
+    /// A function with no variants still gets its schema. `tag` is unique to the file.
     pub fn new(
         source: &str,
         functions: &[Function],
@@ -107,22 +111,34 @@ impl Woven {
              match {path}::is_idle({number}) {{ true => {{}}\n\
              false => return {this}({open}{{ match {path}::position() {{\n"
         );
-        for (nth, Variant { position, body, .. }) in strand.variants.iter().enumerate() {
-            let start = self.text.len();
-            self.text += &format!("{position} => {},\n", frame.arm(body, nth, false));
-            self.variants.push((start..self.text.len(), *position));
+        let is_a_choice = |it: &&&Variant| strand.choices.iter().any(|(at, _)| *at == it.position);
+        let copies = Vec::from_iter(strand.variants.iter().filter(|it| !is_a_choice(it)));
+        for (nth, Variant { position, body, .. }) in copies.iter().enumerate() {
+            let [before, after] = frame.arm(nth, false);
+            self.push(&format!("{position} => {before}{body}{after},\n"), Some(*position));
         }
-        let recording = recording::body(source, function, strand, path, first);
-        let recording = frame.arm(&recording, strand.variants.len(), true);
-        self.text += &format!(
-            "_ => {{ {path}::settle({number}, {first}, {end}); {recording} }}\n}} }}{close}),\n}};"
-        );
+        let choices =
+            String::from_iter(strand.choices.iter().map(|(at, _)| format!("{at} => true, ")));
+        let is_chosen = format!("match {path}::position() {{ {choices}_ => false }}");
+        let [before, after] = frame.arm(copies.len(), true);
+        self.text += &format!("_ => {{ {path}::settle({number}, {first}, {end}, {is_chosen}); ");
+        self.text += &before;
+        for (piece, position) in schema::body(source, function, strand, path, first) {
+            self.push(&piece, position);
+        }
+        self.text += &format!("{after} }}\n}} }}{close}),\n}};");
         let original = &source[function.body.clone()];
         self.text += &match function.item {
             // Its own closing brace ends the function.
             None => original[1..].to_owned(),
-            Some(_) => format!("{other}({})\n}}", frame.yielding(original)),
+            Some(_) => format!("{other}({}({original}))\n}}", frame.yielding()),
         };
+    }
+
+    fn push(&mut self, text: &str, position: Option<u32>) {
+        let bytes = self.text.len()..self.text.len() + text.len();
+        self.variants.extend(position.map(|position| (bytes, position)));
+        self.text += text;
     }
 
     pub fn part_at(&self, byte: usize) -> Part {
@@ -164,20 +180,20 @@ impl Frame<'_> {
         })
     }
 
-    fn yielding(&self, iterator: &str) -> String {
+    /// A function that pins the type of an iterator's items.
+    fn yielding(&self) -> String {
         let item = self.function.item.clone().map_or("", |item| &self.source[item]);
-        format!("{}::yielding::<{item}, _>({iterator})", self.path)
+        format!("{}::yielding::<{item}, _>", self.path)
     }
 
-    /// The value of the `nth` body.
-    fn arm(&self, body: &str, nth: usize, is_last: bool) -> String {
+    /// What goes before and after the `nth` body, to make it a value.
+    fn arm(&self, nth: usize, is_last: bool) -> [String; 2] {
         let [open, close] = self.out_of_line("apart");
-        let call = format!("{open}{body}{close}");
         if self.function.item.is_none() {
-            return call;
+            return [open, close];
         }
         let [this, other] = self.either();
         let (others, this) = (format!("{other}(").repeat(nth), if is_last { "" } else { &this });
-        format!("{others}{this}({}){}", self.yielding(&call), ")".repeat(nth))
+        [format!("{others}{this}({}({open}", self.yielding()), close + &")".repeat(nth + 2)]
     }
 }

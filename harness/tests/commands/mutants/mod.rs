@@ -2,6 +2,7 @@
 
 mod catalogue;
 mod choosing;
+mod economies;
 mod interruptions;
 mod switching;
 mod verdicts;
@@ -26,6 +27,9 @@ pub fn all() -> Vec<Trial> {
         switching::denied_warnings_and_tests_of_the_source_get_a_rebuild,
         switching::verify_tells_agreement_from_a_fault_that_needs_two_tests_in_one_process,
         switching::extra_mutants_find_a_parameter_with_no_case_and_the_gate_finds_a_survivor,
+        economies::a_comparison_meets_only_the_tests_in_which_its_mutant_answers_otherwise,
+        economies::verdicts_are_reused_until_the_code_or_a_check_changes,
+        economies::mutants_tried_side_by_side_get_the_same_verdicts_even_if_the_tests_collide,
         catalogue::every_way_of_going_stale_is_named,
         catalogue::a_malformed_catalogue_is_refused_with_its_file_and_line,
         catalogue::an_equivalent_outlives_moved_lines_and_is_flagged_when_killed_or_gone,

@@ -1,0 +1,83 @@
+//! What the switch runner does to save time, none of which may change a verdict.
+
+use super::{
+    switching::outcomes,
+    workspace::{SURVIVOR, Workspace},
+};
+use crate::program::assert_has;
+
+const RUN: &str = "mutants --runner switch --file heavy.rs --out ../out";
+
+pub fn a_comparison_meets_only_the_tests_in_which_its_mutant_answers_otherwise() {
+    let workspace = Workspace::without_git();
+    let heavy = "pub fn is_heavy(kilograms: u32) -> bool {
+            kilograms > 100
+        }
+        pub fn counts(mut next: impl FnMut() -> u8) -> bool { next() < next() }
+        pub async fn later(kilograms: u32) -> bool { async { kilograms }.await < 5 }";
+    workspace.write("core/src/heavy.rs", heavy);
+    workspace.write("mutants.toml", "exclude_re = ['-> bool']");
+    workspace.add_check(
+        "use std::{pin::pin, task::*};
+        let mut calls = 0;
+        assert!(tiny::heavy::counts(|| { calls += 1; calls }) && calls == 2);
+        let polled = pin!(tiny::heavy::later(5)).poll(&mut Context::from_waker(Waker::noop()));
+        assert_eq!(polled, Poll::Ready(false))",
+    );
+    workspace.run(RUN, 1);
+    let expected = [
+        "2: replace > with == in is_heavy: killed switched",
+        "2: replace > with < in is_heavy: killed switched",
+        "2: replace > with >= in is_heavy: survived unreached",
+        "4: replace < with == in counts: killed switched",
+        "4: replace < with > in counts: killed switched",
+        "4: replace < with <= in counts: survived unreached",
+        "5: replace < with == in later: killed switched",
+        "5: replace < with > in later: survived unreached",
+        "5: replace < with <= in later: killed switched",
+    ];
+    assert_eq!(outcomes(&workspace), expected);
+}
+
+pub fn verdicts_are_reused_until_the_code_or_a_check_changes() {
+    let workspace = Workspace::without_git();
+    let run = |options: &str, code| {
+        let run = format!("mutants --runner switch --mutant '{SURVIVOR}' --out ../out {options}");
+        workspace.run(&run, code).stderr.contains("Reusing 1 verdict")
+    };
+    workspace.write("checks/weight.txt", "99");
+    workspace.add_check(
+        r#"let weight = std::fs::read_to_string("weight.txt").unwrap();
+        assert!(!tiny::heavy::is_heavy(weight.parse().unwrap()))"#,
+    );
+    assert!(!run("", 1));
+    workspace.write("README.md", "No test reads this.");
+    assert!(run("", 1));
+    assert!(!run("--fresh", 1));
+    workspace.write("checks/weight.txt", "100");
+    assert!(!run("", 0));
+    workspace.add_check("");
+    assert!(!run("", 1));
+}
+
+pub fn mutants_tried_side_by_side_get_the_same_verdicts_even_if_the_tests_collide() {
+    let workspace = Workspace::without_git();
+    workspace.run(RUN, 1);
+    let alone = outcomes(&workspace);
+    let ran = workspace.run(&format!("{RUN} --fresh --jobs 3"), 1);
+    assert_eq!(outcomes(&workspace), alone);
+    assert!(!ran.stderr.contains("side by side"));
+
+    let turns = r#"fn take_turn() {
+            std::fs::create_dir("turn").unwrap();
+            std::thread::sleep(std::time::Duration::from_millis(400));
+            std::fs::remove_dir("turn").unwrap();
+        }
+        #[test] fn first() { take_turn() }
+        #[test] fn second() { take_turn() }"#;
+    workspace.write("checks/tests/turns.rs", turns);
+    workspace.write("mutants.toml", "additional_cargo_test_args = ['--', '--test-threads=1']");
+    workspace.run(&format!("{RUN} --jobs 3"), 1);
+    assert_eq!(outcomes(&workspace), alone);
+    assert_has(&workspace.run("mutants --jobs 3", 2).stderr, "add --runner switch");
+}
