@@ -28,6 +28,8 @@ pub(super) struct Function {
     pub item: Option<Bytes>,
     /// The `(always)` of `#[inline(always)]`.
     pub always: Option<Bytes>,
+    /// Whether it is compiled anew for each closure that it is given.
+    pub takes_closures: bool,
     pub steps: Steps,
 }
 
@@ -113,6 +115,7 @@ impl Outline {
             output: has_output.then(|| signature.output.span().byte_range()),
             item,
             always: always.map(|span| span.byte_range()),
+            takes_closures: takes_closures(signature),
             steps: Steps::of(body),
         });
     }
@@ -138,6 +141,23 @@ impl Visit<'_> for Outline {
             self.add(it.span().byte_range().start, &it.attrs, &it.sig, body);
         }
     }
+}
+
+fn takes_closures(signature: &Signature) -> bool {
+    struct Search(bool);
+    impl Visit<'_> for Search {
+        fn visit_parenthesized_generic_arguments(
+            &mut self,
+            _: &syn::ParenthesizedGenericArguments,
+        ) {
+            self.0 = true;
+        }
+        fn visit_type_trait_object(&mut self, _: &syn::TypeTraitObject) {}
+        fn visit_return_type(&mut self, _: &ReturnType) {}
+    }
+    let mut search = Search(false);
+    search.visit_signature(signature);
+    search.0
 }
 
 fn is_opaque(output: &ReturnType) -> bool {

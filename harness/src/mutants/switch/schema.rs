@@ -79,15 +79,17 @@ impl Edit {
     }
 }
 
-/// The function's own body in pieces, each with the position of the mutant that it is, if any.
-/// `path` is the switch's module.
+/// Text, and the position of the mutant that it is, if any.
+pub(super) type Piece = (String, Option<u32>);
+
+/// The function's own body, with its choices and its notes. `path` is the switch's module.
 pub(super) fn body(
     source: &str,
     function: &Function,
     strand: &Strand,
     path: &str,
     first_slot: usize,
-) -> Vec<(String, Option<u32>)> {
+) -> Vec<Piece> {
     let mut edits = recording(source, strand, path, first_slot);
     let mut sites = BTreeMap::<_, Vec<_>>::new();
     for &(position, choice) in &strand.choices {

@@ -14,6 +14,7 @@ pub(super) struct Steps {
     statements: Vec<Statement>,
     comparisons: Vec<Comparison>,
     sites: Vec<Site>,
+    pub has_closures: bool,
 }
 
 struct Statement {
@@ -104,6 +105,7 @@ impl Visit<'_> for Steps {
     }
 
     fn visit_expr(&mut self, it: &Expr) {
+        self.has_closures |= matches!(it, Expr::Closure(_));
         match it {
             Expr::Const(_) => {}
             // A `let` cannot be put in brackets.

@@ -8,7 +8,7 @@ use std::{collections::BTreeMap, path::Path};
 
 use super::{
     outline::{Bytes, Function},
-    schema::{self, Choice, Mark},
+    schema::{self, Choice, Mark, Piece},
 };
 
 /// The switch's position with nothing mutated.
@@ -101,38 +101,64 @@ impl Woven {
     }
 
     fn write_body(&mut self, source: &str, function: &Function, strand: &Strand, path: &str) {
-        let (number, first, end) =
-            (self.functions.len(), self.slots, self.slots + strand.variants.len());
         let frame = Frame { source, function, path };
-        let [open, close] = frame.out_of_line("rarely");
-        let [this, other] = frame.either();
+        let is_a_choice = |it: &&Variant| strand.choices.iter().any(|(at, _)| *at == it.position);
+        let copies = Vec::from_iter(strand.variants.iter().copied().filter(|it| !is_a_choice(it)));
+        let schema = schema::body(source, function, strand, path, self.slots);
+        self.text += "{\n#[allow(unreachable_code, unused_braces, unused_parens)]\n";
+        // Two bodies here would double the closures at each link of a chain of such functions.
+        if function.takes_closures && function.steps.has_closures && function.item.is_none() {
+            self.write_in_place(&frame, &copies, schema);
+        } else {
+            self.write_beside_the_original(&frame, strand, &copies, schema);
+        }
+    }
+
+    fn write_in_place(&mut self, frame: &Frame, copies: &[&Variant], mut schema: Vec<Piece>) {
+        self.text += &format!("match {}::position() {{\n", frame.path);
+        self.write_copies(frame, copies, "return ");
+        self.text += "_ => {}\n};";
+        // Its own closing brace ends the function.
+        schema[0].0.remove(0);
+        schema.iter().for_each(|(text, position)| self.push(text, *position));
+    }
+
+    /// The original runs, at its own speed, once the function is known to be idle.
+    fn write_beside_the_original(
+        &mut self,
+        frame: &Frame,
+        strand: &Strand,
+        copies: &[&Variant],
+        schema: Vec<Piece>,
+    ) {
+        let (Frame { source, function, path }, number) = (frame, self.functions.len());
+        let ([open, close], [this, other]) = (frame.out_of_line("rarely"), frame.either());
         self.text += &format!(
-            "{{\n#[allow(unreachable_code, unused_braces, unused_parens)]\n\
-             match {path}::is_idle({number}) {{ true => {{}}\n\
+            "match {path}::is_idle({number}) {{ true => {{}}\n\
              false => return {this}({open}{{ match {path}::position() {{\n"
         );
-        let is_a_choice = |it: &&&Variant| strand.choices.iter().any(|(at, _)| *at == it.position);
-        let copies = Vec::from_iter(strand.variants.iter().filter(|it| !is_a_choice(it)));
-        for (nth, Variant { position, body, .. }) in copies.iter().enumerate() {
-            let [before, after] = frame.arm(nth, false);
-            self.push(&format!("{position} => {before}{body}{after},\n"), Some(*position));
-        }
+        self.write_copies(frame, copies, "");
         let choices =
-            String::from_iter(strand.choices.iter().map(|(at, _)| format!("{at} => true, ")));
+            String::from_iter(strand.choices.iter().map(|it| format!("{} => true, ", it.0)));
         let is_chosen = format!("match {path}::position() {{ {choices}_ => false }}");
+        let (first, end) = (self.slots, self.slots + strand.variants.len());
         let [before, after] = frame.arm(copies.len(), true);
-        self.text += &format!("_ => {{ {path}::settle({number}, {first}, {end}, {is_chosen}); ");
-        self.text += &before;
-        for (piece, position) in schema::body(source, function, strand, path, first) {
-            self.push(&piece, position);
-        }
+        self.text +=
+            &format!("_ => {{ {path}::settle({number}, {first}, {end}, {is_chosen}); {before}");
+        schema.iter().for_each(|(text, position)| self.push(text, *position));
         self.text += &format!("{after} }}\n}} }}{close}),\n}};");
         let original = &source[function.body.clone()];
         self.text += &match function.item {
-            // Its own closing brace ends the function.
             None => original[1..].to_owned(),
             Some(_) => format!("{other}({}({original}))\n}}", frame.yielding()),
         };
+    }
+
+    fn write_copies(&mut self, frame: &Frame, copies: &[&Variant], keyword: &str) {
+        for (nth, Variant { position, body, .. }) in copies.iter().enumerate() {
+            let [before, after] = frame.arm(nth, false);
+            self.push(&format!("{position} => {keyword}{before}{body}{after},\n"), Some(*position));
+        }
     }
 
     fn push(&mut self, text: &str, position: Option<u32>) {
