@@ -112,3 +112,21 @@ pub(crate) fn unit_rotation(given: Quat) -> Result<Quat, Error> {
     }
     Ok(Quat::from_array(given.to_array().map(|part| (f64::from(part) / length) as f32)))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_length_may_pass_its_limit_by_four_roundings_and_no_more() {
+        let is_taken = |aside| no_longer_than("", Vec3::new(64.0, aside, 0.0), 64.0).is_ok();
+        assert_eq!([0.0625, 0.125].map(is_taken), [true, false]);
+    }
+
+    #[test]
+    fn a_rotation_is_scaled_only_if_it_needs_it_and_refused_if_it_cannot_be() {
+        let scaled = |w| unit_rotation(Quat::from_xyzw(0.0, 0.0, 0.0, w)).ok().map(|it| it.w);
+        assert_eq!([1.000_000_5, 1.000_002].map(scaled), [Some(1.000_000_5), Some(1.0)]);
+        assert_eq!([0.0, f32::NAN, f32::INFINITY].map(scaled), [None; 3]);
+    }
+}

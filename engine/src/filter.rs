@@ -56,3 +56,21 @@ impl Filter {
         self.groups & other.meets != 0 && other.groups & self.meets != 0
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_of_the_two_must_be_in_a_group_that_the_other_meets() {
+        let filter = Filter::new(0b0110, 0b1100);
+        assert_eq!((filter.groups(), filter.meets()), (0b0110, 0b1100));
+        let others = [(0b1100, 0b0110), (0b0011, 0b0110), (0b1100, 0b1001)];
+        let admitted = others.map(|(groups, meets)| filter.admits(Filter::new(groups, meets)));
+        assert_eq!(admitted, [true, false, false]);
+        assert_eq!(
+            [Filter::MAP, Filter::PLAYERS, Filter::MOVERS].map(u32::leading_zeros),
+            [0, 1, 2]
+        );
+    }
+}

@@ -2,8 +2,8 @@
 //! escapes from them.
 //!
 //! Units are metres, kilograms, seconds and radians, and +Y is up. The same inputs give the same
-//! bits. The engine has no files, clock, threads or global state, and refuses bad numbers with an
-//! [`Error`] instead of panicking.
+//! bits. The engine has no files, clock or global state, uses threads only with its `parallel`
+//! feature, and refuses bad numbers with an [`Error`] instead of panicking.
 //!
 //! ```
 //! use firkin_engine::glam::Vec3;
@@ -59,6 +59,9 @@ pub mod level;
 #[cfg(feature = "inspect")]
 #[doc(hidden)]
 pub mod inspect;
+
+#[cfg(test)]
+mod testing;
 
 pub use glam;
 

@@ -131,3 +131,18 @@ impl<T> std::ops::IndexMut<u32> for Slots<T> {
         self.entries[index as usize].as_mut().expect("the engine keeps no index of a freed slot")
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_reused_place_has_a_new_key_which_survives_being_a_number() {
+        let mut slots = Slots::default();
+        let [_, old, _] = ['a', 'b', 'c'].map(|value| slots.insert(value));
+        slots.remove(old);
+        assert_eq!(slots.len(), 2);
+        let new = slots.insert('d');
+        assert_eq!((new.to_bits(), Key::from_bits(new.to_bits())), (0x1_0000_0001, new));
+    }
+}

@@ -28,3 +28,30 @@ pub fn against_bound(
         hold(&heart, heart.farthest(-normal), Keep::IfNear);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+    use glam::DVec3;
+
+    #[test]
+    fn a_bound_holds_what_is_within_the_margin_and_the_heart_of_what_is_fast() {
+        let held = |shape: Convex, approach| {
+            let bound =
+                Bound { point: DVec3::ZERO, normal: DVec3::Y, material: Material::default() };
+            separations(|out| against_bound(&bound, &shape, bound.material, approach, out))
+        };
+        let slow = approach(DVec3::ZERO, 0.1, 0.0);
+        assert_eq!(held(cube(DVec3::Y, 1.0), slow), [0.0; 4]);
+        assert_eq!(held(ball(DVec3::Y * slow.point_margin(), 0.0), slow), [0.18]);
+        assert_eq!(
+            held(Convex::Cylinder(drum(DVec3::Y * 9.0, turn(DVec3::X, 0.1), 1.0, 1.0)), slow),
+            []
+        );
+        assert_eq!(
+            held(ball(DVec3::Y * 1.5, 1.0), approach(DVec3::Y * -3.0, 3.0, 0.0)),
+            [0.5, 1.0]
+        );
+    }
+}

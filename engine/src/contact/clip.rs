@@ -205,3 +205,6 @@ fn nearest_points(first: &Convex, second: &Convex, gap: Gap) -> [DVec3; 2] {
     let (on_a, on_b) = a.nearest_fractions(&b.shifted(across_gap));
     [a.at(on_a), b.at(on_b)]
 }
+
+#[cfg(test)]
+mod tests;

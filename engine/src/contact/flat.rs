@@ -221,3 +221,6 @@ impl<'a> Flat<'a> {
 
 /// cos 11.25°, a hair under: half a step of the ring.
 const HALF_STEP_COSINE: f64 = 0.980_785;
+
+#[cfg(test)]
+mod tests;

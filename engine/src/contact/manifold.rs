@@ -258,3 +258,6 @@ impl Manifolds {
         (first_patch < self.finished_patches).then_some(first_patch..self.finished_patches)
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -296,3 +296,6 @@ fn overhanging(wedge: &Wedge, meeting: &Meeting, material: Material, out: &mut M
         }
     });
 }
+
+#[cfg(test)]
+mod tests;

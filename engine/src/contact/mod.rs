@@ -50,3 +50,17 @@ impl Approach {
         (self.travel.length_squared() > far * far).then(|| Convex::Round(shape.heart()))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    #[test]
+    fn a_shape_has_a_heart_only_when_it_outruns_its_own_thickness() {
+        let has_heart =
+            |far| approach(DVec3::X * far, 0.1, 0.0).heart_of(&ball(DVec3::ZERO, 3.0)).is_some();
+        assert_eq!([5.9, 6.0, 6.1].map(has_heart), [false, false, true]);
+        assert_near(approach(DVec3::ZERO, 0.1, 0.0).point_margin(), 0.18, 1e-12);
+    }
+}

@@ -104,3 +104,35 @@ pub fn leading_line(shape: &Convex, toward: DVec3) -> Segment {
 pub fn has_face(shape: &Convex, toward: DVec3) -> bool {
     matches!(Outline::of(shape, toward), Outline::Flat(flat) if flat.normal.dot(toward) > 0.9999)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::Frame;
+    use crate::testing::*;
+
+    #[test]
+    fn a_ball_shows_a_point_and_a_hull_a_line_where_its_faces_are_steep() {
+        let spike = spike();
+        let hull = Convex::new(&spike, Frame::WORLD);
+        assert!(matches!(Outline::of(&ball(DVec3::ZERO, 1.0), DVec3::Y), Outline::Point(_)));
+        assert!(matches!(Outline::of(&hull, DVec3::Y), Outline::Line(_)));
+        assert_eq!(
+            [-DVec3::Y, at(0.1, -1.0, 0.0).normalize()].map(|it| has_face(&hull, it)),
+            [true, false]
+        );
+    }
+
+    #[test]
+    fn a_tilted_cylinder_also_shows_the_low_point_of_its_far_rim() {
+        let (barrel, mut last) = (drum(DVec3::ONE, glam::Quat::IDENTITY, 2.0, 3.0), DVec3::ZERO);
+        corners(&Convex::Cylinder(barrel), at(0.6, -0.8, 0.0), |corner, _| last = corner);
+        assert_near(last, [3.0, 4.0, 1.0], 1e-12);
+    }
+
+    #[test]
+    fn the_leading_line_of_a_box_is_a_whole_edge() {
+        let line = leading_line(&cube(DVec3::ZERO, 3.0), at(0.6, 0.01, -0.8));
+        assert_near([line.start, line.end], [[3.0, 3.0, -3.0], [3.0, -3.0, -3.0]], 0.0);
+    }
+}

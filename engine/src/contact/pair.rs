@@ -109,3 +109,53 @@ impl<'a> Meeting<'a> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    #[test]
+    fn shapes_meet_where_they_touch_or_pass_nearest_if_they_are_within_the_margin() {
+        let post = ball(DVec3::ZERO, 0.5);
+        let meeting = |y, margin| {
+            let found = Meeting::find(
+                &ball(at(-3.0, y, 0.0), 0.5),
+                &post,
+                approach(DVec3::X * 8.0, margin, 0.0),
+            );
+            found.map(|it| [it.first.centre().x, it.gap.distance])
+        };
+        assert_near(meeting(0.0, 2.0).unwrap(), [-1.0, 0.0], 1e-3);
+        assert_eq!(meeting(0.0, 1.9), None);
+        let [x, distance] = meeting(1.5, 9.0).unwrap();
+        assert!((-0.2..=0.0).contains(&x) && distance < 0.52, "{x} {distance}");
+    }
+
+    #[test]
+    fn a_miss_is_followed_only_until_its_plane_is_out_of_the_way() {
+        let (post, mut dice) = (ball(DVec3::ZERO, 0.5), Dice::default());
+        for _ in 0..40 {
+            let (start, travel) =
+                (at(-3.0, dice.between(1.01, 1.3), 0.0), DVec3::X * dice.between(2.5, 9.0));
+            let met = Meeting::find(&ball(start, 0.5), &post, approach(travel, 9.0, 0.0)).unwrap();
+            let left = start + travel - met.first.centre();
+            assert!(
+                met.gap.normal.x <= 0.0 && met.gap.distance + met.gap.normal.dot(left) >= FORESIGHT
+            );
+        }
+    }
+
+    #[test]
+    fn a_rim_is_tracked_round_a_level_cap_only_on_a_static_face() {
+        let barrel = Convex::Cylinder(drum(DVec3::Y * 10.05, turn(DVec3::X, 0.05), 1.0, 1.0));
+        let is_tracked = |is_second_static| {
+            let slow = Approach { is_second_static, ..approach(DVec3::ZERO, 0.02, 0.0) };
+            let points = points_of(|out| {
+                between(&barrel, &cube(DVec3::ZERO, 9.0), Material::default(), slow, out)
+            });
+            points.iter().any(|point| point.anchors[0].rim > 0.0)
+        };
+        assert_eq!([true, false].map(is_tracked), [true, false]);
+    }
+}

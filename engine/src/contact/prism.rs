@@ -72,3 +72,21 @@ impl Sieve {
         !self.least.above(insets).any()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    #[test]
+    fn a_prism_stops_short_of_a_buried_edge_and_a_sieve_stops_what_is_far_outside() {
+        let map = map_of(&[ledge(0.0, 0.0)]);
+        let triangle = map.triangle(map.face(0));
+        let prism =
+            Prism::over(&Face { edges: [Edge::Buried; 3], ..map.face(0).clone() }, &triangle);
+        assert_eq!([-0.003, -0.001].map(|x| prism.holds(DVec3::X * x)), [true, false]);
+        assert_eq!([0.1, 0.3].map(|x| prism.is_within(0.2, DVec3::X * x)), [true, false]);
+        let sieve = Sieve::new(&triangle, DVec3::ZERO, 1.0, &approach(DVec3::ZERO, 0.02, 0.0));
+        assert_eq!([0.02, 0.03].map(|x| sieve.passes(DVec3::X * x)), [true, false]);
+    }
+}

@@ -75,3 +75,49 @@ impl Wedge {
         self.faces[usize::from(clearance(&self.faces[1]) > clearance(&self.faces[0]))].normal
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    /// A step whose top is at y = 0 and whose wall faces along x.
+    fn step() -> Map {
+        map_of(&[ledge(0.0, 0.0), [[0.0, 0.0, -10.0], [0.0, 0.0, 10.0], [0.0, -10.0, 0.0]]])
+    }
+
+    #[test]
+    fn a_sharp_edge_has_one_owner() {
+        let map = step();
+        let owned =
+            [0, 1].map(|index| [0, 1].map(|place| Wedge::is_owned(map.face(index), index, place)));
+        assert_eq!(owned, [[true, true], [false, true]]);
+    }
+
+    #[test]
+    fn an_edge_gives_the_normals_between_its_faces_and_at_an_end_those_clear_of_the_map() {
+        let map = step();
+        let admits =
+            |normal: [f64; 3]| Wedge::new(&map, 0, 0).admits(&map, DVec3::from(normal).normalize());
+        let admitted = [
+            [1., 1., 0.],
+            [0., 1., 0.],
+            [1., 1., 1.],
+            [1., 1., -1.],
+            [0., 0., 1.],
+            [-1.000_1, 3., 1.],
+        ];
+        assert_eq!(admitted.map(admits), [true; 6]);
+        let refused =
+            [[-0.01, 1., 0.], [1., -0.01, 0.], [-1., -1., 0.], [-1.001, 3., 1.], [-1., -1., 9.]];
+        assert_eq!(refused.map(admits), [false; 5]);
+    }
+
+    #[test]
+    fn the_clearer_face_is_the_one_that_the_whole_shape_is_further_out_of() {
+        let (wedge, spike) = (Wedge::new(&step(), 0, 0), spike());
+        let clearer = |x, y| wedge.clearer_face(&Convex::new(&spike, unturned(at(x, y, 0.0))));
+        assert_eq!([clearer(1.0, 2.0), clearer(1.5, 2.0)], [DVec3::Y, DVec3::X]);
+        assert_eq!(wedge.clearer_face(&ball(DVec3::ONE, 0.5)), DVec3::Y);
+    }
+}

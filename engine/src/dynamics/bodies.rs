@@ -238,3 +238,6 @@ impl Bodies {
         });
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -316,3 +316,26 @@ impl Body {
         Convex::new(&self.shape, self.frame())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_body_is_as_dense_as_water_and_moves_only_if_something_can_move_it() {
+        let def = BodyDef::new(Shape::cuboid(Vec3::splat(2.0)).unwrap());
+        let body = Body::new(&def.kind(BodyKind::Kinematic)).unwrap();
+        assert_eq!((body.mass(), body.is_sensor(), body.can_move()), (8_000.0, false, false));
+        assert_eq!(BodyId::from_bits(0x3_0000_0007).to_bits(), 0x3_0000_0007);
+    }
+
+    #[test]
+    fn a_spin_is_taken_up_to_a_hair_past_what_its_shape_allows() {
+        let barrel = BodyDef::new(Shape::cylinder(1.0, 1.0).unwrap());
+        let is_taken = |(x, y)| Body::new(&barrel.clone().spin(Vec3::new(x, y, 0.0))).is_ok();
+        assert_eq!(
+            [(200.0, 5_000.02), (0.0, 5_001.0), (201.0, 0.0)].map(is_taken),
+            [true, false, false]
+        );
+    }
+}

@@ -207,4 +207,27 @@ mod tests {
             assert_eq!(broad.neighbours(0, &bounds).is_some(), index < LONGEST_LIST as u32);
         }
     }
+
+    #[test]
+    fn a_list_tells_nothing_outside_its_box_or_until_moves_are_taken_in() {
+        let (mut broad, bounds) = (Broad::default(), cube([0; 3], 1.0));
+        (0..2).for_each(|index| broad.insert(index, bounds));
+        broad.list_neighbours(&[0]);
+        assert_eq!((broad.neighbours(0, &bounds), broad.in_use), (Some(&[0, 1][..]), 2));
+        assert_eq!(broad.neighbours(0, &bounds.grown(1.0)), None);
+        broad.remove(1);
+        broad.insert(2, bounds);
+        assert_eq!(broad.neighbours(0, &bounds), None);
+        broad.list_neighbours(&[0]);
+        assert_eq!(broad.neighbours(0, &bounds), Some(&[0, 2][..]));
+    }
+
+    #[test]
+    fn lists_are_thrown_away_only_when_under_half_is_in_use() {
+        for (listed, kept) in [(2_000, 2_000), (2_001, 0)] {
+            let mut broad = Broad { listed: vec![0; listed], in_use: 1_000, ..Broad::default() };
+            broad.make_room();
+            assert!(broad.listed.len() == kept && broad.listed.capacity() >= 3 * kept);
+        }
+    }
 }

@@ -282,3 +282,6 @@ fn walks_into(player: &Moving, capsule: &Convex, shape: &Convex, dt: f32) -> boo
     let closing = nearest.normal.dot(player.travel);
     closing > max(nearest.distance, WAKING_SPEED * f64::from(dt))
 }
+
+#[cfg(test)]
+mod tests;

@@ -171,3 +171,21 @@ impl Events {
 fn place_of(outcome: &Outcome, body: &Body) -> Vec3 {
     (body.convex().centre() + outcome.arm.as_dvec3()).as_vec3()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_touch_begins_with_a_load_or_no_gap_and_lasts_across_a_small_one() {
+        let touch = Touch { body: BodyId::from_bits(0), against: Against::Map, is_sensed: false };
+        let cases = [(1.0, 0.1), (0.0, 0.0), (0.0, 0.001), (0.0, 0.003)];
+        let holds = |events: Events| {
+            cases.map(|(load, separation)| {
+                events.is_touching(touch, &Outcome { load, separation, arm: Vec3::ZERO })
+            })
+        };
+        assert_eq!(holds(Events::default()), [true, true, false, false]);
+        assert_eq!(holds(Events::of(vec![touch])), [true, true, true, false]);
+    }
+}

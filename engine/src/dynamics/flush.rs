@@ -85,3 +85,59 @@ fn reach_of_body(body: &Body, way: DVec3) -> f64 {
     let shape = body.convex();
     shape.centre().dot(way) + shape.extent(way)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Material;
+    use crate::testing::*;
+
+    /// A box on ground 100 m up, and the next tile, whose edge pushes back along `normal`.
+    #[derive(Clone, Copy)]
+    struct Joint {
+        ahead: f32,
+        lip: f32,
+        height: f64,
+        normal: DVec3,
+        travel: f64,
+    }
+
+    const FLUSH_JOINT: Joint =
+        Joint { ahead: 0.6, lip: 0.0, height: 0.0, normal: DVec3::NEG_X, travel: 0.0 };
+
+    fn is_hidden(Joint { ahead, lip, height, normal, travel }: Joint) -> bool {
+        let (map, shape) =
+            (map_of(&[ledge(ahead, 100.0 + lip)]), cube(at(0.0, 100.5 + height, 0.0), 0.5));
+        let point = |x| Point::over_plane(&shape, at(x, 100.0 + height, 0.0), DVec3::Y, height);
+        let left = points_of(|out| {
+            out.add(DVec3::Y, Material::default(), point(0.0));
+            out.source = Source::Edge(0, 0);
+            out.add(normal, Material::default(), point(0.5));
+            drop_hidden_points(&map, &Bodies::default(), &shape, DVec3::X * travel, out);
+        });
+        left.len() == 1
+    }
+
+    #[test]
+    fn an_edge_ahead_is_hidden_if_it_is_flush_and_the_body_is_in_front_of_the_floor() {
+        assert_eq!(
+            [0.0, 2.06e-4, 3e-4].map(|lip| is_hidden(Joint { lip, ..FLUSH_JOINT })),
+            [true, true, false]
+        );
+        assert_eq!(
+            [3e-4, 1e-4].map(|ahead| is_hidden(Joint { ahead, ..FLUSH_JOINT })),
+            [true, false]
+        );
+        let at_height = |height| is_hidden(Joint { height, ..FLUSH_JOINT });
+        assert_eq!([0.1, -5e-4, -2e-3].map(at_height), [true, true, false]);
+    }
+
+    #[test]
+    fn a_faint_lean_counts_only_if_the_body_would_feel_it() {
+        let leaning = |(lean, travel): (f64, f64)| {
+            is_hidden(Joint { normal: at(-lean, 1.0, 0.0), travel, ..FLUSH_JOINT })
+        };
+        assert_eq!([(0.02, 0.0), (0.005, 0.1)].map(leaning), [true; 2]);
+        assert_eq!([(0.005, 0.0), (0.005, 0.005)].map(leaning), [false; 2]);
+    }
+}

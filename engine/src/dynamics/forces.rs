@@ -81,3 +81,16 @@ fn with_effect(body: &Body, motion: [Vec3; 2], cause: [DVec3; 2], scale: f64) ->
         new.clamp_length_max(f64::from(limit) * scale).as_vec3()
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    #[test]
+    fn no_blow_takes_a_body_past_the_limit_of_speed() {
+        let mut world = world_of(&[], &[ball_at(0.0, 0.0)]);
+        world.apply_impulse(world.bodies.id(0), Vec3::X * 1e9, Vec3::ZERO).unwrap();
+        assert_eq!(world.bodies.at(0).velocity, Vec3::X * MAX_SPEED);
+    }
+}

@@ -93,3 +93,30 @@ fn sleep_in_ring(bodies: &mut Bodies, index: u32, root: u32) {
     }
     (body.velocity, body.spin) = (Vec3::ZERO, Vec3::ZERO);
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::warm_start::Partner;
+    use super::*;
+    use crate::testing::*;
+
+    #[test]
+    fn an_island_counts_the_pairs_in_it() {
+        let world = world_of(&[], &vec![ball_at(0.0, 0.0); 6]);
+        let pairs =
+            [[0, 1], [1, 2], [3, 4]].map(|slots| Contact::new(slots, Partner::Static, 0..0));
+        let mut islands = Islands::default();
+        islands.find(&world.bodies, &pairs);
+        assert_eq!([0, 2, 4, 5].map(|slot| islands.pairs_with(slot)), [2, 2, 1, 0]);
+    }
+
+    #[test]
+    fn a_body_sleeps_once_it_has_been_still_for_half_a_second() {
+        let (mut bodies, mut islands) =
+            (world_of(&[], &vec![ball_at(0.0, 0.0); 2]).bodies, Islands::default());
+        (bodies.all[0].still_time, bodies.all[1].still_time) = (0.5, 0.49);
+        islands.find(&bodies, &[]);
+        islands.put_still_ones_to_sleep(&mut bodies, &[]);
+        assert_eq!(bodies.awake, [1]);
+    }
+}

@@ -119,3 +119,31 @@ impl Moving {
         Approach { travel, margin: SPECULATIVE + swing + closing, swing, is_second_static: false }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    #[test]
+    fn a_body_reaches_as_far_as_the_fastest_thing_about_to_strike_it() {
+        let mut moving = Moving::unturning(&ball(DVec3::ZERO, 1.0), DVec3::X * 0.25);
+        for (theirs, hurry) in [(0.125, 0.25), (0.5, 0.5)] {
+            moving.meet_mover(theirs);
+            assert!(moving.meets_movers && moving.hurry() == hurry);
+            assert_near(moving.reach().max.y, 1.0 + SPECULATIVE + hurry, 1e-6);
+        }
+    }
+
+    #[test]
+    fn two_bodies_close_by_both_their_swings_and_are_far_past_the_margin() {
+        let moving = |x, swing| Moving {
+            swing,
+            radius: 1.0,
+            ..Moving::unturning(&ball(DVec3::X * x, 1.0), DVec3::ZERO)
+        };
+        let (a, b) = (moving(0.0, 0.5), moving(5.0, 0.25));
+        assert_near([a.approach(&b).swing, a.approach(&b).margin], [0.75, 0.77], 1e-12);
+        assert_eq!([2.9, 3.0].map(|margin| a.is_far_from(&b, margin)), [true, false]);
+    }
+}

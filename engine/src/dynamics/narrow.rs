@@ -192,3 +192,6 @@ impl Outlook<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

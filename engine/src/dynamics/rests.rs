@@ -195,3 +195,6 @@ impl Rests {
         Ok(Self { list, ..Self::default() })
     }
 }
+
+#[cfg(test)]
+mod tests;

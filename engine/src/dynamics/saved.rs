@@ -217,3 +217,6 @@ fn load_touch(from: &mut Reader) -> Result<Touch, SnapshotError> {
     let against = if has_other { Against::Body(BodyId(Key::load(from)?)) } else { Against::Map };
     Ok(Touch { body, against, is_sensed })
 }
+
+#[cfg(test)]
+mod tests;

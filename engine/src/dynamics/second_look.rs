@@ -59,3 +59,40 @@ pub fn lift(
     bodies.nudge(index, lift);
     lift
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    #[test]
+    fn two_bodies_are_parted_to_half_the_slop_the_lighter_one_further() {
+        let mut bodies =
+            world_of(&[], &[crate_at(0.0, 0.0), crate_at(0.919, 0.0).mass(6.0)]).bodies;
+        assert!(part(&mut bodies, [0, 1], 1.0) && !part(&mut bodies, [0, 1], 1.0));
+        assert_near([0, 1].map(|index| bodies.at(index).position.x), [-0.06, 0.939], 1e-6);
+    }
+
+    #[test]
+    fn a_dynamic_body_that_has_moved_a_millimetre_is_lifted_to_the_slop() {
+        let lifted = |def, moved| {
+            let mut world = world_of(&[floor()], &[def]);
+            lift(
+                &world.map,
+                &mut world.bodies,
+                0,
+                moved,
+                &mut Statics::default(),
+                &mut Manifolds::default(),
+            )
+            .y
+        };
+        let moves = [0.0009, 2.0 * f64::from(EDGE_SLOP), 1.0];
+        assert_near(
+            moves.map(|moved| lifted(crate_at(0.0, 0.49), moved)),
+            [0.0, 0.001, 0.0095],
+            1e-6,
+        );
+        assert_eq!(lifted(post_at(0.0, 0.49), 1.0), 0.0);
+    }
+}

@@ -60,3 +60,18 @@ fn meets(body: &Body, shift: DVec3, other: &Body) -> bool {
     let gap_at = |moved| gap(&shape.shifted(moved - shift), &other, f64::MAX);
     gap_at(DVec3::ZERO).distance >= 0.0 && first_touch(shift, 1.0, Inside::Hits, gap_at).is_some()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    #[test]
+    fn a_body_meets_a_sensor_that_it_is_in_or_came_into_but_not_one_that_it_left() {
+        let sensor = Body::new(&ball_at(0.0, 0.0)).unwrap();
+        let is_met =
+            |(x, shift)| meets(&Body::new(&ball_at(x, 0.0)).unwrap(), DVec3::X * shift, &sensor);
+        assert_eq!([(0.9, 0.0), (3.0, 6.0)].map(is_met), [true; 2]);
+        assert_eq!([(1.0, 0.0), (3.0, 3.0), (3.0, 1.0)].map(is_met), [false; 3]);
+    }
+}

@@ -94,3 +94,21 @@ impl Shares {
         }
     }
 }
+
+#[cfg(all(test, feature = "parallel"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_thread_gets_up_to_eight_shares_of_at_least_thirty_two_bodies() {
+        let shares = |(threads, bodies)| {
+            let (mut shares, mut all) = (Shares::default(), Share::default());
+            let Share { manifolds, contacts, rests, scratch } = &mut all;
+            let out = Findings { manifolds, contacts, rests, scratch };
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            pool.install(|| shares.find(0..bodies, out, |_, _| {}));
+            shares.all.len()
+        };
+        assert_eq!([(1, 999), (2, 63), (2, 64), (2, 100), (3, 999)].map(shares), [0, 0, 2, 3, 24]);
+    }
+}

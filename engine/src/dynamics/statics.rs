@@ -58,3 +58,29 @@ impl Statics {
         is_on_edge || is_on_body
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+    use glam::DVec3;
+
+    #[test]
+    fn a_body_may_be_on_an_edge_if_it_has_a_point_on_a_static_body() {
+        let world = world_of(&[floor()], &[ball_at(0.0, 0.5), post_at(1.1, 0.5)]);
+        let (body, mut statics) = (world.bodies.at(0), Statics::default());
+        let touch = |margin| {
+            statics.list_bodies(&world.bodies, 0, body.convex().bounds().grown(1.0));
+            let approach = approach(DVec3::ZERO, margin, 0.0);
+            statics.touch(
+                &world.map,
+                &world.bodies,
+                body,
+                &body.convex(),
+                approach,
+                &mut Manifolds::default(),
+            )
+        };
+        assert_eq!([0.05, 0.2].map(touch), [false, true]);
+    }
+}

@@ -288,4 +288,40 @@ mod tests {
         }
         assert!(tree.node(tree.root).height <= 24);
     }
+
+    #[test]
+    fn a_leaf_moves_when_it_is_left_or_is_far_too_large() {
+        let is_moved = |(growth, slack): (f32, f32)| {
+            let mut tree = Tree::default();
+            let leaf = tree.insert(cube([0; 3]).grown(2.0), 0);
+            tree.cover(leaf, cube([0; 3]).grown(2.0 + growth), slack)
+        };
+        assert_eq!([(0.09, 0.0), (-0.29, 0.0), (-1.29, 1.0)].map(is_moved), [false; 3]);
+        assert_eq!([(0.11, 0.0), (-0.31, 0.0), (-1.31, 1.0)].map(is_moved), [true; 3]);
+    }
+
+    #[test]
+    fn boxes_in_any_order_make_a_tight_and_balanced_tree() {
+        let mut dice = crate::testing::Dice::default();
+        let scattered = Vec::from_iter((0..512).map(|_| dice.vector(20.0)));
+        let grid = Vec::from_iter(
+            (0..512).map(|it| glam::IVec3::new(it % 8, it / 8 % 8, it / 64).as_dvec3() * 2.0),
+        );
+        let nested = Vec::from_iter((0..60).map(|it| DVec3::splat(libm::exp(f64::from(it) / 8.0))));
+        for (centres, most) in [(scattered, 27.0), (grid, 27.2), (nested, 2.1)] {
+            let mut tree = Tree::default();
+            (0..)
+                .zip(&centres)
+                .for_each(|(item, &at)| _ = tree.insert(Aabb::around(at, DVec3::splat(0.5)), item));
+            let joints = || tree.nodes.iter().filter(|node| node.height > 0);
+            let lean = |node: &Node| {
+                tree.node(node.children[0]).height.abs_diff(tree.node(node.children[1]).height)
+            };
+            assert!(joints().all(|node| lean(node) <= LEAN));
+            // How many boxes a random line through the whole is tested against.
+            let cost = joints().map(|node| node.bounds.half_area()).sum::<f32>()
+                / tree.bounds(tree.root).half_area();
+            assert!(cost <= most, "{cost}");
+        }
+    }
 }

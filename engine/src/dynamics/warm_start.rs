@@ -170,3 +170,6 @@ pub fn load(from: &mut Reader) -> Result<Vec<Remembered>, SnapshotError> {
     }
     Ok(impulses)
 }
+
+#[cfg(test)]
+mod tests;

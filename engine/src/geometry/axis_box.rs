@@ -113,3 +113,34 @@ pub fn widest_gap(shadows: impl Iterator<Item = Shadow>) -> Gap {
     }
     widest
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    fn shadow(axis: DVec3, low: f64, high: f64) -> Shadow {
+        Shadow { axis, low, high }
+    }
+
+    #[test]
+    fn a_swept_box_holds_both_ends_and_no_more() {
+        let swept = AxisBox { centre: DVec3::ZERO, half: DVec3::ONE }.swept(at(6.0, -4.0, 0.0));
+        assert_near([swept.centre, swept.half], [[3.0, -2.0, 0.0], [4.0, 3.0, 1.0]], 0.0);
+    }
+
+    #[test]
+    fn the_widest_gap_is_in_metres_whatever_the_lengths_of_the_axes_and_the_first_wins_a_tie() {
+        let widest = |shadows: [Shadow; 2]| widest_gap(shadows.into_iter());
+        let gap = widest([shadow(DVec3::Y, -2.0, 9.0), shadow(DVec3::X * 4.0, -3.0, 9.0)]);
+        assert_eq!((gap.normal, gap.distance), (-DVec3::X, -0.75));
+        let gap = widest([shadow(DVec3::Y, -9.0, 0.5), shadow(DVec3::X * 4.0, -3.0, 2.0)]);
+        assert_eq!((gap.normal, gap.distance), (DVec3::Y, -0.5));
+    }
+
+    #[test]
+    fn a_touch_at_the_very_end_counts_and_the_first_axis_wins_a_tie() {
+        let shadows = [shadow(DVec3::Y, 1.0, 9.0), shadow(DVec3::X, 1.0, 9.0)];
+        assert_eq!(entry(shadows.into_iter(), DVec3::ONE), Some((1.0, -DVec3::Y)));
+    }
+}

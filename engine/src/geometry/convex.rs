@@ -359,3 +359,6 @@ impl Solid for Convex<'_> {
         for_each_form!(self, shape => shape.distance_to(point))
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -55,6 +55,8 @@ fn ellipse_normal(radii: DVec2, point: DVec2) -> DVec2 {
     let scaled = radii * point;
     let mut t = if point.y > 0.0 { (scaled - shift).max_element() } else { scaled.y };
     for _ in 0..24 {
+        #[cfg(test)]
+        crate::testing::spend("steps round an ellipse");
         if t + shift.x <= 0.0 {
             return DVec2::Y;
         }
@@ -115,6 +117,8 @@ impl Rims<'_> {
     const FINEST_ARC: f64 = 0.004;
 
     fn at(&self, angle: DVec2) -> Passing {
+        #[cfg(test)]
+        crate::testing::spend("samples a rim");
         let point = self.offset + self.walked.spoke(angle) * self.walked.radius;
         let outward = self.other.outward(point).unwrap_or(self.other.frame.axes.x_axis);
         let (between, tangent) =
@@ -177,3 +181,6 @@ impl Rims<'_> {
         last
     }
 }
+
+#[cfg(test)]
+mod tests;

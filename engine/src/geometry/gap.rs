@@ -70,6 +70,8 @@ impl<'a, A: Solid, B: Solid> Search<'a, A, B> {
 
     #[inline(always)]
     pub fn try_unit(&mut self, axis: DVec3) {
+        #[cfg(test)]
+        crate::testing::spend("measures an axis");
         let apart = self.offset.dot(axis);
         let (first, second) = (self.first.extents(axis), self.second.extents(axis));
         let (along, against) = (apart - first[0] - second[1], -apart - first[1] - second[0]);
@@ -318,3 +320,6 @@ fn cylinder_cylinder(a: &Cylinder, b: &Cylinder, enough: f64) -> Gap {
     }
     search.best
 }
+
+#[cfg(test)]
+mod tests;

@@ -115,3 +115,72 @@ fn clearance([low, high]: [f64; 2], ridge: &Ridge, axis: DVec3) -> f64 {
     let [ridge_low, ridge_high] = ridge.shadow(axis);
     max(low - ridge_high, ridge_low - high)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+    use std::cell::Cell;
+
+    use super::super::{Round, Segment};
+
+    #[test]
+    fn the_clearance_of_a_shadow_and_a_ridge_is_on_whichever_side_it_is() {
+        let edge = Segment { start: DVec3::X * 2.0, end: DVec3::X * 3.0 };
+        let ridge = Ridge { edge, wings: [DVec3::X, DVec3::X * 4.0] };
+        assert_eq!(
+            [[7.0, 9.0], [-4.0, -1.0]].map(|it| clearance(it, &ridge, DVec3::X)),
+            [3.0, 2.0]
+        );
+    }
+
+    #[test]
+    fn the_depth_in_doubt_spans_what_the_gap_of_the_cores_could_be() {
+        let (fixed, aside) = (cube(DVec3::ZERO, 1.0), ball(at(4.0, 5.0, 1.0), 0.5));
+        let depth = |distance| {
+            let mut search = Search::new(&aside, &fixed, f64::MAX);
+            search.best = Gap { normal: DVec3::Y, distance };
+            depth_in_doubt(&search, 0.5)
+        };
+        // The nearest points found are 4.5 apart.
+        assert_near(
+            [2.0, -9.0].map(|it| depth(it).unwrap()),
+            [2.5 + ARRIVED, 17.0 + ARRIVED],
+            1e-12,
+        );
+        assert_eq!(depth(4.5), None);
+    }
+
+    /// Counts the times that it is asked for a farthest point.
+    struct Counted(Round, Cell<u32>);
+
+    impl Solid for Counted {
+        fn centre(&self) -> DVec3 {
+            self.0.centre()
+        }
+        fn extent(&self, toward: DVec3) -> f64 {
+            self.0.extent(toward)
+        }
+        fn farthest(&self, toward: DVec3) -> DVec3 {
+            self.1.set(self.1.get() + 1);
+            self.0.farthest(toward)
+        }
+        fn distance_to(&self, point: DVec3) -> f64 {
+            self.0.distance_to(point)
+        }
+    }
+
+    #[test]
+    fn over_the_middle_of_a_face_no_other_is_measured() {
+        let shape = crate::Shape::hull(&corners_of_box(glam::Vec3::ONE)).unwrap();
+        let Convex::Hull(hull) = Convex::new(&shape, unturned(at(9.0, -9.0, 9.0))) else {
+            panic!()
+        };
+        for way in DVec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
+            let pole =
+                Counted(round(hull.centre() + way * 1.5, hull.centre() + way * 3.0, 0.1), 0.into());
+            try_faces(&mut Search::new(&pole, &hull, f64::MAX));
+            assert_eq!(pole.1.get(), 2);
+        }
+    }
+}

@@ -152,3 +152,31 @@ impl Ridged for Round {
         visit(Ridge { edge: self.core, wings: [self.core.start; 2] });
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    #[test]
+    fn a_box_has_twelve_ridges_each_with_a_wing_on_both_its_faces() {
+        let (cuboid, mut middles) = (Cuboid { frame: Frame::WORLD, half: DVec3::ONE }, Vec::new());
+        cuboid.leading_ridges(DVec3::Y, 9.0, |Ridge { edge, wings }| {
+            let arms = [edge.end, wings[0], wings[1]].map(|corner| corner - edge.start);
+            assert_eq!((arms[0] + arms[1] + arms[2]).abs(), DVec3::splat(2.0));
+            assert!(edge.span().element_sum() == 2.0 && !middles.contains(&edge.at(0.5)));
+            middles.push(edge.at(0.5));
+        });
+        assert_eq!(middles.len(), 12);
+        assert_eq!([cuboid.rounding(), round(DVec3::X, DVec3::Y, 0.3).rounding()], [0.0, 0.3]);
+    }
+
+    #[test]
+    fn a_point_over_a_face_of_a_hull_is_its_height_away_and_one_beside_it_is_further() {
+        let shape = spike();
+        let hull = super::super::Convex::new(&shape, Frame::WORLD);
+        assert_near(hull.distance_to(at(0.1, -3.0, 0.1)), 2.0, 1e-9);
+        assert_near(hull.distance_to(at(3.5, -5.0, 0.0)), 5.0, 1e-9);
+        assert_near(hull.distance_to(at(-0.55, -5.0, 0.0)), libm::hypot(0.3, 4.0), 1e-9);
+    }
+}

@@ -75,3 +75,20 @@ fn share(part: f64, whole: f64) -> f64 {
         1.0
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    #[test]
+    fn lines_of_any_length_that_all_but_lie_together_still_cross_where_they_do() {
+        for length in [1e-6, 1.0, 1e6] {
+            let a = Segment { start: DVec3::ZERO, end: DVec3::X * length };
+            let b =
+                Segment { start: at(0.0, -1e-9, 0.0) * length, end: at(1.0, 3e-9, 0.0) * length };
+            assert_near(<[f64; 2]>::from(a.nearest_fractions(&b)), [0.25; 2], 1e-9);
+            assert_eq!(a.nearest_fractions(&a.shifted(DVec3::Y)), (0.5, 0.5));
+        }
+    }
+}

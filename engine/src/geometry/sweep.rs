@@ -96,3 +96,48 @@ pub fn clearing_distance(
     }
     distance
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    fn over_a_floor(height: f64) -> impl Fn(DVec3) -> Gap {
+        move |shift| Gap { normal: DVec3::Y, distance: height + shift.y }
+    }
+
+    fn touch(height: f64, inside: Inside, motion: DVec3) -> Option<f64> {
+        first_touch(motion, 1.0, inside, over_a_floor(height)).map(|(fraction, _)| fraction)
+    }
+
+    #[test]
+    fn only_the_slightest_slant_into_a_surface_is_a_slide_along_it() {
+        for (height, inside) in [(0.0, Inside::Hits), (-1.0, Inside::MayLeave)] {
+            let motions = [at(0.1, -2e-5, 0.0), at(0.1, -5e-6, 0.0), DVec3::ZERO];
+            assert_eq!(motions.map(|it| touch(height, inside, it)), [Some(0.0), None, None]);
+        }
+        assert_eq!(
+            [-TOUCH, -1.1 * TOUCH].map(|it| touch(it, Inside::Hits, DVec3::Y)),
+            [None, Some(0.0)]
+        );
+    }
+
+    #[test]
+    fn a_sweep_that_has_arrived_takes_a_last_step_unless_it_grazes() {
+        let gap_at = over_a_floor(5e-8);
+        let fraction = |motion| close_in(gap_at(DVec3::ZERO), motion, 1.0, &gap_at).unwrap().0;
+        let motions = [at(0.0, -1e-6, 0.0), at(1e-2, -5e-7, 0.0), DVec3::ZERO];
+        assert_near(motions.map(fraction), [0.05, 0.0, 0.0], 1e-12);
+    }
+
+    #[test]
+    fn coming_to_the_margin_is_not_staying_clear_of_it() {
+        let gap = over_a_floor(1.0)(DVec3::ZERO);
+        assert_eq!([-0.25, -0.5].map(|it| stays_clear(gap, DVec3::Y * it, 0.5)), [true, false]);
+    }
+
+    #[test]
+    fn a_way_that_does_not_open_the_gap_is_not_shortened() {
+        assert_eq!(clearing_distance(DVec3::X, 3.0, 0.0, over_a_floor(1.0)), 3.0);
+    }
+}

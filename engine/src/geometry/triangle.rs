@@ -127,6 +127,8 @@ impl Triangle {
         };
         let mut best = (f64::MAX, DVec3::ZERO, DVec3::ZERO, None);
         for index in (0..3).filter(reaches_out) {
+            #[cfg(test)]
+            crate::testing::spend("measures an edge");
             let edge = self.edge(index);
             let (on_core, on_edge) = round.core.nearest_fractions(&edge);
             let between = round.core.at(on_core) - edge.at(on_edge);
@@ -154,5 +156,58 @@ impl Triangle {
         let inside = volumes.iter().all(|&volume| volume >= 0.0)
             || volumes.iter().all(|&volume| volume <= 0.0);
         inside.then(|| (start / (start - end)).abs())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    fn ground() -> Triangle {
+        Triangle::new(ledge(0.0, 0.0).map(Vec3::from)).unwrap()
+    }
+
+    #[test]
+    fn a_shape_lands_within_beside_or_near_enough_to_be_unsure() {
+        let landing = |x: f64| {
+            let ball = round(at(x, 3.0, 0.0), at(x, 3.0, 0.0), 0.3);
+            ground().landing(&ball, [DVec3::Y * -2.7, DVec3::Y * -5.0], 0.2) as u8
+        };
+        let [within, unsure, beside] =
+            [Landing::Within, Landing::Unsure, Landing::Beside].map(|it| it as u8);
+        assert_eq!(
+            [-1.0, 0.0, 0.4, 0.5, 0.6].map(landing),
+            [within, within, unsure, unsure, beside]
+        );
+        assert_eq!([-1.0, 1.0].map(|x| ground().is_under(at(x, 5.0, 0.0))), [true, false]);
+    }
+
+    #[test]
+    fn a_core_through_the_plane_is_measured_from_the_side_that_has_most_of_it() {
+        for (start, end, side) in [(-1.0, 3.0, 1.0), (3.0, -1.0, 1.0), (1.0, -3.0, -1.0)] {
+            let gap = ground().plane_gap(&round(DVec3::Y * start, DVec3::Y * end, 0.5));
+            assert_eq!((gap.normal.y, gap.distance), (side, -1.5));
+        }
+    }
+
+    #[test]
+    fn a_corner_belongs_to_no_edge_and_only_an_edge_that_is_reached_past_is_measured() {
+        let edge = |x, z| ground().nearest(&round(at(x, 1.0, z), at(x, 1.0, z), 0.5)).edge;
+        assert_eq!([edge(1.0, 12.0), edge(-3.0, 19.0), edge(-12.0, 0.0)], [None; 3]);
+        assert_work("measures an edge", 1, || assert_eq!(edge(1.0, 0.0), Some(0)));
+        let leaning = round(at(1.0, 1.0, 0.0), at(-2.0, 9.0, 0.0), 0.5);
+        assert_work("measures an edge", 1, || assert_eq!(ground().nearest(&leaning).edge, Some(0)));
+    }
+
+    #[test]
+    fn a_path_that_starts_or_ends_on_it_pierces_it() {
+        let pierces = |start, end| {
+            ground().pierced_by(&Segment { start: at(-1.0, start, 0.0), end: at(-1.0, end, 0.0) })
+        };
+        assert_eq!(
+            [pierces(1.0, 0.0), pierces(0.0, 1.0), pierces(2.0, 1.0)],
+            [Some(1.0), Some(0.0), None]
+        );
     }
 }

@@ -90,3 +90,20 @@ pub(super) fn open(bytes: &[u8]) -> Result<Reader<'_>, WorldFileError> {
         _ => Ok(Reader::new(&sealed[HEADER..])),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_may_be_as_short_as_its_envelope_and_as_long_as_the_limit() {
+        assert!(open(&seal(|_| {}).unwrap()).is_ok());
+        let mut longest = vec![0; 256 * 1024 * 1024];
+        longest[..16].copy_from_slice(&[&MAGIC[..], &[255; 8]].concat());
+        assert_eq!(open(&longest).err(), Some(WorldFileError::Truncated(longest.len())));
+        assert_eq!(
+            seal(|out| *out.0 = vec![0; longest.len() - 7]).err(),
+            Some(WorldFileError::TooLarge)
+        );
+    }
+}

@@ -153,3 +153,30 @@ fn has_width(triangle: &Triangle) -> bool {
     let least = triangle.corners.into_iter().map(rounding).fold(2.0 * ARRIVED, max);
     a.cross(b).length_squared() > longest * least * least
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    #[test]
+    fn a_map_may_have_as_many_triangles_and_vertices_as_the_limits() {
+        let mut map = MapBuilder::new();
+        map.triangles = vec![([0; 3], Material::default()); MAX_TRIANGLES - 2];
+        map.vertices = vec![Vec3::ZERO; 3 * MAX_TRIANGLES - 2];
+        let mut add = |vertices, triangles| {
+            map.add_mesh(&vec![Vec3::ZERO; vertices], &vec![[0; 3]; triangles], Material::default())
+        };
+        assert_eq!(add(2, 3), Err(Error::TooMany { what: "triangles", limit: 4_000_000 }));
+        assert_eq!(add(3, 2), Err(Error::TooMany { what: "vertices", limit: 12_000_000 }));
+        assert_eq!(add(2, 2), Ok(()));
+    }
+
+    #[test]
+    fn a_triangle_no_wider_than_the_rounding_of_its_corners_is_dropped() {
+        let is_kept = |width| {
+            map_of(&[[[0.0; 3], [1_000.0, 0.0, 0.0], [500.0, 0.0, width]]]).triangle_count() == 1
+        };
+        assert_eq!([1.1e-4, 1.3e-4].map(is_kept), [false, true]);
+    }
+}

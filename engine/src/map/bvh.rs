@@ -134,3 +134,37 @@ fn group(items: &mut [Item], size: usize) {
     group(low, size);
     group(high, size);
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+    use glam::DVec3;
+
+    #[test]
+    fn it_finds_the_boxes_that_overlap_and_no_others() {
+        let mut dice = Dice::default();
+        let boxes = [(); 70].map(|()| Aabb::around(dice.vector(4.0), DVec3::ONE));
+        let bvh = Bvh::new(boxes.into_iter());
+        for query in &boxes {
+            let mut found = Vec::new();
+            bvh.overlapping(query, |face| found.push(face));
+            found.sort_unstable();
+            assert_eq!(
+                found,
+                Vec::from_iter((0..70).filter(|&it| boxes[it as usize].overlaps(query)))
+            );
+        }
+    }
+
+    #[test]
+    fn a_shuffled_row_is_cut_into_full_runs_along_its_length() {
+        let row = (0..64)
+            .map(|it| Aabb::around(at(90.0, 1e-3, f64::from(it * 37 % 64 - 70)), DVec3::ZERO));
+        let bvh = Bvh::new(row);
+        assert_eq!(bvh.nodes.len(), 21);
+        for node in &bvh.nodes {
+            assert!((0..3).all(|slot| node.max[2].get(slot) < node.min[2].get(slot + 1)));
+        }
+    }
+}

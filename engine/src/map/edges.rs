@@ -148,3 +148,50 @@ impl Spokes {
         self.0[first..].iter().take_while(move |&&(from, _)| from == vertex).map(|&(_, to)| to)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    /// A face on the z axis that reaches out at `degrees` from x. One that `looks_round` faces on
+    /// towards greater angles.
+    fn leaf(degrees: f64, looks_round: bool) -> Corners {
+        let (sine, cosine) = libm::sincos(degrees.to_radians());
+        let ends = if looks_round { [-1.0, 1.0] } else { [1.0, -1.0] };
+        [[0.0, 0.0, ends[0]], [0.0, 0.0, ends[1]], [cosine as f32, sine as f32, 0.0]]
+    }
+
+    fn classes<const N: usize>(leaves: [(f64, bool); N]) -> [Edge; N] {
+        let map = map_of(&leaves.map(|(degrees, looks_round)| leaf(degrees, looks_round)));
+        std::array::from_fn(|index| map.face(index as u32).edges[0])
+    }
+
+    #[test]
+    fn an_edge_is_classed_by_the_open_angle_in_front_of_it() {
+        let class = |degrees| classes([(0.0, true), (degrees, false)])[0];
+        let convex = Edge::Convex { neighbour: 1 };
+        assert_eq!([1.0, 90.0, 179.9].map(class), [Edge::Concave; 3]);
+        assert_eq!([179.995, 180.005].map(class), [Edge::Flat; 2]);
+        assert_eq!([180.1, 270.0, 359.0, 0.0, 0.005].map(class), [convex; 5]);
+        assert_eq!(classes([(0.0, true), (90.0, true)]), [Edge::Open; 2]);
+        let is_sharp =
+            [convex, Edge::Open, Edge::Flat, Edge::Concave, Edge::Buried].map(Edge::is_sharp);
+        assert_eq!(is_sharp, [true, true, false, false, false]);
+    }
+
+    #[test]
+    fn the_sides_between_two_flush_blocks_are_buried_under_their_tops() {
+        let leaves = [(0.0, true), (270.0, false), (180.0, false), (270.0, true)];
+        assert_eq!(classes(leaves), [Edge::Flat, Edge::Buried, Edge::Flat, Edge::Buried]);
+        let wall_on_a_floor = [(0.0, true), (180.0, false), (90.0, false)];
+        assert_eq!(classes(wall_on_a_floor), [Edge::Concave, Edge::Buried, Edge::Concave]);
+    }
+
+    #[test]
+    fn the_measure_of_an_opening_is_the_quarter_turns_at_each_eighth() {
+        let eighths =
+            [(3., 3.), (0., 3.), (-3., 3.), (-3., 0.), (-3., -3.), (0., -3.), (3., -3.), (3., 0.)];
+        assert_eq!(eighths.map(|(x, y)| opening(x, y)), [0.5, 1.0, 1.5, 2.0, 2.5, 3.0, 3.5, 4.0]);
+    }
+}

@@ -114,3 +114,53 @@ impl Map {
         self.0.bvh.along(moving, visit);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::geometry::Convex;
+    use crate::math::Frame;
+    use crate::testing::*;
+
+    #[test]
+    fn water_is_no_solid_and_lies_round_its_centre() {
+        let mut map = MapBuilder::new();
+        map.add_water(Vec3::ONE, Vec3::splat(32_768.0)).unwrap();
+        let map = map.build();
+        assert!(map.has_no_solids() && !map_of(&[floor()]).has_no_solids());
+        assert_eq!(
+            map.waters(),
+            [Aabb { min: Vec3::splat(-16_383.0), max: Vec3::splat(16_385.0) }]
+        );
+    }
+
+    #[test]
+    fn a_bound_is_measured_from_the_side_of_a_hull_that_faces_it() {
+        let bound =
+            Bound { point: DVec3::Y * -5.0, normal: DVec3::Y, material: Material::default() };
+        assert_near(bound.gap(&Convex::new(&spike(), Frame::WORLD)).distance, 4.0, 1e-9);
+    }
+
+    #[test]
+    fn only_a_vertex_on_a_sharp_edge_has_spokes() {
+        let rim = [[2., 0., 0.], [0., 0., -2.], [-2., 0., 0.], [0., 0., 2.]];
+        let map = map_of(&[0, 1, 2, 3].map(|at| [[0.0; 3], rim[at], rim[(at + 1) % 4]]));
+        let [middle, outer, _] = map.face(0).vertices;
+        assert_eq!((map.spokes(middle).count(), map.spokes(outer).count()), (0, 3));
+        assert_eq!(map.spokes(outer).sum::<DVec3>(), DVec3::X * -6.0);
+    }
+
+    #[test]
+    fn vertices_are_one_within_a_fiftieth_of_a_millimetre_wherever_they_are() {
+        for place in [Vec3::ONE, -Vec3::ONE] {
+            let way = Vec3::new(0.8, 0.0, -0.6);
+            let are_one = |apart| {
+                let [a, b] = weld::representatives(&[place, place + way * apart])[..] else {
+                    panic!()
+                };
+                a == b
+            };
+            assert_eq!([1.9e-5, 2.1e-5].map(are_one), [true, false]);
+        }
+    }
+}

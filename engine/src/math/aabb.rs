@@ -82,3 +82,33 @@ impl MovingBox {
             <= super::min(low.max(high).min_element(), limit)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    #[test]
+    fn a_box_holds_what_it_was_rounded_from_and_little_more() {
+        let mut dice = Dice::default();
+        for (far, size) in [(0.0, 3.0), (9.0, 9.0), (1e4, 1e-3), (1e4, 1e4)].repeat(50) {
+            let (centre, half) = (dice.vector(far), dice.vector(size).abs());
+            let Aabb { min, max } = Aabb::around(centre, half);
+            let spare = (centre - half - min.as_dvec3()).min(max.as_dvec3() - centre - half);
+            assert!(spare.min_element() >= 0.0 && spare.max_element() < 2e-7 * (far + size));
+        }
+    }
+
+    #[test]
+    fn a_box_knows_its_centre_and_its_area() {
+        let bounds = Aabb { min: Vec3::new(1.0, 2.0, 4.0), max: Vec3::new(4.0, 7.0, 11.0) };
+        assert_eq!((bounds.centre(), bounds.half_area()), (Vec3::new(2.5, 4.5, 7.5), 71.0));
+    }
+
+    #[test]
+    fn a_moving_box_meets_only_what_it_reaches_in_time() {
+        let moving = MovingBox::new(Aabb::around(DVec3::ZERO, DVec3::ONE), DVec3::X * 10.0);
+        let meets = |y, limit| moving.meets(&Aabb::around(at(7.0, y, 0.0), DVec3::ONE), limit);
+        assert_eq!([meets(0.0, 0.5), meets(0.0, 0.49), meets(2.1, 1.0)], [true, false, false]);
+    }
+}

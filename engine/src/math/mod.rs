@@ -62,3 +62,20 @@ pub fn capped(vector: Vec3, limit: f32) -> Vec3 {
 pub fn rounding(point: DVec3) -> f64 {
     point.abs().max_element() * f64::from(f32::EPSILON)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    #[test]
+    fn ties_and_zeros_do_not_depend_on_the_machine() {
+        assert!(min(0.0_f32, -0.0).is_sign_negative() && max(0.0_f32, -0.0).is_sign_negative());
+        assert_eq!([-1e-300, -0.0, 0.0].map(sign), [-1.0, 1.0, 1.0]);
+    }
+
+    #[test]
+    fn a_capped_vector_keeps_its_direction() {
+        assert_near(capped(Vec3::new(3.0, 4.0, 0.0), 2.5), [1.5, 2.0, 0.0], 0.0);
+    }
+}

@@ -36,3 +36,29 @@ pub fn matrix(unit: Quat) -> Mat3 {
     let [x, y, z] = columns.map(|Vectors { x, y, z }| Vec3::new(x, y, z));
     Mat3::from_cols(x, y, z)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    #[test]
+    fn a_turn_goes_the_short_way_whatever_the_signs_of_its_ends() {
+        let mut dice = Dice::default();
+        for _ in 0..50 {
+            let (from, to) = (dice.rotation(), dice.rotation());
+            let between = to.as_dquat() * from.as_dquat().conjugate();
+            assert_near(small_turn(from, to), between.xyz() * 2.0 * between.w.signum(), 1e-6);
+        }
+        assert_eq!(small_turn(Quat::IDENTITY, Quat::from_xyzw(1.0, 0.0, 0.0, 0.0)), Vec3::X * 2.0);
+    }
+
+    #[test]
+    fn turning_by_an_angle_gives_that_angle_small_or_large() {
+        let axis = at(0.6, 0.0, 0.8);
+        for angle in [0.01, 0.2, 0.6, 2.5] {
+            let found = turned(Quat::IDENTITY, (axis * angle).as_vec3());
+            assert_near(found.to_array(), turn(axis, angle).to_array(), 2e-6);
+        }
+    }
+}

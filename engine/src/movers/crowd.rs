@@ -80,3 +80,29 @@ impl Crowd {
         Some(axis * (overlap.dot(axis) * sign((b.centre - a.centre).dot(axis))))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parting(centres: &[DVec3], first: usize, second: usize) -> Option<DVec3> {
+        let member = |&centre| Member::new(AxisBox { centre, half: DVec3::ONE }, 1.0, 0, false);
+        let mut crowd = Crowd { members: centres.iter().map(member).collect(), ..Crowd::default() };
+        crowd.grid.fill(crowd.members.iter().map(|member| member.shape));
+        crowd.parting(first, second)
+    }
+
+    #[test]
+    fn members_on_one_spot_take_turns_with_the_axes() {
+        let ways = [(0, 1), (0, 2), (1, 2), (1, 3)]
+            .map(|(a, b)| parting(&[DVec3::ZERO; 4], a, b).unwrap());
+        assert_eq!(ways, [DVec3::X, DVec3::Z, DVec3::X, DVec3::Z].map(|way| way * 2.0));
+    }
+
+    #[test]
+    fn an_overlap_within_a_touch_and_a_rounding_is_left() {
+        let is_parted =
+            |depth: f64| parting(&[1_000.0, 1_002.0 - depth].map(|x| DVec3::X * x), 0, 1).is_some();
+        assert_eq!([1.6e-4, 1.8e-4].map(is_parted), [false, true]);
+    }
+}

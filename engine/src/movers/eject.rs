@@ -68,3 +68,33 @@ fn ends_under_the_map(solids: &Solids<'_>, start: DVec3, end: DVec3) -> bool {
     };
     through_a_front.is_finite() || (has_ground_overhead() && !has_ground_underfoot())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    fn is_under(triangles: &[Corners]) -> bool {
+        ends_under_the_map(&Solids::of_map(&map_of(triangles)), DVec3::X, DVec3::ZERO)
+    }
+
+    #[test]
+    fn a_place_is_under_the_map_if_the_back_of_ground_is_over_it_and_no_front_is_under_it() {
+        let [ground, roof] = [1.0, -1.0].map(|up| move |y| sheet(DVec3::Y * y, DVec3::Y * up));
+        assert!(is_under(&[ground(16_000.0)]) && is_under(&[ground(1.0), roof(2.0)]));
+        assert!(is_under(&[ground(1.0), roof(-1.0), ground(-2.0)]));
+        assert!(!is_under(&[]) && !is_under(&[roof(1.0), ground(2.0)]));
+        assert!(!is_under(&[ground(1.0), ground(-1.0)]));
+        let highest = map_of(&[ground(16_000.0)]);
+        assert!(ends_under_the_map(&Solids::of_map(&highest), DVec3::Y * -16e3, DVec3::Y * -16e3));
+    }
+
+    #[test]
+    fn a_way_out_may_end_a_touch_and_a_rounding_inside_something() {
+        let map = map_of(&[sheet(DVec3::X * 1_000.0, DVec3::X)]);
+        let shape = AxisBox { centre: DVec3::X * 1_002.0, half: DVec3::ONE };
+        let is_open =
+            |depth: f64| is_open(&Solids::of_map(&map), &shape, DVec3::X * (-1.0 - depth));
+        assert_eq!([1.6e-4, 1.8e-4].map(is_open), [true, false]);
+    }
+}

@@ -107,4 +107,16 @@ mod tests {
             .rng(Gen::from_size_and_seed(200, 1))
             .quickcheck(agrees_with_all_against_all as fn(_, _) -> _);
     }
+
+    #[test]
+    fn a_box_looks_only_at_the_nine_cells_round_it() {
+        let centres = (0..36)
+            .map(|it| DVec3::new(f64::from(it / 6 - 3), 0.0, f64::from(it % 6 - 3)) * 8.0 + 1.0);
+        let mut grid = Grid::default();
+        grid.fill(centres.map(|centre| AxisBox { centre, half: DVec3::splat(4.0) }));
+        assert_eq!(
+            [7, 14, 28].map(|it| grid.places[it].starts),
+            [[0, 6, 12], [7, 13, 19], [21, 27, 33]]
+        );
+    }
 }

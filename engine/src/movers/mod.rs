@@ -172,3 +172,59 @@ impl Movers {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+    use crate::{Filter, PlayerSettings, Server};
+
+    fn server_with<const N: usize>(defs: [MoverDef; N]) -> (Server, [MoverId; N]) {
+        let mut server = Server::new(world_of(&[floor()], &[]), PlayerSettings::default()).unwrap();
+        let ids = defs.map(|def| server.add_mover(&def).unwrap());
+        (server, ids)
+    }
+
+    fn walker() -> MoverDef {
+        MoverDef::new(Vec3::ONE).position(Vec3::Y)
+    }
+
+    #[test]
+    fn a_rider_is_let_go_by_a_detach_or_by_the_removal_of_its_own_carrier() {
+        let (mut server, [a, b, c, d]) = server_with([(); 4].map(|()| walker()));
+        for (rider, carrier) in [(a, b), (b, c), (d, c)] {
+            server.attach(rider, carrier, Vec3::Y * 8_192.0).unwrap();
+        }
+        assert_eq!(
+            [c, a].map(|carrier| server.attach(c, carrier, Vec3::Y)),
+            [Err(Error::RidesItself), Err(Error::RidesItself)]
+        );
+        server.restore(&server.snapshot()).unwrap();
+        server.remove_mover(b).unwrap();
+        assert!(server.mover(b).is_err() && MoverId::from_bits(d.to_bits()) == d);
+        assert_eq!([a, d].map(|id| server.mover(id).unwrap().carrier()), [None, Some(c)]);
+        server.detach(d).unwrap();
+        assert_eq!(server.mover(d).unwrap().carrier(), None);
+    }
+
+    #[test]
+    fn a_mover_is_as_it_was_described_and_last_set() {
+        let def = MoverDef::new(Vec3::splat(8_192.0))
+            .step_height(0.1)
+            .meets(Filter::MAP)
+            .position(Vec3::X);
+        let mut mover = Mover::new(&def).unwrap();
+        assert_eq!((mover.step_height, mover.meets, mover.came_from), (0.1, Filter::MAP, Vec3::X));
+        mover.set_position(Vec3::Z).unwrap();
+        mover.set_velocity(Vec3::ONE).unwrap();
+        mover.steer(glam::Vec2::new(2.0, 3.0)).unwrap();
+        assert_eq!((mover.position(), mover.velocity()), (Vec3::Z, Vec3::new(2.0, 1.0, 3.0)));
+    }
+
+    #[test]
+    fn a_mover_that_came_from_too_far_is_not_restored() {
+        let (mut server, [id]) = server_with([walker()]);
+        server.mover_mut(id).unwrap().came_from = Vec3::X * 2e12;
+        assert!(server.restore(&server.snapshot()).is_err());
+    }
+}

@@ -147,3 +147,120 @@ impl Mover {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::MoverDef;
+    use super::super::nearby::Patch;
+    use super::*;
+    use crate::World;
+    use crate::testing::*;
+
+    /// Moves a box of 1 m from `start`, and gives where it ends.
+    fn moved<T>(world: &World, start: DVec3, act: impl FnOnce(&mut Motion) -> T) -> (DVec3, T) {
+        let nearby =
+            Nearby { solids: world.solids(), list: &mut Vec::new(), patch: &mut Patch::default() };
+        let mut motion =
+            Motion { shape: AxisBox { centre: start, half: DVec3::splat(0.5) }, nearby };
+        let answer = act(&mut motion);
+        (motion.shape.centre, answer)
+    }
+
+    fn walked(
+        triangles: &[Corners],
+        start: DVec3,
+        grounded: bool,
+        travel: DVec3,
+    ) -> (DVec3, Mover) {
+        let mut mover =
+            Mover { grounded, ..Mover::new(&MoverDef::new(Vec3::ONE).velocity(Vec3::Y)).unwrap() };
+        (moved(&world_of(triangles, &[]), start, |motion| mover.walk(motion, travel)).0, mover)
+    }
+
+    #[test]
+    fn a_glide_says_how_much_of_the_whole_stride_it_made() {
+        let world = world_of(
+            &[sheet(at(1.5, -0.5, 0.0), at(-0.1, 1.0, 0.0)), sheet(DVec3::X * 3.5, -DVec3::X)],
+            &[],
+        );
+        assert_near(
+            moved(&world, DVec3::ZERO, |it| it.glide(DVec3::X * 4.0)).1.unwrap().made,
+            0.75,
+            1e-3,
+        );
+    }
+
+    #[test]
+    fn a_step_takes_only_what_is_left_of_the_stride() {
+        let step = [block(at(1.5, -1.0, -9.0), at(9.0, 0.3, 9.0)), vec![floor()]].concat();
+        assert_near(
+            walked(&step, DVec3::Y * 0.501, true, at(1.5, -0.01, 0.0)).0,
+            [1.5, 0.801, 0.0],
+            1e-6,
+        );
+    }
+
+    #[test]
+    fn a_step_up_ends_on_ground_or_on_a_steep_side_that_has_a_top() {
+        let steps = |triangles: &[Corners]| {
+            moved(&world_of(triangles, &[]), DVec3::Y * 0.501, |it| it.step_up(DVec3::X * 0.1, 0.5))
+        };
+        let foot = at(0.501, 0.0, 0.0);
+        let kerb = [[0.501, 0.0, -9.0], [0.501, 0.0, 9.0], [0.701, 0.4, 0.0]];
+        assert_near(steps(&[kerb]).0, [0.1, 0.7, 0.0], 3e-3);
+        assert!(!steps(&[sheet(foot, at(-2.0, 1.0, 0.0))]).1);
+        assert!(steps(&[sheet(foot, at(-0.5, 1.0, 0.0)), sheet(DVec3::X * 0.8, -DVec3::X)]).1);
+    }
+
+    #[test]
+    fn a_fall_onto_a_steep_slope_slides_with_what_is_left_of_it() {
+        let world = world_of(&[sheet(at(0.5, -0.5, 0.0), at(-0.8, 0.6, 0.0))], &[]);
+        let (end, has_landed) = moved(&world, DVec3::Y, |it| it.fall(DVec3::Y * -4.0));
+        assert_near(end, [-1.44, -1.92, 0.0], 3e-3);
+        assert!(!has_landed);
+    }
+
+    #[test]
+    fn a_mover_gives_way_straight_up_to_a_slope_that_rises_under_it() {
+        let deck = crate::BodyDef::new(crate::Shape::cuboid(Vec3::new(20.0, 2.0, 20.0)).unwrap());
+        let world = world_of(&[], &[deck.rotation(turn(DVec3::Z, libm::asin(0.6)))]);
+        assert_near(
+            moved(&world, DVec3::Y * 2.0, |it| it.give_way()).0,
+            DVec3::Y * (1.701 / 0.8),
+            1e-6,
+        );
+    }
+
+    #[test]
+    fn a_grounded_mover_keeps_down_by_a_step_or_by_as_far_as_it_goes() {
+        let keeps_down = |drop: f64, grounded, travel| {
+            walked(&[floor()], DVec3::Y * (0.501 + drop), grounded, travel).1.grounded
+        };
+        assert_eq!(
+            [0.550_05, 0.550_2].map(|drop| keeps_down(drop, true, DVec3::Y * -0.01)),
+            [true, false]
+        );
+        assert_eq!(
+            [4.9, 5.1].map(|drop| keeps_down(drop, true, at(2.0, -0.01, -3.0))),
+            [true, false]
+        );
+        assert!(!keeps_down(0.1, false, DVec3::Y * -0.01) && !keeps_down(0.1, true, DVec3::ZERO));
+    }
+
+    #[test]
+    fn a_jump_goes_straight_up_and_a_shot_lands_only_on_ground() {
+        let (end, mover) = walked(&[floor()], DVec3::Y, true, DVec3::Y * 0.25);
+        assert_eq!((end, mover.velocity), (DVec3::Y * 1.25, Vec3::Y));
+        let lands = |normal| {
+            let mut shot = mover.clone();
+            moved(&world_of(&[sheet(DVec3::ZERO, normal)], &[]), DVec3::ONE, |it| {
+                shot.fly(it, -DVec3::ONE)
+            });
+            shot.grounded
+        };
+        assert_eq!(
+            [at(0.99, 1.0, 0.0), at(1.0, 1.0, 0.0), at(1.01, 1.0, 0.0)].map(lands),
+            [true, true, false]
+        );
+    }
+}

@@ -145,3 +145,83 @@ impl Nearby<'_> {
             .map(|(gap, _)| gap)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::World;
+    use crate::testing::*;
+
+    fn near<T>(world: &World, ask: impl FnOnce(Nearby) -> T) -> T {
+        ask(Nearby { solids: world.solids(), list: &mut Vec::new(), patch: &mut Patch::default() })
+    }
+
+    fn half_metre_round(centre: DVec3) -> AxisBox {
+        AxisBox { centre, half: DVec3::splat(0.5) }
+    }
+
+    #[test]
+    fn a_clearing_is_a_width_each_way_less_what_brings_a_solid_into_sight() {
+        let post = |x, z| post_at(0.0, 0.0).position(glam::Vec3::new(x, 0.0, z));
+        let extent = |posts: &[_]| {
+            let clearing = near(&world_of(&[], posts), |mut it| {
+                it.clearing(&half_metre_round(at(9.0, 0.0, 5.0)))
+            });
+            assert!(clearing.holds(at(9.0, 0.0, 5.0)));
+            [clearing.low, clearing.high]
+        };
+        assert_near(extent(&[]), [[8.02, 4.02], [9.98, 5.98]], 1e-4);
+        assert_near(extent(&[post(7.5, 5.3), post(8.7, 6.25)]), [[8.52, 4.02], [9.98, 5.23]], 1e-4);
+        assert_near(
+            extent(&[post(10.5, 4.7), post(9.3, 3.75)]),
+            [[8.02, 4.77], [9.48, 5.98]],
+            1e-4,
+        );
+        let far =
+            near(&world_of(&[], &[]), |mut it| it.clearing(&half_metre_round(DVec3::Y * 16e3)));
+        assert_near(far.high.x, 0.98, 1e-4);
+    }
+
+    #[test]
+    fn a_sweep_stops_a_skin_from_a_slope_or_a_curve_at_any_slant() {
+        let rest = |world: &World, start: DVec3, motion: DVec3| {
+            let shape = half_metre_round(start);
+            let made = near(world, |mut it| it.sweep(&shape, motion)).unwrap().made;
+            shape.shifted(motion * made).convex()
+        };
+        let on_the_floor = rest(&world_of(&[floor()], &[]), DVec3::Y, at(4.0, -1.0, 0.0));
+        assert_near(crate::geometry::Solid::centre(&on_the_floor).y, 0.501, 1e-9);
+        for y in [0.9, 0.99, 0.9995] {
+            let by_the_ball =
+                rest(&world_of(&[], &[ball_at(0.0, 0.0)]), at(-3.0, y, 0.0), DVec3::X * 5.0);
+            assert_near(
+                crate::geometry::gap(&by_the_ball, &ball(DVec3::ZERO, 0.5), 9.0).distance,
+                0.001,
+                TOUCH,
+            );
+        }
+    }
+
+    #[test]
+    fn of_two_solids_reached_together_the_squarer_stops_it_and_otherwise_the_nearer() {
+        let stopped_by = |ahead: f64| {
+            let slope = sheet(at(2.0 - ahead, -0.5, 0.0), at(-1.0, 1.0, 0.0));
+            let world = world_of(&[slope, sheet(DVec3::X * 2.0, -DVec3::X)], &[]);
+            near(&world, |mut it| it.sweep(&half_metre_round(DVec3::ZERO), DVec3::X * 8.0))
+                .unwrap()
+                .struck
+        };
+        assert_eq!([2.55e-5, 3.5e-5].map(stopped_by), [Struck::Triangle(1), Struck::Triangle(0)]);
+    }
+
+    #[test]
+    fn a_body_that_only_touches_is_no_intrusion() {
+        let intrudes = |x| {
+            near(&world_of(&[], &[crate_at(x, 0.0)]), |mut it| {
+                it.intrusion(&half_metre_round(DVec3::ZERO))
+            })
+            .is_some()
+        };
+        assert_eq!([0.999_98, 0.999_9].map(intrudes), [false, true]);
+    }
+}

@@ -183,3 +183,6 @@ impl Controller {
 fn level(vector: DVec3) -> DVec3 {
     vector.with_y(0.0)
 }
+
+#[cfg(test)]
+mod tests;

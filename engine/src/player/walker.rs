@@ -309,3 +309,6 @@ fn deflected(motion: DVec3, normal: DVec3, last: Option<DVec3>) -> DVec3 {
         crease * along.dot(crease)
     })
 }
+
+#[cfg(test)]
+mod tests;

@@ -124,3 +124,20 @@ impl Server {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    #[test]
+    fn players_are_numbered_as_they_join_and_end_a_tick_outside_the_bodies() {
+        let door = crate_at(-0.9, 1.0).kind(crate::BodyKind::Kinematic).velocity(Vec3::X * 12.0);
+        let mut server =
+            Server::new(world_of(&[floor()], &[door]), PlayerSettings::default()).unwrap();
+        let ids = [0.0, 5.0].map(|x| server.add_player(Vec3::X * x).unwrap());
+        server.tick();
+        assert_eq!(ids.map(PlayerId::index), [0, 1]);
+        assert_near(server.player(ids[0]).unwrap().feet().x, 0.1, 1e-3);
+    }
+}

@@ -57,3 +57,22 @@ fn diagonalised(mut matrix: DMat3) -> (DMat3, DVec3) {
     }
     (axes, DVec3::new(matrix.x_axis.x, matrix.y_axis.y, matrix.z_axis.z))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    #[test]
+    fn a_matrix_of_any_size_is_made_diagonal_to_its_last_digits() {
+        let mut dice = Dice::default();
+        for scale in [1e-9, 1.0, 1e9].repeat(20) {
+            let (turn, own) = (dice.frame(0.0).axes, dice.vector(0.45) + 0.5);
+            let matrix = turn * DMat3::from_diagonal(own) * turn.transpose();
+            let (axes, values) = diagonalised(matrix * scale);
+            let rebuilt = axes * DMat3::from_diagonal(values / scale) * axes.transpose();
+            assert_near(rebuilt.to_cols_array(), matrix.to_cols_array(), 3e-12);
+            assert_near(axes.determinant(), 1.0, 1e-13);
+        }
+    }
+}

@@ -221,3 +221,6 @@ fn boundary(mut points: Vec<DVec3>, normal: DVec3) -> Vec<DVec3> {
     }
     boundary
 }
+
+#[cfg(test)]
+mod tests;

@@ -181,3 +181,6 @@ fn cylinder_inertia(radius: f32, half_length: f32) -> Vec3 {
     let tumbling = radius * radius / 4.0 + half_length * half_length / 3.0;
     Vec3::new(tumbling, radius * radius / 2.0, tumbling)
 }
+
+#[cfg(test)]
+mod tests;

@@ -179,3 +179,37 @@ fn widest_tetrahedron(points: &[DVec3], flatness: f64) -> Option<[u32; 4]> {
     let (d, apex) = farthest(&|point| normal.dot(point - start).abs())?;
     Some(if normal.dot(apex - start) < 0.0 { [a, b, c, d] } else { [b, a, c, d] })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    #[test]
+    fn a_point_counts_only_if_it_stands_out_by_more_than_the_flatness() {
+        let facets = |height: f64| {
+            let corners = corners_of_box(glam::Vec3::splat(3.0)).map(DVec3::from);
+            wrap(&[&corners[..], &[at(0.5, 3.0 + height, 0.25)]].concat(), 0.125).unwrap().len()
+        };
+        assert_eq!([0.12, 0.125, 0.13].map(facets), [12, 12, 14]);
+    }
+
+    #[test]
+    fn a_hull_may_have_as_many_corners_as_the_limit() {
+        let mut dice = Dice::default();
+        let points = Vec::from_iter((0..=MAX_HULL_CORNERS).map(|_| dice.direction()));
+        assert!(wrap(&points, 0.0).is_err() && wrap(&points[1..], 0.0).is_ok());
+    }
+
+    #[test]
+    fn the_first_tetrahedron_has_the_first_of_the_farthest_points_wherever_they_are() {
+        let star = [DVec3::ZERO, DVec3::X * 2.0, DVec3::X * -2.0, DVec3::Y, -DVec3::Y, DVec3::Z];
+        for shift in [DVec3::ZERO, at(7.0, -9.0, 5.0), at(-7.0, 9.0, -5.0)] {
+            for (sense, expected) in [(1.0, [1, 2, 3, 5]), (-1.0, [2, 1, 3, 5])] {
+                let points = star.map(|point| point * sense + shift);
+                assert_eq!(widest_tetrahedron(&points, 0.5), Some(expected));
+                assert_eq!(widest_tetrahedron(&points, 1.0), None);
+            }
+        }
+    }
+}

@@ -104,3 +104,31 @@ pub(crate) fn require(is_sound: bool, what: &'static str) -> Result<(), Snapshot
 pub(crate) fn checked<T, E>(value: Result<T, E>, what: &'static str) -> Result<T, SnapshotError> {
     value.map_err(|_| SnapshotError::Malformed(what))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    #[test]
+    fn whole_numbers_take_seven_bits_a_byte() {
+        let cases: [(u32, &[u8]); 4] = [
+            (127, &[127]),
+            (128, &[128, 1]),
+            (300, &[172, 2]),
+            (u32::MAX, &[255, 255, 255, 255, 15]),
+        ];
+        for (value, bytes) in cases {
+            assert_eq!(written(|out| out.whole(value)), bytes);
+            assert_eq!(Reader::new(bytes).whole(), Ok(value));
+        }
+    }
+
+    #[test]
+    fn there_is_no_version_zero() {
+        let mut bytes = [&MAGIC[..], &[0; 10]].concat();
+        bytes.extend(xxh3_64(&bytes).to_le_bytes());
+        let opened = open(&bytes, Subject { tag: 0, name: "" }, 0, |_| Ok(()));
+        assert_eq!(opened, Err(SnapshotError::Malformed("version")));
+    }
+}

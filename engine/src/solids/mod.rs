@@ -238,3 +238,6 @@ impl<'a> Solids<'a> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -42,6 +42,8 @@ impl Piece<'_> {
 
     /// The gap to `round`, if it is less than `below`.
     pub fn gap_below(&self, round: &Round, below: f64) -> Option<Gap> {
+        #[cfg(test)]
+        crate::testing::spend("measures a piece");
         let gap = match self {
             Self::Triangle(triangle, _) if triangle.plane_gap(round).distance >= below => {
                 return None;

@@ -168,3 +168,36 @@ fn pieces<'a>(convex: &Convex<'a>, from_outside: bool, mut visit: impl FnMut(Pie
         visit(Piece::Convex(*convex));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    #[test]
+    fn the_slack_of_a_box_is_a_touch_and_the_rounding_of_its_farthest_part() {
+        let half = at(100.0, 200.0, 400.0);
+        let cuboid =
+            Convex::Cuboid(crate::geometry::Cuboid { frame: unturned(DVec3::X * -1_000.0), half });
+        assert_near(slack(&cuboid), TOUCH + 1_700.0 * f64::from(f32::EPSILON), 1e-15);
+    }
+
+    #[test]
+    fn a_box_is_measured_as_its_triangles_only_from_outside_and_within_reach() {
+        let world = world_of(&[], &[crate_at(0.0, 0.0)]);
+        let deepest = |centre, below| {
+            world
+                .solids()
+                .deepest(&round(centre, centre, 0.25), below, Among::Bodies)
+                .map(|it| it.piece)
+        };
+        assert!(matches!(deepest(DVec3::X * 0.501, 0.0), Some(Piece::Triangle(..))));
+        assert!(matches!(deepest(DVec3::X * 0.499, 0.0), Some(Piece::Convex(_))));
+        assert!(deepest(DVec3::X * 0.849_99, 0.1).is_some());
+        assert_work("measures a piece", 12, || {
+            assert!(
+                deepest(at(0.7, 0.7, 0.0), 0.0).is_none() && deepest(DVec3::X * 0.7, 0.0).is_some()
+            );
+        });
+    }
+}

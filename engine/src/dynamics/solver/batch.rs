@@ -213,3 +213,15 @@ pub fn along<L: Lanes, const SIDES: usize>(vector: Vectors<L>, of_sides: [Vector
     let first = vector.dot(of_sides[0]);
     if SIDES == 1 { first } else { first - vector.dot(of_sides[1]) }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn zeros_are_scattered_positive() {
+        let (zero, mut to) = (Vectors::<f32>::splat(-glam::Vec3::ZERO), [Velocity::default()]);
+        WideVelocity { linear: zero, angular: zero }.scatter(&mut to, |_| 0);
+        assert_eq!(to[0].parts().map(|part| part.is_negative_bitmask()), [0; 2]);
+    }
+}

@@ -54,3 +54,27 @@ impl Colouring {
         self.turns_in_a_round += colours;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::dynamics::warm_start::Partner;
+
+    #[test]
+    fn each_contact_takes_the_first_colour_free_at_both_ends_until_the_colours_run_out() {
+        let turns = |slots: &[[u32; 2]]| {
+            let mut colouring = Colouring {
+                is_movable: vec![true; 99],
+                turns_in_a_round: 2,
+                ..Colouring::default()
+            };
+            colouring.colour_stage(
+                0,
+                &Vec::from_iter(slots.iter().map(|&it| Contact::new(it, Partner::Static, 0..0))),
+            );
+            (colouring.turns[0].clone(), colouring.turns_in_a_round)
+        };
+        assert_eq!(turns(&[[0, 1], [2, 3], [1, 2], [0, 2], [4, 5]]), (vec![2, 2, 3, 4, 2], 5));
+        assert_eq!(turns(&Vec::from_iter((1..=70).map(|it| [0, it]))), (Vec::from_iter(2..72), 72));
+    }
+}

@@ -169,3 +169,58 @@ impl<L: Lanes> Flight<L> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+    use glam::{DVec3, Vec3};
+
+    use super::super::effort::Effort;
+    use crate::dynamics::Body;
+    use crate::math::lanes::Narrow;
+    use crate::{BodyDef, Shape};
+
+    /// Each after 0.01 s.
+    fn flown(shapes: [Shape; 4], motions: [[Vec3; 2]; 4]) -> [Mover; 4] {
+        let mut movers =
+            shapes.map(|shape| Mover::new(&Body::new(&BodyDef::new(shape)).unwrap(), Effort::NONE));
+        let mut flight = Flight::<Narrow>::new(&movers, Vec3::ZERO, 0.01);
+        flight.advance(
+            &movers,
+            &mut motions.map(|[linear, angular]| Velocity::new(linear, angular)),
+            0.01,
+        );
+        flight.land(&mut movers);
+        movers
+    }
+
+    #[test]
+    fn each_lane_is_held_to_the_limits_by_itself() {
+        let motions = [(600.0, 0.0), (0.0, 300.0), (400.0, 100.0), (0.0, 0.0)];
+        let movers = flown(
+            [(); 4].map(|()| Shape::cuboid(Vec3::ONE).unwrap()),
+            motions.map(|(speed, spin)| [Vec3::X * speed, Vec3::Y * spin]),
+        );
+        assert_near(movers.map(|it| it.shift.x), [5.0, 0.0, 4.0, 0.0], 1e-6);
+        assert_near(movers.map(|it| it.turned.w), [1.0, libm::cos(1.0), libm::cos(0.5), 1.0], 1e-6);
+    }
+
+    #[test]
+    fn a_roll_is_shared_between_the_turn_and_the_roll_and_only_a_cylinders_surface_stays_put() {
+        let shapes = [
+            Shape::cylinder(0.5, 1.0),
+            Shape::capsule(0.5, 1.0),
+            Shape::sphere(1.0),
+            Shape::cuboid(Vec3::ONE),
+        ];
+        for (mover, turns) in flown(shapes.map(Result::unwrap), [[Vec3::ZERO, Vec3::Y * 10.0]; 4])
+            .iter()
+            .zip([false, true, true, true])
+        {
+            let whole = crate::math::rotation::turned(mover.turned, Vec3::Y * mover.rolled);
+            assert_near(whole.to_array(), turn(DVec3::Y, 0.1).to_array(), 1e-6);
+            assert_eq!(mover.turn.z_axis.x > 0.01, turns);
+        }
+    }
+}

@@ -183,3 +183,6 @@ fn coulomb<L: Lanes>(drag: [L; 2], slip: [L; 2], give: [L; 2], coupling: L, limi
 fn either<L: Lanes>(mask: L::Mask, yes: [L; 2], no: [L; 2]) -> [L; 2] {
     [L::choose(mask, yes[0], no[0]), L::choose(mask, yes[1], no[1])]
 }
+
+#[cfg(test)]
+mod tests;

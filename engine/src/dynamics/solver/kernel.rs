@@ -265,6 +265,8 @@ impl<L: Lanes, const SIDES: usize> Sweep<'_, L, SIDES> {
         let (mut added, mut total, mut largest) = (L::ZERO, L::ZERO, L::ZERO);
         for row in rows.iter_mut() {
             let speed = parting + added * give + row.turning(self.velocities);
+            #[cfg(test)]
+            crate::testing::spend("solves a row");
             let rigid = row.impulse + row.mass * (row.target - speed);
             // The spring gives way no faster than a creep, so that it is rigid to a blow.
             let sprung = (rigid * patch.firmness)
@@ -371,3 +373,6 @@ pub fn inverse_mass<L: Lanes, const SIDES: usize>(inertias: &[Inertia<L>; SIDES]
     let first = inertias[0].inverse_mass;
     if SIDES == 1 { first } else { first + inertias[SIDES - 1].inverse_mass }
 }
+
+#[cfg(test)]
+mod tests;

@@ -113,4 +113,8 @@ fn finish<'a>(
 }
 
 #[cfg(test)]
+mod fixtures;
+#[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod ticks;

@@ -175,3 +175,6 @@ pub fn pay_for_lift(body: &mut Body, lift: Vec3, gravity: Vec3, dt: f32) {
     mover.shed_gained_energy(&mut velocity, body, gravity, dt);
     [body.velocity, body.spin] = velocity.parts();
 }
+
+#[cfg(test)]
+mod tests;

@@ -93,3 +93,55 @@ impl Order {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use glam::{DVec3, Vec3};
+
+    use crate::Material;
+    use crate::contact::{Anchor, Point};
+    use crate::dynamics::warm_start::Partner;
+
+    #[test]
+    fn contacts_go_by_turn_then_border_then_load_then_size_and_share_batches_within_the_first_two()
+    {
+        // Turn, whether on a border, impulse, and the points of each patch.
+        let given: [(u32, bool, f32, &[u8]); 8] = [
+            (6, false, 0.0, &[1]),
+            (6, false, 0.0, &[4]),
+            (6, false, 0.0, &[1, 1]),
+            (6, false, 0.0, &[40]),
+            (6, false, 1.0, &[1]),
+            (6, true, 0.0, &[1]),
+            (6, true, 1.0, &[40]),
+            (5, false, 0.0, &[1]),
+        ];
+        let mut manifolds = Manifolds::default();
+        let contacts = given.map(|(_, is_shared, impulse, patches)| {
+            for (&count, normal) in patches.iter().zip(DVec3::AXES) {
+                let point = |x: u8| Point {
+                    impulse,
+                    ..Point::new([Anchor::CENTRE; 2], Vec3::X * f32::from(x), 0.0)
+                };
+                (0..count).for_each(|x| manifolds.add(normal, Material::default(), point(x)));
+            }
+            Contact::new([is_shared.into(); 2], Partner::Static, manifolds.finish().unwrap())
+        });
+        let seats =
+            |it: &Contact| Some(Seats { slots: it.slots, are_shared: [false, it.slots[0] == 1] });
+        let mut order = Order::default();
+        let sorted = order.sort((&contacts, &given.map(|it| it.0)), &manifolds, seats);
+        assert_eq!(Vec::from_iter(sorted.iter().map(|it| it.contact)), [7, 6, 5, 4, 3, 2, 1, 0]);
+        assert_eq!(
+            Vec::from_iter(sorted.iter().filter(|it| it.is_loaded()).map(|it| it.contact)),
+            [6, 4]
+        );
+        assert_eq!(
+            Vec::from_iter(sorted.chunk_by(Member::can_share_a_batch).map(<[_]>::len)),
+            [1, 2, 5]
+        );
+        assert!(order.starts.len() <= 2 * 128);
+        assert_eq!(order.sort((&contacts[..2], &[6, 5]), &manifolds, seats)[0].contact, 1);
+    }
+}

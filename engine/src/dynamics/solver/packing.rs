@@ -271,3 +271,6 @@ fn brake_arm_of(patch: &Patch, points: &[Point]) -> f32 {
     let radius = anchors.fold(0.0, |radius, anchor| max(radius, anchor.ball + anchor.rim));
     radius * patch.material.rolling_resistance()
 }
+
+#[cfg(test)]
+mod tests;

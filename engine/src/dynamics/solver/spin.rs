@@ -44,3 +44,41 @@ pub fn twice_kinetic(axes: &Mat3, inertia: Vec3, velocity: Vec3, spin: Vec3) -> 
     let own = axes.transpose() * spin;
     velocity.length_squared() + (own * own).dot(inertia)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    fn after_a_substep(spin: Vec3, h: f32) -> (Vec3, Vec3) {
+        let (inertia, axes) =
+            (Vectors::<f32>::new(2.0, 3.0, 4.0), Matrices::diagonal(Vectors::new(1.0, 1.0, 1.0)));
+        (
+            spin + precession(&axes, [inertia, euler_rates(inertia, h)], Vectors::splat(spin))
+                .get(0),
+            inertia.get(0),
+        )
+    }
+
+    #[test]
+    fn a_free_spin_follows_eulers_equations_at_the_midpoint() {
+        let spin = Vec3::new(3.0, 2.0, 1.0);
+        let (next, _) = after_a_substep(spin, 0.01);
+        let Vec3 { x, y, z } = (spin + next) * 0.5;
+        assert_near(
+            next - spin,
+            Vec3::new(-y * z / 2.0, 2.0 * z * x / 3.0, -x * y / 4.0) * 0.01,
+            1e-6,
+        );
+    }
+
+    #[test]
+    fn the_fastest_spin_gains_no_energy_and_loses_little() {
+        let mut dice = Dice::default();
+        for spin in [(); 200].map(|()| dice.vector(150.0).as_vec3()) {
+            let (next, inertia) = after_a_substep(spin, 1.0 / 240.0);
+            let share = (next * next).dot(inertia) / (spin * spin).dot(inertia);
+            assert!((0.99..1.000_002).contains(&share), "{share}");
+        }
+    }
+}

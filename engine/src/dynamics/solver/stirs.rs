@@ -67,3 +67,22 @@ impl Stirs {
         due
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lane_is_due_if_either_body_was_jolted_since_its_turn_of_the_round_before() {
+        let (mut stirs, slots) =
+            (Stirs::default(), [[0, 1, 2, 3, 0, 0, 0, 0], [4, 5, 6, 7, 0, 0, 0, 0]]);
+        stirs.reset(8, 5);
+        stirs.begin_pass();
+        assert_eq!(stirs.due_among(&slots, 4, 0), 0);
+        stirs.mark(&slots[0], 0b0001, 2);
+        stirs.mark(&slots[1], 0b1010, 3);
+        assert_eq!(stirs.due_among(&slots, 4, 4), 0b1011);
+        stirs.next_round();
+        assert_eq!([1, 2, 3].map(|turn| stirs.due_among(&slots, 4, turn)), [0b1011, 0b1010, 0]);
+    }
+}

@@ -239,3 +239,6 @@ impl Lanes for f32x4 {
         self.fast_min(ceiling)
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -201,3 +201,6 @@ impl Link for Line<'_, '_> {
         self.presence.meet_at(self.round_start);
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -26,3 +26,27 @@ impl Roll {
         self.0.fetch_or(1, Relaxed) | 1
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_crew_takes_part_only_if_it_signed_on_before_the_roll_was_closed() {
+        let roll = Roll::default();
+        assert!(roll.sign_on(1) && roll.sign_on(3));
+        assert_eq!(roll.close(3, u64::MAX), 0b1011);
+        assert!(!roll.sign_on(2));
+    }
+
+    #[test]
+    fn the_roll_stays_open_for_a_crew_that_is_on_its_way() {
+        let roll = Roll::default();
+        std::thread::scope(|scope| {
+            let closer = scope.spawn(|| roll.close(2, u64::MAX));
+            std::thread::sleep(std::time::Duration::from_millis(10));
+            assert!(roll.sign_on(1));
+            assert_eq!(closer.join().unwrap(), 0b11);
+        });
+    }
+}

@@ -69,3 +69,55 @@ fn crews_that_do_not_come_are_done_without() {
         assert!(history(threads, more_than_there_are) == alone, "{threads} threads");
     }
 }
+
+fn with_task<T>(world: &World, pairs: &[[u32; 2]], run: impl FnOnce(&Task) -> T) -> T {
+    use crate::dynamics::{collide::Contact, islands::Islands, warm_start::Partner};
+    let pairs = Vec::from_iter(pairs.iter().map(|&it| Contact::new(it, Partner::Static, 0..0)));
+    let settings = WorldSettings::default();
+    run(&Task::new(&world.bodies, &Islands::default(), [&pairs, &[], &[]], &settings))
+}
+
+#[test]
+fn a_crew_is_called_for_each_four_hundred_contacts_that_there_is_a_thread_for() {
+    let world = testing::world_of(&[], &[]);
+    let crews = |(threads, contacts)| {
+        let pool = ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| {
+            with_task(&world, &vec![[0; 2]; contacts], Call::worth_making)
+                .map_or(0, |call| call.crews)
+        })
+    };
+    assert_eq!([(3, 799), (3, 800), (3, 9_000), (1, 9_000)].map(crews), [0, 2, 3, 0]);
+}
+
+#[test]
+fn every_hand_is_offered_the_work_and_a_plan_that_is_never_made_is_not_waited_for() {
+    let mut hands = [0; 5];
+    offer_each(&mut hands, &|hand| *hand += 1);
+    assert_eq!((hands, Vec::from_iter(each_crew(0b1010))), ([1; 5], vec![1, 3]));
+    let plan = OnceLock::<Option<u8>>::new();
+    drop(Release(&plan));
+    assert_eq!(plan.get(), Some(&None));
+}
+
+#[test]
+fn slabs_are_cut_evenly_across_the_widest_level_way_and_share_only_their_borders() {
+    for (step, start) in
+        [([0.0, 3.0, 1.0], [90.0, 0.0, 0.0]), ([1.0, -3.0, 0.1], [0.0, 0.0, -90.0])]
+    {
+        let place = |it: u8| Vec3::from(start) + Vec3::from(step) * f32::from(it);
+        let world = testing::world_of(
+            &[],
+            &Vec::from_iter((0..10).map(|it| testing::ball_at(0.0, 0.0).position(place(it)))),
+        );
+        let (mut slabs, is_movable) = (Slabs::default(), Vec::from_iter((0..10).map(|it| it != 6)));
+        with_task(&world, &Vec::from_iter((0..9).map(|it| [it, it + 1])), |task| {
+            slabs.cut(task, &is_movable, 0b1110)
+        });
+        assert_eq!(
+            Vec::from_iter((0..10).map(|slot| slabs.owner(slot))),
+            [1, 1, 1, 2, 2, 2, 3, 3, 3, 3]
+        );
+        assert_eq!(Vec::from_iter((0..10).filter(|&slot| slabs.are_shared()[slot])), [3]);
+    }
+}
