@@ -35,6 +35,9 @@ pub struct Mutants {
     /// The catalogue's folder, from the workspace's root [default: probes/rules, if it exists]
     #[arg(long, value_name = "DIR")]
     catalogue: Option<PathBuf>,
+    /// cargo-mutants' settings, from the workspace's root [default: mutants.toml]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
     /// What builds and tests the mutants
     #[arg(long, value_enum, default_value_t = Runner::CargoMutants)]
     runner: Runner,
@@ -111,7 +114,7 @@ impl Mutants {
         bench.warnings.iter().for_each(|warning| note(format_args!("Note: {warning}")));
         let catalogue =
             Catalogue::find(&bench.root, self.catalogue.as_deref())?.unwrap_or_default();
-        let config = Config::read(&bench.root)?;
+        let config = Config::read(&bench.root, self.config.as_deref())?;
         let files = &self.selection.file;
         let globs = if files.is_empty() { &config.examine_globs } else { files };
         let tool = Tool::new(&bench, &config, globs, cache.homes());
@@ -145,7 +148,8 @@ impl Mutants {
         }
 
         let catalogue = self.catalogue.as_deref().unwrap_or(Path::new(USUAL_FOLDER));
-        let memory = Memory::open(&bench, catalogue, &format!("{toolchain} {}", self.memory))?;
+        let terms = format!("{toolchain} {} {:?}", self.memory, self.config);
+        let memory = Memory::open(&bench, catalogue, &terms)?;
         let left = self.reuse(&memory, &plan, left, &folder)?;
         let jobs = self.jobs.map(usize::from).or(project.has_parallel_tests().then(cores));
         let (started, jobs) = (Instant::now(), jobs.unwrap_or(1));
@@ -196,9 +200,11 @@ impl Mutants {
         let compiler = bench.output("rustc", bench.command("rustc").arg("-vV"))?;
         let line =
             |start| compiler.lines().find(|line| line.starts_with(start)).unwrap_or_default();
-        let contents = serde_json::to_vec(&(&bench.digest, plan)).expect("it is plain data");
+        let mut contents = serde_json::to_vec(&(&bench.digest, plan)).expect("it is plain data");
+        contents.extend(self.config.iter().flat_map(|file| file.as_os_str().as_encoded_bytes()));
         let mut command = format!("{} mutants", harness.launcher());
-        for (flag, path) in [("--repo", &self.repo), ("--catalogue", &self.catalogue)] {
+        let paths = [&self.repo, &self.catalogue, &self.config];
+        for (flag, path) in ["--repo", "--catalogue", "--config"].into_iter().zip(paths) {
             command
                 .extend(path.iter().map(|it| format!(" {flag}={}", quoted(&it.to_string_lossy()))));
         }

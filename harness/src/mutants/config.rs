@@ -76,9 +76,15 @@ impl Stage {
 }
 
 impl Config {
-    /// The settings of the workspace at `root`, or the defaults if it has none.
-    pub fn read(root: &Path) -> Result<Config, Error> {
-        let Some(file) = FILES.iter().find(|file| root.join(file).is_file()) else {
+    /// The settings in the `chosen` file of the workspace at `root`, or else in its usual one, or
+    /// else the defaults.
+    pub fn read(root: &Path, chosen: Option<&Path>) -> Result<Config, Error> {
+        if let Some(file) = chosen.filter(|file| file.is_absolute() || !root.join(file).is_file()) {
+            let file = file.display();
+            return Err(Error::Usage(format!("--config: the workspace's root has no file {file}")));
+        }
+        let usual = || FILES.iter().map(Path::new).find(|file| root.join(file).is_file());
+        let Some(file) = chosen.or_else(usual) else {
             return Ok(Config::default());
         };
         let damaged = |problem: String| Error::Damaged { path: file.into(), problem };

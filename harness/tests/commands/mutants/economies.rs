@@ -56,6 +56,9 @@ pub fn verdicts_are_reused_until_the_code_or_a_check_changes() {
     assert!(!run("--fresh", 1));
     workspace.write("checks/weight.txt", "100");
     assert!(!run("", 0));
+    assert_has(&workspace.run("mutants --config lax.toml", 2).stderr, "no file lax.toml");
+    workspace.write("lax.toml", "additional_cargo_test_args = ['--', '--skip=added']");
+    assert!(!run("", 0) && !run("--config lax.toml", 1));
     workspace.add_check("");
     assert!(!run("", 1));
 }
