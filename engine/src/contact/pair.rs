@@ -158,4 +158,16 @@ mod tests {
         };
         assert_eq!([true, false].map(is_tracked), [true, false]);
     }
+
+    #[test]
+    fn a_pass_stops_being_followed_as_soon_as_the_rest_of_it_is_clear() {
+        let (post, mut dice) = (cube(DVec3::ZERO, 0.5), Dice::default());
+        assert_work("measures an axis", 133, || {
+            for _ in 0..60 {
+                let (start, travel) =
+                    (at(-3.0, dice.between(1.01, 1.3), 0.0), DVec3::X * dice.between(1.9, 3.0));
+                Meeting::find(&ball(start, 0.5), &post, approach(travel, 9.0, 0.0));
+            }
+        });
+    }
 }

@@ -120,4 +120,11 @@ mod tests {
         assert_eq!([clearer(1.0, 2.0), clearer(1.5, 2.0)], [DVec3::Y, DVec3::X]);
         assert_eq!(wedge.clearer_face(&ball(DVec3::ONE, 0.5)), DVec3::Y);
     }
+
+    #[test]
+    fn a_normal_is_squared_up_only_from_under_half_a_right_angle() {
+        let squared =
+            |along| Wedge::new(&step(), 0, 0).squared_up(at(0.0, FRAC_1_SQRT_2, along)).is_some();
+        assert_eq!([0.7, FRAC_1_SQRT_2].map(squared), [true, false]);
+    }
 }

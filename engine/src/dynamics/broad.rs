@@ -230,4 +230,15 @@ mod tests {
             assert!(broad.listed.len() == kept && broad.listed.capacity() >= 3 * kept);
         }
     }
+
+    #[test]
+    fn old_lists_are_left_alone_while_there_is_room_for_a_new_one() {
+        for (room, length) in [(3, 100), (2, 3)] {
+            let mut broad = Broad { listed: Vec::with_capacity(100), ..Broad::default() };
+            broad.listed.resize(100 - room, 0);
+            (0..3).for_each(|index| broad.insert(index, cube([0; 3], 1.0)));
+            broad.list_neighbours(&[0]);
+            assert_eq!(broad.listed.len(), length);
+        }
+    }
 }

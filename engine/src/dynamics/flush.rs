@@ -140,4 +140,25 @@ mod tests {
         assert_eq!([(0.02, 0.0), (0.005, 0.1)].map(leaning), [true; 2]);
         assert_eq!([(0.005, 0.0), (0.005, 0.005)].map(leaning), [false; 2]);
     }
+
+    #[test]
+    fn a_hull_is_in_front_of_the_floor_by_its_underside() {
+        let (map, spike) = (map_of(&[ledge(0.6, 0.0)]), spike());
+        let shape = Convex::new(&spike, unturned(DVec3::Y));
+        let left = points_of(|out| {
+            out.add(
+                DVec3::Y,
+                Material::default(),
+                Point::over_plane(&shape, DVec3::ZERO, DVec3::Y, 0.0),
+            );
+            out.source = Source::Edge(0, 0);
+            out.add(
+                -DVec3::X,
+                Material::default(),
+                Point::over_plane(&shape, DVec3::X * 0.5, DVec3::Y, 0.0),
+            );
+            drop_hidden_points(&map, &Bodies::default(), &shape, DVec3::ZERO, out);
+        });
+        assert_eq!(left.len(), 1);
+    }
 }

@@ -61,3 +61,18 @@ fn enlarged(old: Shelf, list: &mut Vec<Remembered>, filler: Remembered) -> Shelf
     list.resize(new.start + new.room, filler);
     new
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_shelf_that_is_outgrown_doubles() {
+        let saved = [[1, 0].as_slice(), &[0; 29], &[1], &[0; 12], &1.0_f32.to_le_bytes()].concat();
+        let filler =
+            super::super::warm_start::load(&mut crate::snapshot::Reader::new(&saved)).unwrap()[0];
+        let rooms = [0, 8]
+            .map(|room| enlarged(Shelf { room, ..Shelf::default() }, &mut Vec::new(), filler).room);
+        assert_eq!(rooms, [8, 16]);
+    }
+}

@@ -95,4 +95,17 @@ mod tests {
         );
         assert_eq!(lifted(post_at(0.0, 0.49), 1.0), 0.0);
     }
+
+    #[test]
+    fn a_pair_within_the_slop_is_passed_over_at_its_first_axis() {
+        let barrel = |y: f32| {
+            crate::BodyDef::new(crate::Shape::cylinder(0.5, 0.5).unwrap()).position(Vec3::new(
+                0.9 * y,
+                y,
+                0.0,
+            ))
+        };
+        let mut bodies = world_of(&[], &[barrel(0.0), barrel(0.999)]).bodies;
+        assert_work("measures an axis", 2, || assert!(!part(&mut bodies, [0, 1], 1.0)));
+    }
 }

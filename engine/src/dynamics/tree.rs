@@ -324,4 +324,27 @@ mod tests {
             assert!(cost <= most, "{cost}");
         }
     }
+
+    #[test]
+    fn a_search_that_finds_everything_outgrows_its_first_queue() {
+        let mut tree = Tree::default();
+        for count in 1..200 {
+            tree.insert(cube([count as i8; 3]), count);
+            let mut found = Vec::new();
+            tree.list(&cube([0; 3]).grown(99.0), &mut found);
+            assert_eq!(found.len(), count as usize);
+        }
+    }
+
+    #[test]
+    fn boxes_at_one_place_are_balanced_by_height_alone() {
+        let mut tree = Tree::default();
+        for item in 0..200 {
+            tree.insert(cube([0; 3]), item);
+            let [tall, short] =
+                tree.nodes.get(1).map_or([0; 2], |_| tree.tall_then_short(tree.root));
+            assert!(tree.node(tall).height - tree.node(short).height <= LEAN);
+            assert!(item != LEAN + 1 || tree.node(tree.root).height == LEAN + 1);
+        }
+    }
 }

@@ -143,4 +143,10 @@ mod tests {
         let shadows = [shadow(DVec3::Y, 1.0, 9.0), shadow(DVec3::X, 1.0, 9.0)];
         assert_eq!(entry(shadows.into_iter(), DVec3::ONE), Some((1.0, -DVec3::Y)));
     }
+
+    #[test]
+    fn a_later_axis_must_enter_clearly_later() {
+        let shadows = [shadow(DVec3::Y, 0.0, 9.0), shadow(DVec3::X, 1e-12, 9.0)];
+        assert_eq!(entry(shadows.into_iter(), DVec3::ONE), Some((0.0, -DVec3::Y)));
+    }
 }

@@ -183,4 +183,20 @@ mod tests {
             assert_eq!(pole.1.get(), 2);
         }
     }
+
+    #[test]
+    fn the_first_face_that_is_more_than_enough_ends_the_search_of_faces() {
+        let shape = spike();
+        let Convex::Hull(hull) = Convex::new(&shape, unturned(DVec3::ZERO)) else { panic!() };
+        let mut dice = Dice::default();
+        let counts = [0.0, f64::MAX].map(|enough| {
+            let count = |_| {
+                let pole = Counted(round(dice.vector(4.0), dice.vector(4.0), 0.1), 0.into());
+                try_faces(&mut Search::new(&pole, &hull, enough));
+                pole.1.get()
+            };
+            (0..400).map(count).sum::<u32>()
+        });
+        assert!(counts[0] <= 1_050 && counts[1] <= 1_215, "{counts:?}");
+    }
 }

@@ -179,4 +179,19 @@ mod tests {
         assert_near(hull.distance_to(at(3.5, -5.0, 0.0)), 5.0, 1e-9);
         assert_near(hull.distance_to(at(-0.55, -5.0, 0.0)), libm::hypot(0.3, 4.0), 1e-9);
     }
+
+    #[test]
+    fn of_faces_and_edges_that_lead_alike_the_first_is_taken() {
+        let shape = crate::Shape::hull(&corners_of_box(glam::Vec3::ONE)).unwrap();
+        let super::super::Convex::Hull(it) = super::super::Convex::new(&shape, Frame::WORLD) else {
+            panic!()
+        };
+        let (toward, tip) = (DVec3::ONE, it.hull.farthest(DVec3::ONE));
+        assert!(std::ptr::eq(
+            it.leading_face(toward),
+            &it.hull.faces[it.hull.faces_at[tip][0] as usize]
+        ));
+        let first = it.hull.edges.iter().find(|edge| edge.ends.contains(&(tip as u32))).unwrap();
+        assert_eq!(it.leading_edge(toward).end, it.corner(first.ends[0]));
+    }
 }

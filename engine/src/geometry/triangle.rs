@@ -68,6 +68,8 @@ impl Triangle {
     /// The second is where the move ends.
     #[inline(always)]
     pub fn landing(&self, round: &Round, shifts: [DVec3; 2], margin: f64) -> Landing {
+        #[cfg(test)]
+        crate::testing::spend("looks for a landing");
         let Segment { start, end } = round.core;
         let is_start_first = self.height(start).abs() <= self.height(end).abs();
         let ends = if is_start_first { [start, end] } else { [end, start] };
@@ -97,6 +99,8 @@ impl Triangle {
     /// Either side counts. A core that pierces it is sent out by the front.
     #[inline(always)]
     pub fn nearest(&self, round: &Round) -> Nearest {
+        #[cfg(test)]
+        crate::testing::spend("measures a triangle");
         let core = &round.core;
         let (start, end) = (self.height(core.start), self.height(core.end));
         let (point, side) = if start * end < 0.0 {

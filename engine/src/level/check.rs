@@ -37,3 +37,18 @@ impl Level {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::Spawn;
+    use super::*;
+
+    #[test]
+    fn a_level_may_have_as_many_spawns_as_the_limit() {
+        let is_too_many = |count| {
+            let spawns = vec![Spawn::new("", glam::Vec3::ZERO, glam::Vec3::X); count];
+            matches!(Level { spawns, ..Level::default() }.check(), Err(WorldFileError::Level(_)))
+        };
+        assert_eq!([MAX_BODIES, MAX_BODIES + 1].map(is_too_many), [false, true]);
+    }
+}

@@ -227,4 +227,9 @@ mod tests {
         server.mover_mut(id).unwrap().came_from = Vec3::X * 2e12;
         assert!(server.restore(&server.snapshot()).is_err());
     }
+
+    #[test]
+    fn a_server_prints_without_its_scratch() {
+        assert_eq!(format!("{:?}", server_with([]).0).matches("Scratch { .. }").count(), 2);
+    }
 }

@@ -263,4 +263,35 @@ mod tests {
             [true, true, false]
         );
     }
+
+    #[test]
+    fn a_step_is_tried_from_its_own_height_and_no_more() {
+        let way_in = [
+            block(at(0.501, -1.0, -9.0), at(9.0, 0.3, 9.0)),
+            block(at(0.501, 1.6, -9.0), at(9.0, 9.0, 9.0)),
+        ];
+        let (end, _) = moved(&world_of(&way_in.concat(), &[]), DVec3::Y * 0.501, |it| {
+            it.step_up(DVec3::X, 0.5)
+        });
+        assert_near(end, [1.0, 0.801, 0.0], 1e-6);
+    }
+
+    #[test]
+    fn a_steep_side_is_a_step_if_it_ends_within_a_step_further_on() {
+        let (kerb, hill) = (
+            [[0.501, 0.0, -9.0], [0.501, 0.0, 9.0], [0.701, 0.4, 0.0]],
+            sheet(DVec3::X * 1.5, -DVec3::X),
+        );
+        assert!(
+            moved(&world_of(&[kerb, hill], &[]), DVec3::Y * 0.501, |it| it
+                .step_up(DVec3::X * 0.1, 0.5))
+            .1
+        );
+    }
+
+    #[test]
+    fn a_mover_with_no_weight_neither_lands_nor_stops() {
+        let (_, mover) = walked(&[floor()], DVec3::Y * 0.501, false, DVec3::ZERO);
+        assert_eq!((mover.grounded, mover.velocity), (false, Vec3::Y));
+    }
 }

@@ -76,7 +76,7 @@ impl MoverDef {
 
     /// Sets where its centre is.
     pub fn position(self, position: Vec3) -> Self {
-        Self(Mover { position, came_from: position, ..self.0 })
+        Self(Mover { position, ..self.0 })
     }
 
     /// Sets its velocity, in metres a second.

@@ -224,4 +224,17 @@ mod tests {
         };
         assert_eq!([0.999_98, 0.999_9].map(intrudes), [false, true]);
     }
+
+    #[test]
+    fn only_a_slant_onto_a_body_within_the_move_is_looked_at_again() {
+        let (world, shape) =
+            (world_of(&[], &[ball_at(0.0, 0.0)]), half_metre_round(at(-3.0, 0.99, 0.0)));
+        assert_work("measures an axis", 17, || {
+            for (y, far) in [(0.0, 5.0), (0.99, 5.0), (0.99, 2.385)] {
+                near(&world, |mut it| {
+                    it.sweep(&AxisBox { centre: shape.centre.with_y(y), ..shape }, DVec3::X * far)
+                });
+            }
+        });
+    }
 }

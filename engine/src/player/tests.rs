@@ -168,3 +168,28 @@ fn a_saved_player_is_read_back_whole_unless_it_is_past_a_limit() {
     };
     assert_eq!([1.000_000_4, 1.000_001].map(is_read), [true, false]);
 }
+
+#[test]
+fn an_eased_value_arrives_once_it_is_within_a_touch() {
+    let controller = controller();
+    let eased = |value| controller.eased(value, 0.0, controller.dt);
+    assert_near([2.0 * TOUCH, 2.1 * TOUCH].map(eased), [0.0, 1.05 * TOUCH], 1e-12);
+}
+
+#[test]
+fn far_from_the_origin_a_skin_is_given_back_from_a_rounding_inside_a_body() {
+    let world = world_of(&[], &[crate_at(1_000.0, 1.0)]);
+    let freed = controller().push_out(&standing(1_000.8, 0.0), &world.solids());
+    assert_near(freed.feet().x, 1_000.8006, 1.3e-4);
+}
+
+#[test]
+fn a_swimmer_leaps_at_a_bank_from_within_a_skin_and_a_rounding_of_the_surface() {
+    let (map, controller) = (map_of(&[sheet(at(0.301, 1e3, 0.0), -DVec3::X)]), controller());
+    let solids = Solids::of_map(&map);
+    let leaps = |room| {
+        let mut walker = Walker::new(&controller, &solids, DVec3::Y * 1e3, false);
+        controller.swim(&mut walker, &Command::default().jump(true), DVec3::X, 0.0, room) > 4.0
+    };
+    assert_eq!([6.1e-4, 6.3e-4].map(leaps), [true, false]);
+}

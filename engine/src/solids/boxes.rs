@@ -142,3 +142,30 @@ pub struct Crossings {
     pub first: [f64; 2],
     pub counts: [u32; 2],
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    #[test]
+    fn a_box_that_starts_in_a_wall_is_stopped_only_from_going_deeper() {
+        let map = map_of(&[sheet(DVec3::X * 0.4, -DVec3::X)]);
+        let shape = AxisBox { centre: DVec3::ZERO, half: DVec3::splat(0.5) };
+        let is_stopped =
+            |motion| Solids::of_map(&map).box_touch(&shape, motion, Part::Face(0)).is_some();
+        assert_eq!(
+            [at(2e-5, 0.1, 0.0), at(5e-6, 0.1, 0.0), DVec3::ZERO].map(is_stopped),
+            [true, false, false]
+        );
+    }
+
+    #[test]
+    fn a_point_on_the_face_of_a_collider_is_not_in_it() {
+        let (world, mut count) = (world_of(&[], &[post_at(0.0, 0.0)]), 0);
+        for x in [0.4, 0.5] {
+            world.solids().each_plain_box_round(DVec3::X * x, |_| count += 1);
+        }
+        assert_eq!(count, 1);
+    }
+}

@@ -100,3 +100,39 @@ fn waters_a_rounding_apart_are_one() {
         1e-3,
     );
 }
+
+#[test]
+fn a_query_measures_no_triangle_that_a_plane_or_an_edge_rules_out() {
+    let slope = sheet(DVec3::ZERO, at(1.0, 1.0, 0.0));
+    let (world, map) = (world_of(&[slope], &[]), map_of(&[ledge(0.0, 0.0), ledge(-2.0, 0.5)]));
+    assert_work("measures a triangle", 2, || {
+        assert!(world.solids().overlap(&probe(2.0, 0.0, 0.5)).is_none());
+        assert!(world.solids().sweep(&probe(2.0, 0.0, 0.5), Vec3::NEG_X * 4.0).unwrap().is_some());
+        assert!(
+            Solids::of_map(&map)
+                .sweep(&probe(-1.0, 2.0, 0.5), Vec3::NEG_Y * 4.0)
+                .unwrap()
+                .is_some()
+        );
+    });
+}
+
+#[test]
+fn once_something_is_struck_nothing_beyond_it_is_looked_at() {
+    // The map's triangles are met from the lowest up, and bodies after them.
+    let beyond = sheet(DVec3::Y * 30.0, at(0.0, -1.0, 0.9));
+    let turned = crate_at(0.0, 0.6).rotation(turn(DVec3::Z, 0.1));
+    let world = world_of(&[floor(), beyond], &[turned]);
+    assert_work("looks for a landing", 1, || {
+        assert!(world.solids().sweep(&probe(0.0, -2.0, 0.5), Vec3::Y * 90.0).unwrap().is_some());
+    });
+}
+
+#[test]
+fn far_from_the_origin_a_face_within_a_rounding_of_the_touch_can_be_the_one_met() {
+    let wall = [[999.999_9, 0.0, -9.0], [999.999_9, 0.0, 9.0], [999.999_9, -9.0, 0.0]];
+    let map = map_of(&[ledge(1e3, 0.0), wall]);
+    let hit =
+        Solids::of_map(&map).sweep(&probe(1_002.0, 0.3, 0.5), Vec3::X * -4.0).unwrap().unwrap();
+    assert_eq!(hit.face_normal, Vec3::X);
+}

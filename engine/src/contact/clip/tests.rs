@@ -80,3 +80,19 @@ fn a_stretch_no_longer_than_a_point_is_not_shared() {
     let is_shared = |length| shared_stretch(&line(0.0, 4.0), &line(1.0, 1.0 + length)).is_some();
     assert_eq!([2e-4, 4e-4].map(is_shared), [false, true]);
 }
+
+#[test]
+fn nearest_points_that_do_not_face_each_other_are_kept_only_if_nothing_is_nearer() {
+    let (log, table) =
+        (Convex::Round(round(at(-0.5, 1.5, 0.0), at(0.5, 1.6, 0.0), 0.25)), cube(DVec3::ZERO, 1.0));
+    let count = |first: &Convex, distance| {
+        let mut count = 0;
+        manifold(first, &table, Gap { normal: DVec3::Y, distance }, |_| count += 1);
+        count
+    };
+    let beside = |x: f64| Convex::Round(round(at(1.0 + x, 1.5, 0.0), at(1.0 + x, 2.5, 0.0), 0.25));
+    assert_eq!(
+        [count(&log, 0.25), count(&beside(2e-4), 0.25), count(&beside(0.1), 0.25)],
+        [2, 1, 1]
+    );
+}

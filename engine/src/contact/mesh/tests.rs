@@ -199,3 +199,37 @@ fn an_overhang_is_believed_no_deeper_than_the_true_gap_unless_it_is_barely_behin
     assert_eq!([(0.01, 0.0), (2e-5, 0.001), (0.03, -0.05)].map(count), [2; 3]);
     assert_eq!([(0.03, 0.0), (0.01, 0.001)].map(count), [0; 2]);
 }
+
+#[test]
+fn a_corner_follows_over_an_edge_only_if_the_body_already_hangs_well_past_it() {
+    let is_held = |hang: f64| {
+        let pole = Convex::Round(round(at(-5e-4, 0.0, 0.0), at(9.0, -hang, 0.0), 0.0));
+        let on_face = |body: &Body, _: &Face, triangle: &Triangle| {
+            points_of(|out| body.on_face(0, triangle, -hang, Material::default(), out)).len()
+        };
+        ask(&[ledge(0.0, 0.0)], pole, STILL, on_face) == 1
+    };
+    assert_eq!([0.002, SHALLOW, 0.004].map(is_held), [true, true, false]);
+}
+
+#[test]
+fn a_body_centred_in_a_slab_is_held_by_its_top() {
+    let [top, underside] = [1.0, -1.0].map(|up| sheet(DVec3::Y * 0.1 * up, DVec3::Y * up));
+    let shape = ball(at(0.1, 0.0, 0.2), 0.5);
+    assert!(sank(&[top, underside], shape, shape.farthest(-DVec3::Y)));
+    assert!(!sank(&[underside, top], shape, shape.farthest(DVec3::Y)));
+}
+
+#[test]
+fn how_far_a_hull_is_behind_an_edge_is_measured_from_its_underside() {
+    let (wedge, spike) = (Wedge::new(&map_of(&[ledge(0.0, 0.0)]), 0, 0), spike());
+    let edge = Convex::Round(Round { core: wedge.edge, radius: 0.0 });
+    let mut meeting =
+        Meeting::find(&Convex::new(&spike, unturned(DVec3::Y * 0.99)), &edge, STILL).unwrap();
+    meeting.gap = crate::geometry::Gap { normal: DVec3::Z, distance: 0.0 };
+    assert_near(
+        separations(|out| overhanging(&wedge, &meeting, Material::default(), out)),
+        [-0.01; 2],
+        1e-6,
+    );
+}

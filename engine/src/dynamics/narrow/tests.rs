@@ -57,3 +57,9 @@ fn a_body_by_a_static_one_or_blind_to_the_map_keeps_no_rest_on_it() {
     assert_eq!(rests(&[ball_at(0.0, 0.5), post_at(1.0, 0.5)]), [0, 0]);
     assert_eq!(rests(&[ball_at(0.0, 0.5).filter(Filter::new(1, 1))]), [0, 0]);
 }
+
+#[test]
+fn bodies_at_rest_keep_a_manifold_a_little_past_their_margin() {
+    let pair = |gap: f32| [ball_at(0.0, 5.0), ball_at(0.6 + 0.6 * gap, 5.8 + 0.8 * gap)];
+    assert_eq!([0.0205, 0.0215].map(|gap| rests(&pair(gap))[0]), [1, 0]);
+}

@@ -128,6 +128,8 @@ impl<L: Lanes> Flight<L> {
         let is_slow = L::splat(MAX_SPEED * MAX_SPEED).above(wide.linear.dot(wide.linear))
             & L::splat(MAX_SPIN * MAX_SPIN).above(wide.angular.dot(wide.angular));
         for lane in each_lane(L::bits(!is_slow)) {
+            #[cfg(test)]
+            crate::testing::spend("caps a lane");
             let [linear, angular] =
                 movers[lane].capped(self.axes.0[1].get(lane), &velocities[lane]);
             wide.linear.set(lane, linear);
@@ -222,5 +224,27 @@ mod tests {
             assert_near(whole.to_array(), turn(DVec3::Y, 0.1).to_array(), 1e-6);
             assert_eq!(mover.turn.z_axis.x > 0.01, turns);
         }
+    }
+
+    #[test]
+    fn only_a_lane_near_a_limit_is_looked_at_alone_and_zeros_land_positive() {
+        let motions = [
+            [Vec3::X * 499.0, Vec3::Y * 199.0],
+            [Vec3::X * 600.0, Vec3::ZERO],
+            [Vec3::ZERO; 2],
+            [Vec3::ZERO; 2],
+        ];
+        assert_work("caps a lane", 1, || {
+            _ = flown([(); 4].map(|()| Shape::sphere(1.0).unwrap()), motions)
+        });
+        let mut movers = [Mover::STILL];
+        let flight = Flight::<f32>::new(&movers, Vec3::ZERO, 0.01);
+        Flight {
+            rolled: -0.0,
+            turned: Rotations::splat(Quat::from_xyzw(-0.0, 0.0, 0.0, 1.0)),
+            ..flight
+        }
+        .land(&mut movers);
+        assert_eq!([movers[0].rolled, movers[0].turned.x].map(f32::to_bits), [0; 2]);
     }
 }

@@ -87,6 +87,8 @@ impl<L: Lanes, const SIDES: usize> Sweep<'_, L, SIDES> {
         load: L,
     ) {
         let mut leverage = L::ZERO;
+        #[cfg(test)]
+        crate::testing::spend("twists");
         for row in rows {
             leverage += (row.sides[0].arm - patch.centres[0]).length() * row.impulse;
         }
@@ -173,6 +175,8 @@ fn coulomb<L: Lanes>(drag: [L; 2], slip: [L; 2], give: [L; 2], coupling: L, limi
     // Shortening that one would drag a barrel askew, since it gives more one way than the other.
     // Steps straight against the slip settle on Coulomb's direction.
     let mass = (give[0].at_least(give[1]) + coupling.magnitude()).inverse_or_zero();
+    #[cfg(test)]
+    crate::testing::spend("slides");
     let sliding = [drag[0] - slip[0] * mass, drag[1] - slip[1] * mass];
     let size = (sliding[0] * sliding[0] + sliding[1] * sliding[1]).root();
     let scale = (limit * size.inverse_or_zero()).at_most(L::splat(1.0));

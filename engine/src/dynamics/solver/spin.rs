@@ -81,4 +81,17 @@ mod tests {
             assert!((0.99..1.000_002).contains(&share), "{share}");
         }
     }
+
+    #[test]
+    fn a_spin_is_left_as_it_is_unless_it_gains_more_than_rounding() {
+        let (axes, mut dice) =
+            (Matrices::diagonal(Vectors::<f32>::new(1.0, 1.0, 1.0)), Dice::default());
+        let (inertia, rates) = (Vectors::new(2.0, 3.0, 4.0), Vectors::new(1e-9, 0.0, 0.0));
+        for spin in [(); 20].map(|()| dice.vector(1.0).as_vec3()) {
+            assert_eq!(
+                precession(&axes, [inertia, rates], Vectors::splat(spin)).x,
+                1e-9 * (spin.y * spin.z)
+            );
+        }
+    }
 }

@@ -116,6 +116,8 @@ impl<L: Lanes, const SIDES: usize> Stage<L, SIDES> {
             #[inline(always)]
             |work, Motions { velocities, stirs }| {
                 let (mut active, turn) = (L::mask(0), work.batch.turn);
+                #[cfg(test)]
+                crate::testing::spend("visits a batch");
                 if stirs.rounds_done() == 0 {
                     if pass.after.is_some() {
                         work.track(stances, pass.after);

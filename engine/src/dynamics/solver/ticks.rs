@@ -105,3 +105,27 @@ fn an_island_gets_no_more_rounds_than_it_is_given_however_hard_it_is() {
     let mut world = stack(&[1.0, 1e4]);
     assert_work("solves a row", 40_000, || world.step());
 }
+
+#[test]
+fn a_contact_that_has_settled_asks_for_no_more_rounds_and_none_is_asked_for_past_the_last() {
+    let mut world = stack(&[1.0]);
+    (0..9).for_each(|_| world.step());
+    assert_work("visits a batch", 8, || world.step());
+    assert_work("visits a batch", 2_048, || stack(&[1.0, 1e4]).step());
+}
+
+#[test]
+fn a_body_on_the_move_leaves_more_for_the_next_pass_in_all_but_the_last() {
+    let mut world = stack(&[1.0]);
+    world.bodies.all[0].velocity = Vec3::X * 20.0;
+    (0..3).for_each(|_| world.step());
+    assert_work("solves a row", 32, || world.step());
+}
+
+#[test]
+fn outcomes_are_kept_only_for_a_world_with_a_body_that_reports() {
+    stack(&[1.0]).step_with(&[], |solvers, bodies, contacts, islands, settings| {
+        solvers.solve(bodies, contacts, islands, settings);
+        assert!(contacts.manifolds.outcomes.is_empty());
+    });
+}

@@ -35,3 +35,24 @@ impl Solvers {
         self.narrow.solve(bodies, contacts, islands, settings);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::*;
+
+    #[test]
+    fn one_body_takes_one_lane_up_to_four_take_four_and_more_take_the_widest() {
+        let widths_used = |count| {
+            let (mut world, mut solvers) =
+                (world_of(&[floor()], &vec![ball_at(0.0, 0.5); count]), Solvers::default());
+            world.step_with(&[], |_, bodies, contacts, islands, settings| {
+                solvers.solve(bodies, contacts, islands, settings)
+            });
+            [&solvers.lone.colouring, &solvers.narrow.colouring].map(|it| it.turns_in_a_round > 0)
+        };
+        assert_eq!([1, 2, 4].map(widths_used), [[true, false], [false, true], [false, true]]);
+        #[cfg(target_arch = "x86_64")]
+        assert_eq!(widths_used(5), [false, !Avx2::is_available()]);
+    }
+}

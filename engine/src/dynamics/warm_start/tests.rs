@@ -106,3 +106,20 @@ fn each_body_keeps_its_own_impulses_however_many_it_has() {
     let kept = |index| Vec::from_iter(impulses.of(index).iter().map(|it| it.impulse as u8));
     assert_eq!([kept(0), kept(1)], [Vec::from_iter((0..40).step_by(2)), vec![35, 37, 39]]);
 }
+
+#[test]
+fn the_point_after_the_last_is_guessed_first_and_the_first_of_two_like_patches_is_taken() {
+    let mut patches = [0..2, 2..3].map(|points| Patch {
+        normal: Vec3::Y,
+        material: Material::default(),
+        points,
+        grip: Grip::NONE,
+    });
+    let mut points = [point(0.0); 3];
+    give_to_nearest(
+        &[1.0, 2.0].map(|it| old(Partner::Static, Vec3::Y, 0.0, it)),
+        &mut patches,
+        &mut points,
+    );
+    assert_eq!(points.map(|point| point.impulse), [1.0, 2.0, 0.0]);
+}

@@ -131,3 +131,19 @@ fn cores_that_meet_part_upwards_square_to_the_longer() {
     assert_near(square_to_both(at(4.0, 3.0, 0.0), DVec3::ZERO), up, 1e-12);
     assert_near(square_to_both(DVec3::ZERO, at(4.0, 3.0, 0.0)), up, 1e-12);
 }
+
+#[test]
+fn a_core_just_clear_of_a_box_needs_no_axis_across_its_edges() {
+    let log = Convex::Round(round(at(1.001, 0.0, 0.0), at(3.0, 1.0, 2.0), 0.5));
+    assert_work("measures an axis", 1, || _ = gap(&log, &cube(DVec3::ZERO, 1.0), f64::MAX));
+}
+
+#[test]
+fn boxes_stacked_square_need_no_axis_across_their_edges() {
+    assert_work("measures an axis", 1, || {
+        gap(&ball(DVec3::X * 3.0, 1.0), &cube(DVec3::ZERO, 1.0), f64::MAX);
+        for y in [1.9, 2.0] {
+            gap(&cube(at(0.5, y, 0.25), 1.0), &cube(DVec3::ZERO, 1.0), f64::MAX);
+        }
+    });
+}

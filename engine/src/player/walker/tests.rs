@@ -188,3 +188,26 @@ fn a_drift_makes_all_that_no_wall_opposes() {
     });
     assert_near([feet, kept], [[1.0, 0.0, 2.0], [0.0, 0.0, 2.0]], 1e-6);
 }
+
+#[test]
+fn a_step_is_tried_from_a_step_higher_and_no_more() {
+    let kerb = [vec![floor()], block(at(0.31, -1.0, -9.0), at(9.0, 0.3, 9.0))].concat();
+    let lintel = block(at(0.31, 2.2, -9.0), at(9.0, 9.0, 9.0));
+    let (feet, _) =
+        with_walker(&[kerb, lintel].concat(), DVec3::Y * SKIN, |it| it.stride(DVec3::X * 0.5));
+    assert_near(feet, [0.5, 0.3005, 0.0], 1e-6);
+}
+
+#[test]
+fn a_stride_far_shorter_than_a_skin_is_still_made() {
+    assert_eq!(with_walker(&[], DVec3::ZERO, |it| it.slide(DVec3::X * 1e-5, true)).0.x, 1e-5);
+    let ceiling = [sheet(DVec3::Y * 1.8, -DVec3::Y)];
+    assert_eq!(with_walker(&ceiling, DVec3::Y * -1e-4, |it| it.lack_of_headroom(TOUCH)).1, 0.0);
+}
+
+#[test]
+fn a_stride_up_a_gully_is_turned_along_its_crease_at_any_slant() {
+    let (slopes, wedged) = gully(0.5);
+    let (feet, _) = with_walker(&slopes, wedged, |it| it.slide(DVec3::Z * 0.4, true));
+    assert_near(feet.z, 0.4 * 16.0 / 17.0, 0.03);
+}

@@ -82,3 +82,16 @@ fn the_drag_stays_where_it_was_while_there_is_no_load_or_the_lane_is_done() {
         assert_eq!(patch.centres[0].x, 0.0);
     }
 }
+
+#[test]
+fn what_sticks_is_not_slid_and_a_lone_point_is_not_twisted() {
+    let rub = |rows: &[Row<f32, 1>], speed| {
+        _ = rubbed(patch(rows.len()), rows, Vec3::X * speed, Vec3::ZERO)
+    };
+    assert_work("slides", 1, || {
+        [0.01, 9.0].into_iter().for_each(|speed| rub(&[row(0.0, 4.0)], speed))
+    });
+    assert_work("twists", 1, || {
+        [1, 2].into_iter().for_each(|count| rub(&vec![row(0.0, 4.0); count], 0.0))
+    });
+}
