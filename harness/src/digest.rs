@@ -56,3 +56,16 @@ impl Digest {
         std::mem::take(&mut self.hash)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_block_is_hashed_only_when_the_next_bytes_would_not_fit() {
+        let (mut digest, bytes) = (Digest::new(), [7; BLOCK]);
+        bytes.chunks(BLOCK / 2).for_each(|half| digest.put(half));
+        digest.put(&[1]);
+        assert_eq!(digest.take(), xxh3_64_with_seed(&[1], xxh3_64_with_seed(&bytes, 0)));
+    }
+}

@@ -181,3 +181,14 @@ impl Severity {
         (self.grade.cmp(&other.grade)).then(self.excess.total_cmp(&other.excess))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn in_a_range_the_worse_value_is_the_one_further_from_its_middle() {
+        let severity = |x: f64| Limit::Between { low: 4.0, high: 8.0 }.severity(Some(x.into()));
+        assert!(severity(4.5).compare(severity(7.0)).is_gt());
+    }
+}

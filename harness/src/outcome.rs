@@ -155,3 +155,47 @@ pub(crate) fn verdict(run: &Manifest, outcomes: &[Outcome]) -> String {
         failed => format!("FAILED: {failed} of {probes}, {failed_cases} of {cases}{shard}"),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_value_has_more_digits_if_it_is_whole_or_has_a_target_and_nan_has_no_unit() {
+        let (loose, tight) = (Limit::None, Limit::Within { target: 1.0, tolerance: 1.0 });
+        let shown = [
+            (loose, 1.234_567_8),
+            (tight, 1.234_567_8),
+            (loose, 123_456_789.0),
+            (loose, 1_234_567_890.0),
+        ];
+        let shown = shown.map(|(limit, x)| short(limit, Value::F64(x)).parse::<f64>().unwrap());
+        assert_eq!(shown, [1.235, 1.234_57, 123_456_789.0, 1.235e9]);
+        assert_eq!(brief(&Figure::new("", "m"), Some(f64::NAN.into())), "NaN");
+    }
+
+    #[test]
+    fn a_probe_with_no_cases_has_not_passed_unless_it_is_a_part() {
+        let probe = Probe::new("empty", "", |_| (), |_, _| {}).build();
+        let (tally, launcher) = (Tally::new(&probe), String::new());
+        let outcome = Outcome { probe, tally, seed: 1, launcher, is_part: false };
+        assert!(!outcome.passed() && Outcome { is_part: true, ..outcome }.passed());
+    }
+
+    #[test]
+    fn a_failure_names_its_worst_case_and_counts_those_that_it_does_not_list() {
+        let probe = Probe::new("high", "", |draw| draw.index(), |&x, record| record.figure("x", x));
+        let probe = probe.cases(9, 9, 9).figure(Figure::new("x", "").at_least(2.0).at_most(3.0));
+        let Err(crate::CheckError::Failed(outcome)) =
+            crate::check(&probe.build(), crate::Size::Quick)
+        else {
+            panic!()
+        };
+        let text = outcome.to_string();
+        assert!(
+            text.contains("8 at worst, in case 8") && text.contains("and 4 more failures"),
+            "{text}"
+        );
+        assert_eq!(outcome.tally.first_failures(99).len(), crate::tally::FAILURES_KEPT);
+    }
+}

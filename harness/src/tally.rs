@@ -187,3 +187,17 @@ impl FigureTally {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_f64_among_the_values_of_any_part_makes_the_statistics_f64() {
+        let (mut narrow, mut mixed) = (FigureTally::default(), FigureTally::default());
+        mixed.add(0, Limit::None, Some(Value::F64(0.1)));
+        mixed.add(1, Limit::None, Some(Value::F32(1.0)));
+        narrow.merge(mixed);
+        assert_eq!(narrow.as_recorded(0.1), Value::F64(0.1));
+    }
+}

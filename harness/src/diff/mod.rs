@@ -80,6 +80,7 @@ mod tests {
         assert_eq!(between(f64::NEG_INFINITY, f64::INFINITY), Some(0xffe0_0000_0000_0001));
         assert_eq!(between(1.0, f64::NAN), None);
         assert_eq!(ulps(1.0_f32.into(), 2.0_f32.into()), Some(1 << 23));
+        assert_eq!(ulps(0.0_f32.into(), (-0.0_f32).into()), Some(1));
         assert_eq!(ulps(1.0_f32.into(), 1.0_f64.into()), None);
     }
 }

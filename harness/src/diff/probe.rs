@@ -227,3 +227,6 @@ impl ProbeDiff {
         Verdict::new(self.changed > 0 || has_changed_blocks || !self.marks.is_empty(), is_reshaped)
     }
 }
+
+#[cfg(test)]
+mod tests;

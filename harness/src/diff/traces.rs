@@ -162,3 +162,49 @@ impl<'a> Trace<'a> {
         Ok(None)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn divergence(a: &str, b: &str) -> Divergence {
+        let folder = tempfile::tempdir().unwrap();
+        let paths = ["a", "b"].map(|name| folder.path().join(name));
+        paths.iter().zip([a, b]).for_each(|(path, text)| std::fs::write(path, text).unwrap());
+        Divergence::of_traces([&paths[0], &paths[1]]).unwrap()
+    }
+
+    #[test]
+    fn the_first_field_that_differs_is_found_by_name_with_the_curve_of_its_own_thing() {
+        let a = "tick,name,x,'=y,z\n1,'=ball,1,2,3\n1,box,4,5,6\n2,'=ball,1,7,8\n";
+        let b = "tick,name,z,'=y,new,x\n1,'=ball,3,2,0,1\n1,box,6,5,0,4\n2,'=ball,0,9,0,1\n";
+        let Divergence::Field(it) = divergence(a, b) else { panic!() };
+        assert_eq!(
+            [it.tick, it.name, it.field, it.values.join(">"), it.others.concat()],
+            ["2", "=ball", "=y", "7>9", "z"]
+        );
+        assert_eq!(it.curve, [(1.0, [2.0, 2.0]), (2.0, [7.0, 9.0])]);
+    }
+
+    #[test]
+    fn traces_may_differ_in_no_step_or_in_which_steps_they_have() {
+        let a = "tick,name,x\n1,ball,1\n2,ball,1\n";
+        assert!(matches!(divergence(a, a), Divergence::NotInTheSteps(2)));
+        assert!(matches!(
+            divergence(a, &a.replace('2', "3")),
+            Divergence::Step([Some(_), Some(_)])
+        ));
+    }
+
+    #[test]
+    fn a_long_curve_is_thinned_evenly() {
+        for (steps, stride) in [(1_024, 1), (1_025, 2), (5_000, 8)] {
+            let trace = |x| String::from_iter((0..steps).map(|tick| format!("{tick},ball,{x}\n")));
+            let [a, b] = [1, 2].map(|x| format!("tick,name,x\n{}", trace(x)));
+            let Divergence::Field(it) = divergence(&a, &b) else { panic!() };
+            assert!(
+                it.curve.iter().map(|point| point.0).eq((0..steps).step_by(stride).map(f64::from))
+            );
+        }
+    }
+}

@@ -173,3 +173,6 @@ impl<'a> Findings<'a> {
         news
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -137,4 +137,16 @@ test result: FAILED. 1 passed"#;
             "warning: a\n --> a.rs:1:1\nerror: could not compile `a`\n\nCaused by: SIGKILL";
         assert_eq!(compile_error(killed), None);
     }
+
+    #[test]
+    fn an_ignored_test_an_overflow_and_a_full_disk_are_each_told() {
+        let log = "test a ... ignored, slow\ntest b ... ok\nthread 'main' has overflowed its stack\n\
+               error: test failed, to rerun pass `--lib`";
+        assert_eq!(["a", "b", "c"].map(|test| is_ignored(log, test)), [true, false, false]);
+        assert_eq!((overflowed(log), crashed(log).unwrap()), (true, "cargo test --lib".into()));
+        assert!(
+            ran_out_of_room("Error: No space left on device (os error 28)")
+                && !ran_out_of_room(log)
+        );
+    }
 }

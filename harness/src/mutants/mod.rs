@@ -32,3 +32,6 @@ pub(crate) use select::{Selection, Shard};
 pub(crate) use switch::Switch;
 pub(crate) use tool::{Tool, VERSION as TOOL_VERSION};
 pub(crate) use verify::Verdicts;
+
+#[cfg(test)]
+mod samples;

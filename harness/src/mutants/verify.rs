@@ -93,3 +93,50 @@ impl Journal for Verdicts<'_> {
         note(line);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::samples::run_of;
+    use super::*;
+    use Verdict::{Killed, Survived, Timeout, Unviable};
+
+    #[test]
+    fn verdicts_agree_if_they_are_the_same_or_both_are_catches() {
+        assert!(agree(Survived, Survived) && agree(Killed, Timeout));
+        assert!(!agree(Killed, Survived) && !agree(Unviable, Timeout));
+    }
+
+    #[test]
+    fn the_sample_is_timed_with_its_share_of_each_runners_one_off_work() {
+        let (plan, mut judged) = run_of(&[Killed; 8]);
+        for (index, it) in &mut judged {
+            (it.seconds, it.route) =
+                (6.0, if *index == 0 { Route::Rebuilt } else { Route::Switched });
+        }
+        let run = |judged, seconds, jobs| Verdicts {
+            plan: &plan,
+            judged,
+            took: Duration::from_secs(seconds),
+            jobs,
+        };
+        let (switched, mut rebuilt) = (run(judged, 100, 3), run(BTreeMap::new(), 400, 1));
+        for index in [0, 1] {
+            rebuilt
+                .record(index, Judgement { seconds: 90.0, ..Judgement::of(Timeout) }, "")
+                .unwrap();
+        }
+        let agreed =
+            "cargo-mutants agrees on 2 of 2, in 235 s to the switch's 28 s: 8.4 times as long\n";
+        assert_eq!(switched.compare(&rebuilt).unwrap(), agreed);
+        rebuilt.record(1, Judgement::of(Survived), "").unwrap();
+        assert!(
+            switched
+                .compare(&rebuilt)
+                .unwrap_err()
+                .to_string()
+                .contains("m1: killed when switched")
+        );
+        rebuilt.withdraw().unwrap();
+        assert!(rebuilt.judged.is_empty());
+    }
+}

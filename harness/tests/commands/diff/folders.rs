@@ -73,6 +73,9 @@ pub fn new_failures_are_worse_and_their_end_is_better() {
     assert_has(&words(&diff(&place, 1).stdout), "9.81 m/s 11 m/s at most 10 0 → 20 worse");
     assert_has(&place.read("out/changes.csv"), "drops,0,figures,now fails");
     assert_has(&words(&place.run("diff b a --out out", 1).stdout), "20 → 0 better");
+    assert_has(&place.read("out/changes.csv"), "drops,0,figures,now passes");
+    let place = pair("limit=9", "");
+    assert_has(&place.run("diff b a --out out", 1).stdout, "Failed cases: 20 in A, 0 in B");
 }
 
 pub fn the_zeros_differ_and_names_stay_text() {
@@ -102,6 +105,8 @@ pub fn every_other_kind_of_difference_is_named() {
         ("", "--seed 2", "The seeds differ, 1 in A and 2 in B"),
         ("", "constants --seed 2", "The seeds differ"),
         ("spin=1", "", "In 20 cases the figures are the same but the digest is not"),
+        ("marked=7", "", "Cases that reached \"far\""),
+        ("required", "", "constants passed in A and FAILS in B"),
         ("limit=9", "", "Failed cases: 0 in A, 20 in B"),
         ("extra_probe", "", "Added probe extra, of 1 case"),
         ("extra_figure", "", "Added figure extra of drops"),

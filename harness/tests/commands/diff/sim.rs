@@ -74,6 +74,9 @@ fn drops() -> Probe {
             );
         }
         record.figure("speed", speed);
+        if height > setting("marked").unwrap_or(2.0) {
+            record.reach("far");
+        }
         record.figure("height", height as f32);
         if setting("extra_figure").is_some() {
             record.figure("extra", 1.0);
@@ -81,6 +84,7 @@ fn drops() -> Probe {
     };
     let probe = Probe::new("drops", "A ball falls", move |draw| draw.range(1.0, tallest), run)
         .cases(5, 20, 100)
+        .must_reach("far")
         .view(move |_, _| View::new("<!--takes-->", &gravity))
         .figure(Figure::new("speed", "m/s").at_most(setting("limit").unwrap_or(10.0)))
         .figure(Figure::new("height", "m"));
@@ -96,5 +100,6 @@ fn constants() -> Probe {
         record.figure("round", setting("round").unwrap_or(3.0));
     };
     let probe = Probe::new("constants", "", |_| (), run);
+    let probe = if setting("required").is_some() { probe.must_reach("never") } else { probe };
     probe.figure(Figure::new("=zero <b>|", "")).figure(Figure::new("round", "")).build()
 }

@@ -41,6 +41,9 @@ pub fn budgeted_runs_are_compared_over_the_blocks_that_both_have() {
     assert_has(&same, "identical: 1,000 cases, in the 397 blocks that both runs have");
     assert_has(&place.run("diff short nudged --out diff", 1).stdout, "cases 700 to 703");
     assert_has(&place.read("diff/changes.csv"), "gated,700,block,to case 703");
+    finish(place.command(&sweep(5000, "both")).env("BREAK", "4000").env("NUDGE", "4000"), 1);
+    place.run("diff long both --out diff", 1);
+    assert_has(&place.read("diff/diff.csv"), "gated,4000,");
 
     let blocks = place.read("long/blocks/gated.csv");
     fs::write(place.path("long/blocks/gated.csv"), &blocks[..blocks.find("\n700,").unwrap()])

@@ -1,0 +1,137 @@
+use super::*;
+
+/// The changed numbers as `a>b`, then the removed, the added and the moved lines.
+fn changes(a: impl AsRef<[u8]>, b: impl AsRef<[u8]>) -> Vec<String> {
+    let diff =
+        LinesDiff::new([a.as_ref(), b.as_ref()], &[], ["", ""], &mut Listing::nowhere()).unwrap();
+    let mut changes: Vec<_> =
+        diff.first_changes.iter().map(|change| change.values.join(">")).collect();
+    for (sign, lines) in ["-", "+"].iter().zip(&diff.first_lone) {
+        changes.extend(lines.iter().map(|(_, text)| format!("{sign}{text}")));
+    }
+    changes.extend(diff.first_moved.iter().map(|(_, text)| format!("~{text}")));
+    assert_eq!(changes.is_empty(), diff.verdict() == Verdict::Identical);
+    changes
+}
+
+#[test]
+fn lines_that_their_text_or_their_indices_tell_apart_may_come_in_any_order() {
+    assert!(
+        changes("x 1\ny 2\ncase 1 d 0.5\ncase 2 d 0.7\n", "case 2 d 0.7\ny 2\ncase 1 d 0.5\nx 1")
+            .is_empty()
+    );
+    let after = "case 0 hits 1 d 0.1\ncase 2 hits 9 d 0.7\ncase 1 hits 3 d 0.6";
+    assert_eq!(
+        changes("case 1 hits 3 d 0.5\ncase 2 hits 4 d 0.7", after),
+        ["0.5>0.6", "4>9", "+case 0 hits 1 d 0.1"]
+    );
+}
+
+#[test]
+fn lines_that_name_themselves_may_trade_places_under_one_heading() {
+    for (a, b) in [
+        ("ball 1.5\nbox 2.5", "box 2.5\nball 1.5"),
+        ("start\n  ball 1\n  box 2\nend", "start\n  box 2\n  ball 1\nend"),
+        ("a\nx 1\ny 2\nb\nx 3\ny 4", "a\ny 2\nx 1\nb\ny 4\nx 3"),
+        ("case 1 0.5 0.25\ncase 2 1.5 2", "case 2 1.5 2\ncase 1 0.5 0.25"),
+    ] {
+        assert_eq!(changes(a, b), [""; 0], "{a}");
+    }
+}
+
+#[test]
+fn a_line_that_has_its_meaning_from_its_place_has_changed_when_it_moves() {
+    for (a, b) in [
+        ("ball\n0 0 1\nbox\n5 0 1", "ball\n5 0 1\nbox\n0 0 1"),
+        ("ball\nat 0 1\nbox\nat 5 1", "ball\nat 5 1\nbox\nat 0 1"),
+        ("test a\nPASS\ntest b\nFAIL", "test a\nFAIL\ntest b\nPASS"),
+        ("a\nx 1\nb\ny 2", "b\nx 1\na\ny 2"),
+        ("0 0 1\n5 0 1", "5 0 1\n0 0 1"),
+        ("at 0 0 1\nat 5 0 1", "at 5 0 1\nat 0 0 1"),
+        ("tick 1\nhit 0.5\ntick 2", "tick 1\ntick 2\nhit 0.5"),
+        ("pit 1:\nx 0.5\nhill 2:", "pit 1:\nhill 2:\nx 0.5"),
+        ("pit 1\n x 0.5\nhill 2\n y 0.5", "pit 1\n y 0.5\nhill 2\n x 0.5"),
+        ("x 1\n\ny 2", "y 2\n\nx 1"),
+    ] {
+        for found in [changes(a, b), changes(b, a)] {
+            assert!(!found.is_empty() && found.iter().all(|one| one.starts_with('~')), "{a}");
+        }
+    }
+}
+
+#[test]
+fn only_the_row_that_went_under_another_heading_is_named() {
+    assert_eq!(changes("a\nx 1\ny 2\nb\nz 3\nc", "a\ny 2\nb\nz 3\nc\nx 1"), ["~x 1"]);
+}
+
+#[test]
+fn an_added_section_moves_nothing() {
+    let found = changes("b\nok\nx 1\nc\nok\nx 2", "a\nok\nb\nok\nx 1\nc\nok\nx 2");
+    assert_eq!(found, ["+a", "+ok"]);
+}
+
+#[test]
+fn values_that_swap_places_in_a_series_have_changed() {
+    assert_eq!(changes("[a]\nx 1\n[b]\nx 2", "[a]\nx 2\n[b]\nx 1"), ["1>2", "2>1"]);
+}
+
+#[test]
+fn a_line_put_into_a_series_shifts_nothing_and_repeats_are_counted() {
+    assert_eq!(changes("y 1.0\ny 2.0\ny 3.0", "y 0.5\ny 1.0\ny 2.0\ny 3.0"), ["+y 0.5"]);
+    assert_eq!(changes("y 1\ny 1\nok\nok", "y 1\nok\nok\nok"), ["-y 1", "+ok"]);
+}
+
+#[test]
+fn padding_does_not_hide_a_numbers_line_and_is_a_change_by_itself() {
+    assert_eq!(changes("x  9.5 m", "x 10.5 m"), ["9.5>10.5"]);
+    assert_eq!(changes("1 | x |", "1 |x  |"), ["-1 | x |", "+1 |x  |"]);
+}
+
+#[test]
+fn bytes_that_are_not_text_are_compared_as_they_are() {
+    assert_eq!(changes(b"1 \xfe", b"1 \xff").len(), 2);
+}
+
+proptest::proptest! {
+    #![proptest_config(proptest::test_runner::Config {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    })]
+
+    #[test]
+    fn one_changed_digit_anywhere_is_found(before in "[0-9a-fx .\n-]{0,30}", after in "[0-9a-fx .\n-]{0,30}") {
+        let [a, b] = [3, 4].map(|digit| format!("n 1\n{before}1{digit}{after}"));
+        proptest::prop_assert!(!changes(&a, &b).is_empty());
+        proptest::prop_assert!(changes(&a, &a).is_empty());
+    }
+}
+
+fn diff_of(a: &str, b: &str) -> LinesDiff {
+    let ignore = [Regex::new("^took").unwrap()];
+    LinesDiff::new([a.as_bytes(), b.as_bytes()], &ignore, ["", ""], &mut Listing::nowhere())
+        .unwrap()
+}
+
+#[test]
+fn lines_are_counted_as_ignored_respelled_or_changed_and_the_first_largest_change_is_kept() {
+    let diff = diff_of("took 1\na 1.0\nb 2\nc 8 4 9 5", "took 2\na 1.00\nb 2\nc 8 5 6 8");
+    assert_eq!(
+        (diff.ignored, diff.respelled, diff.changed_lines, diff.changed_numbers),
+        (2, 1, 1, 3)
+    );
+    assert_eq!((diff.largest, diff.lines), (Some(-3.0), 3));
+}
+
+#[test]
+fn only_so_many_changes_and_so_much_of_a_line_are_kept() {
+    let diff = diff_of(&"x 1\n".repeat(30), &("x 2\n".repeat(30) + &"y".repeat(300)));
+    assert_eq!((diff.changed_numbers, diff.first_changes.len()), (30, MOST_KEPT));
+    assert_eq!(diff.first_lone[1][0].1, "y".repeat(240) + "…");
+}
+
+#[test]
+fn only_a_line_wholly_in_brackets_is_a_heading() {
+    assert_eq!(changes("[a] n 1\nb [2]", "b [2]\n[a] n 1"), [""; 0]);
+    assert_eq!(changes("[a 1]\nb 2", "b 2\n[a 1]").len(), 1);
+}
