@@ -294,4 +294,10 @@ mod tests {
         let (_, mover) = walked(&[floor()], DVec3::Y * 0.501, false, DVec3::ZERO);
         assert_eq!((mover.grounded, mover.velocity), (false, Vec3::Y));
     }
+
+    #[test]
+    fn a_step_comes_down_no_further_than_it_went_up() {
+        let (end, _) = moved(&world_of(&[], &[]), DVec3::Y, |it| it.step_up(DVec3::X, 0.5));
+        assert_eq!(end, at(1.0, 1.0, 0.0));
+    }
 }

@@ -237,4 +237,14 @@ mod tests {
             }
         });
     }
+
+    #[test]
+    fn the_skin_is_the_same_from_a_slope_as_from_a_floor() {
+        let (world, shape) = (
+            world_of(&[sheet(DVec3::ZERO, at(0.6, 0.8, 0.0))], &[]),
+            half_metre_round(DVec3::Y * 2.0),
+        );
+        let made = near(&world, |mut it| it.sweep(&shape, DVec3::Y * -2.0)).unwrap().made;
+        assert_near(0.8 * (2.0 - 2.0 * made) - 0.7, MOVER_SKIN, 2e-6);
+    }
 }

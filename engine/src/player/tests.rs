@@ -193,3 +193,11 @@ fn a_swimmer_leaps_at_a_bank_from_within_a_skin_and_a_rounding_of_the_surface() 
     };
     assert_eq!([6.1e-4, 6.3e-4].map(leaps), [true, false]);
 }
+
+#[test]
+fn a_body_never_pushes_a_player_towards_a_wall_that_leaves_it_no_room() {
+    let world = world_of(&[sheet(DVec3::X * 0.9, -DVec3::X)], &[crate_at(0.0, 1.0)]);
+    let freed = controller().push_out(&standing(0.55, 0.0), &world.solids());
+    assert_near(freed.feet().abs(), [0.55, 0.0, 0.796], 1e-3);
+    assert_eq!(freed.crushed_by(), None);
+}

@@ -200,4 +200,11 @@ mod tests {
             );
         });
     }
+
+    #[test]
+    fn a_box_is_swept_against_as_its_triangles() {
+        let (world, ball) = (world_of(&[], &[crate_at(0.0, 0.0)]), round(DVec3::X, DVec3::X, 0.25));
+        let found = world.solids().first_in_the_way(&ball, -DVec3::X, Inside::Hits, |_| false);
+        assert!(matches!(found.unwrap().piece, Piece::Triangle(..)));
+    }
 }

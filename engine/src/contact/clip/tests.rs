@@ -96,3 +96,14 @@ fn nearest_points_that_do_not_face_each_other_are_kept_only_if_nothing_is_nearer
         [2, 1, 1]
     );
 }
+
+#[test]
+fn in_an_overlap_the_deepest_points_are_added_only_if_they_face_each_other() {
+    let count = |inset: f64| {
+        let log = Convex::Round(round(at(6.0 - inset, 1.0, -0.5), at(6.0 - inset, 1.0, 0.5), 0.25));
+        let (mut count, deeper) = (0, Gap { normal: DVec3::Y, distance: -0.3 });
+        manifold(&log, &cube(DVec3::X * 5.0, 1.0), deeper, |_| count += 1);
+        count
+    };
+    assert_eq!([2e-4, 4e-4].map(count), [3, 2]);
+}

@@ -33,7 +33,7 @@ fn a_tilted_cap_keeps_the_points_beside_and_across_from_its_deepest() {
 
 #[test]
 fn a_line_that_is_a_point_has_no_span_in_a_cap() {
-    assert_eq!(cap(1.0).span_of(&Segment::point(DVec3::ZERO)), None);
+    assert_eq!(cap(1.0).span_of(&Segment::about(DVec3::ZERO, DVec3::X * 1e-11)), None);
 }
 
 #[test]

@@ -49,3 +49,12 @@ fn a_nudged_body_is_found_where_it_is() {
     world.bodies.nudge(0, Vec3::X * 5.0);
     assert!(world.solids().ray(Vec3::new(5.0, 2.0, 0.0), Vec3::Y * -2.0).unwrap().is_some());
 }
+
+#[test]
+fn the_bodies_near_a_place_come_in_order_of_index_whatever_the_shape_of_the_tree() {
+    let row = Vec::from_iter([3.0, 0.0, 7.0, 1.0, 5.0, 2.0].map(|x| ball_at(x, 0.0)));
+    let (bounds, mut found) =
+        (Aabb::around(glam::DVec3::ZERO, glam::DVec3::splat(9.0)), Vec::new());
+    world_of(&[], &row).bodies.list_near(&bounds, &mut found, |_| true);
+    assert_eq!(found, [0, 1, 2, 3, 4, 5]);
+}

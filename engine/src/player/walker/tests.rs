@@ -211,3 +211,12 @@ fn a_stride_up_a_gully_is_turned_along_its_crease_at_any_slant() {
     let (feet, _) = with_walker(&slopes, wedged, |it| it.slide(DVec3::Z * 0.4, true));
     assert_near(feet.z, 0.4 * 16.0 / 17.0, 0.03);
 }
+
+#[test]
+fn the_least_move_is_free_while_it_keeps_the_skin() {
+    assert!(
+        with_walker(&[floor()], DVec3::Y * (SKIN + 1e-7), |it| it.advance(DVec3::Y * -1e-8))
+            .1
+            .is_none()
+    );
+}
