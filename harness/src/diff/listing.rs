@@ -106,3 +106,14 @@ impl Listing {
         })
     }
 }
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_listing_that_could_not_be_written_says_so_when_it_is_finished() {
+        let listing = Listing::create(["/dev/null", "/dev/full"].map(PathBuf::from)).unwrap();
+        assert!(listing.finish().is_err());
+    }
+}

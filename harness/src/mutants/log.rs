@@ -144,9 +144,8 @@ test result: FAILED. 1 passed"#;
                error: test failed, to rerun pass `--lib`";
         assert_eq!(["a", "b", "c"].map(|test| is_ignored(log, test)), [true, false, false]);
         assert_eq!((overflowed(log), crashed(log).unwrap()), (true, "cargo test --lib".into()));
-        assert!(
-            ran_out_of_room("Error: No space left on device (os error 28)")
-                && !ran_out_of_room(log)
-        );
+        // Not in the assertion: printed, it would make a failure here look like a full disk.
+        let full = "Error: No space left on device (os error 28)";
+        assert_eq!([full, log].map(ran_out_of_room), [true, false]);
     }
 }

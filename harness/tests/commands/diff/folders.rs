@@ -102,6 +102,7 @@ pub fn nans_equal_each_other() {
 pub fn every_other_kind_of_difference_is_named() {
     for (settings, options, finding) in [
         ("tallest=30", "", "The inputs changed in 20 cases"),
+        ("unused=1", "", "In 1 of those, every step and figure kept its bits"),
         ("", "--seed 2", "The seeds differ, 1 in A and 2 in B"),
         ("", "constants --seed 2", "The seeds differ"),
         ("spin=1", "", "In 20 cases the figures are the same but the digest is not"),

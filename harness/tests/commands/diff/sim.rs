@@ -95,11 +95,11 @@ fn drops() -> Probe {
 }
 
 fn constants() -> Probe {
-    let run = |_: &(), record: &mut Record| {
+    let run = |_: &Option<f64>, record: &mut Record| {
         record.figure("=zero <b>|", setting("zero").unwrap_or(0.0));
         record.figure("round", setting("round").unwrap_or(3.0));
     };
-    let probe = Probe::new("constants", "", |_| (), run);
+    let probe = Probe::new("constants", "", |_| setting("unused"), run);
     let probe = if setting("required").is_some() { probe.must_reach("never") } else { probe };
     probe.figure(Figure::new("=zero <b>|", "")).figure(Figure::new("round", "")).build()
 }

@@ -44,6 +44,8 @@ pub fn budgeted_runs_are_compared_over_the_blocks_that_both_have() {
     finish(place.command(&sweep(5000, "both")).env("BREAK", "4000").env("NUDGE", "4000"), 1);
     place.run("diff long both --out diff", 1);
     assert_has(&place.read("diff/diff.csv"), "gated,4000,");
+    finish(place.command(&sweep(1001, "first")).env("BREAK", "0"), 1);
+    place.run("diff first first --out diff", 0);
 
     let blocks = place.read("long/blocks/gated.csv");
     fs::write(place.path("long/blocks/gated.csv"), &blocks[..blocks.find("\n700,").unwrap()])
