@@ -180,7 +180,7 @@ fn an_eased_value_arrives_once_it_is_within_a_touch() {
 fn far_from_the_origin_a_skin_is_given_back_from_a_rounding_inside_a_body() {
     let world = world_of(&[], &[crate_at(1_000.0, 1.0)]);
     let freed = controller().push_out(&standing(1_000.8, 0.0), &world.solids());
-    assert_near(freed.feet().x, 1_000.8006, 1.3e-4);
+    assert_near(freed.feet().x, 1_000.800_6, 1.3e-4);
 }
 
 #[test]
