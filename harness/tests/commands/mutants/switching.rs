@@ -182,7 +182,9 @@ pub fn denied_warnings_and_tests_of_the_source_get_a_rebuild() {
 pub fn verify_tells_agreement_from_a_fault_that_needs_two_tests_in_one_process() {
     let workspace = Workspace::without_git();
     let run = format!("mutants --runner switch --mutant '{SURVIVOR}' --verify 5 --out ../out");
-    assert_has(&workspace.run(&run, 1).stdout, "cargo-mutants agrees on 1 of 1");
+    let ran = workspace.run(&run, 1);
+    assert_has(&ran.stdout, "cargo-mutants agrees on 1 of 1");
+    assert_has(&ran.stderr, "rebuilt: survived");
     let pair = "static HEAVY: std::sync::OnceLock<bool> = std::sync::OnceLock::new();
         #[test] fn first() { HEAVY.get_or_init(|| tiny::heavy::is_heavy(100)); }
         #[test] fn second() { assert_ne!(HEAVY.get(), Some(&true)); }";
