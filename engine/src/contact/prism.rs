@@ -14,6 +14,8 @@ pub struct Prism([(DVec3, f64); 3]);
 
 impl Prism {
     pub fn over(face: &Face, triangle: &Triangle) -> Self {
+        #[cfg(test)]
+        crate::testing::spend("makes a prism");
         let side = |place: usize| {
             let beyond = match face.edges[place] {
                 // Past a crease the plane runs under the neighbour, where it can do no harm.

@@ -300,4 +300,11 @@ mod tests {
         let (end, _) = moved(&world_of(&[], &[]), DVec3::Y, |it| it.step_up(DVec3::X, 0.5));
         assert_eq!(end, at(1.0, 1.0, 0.0));
     }
+
+    #[test]
+    fn a_fall_that_is_turned_upwards_is_wedged() {
+        let world = world_of(&[sheet(at(1.5, -0.5, 0.0), at(-0.8, 0.6, 0.0))], &[]);
+        let (end, is_wedged) = moved(&world, DVec3::ZERO, |it| it.fall(at(4.0, -0.1, 0.0)));
+        assert!(is_wedged && end.y < 0.0);
+    }
 }

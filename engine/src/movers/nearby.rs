@@ -247,4 +247,20 @@ mod tests {
         let made = near(&world, |mut it| it.sweep(&shape, DVec3::Y * -2.0)).unwrap().made;
         assert_near(0.8 * (2.0 - 2.0 * made) - 0.7, MOVER_SKIN, 2e-6);
     }
+
+    #[test]
+    fn the_faintest_slant_onto_the_widest_curve_still_ends_a_skin_from_it() {
+        let hill = crate::BodyDef::new(crate::Shape::sphere(4_000.0).unwrap())
+            .position(glam::Vec3::Y * -4_000.0);
+        let shape = half_metre_round(at(-100.0, 0.499_9, 0.0));
+        let made = near(&world_of(&[], &[hill]), |mut it| it.sweep(&shape, DVec3::X * 200.0))
+            .unwrap()
+            .made;
+        let rest = shape.shifted(DVec3::X * 200.0 * made).convex();
+        assert_near(
+            crate::geometry::gap(&rest, &ball(DVec3::Y * -4e3, 4e3), 9.0).distance,
+            MOVER_SKIN,
+            TOUCH,
+        );
+    }
 }

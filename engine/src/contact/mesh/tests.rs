@@ -233,3 +233,14 @@ fn how_far_a_hull_is_behind_an_edge_is_measured_from_its_underside() {
         1e-6,
     );
 }
+
+#[test]
+fn a_face_that_no_corner_is_over_is_passed_over_near_the_origin_or_far_from_it() {
+    for x in [0.0, 8_000.0] {
+        let ground =
+            [ledge(x + 12.0, 0.020_01), ledge(x + 12.0, 0.020_01).map(|[x, y, z]| [x, y, z + 9.0])];
+        assert_work("makes a prism", 1, || {
+            _ = meet(&ground, cube(at(f64::from(x) + 5.0, 0.520_01, 0.0), 0.5), STILL)
+        });
+    }
+}

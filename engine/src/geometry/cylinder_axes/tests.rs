@@ -104,3 +104,21 @@ fn only_the_smaller_rim_is_walked_and_only_near_the_other() {
         }
     });
 }
+
+#[test]
+fn rims_a_rounding_out_of_reach_are_still_searched() {
+    let [a, b] = [0.0, 2.5].map(|x| drum(at(0.8, 0.0, 0.6) * x, Quat::IDENTITY, 1.0, 1.0));
+    let mut count = 0;
+    between_rims(&a, &b, 0.5 - 0.5 * ARRIVED, |_| count += 1);
+    assert_eq!(count, 4);
+}
+
+#[test]
+fn a_turn_is_closed_in_on_from_either_side_within_its_arc() {
+    let [walked, other] = [1.0, 1.5].map(|it| drum(DVec3::ZERO, Quat::IDENTITY, it, 1.0));
+    let rims = Rims { walked: &walked, other: &other, offset: at(-2.501, 0.01, 0.0), within: 9.0 };
+    for ends in [[-0.02, 0.37], [0.37, -0.02], [-0.37, 0.02], [0.02, -0.37], [0.15, -0.24]] {
+        let [kept, last] = ends.map(|angle| rims.at(on_circle(angle)));
+        assert_near(rims.level_between(kept, last).angle, DVec2::X, 1e-5);
+    }
+}

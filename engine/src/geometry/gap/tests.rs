@@ -147,3 +147,14 @@ fn boxes_stacked_square_need_no_axis_across_their_edges() {
         }
     });
 }
+
+#[test]
+fn no_axis_between_two_rims_beats_the_gap_however_deep_they_are() {
+    let mut dice = Dice::default();
+    for _ in 0..400 {
+        let [a, b] = [0.5, 0.6].map(|it| drum(dice.vector(0.45), dice.rotation(), it, 0.4));
+        let mut search = Search::new(&a, &b, f64::MAX);
+        between_rims(&a, &b, 9.0, |axis| search.try_axis(axis));
+        assert!(search.best.distance <= cylinder_cylinder(&a, &b, f64::MAX).distance + 1e-9);
+    }
+}

@@ -220,3 +220,20 @@ fn the_least_move_is_free_while_it_keeps_the_skin() {
             .is_none()
     );
 }
+
+#[test]
+fn a_player_wedged_between_all_but_upright_walls_has_landed() {
+    let walls = [1.0, -1.0].map(|side| sheet(DVec3::X * -0.302 * side, at(side, 0.005, 0.0)));
+    assert!(with_walker(&walls, DVec3::ZERO, |it| it.slip(DVec3::Y * -4.0)).1.is_some());
+}
+
+#[test]
+fn a_sloping_kerb_is_climbed_though_a_taller_step_is_close_behind_its_top() {
+    let face = [[0.174, 0.0, -9.0], [0.174, 0.0, 9.0], [0.289, 0.2, 0.0]];
+    let kerb = block(at(0.289, -1.0, -9.0), at(0.6, 0.2, 9.0));
+    let taller = block(at(0.474, -1.0, -8.0), at(9.0, 0.45, 8.0));
+    let triangles = [vec![floor(), face], kerb, taller].concat();
+    assert!(
+        with_walker(&triangles, DVec3::Y * SKIN, |it| it.stepped_up(DVec3::X * 0.01).is_some()).1
+    );
+}
