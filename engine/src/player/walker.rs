@@ -6,8 +6,8 @@ use super::{Controller, level};
 use crate::geometry::Round;
 use crate::geometry::sweep::Inside;
 use crate::math::{across, direction, max, min};
-use crate::solids::{Among, Capsule, Solids, Struck};
-use crate::tolerance::{ARRIVED, PLAYER_FORESIGHT, SKIN, TOUCH};
+use crate::solids::{Among, Capsule, Found, Solids, Struck};
+use crate::tolerance::{ARRIVED, PLAYER_FORESIGHT, SKIN, SLIDING, TOUCH};
 
 /// The most surfaces that one move slides along. What is left of it after that is dropped.
 const SLIDES: u32 = 6;
@@ -85,7 +85,7 @@ impl<'a> Walker<'a> {
 
     fn first_stop(&self, capsule: &Round, motion: DVec3) -> Option<Stop> {
         let path = motion + direction(motion)? * PLAYER_FORESIGHT;
-        let found = self.solids.first_in_the_way(capsule, path, Inside::MayLeave, |_| false)?;
+        let found = self.first_past_a_graze(capsule, path)?;
         let gap = -found.gap.normal.dot(path) * found.fraction;
         let made = max(gap - SKIN, 0.0) / max(-found.gap.normal.dot(motion), ARRIVED * ARRIVED);
         (made < 1.0).then(|| {
@@ -99,6 +99,15 @@ impl<'a> Walker<'a> {
                 struck: self.solids.struck(found.part),
             }
         })
+    }
+
+    /// A graze gives no slant to be turned by, so it would stop the same move on every tick.
+    fn first_past_a_graze(&self, capsule: &Round, path: DVec3) -> Option<Found<'a>> {
+        let first =
+            |it: &Round| self.solids.first_in_the_way(it, path, Inside::MayLeave, |_| false);
+        let found = first(capsule)?;
+        let is_a_graze = -found.gap.normal.dot(path) <= SLIDING * path.length();
+        if is_a_graze { first(&capsule.grown(-2.0 * ARRIVED)) } else { Some(found) }
     }
 
     fn is_ground(&self, stop: &Stop) -> bool {

@@ -12,6 +12,7 @@ use glam::{DVec3, Vec3};
 
 pub(crate) use boxes::Obstacle;
 pub use escape::Escape;
+pub(crate) use piece::Found;
 pub(crate) use search::Among;
 
 use crate::dynamics::{Bodies, BodyId, World};
@@ -23,7 +24,7 @@ use crate::limits::{MAX_COORDINATE, MAX_HALF_SIZE};
 use crate::map::Map;
 use crate::shape::half_size;
 use crate::tolerance::TOUCH;
-use piece::{Found, Part};
+use piece::Part;
 
 /// A borrowed view of a map and, from [`World::solids`], of the bodies on it.
 ///

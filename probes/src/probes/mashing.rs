@@ -92,15 +92,15 @@ fn bedlam_with_press(draw: &mut Draw) -> Scene {
     scene.with_body(press.moving(DVec3::NEG_Y * (CEILING - 1.0) / 5.0))
 }
 
-/// Whether a body that can move was within a stride of the player, at either end of the tick.
-fn may_be_shoved(run: &Run, before: &Moment, tick: usize) -> bool {
-    let player = player_solid(before.sample.position, false);
+/// Whether a body that can move was within a stride of where the player began the tick, or touches
+/// where it ended: a step down can take it further than a stride.
+fn may_be_shoved(run: &Run, [before, now]: [&Moment; 2], tick: usize) -> bool {
+    let [began, ended] = [before, now].map(|it| player_solid(it.sample.position, false));
     let bodies = run.scene.bodies.iter().zip(run.tracks());
     bodies.filter(|(body, _)| body.kind != BodyKind::Fixed).any(|(body, track)| {
-        track[tick - 1..=tick].iter().any(|Moment { sample, .. }| {
-            let solid = Solid::of_shape(&body.shape, sample.position, sample.rotation);
-            gap(&player, &solid) < 0.3
-        })
+        let [was, is] = [&track[tick - 1].sample, &track[tick].sample]
+            .map(|sample| Solid::of_shape(&body.shape, sample.position, sample.rotation));
+        gap(&began, &was) < 0.3 || gap(&began, &is) < 0.3 || gap(&ended, &is) < 0.001
     })
 }
 
@@ -129,7 +129,7 @@ fn judge_masher(run: &Run, player: &Player, record: &mut Record) {
         let excess = made - stride - 0.5 * fall / 60.0 - f64::from(before.sample.carried) / 60.0;
         // The first tick may free it from a fixed body.
         if excess > 0.001
-            && (tick == 1 || before.sample.crushed || may_be_shoved(run, before, tick))
+            && (tick == 1 || before.sample.crushed || may_be_shoved(run, [before, now], tick))
         {
             record.reach(SHOVED);
         } else {

@@ -237,3 +237,31 @@ fn a_sloping_kerb_is_climbed_though_a_taller_step_is_close_behind_its_top() {
         with_walker(&triangles, DVec3::Y * SKIN, |it| it.stepped_up(DVec3::X * 0.01).is_some()).1
     );
 }
+
+#[test]
+fn an_edge_that_a_stride_only_grazes_does_not_stop_it() {
+    for hair in 0..=20 {
+        let clearance = f64::from(hair) * 0.05 * ARRIVED;
+        for before in [0.005, 0.0154, 0.04] {
+            let stride = DVec3::NEG_X * 0.008;
+            let over = (ledge(0.0, 0.0), at(before, clearance, 0.0));
+            let wall = [[0.0, 10.0, 0.0], [0.0, -10.0, 0.0], [-10.0, 0.0, 0.0]];
+            for (triangle, start) in [over, (wall, at(before, 0.0, f64::from(0.3_f32) + clearance))]
+            {
+                let (feet, _) = with_walker(&[triangle], start, |it| it.slide(stride, true));
+                assert_near(feet - start, stride, 1e-4);
+            }
+        }
+    }
+}
+
+#[test]
+fn only_a_graze_is_swept_again_by_a_thinner_capsule() {
+    let sunk = |slant: f64| {
+        let (feet, path) = (DVec3::Y * 2.0 * slant, at(4.0, -4.0 * slant, 0.0));
+        let fraction =
+            |it: &mut Walker| it.first_past_a_graze(&it.capsule(), path).unwrap().fraction;
+        -(feet + path * with_walker(&[floor()], feet, fraction).1).y
+    };
+    assert_near([1.1 * SLIDING, 0.9 * SLIDING].map(sunk), [0.0, 2.0 * ARRIVED], 1e-9);
+}
