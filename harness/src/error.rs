@@ -68,6 +68,10 @@ pub(crate) enum Error {
     Tool { tool: String, problem: String },
     #[error("no verdict: no mutants were selected, so nothing was tested")]
     NoMutants { is_stale: bool },
+    #[error("no verdict: none of the mutants compiles, so nothing was tested")]
+    NoViableMutants,
+    #[error("no verdict: the two runners disagree:{differences}")]
+    RunnersDisagree { differences: String },
     #[error("no verdict: {0}")]
     NoVerdict(String),
     /// The fault lies with the code in the arm, so `bisect` can pass over it.
@@ -107,6 +111,8 @@ impl Error {
             | Error::Unfinished { .. }
             | Error::NothingToCompare(_)
             | Error::NoMutants { .. }
+            | Error::NoViableMutants
+            | Error::RunnersDisagree { .. }
             | Error::NoVerdict(_)
             | Error::Tool { .. }
             | Error::ArmFailed { .. }

@@ -58,7 +58,7 @@ fn key_of(is_wanted: impl Fn(&OsStr) -> bool) -> Key {
 }
 
 /// Of all variables, since a program may read any.
-pub(super) fn run_key() -> String {
+pub(crate) fn run_key() -> String {
     key_of(|_| true).to_string()
 }
 

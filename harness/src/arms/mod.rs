@@ -27,6 +27,7 @@ pub(crate) use bench::Bench;
 pub(crate) use cache::Cache;
 use cache::Slot;
 pub(crate) use cargo::Choice;
+pub(crate) use environment::run_key;
 pub(crate) use process::{Group, end_of};
 pub(crate) use program::{Building, Program, Sweeping};
 pub(crate) use repo::{Repo, Revision};

@@ -16,6 +16,7 @@ use crate::{
     draw::DEFAULT_SEED,
     error::Error,
     folder::{MARKDOWN, PlainFolder, Source},
+    mutants::Project,
     report::gate::{self, Finding},
     wording::{counted, printable},
 };
@@ -80,6 +81,12 @@ impl Gate {
         let fork = repo.fork_from(repo.commit(&self.base)?);
         let about = format!("Against {}", repo.describe(&Revision::Commit(fork.clone()))?);
         let (commit, dirty) = (repo.commit("HEAD").ok(), repo.is_dirty());
+        if self.identical && commit.as_ref() == Some(&fork) && dirty == Some(false) {
+            let base = printable(&self.base);
+            let why =
+                format!("nothing has changed since {base}: give the commit before the change");
+            return Err(Error::NoVerdict(why));
+        }
         let source = Source { commit, dirty, why_no_commit: None };
         let cache = self.caching.open(&repo.root)?;
         let folder = PlainFolder::start("gate", self.out.as_deref(), source, &[])?;
@@ -137,7 +144,7 @@ impl Run<'_> {
 
     /// `None` if the change gives the step nothing to do.
     fn check(&self, step: Step, out: &Path) -> Result<Option<(Exit, String)>, Error> {
-        let fork = self.fork.as_str();
+        let (fork, repo) = (self.fork.as_str(), &self.gate.repo);
         let worded = |exit, held: &str, found: &str| {
             (exit, if exit == Exit::Held { held } else { found }.to_owned())
         };
@@ -146,20 +153,24 @@ impl Run<'_> {
             Step::Lint => self.cargo("clippy --workspace --all-targets -- -D warnings")?,
             Step::Tests => self.cargo("test --workspace")?,
             Step::Sweep => self.sweep()?,
-            Step::Diff => match self.own(&["diff", fork], out)? {
+            Step::Diff => match self.own(&["diff", fork], repo, out)? {
                 Exit::Found if !self.gate.identical => (Exit::Held, "bits have changed".into()),
                 exit => worded(exit, "bit-identical", "bits have changed"),
             },
             Step::Mutants => {
-                match self.own(&["mutants", "--runner=switch", "--in-diff", fork], out) {
-                    Err(Error::NoMutants { is_stale: false }) => return Ok(None),
+                // Given a member's folder, it would pass over the changes in all the others.
+                let root = Project::open(Some(repo))?.root;
+                match self.own(&["mutants", "--runner=switch", "--in-diff", fork], &root, out) {
+                    Err(Error::NoMutants { is_stale: false } | Error::NoViableMutants) => {
+                        return Ok(None);
+                    }
                     Err(Error::NoMutants { .. }) => (Exit::Found, "the catalogue is stale".into()),
                     exit => worded(exit?, "none survived", "a survivor, or a wrong catalogue"),
                 }
             }
             Step::Bench if (self.harness.benchmarks)().is_empty() => return Ok(None),
             Step::Bench => {
-                worded(self.own(&["bench", "--against", fork], out)?, "no slower", "slower")
+                worded(self.own(&["bench", "--against", fork], repo, out)?, "no slower", "slower")
             }
         }))
     }
@@ -190,8 +201,8 @@ impl Run<'_> {
     }
 
     /// Runs another of the harness's commands.
-    fn own(&self, words: &[&str], out: &Path) -> Result<Exit, Error> {
-        let places = ["--repo".into(), self.gate.repo.clone().into(), "--out".into(), out.into()];
+    fn own(&self, words: &[&str], repo: &Path, out: &Path) -> Result<Exit, Error> {
+        let places = ["--repo".into(), repo.into(), "--out".into(), out.into()];
         let words = words.iter().map(Into::into).chain(places).chain(self.gate.caching.words());
         let parser = Command::augment_subcommands(clap::Command::new("").no_binary_name(true));
         let command =

@@ -25,6 +25,7 @@ use crate::{
     wording::{counted, printable, quoted},
 };
 
+const USUAL_MEBIBYTES: u64 = 2048;
 const REUSED: &str = "This verdict is an earlier run's. --fresh tries the mutant again.\n";
 
 #[derive(Clone, Debug, clap::Args)]
@@ -63,7 +64,7 @@ pub struct Mutants {
     #[arg(long, value_name = "J", value_parser = value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
     /// Stop a mutant whose tests take more MiB than this, and more than four times the baseline's
-    #[arg(long, value_name = "MIB", default_value_t = 2048, value_parser = value_parser!(u64).range(32..))]
+    #[arg(long, value_name = "MIB", default_value_t = USUAL_MEBIBYTES, value_parser = value_parser!(u64).range(32..))]
     memory: u64,
     #[command(flatten)]
     since: Since,
@@ -158,7 +159,11 @@ impl Mutants {
         let (took, judged) = (started.elapsed(), MutationRun::open(&folder.path)?.judged);
         let verdicts = Verdicts { plan: &plan, judged, took, jobs };
         if let Some(count) = self.verify {
-            print(&verdicts.verify(lab()?, count as usize, self.selection.seed)?)?;
+            let agreement = verdicts.verify(lab()?, count as usize, self.selection.seed);
+            if let Err(error @ Error::RunnersDisagree { .. }) = agreement {
+                return folder.keep_only(&BTreeMap::new()).and(memory.forget()).and(Err(error));
+            }
+            print(&agreement?)?;
         }
         tests.extend(memory.tests().iter().cloned());
         memory.keep(&plan, &verdicts.judged, &tests)?;
@@ -202,6 +207,9 @@ impl Mutants {
             |start| compiler.lines().find(|line| line.starts_with(start)).unwrap_or_default();
         let mut contents = serde_json::to_vec(&(&bench.digest, plan)).expect("it is plain data");
         contents.extend(self.config.iter().flat_map(|file| file.as_os_str().as_encoded_bytes()));
+        if self.memory != USUAL_MEBIBYTES {
+            contents.extend(self.memory.to_le_bytes());
+        }
         let mut command = format!("{} mutants", harness.launcher());
         let paths = [&self.repo, &self.catalogue, &self.config];
         for (flag, path) in ["--repo", "--catalogue", "--config"].into_iter().zip(paths) {
@@ -243,8 +251,10 @@ impl Mutants {
         if !self.resume {
             return Ok(None);
         }
-        let is_same =
-            |other: &Subject| other.digest == subject.digest && other.shard == subject.shard;
+        let is_same = |other: &Subject| {
+            (&other.digest, other.shard, &other.toolchain)
+                == (&subject.digest, subject.shard, &subject.toolchain)
+        };
         let run = match &self.out {
             Some(_) => self.run_in_out().map(MutationRun::open).transpose()?,
             None => MutationRun::latest(|manifest| is_same(&manifest.subject)),
@@ -313,9 +323,7 @@ pub(super) fn answer(
     print(&format!("{}Report: {}\n", report.terminal(), run.path.join("index.html").display()))?;
     match run.findings() {
         findings if !findings.held() => Ok(Exit::Found),
-        findings if findings.is_vacuous() && run.manifest.subject.shard == Shard::WHOLE => {
-            Err(Error::NoVerdict("none of the mutants compiles, so nothing was tested".into()))
-        }
+        _ if run.has_tested_nothing() => Err(Error::NoViableMutants),
         _ => Ok(Exit::Held),
     }
 }

@@ -122,6 +122,11 @@ impl MutationRun {
         Findings::new(&self.plan, &self.judged)
     }
 
+    /// A shard may hold no mutant that compiles, and still be part of a verdict.
+    pub fn has_tested_nothing(&self) -> bool {
+        self.findings().is_vacuous() && self.manifest.subject.shard == Shard::WHOLE
+    }
+
     /// A mutant's log, from the folder.
     pub fn log_name(index: usize) -> String {
         format!("{LOGS}/{index}.log")
@@ -232,7 +237,8 @@ impl MutantsFolder {
         report: impl FnOnce(&MutationRun) -> [String; 4],
     ) -> Result<MutationRun, Error> {
         let mut run = MutationRun::open(&self.path)?;
-        let (passed, ended) = (Some(run.findings().held()), Some(now()));
+        let passed = Some(run.findings().held() && !run.has_tested_nothing());
+        let ended = Some(now());
         run.manifest = Manifest { tests, passed, ended, finished: true, ..run.manifest };
         for (name, text) in REPORTS.iter().zip(report(&run)) {
             write_whole(&self.path.join(name), |mut file| file.write_all(text.as_bytes()))?;

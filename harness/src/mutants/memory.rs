@@ -10,7 +10,10 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::{Judgement, Mutant, Plan, Verdict};
-use crate::{arms::Bench, error::Error};
+use crate::{
+    arms::{Bench, run_key},
+    error::Error,
+};
 
 const FILE: &str = "memory-v1.json";
 
@@ -37,7 +40,9 @@ impl Memory {
         let file = bench.scratch(FILE);
         let read = fs::read(&file).ok().and_then(|json| serde_json::from_slice(&json).ok());
         let mut stored: Stored = read.unwrap_or_default();
-        let ground = format!("{} {terms}", digest_of_code_and_checks(bench, catalogue)?);
+        let (code, runner) =
+            (digest_of_code_and_checks(bench, catalogue)?, env!("CARGO_PKG_VERSION"));
+        let ground = format!("{code} {runner} {} {terms}", run_key());
         if stored.ground != ground {
             stored = Stored { ground, killers: stored.killers, ..Stored::default() };
         }
@@ -61,6 +66,11 @@ impl Memory {
             (verdict, _) => verdict,
         };
         Some(Judgement { verdict, ..judgement })
+    }
+
+    /// For a switch that has been shown wrong.
+    pub fn forget(self) -> Result<(), Error> {
+        fs::write(&self.file, "").map_err(Error::writing(&self.file))
     }
 
     /// For a run whose baseline held to the end.

@@ -50,7 +50,7 @@ impl Verdicts<'_> {
             }
         }
         if !differences.is_empty() {
-            return Err(Error::NoVerdict(format!("the two runners disagree:{differences}")));
+            return Err(Error::RunnersDisagree { differences });
         }
         let [switched, rebuilt] = [self, again].map(|run| {
             let own = |(_, it): (_, &Judgement)| match it.route {

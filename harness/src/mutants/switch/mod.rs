@@ -37,7 +37,7 @@ use odds::Odds;
 pub(super) use outline::parse;
 use rig::Rig;
 use suite::Check;
-use weave::OFF;
+use weave::{OFF, REHEARSAL};
 
 const RENDERED: &str = "json-render-diagnostics";
 
@@ -143,11 +143,10 @@ impl<'a> Switch<'a> {
         };
         self.rig.share(&switched, judge, |place, trial| {
             let index = switched[place].0;
-            // A woven function has more frames, so the overflow may not be the mutant's doing.
-            if log::overflowed(&trial.log) {
+            let Some(trial) = trial else {
                 to_rebuild.insert(index);
                 return Ok(());
-            }
+            };
             decisive.extend(trial.caught_by);
             journal.record(index, trial.judgement, &trial.log)
         })?;
@@ -155,19 +154,29 @@ impl<'a> Switch<'a> {
         Ok(Some(checks))
     }
 
+    /// `None` if the switch may be to blame: a woven function is slower, and has more frames.
     fn judge_switched(
         &self,
         lane: &Lane,
         index: usize,
         position: u32,
         checks: &[Check],
-    ) -> Result<Trial, Error> {
+    ) -> Result<Option<Trial>, Error> {
         let (started, reaches) = (Instant::now(), |it: &Check| it.reached.contains(&position));
         lane.set(position)?;
         let trial = self.try_checks(lane, index, checks, reaches)?;
+        if log::overflowed(&trial.log) {
+            return Ok(None);
+        }
+        if let (Verdict::Timeout, Some(place)) = (trial.judgement.verdict, trial.caught_by) {
+            lane.set(position + REHEARSAL)?;
+            if !checks[place].passes_in_half_its_time(lane)? {
+                return Ok(None);
+            }
+        }
         let route = if checks.iter().any(reaches) { Route::Switched } else { Route::Unreached };
         let judgement = trial.judgement.concluded(&self.rig.plan.mutants[index], started);
-        Ok(Trial { judgement: Judgement { route, ..judgement }, ..trial })
+        Ok(Some(Trial { judgement: Judgement { route, ..judgement }, ..trial }))
     }
 
     /// If there are no checks, the main lane's log says why.

@@ -68,11 +68,19 @@ pub(super) fn is_copyable(text: &str) -> bool {
 }
 
 /// An `impl` or an exported name in a body acts on the whole crate, whether or not the body runs.
+/// A `static` outlasts the call, and each copy would have its own.
 fn has_outside_effects(block: &Block) -> bool {
     struct Search(bool);
     impl Visit<'_> for Search {
         fn visit_item_impl(&mut self, _: &syn::ItemImpl) {
             self.0 = true;
+        }
+        fn visit_item_static(&mut self, _: &syn::ItemStatic) {
+            self.0 = true;
+        }
+        fn visit_macro(&mut self, call: &syn::Macro) {
+            let name = call.path.segments.last().map(|segment| &segment.ident);
+            self.0 |= name.is_some_and(|name| name == "thread_local" || name == "lazy_static");
         }
         fn visit_attribute(&mut self, attribute: &Attribute) {
             let names = ["no_mangle", "export_name", "link_section", "macro_export", "unsafe"];
@@ -198,6 +206,7 @@ mod tests {
     fn only_a_body_that_can_stand_beside_its_copies_is_found() {
         let text = "\u{feff}/* é */ const fn a() { 1 } fn b() -> Option<impl Copy> { 2 }
             fn c() { impl X {} } fn d() { #![allow(x)] }
+            fn once() { static S: u8 = 0; } fn local() { std::thread_local! {} }
             mod m { #[inline(always)] fn e() -> impl Iterator<Item = &u8> + '_ { fn f() {} } }
             trait T { fn g(); fn h() { 3 } }";
         let found = functions(text);

@@ -48,14 +48,14 @@ impl Program {
     }
 }
 
-/// `None` unless every test program that was built is accounted for.
+/// `None` unless some test programs were built, and each is accounted for.
 pub(super) fn read(log: &str) -> Option<Vec<Program>> {
     let mut artifacts: Vec<Artifact> = log.lines().flat_map(serde_json::from_str).collect();
     artifacts.retain(|artifact| artifact.profile.test);
     let runs = log.split("     Running `").skip(1);
     let programs: Vec<_> = runs.filter_map(|run| program(run, &artifacts)).collect();
     let built: BTreeSet<_> = artifacts.iter().map(|artifact| &artifact.executable).collect();
-    (programs.len() == built.len()).then_some(programs)
+    (programs.len() == built.len() && !built.is_empty()).then_some(programs)
 }
 
 pub(super) fn has_doctests(log: &str) -> bool {
@@ -101,5 +101,5 @@ fn a_program_keeps_its_variables_its_runner_and_the_flags_that_choose_no_tests()
     assert_eq!(programs[0].launcher, ["valgrind", "/t t/a=1"]);
     assert_eq!(programs[0].tests, ["m::one", "[kind] two"]);
     assert_eq!(programs[0].arguments_for("m::one"), ["--ignored", "--exact", "m::one"]);
-    assert!(read(artifact).is_none());
+    assert!(read(artifact).is_none() && read("error: unexpected argument").is_none());
 }

@@ -98,7 +98,10 @@ impl<'a> Rig<'a> {
     /// Builds the tests. `format` is cargo's `--message-format`.
     pub fn build(&self, stage: &Stage, format: &str) -> Result<Option<Stop>, Error> {
         self.main.guard.clear_log();
-        let words = ["--no-run".into(), format!("--message-format={format}")];
+        let mut words = vec!["--no-run".into(), format!("--message-format={format}")];
+        // These may choose a profile, features or targets. Doctests cannot be built ahead.
+        let for_cargo = stage.test_args.iter().take_while(|word| *word != "--");
+        words.extend(for_cargo.filter(|word| *word != "--doc").cloned());
         Ok(self.main.guard.cargo(stage, Phase::Build, &words, BUILD_LIMITS)?.stop)
     }
 }

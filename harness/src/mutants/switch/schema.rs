@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use super::{
     outline::{Bytes, Function},
     steps::{Comparison, Site},
-    weave::Strand,
+    weave::{RECORDING, Strand},
 };
 use crate::mutants::{Mutant, Origin};
 
@@ -140,7 +140,10 @@ fn recording(source: &str, strand: &Strand, path: &str, first_slot: usize) -> Ve
             }
         }
     }
-    edits.extend(watches.into_values().flat_map(|(it, calls)| watched(source, it, &calls)));
+    // Under a mutant, another comparison could call code that the original never does.
+    let guarded = |calls| format!("if {path}::position() == {RECORDING} {{ {calls} }}");
+    let watches = watches.into_values();
+    edits.extend(watches.flat_map(|(it, calls)| watched(source, it, &guarded(calls))));
     edits
 }
 

@@ -94,8 +94,21 @@ impl Check {
         Ok(self.launch.run(lane, BASELINE_LIMITS)?.stop.is_none())
     }
 
-    /// Runs it on the code as it is now built and switched.
+    pub fn passes_in_half_its_time(&self, lane: &Lane) -> Result<bool, Error> {
+        let limits = Limits { seconds: 0.5 * self.limits.seconds, ..self.limits };
+        Ok(self.launch.run(lane, limits)?.stop.is_none())
+    }
+
+    /// Runs it on the code as it is now built and switched. One failure is not yet a kill: it may be
+    /// chance, or come of what the last mutant left behind.
     pub fn judge(&self, lane: &Lane) -> Result<Judgement, Error> {
+        match self.judge_once(lane)? {
+            first if first.verdict == Verdict::Killed => self.judge_once(lane),
+            first => Ok(first),
+        }
+    }
+
+    fn judge_once(&self, lane: &Lane) -> Result<Judgement, Error> {
         for _ in 0..ATTEMPTS {
             let stop = self.launch.run(lane, self.limits)?.stop;
             let printed = lane.guard.log();

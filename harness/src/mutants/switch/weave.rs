@@ -16,6 +16,8 @@ pub(super) const OFF: u32 = 0;
 /// Nothing is mutated, and each mutant's position is noted when it would have made a difference.
 pub(super) const RECORDING: u32 = 1;
 pub(super) const FIRST_MUTANT: u32 = 2;
+/// Added to a mutant's position: nothing is mutated, but its function is as slow as if it were.
+pub(super) const REHEARSAL: u32 = 1 << 30;
 
 /// A mutant as another body for its function, and if it is small enough, as a choice.
 pub(super) struct Variant {
@@ -138,9 +140,9 @@ impl Woven {
              false => return {this}({open}{{ match {path}::position() {{\n"
         );
         self.write_copies(frame, copies, "");
-        let choices =
-            String::from_iter(strand.choices.iter().map(|it| format!("{} => true, ", it.0)));
-        let is_chosen = format!("match {path}::position() {{ {choices}_ => false }}");
+        let own = strand.variants.iter().map(|it| format!("{} => true, ", it.position));
+        let own = String::from_iter(own);
+        let is_chosen = format!("match {path}::position() & !{REHEARSAL} {{ {own}_ => false }}");
         let (first, end) = (self.slots, self.slots + strand.variants.len());
         let [before, after] = frame.arm(copies.len(), true);
         self.text +=

@@ -4,7 +4,7 @@ use super::{
     switching::outcomes,
     workspace::{SURVIVOR, Workspace},
 };
-use crate::program::assert_has;
+use crate::program::{assert_has, finish};
 
 const RUN: &str = "mutants --runner switch --file heavy.rs --out ../out";
 
@@ -54,6 +54,10 @@ pub fn verdicts_are_reused_until_the_code_or_a_check_changes() {
     workspace.write("README.md", "No test reads this.");
     assert!(run("", 1));
     assert!(!run("--fresh", 1));
+    let mut elsewhere =
+        workspace.command(&format!("mutants --runner switch --mutant '{SURVIVOR}'"));
+    elsewhere.args(["--out", "../out"]).env("CASES", "1000");
+    assert!(!finish(&mut elsewhere, 1).stderr.contains("Reusing"));
     workspace.write("checks/weight.txt", "100");
     assert!(!run("", 0));
     assert_has(&workspace.run("mutants --config lax.toml", 2).stderr, "no file lax.toml");

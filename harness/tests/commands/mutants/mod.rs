@@ -3,6 +3,7 @@
 mod catalogue;
 mod choosing;
 mod economies;
+mod false_catches;
 mod interruptions;
 mod switching;
 mod verdicts;
@@ -30,6 +31,10 @@ pub fn all() -> Vec<Trial> {
         economies::a_comparison_meets_only_the_tests_in_which_its_mutant_answers_otherwise,
         economies::verdicts_are_reused_until_the_code_or_a_check_changes,
         economies::mutants_tried_side_by_side_get_the_same_verdicts_even_if_the_tests_collide,
+        false_catches::a_test_that_fails_once_by_chance_kills_nothing,
+        false_catches::a_test_that_only_the_switch_slows_is_no_timeout,
+        false_catches::a_watched_comparison_calls_nothing_new_under_a_mutant,
+        false_catches::a_rebuilt_mutant_meets_the_tests_that_the_arguments_choose,
         catalogue::every_way_of_going_stale_is_named,
         catalogue::a_malformed_catalogue_is_refused_with_its_file_and_line,
         catalogue::an_equivalent_outlives_moved_lines_and_is_flagged_when_killed_or_gone,

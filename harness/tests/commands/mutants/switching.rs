@@ -3,7 +3,7 @@
 use serde_json::Value as Json;
 
 use super::workspace::{RULE, SURVIVOR, Workspace, patch};
-use crate::program::assert_has;
+use crate::program::{assert_has, finish};
 
 const AWKWARD: &str = "pub struct Token;
 pub fn token() -> Token { Token }
@@ -190,16 +190,25 @@ pub fn verify_tells_agreement_from_a_fault_that_needs_two_tests_in_one_process()
         #[test] fn second() { assert_ne!(HEAVY.get(), Some(&true)); }";
     workspace.write("checks/tests/pair.rs", pair);
     workspace.write("mutants.toml", "additional_cargo_test_args = ['--', '--test-threads=1']");
+    let unverified = run.replace("--verify 5", "");
+    workspace.run(&unverified, 1);
     assert_has(&workspace.run(&run, 3).stderr, "survived when switched, killed when rebuilt");
+    assert_eq!(workspace.0.read("out/verdicts.jsonl"), "");
+    assert!(!workspace.run(&unverified, 1).stderr.contains("Reusing"));
 }
 
 pub fn extra_mutants_find_a_parameter_with_no_case_and_the_gate_finds_a_survivor() {
     let workspace = Workspace::new();
     let gate = |code| {
         let skips = ["format", "lint", "tests", "sweep", "diff", "bench"].join(" --skip ");
-        workspace.run(&format!("gate HEAD --skip {skips} --out ../gate"), code).stdout
+        let mut command = workspace.command(&format!("gate HEAD --skip {skips} --out ../../gate"));
+        finish(command.current_dir(workspace.path("checks")), code).stdout
     };
+    assert_has(&workspace.run("gate HEAD --identical", 3).stderr, "nothing has changed since HEAD");
     assert_has(&gate(0), "nothing to try");
+    workspace.write("core/src/token.rs", "pub struct Token;\npub fn token() -> Token { Token }\n");
+    assert_has(&gate(0), "nothing to try");
+    assert_eq!(workspace.0.manifest("gate/mutants")["passed"], false);
     let heavy = "const MOST: u32 = 1000;
         pub fn is_heavy(mut kilograms: u32) -> bool {
             kilograms = kilograms.min(MOST);
