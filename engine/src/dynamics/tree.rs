@@ -337,6 +337,27 @@ mod tests {
     }
 
     #[test]
+    fn a_smaller_box_is_not_worth_a_tree_that_leans_too_far() {
+        let is_raised = |height: u32| {
+            let node = |x, height, children| Node {
+                bounds: cube([x, 0, 0]),
+                parent: NONE,
+                children,
+                height,
+            };
+            let tall = Node { bounds: cube([0; 3]).grown(9.0), ..node(0, height + 1, [1, 2]) };
+            let nodes = vec![
+                tall,
+                node(0, height, [NONE; 2]),
+                node(99, 0, [NONE; 2]),
+                node(0, 1, [NONE; 2]),
+            ];
+            Tree { nodes, ..Tree::default() }.worth_raising(0, 3)
+        };
+        assert_eq!([LEAN - 1, LEAN].map(is_raised), [Some([2, 1]), None]);
+    }
+
+    #[test]
     fn boxes_at_one_place_are_balanced_by_height_alone() {
         let mut tree = Tree::default();
         for item in 0..200 {

@@ -105,5 +105,6 @@ mod tests {
             seal(|out| *out.0 = vec![0; longest.len() - 7]).err(),
             Some(WorldFileError::TooLarge)
         );
+        assert!(seal(|out| *out.0 = vec![0; longest.len() - 8]).is_ok());
     }
 }

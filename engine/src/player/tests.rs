@@ -144,7 +144,7 @@ fn a_swimmer_may_rise_to_a_skin_and_a_rounding_under_half_its_height() {
     let (map, controller) = (map.build(), controller());
     let solids = Solids::of_map(&map);
     let room = controller.room_to_swim(DVec3::Y * 998.1, &solids).unwrap();
-    assert_near(room, 1.0 - 5e-4 - 999.0 * f64::from(f32::EPSILON), 1e-7);
+    assert_near(room, 1.9 - f64::from(0.9_f32) - 5e-4 - 999.0 * f64::from(f32::EPSILON), 1e-9);
     let mut walker = Walker::new(&controller, &solids, DVec3::Y * 990.1, false);
     controller.swim(&mut walker, &Command::default().jump(true), DVec3::X, 60.0, 0.6);
     assert_near(walker.feet.y, 990.7, 1e-9);
