@@ -68,7 +68,7 @@ pub(crate) enum Error {
     Tool { tool: String, problem: String },
     #[error("no verdict: no mutants were selected, so nothing was tested")]
     NoMutants { is_stale: bool },
-    #[error("no verdict: none of the mutants compiles, so nothing was tested")]
+    #[error("no verdict: none of the mutants compiles or is to be tried, so nothing was tested")]
     NoViableMutants,
     #[error("no verdict: the two runners disagree:{differences}")]
     RunnersDisagree { differences: String },

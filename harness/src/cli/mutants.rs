@@ -17,8 +17,8 @@ use crate::{
     error::Error,
     folder::{MutantsFolder, MutationRun, Subject},
     mutants::{
-        Config, Journal, Judgement, Lab, Memory, Plan, Project, Selection, Shard, Switch,
-        TOOL_VERSION, Tool, Verdicts, gather,
+        Config, Journal, Judgement, Lab, Memory, Plan, Project, Route, Selection, Shard, Switch,
+        TOOL_VERSION, Tool, Verdict, Verdicts, gather, sample_to_verify,
     },
     report::mutants::Report,
     runner::{Status, cores},
@@ -27,6 +27,7 @@ use crate::{
 
 const USUAL_MEBIBYTES: u64 = 2048;
 const REUSED: &str = "This verdict is an earlier run's. --fresh tries the mutant again.\n";
+const TRUSTED: &str = "The catalogue lists this mutant as equivalent, and it was not tried.\n";
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct Mutants {
@@ -59,6 +60,9 @@ pub struct Mutants {
     /// Try every mutant, even one whose code and checks are as they were in an earlier switch run
     #[arg(long)]
     fresh: bool,
+    /// Do not try the mutants that the catalogue lists as equivalent
+    #[arg(long)]
+    trust_equivalents: bool,
     /// How many of the switch's mutants to try at once [default: 1, or one a core if the project
     /// sets `parallel-tests`]
     #[arg(long, value_name = "J", value_parser = value_parser!(u16).range(1..=1024))]
@@ -136,11 +140,14 @@ impl Mutants {
         let earlier = earlier.or_else(|| self.last_report(&subject));
         let resumed = self.resumed(&subject)?;
         let out = self.out.clone().or(resumed.as_ref().map(|run| run.path.clone()));
-        let kept = resumed.map(|run| run.judged).unwrap_or_default();
+        let kept = resumed.map(|run| tried(run.judged)).unwrap_or_default();
         let toolchain = subject.toolchain.clone();
         let folder = MutantsFolder::start(out.as_deref(), subject, &plan, &kept)?;
         let share = self.shard.share(plan.mutants.len());
         let (done, left): (Vec<_>, Vec<_>) = share.partition(|index| kept.contains_key(index));
+        let to_verify =
+            self.verify.map(|it| sample_to_verify(&plan, &left, it as usize, self.selection.seed));
+        let left = self.trust(&plan, left, to_verify.as_deref().unwrap_or_default(), &folder)?;
         let lab = || Lab::new(&bench, &config, &plan, &tool, self.memory);
         if self.runner == Runner::CargoMutants {
             let tests =
@@ -156,10 +163,10 @@ impl Mutants {
         let (started, jobs) = (Instant::now(), jobs.unwrap_or(1));
         let mut tests = Switch::new(&bench, &config, &plan, self.memory, jobs, memory.killers())?
             .judge_all(&done, &left, &mut Recorder::new(&folder, &plan, left.len()))?;
-        let (took, judged) = (started.elapsed(), MutationRun::open(&folder.path)?.judged);
+        let (took, judged) = (started.elapsed(), tried(MutationRun::open(&folder.path)?.judged));
         let verdicts = Verdicts { plan: &plan, judged, took, jobs };
-        if let Some(count) = self.verify {
-            let agreement = verdicts.verify(lab()?, count as usize, self.selection.seed);
+        if let Some(sample) = to_verify {
+            let agreement = verdicts.verify(lab()?, &sample);
             if let Err(error @ Error::RunnersDisagree { .. }) = agreement {
                 return folder.keep_only(&BTreeMap::new()).and(memory.forget()).and(Err(error));
             }
@@ -168,6 +175,26 @@ impl Mutants {
         tests.extend(memory.tests().iter().cloned());
         memory.keep(&plan, &verdicts.judged, &tests)?;
         answer(folder, tests, earlier.as_ref())
+    }
+
+    /// Records the equivalents that are taken on trust, and gives the mutants that are left.
+    fn trust(
+        &self,
+        plan: &Plan,
+        chosen: Vec<usize>,
+        to_verify: &[usize],
+        folder: &MutantsFolder,
+    ) -> Result<Vec<usize>, Error> {
+        let (trusted, left): (Vec<_>, Vec<_>) = chosen.into_iter().partition(|index| {
+            self.trust_equivalents
+                && plan.mutants[*index].equivalent.is_some()
+                && !to_verify.contains(index)
+        });
+        let judgement = Judgement { route: Route::Trusted, ..Judgement::of(Verdict::Equivalent) };
+        for index in trusted {
+            folder.record(index, &judgement, TRUSTED.as_bytes())?;
+        }
+        Ok(left)
     }
 
     /// Records the verdicts that still hold, and gives the mutants that have none.
@@ -273,6 +300,12 @@ impl Mutants {
         }
         Ok(run)
     }
+}
+
+/// A verdict taken on trust must not be resumed, reused or timed as if a check had given it.
+fn tried(mut judged: BTreeMap<usize, Judgement>) -> BTreeMap<usize, Judgement> {
+    judged.retain(|_, it| it.route != Route::Trusted);
+    judged
 }
 
 /// Puts verdicts into the run folder, and shows how far the run has come.

@@ -96,7 +96,8 @@ impl<'a> Findings<'a> {
 
     /// Whether no mutant got as far as a test.
     pub fn is_vacuous(&self) -> bool {
-        self.rows.iter().all(|row| row.judgement.verdict == Verdict::Unviable)
+        let mut judgements = self.rows.iter().map(|row| row.judgement);
+        judgements.all(|it| it.verdict == Verdict::Unviable || it.route == Route::Trusted)
     }
 
     /// Each way in which the catalogue is wrong.

@@ -112,6 +112,8 @@ pub(crate) enum Route {
     Switched,
     /// It would have made no difference in any check, so none was run.
     Unreached,
+    /// It was not tried, on the catalogue's word that it is equivalent.
+    Trusted,
 }
 
 #[derive(Clone, Debug, Deserialize, Serialize)]

@@ -19,14 +19,23 @@ pub(crate) struct Verdicts<'a> {
     pub jobs: usize,
 }
 
+/// `count` of the `chosen` mutants, at random among those that are cargo-mutants' own.
+pub(crate) fn sample_to_verify(
+    plan: &Plan,
+    chosen: &[usize],
+    count: usize,
+    seed: u64,
+) -> Vec<usize> {
+    let mut sample = chosen.to_vec();
+    sample.retain(|&index| plan.mutants[index].origin == Origin::CargoMutants);
+    sample.sort_by_key(|&index| xxh3_64_with_seed(plan.mutants[index].id.as_bytes(), !seed));
+    sample.truncate(count);
+    sample
+}
+
 impl Verdicts<'_> {
-    /// Has `lab` judge `count` of them again, and says how the two compare.
-    pub fn verify(&self, lab: Lab, count: usize, seed: u64) -> Result<String, Error> {
-        let mutants = &self.plan.mutants;
-        let mut sample = Vec::from_iter(self.judged.keys().copied());
-        sample.retain(|&index| mutants[index].origin == Origin::CargoMutants);
-        sample.sort_by_key(|&index| xxh3_64_with_seed(mutants[index].id.as_bytes(), !seed));
-        sample.truncate(count);
+    /// Has `lab` judge a `sample` of them again, and says how the two compare.
+    pub fn verify(&self, lab: Lab, sample: &[usize]) -> Result<String, Error> {
         if sample.is_empty() {
             return Err(Error::NoVerdict(
                 "--verify found no mutant of cargo-mutants' to try".into(),
@@ -35,7 +44,7 @@ impl Verdicts<'_> {
         let started = Instant::now();
         let mut again =
             Verdicts { plan: self.plan, judged: BTreeMap::new(), took: Duration::ZERO, jobs: 1 };
-        lab.judge_all(&[], &sample, &mut again)?;
+        lab.judge_all(&[], sample, &mut again)?;
         again.took = started.elapsed();
         self.compare(&again)
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{Section, VERDICTS};
 use crate::{
     folder::MutationRun,
-    mutants::{Counts, Findings, Mutant, News, Pinning, Row, RuleFindings, Verdict},
+    mutants::{Counts, Findings, Mutant, News, Pinning, Route, Row, RuleFindings, Verdict},
     wording::{counted, grouped},
 };
 
@@ -79,7 +79,8 @@ pub(super) fn equivalents(findings: &Findings) -> Option<Section> {
     let rows = findings.rows.iter().filter(|row| row.judgement.verdict == Verdict::Equivalent);
     let fact = |row: &Row| {
         let reason = row.mutant.equivalent.as_ref()?.split_whitespace();
-        Some(format!("{}. {}", row.mutant.name, Vec::from_iter(reason).join(" ")))
+        let caveat = if row.judgement.route == Route::Trusted { " (not tried)" } else { "" };
+        Some(format!("{}{caveat}. {}", row.mutant.name, Vec::from_iter(reason).join(" ")))
     };
     let (title, facts) = ("Equivalent mutants".into(), Vec::from_iter(rows.filter_map(fact)));
     (!facts.is_empty()).then(|| Section { title, facts, ..Section::default() })

@@ -88,3 +88,24 @@ pub fn mutants_tried_side_by_side_get_the_same_verdicts_even_if_the_tests_collid
     assert_eq!(outcomes(&workspace), alone);
     assert_has(&workspace.run("mutants --jobs 3", 2).stderr, "add --runner switch");
 }
+
+pub fn a_trusted_equivalent_is_not_tried_and_no_later_run_takes_it_for_tried() {
+    let workspace = Workspace::without_git();
+    workspace.write("mutants.toml", "exclude_re = ['-> bool', 'with >=']");
+    workspace.catalogue(&["format = 1
+        [[equivalent]]
+        file = 'core/src/heavy.rs'
+        mutant = 'replace > with < in is_heavy'
+        reason = 'A wrong entry: a test kills it'"]);
+    let trusting = format!("{RUN} --trust-equivalents");
+    let refuted = "is listed as equivalent, but its verdict is killed";
+    for untrusting in ["", "--resume"] {
+        workspace.run(&trusting, 0);
+        assert_has(&outcomes(&workspace).concat(), "with < in is_heavy: equivalent trusted");
+        assert_has(&workspace.0.read("out/summary.md"), "(not tried)");
+        assert_has(&workspace.run(&format!("{RUN} {untrusting}"), 1).stdout, refuted);
+    }
+    assert_has(&workspace.run(&format!("{trusting} --verify 2"), 1).stdout, refuted);
+    workspace.write("mutants.toml", "examine_re = ['with < in']");
+    assert_has(&workspace.run(&trusting, 3).stderr, "nothing was tested");
+}

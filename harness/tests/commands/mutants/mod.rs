@@ -31,6 +31,7 @@ pub fn all() -> Vec<Trial> {
         economies::a_comparison_meets_only_the_tests_in_which_its_mutant_answers_otherwise,
         economies::verdicts_are_reused_until_the_code_or_a_check_changes,
         economies::mutants_tried_side_by_side_get_the_same_verdicts_even_if_the_tests_collide,
+        economies::a_trusted_equivalent_is_not_tried_and_no_later_run_takes_it_for_tried,
         false_catches::a_test_that_fails_once_by_chance_kills_nothing,
         false_catches::a_test_that_only_the_switch_slows_is_no_timeout,
         false_catches::a_watched_comparison_calls_nothing_new_under_a_mutant,

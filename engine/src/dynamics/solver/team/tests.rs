@@ -51,14 +51,22 @@ fn history(threads: usize, call_for: fn(&Task) -> Option<Call>) -> Vec<(Vec<u8>,
     pool.install(|| (0..12).map(tick).collect())
 }
 
+fn everybody(_: &Task) -> Option<Call> {
+    Some(Call { crews: rayon::current_num_threads(), patience: u64::MAX })
+}
+
 #[test]
-fn any_number_of_crews_gives_the_bits_of_one() {
+fn a_few_crews_give_the_bits_of_one() {
     let alone = history(1, |_| None);
-    let everybody =
-        |_: &Task| Some(Call { crews: rayon::current_num_threads(), patience: u64::MAX });
-    for threads in [2, 3, MOST_CREWS] {
+    for threads in [2, 3] {
         assert!(history(threads, everybody) == alone, "{threads} crews");
     }
+}
+
+/// Slow where there are fewer cores than crews, which then wait for each other's turn on one.
+#[test]
+fn the_most_crews_give_the_bits_of_one() {
+    assert!(history(MOST_CREWS, everybody) == history(1, |_| None));
 }
 
 #[test]
