@@ -12,6 +12,7 @@ mod merge;
 mod mutants;
 mod options;
 mod progress;
+mod recorder;
 mod replay;
 mod rules;
 mod shrink;

@@ -9,7 +9,7 @@ use std::{
 use clap::value_parser;
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::{Harness, comparing::Caching, note, print, progress::Progress};
+use super::{Harness, comparing::Caching, note, print, recorder::Recorder};
 use crate::{
     Exit,
     arms::Bench,
@@ -17,11 +17,11 @@ use crate::{
     error::Error,
     folder::{MutantsFolder, MutationRun, Subject},
     mutants::{
-        Config, Journal, Judgement, Lab, Memory, Plan, Project, Route, Selection, Shard, Switch,
+        Config, Judgement, Lab, Memory, Plan, Project, Route, Selection, Shard, Switch,
         TOOL_VERSION, Tool, Verdict, Verdicts, gather, sample_to_verify,
     },
     report::mutants::Report,
-    runner::{Status, cores},
+    runner::cores,
     wording::{counted, printable, quoted},
 };
 
@@ -306,43 +306,6 @@ impl Mutants {
 fn tried(mut judged: BTreeMap<usize, Judgement>) -> BTreeMap<usize, Judgement> {
     judged.retain(|_, it| it.route != Route::Trusted);
     judged
-}
-
-/// Puts verdicts into the run folder, and shows how far the run has come.
-struct Recorder<'a> {
-    folder: &'a MutantsFolder,
-    plan: &'a Plan,
-    progress: Progress,
-    total: u32,
-    done: u32,
-    started: Instant,
-}
-
-impl<'a> Recorder<'a> {
-    fn new(folder: &'a MutantsFolder, plan: &'a Plan, total: usize) -> Self {
-        let progress = Progress::of(total as u64, "mutant");
-        Recorder { folder, plan, progress, total: total as u32, done: 0, started: Instant::now() }
-    }
-}
-
-impl Journal for Recorder<'_> {
-    fn record(&mut self, index: usize, judgement: Judgement, log: &str) -> Result<(), Error> {
-        self.folder.record(index, &judgement, log.as_bytes())?;
-        let name = printable(&self.plan.mutants[index].name);
-        self.note(&format!("{:10} {name}", judgement.verdict));
-        self.done += 1;
-        let time_left = Some(self.started.elapsed() / self.done * (self.total - self.done));
-        self.progress.show(Status { cases_done: self.done.into(), time_left });
-        Ok(())
-    }
-
-    fn withdraw(&mut self) -> Result<(), Error> {
-        self.folder.keep_only(&BTreeMap::new())
-    }
-
-    fn note(&self, line: &str) {
-        self.progress.note(line);
-    }
 }
 
 /// Writes the reports, and prints the answer.
