@@ -122,6 +122,34 @@ fn a_body_on_the_move_leaves_more_for_the_next_pass_in_all_but_the_last() {
     assert_work("solves a row", 32, || world.step());
 }
 
+/// The spin of a smooth box that skims the floor at 100 m/s, a tick after it was `gap` above it.
+fn spin_after_skimming(gap: f32, falling: f32, gravity: f32) -> f32 {
+    let def = crate_at(0.0, 0.5 + gap).material(Material::new(0.0, 0.01).unwrap());
+    let mut world = world_of(&[floor()], &[def.velocity(Vec3::new(100.0, -falling, 0.0))]);
+    world.settings.gravity = Vec3::NEG_Y * gravity;
+    world.step();
+    world.bodies.at(0).spin.length()
+}
+
+#[test]
+fn a_touch_in_the_last_substep_and_a_bounce_are_fully_solved_though_too_faint_to_be_blows() {
+    assert_near(spin_after_skimming(2.6e-4, 0.0, 2.0), 0.0, 1e-4);
+    assert_near(spin_after_skimming(0.0, 1.0, 0.0), 0.0, 1e-4);
+}
+
+#[test]
+fn a_stack_is_solved_to_the_same_bits_beside_one_that_needs_more_rounds() {
+    let light = [crate_at(0.0, 0.5), crate_at(0.1, 1.5)];
+    let heavy = [crate_at(3.0, 0.5), crate_at(3.0, 1.5).mass(1e4)];
+    let [alone, beside] = [light.to_vec(), [light, heavy].concat()].map(|defs| {
+        let mut world = world_of(&[floor()], &defs);
+        world.settings.gravity = Vec3::Y * -10.0;
+        (0..3).for_each(|_| world.step());
+        speed(&world, 1).to_array().map(f32::to_bits)
+    });
+    assert_eq!(alone, beside);
+}
+
 #[test]
 fn outcomes_are_kept_only_for_a_world_with_a_body_that_reports() {
     stack(&[1.0]).step_with(&[], |solvers, bodies, contacts, islands, settings| {
