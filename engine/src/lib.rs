@@ -30,6 +30,7 @@ pub mod limits;
 mod tolerance;
 
 mod math;
+mod prefetch;
 
 mod snapshot;
 

@@ -45,6 +45,11 @@ impl<T> Slots<T> {
         self.entries.len() - self.free.len()
     }
 
+    /// How many indices there are, used or free.
+    pub fn places(&self) -> usize {
+        self.entries.len()
+    }
+
     pub fn insert(&mut self, value: T) -> Key {
         let index = self.free.pop().unwrap_or_else(|| {
             self.entries.push(None);

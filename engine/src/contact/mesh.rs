@@ -42,11 +42,11 @@ pub fn against_map(
     for bound in map.bounds() {
         against_bound(bound, shape, material, approach, out);
     }
-    let mut is_on_edge = false;
+    let mut may_meet_an_edge = false;
     nearby.clear();
     let bounds = shape.bounds().grown(approach.point_margin() as f32);
     map.near(&bounds, |index| nearby.push(index));
-    let (centre, reach) = (shape.centre(), (bounds.max - bounds.min).element_sum());
+    let (centre, reach) = (shape.centre(), shape.reach());
     let body = Body { map, nearby, shape, centre, reach, approach };
     for &index in body.nearby {
         let face = map.face(index);
@@ -62,7 +62,7 @@ pub fn against_map(
         if lowest > approach.margin {
             continue;
         }
-        is_on_edge |= approach.swing > SPECULATIVE && face.edges.contains(&Edge::Concave);
+        may_meet_an_edge |= approach.swing > SPECULATIVE && face.edges.contains(&Edge::Concave);
         for place in 0..3 {
             if !Wedge::is_owned(face, index, place.into())
                 || body.is_clear_of(&triangle.edge(place.into()))
@@ -74,13 +74,13 @@ pub fn against_map(
             if highest > 0.0 || body.heights_over(&wedge.faces[1])[1] > 0.0 {
                 let before = out.pending_points();
                 let clearance = body.on_edge(&wedge, material, out);
-                is_on_edge |= out.pending_points() > before
+                may_meet_an_edge |= out.pending_points() > before
                     || clearance.is_some_and(|clearance| clearance < approach.swing);
             }
         }
     }
     out.source = Source::Other;
-    is_on_edge
+    may_meet_an_edge
 }
 
 struct Body<'a> {
@@ -89,7 +89,7 @@ struct Body<'a> {
     shape: &'a Convex<'a>,
     centre: DVec3,
     /// No point of it is further from its centre.
-    reach: f32,
+    reach: f64,
     approach: Approach,
 }
 
@@ -98,8 +98,14 @@ impl Body<'_> {
     #[inline]
     fn is_clear_of(&self, edge: &Segment) -> bool {
         let offset = edge.nearest(self.centre) - self.centre;
-        let clearance = |toward: DVec3| offset.dot(toward) - self.shape.extent(toward);
-        direction(offset).is_some_and(|toward| clearance(toward) > self.approach.margin)
+        let near = self.reach + self.approach.margin;
+        let clearance = |toward: DVec3| {
+            #[cfg(test)]
+            crate::testing::spend("measures towards an edge");
+            offset.dot(toward) - self.shape.extent(toward)
+        };
+        offset.length_squared() > near * near
+            || direction(offset).is_some_and(|toward| clearance(toward) > self.approach.margin)
     }
 
     #[inline(always)]
@@ -119,8 +125,11 @@ impl Body<'_> {
         out: &mut Manifolds,
     ) {
         let (face, normal) = (self.map.face(index), triangle.normal);
-        let (sieve, prism) =
-            (Sieve::new(triangle, self.centre, self.reach, &self.approach), OnceCell::new());
+        let Some(sieve) = Sieve::new(triangle, self.centre, self.reach as f32, &self.approach)
+        else {
+            return;
+        };
+        let prism = OnceCell::new();
         let is_near = |corner: DVec3| triangle.height(corner) <= self.approach.point_margin();
         let mut hold = |shape: &Convex, corner: DVec3| {
             let (height, prism) =

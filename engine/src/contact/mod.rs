@@ -19,6 +19,7 @@ pub use pair::{between, touching_point};
 use glam::DVec3;
 
 use crate::geometry::Convex;
+use crate::math::max;
 use crate::tolerance::SPECULATIVE;
 
 /// What may happen to a gap during the tick.
@@ -34,10 +35,16 @@ pub struct Approach {
 }
 
 impl Approach {
+    /// Of a shape that stays where it is, to something static. A negative `margin` finds only what
+    /// is at least that deep.
+    pub fn still(margin: f64) -> Self {
+        Self { travel: DVec3::ZERO, margin, swing: 0.0, is_second_static: true }
+    }
+
     /// The widest gap at which a point joins a manifold. When one end of a body is stopped, the
     /// other can come down up to twice as fast.
     fn point_margin(&self) -> f64 {
-        2.0 * self.margin - SPECULATIVE
+        max(2.0 * self.margin - SPECULATIVE, self.margin)
     }
 
     /// A ball deep inside `shape`, if the shape is set to move further than its own thickness.
@@ -62,5 +69,6 @@ mod tests {
             |far| approach(DVec3::X * far, 0.1, 0.0).heart_of(&ball(DVec3::ZERO, 3.0)).is_some();
         assert_eq!([5.9, 6.0, 6.1].map(has_heart), [false, false, true]);
         assert_near(approach(DVec3::ZERO, 0.1, 0.0).point_margin(), 0.18, 1e-12);
+        assert_eq!(Approach::still(-0.001).point_margin(), -0.001);
     }
 }

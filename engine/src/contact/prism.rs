@@ -53,19 +53,26 @@ pub struct Sieve {
 const ROUNDING: f32 = 1e-5;
 
 impl Sieve {
-    /// For points within `reach` of `origin`.
+    /// For points within `reach` of `origin`. `None` if it would pass none of them.
     #[inline]
-    pub fn new(triangle: &Triangle, origin: DVec3, reach: f32, approach: &Approach) -> Self {
+    pub fn new(
+        triangle: &Triangle,
+        origin: DVec3,
+        reach: f32,
+        approach: &Approach,
+    ) -> Option<Self> {
         let corner =
             |place: usize| (triangle.corners[place % 3] - origin).as_vec3().extend(0.0).to_array();
         let ([a, b, c, _], [x, y, z, _]) =
             (f32x4::gather(corner), f32x4::gather(|lane| corner(lane + 1)));
         let (starts, ends) = (Vectors::new(a, b, c), Vectors::new(x, y, z));
         let inwards = Vectors::splat(triangle.normal.as_vec3()).cross(ends - starts);
-        let size = starts.length() + ends.length() + reach + approach.margin as f32;
+        let blocks = |Vectors { x, y, z }: Vectors<f32x4>| x.abs() + y.abs() + z.abs();
+        let size = blocks(starts) + blocks(ends) + reach + approach.margin as f32;
         let beyond = inwards.length() * SPECULATIVE as f32 + size * size * ROUNDING;
         let gained = inwards.dot(Vectors::splat(approach.travel.as_vec3())).at_least(f32x4::ZERO);
-        Self { origin, inwards, least: inwards.dot(starts) - beyond - gained }
+        let least = inwards.dot(starts) - beyond - gained;
+        (!least.above(inwards.length() * reach).any()).then_some(Self { origin, inwards, least })
     }
 
     #[inline]
@@ -88,7 +95,12 @@ mod tests {
             Prism::over(&Face { edges: [Edge::Buried; 3], ..map.face(0).clone() }, &triangle);
         assert_eq!([-0.003, -0.001].map(|x| prism.holds(DVec3::X * x)), [true, false]);
         assert_eq!([0.1, 0.3].map(|x| prism.is_within(0.2, DVec3::X * x)), [true, false]);
-        let sieve = Sieve::new(&triangle, DVec3::ZERO, 1.0, &approach(DVec3::ZERO, 0.02, 0.0));
+        let sieve =
+            Sieve::new(&triangle, DVec3::ZERO, 1.0, &approach(DVec3::ZERO, 0.02, 0.0)).unwrap();
         assert_eq!([0.02, 0.03].map(|x| sieve.passes(DVec3::X * x)), [true, false]);
+        let is_made = |x| {
+            Sieve::new(&triangle, DVec3::X * x, 0.5, &approach(DVec3::ZERO, 0.02, 0.0)).is_some()
+        };
+        assert_eq!([0.51, 0.53].map(is_made), [true, false]);
     }
 }

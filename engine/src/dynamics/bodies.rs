@@ -6,6 +6,7 @@ use super::body::{Activity, Body, BodyDef, BodyId};
 use super::broad::Broad;
 use super::impulses::Impulses;
 use super::rests::Rests;
+use super::roster::Roster;
 use super::warm_start::Remembered;
 use crate::error::{self, Error};
 use crate::filter::Filter;
@@ -19,6 +20,7 @@ pub struct Bodies {
     pub(super) all: Slots<Body>,
     pub(super) awake: Vec<u32>,
     pub(super) broad: Broad,
+    pub(super) roster: Roster,
     /// How many are not dynamic, and how many report their contacts.
     pub(super) immovable: usize,
     pub(super) reporting: usize,
@@ -78,26 +80,29 @@ impl Bodies {
         found.sort_unstable();
     }
 
-    /// The same for `bounds` round the body at `index`, which is quicker.
+    /// The same for `bounds` round the body at `index`, of those whose indices pass a `sieve`.
+    /// It is quicker, since it seldom searches the tree or fetches the rest.
     #[inline]
     pub(super) fn list_round(
         &self,
-        index: u32,
-        bounds: &Aabb,
+        (index, bounds): (u32, &Aabb),
         found: &mut Vec<u32>,
+        sieve: impl Fn(u32) -> bool,
         wanted: impl Fn(&Body) -> bool,
     ) {
         let Some(neighbours) = self.broad.neighbours(index, bounds) else {
-            return self.list_near(bounds, found, wanted);
+            self.list_near(bounds, found, wanted);
+            return found.retain(|&other| sieve(other));
         };
-        found.clear();
-        found.extend(neighbours);
-        let mut kept = 0;
+        // With no branch on the answer, which cannot be foreseen.
+        found.resize(neighbours.len(), 0);
+        let (mut kept, places) = (0, found.as_mut_slice());
         for &other in neighbours {
-            found[kept] = other;
-            kept += usize::from(self.all.at(other).is_some_and(&wanted));
+            places[kept] = other;
+            kept += usize::from(sieve(other));
         }
         found.truncate(kept);
+        found.retain(|&other| self.all.at(other).is_some_and(&wanted));
     }
 
     pub(super) fn get(&self, id: BodyId) -> Result<&Body, Error> {
@@ -227,6 +232,7 @@ impl Bodies {
 
     /// Puts the list of those awake in order of index, without any that have stopped for good.
     pub(super) fn renumber_awake(&mut self) {
+        self.roster.clear(self.all.places());
         self.awake.sort_unstable();
         let mut slot = 0;
         self.awake.retain(|&index| {

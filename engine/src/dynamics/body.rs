@@ -145,6 +145,8 @@ impl BodyDef {
 #[derive(Clone, Debug)]
 pub struct Body {
     pub(crate) shape: Shape,
+    /// Its shape's.
+    pub(super) reach: f32,
     pub(crate) kind: BodyKind,
     pub(crate) mass: f32,
     pub(crate) position: Vec3,
@@ -178,6 +180,7 @@ impl Body {
         Self {
             kind: BodyKind::Dynamic,
             mass: DENSITY * shape.volume(),
+            reach: shape.reach(),
             shape,
             position: Vec3::ZERO,
             rotation: Quat::IDENTITY,

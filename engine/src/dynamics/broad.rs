@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use super::tree::Tree;
 use crate::math::Aabb;
+use crate::prefetch::prefetch;
 
 /// A body with more neighbours has no list, so that memory cannot grow as the square of the bodies.
 const LONGEST_LIST: usize = 256;
@@ -67,6 +68,15 @@ impl Broad {
         let Entry { leaf, list, .. } = &self.entries[owner as usize];
         let tells = self.moved.is_empty() && self.tree.bounds((*leaf)?).contains(bounds);
         Some(&self.listed[list.clone().filter(|_| tells)?])
+    }
+
+    /// What [`Self::neighbours`] will read.
+    #[inline]
+    pub fn prefetch(&self, owner: u32) {
+        if let Entry { leaf: Some(leaf), list: Some(list), .. } = &self.entries[owner as usize] {
+            prefetch(self.tree.bounds(*leaf));
+            prefetch(&self.listed[list.clone()]);
+        }
     }
 
     /// Brings all lists up to date, and gives one to each of `owners`.

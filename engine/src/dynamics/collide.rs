@@ -41,12 +41,12 @@ pub struct Contact {
     /// A pusher's velocity and force.
     pub push: Option<(Vec3, f32)>,
     /// Whether it is with a static edge or body, whose normal may turn during the tick.
-    pub is_on_edge: bool,
+    pub may_meet_an_edge: bool,
 }
 
 impl Contact {
     pub fn new(slots: [u32; 2], partner: Partner, patches: Range<usize>) -> Self {
-        Self { slots, partner, patches, push: None, is_on_edge: false }
+        Self { slots, partner, patches, push: None, may_meet_an_edge: false }
     }
 }
 
@@ -201,6 +201,9 @@ impl Contacts {
 
     /// For the bodies in `slots`. It wakes the sleepers that they reach.
     fn find_pairs(&mut self, map: &Map, bodies: &mut Bodies, slots: Range<usize>) {
+        for slot in slots.clone() {
+            bodies.roster.enter(bodies.awake[slot], slot, self.moving[slot].reach());
+        }
         bodies.broad.list_neighbours(&bodies.awake[slots.clone()]);
         let Self { manifolds, pairs, rests: [rests, _], scratch, gravity, dt, .. } = self;
         let outlook = Outlook { map, bodies, moving: &self.moving, gravity: *gravity, dt: *dt };
@@ -232,7 +235,7 @@ impl Contacts {
         for contact in &self.statics {
             let moving = &mut self.moving[contact.slots[0] as usize];
             moving.meets_statics = true;
-            if contact.is_on_edge {
+            if contact.may_meet_an_edge {
                 moving.lift = moving.pace + moving.swing;
             }
         }
@@ -244,6 +247,20 @@ impl Contacts {
     /// A face's normal holds for a whole tick, but an edge's or a curve's turns with the bodies, and
     /// when a side lies almost along an edge the touch can race to the far end.
     pub fn look_again(&mut self, map: &Map, bodies: &mut Bodies) {
+        if !self.moving.iter().all(Moving::is_calm) {
+            self.part_pairs(bodies);
+        }
+        for (slot, moving) in self.moving.iter().enumerate().filter(|(_, moving)| moving.lift > 0.0)
+        {
+            let (index, statics) = (bodies.awake[slot], &mut self.scratch.statics);
+            let lifted = lift(map, bodies, index, moving.lift, statics, &mut self.at_the_end);
+            if lifted != Vec3::ZERO && !moving.meets_movers {
+                pay_for_lift(&mut bodies.all[index], lifted, self.gravity, self.dt);
+            }
+        }
+    }
+
+    fn part_pairs(&mut self, bodies: &mut Bodies) {
         for _ in 0..PARTING_SWEEPS {
             let mut has_parted = false;
             for pair in &self.pairs {
@@ -264,14 +281,6 @@ impl Contacts {
             }
             if !has_parted {
                 break;
-            }
-        }
-        for (slot, moving) in self.moving.iter().enumerate().filter(|(_, moving)| moving.lift > 0.0)
-        {
-            let (index, statics) = (bodies.awake[slot], &mut self.scratch.statics);
-            let lifted = lift(map, bodies, index, moving.lift, statics, &mut self.at_the_end);
-            if lifted != Vec3::ZERO && !moving.meets_movers {
-                pay_for_lift(&mut bodies.all[index], lifted, self.gravity, self.dt);
             }
         }
     }

@@ -5,7 +5,7 @@ use super::warm_start::Remembered;
 #[derive(Clone, Debug, Default)]
 pub struct Impulses {
     list: Vec<Remembered>,
-    /// By the index of the body. One that is outgrown is left empty for one twice as large.
+    /// By the index of the body. One that is outgrown is left empty for one at least twice as large.
     shelves: Vec<Shelf>,
 }
 
@@ -33,14 +33,26 @@ impl Impulses {
         self.shelves[index as usize].used = 0;
     }
 
+    /// Gives `fill` room for at `most` so many more. It returns how many of them to keep.
     #[inline]
-    pub fn push(&mut self, index: u32, impulse: Remembered) {
+    pub fn write(
+        &mut self,
+        index: u32,
+        most: usize,
+        fill: impl FnOnce(&mut [Remembered]) -> usize,
+    ) {
         let shelf = &mut self.shelves[index as usize];
-        if shelf.used == shelf.room {
-            *shelf = enlarged(*shelf, &mut self.list, impulse);
+        if shelf.used + most > shelf.room {
+            *shelf = enlarged(*shelf, most, &mut self.list);
         }
-        self.list[shelf.start + shelf.used] = impulse;
-        shelf.used += 1;
+        shelf.used += fill(&mut self.list[shelf.start + shelf.used..][..most]);
+    }
+
+    pub fn push(&mut self, index: u32, impulse: Remembered) {
+        self.write(index, 1, |room| {
+            room[0] = impulse;
+            1
+        });
     }
 
     pub fn retain(&mut self, index: u32, keeps: impl Fn(&Remembered) -> bool) {
@@ -55,10 +67,11 @@ impl Impulses {
 }
 
 #[cold]
-fn enlarged(old: Shelf, list: &mut Vec<Remembered>, filler: Remembered) -> Shelf {
-    let new = Shelf { start: list.len(), room: FIRST_ROOM.max(2 * old.room), ..old };
+fn enlarged(old: Shelf, more: usize, list: &mut Vec<Remembered>) -> Shelf {
+    let room = FIRST_ROOM.max((old.used + more).next_power_of_two());
+    let new = Shelf { start: list.len(), room, ..old };
     list.extend_from_within(old.start..old.start + old.used);
-    list.resize(new.start + new.room, filler);
+    list.resize(new.start + new.room, Remembered::NONE);
     new
 }
 
@@ -67,12 +80,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_shelf_that_is_outgrown_doubles() {
-        let saved = [[1, 0].as_slice(), &[0; 29], &[1], &[0; 12], &1.0_f32.to_le_bytes()].concat();
-        let filler =
-            super::super::warm_start::load(&mut crate::snapshot::Reader::new(&saved)).unwrap()[0];
-        let rooms = [0, 8]
-            .map(|room| enlarged(Shelf { room, ..Shelf::default() }, &mut Vec::new(), filler).room);
-        assert_eq!(rooms, [8, 16]);
+    fn a_shelf_that_is_outgrown_doubles_until_there_is_room_and_no_sooner() {
+        let mut impulses = Impulses::default();
+        impulses.clear(0);
+        let sizes = [(3, 3), (5, 1), (4, 4), (1, 0), (30, 0)].map(|(most, kept)| {
+            impulses.write(0, most, |_| kept);
+            impulses.list.len()
+        });
+        assert_eq!((sizes, impulses.of(0).len()), ([8, 8, 8, 8 + 16, 8 + 16 + 64], 8));
     }
 }

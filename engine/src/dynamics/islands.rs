@@ -13,6 +13,7 @@ use crate::tolerance::STILL_TIME;
 pub struct Islands {
     /// Once found, each slot's is its root.
     parents: Vec<u32>,
+    is_dynamic: Vec<bool>,
     /// By root.
     pair_counts: Vec<u32>,
     is_restless: Vec<bool>,
@@ -23,20 +24,26 @@ impl Islands {
     pub fn find(&mut self, bodies: &Bodies, pairs: &[Contact]) {
         self.parents.clear();
         self.parents.extend(0..bodies.awake.len() as u32);
-        let is_dynamic = |slot: &u32| bodies.at(bodies.awake_in(*slot)).is_dynamic();
-        let links =
-            || pairs.iter().map(|pair| pair.slots).filter(|slots| slots.iter().all(is_dynamic));
-        for slots in links() {
-            self.join(slots);
+        self.pair_counts.clear();
+        self.pair_counts.resize(self.parents.len(), 0);
+        self.is_dynamic.clear();
+        self.is_dynamic.extend(bodies.awake.iter().map(|&index| bodies.at(index).is_dynamic()));
+        for &Contact { slots, .. } in pairs {
+            if slots.iter().all(|&slot| self.is_dynamic[slot as usize]) {
+                self.join(slots);
+                self.pair_counts[slots[0] as usize] += 1;
+            }
         }
         for slot in 0..self.parents.len() {
             self.parents[slot] = self.parents[self.parents[slot] as usize];
+            let own = std::mem::take(&mut self.pair_counts[slot]);
+            self.pair_counts[self.parents[slot] as usize] += own;
         }
-        self.pair_counts.clear();
-        self.pair_counts.resize(self.parents.len(), 0);
-        for [slot, _] in links() {
-            self.pair_counts[self.parents[slot as usize] as usize] += 1;
-        }
+    }
+
+    /// By slot.
+    pub fn are_dynamic(&self) -> &[bool] {
+        &self.is_dynamic
     }
 
     /// How many pairs there are in the island of the body in `slot`.

@@ -12,6 +12,7 @@ mod islands;
 mod moving;
 mod narrow;
 mod rests;
+mod roster;
 mod saved;
 mod second_look;
 mod sensors;

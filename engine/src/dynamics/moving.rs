@@ -8,12 +8,10 @@ use crate::geometry::{Convex, Solid};
 use crate::math::{Aabb, Frame, max};
 use crate::tolerance::SPECULATIVE;
 
+/// What a neighbour asks of it comes first, so as to lie in few lines of the cache.
 #[derive(Clone, Copy, Debug)]
+#[repr(C, align(64))]
 pub struct Moving {
-    pub frame: Frame,
-    bounds: Aabb,
-    /// Its bounds grown by its margin.
-    reach: Aabb,
     centre: DVec3,
     /// How far its farthest point is from its centre.
     pub radius: f64,
@@ -32,6 +30,10 @@ pub struct Moving {
     /// Whether it has a contact with what stands still, and with what moves.
     pub meets_statics: bool,
     pub meets_movers: bool,
+    pub frame: Frame,
+    bounds: Aabb,
+    /// Its bounds grown by its margin.
+    reach: Aabb,
 }
 
 impl Moving {
@@ -40,7 +42,7 @@ impl Moving {
         let falls = body.is_dynamic() && !body.is_asleep();
         let pull = if falls { gravity + body.drive[0] } else { Vec3::ZERO };
         let turn = ((body.spin + body.drive[1] * dt) * dt).as_dvec3();
-        let (shape, radius) = (Convex::new(&body.shape, frame), body.shape.reach().into());
+        let (shape, radius) = (Convex::new(&body.shape, frame), body.reach.into());
         // Gravity widens the margin, but is no part of the forecast: the body may be resting.
         let unturning = Self::unturning(&shape, (body.velocity * dt).as_dvec3());
         Self {
@@ -111,6 +113,12 @@ impl Moving {
         self.centre.distance_squared(other.centre) > near * near
     }
 
+    /// Whether it moves too little for any pair of such bodies to need parting: well under
+    /// half of what a contact foresees.
+    pub fn is_calm(&self) -> bool {
+        self.tumbled == 0.0 && max(self.pace + self.swing, self.lift) < 0.4 * SPECULATIVE
+    }
+
     pub fn approach(&self, other: &Self) -> Approach {
         let travel = self.travel - other.travel;
         // Bodies that move together still meet if something stops the one in front.
@@ -145,5 +153,17 @@ mod tests {
         let (a, b) = (moving(0.0, 0.5), moving(5.0, 0.25));
         assert_near([a.approach(&b).swing, a.approach(&b).margin], [0.75, 0.77], 1e-12);
         assert_eq!([2.9, 3.0].map(|margin| a.is_far_from(&b, margin)), [true, false]);
+    }
+
+    #[test]
+    fn a_body_is_calm_unless_it_moves_is_lifted_or_has_tumbled() {
+        let is_calm = |(pace, swing, lift, tumbled)| {
+            let still = Moving::unturning(&ball(DVec3::ZERO, 1.0), DVec3::ZERO);
+            Moving { pace, swing, lift, tumbled, ..still }.is_calm()
+        };
+        assert!(is_calm((0.004, 0.003, 0.007, 0.0)));
+        let lively =
+            [(0.005, 0.004, 0.0, 0.0), (0.0, 0.0, 0.4 * SPECULATIVE, 0.0), (0.0, 0.0, 0.0, 1e-9)];
+        assert_eq!(lively.map(is_calm), [false; 3]);
     }
 }

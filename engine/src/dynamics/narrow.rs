@@ -17,6 +17,7 @@ use crate::filter::Filter;
 use crate::geometry::Convex;
 use crate::map::Map;
 use crate::math::{Aabb, Frame, min};
+use crate::prefetch::prefetch;
 use crate::tolerance::{FORESIGHT, REST_DRIFT, REST_TURN, SPECULATIVE};
 
 /// The world as a tick begins.
@@ -78,17 +79,25 @@ impl Outlook<'_> {
         (2.0 * motion < allowed && approach.margin <= margin).then_some((allowed as f32, still))
     }
 
+    #[inline]
+    fn prefetch_ahead_of(&self, slot: usize) {
+        if let Some(&index) = self.bodies.awake[slot..].get(2) {
+            self.bodies.broad.prefetch(index);
+            prefetch(self.bodies.impulses.of(index));
+        }
+    }
+
     /// With each body that is asleep, or later in the list of those awake. The contacts name
     /// bodies by index, not by slot, since a sleeper has none yet.
     pub fn find_pairs(&self, slot: usize, out: &mut Findings) {
         let (index, moving) = (self.bodies.awake[slot], &self.moving[slot]);
+        self.prefetch_ahead_of(slot);
         let (body, reach) = (self.bodies.at(index), moving.reach());
         let searched = to_search(reach, self.gravity, self.dt);
-        self.bodies.list_round(index, &searched, &mut out.scratch.nearby, |other| {
+        let sieve = self.bodies.roster.later_within(reach, slot);
+        self.bodies.list_round((index, &searched), &mut out.scratch.nearby, sieve, |other| {
             match other.activity {
-                Activity::Awake { slot: theirs } => {
-                    theirs as usize > slot && self.moving[theirs as usize].reach().overlaps(&reach)
-                }
+                Activity::Awake { .. } => true,
                 Activity::Asleep { .. } => self.sleeper_reaches(other, &reach),
                 Activity::Static => false,
             }
@@ -161,9 +170,10 @@ impl Outlook<'_> {
         if !body.is_dynamic() {
             return;
         }
+        self.prefetch_ahead_of(slot);
         let (travel, swing) = (moving.travel, moving.swing);
         let approach = Approach { travel, margin: moving.margin(), swing, is_second_static: true };
-        let (statics, mut is_on_edge) = (&mut out.scratch.statics, false);
+        let (statics, mut may_meet_an_edge) = (&mut out.scratch.statics, false);
         statics.list_bodies(bodies, index, moving.reach());
         if !statics.has_bodies() && map.has_no_solids() {
             return;
@@ -181,14 +191,14 @@ impl Outlook<'_> {
                 statics.touch(map, bodies, body, shape, still, kept);
             })
         } else {
-            is_on_edge =
+            may_meet_an_edge =
                 statics.touch(map, bodies, body, &moving.shape(body), approach, out.manifolds);
             out.manifolds.finish()
         };
         if let Some(patches) = patches {
             let contact = Contact::new([slot as u32; 2], Partner::Static, patches);
             recall(bodies, index, &contact, out.manifolds);
-            out.contacts.push(Contact { is_on_edge, ..contact });
+            out.contacts.push(Contact { may_meet_an_edge, ..contact });
         }
     }
 }

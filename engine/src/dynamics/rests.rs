@@ -9,9 +9,10 @@ use std::ops::Range;
 use glam::{Quat, Vec3};
 
 use super::body::{Body, BodyId};
-use crate::contact::{Anchor, Manifolds, Point};
+use crate::contact::{Anchor, Manifolds, Patch, Point};
 use crate::geometry::Convex;
 use crate::math::{Columns, Frame, rotation};
+use crate::prefetch::prefetch;
 use crate::slots::Key;
 use crate::snapshot::{Reader, SnapshotError, Writer, require};
 
@@ -53,6 +54,13 @@ pub struct Resting<'a> {
     pub allowed: f32,
 }
 
+/// Sorts as the pair does, with no branch.
+#[inline]
+fn rank(between: [BodyId; 2]) -> u128 {
+    let [first, second] = between.map(|id| u128::from(id.to_bits().rotate_left(32)));
+    (first << 64) + second
+}
+
 impl Rests {
     pub fn clear(&mut self) {
         self.list.clear();
@@ -67,7 +75,7 @@ impl Rests {
 
     /// Ends a tick: `old` becomes what this has carried over, and this is left as scratch.
     pub fn replace(&mut self, old: &mut Self) {
-        self.list.sort_unstable_by_key(|rest| rest.between);
+        self.list.sort_unstable_by_key(|rest| rank(rest.between));
         let kept_by =
             |rest: &Rest| if let Patches::Kept(kept) = &rest.patches { kept.len() } else { 0 };
         let starts_afresh =
@@ -101,7 +109,7 @@ impl Rests {
 
     /// `cursor` only speeds a search that follows the one before.
     fn find(&self, between: [BodyId; 2], cursor: &mut usize) -> Option<&Rest> {
-        let is_before = |rest: &Rest| rest.between < between;
+        let is_before = |rest: &Rest| rank(rest.between) < rank(between);
         let is_here = |place: usize| {
             !self.list.get(place).is_some_and(is_before)
                 && (place == 0 || self.list.get(place - 1).is_some_and(is_before))
@@ -110,7 +118,20 @@ impl Rests {
             .into_iter()
             .find(|&place| is_here(place))
             .unwrap_or_else(|| self.list.partition_point(is_before));
-        self.list.get(*cursor).filter(|rest| rest.between == between)
+        self.prefetch_ahead_of(*cursor);
+        self.list.get(*cursor).filter(|rest| rank(rest.between) == rank(between))
+    }
+
+    /// A manifold's patch must have come before its points can be asked for.
+    #[inline]
+    fn prefetch_ahead_of(&self, place: usize) {
+        let patch = |ahead: usize| match &self.list[place..].get(ahead)?.patches {
+            Patches::Kept(patches) => self.kept.patches.get(patches.start),
+            _ => None,
+        };
+        patch(6).into_iter().for_each(prefetch);
+        let points = |patch: &Patch| self.kept.points[patch.points.start..].first_chunk::<2>();
+        patch(3).and_then(points).into_iter().for_each(prefetch);
     }
 
     /// Adds the contact to `out`, and keeps it. It comes from `old` if that has it near enough, and
@@ -131,7 +152,7 @@ impl Rests {
                 rotation::small_turn(rest.rotation, rotation),
             )
         };
-        let reach = first.shape.reach() + first.shape.centre_of_mass().length();
+        let reach = first.reach + first.shape.centre_of_mass().length();
         let near = old.find(between, cursor).map(|rest| (rest.clone(), drift(rest)));
         let near =
             near.filter(|(_, (shift, turn))| shift.length() + turn.length() * reach <= allowed);

@@ -1,7 +1,7 @@
 //! Moving fast bodies out of what they sank into during a tick. No body is moved further than
 //! the motion that could have sunk it.
 
-use glam::{DVec3, Vec3};
+use glam::Vec3;
 
 use super::Bodies;
 use super::statics::Statics;
@@ -39,13 +39,17 @@ pub fn lift(
     if moved < 2.0 * f64::from(EDGE_SLOP) || !bodies.at(index).is_dynamic() {
         return Vec3::ZERO;
     }
-    scratch.clear();
-    let at_rest =
-        Approach { travel: DVec3::ZERO, margin: SPECULATIVE, swing: 0.0, is_second_static: true };
     let (body, shape) = (bodies.at(index), bodies.at(index).convex());
     statics.list_bodies(bodies, index, shape.bounds().grown(SPECULATIVE as f32));
-    statics.touch(map, bodies, body, &shape, at_rest, scratch);
-    scratch.finish();
+    // Nearly always nothing is deep, and it is quicker to look for that alone.
+    for within in [-0.5 * f64::from(EDGE_SLOP), SPECULATIVE] {
+        scratch.clear();
+        statics.touch(map, bodies, body, &shape, Approach::still(within), scratch);
+        scratch.finish();
+        if scratch.points.iter().all(|point| point.separation >= -EDGE_SLOP) {
+            return Vec3::ZERO;
+        }
+    }
     let mut lift = Vec3::ZERO;
     for _ in 0..PARTING_SWEEPS {
         for patch in &scratch.patches {
@@ -107,5 +111,27 @@ mod tests {
         };
         let mut bodies = world_of(&[], &[barrel(0.0), barrel(0.999)]).bodies;
         assert_work("measures an axis", 2, || assert!(!part(&mut bodies, [0, 1], 1.0)));
+    }
+
+    #[test]
+    fn a_body_that_is_not_deep_has_no_manifold_made() {
+        let mut world = world_of(&[floor()], &[crate_at(0.0, 0.4998)]);
+        let (statics, found) = (&mut Statics::default(), &mut Manifolds::default());
+        assert_eq!(lift(&world.map, &mut world.bodies, 0, 1.0, statics, found), Vec3::ZERO);
+        assert!(found.points.is_empty());
+    }
+
+    #[test]
+    fn a_body_just_past_the_slop_is_lifted_but_not_into_what_it_is_all_but_touching() {
+        let lifted = |triangles: &[Corners], height| {
+            let mut world = world_of(triangles, &[ball_at(0.0, height)]);
+            let (statics, found) = (&mut Statics::default(), &mut Manifolds::default());
+            lift(&world.map, &mut world.bodies, 0, 1.0, statics, found)
+        };
+        assert_near(lifted(&[floor()], 0.4994).y, 1e-4, 1e-6);
+        // It slopes at 45°, and is a millimetre clear of the ball.
+        let top = 0.49 + 0.501 * std::f32::consts::SQRT_2;
+        let eaves = [[-3.0, top + 3.0, -5.0], [3.0, top - 3.0, 0.0], [-3.0, top + 3.0, 5.0]];
+        assert!(lifted(&[floor(), eaves], 0.49).x < -0.005);
     }
 }

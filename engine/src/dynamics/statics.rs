@@ -21,7 +21,8 @@ impl Statics {
         self.bodies.clear();
         if bodies.immovable > 0 {
             let body = bodies.at(index);
-            bodies.list_round(index, &reach, &mut self.bodies, |other| {
+            let sieve = bodies.roster.not_awake();
+            bodies.list_round((index, &reach), &mut self.bodies, sieve, |other| {
                 other.activity == Activity::Static
                     && body.collides_with(other)
                     && other.convex().bounds().overlaps(&reach)
@@ -43,7 +44,7 @@ impl Statics {
         approach: Approach,
         out: &mut Manifolds,
     ) -> bool {
-        let is_on_edge = body.blocks(Filter::of(Filter::MAP))
+        let may_meet_an_edge = body.blocks(Filter::of(Filter::MAP))
             && contact::against_map(map, shape, body.material, approach, &mut self.faces, out);
         let before = out.pending_points();
         for &index in &self.bodies {
@@ -55,7 +56,7 @@ impl Statics {
         out.source = Source::Other;
         let is_on_body = out.pending_points() > before;
         drop_hidden_points(map, bodies, shape, approach.travel, out);
-        is_on_edge || is_on_body
+        may_meet_an_edge || is_on_body
     }
 }
 
@@ -67,7 +68,8 @@ mod tests {
 
     #[test]
     fn a_body_may_be_on_an_edge_if_it_has_a_point_on_a_static_body() {
-        let world = world_of(&[floor()], &[ball_at(0.0, 0.5), post_at(1.1, 0.5)]);
+        let mut world = world_of(&[floor()], &[ball_at(0.0, 0.5), post_at(1.1, 0.5)]);
+        world.bodies.renumber_awake();
         let (body, mut statics) = (world.bodies.at(0), Statics::default());
         let touch = |margin| {
             statics.list_bodies(&world.bodies, 0, body.convex().bounds().grown(1.0));

@@ -8,6 +8,7 @@ use glam::{Mat3, Vec3};
 use super::Bodies;
 use super::collide::{Contact, Contacts};
 use crate::contact::{Grip, Manifolds, Patch, Point};
+use crate::math::Columns;
 use crate::snapshot::{Reader, SnapshotError, Writer, require};
 use crate::tolerance::{CONVERGED, SAME_NORMAL, SAME_POINT};
 
@@ -30,6 +31,14 @@ pub struct Remembered {
 }
 
 impl Remembered {
+    pub const NONE: Self = Self {
+        partner: Partner::Static,
+        normal: Vec3::ZERO,
+        offset: Vec3::ZERO,
+        impulse: 0.0,
+        grip: None,
+    };
+
     pub fn is_with_body(&self, index: u32) -> bool {
         self.partner == Partner::Body(index)
     }
@@ -109,7 +118,8 @@ pub fn remember<'a>(bodies: &mut Bodies, contacts: &Contacts, turn_of: impl Fn(u
         bodies.impulses.clear(index);
     }
     for contact in [&contacts.pairs, &contacts.pushes, &contacts.statics].into_iter().flatten() {
-        let (index, turn) = (bodies.awake_in(contact.slots[0]), turn_of(contact.slots[0]));
+        let index = bodies.awake_in(contact.slots[0]);
+        let turn = Columns::of(*turn_of(contact.slots[0]));
         for patch in &contacts.manifolds.patches[contact.patches.clone()] {
             let points = &contacts.manifolds.points[patch.points.clone()];
             let total: f32 = points.iter().map(|point| point.impulse).sum();
@@ -118,12 +128,18 @@ pub fn remember<'a>(bodies: &mut Bodies, contacts: &Contacts, turn_of: impl Fn(u
             {
                 continue;
             }
-            let (partner, normal, mut grip) = (contact.partner, patch.normal, Some(patch.grip));
-            for &Point { anchors, impulse, .. } in points.iter().filter(|point| point.impulse > 0.0)
-            {
-                let (offset, grip) = (*turn * anchors[0].offset, grip.take());
-                bodies.impulses.push(index, Remembered { partner, normal, offset, impulse, grip });
-            }
+            let (partner, normal) = (contact.partner, patch.normal);
+            bodies.impulses.write(index, points.len(), |room| {
+                // With no branch on which points are loaded, since that cannot be foreseen.
+                let mut kept = 0;
+                for &Point { ref anchors, impulse, .. } in points {
+                    let offset = turn.times(anchors[0].offset);
+                    room[kept] = Remembered { partner, normal, offset, impulse, grip: None };
+                    kept += usize::from(impulse > 0.0);
+                }
+                room[0].grip = Some(patch.grip);
+                kept
+            });
         }
     }
 }

@@ -269,6 +269,16 @@ impl<'a> Convex<'a> {
         }
     }
 
+    /// How far its farthest point is from its centre.
+    pub fn reach(&self) -> f64 {
+        match self {
+            Self::Round(round) => round.radius + 0.5 * round.core.span().length(),
+            Self::Cuboid(cuboid) => cuboid.half.length(),
+            Self::Cylinder(cylinder) => DVec2::new(cylinder.radius, cylinder.half_length).length(),
+            Self::Hull(polytope) => polytope.hull.reach,
+        }
+    }
+
     /// If it is a ball, the point of it that is farthest along the unit `toward`.
     pub fn tip_of_ball(&self, toward: DVec3) -> Option<DVec3> {
         match self {

@@ -11,11 +11,16 @@ pub fn spend(step: &str) {
     COUNTED.set((counted, count + u32::from(step == counted)));
 }
 
+/// How many times `work` takes this `step`.
+pub fn count_work(step: &'static str, work: impl FnOnce()) -> u32 {
+    COUNTED.set((step, 0));
+    work();
+    COUNTED.take().1
+}
+
 /// `work` must take this `step`, and at `most` so many times.
 #[track_caller]
 pub fn assert_work(step: &'static str, most: u32, work: impl FnOnce()) {
-    COUNTED.set((step, 0));
-    work();
-    let (_, count) = COUNTED.take();
+    let count = count_work(step, work);
     assert!((1..=most).contains(&count), "{step} {count} times, and {most} should do");
 }

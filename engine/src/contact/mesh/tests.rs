@@ -244,3 +244,16 @@ fn a_face_that_no_corner_is_over_is_passed_over_near_the_origin_or_far_from_it()
         });
     }
 }
+
+#[test]
+fn an_edge_beyond_the_ball_round_a_body_is_clear_without_being_measured() {
+    let measures = |gap: f64| {
+        let (edge, wide) = (Segment::point(DVec3::X * gap), approach(DVec3::ZERO, 2.0, 0.0));
+        count_work("measures towards an edge", || {
+            assert!(
+                ask(&[floor()], ball(DVec3::ZERO, 1.0), wide, |body, _, _| body.is_clear_of(&edge))
+            );
+        })
+    };
+    assert_eq!([11.0, 11.1].map(measures), [1, 0]);
+}

@@ -63,3 +63,15 @@ fn bodies_at_rest_keep_a_manifold_a_little_past_their_margin() {
     let pair = |gap: f32| [ball_at(0.0, 5.0), ball_at(0.6 + 0.6 * gap, 5.8 + 0.8 * gap)];
     assert_eq!([0.0205, 0.0215].map(|gap| rests(&pair(gap))[0]), [1, 0]);
 }
+
+#[test]
+fn the_list_and_the_rest_of_a_body_are_asked_for_before_its_turn() {
+    let mut world = world_of(&[], &Vec::from_iter((0..9_u8).map(|x| ball_at(x.into(), 0.0))));
+    let fetched = [(); 2].map(|()| count_work("fetches a line", || world.step()));
+    // A leaf and a list for each body but the first two, as pairs are found and then statics.
+    assert_eq!(fetched[0], 7 * 2 * 2);
+    // Of the eight rests, two have a patch six ahead. Four have two points from three ahead.
+    let lines = |bytes: usize| bytes.div_ceil(64) as u32;
+    let (patch, points) = (size_of::<contact::Patch>(), size_of::<[contact::Point; 2]>());
+    assert_eq!(fetched[1] - fetched[0], 2 * lines(patch) + 4 * lines(points));
+}

@@ -86,3 +86,12 @@ fn what_is_kept_is_packed_again_once_under_half_of_it_is_needed() {
     });
     assert_eq!(sizes, [6, 6, 6, 2]);
 }
+
+#[test]
+fn pairs_rank_as_they_sort() {
+    let ids = [0, 1, 1 << 32, u64::from(u32::MAX), u64::MAX].map(BodyId::from_bits);
+    let pairs = Vec::from_iter(ids.iter().flat_map(|&first| ids.map(|second| [first, second])));
+    for a in &pairs {
+        assert!(pairs.iter().all(|b| rank(*a).cmp(&rank(*b)) == a.cmp(b)));
+    }
+}

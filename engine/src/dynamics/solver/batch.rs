@@ -15,8 +15,6 @@ pub struct Batch<L, const SIDES: usize> {
     /// The contact in each lane that is used.
     pub contacts: [u32; MAX_WIDTH],
     pub used: usize,
-    /// The place of its colour in a round.
-    pub turn: u32,
     pub slots: [[u32; MAX_WIDTH]; SIDES],
     /// A bit for each lane whose body can be pushed.
     pub movable: [u32; SIDES],
@@ -33,8 +31,6 @@ pub struct Batch<L, const SIDES: usize> {
     pub stirred: L,
     pub slack: L,
     pub rounds: L,
-    /// A bit for each lane whose last solve ran out of sweeps.
-    pub unsettled: u32,
     /// Until a lane bears a load, the batch has no friction to solve and changes no velocity.
     pub has_been_loaded: bool,
     pub has_bounce: bool,

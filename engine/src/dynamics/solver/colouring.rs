@@ -11,8 +11,6 @@ const SHARED_COLOURS: u32 = u64::BITS;
 /// Each colour of each stage has a turn in a round.
 #[derive(Default)]
 pub struct Colouring {
-    /// By slot.
-    pub is_movable: Vec<bool>,
     /// For each body, a bit for each colour that holds it.
     taken: Vec<u64>,
     /// For each stage, the turn of each contact.
@@ -21,28 +19,26 @@ pub struct Colouring {
 }
 
 impl Colouring {
-    pub fn colour(&mut self, &Task { bodies, stages, .. }: &Task) {
-        self.is_movable.clear();
-        self.is_movable.extend(bodies.awake.iter().map(|&index| bodies.at(index).is_dynamic()));
+    pub fn colour(&mut self, &Task { islands, stages, .. }: &Task) {
         self.turns_in_a_round = 0;
         for (stage, contacts) in stages.into_iter().enumerate() {
             self.turns[stage].clear();
             if !contacts.is_empty() {
-                self.colour_stage(stage, contacts);
+                self.colour_stage(stage, contacts, islands.are_dynamic());
             }
         }
     }
 
-    fn colour_stage(&mut self, stage: usize, contacts: &[Contact]) {
+    fn colour_stage(&mut self, stage: usize, contacts: &[Contact], is_movable: &[bool]) {
         self.taken.clear();
-        self.taken.resize(self.is_movable.len(), 0);
+        self.taken.resize(is_movable.len(), 0);
         let mut colours = 0;
         self.turns[stage].extend(contacts.iter().map(|contact| {
             let slots = contact.slots.map(|slot| slot as usize);
             let mut colour = (self.taken[slots[0]] | self.taken[slots[1]]).trailing_ones();
             if colour < SHARED_COLOURS {
                 for slot in slots {
-                    self.taken[slot] |= u64::from(self.is_movable[slot]) << colour;
+                    self.taken[slot] |= u64::from(is_movable[slot]) << colour;
                 }
             } else {
                 // A body with more contacts than there are colours has the rest solved one by one.
@@ -63,14 +59,11 @@ mod tests {
     #[test]
     fn each_contact_takes_the_first_colour_free_at_both_ends_until_the_colours_run_out() {
         let turns = |slots: &[[u32; 2]]| {
-            let mut colouring = Colouring {
-                is_movable: vec![true; 99],
-                turns_in_a_round: 2,
-                ..Colouring::default()
-            };
+            let mut colouring = Colouring { turns_in_a_round: 2, ..Colouring::default() };
             colouring.colour_stage(
                 0,
                 &Vec::from_iter(slots.iter().map(|&it| Contact::new(it, Partner::Static, 0..0))),
+                &[true; 99],
             );
             (colouring.turns[0].clone(), colouring.turns_in_a_round)
         };

@@ -145,7 +145,9 @@ impl<L: Lanes> Crew<L> {
             self.substep(task.h, left == 0, link);
             if left == 0 {
                 link.write(&mut |out| {
-                    in_order!(self, task.stages, |stage, list| stage.store(list, out))
+                    in_order!(self, task.stages, |stage, list| if !stage.is_empty() {
+                        stage.store(list, out)
+                    })
                 });
                 let has_bounce = self.pairs.has_bounce()
                     || self.pushes.has_bounce()
@@ -187,7 +189,9 @@ impl<L: Lanes> Crew<L> {
             },
         );
         in_order!(self, |stage| stage.note_approach(&self.motions.velocities));
-        in_order!(self, |stage| stage.warm_start(&mut self.motions, link));
+        in_order!(self, |stage| if !stage.is_empty() {
+            stage.warm_start(&mut self.motions, link)
+        });
         link.end_round(true);
         self.pass(recovering_passes(h), link);
         L::run(
@@ -214,12 +218,9 @@ impl<L: Lanes> Crew<L> {
 
     /// Returns whether another is wanted.
     pub fn round(&mut self, passes: &[Pass; 3], link: &mut dyn Link) -> bool {
-        in_order!(self, passes, |stage, pass| stage.solve(
-            &mut self.motions,
-            &self.stances,
-            pass,
-            link
-        ));
+        in_order!(self, passes, |stage, pass| if !stage.is_empty() {
+            stage.solve(&mut self.motions, &self.stances, pass, link)
+        });
         link.end_round(self.motions.stirs.next_round())
     }
 }

@@ -127,14 +127,15 @@ impl<L: Lanes, const SIDES: usize> Work<'_, L, SIDES> {
     }
 
     /// Sweeps over each lane's points until they agree, so that a contact acts as one constraint.
-    /// Returns, for each lane, roughly how much that changed its speeds.
+    /// Returns, for each lane, roughly how much that changed its speeds, and a bit if it ran out of
+    /// sweeps.
     #[inline(always)]
     pub fn solve(
         &mut self,
         velocities: &mut [WideVelocity<L>; SIDES],
         pass: &Pass,
         mut active: L::Mask,
-    ) -> L {
+    ) -> (L, u32) {
         let (mut greatest, least) = (L::ZERO, self.batch.stirred.at_least(L::splat(CONVERGED)));
         let on_the_move = if pass.is_last { least } else { least.at_least(self.batch.slack) };
         for _ in 0..pass.sweeps {
@@ -169,11 +170,10 @@ impl<L: Lanes, const SIDES: usize> Work<'_, L, SIDES> {
                 break;
             }
         }
-        self.batch.unsettled = L::bits(active);
         if self.batch.has_bounce {
             self.note_struck();
         }
-        greatest
+        (greatest, L::bits(active))
     }
 
     #[inline(always)]

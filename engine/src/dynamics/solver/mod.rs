@@ -12,6 +12,7 @@ mod flight;
 mod friction;
 mod kernel;
 mod link;
+mod lookahead;
 mod motion;
 mod order;
 mod packing;
@@ -101,7 +102,7 @@ fn finish<'a>(
         if contacts.touches_only_statics(slot) {
             mover.shed_gained_energy(&mut velocity, body, settings.gravity, settings.dt());
         }
-        let reach = body.shape.reach();
+        let reach = body.reach;
         if mover.tumble() * reach > TUMBLING || mover.tumble() > ROLLED_OVER {
             contacts.ask_second_look(slot, mover.tumble().sqrt() * reach);
         }

@@ -45,16 +45,18 @@ impl Stance {
 }
 
 /// Motion is counted from the start of the tick, so it is as precise far from the origin as near.
+/// What seating a contact asks of it comes first, so as to lie together.
 #[derive(Clone, Copy, Debug)]
+#[repr(C, align(32))]
 pub struct Mover {
-    pub shift: Vec3,
-    /// How its surface has turned. A cylinder's stays put as it rolls about its axis.
-    pub turn: Mat3,
     /// Zero for a kinematic body.
     pub inverse_mass: f32,
     /// A cylinder's axis at the start of the tick. Zero for any other shape.
     pub axle: Vec3,
     pub effort: Effort,
+    pub shift: Vec3,
+    /// How its surface has turned. A cylinder's stays put as it rolls about its axis.
+    pub turn: Mat3,
     /// Its principal axes at the start of the tick, and at the end.
     pub start_axes: Mat3,
     pub axes: Mat3,
@@ -159,7 +161,7 @@ impl Mover {
         (body.velocity, body.spin) = (linear + 0.0, angular + 0.0);
         body.drive = [Vec3::ZERO; 2];
         // A body being pushed out of an overlap moves without having any velocity.
-        let reach = body.shape.reach();
+        let reach = body.reach;
         let moved = self.shift.length() + angle * reach;
         let speed = max(body.velocity.length() + body.spin.length() * reach, moved / dt);
         body.still_time = if speed < STILL_SPEED { body.still_time + dt } else { 0.0 };

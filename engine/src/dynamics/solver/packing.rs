@@ -1,5 +1,7 @@
 //! Packing contacts into the lanes of a batch, and taking their impulses out again.
 
+use std::ops::Range;
+
 use glam::Vec3;
 
 use super::batch::{Batch, Inertia, Row, UNUSED, WidePatch};
@@ -59,9 +61,14 @@ impl<L: Lanes, const SIDES: usize> Packed<L, SIDES> {
         Work { patches: &mut self.patches[batch.patches.clone()], rows: &mut self.rows, batch }
     }
 
-    /// Fills in an empty `batch`.
+    /// Fills in an empty `batch`, and returns its rows.
     #[inline(always)]
-    pub fn pack(&mut self, batch: &mut Batch<L, SIDES>, members: &[Member], from: &Sources) {
+    pub fn pack(
+        &mut self,
+        batch: &mut Batch<L, SIDES>,
+        members: &[Member],
+        from: &Sources,
+    ) -> Range<usize> {
         let mut patches: [&[Patch]; MAX_WIDTH] = [&[]; MAX_WIDTH];
         let (mut axles, mut pushes) = ([Vectors::<L>::ZERO; SIDES], Vectors::ZERO);
         for (lane, member) in members.iter().enumerate() {
@@ -78,7 +85,7 @@ impl<L: Lanes, const SIDES: usize> Packed<L, SIDES> {
             batch.has_rims |= L::any(axle.dot(*axle).above(L::ZERO));
         }
         batch.axles = axles;
-        let first = self.patches.len();
+        let (first, first_row) = (self.patches.len(), self.rows_used);
         for place in 0..patches[..L::WIDTH].iter().map(|patches| patches.len()).fold(0, usize::max)
         {
             let mut lanes = [&NO_PATCH; MAX_WIDTH];
@@ -88,6 +95,7 @@ impl<L: Lanes, const SIDES: usize> Packed<L, SIDES> {
             self.pack_patch(batch, &lanes, pushes, &from.manifolds.points);
         }
         batch.patches = first..self.patches.len();
+        first_row..self.rows_used
     }
 
     #[inline(always)]
@@ -131,11 +139,7 @@ impl<L: Lanes, const SIDES: usize> Packed<L, SIDES> {
     }
 
     #[inline(always)]
-    fn pack_points(
-        &mut self,
-        patches: &[&Patch; MAX_WIDTH],
-        points: &[Point],
-    ) -> std::ops::Range<usize> {
+    fn pack_points(&mut self, patches: &[&Patch; MAX_WIDTH], points: &[Point]) -> Range<usize> {
         let mut each: [&[Point]; MAX_WIDTH] = [&[]; MAX_WIDTH];
         let mut most = 0;
         for lane in 0..L::WIDTH {
@@ -173,11 +177,10 @@ impl<L: Lanes, const SIDES: usize> Packed<L, SIDES> {
 impl<L: Lanes, const SIDES: usize> Batch<L, SIDES> {
     /// With no contacts, and in every lane the body in the slot `still`.
     #[inline(always)]
-    pub fn empty(still: u32, turn: u32) -> Self {
+    pub fn empty(still: u32) -> Self {
         Self {
             contacts: [0; MAX_WIDTH],
             used: 0,
-            turn,
             slots: [[still; MAX_WIDTH]; SIDES],
             movable: [0; SIDES],
             shared: [0; SIDES],
@@ -189,7 +192,6 @@ impl<L: Lanes, const SIDES: usize> Batch<L, SIDES> {
             stirred: L::ZERO,
             slack: L::ZERO,
             rounds: L::ZERO,
-            unsettled: 0,
             has_been_loaded: false,
             has_bounce: false,
             has_friction: false,

@@ -1,24 +1,49 @@
 //! One kind of contact in the solver: its batches, and running through them.
 
+use std::ops::Range;
+
 use super::batch::Batch;
-use super::kernel::{Goal, Pass, Work};
+use super::kernel::{Goal, Pass};
 use super::link::{Border, Link, Motions};
+use super::lookahead;
 use super::motion::{Stance, Velocity};
 use super::order::Member;
 use super::packing::{Packed, Sources};
 use crate::contact::Manifolds;
 use crate::dynamics::collide::Contact;
-use crate::math::lanes::Lanes;
+use crate::math::lanes::{Lanes, MAX_WIDTH};
 
 pub struct Stage<L, const SIDES: usize> {
     batches: Vec<Batch<L, SIDES>>,
+    /// One for each batch.
+    watches: Vec<Watch<SIDES>>,
     packed: Packed<L, SIDES>,
     has_bounce: bool,
+    is_large: bool,
+}
+
+/// What tells whether a batch needs another round. Few do, so this is kept apart from their bulk.
+pub struct Watch<const SIDES: usize> {
+    slots: [[u32; MAX_WIDTH]; SIDES],
+    shared: [u32; SIDES],
+    /// The place of its colour in a round.
+    turn: u32,
+    /// A bit for each lane whose last solve ran out of sweeps.
+    unsettled: u32,
+    /// Where its bulk lies.
+    pub patches: Range<usize>,
+    pub rows: Range<usize>,
 }
 
 impl<L, const SIDES: usize> Default for Stage<L, SIDES> {
     fn default() -> Self {
-        Self { batches: Vec::new(), packed: Packed::default(), has_bounce: false }
+        Self {
+            batches: Vec::new(),
+            watches: Vec::new(),
+            packed: Packed::default(),
+            has_bounce: false,
+            is_large: false,
+        }
     }
 }
 
@@ -26,26 +51,64 @@ impl<L: Lanes, const SIDES: usize> Stage<L, SIDES> {
     pub fn load(&mut self, members: &[Member], from: &Sources, stances: &[Stance]) {
         self.batches.clear();
         self.batches.reserve(4);
+        self.watches.clear();
+        self.watches.reserve(4);
         self.packed.clear();
         self.has_bounce = false;
+        self.is_large = from.contacts.len() >= lookahead::MANY_CONTACTS;
         if members.is_empty() {
             return;
         }
         L::run(
             #[inline(always)]
             || {
+                let mut rest = members;
                 for alike in members.chunk_by(Member::can_share_a_batch) {
                     for members in alike.chunks(L::WIDTH) {
-                        let (place, still) = (self.batches.len(), from.movers.len() as u32 - 1);
-                        self.batches.push(Batch::empty(still, members[0].turn));
-                        let batch = &mut self.batches[place];
-                        self.packed.pack(batch, members, from);
-                        self.has_bounce |= batch.has_bounce;
-                        self.packed.work_on(batch).track(stances, None);
+                        if self.looks_ahead() {
+                            for lane in 0..members.len() {
+                                let in_a_lane = |ahead: usize| {
+                                    Some(rest[lane..].get(ahead * L::WIDTH)?.contact)
+                                };
+                                lookahead::manifold(in_a_lane, from.contacts, from.manifolds);
+                            }
+                        }
+                        rest = &rest[members.len()..];
+                        self.add_batch(members, from, stances);
                     }
                 }
             },
         );
+    }
+
+    #[inline(always)]
+    fn add_batch(&mut self, members: &[Member], from: &Sources, stances: &[Stance]) {
+        let (place, still) = (self.batches.len(), from.movers.len() as u32 - 1);
+        self.batches.push(Batch::empty(still));
+        let batch = &mut self.batches[place];
+        let rows = self.packed.pack(batch, members, from);
+        let (Batch { slots, shared, .. }, turn, patches) =
+            (&*batch, members[0].turn, batch.patches.clone());
+        self.watches.push(Watch {
+            slots: *slots,
+            shared: *shared,
+            turn,
+            unsettled: 0,
+            patches,
+            rows,
+        });
+        self.has_bounce |= batch.has_bounce;
+        self.packed.work_on(batch).track(stances, None);
+    }
+
+    /// Only pairs are ever many enough, and a lone body should not pay for asking.
+    #[inline(always)]
+    fn looks_ahead(&self) -> bool {
+        SIDES == 2 && self.is_large
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.batches.is_empty()
     }
 
     pub fn has_bounce(&self) -> bool {
@@ -53,11 +116,22 @@ impl<L: Lanes, const SIDES: usize> Stage<L, SIDES> {
     }
 
     pub fn store(&mut self, contacts: &[Contact], manifolds: &mut Manifolds) {
-        self.each(
+        L::run(
             #[inline(always)]
-            |work| {
-                if work.batch.has_been_loaded {
-                    work.unpack(contacts, manifolds);
+            || {
+                for place in 0..self.batches.len() {
+                    if self.looks_ahead() {
+                        for lane in 0..L::WIDTH {
+                            let in_a_lane = |ahead: usize| {
+                                Some(self.batches[place..].get(ahead)?.contacts[lane])
+                            };
+                            lookahead::manifold(in_a_lane, contacts, manifolds);
+                        }
+                    }
+                    let work = self.packed.work_on(&mut self.batches[place]);
+                    if work.batch.has_been_loaded {
+                        work.unpack(contacts, manifolds);
+                    }
                 }
             },
         );
@@ -74,11 +148,12 @@ impl<L: Lanes, const SIDES: usize> Stage<L, SIDES> {
         if !self.has_bounce {
             return;
         }
-        self.each(
+        L::run(
             #[inline(always)]
-            |mut work| {
-                if work.batch.has_bounce {
-                    work.note_approach(&work.batch.gather(velocities));
+            || {
+                for batch in self.batches.iter_mut().filter(|batch| batch.has_bounce) {
+                    let wide = batch.gather(velocities);
+                    self.packed.work_on(batch).note_approach(&wide);
                 }
             },
         );
@@ -88,11 +163,13 @@ impl<L: Lanes, const SIDES: usize> Stage<L, SIDES> {
         self.each_in_turn(
             motions,
             link,
+            self.looks_ahead(),
             #[inline(always)]
-            |work, Motions { velocities, .. }| {
-                if !work.batch.has_been_loaded {
+            |_, batch, packed, Motions { velocities, .. }| {
+                if !batch.has_been_loaded {
                     return 0;
                 }
+                let mut work = packed.work_on(batch);
                 let mut wide = work.batch.gather(velocities);
                 work.warm_start(&mut wide);
                 work.batch.scatter(&wide, velocities);
@@ -109,33 +186,46 @@ impl<L: Lanes, const SIDES: usize> Stage<L, SIDES> {
         pass: &Pass,
         link: &mut dyn Link,
     ) {
+        let (is_first, is_large) = (motions.stirs.rounds_done() == 0, self.looks_ahead());
         let round = motions.stirs.rounds_done() as f32;
         self.each_in_turn(
             motions,
             link,
+            is_large && is_first,
             #[inline(always)]
-            |work, Motions { velocities, stirs }| {
-                let (mut active, turn) = (L::mask(0), work.batch.turn);
+            |watch, batch, packed, Motions { velocities, stirs }| {
+                let (turn, mut due) = (watch.turn, 0);
                 #[cfg(test)]
                 crate::testing::spend("visits a batch");
-                if stirs.rounds_done() == 0 {
+                if is_first {
+                    watch.unsettled = 0;
+                }
+                // What does not bounce itself must still hold against what does.
+                if !is_first || pass.goal == Goal::Bounce {
+                    due = stirs.due_among(&watch.slots, L::WIDTH, turn) | watch.unsettled;
+                }
+                if !is_first {
+                    if due == 0 {
+                        return 0;
+                    }
+                    if is_large {
+                        lookahead::batch(watch, batch, packed);
+                    }
+                }
+                let mut work = packed.work_on(batch);
+                let mut active = L::mask(due) & work.batch.rounds.above(L::splat(round));
+                if is_first {
                     if pass.after.is_some() {
                         work.track(stances, pass.after);
                     }
-                    work.batch.unsettled = 0;
-                    active = work.set_targets(pass);
-                }
-                // What does not bounce itself must still hold against what does.
-                if stirs.rounds_done() > 0 || pass.goal == Goal::Bounce {
-                    let Batch { slots, rounds, unsettled, .. } = &*work.batch;
-                    let due = stirs.due_among(slots, L::WIDTH, turn) | unsettled;
-                    active = active | (L::mask(due) & rounds.above(L::splat(round)));
+                    active = active | work.set_targets(pass);
                 }
                 if !L::any(active) {
                     return 0;
                 }
                 let mut wide = work.batch.gather(velocities);
-                let change = work.solve(&mut wide, pass, active);
+                let (change, unsettled) = work.solve(&mut wide, pass, active);
+                watch.unsettled = unsettled;
                 let batch = &*work.batch;
                 if !batch.has_been_loaded {
                     return 0;
@@ -159,42 +249,39 @@ impl<L: Lanes, const SIDES: usize> Stage<L, SIDES> {
         &mut self,
         motions: &mut Motions,
         link: &mut dyn Link,
-        mut run: impl FnMut(&mut Work<'_, L, SIDES>, &mut Motions) -> u32,
+        looks_ahead: bool,
+        mut run: impl FnMut(
+            &mut Watch<SIDES>,
+            &mut Batch<L, SIDES>,
+            &mut Packed<L, SIDES>,
+            &mut Motions,
+        ) -> u32,
     ) {
-        let mut was_on_a_border = false;
-        self.each(
-            #[inline(always)]
-            |mut work| {
-                let Batch { turn, shared, .. } = *work.batch;
-                let is_on_a_border = cfg!(feature = "parallel") && shared != [0; SIDES];
-                if is_on_a_border {
-                    for (slots, lanes) in work.batch.slots.iter().zip(shared) {
-                        link.fetch(Border { turn, slots, lanes }, motions);
-                    }
-                } else if was_on_a_border {
-                    link.skip_to(turn + 1);
-                }
-                let changed = run(&mut work, motions);
-                if is_on_a_border {
-                    for (slots, lanes) in work.batch.slots.iter().zip(shared) {
-                        link.post(Border { turn, slots, lanes: lanes & changed }, motions);
-                    }
-                }
-                was_on_a_border = is_on_a_border;
-            },
-        );
-    }
-
-    #[inline(always)]
-    fn each(&mut self, mut run: impl FnMut(Work<'_, L, SIDES>)) {
-        if self.batches.is_empty() {
-            return;
-        }
         L::run(
             #[inline(always)]
             || {
-                for batch in &mut self.batches {
-                    run(self.packed.work_on(batch));
+                let mut was_on_a_border = false;
+                for place in 0..self.batches.len() {
+                    if looks_ahead && let Some(next) = self.watches[place..].get(1) {
+                        lookahead::batch(next, &self.batches[place..][1], &self.packed);
+                    }
+                    let (watch, batch) = (&mut self.watches[place], &mut self.batches[place]);
+                    let Watch { turn, shared, .. } = *watch;
+                    let is_on_a_border = cfg!(feature = "parallel") && shared != [0; SIDES];
+                    if is_on_a_border {
+                        for (slots, lanes) in watch.slots.iter().zip(shared) {
+                            link.fetch(Border { turn, slots, lanes }, motions);
+                        }
+                    } else if was_on_a_border {
+                        link.skip_to(turn + 1);
+                    }
+                    let changed = run(watch, batch, &mut self.packed, motions);
+                    if is_on_a_border {
+                        for (slots, lanes) in watch.slots.iter().zip(shared) {
+                            link.post(Border { turn, slots, lanes: lanes & changed }, motions);
+                        }
+                    }
+                    was_on_a_border = is_on_a_border;
                 }
             },
         );

@@ -56,3 +56,8 @@ fn the_ring_goes_evenly_round_from_x_to_z() {
         assert_near(cylinder.spoke(place), [cosine, 0.0, sine], 1e-15);
     }
 }
+
+#[test]
+fn a_shape_reaches_as_far_as_its_farthest_point() {
+    each_shape(|shapes| assert_near(shapes.map(|shape| shape.reach()), [8.0, 7.0, 7.5, 7.0], 1e-9));
+}

@@ -47,6 +47,8 @@ impl Avx2 {
 
 #[target_feature(enable = "avx2")]
 fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
+    // Otherwise the frame may not be aligned, and what is spilled straddles lines of the cache.
+    std::hint::black_box(&mut std::mem::MaybeUninit::<Avx2>::uninit());
     work()
 }
 

@@ -26,7 +26,9 @@ pub type Quad = [f32; 4];
 /// The lanes whose bits are set, lowest first.
 #[inline(always)]
 pub fn each_lane(mut bits: u32) -> impl Iterator<Item = usize> {
+    debug_assert!(bits >> MAX_WIDTH == 0, "{bits:b} has more lanes than there are");
     std::iter::from_fn(move || {
+        // The remainder only spares the caller a check of bounds.
         let lane = (bits != 0).then_some(bits.trailing_zeros() as usize % MAX_WIDTH);
         bits &= bits.wrapping_sub(1);
         lane

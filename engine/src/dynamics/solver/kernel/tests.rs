@@ -8,7 +8,7 @@ fn work_on<T>(
     rows: &mut [Row<f32, 1>],
     run: impl FnOnce(Work<f32, 1>) -> T,
 ) -> T {
-    let batch = &mut Batch { inertias: [inertia()], softness: 0.05, ..Batch::empty(0, 0) };
+    let batch = &mut Batch { inertias: [inertia()], softness: 0.05, ..Batch::empty(0) };
     run(Work { batch, patches: &mut [patch], rows })
 }
 
@@ -71,7 +71,9 @@ fn sweeps_end_once_one_changes_nothing_and_pass_over_rows_of_no_lane() {
     work_on(patch(2), &mut rows, |mut work| {
         let (pass, velocities) =
             (rigid_passes(Goal::Relax, 0.01)[2], &mut moving(Vec3::NEG_Y, Vec3::ZERO));
-        assert_work("solves a row", 2, || assert_eq!(work.solve(velocities, &pass, true), 1.0));
+        assert_work("solves a row", 2, || {
+            assert_eq!(work.solve(velocities, &pass, true), (1.0, 0))
+        });
     });
     work_on(patch(1), &mut [row(0.0, 0.0)], |mut work| {
         work.solve(&mut moving(Vec3::Y, Vec3::ZERO), &rigid_passes(Goal::Relax, 0.01)[2], true);

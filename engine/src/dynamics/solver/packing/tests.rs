@@ -27,10 +27,10 @@ fn a_batch_seats_each_contact_with_the_effort_of_its_dynamic_body_and_gives_its_
         Contact::new(slots, Partner::Static, manifolds.finish().unwrap())
     });
     let from = Sources { contacts: &contacts, manifolds: &manifolds, movers: &movers, h: 1.0 };
-    let (mut alone, mut pairs) = (Batch::<Narrow, 1>::empty(3, 0), Batch::<Narrow, 2>::empty(3, 0));
+    let (mut alone, mut pairs) = (Batch::<Narrow, 1>::empty(3), Batch::<Narrow, 2>::empty(3));
     Packed::default().pack(&mut alone, &members, &from);
     let mut packed = Packed::default();
-    packed.pack(&mut pairs, &members, &from);
+    assert_eq!(packed.pack(&mut pairs, &members, &from), 0..2);
     assert_eq!((pairs.movable, pairs.shared, pairs.has_friction), ([0b10, 0b01], [0b10, 0], true));
     assert_near(
         [pairs.stirred, pairs.slack, alone.slack].map(|it| [it.get(0), it.get(1)]),

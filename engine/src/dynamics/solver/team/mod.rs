@@ -95,7 +95,7 @@ impl<L: Lanes> Team<L> {
             let (colouring, slabs, board, _release) = (colouring, slabs, board, Release(plan));
             colouring.colour(task);
             let crews = roll.close(wanted, patience);
-            slabs.cut(task, &colouring.is_movable, crews);
+            slabs.cut(task, task.islands.are_dynamic(), crews);
             board.clear(crews, colouring.turns_in_a_round, slabs);
             if let Some(plan) = plan.get_or_init(|| Some(Plan { colouring, slabs, board })) {
                 first[0].work(task, plan, manifolds);
