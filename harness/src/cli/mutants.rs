@@ -18,7 +18,7 @@ use crate::{
     folder::{MutantsFolder, MutationRun, Subject},
     mutants::{
         Config, Judgement, Lab, Memory, Plan, Project, Route, Selection, Shard, Switch,
-        TOOL_VERSION, Tool, Verdict, Verdicts, gather, sample_to_verify,
+        TOOL_VERSION, Timing, Tool, Verdict, Verification, Verifier, gather, sample_to_verify,
     },
     report::mutants::Report,
     runner::cores,
@@ -55,7 +55,7 @@ pub struct Mutants {
     #[arg(long)]
     resume: bool,
     /// After a switch run, have cargo-mutants judge N of its mutants too, and compare
-    #[arg(long, value_name = "N", conflicts_with_all = ["list", "resume"], value_parser = value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", conflicts_with = "list", value_parser = value_parser!(u32).range(1..))]
     verify: Option<u32>,
     /// Try every mutant, even one whose code and checks are as they were in an earlier switch run
     #[arg(long)]
@@ -140,16 +140,18 @@ impl Mutants {
         let earlier = earlier.or_else(|| self.last_report(&subject));
         let resumed = self.resumed(&subject)?;
         let out = self.out.clone().or(resumed.as_ref().map(|run| run.path.clone()));
+        let mut progress = self.verification(resumed.as_ref())?;
         let kept = resumed.map(|run| tried(run.judged)).unwrap_or_default();
         let toolchain = subject.toolchain.clone();
-        let folder = MutantsFolder::start(out.as_deref(), subject, &plan, &kept)?;
-        let share = self.shard.share(plan.mutants.len());
-        let (done, left): (Vec<_>, Vec<_>) = share.partition(|index| kept.contains_key(index));
+        let mut folder = MutantsFolder::start(out.as_deref(), subject, &plan, &kept)?;
+        let share = Vec::from_iter(self.shard.share(plan.mutants.len()));
         let to_verify =
-            self.verify.map(|it| sample_to_verify(&plan, &left, it as usize, self.selection.seed));
+            self.verify.map(|it| sample_to_verify(&plan, &share, it as usize, self.selection.seed));
+        let (done, left): (Vec<_>, Vec<_>) = share.iter().partition(|it| kept.contains_key(it));
         let left = self.trust(&plan, left, to_verify.as_deref().unwrap_or_default(), &folder)?;
         let lab = || Lab::new(&bench, &config, &plan, &tool, self.memory);
         if self.runner == Runner::CargoMutants {
+            folder.drop_verification()?;
             let tests =
                 lab()?.judge_all(&done, &left, &mut Recorder::new(&folder, &plan, left.len()))?;
             return answer(folder, tests, earlier.as_ref());
@@ -159,22 +161,47 @@ impl Mutants {
         let terms = format!("{toolchain} {} {:?}", self.memory, self.config);
         let memory = Memory::open(&bench, catalogue, &terms)?;
         let left = self.reuse(&memory, &plan, left, &folder)?;
+        if let Some(progress) = &mut progress {
+            progress.timing = progress.timing.filter(|_| left.is_empty());
+            folder.keep_verification(progress)?;
+        }
         let jobs = self.jobs.map(usize::from).or(project.has_parallel_tests().then(cores));
         let (started, jobs) = (Instant::now(), jobs.unwrap_or(1));
         let mut tests = Switch::new(&bench, &config, &plan, self.memory, jobs, memory.killers())?
             .judge_all(&done, &left, &mut Recorder::new(&folder, &plan, left.len()))?;
-        let (took, judged) = (started.elapsed(), tried(MutationRun::open(&folder.path)?.judged));
-        let verdicts = Verdicts { plan: &plan, judged, took, jobs };
-        if let Some(sample) = to_verify {
-            let agreement = verdicts.verify(lab()?, &sample);
+        let timing = Timing { seconds: started.elapsed().as_secs_f64(), jobs };
+        let switched = &tried(MutationRun::open(&folder.path)?.judged);
+        if let (Some(sample), Some(mut progress)) = (&to_verify, progress) {
+            progress.timing = done.is_empty().then_some(timing).or(progress.timing);
+            let keep = &|progress: &Verification| folder.keep_verification(progress);
+            keep(&progress)?;
+            let agreement =
+                Verifier { plan: &plan, switched, sample, progress, keep }.verify(lab()?);
             if let Err(error @ Error::RunnersDisagree { .. }) = agreement {
                 return folder.keep_only(&BTreeMap::new()).and(memory.forget()).and(Err(error));
             }
-            print(&agreement?)?;
+            let agreement = agreement?;
+            print(&format!("{agreement}\n"))?;
+            folder.mark_verified(agreement);
         }
         tests.extend(memory.tests().iter().cloned());
-        memory.keep(&plan, &verdicts.judged, &tests)?;
+        memory.keep(&plan, switched, &tests)?;
         answer(folder, tests, earlier.as_ref())
+    }
+
+    /// What there is to carry on from. Only in a run that began with `--verify` is every verdict
+    /// known to be the switch's own.
+    fn verification(&self, resumed: Option<&MutationRun>) -> Result<Option<Verification>, Error> {
+        let Some(run) = resumed.filter(|run| !tried(run.judged.clone()).is_empty()) else {
+            return Ok(self.verify.map(|_| Verification::default()));
+        };
+        match run.verification()? {
+            None if self.verify.is_some() => Err(Error::Usage(format!(
+                "{} was not started with --verify: leave out --resume, or --verify",
+                run.path.display()
+            ))),
+            progress => Ok(progress),
+        }
     }
 
     /// Records the equivalents that are taken on trust, and gives the mutants that are left.

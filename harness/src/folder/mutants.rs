@@ -16,13 +16,14 @@ use super::{
 };
 use crate::{
     error::Error,
-    mutants::{Findings, Judgement, Plan, Shard},
+    mutants::{Findings, Judgement, Plan, Shard, Verification},
     wording::abbreviated,
 };
 
 const KIND: &str = "mutants";
 const PLAN: &str = "plan.json";
 const JOURNAL: &str = "verdicts.jsonl";
+const VERIFICATION: &str = "verification.json";
 const LOGS: &str = "logs";
 /// The page, the Markdown, the table and Stryker's JSON.
 const REPORTS: [&str; 4] = [REPORT, "summary.md", "mutants.csv", "stryker.json"];
@@ -59,6 +60,9 @@ pub(crate) struct Manifest {
     passed: Option<bool>,
     /// Those that passed in the baseline.
     pub tests: BTreeSet<String>,
+    /// What `--verify` found, in words.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub verified: Option<String>,
 }
 
 /// A line of the journal.
@@ -116,6 +120,12 @@ impl MutationRun {
 
     pub fn is_in(path: &Path) -> bool {
         path.join(JOURNAL).exists() && reuse::earlier_run(path, KIND).is_some()
+    }
+
+    /// `None` unless it was started with `--verify`.
+    pub fn verification(&self) -> Result<Option<Verification>, Error> {
+        let path = self.path.join(VERIFICATION);
+        path.exists().then(|| read(&path)).transpose()
     }
 
     pub fn findings(&self) -> Findings<'_> {
@@ -188,6 +198,7 @@ impl MutantsFolder {
             finished: false,
             passed: None,
             tests: BTreeSet::new(),
+            verified: None,
         };
         let folder = MutantsFolder { path, manifest, _lock };
         folder.reset(plan, kept)?;
@@ -203,7 +214,7 @@ impl MutantsFolder {
         };
         // First, so that no kill can leave another plan's verdicts under this manifest.
         if kept.is_empty() {
-            reuse::remove([self.path.join(JOURNAL)])?;
+            reuse::remove([VERIFICATION, JOURNAL].map(|name| self.path.join(name)))?;
         }
         write_manifest(&self.path, &self.manifest)?;
         reuse::remove(REPORTS.map(|name| self.path.join(name)))?;
@@ -218,6 +229,21 @@ impl MutantsFolder {
         write_whole(&self.path.join(JOURNAL), |mut file| {
             kept.iter().try_for_each(|(&index, judgement)| file.write_all(&line(index, judgement)))
         })
+    }
+
+    pub fn keep_verification(&self, verification: &Verification) -> Result<(), Error> {
+        write_whole(&self.path.join(VERIFICATION), |mut file| {
+            file.write_all(&serde_json::to_vec(verification)?)
+        })
+    }
+
+    pub fn drop_verification(&self) -> Result<(), Error> {
+        reuse::remove([self.path.join(VERIFICATION)])
+    }
+
+    /// For the finished run's manifest and reports.
+    pub fn mark_verified(&mut self, agreement: String) {
+        self.manifest.verified = Some(agreement);
     }
 
     pub fn record(&self, index: usize, judgement: &Judgement, log: &[u8]) -> Result<(), Error> {
@@ -238,8 +264,8 @@ impl MutantsFolder {
     ) -> Result<MutationRun, Error> {
         let mut run = MutationRun::open(&self.path)?;
         let passed = Some(run.findings().held() && !run.has_tested_nothing());
-        let ended = Some(now());
-        run.manifest = Manifest { tests, passed, ended, finished: true, ..run.manifest };
+        let (ended, verified) = (Some(now()), self.manifest.verified.clone());
+        run.manifest = Manifest { tests, passed, ended, verified, finished: true, ..run.manifest };
         for (name, text) in REPORTS.iter().zip(report(&run)) {
             write_whole(&self.path.join(name), |mut file| file.write_all(text.as_bytes()))?;
         }

@@ -31,7 +31,7 @@ pub(crate) use project::Project;
 pub(crate) use select::{Selection, Shard};
 pub(crate) use switch::Switch;
 pub(crate) use tool::{Tool, VERSION as TOOL_VERSION};
-pub(crate) use verify::{Verdicts, sample_to_verify};
+pub(crate) use verify::{Timing, Verification, Verifier, sample_to_verify};
 
 #[cfg(test)]
 mod samples;

@@ -1,22 +1,36 @@
 //! `--verify`: a sample of the switch's verdicts, held against cargo-mutants' own.
 
-use std::{
-    collections::BTreeMap,
-    time::{Duration, Instant},
-};
+use std::{collections::BTreeMap, time::Instant};
 
+use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{Journal, Judgement, Lab, Origin, Plan, Route, Verdict};
 use crate::{cli::note, error::Error, wording::printable};
 
-/// Some mutants' verdicts, by place in the plan, and how long the whole run took.
-pub(crate) struct Verdicts<'a> {
-    pub plan: &'a Plan,
-    pub judged: BTreeMap<usize, Judgement>,
-    pub took: Duration,
-    /// How many were tried at once.
+/// How far a verification has got. It can take hours, so it is kept after every verdict.
+#[derive(Default, Deserialize, Serialize)]
+pub(crate) struct Verification {
+    /// Of the switch. `None` unless it gave all its verdicts in one go.
+    pub timing: Option<Timing>,
+    /// cargo-mutants' verdicts, by place in the plan.
+    rebuilt: BTreeMap<usize, Judgement>,
+}
+
+#[derive(Clone, Copy, Deserialize, Serialize)]
+pub(crate) struct Timing {
+    pub seconds: f64,
+    /// How many mutants were tried at once.
     pub jobs: usize,
+}
+
+pub(crate) struct Verifier<'a> {
+    pub plan: &'a Plan,
+    /// The switch's verdicts, by place in the plan.
+    pub switched: &'a BTreeMap<usize, Judgement>,
+    pub sample: &'a [usize],
+    pub progress: Verification,
+    pub keep: &'a dyn Fn(&Verification) -> Result<(), Error>,
 }
 
 /// `count` of the `chosen` mutants, at random among those that are cargo-mutants' own.
@@ -33,26 +47,26 @@ pub(crate) fn sample_to_verify(
     sample
 }
 
-impl Verdicts<'_> {
-    /// Has `lab` judge a `sample` of them again, and says how the two compare.
-    pub fn verify(&self, lab: Lab, sample: &[usize]) -> Result<String, Error> {
-        if sample.is_empty() {
+impl Verifier<'_> {
+    /// Has `lab` judge what is left of the sample, and says how the two runners compare.
+    pub fn verify(mut self, lab: Lab) -> Result<String, Error> {
+        if self.sample.is_empty() {
             return Err(Error::NoVerdict(
                 "--verify found no mutant of cargo-mutants' to try".into(),
             ));
         }
+        let (done, left): (Vec<_>, Vec<_>) =
+            self.sample.iter().partition(|index| self.progress.rebuilt.contains_key(index));
         let started = Instant::now();
-        let mut again =
-            Verdicts { plan: self.plan, judged: BTreeMap::new(), took: Duration::ZERO, jobs: 1 };
-        lab.judge_all(&[], sample, &mut again)?;
-        again.took = started.elapsed();
-        self.compare(&again)
+        lab.judge_all(&done, &left, &mut self)?;
+        self.compare(started.elapsed().as_secs_f64(), &left)
     }
 
-    fn compare(&self, again: &Self) -> Result<String, Error> {
-        let mut differences = String::new();
-        for (index, theirs) in &again.judged {
-            let (ours, theirs) = (self.judged[index].verdict, theirs.verdict);
+    /// cargo-mutants has just taken so many `seconds` over its baselines and the `latest` mutants.
+    fn compare(&self, seconds: f64, latest: &[usize]) -> Result<String, Error> {
+        let (mut differences, Verification { timing, rebuilt }) = (String::new(), &self.progress);
+        for index in self.sample {
+            let (ours, theirs) = (self.switched[index].verdict, rebuilt[index].verdict);
             if !agree(ours, theirs) {
                 let name = printable(&self.plan.mutants[*index].name);
                 differences += &format!("\n  {name}: {ours} when switched, {theirs} when rebuilt");
@@ -61,22 +75,33 @@ impl Verdicts<'_> {
         if !differences.is_empty() {
             return Err(Error::RunnersDisagree { differences });
         }
-        let [switched, rebuilt] = [self, again].map(|run| {
-            let own = |(_, it): (_, &Judgement)| match it.route {
-                Route::Rebuilt => it.seconds,
-                _ => it.seconds / run.jobs as f64,
-            };
-            let one_off = run.took.as_secs_f64() - run.judged.iter().map(own).sum::<f64>();
-            let sampled = run.judged.iter().filter(|(index, _)| again.judged.contains_key(index));
-            sampled.map(own).sum::<f64>()
-                + one_off * again.judged.len() as f64 / self.judged.len() as f64
-        });
+        let agreement = format!("cargo-mutants agrees on {0} of {0}", self.sample.len());
+        let Some(timing) = timing else {
+            return Ok(agreement + ". No times are compared, since the switch was interrupted");
+        };
+        let ours = self.cost_of_sample(self.switched, *timing, self.switched.keys());
+        let theirs = self.cost_of_sample(rebuilt, Timing { seconds, jobs: 1 }, latest.iter());
+        let ratio = theirs / ours;
         Ok(format!(
-            "cargo-mutants agrees on {0} of {0}, in {rebuilt:.0} s to the switch's {switched:.0} s: \
-             {1:.1} times as long\n",
-            again.judged.len(),
-            rebuilt / switched
+            "{agreement}, in {theirs:.0} s to the switch's {ours:.0} s: {ratio:.1} times as long"
         ))
+    }
+
+    /// In seconds, with the sample's share of what the `timed` mutants leave unexplained: the
+    /// builds and baselines that a whole run needs once.
+    fn cost_of_sample<'a>(
+        &self,
+        judged: &BTreeMap<usize, Judgement>,
+        Timing { seconds, jobs }: Timing,
+        timed: impl Iterator<Item = &'a usize>,
+    ) -> f64 {
+        let own = |index: &usize| match &judged[index] {
+            Judgement { route: Route::Rebuilt, seconds, .. } => *seconds,
+            Judgement { seconds, .. } => seconds / jobs as f64,
+        };
+        let one_off = seconds - timed.map(own).sum::<f64>();
+        let share = self.sample.len() as f64 / self.switched.len() as f64;
+        self.sample.iter().map(own).sum::<f64>() + one_off * share
     }
 }
 
@@ -85,17 +110,17 @@ fn agree(one: Verdict, other: Verdict) -> bool {
     one == other || one.is_caught() && other.is_caught()
 }
 
-impl Journal for Verdicts<'_> {
+impl Journal for Verifier<'_> {
     fn record(&mut self, index: usize, judgement: Judgement, _: &str) -> Result<(), Error> {
         let name = printable(&self.plan.mutants[index].name);
         self.note(&format!("rebuilt: {:10} {name}", judgement.verdict));
-        self.judged.insert(index, judgement);
-        Ok(())
+        self.progress.rebuilt.insert(index, judgement);
+        (self.keep)(&self.progress)
     }
 
     fn withdraw(&mut self) -> Result<(), Error> {
-        self.judged.clear();
-        Ok(())
+        self.progress.rebuilt.clear();
+        (self.keep)(&self.progress)
     }
 
     fn note(&self, line: &str) {
@@ -122,30 +147,31 @@ mod tests {
             (it.seconds, it.route) =
                 (6.0, if *index == 0 { Route::Rebuilt } else { Route::Switched });
         }
-        let run = |judged, seconds, jobs| Verdicts {
+        let kept = std::cell::Cell::new(0);
+        let mut verifier = Verifier {
             plan: &plan,
-            judged,
-            took: Duration::from_secs(seconds),
-            jobs,
+            switched: &judged,
+            sample: &[0, 1],
+            progress: Verification::default(),
+            keep: &|progress| {
+                kept.set(progress.rebuilt.len());
+                Ok(())
+            },
         };
-        let (switched, mut rebuilt) = (run(judged, 100, 3), run(BTreeMap::new(), 400, 1));
         for index in [0, 1] {
-            rebuilt
-                .record(index, Judgement { seconds: 90.0, ..Judgement::of(Timeout) }, "")
-                .unwrap();
+            let judgement = Judgement { seconds: 90.0, ..Judgement::of(Timeout) };
+            verifier.record(index, judgement, "").unwrap();
         }
+        assert!(verifier.compare(400.0, &[0, 1]).unwrap().contains("2 of 2. No times"));
+        verifier.progress.timing = Some(Timing { seconds: 100.0, jobs: 3 });
         let agreed =
-            "cargo-mutants agrees on 2 of 2, in 235 s to the switch's 28 s: 8.4 times as long\n";
-        assert_eq!(switched.compare(&rebuilt).unwrap(), agreed);
-        rebuilt.record(1, Judgement::of(Survived), "").unwrap();
-        assert!(
-            switched
-                .compare(&rebuilt)
-                .unwrap_err()
-                .to_string()
-                .contains("m1: killed when switched")
-        );
-        rebuilt.withdraw().unwrap();
-        assert!(rebuilt.judged.is_empty());
+            "cargo-mutants agrees on 2 of 2, in 235 s to the switch's 28 s: 8.4 times as long";
+        assert_eq!((&*verifier.compare(400.0, &[0, 1]).unwrap(), kept.get()), (agreed, 2));
+        assert_eq!(verifier.compare(310.0, &[1]).unwrap(), agreed);
+        verifier.record(1, Judgement::of(Survived), "").unwrap();
+        let refusal = verifier.compare(400.0, &[]).unwrap_err().to_string();
+        assert!(refusal.contains("m1: killed when switched"));
+        verifier.withdraw().unwrap();
+        assert_eq!(kept.get(), 0);
     }
 }

@@ -65,7 +65,7 @@ impl<'a> Report<'a> {
             run,
             held: findings.held(),
             verdict: verdict(&findings),
-            about: describe(subject),
+            about: describe(subject, run.manifest.verified.as_deref()),
             alerts: alerts.into_iter().flatten().collect(),
             survivors: findings.rows.iter().filter(|row| row.survived()).map(survivor).collect(),
             rules: findings.rules(),
@@ -146,12 +146,13 @@ fn verdict(findings: &Findings) -> String {
     }
 }
 
-fn describe(subject: &Subject) -> String {
+fn describe(subject: &Subject, verified: Option<&str>) -> String {
     let mut parts = vec![subject.project.clone()];
     let changes = if subject.dirty == Some(true) { " with uncommitted changes" } else { "" };
     parts.extend(subject.commit.iter().map(|it| format!("commit {}{changes}", abbreviated(it))));
     parts.extend((subject.shard != Shard::WHOLE).then(|| format!("shard {}", subject.shard)));
     parts.extend(subject.cargo_mutants.iter().map(|version| format!("cargo-mutants {version}")));
     parts.push(subject.toolchain.clone());
+    parts.extend(verified.map(String::from));
     parts.join(" · ")
 }

@@ -158,6 +158,7 @@ pub fn a_baseline_that_fails_before_or_after_is_no_verdict() {
     let workspace = Workspace::without_git();
     let run = format!("mutants --runner switch --mutant '{SURVIVOR}' --out ../out");
     workspace.add_check("panic!()");
+    assert_has(&workspace.run(&resume, 2).stderr, "was not started with --verify");
     assert_has(&workspace.run(&run, 3).stderr, "has no mutant in it, and yet fails in added");
     workspace.add_check(r#"tiny::heavy::is_heavy(100); std::fs::create_dir("once").unwrap()"#);
     assert_has(&workspace.run(&run, 3).stderr, "passed before the mutants, but not after them");
@@ -185,6 +186,11 @@ pub fn verify_tells_agreement_from_a_fault_that_needs_two_tests_in_one_process()
     let ran = workspace.run(&run, 1);
     assert_has(&ran.stdout, "cargo-mutants agrees on 1 of 1");
     assert_has(&ran.stderr, "rebuilt: survived");
+    assert_has(&workspace.0.read("out/summary.md"), "cargo-mutants agrees on 1 of 1, in ");
+    let resume = format!("{run} --resume");
+    let resumed = workspace.run(&resume, 1);
+    assert_has(&resumed.stdout, "cargo-mutants agrees on 1 of 1, in ");
+    assert!(!resumed.stderr.contains("rebuilt: "));
     let pair = "static HEAVY: std::sync::OnceLock<bool> = std::sync::OnceLock::new();
         #[test] fn first() { HEAVY.get_or_init(|| tiny::heavy::is_heavy(100)); }
         #[test] fn second() { assert_ne!(HEAVY.get(), Some(&true)); }";
