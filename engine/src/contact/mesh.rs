@@ -44,7 +44,8 @@ pub fn against_map(
     }
     let mut may_meet_an_edge = false;
     nearby.clear();
-    let bounds = shape.bounds().grown(approach.point_margin() as f32);
+    // Even for a search of what is deep, since a face holds corners a little past a crease.
+    let bounds = shape.bounds().grown(max(approach.point_margin(), SPECULATIVE) as f32);
     map.near(&bounds, |index| nearby.push(index));
     let (centre, reach) = (shape.centre(), shape.reach());
     let body = Body { map, nearby, shape, centre, reach, approach };

@@ -257,3 +257,11 @@ fn an_edge_beyond_the_ball_round_a_body_is_clear_without_being_measured() {
     };
     assert_eq!([11.0, 11.1].map(measures), [1, 0]);
 }
+
+#[test]
+fn a_search_for_what_is_deep_looks_at_every_face_that_an_ordinary_one_would() {
+    let (map, deep, mut nearby) = (map_of(&[floor()]), Approach::still(-0.001), Vec::new());
+    let shape = ball(DVec3::Y * 0.519, 0.5);
+    against_map(&map, &shape, Material::default(), deep, &mut nearby, &mut Manifolds::default());
+    assert_eq!(nearby, [0]);
+}
