@@ -114,11 +114,15 @@ mod tests {
     }
 
     #[test]
-    fn a_body_that_is_not_deep_has_no_manifold_made() {
+    fn a_body_within_the_slop_is_searched_once_and_only_for_deep_points() {
         let mut world = world_of(&[floor()], &[crate_at(0.0, 0.4998)]);
         let (statics, found) = (&mut Statics::default(), &mut Manifolds::default());
         assert_eq!(lift(&world.map, &mut world.bodies, 0, 1.0, statics, found), Vec3::ZERO);
         assert!(found.points.is_empty());
+        let mut world = world_of(&[floor()], &[ball_at(0.0, 0.4996)]);
+        assert_work("makes a prism", 1, || {
+            assert_eq!(lift(&world.map, &mut world.bodies, 0, 1.0, statics, found), Vec3::ZERO);
+        });
     }
 
     #[test]

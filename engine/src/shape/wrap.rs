@@ -106,9 +106,8 @@ impl Wrapping {
                 best = if height > best.0 { (height, index) } else { best };
             }
         }
-        if let (height, face) = (best.0, &mut self.faces[best.1])
-            && height > 0.0
-        {
+        let (height, face) = (best.0, &mut self.faces[best.1]);
+        if height > 0.0 {
             face.outside.push(point);
             if height > face.farthest.0 {
                 face.farthest = (height, point);

@@ -67,8 +67,8 @@ impl<L: Lanes, const SIDES: usize> Stage<L, SIDES> {
                     for members in alike.chunks(L::WIDTH) {
                         if self.looks_ahead() {
                             for lane in 0..members.len() {
-                                let in_a_lane = |ahead: usize| {
-                                    Some(rest[lane..].get(ahead * L::WIDTH)?.contact)
+                                let in_a_lane = |ahead| {
+                                    Some(rest.chunks(L::WIDTH).nth(ahead)?.get(lane)?.contact)
                                 };
                                 lookahead::manifold(in_a_lane, from.contacts, from.manifolds);
                             }
