@@ -158,7 +158,6 @@ pub fn a_baseline_that_fails_before_or_after_is_no_verdict() {
     let workspace = Workspace::without_git();
     let run = format!("mutants --runner switch --mutant '{SURVIVOR}' --out ../out");
     workspace.add_check("panic!()");
-    assert_has(&workspace.run(&resume, 2).stderr, "was not started with --verify");
     assert_has(&workspace.run(&run, 3).stderr, "has no mutant in it, and yet fails in added");
     workspace.add_check(r#"tiny::heavy::is_heavy(100); std::fs::create_dir("once").unwrap()"#);
     assert_has(&workspace.run(&run, 3).stderr, "passed before the mutants, but not after them");
@@ -198,6 +197,7 @@ pub fn verify_tells_agreement_from_a_fault_that_needs_two_tests_in_one_process()
     workspace.write("mutants.toml", "additional_cargo_test_args = ['--', '--test-threads=1']");
     let unverified = run.replace("--verify 5", "");
     workspace.run(&unverified, 1);
+    assert_has(&workspace.run(&resume, 2).stderr, "was not started with --verify");
     assert_has(&workspace.run(&run, 3).stderr, "survived when switched, killed when rebuilt");
     assert_eq!(workspace.0.read("out/verdicts.jsonl"), "");
     assert!(!workspace.run(&unverified, 1).stderr.contains("Reusing"));
