@@ -1,4 +1,5 @@
 # Sweeps on several machines, joins the shards, and shows the report and the history as the summary.
+# Another machine mutates the whole engine.
 name: Nightly
 
 on:
@@ -97,3 +98,23 @@ jobs:
             reports/runs/history.html
       - name: Fail if a probe did
         run: jq --exit-status .passed "$NIGHT/run.json"
+
+  mutants:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+      - run: cargo build --release --locked
+      # The sample is new each night, so the nights add up to a large check of the switch.
+      - name: Mutate
+        run: |
+          target/release/firkin mutants --runner switch --trust-equivalents --verify 25 --seed "$SEED" \
+            --out reports/runs/mutants
+      - name: Show the report
+        if: ${{ !cancelled() }}
+        run: cat reports/runs/mutants/summary.md >> "$GITHUB_STEP_SUMMARY"
+      - if: always()
+        uses: actions/upload-artifact@v4
+        with:
+          name: mutants
+          path: reports/runs/mutants
+          overwrite: true
