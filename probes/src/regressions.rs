@@ -2,8 +2,8 @@
 
 use firkin_harness::{Figure, Probe, Record, Value, saved_case};
 
-use crate::scene::{Check, Column, Scene};
-use crate::simulation::{Simulation, TRACE_COLUMNS, names};
+use crate::scene::{Check, Column, Scene, names};
+use crate::simulation::{Simulation, TRACE_COLUMNS};
 
 /// The name and the text of each, as `build.rs` found them.
 const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/regressions.rs"));

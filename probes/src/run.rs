@@ -8,8 +8,8 @@ use std::path::{self, Path, PathBuf};
 use firkin_harness::{Exit, TraceWriter, Value};
 
 use crate::bake::{Baking, exit_of, say, tell_remarks};
-use crate::scene::{Check, Opened, Scene, SceneError, limits};
-use crate::simulation::{Sample, Simulation, TRACE_COLUMNS, names, numbers};
+use crate::scene::{Check, Opened, Scene, SceneError, limits, names, numbers};
+use crate::simulation::{Sample, Simulation, TRACE_COLUMNS};
 use crate::view;
 
 #[derive(Debug, clap::Args)]
@@ -70,7 +70,7 @@ impl Run {
         let trace = trace.map(|file| TraceWriter::new(file, TRACE_COLUMNS));
         let mut trace = trace.transpose().map_err(writing("trace"))?;
         if page.is_some() {
-            simulation.start_filming();
+            simulation.start_filming(None);
         }
 
         let (names, numbers): (Vec<_>, _) = (names(&scene).collect(), numbers(&scene));

@@ -8,7 +8,7 @@ use crate::oracle::greatest;
 use crate::peer;
 use crate::probes::kit::{metres, never};
 use crate::scene::{BodyKind, Scene};
-use crate::simulation::{OnPeer, Sample, Simulation};
+use crate::simulation::{Sample, Simulation, Stepper};
 
 /// The oracle takes far longer over a pile than a tick does.
 const TICKS_BETWEEN_LOOKS: u32 = 20;
@@ -30,16 +30,14 @@ pub fn pile_depth() -> Probe {
 }
 
 fn looks(scene: &Scene) -> Result<Vec<Vec<(usize, Sample)>>, Error> {
-    let looks = 0..scene.ticks / TICKS_BETWEEN_LOOKS;
-    if let Some(peer) = peer::chosen() {
-        let mut on_peer = OnPeer::new(peer, scene);
-        let look = |_| {
-            (0..TICKS_BETWEEN_LOOKS).for_each(|_| on_peer.step());
-            on_peer.measure()
-        };
-        return Ok(looks.map(look).collect());
+    match peer::chosen() {
+        Some(peer) => looks_at(Simulation::on(peer.start(scene), scene), scene),
+        None => looks_at(Simulation::new(scene)?, scene),
     }
-    let mut simulation = Simulation::new(scene)?;
+}
+
+fn looks_at(mut simulation: Simulation<impl Stepper>, scene: &Scene) -> Result<Vec<Vec<(usize, Sample)>>, Error> {
+    let looks = 0..scene.ticks / TICKS_BETWEEN_LOOKS;
     let look = |_| {
         let mut samples = Vec::new();
         (0..TICKS_BETWEEN_LOOKS).try_for_each(|_| simulation.step())?;

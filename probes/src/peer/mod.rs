@@ -13,7 +13,7 @@ use glam::Vec3;
 
 use crate::benchmarks::{Tick, Work};
 use crate::scene::Scene;
-use crate::simulation::Sample;
+use crate::simulation::Stepper;
 
 pub const FIRKIN: &str = "firkin";
 /// Whether or not this build has them.
@@ -67,13 +67,6 @@ pub trait Peer: Sync {
     fn sweep(&self, scene: &Scene, ends: [Vec3; 2], radius: f32, motion: Vec3) -> Option<f32>;
     fn is_timed_at(&self, work: Work) -> bool;
     fn start_timed(&self, work: Work, scene: &'static Scene) -> Tick;
-}
-
-/// A scene under way on a peer.
-pub trait Stepper {
-    fn step(&mut self);
-    /// Of each body and then each player, with no depth.
-    fn samples(&self) -> Vec<Sample>;
 }
 
 /// Those that this build has.

@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use glam::{DQuat, DVec3, Quat, Vec3};
 use serde::Serialize;
 
-use super::{DEFAULT_FRICTION, HullPoints};
+use super::{DEFAULT_FRICTION, Filter, HullPoints, limits};
 
 /// A body's shape, centred on its position. Lengths are in metres.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -39,6 +39,17 @@ pub enum Shape {
 }
 
 impl Shape {
+    /// As written in a scene file.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Sphere { .. } => "sphere",
+            Self::Capsule { .. } => "capsule",
+            Self::Box { .. } => "box",
+            Self::Cylinder { .. } => "cylinder",
+            Self::Hull(_) => "hull",
+        }
+    }
+
     /// In m³.
     pub fn volume(&self) -> f64 {
         let disc = |radius: f32| PI * f64::from(radius) * f64::from(radius);
@@ -108,6 +119,15 @@ pub struct Body {
     pub linear_damping: f32,
     /// Per second.
     pub angular_damping: f32,
+    /// What it meets.
+    #[serde(skip_serializing_if = "Filter::is_plain")]
+    pub filter: Filter,
+    /// Whether it stops nothing, and only reports what enters it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub sensor: bool,
+    /// Whether the engine lists its touches as events.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub reports_contacts: bool,
 }
 
 impl Body {
@@ -127,7 +147,15 @@ impl Body {
             rolling_resistance: 0.0,
             linear_damping: 0.0,
             angular_damping: 0.0,
+            filter: Filter::BODY,
+            sensor: false,
+            reports_contacts: false,
         }
+    }
+
+    /// Its mass, whether stated or not.
+    pub fn kilograms(&self) -> f64 {
+        self.mass.map_or_else(|| self.shape.volume() * f64::from(limits::DENSITY), f64::from)
     }
 
     /// Sets the position.

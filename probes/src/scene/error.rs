@@ -100,6 +100,8 @@ pub enum Fault {
     VertexTooFar { vertex: String },
     #[error("{cause}")]
     BadHull { cause: firkin_engine::Error },
+    #[error("in `player_settings`, {cause}")]
+    BadPlayerSettings { cause: firkin_engine::Error },
     #[error("the mesh has no {key}; list some, or take the piece out")]
     EmptyMesh { key: String },
     #[error(
@@ -126,10 +128,30 @@ pub enum Fault {
         "the command at tick {tick} follows one at tick {previous}; list commands by rising tick, one a tick"
     )]
     CommandOutOfOrder { tick: u32, previous: u32 },
-    #[error("`on` is {value}, but no mover above has that name; list a carrier before its riders")]
+    #[error("`on` is {value}, but no other mover above has that name; list a carrier before its riders")]
     NoCarrier { value: String },
-    #[error("`{name}` is also removed at tick {other_tick}; keep one of the two events")]
-    RemovedTwice { name: String, other_tick: u32 },
+    #[error("`{name}` is also {what} at tick {other_tick}; keep one of the two events")]
+    DoneTwice { name: String, what: &'static str, other_tick: u32 },
+    #[error("this [[event]] does nothing; give it one of {choices}")]
+    NoAction { choices: String },
+    #[error("this [[event]] has both `{first}` and `{second}`; start another for the second")]
+    TwoActions { first: String, second: String },
+    #[error("the event changes nothing of `{name}`; give it any of {keys}")]
+    NoChange { name: String, keys: String },
+    #[error("`{name}` is a {what}, which takes no `{key}`; it takes {keys}")]
+    CannotChange { key: String, name: String, what: &'static str, keys: String },
+    #[error("`point` says where an `impulse` or a `force` acts, and the event has neither; add one")]
+    PointOfNothing,
+    #[error(
+        "`{name}` is not in the world at tick {tick}; put this event after the one that adds it, and before the one that removes it"
+    )]
+    NotThere { name: String, tick: u32 },
+    #[error("`{rider}` sits on `{carrier}`, which is not in the world when it enters; seat it by an event")]
+    CarrierNotThere { rider: String, carrier: String },
+    #[error(
+        "the check ends at tick {last}, but `{name}` is added at tick {added}, so it cannot fail; end it later"
+    )]
+    TicksBeforeAddition { name: String, last: u32, added: u32 },
     #[error("the figure {value} names no column; write <name>.<column>, such as \"barrel.depth\"")]
     NoColumn { value: String },
     #[error("the check has no bound, so it cannot fail; add `min`, `max` or both")]

@@ -38,16 +38,15 @@ fn piece(form: MapForm, material: Material) -> MapPiece {
 }
 
 fn body(prop: &Prop) -> Body {
-    Body {
-        name: prop.name.clone(),
-        shape: match prop.shape {
+    let shape = match prop.shape {
             PropShape::Sphere { radius } => Shape::Sphere { radius },
             PropShape::Capsule { radius, half_length } => Shape::Capsule { radius, half_length },
             PropShape::Box { size } => Shape::Box { size },
             PropShape::Hull { ref points } => Shape::Hull(HullPoints::new(points.clone())),
             PropShape::Cylinder { radius, half_length } => Shape::Cylinder { radius, half_length },
             _ => unreachable!("a scene has every shape that the engine has"),
-        },
+    };
+    Body {
         kind: match prop.kind {
             Kind::Dynamic => BodyKind::Dynamic,
             Kind::Kinematic => BodyKind::Kinematic,
@@ -64,5 +63,6 @@ fn body(prop: &Prop) -> Body {
         rolling_resistance: prop.material.rolling_resistance(),
         linear_damping: prop.linear_damping,
         angular_damping: prop.angular_damping,
+        ..Body::new(&prop.name, shape)
     }
 }

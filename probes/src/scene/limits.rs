@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use firkin_engine::limits as engine;
 pub use firkin_engine::limits::{
-    MAX_BODIES, MAX_BOUNDS, MAX_COORDINATE, MAX_GRAVITY, MAX_MOVERS, MAX_NAME_LENGTH, MAX_PLAYERS,
+    MAX_BODIES, MAX_BOUNDS, MAX_COORDINATE, MAX_FORCE, MAX_GRAVITY, MAX_MOVERS, MAX_NAME_LENGTH, MAX_PLAYERS,
     MAX_SPEED, MAX_SPIN, MAX_TRIANGLES, MAX_WATERS,
 };
 
@@ -18,6 +18,8 @@ pub const MASS: RangeInclusive<f32> = engine::MIN_MASS..=engine::MAX_MASS;
 pub const PUSH_MASS: RangeInclusive<f32> = 0.0..=engine::MAX_MASS;
 /// Of a mover.
 pub const GRAVITY_SCALE: RangeInclusive<f32> = 0.0..=engine::MAX_GRAVITY_SCALE;
+/// Of a mover, in metres.
+pub const STEP_HEIGHT: RangeInclusive<f32> = 0.0..=engine::MAX_HALF_SIZE;
 /// The full size of a box body or a mover, in metres.
 pub const BOX_SIZE: RangeInclusive<f32> = 2.0 * engine::MIN_HALF_SIZE..=2.0 * engine::MAX_HALF_SIZE;
 /// Of a body that states no mass, in kg/m³.

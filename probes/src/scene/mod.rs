@@ -6,6 +6,8 @@
 mod body;
 mod check;
 mod error;
+mod event;
+mod filter;
 mod hull;
 mod level;
 pub mod limits;
@@ -13,8 +15,10 @@ mod map;
 mod mover;
 mod player;
 mod read;
+mod script;
 #[cfg(test)]
 mod tests;
+mod things;
 mod water;
 mod write;
 
@@ -24,11 +28,15 @@ use serde::Serialize;
 pub use body::{Body, BodyKind, Shape};
 pub use check::{Check, Column};
 pub use error::{Fault, SceneError};
+pub use event::{Action, Change, Event};
+pub use filter::Filter;
 pub use hull::HullPoints;
 pub use map::{MapForm, MapPiece, Mesh};
 pub use mover::{Mover, MoverKind, Seat};
-pub use player::{Command, Player, TimedCommand};
+pub use player::{Command, Player, PlayerSettings, TimedCommand};
 pub use read::Opened;
+pub use script::{Cue, Script};
+pub use things::{Thing, names, numbers};
 pub use water::Water;
 
 /// The version of the file format that is written, and the newest that is read.
@@ -40,6 +48,10 @@ const DEFAULT_FRICTION: f32 = 0.5;
 /// A key that is left at its default stays out of a case's `inputs`, which so outlive new keys.
 fn is_zero(value: &f32) -> bool {
     *value == 0.0
+}
+
+fn is_true(value: &bool) -> bool {
+    *value
 }
 
 /// A world, what happens in it and what must hold.
@@ -61,6 +73,15 @@ pub struct Scene {
     /// With one, players are parted from walking movers and from each other.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub player_push_mass: Option<f32>,
+    /// The size and the abilities of every player.
+    #[serde(skip_serializing_if = "PlayerSettings::is_plain")]
+    pub player_settings: PlayerSettings,
+    /// Whether walkers that overlap are parted.
+    #[serde(skip_serializing_if = "is_true")]
+    pub separation: bool,
+    /// Whether it is held to the laws, as well as to its checks.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub laws: bool,
     /// The static triangles.
     pub map: Vec<MapPiece>,
     /// What players swim in.
@@ -79,22 +100,6 @@ pub struct Scene {
     pub checks: Vec<Check>,
 }
 
-/// Something done to the world just before the step of a tick.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Event {
-    /// The last tick whose state the event has not touched.
-    pub tick: u32,
-    /// What is done.
-    pub action: Action,
-}
-
-/// What an [`Event`] does.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub enum Action {
-    /// Takes the body, player or mover of this name out of the world.
-    Remove(String),
-}
-
 impl Scene {
     /// An empty scene at 60 ticks a second, under Earth's gravity, with sleep on.
     pub fn new(ticks: u32) -> Self {
@@ -105,6 +110,9 @@ impl Scene {
             sleep: true,
             rides: false,
             player_push_mass: None,
+            player_settings: PlayerSettings::default(),
+            separation: true,
+            laws: false,
             map: Vec::new(),
             water: Vec::new(),
             bodies: Vec::new(),

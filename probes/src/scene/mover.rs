@@ -55,9 +55,26 @@ pub struct Mover {
     pub eject: bool,
     /// If it is a rider.
     pub seat: Option<Seat>,
+    /// The tallest step that it walks up or down.
+    #[serde(skip_serializing_if = "is_plain_step")]
+    pub step_height: f32,
+    /// The groups that stop it.
+    #[serde(skip_serializing_if = "is_every_group")]
+    pub meets: u32,
+}
+
+fn is_plain_step(height: &f32) -> bool {
+    *height == Mover::STEP_HEIGHT
+}
+
+fn is_every_group(meets: &u32) -> bool {
+    *meets == u32::MAX
 }
 
 impl Mover {
+    /// In metres, of one that states none.
+    pub const STEP_HEIGHT: f32 = 0.55;
+
     /// A walker at rest.
     pub fn new(name: impl Into<String>, size: DVec3, position: DVec3) -> Self {
         Self {
@@ -70,6 +87,8 @@ impl Mover {
             gravity_scale: 1.0,
             eject: true,
             seat: None,
+            step_height: Self::STEP_HEIGHT,
+            meets: u32::MAX,
         }
     }
 

@@ -84,3 +84,85 @@ impl Player {
         self.commands[..begun].last().map_or_else(Command::default, |timed| timed.command)
     }
 }
+
+/// The size and the abilities that a scene's players share. Lengths are in metres, speeds in m/s.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct PlayerSettings {
+    pub radius: f32,
+    pub height: f32,
+    pub crouch_height: f32,
+    pub walk_speed: f32,
+    pub sprint_speed: f32,
+    pub crouch_speed: f32,
+    pub swim_speed: f32,
+    pub jump_speed: f32,
+    pub step_height: f32,
+    /// In radians.
+    pub max_slope: f32,
+    /// In newtons.
+    pub push_force: f32,
+    /// In seconds.
+    pub camera_lag: f32,
+}
+
+impl Default for PlayerSettings {
+    fn default() -> Self {
+        Self {
+            radius: 0.3,
+            height: 1.8,
+            crouch_height: 1.2,
+            walk_speed: 4.0,
+            sprint_speed: 7.0,
+            crouch_speed: 2.0,
+            swim_speed: 2.5,
+            jump_speed: 5.0,
+            step_height: 0.35,
+            max_slope: std::f32::consts::FRAC_PI_4,
+            push_force: 500.0,
+            camera_lag: 0.08,
+        }
+    }
+}
+
+impl PlayerSettings {
+    /// Each setting, with its key in a file.
+    pub(super) fn keyed(&mut self) -> [(&'static str, &mut f32); 12] {
+        [
+            ("radius", &mut self.radius),
+            ("height", &mut self.height),
+            ("crouch_height", &mut self.crouch_height),
+            ("walk_speed", &mut self.walk_speed),
+            ("sprint_speed", &mut self.sprint_speed),
+            ("crouch_speed", &mut self.crouch_speed),
+            ("swim_speed", &mut self.swim_speed),
+            ("jump_speed", &mut self.jump_speed),
+            ("step_height", &mut self.step_height),
+            ("max_slope", &mut self.max_slope),
+            ("push_force", &mut self.push_force),
+            ("camera_lag", &mut self.camera_lag),
+        ]
+    }
+
+    pub fn is_plain(&self) -> bool {
+        *self == Self::default()
+    }
+
+    pub fn height_if(&self, crouched: bool) -> f32 {
+        if crouched { self.crouch_height } else { self.height }
+    }
+
+    /// What is left at its default is left to the engine, so the probes test what a game gets.
+    pub fn for_the_engine(&self) -> firkin_engine::PlayerSettings {
+        let (mut settings, plain) = (firkin_engine::PlayerSettings::default(), Self::default());
+        macro_rules! copy_if_changed {
+            ($($field:ident)*) => {$(
+                if self.$field != plain.$field {
+                    settings.$field = self.$field;
+                }
+            )*};
+        }
+        copy_if_changed!(radius height crouch_height walk_speed sprint_speed crouch_speed);
+        copy_if_changed!(swim_speed jump_speed step_height max_slope push_force camera_lag);
+        settings
+    }
+}

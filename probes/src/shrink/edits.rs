@@ -5,8 +5,7 @@ use std::ops::Range;
 use glam::{Quat, Vec3};
 
 use super::watch;
-use crate::scene::{Action, Scene, Shape};
-use crate::simulation::names;
+use crate::scene::{Action, Scene, Shape, names};
 
 /// A number is rounded by no more than this share of it, or of 1 if it is less.
 const MOST_ROUNDING: f32 = 0.05;

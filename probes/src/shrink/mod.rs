@@ -12,8 +12,8 @@ mod tests;
 use firkin_engine::Error;
 use firkin_harness::Breach;
 
-use crate::scene::{Check, Column, Scene};
-use crate::simulation::{Sample, Simulation, names};
+use crate::scene::{Check, Column, Scene, names};
+use crate::simulation::{Sample, Simulation};
 
 /// Shrinking is bounded by work and not by the clock, so that it repeats.
 const MOST_SAMPLES: u64 = 1_500_000;

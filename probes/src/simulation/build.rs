@@ -1,14 +1,22 @@
 //! A scene's values, as the engine takes them.
 
 use firkin_engine::{
-    BodyDef, BodyKind, Command, Error, MapBuilder, Material, MoverDef, MoverKind, PlayerId,
-    PlayerSettings, PlayerState, Server, Shape, World, WorldSettings,
+    BodyDef, BodyKind, Command, Error, Filter, Map, MapBuilder, Material, MoverDef, MoverKind,
+    PlayerSettings, Shape, World, WorldSettings,
 };
 
 use crate::scene::{self, Scene};
 
 /// The scene's map and bodies. A body's index is its place in the scene.
 pub fn world(scene: &Scene) -> Result<World, Error> {
+    let mut world = World::new(map(scene)?, settings(scene))?;
+    for body in &scene.bodies {
+        world.add_body(&body_def(body)?)?;
+    }
+    Ok(world)
+}
+
+pub fn map(scene: &Scene) -> Result<Map, Error> {
     let mut map = MapBuilder::new();
     for piece in &scene.map {
         let material = material(piece.friction, piece.restitution, piece.rolling_resistance)?;
@@ -22,15 +30,11 @@ pub fn world(scene: &Scene) -> Result<World, Error> {
     for water in &scene.water {
         map.add_water(water.position, water.size)?;
     }
-    let mut world = World::new(map.build(), settings(scene))?;
-    for body in &scene.bodies {
-        world.add_body(&body_def(body)?)?;
-    }
-    Ok(world)
+    Ok(map.build())
 }
 
 /// What a scene leaves at its default is left to the engine, so the probes test what a game gets.
-fn settings(scene: &Scene) -> WorldSettings {
+pub fn settings(scene: &Scene) -> WorldSettings {
     let (mut settings, plain) = (WorldSettings::default(), Scene::new(0));
     if scene.rate != plain.rate {
         settings.rate = scene.rate;
@@ -45,7 +49,7 @@ fn settings(scene: &Scene) -> WorldSettings {
 }
 
 pub fn player_settings(scene: &Scene) -> PlayerSettings {
-    let mut settings = PlayerSettings::default();
+    let mut settings = scene.player_settings.for_the_engine();
     settings.rides |= scene.rides;
     settings.push_mass = scene.player_push_mass.or(settings.push_mass);
     settings
@@ -84,20 +88,18 @@ pub fn body_def(body: &scene::Body) -> Result<BodyDef, Error> {
         .velocity(body.velocity)
         .spin(body.spin)
         .material(material(body.friction, body.restitution, body.rolling_resistance)?)
-        .damping(body.linear_damping, body.angular_damping);
+        .damping(body.linear_damping, body.angular_damping)
+        .sensor(body.sensor)
+        .reports_contacts(body.reports_contacts);
+    let def = if body.filter == scene::Filter::BODY { def } else { def.filter(filter(body.filter)) };
     Ok(match body.mass {
         Some(mass) => def.mass(mass),
         None => def,
     })
 }
 
-/// A player told to crouch from tick 0 starts crouched.
-pub fn add_player(server: &mut Server, player: &scene::Player) -> Result<PlayerId, Error> {
-    let id = server.add_player(player.feet)?;
-    if player.command_at(0).crouch {
-        *server.player_mut(id)? = PlayerState::crouching(player.feet)?;
-    }
-    Ok(id)
+pub fn filter(filter: scene::Filter) -> Filter {
+    Filter::new(filter.groups, filter.meets)
 }
 
 pub fn mover_def(mover: &scene::Mover) -> MoverDef {
@@ -107,12 +109,14 @@ pub fn mover_def(mover: &scene::Mover) -> MoverDef {
         scene::MoverKind::Sensor => MoverKind::Sensor,
         scene::MoverKind::Decor => MoverKind::Decor,
     };
-    MoverDef::new(mover.size)
+    let def = MoverDef::new(mover.size)
         .kind(kind)
         .position(mover.position)
         .velocity(mover.velocity)
         .push_mass(mover.push_mass)
-        .gravity_scale(mover.gravity_scale)
+        .gravity_scale(mover.gravity_scale);
+    let def = if mover.meets == u32::MAX { def } else { def.meets(mover.meets) };
+    if mover.step_height == scene::Mover::STEP_HEIGHT { def } else { def.step_height(mover.step_height) }
 }
 
 pub fn command(command: scene::Command) -> Result<Command, Error> {

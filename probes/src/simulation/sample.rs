@@ -2,9 +2,10 @@
 
 use firkin_engine::{Body, Mover, PlayerState};
 use firkin_harness::Value;
-use glam::{Quat, Vec3};
+use glam::{DQuat, Quat, Vec3};
 
-use crate::scene::Column;
+use crate::oracle::Solid;
+use crate::scene::{self, Column, PlayerSettings, Scene, Thing};
 
 /// The columns of a trace after `tick` and `name`.
 pub const TRACE_COLUMNS: &[&str] = &[
@@ -89,4 +90,27 @@ impl Sample {
             _ => self.values()[column as usize],
         }
     }
+}
+
+/// A thing of `scene` where `sample` has it.
+pub fn solid_of(scene: &Scene, thing: usize, sample: &Sample) -> Solid {
+    match scene.thing(thing) {
+        Thing::Body(body) => Solid::of_shape(&body.shape, sample.position, sample.rotation),
+        Thing::Player(_) => capsule(&scene.player_settings, sample.position, sample.crouched),
+        Thing::Mover(mover) => mover_solid(mover, sample.position),
+    }
+}
+
+/// A player with the default settings.
+pub fn player_solid(feet: Vec3, crouched: bool) -> Solid {
+    capsule(&PlayerSettings::default(), feet, crouched)
+}
+
+fn capsule(settings: &PlayerSettings, feet: Vec3, crouched: bool) -> Solid {
+    let height = settings.height_if(crouched);
+    Solid::upright_capsule(feet.as_dvec3(), settings.radius.into(), height.into())
+}
+
+pub fn mover_solid(mover: &scene::Mover, centre: Vec3) -> Solid {
+    Solid::cuboid(centre.as_dvec3(), DQuat::IDENTITY, mover.size.as_dvec3() / 2.0)
 }

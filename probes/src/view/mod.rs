@@ -60,7 +60,7 @@ fn plainly(scene: &Scene, notes: &mut Vec<String>) -> Film {
             .into(),
     );
     let mut simulation = Simulation::new(scene).expect("the engine takes a probe's scene");
-    simulation.start_filming();
+    simulation.start_filming(None);
     // The ticks that lead up to a panic are the ones most worth seeing.
     let run = AssertUnwindSafe(|| simulation.run(|_, _, _| Ok::<_, firkin_engine::Error>(())));
     if !matches!(catch_unwind(run), Ok(Ok(()))) {

@@ -5,8 +5,8 @@ use glam::Vec3;
 use serde::{Serialize, Serializer};
 
 use super::Ghost;
-use crate::scene::{MapPiece, Scene, Shape};
-use crate::simulation::{Film, Frame, Sample, Touch, names};
+use crate::scene::{MapPiece, Scene, Shape, names};
+use crate::simulation::{Film, Frame, Sample, Touch};
 
 /// A diff draws an older commit's take on a newer one's page: raise this if that would go wrong.
 const FORMAT: u32 = 1;

@@ -8,9 +8,10 @@ use glam::Vec3;
 use rapier3d::parry::query::ShapeCastOptions;
 use rapier3d::prelude::{Capsule, IntegrationParameters, PhysicsWorld, Pose, Vector};
 
-use super::{Peer, Stepper};
+use super::Peer;
 use crate::benchmarks::{Tick, Work};
 use crate::scene::Scene;
+use crate::simulation::Stepper;
 use world::Running;
 
 #[derive(Clone, Copy, PartialEq)]

@@ -7,7 +7,8 @@ use rapier3d::prelude::{
 };
 
 use super::ours;
-use crate::scene;
+use super::world::groups;
+use crate::scene::{self, Filter};
 use crate::simulation::Sample;
 
 const RADIUS: f32 = 0.3;
@@ -27,17 +28,20 @@ pub struct Player<'a> {
 }
 
 impl<'a> Player<'a> {
+    /// It only stands or walks, and keeps the height that it starts with.
+    pub fn can_play(script: &scene::Player) -> bool {
+        let is_crouched = script.command_at(0).crouch;
+        let mut commands = script.commands.iter().map(|timed| timed.command);
+        commands.all(|it| it.crouch == is_crouched && !it.jump && !it.sprint)
+    }
+
     pub fn new(script: &'a scene::Player, world: &mut PhysicsWorld) -> Self {
         let is_crouched = script.command_at(0).crouch;
-        let walks = |it: &scene::TimedCommand| {
-            it.command.crouch == is_crouched && !it.command.jump && !it.command.sprint
-        };
-        assert!(script.commands.iter().all(walks), "Rapier's player only stands or walks");
         let half_height = if is_crouched { 0.6 } else { 0.9 };
         let centre = super::theirs(script.feet) + Vector::Y * half_height;
         let (body, _) = world.insert(
             RigidBodyBuilder::kinematic_position_based().translation(centre),
-            ColliderBuilder::capsule_y(half_height - RADIUS, RADIUS),
+            ColliderBuilder::capsule_y(half_height - RADIUS, RADIUS).collision_groups(groups(Filter::PLAYER)),
         );
         Player {
             script,
@@ -53,7 +57,7 @@ impl<'a> Player<'a> {
     }
 
     fn others(&self) -> QueryFilter<'static> {
-        QueryFilter::default().exclude_rigid_body(self.body)
+        QueryFilter::default().exclude_rigid_body(self.body).exclude_sensors().groups(groups(Filter::PLAYER))
     }
 
     /// The controller leaves an overlap only when it is asked for no move.

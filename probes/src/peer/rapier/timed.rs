@@ -6,7 +6,6 @@ use glam::Vec3;
 
 use super::{Rapier, cast, posed_capsule, theirs, world::Running};
 use crate::benchmarks::{BEDTIME, OPERATIONS, Tick, Work, scenes};
-use crate::peer::Stepper;
 use crate::scene::Scene;
 
 /// It has no movers, and its tuning does not touch its queries.
@@ -21,11 +20,11 @@ pub fn is_timed(rapier: Rapier, work: Work) -> bool {
 pub fn start(rapier: Rapier, work: Work, scene: &'static Scene) -> Tick {
     let mut running = Running::new(rapier, scene);
     match work {
-        Work::Tick | Work::TickOfCrowd | Work::TickOfWalkers => Box::new(move || running.step()),
+        Work::Tick | Work::TickOfCrowd | Work::TickOfWalkers => Box::new(move || running.tick()),
         Work::TickAmongSleepers(awake) => among_sleepers(running, awake),
         Work::WholeRun => Box::new(move || {
             let mut running = Running::new(rapier, scene);
-            (0..scene.ticks).for_each(|_| running.step());
+            (0..scene.ticks).for_each(|_| running.tick());
             black_box(running);
         }),
         Work::PlayerSteps => {
@@ -54,11 +53,11 @@ pub fn start(rapier: Rapier, work: Work, scene: &'static Scene) -> Tick {
 
 fn among_sleepers(mut running: Running<'static>, awake: usize) -> Tick {
     let tick = move |running: &mut Running| {
-        running.bodies[..awake].iter().for_each(|&body| running.world.wake_up(body, true));
-        running.step();
+        running.bodies[..awake].iter().flatten().for_each(|&body| running.world.wake_up(body, true));
+        running.tick();
     };
     for _ in 0..BEDTIME {
-        if running.bodies[awake..].iter().all(|&body| running.world.bodies[body].is_sleeping()) {
+        if running.bodies[awake..].iter().flatten().all(|&body| running.world.bodies[body].is_sleeping()) {
             return Box::new(move || tick(&mut running));
         }
         tick(&mut running);

@@ -1,39 +1,91 @@
 //! A scene, as Rapier takes it.
 
+use firkin_engine::Error;
 use glam::Quat;
 use rapier3d::na::Unit;
 use rapier3d::prelude::{
-    CoefficientCombineRule, ColliderBuilder, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle,
-    Rotation, TriMeshFlags,
+    CoefficientCombineRule, ColliderBuilder, Group, InteractionGroups, InteractionTestMode,
+    PhysicsWorld, RigidBodyBuilder, RigidBodyHandle, Rotation, TriMeshFlags,
 };
 
 use super::{Rapier, ours, player::Player, theirs};
-use crate::peer::Stepper;
-use crate::scene::{Body, BodyKind, MapPiece, Scene, Shape, limits::DENSITY};
-use crate::simulation::Sample;
+use crate::scene::{
+    Action, Body, BodyKind, Change, Filter, MapPiece, Scene, Script, Shape, limits::DENSITY,
+};
+use crate::simulation::{Sample, Stepper};
 
 pub struct Running<'a> {
     pub world: PhysicsWorld,
-    pub bodies: Vec<RigidBodyHandle>,
+    /// `None` for a body that is not there.
+    pub bodies: Vec<Option<RigidBodyHandle>>,
     pub players: Vec<Player<'a>>,
+    scene: &'a Scene,
+    script: Script<'a>,
+    /// Rapier keeps a force until it is told otherwise.
+    pushed: Vec<RigidBodyHandle>,
     tick: u32,
+}
+
+/// What the scene has that Rapier is not given.
+pub fn lacks(scene: &Scene) -> Option<&'static str> {
+    let rolls = scene.map.iter().map(|piece| piece.rolling_resistance);
+    let mut rolls = rolls.chain(scene.bodies.iter().map(|body| body.rolling_resistance));
+    let is_a_player = |name: &str| scene.players.iter().any(|player| player.name == name);
+    let mut subjects = scene.events.iter().filter_map(|event| event.action.subject());
+    let has_players = !scene.players.is_empty();
+    let has_own_settings =
+        scene.rides || scene.player_push_mass.is_some() || !scene.player_settings.is_plain();
+    let lacks = [
+        (!scene.movers.is_empty(), "movers"),
+        (has_players && !scene.water.is_empty(), "water"),
+        (has_players && has_own_settings, "riding or other settings of players"),
+        (!scene.players.iter().all(Player::can_play), "players that jump, sprint or duck"),
+        (subjects.any(is_a_player), "events of players"),
+        (rolls.any(|it| it > 0.0), "rolling resistance"),
+    ];
+    lacks.into_iter().find_map(|(has, what)| has.then_some(what))
 }
 
 impl<'a> Running<'a> {
     pub fn new(rapier: Rapier, scene: &'a Scene) -> Self {
-        let is_plain = scene.movers.is_empty() && scene.water.is_empty() && scene.events.is_empty();
-        assert!(is_plain && !scene.rides, "Rapier is given no movers, water, riding or events");
+        assert_eq!(lacks(scene), None, "Rapier cannot run this scene");
         let mut world = PhysicsWorld::new();
         world.gravity = theirs(scene.gravity);
         world.integration_parameters = rapier.parameters(scene.rate);
         for piece in &scene.map {
-            world.insert_collider(of_piece(piece), None);
+            world.insert_collider(of_piece(piece).collision_groups(groups(Filter::MAP)), None);
         }
-        let add = |body| world.insert(rigid_body(body, scene.sleep), of_body(body)).0;
-        let bodies = scene.bodies.iter().map(add).collect();
+        let script = Script::new(scene);
+        let add = |thing| (!script.is_late(thing)).then(|| add(&mut world, scene, thing));
+        let bodies = (0..scene.bodies.len()).map(add).collect();
         let players = scene.players.iter().map(|player| Player::new(player, &mut world)).collect();
-        let running = Running { world, bodies, players, tick: 0 };
+        let running = Running { world, bodies, players, scene, script, pushed: vec![], tick: 0 };
         if scene.players.is_empty() { running } else { running.ready_for_queries() }
+    }
+
+    pub fn tick(&mut self) {
+        self.step().expect("Rapier refuses nothing");
+    }
+
+    fn change(&mut self, handle: RigidBodyHandle, change: &Change) {
+        let body = &mut self.world.bodies[handle];
+        change.position.into_iter().for_each(|it| body.set_translation(theirs(it), true));
+        change.rotation.into_iter().for_each(|it| body.set_rotation(rotation(it), true));
+        change.velocity.into_iter().for_each(|it| body.set_linvel(theirs(it), true));
+        change.spin.into_iter().for_each(|it| body.set_angvel(theirs(it), true));
+        let point = change.point.map_or(*body.position() * body.local_center_of_mass(), theirs);
+        let arm = point - *body.position() * body.local_center_of_mass();
+        let [impulse, angular_impulse, force, torque] =
+            [change.impulse, change.angular_impulse, change.force, change.torque]
+                .map(|it| theirs(it.unwrap_or_default()));
+        body.apply_impulse(impulse, true);
+        body.apply_torque_impulse(angular_impulse + arm.cross(impulse), true);
+        body.add_force(force, true);
+        body.add_torque(torque + arm.cross(force), true);
+        self.pushed.push(handle);
+        if let Some(filter) = change.filter {
+            self.world.colliders[body.colliders()[0]].set_collision_groups(groups(filter));
+        }
     }
 
     /// Until its first step, a world's queries see nothing.
@@ -47,29 +99,76 @@ impl<'a> Running<'a> {
 }
 
 impl Stepper for Running<'_> {
-    fn step(&mut self) {
+    fn cue(&mut self) -> Result<(), Error> {
+        for (thing, action) in self.script.due(self.tick) {
+            let Some(thing) = thing else { continue };
+            match (action, self.bodies[thing]) {
+                (Action::Add(_), _) => {
+                    self.bodies[thing] = Some(add(&mut self.world, self.scene, thing));
+                }
+                (Action::Remove(_), Some(handle)) => {
+                    self.world.remove_body(handle);
+                    self.bodies[thing] = None;
+                }
+                (Action::Change(_, change), Some(handle)) => self.change(handle, change),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn advance(&mut self) -> Result<(), Error> {
         for player in &mut self.players {
             player.walk(self.tick, &self.world);
             player.push(&mut self.world);
         }
         self.world.step();
+        for handle in self.pushed.drain(..) {
+            if let Some(body) = self.world.bodies.get_mut(handle) {
+                body.reset_forces(false);
+                body.reset_torques(false);
+            }
+        }
         self.tick += 1;
+        Ok(())
     }
 
-    fn samples(&self) -> Vec<Sample> {
-        let sample = |handle: &RigidBodyHandle| {
-            let body = &self.world.bodies[*handle];
-            Sample {
+    fn sample(&self, samples: &mut Vec<(usize, Sample)>) -> Result<(), Error> {
+        let sample = |handle: &Option<RigidBodyHandle>| {
+            let body = &self.world.bodies[(*handle)?];
+            Some(Sample {
                 position: ours(body.translation()),
                 rotation: Quat::from_array(body.rotation().to_array()),
                 velocity: ours(body.linvel()),
                 spin: ours(body.angvel()),
-                asleep: body.is_sleeping(),
+                asleep: body.is_dynamic() && body.is_sleeping(),
                 ..Sample::default()
-            }
+            })
         };
-        self.bodies.iter().map(sample).chain(self.players.iter().map(Player::sample)).collect()
+        let players = self.players.iter().map(|player| Some(player.sample()));
+        let all = self.bodies.iter().map(sample).chain(players).enumerate();
+        samples.clear();
+        samples.extend(all.filter_map(|(thing, sample)| Some((thing, sample?))));
+        Ok(())
     }
+}
+
+fn add(world: &mut PhysicsWorld, scene: &Scene, thing: usize) -> RigidBodyHandle {
+    let body = &scene.bodies[thing];
+    let collider = of_body(body).collision_groups(groups(body.filter)).sensor(body.sensor);
+    let (handle, _) = world.insert(rigid_body(body, scene.sleep), collider);
+    // Otherwise it has no mass for an impulse to act on until its first step.
+    world.bodies[handle].recompute_mass_properties_from_colliders(&world.colliders);
+    handle
+}
+
+pub fn groups(filter: Filter) -> InteractionGroups {
+    let [groups, meets] = [filter.groups, filter.meets].map(Group::from_bits_retain);
+    InteractionGroups::new(groups, meets, InteractionTestMode::And)
+}
+
+fn rotation(rotation: Quat) -> Rotation {
+    Rotation::from_array(rotation.to_array())
 }
 
 fn rigid_body(body: &Body, may_sleep: bool) -> RigidBodyBuilder {
@@ -79,7 +178,7 @@ fn rigid_body(body: &Body, may_sleep: bool) -> RigidBodyBuilder {
         BodyKind::Kinematic => RigidBodyBuilder::kinematic_velocity_based(),
     };
     builder
-        .pose((theirs(body.position), Rotation::from_array(body.rotation.to_array())).into())
+        .pose((theirs(body.position), rotation(body.rotation)).into())
         .linvel(theirs(body.velocity))
         .angvel(theirs(body.spin))
         .linear_damping(body.linear_damping)
@@ -102,7 +201,7 @@ fn of_body(body: &Body) -> ColliderBuilder {
         Some(mass) => collider.mass(mass),
         None => collider.density(DENSITY),
     };
-    with_material(collider, body.friction, body.restitution, body.rolling_resistance)
+    with_material(collider, body.friction, body.restitution)
 }
 
 fn of_piece(piece: &MapPiece) -> ColliderBuilder {
@@ -117,17 +216,11 @@ fn of_piece(piece: &MapPiece) -> ColliderBuilder {
                 .expect("Rapier takes the mesh")
         }
     };
-    with_material(collider, piece.friction, piece.restitution, piece.rolling_resistance)
+    with_material(collider, piece.friction, piece.restitution)
 }
 
 /// A pair's materials combine as a scene says that they do.
-fn with_material(
-    collider: ColliderBuilder,
-    friction: f32,
-    restitution: f32,
-    rolling_resistance: f32,
-) -> ColliderBuilder {
-    assert!(rolling_resistance == 0.0, "Rapier has no rolling resistance");
+fn with_material(collider: ColliderBuilder, friction: f32, restitution: f32) -> ColliderBuilder {
     collider
         .friction(friction)
         .friction_combine_rule(CoefficientCombineRule::GeometricMean)

@@ -8,8 +8,8 @@ use serde::Serialize;
 use super::turn;
 use crate::oracle::greatest;
 use crate::peer;
-use crate::scene::Scene;
-use crate::simulation::{self, Drive, OnPeer, Sample, Simulation, TRACE_COLUMNS};
+use crate::scene::{Scene, names};
+use crate::simulation::{self, Drive, Sample, Simulation, TRACE_COLUMNS};
 
 /// A scene, and whatever else its judge needs to know.
 #[derive(Serialize)]
@@ -108,7 +108,7 @@ impl<'a> Run<'a> {
         let mut simulation = Simulation::new(&case.scene)?;
         prepare(&mut simulation);
         if record.is_viewed() {
-            simulation.start_filming();
+            simulation.start_filming(None);
         }
         let run = Self::watching(case, record, |watch| {
             simulation.run_driven(drive, |tick, thing, sample| {
@@ -125,15 +125,12 @@ impl<'a> Run<'a> {
     /// Records every step, on the engine that was chosen.
     fn on_any_engine<T>(case: &'a Case<T>, record: &mut Record) -> Result<Self, Error> {
         let Some(peer) = peer::chosen() else { return Self::new(case, record, |_| ()) };
-        let mut on_peer = OnPeer::new(peer, &case.scene);
+        let mut on_peer = Simulation::on(peer.start(&case.scene), &case.scene);
         Self::watching(case, record, |watch| {
-            for tick in 0..=case.scene.ticks {
-                if tick > 0 {
-                    on_peer.step();
-                }
-                on_peer.measure().iter().for_each(|(thing, sample)| watch(tick, *thing, sample));
-            }
-            Ok(())
+            on_peer.run(|tick, thing, sample| {
+                watch(tick, thing, sample);
+                Ok(())
+            })
         })
     }
 
@@ -143,7 +140,7 @@ impl<'a> Run<'a> {
         record: &mut Record,
         run: impl FnOnce(&mut dyn FnMut(u32, usize, &Sample)) -> Result<(), Error>,
     ) -> Result<Self, Error> {
-        let names: Vec<_> = simulation::names(&case.scene).collect();
+        let names: Vec<_> = names(&case.scene).collect();
         let mut tracks: Vec<_> =
             names.iter().map(|_| Vec::with_capacity(case.scene.ticks as usize + 1)).collect();
         let back = case.unturned();
@@ -164,7 +161,7 @@ impl<'a> Run<'a> {
 
     /// By tick, from the start.
     pub fn track(&self, name: &str) -> &[Moment] {
-        &self.tracks[simulation::names(self.scene)
+        &self.tracks[names(self.scene)
             .position(|other| other == name)
             .expect("the scene has a thing of this name")]
     }
@@ -219,7 +216,7 @@ impl<'a> Run<'a> {
 
     /// The greatest depth of anything.
     pub fn deepest(&self) -> f64 {
-        greatest(simulation::names(self.scene).map(|name| self.depth(name)))
+        greatest(names(self.scene).map(|name| self.depth(name)))
     }
 }
 

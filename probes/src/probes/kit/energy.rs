@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::{Moment, Run};
 use crate::oracle::{Spread, greatest, least};
-use crate::scene::{Body, BodyKind, limits};
+use crate::scene::{Body, BodyKind};
 
 pub struct Mass {
     pub kilograms: f64,
@@ -13,11 +13,7 @@ pub struct Mass {
 
 impl Mass {
     pub fn of(body: &Body) -> Self {
-        let derived = || body.shape.volume() * f64::from(limits::DENSITY);
-        Self {
-            kilograms: body.mass.map_or_else(derived, f64::from),
-            spread: Spread::of(&body.shape),
-        }
+        Self { kilograms: body.kilograms(), spread: Spread::of(&body.shape) }
     }
 
     pub fn centre(&self, moment: &Moment) -> DVec3 {

@@ -10,11 +10,11 @@ use super::node::{Node, Table};
 use super::quantities::span;
 use super::text::{nearest, quote};
 use crate::scene::{
-    Body, BodyKind, Command, Fault, HullPoints, Player, Shape, TimedCommand, limits,
+    Body, BodyKind, Command, Fault, Filter, HullPoints, Player, PlayerSettings, Shape, TimedCommand, limits,
 };
 
 const SHAPES: [&str; 5] = ["sphere", "capsule", "box", "cylinder", "hull"];
-const BODY_KEYS: [&str; 17] = [
+const BODY_KEYS: [&str; 20] = [
     "name",
     "sphere",
     "capsule",
@@ -32,6 +32,9 @@ const BODY_KEYS: [&str; 17] = [
     "rolling_resistance",
     "linear_damping",
     "angular_damping",
+    "filter",
+    "sensor",
+    "reports_contacts",
 ];
 
 /// The names given so far, each with the place that gave it.
@@ -151,6 +154,9 @@ fn read_body(table: &Table<'_>, name: String) -> Result<Body> {
     let damping = |node: Node<'_>| node.number(limits::DAMPING, "");
     table.set(&mut body.linear_damping, "linear_damping", damping)?;
     table.set(&mut body.angular_damping, "angular_damping", damping)?;
+    table.set(&mut body.filter, "filter", read_filter)?;
+    table.set(&mut body.sensor, "sensor", Node::flag)?;
+    table.set(&mut body.reports_contacts, "reports_contacts", Node::flag)?;
 
     let mass = body.shape.volume() * f64::from(limits::DENSITY);
     if body.kind == BodyKind::Dynamic
@@ -160,6 +166,25 @@ fn read_body(table: &Table<'_>, name: String) -> Result<Body> {
         return Err(shape.error(Fault::DerivedMass { mass, expected: span(&limits::MASS, "kg") }));
     }
     Ok(body)
+}
+
+pub(super) fn read_filter(node: Node<'_>) -> Result<Filter> {
+    let (table, mut filter) = (node.table(&["groups", "meets"])?, Filter::BODY);
+    table.set(&mut filter.groups, "groups", |node| node.whole(0..=u32::MAX))?;
+    table.set(&mut filter.meets, "meets", |node| node.whole(0..=u32::MAX))?;
+    Ok(filter)
+}
+
+pub(super) fn read_player_settings(node: Node<'_>) -> Result<PlayerSettings> {
+    let mut settings = PlayerSettings::default();
+    let table = node.table(&settings.keyed().map(|(key, _)| key))?;
+    for (key, setting) in settings.keyed() {
+        table.set(setting, key, Node::any_number)?;
+    }
+    // Their ranges depend on each other.
+    firkin_engine::Controller::new(settings.for_the_engine(), &Default::default())
+        .map_err(|cause| node.error(Fault::BadPlayerSettings { cause }))?;
+    Ok(settings)
 }
 
 fn read_shape(node: Node<'_>) -> Result<Shape> {

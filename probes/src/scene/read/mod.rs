@@ -1,11 +1,12 @@
 //! From a file to a [`Scene`], refusing the first fault with its line.
 
 mod cast;
+mod checks;
+mod events;
 mod map;
 mod movers;
 mod node;
 mod quantities;
-mod script;
 mod text;
 mod water;
 
@@ -23,8 +24,8 @@ use super::{FORMAT, Fault, Scene, SceneError, limits};
 type Result<T> = std::result::Result<T, SceneError>;
 
 /// The keys of the whole scene that hold a value rather than tables.
-const SETTINGS: [&str; 8] =
-    ["format", "ticks", "rate", "gravity", "sleep", "rides", "player_push_mass", "world"];
+const SETTINGS: [&str; 11] =
+    ["format", "ticks", "rate", "gravity", "sleep", "rides", "player_push_mass", "player_settings", "separation", "laws", "world"];
 const SECTIONS: [&str; 7] = ["map", "water", "body", "player", "mover", "event", "check"];
 /// For a level that is run by itself.
 const LEVEL_TICKS: u32 = 300;
@@ -92,6 +93,9 @@ fn read_scene(top: &Table<'_>, level: &Level) -> Result<Scene> {
     top.set(&mut scene.rides, "rides", Node::flag)?;
     scene.player_push_mass =
         top.read("player_push_mass", |node| node.number(limits::PUSH_MASS, ""))?;
+    top.set(&mut scene.player_settings, "player_settings", cast::read_player_settings)?;
+    top.set(&mut scene.separation, "separation", Node::flag)?;
+    top.set(&mut scene.laws, "laws", Node::flag)?;
     scene.map.extend(map::read_map(&top.tables("map")?, &scene.map)?);
     scene.water.extend(water::read_water(&top.tables("water")?)?);
 
@@ -103,12 +107,11 @@ fn read_scene(top: &Table<'_>, level: &Level) -> Result<Scene> {
     scene.players = cast.read_players(&top.tables("player")?, &level.spawns)?;
     scene.movers = movers::read_movers(&top.tables("mover")?, &mut cast)?;
 
-    let mut removals = script::Removals::new();
-    for node in top.tables("event")? {
-        scene.events.push(script::read_event(node, &cast, &mut removals)?);
-    }
+    let lives;
+    (scene.events, lives) = events::read_events(&top.tables("event")?, &cast, &scene)?;
+    movers::check_carriers(&top.tables("mover")?, &scene.movers, &lives)?;
     for node in top.tables("check")? {
-        scene.checks.push(script::read_check(node, &cast, &removals, scene.ticks)?);
+        scene.checks.push(checks::read_check(node, &cast, &lives, scene.ticks)?);
     }
     Ok(scene)
 }

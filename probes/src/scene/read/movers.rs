@@ -6,15 +6,16 @@ use glam::{DVec3, Vec3};
 
 use super::Result;
 use super::cast::{Cast, check_count};
+use super::events::Lives;
 use super::node::Node;
 use crate::scene::{Fault, Mover, MoverKind, Seat, limits};
 
-const KEYS: [&str; 9] =
-    ["name", "kind", "size", "position", "velocity", "push_mass", "gravity_scale", "eject", "seat"];
+const KEYS: [&str; 11] =
+    ["name", "kind", "size", "position", "velocity", "push_mass", "gravity_scale", "eject", "seat", "step_height", "meets"];
 
 pub(super) fn read_movers<'a>(nodes: &[Node<'a>], cast: &mut Cast<'a>) -> Result<Vec<Mover>> {
     check_count(nodes, "movers", limits::MAX_MOVERS)?;
-    let (mut movers, mut earlier) = (Vec::new(), BTreeSet::new());
+    let (mut movers, mut earlier) = (Vec::new(), BTreeSet::<String>::new());
     let kinds = MoverKind::ALL.map(|kind| (kind, kind.name()));
     for (index, node) in nodes.iter().enumerate() {
         let table = node.table(&KEYS)?;
@@ -30,21 +31,37 @@ pub(super) fn read_movers<'a>(nodes: &[Node<'a>], cast: &mut Cast<'a>) -> Result
             node.number(limits::GRAVITY_SCALE, "")
         })?;
         table.set(&mut mover.eject, "eject", Node::flag)?;
-        mover.seat = table.read("seat", |node| read_seat(node, &earlier))?;
+        table.set(&mut mover.step_height, "step_height", |node| node.number(limits::STEP_HEIGHT, "m"))?;
+        table.set(&mut mover.meets, "meets", |node| node.whole(0..=u32::MAX))?;
+        // A carrier comes before its riders, so no mover can carry itself.
+        mover.seat = table.read("seat", |node| read_seat(node, |it| earlier.contains(it)))?;
         earlier.insert(mover.name.clone());
         movers.push(mover);
     }
     Ok(movers)
 }
 
-/// A carrier comes before its riders, so no mover can carry itself.
-fn read_seat(node: Node<'_>, earlier: &BTreeSet<String>) -> Result<Seat> {
+pub(super) fn read_seat(node: Node<'_>, can_carry: impl Fn(&str) -> bool) -> Result<Seat> {
     let table = node.table(&["on", "offset"])?;
     let on = table.require("on")?;
-    if !earlier.contains(on.string()?) {
+    if !can_carry(on.string()?) {
         return Err(on.error(Fault::NoCarrier { value: on.quote() }));
     }
     let farthest = *limits::BOX_SIZE.end();
     let offset = table.read("offset", |node| node.lengths(-farthest..=farthest))?;
     Ok(Seat { carrier: on.string()?.into(), offset: offset.unwrap_or(Vec3::ZERO) })
+}
+
+/// A rider is seated as it enters the world, so its carrier must be there by then.
+pub(super) fn check_carriers(nodes: &[Node<'_>], movers: &[Mover], lives: &Lives<'_>) -> Result<()> {
+    for (node, Mover { name, seat, .. }) in nodes.iter().zip(movers) {
+        let Some(Seat { carrier, .. }) = seat else { continue };
+        let enters = lives.added.get(name.as_str());
+        let is_late = lives.added.get(carrier.as_str()).is_some_and(|tick| enters <= Some(tick));
+        if is_late || lives.removed.get(carrier.as_str()).is_some_and(|tick| Some(tick) <= enters) {
+            let (rider, carrier) = (name.clone(), carrier.clone());
+            return Err(node.error(Fault::CarrierNotThere { rider, carrier }));
+        }
+    }
+    Ok(())
 }

@@ -220,8 +220,18 @@ impl<'a> Table<'a> {
         }
     }
 
+    /// The value of the only one of an event's `actions` that is there.
+    pub fn only_action(&self, actions: &[&'static str]) -> Result<Node<'a>> {
+        match self.present(actions)[..] {
+            [only] => Ok(only),
+            [] => Err(self.node.error(Fault::NoAction { choices: actions.join(", ") })),
+            [first, second, ..] => Err(second
+                .error(Fault::TwoActions { first: first.key.into(), second: second.key.into() })),
+        }
+    }
+
     /// The values of those `keys` that are there, in the order of the file.
-    fn present(&self, keys: &[&'static str]) -> Vec<Node<'a>> {
+    pub fn present(&self, keys: &[&'static str]) -> Vec<Node<'a>> {
         let mut nodes: Vec<_> = keys.iter().filter_map(|key| self.get(key)).collect();
         nodes.sort_by_key(|node| node.value.span().start);
         nodes

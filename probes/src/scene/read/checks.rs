@@ -1,36 +1,16 @@
-//! Reading `[[event]]` and `[[check]]`, which refer to bodies and players by name.
-
-use std::collections::BTreeMap;
+//! Reading `[[check]]`.
 
 use super::Result;
 use super::cast::Cast;
+use super::events::Lives;
 use super::node::Node;
-use crate::scene::{Action, Check, Column, Event, Fault, limits};
-
-/// The tick at which each name is removed.
-pub(super) type Removals<'a> = BTreeMap<&'a str, u32>;
-
-pub(super) fn read_event<'a>(
-    node: Node<'a>,
-    cast: &Cast<'_>,
-    removals: &mut Removals<'a>,
-) -> Result<Event> {
-    let table = node.table(&["tick", "remove"])?;
-    let tick = table.require("tick")?.whole(0..=limits::MAX_TICKS)?;
-    let remove = table.require("remove")?;
-    let name = remove.string()?;
-    cast.require(remove, name)?;
-    if let Some(other_tick) = removals.insert(name, tick) {
-        return Err(remove.error(Fault::RemovedTwice { name: name.into(), other_tick }));
-    }
-    Ok(Event { tick, action: Action::Remove(name.into()) })
-}
+use crate::scene::{Check, Column, Fault, limits};
 
 /// `end` is the scene's last tick.
 pub(super) fn read_check(
     node: Node<'_>,
     cast: &Cast<'_>,
-    removals: &Removals<'_>,
+    lives: &Lives<'_>,
     end: u32,
 ) -> Result<Check> {
     let table = node.table(&["figure", "min", "max", "ticks"])?;
@@ -43,7 +23,11 @@ pub(super) fn read_check(
         }
         _ => {}
     }
-    let ticks = table.read("ticks", |node| read_ticks(node, name, removals, end))?;
+    let ticks = table.read("ticks", |node| read_ticks(node, name, lives, end))?;
+    let last = ticks.map_or(end, |[_, last]| last);
+    if let Some(&added) = lives.added.get(name).filter(|&&added| last <= added) {
+        return Err(node.error(Fault::TicksBeforeAddition { name: name.into(), last, added }));
+    }
     Ok(Check { name: name.into(), column, min, max, ticks })
 }
 
@@ -59,10 +43,10 @@ fn read_figure<'a>(node: Node<'a>, cast: &Cast<'_>) -> Result<(&'a str, Column)>
     Ok((name, node.choose("column", column, &Column::NAMED)?))
 }
 
-fn read_ticks(node: Node<'_>, name: &str, removals: &Removals<'_>, end: u32) -> Result<[u32; 2]> {
+fn read_ticks(node: Node<'_>, name: &str, lives: &Lives<'_>, end: u32) -> Result<[u32; 2]> {
     let [first, last] =
         node.array("two ticks, [first, last]", |tick| tick.whole(0..=limits::MAX_TICKS))?;
-    let fault = match removals.get(name) {
+    let fault = match lives.removed.get(name) {
         _ if first > last => Fault::ReversedTicks { first, last },
         _ if last > end => Fault::TicksPastEnd { last, end },
         Some(&removed) if first > removed => {

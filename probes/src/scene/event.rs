@@ -1,0 +1,84 @@
+//! What a scene does to its world in mid-run.
+
+use glam::{Quat, Vec2, Vec3};
+use serde::Serialize;
+
+use super::{Filter, Seat};
+
+/// Something done to the world just before the step of a tick.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Event {
+    /// The last tick whose state the event has not touched.
+    pub tick: u32,
+    /// What is done.
+    pub action: Action,
+}
+
+/// What an [`Event`] does.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub enum Action {
+    /// Takes the body, player or mover of this name out of the world.
+    Remove(String),
+    /// Brings in the one of this name, which is not there before.
+    Add(String),
+    /// Moves, strikes or changes the one of this name.
+    Change(String, Box<Change>),
+    /// Turns the parting of crowds on or off.
+    Separation(bool),
+}
+
+impl Action {
+    /// The name of the thing that it is done to.
+    pub fn subject(&self) -> Option<&str> {
+        match self {
+            Self::Remove(name) | Self::Add(name) | Self::Change(name, _) => Some(name),
+            Self::Separation(_) => None,
+        }
+    }
+}
+
+/// Each field that is set is applied, in this order.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Change {
+    /// A body's or a mover's position, or a player's feet.
+    pub position: Option<Vec3>,
+    /// Of a body.
+    pub rotation: Option<Quat>,
+    /// Of a body or a mover.
+    pub velocity: Option<Vec3>,
+    /// Of a body.
+    pub spin: Option<Vec3>,
+    /// Of a body.
+    pub filter: Option<Filter>,
+    /// In N s.
+    pub impulse: Option<Vec3>,
+    /// In N m s.
+    pub angular_impulse: Option<Vec3>,
+    /// In N, for one tick.
+    pub force: Option<Vec3>,
+    /// In N m, for one tick.
+    pub torque: Option<Vec3>,
+    /// Where in the world the impulse and the force act; `None` for the centre of mass.
+    pub point: Option<Vec3>,
+    /// Of a player.
+    pub dead: Option<bool>,
+    /// A mover's velocity along x and z.
+    pub steer: Option<Vec2>,
+    /// A mover's new seat, or none.
+    pub seat: Option<Option<Seat>>,
+    /// Whether a mover is ejected from solids, once.
+    pub eject: bool,
+    /// The last tick before whose step all this is done again.
+    pub until: Option<u32>,
+}
+
+impl Change {
+    /// Whether the thing may then overlap what it did not before.
+    pub fn is_a_placement(&self) -> bool {
+        self.position.is_some()
+            || self.rotation.is_some()
+            || self.filter.is_some()
+            || self.seat.is_some()
+            || self.eject
+    }
+}

@@ -1,0 +1,54 @@
+//! What every engine must do to have a scene run on it.
+
+use firkin_engine::Error;
+use glam::Vec3;
+
+use super::Sample;
+
+/// A scene under way on some engine.
+pub trait Stepper {
+    /// Does the events of the tick that it is at.
+    fn cue(&mut self) -> Result<(), Error>;
+
+    /// Goes on to the next tick.
+    fn advance(&mut self) -> Result<(), Error>;
+
+    /// Replaces `samples` with those of the things that are there, by number and with no depth.
+    fn sample(&self, samples: &mut Vec<(usize, Sample)>) -> Result<(), Error>;
+
+    /// Contact points for the viewer, if the engine tells them.
+    fn touches(&self) -> Vec<Touch> {
+        Vec::new()
+    }
+
+    fn step(&mut self) -> Result<(), Error> {
+        self.cue().and_then(|()| self.advance())
+    }
+}
+
+impl Stepper for Box<dyn Stepper + '_> {
+    fn cue(&mut self) -> Result<(), Error> {
+        (**self).cue()
+    }
+
+    fn advance(&mut self) -> Result<(), Error> {
+        (**self).advance()
+    }
+
+    fn sample(&self, samples: &mut Vec<(usize, Sample)>) -> Result<(), Error> {
+        (**self).sample(samples)
+    }
+
+    fn touches(&self) -> Vec<Touch> {
+        (**self).touches()
+    }
+}
+
+/// A contact point of one thing, whose `normal` pushes that thing.
+#[derive(Clone, Copy)]
+pub struct Touch {
+    pub thing: usize,
+    pub point: Vec3,
+    pub normal: Vec3,
+    pub separation: f32,
+}
