@@ -1,10 +1,15 @@
 //! Runs one case and judges it.
 
+use std::cmp::Ordering;
+
 use crate::{
-    Draw, Figure, Probe, Record, Shown, Value, error::Error, outcome::brief, panics, trace::Step,
+    Draw, Figure, Probe, Record, Shown, Value, error::Error, kinds::Symptom, outcome::brief,
+    panics, trace::Step, wording::counted,
 };
 
 pub(crate) const HUNG: &str = "hung: it did not end within --case-timeout";
+/// Of one figure, in the line that says why a case failed.
+const KINDS_TOLD: usize = 3;
 
 /// Runs cases of one probe, one after another, in the same buffers.
 pub(crate) struct Bench<'a> {
@@ -15,7 +20,7 @@ pub(crate) struct Bench<'a> {
 
 impl<'a> Bench<'a> {
     pub fn new(probe: &'a Probe, seed: u64) -> Self {
-        let record = Record::new(probe.spec.figures.as_slice().into());
+        let record = Record::new(probe.spec.figures.as_slice().into(), probe.spec.features.clone());
         Bench { probe, seed, record }
     }
 
@@ -39,7 +44,7 @@ impl<'a> Bench<'a> {
         record.clear();
         record.digest.bytes(b"hung");
         record.faults.push(HUNG.into());
-        Case { index, inputs: None, digest: record.digest.take(), was_cut_short: true, record }
+        self.close(index, None, true)
     }
 
     pub fn run_on(&mut self, draw: &mut Draw) -> Case<'_> {
@@ -51,7 +56,50 @@ impl<'a> Bench<'a> {
             record.digest.bytes(b"panicked");
             record.faults.insert(0, panic.clone());
         }
-        Case { index, inputs, digest: record.digest.take(), was_cut_short: ran.is_err(), record }
+        self.close(index, inputs, ran.is_err())
+    }
+
+    fn close(&mut self, index: u64, inputs: Option<u64>, was_cut_short: bool) -> Case<'_> {
+        let record = &mut self.record;
+        if self.probe.code.has_examples() {
+            give_every_failure_a_kind(record, was_cut_short);
+        }
+        let figures = &record.figures;
+        record.symptoms.sort_by(|a, b| {
+            let severity = |it: &Symptom| Some(figures.get(it.figure)?.limit.severity(it.value));
+            let worst_first = severity(b).zip(severity(a)).map(|(b, a)| b.compare(a));
+            a.figure.cmp(&b.figure).then(worst_first.unwrap_or(Ordering::Equal))
+        });
+        Case { index, inputs, digest: record.digest.take(), was_cut_short, record }
+    }
+}
+
+fn give_every_failure_a_kind(record: &mut Record, was_cut_short: bool) {
+    let Record { figures, values, faults, symptoms, .. } = record;
+    for (place, (figure, &value)) in figures.iter().zip(&*values).enumerate() {
+        if symptoms.iter().all(|it| it.figure != place)
+            && let Some(complaint) = complaint(figure, value, was_cut_short)
+        {
+            symptoms.push(Symptom::unnamed(place, value, &complaint));
+        }
+    }
+    for fault in faults.iter().map(|message| Symptom::of_fault(figures, message)) {
+        if !symptoms.iter().any(|it| it.is(fault.figure, &fault.kind)) {
+            symptoms.push(fault);
+        }
+    }
+}
+
+/// What is wrong with a figure's value, if anything.
+fn complaint(figure: &Figure, value: Option<Value>, was_cut_short: bool) -> Option<String> {
+    let Figure { name, limit, .. } = figure;
+    match value {
+        // The panic or the hang is the cause, and the missing figures would only bury it.
+        None if was_cut_short => None,
+        None => Some(format!("{name} was never recorded")),
+        Some(value) if value.to_f64().is_nan() => Some(format!("{name} is NaN")),
+        Some(value) if limit.holds(value) => None,
+        Some(value) => Some(format!("{name} is {}, and must be {limit}", figure.with_unit(value))),
     }
 }
 
@@ -73,6 +121,24 @@ impl Case<'_> {
 
     pub fn marks(&self) -> &[String] {
         &self.record.marks
+    }
+
+    /// Its kinds of failure: by figure, and then worst first.
+    pub fn symptoms(&self) -> &[Symptom] {
+        &self.record.symptoms
+    }
+
+    pub fn declared_figures(&self) -> &[Figure] {
+        &self.record.figures
+    }
+
+    /// The places of the features that it used.
+    pub fn features(&self) -> &[usize] {
+        &self.record.used
+    }
+
+    pub fn feature_names(&self) -> impl Iterator<Item = &str> {
+        self.features().iter().map(|&place| &*self.record.features.names[place])
     }
 
     pub fn steps(&self) -> &[Step] {
@@ -109,18 +175,16 @@ impl Case<'_> {
 
     /// Why it failed, on one line.
     pub fn why(&self) -> String {
-        let broken = self.figures().filter_map(|(figure, value)| {
-            let Figure { name, limit, .. } = figure;
-            match value {
-                // The panic or the hang is the cause, and the missing figures would only bury it.
-                None if self.was_cut_short => None,
-                None => Some(format!("{name} was never recorded")),
-                Some(value) if value.to_f64().is_nan() => Some(format!("{name} is NaN")),
-                Some(value) if limit.holds(value) => None,
-                Some(value) => {
-                    Some(format!("{name} is {}, and must be {limit}", figure.with_unit(value)))
-                }
+        let broken = self.figures().enumerate().filter_map(|(place, (figure, value))| {
+            let mut text = complaint(figure, value, self.was_cut_short)?;
+            let mut kinds = self.symptoms().iter().filter(|it| it.figure == place && it.is_named);
+            for Symptom { kind, detail, .. } in kinds.by_ref().take(KINDS_TOLD) {
+                text += &format!(" [{kind}: {detail}]");
             }
+            if let more @ 1.. = kinds.count() {
+                text += &format!(" [and {}]", counted(more as u64, "more kind"));
+            }
+            Some(text)
         });
         let reasons: Vec<_> = self.record.faults.iter().cloned().chain(broken).collect();
         reasons.join("; ").replace(char::is_control, " ")

@@ -53,3 +53,14 @@ impl<W: Write> Cells<W> {
         self.csv.into_inner().map_err(|error| error.into_error())
     }
 }
+
+/// A whole table, under a header of names with commas between.
+pub(crate) fn in_memory(
+    header: &str,
+    rows: impl FnOnce(&mut Cells<Vec<u8>>) -> io::Result<()>,
+) -> String {
+    let mut cells = Cells::new(Vec::new());
+    let written = cells.header(header.split(',')).and_then(|()| rows(&mut cells));
+    let bytes = written.and_then(|()| cells.finish()).expect("writing into memory cannot fail");
+    String::from_utf8_lossy(&bytes).into_owned()
+}

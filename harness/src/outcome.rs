@@ -4,13 +4,15 @@ use std::fmt;
 
 use crate::{
     Figure, Probe, Value,
+    features::Coverage,
     figure::Limit,
     folder::Manifest,
+    kinds::Group,
     tally::{FigureTally, Tally},
     wording::{counted, grouped, printable, rounded, table},
 };
 
-/// Failures of each kind listed under a probe in a terminal. The report has more.
+/// Failures of limits listed under a probe in a terminal, and as many others. The report has more.
 const FAILURES_SHOWN: usize = 3;
 
 /// The result of running a probe. It displays as its figures against their limits, and each of its
@@ -42,6 +44,18 @@ impl Outcome {
 
     pub(crate) fn figures(&self) -> impl Iterator<Item = (&Figure, &FigureTally)> {
         self.probe.spec.figures.iter().zip(&self.tally.figures)
+    }
+
+    pub(crate) fn kinds(&self) -> Vec<Group<'_>> {
+        self.tally.kinds.groups(self.probe.name(), &self.probe.spec.figures)
+    }
+
+    /// `None` without features, and for a probe of one case, which is not meant to cover them.
+    pub(crate) fn coverage(&self) -> Option<Coverage<'_>> {
+        let (spec, tally) = (&self.probe.spec, &self.tally.features);
+        let is_single = spec.cases == [1; 3] && self.tally.cases <= 1;
+        let has_any = !spec.features.names.is_empty() && !is_single;
+        has_any.then_some(Coverage { features: &spec.features, tally })
     }
 
     /// The required marks that no case reached, if that fails the probe.
@@ -124,6 +138,12 @@ impl fmt::Display for Outcome {
         writeln!(f, "{verdict}  {}: {}", self.probe.name(), self.score())?;
         let lines = self.figures().map(|(figure, tally)| self.figure_line(figure, tally));
         f.write_str(&table("      ", &lines.collect::<Vec<_>>()))?;
+        if let Some(coverage) = self.coverage() {
+            writeln!(f, "      {coverage}")?;
+        }
+        for group in self.kinds() {
+            f.write_str(&group.terminal("      "))?;
+        }
         for mark in self.unreached() {
             writeln!(f, "      {}", self.complaint_about(mark))?;
         }

@@ -4,7 +4,7 @@ use std::{fmt, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Breach, Draw, Figure, Record, Shown, View, inputs};
+use crate::{Breach, Draw, Example, Figure, Record, Shown, View, features::Features, inputs};
 
 /// How many cases to run, by the counts that each probe declares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, clap::ValueEnum)]
@@ -46,6 +46,8 @@ pub(crate) struct Spec {
     pub rules: Vec<String>,
     pub figures: Vec<Figure>,
     pub marks: Vec<String>,
+    pub features: Arc<Features>,
+    pub is_only_when_named: bool,
 }
 
 impl Probe {
@@ -67,12 +69,15 @@ impl Probe {
             rules: Vec::new(),
             figures: Vec::new(),
             marks: Vec::new(),
+            features: Arc::default(),
+            is_only_when_named: false,
         };
         let code = Closures {
             generate: Box::new(generate),
             run: Box::new(run),
             scene: None,
             shrink: None,
+            example: None,
             view: None,
         };
         ProbeBuilder { spec, code }
@@ -132,6 +137,26 @@ impl<C: Serialize + 'static> ProbeBuilder<C> {
         self
     }
 
+    /// Declares features from which the generator picks, for [`Record::feature`]. A sweep counts
+    /// the cases of each, and of each pair.
+    pub fn features(mut self, features: &[&str]) -> Self {
+        Arc::make_mut(&mut self.spec.features).declare(features);
+        self
+    }
+
+    /// Declares features of which a case has only one, so that no pair of them counts as missing.
+    /// They may have been given to [`features`](Self::features) too.
+    pub fn one_of(mut self, features: &[&str]) -> Self {
+        Arc::make_mut(&mut self.spec.features).declare_exclusive(features);
+        self
+    }
+
+    /// Leaves the probe out of a sweep that names no probes, and has `test_main` ignore it.
+    pub fn only_when_named(mut self) -> Self {
+        self.spec.is_only_when_named = true;
+        self
+    }
+
     /// Gives the text that `replay --scene FILE` writes for a case.
     pub fn scene(mut self, scene: impl Fn(&C) -> String + Send + Sync + 'static) -> Self {
         self.code.scene = Some(Box::new(scene));
@@ -155,6 +180,18 @@ impl<C: Serialize + 'static> ProbeBuilder<C> {
         self
     }
 
+    /// Makes the smallest scene that fails in the breach's kind, or `None` if this case gives none.
+    /// A sweep, a merge and a hunt end by calling it for every kind, so it must bound its own work.
+    ///
+    /// With it, every failure has a kind: see [`Breach`] for those that the run did not name.
+    pub fn example(
+        mut self,
+        example: impl Fn(&C, &Breach) -> Option<Example> + Send + Sync + 'static,
+    ) -> Self {
+        self.code.example = Some(Box::new(example));
+        self
+    }
+
     /// Finishes the probe. Its names and limits are checked when it is listed or run.
     pub fn build(self) -> Probe {
         Probe { spec: Arc::new(self.spec), code: Arc::new(self.code) }
@@ -175,6 +212,8 @@ pub(crate) trait Code: Send + Sync {
     /// `None` if the probe has no scenes.
     fn scene(&self, draw: &mut Draw) -> Option<String>;
     fn shrink(&self, draw: &mut Draw, breach: &Breach) -> Option<String>;
+    fn has_examples(&self) -> bool;
+    fn example(&self, draw: &mut Draw, breach: &Breach) -> Option<Example>;
     fn has_view(&self) -> bool;
     fn view(&self, draw: &mut Draw, shown: &Shown) -> Option<View>;
 }
@@ -183,6 +222,7 @@ type Generate<C> = dyn Fn(&mut Draw) -> C + Send + Sync;
 type Run<C> = dyn Fn(&C, &mut Record) + Send + Sync;
 type Scene<C> = dyn Fn(&C) -> String + Send + Sync;
 type Shrink<C> = dyn Fn(&C, &Breach) -> Option<String> + Send + Sync;
+type MakeExample<C> = dyn Fn(&C, &Breach) -> Option<Example> + Send + Sync;
 type MakeView<C> = dyn Fn(&C, &Shown) -> View + Send + Sync;
 
 struct Closures<C> {
@@ -190,6 +230,7 @@ struct Closures<C> {
     run: Box<Run<C>>,
     scene: Option<Box<Scene<C>>>,
     shrink: Option<Box<Shrink<C>>>,
+    example: Option<Box<MakeExample<C>>>,
     view: Option<Box<MakeView<C>>>,
 }
 
@@ -216,6 +257,14 @@ impl<C: Serialize> Code for Closures<C> {
 
     fn shrink(&self, draw: &mut Draw, breach: &Breach) -> Option<String> {
         self.shrink.as_ref()?(&(self.generate)(draw), breach)
+    }
+
+    fn has_examples(&self) -> bool {
+        self.example.is_some()
+    }
+
+    fn example(&self, draw: &mut Draw, breach: &Breach) -> Option<Example> {
+        self.example.as_ref()?(&(self.generate)(draw), breach)
     }
 
     fn has_view(&self) -> bool {

@@ -2,7 +2,9 @@
 
 use std::{any::Any, fmt::Display, sync::Arc};
 
-use crate::{Figure, Shown, Value, digest::Digest, trace::Step};
+use crate::{
+    Figure, Shown, Value, digest::Digest, features::Features, kinds::Symptom, trace::Step,
+};
 
 /// Reasons kept for one case. A run that fails on every tick would otherwise keep thousands.
 const MOST_FAULTS: usize = 4;
@@ -14,6 +16,11 @@ pub struct Record {
     /// The worst value so far of each declared figure.
     pub(crate) values: Vec<Option<Value>>,
     pub(crate) marks: Vec<String>,
+    /// The worst so far of each kind of failure.
+    pub(crate) symptoms: Vec<Symptom>,
+    pub(crate) features: Arc<Features>,
+    /// The places of the features that this case used.
+    pub(crate) used: Vec<usize>,
     /// Every reason for failure other than a figure against its limit.
     pub(crate) faults: Vec<String>,
     pub(crate) digest: Digest,
@@ -25,11 +32,14 @@ pub struct Record {
 }
 
 impl Record {
-    pub(crate) fn new(figures: Arc<[Figure]>) -> Self {
+    pub(crate) fn new(figures: Arc<[Figure]>, features: Arc<Features>) -> Self {
         Record {
             values: vec![None; figures.len()],
             figures,
             marks: Vec::new(),
+            symptoms: Vec::new(),
+            features,
+            used: Vec::new(),
             faults: Vec::new(),
             digest: Digest::new(),
             step_count: 0,
@@ -42,6 +52,8 @@ impl Record {
     pub(crate) fn clear(&mut self) {
         self.values.fill(None);
         self.marks.clear();
+        self.symptoms.clear();
+        self.used.clear();
         self.faults.clear();
         self.step_count = 0;
     }
@@ -59,6 +71,35 @@ impl Record {
         let (kept, new) = (&mut self.values[index], Some(value.to_float()));
         if kept.is_none() || limit.severity(new).compare(limit.severity(*kept)).is_gt() {
             *kept = new;
+        }
+    }
+
+    /// Records `value` for a declared figure and, if it breaks the limit, says in what way: `kind`
+    /// is short text that like failures share, and `detail` is a sentence on this one.
+    ///
+    /// A case may give several kinds for a figure. Of one that it repeats, the worst is kept.
+    pub fn kind(&mut self, figure: &str, kind: impl Display, value: f64, detail: impl Display) {
+        self.figure(figure, value);
+        let Some(place) = self.figures.iter().position(|it| it.name == figure) else { return };
+        let (limit, value) = (self.figures[place].limit, Some(Value::F64(value)));
+        let severity = limit.severity(value);
+        if !severity.fails() {
+            return;
+        }
+        let kind = Symptom::name(kind);
+        match self.symptoms.iter_mut().find(|kept| kept.is(place, &kind)) {
+            Some(kept) if severity.compare(limit.severity(kept.value)).is_le() => {}
+            Some(kept) => *kept = Symptom::new(place, kind, value, detail),
+            None => self.symptoms.push(Symptom::new(place, kind, value, detail)),
+        }
+    }
+
+    /// Notes that this case used a declared feature. It is no part of the case's digest.
+    pub fn feature(&mut self, name: &str) {
+        match self.features.place(name) {
+            Some(place) if self.used.contains(&place) => {}
+            Some(place) => self.used.push(place),
+            None => self.fail(format_args!("used `{name}`, which is not a declared feature")),
         }
     }
 

@@ -10,11 +10,13 @@ use serde::{Deserialize, Serialize};
 use crate::{
     Probe, Value, as_bits,
     case::Case,
+    features::PairTally,
     figure::{Limit, Severity},
     histogram::Histogram,
+    kinds::Kinds,
 };
 
-/// Of each of the two kinds.
+/// Of those that broke only limits, and of the others.
 pub(crate) const FAILURES_KEPT: usize = 5;
 const WORST_KEPT: usize = 3;
 
@@ -29,6 +31,10 @@ pub(crate) struct Tally {
     pub figures: Vec<FigureTally>,
     /// How many cases reached each mark.
     pub marks: BTreeMap<String, u64>,
+    #[serde(default)]
+    pub kinds: Kinds,
+    #[serde(default)]
+    pub features: PairTally,
     /// The first cases that broke only limits, and the first with other faults: kept apart, so that
     /// a thousand broken limits cannot crowd out the message of one panic.
     failures: [Vec<Failure>; 2],
@@ -49,6 +55,8 @@ impl Tally {
             faulted: 0,
             figures: vec![FigureTally::default(); probe.spec.figures.len()],
             marks: probe.spec.marks.iter().map(|mark| (mark.clone(), 0)).collect(),
+            kinds: Kinds::default(),
+            features: PairTally::default(),
             failures: Default::default(),
         }
     }
@@ -64,8 +72,11 @@ impl Tally {
         for mark in case.marks() {
             *self.marks.entry(mark.clone()).or_default() += 1;
         }
-        if !case.ok() {
+        let failed = !case.ok();
+        self.features.add(case.features(), failed);
+        if failed {
             self.failed += 1;
+            self.kinds.add(case.declared_figures(), case.index, case.step_count(), case.symptoms());
             let kept = &mut self.failures[usize::from(case.has_faults())];
             if kept.len() < FAILURES_KEPT {
                 kept.push(Failure { case: case.index, why: case.why() });
@@ -84,6 +95,8 @@ impl Tally {
         for (mark, count) in other.marks {
             *self.marks.entry(mark).or_default() += count;
         }
+        self.kinds.merge(other.kinds);
+        self.features.merge(other.features);
         for (kept, other) in self.failures.iter_mut().zip(other.failures) {
             kept.extend(other);
             kept.sort_by_key(|failure| failure.case);
@@ -97,11 +110,10 @@ impl Tally {
             || self.failures.iter().flatten().any(|failure| failure.case == case)
     }
 
-    /// Up to so many failures of each kind, in case order.
-    pub fn first_failures(&self, of_each_kind: usize) -> Vec<Failure> {
-        let kinds = self.failures.iter();
-        let mut first: Vec<_> =
-            kinds.flat_map(|kept| kept.iter().take(of_each_kind)).cloned().collect();
+    /// Up to so many failures that broke only limits, and as many others, in case order.
+    pub fn first_failures(&self, of_each: usize) -> Vec<Failure> {
+        let lists = self.failures.iter();
+        let mut first: Vec<_> = lists.flat_map(|kept| kept.iter().take(of_each)).cloned().collect();
         first.sort_by_key(|failure| failure.case);
         first
     }

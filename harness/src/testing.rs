@@ -66,7 +66,8 @@ fn run_in_memory(probe: &Probe, size: Size) -> Result<Outcome, Error> {
 
 /// The `main` of a test target with `harness = false`: each probe, at quick size, is a test.
 ///
-/// With `--nocapture` or `--show-output`, probes that pass print their figures too.
+/// With `--nocapture` or `--show-output`, probes that pass print their figures too. Those that run
+/// only when named are ignored tests.
 pub fn test_main(probes: impl IntoIterator<Item: Into<Probe>>) -> ExitCode {
     let arguments = Arguments::from_args();
     let probes: Vec<Probe> = probes.into_iter().map(Into::into).collect();
@@ -75,6 +76,7 @@ pub fn test_main(probes: impl IntoIterator<Item: Into<Probe>>) -> ExitCode {
     }
     let verbose = arguments.nocapture || arguments.show_output;
     let trial = |probe: Probe| {
+        let is_ignored = probe.spec.is_only_when_named;
         Trial::test(probe.name().to_owned(), move || {
             let outcome = check(&probe, Size::Quick)?;
             if verbose {
@@ -82,6 +84,7 @@ pub fn test_main(probes: impl IntoIterator<Item: Into<Probe>>) -> ExitCode {
             }
             Ok(())
         })
+        .with_ignored_flag(is_ignored)
     };
     libtest_mimic::run(&arguments, probes.into_iter().map(trial).collect()).exit_code()
 }

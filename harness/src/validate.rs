@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::{Figure, Probe, error::Error, folder::rows};
+use crate::{Figure, Probe, error::Error, features::MOST_FEATURES, folder::rows};
 
 const LONGEST_NAME: usize = 80;
 
@@ -38,6 +38,10 @@ fn problem(probe: &Probe) -> Option<String> {
     }
     if !spec.cases.iter().all(|count| (1..=MOST_CASES).contains(count)) {
         return Some(format!("every size takes from 1 to {MOST_CASES} cases"));
+    }
+    let features = &spec.features.names;
+    if features.len() > MOST_FEATURES || features.iter().any(String::is_empty) {
+        return Some(format!("it takes up to {MOST_FEATURES} features, each with a name"));
     }
     let mut columns = BTreeSet::new();
     let mut header = rows::columns(&spec.figures);

@@ -197,8 +197,8 @@ impl Program {
             is_cached = false;
             note(format_args!("Sweeping {}", self.label));
             let mut sweep = self.command(&words);
-            // Not by its flag, which an older arm would refuse.
-            sweep.env("FIRKIN_VIEWS", "0");
+            // Not by their flags, which an older arm would refuse.
+            sweep.env("FIRKIN_VIEWS", "0").env("FIRKIN_NO_EXAMPLES", "1");
             self.run(sweep.arg("--out").arg(folder.join("run")), folder)?;
             let unfinished = |_| {
                 Job { arm: &self.label, folder }

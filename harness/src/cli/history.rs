@@ -1,7 +1,7 @@
 //! `history`: one page over past sweeps.
 
 use std::{
-    collections::BTreeSet,
+    collections::{BTreeMap, BTreeSet},
     fs,
     path::{Path, PathBuf},
 };
@@ -12,7 +12,9 @@ use crate::{
     error::Error,
     folder::{self, DEFAULT_PARENT, Manifest, RecordedRun},
     history::{self, Night},
+    input_file::{InputFile, are_versions},
     report::history::Report,
+    wording::{counted, printable},
 };
 
 #[derive(Clone, Debug, clap::Args)]
@@ -34,8 +36,11 @@ impl History {
                 Err(error) => left_out.push(error.to_string().replacen("no verdict: ", "", 1)),
             }
         }
-        left_out.iter().for_each(|reason| note(format_args!("Left out: {reason}")));
         nights.retain(|night| night.run.engine == harness.engine);
+        let (mut nights, others): (Vec<_>, Vec<_>) =
+            nights.into_iter().partition(|it| are_versions(&it.run.inputs, &harness.inputs));
+        left_out.extend(of_other_inputs(&others));
+        left_out.iter().for_each(|reason| note(format_args!("Left out: {reason}")));
         nights.sort_by(|a, b| a.run.started.cmp(&b.run.started));
         let mut series = history::series(&nights);
         // A probe that has been removed would otherwise fail for ever.
@@ -68,6 +73,21 @@ impl History {
         runs.retain(|path| seen.insert(fs::canonicalize(path).unwrap_or_else(|_| path.clone())));
         Ok(runs)
     }
+}
+
+/// Says how to see the runs that have a history of their own.
+fn of_other_inputs(nights: &[Night]) -> impl Iterator<Item = String> + use<> {
+    let mut counts = BTreeMap::<_, u64>::new();
+    for night in nights {
+        let options = Vec::from_iter(night.run.inputs.iter().map(InputFile::words)).join(" ");
+        *counts.entry(printable(&options)).or_default() += 1;
+    }
+    counts.into_iter().map(|(options, count)| match &*options {
+        "" => format!("{} with no input file, which plain `history` shows", counted(count, "run")),
+        _ => {
+            format!("{} with {options}, which `history` shows if given that", counted(count, "run"))
+        }
+    })
 }
 
 /// `None` for a shard, and for a run that is no sweep.

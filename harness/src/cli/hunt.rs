@@ -8,7 +8,9 @@ use std::{
 use clap::value_parser;
 
 use super::{
-    Harness, note,
+    Harness,
+    examples::Order,
+    note,
     options::{Seed, Workers, duration},
     progress::Progress,
     shrink::{answer, replay_command, shrink_into},
@@ -17,10 +19,14 @@ use crate::{
     Exit, Probe,
     error::Error,
     figure::Limit,
-    folder::{Catch, HuntFolder, Source, write_text},
+    folder::{Catch, HuntFolder, Source, name_of_kind, write_of_kind, write_text},
     hunt::{Find, SavedCase, Search, Trier},
+    kinds::{Group, Kind},
     outcome::brief,
-    report::hunt::Report,
+    report::{
+        hunt::Report,
+        kinds::{self, Replay, Table},
+    },
     runner::Status,
     validate::MOST_CASES,
     wording::{counted, grouped},
@@ -58,7 +64,8 @@ impl Hunt {
         let figures = self.figures(probe)?;
         let trier = Trier::new(probe, seed, self.workers.jobs(), self.workers.case_timeout)?;
         let source = Source::of_this_program(harness.anchor);
-        let folder = HuntFolder::start(self.out.as_deref(), source, probe.name(), seed)?;
+        let mut folder =
+            HuntFolder::start(self.out.as_deref(), source, &harness.inputs, probe.name(), seed)?;
         note(format_args!("Hunting {}, seed {seed}", probe.name()));
         let search = self.search(Search::new(&trier, figures));
 
@@ -72,6 +79,7 @@ impl Hunt {
             write_text(&path, &SavedCase::text(&trier, worst))?;
             report.facts.push(("The worst case:".into(), Some(replay_command(&launcher, &path))));
         }
+        self.write_kinds(&mut folder, &trier, &search, &launcher, &mut report)?;
         if let Some((failure, figure)) = search.failure() {
             shrink_into(&folder.path, &trier, (failure, figure), &launcher, &mut report)?;
         }
@@ -81,6 +89,42 @@ impl Hunt {
             &report,
             Catch { passed: report.passed, cases: search.tried, first_failure_after },
         )
+    }
+
+    /// Writes a case file and an example for each kind of failure, and tells of them in `report`.
+    fn write_kinds(
+        &self,
+        folder: &mut HuntFolder,
+        trier: &Trier,
+        Search { variety, .. }: &Search,
+        launcher: &str,
+        report: &mut Report,
+    ) -> Result<(), Error> {
+        let (probe, seed) = (&trier.probe, trier.seed);
+        let groups = &variety.kinds.groups(probe.name(), &probe.spec.figures);
+        folder.list_kinds(groups.iter().flat_map(Group::stems).collect())?;
+        let save = |Kind { name, stem, .. }: &Kind, case: u64| {
+            let kept = variety.case(case);
+            let text = SavedCase::text_of(trier, &kept.point, kept.inputs, name);
+            write_of_kind(&folder.path, stem, "case", &text).map(drop)
+        };
+        // Before the examples, which take long enough to be interrupted.
+        let all = || groups.iter().flat_map(|group| &group.kinds);
+        all().try_for_each(|kind| save(kind, kind.tally.smallest[0].case))?;
+        let point = &|case| variety.case(case).point.clone();
+        let order = Order { probe, seed, groups, point, with_pages: true };
+        let examples = order.write(&folder.path, &self.workers)?;
+        for (kind, example) in all().filter_map(|it| Some((it, examples.get(&it.stem)?))) {
+            if example.case != kind.tally.smallest[0].case {
+                save(kind, example.case)?;
+            }
+        }
+        report.commonest = groups.iter().map(|group| group.terminal("    ")).collect();
+        report.kinds = Table::new(probe.name(), groups, &examples, |kind, _| {
+            let file = name_of_kind(&kind.stem, "case");
+            Replay { command: replay_command(launcher, &folder.path.join(&file)), file: Some(file) }
+        });
+        kinds::csv([&report.kinds]).map_or(Ok(()), |table| folder.write_kinds(&table))
     }
 
     fn figures(&self, probe: &Probe) -> Result<Vec<usize>, Error> {

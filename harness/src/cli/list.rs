@@ -32,7 +32,8 @@ impl List {
 fn row(probe: &Probe) -> [String; 5] {
     let [quick, full, nightly] = probe.spec.cases.map(grouped);
     let rules = probe.spec.rules.join(", ").replace('\n', " ");
-    [probe.name().to_owned(), quick, full, nightly, rules]
+    let mark = if probe.spec.is_only_when_named { "(only when named) " } else { "" };
+    [probe.name().to_owned(), quick, full, nightly, format!("{mark}{rules}")]
 }
 
 fn details(probe: &Probe) -> String {
@@ -42,6 +43,9 @@ fn details(probe: &Probe) -> String {
     }
     for mark in &probe.spec.marks {
         text += &format!("    must reach: {mark}\n");
+    }
+    if !probe.spec.features.names.is_empty() {
+        text += &format!("    features: {}\n", probe.spec.features.names.join("; "));
     }
     text
 }

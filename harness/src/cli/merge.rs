@@ -9,7 +9,7 @@ use std::{
 use super::{
     Harness,
     mutants::{Since, answer},
-    options::Workers,
+    options::{Extras, Workers},
     sweep,
 };
 use crate::{
@@ -33,6 +33,8 @@ pub struct Merge {
     #[arg(long)]
     shrink: bool,
     #[command(flatten)]
+    extras: Extras,
+    #[command(flatten)]
     workers: Workers,
 }
 
@@ -44,8 +46,8 @@ impl Merge {
             return Err(Error::FolderTaken { path: self.out.clone(), reason });
         }
         if self.shards.iter().any(|shard| folder::is_sweep(shard)) {
-            let shrinkers = self.shrink.then_some(&self.workers);
-            return sweep::join(harness, &self.shards, &self.out, shrinkers);
+            let extras = (&self.extras, self.shrink);
+            return sweep::join(harness, &self.shards, &self.out, extras, &self.workers);
         }
         self.join_mutation_runs()
     }

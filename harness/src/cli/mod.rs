@@ -4,6 +4,7 @@ mod bench;
 mod bisect;
 mod comparing;
 mod diff;
+mod examples;
 mod gate;
 mod history;
 mod hunt;
@@ -28,7 +29,10 @@ use std::{
 
 use clap::{FromArgMatches, Subcommand};
 
-use crate::{AllocationCounter, Benchmark, Exit, Probe, error::Error, validate, wording::quoted};
+use crate::{
+    AllocationCounter, Benchmark, Exit, Probe, error::Error, input_file::InputFile, validate,
+    wording::quoted,
+};
 
 /// A program's probes, for the commands to work on.
 #[derive(Debug)]
@@ -41,6 +45,7 @@ pub struct Harness {
     benchmarks: fn() -> Vec<Benchmark>,
     allocation_counter: Option<AllocationCounter>,
     engine: Option<String>,
+    inputs: Vec<InputFile>,
 }
 
 impl Harness {
@@ -57,6 +62,7 @@ impl Harness {
             benchmarks: Vec::new,
             allocation_counter: None,
             engine: None,
+            inputs: Vec::new(),
         }
     }
 
@@ -82,6 +88,16 @@ impl Harness {
     /// Sweeps record it and are never joined with another's, and printed commands repeat it.
     pub fn engine(self, name: impl Into<String>) -> Self {
         Harness { engine: Some(name.into()), ..self }
+    }
+
+    /// For a program with an option of its own, such as `--level`, that names a file from which
+    /// its probes are made: gives the option, the file as it was named, and a digest of its content.
+    ///
+    /// Runs record it and are never joined with those of another digest, and printed commands
+    /// repeat it, before the subcommand.
+    pub fn input(mut self, option: &str, value: &str, digest: u64) -> Self {
+        self.inputs.push(InputFile::new(option, value, digest));
+        self
     }
 
     /// The whole `main` of a program that has no commands of its own.
@@ -124,7 +140,9 @@ impl Harness {
             Ok(quoted) if cfg!(unix) => quoted.into_owned(),
             _ => word.clone(),
         };
-        self.engine.iter().fold(program, |program, it| format!("{program} --engine {}", quoted(it)))
+        let engine = self.engine.iter().map(|it| format!("--engine {}", quoted(it)));
+        let options = engine.chain(self.inputs.iter().map(InputFile::words));
+        options.fold(program, |program, option| format!("{program} {option}"))
     }
 }
 
@@ -168,10 +186,12 @@ impl Command {
     }
 
     fn run(&self, harness: &Harness) -> Result<Exit, Error> {
+        let engine = harness.engine.as_ref().map(|_| "--engine");
+        let option = engine.or(harness.inputs.first().map(|input| &*input.option));
+        if let Some(option) = option.filter(|_| !self.runs_probes()) {
+            return Err(Error::Usage(format!("{option} is only for the commands that run probes")));
+        }
         match self {
-            _ if harness.engine.is_some() && !self.runs_probes() => {
-                Err(Error::Usage("--engine is only for the commands that run probes".into()))
-            }
             Command::List(list) => list.execute(harness),
             Command::Sweep(sweep) => sweep.execute(harness),
             Command::Replay(replay) => replay.execute(harness),

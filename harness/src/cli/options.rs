@@ -6,7 +6,7 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-use clap::value_parser;
+use clap::{builder::FalseyValueParser, value_parser};
 
 use crate::runner;
 
@@ -28,6 +28,18 @@ impl Workers {
     pub fn jobs(&self) -> usize {
         self.jobs.map_or_else(runner::cores, usize::from)
     }
+}
+
+/// What a sweep or a merge does once its results are safe.
+#[derive(Clone, Debug, clap::Args)]
+#[command(about = None, long_about = None)]
+pub(super) struct Extras {
+    /// Write pages that play so many of each probe's worst cases; with 0, no pages at all [default: 1 to 8, by how many probes]
+    #[arg(long, value_name = "N", env = "FIRKIN_VIEWS")]
+    pub views: Option<usize>,
+    /// Count the kinds of failure, but make no example of each
+    #[arg(long, env = "FIRKIN_NO_EXAMPLES", value_parser = FalseyValueParser::new())]
+    pub no_examples: bool,
 }
 
 pub(super) fn duration(text: &str) -> Result<Duration, &'static str> {

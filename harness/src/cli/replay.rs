@@ -12,6 +12,7 @@ use crate::{
     draw::DEFAULT_SEED,
     error::Error,
     hunt::SavedCase,
+    outcome::brief,
     panics, trace,
     wording::{counted, table},
 };
@@ -151,6 +152,16 @@ fn describe(case: &Case) -> String {
         ]
     };
     let mut text = table("", &case.figures().map(line).collect::<Vec<_>>()) + "\n";
+    for symptom in case.symptoms().iter().filter(|it| it.is_named) {
+        // A panic has no figure, and is told in the verdict.
+        if let Some(figure) = case.declared_figures().get(symptom.figure) {
+            let (kind, value) = (&symptom.kind, brief(figure, symptom.value));
+            text += &format!("Broke {} at {value}: {kind}\n    {}\n", figure.name, symptom.detail);
+        }
+    }
+    if !case.features().is_empty() {
+        text += &format!("Features: {}\n", Vec::from_iter(case.feature_names()).join("; "));
+    }
     for mark in case.marks() {
         text += &format!("Reached: {mark}\n");
     }

@@ -44,7 +44,7 @@ impl Shrink {
             return Ok(Exit::Held);
         };
         let source = Source::of_this_program(harness.anchor);
-        let folder = HuntFolder::start(out.as_deref(), source, name, *seed)?;
+        let folder = HuntFolder::start(out.as_deref(), source, &harness.inputs, name, *seed)?;
         let verdict = format!("FAILED: {name}, case {case}, seed {seed}");
         let mut report = Report { verdict, facts: vec![(why.clone(), None)], ..Report::default() };
         shrink_into(&folder.path, &trier, (&failure, None), &harness.launcher(), &mut report)?;
@@ -94,7 +94,7 @@ pub(super) fn shrink_into(
 ) -> Result<(), Error> {
     let (name, folder) = (trier.probe.name(), folder.join(SHRUNK));
     note(format_args!("Shrinking a case of {name}"));
-    let Shrunk { trial, tries, scene } = shrink(trier, failure, figure);
+    let Shrunk { trial, tries, scene, says } = shrink(trier, failure, figure);
     fs::create_dir_all(&folder).map_err(Error::writing(&folder))?;
     let [case_file, scene_file] = ["case", "toml"].map(|end| folder.join(format!("{name}.{end}")));
     write_text(&case_file, &SavedCase::text(trier, &trial))?;
@@ -103,8 +103,14 @@ pub(super) fn shrink_into(
         format!("{draws} and {}", counted(trial.steps, "step"))
     });
     let (tries, why) = (counted(tries, "attempt"), trial.why.as_deref().unwrap_or_default());
-    report.facts.push((format!("Shrunk in {tries} from {before} to {after}: {why}"), None));
-    report.facts.push(("The shrunk case:".into(), Some(replay_command(launcher, &case_file))));
+    let replay = Some(replay_command(launcher, &case_file));
+    if trier.probe.code.has_examples() {
+        report.facts.push((format!("The case, of {before}:"), replay));
+    } else {
+        report.facts.push((format!("Shrunk in {tries} from {before} to {after}: {why}"), None));
+        report.facts.push(("The shrunk case:".into(), replay));
+    }
+    report.facts.extend(says.map(|says| (format!("Its example: {says}"), None)));
     report.facts.push(match &scene {
         Some(scene) => {
             write_text(&scene_file, scene)?;

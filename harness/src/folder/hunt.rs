@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::{
-    DEFAULT_PARENT, Lock, REPORT, SHRUNK, Source, given_folder,
+    DEFAULT_PARENT, KINDS_TABLE, Lock, REPORT, SHRUNK, Source, given_folder,
     manifest::{FORMAT, folder_name, now},
     new_folder, reuse, write_manifest, write_text,
 };
-use crate::error::Error;
+use crate::{error::Error, input_file::InputFile};
 
 const KIND: &str = "hunt";
 const WORST: &str = "worst.case";
@@ -22,11 +22,16 @@ struct Manifest {
     source: Source,
     toolchain: &'static str,
     target: &'static str,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    inputs: Vec<InputFile>,
     probe: String,
     seed: u64,
     started: String,
     ended: Option<String>,
     finished: bool,
+    /// The stem of each kind's files, by which they are told from the user's own.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    kinds: Vec<String>,
     #[serde(flatten)]
     catch: Option<Catch>,
 }
@@ -50,6 +55,7 @@ impl HuntFolder {
     pub fn start(
         out: Option<&Path>,
         source: Source,
+        inputs: &[InputFile],
         probe: &str,
         seed: u64,
     ) -> Result<Self, Error> {
@@ -69,19 +75,32 @@ impl HuntFolder {
             source,
             toolchain: env!("HARNESS_TOOLCHAIN"),
             target: env!("HARNESS_TARGET"),
+            inputs: inputs.to_vec(),
             probe: probe.to_owned(),
             seed,
             started,
             ended: None,
             finished: false,
+            kinds: Vec::new(),
             catch: None,
         };
         write_manifest(&path, &manifest)?;
         if let Some(hunted) = earlier.as_ref().and_then(|run| run["probe"].as_str()) {
             reuse::clear_part(&path, SHRUNK, &[hunted.to_owned()])?;
-            reuse::remove([REPORT, WORST].map(|name| path.join(name)))?;
+            reuse::remove([REPORT, WORST, KINDS_TABLE].map(|name| path.join(name)))?;
         }
+        earlier.iter().try_for_each(|run| reuse::clear_kinds(&path, run))?;
         Ok(HuntFolder { path, manifest, _lock })
+    }
+
+    /// Before their files are written, so that the next hunt clears them even after a kill.
+    pub fn list_kinds(&mut self, stems: Vec<String>) -> Result<(), Error> {
+        self.manifest.kinds = stems;
+        write_manifest(&self.path, &self.manifest)
+    }
+
+    pub fn write_kinds(&self, table: &str) -> Result<(), Error> {
+        write_text(&self.path.join(KINDS_TABLE), table)
     }
 
     pub fn worst_case(&self) -> PathBuf {

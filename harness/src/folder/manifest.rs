@@ -12,6 +12,8 @@ use super::{
 use crate::{
     Outcome, Probe, Size,
     error::Error,
+    input_file::{self, InputFile},
+    kinds::Group,
     mutants::Shard,
     runner::{Ledger, Plan},
     tally::{FAILURES_KEPT, Failure},
@@ -30,6 +32,8 @@ pub(crate) struct Manifest {
     /// `None` unless the program was told which to run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub engine: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub inputs: Vec<InputFile>,
     #[serde(flatten)]
     pub source: Source,
     /// A digest of the program's file, which tells builds apart where no commit can.
@@ -77,6 +81,9 @@ pub(crate) struct Ending {
     pub first_failures: Vec<Failure>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     hung: Vec<u64>,
+    /// The stem of each kind's files, by which they are told from the user's own.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    kinds: Vec<String>,
     /// Each one's first case, and the one after its last.
     #[serde(skip_serializing_if = "Option::is_none")]
     ranges: Option<Vec<[u64; 2]>>,
@@ -104,6 +111,7 @@ impl Manifest {
             kind: KIND.into(),
             program: program.to_owned(),
             engine: None,
+            inputs: Vec::new(),
             source,
             executable: super::source::digest_of_this_program(),
             toolchain: env!("HARNESS_TOOLCHAIN").into(),
@@ -141,6 +149,9 @@ impl Manifest {
 
     /// Why the cases of this run and of `other` do not belong together, whichever shards they are.
     pub fn difference(&self, other: &Manifest) -> Option<String> {
+        if let Some(why) = input_file::mismatch(&other.inputs, &self.inputs) {
+            return Some(format!("their input files differ. As for the other, {why}"));
+        }
         let facts = |run: &Manifest| {
             let Setup { seed, size, cases, budget_seconds, .. } = run.setup;
             let commit = run.source.commit.as_deref().map_or("unknown".into(), printable);
@@ -200,6 +211,7 @@ impl Manifest {
                 marks: outcome.tally.marks.clone(),
                 first_failures: outcome.tally.first_failures(FAILURES_KEPT),
                 hung: ledger.hung.iter().copied().collect(),
+                kinds: outcome.kinds().iter().flat_map(Group::stems).collect(),
                 ranges: has_gaps.then(|| ranges.collect()),
                 rows: is_budgeted.then_some(ledger.rows.len()),
             });

@@ -48,6 +48,9 @@ const BLOCKS: &str = "blocks";
 const PROGRESS: &str = "progress";
 pub(crate) const SHRUNK: &str = "shrunk";
 const VIEWS: &str = "views";
+const KINDS: &str = "kinds";
+const KINDS_TABLE: &str = "kinds.csv";
+const FEATURES_TABLE: &str = "features.csv";
 pub(crate) const DEFAULT_PARENT: &str = "reports/runs";
 
 fn table_name(probe: &str) -> String {
@@ -57,6 +60,23 @@ fn table_name(probe: &str) -> String {
 /// From a run folder, and so from its report.
 pub(crate) fn view_name(probe: &str, case: u64) -> String {
     format!("{VIEWS}/{probe}-{case}.html")
+}
+
+/// From a run folder: one of the files of a kind of failure.
+pub(crate) fn name_of_kind(stem: &str, extension: &str) -> String {
+    format!("{KINDS}/{stem}.{extension}")
+}
+
+/// Writes that file, and gives its name.
+pub(crate) fn write_of_kind(
+    folder: &Path,
+    stem: &str,
+    extension: &str,
+    text: &str,
+) -> Result<String, Error> {
+    let (parent, name) = (folder.join(KINDS), name_of_kind(stem, extension));
+    fs::create_dir_all(&parent).map_err(Error::writing(&parent))?;
+    write_text(&folder.join(&name), text).map(|()| name)
 }
 
 /// The probe of a file that is named as a view or its draft is.

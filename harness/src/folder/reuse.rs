@@ -8,7 +8,8 @@ use std::{
 use serde_json::Value as Json;
 
 use super::{
-    BLOCKS, FIGURES, JUNIT, MANIFEST, MARKDOWN, PROGRESS, REPORT, SHRUNK, SUMMARY, VIEWS,
+    BLOCKS, FEATURES_TABLE, FIGURES, JUNIT, KINDS, KINDS_TABLE, MANIFEST, MARKDOWN, PROGRESS,
+    REPORT, SHRUNK, SUMMARY, VIEWS,
     manifest::{FORMAT, KIND},
     probe_of_view, saved, table_name, write_manifest,
 };
@@ -40,8 +41,29 @@ pub(super) fn clear(folder: &Path) -> Result<bool, Error> {
     for part in [PROGRESS, FIGURES, BLOCKS, SHRUNK, VIEWS] {
         clear_part(folder, part, &probes)?;
     }
-    remove([REPORT, SUMMARY, MARKDOWN, JUNIT].map(|name| folder.join(name)))?;
+    for probe in earlier["probes"].as_array().into_iter().flatten() {
+        clear_kinds(folder, probe)?;
+    }
+    remove(
+        [REPORT, SUMMARY, MARKDOWN, JUNIT, KINDS_TABLE, FEATURES_TABLE]
+            .map(|name| folder.join(name)),
+    )?;
     Ok(true)
+}
+
+/// Deletes the files of the `kinds` that a part of `run.json` lists, and their folder if it can.
+pub(super) fn clear_kinds(folder: &Path, owner: &Json) -> Result<(), Error> {
+    let Some(stems) = owner["kinds"].as_array() else { return Ok(()) };
+    let is_ours = |file: &PathBuf| {
+        let [stem, end] = [file.file_stem(), file.extension()].map(|it| it?.to_str());
+        matches!(end, Some("toml" | "html" | "case" | "unfinished"))
+            && stems.iter().any(|listed| listed.as_str() == stem)
+    };
+    let path = folder.join(KINDS);
+    remove(entries(&path)?.into_iter().filter(is_ours))?;
+    // It stays if the user keeps files in it.
+    let _ = fs::remove_dir(path);
+    Ok(())
 }
 
 /// Deletes what a sweep of these probes writes in one of its folders, and that folder if it can.

@@ -7,14 +7,14 @@ use std::{
 };
 
 use super::{
-    BLOCKS, DEFAULT_PARENT, FIGURES, JUNIT, Lock, MARKDOWN, Manifest, PROGRESS, REPORT, SUMMARY,
-    Tables, given_folder, new_folder, reuse, rows, saved, summary, table_name, write_manifest,
-    write_text, write_whole,
+    BLOCKS, DEFAULT_PARENT, FEATURES_TABLE, FIGURES, JUNIT, KINDS_TABLE, Lock, MARKDOWN, Manifest,
+    PROGRESS, REPORT, SUMMARY, Tables, given_folder, new_folder, reuse, rows, saved, summary,
+    table_name, write_manifest, write_text, write_whole,
 };
 use crate::{
     Outcome,
     error::Error,
-    report::{self, Views},
+    report::{self, Links},
     runner::{Ledger, Plan},
 };
 
@@ -88,7 +88,10 @@ impl RunFolder {
         // Not beside the report, where a script would take it for the verdict.
         let summary = self.path.join(PROGRESS).join(SUMMARY);
         write_whole(&summary, |file| summary::write(file, &outcomes))?;
-        write_text(&self.path.join(REPORT), &report::page(&self.manifest, &outcomes, &Views::new()))
+        write_text(
+            &self.path.join(REPORT),
+            &report::page(&self.manifest, &outcomes, &Links::default()),
+        )
     }
 
     fn write_kept_rows(&self, ledgers: &[Ledger]) -> Result<(), Error> {
@@ -115,7 +118,11 @@ impl RunFolder {
         write_whole(&self.path.join(SUMMARY), |file| summary::write(file, &outcomes))?;
         write_text(&self.path.join(JUNIT), &report::junit::xml(run, &outcomes))?;
         write_text(&self.path.join(MARKDOWN), &report::markdown::sweep(run, &outcomes))?;
-        write_text(&self.report(), &report::page(run, &outcomes, &Views::new()))?;
+        let covered = outcomes.iter().filter_map(|it| Some((it.probe.name(), it.coverage()?)));
+        if let Some(table) = report::features::csv(&Vec::from_iter(covered)) {
+            write_text(&self.path.join(FEATURES_TABLE), &table)?;
+        }
+        self.write_linked(&Links::default(), &outcomes)?;
         write_manifest(&self.path, run)?;
         if self.plan.shard.is_none() {
             reuse::clear_part(&self.path, PROGRESS, &run.probe_names())?;
@@ -123,12 +130,20 @@ impl RunFolder {
         Ok(outcomes)
     }
 
-    /// Writes the report again, with links to these views.
-    pub fn link(&self, views: &Views, outcomes: &[Outcome]) -> Result<(), Error> {
-        match views.is_empty() {
+    /// Writes the report and the table of kinds again, with these links.
+    pub fn link(&self, links: &Links, outcomes: &[Outcome]) -> Result<(), Error> {
+        match links.views.is_empty() && links.examples.is_empty() {
             true => Ok(()),
-            false => write_text(&self.report(), &report::page(&self.manifest, outcomes, views)),
+            false => self.write_linked(links, outcomes),
         }
+    }
+
+    fn write_linked(&self, links: &Links, outcomes: &[Outcome]) -> Result<(), Error> {
+        let tables = Vec::from_iter(outcomes.iter().map(|it| report::kinds_of(it, links)));
+        if let Some(table) = report::kinds::csv(&tables) {
+            write_text(&self.path.join(KINDS_TABLE), &table)?;
+        }
+        write_text(&self.report(), &report::page(&self.manifest, outcomes, links))
     }
 
     pub fn report(&self) -> PathBuf {

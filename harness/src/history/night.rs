@@ -11,6 +11,7 @@ use crate::{
     Figure, Value,
     error::Error,
     folder::{Entry, Manifest, SHRUNK, SUMMARY},
+    input_file,
     validate::is_safe_file_name,
 };
 
@@ -68,8 +69,10 @@ impl Night {
 
     pub fn has_the_code_of(&self, other: &Night) -> bool {
         let (ours, theirs) = (&self.run, &other.run);
-        (ours.source.dirty == Some(false) && ours.source == theirs.source)
-            || (ours.executable.is_some() && ours.executable == theirs.executable)
+        let is_same_program = (ours.source.dirty == Some(false) && ours.source == theirs.source)
+            || (ours.executable.is_some() && ours.executable == theirs.executable);
+        // An edit to an input file can break or mend a figure as well as a commit can.
+        is_same_program && input_file::mismatch(&ours.inputs, &theirs.inputs).is_none()
     }
 
     /// The scene that `--shrink` left for this probe, or else the case file, and its text.

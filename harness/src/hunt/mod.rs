@@ -7,10 +7,10 @@ mod saved;
 mod search;
 mod shrink;
 mod trial;
+mod variety;
 
 pub(crate) use saved::SavedCase;
 pub use saved::saved_case;
 pub(crate) use search::{Find, Search};
-pub use shrink::Breach;
-pub(crate) use shrink::{Shrunk, shrink};
+pub(crate) use shrink::{Shrunk, TIMEOUTS_FOR_A_SCENE, shrink};
 pub(crate) use trial::{Point, Trial, Trier};

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Breach, Point, Trial, Trier};
+use super::{Point, Trial, Trier};
 use crate::{
-    Draw, Probe, Record, Shown, View,
+    Breach, Draw, Example, Probe, Record, Shown, View,
     probe::{Code, Spec},
     wording::printable,
 };
@@ -30,15 +30,20 @@ pub(crate) struct SavedCase {
 
 impl SavedCase {
     pub fn text(trier: &Trier, trial: &Trial) -> String {
+        let why = trial.why.as_deref().unwrap_or("it held");
+        SavedCase::text_of(trier, &trial.point, trial.inputs, why)
+    }
+
+    pub fn text_of(trier: &Trier, point: &Point, inputs: Option<u64>, why: &str) -> String {
         let saved = SavedCase {
             format: FORMAT,
             probe: trier.probe.name().to_owned(),
             seed: trier.seed,
-            case: trial.point.index,
-            inputs: trial.inputs.map(|digest| format!("{digest:016x}")),
-            draws: trial.point.units.clone(),
+            case: point.index,
+            inputs: inputs.map(|digest| format!("{digest:016x}")),
+            draws: point.units.clone(),
         };
-        let why = printable(trial.why.as_deref().unwrap_or("it held"));
+        let why = printable(why);
         let text = toml::to_string(&saved).expect("text and finite numbers can be written");
         format!("# When saved: {why}\n{text}")
     }
@@ -62,9 +67,16 @@ impl SavedCase {
 
     /// `probe` with this case in place of every one of its own.
     pub fn pin(self, name: String, probe: &Probe) -> Probe {
-        let Spec { about, figures, .. } = &*probe.spec;
-        let (about, figures) = (about.clone(), figures.clone());
-        let spec = Spec { name, about, cases: [1; 3], rules: vec![], figures, marks: vec![] };
+        let spec = Spec {
+            name,
+            about: probe.spec.about.clone(),
+            cases: [1; 3],
+            rules: Vec::new(),
+            figures: probe.spec.figures.clone(),
+            marks: Vec::new(),
+            features: Arc::clone(&probe.spec.features),
+            is_only_when_named: false,
+        };
         Probe { spec: Arc::new(spec), code: Arc::new(Pinned(self, Arc::clone(&probe.code))) }
     }
 
@@ -112,6 +124,14 @@ impl Code for Pinned {
 
     fn shrink(&self, _: &mut Draw, breach: &Breach) -> Option<String> {
         self.1.shrink(&mut self.0.draw(), breach)
+    }
+
+    fn has_examples(&self) -> bool {
+        self.1.has_examples()
+    }
+
+    fn example(&self, _: &mut Draw, breach: &Breach) -> Option<Example> {
+        self.1.example(&mut self.0.draw(), breach)
     }
 
     fn has_view(&self) -> bool {

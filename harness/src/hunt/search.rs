@@ -5,7 +5,7 @@
 
 use std::time::Instant;
 
-use super::{Point, Trial, Trier};
+use super::{Point, Trial, Trier, variety::Variety};
 use crate::{Draw, Size, Value, figure::Severity};
 
 const ROUND: u64 = 24;
@@ -17,6 +17,9 @@ const SURVEY: u64 = 2 * ROUND;
 const LEADS: usize = 4;
 /// A step is at most half the range of a draw, and at least so many halvings less.
 const HALVINGS: f64 = 14.0;
+/// Once a probe has shown kinds of failure: the share of climbs that go to any figure, even one that
+/// fails. The rest are split between figures that hold and cases of rare kinds.
+const FOR_ANY_FIGURE: f64 = 0.1;
 
 /// A case worth keeping.
 #[derive(Clone)]
@@ -62,6 +65,10 @@ impl Quarry {
         }
     }
 
+    fn holds(&self) -> bool {
+        self.leads.first().is_none_or(|lead| !lead.trial.severities[self.figure].fails())
+    }
+
     fn can_be_climbed(&self) -> bool {
         self.varies && self.leads.iter().any(|lead| !lead.trial.point.units.is_empty())
     }
@@ -72,6 +79,7 @@ pub(crate) struct Search<'a> {
     pub quarries: Vec<Quarry>,
     /// Whatever it failed on. A hang takes the place of any other.
     pub first_failure: Option<Find>,
+    pub variety: Variety,
     pub tried: u64,
     pub sampled: u64,
     has_drawn: bool,
@@ -85,6 +93,7 @@ impl<'a> Search<'a> {
             trier,
             quarries: figures.into_iter().map(quarry).collect(),
             first_failure: None,
+            variety: Variety::default(),
             tried: 0,
             sampled: 0,
             has_drawn: false,
@@ -97,13 +106,14 @@ impl<'a> Search<'a> {
         let count = ROUND.min(most - self.tried);
         let mut fresh = self.sampled..;
         let plan = |place| {
-            let climb = (self.tried >= SURVEY && place >= FRESH).then(|| self.climb()).flatten();
+            let climb = (self.tried >= SURVEY && place >= FRESH).then(|| self.choose()).flatten();
             climb.unwrap_or_else(|| (Point::of_sweep(fresh.next().unwrap_or_default()), Vec::new()))
         };
         let (points, steps): (Vec<_>, Vec<_>) = (0..count).map(plan).unzip();
         let trials = self.trier.all(&points, deadline);
         let is_whole = trials.len() == points.len() && !trials.iter().any(|trial| trial.has_hung);
         trials.into_iter().zip(steps).for_each(|(trial, step)| self.enter(trial, step));
+        self.variety.prune();
         let is_exhausted = !self.has_drawn && self.sampled >= self.trier.probe.cases(Size::Nightly);
         is_whole && self.tried < most && !is_exhausted
     }
@@ -113,6 +123,7 @@ impl<'a> Search<'a> {
         self.tried += 1;
         self.sampled += u64::from(is_fresh);
         self.has_drawn |= !trial.point.units.is_empty();
+        self.variety.add(&self.trier.probe.spec.figures, self.tried, &trial);
         let find = Find { trial, after: self.tried, step };
         if !find.trial.has_hung {
             self.quarries.iter_mut().for_each(|quarry| quarry.consider(&find, is_fresh));
@@ -122,17 +133,34 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// A case near a lead, and the step that leads there.
-    fn climb(&mut self) -> Option<(Point, Vec<f64>)> {
+    /// A case near one that was tried, and the step that leads there.
+    fn choose(&mut self) -> Option<(Point, Vec<f64>)> {
+        if self.variety.kinds.is_empty() || self.dice.chance(FOR_ANY_FIGURE) {
+            return self.climb(|_| true);
+        }
+        self.dice.chance(0.5).then(|| self.climb(Quarry::holds)).flatten().or_else(|| self.vary())
+    }
+
+    /// Near a case of a rare kind: of a hunted figure, or of a panic.
+    fn vary(&mut self) -> Option<(Point, Vec<f64>)> {
+        let faults = self.trier.probe.spec.figures.len();
+        let is_wanted =
+            |place| place == faults || self.quarries.iter().any(|it| it.figure == place);
+        let (point, step) = self.variety.vary(&mut self.dice, is_wanted)?;
+        Some((moved(&point, &step), step))
+    }
+
+    /// Near a lead of one of the wanted figures.
+    fn climb(&mut self, is_wanted: fn(&Quarry) -> bool) -> Option<(Point, Vec<f64>)> {
         let dice = &mut self.dice;
-        let open: Vec<_> = self.quarries.iter().filter(|it| it.can_be_climbed()).collect();
+        let is_open = |it: &&Quarry| is_wanted(it) && it.can_be_climbed();
+        let open: Vec<_> = self.quarries.iter().filter(is_open).collect();
         let leads = &(!open.is_empty()).then(|| dice.pick(&open))?.leads;
         // The lower of two throws favours the worst lead.
         let lead = &leads[dice.below(leads.len()).min(dice.below(leads.len()))];
-        let Point { index, units } = &lead.trial.point;
+        let point @ Point { units, .. } = &lead.trial.point;
         let step = (!units.is_empty()).then(|| step(dice, units.len(), &lead.step))?;
-        let units = units.iter().zip(&step).map(|(unit, step)| reflected(unit + step)).collect();
-        Some((Point { index: *index, units }, step))
+        Some((moved(point, &step), step))
     }
 
     /// The failure to shrink, and the figure for which it was hunted.
@@ -161,6 +189,11 @@ fn step(dice: &mut Draw, draws: usize, last: &[f64]) -> Vec<f64> {
         false => 0.0,
     };
     (0..draws).map(moved).collect()
+}
+
+fn moved(Point { index, units }: &Point, step: &[f64]) -> Point {
+    let units = units.iter().zip(step).map(|(unit, step)| reflected(unit + step)).collect();
+    Point { index: *index, units }
 }
 
 /// Back into `[0, 1)`. Clamping would make draws exactly equal, which chance never does.

@@ -1,34 +1,25 @@
 //! Makes a failing case smaller and its random numbers rounder, while it fails in the same way.
 
 use super::{Point, Trial, Trier};
-use crate::{Value, panics};
+use crate::{
+    Breach, Figure, Value,
+    kinds::{OTHER_FAILURES, Symptom},
+    panics,
+};
 
 /// Shrinking is bounded by work and not by the clock, so that it repeats.
 const MOST_TRIES: u64 = 2_000;
 const MOST_STEPS: u64 = 2_000_000;
 /// A probe's own shrinker runs many cases, so it has hung only after so many times a case's timeout.
-const TIMEOUTS_FOR_A_SCENE: u32 = 5;
-
-/// A figure that broke its limit: what [`ProbeBuilder::shrink`](crate::ProbeBuilder::shrink) is
-/// asked to keep.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Breach {
-    /// The figure's name.
-    pub figure: String,
-    /// Its value in the failing case.
-    pub value: f64,
-    /// The lowest value that holds.
-    pub low: Option<f64>,
-    /// The highest value that holds.
-    pub high: Option<f64>,
-}
+pub(crate) const TIMEOUTS_FOR_A_SCENE: u32 = 5;
 
 pub(crate) struct Shrunk {
     pub trial: Trial,
     pub tries: u64,
     /// A scene file that fails by itself, if the probe could make one.
     pub scene: Option<String>,
+    /// What the probe says of that scene, if it is an example.
+    pub says: Option<String>,
 }
 
 /// `figure` is the failure to keep, if `failure` has several.
@@ -37,10 +28,13 @@ pub(crate) fn shrink(trier: &Trier, failure: &Trial, figure: Option<usize>) -> S
     let best = failure.clone();
     let mut shrinker =
         Shrinker { trier, failure, figure, best, tries: 0, steps: 0, is_stuck: failure.has_hung };
-    shrinker.lessen();
-    shrinker.round();
-    let scene = (!shrinker.is_stuck).then(|| shrinker.scene()).flatten();
-    Shrunk { trial: shrinker.best, tries: shrinker.tries, scene }
+    // A probe's example shrinks the scene itself, in far fewer runs than its draws would take.
+    if !trier.probe.code.has_examples() {
+        shrinker.lessen();
+        shrinker.round();
+    }
+    let (scene, says) = (!shrinker.is_stuck).then(|| shrinker.scene()).flatten().unzip();
+    Shrunk { trial: shrinker.best, tries: shrinker.tries, scene, says: says.flatten() }
 }
 
 struct Shrinker<'a> {
@@ -121,26 +115,47 @@ impl Shrinker<'_> {
             (old, new) => old.is_none() && new.is_none(),
         };
         let breaks_alike = |figure: usize| trial.severities[figure].fails() && is_near(figure);
+        let shows = |kept: &Symptom| trial.symptoms.iter().any(|it| it.is(kept.figure, &kept.kind));
         gist(trial) == gist(self.failure)
+            && self.kind().is_none_or(shows)
             && (trial.has_faults || self.figure.is_some_and(breaks_alike))
     }
 
-    /// For the figure that was kept, or else for any other that is broken.
-    fn scene(&self) -> Option<String> {
-        let (probe, best) = (self.trier.probe.clone(), &self.best);
-        let others = (0..best.values.len()).filter(|&figure| Some(figure) != self.figure);
+    /// The kind to keep: the worst of the figure that is kept.
+    fn kind(&self) -> Option<&Symptom> {
+        self.failure.symptoms.iter().find(|it| Some(it.figure) == self.figure)
+    }
+
+    /// Those of the best case, with the figure and the kind that were kept first.
+    fn breaches(&self) -> Vec<Breach> {
+        let (figures, best) = (&self.trier.probe.spec.figures, &self.best);
+        let others = (0..=figures.len()).filter(|&figure| Some(figure) != self.figure);
+        let faults = Figure::new(OTHER_FAILURES, "");
         let breach = |place: usize| {
-            let figure = &probe.spec.figures[place];
-            let value = best.values[place].filter(|_| best.severities[place].fails())?.to_f64();
-            let (low, high) = figure.limit.bounds();
-            Some(Breach { figure: figure.name.clone(), value, low, high })
+            let kept = self.kind().filter(|kept| kept.figure == place);
+            let is_it = |it: &&Symptom| it.is(place, &kept.unwrap_or(it).kind);
+            let figure = figures.get(place).unwrap_or(&faults);
+            if let Some(it) = best.symptoms.iter().find(is_it).filter(|it| it.is_named) {
+                return Some(Breach::new(figure, it.value, Some(&it.kind)));
+            }
+            let value = best.values.get(place)?.filter(|_| best.severities[place].fails())?;
+            Some(Breach::new(figure, Some(value), None))
         };
-        let breaches: Vec<_> = self.figure.into_iter().chain(others).filter_map(breach).collect();
-        let (point, seed) = (best.point.clone(), self.trier.seed);
+        self.figure.into_iter().chain(others).filter_map(breach).collect()
+    }
+
+    /// A scene for the first breach that gives one, and what its example says.
+    fn scene(&self) -> Option<(String, Option<String>)> {
+        let (probe, breaches) = (self.trier.probe.clone(), self.breaches());
+        let (point, seed) = (self.best.point.clone(), self.trier.seed);
         let pending = self.trier.start(move || {
             let draw = || point.draw(seed, probe.name());
-            let scene = |breach| panics::catch(|| probe.code.shrink(&mut draw(), breach)).ok()?;
-            breaches.iter().find_map(scene)
+            let scene = |breach: &Breach| match probe.code.example(&mut draw(), breach) {
+                Some(example) => Some((example.scene, Some(example.says))),
+                None if breach.figure == OTHER_FAILURES => None,
+                None => Some((probe.code.shrink(&mut draw(), breach)?, None)),
+            };
+            breaches.iter().find_map(|breach| panics::catch(|| scene(breach)).ok()?)
         });
         pending.wait(self.trier.timeout * TIMEOUTS_FOR_A_SCENE)?
     }

@@ -12,6 +12,7 @@ use crate::{
     case::{Bench, Case},
     error::Error,
     figure::Severity,
+    kinds::Symptom,
     runner,
 };
 
@@ -42,6 +43,7 @@ pub(crate) struct Trial {
     pub inputs: Option<u64>,
     pub values: Vec<Option<Value>>,
     pub severities: Vec<Severity>,
+    pub symptoms: Vec<Symptom>,
     pub steps: u64,
     /// Why it failed, if it did.
     pub why: Option<String>,
@@ -56,6 +58,7 @@ impl Trial {
             inputs: case.inputs,
             values: case.figures().map(|(_, value)| value).collect(),
             severities: case.figures().map(|(it, value)| it.limit.severity(value)).collect(),
+            symptoms: case.symptoms().to_vec(),
             steps: case.step_count(),
             why: (!case.ok()).then(|| case.why()),
             has_faults: case.has_faults(),

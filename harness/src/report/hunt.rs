@@ -2,6 +2,7 @@
 
 use askama::Template;
 
+use super::kinds;
 use crate::wording::{printable, table};
 
 #[derive(Default, Template)]
@@ -13,6 +14,9 @@ pub(crate) struct Report {
     pub table: Vec<[String; 5]>,
     /// Each is a sentence, and perhaps a command or a path that follows it.
     pub facts: Vec<(String, Option<String>)>,
+    pub kinds: kinds::Table,
+    /// The commonest kinds, as lines for a terminal.
+    pub commonest: String,
     pub scene: Option<String>,
 }
 
@@ -20,7 +24,7 @@ impl Report {
     pub fn terminal(&self) -> String {
         let rows: Vec<_> =
             self.table.iter().map(|row| row.clone().map(|it| printable(&it))).collect();
-        let mut text = format!("{}\n{}", self.verdict, table("    ", &rows));
+        let mut text = format!("{}\n{}{}", self.verdict, table("    ", &rows), self.commonest);
         for (fact, code) in &self.facts {
             let code = code.as_ref().map(|code| format!(" {code}")).unwrap_or_default();
             text += &format!("{}\n", printable(&format!("{fact}{code}")));

@@ -1,6 +1,9 @@
 //! `summary.md`: a sweep's verdict and its failures, short enough for a CI job's summary.
 
-use super::section::{Section, escaped, fitted};
+use super::{
+    kinds,
+    section::{Section, escaped, fitted},
+};
 use crate::{
     Outcome,
     folder::Manifest,
@@ -14,7 +17,9 @@ pub(crate) fn sweep(run: &Manifest, outcomes: &[Outcome]) -> String {
     let head =
         format!("### {}\n\nSize {size}, seed {seed}, commit {commit}.\n", verdict(run, outcomes));
     let failed = outcomes.iter().filter(|outcome| !outcome.passed());
-    fitted(head, failed.map(|outcome| section(outcome).markdown()).collect())
+    // The kinds come last, so that no probe is cut to make room for another's.
+    let kinds = failed.clone().flat_map(|it| kinds::sections(it.probe.name(), &it.kinds()));
+    fitted(head, failed.map(section).chain(kinds).map(|section| section.markdown()).collect())
 }
 
 fn section(outcome: &Outcome) -> Section {

@@ -3,10 +3,12 @@
 mod chart;
 mod curves;
 pub(crate) mod diff;
+pub(crate) mod features;
 pub(crate) mod gate;
 pub(crate) mod history;
 pub(crate) mod hunt;
 pub(crate) mod junit;
+pub(crate) mod kinds;
 mod layout;
 pub(crate) mod markdown;
 pub(crate) mod mutants;
@@ -32,6 +34,19 @@ use layout::Layout;
 /// The probe and the case of each view that the folder has.
 pub(crate) type Views = BTreeSet<(String, u64)>;
 
+/// What was written after the results, for the report to link to.
+#[derive(Default)]
+pub(crate) struct Links {
+    pub views: Views,
+    pub examples: kinds::Examples,
+}
+
+pub(crate) fn kinds_of(outcome: &Outcome, links: &Links) -> kinds::Table {
+    kinds::Table::new(outcome.probe.name(), &outcome.kinds(), &links.examples, |_, case| {
+        kinds::Replay { command: outcome.replay_command(case), file: None }
+    })
+}
+
 /// The cases that the report names, most urgent first: each figure's worst, then its next worst.
 pub(crate) fn cases_to_view(outcome: &Outcome) -> Vec<u64> {
     let mut figures: Vec<_> =
@@ -48,8 +63,8 @@ pub(crate) fn cases_to_view(outcome: &Outcome) -> Vec<u64> {
 }
 
 /// Renders the page, drawing the charts on every core.
-pub(crate) fn page(run: &Manifest, outcomes: &[Outcome], views: &Views) -> String {
-    let mut sections: Vec<_> = outcomes.par_iter().map(|it| Section::new(it, views)).collect();
+pub(crate) fn page(run: &Manifest, outcomes: &[Outcome], links: &Links) -> String {
+    let mut sections: Vec<_> = outcomes.par_iter().map(|it| Section::new(it, links)).collect();
     sections.sort_by_key(|section| (section.passed, section.is_single));
     let page =
         Page { run, passed: run.passed == Some(true), verdict: verdict(run, outcomes), sections };
@@ -75,11 +90,13 @@ struct Section<'a> {
     is_single: bool,
     figures: Vec<FigureView<'a>>,
     failures: Vec<Failure>,
+    kinds: kinds::Table,
+    features: Option<features::Matrix<'a>>,
     views: &'a Views,
 }
 
 impl<'a> Section<'a> {
-    fn new(outcome: &'a Outcome, views: &'a Views) -> Self {
+    fn new(outcome: &'a Outcome, links: &'a Links) -> Self {
         let is_single = outcome.tally.cases == 1;
         let view = |(figure, tally)| FigureView::new(figure, tally, is_single);
         Section {
@@ -89,7 +106,9 @@ impl<'a> Section<'a> {
             is_single,
             figures: outcome.figures().map(view).collect(),
             failures: outcome.tally.first_failures(FAILURES_KEPT),
-            views,
+            kinds: kinds_of(outcome, links),
+            features: outcome.coverage().map(features::Matrix::new),
+            views: &links.views,
         }
     }
 

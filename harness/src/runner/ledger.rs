@@ -65,10 +65,13 @@ impl Ledger {
         self.hung.extend(other.hung);
         self.blocks.merge(other.blocks);
         self.rows.extend(other.rows);
+        let is_crowded = self.rows.len() > MOST_FAILED_ROWS;
+        let of_kinds: BTreeSet<_> = self.tally.kinds.cases().take_while(|_| is_crowded).collect();
         let mut failures = 0;
         self.rows.retain(|case, (ok, _)| {
             failures += usize::from(!*ok);
             (!*ok && failures <= MOST_FAILED_ROWS)
+                || of_kinds.contains(case)
                 || self.tally.names(*case)
                 || self.hung.contains(case)
         });

@@ -30,7 +30,7 @@ pub(crate) use share::{Share, block_of};
 use worker::Work;
 
 /// As much as a main thread has, so that a case that replays also sweeps.
-const STACK_BYTES: usize = 8 << 20;
+pub(crate) const STACK_BYTES: usize = 8 << 20;
 const GLANCE: Duration = Duration::from_millis(50);
 
 /// What to run.

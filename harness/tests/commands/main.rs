@@ -19,6 +19,7 @@ macro_rules! trials {
 // Declared after the macro, which they use.
 mod bench;
 mod diff;
+mod kinds;
 #[cfg(unix)]
 mod mutants;
 #[cfg(unix)]
@@ -61,6 +62,7 @@ fn main() -> ExitCode {
         views::replay_writes_what_the_run_showed_even_if_it_panicked,
     ];
     trials.extend(bench::all());
+    trials.extend(kinds::all());
     trials.extend(diff::of_folders());
     #[cfg(unix)]
     trials.extend(diff::of_arms());

@@ -23,6 +23,8 @@ pub fn main(role: &str) -> ExitCode {
         #[cfg(unix)]
         "night" => Harness::new("sim", crate::nightly::program::probes()).main(),
         "tests" => test_main(probes()),
+        "kinds" => crate::kinds::program::main(),
+        "tests of kinds" => test_main(crate::kinds::program::probes()),
         "twins" => Harness::new("sim", [check("twin"), check("Twin")]).main(),
         "scales" => {
             let scales = Probe::new("scales", "", |_| (), |_, _| {}).rules(&["weight"]);

@@ -8,9 +8,13 @@ use std::{
 use super::{conclude, describe};
 use crate::{
     Exit, Probe,
-    cli::{Harness, options::Workers},
+    cli::{
+        Harness,
+        options::{Extras, Workers},
+    },
     error::Error,
     folder::{Manifest, RunFolder, Tables, saved},
+    input_file,
     runner::Ledger,
 };
 
@@ -23,7 +27,8 @@ pub(in crate::cli) fn join(
     harness: &Harness,
     shards: &[PathBuf],
     out: &Path,
-    shrinkers: Option<&Workers>,
+    extras: (&Extras, bool),
+    workers: &Workers,
 ) -> Result<Exit, Error> {
     let parts = shards.iter().map(|path| Ok(Part { path, run: Manifest::read(path)? }));
     let parts = parts.collect::<Result<Vec<_>, Error>>()?;
@@ -34,11 +39,14 @@ pub(in crate::cli) fn join(
     if whole.engine != harness.engine {
         return Err(Error::Usage("merge with the --engine that ran the shards".into()));
     }
+    if let Some(why) = input_file::mismatch(&whole.inputs, &harness.inputs) {
+        return Err(Error::Usage(format!("{} cannot be merged: {why}", shards[0].display())));
+    }
     let (ours, plan) = describe(harness, &whole.probe_names(), whole.setup, whole.jobs)?;
     if let Some(why) = whole.probe_apart(&ours).or_else(|| ours.probe_apart(&whole)) {
         return Err(Error::Usage(format!("merge with the program that ran the shards: {why}")));
     }
-    whole.probes = ours.probes;
+    (whole.probes, whole.inputs) = (ours.probes, ours.inputs);
 
     // Everything is read and checked before `out` is touched.
     let (mut ledgers, mut pieces) = (plan.new_ledgers(), Vec::new());
@@ -57,8 +65,7 @@ pub(in crate::cli) fn join(
         }
     }
     let seconds = parts.iter().filter_map(|part| part.run.seconds).max_by(f64::total_cmp);
-    let jobs = crate::runner::cores();
-    conclude(folder, &ledgers, seconds.unwrap_or_default(), (None, jobs), shrinkers)
+    conclude(folder, &ledgers, seconds.unwrap_or_default(), extras, workers)
 }
 
 impl Part<'_> {

@@ -11,8 +11,10 @@ use std::{path::PathBuf, time::Duration};
 use clap::value_parser;
 
 use super::{
-    Harness, note,
-    options::{Seed, Workers, duration},
+    Harness,
+    examples::Order,
+    note,
+    options::{Extras, Seed, Workers, duration},
     print,
 };
 use crate::{
@@ -20,8 +22,10 @@ use crate::{
     draw::DEFAULT_SEED,
     error::Error,
     folder::{Manifest, RunFolder, Setup, Source},
+    hunt::Point,
     mutants::Shard,
     outcome::verdict,
+    report::Links,
     runner::{Ledger, Plan},
     validate::MOST_CASES,
 };
@@ -31,7 +35,7 @@ const MOST_SHARDS: usize = 1024;
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct Sweep {
-    /// The probes to run [default: all]
+    /// The probes to run [default: all, but for those that run only when named]
     #[arg(value_name = "PROBE")]
     probes: Vec<String>,
     /// Which of each probe's case counts to use [default: full; nightly with --budget]
@@ -55,9 +59,8 @@ pub struct Sweep {
     /// Afterwards, shrink a failure of each failed probe into the folder's shrunk/
     #[arg(long, conflicts_with = "shard")]
     shrink: bool,
-    /// Write pages that play so many of each probe's worst cases [default: 1 to 8, by how many probes]
-    #[arg(long, value_name = "N", env = "FIRKIN_VIEWS")]
-    views: Option<usize>,
+    #[command(flatten)]
+    extras: Extras,
     #[command(flatten)]
     workers: Workers,
     /// The run folder: new, empty, or an earlier sweep's to replace [default: reports/runs/TIME-COMMIT]
@@ -78,8 +81,7 @@ impl Sweep {
             }
         };
         let seconds = shift::work(&mut folder, &mut ledgers, &self.workers)?;
-        let shrinkers = self.shrink.then_some(&self.workers);
-        conclude(folder, &ledgers, seconds, (self.views, self.workers.jobs()), shrinkers)
+        conclude(folder, &ledgers, seconds, (&self.extras, self.shrink), &self.workers)
     }
 
     fn start(&self, harness: &Harness) -> Result<(RunFolder, Vec<Ledger>), Error> {
@@ -119,8 +121,10 @@ fn describe(
         return Err(Error::Usage(format!("a sweep takes from 1 to {MOST_SHARDS} shards")));
     }
     let is_budgeted = setup.budget_seconds.is_some();
-    let is_chosen =
-        |probe: &&Probe| names.is_empty() || names.iter().any(|name| name == probe.name());
+    let is_chosen = |probe: &&Probe| match names {
+        [] => !probe.spec.is_only_when_named,
+        _ => names.iter().any(|name| name == probe.name()),
+    };
     let sized = |probe: &Probe| {
         // A probe with no more cases for a night than for a day would only repeat itself.
         let is_endless = is_budgeted && probe.cases(setup.size) > probe.cases(Size::Full);
@@ -134,32 +138,48 @@ fn describe(
         shard: setup.shard,
         is_budgeted,
     };
+    if plan.probes.is_empty() {
+        return Err(Error::Usage("every probe runs only when named: `list` shows them".into()));
+    }
     let source = Source::of_this_program(harness.anchor);
     let mut manifest = Manifest::new(&harness.program, source, &plan, setup, jobs);
     manifest.engine = harness.engine.clone();
+    manifest.inputs = harness.inputs.clone();
     Ok((manifest, plan))
 }
 
-/// Finishes the folder with so many `views` of each probe, prints the results, and has `shrinkers` shrink the failures.
+/// Finishes the folder, adds its views and examples, prints the results, and perhaps shrinks.
 fn conclude(
     mut folder: RunFolder,
     ledgers: &[Ledger],
     seconds: f64,
-    (views, jobs): (Option<usize>, usize),
-    shrinkers: Option<&Workers>,
+    (extras, shrinks): (&Extras, bool),
+    workers: &Workers,
 ) -> Result<Exit, Error> {
     let outcomes = folder.finish(ledgers, seconds)?;
     // The results are safe by now, should a case not end this time. A shard leaves it to `merge`.
     if folder.plan.shard.is_none() {
         let all = folder.plan.outcomes(ledgers);
-        folder.link(&views::write(&folder.path, &all, ledgers, views, jobs)?, &outcomes)?;
+        let views = views::write(&folder.path, &all, ledgers, extras.views, workers.jobs())?;
+        let mut links = Links { views, ..Links::default() };
+        for outcome in outcomes.iter().filter(|_| !extras.no_examples) {
+            let order = Order {
+                probe: &outcome.probe,
+                seed: outcome.seed,
+                groups: &outcome.kinds(),
+                point: &Point::of_sweep,
+                with_pages: extras.views != Some(0),
+            };
+            links.examples.extend(order.write(&folder.path, workers)?);
+        }
+        folder.link(&links, &outcomes)?;
     }
     // Failures come last, where the eye is when the run ends.
     let (passed, failed): (Vec<_>, Vec<_>) = outcomes.iter().partition(|one| one.passed());
     let results: String = passed.iter().chain(&failed).map(ToString::to_string).collect();
     let (verdict, report) = (verdict(&folder.manifest, &outcomes), folder.report());
     print(&format!("{results}\n{verdict}, in {seconds:.2} s\nReport: {}\n", report.display()))?;
-    if let Some(workers) = shrinkers {
+    if shrinks {
         for (outcome, ledger) in folder.plan.outcomes(ledgers).iter().zip(ledgers) {
             super::shrink::of_sweep(outcome, &ledger.hung, &folder.path, workers)?;
         }

@@ -8,6 +8,7 @@ use crate::{
     cli::{Harness, note, options::Seed, print},
     error::Error,
     folder::{self, Manifest, RecordedRun, RunFolder, Setup, saved},
+    input_file,
     runner::{Ledger, Plan},
 };
 
@@ -39,6 +40,9 @@ impl Sweep {
         path: &Path,
         earlier: &Manifest,
     ) -> Result<Plan, Error> {
+        if let Some(why) = input_file::mismatch(&earlier.inputs, &harness.inputs) {
+            return Err(Error::Usage(format!("{} cannot be resumed: {why}", path.display())));
+        }
         let before = earlier.setup;
         let setup = Setup {
             seed: if let Some(Seed::Given(seed)) = self.seed { seed } else { before.seed },

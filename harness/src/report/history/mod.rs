@@ -163,6 +163,9 @@ fn bisection(probe: &str, spell: &Spell, launcher: &str) -> Option<(String, Opti
         _ if night.has_the_code_of(held) => {
             ("The code is that of the run before: new cases found an old fault".into(), None)
         }
+        _ if !night.run.inputs.is_empty() => {
+            ("The code or an input file has changed, and `bisect` takes no such file".into(), None)
+        }
         [Some(good), Some(bad)] if good != bad => {
             let cases = reading.failure.as_ref().map_or(reading.cases, |it| it.0.saturating_add(1));
             let [good, bad] = [good, bad].map(|commit| commit.get(..12).unwrap_or(commit));

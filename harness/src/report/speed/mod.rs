@@ -2,14 +2,12 @@
 
 mod chart;
 
-use std::io;
-
 use super::{
     page::Page,
     section::{Picture, Section},
 };
 use crate::{
-    cell::Cells,
+    cell::in_memory,
     speed::{
         Race, Timing,
         against::{Change, Duel, Duels},
@@ -97,7 +95,7 @@ pub(crate) fn of_duels(all: &Duels, mut notes: Vec<String>) -> Page {
 
 /// `bench.csv`, from each row's scene, engine, threads and times.
 pub(crate) fn table<'a>(rows: impl Iterator<Item = (&'a str, &'a str, u32, Timing)>) -> String {
-    csv("scene,engine,threads,median_ns,worst_ns,allocations", |cells| {
+    in_memory("scene,engine,threads,median_ns,worst_ns,allocations", |cells| {
         for (scene, engine, threads, timing) in rows {
             cells.text(scene)?;
             cells.text(engine)?;
@@ -114,7 +112,7 @@ pub(crate) fn table<'a>(rows: impl Iterator<Item = (&'a str, &'a str, u32, Timin
 /// `against.csv`.
 pub(crate) fn table_of_duels(duels: &[Duel]) -> String {
     let header = "scene,a_median_ns,b_median_ns,a_worst_ns,b_worst_ns,least,ratio,most,verdict";
-    csv(header, |cells| {
+    in_memory(header, |cells| {
         for duel @ Duel { scene, timings: [a, b], ratios } in duels {
             cells.text(&scene.name)?;
             let times = [a.median, b.median, a.worst, b.worst];
@@ -125,13 +123,6 @@ pub(crate) fn table_of_duels(duels: &[Duel]) -> String {
         }
         Ok(())
     })
-}
-
-fn csv(header: &str, rows: impl FnOnce(&mut Cells<Vec<u8>>) -> io::Result<()>) -> String {
-    let mut cells = Cells::new(Vec::new());
-    let written = cells.header(header.split(',')).and_then(|()| rows(&mut cells));
-    let bytes = written.and_then(|()| cells.finish()).expect("writing into memory cannot fail");
-    String::from_utf8_lossy(&bytes).into_owned()
 }
 
 fn count(allocations: Option<u64>) -> String {
