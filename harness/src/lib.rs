@@ -66,7 +66,7 @@ pub use hunt::saved_case;
 pub use outcome::Outcome;
 pub use probe::{Probe, ProbeBuilder, Size};
 pub use record::Record;
-pub use speed::{AllocationCounter, Benchmark};
+pub use speed::{AllocationCounter, Benchmark, BenchmarkReader};
 pub use testing::{CheckError, check, test_main};
 pub use trace::TraceWriter;
 pub use value::Value;

@@ -54,5 +54,6 @@ fn harness(probes: Vec<Probe>) -> Harness {
     Harness::new("firkin", probes)
         .catalogue(CATALOGUE)
         .benchmarks(benchmarks)
+        .benchmark_files(crate::benchmarks::of_file)
         .allocation_counter(count_allocations)
 }

@@ -1,5 +1,7 @@
 //! The `firkin` command, run as a user runs it.
 
+#[path = "command/bench.rs"]
+mod bench;
 #[path = "command/levels.rs"]
 mod levels;
 

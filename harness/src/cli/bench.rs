@@ -19,7 +19,7 @@ use crate::{
     },
     runner,
     speed::{
-        Effort, Race,
+        Effort, Entry, Race,
         against::{Duels, LEAST_ROUNDS, Raw, RawScene},
         interleaved, one_round,
     },
@@ -31,9 +31,12 @@ const KIND: &str = "bench";
 #[derive(Clone, Debug, clap::Args)]
 #[command(mut_args(needing_against))]
 pub struct Bench {
-    /// The scenes to time [default: all]
+    /// The scenes to time [default: all, or none with --scene]
     #[arg(value_name = "SCENE")]
     scenes: Vec<String>,
+    /// Time this scene or level file; may be repeated
+    #[arg(long = "scene", value_name = "FILE")]
+    files: Vec<PathBuf>,
     /// Print the scenes, and time none
     #[arg(long, conflicts_with_all = ["against", "out"])]
     list: bool,
@@ -80,7 +83,9 @@ impl Bench {
             return self.against(harness, revision, effort);
         }
         let all = (harness.benchmarks)();
-        let chosen = self.chosen(&all)?;
+        let mut chosen = self.chosen(&all)?;
+        let of_files = self.of_files(harness, &chosen)?;
+        chosen.extend(&of_files);
         if self.raw || self.list {
             let text = if self.raw { self.raw(&chosen, effort)? } else { listing(&chosen) };
             return print(&text).map(|()| Exit::Held);
@@ -102,14 +107,37 @@ impl Bench {
         };
         let races = chosen.iter().map(race).collect::<Result<Vec<_>, _>>()?;
         let rows = races.iter().flat_map(|Race { scene, entries, .. }| {
-            entries.iter().map(|it| (scene.as_str(), it.engine.as_str(), it.threads, it.timing))
+            entries.iter().map(|entry| (scene.as_str(), entry))
         });
         folder.write(TABLE, &speed::table(rows))?;
         answer(folder, &speed::of_races(&races, notes))
     }
 
+    /// In the order given. `others` are timed beside them, so their names are taken.
+    fn of_files(&self, harness: &Harness, others: &[&Benchmark]) -> Result<Vec<Benchmark>, Error> {
+        let mut benchmarks = Vec::new();
+        for path in &self.files {
+            let unread = || Error::Usage("this program times no files: leave out --scene".into());
+            let benchmark =
+                harness.benchmark_reader.ok_or_else(unread)?(path).map_err(Error::Usage)?;
+            let (name, path) = (&benchmark.name, path.display());
+            if others.iter().copied().chain(&benchmarks).any(|other| other.name == *name) {
+                let why =
+                    format!("two scenes would be named {name:?}: rename {path}, or time it apart");
+                return Err(Error::Usage(why));
+            } else if benchmark.contenders.is_empty() {
+                return Err(Error::NoVerdict(format!("no engine can run {path}")));
+            }
+            benchmarks.push(benchmark);
+        }
+        Ok(benchmarks)
+    }
+
     /// In the program's order.
     fn chosen<'a>(&self, all: &'a [Benchmark]) -> Result<Vec<&'a Benchmark>, Error> {
+        if self.scenes.is_empty() && !self.files.is_empty() {
+            return Ok(Vec::new());
+        }
         let all: Vec<_> = all.iter().filter(|it| !it.contenders.is_empty()).collect();
         if all.is_empty() {
             return Err(Error::NoVerdict("this program has no benchmark scenes".into()));
@@ -145,6 +173,10 @@ impl Bench {
     }
 
     fn against(&self, harness: &Harness, revision: &str, effort: Effort) -> Result<Exit, Error> {
+        if !self.files.is_empty() {
+            let why = "--against times only the scenes built into both commits: leave out --scene";
+            return Err(Error::Usage(why.into()));
+        }
         if effort.rounds.is_some_and(|rounds| rounds < LEAST_ROUNDS) {
             return Err(Error::Usage(format!(
                 "--against needs at least {LEAST_ROUNDS} rounds to tell a change from noise"
@@ -163,11 +195,12 @@ impl Bench {
         let build = |revision| Program::of(&repo, &cache, &revision, &out, &building);
         let (a, b) = (build(Revision::Commit(base))?, build(Revision::WorkingTree)?);
         let all = Duels::run([&a, &b], &self.scenes, effort)?;
-        let rows = all.duels.iter().map(|duel| {
+        let rows = Vec::from_iter(all.duels.iter().map(|duel| {
             let RawScene { name, engine, threads, .. } = &duel.scene;
-            (name.as_str(), engine.as_str(), *threads, duel.timings[1])
-        });
-        folder.write(TABLE, &speed::table(rows))?;
+            let (engine, timing) = (engine.clone(), duel.timings[1]);
+            (name, Entry { engine, threads: *threads, timing, depth: None })
+        }));
+        folder.write(TABLE, &speed::table(rows.iter().map(|(name, it)| (name.as_str(), it))))?;
         folder.write(DUELS, &speed::table_of_duels(&all.duels))?;
         answer(folder, &speed::of_duels(&all, self.notes()))
     }

@@ -30,8 +30,8 @@ use std::{
 use clap::{FromArgMatches, Subcommand};
 
 use crate::{
-    AllocationCounter, Benchmark, Exit, Probe, error::Error, input_file::InputFile, validate,
-    wording::quoted,
+    AllocationCounter, Benchmark, BenchmarkReader, Exit, Probe, error::Error,
+    input_file::InputFile, validate, wording::quoted,
 };
 
 /// A program's probes, for the commands to work on.
@@ -43,6 +43,7 @@ pub struct Harness {
     anchor: &'static str,
     catalogue: &'static [(&'static str, &'static str)],
     benchmarks: fn() -> Vec<Benchmark>,
+    benchmark_reader: Option<BenchmarkReader>,
     allocation_counter: Option<AllocationCounter>,
     engine: Option<String>,
     inputs: Vec<InputFile>,
@@ -60,6 +61,7 @@ impl Harness {
             anchor: Location::caller().file(),
             catalogue: &[],
             benchmarks: Vec::new,
+            benchmark_reader: None,
             allocation_counter: None,
             engine: None,
             inputs: Vec::new(),
@@ -76,6 +78,11 @@ impl Harness {
     /// Gives `bench` its scenes. `make` is called by no other command.
     pub fn benchmarks(self, make: fn() -> Vec<Benchmark>) -> Self {
         Harness { benchmarks: make, ..self }
+    }
+
+    /// Lets `bench --scene FILE` time a file. An error is shown as it is, so it should name the file.
+    pub fn benchmark_files(self, read: BenchmarkReader) -> Self {
+        Harness { benchmark_reader: Some(read), ..self }
     }
 
     /// Lets `bench` count allocations. The harness leaves the choice of an allocator to the program.

@@ -4,13 +4,16 @@ pub(crate) mod against;
 mod rounds;
 mod timing;
 
-use std::fmt;
+use std::{fmt, path::Path};
 
 pub(crate) use rounds::{Effort, Round, interleaved, one_round};
 pub(crate) use timing::{Timing, ratio};
 
 /// Runs the code that it is given, and says how many times that allocated.
 pub type AllocationCounter = fn(&mut dyn FnMut()) -> u64;
+
+/// Makes a benchmark of a file, or says what is wrong with the file.
+pub type BenchmarkReader = fn(&Path) -> Result<Benchmark, String>;
 
 /// A scene to time, tick by tick, on each of its contenders.
 ///
@@ -28,19 +31,31 @@ pub struct Benchmark {
     pub(crate) ticks: u32,
     pub(crate) operations: u32,
     pub(crate) contenders: Vec<Contender>,
+    pub(crate) notes: Vec<String>,
 }
 
 pub(crate) struct Contender {
     pub name: String,
     pub threads: u32,
     start: Box<dyn Fn() -> Box<dyn FnMut()>>,
+    depth: Option<Box<dyn Fn(u32) -> Depth>>,
 }
+
+/// In metres, and what the report must say of how it was measured.
+type Depth = (f64, Option<String>);
 
 impl Benchmark {
     /// A round of it is so many `ticks` from a fresh start.
     pub fn new(name: impl Into<String>, about: impl Into<String>, ticks: u32) -> Self {
         let (name, about) = (name.into(), about.into());
-        Benchmark { name, about, ticks: ticks.max(1), operations: 1, contenders: Vec::new() }
+        Benchmark {
+            name,
+            about,
+            ticks: ticks.max(1),
+            operations: 1,
+            contenders: Vec::new(),
+            notes: Vec::new(),
+        }
     }
 
     /// Says that a tick does something `count` times, because one is too short for the clock. Times
@@ -72,7 +87,28 @@ impl Benchmark {
         start: impl Fn() -> Tick + 'static,
     ) -> Self {
         let start = Box::new(move || Box::new(start()) as Box<dyn FnMut()>);
-        self.contenders.push(Contender { name: name.into(), threads, start });
+        self.contenders.push(Contender { name: name.into(), threads, start, depth: None });
+        self
+    }
+
+    /// Gives the `depth` column of the contender that was added last. `measure` is called once, and
+    /// is not timed. It is given the ticks of a round, and gives the deepest overlap in metres that
+    /// they leave, and perhaps a note on how it looked.
+    ///
+    /// # Panics
+    ///
+    /// If there is no contender yet.
+    #[must_use]
+    pub fn depth(mut self, measure: impl Fn(u32) -> (f64, Option<String>) + 'static) -> Self {
+        self.contenders.last_mut().expect("a depth is a contender's").depth =
+            Some(Box::new(measure));
+        self
+    }
+
+    /// Adds a sentence, less its full stop, to the report of a run that times this scene.
+    #[must_use]
+    pub fn note(mut self, note: impl Into<String>) -> Self {
+        self.notes.push(note.into());
         self
     }
 }
@@ -88,6 +124,7 @@ pub(crate) struct Entry {
     pub engine: String,
     pub threads: u32,
     pub timing: Timing,
+    pub depth: Option<f64>,
 }
 
 /// The first entry is the one that the others are compared with.
@@ -95,4 +132,5 @@ pub(crate) struct Race {
     pub scene: String,
     pub about: String,
     pub entries: Vec<Entry>,
+    pub notes: Vec<String>,
 }

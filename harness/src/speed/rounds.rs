@@ -32,6 +32,10 @@ pub(crate) struct Effort {
 }
 
 impl Effort {
+    fn ticks(&self, benchmark: &Benchmark) -> u32 {
+        benchmark.ticks.min(self.most_ticks.unwrap_or(u32::MAX))
+    }
+
     /// Whether to go on after `done` rounds, which have taken each contender so long.
     pub fn wants_more(&self, done: usize, least: usize, spent: Duration) -> bool {
         match self.rounds {
@@ -50,13 +54,20 @@ pub(crate) fn interleaved(benchmark: &Benchmark, effort: Effort) -> Result<Race,
         let latest = one_round(benchmark, contenders, effort, rounds[0].len())?;
         rounds.iter_mut().zip(latest).for_each(|(all, round)| all.push(round));
     }
-    let entry = |(contender, rounds): (&Contender, &Vec<Round>)| Entry {
-        engine: contender.name.clone(),
-        threads: contender.threads,
-        timing: Timing::of(rounds),
-    };
-    let entries = contenders.iter().zip(&rounds).map(entry).collect();
-    Ok(Race { scene: benchmark.name.clone(), about: benchmark.about.clone(), entries })
+    let (mut entries, mut notes) = (Vec::new(), benchmark.notes.clone());
+    for (contender, rounds) in contenders.iter().zip(&rounds) {
+        let measure = || contender.depth.as_ref().map(|measure| measure(effort.ticks(benchmark)));
+        let measured = panics::catch(measure).map_err(|why| failed(benchmark, contender, why))?;
+        let (depth, note) = measured.unzip();
+        notes.extend(note.flatten().filter(|note| !notes.contains(note)));
+        let (engine, threads) = (contender.name.clone(), contender.threads);
+        entries.push(Entry { engine, threads, timing: Timing::of(rounds), depth });
+    }
+    Ok(Race { scene: benchmark.name.clone(), about: benchmark.about.clone(), entries, notes })
+}
+
+fn failed(benchmark: &Benchmark, contender: &Contender, why: String) -> Error {
+    Error::NoVerdict(format!("{} in the scene {} {why}", contender.name, benchmark.name))
 }
 
 /// The `number` of the round decides who goes first.
@@ -66,13 +77,11 @@ pub(crate) fn one_round(
     effort: Effort,
     number: usize,
 ) -> Result<Vec<Round>, Error> {
-    let failed = |contender: &Contender, why: String| {
-        Error::NoVerdict(format!("{} in the scene {} {why}", contender.name, benchmark.name))
-    };
-    let ticks = benchmark.ticks.min(effort.most_ticks.unwrap_or(u32::MAX));
+    let ticks = effort.ticks(benchmark);
     let mut runners = Vec::new();
     for contender in contenders {
-        let tick = panics::catch(&*contender.start).map_err(|why| failed(contender, why))?;
+        let tick =
+            panics::catch(&*contender.start).map_err(|why| failed(benchmark, contender, why))?;
         runners.push(Runner { tick, times: Vec::with_capacity(ticks as usize), allocations: 0 });
     }
     let end_of = |turn: u32| (u64::from(ticks) * u64::from(turn) / u64::from(TURNS)) as usize;
@@ -80,7 +89,7 @@ pub(crate) fn one_round(
         for place in (0..runners.len()).map(|place| (place + number) % contenders.len()) {
             let (runner, is_warm) = (&mut runners[place], turn >= TURNS / 2);
             panics::catch(|| runner.run_to(end_of(turn + 1), effort.counter.filter(|_| is_warm)))
-                .map_err(|why| failed(&contenders[place], why))?;
+                .map_err(|why| failed(benchmark, &contenders[place], why))?;
         }
     }
     let operations = f64::from(benchmark.operations);

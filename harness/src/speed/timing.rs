@@ -8,6 +8,8 @@ use super::Round;
 pub(crate) struct Timing {
     pub median: f64,
     pub mean: f64,
+    /// By nearest rank.
+    pub p99: f64,
     pub worst: f64,
     /// From the fastest round's median tick to the slowest's, as a share of the middle one's.
     pub spread: f64,
@@ -28,6 +30,7 @@ impl Timing {
         Timing {
             median: middle(&best),
             mean: best.iter().sum::<f64>() / best.len() as f64,
+            p99: best[(best.len() * 99).div_ceil(100) - 1],
             worst: best[best.len() - 1],
             spread: ratio(medians[medians.len() - 1] - medians[0], middle(&medians)),
             allocations: allocations.map(|count| count.ceil() as u64).max(),
@@ -68,10 +71,17 @@ fn a_tick_that_is_slow_in_every_round_is_the_worst_and_one_that_was_interrupted_
     let expected = Timing {
         median: 20.0,
         mean: 30.0,
+        p99: 60.0,
         worst: 60.0,
         spread: 2.0,
         allocations: Some(1),
         rounds: 3,
     };
     assert_eq!(Timing::of(&rounds), expected);
+}
+
+#[test]
+fn the_p99_leaves_out_the_slowest_hundredth_of_the_ticks() {
+    let round = Round { ticks: (1..=600).rev().map(f64::from).collect(), allocations: None };
+    assert_eq!(Timing::of(&[round]).p99, 594.0);
 }

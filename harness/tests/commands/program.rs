@@ -18,6 +18,7 @@ pub fn main(role: &str) -> ExitCode {
         "commands" => Harness::new("sim", probes()).main(),
         "sim" => Harness::new("sim", crate::diff::sim::probes())
             .benchmarks(crate::diff::sim::benchmarks)
+            .benchmark_files(crate::bench::of_file)
             .allocation_counter(crate::diff::sim::count_allocations)
             .main(),
         #[cfg(unix)]

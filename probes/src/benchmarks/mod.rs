@@ -1,16 +1,19 @@
 //! The scenes that `bench` times. Each is a [`Scene`] and the [`Work`] that one tick does with it.
 
+mod depth;
 mod ours;
 mod pile_depth;
 pub mod scenes;
 #[cfg(feature = "parallel")]
 mod threads;
 
-use std::cell::LazyCell;
+use std::{cell::LazyCell, path::Path};
 
+use firkin_engine::Error;
 use firkin_harness::Benchmark;
 
-use crate::{peer, scene::Scene};
+use crate::peer::{self, Peer};
+use crate::{scene::Scene, simulation::Simulation};
 pub use pile_depth::pile_depth;
 
 /// Movement steps, or sweeps, in one timed tick: one alone is too short for the clock.
@@ -83,14 +86,54 @@ fn benchmark((name, about, work, make): Entry) -> Benchmark {
         Work::PlayerSteps | Work::Sweeps => Benchmark::new(name, about, 200).operations(OPERATIONS),
         _ => Benchmark::new(name, about, TICKS),
     };
-    let benchmark = benchmark.contender(peer::FIRKIN, move || {
-        ours::start(work, scene).unwrap_or_else(|error| panic!("it was refused: {error}"))
-    });
+    let scene = move || &**scene;
+    let benchmark = on_firkin(benchmark, work, scene);
     #[cfg(feature = "parallel")]
     let benchmark = threads::also_on_two(benchmark, name, scene);
-    peer::all().iter().filter(|peer| peer.is_timed_at(work)).fold(benchmark, |benchmark, peer| {
-        benchmark.contender(peer.name(), move || peer.start_timed(work, scene))
-    })
+    let peers = peer::all().iter().filter(|peer| peer.is_timed_at(work));
+    peers.fold(benchmark, |benchmark, &peer| on_peer(benchmark, peer, work, scene))
+}
+
+/// A scene or level file, for `bench --scene`.
+pub fn of_file(path: &Path) -> Result<Benchmark, String> {
+    let opened = Scene::open(path, &Default::default()).map_err(|error| error.to_string())?;
+    let scene: &'static Scene = Box::leak(Box::new(opened.scene));
+    Simulation::new(scene).map_err(|error| format!("{}: {error}", path.display()))?;
+    let name = path.file_stem().unwrap_or_default().to_string_lossy();
+    let benchmark = Benchmark::new(name, path.display().to_string(), scene.ticks);
+    let benchmark = on_firkin(benchmark, Work::Tick, move || scene);
+    Ok(peer::all().iter().fold(benchmark, |benchmark, &peer| match peer.lacks(scene) {
+        Some(what) => benchmark.note(format!("not timed on {}, which lacks {what}", peer.name())),
+        None => on_peer(benchmark, peer, Work::Tick, move || scene),
+    }))
+}
+
+/// Gives a scene, which may be made only when it is first asked for.
+trait Source: Fn() -> &'static Scene + Copy + 'static {}
+impl<F: Fn() -> &'static Scene + Copy + 'static> Source for F {}
+
+fn on_firkin(benchmark: Benchmark, work: Work, scene: impl Source) -> Benchmark {
+    #[cfg(feature = "parallel")]
+    threads::keep_to_one();
+    let benchmark = benchmark.contender(peer::FIRKIN, move || accepted(ours::start(work, scene())));
+    let measure =
+        move |ticks| (accepted(depth::on_firkin(work, scene(), ticks)), depth::caveat(scene()));
+    if depth::has_a_meaning(work) { benchmark.depth(measure) } else { benchmark }
+}
+
+fn on_peer(
+    benchmark: Benchmark,
+    peer: &'static dyn Peer,
+    work: Work,
+    scene: impl Source,
+) -> Benchmark {
+    let benchmark = benchmark.contender(peer.name(), move || peer.start_timed(work, scene()));
+    let measure = move |ticks| (accepted(depth::on_peer(peer, work, scene(), ticks)), depth::caveat(scene()));
+    if depth::has_a_meaning(work) { benchmark.depth(measure) } else { benchmark }
+}
+
+fn accepted<T>(result: Result<T, Error>) -> T {
+    result.unwrap_or_else(|error| panic!("it was refused: {error}"))
 }
 
 pub fn count_allocations(code: &mut dyn FnMut()) -> u64 {

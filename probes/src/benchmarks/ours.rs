@@ -12,22 +12,12 @@ use crate::simulation::{self, Simulation};
 
 pub fn start(work: Work, scene: &'static Scene) -> Result<Tick, Error> {
     Ok(match work {
-        Work::Tick | Work::TickOfWalkers => {
+        Work::Tick | Work::TickOfWalkers | Work::TickOfCrowd => {
             let mut simulation = Simulation::new(scene)?;
-            ticking(move || simulation.step())
+            let step = step_of(work, &mut simulation);
+            ticking(move || step(&mut simulation))
         }
         Work::TickAmongSleepers(awake) => among_sleepers(scene, awake)?,
-        Work::TickOfCrowd => {
-            let mut simulation = Simulation::new(scene)?;
-            let movers: Vec<_> = simulation.server_mut().movers().map(|(id, _)| id).collect();
-            ticking(move || {
-                for &id in &movers {
-                    let mover = simulation.server_mut().mover_mut(id)?;
-                    mover.steer(-mover.position().xz().normalize_or_zero())?;
-                }
-                simulation.step()
-            })
-        }
         Work::WholeRun => ticking(|| {
             let mut world = simulation::world(scene)?;
             (0..scene.ticks).for_each(|_| world.step());
@@ -48,6 +38,22 @@ pub fn start(work: Work, scene: &'static Scene) -> Result<Tick, Error> {
             })
         }
     })
+}
+
+/// A tick of the scene, with a crowd first steered towards the middle.
+pub fn step_of(
+    work: Work,
+    simulation: &mut Simulation,
+) -> impl Fn(&mut Simulation) -> Result<(), Error> + use<> {
+    let movers = simulation.server_mut().movers().map(|(id, _)| id);
+    let crowd: Vec<_> = movers.filter(|_| work == Work::TickOfCrowd).collect();
+    move |simulation| {
+        for &id in &crowd {
+            let mover = simulation.server_mut().mover_mut(id)?;
+            mover.steer(-mover.position().xz().normalize_or_zero())?;
+        }
+        simulation.step()
+    }
 }
 
 fn ticking(mut tick: impl FnMut() -> Result<(), Error> + 'static) -> Tick {

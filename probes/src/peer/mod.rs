@@ -60,6 +60,8 @@ const SHARED_PROBES: [&str; 34] = [
 /// Each method panics, which fails the case, if the scene needs something that the peer lacks.
 pub trait Peer: Sync {
     fn name(&self) -> &'static str;
+    /// What the scene needs and this peer does not have, such as "movers".
+    fn lacks(&self, scene: &Scene) -> Option<&'static str>;
     fn start<'a>(&self, scene: &'a Scene) -> Box<dyn Stepper + 'a>;
     /// The move that one call makes to free the scene's player.
     fn escape(&self, scene: &Scene) -> Vec3;

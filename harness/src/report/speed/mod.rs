@@ -9,26 +9,29 @@ use super::{
 use crate::{
     cell::in_memory,
     speed::{
-        Race, Timing,
+        Entry, Race, Timing,
         against::{Change, Duel, Duels},
         ratio,
     },
-    wording::{counted, grouped, rounded},
+    wording::{counted, exact, grouped, rounded},
 };
 
 pub(crate) const TABLE: &str = "bench.csv";
 pub(crate) const DUELS: &str = "against.csv";
 
-pub(crate) fn of_races(races: &[Race], notes: Vec<String>) -> Page {
-    let header = "scene,engine,threads,median,mean,worst,spread,allocations,rounds,ratio";
+pub(crate) fn of_races(races: &[Race], mut notes: Vec<String>) -> Page {
+    let header = "scene,engine,threads,median,mean,p99,worst,spread,allocations,depth,rounds,ratio";
     let (mut table, mut charts) = (vec![header.split(',').map(String::from).collect()], Vec::new());
-    for Race { scene, about, entries } in races {
+    for Race { scene, about, entries, notes: own } in races {
+        notes.extend(own.iter().map(|note| format!("{scene}: {note}")));
         for (place, entry) in entries.iter().enumerate() {
-            let Timing { median, mean, worst, spread, allocations, rounds } = entry.timing;
+            let Timing { median, mean, p99, worst, spread, allocations, rounds } = entry.timing;
             let times_ours = ratio(median, entries[0].timing.median);
             let mut row = vec![scene.clone(), entry.engine.clone(), entry.threads.to_string()];
-            row.extend([median, mean, worst].map(time));
-            row.extend([format!("{:.0}%", spread * 100.0), count(allocations), rounds.to_string()]);
+            row.extend([median, mean, p99, worst].map(time));
+            row.extend([format!("{:.0}%", spread * 100.0), count(allocations)]);
+            row.push(entry.depth.map(|it| format!("{} m", rounded(it, 3))).unwrap_or_default());
+            row.push(rounds.to_string());
             row.push(if place == 0 { String::new() } else { format!("{times_ours:.2}") });
             table.push(row);
         }
@@ -93,16 +96,19 @@ pub(crate) fn of_duels(all: &Duels, mut notes: Vec<String>) -> Page {
     }
 }
 
-/// `bench.csv`, from each row's scene, engine, threads and times.
-pub(crate) fn table<'a>(rows: impl Iterator<Item = (&'a str, &'a str, u32, Timing)>) -> String {
-    in_memory("scene,engine,threads,median_ns,worst_ns,allocations", |cells| {
-        for (scene, engine, threads, timing) in rows {
+/// `bench.csv`, from each row's scene and entry.
+pub(crate) fn table<'a>(rows: impl Iterator<Item = (&'a str, &'a Entry)>) -> String {
+    in_memory("scene,engine,threads,median_ns,worst_ns,allocations,mean_ns,p99_ns,depth", |cells| {
+        for (scene, Entry { engine, threads, timing, depth }) in rows {
             cells.text(scene)?;
             cells.text(engine)?;
             cells.number(threads)?;
             cells.number(timing.median.round())?;
             cells.number(timing.worst.round())?;
             cells.optional(timing.allocations)?;
+            cells.number(timing.mean.round())?;
+            cells.number(timing.p99.round())?;
+            cells.optional(depth.map(exact))?;
             cells.end_row()?;
         }
         Ok(())

@@ -44,6 +44,10 @@ impl Peer for Rapier {
         }
     }
 
+    fn lacks(&self, scene: &Scene) -> Option<&'static str> {
+        world::lacks(scene)
+    }
+
     fn start<'a>(&self, scene: &'a Scene) -> Box<dyn Stepper + 'a> {
         Box::new(Running::new(*self, scene))
     }
