@@ -91,7 +91,7 @@ impl Cylinder {
 }
 
 #[inline]
-fn offset_from_segment([from, to]: [DVec3; 2], point: DVec3) -> DVec3 {
+pub(super) fn offset_from_segment([from, to]: [DVec3; 2], point: DVec3) -> DVec3 {
     let line = to - from;
     let (along, squared) = ((point - from).dot(line), line.length_squared());
     if along <= 0.0 {
@@ -112,7 +112,7 @@ impl Convex {
             (middle - reach, middle + reach)
         };
         match self {
-            Self::Hull(hull) => hull.shadow(direction),
+            Self::Hull(hull) => (-hull.extent(-direction), hull.extent(direction)),
             Self::Point(point) => around(*point, 0.0),
             Self::Segment([a, b]) => {
                 let (a, b) = (a.dot(direction), b.dot(direction));
@@ -134,19 +134,51 @@ impl Convex {
         }
     }
 
-    /// A point of the core that is farthest along `direction`.
+    /// The far end of its [`shadow`](Self::shadow), which for a hull is half the work.
+    #[inline]
+    pub fn extent(&self, direction: DVec3) -> f64 {
+        match self {
+            Self::Hull(hull) => hull.extent(direction),
+            _ => self.shadow(direction).1,
+        }
+    }
+
+    /// A point of the core that is farthest along a unit `direction`.
     pub fn support(&self, direction: DVec3) -> DVec3 {
+        self.support_from(DVec3::ZERO, direction)
+    }
+
+    /// The same, measured from `origin`.
+    #[inline]
+    pub fn support_from(&self, origin: DVec3, direction: DVec3) -> DVec3 {
         let farther = |a: DVec3, b: DVec3| if (b - a).dot(direction) > 0.0 { b } else { a };
-        match *self {
-            Self::Hull(ref hull) => hull.corners.iter().copied().fold(hull.corners[0], farther),
-            Self::Point(point) => point,
-            Self::Segment([a, b]) => farther(a, b),
-            Self::Triangle(Triangle { corners: [a, b, c], .. }) => farther(farther(a, b), c),
-            Self::Cuboid(cuboid) => cuboid.corner(cuboid.local(direction).signum()),
-            Self::Cylinder(cylinder) => {
-                cylinder.cap(cylinder.axis.dot(direction).signum())
-                    + radial(cylinder.axis, direction) * cylinder.radius
+        match self {
+            Self::Hull(hull) => hull.origin - origin + hull.arm(direction),
+            Self::Point(point) => point - origin,
+            Self::Segment([a, b]) => farther(*a, *b) - origin,
+            Self::Triangle(Triangle { corners: [a, b, c], .. }) => {
+                farther(farther(*a, *b), *c) - origin
             }
+            Self::Cuboid(cuboid) => {
+                cuboid.centre - origin + cuboid.axes * cuboid.half.copysign(cuboid.local(direction))
+            }
+            Self::Cylinder(Cylinder { centre, axis, radius, half_length }) => {
+                centre - origin
+                    + axis * half_length.copysign(axis.dot(direction))
+                    + radial(*axis, direction) * radius
+            }
+        }
+    }
+
+    /// Its centroid.
+    pub fn centre(&self) -> DVec3 {
+        match self {
+            Self::Point(centre)
+            | Self::Cuboid(Cuboid { centre, .. })
+            | Self::Cylinder(Cylinder { centre, .. }) => *centre,
+            Self::Hull(hull) => hull.place(hull.surface.centroid),
+            Self::Segment([a, b]) => (a + b) / 2.0,
+            Self::Triangle(Triangle { corners: [a, b, c], .. }) => (a + b + c) / 3.0,
         }
     }
 
@@ -172,6 +204,7 @@ impl Convex {
         match self {
             Self::Cuboid(cuboid) => 2.0 * cuboid.half.max_element(),
             Self::Cylinder(cylinder) => 2.0 * greater(cylinder.radius, cylinder.half_length),
+            Self::Hull(hull) => hull.surface.longest_edge,
             _ => {
                 let mut squared = 0.0;
                 self.each_edge_direction(|edge| squared = greater(squared, edge.length_squared()));
@@ -185,7 +218,7 @@ impl Convex {
             Self::Point(centre)
             | Self::Cuboid(Cuboid { centre, .. })
             | Self::Cylinder(Cylinder { centre, .. }) => *centre += by,
-            Self::Hull(hull) => hull.shift(by),
+            Self::Hull(hull) => hull.origin += by,
             Self::Segment(ends) => *ends = ends.map(|end| end + by),
             Self::Triangle(Triangle { corners, .. }) => {
                 *corners = corners.map(|corner| corner + by)
@@ -204,7 +237,7 @@ impl Convex {
                 let sign = |bit: u8| if index & bit == 0 { -1.0 } else { 1.0 };
                 visit(cuboid.corner(DVec3::new(sign(1), sign(2), sign(4))));
             }),
-            Self::Hull(hull) => hull.corners.iter().copied().for_each(visit),
+            Self::Hull(hull) => hull.corners().for_each(visit),
             Self::Cylinder(_) => {}
         }
     }
@@ -215,7 +248,7 @@ impl Convex {
         match self {
             Self::Point(_) | Self::Segment(_) => {}
             Self::Triangle(triangle) => visit(triangle.normal),
-            Self::Hull(hull) => hull.normals.iter().copied().for_each(visit),
+            Self::Hull(hull) => hull.normals().for_each(visit),
             Self::Cuboid(cuboid) => (0..3).for_each(|axis| visit(cuboid.axes.col(axis))),
             Self::Cylinder(cylinder) => visit(cylinder.axis),
         }
@@ -227,7 +260,7 @@ impl Convex {
     pub fn each_edge_set(&self, mut visit: impl FnMut(DVec3, &[DVec3])) {
         match *self {
             Self::Point(_) => {}
-            Self::Hull(ref hull) => hull.edges().for_each(|[a, b, ..]| visit(b - a, &[a])),
+            Self::Hull(ref hull) => hull.edges().for_each(|(on, [edge, ..])| visit(edge, &[on])),
             Self::Segment([a, b]) => visit(b - a, &[a]),
             Self::Triangle(Triangle { corners: [a, b, c], .. }) => {
                 visit(b - a, &[a]);
@@ -244,11 +277,13 @@ impl Convex {
         }
     }
 
-    /// The direction of each edge and, for a hull, the corners that show where it can lead.
+    /// The direction of each edge and, for a hull, the wings that show where it can lead.
     #[inline]
-    pub fn each_leading_edge(&self, mut visit: impl FnMut(DVec3, Option<[DVec3; 4]>)) {
+    pub fn each_leading_edge(&self, mut visit: impl FnMut(DVec3, Option<[DVec3; 2]>)) {
         match self {
-            Self::Hull(hull) => hull.edges().for_each(|edge| visit(edge[1] - edge[0], Some(edge))),
+            Self::Hull(hull) => {
+                hull.edges().for_each(|(_, [edge, wings @ ..])| visit(edge, Some(wings)))
+            }
             _ => self.each_edge_direction(|direction| visit(direction, None)),
         }
     }

@@ -3,18 +3,24 @@
 //! The signed distance between two convex solids is the widest clearance between their shadows on
 //! any line. The best line is normal to a pair of their features, so the oracle lists those lines
 //! and measures each. A line that is missed or badly rounded can only show less clearance: an error
-//! makes an overlap read deeper, never shallower.
+//! makes an overlap read deeper, never shallower. Where the list is long, for a hull or two rims,
+//! GJK and EPA propose the lines instead, and the list is the fallback if their bounds do not meet.
 //!
 //! A solid with a size or pose that is not finite, a negative size or a zero quaternion makes every
 //! answer NaN.
 
 mod bounds;
 mod convex;
+mod corners;
+mod epa;
 mod extremes;
+mod gjk;
 mod mass;
 mod polytope;
+mod quickhull;
 mod rims;
 mod separation;
+mod shell;
 mod slide;
 mod solid;
 mod surface;
@@ -26,7 +32,7 @@ mod vectors;
 
 pub use extremes::{greatest, least};
 pub use mass::Spread;
-pub use polytope::Wrapped;
+pub use quickhull::Wrapped;
 pub use separation::{depth, gap, separation};
 pub use solid::Solid;
 pub use sweep::{first_touch, least_gap};

@@ -14,7 +14,7 @@ const LEAST_ASPECT: f64 = 1e-13;
 /// A little over half a turn, as tan(θ/2): two such arcs cover a rim and overlap at their ends.
 const HALF_TURN: f64 = 1.125;
 
-/// Visits the normals of a rim against an edge, a side or a rim. Pairs of features that are
+/// Visits the normals of a rim against an edge or a side. Pairs of features that are
 /// certainly more than `reach` from each other are skipped.
 pub(super) fn each_rim_normal(a: &Convex, b: &Convex, reach: f64, visit: &mut dyn FnMut(DVec3)) {
     for (own, other) in [(a, b), (b, a)] {
@@ -29,16 +29,25 @@ pub(super) fn each_rim_normal(a: &Convex, b: &Convex, reach: f64, visit: &mut dy
             against_edges(cylinder, edge, points, reach + thickness, visit)
         });
     }
-    if let (Convex::Cylinder(a), Convex::Cylinder(b)) = (a, b) {
-        let (small, large) = if a.radius <= b.radius { (a, b) } else { (b, a) };
-        for (small_end, large_end) in [(1.0, 1.0), (1.0, -1.0), (-1.0, 1.0), (-1.0, -1.0)] {
-            let pair = RimPair::new(small, small_end, large, large_end);
-            if pair.may_be_within(reach) {
-                pair.each_normal(visit);
-                pair.other_half().each_normal(visit);
-            }
+}
+
+/// The pairs of rims, one from each core, that may be within `reach` of each other.
+pub(super) fn rim_pairs(
+    a: &Convex,
+    b: &Convex,
+    reach: f64,
+) -> impl Iterator<Item = RimPair> + use<> {
+    let cylinders = match (a, b) {
+        (Convex::Cylinder(a), Convex::Cylinder(b)) => {
+            Some(if a.radius <= b.radius { (*a, *b) } else { (*b, *a) })
         }
-    }
+        _ => None,
+    };
+    let pairs = cylinders.into_iter().flat_map(|(small, large)| {
+        let ends = [(1.0, 1.0), (1.0, -1.0), (-1.0, 1.0), (-1.0, -1.0)].into_iter();
+        ends.map(move |(small_end, large_end)| RimPair::new(&small, small_end, &large, large_end))
+    });
+    pairs.filter(move |pair| pair.may_be_within(reach))
 }
 
 /// Seen along an edge, the edge is a point and each rim an ellipse.
@@ -94,7 +103,7 @@ fn ellipse_normal(a: f64, b: f64, x: f64, y: f64) -> Option<f64> {
 /// Half of a small rim, `centre + u cos θ + v sin θ` for `t = tan(θ/2)` near [-1, 1], and the
 /// whole of a large one, which is centred on the origin.
 #[derive(Clone, Copy)]
-struct RimPair {
+pub(super) struct RimPair {
     centre: DVec3,
     u: DVec3,
     v: DVec3,
@@ -114,8 +123,10 @@ impl RimPair {
         }
     }
 
-    fn other_half(self) -> Self {
-        Self { u: -self.u, v: -self.v, ..self }
+    /// Visits the common normal wherever the distance between the whole rims has a local minimum.
+    pub fn each_normal(self, visit: &mut dyn FnMut(DVec3)) {
+        self.each_normal_of_half(visit);
+        Self { u: -self.u, v: -self.v, ..self }.each_normal_of_half(visit);
     }
 
     fn may_be_within(&self, reach: f64) -> bool {
@@ -134,8 +145,7 @@ impl RimPair {
         (self.centre + self.u * cosine + self.v * sine, self.v * cosine - self.u * sine)
     }
 
-    /// Visits the common normal wherever the distance between the rims has a local minimum.
-    fn each_normal(&self, visit: &mut dyn FnMut(DVec3)) {
+    fn each_normal_of_half(&self, visit: &mut dyn FnMut(DVec3)) {
         let recession = |t| {
             let (point, tangent) = self.point_and_tangent(t);
             self.offset(point).dot(tangent)

@@ -4,8 +4,9 @@ use glam::DVec3;
 
 use super::convex::Convex;
 use super::extremes::greatest;
+use super::gjk;
 use super::polytope::can_lead;
-use super::rims::each_rim_normal;
+use super::rims::{each_rim_normal, rim_pairs};
 use super::solid::Solid;
 use super::vectors::{common_normal, greater, lesser, radial, square_to, unit};
 
@@ -54,13 +55,16 @@ pub(super) fn separation_below(a: &Solid, b: &Solid, enough: f64) -> Separation 
         b: &b.core,
         best: Separation { gap: f64::NEG_INFINITY, direction: DVec3::Y },
     };
-    search.run(enough + radii);
+    let has_a_hull = matches!(a.core, Convex::Hull(_)) || matches!(b.core, Convex::Hull(_));
+    if !(has_a_hull && gjk::settle(&a.core, &b.core, enough + radii, &mut search.best)) {
+        search.run(enough + radii);
+    }
     Separation { gap: search.best.gap - radii, ..search.best }
 }
 
 /// The clearance between the solids' shadows along `direction`, with `a` on its positive side.
 pub(super) fn clearance(a: &Solid, b: &Solid, direction: DVec3) -> f64 {
-    a.core.shadow(direction).0 - b.core.shadow(direction).1 - (a.radius + b.radius)
+    -a.core.extent(-direction) - b.core.extent(direction) - (a.radius + b.radius)
 }
 
 /// Every unit direction, in both senses, along which a pair of features could be the last to part.
@@ -77,6 +81,7 @@ pub(super) fn each_parting_direction(a: &Solid, b: &Solid, mut visit: impl FnMut
     each_edge_normal(a, b, &mut both_senses);
     each_corner_normal(a, b, &mut both_senses);
     each_rim_normal(a, b, f64::INFINITY, &mut both_senses);
+    rim_pairs(a, b, f64::INFINITY).for_each(|pair| pair.each_normal(&mut both_senses));
 }
 
 /// The widest clearance found so far between two cores.
@@ -116,6 +121,14 @@ impl Search<'_> {
             }
             let reach = greater(at_most, -self.best.gap) + SURELY_OVERLAPPING;
             each_rim_normal(a, b, reach, &mut |line| self.offer(line));
+            if self.best.gap >= enough {
+                return;
+            }
+            let mut pairs = rim_pairs(a, b, reach).peekable();
+            if pairs.peek().is_some() && gjk::settle(a, b, enough, &mut self.best) {
+                return;
+            }
+            pairs.for_each(|pair| pair.each_normal(&mut |line| self.offer(line)));
         }
         // Only solids that are apart can be nearest at a corner that faces an edge or a corner.
         let unmeasured = self.best.gap == f64::NEG_INFINITY;

@@ -81,8 +81,9 @@ impl Solid {
         let Some(surface) = points.wrapped() else {
             return Self::sphere(origin, f64::NAN);
         };
-        Self::sharp(Convex::Hull(Polytope::new(surface.clone(), origin, axes(rotation))))
-            .checked(origin.is_finite() && axes(rotation).is_finite())
+        let axes = axes(rotation);
+        Self::sharp(Convex::Hull(Polytope { surface: surface.clone(), origin, axes }))
+            .checked(origin.is_finite() && axes.is_finite())
     }
 
     /// A triangle of no thickness, met from either side.
@@ -105,7 +106,7 @@ impl Solid {
 
     /// How far the solid reaches from the origin along `direction`, in metres whatever that vector's length.
     pub fn extent(&self, direction: DVec3) -> f64 {
-        self.core.shadow(direction.normalize()).1 + self.radius
+        self.core.extent(direction.normalize()) + self.radius
     }
 
     /// The distance from `point` to the surface, negative inside.
