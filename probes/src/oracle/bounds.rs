@@ -6,7 +6,7 @@ use glam::DVec3;
 const FAN: usize = 4;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Bounds {
+pub struct Bounds {
     pub low: DVec3,
     pub high: DVec3,
 }
@@ -27,15 +27,27 @@ impl Bounds {
         self.low.abs().max(self.high.abs()).max_element()
     }
 
+    /// The widest clearance between the two along an axis.
+    #[inline]
+    pub fn clearance(&self, other: &Self) -> f64 {
+        (self.low - other.high).max(other.low - self.high).max_element()
+    }
+
     #[inline]
     pub fn is_within(&self, reach: f64, other: &Self) -> bool {
-        (self.low - other.high).max(other.low - self.high).max_element() <= reach
+        self.clearance(other) <= reach
+    }
+
+    /// The greatest of `direction · x` within them.
+    #[inline]
+    pub fn extent(&self, direction: DVec3) -> f64 {
+        (self.low * direction).max(self.high * direction).element_sum()
     }
 }
 
 /// Items in Z-order, under levels of bounds that each cover [`FAN`] neighbours of the level below.
 #[derive(Clone, Debug)]
-pub(super) struct Tree<T> {
+pub struct Tree<T> {
     items: Vec<T>,
     /// The first level bounds each item; the last has at most [`FAN`] entries.
     levels: Vec<Vec<Bounds>>,
@@ -64,6 +76,40 @@ impl<T: Copy> Tree<T> {
     /// Visits the items within `reach` of `bounds`. Each visit returns the reach still of interest.
     pub fn each_near(&self, bounds: &Bounds, mut reach: f64, mut visit: impl FnMut(&T) -> f64) {
         self.descend(self.levels.len() - 1, 0, bounds, &mut reach, &mut visit);
+    }
+
+    /// Branch and bound. Visits the items whose bounds `cost` at most `limit`, the cheapest branch
+    /// first. Larger bounds must cost no more. Each visit returns the limit still of interest.
+    pub fn search(
+        &self,
+        cost: impl Fn(&Bounds) -> f64,
+        mut limit: f64,
+        mut visit: impl FnMut(&T) -> f64,
+    ) {
+        self.branch(self.levels.len() - 1, 0, &cost, &mut limit, &mut visit);
+    }
+
+    fn branch(
+        &self,
+        level: usize,
+        first: usize,
+        cost: &impl Fn(&Bounds) -> f64,
+        limit: &mut f64,
+        visit: &mut impl FnMut(&T) -> f64,
+    ) {
+        let (mut children, mut count) = ([(0.0, 0); FAN], 0);
+        for (node, index) in self.levels[level][first..].iter().zip(first..first + FAN) {
+            children[count] = (cost(node), index);
+            count += usize::from(children[count].0 <= *limit);
+        }
+        children[..count].sort_by(|a, b| a.0.total_cmp(&b.0));
+        for &(least, index) in &children[..count] {
+            match level {
+                _ if least > *limit => break,
+                0 => *limit = visit(&self.items[index]),
+                _ => self.branch(level - 1, index * FAN, cost, limit, visit),
+            }
+        }
     }
 
     fn descend(

@@ -2,6 +2,7 @@
 
 use glam::{DMat3, DVec3};
 
+use super::bounds::Bounds;
 use super::polytope::Polytope;
 use super::vectors::{common_normal, greater, lesser, radial, square_to, unit};
 
@@ -65,6 +66,14 @@ impl Triangle {
 impl Cuboid {
     fn corner(&self, signs: DVec3) -> DVec3 {
         self.centre + self.axes * (self.half * signs)
+    }
+
+    /// The widest clearance from `bounds` along the box's own axes.
+    #[inline]
+    pub fn clearance(&self, bounds: &Bounds) -> f64 {
+        let half = (bounds.high - bounds.low) * 0.5;
+        let reach = DVec3::from_array([0, 1, 2].map(|axis| self.axes.col(axis).abs().dot(half)));
+        (self.local(bounds.low + half - self.centre).abs() - self.half - reach).max_element()
     }
 
     /// World vector in the box's own axes.
@@ -167,6 +176,29 @@ impl Convex {
                     + axis * half_length.copysign(axis.dot(direction))
                     + radial(*axis, direction) * radius
             }
+        }
+    }
+
+    /// A box round it in its own axes, if it has any.
+    pub fn oriented_box(&self) -> Option<Cuboid> {
+        match *self {
+            Self::Cuboid(cuboid) => Some(cuboid),
+            Self::Cylinder(Cylinder { centre, axis, radius, half_length }) => {
+                let (u, v) = axis.any_orthonormal_pair();
+                let half = DVec3::new(radius, radius, half_length);
+                Some(Cuboid { centre, axes: DMat3::from_cols(u, v, axis), half })
+            }
+            Self::Hull(ref hull) => {
+                let Bounds { low, high } = hull.surface.bounds;
+                let centre = hull.place((low + high) / 2.0);
+                Some(Cuboid { centre, axes: hull.axes, half: (high - low) / 2.0 })
+            }
+            Self::Segment([a, b]) => {
+                let axis = unit(b - a)?;
+                let ((u, v), half) = (axis.any_orthonormal_pair(), DVec3::Z * a.distance(b) / 2.0);
+                Some(Cuboid { centre: (a + b) / 2.0, axes: DMat3::from_cols(u, v, axis), half })
+            }
+            Self::Point(_) | Self::Triangle(_) => None,
         }
     }
 

@@ -123,11 +123,13 @@ impl Solid {
         Self { core, radius: 0.0 }
     }
 
-    pub(super) fn is_malformed(&self) -> bool {
+    /// Whether every answer about it is NaN.
+    pub fn is_malformed(&self) -> bool {
         self.radius.is_nan()
     }
 
-    pub(super) fn bounds(&self) -> Bounds {
+    /// The least axis-aligned box that holds it.
+    pub fn bounds(&self) -> Bounds {
         let [x, y, z] = DVec3::AXES.map(|axis| self.core.shadow(axis));
         Bounds {
             low: DVec3::new(x.0, y.0, z.0) - self.radius,

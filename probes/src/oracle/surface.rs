@@ -12,7 +12,8 @@ use super::vectors::{greater, lesser};
 /// Triangles, as the f32 corners that the engine is given.
 #[derive(Clone, Debug)]
 pub(super) struct Surface {
-    tree: Tree<[Vec3; 3]>,
+    /// Each with its number.
+    tree: Tree<(usize, [Vec3; 3])>,
 }
 
 impl Surface {
@@ -22,16 +23,63 @@ impl Surface {
             let [a, b, c] = widen(corners);
             (b - a).cross(c - a) != DVec3::ZERO
         });
-        Self { tree: Tree::new(&triangles, |corners| Bounds::of_points(widen(corners))) }
+        let numbered: Vec<_> = triangles.into_iter().enumerate().collect();
+        Self { tree: Tree::new(&numbered, |(_, corners)| Bounds::of_points(widen(corners))) }
     }
 
     /// The signed gap, or `up_to` if that is less. `up_to` is not negative.
     pub fn gap(&self, solid: &Solid, up_to: f64) -> f64 {
+        Oriented { surface: self, flipped: &[] }.gap(solid, up_to, f64::INFINITY)
+    }
+
+    /// The depth of a solid that may leave by the back the triangles that it met `from_behind`,
+    /// whose numbers ascend.
+    pub fn depth(&self, solid: &Solid, from_behind: &[usize]) -> f64 {
+        let depth =
+            |flipped, at_most| -Oriented { surface: self, flipped }.gap(solid, 0.0, at_most);
+        match from_behind {
+            [] => depth(&[], f64::INFINITY),
+            _ => depth(&[], depth(from_behind, f64::INFINITY)),
+        }
+    }
+
+    /// Visits the triangles near the solid that have `point` behind them, with their numbers.
+    pub fn each_facing_away(
+        &self,
+        solid: &Solid,
+        point: DVec3,
+        mut visit: impl FnMut(usize, Triangle),
+    ) {
+        let least_gap = least_gap_to(solid);
+        self.tree.search(
+            |node| least_gap(node, 0.0),
+            0.0,
+            |(number, corners)| {
+                let [a, b, c] = widen(corners);
+                if (b - a).cross(c - a).dot(point - a) < 0.0 {
+                    visit(*number, Triangle::new([a, b, c]));
+                }
+                0.0
+            },
+        );
+    }
+}
+
+/// A surface with some of its triangles turned to face the other way.
+#[derive(Clone, Copy)]
+pub(super) struct Oriented<'a> {
+    surface: &'a Surface,
+    /// Their numbers, ascending.
+    flipped: &'a [usize],
+}
+
+impl Oriented<'_> {
+    /// As [`Surface::gap`], for a solid that is known to have a way out no longer than `at_most`.
+    fn gap(&self, solid: &Solid, up_to: f64, at_most: f64) -> f64 {
         let mut least = up_to;
         let mut overlaps = Vec::new();
-        self.tree.each_near(&solid.bounds(), up_to, |corners| {
-            let triangle = Triangle::new(widen(corners));
-            let in_front = clearance(solid, &triangle.solid(), triangle.normal);
+        self.each_near(solid, up_to, |&triangle| {
+            let in_front = greater(clearance(solid, &triangle.solid(), triangle.normal), -at_most);
             if in_front < least {
                 let own = separation_below(solid, &triangle.solid(), greater(least, 0.0));
                 least = lesser(least, own.gap);
@@ -41,29 +89,65 @@ impl Surface {
             }
             greater(least, 0.0)
         });
-        if overlaps.is_empty() { least } else { -slide::depth(self, solid, overlaps) }
+        if overlaps.is_empty() { least } else { -slide::depth(*self, solid, overlaps) }
     }
 
-    /// Offers each triangle whose bounds meet the solid's, until one is taken.
-    pub fn find_near(
+    pub fn has_flips(&self) -> bool {
+        !self.flipped.is_empty()
+    }
+
+    fn triangle(&self, (number, corners): &(usize, [Vec3; 3])) -> Triangle {
+        let [a, b, c] = widen(corners);
+        Triangle::new(if self.flipped.binary_search(number).is_ok() {
+            [a, c, b]
+        } else {
+            [a, b, c]
+        })
+    }
+
+    /// Visits the triangles whose gap to the solid may be at most `reach`, roughly the nearest
+    /// first. Each visit returns the reach still of interest.
+    pub fn each_near(&self, solid: &Solid, reach: f64, mut visit: impl FnMut(&Triangle) -> f64) {
+        let least_gap = least_gap_to(solid);
+        let cost = |node: &Bounds| least_gap(node, reach);
+        self.surface.tree.search(cost, reach, |item| visit(&self.triangle(item)));
+    }
+
+    /// Of the triangles that the solid has yet to pass along `heading`, are near it and are
+    /// accepted, the one that reaches farthest that way.
+    pub fn farthest_near(
         &self,
         solid: &Solid,
-        mut take: impl FnMut(&Triangle) -> bool,
+        heading: DVec3,
+        mut accepts: impl FnMut(&Triangle) -> bool,
     ) -> Option<Triangle> {
-        let mut taken = None;
-        self.tree.each_near(&solid.bounds(), 0.0, |corners| {
-            taken = Some(Triangle::new(widen(corners))).filter(&mut take);
-            if taken.is_some() { f64::NEG_INFINITY } else { 0.0 }
+        let least_gap = least_gap_to(solid);
+        let cost = |node: &Bounds| match least_gap(node, 0.0) > 0.0 {
+            true => f64::INFINITY,
+            false => -node.extent(heading),
+        };
+        let (mut found, mut limit) = (None, solid.core.extent(-heading) + solid.radius - GRAZE);
+        self.surface.tree.search(cost, limit, |item| {
+            let triangle = self.triangle(item);
+            let cost = -Convex::Triangle(triangle).extent(heading);
+            if cost <= limit && accepts(&triangle) {
+                (found, limit) = (Some(triangle), cost - GRAZE);
+            }
+            limit
         });
-        taken
+        found
     }
+}
 
-    /// Visits each triangle whose bounds meet the solid's.
-    pub fn each_near(&self, solid: &Solid, mut visit: impl FnMut(&Triangle)) {
-        self.find_near(solid, |triangle| {
-            visit(triangle);
-            false
-        });
+/// A lower bound on the gap from the solid to anything within some bounds, which need only be
+/// tight below a reach. The solid's own axes rule out most of a floor under a tilted slab.
+fn least_gap_to(solid: &Solid) -> impl Fn(&Bounds, f64) -> f64 {
+    let (bounds, own_box) = (solid.bounds(), solid.core.oriented_box());
+    move |node, reach| match (bounds.clearance(node), &own_box) {
+        (gap, Some(own_box)) if gap <= reach => {
+            greater(gap, own_box.clearance(node) - solid.radius)
+        }
+        (gap, _) => gap,
     }
 }
 

@@ -1,9 +1,11 @@
 //! The gap between a solid and a scene's whole map.
 
-use glam::{DQuat, DVec3, Vec3};
+use glam::{DVec3, Vec3};
 
 use super::bounds::{Bounds, Tree};
-use super::separation::{gap, separation_below};
+use super::ground::Ground;
+use super::separation::separation_below;
+use super::sides::Sides;
 use super::solid::Solid;
 use super::surface::Surface;
 use super::vectors::{greater, lesser};
@@ -16,6 +18,8 @@ use crate::scene::{MapForm, MapPiece, Mesh};
 ///   behind a mesh, even a closed one, does not overlap it.
 /// - Whatever is under a ground piece, within its extent, is sunk by its full depth.
 /// - Each block is a solid box of its own, and each bound a solid half of space.
+///
+/// One pose cannot tell a thing that fell through from one that came from behind. [`follow`](Self::follow) can.
 #[derive(Clone, Debug)]
 pub struct Terrain {
     surface: Surface,
@@ -25,16 +29,6 @@ pub struct Terrain {
     blocks: Vec<Block>,
     block_tree: Tree<usize>,
     malformed: bool,
-}
-
-/// The space under a ground piece.
-#[derive(Clone, Debug)]
-struct Ground {
-    centre: DVec3,
-    rotation: DQuat,
-    half_x: f64,
-    half_z: f64,
-    rounding: f64,
 }
 
 #[derive(Clone, Debug)]
@@ -94,42 +88,57 @@ impl Terrain {
         if self.malformed || solid.is_malformed() || up_to.is_nan() {
             return f64::NAN;
         }
-        let mut least = self.surface.gap(solid, greater(up_to, 0.0));
+        let to_surface = self.surface.gap(solid, greater(up_to, 0.0));
+        lesser(self.gap_to_volumes(solid, to_surface, |_| true), up_to)
+    }
+
+    /// The [`depth`](Self::depth) of a thing that has moved to be `solid`, given where it has been.
+    ///
+    /// - It is sunk in a ground only if it came down through it, or was placed part way through.
+    /// - It may leave by the back a triangle that it met from behind, if that way is shorter.
+    pub fn follow(&self, solid: &Solid, sides: &mut Sides) -> f64 {
+        if self.malformed || solid.is_malformed() {
+            return f64::NAN;
+        }
+        let crossings = sides.crossings_of(solid, &self.surface);
+        let has_fallen_through = |&index: &usize| {
+            let ground = &self.grounds[index];
+            let was_under = |&known: &usize| ground.is_level_with(&self.grounds[known]);
+            ground.is_entered_by(solid, sides.last.as_ref())
+                || (sides.fallen_through.iter().any(was_under) && ground.covers(solid))
+        };
+        let fallen_through = (0..self.grounds.len()).filter(has_fallen_through).collect();
+        *sides = Sides { last: Some(solid.clone()), crossings, fallen_through };
+
+        let from_behind = sides.crossings.iter().filter(|crossing| crossing.is_from_behind);
+        let from_behind: Vec<usize> = from_behind.map(|crossing| crossing.number).collect();
+        let to_surface = -self.surface.depth(solid, &from_behind);
+        let is_solid = |index: usize| {
+            sides.fallen_through.contains(&index) || self.grounds[index].is_stood_in_by(solid)
+        };
+        self.gap_to_volumes(solid, to_surface, is_solid).abs()
+    }
+
+    /// The lesser of `least` and the gap to the bounds, the blocks and the grounds that are solid.
+    fn gap_to_volumes(
+        &self,
+        solid: &Solid,
+        mut least: f64,
+        is_solid: impl Fn(usize) -> bool,
+    ) -> f64 {
         for &[point, normal] in &self.planes {
             least = lesser(least, -solid.extent(-normal) - normal.dot(point));
         }
-        for ground in &self.grounds {
+        for (index, ground) in self.grounds.iter().enumerate() {
             // Within rounding, the triangles know better than the plane that they were cut from.
             let sunk = ground.depth_beyond(solid, greater(-least, 0.0) + ground.rounding);
-            least = sunk.map_or(least, |depth| -depth);
+            least = sunk.filter(|_| is_solid(index)).map_or(least, |depth| -depth);
         }
         self.block_tree.each_near(&solid.bounds(), greater(least, 0.0), |&index| {
             least = lesser(least, self.blocks[index].gap_below(solid, least));
             greater(least, 0.0)
         });
-        lesser(least, up_to)
-    }
-}
-
-impl Ground {
-    /// How deep the solid is under the ground, if that is more than `known`.
-    fn depth_beyond(&self, solid: &Solid, known: f64) -> Option<f64> {
-        let up = self.rotation * DVec3::Y;
-        let lowest = self.rotation.conjugate() * (solid.support(-up) - self.centre);
-        let full = -lowest.y;
-        if full <= known {
-            return None;
-        }
-        if lowest.x.abs() < self.half_x && lowest.z.abs() < self.half_z {
-            return Some(full);
-        }
-        // At the border, a solid that still reaches the surface may be hanging over the edge.
-        let half = DVec3::new(self.half_x, full, self.half_z);
-        let beneath = Solid::cuboid(self.centre - up * full, self.rotation, half);
-        let inside = -gap(solid, &beneath);
-        let wholly_under = solid.extent(up) < self.centre.dot(up);
-        let depth = if wholly_under && inside > self.rounding { full } else { inside };
-        (depth > known).then_some(depth)
+        least
     }
 }
 

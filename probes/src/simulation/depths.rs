@@ -2,18 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use glam::DVec3;
-
 use super::Sample;
-use crate::oracle::{Solid, Terrain, depth, greatest};
+use crate::oracle::{Bounds, Sides, Solid, Terrain, Tree, depth, greatest};
 use crate::scene::MapPiece;
 
 #[derive(Clone)]
 pub struct Depths {
     terrain: Terrain,
     placed: Vec<Option<Placed>>,
-    /// Places in the list of samples, by where their boxes begin along x.
-    order: Vec<usize>,
     /// The depths of the pairs last measured in which neither had moved.
     still_pairs: BTreeMap<[usize; 2], f64>,
 }
@@ -22,32 +18,30 @@ pub struct Depths {
 struct Placed {
     pose: [u32; 8],
     solid: Solid,
-    low: DVec3,
-    high: DVec3,
+    bounds: Bounds,
+    sides: Sides,
     in_map: f64,
     has_moved: bool,
 }
 
 impl Depths {
     pub fn new(map: &[MapPiece], things: usize) -> Self {
-        let (order, still_pairs) = Default::default();
-        Self { terrain: Terrain::new(map), placed: vec![None; things], order, still_pairs }
+        Self {
+            terrain: Terrain::new(map),
+            placed: vec![None; things],
+            still_pairs: BTreeMap::new(),
+        }
     }
 
     /// A thing whose `pose` has the bits that it had is not measured again against what is still.
+    /// Its side of each surface follows from its last place, so place it at every tick.
     pub fn place(&mut self, thing: usize, solid: Solid, pose: [u32; 8]) {
         if self.placed[thing].as_ref().is_none_or(|placed| placed.pose != pose) {
-            let reach =
-                |sense: f64| DVec3::from_array(DVec3::AXES.map(|axis| solid.extent(axis * sense)));
-            let in_map = self.terrain.depth(&solid);
-            self.placed[thing] = Some(Placed {
-                pose,
-                low: -reach(-1.0),
-                high: reach(1.0),
-                solid,
-                in_map,
-                has_moved: true,
-            });
+            let mut sides = self.placed[thing].take().map(|last| last.sides).unwrap_or_default();
+            let in_map = self.terrain.follow(&solid, &mut sides);
+            let bounds = solid.bounds();
+            self.placed[thing] =
+                Some(Placed { pose, solid, bounds, sides, in_map, has_moved: true });
         }
     }
 
@@ -65,33 +59,22 @@ impl Depths {
             (sample.depth, sample.in_solids) = (placed(*thing).in_map, placed(*thing).in_map);
         }
         let known = std::mem::take(&mut self.still_pairs);
-        self.order.clear();
-        self.order.extend(0..samples.len());
-        self.order
-            .sort_by(|&a, &b| placed(samples[a].0).low.x.total_cmp(&placed(samples[b].0).low.x));
-        for (rank, &first) in self.order.iter().enumerate() {
-            let a = placed(samples[first].0);
-            for &second in &self.order[rank + 1..] {
-                let b = placed(samples[second].0);
-                if b.low.x > a.high.x {
-                    break;
+        for [first, second] in near_pairs(samples.len(), |index| placed(samples[index].0)) {
+            let things = [samples[first].0, samples[second].0];
+            let has_a_body = things.iter().any(|&thing| thing < first_player);
+            if has_a_body || things.into_iter().all(&in_the_crowd) {
+                let [a, b] = things.map(placed);
+                let are_still = !a.has_moved && !b.has_moved;
+                let known = known.get(&things).filter(|_| are_still);
+                let depth = known.copied().unwrap_or_else(|| depth(&a.solid, &b.solid));
+                if are_still {
+                    self.still_pairs.insert(things, depth);
                 }
-                let are_near = (a.low.cmple(b.high) & b.low.cmple(a.high)).all();
-                let things = [samples[first].0, samples[second].0];
-                let has_a_body = things.iter().any(|&thing| thing < first_player);
-                if are_near && (has_a_body || things.into_iter().all(&in_the_crowd)) {
-                    let are_still = !a.has_moved && !b.has_moved;
-                    let known = known.get(&things).filter(|_| are_still);
-                    let depth = known.copied().unwrap_or_else(|| depth(&a.solid, &b.solid));
-                    if are_still {
-                        self.still_pairs.insert(things, depth);
-                    }
-                    for index in [first, second] {
-                        let sample = &mut samples[index].1;
-                        sample.depth = greatest([sample.depth, depth]);
-                        if has_a_body {
-                            sample.in_solids = greatest([sample.in_solids, depth]);
-                        }
+                for index in [first, second] {
+                    let sample = &mut samples[index].1;
+                    sample.depth = greatest([sample.depth, depth]);
+                    if has_a_body {
+                        sample.in_solids = greatest([sample.in_solids, depth]);
                     }
                 }
             }
@@ -100,12 +83,67 @@ impl Depths {
     }
 }
 
+/// The pairs among `count` things whose bounds meet, the lower index first.
+fn near_pairs<'a>(count: usize, placed: impl Fn(usize) -> &'a Placed) -> Vec<[usize; 2]> {
+    let mut pairs = Vec::new();
+    if count < 2 {
+        return pairs;
+    }
+    // A malformed solid reads NaN already, and its bounds would spoil its neighbours' in the tree.
+    let sound: Vec<_> = (0..count).filter(|&index| !placed(index).solid.is_malformed()).collect();
+    let tree = Tree::new(&sound, |&index| placed(index).bounds);
+    for &first in &sound {
+        tree.each_near(&placed(first).bounds, 0.0, |&second| {
+            if first < second {
+                pairs.push([first, second]);
+            }
+            0.0
+        });
+    }
+    pairs
+}
+
+#[test]
+fn every_overlap_in_a_cloud_is_found_even_beside_a_malformed_solid() {
+    let ball = |thing: usize| {
+        let centre = [1.0, 2.0, 3.0].map(|rate| 4.0 * libm::sin(rate * (thing * thing) as f64));
+        Solid::sphere(
+            centre.into(),
+            if thing == 7 { f64::NAN } else { 0.2 + 0.1 * (thing % 5) as f64 },
+        )
+    };
+    let mut depths = Depths::new(&[], 200);
+    (0..200).for_each(|thing| depths.place(thing, ball(thing), [0; 8]));
+    let mut samples: Vec<_> = (0..200).map(|thing| (thing, Sample::default())).collect();
+    depths.measure(&mut samples, 200, |_| false);
+    assert!(samples.remove(7).1.depth.is_nan());
+    for (thing, sample) in &samples {
+        let others = samples.iter().filter(|other| other.0 != *thing);
+        let deepest = greatest(others.map(|other| depth(&ball(*thing), &ball(other.0))));
+        assert!((sample.depth - deepest).abs() < 1e-12, "{} for {deepest}", sample.depth);
+    }
+}
+
+#[test]
+fn a_thing_keeps_its_side_from_one_place_to_the_next() {
+    let mut depths = Depths::new(&[MapPiece::ground(8.0, 2.0)], 2);
+    for heights in [[1.0, -3.0], [-2.0, -2.0]] {
+        for (thing, y) in heights.into_iter().enumerate() {
+            let ball = Solid::sphere([2.0 * thing as f64, y, 0.0].into(), 0.5);
+            depths.place(thing, ball, [(y as f32).to_bits(); 8]);
+        }
+    }
+    let mut samples = [0, 1].map(|thing| (thing, Sample::default()));
+    depths.measure(&mut samples, 2, |_| false);
+    assert_eq!(samples.map(|(_, sample)| sample.depth), [2.5, 0.0]);
+}
+
 #[test]
 fn a_pair_that_has_lain_still_is_measured_again_when_one_moves() {
     let mut depths = Depths::new(&[], 2);
     for apart in [1.5, 1.5, 1.5, 1.0, 1.0, 1.0, 3.0, 1.75, 1.75] {
         for (thing, x) in [0.0, apart].into_iter().enumerate() {
-            depths.place(thing, Solid::sphere(DVec3::X * x, 1.0), [(x as f32).to_bits(); 8]);
+            depths.place(thing, Solid::sphere(glam::DVec3::X * x, 1.0), [(x as f32).to_bits(); 8]);
         }
         let mut samples = [0, 1].map(|thing| (thing, Sample::default()));
         depths.measure(&mut samples, 2, |_| false);

@@ -17,7 +17,61 @@ pub enum Kind {
     Cuboid,
     Cylinder,
     Triangle,
-    Hull,
+    Hull(Cloud),
+}
+
+/// The points of a hull, within a cube of side 2.
+#[derive(Clone, Copy, Debug)]
+pub enum Cloud {
+    /// With a leaning roof. Some of its points are repeated, coplanar or inside.
+    House,
+    /// So many points on a sphere.
+    Ball(u32),
+    /// On two circles, so that each cap is one face of many corners.
+    Prism(u32),
+    /// On a grid of latitude and longitude, whose poles and seam repeat but for rounding.
+    Globe(u32),
+    /// On two squares, each rough by about the rounding of f32.
+    Sheets(u32),
+}
+
+impl Cloud {
+    fn points(self) -> Vec<DVec3> {
+        let ring = |step: u32, steps: u32| {
+            let (sine, cosine) = libm::sincos(TAU * f64::from(step) / f64::from(steps));
+            at(cosine, 0.0, sine)
+        };
+        let layer = |index: u32| if index.is_multiple_of(2) { 1.0 } else { -1.0 };
+        match self {
+            Self::House => {
+                let grid =
+                    (0..20).map(|at| glam::IVec3::new(at % 3 - 1, at / 3 % 2 - 1, at / 6 % 3 - 1));
+                grid.map(|point| point.as_dvec3())
+                    .chain([at(0.25, 1.0, 0.5), at(-0.5, 0.75, 0.0)])
+                    .collect()
+            }
+            Self::Ball(count) => directions(count).collect(),
+            Self::Prism(count) => (0..count)
+                .map(|index| ring(index / 2, count.div_ceil(2)).with_y(layer(index)))
+                .collect(),
+            Self::Globe(count) => {
+                let steps = count.isqrt() + 1;
+                let point = |index: u32| {
+                    let latitude = ring(index / (steps + 1), 2 * steps);
+                    ring(index % (steps + 1), steps) * latitude.z + DVec3::Y * latitude.x
+                };
+                (0..(steps + 1) * (steps + 1)).map(point).collect()
+            }
+            Self::Sheets(count) => {
+                let point = |index: u32| {
+                    let [x, y, z] =
+                        [1.0, 2.0, 3.0].map(|rate| libm::sin(rate * f64::from(index * index + 1)));
+                    at(x, layer(index) + 2e-7 * y, z)
+                };
+                (0..count).map(point).collect()
+            }
+        }
+    }
 }
 
 /// A solid described afresh, in its own frame. `size` is a radius and a half length, or half extents.
@@ -37,8 +91,8 @@ impl Model {
             Kind::Capsule => Solid::capsule(centre, rotation, size.x, size.y),
             Kind::Cuboid => Solid::cuboid(centre, rotation, size),
             Kind::Cylinder => Solid::cylinder(centre, rotation, size.x, size.y),
-            Kind::Hull => {
-                let points = self.cloud().map(|point| point.as_vec3()).collect();
+            Kind::Hull(_) => {
+                let points = self.points().iter().map(|point| point.as_vec3()).collect();
                 Solid::hull(&HullPoints::new(points), centre, rotation)
             }
             Kind::Triangle => {
@@ -52,16 +106,18 @@ impl Model {
         [at(-x, 0.0, 0.0), at(y, 0.0, z), at(x, 0.0, 0.0)]
     }
 
-    /// A house with a leaning roof, some of whose points are repeated, coplanar or inside.
-    fn cloud(&self) -> impl Iterator<Item = DVec3> {
-        let grid = (0..20).map(|at| glam::IVec3::new(at % 3 - 1, at / 3 % 2 - 1, at / 6 % 3 - 1));
-        let points =
-            grid.map(|point| point.as_dvec3()).chain([at(0.25, 1.0, 0.5), at(-0.5, 0.75, 0.0)]);
-        points.map(|point| (point * self.size).as_vec3().as_dvec3())
+    /// Those of a hull, in its own frame. Other kinds have none.
+    pub fn points(&self) -> Vec<DVec3> {
+        let Kind::Hull(cloud) = self.kind else { return Vec::new() };
+        cloud.points().into_iter().map(|point| (point * self.size).as_vec3().as_dvec3()).collect()
     }
 
     /// The point farthest along a unit direction.
     pub fn farthest(&self, direction: DVec3) -> DVec3 {
+        self.farthest_of(&self.points(), direction)
+    }
+
+    fn farthest_of(&self, points: &[DVec3], direction: DVec3) -> DVec3 {
         let (local, size) = (self.rotation.conjugate() * direction, self.size);
         let end = DVec3::Y * size.y.copysign(local.y);
         let by_height = |a: &DVec3, b: &DVec3| a.dot(local).total_cmp(&b.dot(local));
@@ -71,7 +127,7 @@ impl Model {
             Kind::Cuboid => size.copysign(local),
             Kind::Cylinder => local.with_y(0.0).normalize_or_zero() * size.x + end,
             Kind::Triangle => self.corners().into_iter().max_by(by_height).unwrap(),
-            Kind::Hull => self.cloud().max_by(by_height).unwrap(),
+            Kind::Hull(_) => points.iter().copied().max_by(by_height).unwrap(),
         };
         self.centre + self.rotation * point
     }
@@ -110,12 +166,16 @@ pub fn peak(mut low: f64, mut high: f64, function: impl Fn(f64) -> f64) -> f64 {
 
 /// The widest clearance, from 2,000 directions and a fine search round the best few and `hint`.
 pub fn sampled_gap(a: &Model, b: &Model, hint: DVec3) -> f64 {
+    let (of_a, of_b) = (a.points(), b.points());
+    let clearance = |direction: DVec3| {
+        (a.farthest_of(&of_a, -direction) - b.farthest_of(&of_b, direction)).dot(direction)
+    };
     let mut samples: Vec<_> =
-        directions(2_000).map(|direction| (a.clearance(b, direction), direction)).collect();
+        directions(2_000).map(|direction| (clearance(direction), direction)).collect();
     samples.sort_by(|a, b| b.0.total_cmp(&a.0));
     let refine = |(start, window): (DVec3, f64)| {
         let (u, v) = start.any_orthonormal_pair();
-        let clearance = |s: f64, t: f64| a.clearance(b, (start + u * s + v * t).normalize());
+        let clearance = |s: f64, t: f64| clearance((start + u * s + v * t).normalize());
         peak(-window, window, |s| peak(-window, window, |t| clearance(s, t)))
     };
     let starts = [0, 3, 12].map(|rank| (samples[rank].1, 0.1));
@@ -169,8 +229,15 @@ fn coordinate() -> impl Strategy<Value = f64> {
 
 fn model() -> impl Strategy<Value = Model> {
     use Kind::*;
-    let kind =
-        prop::sample::select(vec![Sphere, Capsule, Cuboid, Cylinder, Cylinder, Triangle, Hull]);
+    let kind = prop::sample::select(vec![
+        Sphere,
+        Capsule,
+        Cuboid,
+        Cylinder,
+        Cylinder,
+        Triangle,
+        Hull(Cloud::House),
+    ]);
     let parts = (
         kind,
         [size(), size(), size()],
@@ -197,5 +264,23 @@ pub fn pair() -> impl Strategy<Value = (Model, Model)> {
             ..model
         };
         (place(a), place(b))
+    })
+}
+
+pub fn any_cloud(most_points: u32) -> impl Strategy<Value = Cloud> {
+    let of = |cloud: fn(u32) -> Cloud, least| (least..=most_points).prop_map(cloud);
+    prop_oneof![of(Cloud::Ball, 4), of(Cloud::Prism, 6), of(Cloud::Globe, 9), of(Cloud::Sheets, 6)]
+}
+
+/// An awkward [`pair`] of which the first is a hull, and often the second. Many are nearly flat.
+pub fn hull_pair(most_points: u32) -> impl Strategy<Value = (Model, Model)> {
+    let hull = || (any_cloud(most_points), prop_oneof![Just(1.0), any_scale(-6.0..-1.0)]);
+    (pair(), hull(), prop::option::weighted(0.4, hull())).prop_map(|((a, b), first, second)| {
+        let reshape = |model: Model, (cloud, squash): (Cloud, f64)| Model {
+            kind: Kind::Hull(cloud),
+            size: model.size * at(1.0, squash.abs(), 1.0),
+            ..model
+        };
+        (reshape(a, first), second.map_or(b, |second| reshape(b, second)))
     })
 }

@@ -1,7 +1,9 @@
 //! The oracle against closed forms, and against brute force that shares none of its geometry.
 
 mod brute;
+mod hulls;
 mod pairs;
+mod sides;
 mod sweeps;
 mod terrain;
 

@@ -10,7 +10,7 @@ use crate::oracle::{Solid, Terrain, gap};
 use crate::scene::{MapForm, MapPiece};
 
 /// The same triangles, without what a ground or a block knows of its inside.
-fn as_mesh(piece: &MapPiece) -> MapPiece {
+pub fn as_mesh(piece: &MapPiece) -> MapPiece {
     MapPiece::new(MapForm::Mesh(piece.mesh()))
 }
 
@@ -24,7 +24,7 @@ fn ridge(fall: f64) -> MapPiece {
     MapPiece::triangles(bent, flat.triangles)
 }
 
-fn any_body() -> impl Strategy<Value = Model> {
+pub fn any_body() -> impl Strategy<Value = Model> {
     let kind =
         prop::sample::select(vec![Kind::Sphere, Kind::Capsule, Kind::Cuboid, Kind::Cylinder]);
     let rotation = prop_oneof![1 => Just(DQuat::IDENTITY), 1 => Just(turn(DVec3::X, FRAC_PI_2)), 4 => any_rotation()];
@@ -38,7 +38,7 @@ fn any_body() -> impl Strategy<Value = Model> {
 }
 
 /// The body, with its last point against `outward` put `depth` past `target`.
-fn pressed(body: &Model, target: DVec3, outward: DVec3, depth: f64) -> Solid {
+pub fn pressed(body: &Model, target: DVec3, outward: DVec3, depth: f64) -> Solid {
     body.solid().moved(target - body.farthest(-outward) - outward * depth)
 }
 
@@ -140,6 +140,23 @@ fn a_body_deep_in_a_fine_rough_floor_reads_its_depth_to_within_the_roughness() {
     let sunk = Solid::cuboid(DVec3::Y * 0.3, DQuat::IDENTITY, DVec3::splat(0.5));
     let found = Terrain::new(&[floor]).depth(&sunk);
     assert!((found - 0.2).abs() <= 0.0021, "{found}");
+}
+
+#[test]
+fn a_slab_on_thousands_of_bumps_reads_the_highest() {
+    let flat = MapPiece::ground(4.0, 0.0625).mesh();
+    let roughen = |(vertex, index): (&Vec3, u32)| {
+        vertex.as_dvec3().with_y(0.002 * libm::sin(f64::from(index * index)))
+    };
+    let floor =
+        MapPiece::triangles(flat.vertices.iter().zip(0..).map(roughen), flat.triangles.clone());
+    let terrain = Terrain::new(&[floor]);
+    for (yaw, depth) in [(0.0, 0.001), (0.3, 0.002), (0.7, 0.003), (1.1, 0.05)] {
+        let slab =
+            Solid::cuboid(DVec3::Y * (0.102 - depth), turn(DVec3::Y, yaw), at(1.3, 0.1, 1.3));
+        let found = terrain.depth(&slab);
+        assert!((found - depth).abs() < 1e-5, "{found} for {depth}");
+    }
 }
 
 #[test]
