@@ -4,7 +4,10 @@
 
 mod bake;
 mod benchmarks;
+mod by_laws;
 mod cli;
+mod laws;
+mod level;
 mod oracle;
 mod peer;
 mod probes;
@@ -14,6 +17,8 @@ mod scene;
 mod shrink;
 mod simulation;
 mod view;
+mod wording;
+mod worlds;
 
 #[doc(hidden)]
 pub use {cli::main, probes::probes};

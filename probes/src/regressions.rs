@@ -2,6 +2,8 @@
 
 use firkin_harness::{Figure, Probe, Record, Value, saved_case};
 
+use crate::by_laws;
+use crate::laws::{Kind, Site};
 use crate::scene::{Check, Column, Scene, names};
 use crate::simulation::{Simulation, TRACE_COLUMNS};
 
@@ -24,7 +26,9 @@ fn probe(file: &str, text: &str, probes: &[Probe]) -> Probe {
     }
     let problem = match Scene::parse(text) {
         _ if !file.ends_with(".toml") => "a regression's name ends in .toml or .case".into(),
-        Ok(scene) if scene.checks.is_empty() => "it has no [[check]], so it cannot fail".into(),
+        Ok(scene) if scene.checks.is_empty() && !scene.laws => {
+            "it has no [[check]], nor `laws = true`, so it cannot fail".into()
+        }
         Ok(scene) => return of_scene(name, scene),
         Err(error) => error.to_string(),
     };
@@ -43,8 +47,13 @@ fn of_scene(name: String, scene: Scene) -> Probe {
     let run = move |scene: &Scene, record: &mut Record| {
         run(scene, &labels, record).unwrap_or_else(|error| record.fail(error));
     };
-    let probe = Probe::new(name, "A scene that once failed", move |_| scene.clone(), run);
-    let probe = probe.scene(Scene::to_toml).view(crate::view::of_case);
+    let has_laws = scene.laws;
+    let probe = Probe::new(name, "A scene that once failed", move |_| scene.clone(), run)
+        .scene(Scene::to_toml);
+    let probe = match has_laws {
+        true => by_laws::with_figures(probe).view(by_laws::view),
+        false => probe.view(crate::view::of_case),
+    };
     figures.into_iter().fold(probe, |probe, it| probe.figure(it)).build()
 }
 
@@ -56,9 +65,20 @@ fn figure((label, check): (&String, &Check)) -> Figure {
 }
 
 fn run(scene: &Scene, labels: &[String], record: &mut Record) -> Result<(), firkin_engine::Error> {
+    if scene.laws {
+        by_laws::record(
+            scene,
+            &Site::of(scene)?,
+            record,
+            |it| it.kind.describe(Kind::MAP),
+            |_, _| (),
+        )?;
+    }
     let names: Vec<_> = names(scene).collect();
     Simulation::new(scene)?.run(|tick, thing, sample| {
-        record.step(tick.into(), names[thing], TRACE_COLUMNS, &sample.values());
+        if !scene.laws {
+            record.step(tick.into(), names[thing], TRACE_COLUMNS, &sample.values());
+        }
         let applies = |(check, _): &(&Check, _)| check.name == names[thing] && check.covers(tick);
         for (check, label) in scene.checks.iter().zip(labels).filter(applies) {
             // At the precision at which `Check::allows` judges it.

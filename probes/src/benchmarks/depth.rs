@@ -31,7 +31,7 @@ pub fn on_firkin(work: Work, scene: &Scene, ticks: u32) -> Result<f64, Error> {
 }
 
 pub fn on_peer(peer: &dyn Peer, work: Work, scene: &Scene, ticks: u32) -> Result<f64, Error> {
-    let simulation = Simulation::on(peer.start(scene), scene);
+    let simulation = Simulation::on(peer.start(scene, None)?, scene);
     deepest(simulation, Simulation::step, scene, looks(work, scene, ticks))
 }
 

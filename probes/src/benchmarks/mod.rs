@@ -128,7 +128,8 @@ fn on_peer(
     scene: impl Source,
 ) -> Benchmark {
     let benchmark = benchmark.contender(peer.name(), move || peer.start_timed(work, scene()));
-    let measure = move |ticks| (accepted(depth::on_peer(peer, work, scene(), ticks)), depth::caveat(scene()));
+    let measure =
+        move |ticks| (accepted(depth::on_peer(peer, work, scene(), ticks)), depth::caveat(scene()));
     if depth::has_a_meaning(work) { benchmark.depth(measure) } else { benchmark }
 }
 

@@ -31,12 +31,15 @@ pub fn pile_depth() -> Probe {
 
 fn looks(scene: &Scene) -> Result<Vec<Vec<(usize, Sample)>>, Error> {
     match peer::chosen() {
-        Some(peer) => looks_at(Simulation::on(peer.start(scene), scene), scene),
+        Some(peer) => looks_at(Simulation::on(peer.start(scene, None)?, scene), scene),
         None => looks_at(Simulation::new(scene)?, scene),
     }
 }
 
-fn looks_at(mut simulation: Simulation<impl Stepper>, scene: &Scene) -> Result<Vec<Vec<(usize, Sample)>>, Error> {
+fn looks_at(
+    mut simulation: Simulation<impl Stepper>,
+    scene: &Scene,
+) -> Result<Vec<Vec<(usize, Sample)>>, Error> {
     let looks = 0..scene.ticks / TICKS_BETWEEN_LOOKS;
     let look = |_| {
         let mut samples = Vec::new();

@@ -12,11 +12,14 @@
 mod bounds;
 mod convex;
 mod corners;
+mod detour;
 mod epa;
 mod extremes;
+mod facets;
 mod gjk;
 mod ground;
 mod mass;
+mod neighbours;
 mod polytope;
 mod quickhull;
 mod rims;
@@ -31,13 +34,18 @@ mod terrain;
 #[cfg(test)]
 mod tests;
 mod vectors;
+mod walls;
 
-pub use bounds::{Bounds, Tree};
-pub use extremes::{greatest, least};
+pub use bounds::Bounds;
+pub use detour::{Crossing, crossings, is_a_level_sheet, is_walled_off};
+pub use extremes::{Limited, greatest, least};
+pub use facets::facets;
 pub use mass::Spread;
+pub use neighbours::overlapping;
 pub use quickhull::Wrapped;
-pub use separation::{depth, gap, separation};
+pub use separation::{Separation, depth, gap, separation, separation_below};
 pub use sides::Sides;
 pub use solid::Solid;
 pub use sweep::{first_touch, least_gap};
 pub use terrain::Terrain;
+pub use walls::Walls;

@@ -45,7 +45,7 @@ pub fn separation(a: &Solid, b: &Solid) -> Separation {
 }
 
 /// As [`separation`], but content with any proof that the gap is at least `enough`.
-pub(super) fn separation_below(a: &Solid, b: &Solid, enough: f64) -> Separation {
+pub fn separation_below(a: &Solid, b: &Solid, enough: f64) -> Separation {
     if a.is_malformed() || b.is_malformed() {
         return Separation { gap: f64::NAN, direction: DVec3::NAN };
     }

@@ -13,7 +13,7 @@ use glam::Vec3;
 
 use crate::benchmarks::{Tick, Work};
 use crate::scene::Scene;
-use crate::simulation::Stepper;
+use crate::simulation::Engine;
 
 pub const FIRKIN: &str = "firkin";
 /// Whether or not this build has them.
@@ -58,11 +58,10 @@ const SHARED_PROBES: [&str; 34] = [
 ];
 
 /// Each method panics, which fails the case, if the scene needs something that the peer lacks.
-pub trait Peer: Sync {
+pub trait Peer: Engine + Sync {
     fn name(&self) -> &'static str;
-    /// What the scene needs and this peer does not have, such as "movers".
+    /// What the scene has that this peer is not given.
     fn lacks(&self, scene: &Scene) -> Option<&'static str>;
-    fn start<'a>(&self, scene: &'a Scene) -> Box<dyn Stepper + 'a>;
     /// The move that one call makes to free the scene's player.
     fn escape(&self, scene: &Scene) -> Vec3;
     /// The fraction of `motion` after which a capsule first touches anything.
@@ -79,6 +78,10 @@ pub fn all() -> &'static [&'static dyn Peer] {
     &[]
 }
 
+pub fn named(engine: &str) -> Option<&'static dyn Peer> {
+    all().iter().copied().find(|peer| peer.name() == engine)
+}
+
 static CHOSEN: OnceLock<&dyn Peer> = OnceLock::new();
 
 /// `None` while the probes run on Firkin.
@@ -90,8 +93,8 @@ pub fn chosen() -> Option<&'static dyn Peer> {
 /// `None` if this build lacks it.
 pub fn choose(engine: &str) -> Option<Vec<Probe>> {
     if engine != FIRKIN {
-        let peer = all().iter().find(|peer| peer.name() == engine)?;
-        CHOSEN.get_or_init(|| *peer);
+        let peer = named(engine)?;
+        CHOSEN.get_or_init(|| peer);
     }
     let mut probes = crate::probes();
     probes.retain(|probe| SHARED_PROBES.contains(&probe.name()));

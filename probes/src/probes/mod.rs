@@ -81,5 +81,6 @@ pub fn probes() -> Vec<Probe> {
         bake::probes,
         first_map::probes,
     ];
-    crate::regressions::after(families.into_iter().flat_map(|family| family()).collect())
+    let probes = families.into_iter().flat_map(|family| family());
+    crate::regressions::after(probes.chain([crate::worlds::probe()]).collect())
 }

@@ -128,7 +128,9 @@ pub enum Fault {
         "the command at tick {tick} follows one at tick {previous}; list commands by rising tick, one a tick"
     )]
     CommandOutOfOrder { tick: u32, previous: u32 },
-    #[error("`on` is {value}, but no other mover above has that name; list a carrier before its riders")]
+    #[error(
+        "`on` is {value}, but no other mover above has that name; list a carrier before its riders"
+    )]
     NoCarrier { value: String },
     #[error("`{name}` is also {what} at tick {other_tick}; keep one of the two events")]
     DoneTwice { name: String, what: &'static str, other_tick: u32 },
@@ -140,13 +142,17 @@ pub enum Fault {
     NoChange { name: String, keys: String },
     #[error("`{name}` is a {what}, which takes no `{key}`; it takes {keys}")]
     CannotChange { key: String, name: String, what: &'static str, keys: String },
-    #[error("`point` says where an `impulse` or a `force` acts, and the event has neither; add one")]
+    #[error(
+        "`point` says where an `impulse` or a `force` acts, and the event has neither; add one"
+    )]
     PointOfNothing,
     #[error(
         "`{name}` is not in the world at tick {tick}; put this event after the one that adds it, and before the one that removes it"
     )]
     NotThere { name: String, tick: u32 },
-    #[error("`{rider}` sits on `{carrier}`, which is not in the world when it enters; seat it by an event")]
+    #[error(
+        "`{rider}` sits on `{carrier}`, which is not in the world when it enters; seat it by an event"
+    )]
     CarrierNotThere { rider: String, carrier: String },
     #[error(
         "the check ends at tick {last}, but `{name}` is added at tick {added}, so it cannot fail; end it later"

@@ -39,12 +39,12 @@ fn piece(form: MapForm, material: Material) -> MapPiece {
 
 fn body(prop: &Prop) -> Body {
     let shape = match prop.shape {
-            PropShape::Sphere { radius } => Shape::Sphere { radius },
-            PropShape::Capsule { radius, half_length } => Shape::Capsule { radius, half_length },
-            PropShape::Box { size } => Shape::Box { size },
-            PropShape::Hull { ref points } => Shape::Hull(HullPoints::new(points.clone())),
-            PropShape::Cylinder { radius, half_length } => Shape::Cylinder { radius, half_length },
-            _ => unreachable!("a scene has every shape that the engine has"),
+        PropShape::Sphere { radius } => Shape::Sphere { radius },
+        PropShape::Capsule { radius, half_length } => Shape::Capsule { radius, half_length },
+        PropShape::Box { size } => Shape::Box { size },
+        PropShape::Hull { ref points } => Shape::Hull(HullPoints::new(points.clone())),
+        PropShape::Cylinder { radius, half_length } => Shape::Cylinder { radius, half_length },
+        _ => unreachable!("a scene has every shape that the engine has"),
     };
     Body {
         kind: match prop.kind {

@@ -166,7 +166,7 @@ impl MapPiece {
 
 impl MapForm {
     /// Counted without building them.
-    pub(super) fn triangle_count(&self) -> u64 {
+    pub fn triangle_count(&self) -> u64 {
         match self {
             Self::Ground { size, cell } => {
                 let [along_x, along_z] = cells(*size, *cell).map(u64::from);

@@ -19,6 +19,7 @@ mod script;
 #[cfg(test)]
 mod tests;
 mod things;
+mod transform;
 mod water;
 mod write;
 
@@ -35,7 +36,7 @@ pub use map::{MapForm, MapPiece, Mesh};
 pub use mover::{Mover, MoverKind, Seat};
 pub use player::{Command, Player, PlayerSettings, TimedCommand};
 pub use read::Opened;
-pub use script::{Cue, Script};
+pub use script::Script;
 pub use things::{Thing, names, numbers};
 pub use water::Water;
 

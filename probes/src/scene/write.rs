@@ -5,8 +5,8 @@ use std::fmt::{self, Debug, Display, Formatter};
 use glam::{Quat, Vec3};
 
 use super::{
-    Action, Body, Change, Check, DEFAULT_FRICTION, Event, FORMAT, Filter, MapForm, MapPiece, Mesh, Mover, Player,
-    PlayerSettings, Scene, Seat, Shape, TimedCommand, Water,
+    Action, Body, Change, Check, DEFAULT_FRICTION, Event, FORMAT, Filter, MapForm, MapPiece, Mesh,
+    Mover, Player, PlayerSettings, Scene, Seat, Shape, TimedCommand, Water,
 };
 
 impl Scene {
@@ -65,7 +65,12 @@ impl Display for File<'_> {
 }
 
 /// Writes the key unless its value has the bits of the default, so that a small scene is a short file.
-fn write_unless<T: Display>(out: &mut Formatter<'_>, key: &str, value: T, default: T) -> fmt::Result {
+fn write_unless<T: Display>(
+    out: &mut Formatter<'_>,
+    key: &str,
+    value: T,
+    default: T,
+) -> fmt::Result {
     let value = value.to_string();
     if value == default.to_string() { Ok(()) } else { writeln!(out, "{key} = {value}") }
 }

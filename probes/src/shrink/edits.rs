@@ -1,11 +1,12 @@
 //! The ways to make a scene simpler. Reading the result back refuses any that makes no sense.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use glam::{Quat, Vec3};
 
 use super::watch;
-use crate::scene::{Action, Scene, Shape, names};
+use crate::scene::{Action, Scene, Shape, TimedCommand, names};
 
 /// A number is rounded by no more than this share of it, or of 1 if it is less.
 const MOST_ROUNDING: f32 = 0.05;
@@ -22,23 +23,54 @@ pub(super) fn ended_at(scene: &Scene, end: u32) -> Scene {
     scene
 }
 
-/// Starts from the state at a later tick. A file cannot state that of a player or a mover.
+/// Starts from the state at a later tick, as nearly as a file can say it.
 pub(super) fn begun_at(scene: &Scene, start: u32) -> Option<Scene> {
-    if start == 0 || names(scene).count() > scene.bodies.len() || !scene.events.is_empty() {
-        return None;
-    }
-    let mut later = Scene { ticks: scene.ticks - start, ..scene.clone() };
-    let mut bodies = later.bodies.iter_mut();
-    watch(&ended_at(scene, start), |tick, _, sample| {
-        if let Some(body) = (tick == start).then(|| bodies.next()).flatten() {
-            (body.position, body.rotation) = (sample.position, sample.rotation);
-            (body.velocity, body.spin) = (sample.velocity, sample.spin);
-        }
+    let (mut samples, names) = (BTreeMap::new(), Vec::from_iter(names(scene)));
+    watch(&ended_at(scene, start), |tick, name, sample| {
+        samples.extend((tick == start).then(|| (name.to_owned(), *sample)));
     })?;
+    let comes_later = |name: &str| {
+        scene.events.iter().any(|it| it.tick >= start && it.action == Action::Add(name.into()))
+    };
+    let gone: Vec<_> =
+        names.into_iter().filter(|it| !samples.contains_key(*it) && !comes_later(it)).collect();
+    let mut later =
+        Scene { ticks: scene.ticks - start, ..keeping(scene, |name| !gone.contains(&name)) };
+    for body in &mut later.bodies {
+        if let Some(it) = samples.get(&body.name) {
+            (body.position, body.rotation) = (it.position, it.rotation);
+            (body.velocity, body.spin) = (it.velocity, it.spin);
+        }
+    }
+    for mover in &mut later.movers {
+        if let Some(it) = samples.get(&mover.name) {
+            (mover.position, mover.velocity) = (it.position, it.velocity);
+        }
+    }
+    for player in &mut later.players {
+        player.feet = samples.get(&player.name).map_or(player.feet, |it| it.position);
+        let first = TimedCommand { tick: 0, command: player.command_at(start) };
+        let rest = player.commands.iter().filter(|it| it.tick > start);
+        let rest = rest.map(|it| TimedCommand { tick: it.tick - start, ..*it });
+        player.commands = [first].into_iter().chain(rest).collect();
+    }
+    later.events.retain(|event| event.tick >= start);
+    later.events.iter_mut().for_each(|event| event.tick -= start);
+    later.changes().flat_map(|change| &mut change.until).for_each(|until| *until -= start);
     for ticks in later.checks.iter_mut().filter_map(|check| check.ticks.as_mut()) {
         *ticks = ticks.map(|tick| tick.saturating_sub(start).max(1));
     }
-    Some(later)
+    (start > 0).then_some(later)
+}
+
+/// With only the things whose names `stays` takes, and their events.
+pub(super) fn keeping(scene: &Scene, stays: impl Fn(&str) -> bool) -> Scene {
+    let mut less = scene.clone();
+    less.bodies.retain(|body| stays(&body.name));
+    less.players.retain(|player| stays(&player.name));
+    less.movers.retain(|mover| stays(&mover.name));
+    less.events.retain(|event| event.action.subject().is_none_or(&stays));
+    less
 }
 
 /// How many things, pieces of map, waters, events and commands there are to remove.
@@ -47,21 +79,17 @@ pub(super) fn parts(scene: &Scene) -> usize {
     names(scene).count() + scene.map.len() + scene.water.len() + scene.events.len() + commands
 }
 
-/// It keeps the thing that is checked. `None` if that leaves nothing to remove.
+/// It keeps any thing that is checked. `None` if that leaves nothing to remove.
 pub(super) fn without(scene: &Scene, parts: Range<usize>) -> Option<Scene> {
-    let (mut less, checked, mut place) = (scene.clone(), &scene.checks.first()?.name, 0..);
+    let (mut less, mut place) = (scene.clone(), 0..);
     let mut stays = || place.next().is_some_and(|place| !parts.contains(&place));
     less.map.retain(|_| stays());
     less.water.retain(|_| stays());
-    less.bodies.retain(|body| stays() || body.name == *checked);
-    less.movers.retain(|mover| stays() || mover.name == *checked);
-    less.players.retain(|player| stays() || player.name == *checked);
+    let is_checked = |name: &str| scene.checks.iter().any(|check| check.name == name);
+    let left: BTreeSet<_> = names(scene).filter(|name| stays() || is_checked(name)).collect();
     less.events.retain(|_| stays());
     less.players.iter_mut().for_each(|player| player.commands.retain(|_| stays()));
-    let left: Vec<_> = names(&less).map(String::from).collect();
-    less.events
-        .retain(|event| matches!(&event.action, Action::Remove(name) if left.contains(name)));
-    (less != *scene).then_some(less)
+    Some(keeping(&less, |name| left.contains(name))).filter(|less| less != scene)
 }
 
 /// `thing` counts the pieces of map, and then the bodies.

@@ -5,12 +5,17 @@
 //! on any other column is only cut short.
 
 mod blame;
+mod by_law;
 mod edits;
+mod simpler;
 #[cfg(test)]
 mod tests;
 
 use firkin_engine::Error;
 use firkin_harness::Breach;
+
+pub use by_law::by_law;
+pub use simpler::cropped;
 
 use crate::scene::{Check, Column, Scene, names};
 use crate::simulation::{Sample, Simulation};

@@ -91,7 +91,8 @@ pub fn body_def(body: &scene::Body) -> Result<BodyDef, Error> {
         .damping(body.linear_damping, body.angular_damping)
         .sensor(body.sensor)
         .reports_contacts(body.reports_contacts);
-    let def = if body.filter == scene::Filter::BODY { def } else { def.filter(filter(body.filter)) };
+    let def =
+        if body.filter == scene::Filter::BODY { def } else { def.filter(filter(body.filter)) };
     Ok(match body.mass {
         Some(mass) => def.mass(mass),
         None => def,
@@ -116,7 +117,11 @@ pub fn mover_def(mover: &scene::Mover) -> MoverDef {
         .push_mass(mover.push_mass)
         .gravity_scale(mover.gravity_scale);
     let def = if mover.meets == u32::MAX { def } else { def.meets(mover.meets) };
-    if mover.step_height == scene::Mover::STEP_HEIGHT { def } else { def.step_height(mover.step_height) }
+    if mover.step_height == scene::Mover::STEP_HEIGHT {
+        def
+    } else {
+        def.step_height(mover.step_height)
+    }
 }
 
 pub fn command(command: scene::Command) -> Result<Command, Error> {

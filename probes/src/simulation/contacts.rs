@@ -30,7 +30,12 @@ pub fn of_bodies(world: &World, things: &BTreeMap<u32, usize>) -> Vec<Touch> {
 }
 
 /// A player has no manifolds, so the map and the bodies are each felt for: below, and higher up.
-pub fn of_player(thing: usize, state: &PlayerState, settings: &PlayerSettings, world: &World) -> Vec<Touch> {
+pub fn of_player(
+    thing: usize,
+    state: &PlayerState,
+    settings: &PlayerSettings,
+    world: &World,
+) -> Vec<Touch> {
     let (radius, height) = (settings.radius, settings.height_if(state.is_crouched()));
     let at = |y: f32| state.feet() + Vec3::Y * y;
     let mut touches: Vec<Touch> = Vec::new();

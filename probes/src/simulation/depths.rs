@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::Sample;
-use crate::oracle::{Bounds, Sides, Solid, Terrain, Tree, depth, greatest};
-use crate::scene::MapPiece;
+use crate::oracle::{Bounds, Sides, Solid, Terrain, depth, greatest, overlapping};
+use crate::scene::{Filter, MapPiece};
 
 #[derive(Clone)]
 pub struct Depths {
@@ -45,24 +45,37 @@ impl Depths {
         }
     }
 
-    /// Fills in the depth of each sample. Things from `first_player` on pass through each other,
+    /// For a thing that has been put somewhere else, and did not go there.
+    pub fn forget(&mut self, thing: usize) {
+        self.placed[thing] = None;
+    }
+
+    /// Fills in the depth of each sample in what its `filter` meets. Things from `first_player` on pass through each other,
     /// unless both are `in_the_crowd`.
     pub fn measure(
         &mut self,
         samples: &mut [(usize, Sample)],
         first_player: usize,
         in_the_crowd: impl Fn(usize) -> bool,
+        filter: impl Fn(usize) -> Filter,
     ) {
         let placed =
             |thing: usize| self.placed[thing].as_ref().expect("each sample's thing was placed");
         for (thing, sample) in samples.iter_mut() {
-            (sample.depth, sample.in_solids) = (placed(*thing).in_map, placed(*thing).in_map);
+            sample.depth =
+                if filter(*thing).admits(Filter::MAP) { placed(*thing).in_map } else { 0.0 };
+            sample.in_solids = sample.depth;
         }
         let known = std::mem::take(&mut self.still_pairs);
-        for [first, second] in near_pairs(samples.len(), |index| placed(samples[index].0)) {
+        // A malformed solid reads NaN already, and its bounds would spoil its neighbours' in a tree.
+        let all = samples.iter().map(|(thing, _)| placed(*thing)).enumerate();
+        let boxes: Vec<_> =
+            all.filter(|it| !it.1.solid.is_malformed()).map(|(at, it)| (at, it.bounds)).collect();
+        for [first, second] in overlapping(&boxes, |_| true) {
             let things = [samples[first].0, samples[second].0];
             let has_a_body = things.iter().any(|&thing| thing < first_player);
-            if has_a_body || things.into_iter().all(&in_the_crowd) {
+            let meet = has_a_body && filter(things[0]).admits(filter(things[1]));
+            if meet || things.into_iter().all(&in_the_crowd) {
                 let [a, b] = things.map(placed);
                 let are_still = !a.has_moved && !b.has_moved;
                 let known = known.get(&things).filter(|_| are_still);
@@ -83,26 +96,6 @@ impl Depths {
     }
 }
 
-/// The pairs among `count` things whose bounds meet, the lower index first.
-fn near_pairs<'a>(count: usize, placed: impl Fn(usize) -> &'a Placed) -> Vec<[usize; 2]> {
-    let mut pairs = Vec::new();
-    if count < 2 {
-        return pairs;
-    }
-    // A malformed solid reads NaN already, and its bounds would spoil its neighbours' in the tree.
-    let sound: Vec<_> = (0..count).filter(|&index| !placed(index).solid.is_malformed()).collect();
-    let tree = Tree::new(&sound, |&index| placed(index).bounds);
-    for &first in &sound {
-        tree.each_near(&placed(first).bounds, 0.0, |&second| {
-            if first < second {
-                pairs.push([first, second]);
-            }
-            0.0
-        });
-    }
-    pairs
-}
-
 #[test]
 fn every_overlap_in_a_cloud_is_found_even_beside_a_malformed_solid() {
     let ball = |thing: usize| {
@@ -115,7 +108,7 @@ fn every_overlap_in_a_cloud_is_found_even_beside_a_malformed_solid() {
     let mut depths = Depths::new(&[], 200);
     (0..200).for_each(|thing| depths.place(thing, ball(thing), [0; 8]));
     let mut samples: Vec<_> = (0..200).map(|thing| (thing, Sample::default())).collect();
-    depths.measure(&mut samples, 200, |_| false);
+    depths.measure(&mut samples, 200, |_| false, |_| Filter::BODY);
     assert!(samples.remove(7).1.depth.is_nan());
     for (thing, sample) in &samples {
         let others = samples.iter().filter(|other| other.0 != *thing);
@@ -134,7 +127,7 @@ fn a_thing_keeps_its_side_from_one_place_to_the_next() {
         }
     }
     let mut samples = [0, 1].map(|thing| (thing, Sample::default()));
-    depths.measure(&mut samples, 2, |_| false);
+    depths.measure(&mut samples, 2, |_| false, |_| Filter::BODY);
     assert_eq!(samples.map(|(_, sample)| sample.depth), [2.5, 0.0]);
 }
 
@@ -146,7 +139,7 @@ fn a_pair_that_has_lain_still_is_measured_again_when_one_moves() {
             depths.place(thing, Solid::sphere(glam::DVec3::X * x, 1.0), [(x as f32).to_bits(); 8]);
         }
         let mut samples = [0, 1].map(|thing| (thing, Sample::default()));
-        depths.measure(&mut samples, 2, |_| false);
+        depths.measure(&mut samples, 2, |_| false, |_| Filter::BODY);
         assert_eq!(samples.map(|(_, sample)| sample.depth), [greatest([2.0 - apart, 0.0]); 2]);
     }
 }

@@ -45,8 +45,17 @@ impl Film {
         }
     }
 
-    pub(super) fn see(&mut self, tick: u32, samples: &[(usize, Sample)], touches: impl FnOnce() -> Vec<Touch>) {
-        let is_due = |tick: u32| tick.is_multiple_of(self.stride) || tick == self.last_tick || Some(tick) == self.key_tick;
+    pub(super) fn see(
+        &mut self,
+        tick: u32,
+        samples: &[(usize, Sample)],
+        touches: impl FnOnce() -> Vec<Touch>,
+    ) {
+        let is_due = |tick: u32| {
+            tick.is_multiple_of(self.stride)
+                || tick == self.last_tick
+                || Some(tick) == self.key_tick
+        };
         let depth = greatest(samples.iter().map(|(_, sample)| sample.depth));
         // The start is as it was given, so only what a step leaves counts as worst.
         if tick > 0 && depth > self.deepest {

@@ -11,13 +11,13 @@ mod stepper;
 use firkin_engine::{Error, Server};
 use glam::{Quat, Vec3};
 
-pub use build::{body_def, map, world};
+pub use build::{body_def, map, player_settings, world};
 pub use film::{Film, Frame};
-pub use on_firkin::OnFirkin;
+pub use on_firkin::{Firkin, OnFirkin};
 pub use sample::{Sample, TRACE_COLUMNS, mover_solid, player_solid, solid_of};
-pub use stepper::{Stepper, Touch};
+pub use stepper::{Engine, Stepper, Touch};
 
-use crate::scene::{Filter, MoverKind, Scene, Script, Thing};
+use crate::scene::{Action, MoverKind, Scene, Script, Thing};
 use depths::Depths;
 
 /// Does to a server, at a tick, what a scene cannot say.
@@ -107,7 +107,13 @@ impl<'a, S: Stepper> Simulation<'a, S> {
 
     pub fn step(&mut self) -> Result<(), Error> {
         self.stepper.step()?;
-        self.script.due(self.tick);
+        for cue in self.script.due(self.tick) {
+            if let (Some(thing), Action::Change(_, change)) = cue
+                && change.position.is_some()
+            {
+                self.depths.forget(thing);
+            }
+        }
         self.tick += 1;
         Ok(())
     }
@@ -124,8 +130,7 @@ impl<'a, S: Stepper> Simulation<'a, S> {
             matches!(scene.thing(thing), Thing::Mover(mover) if mover.kind == MoverKind::Walker)
                 && !script.is_seated(thing)
         };
-        let _ = Filter::MAP;
-        self.depths.measure(samples, scene.bodies.len(), is_in_the_crowd);
+        self.depths.measure(samples, scene.bodies.len(), is_in_the_crowd, |it| script.filter(it));
         Ok(())
     }
 }

@@ -4,8 +4,25 @@ use std::collections::BTreeMap;
 
 use firkin_engine::{BodyId, Error, Map, MoverId, PlayerId, PlayerState, Server, World};
 
-use super::{Sample, Stepper, Touch, build, contacts};
+use super::{Engine, Sample, Stepper, Touch, build, contacts};
 use crate::scene::{Action, Change, Scene, Script, Seat, Thing, numbers};
+
+pub struct Firkin;
+
+impl Engine for Firkin {
+    fn start<'a>(
+        &self,
+        scene: &'a Scene,
+        map: Option<&Map>,
+    ) -> Result<Box<dyn Stepper + 'a>, Error> {
+        let map = map.cloned().map_or_else(|| build::map(scene), Ok)?;
+        Ok(Box::new(OnFirkin::new(scene, map)?))
+    }
+
+    fn is_firkin(&self) -> bool {
+        true
+    }
+}
 
 #[derive(Clone)]
 pub struct OnFirkin<'a> {

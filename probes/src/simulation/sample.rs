@@ -84,6 +84,14 @@ impl Sample {
         })
     }
 
+    /// Its pose, its motion and its flags, for telling whether two runs are the same.
+    pub fn bits(&self) -> impl PartialEq + use<> {
+        let vectors =
+            [self.position, self.velocity, self.spin].map(|it| it.to_array().map(f32::to_bits));
+        let flags = [self.grounded, self.asleep, self.crouched, self.swimming, self.crushed];
+        (vectors, self.rotation.to_array().map(f32::to_bits), flags)
+    }
+
     pub fn column(&self, column: Column) -> Value {
         match column {
             Column::Speed => self.velocity.as_dvec3().length().into(),

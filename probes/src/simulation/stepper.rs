@@ -1,9 +1,25 @@
 //! What every engine must do to have a scene run on it.
 
-use firkin_engine::Error;
+use firkin_engine::{Error, Map};
 use glam::Vec3;
 
 use super::Sample;
+use crate::scene::Scene;
+
+/// Firkin, or a peer.
+pub trait Engine {
+    /// `map` is Firkin's build of the scene's map, if that is at hand.
+    fn start<'a>(
+        &self,
+        scene: &'a Scene,
+        map: Option<&Map>,
+    ) -> Result<Box<dyn Stepper + 'a>, Error>;
+
+    /// Whether its runs can be restored from Firkin's snapshots.
+    fn is_firkin(&self) -> bool {
+        false
+    }
+}
 
 /// A scene under way on some engine.
 pub trait Stepper {

@@ -65,9 +65,24 @@ function follow(subject) {
   element("subject").value = state.subject = subject;
   camera.pan = ORIGIN;
   if (subject) camera.distance = 5.5 * take.named.get(subject).reach; else frameEverything();
-  plot.follow(subject);
+  replot();
+}
+
+function replot() {
+  if (take.focus && element("figure").value === "focus") plot.focus(take.focus, take); else plot.follow(state.subject);
   element("to-worst").disabled = !plot.worst;
   redraw();
+}
+
+// Near enough to see the thing, and far enough to see where it was a tick before.
+function openOnTheFailure() {
+  const { thing, tick } = plot.worst;
+  if (!thing) return;
+  follow(thing.name);
+  const [before, now] = [ticks[Math.max(lastUpTo(ticks, tick) - 1, 0)], tick].map((at) => thing.at(at));
+  const travel = before && now ? length(sub(now.position, before.position)) || 0 : 0;
+  camera.distance = clamp(3 * travel, 8 * thing.reach, 30 * thing.reach);
+  stopAt(tick);
 }
 
 function goTo(tick) {
@@ -89,7 +104,7 @@ function stopAt(tick) {
 
 function jumpTo(place) {
   if (!place) return;
-  if (!state.subject && take.named.has(place.thing.name) && !take.ghosts.length) follow(place.thing.name);
+  if (!state.subject && take.named.has(place.thing?.name) && !take.ghosts.length) follow(place.thing.name);
   stopAt(place.tick);
   findAClearView();
 }
@@ -174,6 +189,7 @@ function listen() {
   const buttons = { play: togglePlay, back: () => step(-1), forward: () => step(1), "to-worst": worst, parting: () => jumpTo(parting) };
   for (const [id, act] of Object.entries(buttons)) element(id).onclick = act;
   element("subject").onchange = (event) => follow(event.target.value);
+  element("figure").onchange = replot;
   element("scrubber").oninput = (event) => stopAt(Number(event.target.value));
   element("contacts").onchange = element("glass").onchange = redraw;
   new ResizeObserver(redraw).observe(element("stage"));
@@ -202,12 +218,13 @@ function start() {
   for (const { name } of take.things) element("subject").add(new Option(name, name));
   element("scrubber").max = lastTick;
   Object.assign(element("parting"), { hidden: takes.length < 2, disabled: !parting });
+  element("figure").hidden = !take.focus;
   listen();
   // Where there is one player, a probe's figures are that player's.
   const players = take.things.filter((thing) => thing.role === "player");
   const isWorst = location.hash === "#worst";
   follow(isWorst && players.length === 1 && !take.ghosts.length ? players[0].name : "");
-  if (isWorst) jumpTo(plot.worst);
+  if (take.focus) openOnTheFailure(); else if (isWorst) jumpTo(plot.worst);
   const tick = location.hash.match(/^#tick=(\d+)$/);
   if (tick) stopAt(Number(tick[1]));
   findAClearView();

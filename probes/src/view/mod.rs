@@ -1,5 +1,6 @@
 //! The viewer: one HTML file that plays a run. The page's own parts are the files beside this one.
 
+mod focus;
 mod take;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -10,6 +11,7 @@ use serde::Serialize;
 
 use crate::scene::Scene;
 use crate::simulation::{Film, Simulation};
+pub use focus::Focus;
 use take::Take;
 
 const PAGE: &str = concat!(
@@ -36,15 +38,26 @@ pub struct Ghost {
     pub hit: Option<[Vec3; 2]>,
 }
 
-pub fn of_film(scene: &Scene, film: &Film) -> View {
-    View::new(PAGE, &Take::new(scene, film, Vec::new(), Vec::new()))
+pub fn of_film(scene: &Scene, film: &Film, focus: Option<Focus>) -> View {
+    View::new(PAGE, &Take::new(scene, film, Vec::new(), Vec::new()).with_focus(focus))
+}
+
+/// Runs the scene as it stands.
+pub fn of_scene(scene: &Scene, focus: Option<Focus>) -> View {
+    let mut notes = Vec::new();
+    let film = plainly(scene, focus.as_ref().map(|it| it.tick), &mut notes);
+    View::new(PAGE, &Take::new(scene, &film, Vec::new(), notes).with_focus(focus))
 }
 
 /// The film that the probe's run showed. Failing that, the scene is run as it stands.
 pub fn of_case(scene: &Scene, shown: &Shown) -> View {
     let (mut notes, mut filmed) = (Vec::new(), None);
     let film = shown.all::<(Scene, Film)>().next().map(|(scene, film)| (scene, film));
-    let (scene, film) = film.unwrap_or_else(|| (scene, filmed.insert(plainly(scene, &mut notes))));
+    let (scene, film) = film.unwrap_or_else(|| {
+        let why = "The probe steps or queries this scene in its own way; here it is left to run by itself.";
+        notes.push(why.into());
+        (scene, filmed.insert(plainly(scene, None, &mut notes)))
+    });
     let ghosts: Vec<_> = shown.all::<Ghost>().take(MOST_GHOSTS).cloned().collect();
     if shown.all::<Ghost>().count() > MOST_GHOSTS {
         notes.push(format!(
@@ -54,13 +67,9 @@ pub fn of_case(scene: &Scene, shown: &Shown) -> View {
     View::new(PAGE, &Take::new(scene, film, ghosts, notes))
 }
 
-fn plainly(scene: &Scene, notes: &mut Vec<String>) -> Film {
-    notes.push(
-        "The probe steps or queries this scene in its own way; here it is left to run by itself."
-            .into(),
-    );
+fn plainly(scene: &Scene, key_tick: Option<u32>, notes: &mut Vec<String>) -> Film {
     let mut simulation = Simulation::new(scene).expect("the engine takes a probe's scene");
-    simulation.start_filming(None);
+    simulation.start_filming(key_tick);
     // The ticks that lead up to a panic are the ones most worth seeing.
     let run = AssertUnwindSafe(|| simulation.run(|_, _, _| Ok::<_, firkin_engine::Error>(())));
     if !matches!(catch_unwind(run), Ok(Ok(()))) {

@@ -74,7 +74,7 @@ function squareMesh(half) {
 }
 
 // A player's origin is its feet.
-const playerMesh = (height, sides) => ({ ...capsuleMesh(0.3, height / 2 - 0.3, sides, height / 2), tint: null });
+const playerMesh = (radius, height, sides) => ({ ...capsuleMesh(radius, height / 2 - radius, sides, height / 2), tint: null });
 
 function shapeMesh({ kind, radius, half, size, triangles }, sides) {
   switch (kind) {
@@ -82,7 +82,7 @@ function shapeMesh({ kind, radius, half, size, triangles }, sides) {
     case "cylinder": return lathe([[0, -half], [radius, -half], [radius, half], [0, half]], 2 * sides);
     case "box": return boxMesh(size);
     case "hull": return meshOf(floats(triangles));
-    default: return playerMesh(1.8, sides);
+    default: return playerMesh(shape.radius, shape.heights[0], sides);
   }
 }
 

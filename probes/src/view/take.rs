@@ -4,8 +4,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use glam::Vec3;
 use serde::{Serialize, Serializer};
 
-use super::Ghost;
-use crate::scene::{MapPiece, Scene, Shape, names};
+use super::{Focus, Ghost};
+use crate::scene::{MapPiece, PlayerSettings, Scene, Shape, names};
 use crate::simulation::{Film, Frame, Sample, Touch};
 
 /// A diff draws an older commit's take on a newer one's page: raise this if that would go wrong.
@@ -29,6 +29,7 @@ pub struct Take<'a> {
     waters: Vec<[Vec3; 2]>,
     things: Vec<Thing<'a>>,
     ghosts: Vec<Ghost>,
+    focus: Option<Focus>,
 }
 
 #[derive(Serialize)]
@@ -52,7 +53,7 @@ enum Form {
     Cylinder { radius: f32, half: f32 },
     Box { size: Vec3 },
     Hull { triangles: Floats },
-    Player,
+    Player { radius: f32, heights: [f32; 2] },
 }
 
 /// As base64, which is half the size of decimals and has room for NaN.
@@ -94,7 +95,12 @@ impl<'a> Take<'a> {
             waters: scene.water.iter().map(|water| [water.position, water.size]).collect(),
             things: things(scene, film),
             ghosts,
+            focus: None,
         }
+    }
+
+    pub fn with_focus(self, focus: Option<Focus>) -> Self {
+        Self { focus, ..self }
     }
 }
 
@@ -125,7 +131,9 @@ fn map(scene: &Scene, film: &Film, notes: &mut Vec<String>) -> Floats {
 
 fn things<'a>(scene: &'a Scene, film: &Film) -> Vec<Thing<'a>> {
     let bodies = scene.bodies.iter().map(|body| (body.kind.name(), form(&body.shape)));
-    let players = scene.players.iter().map(|_| ("player", Form::Player));
+    let PlayerSettings { radius, height, crouch_height, .. } = scene.player_settings;
+    let player = |_| ("player", Form::Player { radius, heights: [height, crouch_height] });
+    let players = scene.players.iter().map(player);
     let movers = scene.movers.iter().map(|mover| ("mover", Form::Box { size: mover.size }));
     let thing = |(name, (role, shape))| {
         let (track, touches) = Default::default();

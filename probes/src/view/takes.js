@@ -32,14 +32,16 @@ function readThing(thing, sides) {
       touches: touches.subarray(touch, (touch += count * TOUCH)),
     });
   }
-  const mesh = shapeMesh(thing.shape, sides), isPlayer = thing.role === "player";
-  const crouched = isPlayer ? playerMesh(1.2, sides) : mesh;
+  // A diff may draw the take of a commit whose players all had one size.
+  const isPlayer = thing.role === "player", shape = { radius: 0.3, heights: [1.8, 1.2], ...thing.shape };
+  const mesh = shapeMesh(shape, sides), half = isPlayer ? shape.heights[0] / 2 : 0;
+  const crouched = isPlayer ? playerMesh(shape.radius, shape.heights[1], sides) : mesh;
   return {
     name: thing.name, role: thing.role, rows,
-    reach: isPlayer ? 0.9 : mesh.reach,
-    middle: (row) => add(row.position, [0, isPlayer ? 0.9 : 0, 0]),
+    reach: half || mesh.reach,
+    middle: (row) => add(row.position, [0, half, 0]),
     mesh: (row) => (row.flags.includes("crouched") ? crouched : mesh),
-    at: (tick) => (rows.length && tick <= thing.until ? rows[lastUpTo(rows, tick, (row) => row.tick)] : null),
+    at: (tick) => (tick >= rows[0]?.tick && tick <= thing.until ? rows[lastUpTo(rows, tick, (row) => row.tick)] : null),
   };
 }
 
@@ -88,3 +90,5 @@ function metres(value) {
   return `${Number((value / size).toPrecision(3))} ${name}`;
 }
 
+
+const quantity = (value, unit) => (unit === "m" ? metres(value) : `${Number(value.toPrecision(3))} ${unit}`.trim());

@@ -4,6 +4,7 @@ mod player;
 mod timed;
 mod world;
 
+use firkin_engine::{Error, Map};
 use glam::Vec3;
 use rapier3d::parry::query::ShapeCastOptions;
 use rapier3d::prelude::{Capsule, IntegrationParameters, PhysicsWorld, Pose, Vector};
@@ -11,7 +12,7 @@ use rapier3d::prelude::{Capsule, IntegrationParameters, PhysicsWorld, Pose, Vect
 use super::Peer;
 use crate::benchmarks::{Tick, Work};
 use crate::scene::Scene;
-use crate::simulation::Stepper;
+use crate::simulation::{Engine, Stepper};
 use world::Running;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -36,6 +37,12 @@ impl Rapier {
     }
 }
 
+impl Engine for Rapier {
+    fn start<'a>(&self, scene: &'a Scene, _: Option<&Map>) -> Result<Box<dyn Stepper + 'a>, Error> {
+        Ok(Box::new(Running::new(*self, scene)))
+    }
+}
+
 impl Peer for Rapier {
     fn name(&self) -> &'static str {
         match self {
@@ -46,10 +53,6 @@ impl Peer for Rapier {
 
     fn lacks(&self, scene: &Scene) -> Option<&'static str> {
         world::lacks(scene)
-    }
-
-    fn start<'a>(&self, scene: &'a Scene) -> Box<dyn Stepper + 'a> {
-        Box::new(Running::new(*self, scene))
     }
 
     fn escape(&self, scene: &Scene) -> Vec3 {

@@ -41,7 +41,8 @@ impl<'a> Player<'a> {
         let centre = super::theirs(script.feet) + Vector::Y * half_height;
         let (body, _) = world.insert(
             RigidBodyBuilder::kinematic_position_based().translation(centre),
-            ColliderBuilder::capsule_y(half_height - RADIUS, RADIUS).collision_groups(groups(Filter::PLAYER)),
+            ColliderBuilder::capsule_y(half_height - RADIUS, RADIUS)
+                .collision_groups(groups(Filter::PLAYER)),
         );
         Player {
             script,
@@ -57,7 +58,10 @@ impl<'a> Player<'a> {
     }
 
     fn others(&self) -> QueryFilter<'static> {
-        QueryFilter::default().exclude_rigid_body(self.body).exclude_sensors().groups(groups(Filter::PLAYER))
+        QueryFilter::default()
+            .exclude_rigid_body(self.body)
+            .exclude_sensors()
+            .groups(groups(Filter::PLAYER))
     }
 
     /// The controller leaves an overlap only when it is asked for no move.

@@ -53,11 +53,18 @@ pub fn start(rapier: Rapier, work: Work, scene: &'static Scene) -> Tick {
 
 fn among_sleepers(mut running: Running<'static>, awake: usize) -> Tick {
     let tick = move |running: &mut Running| {
-        running.bodies[..awake].iter().flatten().for_each(|&body| running.world.wake_up(body, true));
+        running.bodies[..awake]
+            .iter()
+            .flatten()
+            .for_each(|&body| running.world.wake_up(body, true));
         running.tick();
     };
     for _ in 0..BEDTIME {
-        if running.bodies[awake..].iter().flatten().all(|&body| running.world.bodies[body].is_sleeping()) {
+        if running.bodies[awake..]
+            .iter()
+            .flatten()
+            .all(|&body| running.world.bodies[body].is_sleeping())
+        {
             return Box::new(move || tick(&mut running));
         }
         tick(&mut running);

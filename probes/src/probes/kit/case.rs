@@ -2,7 +2,7 @@
 
 use firkin_engine::{Error, World};
 use firkin_harness::{Draw, Probe, ProbeBuilder, Record};
-use glam::{DQuat, DVec3, Vec2};
+use glam::{DQuat, DVec3};
 use serde::Serialize;
 
 use super::turn;
@@ -22,31 +22,8 @@ pub struct Case<T = ()> {
 
 impl Case {
     /// Turns the whole scene by `yaw`. A [`Run`] turns it back, so a judge reads it as laid out.
-    pub fn new(mut scene: Scene, yaw: f64) -> Self {
-        let turned = turn(DVec3::Y, yaw);
-        let vector = |vector: &mut glam::Vec3| *vector = (turned * vector.as_dvec3()).as_vec3();
-        let rotation =
-            |rotation: &mut glam::Quat| *rotation = (turned * rotation.as_dquat()).as_quat();
-        for piece in &mut scene.map {
-            vector(&mut piece.position);
-            rotation(&mut piece.rotation);
-        }
-        for body in &mut scene.bodies {
-            [&mut body.position, &mut body.velocity, &mut body.spin].into_iter().for_each(vector);
-            rotation(&mut body.rotation);
-        }
-        for player in &mut scene.players {
-            vector(&mut player.feet);
-            for movement in player.commands.iter_mut().map(|timed| &mut timed.command.movement) {
-                let heading = turned * DVec3::new(movement.x.into(), 0.0, movement.y.into());
-                *movement = Vec2::new(heading.x as f32, heading.z as f32);
-            }
-        }
-        scene.water.iter_mut().for_each(|water| vector(&mut water.position));
-        for mover in &mut scene.movers {
-            [&mut mover.position, &mut mover.velocity].into_iter().for_each(vector);
-        }
-        Self { scene, yaw, given: () }
+    pub fn new(scene: Scene, yaw: f64) -> Self {
+        Self { scene: scene.turned(yaw), yaw, given: () }
     }
 
     pub fn given<T>(self, given: T) -> Case<T> {
@@ -125,7 +102,7 @@ impl<'a> Run<'a> {
     /// Records every step, on the engine that was chosen.
     fn on_any_engine<T>(case: &'a Case<T>, record: &mut Record) -> Result<Self, Error> {
         let Some(peer) = peer::chosen() else { return Self::new(case, record, |_| ()) };
-        let mut on_peer = Simulation::on(peer.start(&case.scene), &case.scene);
+        let mut on_peer = Simulation::on(peer.start(&case.scene, None)?, &case.scene);
         Self::watching(case, record, |watch| {
             on_peer.run(|tick, thing, sample| {
                 watch(tick, thing, sample);

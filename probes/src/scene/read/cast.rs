@@ -10,7 +10,8 @@ use super::node::{Node, Table};
 use super::quantities::span;
 use super::text::{nearest, quote};
 use crate::scene::{
-    Body, BodyKind, Command, Fault, Filter, HullPoints, Player, PlayerSettings, Shape, TimedCommand, limits,
+    Body, BodyKind, Command, Fault, Filter, HullPoints, Player, PlayerSettings, Shape,
+    TimedCommand, limits,
 };
 
 const SHAPES: [&str; 5] = ["sphere", "capsule", "box", "cylinder", "hull"];

@@ -24,8 +24,19 @@ use super::{FORMAT, Fault, Scene, SceneError, limits};
 type Result<T> = std::result::Result<T, SceneError>;
 
 /// The keys of the whole scene that hold a value rather than tables.
-const SETTINGS: [&str; 11] =
-    ["format", "ticks", "rate", "gravity", "sleep", "rides", "player_push_mass", "player_settings", "separation", "laws", "world"];
+const SETTINGS: [&str; 11] = [
+    "format",
+    "ticks",
+    "rate",
+    "gravity",
+    "sleep",
+    "rides",
+    "player_push_mass",
+    "player_settings",
+    "separation",
+    "laws",
+    "world",
+];
 const SECTIONS: [&str; 7] = ["map", "water", "body", "player", "mover", "event", "check"];
 /// For a level that is run by itself.
 const LEVEL_TICKS: u32 = 300;

@@ -10,8 +10,19 @@ use super::events::Lives;
 use super::node::Node;
 use crate::scene::{Fault, Mover, MoverKind, Seat, limits};
 
-const KEYS: [&str; 11] =
-    ["name", "kind", "size", "position", "velocity", "push_mass", "gravity_scale", "eject", "seat", "step_height", "meets"];
+const KEYS: [&str; 11] = [
+    "name",
+    "kind",
+    "size",
+    "position",
+    "velocity",
+    "push_mass",
+    "gravity_scale",
+    "eject",
+    "seat",
+    "step_height",
+    "meets",
+];
 
 pub(super) fn read_movers<'a>(nodes: &[Node<'a>], cast: &mut Cast<'a>) -> Result<Vec<Mover>> {
     check_count(nodes, "movers", limits::MAX_MOVERS)?;
@@ -31,7 +42,9 @@ pub(super) fn read_movers<'a>(nodes: &[Node<'a>], cast: &mut Cast<'a>) -> Result
             node.number(limits::GRAVITY_SCALE, "")
         })?;
         table.set(&mut mover.eject, "eject", Node::flag)?;
-        table.set(&mut mover.step_height, "step_height", |node| node.number(limits::STEP_HEIGHT, "m"))?;
+        table.set(&mut mover.step_height, "step_height", |node| {
+            node.number(limits::STEP_HEIGHT, "m")
+        })?;
         table.set(&mut mover.meets, "meets", |node| node.whole(0..=u32::MAX))?;
         // A carrier comes before its riders, so no mover can carry itself.
         mover.seat = table.read("seat", |node| read_seat(node, |it| earlier.contains(it)))?;
@@ -53,7 +66,11 @@ pub(super) fn read_seat(node: Node<'_>, can_carry: impl Fn(&str) -> bool) -> Res
 }
 
 /// A rider is seated as it enters the world, so its carrier must be there by then.
-pub(super) fn check_carriers(nodes: &[Node<'_>], movers: &[Mover], lives: &Lives<'_>) -> Result<()> {
+pub(super) fn check_carriers(
+    nodes: &[Node<'_>],
+    movers: &[Mover],
+    lives: &Lives<'_>,
+) -> Result<()> {
     for (node, Mover { name, seat, .. }) in nodes.iter().zip(movers) {
         let Some(Seat { carrier, .. }) = seat else { continue };
         let enters = lives.added.get(name.as_str());

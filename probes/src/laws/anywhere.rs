@@ -1,0 +1,228 @@
+//! The `same-anywhere` law: a scene is run beside a twin that is turned, reordered or far away.
+//!
+//! Twins part in any chaotic scene. So a parting counts only if the scene, jogged at random by far
+//! more than a twin's rounding, stays close to itself every time.
+
+use std::f64::consts::FRAC_PI_2;
+
+use firkin_engine::{Error, Map};
+use firkin_harness::Draw;
+use glam::{DQuat, DVec3};
+
+use super::Law;
+use super::part::Part;
+use super::site::Site;
+use super::state::turn_by;
+use super::verdict::{Finding, Kind, Verdict};
+use crate::oracle::{Bounds, Limited};
+use crate::scene::{Scene, limits::MAX_COORDINATE, names, numbers};
+use crate::simulation::{Engine, Sample};
+use crate::wording::length;
+
+/// Of a thing's path so far and its own size; and in metres, the depth of a rest.
+const SAME: [f64; 2] = [0.01, 0.0005];
+/// Metres from the origin, along x and along z.
+const FAR: f64 = 16_000.0;
+/// Radians: no simple share of a turn.
+const YAW: f64 = 2.1;
+/// A scene is not chaotic if so many jogged runs all keep within this share of what a twin is allowed.
+const JOGS: u64 = 16;
+const CALM: f64 = 0.25;
+/// The largest jog: in metres, in radians and as a share of a velocity.
+const JOG: f64 = 2e-5;
+
+/// Two scenes that should move alike.
+struct Twins {
+    scenes: [Scene; 2],
+    clause: &'static str,
+    /// From the second's space to the first's.
+    turn: DQuat,
+    offset: DVec3,
+    /// Whether both have the map of the scene that is judged.
+    share_the_map: bool,
+}
+
+/// How far a twin has strayed at one tick, at worst.
+#[derive(Clone, Copy, Default)]
+struct Straying {
+    share: f64,
+    thing: usize,
+    apart: f64,
+    allowed: f64,
+}
+
+/// Judges the first so many `ticks`.
+pub fn judge(
+    scene: &Scene,
+    site: &Site,
+    engine: &dyn Engine,
+    ticks: u32,
+    verdict: &mut Verdict,
+) -> Result<(), Error> {
+    if ticks == 0 {
+        return Ok(());
+    }
+    let parts: Vec<_> = scene.things().map(|thing| Part::new(scene, thing)).collect();
+    let (home, all) = twins(scene, site);
+    for twins in all {
+        let map = twins.share_the_map.then_some(&site.map);
+        let curve = compare(&twins, &parts, (map, engine), ticks, 2.0)?;
+        let parted = curve.iter().position(|it| it.0.share > 1.0);
+        let mut judged = curve.len();
+        for jog in (0..JOGS).take_while(|_| parted.is_some()) {
+            let scenes = [twins.scenes[0].clone(), jogged(&twins.scenes[0], jog)];
+            let control = Twins { scenes, turn: DQuat::IDENTITY, offset: DVec3::ZERO, ..twins };
+            let own = compare(&control, &parts, (map, engine), judged as u32, CALM)?;
+            judged = own.iter().position(|it| it.0.share > CALM).unwrap_or(own.len());
+            if Some(judged) <= parted {
+                break;
+            }
+        }
+        for (tick, &(Straying { share, thing, apart, allowed }, place)) in
+            (1..).zip(&curve[..judged])
+        {
+            verdict.tick = tick;
+            verdict.note(Law::SameAnywhere, share, || Finding {
+                kind: Kind::new(Law::SameAnywhere, parts[thing].label, twins.clause),
+                thing,
+                place: place + if twins.share_the_map { DVec3::ZERO } else { home },
+                says: format!(
+                    "`{}` {}: by {}, where {} is allowed and the scene is not chaotic",
+                    parts[thing].name,
+                    twins.clause,
+                    length(apart),
+                    length(allowed)
+                ),
+            });
+        }
+    }
+    Ok(())
+}
+
+/// The twins, and where the origin of those with maps of their own lies in the scene.
+fn twins(scene: &Scene, site: &Site) -> (DVec3, Vec<Twins>) {
+    let (turn, offset) = (DQuat::IDENTITY, DVec3::ZERO);
+    let mut reordered = scene.clone();
+    reordered.bodies.reverse();
+    reordered.players.reverse();
+    if scene.movers.iter().all(|mover| mover.seat.is_none()) {
+        reordered.movers.reverse();
+    }
+    let clause = "moves otherwise when listed in another order";
+    let has_an_order = reordered != *scene;
+    let listed =
+        Twins { scenes: [scene.clone(), reordered], clause, turn, offset, share_the_map: true };
+    let mut all = Vec::from_iter(has_an_order.then_some(listed));
+    let mut points = Vec::new();
+    scene.clone().each_point(|point| points.push(point.as_dvec3()));
+    if site.is_shared || points.is_empty() {
+        return (offset, all);
+    }
+    let extent = site.walls.extent.into_iter().fold(Bounds::of_points(points), Bounds::with);
+    let (middle, half) = (extent.low.midpoint(extent.high), (extent.high - extent.low) / 2.0);
+    // A scene that is far out already is brought home first, which rounds nothing.
+    let is_far = middle.abs().cmpgt(4.0 * half + 100.0);
+    let home = DVec3::select(is_far, middle.round(), DVec3::ZERO);
+    let near = scene.moved_exactly(-home);
+    let reach = (middle - home).abs() + half;
+
+    if reach.with_y(0.0).length() < FAR {
+        let is_square = !scene.movers.is_empty() || !scene.water.is_empty();
+        let (turned, yaw) =
+            if is_square { (near.turned_square(), FRAC_PI_2) } else { (near.turned(YAW), YAW) };
+        let (clause, turn) = ("moves otherwise when turned", turn_by(DVec3::Y * -yaw));
+        all.push(Twins {
+            scenes: [near.clone(), turned],
+            clause,
+            turn,
+            offset,
+            share_the_map: false,
+        });
+    }
+    let away = (DVec3::splat(FAR) - reach).with_y(0.0).max(DVec3::ZERO).floor();
+    if away.max_element() > 4.0 * reach.max_element() {
+        // The move rounds the scene, so it is the rounded one that is brought back and compared.
+        let far = near.moved_exactly(away);
+        let (scenes, clause) = ([far.moved_exactly(-away), far], "moves otherwise 16 km away");
+        all.push(Twins { scenes, clause, turn, offset: -away, share_the_map: false });
+    }
+    (home, all)
+}
+
+fn jogged(scene: &Scene, jog: u64) -> Scene {
+    let (mut scene, mut draw) = (scene.clone(), Draw::new(0, "jog", jog));
+    let size = JOG / f64::from(1 << (jog % 4));
+    let mut noise = || DVec3::from_array([(); 3].map(|()| draw.range(-size, size)));
+    // A point far out has no digits to spare for so small a jog.
+    scene.each_point(|point| {
+        let coarseness = point.abs().as_dvec3() * f64::from(f32::EPSILON) / size;
+        *point = (point.as_dvec3() + noise() * coarseness.max(DVec3::ONE)).as_vec3();
+    });
+    for body in &mut scene.bodies {
+        body.rotation = (turn_by(noise()) * body.rotation.as_dquat()).as_quat();
+        for motion in [&mut body.velocity, &mut body.spin] {
+            let jogged = motion.as_dvec3() + noise() * motion.as_dvec3().length();
+            *motion = jogged.clamp_length_max(motion.as_dvec3().length()).as_vec3();
+        }
+    }
+    let commands = scene.players.iter_mut().flat_map(|player| &mut player.commands);
+    for movement in commands.map(|timed| &mut timed.command.movement) {
+        *movement += noise().truncate().as_vec2() * movement.length();
+    }
+    scene
+}
+
+/// For each tick from 1, the worst straying and where. It ends early once that is over `enough`, or
+/// when something leaves the world's limits.
+fn compare(
+    twins: &Twins,
+    parts: &[Part],
+    (map, engine): (Option<&Map>, &dyn Engine),
+    ticks: u32,
+    enough: f64,
+) -> Result<Vec<(Straying, DVec3)>, Error> {
+    let [first, second] = &twins.scenes;
+    let mut runs = [engine.start(first, map)?, engine.start(second, map)?];
+    let numbers = numbers(first);
+    let counterparts: Vec<_> = names(second).map(|name| numbers[name]).collect();
+    let (mut samples, mut curve) = ([Vec::new(), Vec::new()], Vec::new());
+    let mut tracks: Vec<Option<(DVec3, f64)>> = vec![None; parts.len()];
+    let centre = |thing: usize, it: &Sample| {
+        it.position.as_dvec3() + it.rotation.as_dquat() * parts[thing].centre
+    };
+    for tick in 0..=ticks {
+        for (run, samples) in runs.iter_mut().zip(&mut samples) {
+            if tick > 0 {
+                run.step()?;
+            }
+            run.sample(samples)?;
+        }
+        for (thing, sample) in &samples[0] {
+            let now = centre(*thing, sample);
+            let (last, gone) = tracks[*thing].unwrap_or((now, 0.0));
+            tracks[*thing] = Some((now, gone + last.distance(now)));
+        }
+        let mut worst = (Straying::default(), DVec3::ZERO);
+        for (twin, sample) in &samples[1] {
+            let thing = counterparts[*twin];
+            let Some((own, gone)) = tracks[thing] else { continue };
+            let farthest = sample.position.abs().max_element();
+            if farthest > MAX_COORDINATE || farthest.is_nan() {
+                return Ok(curve);
+            }
+            let rounding =
+                (f64::from(farthest) + own.abs().max_element()) * f64::from(f32::EPSILON);
+            let apart = own.distance(twins.turn * centre(thing, sample) + twins.offset);
+            let allowed = SAME[0] * (gone + parts[thing].reach) + SAME[1];
+            let share = (apart - rounding).at_least(0.0) / allowed;
+            if share > worst.0.share {
+                worst = (Straying { share, thing, apart, allowed }, own);
+            }
+        }
+        curve.extend((tick > 0).then_some(worst));
+        if worst.0.share > enough {
+            break;
+        }
+    }
+    Ok(curve)
+}

@@ -1,0 +1,211 @@
+//! Judges a trace, tick by tick, by every law that needs no second run.
+
+use glam::DVec3;
+
+use super::actors::Actors;
+use super::conservation::Conservation;
+use super::overlaps::Overlaps;
+use super::passing::Passing;
+use super::rest::Rest;
+use super::stage::{Frame, Stage};
+use super::state::State;
+use super::step::Step;
+use super::verdict::{Finding, Kind, Verdict};
+use super::{Law, deflection};
+use crate::oracle::{Limited, Walls};
+use crate::scene::{Action, Scene};
+use crate::simulation::Sample;
+
+pub struct Judge<'a> {
+    stage: Stage<'a>,
+    /// The one law to judge, if not all.
+    only: Option<Law>,
+    frame: Frame,
+    is_cued: Vec<bool>,
+    overlaps: Overlaps,
+    passing: Passing,
+    conservation: Conservation,
+    rest: Rest,
+    actors: Actors,
+    /// The first tick at which something was overlapped or crushed, so that physics left its motion open.
+    pub first_excuse: Option<u32>,
+    pub verdict: Verdict,
+}
+
+impl<'a> Judge<'a> {
+    /// `samples` are those of tick 0.
+    pub fn new(
+        scene: &'a Scene,
+        walls: &'a Walls,
+        only: Option<Law>,
+        samples: &[(usize, Sample)],
+    ) -> Self {
+        let things = scene.thing_count();
+        let mut judge = Self {
+            stage: Stage::new(scene, walls),
+            only,
+            frame: Frame { states: vec![None; things], contacts: Vec::new() },
+            is_cued: vec![true; things],
+            overlaps: Overlaps::new(things),
+            passing: Passing::default(),
+            conservation: Conservation::new(things),
+            rest: Rest::new(things),
+            actors: Actors::new(things, scene.separation),
+            first_excuse: None,
+            verdict: Verdict::new(scene.ticks),
+        };
+        judge.begin(samples, &vec![true; things]);
+        judge.is_cued.fill(false);
+        judge
+    }
+
+    /// Takes in the events of this tick. If there are any, `samples` is asked what they left.
+    pub fn cue<E>(
+        &mut self,
+        samples: impl FnOnce() -> Result<Vec<(usize, Sample)>, E>,
+    ) -> Result<(), E> {
+        let cues = self.stage.script.due(self.verdict.tick);
+        if cues.is_empty() {
+            return Ok(());
+        }
+        let mut is_placed = vec![false; self.is_cued.len()];
+        for cue in cues {
+            match cue {
+                (_, Action::Separation(separates)) => self.actors.separation = *separates,
+                (Some(thing), Action::Remove(_)) => self.conservation.forget(thing),
+                (Some(thing), Action::Add(_)) => {
+                    (self.is_cued[thing], is_placed[thing]) = (true, true)
+                }
+                (Some(thing), Action::Change(_, change)) => {
+                    self.is_cued[thing] = true;
+                    is_placed[thing] |= change.is_a_placement();
+                    change
+                        .dead
+                        .into_iter()
+                        .for_each(|is_dead| self.actors.set_dead(thing, is_dead));
+                }
+                (None, _) => {}
+            }
+        }
+        self.begin(&samples()?, &is_placed);
+        Ok(())
+    }
+
+    fn begin(&mut self, samples: &[(usize, Sample)], is_placed: &[bool]) {
+        let (states, tick) = (self.states(samples), self.verdict.tick);
+        let before =
+            Frame { states: states.clone(), contacts: std::mem::take(&mut self.frame.contacts) };
+        let step = Step::new(&self.stage, &before, states, &self.is_cued);
+        self.overlaps.place(&step.after.contacts, is_placed, tick);
+        if self.judges(Law::Rest) {
+            self.rest.begin(&step, &self.overlaps, tick);
+        }
+        self.frame = step.after;
+    }
+
+    fn states(&self, samples: &[(usize, Sample)]) -> Vec<Option<State>> {
+        let mut states = vec![None; self.stage.parts.len()];
+        for &(thing, sample) in samples {
+            let unmoved =
+                self.frame.states[thing].as_ref().filter(|it| it.has_the_pose_of(&sample));
+            states[thing] = Some(match unmoved {
+                Some(old) => State {
+                    sample,
+                    velocity: sample.velocity.into(),
+                    spin: sample.spin.into(),
+                    ..old.clone()
+                },
+                None => State::new(self.stage.scene, thing, &self.stage.parts[thing], sample),
+            });
+        }
+        states
+    }
+
+    fn judges(&self, law: Law) -> bool {
+        self.only.is_none_or(|only| only == law)
+    }
+
+    /// Judges the step that led to `samples`. False if they are not numbers, and no more can be judged.
+    pub fn see(&mut self, samples: &[(usize, Sample)]) -> bool {
+        self.verdict.tick += 1;
+        if !self.judge_finite(samples) {
+            return false;
+        }
+        let any_of = |laws: &[Law]| laws.iter().any(|&law| self.judges(law));
+        let [passing, depth, parting, conservation, deflection, rest, actors] = [
+            &[Law::Contained, Law::NoTunnelling, Law::Player][..],
+            &[Law::Depth],
+            &[Law::Parting],
+            &[Law::Energy, Law::Momentum],
+            &[Law::NoActionAtADistance],
+            &[Law::Rest],
+            &[Law::Player],
+        ]
+        .map(any_of);
+        let step = Step::new(&self.stage, &self.frame, self.states(samples), &self.is_cued);
+        let (overlaps, verdict, clusters) =
+            (&mut self.overlaps, &mut self.verdict, step.clusters());
+        overlaps.follow(&step, verdict.tick);
+        if step.things().any(|thing| overlaps.is_excused(thing)) {
+            self.first_excuse.get_or_insert(verdict.tick);
+        }
+        if passing {
+            self.passing.judge(&step, overlaps, verdict);
+        }
+        if depth {
+            overlaps.judge_depth(&step, verdict);
+        }
+        if parting {
+            overlaps.judge_parting(&step, verdict);
+        }
+        if conservation {
+            self.conservation.judge(&step, &clusters, overlaps, verdict);
+        }
+        if deflection {
+            deflection::judge(&step, &clusters, verdict);
+        }
+        if rest {
+            self.rest.judge(&step, &clusters, overlaps, verdict);
+        }
+        if actors {
+            self.actors.judge(&step, overlaps, verdict);
+        }
+        self.frame = step.after;
+        self.is_cued.fill(false);
+        true
+    }
+
+    fn judge_finite(&mut self, samples: &[(usize, Sample)]) -> bool {
+        let mut are_numbers = true;
+        for &(thing, sample) in samples {
+            let vectors = [sample.position, sample.velocity, sample.spin].map(|it| it.to_array());
+            let numbers = || vectors.into_iter().flatten().chain(sample.rotation.to_array());
+            let broken = numbers().find(|it| !it.is_finite());
+            are_numbers &= broken.is_none();
+            let odd = broken.or_else(|| numbers().find(|it| it.is_subnormal()));
+            self.verdict.note(Law::Finite, if odd.is_some() { 2.0 } else { 0.0 }, || {
+                let part = &self.stage.parts[thing];
+                let clause = if broken.is_some() {
+                    "has a state that is not finite"
+                } else {
+                    "has a subnormal number"
+                };
+                let place = self.frame.states[thing].as_ref().map_or(DVec3::ZERO, |it| it.centre);
+                let says = format!("`{}` {clause}: {:e}", part.name, odd.unwrap_or_default());
+                Finding { kind: Kind::new(Law::Finite, part.label, clause), thing, place, says }
+            });
+        }
+        are_numbers
+    }
+
+    /// Fills in each sample's deepest overlap, from whichever side.
+    pub fn add_depths(&self, samples: &mut [(usize, Sample)]) {
+        for contact in &self.frame.contacts {
+            for thing in contact.things() {
+                if let Ok(place) = samples.binary_search_by_key(&thing, |it| it.0) {
+                    samples[place].1.depth = samples[place].1.depth.at_least(-contact.gap);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! The laws by name.
+
+/// Something that must hold in any scene. `docs/laws.md` states each in full.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Law {
+    Contained,
+    NoTunnelling,
+    Depth,
+    Energy,
+    Momentum,
+    NoActionAtADistance,
+    Parting,
+    Rest,
+    SameAnywhere,
+    Player,
+    Rollback,
+    Finite,
+}
+
+impl Law {
+    /// In the order of the variants.
+    pub const ALL: [Self; 12] = [
+        Self::Contained,
+        Self::NoTunnelling,
+        Self::Depth,
+        Self::Energy,
+        Self::Momentum,
+        Self::NoActionAtADistance,
+        Self::Parting,
+        Self::Rest,
+        Self::SameAnywhere,
+        Self::Player,
+        Self::Rollback,
+        Self::Finite,
+    ];
+
+    /// That of its figure too.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Contained => "contained",
+            Self::NoTunnelling => "no-tunnelling",
+            Self::Depth => "depth",
+            Self::Energy => "energy",
+            Self::Momentum => "momentum",
+            Self::NoActionAtADistance => "no-action-at-a-distance",
+            Self::Parting => "parting",
+            Self::Rest => "rest",
+            Self::SameAnywhere => "same-anywhere",
+            Self::Player => "player",
+            Self::Rollback => "rollback",
+            Self::Finite => "finite",
+        }
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|law| law.name() == name)
+    }
+}

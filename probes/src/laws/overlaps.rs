@@ -1,0 +1,283 @@
+//! The `depth` and `parting` laws, and the two kinds of overlap that physics excuses.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use glam::DVec3;
+
+use super::Law;
+use super::part::Role;
+use super::stage::{Contact, Other, Stage};
+use super::step::Step;
+use super::verdict::{Finding, Kind, Verdict};
+use crate::oracle::{Limited, Separation, greatest, separation_below};
+use crate::wording::{length, number};
+
+/// In metres, and as a share of the thinner body's thickness.
+const MOVING: [f64; 2] = [0.005, 0.25];
+const IN_A_HEAP: [f64; 2] = [0.01, 0.25];
+const AT_REST: [f64; 2] = [0.0005, 0.02];
+/// Metres. No depth is asked to be less.
+pub const LEAST_DEPTH: f64 = 2e-5;
+/// An island of more bodies than this is a heap.
+const HEAP: usize = 100;
+/// A body is at rest once no point of it has gone faster than so many m/s for so many seconds.
+const REST: [f64; 2] = [0.005, 0.5];
+/// In m/s.
+const PARTING_SPEED: f64 = 5.0;
+/// A body that bounces between a blow and the floor leaves at three times the blow's speed.
+const REBOUND: f64 = 3.0;
+/// Seconds for which a placed overlap that is shallow enough to rest in may still be pushing.
+const SETTLING: f64 = 0.25;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Excuse {
+    /// The two were put inside each other at this tick, or one of them in something else.
+    Placed(u32),
+    /// A kinematic body has left the thing nowhere to go.
+    Crushed,
+}
+
+pub struct Overlaps {
+    excused: BTreeMap<(usize, Other), Excuse>,
+    /// By thing: whether it had a placed overlap, and whether any excused one, at either end of the step.
+    is_parting: Vec<bool>,
+    is_excused: Vec<bool>,
+    /// The pairs that were excused at the start of the step.
+    were_excused: BTreeSet<(usize, Other)>,
+    still_for: Vec<u32>,
+    /// For a body that is parting: where it began, and the fastest that it has been sent or struck.
+    starts: Vec<(DVec3, f64)>,
+}
+
+fn allowance([metres, share]: [f64; 2], thickness: f64) -> f64 {
+    metres.at_most(share * thickness).at_least(LEAST_DEPTH)
+}
+
+impl Overlaps {
+    pub fn new(things: usize) -> Self {
+        Self {
+            excused: BTreeMap::new(),
+            is_parting: vec![false; things],
+            is_excused: vec![false; things],
+            were_excused: BTreeSet::new(),
+            still_for: vec![0; things],
+            starts: vec![(DVec3::ZERO, 0.0); things],
+        }
+    }
+
+    /// Whether it started inside something, and has not yet parted from it.
+    pub fn is_parting(&self, thing: usize) -> bool {
+        self.is_parting[thing]
+    }
+
+    /// Whether it is that, or crushed. Physics then does not say how it moves.
+    pub fn is_excused(&self, thing: usize) -> bool {
+        self.is_excused[thing]
+    }
+
+    pub fn excuses(&self, key: (usize, Other)) -> bool {
+        self.excused.contains_key(&key) || self.were_excused.contains(&key)
+    }
+
+    /// Excuses the overlaps of the things that have just been put where they are.
+    pub fn place(&mut self, contacts: &[Contact], is_placed: &[bool], tick: u32) {
+        let is_new = |it: &&Contact| -it.gap > LEAST_DEPTH && it.things().any(|it| is_placed[it]);
+        self.excused
+            .extend(contacts.iter().filter(is_new).map(|it| (it.key(), Excuse::Placed(tick))));
+        for (still_for, _) in self.still_for.iter_mut().zip(is_placed).filter(|it| *it.1) {
+            *still_for = 0;
+        }
+    }
+
+    /// Brings the excuses up to the end of `step`.
+    pub fn follow(&mut self, step: &Step, tick: u32) {
+        let (stage, was_parting) = (step.stage, self.is_parting.clone());
+        self.is_parting.fill(false);
+        self.is_excused.fill(false);
+        self.mark(stage);
+        self.were_excused = self.excused.keys().copied().collect();
+        for thing in step.things() {
+            let ([before, after], part) = (step.ends(thing), step.part(thing));
+            if self.is_parting[thing] && (!was_parting[thing] || step.is_cued[thing]) {
+                self.starts[thing] = (before.centre, before.surface_speed(part));
+            }
+            let moved = before.centre.distance(after.centre)
+                + part.turned_by(before.rotation, after.rotation);
+            let is_still = (moved / stage.dt).at_least(after.surface_speed(part)) < REST[0];
+            self.still_for[thing] = if is_still { self.still_for[thing] + 1 } else { 0 };
+        }
+        self.excused.retain(|&key, excuse| {
+            let Some(contact) = step.after.contact(key) else { return false };
+            let is_settling =
+                matches!(*excuse, Excuse::Placed(since) if tick < since + stage.ticks_in(SETTLING));
+            contact.depth() > allowance(AT_REST, stage.thickness(key))
+                || (is_settling && contact.gap < -LEAST_DEPTH)
+        });
+        for contact in &step.after.contacts {
+            let is_deep = contact.depth() > allowance(AT_REST, stage.thickness(contact.key()));
+            if !is_deep || self.excused.contains_key(&contact.key()) {
+                continue;
+            } else if contact.things().any(|thing| self.is_parting[thing])
+                && contact.depth() > allowance(MOVING, stage.thickness(contact.key()))
+            {
+                self.excused.insert(contact.key(), Excuse::Placed(tick));
+            } else if is_crushed(step, contact) {
+                self.excused.insert(contact.key(), Excuse::Crushed);
+            }
+        }
+        self.mark(stage);
+    }
+
+    fn mark(&mut self, stage: &Stage) {
+        for (&(thing, other), excuse) in &self.excused {
+            // A body feels nothing of a mover, and little of a player.
+            let other = other.thing().filter(|_| stage.parts[thing].role != Role::Mover);
+            for thing in [thing].into_iter().chain(other).filter(|&it| stage.is_loose(it)) {
+                self.is_parting[thing] |= *excuse != Excuse::Crushed;
+                self.is_excused[thing] = true;
+            }
+        }
+    }
+
+    pub fn judge_depth(&self, step: &Step, verdict: &mut Verdict) {
+        let (stage, island_sizes) = (step.stage, island_sizes(step));
+        let is_at_rest = |thing: usize| {
+            step.after.state(thing).sample.asleep
+                || self.still_for[thing] >= stage.ticks_in(REST[1])
+        };
+        for contact in step.after.contacts.iter().filter(|it| step.part(it.thing).is_dynamic()) {
+            let (key, thing) = (contact.key(), contact.thing);
+            if self.excused.contains_key(&key) || contact.things().any(|it| self.is_parting[it]) {
+                continue;
+            }
+            let (limit, clause) =
+                if contact.things().all(|it| is_at_rest(it) && !self.is_excused[it]) {
+                    (AT_REST, "rests sunk in")
+                } else {
+                    (if island_sizes[thing] > HEAP { IN_A_HEAP } else { MOVING }, "sinks into")
+                };
+            let allowed = allowance(limit, stage.thickness(key));
+            verdict.note(Law::Depth, contact.depth() / allowed, || {
+                let (subject, object) = stage.labels(key);
+                let (name, other) = (step.part(thing).name, stage.name_of(contact.other));
+                let (depth, allowed) = (length(contact.depth()), length(allowed));
+                Finding {
+                    kind: Kind::new(Law::Depth, subject, clause).with(object),
+                    thing,
+                    place: step.after.state(thing).centre,
+                    says: format!(
+                        "`{name}` {clause} {other} by {depth}, where {allowed} is allowed"
+                    ),
+                }
+            });
+        }
+    }
+
+    pub fn judge_parting(&mut self, step: &Step, verdict: &mut Verdict) {
+        let stage = step.stage;
+        let parting: Vec<_> =
+            step.things().filter(|&it| self.is_parting[it] && step.part(it).is_dynamic()).collect();
+        // What a fall or a blow explains, which spreads from neighbour to neighbour.
+        for &thing in &parting {
+            let of_neighbour =
+                |&other: &usize| match self.is_parting[other] && step.part(other).is_dynamic() {
+                    true => self.starts[other].1,
+                    false => step.ends(other)[0].surface_speed(step.part(other)),
+                };
+            let struck = greatest(step.neighbours[thing].iter().map(of_neighbour));
+            let (start, speed) = self.starts[thing];
+            let drop = stage.gravity.dot(step.after.state(thing).centre - start).at_least(0.0);
+            self.starts[thing].1 = greatest([speed, struck, (2.0 * drop).sqrt()]);
+        }
+        for thing in parting.into_iter().filter(|&it| !step.is_driven(it)) {
+            let [before, after] = step.ends(thing);
+            let moved = before.centre.distance(after.centre) - 2.0 * after.rounding.length();
+            let speed = after.velocity.length().at_least(moved / stage.dt);
+            let allowed = PARTING_SPEED + REBOUND * self.starts[thing].1;
+            verdict.note(Law::Parting, speed / allowed, || {
+                let (part, [speed, allowed]) = (step.part(thing), [speed, allowed].map(number));
+                let has_company = step.neighbours[thing].iter().any(|&it| step.part(it).is_dynamic());
+                let object = if has_company { "other bodies" } else { "what cannot move" };
+                Finding {
+                    kind: Kind::new(Law::Parting, part.label, "is flung out of").with(object),
+                    thing,
+                    place: before.centre,
+                    says: format!(
+                        "`{}` leaves what it started in at {speed} m/s, where {allowed} m/s is allowed",
+                        part.name
+                    ),
+                }
+            });
+        }
+    }
+}
+
+/// By thing, how many dynamic bodies it is joined to by contacts.
+fn island_sizes(step: &Step) -> Vec<usize> {
+    let count = step.stage.parts.len();
+    if count <= HEAP {
+        return vec![0; count];
+    }
+    let mut sets = super::sets::Sets::new(count);
+    for contact in &step.after.contacts {
+        if let Some(other) = contact.other.thing()
+            && contact.things().all(|it| step.part(it).is_dynamic())
+        {
+            sets.join(contact.thing, other);
+        }
+    }
+    let mut sizes = vec![0; count];
+    (0..count).for_each(|thing| sizes[sets.root(thing)] += 1);
+    (0..count).map(|thing| sizes[sets.root(thing)]).collect()
+}
+
+/// Whether a kinematic body is in the thing, and the way out leads to something that cannot give.
+fn is_crushed(step: &Step, contact: &Contact) -> bool {
+    let (stage, thing) = (step.stage, contact.thing);
+    if step.part(thing).role == Role::Player {
+        return step.after.state(thing).sample.crushed;
+    }
+    let Some(press) = contact.other.thing().filter(|&it| step.part(it).role == Role::Kinematic)
+    else {
+        return false;
+    };
+    let travel = step.surface_speed(press) * stage.dt;
+    let mut pushes = vec![(thing, contact.normal * (travel - contact.gap))];
+    let mut seen = BTreeSet::from([press, thing]);
+    while let Some((thing, push)) = pushes.pop() {
+        let solid = &step.after.state(thing).solid;
+        let moved = solid.moved(push);
+        // Friction above 1 can jam a body against what it only slides along.
+        let can_jam = step.part(thing).friction() * step.part(press).friction() > 1.0;
+        let blocks =
+            |now: f64, then: &Separation| then.gap < now.at_most(0.0) - LEAST_DEPTH || can_jam;
+        // Half way as well, as a thin wall may be wholly behind it at the end.
+        let on_the_way = [0.25, 0.5].map(|share| solid.moved(push * share));
+        let now = step.after.contact((thing, Other::Map)).map_or(0.0, |it| it.gap);
+        let meets_a_wall =
+            |solid| stage.walls.nearest(solid, LEAST_DEPTH).is_some_and(|it| blocks(now, &it));
+        if stage.meets(thing, Other::Map) && on_the_way.iter().chain([&moved]).any(meets_a_wall) {
+            return true;
+        }
+        for &other in step.neighbours[thing].iter().filter(|&&it| step.part(it).body.is_some()) {
+            let theirs = &step.after.state(other).solid;
+            let (now, then) = (
+                separation_below(solid, theirs, f64::INFINITY),
+                separation_below(&moved, theirs, LEAST_DEPTH),
+            );
+            let closes = now.gap + now.direction.dot(push);
+            let is_met = then.gap < LEAST_DEPTH || closes < -step.part(other).thickness;
+            if !seen.contains(&other)
+                && is_met
+                && blocks(now.gap, &Separation { gap: closes, ..now })
+            {
+                if !step.part(other).is_dynamic() {
+                    return true;
+                }
+                seen.insert(other);
+                pushes.push((other, now.direction * closes));
+            }
+        }
+    }
+    false
+}

@@ -1,0 +1,105 @@
+//! One thing at one tick, and where it would go from there if nothing touched it.
+
+use glam::{DQuat, DVec3};
+
+use super::part::{Part, Role};
+use crate::oracle::{Bounds, Solid};
+use crate::scene::Scene;
+use crate::simulation::{Sample, solid_of};
+
+/// Radians. A free turn is followed in steps of about this much.
+const TURN_STEP: f64 = 0.05;
+const MOST_TURN_STEPS: f64 = 400.0;
+
+#[derive(Clone)]
+pub struct State {
+    pub sample: Sample,
+    pub centre: DVec3,
+    pub rotation: DQuat,
+    pub velocity: DVec3,
+    pub spin: DVec3,
+    pub solid: Solid,
+    pub bounds: Bounds,
+    /// More than the trace's rounding to f32 can have moved any point of it, along each axis.
+    pub rounding: DVec3,
+}
+
+impl State {
+    pub fn new(scene: &Scene, thing: usize, part: &Part, sample: Sample) -> Self {
+        let (position, rotation) =
+            (sample.position.as_dvec3(), sample.rotation.as_dquat().normalize());
+        let solid = solid_of(scene, thing, &sample);
+        let size = position.abs() + 4.0 * (part.reach + part.centre.length());
+        Self {
+            sample,
+            centre: position + rotation * part.centre,
+            rotation,
+            velocity: sample.velocity.into(),
+            spin: sample.spin.into(),
+            bounds: solid.bounds(),
+            solid,
+            rounding: size * f64::from(f32::EPSILON) / 2.0,
+        }
+    }
+
+    pub fn has_the_pose_of(&self, other: &Sample) -> bool {
+        let own = &self.sample;
+        (own.position, own.rotation, own.crouched)
+            == (other.position, other.rotation, other.crouched)
+    }
+
+    pub fn rounding_along(&self, direction: DVec3) -> f64 {
+        self.rounding.dot(direction.abs())
+    }
+
+    /// No point of it moves faster.
+    pub fn surface_speed(&self, part: &Part) -> f64 {
+        self.velocity.length() + self.spin.length() * part.reach
+    }
+
+    pub fn velocity_at(&self, point: DVec3) -> DVec3 {
+        self.velocity + self.spin.cross(point - self.centre)
+    }
+
+    /// For one kilogram.
+    pub fn kinetic_energy(&self, part: &Part) -> f64 {
+        let turning = part.momentum_of(self.rotation, self.spin).dot(self.spin);
+        0.5 * (self.velocity.length_squared() + turning)
+    }
+
+    pub fn to_local(&self, point: DVec3) -> DVec3 {
+        self.rotation.conjugate() * (point - self.centre)
+    }
+
+    pub fn to_world(&self, point: DVec3) -> DVec3 {
+        self.centre + self.rotation * point
+    }
+
+    /// Its rotation and its spin after `time` with no torque, by the midpoint rule.
+    pub fn turned_freely(&self, part: &Part, time: f64) -> (DQuat, DVec3) {
+        if self.spin == DVec3::ZERO || part.role != Role::Dynamic || part.is_a_ball() {
+            return (turn_by(self.spin * time) * self.rotation, self.spin);
+        }
+        let momentum = part.momentum_of(self.rotation, self.spin);
+        let steps = (self.spin.length() * time / TURN_STEP).ceil().clamp(1.0, MOST_TURN_STEPS);
+        let (mut rotation, step) = (self.rotation, time / steps);
+        for _ in 0..steps as u32 {
+            let midway = turn_by(part.spin_of(rotation, momentum) * step / 2.0) * rotation;
+            rotation = turn_by(part.spin_of(midway, momentum) * step) * rotation;
+        }
+        (rotation, part.spin_of(rotation, momentum))
+    }
+}
+
+/// The rotation about `turn` by its length.
+pub fn turn_by(turn: DVec3) -> DQuat {
+    let Some(axis) = turn.try_normalize() else { return DQuat::IDENTITY };
+    let (sine, cosine) = libm::sincos(turn.length() / 2.0);
+    DQuat::from_vec4((axis * sine).extend(cosine))
+}
+
+/// In radians.
+pub fn angle_between(a: DQuat, b: DQuat) -> f64 {
+    let turn = a * b.conjugate();
+    2.0 * libm::atan2(turn.xyz().length(), turn.w.abs())
+}

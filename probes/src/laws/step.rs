@@ -1,0 +1,302 @@
+//! One step of a run: what its two ends prove of the paths between them, and what came near what.
+
+use glam::DVec3;
+
+use super::part::{Part, Role};
+use super::stage::{Frame, NEAR, Other, Stage};
+use super::state::{State, angle_between};
+use crate::oracle::{Bounds, Limited, Separation, Solid, greatest, overlapping};
+use crate::scene::Thing;
+
+/// A blow sends what it strikes off at no more than twice its own speed.
+const REBOUND: f64 = 2.0;
+/// Metres round a player or a mover within which it may find a way, a step or a footing.
+const ELBOW_ROOM: f64 = 0.15;
+
+/// Bounds on where a thing went between two ticks.
+#[derive(Clone, Copy)]
+pub struct Path {
+    /// How far any point can have been from [`Step::solid_at`].
+    pub slack: f64,
+    /// The longest that its centre's path can have been.
+    pub length: f64,
+    /// The most that it can have turned, in radians.
+    pub turn: f64,
+    /// Round all that it can have touched.
+    pub sweep: Bounds,
+    /// Whether it neither moved nor had any speed.
+    pub is_still: bool,
+}
+
+pub struct Step<'a> {
+    pub stage: &'a Stage<'a>,
+    pub before: &'a Frame,
+    pub after: Frame,
+    /// `None` for a thing that is not there.
+    paths: Vec<Option<Path>>,
+    /// For each thing, those that it may have touched. At least one of each pair is loose.
+    pub neighbours: Vec<Vec<usize>>,
+    /// The things that an event moved, struck or changed just before the step.
+    pub is_cued: &'a [bool],
+}
+
+impl<'a> Step<'a> {
+    /// `states` are those after the step. `is_placed` says which of them must be measured afresh
+    /// though they have not moved.
+    pub fn new(
+        stage: &'a Stage<'a>,
+        before: &'a Frame,
+        states: Vec<Option<State>>,
+        is_cued: &'a [bool],
+    ) -> Self {
+        let path = |(thing, after): (usize, &Option<State>)| {
+            let after = after.as_ref()?;
+            Some(Path::new(stage, thing, before.states[thing].as_ref().unwrap_or(after), after))
+        };
+        let paths = states.iter().enumerate().map(path).collect();
+        let after = Frame { states, contacts: Vec::new() };
+        let mut step = Self { stage, before, after, paths, neighbours: Vec::new(), is_cued };
+        step.find_neighbours();
+        if step.allow_for_blows() {
+            step.find_neighbours();
+        }
+        step.find_contacts();
+        step
+    }
+
+    /// The things that are there.
+    pub fn things(&self) -> impl Iterator<Item = usize> {
+        (0..self.paths.len()).filter(|&thing| self.paths[thing].is_some())
+    }
+
+    pub fn part(&self, thing: usize) -> &'a Part<'a> {
+        &self.stage.parts[thing]
+    }
+
+    pub fn path(&self, thing: usize) -> &Path {
+        self.paths[thing].as_ref().expect("the thing is in the world")
+    }
+
+    pub fn ends(&self, thing: usize) -> [&State; 2] {
+        let after = self.after.state(thing);
+        [self.before.states[thing].as_ref().unwrap_or(after), after]
+    }
+
+    /// The fastest that any point of it is seen to move.
+    pub fn surface_speed(&self, thing: usize) -> f64 {
+        greatest(self.ends(thing).map(|end| end.surface_speed(self.part(thing))))
+    }
+
+    pub fn may_touch_the_map(&self, thing: usize) -> bool {
+        self.stage.meets(thing, Other::Map) && self.stage.walls.reaches(&self.path(thing).sweep)
+    }
+
+    /// Whether an event, a moving kinematic body, a player or a mover may have worked on it.
+    pub fn is_driven(&self, thing: usize) -> bool {
+        let drives = |&other: &usize| match self.part(other).role {
+            Role::Player | Role::Mover => true,
+            Role::Kinematic => !self.path(other).is_still,
+            Role::Dynamic | Role::Fixed => false,
+        };
+        self.is_cued[thing] || self.neighbours[thing].iter().any(drives)
+    }
+
+    /// The dynamic bodies, in sets that can have touched no dynamic body outside them.
+    pub fn clusters(&self) -> Vec<Vec<usize>> {
+        let (mut clusters, mut is_taken) = (Vec::new(), vec![false; self.paths.len()]);
+        for first in self.things().filter(|&thing| self.part(thing).is_dynamic()) {
+            let (mut cluster, mut next) = (Vec::new(), vec![first]);
+            while let Some(thing) = next.pop() {
+                if self.part(thing).is_dynamic() && !std::mem::replace(&mut is_taken[thing], true) {
+                    cluster.push(thing);
+                    next.extend(&self.neighbours[thing]);
+                }
+            }
+            clusters.extend((!cluster.is_empty()).then_some(cluster));
+        }
+        clusters
+    }
+
+    /// Where a body most likely was at a `share` of the step: on a parabola, turning freely.
+    pub fn solid_at(&self, thing: usize, share: f64) -> Solid {
+        let ([before, after], part) = (self.ends(thing), self.part(thing));
+        if self.path(thing).is_still {
+            return after.solid.clone();
+        }
+        let bulge =
+            (before.velocity - after.velocity) * self.stage.dt * share * (1.0 - share) / 2.0;
+        let (rotation, _) = before.turned_freely(part, share * self.stage.dt);
+        let solid = part.solid_at(before.centre.lerp(after.centre, share) + bulge, rotation);
+        solid.unwrap_or_else(|| after.solid.clone())
+    }
+
+    fn find_neighbours(&mut self) {
+        let stage = self.stage;
+        let boxes: Vec<_> = self.things().map(|thing| (thing, self.path(thing).sweep)).collect();
+        self.neighbours = vec![Vec::new(); self.paths.len()];
+        for [a, b] in overlapping(&boxes, |thing| stage.is_loose(thing)) {
+            let are_actors = [a, b].iter().all(|&it| stage.parts[it].body.is_none());
+            if are_actors || stage.key_of([a, b]).is_some() {
+                self.neighbours[a].push(b);
+                self.neighbours[b].push(a);
+            }
+        }
+    }
+
+    /// A body may be struck and stopped again within a tick, and show neither. Says whether any may.
+    fn allow_for_blows(&mut self) -> bool {
+        let speeds: Vec<_> = (0..self.paths.len())
+            .map(|thing| self.paths[thing].map_or(0.0, |_| self.surface_speed(thing)))
+            .collect();
+        let mut has_grown = false;
+        for (thing, path) in self.paths.iter_mut().enumerate() {
+            let part = &self.stage.parts[thing];
+            let Some(path) = path.as_mut().filter(|_| part.is_dynamic()) else { continue };
+            let fastest = greatest(self.neighbours[thing].iter().map(|&other| speeds[other]));
+            let travel = REBOUND * fastest.at_least(0.0) * self.stage.dt;
+            path.length += travel;
+            path.turn += travel / part.reach;
+            if travel > NEAR {
+                (path.sweep, has_grown) = (path.sweep.grown(travel / 2.0), true);
+            }
+        }
+        has_grown
+    }
+
+    fn find_contacts(&mut self) {
+        let stage = self.stage;
+        let is_as_it_was = |thing: usize| {
+            let [before, after] = self.ends(thing);
+            !self.is_cued[thing] && before.has_the_pose_of(&after.sample)
+        };
+        let mut keys = Vec::new();
+        for thing in self.things().filter(|&thing| stage.is_loose(thing)) {
+            keys.extend(stage.meets(thing, Other::Map).then_some((thing, Other::Map)));
+            let pairs = self.neighbours[thing].iter().map(|&it| [thing.min(it), thing.max(it)]);
+            keys.extend(pairs.filter_map(|pair| stage.key_of(pair)).filter(|key| key.0 == thing));
+        }
+        let contact = |key: (usize, Other)| match [key.0]
+            .into_iter()
+            .chain(key.1.thing())
+            .all(is_as_it_was)
+        {
+            true => self.before.contact(key).copied(),
+            false => stage.contact(&self.after.states, key),
+        };
+        self.after.contacts = keys.into_iter().filter_map(contact).collect();
+    }
+}
+
+impl Path {
+    fn new(stage: &Stage, thing: usize, before: &State, after: &State) -> Self {
+        let (part, dt) = (&stage.parts[thing], stage.dt);
+        let rounding = before.rounding.length() + after.rounding.length();
+        let ends = before.bounds.with(after.bounds).grown(NEAR + rounding);
+        let chord = before.centre.distance(after.centre);
+        let is_still = before.has_the_pose_of(&after.sample)
+            && [before, after]
+                .iter()
+                .all(|it| it.velocity == DVec3::ZERO && it.spin == DVec3::ZERO);
+        if part.body.is_none() {
+            return Self { is_still, ..Self::of_an_actor(stage, thing, [before, after], ends) };
+        } else if is_still {
+            return Self { slack: 0.0, length: 0.0, turn: 0.0, sweep: ends, is_still };
+        }
+        let fall = if part.is_dynamic() { stage.gravity * dt } else { DVec3::ZERO };
+        let change = after.velocity - before.velocity;
+        // It flew, or it was held up, or something in between struck it.
+        let jolt = (change - fall).length().at_most(change.length() + fall.length() / 8.0);
+        let drift = (before.velocity + change / 2.0) * dt - (after.centre - before.centre);
+        let (rotation, spin) = before.turned_freely(part, dt);
+        let twist = part.tumble(after.rotation, after.spin - spin) * dt * part.reach;
+        let swing = twist + 2.0 * part.turned_by(rotation, after.rotation);
+        let stray = jolt * dt + 2.0 * drift.length();
+
+        let [spin, speed, tumble] = if part.is_dynamic() {
+            // It may trade spin for speed, or one axis for another, but not gain energy.
+            let spin = greatest([before, after].map(|it| part.most_spin(it.rotation, it.spin)));
+            let energy = greatest([before, after].map(|it| it.kinetic_energy(part)));
+            let tumble = greatest([before, after].map(|it| part.tumble(it.rotation, it.spin)));
+            [spin, (2.0 * energy).sqrt() + fall.length(), tumble]
+        } else {
+            [
+                before.spin.length(),
+                before.velocity.length(),
+                part.tumble(before.rotation, before.spin),
+            ]
+        };
+        // An arc of angle θ strays from its chord by under θ²/8 of its radius.
+        let arc = part.reach * (tumble * dt) * (tumble * dt) / 2.0;
+        let bulge = stray + change.length() * dt / 8.0;
+        let ball =
+            Bounds::of_points([before.centre, after.centre]).grown(part.reach + NEAR + rounding);
+        let turning = ends.grown(arc + swing);
+        let sweep = Bounds { low: turning.low.max(ball.low), high: turning.high.min(ball.high) };
+        Self {
+            slack: stray + swing.at_most(2.0 * part.reach) + rounding,
+            length: (speed * dt).at_least(chord) + rounding,
+            turn: (spin * dt).at_least(angle_between(before.rotation, after.rotation)),
+            sweep: sweep.grown(bulge),
+            is_still,
+        }
+    }
+
+    /// It goes up, along and down, or an axis at a time, and then may be carried and pushed out.
+    fn of_an_actor(
+        stage: &Stage,
+        thing: usize,
+        [before, after]: [&State; 2],
+        ends: Bounds,
+    ) -> Self {
+        let settings = &stage.scene.player_settings;
+        let (step_height, speed) = match stage.scene.thing(thing) {
+            Thing::Mover(mover) => (mover.step_height, 0.0),
+            _ => {
+                let speeds = [settings.walk_speed, settings.sprint_speed, settings.swim_speed];
+                (settings.step_height, greatest(speeds.map(f64::from)))
+            }
+        };
+        let own =
+            greatest([before, after].map(|it| it.velocity.length() + f64::from(it.sample.carried)));
+        let stride = (speed + own + stage.gravity.length() * stage.dt) * stage.dt;
+        let moved = (after.centre - before.centre).abs().element_sum();
+        let rise =
+            if before.sample.grounded || before.sample.swimming { step_height.into() } else { 0.0 };
+        let room = stride + f64::from(step_height).at_least(stage.parts[thing].core) + ELBOW_ROOM;
+        let length = moved + 2.0 * (stride + rise) + NEAR;
+        Self { slack: f64::INFINITY, length, turn: 0.0, sweep: ends.grown(room), is_still: false }
+    }
+}
+
+/// What became of a gap over a step.
+pub enum Approach {
+    /// It stayed above the level.
+    Clear,
+    /// It was this, which is not above it.
+    Down(f64),
+    Unknown,
+}
+
+/// Conservative advancement. `at` gives the separation at a share of the step, and `closing` the most
+/// that a whole step can narrow a gap along a direction.
+pub fn approach(
+    level: f64,
+    at: impl Fn(f64) -> Separation,
+    closing: impl Fn(DVec3) -> f64,
+) -> Approach {
+    const MOST_LOOKS: u32 = 100;
+    // Aiming a little under the level gets there in finitely many steps.
+    let (mut share, aim) = (0.0, level - 0.2 * level.abs());
+    for _ in 0..MOST_LOOKS {
+        let Separation { gap, direction } = at(share);
+        if gap <= level {
+            return Approach::Down(gap);
+        }
+        let closing = closing(direction).at_least(f64::MIN_POSITIVE);
+        share += (gap - aim) / closing;
+        if share >= 1.0 {
+            return Approach::Clear;
+        }
+    }
+    Approach::Unknown
+}

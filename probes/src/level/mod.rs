@@ -1,0 +1,189 @@
+//! `--level FILE`: the probes that sweep a game's own level.
+
+mod explore;
+mod mishaps;
+mod survey;
+mod visits;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use firkin_engine::Error;
+use firkin_harness::{Draw, Example, Exit, Figure, Probe, Record};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::bake::{exit_of, tell_remarks};
+use crate::laws::{Breach, Kind, Law, Trial, Verdict};
+use crate::oracle::{Bounds, greatest};
+use crate::scene::{BodyKind, Check, Column, Scene, SceneError};
+use crate::simulation::Sample;
+use crate::view::{self, Focus};
+use crate::{by_laws, shrink, simulation};
+use mishaps::{Mishap, STUCK, WAY_OUT};
+use survey::Survey;
+use visits::Visit;
+
+/// A page shows at least so many triangles round the place concerned.
+const SURROUNDINGS: usize = 4_000;
+
+#[derive(Debug, thiserror::Error)]
+pub enum LevelError {
+    #[error(transparent)]
+    Scene(#[from] SceneError),
+    #[error("the engine refused the level: {0}")]
+    Engine(#[from] Error),
+    #[error(
+        "the level has no spawn marker, and no floor with room for a player; add a marker, or a [[player]]"
+    )]
+    NoFloor,
+    #[error(
+        "a level is swept under gravity that points down, and this one's does not; give it some"
+    )]
+    NoGravity,
+}
+
+impl LevelError {
+    pub fn exit(&self) -> Exit {
+        match self {
+            Self::Scene(error) => error.of_level().map_or(Exit::BadUsage, exit_of),
+            _ => Exit::BadUsage,
+        }
+    }
+}
+
+/// The probes of a level or a scene file, and a digest of all that they are made from.
+pub fn probes(path: &Path) -> Result<(Vec<Probe>, u64), LevelError> {
+    let opened = Scene::open(path, &Default::default())?;
+    tell_remarks(&opened.baked, &simulation::map(&opened.scene)?);
+    let survey = Arc::new(Survey::new(opened)?);
+    if survey.scene.gravity.y >= 0.0 {
+        return Err(LevelError::NoGravity);
+    } else if survey.starts().is_empty() {
+        return Err(LevelError::NoFloor);
+    }
+    let digest = xxh3_64(format!("{}{:?}", survey.scene.to_toml(), survey.spawns).as_bytes());
+    let probes = vec![
+        probe(&survey, ["level-props", "Props thrown about the level"], Visit::of_props),
+        probe(
+            &survey,
+            ["level-players", "Players that walk and jump over the level"],
+            Visit::of_a_player,
+        ),
+    ];
+    Ok((probes, digest))
+}
+
+fn probe(
+    survey: &Arc<Survey>,
+    [name, about]: [&str; 2],
+    visit: fn(&mut Draw, &Survey) -> Visit,
+) -> Probe {
+    let [a, b, c, d, e] = [(); 5].map(|()| Arc::clone(survey));
+    let run = move |visit: &Visit, record: &mut Record| {
+        run(&b, visit, record).unwrap_or_else(|error| record.fail(error));
+    };
+    let probe = Probe::new(name, about, move |draw| visit(draw, &a), run)
+        .cases(50, 1_000, 10_000_000)
+        .scene(move |visit| visit.scene(&c).to_toml())
+        .view(move |visit, shown| by_laws::view(&visit.scene(&d), shown))
+        .example(move |visit, wanted| example(&e, visit, wanted));
+    let never = |name| Figure::new(name, "").at_most(0.0);
+    by_laws::with_figures(probe.figure(never(WAY_OUT)).figure(never(STUCK))).build()
+}
+
+/// Each visitor's sample at every tick.
+struct Tracks {
+    first: usize,
+    all: Vec<Vec<Sample>>,
+}
+
+impl Tracks {
+    fn new(scene: &Scene, visit: &Visit) -> Self {
+        Self {
+            first: scene.thing_count() - visit.visitors(),
+            all: vec![Vec::new(); visit.visitors()],
+        }
+    }
+
+    fn see(&mut self, samples: &[(usize, Sample)]) {
+        self.all.iter_mut().zip(&samples[self.first..]).for_each(|(track, it)| track.push(it.1));
+    }
+
+    fn mishaps(&self, survey: &Survey, scene: &Scene, verdict: &Verdict) -> Vec<Mishap> {
+        let tracks = (self.first..).zip(&self.all);
+        tracks
+            .filter_map(|(thing, track)| mishaps::of(survey, scene, thing, track, verdict))
+            .collect()
+    }
+}
+
+fn run(survey: &Survey, visit: &Visit, record: &mut Record) -> Result<(), Error> {
+    let scene = visit.scene(survey);
+    let mut tracks = Tracks::new(&scene, visit);
+    let kind = |breach: &Breach| kind(survey, breach);
+    let verdict = by_laws::record(&scene, &survey.site, record, kind, |_, it| tracks.see(it))?;
+    record.figure(WAY_OUT, 0.0);
+    record.figure(STUCK, 0.0);
+    for Mishap { figure, kind, says, focus, .. } in tracks.mishaps(survey, &scene, &verdict) {
+        record.kind(figure, kind, 1.0, says);
+        record.show(focus);
+    }
+    Ok(())
+}
+
+/// A level's maker asks where, and not with which shape. What bodies do to each other has no place.
+fn kind(survey: &Survey, breach: &Breach) -> String {
+    let Kind { law, subject, object, .. } = breach.kind;
+    let is_local = object == Kind::MAP || matches!(law, Law::Player | Law::Contained | Law::Rest);
+    let subject = if ["player", Kind::SEVERAL].contains(&subject) { subject } else { "prop" };
+    let object = if is_local || object.is_empty() { object } else { "another" };
+    let what = Kind { subject, object, cause: "", ..breach.kind.clone() }.describe(Kind::MAP);
+    if is_local { format!("{what} {}", survey.name_of(breach.place)) } else { what }
+}
+
+/// Its page shows the level round the place, and not the bare scene that it is shrunk to.
+fn example(survey: &Survey, visit: &Visit, wanted: &firkin_harness::Breach) -> Option<Example> {
+    let scene = visit.scene(survey);
+    let mut tracks = Tracks::new(&scene, visit);
+    let verdict = Trial::new(&scene, &survey.site).watched(|_, it| tracks.see(it)).ok()?;
+    let is_wanted = |figure: &str, kind: &str| {
+        wanted.figure == figure && wanted.kind.as_ref().is_none_or(|it| it == kind)
+    };
+    // With every triangle that a visitor can have met, it runs as it does in the whole level.
+    let surroundings = |place| {
+        let above = tracks
+            .all
+            .iter()
+            .flatten()
+            .map(|it| it.position.as_dvec3())
+            .filter(|it| !survey.is_out(*it));
+        let reach = greatest(above.map(|it| it.distance(place))) + 3.0;
+        let needed = survey.site.walls.triangles_in(&Bounds::of_points([place]).grown(reach)).len();
+        let has_props = survey.scene.bodies.iter().any(|it| it.kind == BodyKind::Dynamic);
+        shrink::cropped(&scene, place, needed.max(SURROUNDINGS))
+            .filter(|_| !has_props)
+            .unwrap_or(scene.clone())
+    };
+    if let Some(breach) =
+        verdict.breaches().find(|it| is_wanted(it.kind.law.name(), &kind(survey, it)))
+    {
+        let view = view::of_scene(
+            &surroundings(breach.place),
+            Some(Focus::of_law(&scene, &verdict, breach)),
+        );
+        return Some(Example {
+            says: breach.to_string(),
+            view: Some(view),
+            ..by_laws::shrunk(&scene, breach)?
+        });
+    }
+    let mishaps = tracks.mishaps(survey, &scene, &verdict);
+    let Mishap { says, place, focus, .. } =
+        mishaps.into_iter().find(|it| is_wanted(it.figure, &it.kind))?;
+    let mut scene = Scene { laws: false, ..surroundings(place) };
+    scene
+        .checks
+        .extend(focus.limits[0].map(|bottom| Check::at_least(&focus.thing, Column::Y, bottom)));
+    let view = Some(view::of_scene(&scene, Some(focus)));
+    Some(Example { scene: format!("# {says}\n{}", scene.to_toml()), says, view })
+}

@@ -1,0 +1,189 @@
+//! A level made ready to be swept: its extent, where things can start, and where a player is trapped.
+
+use std::sync::OnceLock;
+
+use firkin_engine::{Controller, Error, World};
+use firkin_harness::Draw;
+use glam::{DVec3, Vec3};
+
+use super::explore::Explorer;
+use crate::laws::Site;
+use crate::oracle::{Bounds, Limited, Solid, Walls, facets};
+use crate::scene::{Body, BodyKind, MapPiece, Opened, Scene, Script};
+use crate::simulation::{body_def, player_settings};
+
+/// Metres under its lowest point at which a thing has left a level.
+const DROP: f64 = 1.0;
+/// Places are named to so many metres, or to this share of a larger level's width.
+const PLACE: [f64; 2] = [4.0, 1.0 / 12.0];
+/// The cells in metres, and how many of them are searched: for starts, and for a way out of a trap.
+const FROM_SPAWNS: (f32, usize) = (2.0, 2_000);
+const TRAP: (f32, usize) = (0.5, 256);
+/// Points tried on the floor of a level with no spawns.
+const FLOOR_POINTS: usize = 2_000;
+/// With no spawns, a part that has this share of the floor is the level itself, and no trap.
+const MAIN_PART: f64 = 0.25;
+/// Metres. A player that gets so near to a place has got there.
+const ARRIVED: f32 = 1.0;
+/// Metres. A lift that is so near to a trap may be its way out.
+const LIFT_REACH: f64 = 10.0;
+
+pub struct Survey {
+    /// The level's map, water, bodies and settings, with no players, movers, events or checks.
+    pub scene: Scene,
+    pub site: Site,
+    pub spawns: Vec<Vec3>,
+    /// Round the map and the fixed bodies.
+    pub extent: Bounds,
+    /// The map with the fixed bodies' surfaces in it.
+    pub walls: Walls,
+    controller: Controller,
+    /// With the fixed bodies alone, and with every body where it starts.
+    worlds: [World; 2],
+    starts: OnceLock<Vec<Vec3>>,
+}
+
+impl Survey {
+    pub fn new(Opened { scene, baked }: Opened) -> Result<Self, Error> {
+        let mut spawns: Vec<_> = baked.level.spawns.iter().map(|spawn| spawn.feet).collect();
+        spawns.extend(scene.players.iter().map(|player| player.feet));
+        let script = Script::new(&scene);
+        let bodies = (0..scene.bodies.len()).filter(|&it| !script.is_late(it));
+        let bodies = bodies.map(|it| scene.bodies[it].clone()).collect();
+        let (players, movers, events, checks) = Default::default();
+        let scene = Scene { bodies, players, movers, events, checks, laws: true, ..scene };
+
+        let site = Site::shared(&scene)?;
+        let empty = Scene { bodies: Vec::new(), ..scene.clone() };
+        let mut worlds = [(); 2].map(|()| site.start(&empty).map(|it| it.server().world().clone()));
+        for body in &scene.bodies {
+            let first = usize::from(body.kind != BodyKind::Fixed);
+            for world in worlds[first..].iter_mut().flatten() {
+                world.add_body(&body_def(body)?)?;
+            }
+        }
+        let [fixed, all] = worlds;
+        let worlds = [fixed?, all?];
+        let controller = Controller::new(player_settings(&scene), worlds[0].settings())?;
+        let solid = scene.bodies.iter().filter(|it| it.kind == BodyKind::Fixed && !it.sensor);
+        let walls =
+            Walls::new(&Vec::from_iter(scene.map.iter().cloned().chain(solid.map(as_a_piece))));
+        let points = Bounds::of_points(spawns.iter().map(|&it| it.into()).chain([DVec3::ZERO]));
+        let extent = walls.extent.unwrap_or(points);
+        Ok(Self { scene, site, spawns, extent, walls, controller, worlds, starts: OnceLock::new() })
+    }
+
+    pub fn bottom(&self) -> f64 {
+        self.extent.low.y - DROP
+    }
+
+    /// Whether a thing at `place` has fallen out of the level. A bound may be a floor under all the rest.
+    pub fn is_out(&self, place: DVec3) -> bool {
+        let floors = self.scene.map.iter().filter_map(MapPiece::bound_normal);
+        place.y < self.bottom() && floors.into_iter().all(|normal| normal.y <= 0.0)
+    }
+
+    /// The same words for all points that are near each other.
+    pub fn name_of(&self, place: DVec3) -> String {
+        let width = (self.extent.high - self.extent.low).max_element();
+        let cell = PLACE[0].at_least((width * PLACE[1]).round());
+        let [x, y, z] = ((place / cell).round() * cell + 0.0).to_array();
+        format!("near [{x}, {y}, {z}]")
+    }
+
+    /// Where a player can stand: all that it reaches from the spawns, or else points of the floor.
+    pub fn starts(&self) -> &[Vec3] {
+        self.starts.get_or_init(|| match self.spawns.is_empty() {
+            true => self.floor(),
+            false => {
+                let (cell, most) = FROM_SPAWNS;
+                let reach = self.explorer(0).search(&self.spawns, cell, most, |_| false);
+                [&self.spawns[..], &reach.places].concat()
+            }
+        })
+    }
+
+    fn explorer(&self, world: usize) -> Explorer<'_> {
+        let bottom = if self.is_out(DVec3::NEG_INFINITY) { self.bottom() as f32 } else { f32::MIN };
+        Explorer { world: &self.worlds[world], controller: &self.controller, bottom }
+    }
+
+    /// Evenly by area, where there is room to stand. The roof and the tops of walls are left out.
+    fn floor(&self) -> Vec<Vec3> {
+        let settings = &self.scene.player_settings;
+        let (radius, height) = (f64::from(settings.radius), f64::from(settings.height));
+        let (mut floors, mut area) = (Vec::new(), 0.0);
+        self.walls.each_in(&self.extent.grown(1.0), |[a, b, c], _| {
+            let normal = (b - a).cross(c - a);
+            if normal.normalize().y >= libm::cos(settings.max_slope.into()) {
+                area += normal.length();
+                floors.push((area, [a, b, c], normal.normalize().y));
+            }
+        });
+        let mut draw = Draw::new(0, "floor", 0);
+        let point = |_| {
+            let chosen = draw.unit() * area;
+            let &(_, [a, b, c], upright) =
+                floors.get(floors.partition_point(|it| it.0 < chosen))?;
+            let point = a.lerp(b.lerp(c, draw.unit()), draw.unit().sqrt());
+            let feet = point + DVec3::Y * (radius / upright - radius + 0.002);
+            let has_floor = |way: DVec3| {
+                let beside = feet + way * 2.0 * radius;
+                self.walls
+                    .ray(beside + DVec3::Y * 3.0 * radius, beside - DVec3::Y * 3.0 * radius)
+                    .is_some()
+            };
+            let is_wide =
+                [DVec3::X, DVec3::Z].into_iter().all(|way| has_floor(way) && has_floor(-way));
+            let has_room =
+                self.walls.nearest(&Solid::upright_capsule(feet, radius, height), 0.0).is_none();
+            (is_wide && has_room && !self.walls.buries(feet + DVec3::Y * radius))
+                .then_some(feet.as_vec3())
+        };
+        let points: Vec<_> = (0..FLOOR_POINTS).filter_map(point).collect();
+        let is_inside = |it: &Vec3| f64::from(it.y) < self.extent.high.y - height / 2.0;
+        if points.iter().any(is_inside) {
+            points.into_iter().filter(is_inside).collect()
+        } else {
+            points
+        }
+    }
+
+    /// If a player at `feet` can reach only a small part of the level, which has neither a spawn
+    /// nor the place that it came from, the area of that part in m².
+    pub fn trap(&self, feet: Vec3, came_from: Vec3) -> Option<f64> {
+        let homes = if self.spawns.is_empty() { &[came_from][..] } else { &self.spawns };
+        let is_home = |place: Vec3| homes.iter().any(|home| home.distance(place) < ARRIVED);
+        let is_a_lift = |it: &Body| {
+            let solid = Solid::of_shape(&it.shape, it.position, it.rotation);
+            it.kind == BodyKind::Kinematic && solid.distance_to(feet.into()) < LIFT_REACH
+        };
+        if is_home(feet) || self.scene.bodies.iter().any(is_a_lift) {
+            return None;
+        }
+        let (cell, most) = TRAP;
+        let search = |world| {
+            Some(self.explorer(world).search(&[feet], cell, most, is_home))
+                .filter(|it| it.is_closed)
+        };
+        // A prop may bar the way, and be pushed aside; or it may be the step that leads out.
+        let reach = search(0)?;
+        if self.scene.bodies.iter().any(|it| it.kind != BodyKind::Fixed) {
+            search(1)?;
+        }
+        let is_reached =
+            |start: &&Vec3| reach.places.iter().any(|it| it.distance(**start) < ARRIVED);
+        let share =
+            || self.starts().iter().filter(is_reached).count() as f64 / self.starts().len() as f64;
+        (!self.spawns.is_empty() || share() < MAIN_PART)
+            .then(|| reach.places.len() as f64 * f64::from(cell * cell))
+    }
+}
+
+fn as_a_piece(body: &Body) -> MapPiece {
+    let corners = facets(&body.shape).concat();
+    let triangles = (0..corners.len() as u32 / 3).map(|it| [3 * it, 3 * it + 1, 3 * it + 2]);
+    MapPiece::triangles(corners, triangles)
+        .at(body.position.into())
+        .turned(body.rotation.as_dquat())
+}

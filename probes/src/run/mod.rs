@@ -1,0 +1,205 @@
+//! `firkin run`: a scene or a level, its trace, its view, its checks and the laws.
+
+mod watch;
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{self, Path, PathBuf};
+
+use firkin_harness::{Exit, TraceWriter};
+
+use crate::bake::{Baking, exit_of, say, tell_remarks};
+use crate::laws::{Law, Site, Trial, Verdict};
+use crate::peer::Peer;
+use crate::scene::{Opened, Scene, SceneError, limits, names, numbers};
+use crate::simulation::{self, Engine, Film, Simulation, TRACE_COLUMNS};
+use crate::view::{self, Focus};
+use watch::Watch;
+
+#[derive(Debug, clap::Args)]
+pub struct Run {
+    /// A scene file (TOML), a world file, or a .gltf, .glb or .blend file
+    scene: PathBuf,
+    /// Run this many ticks [default: the scene's own number; 300 for any other file]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=i64::from(limits::MAX_TICKS)))]
+    ticks: Option<u32>,
+    /// Write every body, player and mover at every tick to this CSV file
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+    /// Write the run to this HTML file, to be played in a browser
+    #[arg(long, value_name = "FILE")]
+    view: Option<PathBuf>,
+    /// Judge the run by the laws, as well as by the scene's own checks
+    #[arg(long)]
+    laws: bool,
+    #[command(flatten)]
+    baking: Baking,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum RunError {
+    #[error(transparent)]
+    Scene(#[from] SceneError),
+    #[error("the engine refused the scene: {0}")]
+    Engine(#[from] firkin_engine::Error),
+    #[error("{engine} cannot run this scene: it is not given {what}")]
+    Lacks { engine: &'static str, what: &'static str },
+    #[error("--{what} {} is {other}: give the {what} another name", path.display())]
+    Taken { what: &'static str, path: PathBuf, other: &'static str },
+    #[error("cannot create the {what} {}: {source}", path.display())]
+    Create { what: &'static str, path: PathBuf, source: io::Error },
+    #[error("cannot write the {0}: {1}")]
+    Write(&'static str, io::Error),
+}
+
+fn writing(what: &'static str) -> impl Fn(io::Error) -> RunError {
+    move |error| RunError::Write(what, error)
+}
+
+impl Run {
+    /// On Firkin, unless a `peer` is given.
+    pub fn execute(&self, peer: Option<&'static dyn Peer>) -> Exit {
+        self.run(peer).unwrap_or_else(|error| {
+            say("error", &error);
+            match error {
+                RunError::Write(..) => Exit::NoVerdict,
+                RunError::Scene(error) => error.of_level().map_or(Exit::BadUsage, exit_of),
+                _ => Exit::BadUsage,
+            }
+        })
+    }
+
+    fn run(&self, peer: Option<&'static dyn Peer>) -> Result<Exit, RunError> {
+        let Opened { mut scene, baked } = Scene::open(&self.scene, &self.baking.options())?;
+        scene.ticks = self.ticks.unwrap_or(scene.ticks);
+        let scene = &scene;
+        if let Some((peer, what)) = peer.and_then(|peer| Some((peer, peer.lacks(scene)?))) {
+            return Err(RunError::Lacks { engine: peer.name(), what });
+        }
+        let (engine, map) =
+            (peer.map_or(&simulation::Firkin as &dyn Engine, |peer| peer), simulation::map(scene)?);
+        tell_remarks(&baked, &map);
+        let mut simulation = Simulation::on(engine.start(scene, Some(&map))?, scene);
+        self.refuse_to_overwrite(&baked.sources)?;
+        let page = create("view", self.view.as_deref())?;
+        let trace = create("trace", self.trace.as_deref())?;
+        let trace = trace.map(|file| TraceWriter::new(file, TRACE_COLUMNS));
+        let mut trace = trace.transpose().map_err(writing("trace"))?;
+        let judge = || Trial { engine, ..Trial::new(scene, &Site::on(map, scene)) }.verdict();
+        let verdict = (self.laws || scene.laws).then(judge).transpose()?;
+        if page.is_some() {
+            simulation.start_filming(verdict.as_ref().and_then(|it| Some(it.first()?.tick)));
+        }
+
+        let (names, numbers): (Vec<_>, _) = (names(scene).collect(), numbers(scene));
+        let mut watches: Vec<_> = scene.checks.iter().map(Watch::new).collect();
+        let mut watches_of = vec![Vec::new(); names.len()];
+        for (index, check) in scene.checks.iter().enumerate() {
+            watches_of[numbers[check.name.as_str()]].push(index);
+        }
+        // With nothing to watch, the laws' run was the whole of it.
+        if verdict.is_none() || !watches.is_empty() || trace.is_some() || page.is_some() {
+            simulation.run(|tick, thing, sample| {
+                watches_of[thing].iter().for_each(|&index| watches[index].see(tick, sample));
+                let Some(trace) = &mut trace else { return Ok(()) };
+                trace.row(tick.into(), names[thing], &sample.values()).map_err(writing("trace"))
+            })?;
+        }
+        trace.map(TraceWriter::finish).transpose().map_err(writing("trace"))?;
+        if let Some((mut page, film)) = page.zip(simulation.take_film()) {
+            let html = self.page(scene, &film, &watches, verdict.as_ref());
+            page.write_all(html.as_bytes()).map_err(writing("view"))?;
+        }
+        report(scene.ticks, &watches, verdict.as_ref()).map_err(writing("results"))
+    }
+
+    /// It opens on the first check that failed, or else on the first breach of a law.
+    fn page(
+        &self,
+        scene: &Scene,
+        film: &Film,
+        watches: &[Watch],
+        verdict: Option<&Verdict>,
+    ) -> String {
+        let of_check = watches.iter().find_map(|watch| {
+            let (tick, _) = watch.first_failure?;
+            Some((watch.to_string(), Focus::of_check(scene, film, watch.check, tick)))
+        });
+        let of_law = || {
+            let (verdict, breach) = (verdict?, verdict?.first()?);
+            let says = format!("FAILED  {}: {breach}", breach.kind.law.name());
+            Some((says, Focus::of_law(scene, verdict, breach)))
+        };
+        let file = self.scene.file_name().unwrap_or_default().display();
+        let (says, focus) = of_check.or_else(of_law).unzip();
+        let caption = says.map_or(file.to_string(), |says| format!("{file}: {says}"));
+        view::of_film(scene, film, focus).html(&caption)
+    }
+
+    fn refuse_to_overwrite(&self, sources: &[PathBuf]) -> Result<(), RunError> {
+        let mut taken = vec![(real(&self.scene), "the scene itself")];
+        taken.extend(sources.iter().map(|file| (real(file), "a file that the scene is read from")));
+        for (what, path) in [("trace", &self.trace), ("view", &self.view)] {
+            let Some(path) = path else { continue };
+            if let Some(&(_, other)) = taken.iter().find(|(file, _)| *file == real(path)) {
+                return Err(RunError::Taken { what, path: path.clone(), other });
+            }
+            taken.push((real(path), "the trace too"));
+        }
+        Ok(())
+    }
+}
+
+/// One spelling for a file, whether or not it is there yet.
+pub fn real(path: &Path) -> PathBuf {
+    fs::canonicalize(path).or_else(|_| path::absolute(path)).unwrap_or_else(|_| path.to_owned())
+}
+
+fn create(what: &'static str, path: Option<&Path>) -> Result<Option<File>, RunError> {
+    let create = |path: &Path| {
+        File::create(path).map_err(|source| RunError::Create { what, path: path.into(), source })
+    };
+    path.map(create).transpose()
+}
+
+fn report(ticks: u32, watches: &[Watch], verdict: Option<&Verdict>) -> io::Result<Exit> {
+    let mut out = io::stdout().lock();
+    watches.iter().try_for_each(|watch| writeln!(out, "{watch}"))?;
+    let laws = verdict.map(|verdict| report_laws(&mut out, verdict)).transpose()?;
+    let failed = watches.iter().filter(|watch| watch.first_failure.is_some()).count();
+    let unchecked = watches.iter().filter(|watch| watch.range.is_none()).count();
+    let held = watches.len() - failed - unchecked;
+    write!(out, "ticks: {ticks}; checks held: {held}, failed: {failed}, not reached: {unchecked}")?;
+    if let Some([held, broken]) = laws {
+        write!(out, "; laws held: {held}, broken: {broken}")?;
+    }
+    writeln!(out)?;
+    out.flush()?;
+    Ok(match (failed + laws.map_or(0, |[_, broken]| broken), unchecked) {
+        (0, 0) => Exit::Held,
+        (0, _) => Exit::NoVerdict,
+        _ => Exit::Found,
+    })
+}
+
+/// Gives how many held, and how many were broken.
+fn report_laws(out: &mut impl Write, verdict: &Verdict) -> io::Result<[usize; 2]> {
+    let (mut held, mut idle) = (0, Vec::new());
+    for law in Law::ALL {
+        match verdict.share(law) {
+            None => idle.push(law.name()),
+            Some(share) if share <= 1.0 => {
+                held += 1;
+                writeln!(out, "held  {}: {:.0}% of its limit at most", law.name(), 100.0 * share)?;
+            }
+            Some(_) => {}
+        }
+    }
+    if !idle.is_empty() {
+        writeln!(out, "not judged, as nothing here calls for them: {}", idle.join(", "))?;
+    }
+    let mut breaches: Vec<_> = verdict.breaches().collect();
+    breaches.sort_by_key(|breach| breach.first_tick);
+    breaches.iter().try_for_each(|it| writeln!(out, "FAILED  {}: {it}", it.kind.law.name()))?;
+    Ok([held, Law::ALL.len() - held - idle.len()])
+}

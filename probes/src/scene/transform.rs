@@ -1,0 +1,109 @@
+//! The same scene somewhere else.
+
+use std::f64::consts::FRAC_PI_2;
+
+use glam::{DQuat, DVec3, Quat, Vec2, Vec3, Vec3Swizzles};
+
+use super::{Action, Change, MapForm, MapPiece, Scene};
+
+impl Scene {
+    /// Moved by `offset`, with every coordinate rounded once.
+    #[must_use]
+    pub fn moved(&self, offset: DVec3) -> Self {
+        let mut scene = self.clone();
+        let shift = |point: &mut Vec3| *point = (point.as_dvec3() + offset).as_vec3();
+        scene.map.iter_mut().for_each(|piece| shift(&mut piece.position));
+        scene.each_point(shift);
+        scene
+    }
+
+    /// The same, but the map is moved vertex by vertex. If the move rounds nothing, as from far out
+    /// to the origin, the engine is given just the same shapes.
+    #[must_use]
+    pub fn moved_exactly(&self, offset: DVec3) -> Self {
+        let mut scene = self.moved(offset);
+        for (piece, old) in
+            scene.map.iter_mut().zip(&self.map).filter(|it| it.0.bound_normal().is_none())
+        {
+            let mut mesh = old.mesh();
+            mesh.vertices.iter_mut().for_each(|it| *it = (it.as_dvec3() + offset).as_vec3());
+            *piece = MapPiece {
+                form: MapForm::Mesh(mesh),
+                position: Vec3::ZERO,
+                rotation: Quat::IDENTITY,
+                ..*piece
+            };
+        }
+        scene
+    }
+
+    /// Turned about +Y through the origin. Movers and water cannot turn, so they are only moved.
+    #[must_use]
+    pub fn turned(&self, yaw: f64) -> Self {
+        let (sine, cosine) = libm::sincos(yaw / 2.0);
+        let (mut scene, turn) = (self.clone(), DQuat::from_xyzw(0.0, sine, 0.0, cosine));
+        let vector = |vector: &mut Vec3| *vector = (turn * vector.as_dvec3()).as_vec3();
+        let rotation = |rotation: &mut Quat| *rotation = (turn * rotation.as_dquat()).as_quat();
+        let level = |level: &mut Vec2| {
+            *level = (turn * DVec3::new(level.x.into(), 0.0, level.y.into())).as_vec3().xz()
+        };
+        scene.each_point(vector);
+        if scene.gravity.xz() != Vec2::ZERO {
+            vector(&mut scene.gravity);
+        }
+        for piece in &mut scene.map {
+            vector(&mut piece.position);
+            rotation(&mut piece.rotation);
+        }
+        for body in &mut scene.bodies {
+            [&mut body.velocity, &mut body.spin].into_iter().for_each(vector);
+            rotation(&mut body.rotation);
+        }
+        let commands = scene.players.iter_mut().flat_map(|player| &mut player.commands);
+        commands.for_each(|timed| level(&mut timed.command.movement));
+        scene.movers.iter_mut().for_each(|mover| vector(&mut mover.velocity));
+        for change in scene.changes() {
+            let Change { velocity, spin, impulse, angular_impulse, force, torque, .. } = change;
+            [velocity, spin, impulse, angular_impulse, force, torque]
+                .into_iter()
+                .flatten()
+                .for_each(vector);
+            change.rotation.iter_mut().for_each(rotation);
+            change.steer.iter_mut().for_each(level);
+        }
+        scene
+    }
+
+    /// Turned by a right angle about +Y, which movers and water can follow.
+    #[must_use]
+    pub fn turned_square(&self) -> Self {
+        let mut scene = self.turned(FRAC_PI_2);
+        let turn = |offset: &mut Vec3| *offset = Vec3::new(offset.z, offset.y, -offset.x);
+        scene.water.iter_mut().for_each(|water| water.size = water.size.zyx());
+        for mover in &mut scene.movers {
+            mover.size = mover.size.zyx();
+            mover.seat.iter_mut().for_each(|seat| turn(&mut seat.offset));
+        }
+        scene
+            .changes()
+            .flat_map(|it| it.seat.iter_mut().flatten())
+            .for_each(|seat| turn(&mut seat.offset));
+        scene
+    }
+
+    pub fn changes(&mut self) -> impl Iterator<Item = &mut Change> {
+        self.events.iter_mut().filter_map(|event| match &mut event.action {
+            Action::Change(_, change) => Some(&mut **change),
+            _ => None,
+        })
+    }
+
+    /// Every place in the world that it names, but for those of its map.
+    pub fn each_point(&mut self, mut visit: impl FnMut(&mut Vec3)) {
+        self.water.iter_mut().for_each(|water| visit(&mut water.position));
+        self.bodies.iter_mut().for_each(|body| visit(&mut body.position));
+        self.players.iter_mut().for_each(|player| visit(&mut player.feet));
+        self.movers.iter_mut().for_each(|mover| visit(&mut mover.position));
+        self.changes().flat_map(|it| [&mut it.position, &mut it.point]).flatten().for_each(visit);
+    }
+}

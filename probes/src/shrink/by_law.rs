@@ -1,0 +1,141 @@
+//! From a scene that breaks a law to the smallest one found that breaks it in the same way.
+//!
+//! A law holds in any scene, so every edit is fair: whatever still breaks it shows a fault.
+
+use glam::DVec3;
+
+use super::{edits, simpler};
+use crate::laws::{Breach, Kind, Site, Trial, Verdict};
+use crate::oracle::Limited;
+use crate::scene::Scene;
+
+/// Shrinking is bounded by work and not by the clock, so that it repeats. A unit is one thing for one tick.
+const MOST_WORK: u64 = 300_000;
+/// What it costs to start a run, and to build so many triangles.
+const WORK_OF_A_START: u64 = 150;
+const TRIANGLES_FOR_A_UNIT: usize = 4;
+/// A smaller scene must break the limit by this factor, or nearly as far as the first did.
+const CLEARLY: f64 = 2.0;
+
+struct Shrinker {
+    best: Scene,
+    site: Site,
+    verdict: Verdict,
+    breach: Breach,
+    least_share: f64,
+    work: u64,
+}
+
+/// The scene, its verdict and its breach. `None` if a file cannot say the scene.
+pub fn by_law(scene: &Scene, breach: &Breach) -> Option<(Scene, Verdict, Breach)> {
+    let best =
+        Scene::parse(&Scene { laws: true, checks: Vec::new(), ..scene.clone() }.to_toml()).ok()?;
+    let site = Site::of(&best).ok()?;
+    let least_share = (1.0 + 0.8 * (breach.share - 1.0)).at_most(CLEARLY);
+    let (verdict, breach) = breach_in(&best, &site, &breach.kind)?;
+    let mut shrinker = Shrinker { best, site, verdict, breach, least_share, work: 0 };
+    while shrinker.remove() | shrinker.simplify() {}
+    shrinker.round();
+    Some((shrinker.best, shrinker.verdict, shrinker.breach))
+}
+
+/// The worst that is like `kind`. Whatever else had a hand in it may go.
+fn breach_in(scene: &Scene, site: &Site, kind: &Kind) -> Option<(Verdict, Breach)> {
+    let verdict = Trial { only: Some(kind.law), ..Trial::new(scene, site) }.verdict().ok()?;
+    let is_alike = |it: &&Breach| {
+        let has_the_parties = (it.kind.clause, it.kind.subject, it.kind.object)
+            == (kind.clause, kind.subject, kind.object);
+        it.kind.law == kind.law && has_the_parties
+    };
+    let breach =
+        verdict.breaches().filter(is_alike).max_by(|a, b| a.share.total_cmp(&b.share))?.clone();
+    Some((verdict, breach))
+}
+
+impl Shrinker {
+    fn attempt(&mut self, candidate: Option<Scene>) -> bool {
+        let is_worth_it = |scene: &Scene| self.work < MOST_WORK && *scene != self.best;
+        let Some(scene) = candidate.filter(is_worth_it) else { return false };
+        self.work += WORK_OF_A_START + u64::from(scene.ticks) * scene.thing_count() as u64;
+        let mut site = None;
+        if (&scene.map, &scene.water) != (&self.best.map, &self.best.water) {
+            self.work += (simpler::triangles(&scene) / TRIANGLES_FOR_A_UNIT) as u64;
+            let Ok(built) = Site::of(&scene) else { return false };
+            site = Some(built);
+        }
+        let found = breach_in(&scene, site.as_ref().unwrap_or(&self.site), &self.breach.kind);
+        let reads_back = || Scene::parse(&scene.to_toml()).is_ok_and(|it| it == scene);
+        let Some(found) = found.filter(|it| it.1.share >= self.least_share && reads_back()) else {
+            return false;
+        };
+        (self.best, (self.verdict, self.breach)) = (scene, found);
+        if let Some(site) = site {
+            self.site = site;
+        }
+        true
+    }
+
+    fn cut_short(&mut self) {
+        let (first, worst) = (self.breach.first_tick, self.breach.tick);
+        let ends = [first, first.midpoint(worst), worst];
+        let _ = ends.into_iter().any(|end| self.attempt(Some(edits::ended_at(&self.best, end))));
+    }
+
+    /// Takes out ticks, things, pieces and triangles. Tells whether any went.
+    fn remove(&mut self) -> bool {
+        let before = self.best.clone();
+        self.cut_short();
+        for kept in [2, 8, 32, 256, 2_048] {
+            if self.attempt(simpler::cropped(&self.best, self.breach.place, kept)) {
+                break;
+            }
+        }
+        let ticks = self.best.ticks;
+        let mut starts = [1, 2, 4, 16, 64].into_iter().filter_map(|left| ticks.checked_sub(left));
+        starts.any(|start| self.attempt(edits::begun_at(&self.best, start)));
+        for kept in [1, 2, 4, 8] {
+            if self.attempt(simpler::with_the_nearest(&self.best, self.breach.thing, kept)) {
+                break;
+            }
+        }
+        let mut span = edits::parts(&self.best).next_power_of_two() / 2;
+        while span > 0 {
+            // From the end, so that a removal moves none of the parts yet to be tried.
+            for first in (0..edits::parts(&self.best)).step_by(span).rev() {
+                self.attempt(edits::without(&self.best, first..first + span));
+            }
+            span /= 2;
+        }
+        self.best != before
+    }
+
+    /// Puts back defaults. Tells whether any held.
+    fn simplify(&mut self) -> bool {
+        let before = self.best.clone();
+        let far = self.breach.place.round();
+        if far.abs().max_element() > 100.0 {
+            self.attempt(Some(self.best.moved(DVec3::ZERO - far)));
+        }
+        for edit in simpler::OF_A_SCENE {
+            let mut scene = self.best.clone();
+            edit(&mut scene);
+            self.attempt(Some(scene));
+        }
+        for (body, edit) in
+            (0..self.best.bodies.len()).flat_map(|body| simpler::OF_A_BODY.map(|edit| (body, edit)))
+        {
+            let mut scene = self.best.clone();
+            edit(&mut scene.bodies[body]);
+            self.attempt(Some(scene));
+        }
+        self.best != before
+    }
+
+    fn round(&mut self) {
+        for number in 0..edits::count_numbers(&self.best) {
+            let rounder = edits::rounder(&self.best, number);
+            let _ = rounder.into_iter().any(|scene| self.attempt(Some(scene)));
+        }
+        self.cut_short();
+    }
+}

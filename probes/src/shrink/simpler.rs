@@ -1,0 +1,100 @@
+//! Edits that change what a scene is about, and so suit only a failure that any scene could show.
+
+use glam::{DVec3, Quat, Vec3};
+
+use super::edits::keeping;
+use crate::oracle::{Solid, gap};
+use crate::scene::{Body, Filter, HullPoints, MapForm, MapPiece, Mesh, Scene, Shape, Thing};
+
+pub(super) const OF_A_SCENE: [fn(&mut Scene); 10] = [
+    |scene| (scene.ticks, scene.rate) = ((scene.ticks * 60).div_ceil(scene.rate), 60),
+    |scene| scene.gravity = Scene::new(0).gravity,
+    |scene| scene.sleep = true,
+    |scene| scene.rides = false,
+    |scene| (scene.player_push_mass, scene.player_settings) = Default::default(),
+    |scene| scene.map.iter_mut().for_each(|piece| piece.friction = 0.5),
+    |scene| scene.map.iter_mut().for_each(|piece| piece.restitution = 0.0),
+    |scene| scene.map.iter_mut().for_each(|piece| piece.rotation = Quat::IDENTITY),
+    |scene| scene.bodies.iter_mut().for_each(|body| body.mass = None),
+    |scene| scene.map.iter_mut().for_each(in_one_cell),
+];
+
+pub(super) const OF_A_BODY: [fn(&mut Body); 9] = [
+    |body| body.spin = Vec3::ZERO,
+    |body| body.velocity = Vec3::ZERO,
+    |body| body.rotation = Quat::IDENTITY,
+    |body| body.friction = 0.5,
+    |body| body.restitution = 0.0,
+    |body| {
+        (body.rolling_resistance, body.linear_damping, body.angular_damping) = Default::default()
+    },
+    |body| (body.filter, body.sensor) = (Filter::BODY, false),
+    |body| with_half_the_points(body, 0),
+    |body| with_half_the_points(body, 1),
+];
+
+fn in_one_cell(piece: &mut MapPiece) {
+    if let MapForm::Ground { size, cell } = &mut piece.form {
+        *cell = size.max_element();
+    }
+}
+
+fn with_half_the_points(body: &mut Body, first: usize) {
+    if let Shape::Hull(hull) = &body.shape {
+        let half = HullPoints::new(hull.points().iter().copied().skip(first).step_by(2).collect());
+        if half.wrapped().is_some() {
+            body.shape = Shape::Hull(half);
+        }
+    }
+}
+
+pub(super) fn triangles(scene: &Scene) -> usize {
+    scene.map.iter().map(|piece| piece.form.triangle_count() as usize).sum()
+}
+
+/// With only so many triangles of its meshes, those nearest to `place`. Other pieces stay whole.
+pub fn cropped(scene: &Scene, place: DVec3, kept: usize) -> Option<Scene> {
+    let is_a_mesh = |piece: &MapPiece| matches!(piece.form, MapForm::Mesh(_));
+    let (point, mut gaps) = (Solid::sphere(place, 0.0), Vec::new());
+    for (index, piece) in scene.map.iter().enumerate().filter(|it| is_a_mesh(it.1)) {
+        let mesh = piece.mesh();
+        let solid = |it: &[u32; 3]| Solid::triangle(it.map(|at| mesh.vertices[at as usize].into()));
+        gaps.extend(mesh.triangles.iter().map(|it| (gap(&point, &solid(it)), index, *it)));
+    }
+    if gaps.len() <= kept {
+        return None;
+    }
+    gaps.sort_by(|a, b| a.0.total_cmp(&b.0));
+    gaps.truncate(kept);
+    let mut scene = scene.clone();
+    for (index, piece) in scene.map.iter_mut().enumerate() {
+        let MapForm::Mesh(mesh) = &mut piece.form else { continue };
+        let triangles: Vec<_> = gaps.iter().filter(|it| it.1 == index).map(|it| it.2).collect();
+        let mut used = triangles.concat();
+        used.sort_unstable();
+        used.dedup();
+        let renumbered = |corner| used.partition_point(|&it| it < corner) as u32;
+        let triangles = triangles.iter().map(|it| it.map(renumbered)).collect();
+        *mesh = Mesh {
+            vertices: used.iter().map(|&it| mesh.vertices[it as usize]).collect(),
+            triangles,
+        };
+    }
+    scene.map.retain(|piece| !is_a_mesh(piece) || piece.form.triangle_count() > 0);
+    Some(scene)
+}
+
+/// With only so many things: `thing`, and those that start nearest to it.
+pub(super) fn with_the_nearest(scene: &Scene, thing: usize, kept: usize) -> Option<Scene> {
+    let place = |thing: Thing| match thing {
+        Thing::Body(body) => body.position,
+        Thing::Player(player) => player.feet,
+        Thing::Mover(mover) => mover.position,
+    };
+    let (own, mut things) = (scene.thing(thing), Vec::from_iter(scene.things()));
+    let distance =
+        |it: &Thing| (it.name() != own.name(), place(*it).distance(place(own)).to_bits());
+    things.sort_by_key(distance);
+    let nearest = things.get(..kept)?;
+    Some(keeping(scene, |name| nearest.iter().any(|it| it.name() == name)))
+}

@@ -1,0 +1,64 @@
+//! Things added, removed, moved and struck in mid-run, and things that do not meet.
+
+use super::features::Feature;
+use super::layout::Layout;
+use crate::probes::kit::Draws;
+use crate::scene::{Action, Change, Event, Filter, names};
+
+impl Layout<'_> {
+    /// At some tick in the middle of the run: after all additions, and before all removals.
+    pub fn change(&mut self, name: &str, change: Change) {
+        self.event([0.3, 0.6], Action::Change(name.into(), change.into()));
+    }
+
+    fn event(&mut self, [from, to]: [f64; 2], action: Action) {
+        let tick = (self.draw.range(from, to) * f64::from(self.scene.ticks)) as u32;
+        self.scene.events.push(Event { tick, action });
+    }
+
+    pub fn add_events(&mut self) {
+        let bodies = self.dynamic_bodies();
+        let chance = 2.0 / (bodies.len() + 1) as f64;
+        for index in bodies {
+            let body = self.scene.bodies[index].clone();
+            if self.uses(Feature::Filters, 0.5) {
+                let meets = self.draw.pick(&[!2, !1, !Filter::MAP.groups, !Filter::PLAYER.groups]);
+                self.scene.bodies[index].filter = Filter { groups: 2, meets };
+                self.scene.bodies[index].sensor = self.draw.chance(0.2);
+            }
+            if self.uses(Feature::Additions, chance) {
+                self.event([0.0, 0.3], Action::Add(body.name.clone()));
+            }
+            if self.uses(Feature::Filters, chance / 2.0) {
+                self.change(&body.name, Change { filter: Some(Filter::BODY), ..Change::default() });
+            }
+            if self.uses(Feature::Moves, chance)
+                && let Some(moved) = self.somewhere(&body)
+            {
+                let (position, rotation) = (Some(moved.position), Some(moved.rotation));
+                self.change(&body.name, Change { position, rotation, ..Change::default() });
+            }
+            if self.uses(Feature::Blows, chance) {
+                let blow = Some(
+                    (self.draw.direction() * body.kilograms() * self.draw.scale(0.1, 30.0))
+                        .as_vec3(),
+                );
+                let change = match self.draw.chance(0.7) {
+                    true => Change { impulse: blow, ..Change::default() },
+                    false => Change {
+                        force: blow,
+                        until: Some(self.scene.ticks * 2 / 3),
+                        ..Change::default()
+                    },
+                };
+                self.change(&body.name, change);
+            }
+        }
+        let all: Vec<_> = names(&self.scene).map(String::from).collect();
+        for name in &all {
+            if self.uses(Feature::Removals, 2.0 / (all.len() + 1) as f64) {
+                self.event([0.6, 0.9], Action::Remove(name.clone()));
+            }
+        }
+    }
+}
