@@ -16,6 +16,7 @@ mod detour;
 mod epa;
 mod extremes;
 mod facets;
+mod flat;
 mod gjk;
 mod ground;
 mod mass;

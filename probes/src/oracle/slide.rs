@@ -51,12 +51,18 @@ pub(super) struct Overlap {
 }
 
 /// The longest of the shortest slides out of each of the `overlaps`, of which there is at least one.
-pub(super) fn depth(surface: Oriented, solid: &Solid, mut overlaps: Vec<Overlap>) -> f64 {
+/// The solid is known to be `at_least` as deep, which allows for each overlap's own gap.
+pub(super) fn depth(
+    surface: Oriented,
+    solid: &Solid,
+    mut overlaps: Vec<Overlap>,
+    at_least: f64,
+) -> f64 {
     overlaps.sort_by(|a, b| a.own.gap.total_cmp(&b.own.gap));
     let Overlap { triangle, own, .. } = overlaps[0];
     let likeliest = faces(&triangle, own.direction).then_some(own.direction);
     let mut slider = Slider { surface, solid, spent: 0 };
-    let mut depth = -own.gap;
+    let mut depth = at_least;
 
     let mut ceiling = overlaps.iter().map(|overlap| overlap.plane_depth).fold(depth, greater);
     if ceiling <= depth + CLOSE_ENOUGH {

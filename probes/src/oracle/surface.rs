@@ -4,10 +4,17 @@ use glam::{DVec3, Vec3};
 
 use super::bounds::{Bounds, Tree};
 use super::convex::{Convex, Triangle};
+use super::flat::is_sunk_to_plane_depth;
 use super::separation::{clearance, separation_below};
 use super::slide::{self, GRAZE, Overlap};
 use super::solid::Solid;
 use super::vectors::{greater, lesser};
+
+/// With this many overlaps, it pays to ask whether they are all of one flat floor.
+const MANY: usize = 4;
+
+/// Metres. Triangles in one plane give depths below it that differ by about this much.
+const ROUNDING: f64 = 1e-13;
 
 /// Triangles, as the f32 corners that the engine is given.
 #[derive(Clone, Debug)]
@@ -84,12 +91,20 @@ impl Oriented<'_> {
                 let own = separation_below(solid, &triangle.solid(), greater(least, 0.0));
                 least = lesser(least, own.gap);
                 if own.gap < -GRAZE {
-                    overlaps.push(Overlap { triangle, own, plane_depth: -in_front });
+                    let overlap = Overlap { triangle, own, plane_depth: -in_front };
+                    overlaps.push(overlap);
+                    if overlaps.len() == MANY
+                        && in_front > -at_most
+                        && is_sunk_to_plane_depth(*self, solid, &overlap)
+                    {
+                        least = lesser(least, in_front - ROUNDING);
+                        overlaps.retain(|known| known.plane_depth > -least);
+                    }
                 }
             }
             greater(least, 0.0)
         });
-        if overlaps.is_empty() { least } else { -slide::depth(*self, solid, overlaps) }
+        if overlaps.is_empty() { least } else { -slide::depth(*self, solid, overlaps, -least) }
     }
 
     pub fn has_flips(&self) -> bool {

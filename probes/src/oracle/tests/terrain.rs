@@ -160,6 +160,20 @@ fn a_slab_on_thousands_of_bumps_reads_the_highest() {
 }
 
 #[test]
+fn a_box_sunk_at_the_edge_of_a_fine_floor_leaves_by_the_shorter_of_the_top_and_the_side() {
+    let floor = Terrain::new(&[as_mesh(&MapPiece::ground(4.0, 0.0625))]);
+    let tilted = Solid::cuboid(DVec3::ZERO, turn(DVec3::Z, 1e-8), DVec3::splat(0.5));
+    for (inside, expected) in [(0.1, 0.1), (0.19, 0.19), (0.21, 0.2), (2.0, 0.2)] {
+        assert_near(floor.depth(&tilted.moved(at(2.5 - inside, 0.3, 0.0))), expected);
+    }
+    // A pole that reaches 0.64 m under the floor, and grazes its edge by 1 mm, leaves sideways.
+    let across = at(1.0, -1.0, 0.0).normalize() * 0.199;
+    let end = |along: f64| at(2.0 + along, along, 0.0) + across;
+    let grazing = floor.depth(&Solid::capsule_between(end(-0.3), end(2.0), 0.2));
+    assert!((0.001..0.02).contains(&grazing), "{grazing}");
+}
+
+#[test]
 fn a_seam_between_two_pieces_hides_no_depth() {
     let half = |x, cell| as_mesh(&MapPiece::ground(4.0, cell).at(at(x, 0.0, 0.3)));
     let tilted = Solid::cuboid(DVec3::ZERO, turn(at(1.0, 0.0, 1.0), 0.7), DVec3::ONE);
