@@ -87,7 +87,10 @@ impl Oriented<'_> {
         let mut overlaps = Vec::new();
         self.each_near(solid, up_to, |&triangle| {
             let in_front = greater(clearance(solid, &triangle.solid(), triangle.normal), -at_most);
-            if in_front < least {
+            if least < 0.0 && in_front >= -GRAZE {
+                // A solid at rest grazes every triangle under it. Their plane is as good a measure.
+                least = lesser(least, in_front);
+            } else if in_front < least {
                 let own = separation_below(solid, &triangle.solid(), greater(least, 0.0));
                 least = lesser(least, own.gap);
                 if own.gap < -GRAZE {
