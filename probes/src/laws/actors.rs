@@ -7,6 +7,7 @@ use glam::DVec3;
 use super::Law;
 use super::overlaps::Overlaps;
 use super::part::Role;
+use super::stage::{Contact, Other};
 use super::state::angle_between;
 use super::step::Step;
 use super::verdict::{Finding, Kind, Verdict};
@@ -21,6 +22,8 @@ const INSIDE: f64 = 0.001;
 const SKIN: f64 = 0.003;
 /// Metres. What has just freed it is still so near.
 const FREED: f64 = 0.01;
+/// The least upward part of the normal of what it stands on.
+const UNDERFOOT: f64 = 0.7;
 /// It is stuck, or left behind, once it has made under this share of its way for so many seconds.
 const STUCK: [f64; 2] = [0.1, 0.25];
 /// In m/s. A slower walk, rise or platform is not judged.
@@ -225,6 +228,18 @@ impl<'a> Actor<'a> {
         greatest(self.bodies_near().filter(|_| rides).map(speed)).at_least(0.0)
     }
 
+    /// Whether it stands on the body alone, with room overhead. To be freed of that, it need only rise.
+    fn is_borne_by(&self, body: usize) -> bool {
+        let (step, solid) = (self.step, &self.step.after.state(self.thing).solid);
+        let raised = solid.moved(DVec3::Y * step.part(self.thing).core);
+        let is_underfoot =
+            |it: &Contact| it.other == Other::Thing(body) && it.normal.y >= UNDERFOOT;
+        step.stage.scene.rides
+            && matches!(step.after.contacts_of(self.thing), [only] if is_underfoot(only))
+            && self.bodies_near().count() == 1
+            && step.stage.walls.nearest(&raised, 0.0).is_none()
+    }
+
     fn judge_speed(&self, carried: f64, verdict: &mut Verdict) {
         let (step, dt) = (self.step, self.step.stage.dt);
         let ([before, after], part) = (step.ends(self.thing), step.part(self.thing));
@@ -252,6 +267,7 @@ impl<'a> Actor<'a> {
         let is_pressed_by = |&body: &usize| match self.is_a_player() {
             true => {
                 !step.path(body).is_still
+                    && !self.is_borne_by(body)
                     && gap(&after.solid, &step.after.state(body).solid) <= FREED + SKIN
             }
             false => gap(&before.solid, &step.ends(body)[0].solid) <= SKIN,

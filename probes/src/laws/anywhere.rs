@@ -7,7 +7,7 @@ use std::f64::consts::FRAC_PI_2;
 
 use firkin_engine::{Error, Map};
 use firkin_harness::Draw;
-use glam::{DQuat, DVec3};
+use glam::{DAffine3, DVec3};
 
 use super::Law;
 use super::part::Part;
@@ -36,10 +36,17 @@ struct Twins {
     scenes: [Scene; 2],
     clause: &'static str,
     /// From the second's space to the first's.
-    turn: DQuat,
-    offset: DVec3,
+    back: DAffine3,
     /// Whether both have the map of the scene that is judged.
     share_the_map: bool,
+}
+
+/// Runs a scene beside others.
+struct Comparer<'a> {
+    scene: &'a Scene,
+    parts: &'a [Part<'a>],
+    map: Option<&'a Map>,
+    engine: &'a dyn Engine,
 }
 
 /// How far a twin has strayed at one tick, at worst.
@@ -49,6 +56,7 @@ struct Straying {
     thing: usize,
     apart: f64,
     allowed: f64,
+    place: DVec3,
 }
 
 /// Judges the first so many `ticks`.
@@ -65,21 +73,21 @@ pub fn judge(
     let parts: Vec<_> = scene.things().map(|thing| Part::new(scene, thing)).collect();
     let (home, all) = twins(scene, site);
     for twins in all {
-        let map = twins.share_the_map.then_some(&site.map);
-        let curve = compare(&twins, &parts, (map, engine), ticks, 2.0)?;
-        let parted = curve.iter().position(|it| it.0.share > 1.0);
+        let ([first, second], map) = (&twins.scenes, twins.share_the_map.then_some(&site.map));
+        let comparer = Comparer { scene: first, parts: &parts, map, engine };
+        let curve =
+            comparer.compare(std::slice::from_ref(second), twins.back, ticks as usize, 2.0)?;
+        let parted = curve.iter().position(|it| it.share > 1.0);
         let mut judged = curve.len();
-        for jog in (0..JOGS).take_while(|_| parted.is_some()) {
-            let scenes = [twins.scenes[0].clone(), jogged(&twins.scenes[0], jog)];
-            let control = Twins { scenes, turn: DQuat::IDENTITY, offset: DVec3::ZERO, ..twins };
-            let own = compare(&control, &parts, (map, engine), judged as u32, CALM)?;
-            judged = own.iter().position(|it| it.0.share > CALM).unwrap_or(own.len());
-            if Some(judged) <= parted {
-                break;
+        // One jog is enough to show most chaos.
+        for jogs in [0..1, 1..JOGS] {
+            if parted.is_some_and(|parted| parted < judged) {
+                let scenes: Vec<_> = jogs.map(|jog| jogged(first, jog)).collect();
+                let own = comparer.compare(&scenes, DAffine3::IDENTITY, judged, CALM)?;
+                judged = own.iter().position(|it| it.share > CALM).unwrap_or(own.len());
             }
         }
-        for (tick, &(Straying { share, thing, apart, allowed }, place)) in
-            (1..).zip(&curve[..judged])
+        for (tick, &Straying { share, thing, apart, allowed, place }) in (1..).zip(&curve[..judged])
         {
             verdict.tick = tick;
             verdict.note(Law::SameAnywhere, share, || Finding {
@@ -101,7 +109,6 @@ pub fn judge(
 
 /// The twins, and where the origin of those with maps of their own lies in the scene.
 fn twins(scene: &Scene, site: &Site) -> (DVec3, Vec<Twins>) {
-    let (turn, offset) = (DQuat::IDENTITY, DVec3::ZERO);
     let mut reordered = scene.clone();
     reordered.bodies.reverse();
     reordered.players.reverse();
@@ -110,13 +117,17 @@ fn twins(scene: &Scene, site: &Site) -> (DVec3, Vec<Twins>) {
     }
     let clause = "moves otherwise when listed in another order";
     let has_an_order = reordered != *scene;
-    let listed =
-        Twins { scenes: [scene.clone(), reordered], clause, turn, offset, share_the_map: true };
+    let listed = Twins {
+        scenes: [scene.clone(), reordered],
+        clause,
+        back: DAffine3::IDENTITY,
+        share_the_map: true,
+    };
     let mut all = Vec::from_iter(has_an_order.then_some(listed));
     let mut points = Vec::new();
     scene.clone().each_point(|point| points.push(point.as_dvec3()));
     if site.is_shared || points.is_empty() {
-        return (offset, all);
+        return (DVec3::ZERO, all);
     }
     let extent = site.walls.extent.into_iter().fold(Bounds::of_points(points), Bounds::with);
     let (middle, half) = (extent.low.midpoint(extent.high), (extent.high - extent.low) / 2.0);
@@ -130,21 +141,21 @@ fn twins(scene: &Scene, site: &Site) -> (DVec3, Vec<Twins>) {
         let is_square = !scene.movers.is_empty() || !scene.water.is_empty();
         let (turned, yaw) =
             if is_square { (near.turned_square(), FRAC_PI_2) } else { (near.turned(YAW), YAW) };
-        let (clause, turn) = ("moves otherwise when turned", turn_by(DVec3::Y * -yaw));
-        all.push(Twins {
-            scenes: [near.clone(), turned],
-            clause,
-            turn,
-            offset,
-            share_the_map: false,
-        });
+        let (clause, back) =
+            ("moves otherwise when turned", DAffine3::from_quat(turn_by(DVec3::Y * -yaw)));
+        all.push(Twins { scenes: [near.clone(), turned], clause, back, share_the_map: false });
     }
     let away = (DVec3::splat(FAR) - reach).with_y(0.0).max(DVec3::ZERO).floor();
     if away.max_element() > 4.0 * reach.max_element() {
         // The move rounds the scene, so it is the rounded one that is brought back and compared.
         let far = near.moved_exactly(away);
         let (scenes, clause) = ([far.moved_exactly(-away), far], "moves otherwise 16 km away");
-        all.push(Twins { scenes, clause, turn, offset: -away, share_the_map: false });
+        all.push(Twins {
+            scenes,
+            clause,
+            back: DAffine3::from_translation(-away),
+            share_the_map: false,
+        });
     }
     (home, all)
 }
@@ -172,57 +183,61 @@ fn jogged(scene: &Scene, jog: u64) -> Scene {
     scene
 }
 
-/// For each tick from 1, the worst straying and where. It ends early once that is over `enough`, or
-/// when something leaves the world's limits.
-fn compare(
-    twins: &Twins,
-    parts: &[Part],
-    (map, engine): (Option<&Map>, &dyn Engine),
-    ticks: u32,
-    enough: f64,
-) -> Result<Vec<(Straying, DVec3)>, Error> {
-    let [first, second] = &twins.scenes;
-    let mut runs = [engine.start(first, map)?, engine.start(second, map)?];
-    let numbers = numbers(first);
-    let counterparts: Vec<_> = names(second).map(|name| numbers[name]).collect();
-    let (mut samples, mut curve) = ([Vec::new(), Vec::new()], Vec::new());
-    let mut tracks: Vec<Option<(DVec3, f64)>> = vec![None; parts.len()];
-    let centre = |thing: usize, it: &Sample| {
-        it.position.as_dvec3() + it.rotation.as_dquat() * parts[thing].centre
-    };
-    for tick in 0..=ticks {
-        for (run, samples) in runs.iter_mut().zip(&mut samples) {
+impl Comparer<'_> {
+    /// For each tick from 1, the worst straying of any of the `others`. It ends early once that is
+    /// over `enough`, or when something leaves the world's limits.
+    fn compare(
+        &self,
+        others: &[Scene],
+        back: DAffine3,
+        ticks: usize,
+        enough: f64,
+    ) -> Result<Vec<Straying>, Error> {
+        let all = [self.scene].into_iter().chain(others).map(|it| self.engine.start(it, self.map));
+        let mut runs = all.collect::<Result<Vec<_>, _>>()?;
+        let (numbers, parts) = (numbers(self.scene), self.parts);
+        let counterparts: Vec<_> = names(&others[0]).map(|name| numbers[name]).collect();
+        let (mut samples, mut curve) = (Vec::new(), Vec::new());
+        // Where each thing is in the first run, and how far it has gone.
+        let mut tracks: Vec<Option<(DVec3, f64)>> = vec![None; parts.len()];
+        let centre = |thing: usize, it: &Sample| {
+            it.position.as_dvec3() + it.rotation.as_dquat() * parts[thing].centre
+        };
+        for tick in 0..=ticks {
             if tick > 0 {
-                run.step()?;
+                runs.iter_mut().try_for_each(|run| run.step())?;
             }
-            run.sample(samples)?;
-        }
-        for (thing, sample) in &samples[0] {
-            let now = centre(*thing, sample);
-            let (last, gone) = tracks[*thing].unwrap_or((now, 0.0));
-            tracks[*thing] = Some((now, gone + last.distance(now)));
-        }
-        let mut worst = (Straying::default(), DVec3::ZERO);
-        for (twin, sample) in &samples[1] {
-            let thing = counterparts[*twin];
-            let Some((own, gone)) = tracks[thing] else { continue };
-            let farthest = sample.position.abs().max_element();
-            if farthest > MAX_COORDINATE || farthest.is_nan() {
-                return Ok(curve);
+            runs[0].sample(&mut samples)?;
+            for (thing, sample) in &samples {
+                let now = centre(*thing, sample);
+                let (last, gone) = tracks[*thing].unwrap_or((now, 0.0));
+                tracks[*thing] = Some((now, gone + last.distance(now)));
             }
-            let rounding =
-                (f64::from(farthest) + own.abs().max_element()) * f64::from(f32::EPSILON);
-            let apart = own.distance(twins.turn * centre(thing, sample) + twins.offset);
-            let allowed = SAME[0] * (gone + parts[thing].reach) + SAME[1];
-            let share = (apart - rounding).at_least(0.0) / allowed;
-            if share > worst.0.share {
-                worst = (Straying { share, thing, apart, allowed }, own);
+            let mut worst = Straying::default();
+            for run in &runs[1..] {
+                run.sample(&mut samples)?;
+                for (twin, sample) in &samples {
+                    let (thing, farthest) =
+                        (counterparts[*twin], sample.position.abs().max_element());
+                    let Some((place, gone)) = tracks[thing] else { continue };
+                    if farthest > MAX_COORDINATE || !sample.position.is_finite() {
+                        return Ok(curve);
+                    }
+                    let rounding =
+                        (f64::from(farthest) + place.abs().max_element()) * f64::from(f32::EPSILON);
+                    let apart = place.distance(back.transform_point3(centre(thing, sample)));
+                    let allowed = SAME[0] * (gone + parts[thing].reach) + SAME[1];
+                    let share = (apart - rounding).at_least(0.0) / allowed;
+                    if share > worst.share {
+                        worst = Straying { share, thing, apart, allowed, place };
+                    }
+                }
+            }
+            curve.extend((tick > 0).then_some(worst));
+            if worst.share > enough {
+                break;
             }
         }
-        curve.extend((tick > 0).then_some(worst));
-        if worst.0.share > enough {
-            break;
-        }
+        Ok(curve)
     }
-    Ok(curve)
 }

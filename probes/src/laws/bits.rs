@@ -11,9 +11,8 @@ use crate::simulation::{OnFirkin, Sample, Stepper};
 /// Ticks for which a restored run goes on before the next restore, in turn.
 const STRETCHES: [u32; 6] = [1, 2, 3, 5, 8, 13];
 
-/// A run, and a copy of it that is again and again restored from its snapshot.
+/// A copy of a run that is again and again restored from the run's snapshot.
 pub struct Rollback<'a> {
-    original: OnFirkin<'a>,
     restored: OnFirkin<'a>,
     /// The server at the start, which knows nothing that a snapshot leaves out.
     stranger: Server,
@@ -22,22 +21,25 @@ pub struct Rollback<'a> {
 }
 
 impl<'a> Rollback<'a> {
-    pub fn new(original: OnFirkin<'a>) -> Self {
+    pub fn new(original: &OnFirkin<'a>) -> Self {
         let (restored, stranger) = (original.clone(), original.server().clone());
-        Self { original, restored, stranger, restores: 0, ticks_left: 0 }
+        Self { restored, stranger, restores: 0, ticks_left: 0 }
     }
 
-    /// The restored copy's samples after the next step.
-    pub fn step(&mut self, samples: &mut Vec<(usize, Sample)>) -> Result<(), Error> {
+    /// Takes the step that `original` is about to take, and gives the samples after it.
+    pub fn step(
+        &mut self,
+        original: &OnFirkin<'a>,
+        samples: &mut Vec<(usize, Sample)>,
+    ) -> Result<(), Error> {
         if self.ticks_left == 0 {
             let mut server = self.stranger.clone();
-            server.restore(&self.original.server().snapshot())?;
-            self.restored = self.original.continued_on(server);
+            server.restore(&original.server().snapshot())?;
+            self.restored = original.continued_on(server);
             self.ticks_left = STRETCHES[self.restores % STRETCHES.len()];
             self.restores += 1;
         }
         self.ticks_left -= 1;
-        self.original.step()?;
         self.restored.step()?;
         self.restored.sample(samples)
     }

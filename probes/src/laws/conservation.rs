@@ -26,6 +26,8 @@ const ANGULAR: f64 = 0.01;
 const TUMBLING: f64 = 2.0 * ANGULAR;
 /// In m/s. Slower than this is rest, and so the least that a share is taken of.
 const STILL: f64 = 0.01;
+/// An engine may round a velocity so many times a tick, or so many times a second.
+const SUBSTEPS: [f64; 2] = [4.0, 240.0];
 /// A group that comes up out of its overlaps rises by their sum, up to so many times the deepest.
 const MOST_LAYERS: f64 = 10.0;
 
@@ -40,6 +42,10 @@ struct Account {
     /// Linear momentum, angular momentum and a lone body's energy of spin.
     drifts: [DVec3; 3],
     scales: [f64; 3],
+    /// What adding gravity to f32 velocities, a little at a time, can have lost of the first.
+    lost: f64,
+    /// How its energy first rose past the limit.
+    cause: Option<&'static str>,
 }
 
 pub struct Conservation {
@@ -104,6 +110,8 @@ impl Account {
             energies: both.map(|(a, b)| [a[0] + b[0], a[1] + b[1]]),
             floor: self.floor.at_most(other.floor),
             wealth: self.wealth + other.wealth,
+            lost: self.lost + other.lost,
+            cause: self.cause.or(other.cause),
             drifts: [
                 self.drifts[0] + other.drifts[0],
                 self.drifts[1] + other.drifts[1],
@@ -124,24 +132,13 @@ impl Account {
         self.energies = Some([lowest.at_most(now + group.sunk(1)), start]);
         let allowed = ENERGY * self.wealth + group.mass * STILL * STILL / 2.0;
         verdict.note(Law::Energy, (now - lowest) / allowed, || {
-            let step = group.step;
             let gain = |&thing: &usize| group.energy_of(thing, 1) - group.energy_of(thing, 0);
             let thing = *group
                 .members
                 .iter()
                 .max_by(|a, b| gain(a).total_cmp(&gain(b)))
                 .expect("a group has bodies");
-            let pieces = step.stage.scene.map.iter().map(|piece| piece.restitution);
-            let near = group
-                .members
-                .iter()
-                .flat_map(|&it| step.neighbours[it].iter().copied().chain([it]));
-            let mut bounces =
-                pieces.chain(near.filter_map(|it| Some(step.part(it).body?.restitution)));
-            let cause =
-                if bounces.any(|it| it > 0.0) { "with restitution" } else { "with none to bounce" };
-            let is_alone = step.neighbours[thing].is_empty() && !step.may_touch_the_map(thing);
-            let cause = if is_alone && group.members.len() == 1 { "in free flight" } else { cause };
+            let cause = *self.cause.get_or_insert_with(|| group.cause_of_a_gain());
             let says = format!(
                 "{} J more than at its lowest, where {} J is allowed",
                 number(now - lowest),
@@ -157,7 +154,7 @@ impl Account {
     fn judge_momentum(&mut self, group: &Group, verdict: &mut Verdict) {
         let (step, members) = (group.step, group.members);
         let Some(freedom) = group.freedom() else {
-            (self.drifts, self.scales) = Default::default();
+            (self.drifts, self.scales, self.lost) = Default::default();
             return;
         };
         let [before, after] = [0, 1].map(|end| group.momenta(end));
@@ -171,6 +168,10 @@ impl Account {
             Freedom::Whole => [pushed, turned, DVec3::ZERO],
             Freedom::Level => [DVec3::ZERO, turned * DVec3::Y, DVec3::ZERO],
         };
+        if weight != DVec3::ZERO {
+            let substeps = (SUBSTEPS[1] * step.stage.dt).at_least(SUBSTEPS[0]);
+            self.lost += substeps * after.scales[0] * f64::from(f32::EPSILON) / 2.0;
+        }
         let reach = greatest(members.iter().map(|&it| step.part(it).reach));
         let least = [STILL, STILL * reach, STILL * STILL].map(|it| it * group.mass);
         let clauses = match freedom {
@@ -184,7 +185,7 @@ impl Account {
         for (index, limit) in [LINEAR, ANGULAR, TUMBLING].into_iter().enumerate() {
             self.drifts[index] += changes[index];
             self.scales[index] = greatest([self.scales[index], before.scales[index], least[index]]);
-            let rounding = if index == 1 { before.rounding + after.rounding } else { 0.0 };
+            let rounding = [self.lost, before.rounding + after.rounding, 0.0][index];
             let drift = (self.drifts[index].length() - rounding).at_least(0.0) / self.scales[index];
             verdict.note(Law::Momentum, drift / limit, || {
                 let says = format!(
@@ -253,6 +254,20 @@ impl Group<'_> {
         let rounding: f64 =
             self.each(end).map(|(mass, state)| mass * state.rounding_along(gravity)).sum();
         self.mass * gravity.length() * rise + 2.0 * rounding
+    }
+
+    fn cause_of_a_gain(&self) -> &'static str {
+        let step = self.step;
+        let near = || self.members.iter().flat_map(|&it| &step.neighbours[it]);
+        let bodies = near().chain(self.members).filter_map(|&it| step.part(it).body);
+        let pieces = step.stage.scene.map.iter().map(|piece| piece.restitution);
+        if near().next().is_none() && !self.members.iter().any(|&it| step.may_touch_the_map(it)) {
+            "in free flight"
+        } else if pieces.chain(bodies.map(|it| it.restitution)).any(|it| it > 0.0) {
+            "with restitution"
+        } else {
+            "with no restitution"
+        }
     }
 
     fn freedom(&self) -> Option<Freedom> {

@@ -4,13 +4,14 @@ use glam::DVec3;
 
 use super::actors::Actors;
 use super::conservation::Conservation;
+use super::course::Courses;
 use super::overlaps::Overlaps;
 use super::passing::Passing;
 use super::rest::Rest;
 use super::stage::{Frame, Stage};
 use super::state::State;
 use super::step::Step;
-use super::verdict::{Finding, Kind, Verdict};
+use super::verdict::{Breach, Finding, Kind, Verdict};
 use super::{Law, deflection};
 use crate::oracle::{Limited, Walls};
 use crate::scene::{Action, Scene};
@@ -26,9 +27,10 @@ pub struct Judge<'a> {
     passing: Passing,
     conservation: Conservation,
     rest: Rest,
+    courses: Courses,
     actors: Actors,
     /// The first tick at which something was overlapped or crushed, so that physics left its motion open.
-    pub first_excuse: Option<u32>,
+    first_excuse: Option<u32>,
     pub verdict: Verdict,
 }
 
@@ -50,6 +52,7 @@ impl<'a> Judge<'a> {
             passing: Passing::default(),
             conservation: Conservation::new(things),
             rest: Rest::new(things),
+            courses: Courses::new(things),
             actors: Actors::new(things, scene.separation),
             first_excuse: None,
             verdict: Verdict::new(scene.ticks),
@@ -96,7 +99,8 @@ impl<'a> Judge<'a> {
         let before =
             Frame { states: states.clone(), contacts: std::mem::take(&mut self.frame.contacts) };
         let step = Step::new(&self.stage, &before, states, &self.is_cued);
-        self.overlaps.place(&step.after.contacts, is_placed, tick);
+        let placed = self.overlaps.place(&step, is_placed, tick);
+        self.verdict.placed_depth = self.verdict.placed_depth.at_least(placed);
         if self.judges(Law::Rest) {
             self.rest.begin(&step, &self.overlaps, tick);
         }
@@ -170,6 +174,7 @@ impl<'a> Judge<'a> {
         if actors {
             self.actors.judge(&step, overlaps, verdict);
         }
+        self.courses.judge(&step, verdict);
         self.frame = step.after;
         self.is_cued.fill(false);
         true
@@ -196,6 +201,14 @@ impl<'a> Judge<'a> {
             });
         }
         are_numbers
+    }
+
+    /// For how many ticks physics said how things must move, and they were not seen to do otherwise.
+    pub fn lawful_ticks(&self) -> u32 {
+        let of_motion =
+            |it: &&Breach| !matches!(it.kind.law, Law::Finite | Law::Rollback | Law::SameAnywhere);
+        let breaches = self.verdict.breaches().filter(of_motion).map(|it| it.first_tick);
+        breaches.chain(self.first_excuse).min().map_or(self.verdict.tick, |tick| tick - 1)
     }
 
     /// Fills in each sample's deepest overlap, from whichever side.

@@ -9,6 +9,8 @@ mod bits;
 #[cfg(test)]
 mod canaries;
 mod conservation;
+mod course;
+mod crush;
 mod deflection;
 mod judge;
 mod law;

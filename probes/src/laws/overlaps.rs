@@ -4,12 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::DVec3;
 
-use super::Law;
 use super::part::Role;
+use super::sets::Sets;
 use super::stage::{Contact, Other, Stage};
 use super::step::Step;
 use super::verdict::{Finding, Kind, Verdict};
-use crate::oracle::{Limited, Separation, greatest, separation_below};
+use super::{Law, crush};
+use crate::oracle::{Limited, greatest};
 use crate::wording::{length, number};
 
 /// In metres, and as a share of the thinner body's thickness.
@@ -22,6 +23,8 @@ pub const LEAST_DEPTH: f64 = 2e-5;
 const HEAP: usize = 100;
 /// A body is at rest once no point of it has gone faster than so many m/s for so many seconds.
 const REST: [f64; 2] = [0.005, 0.5];
+/// In m/s. An overlap among slower things is told apart, as no blow can have made it.
+const SLOW: f64 = 0.5;
 /// In m/s.
 const PARTING_SPEED: f64 = 5.0;
 /// A body that bounces between a blow and the floor leaves at three times the blow's speed.
@@ -79,14 +82,18 @@ impl Overlaps {
         self.excused.contains_key(&key) || self.were_excused.contains(&key)
     }
 
-    /// Excuses the overlaps of the things that have just been put where they are.
-    pub fn place(&mut self, contacts: &[Contact], is_placed: &[bool], tick: u32) {
+    /// Excuses the overlaps of the things that have just been put where they are. Gives the deepest,
+    /// as a share of what `depth` would allow.
+    pub fn place(&mut self, step: &Step, is_placed: &[bool], tick: u32) -> f64 {
+        let contacts = &step.after.contacts;
         let is_new = |it: &&Contact| -it.gap > LEAST_DEPTH && it.things().any(|it| is_placed[it]);
         self.excused
             .extend(contacts.iter().filter(is_new).map(|it| (it.key(), Excuse::Placed(tick))));
         for (still_for, _) in self.still_for.iter_mut().zip(is_placed).filter(|it| *it.1) {
             *still_for = 0;
         }
+        let share = |it: &Contact| it.depth() / allowance(MOVING, step.stage.thickness(it.key()));
+        greatest(contacts.iter().filter(is_new).map(share).chain([0.0]))
     }
 
     /// Brings the excuses up to the end of `step`.
@@ -159,10 +166,19 @@ impl Overlaps {
             let allowed = allowance(limit, stage.thickness(key));
             verdict.note(Law::Depth, contact.depth() / allowed, || {
                 let (subject, object) = stage.labels(key);
+                let near = || contact.things().flat_map(|it| &step.neighbours[it]).copied();
+                let cause = match () {
+                    () if limit == AT_REST => "",
+                    () if contact.things().any(|it| self.is_excused[it]) => "in a crush",
+                    () if near().chain([thing]).all(|it| step.surface_speed(it) < SLOW) => {
+                        "with nothing fast"
+                    }
+                    () => "",
+                };
                 let (name, other) = (step.part(thing).name, stage.name_of(contact.other));
                 let (depth, allowed) = (length(contact.depth()), length(allowed));
                 Finding {
-                    kind: Kind::new(Law::Depth, subject, clause).with(object),
+                    kind: Kind { cause, ..Kind::new(Law::Depth, subject, clause).with(object) },
                     thing,
                     place: step.after.state(thing).centre,
                     says: format!(
@@ -218,7 +234,7 @@ fn island_sizes(step: &Step) -> Vec<usize> {
     if count <= HEAP {
         return vec![0; count];
     }
-    let mut sets = super::sets::Sets::new(count);
+    let mut sets = Sets::new(count);
     for contact in &step.after.contacts {
         if let Some(other) = contact.other.thing()
             && contact.things().all(|it| step.part(it).is_dynamic())
@@ -231,53 +247,10 @@ fn island_sizes(step: &Step) -> Vec<usize> {
     (0..count).map(|thing| sizes[sets.root(thing)]).collect()
 }
 
-/// Whether a kinematic body is in the thing, and the way out leads to something that cannot give.
+/// A player says so itself, and a mover gives way.
 fn is_crushed(step: &Step, contact: &Contact) -> bool {
-    let (stage, thing) = (step.stage, contact.thing);
-    if step.part(thing).role == Role::Player {
-        return step.after.state(thing).sample.crushed;
+    match step.part(contact.thing).role {
+        Role::Dynamic => crush::is_crushed(step, contact.key()),
+        _ => step.after.state(contact.thing).sample.crushed,
     }
-    let Some(press) = contact.other.thing().filter(|&it| step.part(it).role == Role::Kinematic)
-    else {
-        return false;
-    };
-    let travel = step.surface_speed(press) * stage.dt;
-    let mut pushes = vec![(thing, contact.normal * (travel - contact.gap))];
-    let mut seen = BTreeSet::from([press, thing]);
-    while let Some((thing, push)) = pushes.pop() {
-        let solid = &step.after.state(thing).solid;
-        let moved = solid.moved(push);
-        // Friction above 1 can jam a body against what it only slides along.
-        let can_jam = step.part(thing).friction() * step.part(press).friction() > 1.0;
-        let blocks =
-            |now: f64, then: &Separation| then.gap < now.at_most(0.0) - LEAST_DEPTH || can_jam;
-        // Half way as well, as a thin wall may be wholly behind it at the end.
-        let on_the_way = [0.25, 0.5].map(|share| solid.moved(push * share));
-        let now = step.after.contact((thing, Other::Map)).map_or(0.0, |it| it.gap);
-        let meets_a_wall =
-            |solid| stage.walls.nearest(solid, LEAST_DEPTH).is_some_and(|it| blocks(now, &it));
-        if stage.meets(thing, Other::Map) && on_the_way.iter().chain([&moved]).any(meets_a_wall) {
-            return true;
-        }
-        for &other in step.neighbours[thing].iter().filter(|&&it| step.part(it).body.is_some()) {
-            let theirs = &step.after.state(other).solid;
-            let (now, then) = (
-                separation_below(solid, theirs, f64::INFINITY),
-                separation_below(&moved, theirs, LEAST_DEPTH),
-            );
-            let closes = now.gap + now.direction.dot(push);
-            let is_met = then.gap < LEAST_DEPTH || closes < -step.part(other).thickness;
-            if !seen.contains(&other)
-                && is_met
-                && blocks(now.gap, &Separation { gap: closes, ..now })
-            {
-                if !step.part(other).is_dynamic() {
-                    return true;
-                }
-                seen.insert(other);
-                pushes.push((other, now.direction * closes));
-            }
-        }
-    }
-    false
 }

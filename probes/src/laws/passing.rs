@@ -3,14 +3,15 @@
 //! There are two proofs that a thing went through another. Its centre got to a side that no short
 //! enough path leads to; or it flew on undisturbed along a path that lies deep in the other.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{DQuat, DVec3};
 
 use super::Law;
+use super::crush::is_crushed;
 use super::overlaps::Overlaps;
 use super::part::Role;
-use super::stage::Other;
+use super::stage::{Contact, Other};
 use super::step::{Approach, Step, approach};
 use super::verdict::{Finding, Kind, Verdict};
 use crate::oracle::{
@@ -20,6 +21,8 @@ use crate::wording::length;
 
 /// An overlap in mid-step is a passing once it is this share of the thinner's thickness, and so many metres.
 const THROUGH: [f64; 2] = [0.4, 0.002];
+/// The cosine between the normals of triangles that push the same way.
+const ALIGNED: f64 = 0.9;
 /// The share that a law shows for a thing that is nearly through, so that a hunt has a slope to climb.
 const NEARLY: f64 = 0.99;
 
@@ -34,6 +37,8 @@ struct Anchor {
 pub struct Passing {
     /// For a thing whose centre is in a body, in that body's frame, or within rounding of the map.
     anchors: BTreeMap<(usize, Other), Anchor>,
+    /// The things that have passed through what stands still. What they then meet is no new fault.
+    strays: BTreeSet<usize>,
 }
 
 impl Passing {
@@ -44,7 +49,12 @@ impl Passing {
             anchors.get(&key).copied().filter(|_| !is_cued)
         };
         for thing in step.things().filter(|&thing| stage.is_loose(thing)) {
-            self.through_statics(step, overlaps, thing, anchor((thing, Other::Map)), verdict);
+            if !self.strays.contains(&thing) {
+                self.through_statics(step, overlaps, thing, anchor((thing, Other::Map)), verdict);
+            }
+            if self.strays.contains(&thing) {
+                continue;
+            }
             for &other in step.neighbours[thing].iter().filter(|&&it| step.part(it).body.is_some())
             {
                 let Some(key) = stage.key_of([thing.min(other), thing.max(other)]) else {
@@ -113,6 +123,7 @@ impl Passing {
         let reach = Bounds::of_points([ends[0].midpoint(ends[1])]).grown(0.6 * most + part.core);
         let triangles: Vec<_> = all.flat_map(|other| statics(step, thing, other, &reach)).collect();
         if is_walled_off(&triangles, ends, most, part.core) {
+            self.strays.insert(thing);
             // The first that it crossed is the one that it is farthest past, near enough.
             let first = crossed.iter().max_by(|a, b| a.beyond.total_cmp(&b.beyond));
             let is_from_behind =
@@ -176,7 +187,7 @@ fn statics(step: &Step, thing: usize, other: Other, bounds: &Bounds) -> Vec<[DVe
     }
 }
 
-/// What starts part way through a surface leaves by its front, and what straddles a wall by either face.
+/// What starts part way through a surface leaves by its front, and what starts in several by any.
 fn is_leaving(
     step: &Step,
     overlaps: &Overlaps,
@@ -184,11 +195,11 @@ fn is_leaving(
     crossed: &[Crossing],
 ) -> bool {
     let start = step.ends(thing)[0];
-    let faces_away = |&[a, b, c]: &[DVec3; 3]| {
-        crossed.iter().any(|it| it.normal.dot((b - a).cross(c - a)) < 0.0)
+    let faces_otherwise = |&[a, b, c]: &[DVec3; 3]| {
+        crossed.iter().any(|it| it.normal.dot((b - a).cross(c - a).normalize()) < ALIGNED)
             && separation(&start.solid, &Solid::triangle([a, b, c])).gap < 0.0
     };
-    let is_in_a_static = |contact: &&super::stage::Contact| {
+    let is_in_a_static = |contact: &&Contact| {
         contact.other.thing().is_none_or(|it| step.part(it).role == Role::Fixed)
             && overlaps.excuses(contact.key())
     };
@@ -198,7 +209,7 @@ fn is_leaving(
     holders.any(|holder| {
         is_coming_out
             || holder != other
-            || statics(step, thing, holder, &start.bounds).iter().any(faces_away)
+            || statics(step, thing, holder, &start.bounds).iter().any(faces_otherwise)
     })
 }
 
@@ -216,8 +227,7 @@ fn proving_gap(step: &Step, key: (usize, Other)) -> Option<f64> {
     let through = (THROUGH[0] * step.stage.thickness(key)).at_least(THROUGH[1]);
     let level = through + things().map(|it| step.path(it).slack).sum::<f64>();
     let travel = |it| step.surface_speed(it) * step.stage.dt;
-    let is_deep =
-        |contact: Option<&super::stage::Contact>| contact.is_some_and(|it| -it.gap > through / 2.0);
+    let is_deep = |contact: Option<&Contact>| contact.is_some_and(|it| -it.gap > through / 2.0);
     let is_a_depth = is_deep(step.before.contact(key)) || is_deep(step.after.contact(key));
     let can_be = level < things().map(|it| step.part(it).reach).sum();
     (can_be && things().map(travel).sum::<f64>() > level && !is_a_depth).then_some(-level)
@@ -278,6 +288,9 @@ fn report(
     proof: impl FnOnce() -> String,
 ) {
     let ((thing, other), law, stage) = (key, law_of(step, key), step.stage);
+    if step.part(thing).is_dynamic() && is_crushed(step, key) {
+        return;
+    }
     verdict.note(law, share, || {
         let has = |role| {
             let others = step.neighbours[thing].iter().filter(|&&it| Other::Thing(it) != other);

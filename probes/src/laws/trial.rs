@@ -7,7 +7,7 @@ use super::judge::Judge;
 use super::site::Site;
 use super::{Law, Verdict, anywhere};
 use crate::scene::{Scene, limits::MAX_BODIES};
-use crate::simulation::{Engine, Firkin, Sample};
+use crate::simulation::{Engine, Firkin, Sample, Stepper};
 
 #[derive(Clone, Copy)]
 pub struct Trial<'a> {
@@ -29,35 +29,67 @@ impl<'a> Trial<'a> {
     }
 
     /// `watch` is shown each tick.
-    pub fn watched(self, mut watch: impl FnMut(u32, &[(usize, Sample)])) -> Result<Verdict, Error> {
-        let Self { scene, site, engine, only } = self;
-        let judges = |law| only.is_none_or(|only| only == law);
-        let (mut run, mut samples, mut copies) =
-            (engine.start(scene, Some(&site.map))?, Vec::new(), Vec::new());
-        let has_room = scene.bodies.len() < MAX_BODIES;
-        let crowded =
-            (judges(Law::SameAnywhere) && has_room).then(|| bits::with_a_bystander(scene));
-        let mut crowded =
-            crowded.as_ref().map(|scene| engine.start(scene, Some(&site.map))).transpose()?;
-        let has_snapshots = engine.is_firkin() && judges(Law::Rollback);
-        let mut rollback =
-            has_snapshots.then(|| site.start(scene).map(Rollback::new)).transpose()?;
+    pub fn watched(self, watch: impl FnMut(u32, &[(usize, Sample)])) -> Result<Verdict, Error> {
+        if self.engine.is_firkin() && self.judges(Law::Rollback) {
+            let run = self.site.start(self.scene)?;
+            let mut rollback = Rollback::new(&run);
+            self.follow(run, |run, copies| rollback.step(run, copies).map(|()| true), watch)
+        } else {
+            let run = self.engine.start(self.scene, Some(&self.site.map))?;
+            self.follow(run, |_, _| Ok(false), watch)
+        }
+    }
 
+    /// By the laws that need no second run.
+    #[cfg(test)]
+    pub fn without_copies(self) -> Result<Verdict, Error> {
+        let (mut run, mut samples) =
+            (self.engine.start(self.scene, Some(&self.site.map))?, Vec::new());
         run.sample(&mut samples)?;
-        let mut judge = Judge::new(scene, &site.walls, only, &samples);
+        let mut judge = Judge::new(self.scene, &self.site.walls, None, &samples);
+        for _ in 0..self.scene.ticks {
+            run.step()?;
+            run.sample(&mut samples)?;
+            judge.see(&samples);
+        }
+        Ok(judge.verdict)
+    }
+
+    fn judges(&self, law: Law) -> bool {
+        self.only.is_none_or(|only| only == law)
+    }
+
+    /// `restore` gives the samples that a restored copy of `run` has after the next step, if it can.
+    pub(super) fn follow<S: Stepper>(
+        self,
+        mut run: S,
+        mut restore: impl FnMut(&S, &mut Vec<(usize, Sample)>) -> Result<bool, Error>,
+        mut watch: impl FnMut(u32, &[(usize, Sample)]),
+    ) -> Result<Verdict, Error> {
+        let Self { scene, site, engine, only } = self;
+        let is_anywhere = self.judges(Law::SameAnywhere);
+        let crowded =
+            (is_anywhere && scene.bodies.len() < MAX_BODIES).then(|| bits::with_a_bystander(scene));
+        let mut crowded =
+            crowded.as_ref().map(|it| engine.start(it, Some(&site.map))).transpose()?;
+        let (mut samples, mut copies) = (Vec::new(), Vec::new());
+        run.sample(&mut samples)?;
+        // Twins are compared only until another law breaks, so that law needs all the others.
+        let mut judge = Judge::new(scene, &site.walls, only.filter(|_| !is_anywhere), &samples);
         judge.add_depths(&mut samples);
         watch(0, &samples);
         for tick in 1..=scene.ticks {
+            let is_restored = restore(&run, &mut copies)?;
             run.cue()?;
-            judge.cue(|| run.sample(&mut copies).map(|()| copies.clone()))?;
+            judge.cue(|| run.sample(&mut samples).map(|()| samples.clone()))?;
             run.advance()?;
             run.sample(&mut samples)?;
-            if !judge.see(&samples) {
-                watch(tick, &samples);
-                return Ok(judge.verdict);
-            }
-            if let Some(rollback) = &mut rollback {
-                rollback.step(&mut copies)?;
+            let are_numbers = judge.see(&samples);
+            judge.add_depths(&mut samples);
+            watch(tick, &samples);
+            if !are_numbers {
+                break;
+            } else if is_restored {
                 bits::judge(scene, Law::Rollback, [&samples, &copies], &mut judge.verdict);
             }
             if let Some(crowded) = &mut crowded {
@@ -65,12 +97,9 @@ impl<'a> Trial<'a> {
                 crowded.sample(&mut copies)?;
                 bits::judge(scene, Law::SameAnywhere, [&samples, &copies[1..]], &mut judge.verdict);
             }
-            judge.add_depths(&mut samples);
-            watch(tick, &samples);
         }
-        if judges(Law::SameAnywhere) {
-            let ticks = judge.first_excuse.map_or(scene.ticks, |tick| tick - 1);
-            anywhere::judge(scene, site, engine, ticks, &mut judge.verdict)?;
+        if is_anywhere {
+            anywhere::judge(scene, site, engine, judge.lawful_ticks(), &mut judge.verdict)?;
         }
         Ok(judge.verdict)
     }

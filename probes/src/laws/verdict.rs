@@ -74,6 +74,8 @@ pub struct Breach {
 pub struct Verdict {
     /// The tick that is being judged.
     pub(super) tick: u32,
+    /// The deepest that anything was put into anything, as a share of what `depth` allows.
+    pub placed_depth: f64,
     stride: u32,
     /// For each law, the greatest share in each `stride` of ticks. Empty if it never applied.
     curves: [Vec<f64>; Law::ALL.len()],
@@ -83,7 +85,13 @@ pub struct Verdict {
 impl Verdict {
     pub(super) fn new(ticks: u32) -> Self {
         let (curves, breaches) = Default::default();
-        Self { tick: 0, stride: ticks.div_ceil(MOST_POINTS).max(1), curves, breaches }
+        Self {
+            tick: 0,
+            placed_depth: 0.0,
+            stride: ticks.div_ceil(MOST_POINTS).max(1),
+            curves,
+            breaches,
+        }
     }
 
     /// Notes that `law` applied at this tick, and used `share` of what it allows. `finding` is asked

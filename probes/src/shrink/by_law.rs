@@ -16,6 +16,8 @@ const WORK_OF_A_START: u64 = 150;
 const TRIANGLES_FOR_A_UNIT: usize = 4;
 /// A smaller scene must break the limit by this factor, or nearly as far as the first did.
 const CLEARLY: f64 = 2.0;
+/// An overlap of this share of what `depth` allows is that of things at rest.
+const RESTING: f64 = 0.1;
 
 struct Shrinker {
     best: Scene,
@@ -23,6 +25,8 @@ struct Shrinker {
     verdict: Verdict,
     breach: Breach,
     least_share: f64,
+    /// No edit may put things deeper into each other than this.
+    most_placed_depth: f64,
     work: u64,
 }
 
@@ -33,22 +37,17 @@ pub fn by_law(scene: &Scene, breach: &Breach) -> Option<(Scene, Verdict, Breach)
     let site = Site::of(&best).ok()?;
     let least_share = (1.0 + 0.8 * (breach.share - 1.0)).at_most(CLEARLY);
     let (verdict, breach) = breach_in(&best, &site, &breach.kind)?;
-    let mut shrinker = Shrinker { best, site, verdict, breach, least_share, work: 0 };
+    let most_placed_depth = verdict.placed_depth.at_least(RESTING);
+    let mut shrinker =
+        Shrinker { best, site, verdict, breach, least_share, most_placed_depth, work: 0 };
     while shrinker.remove() | shrinker.simplify() {}
     shrinker.round();
     Some((shrinker.best, shrinker.verdict, shrinker.breach))
 }
 
-/// The worst that is like `kind`. Whatever else had a hand in it may go.
 fn breach_in(scene: &Scene, site: &Site, kind: &Kind) -> Option<(Verdict, Breach)> {
     let verdict = Trial { only: Some(kind.law), ..Trial::new(scene, site) }.verdict().ok()?;
-    let is_alike = |it: &&Breach| {
-        let has_the_parties = (it.kind.clause, it.kind.subject, it.kind.object)
-            == (kind.clause, kind.subject, kind.object);
-        it.kind.law == kind.law && has_the_parties
-    };
-    let breach =
-        verdict.breaches().filter(is_alike).max_by(|a, b| a.share.total_cmp(&b.share))?.clone();
+    let breach = verdict.breaches().find(|breach| breach.kind == *kind)?.clone();
     Some((verdict, breach))
 }
 
@@ -65,7 +64,10 @@ impl Shrinker {
         }
         let found = breach_in(&scene, site.as_ref().unwrap_or(&self.site), &self.breach.kind);
         let reads_back = || Scene::parse(&scene.to_toml()).is_ok_and(|it| it == scene);
-        let Some(found) = found.filter(|it| it.1.share >= self.least_share && reads_back()) else {
+        let is_alike = |(verdict, breach): &(Verdict, Breach)| {
+            breach.share >= self.least_share && verdict.placed_depth <= self.most_placed_depth
+        };
+        let Some(found) = found.filter(|it| is_alike(it) && reads_back()) else {
             return false;
         };
         (self.best, (self.verdict, self.breach)) = (scene, found);

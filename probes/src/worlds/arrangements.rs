@@ -6,6 +6,7 @@ use glam::{DQuat, DVec3};
 
 use super::features::Feature;
 use super::layout::{Layout, TRIES, shifted, solid};
+use crate::oracle::Limited;
 use crate::probes::kit::{Draws, turn};
 use crate::scene::Body;
 
@@ -108,7 +109,7 @@ impl Layout<'_> {
                 let (way, _) = self.slide(&solid(&outside), -side * distance)?;
                 let placed = self.put_if_it_fits(shifted(outside, way + side * gap))?;
                 let far = solid(&self.scene.bodies[placed]).extent(side) - side.dot(middle);
-                reach = crate::oracle::greatest([reach, far]);
+                reach = reach.at_least(far);
                 Some(placed)
             });
         }
@@ -125,7 +126,7 @@ impl Layout<'_> {
             let body = self.maker.body(self.draw).turned(self.pose());
             let body = body.at(middle + self.draw.point_within(DVec3::splat(spread)));
             if self.is_clear_of_the_map(&solid(&body))
-                || (may_enter_the_map && !self.walls.buries(body.position.into()))
+                || (may_enter_the_map && self.is_in_the_open(body.position.into()))
             {
                 self.put(body);
             }

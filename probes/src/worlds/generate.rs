@@ -35,13 +35,13 @@ pub fn generate(draw: &mut Draw) -> World {
         _ => 26 + draw.below(75),
     };
     let half = half_width(draw, picked, maker.scale, count);
-    let scene = settings(draw, &mut maker, picked, count);
-    let mut scene = places::build(draw, picked.of("place")[0], half, scene);
+    let mut scene = settings(draw, &mut maker, picked, count);
+    let space = places::build(draw, picked.of("place")[0], half, &mut scene);
     let [friction, restitution] = maker.surface(draw);
     scene.map.iter_mut().for_each(|it| (it.friction, it.restitution) = (friction, restitution));
     scene.bodies.iter_mut().for_each(|it| (it.friction, it.restitution) = (friction, restitution));
 
-    let mut layout = Layout::new(draw, maker, scene, half);
+    let mut layout = Layout::new(draw, maker, scene, half, space);
     layout.add_decks();
     let arrangements = picked.of("arrangement");
     for (rank, &arrangement) in arrangements.iter().enumerate() {

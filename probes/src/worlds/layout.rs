@@ -5,7 +5,7 @@ use glam::DVec3;
 
 use super::features::Feature;
 use super::things::Maker;
-use crate::oracle::{Bounds, Solid, Walls, depth, first_touch, least};
+use crate::oracle::{Bounds, Solid, Spread, Walls, depth, first_touch, least};
 use crate::probes::kit::Draws;
 use crate::scene::{Body, BodyKind, Scene};
 
@@ -21,6 +21,8 @@ pub struct Layout<'a> {
     pub walls: Walls,
     /// Half the width of the ground in use.
     pub half: f64,
+    /// Where things may start.
+    space: Bounds,
     /// All that has been put in, each with its place among the bodies if it is one.
     pub solids: Vec<(Solid, Option<usize>)>,
 }
@@ -35,9 +37,9 @@ pub fn shifted(body: Body, by: DVec3) -> Body {
 }
 
 impl<'a> Layout<'a> {
-    pub fn new(draw: &'a mut Draw, maker: Maker, scene: Scene, half: f64) -> Self {
+    pub fn new(draw: &'a mut Draw, maker: Maker, scene: Scene, half: f64, space: Bounds) -> Self {
         let solids = scene.bodies.iter().map(solid).zip((0..).map(Some)).collect();
-        Self { draw, maker, walls: Walls::new(&scene.map), scene, half, solids }
+        Self { draw, maker, walls: Walls::new(&scene.map), scene, half, space, solids }
     }
 
     pub fn uses(&mut self, feature: Feature, chance: f64) -> bool {
@@ -58,7 +60,7 @@ impl<'a> Layout<'a> {
             return over.with_y(high.y + self.half * self.draw.range(0.1, 0.6));
         }
         let half = DVec3::new(0.9, 0.45, 0.9) * self.half;
-        self.draw.point_within(half) + DVec3::Y * self.half / 2.0
+        self.draw.point_within(half.min(0.9 * self.space.high)) + DVec3::Y * self.half / 2.0
     }
 
     fn is_a_deck(&self, body: Option<usize>) -> bool {
@@ -72,11 +74,15 @@ impl<'a> Layout<'a> {
             body.is_some_and(|it| self.scene.bodies[it].kind == BodyKind::Fixed)
         };
         self.walls.nearest(solid, -FLUSH).is_none()
-            && !self.walls.buries(bounds.low.midpoint(bounds.high))
+            && self.is_in_the_open(bounds.low.midpoint(bounds.high))
             && self
                 .solids
                 .iter()
                 .all(|(other, body)| !is_fixed(*body) || depth(solid, other) <= FLUSH)
+    }
+
+    pub fn is_in_the_open(&self, point: DVec3) -> bool {
+        self.space.is_within(0.0, &Bounds::of_points([point])) && !self.walls.buries(point)
     }
 
     pub fn has_room(&self, solid: &Solid) -> bool {
@@ -111,8 +117,7 @@ impl<'a> Layout<'a> {
     pub fn riding(&self, body: Body, support: Option<usize>) -> Body {
         let Some(support) = support.map(|it| &self.scene.bodies[it]) else { return body };
         let centre = |it: &Body| {
-            it.position.as_dvec3()
-                + it.rotation.as_dquat() * crate::oracle::Spread::of(&it.shape).centre
+            it.position.as_dvec3() + it.rotation.as_dquat() * Spread::of(&it.shape).centre
         };
         let velocity = support.velocity.as_dvec3()
             + support.spin.as_dvec3().cross(centre(&body) - centre(support));

@@ -8,6 +8,8 @@ mod features;
 mod generate;
 mod layout;
 mod places;
+#[cfg(test)]
+mod tests;
 mod things;
 
 use firkin_harness::{Probe, Record};

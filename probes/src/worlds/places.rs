@@ -6,14 +6,17 @@ use firkin_harness::Draw;
 use glam::{DVec2, DVec3};
 
 use super::features::Feature;
-use crate::oracle::Limited;
+use crate::oracle::{Bounds, Limited};
 use crate::probes::kit::{Draws, turn};
 use crate::scene::{Body, BodyKind, MapPiece, Scene, Shape};
 
 /// Along one side of a terrain.
 const MOST_CELLS: f64 = 48.0;
+/// Metres. No level is finer than this, however small the things on it.
+const FINEST_CELL: f64 = 0.02;
 
-pub fn build(draw: &mut Draw, place: Feature, half: f64, mut scene: Scene) -> Scene {
+/// Gives the space that things may start in: a room's inside, or everywhere.
+pub fn build(draw: &mut Draw, place: Feature, half: f64, scene: &mut Scene) -> Bounds {
     let floor = |draw: &mut Draw| MapPiece::ground(8.0 * half, half * draw.pick(&[8.0, 2.0, 0.5]));
     let size = DVec3::new(half, half * draw.range(0.5, 1.0), half * draw.range(0.6, 1.0)) * 2.0;
     scene.map = match place {
@@ -55,7 +58,10 @@ pub fn build(draw: &mut Draw, place: Feature, half: f64, mut scene: Scene) -> Sc
         }
         _ => Vec::new(),
     };
-    scene
+    let rooms = [Feature::MeshRoom, Feature::BlockRoom, Feature::BodyRoom, Feature::BoundRoom];
+    let corner = if rooms.contains(&place) { size / 2.0 } else { DVec3::INFINITY };
+    let middle = DVec3::Y * size.y / 2.0;
+    Bounds { low: middle - corner, high: middle + corner }
 }
 
 fn outwards() -> impl Iterator<Item = DVec3> {
@@ -79,7 +85,7 @@ fn slabs(draw: &mut Draw, room: DVec3) -> impl Iterator<Item = (DVec3, DVec3)> +
 
 /// Rolling hills, with any roughness on top.
 fn terrain(draw: &mut Draw, half: f64) -> MapPiece {
-    let cell = 4.0 * half / draw.scale(3.0, MOST_CELLS).round();
+    let cell = (4.0 * half / draw.scale(3.0, MOST_CELLS).round()).at_least(FINEST_CELL);
     let (hills, wave) = (draw.scale(0.01, 0.6), half * draw.scale(0.1, 1.0));
     let (roughness, phase) = (draw.scale(1e-4, 0.4), draw.range(0.0, TAU));
     // One draw seeds every bump, so that a hunt has the rest of the world to vary.

@@ -1,0 +1,63 @@
+//! Whether a kinematic body has left a dynamic one nowhere to go. It must then take the overlap.
+
+use std::collections::BTreeSet;
+
+use glam::DVec3;
+
+use super::part::Role;
+use super::stage::{Frame, Other};
+use super::step::Step;
+use crate::oracle::{Limited, Solid, least_gap, separation};
+
+/// Metres. A move that deepens an overlap by less is a slide along it.
+const GRAZE: f64 = 2e-5;
+/// What turns does not push in a straight line, so a push is taken this much further.
+const CURVE: f64 = 1.5;
+
+/// Whether `other` is kinematic, and its way in this step, or the way out of it, is barred to the body.
+pub fn is_crushed(step: &Step, (thing, other): (usize, Other)) -> bool {
+    let Some(press) = other.thing().filter(|&it| step.part(it).role == Role::Kinematic) else {
+        return false;
+    };
+    let ([own, _], [theirs, _], dt) = (step.ends(thing), step.ends(press), step.stage.dt);
+    let travel = step.surface_speed(press) * dt;
+    let way_out = step.after.contact((thing, other)).map(|it| it.normal * (travel - it.gap));
+    let nearest = separation(&own.solid, &theirs.solid).direction;
+    let pushes = [theirs.velocity_at(own.centre) * dt * CURVE, nearest * travel];
+    pushes.into_iter().any(|push| is_barred(step, step.before, [thing, press], push))
+        || way_out.is_some_and(|push| is_barred(step, &step.after, [thing, press], push))
+}
+
+/// Whether the push, passed on from body to body, comes to something that cannot give.
+fn is_barred(step: &Step, frame: &Frame, [thing, press]: [usize; 2], push: DVec3) -> bool {
+    let (mut pushes, mut seen) = (vec![(thing, push)], BTreeSet::from([press, thing]));
+    while let Some((thing, push)) = pushes.pop() {
+        let solid = &frame.state(thing).solid;
+        // Friction above 1 can jam a body against what it only slides along.
+        let can_jam = step.part(thing).friction() * step.part(press).friction() > 1.0;
+        let is_met = |other: &Solid| {
+            let level =
+                if can_jam { GRAZE } else { separation(solid, other).gap.at_most(0.0) - GRAZE };
+            least_gap(solid, push, other) < level
+        };
+        let triangles = step.stage.walls.triangles_in(&solid.bounds().swept(push).grown(GRAZE));
+        if step.stage.meets(thing, Other::Map)
+            && triangles.into_iter().any(|it| is_met(&Solid::triangle(it)))
+        {
+            return true;
+        }
+        for &other in step.neighbours[thing].iter().filter(|&&it| step.part(it).body.is_some()) {
+            let theirs = &frame.state(other).solid;
+            if seen.contains(&other) || !is_met(theirs) {
+                continue;
+            } else if !step.part(other).is_dynamic() {
+                return true;
+            }
+            seen.insert(other);
+            // It may be driven off along the push, or square to where it is touched.
+            let away = -separation(solid, theirs).direction;
+            pushes.extend([(other, push), (other, away * away.dot(push).at_least(0.0))]);
+        }
+    }
+    false
+}
