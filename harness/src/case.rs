@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 
 use crate::{
-    Draw, Figure, Probe, Record, Shown, Value, error::Error, kinds::Symptom, outcome::brief,
-    panics, trace::Step, wording::counted,
+    Breach, Draw, Figure, Probe, Record, Shown, Value, error::Error, kinds::Symptom,
+    outcome::brief, panics, trace::Step, wording::counted,
 };
 
 pub(crate) const HUNG: &str = "hung: it did not end within --case-timeout";
@@ -70,6 +70,12 @@ impl<'a> Bench<'a> {
             let worst_first = severity(b).zip(severity(a)).map(|(b, a)| b.compare(a));
             a.figure.cmp(&b.figure).then(worst_first.unwrap_or(Ordering::Equal))
         });
+        if let Some(shown) = &mut record.shown {
+            let all = record.figures.iter().zip(record.values.iter().copied());
+            for (figure, value) in all.filter(|(it, value)| it.limit.severity(*value).fails()) {
+                shown.0.push(Box::new(Breach::new(figure, value, None)));
+            }
+        }
         Case { index, inputs, digest: record.digest.take(), was_cut_short, record }
     }
 }

@@ -10,7 +10,8 @@ const SLOT: &str = "<!--takes-->";
 /// How a take's line begins.
 const TAKE: &str = r#"<script type="application/json" class="take" "#;
 
-/// Whatever a run gave to [`Record::show`](crate::Record::show), in order.
+/// Whatever a run gave to [`Record::show`](crate::Record::show), in order, and then a
+/// [`Breach`](crate::Breach) for each figure that it broke.
 #[derive(Debug, Default)]
 pub struct Shown(pub(crate) Vec<Box<dyn Any + Send + Sync>>);
 

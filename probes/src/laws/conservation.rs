@@ -15,7 +15,7 @@ use super::state::State;
 use super::step::Step;
 use super::verdict::{Finding, Kind, Verdict};
 use crate::oracle::{Limited, Solid, greatest, is_a_level_sheet, least};
-use crate::scene::limits::{MAX_SPEED, MAX_SPIN};
+use crate::scene::limits::{MAX_ROLL, MAX_SPEED, MAX_SPIN};
 use crate::wording::number;
 
 /// Shares of what a group has.
@@ -274,15 +274,9 @@ impl Group<'_> {
         let step = self.step;
         let is_held_back = |&thing: &usize| {
             let ([before, after], part) = (step.ends(thing), step.part(thing));
-            // The engine's limits on speed and spin are documented, and take what is over them.
-            let is_capped = |it: &State| {
-                it.velocity.length() > 0.9 * f64::from(MAX_SPEED)
-                    || part.most_spin(it.rotation, it.spin) > 0.9 * f64::from(MAX_SPIN)
-            };
             part.is_damped()
                 || (after.sample.asleep && !before.sample.asleep)
-                || is_capped(before)
-                || is_capped(after)
+                || self.may_be_capped(thing)
                 || step.neighbours[thing].iter().any(|&other| !step.part(other).is_dynamic())
         };
         match *self.members {
@@ -291,6 +285,24 @@ impl Group<'_> {
             [only] if self.is_on_ice(only) => Some(Freedom::Level),
             _ => None,
         }
+    }
+
+    /// The engine's limits on speed and spin are documented, and take what is over them. A blow may
+    /// spin a body past its limit, and another slow it again, within a tick.
+    fn may_be_capped(&self, thing: usize) -> bool {
+        let (step, part, ends) = (self.step, self.step.part(thing), self.step.ends(thing));
+        let closing = |&other: &usize| {
+            let (theirs, reach) = (step.ends(other)[0], step.part(other).reach);
+            theirs.velocity.distance(ends[0].velocity) + theirs.spin.length() * reach
+        };
+        let of_the_map = step.may_touch_the_map(thing).then(|| ends[0].velocity.y.abs());
+        let blow =
+            greatest(step.neighbours[thing].iter().map(closing).chain(of_the_map)).at_least(0.0);
+        let spin =
+            greatest(ends.map(|it| part.most_spin(it.rotation, it.spin))) + part.spin_with(blow);
+        let most_spin = if part.is_a_ball() { MAX_ROLL } else { MAX_SPIN };
+        let speed = greatest(ends.map(|it| it.velocity.length())) + 2.0 * blow;
+        speed > 0.9 * f64::from(MAX_SPEED) || spin > 0.9 * f64::from(most_spin)
     }
 
     fn is_on_ice(&self, thing: usize) -> bool {

@@ -126,9 +126,13 @@ impl<'a> Part<'a> {
 
     /// The fastest that it could spin, about any axis, with the energy that this spin has.
     pub fn most_spin(&self, rotation: DQuat, spin: DVec3) -> f64 {
+        self.spin_with(self.momentum_of(rotation, spin).dot(spin).sqrt())
+    }
+
+    /// The fastest that it could spin with the energy of this speed.
+    pub fn spin_with(&self, speed: f64) -> f64 {
         let DMat3 { x_axis, y_axis, z_axis } = self.inverse_inertia;
-        let largest = greatest([x_axis, y_axis, z_axis].map(|row| row.abs().element_sum()));
-        (self.momentum_of(rotation, spin).dot(spin) * largest).sqrt()
+        speed * greatest([x_axis, y_axis, z_axis].map(|row| row.abs().element_sum())).sqrt()
     }
 
     /// The part of a spin that moves its outline: a ball's none, and a barrel's not its roll.

@@ -1,8 +1,10 @@
 //! `--level FILE`: the probes that sweep a game's own level.
 
 mod explore;
+mod floor;
 mod mishaps;
 mod survey;
+mod tracks;
 mod visits;
 
 use std::path::Path;
@@ -13,18 +15,14 @@ use firkin_harness::{Draw, Example, Exit, Figure, Probe, Record};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::bake::{exit_of, tell_remarks};
-use crate::laws::{Breach, Kind, Law, Trial, Verdict};
-use crate::oracle::{Bounds, greatest};
-use crate::scene::{BodyKind, Check, Column, Scene, SceneError};
-use crate::simulation::Sample;
+use crate::laws::{Breach, Kind, Law, Trial};
+use crate::scene::{Check, Column, Scene, SceneError};
 use crate::view::{self, Focus};
-use crate::{by_laws, shrink, simulation};
+use crate::{by_laws, simulation};
 use mishaps::{Mishap, STUCK, WAY_OUT};
 use survey::Survey;
+use tracks::Tracks;
 use visits::Visit;
-
-/// A page shows at least so many triangles round the place concerned.
-const SURROUNDINGS: usize = 4_000;
 
 #[derive(Debug, thiserror::Error)]
 pub enum LevelError {
@@ -91,37 +89,13 @@ fn probe(
     by_laws::with_figures(probe.figure(never(WAY_OUT)).figure(never(STUCK))).build()
 }
 
-/// Each visitor's sample at every tick.
-struct Tracks {
-    first: usize,
-    all: Vec<Vec<Sample>>,
-}
-
-impl Tracks {
-    fn new(scene: &Scene, visit: &Visit) -> Self {
-        Self {
-            first: scene.thing_count() - visit.visitors(),
-            all: vec![Vec::new(); visit.visitors()],
-        }
-    }
-
-    fn see(&mut self, samples: &[(usize, Sample)]) {
-        self.all.iter_mut().zip(&samples[self.first..]).for_each(|(track, it)| track.push(it.1));
-    }
-
-    fn mishaps(&self, survey: &Survey, scene: &Scene, verdict: &Verdict) -> Vec<Mishap> {
-        let tracks = (self.first..).zip(&self.all);
-        tracks
-            .filter_map(|(thing, track)| mishaps::of(survey, scene, thing, track, verdict))
-            .collect()
-    }
-}
-
 fn run(survey: &Survey, visit: &Visit, record: &mut Record) -> Result<(), Error> {
     let scene = visit.scene(survey);
     let mut tracks = Tracks::new(&scene, visit);
     let kind = |breach: &Breach| kind(survey, breach);
-    let verdict = by_laws::record(&scene, &survey.site, record, kind, |_, it| tracks.see(it))?;
+    let verdict = by_laws::record(&scene, &survey.site, record, kind, |tick, it| {
+        tracks.see(&scene, tick, it)
+    })?;
     record.figure(WAY_OUT, 0.0);
     record.figure(STUCK, 0.0);
     for Mishap { figure, kind, says, focus, .. } in tracks.mishaps(survey, &scene, &verdict) {
@@ -145,25 +119,12 @@ fn kind(survey: &Survey, breach: &Breach) -> String {
 fn example(survey: &Survey, visit: &Visit, wanted: &firkin_harness::Breach) -> Option<Example> {
     let scene = visit.scene(survey);
     let mut tracks = Tracks::new(&scene, visit);
-    let verdict = Trial::new(&scene, &survey.site).watched(|_, it| tracks.see(it)).ok()?;
+    let verdict =
+        Trial::new(&scene, &survey.site).watched(|tick, it| tracks.see(&scene, tick, it)).ok()?;
     let is_wanted = |figure: &str, kind: &str| {
         wanted.figure == figure && wanted.kind.as_ref().is_none_or(|it| it == kind)
     };
-    // With every triangle that a visitor can have met, it runs as it does in the whole level.
-    let surroundings = |place| {
-        let above = tracks
-            .all
-            .iter()
-            .flatten()
-            .map(|it| it.position.as_dvec3())
-            .filter(|it| !survey.is_out(*it));
-        let reach = greatest(above.map(|it| it.distance(place))) + 3.0;
-        let needed = survey.site.walls.triangles_in(&Bounds::of_points([place]).grown(reach)).len();
-        let has_props = survey.scene.bodies.iter().any(|it| it.kind == BodyKind::Dynamic);
-        shrink::cropped(&scene, place, needed.max(SURROUNDINGS))
-            .filter(|_| !has_props)
-            .unwrap_or(scene.clone())
-    };
+    let surroundings = |place| tracks.cropped(&scene, place);
     if let Some(breach) =
         verdict.breaches().find(|it| is_wanted(it.kind.law.name(), &kind(survey, it)))
     {

@@ -3,10 +3,10 @@
 use std::sync::OnceLock;
 
 use firkin_engine::{Controller, Error, World};
-use firkin_harness::Draw;
 use glam::{DVec3, Vec3};
 
-use super::explore::Explorer;
+use super::explore::{Effort, Explorer};
+use super::floor;
 use crate::laws::Site;
 use crate::oracle::{Bounds, Limited, Solid, Walls, facets};
 use crate::scene::{Body, BodyKind, MapPiece, Opened, Scene, Script};
@@ -16,11 +16,9 @@ use crate::simulation::{body_def, player_settings};
 const DROP: f64 = 1.0;
 /// Places are named to so many metres, or to this share of a larger level's width.
 const PLACE: [f64; 2] = [4.0, 1.0 / 12.0];
-/// The cells in metres, and how many of them are searched: for starts, and for a way out of a trap.
-const FROM_SPAWNS: (f32, usize) = (2.0, 2_000);
-const TRAP: (f32, usize) = (0.5, 256);
-/// Points tried on the floor of a level with no spawns.
-const FLOOR_POINTS: usize = 2_000;
+/// The searches for starts, and for a way out of a trap.
+const WHOLE_LEVEL: Effort = Effort { cell: 2.0, most: 4_000, is_thorough: false };
+const TRAP: Effort = Effort { cell: 0.5, most: 256, is_thorough: true };
 /// With no spawns, a part that has this share of the floor is the level itself, and no trap.
 const MAIN_PART: f64 = 0.25;
 /// Metres. A player that gets so near to a place has got there.
@@ -93,60 +91,19 @@ impl Survey {
 
     /// Where a player can stand: all that it reaches from the spawns, or else points of the floor.
     pub fn starts(&self) -> &[Vec3] {
-        self.starts.get_or_init(|| match self.spawns.is_empty() {
-            true => self.floor(),
-            false => {
-                let (cell, most) = FROM_SPAWNS;
-                let reach = self.explorer(0).search(&self.spawns, cell, most, |_| false);
-                [&self.spawns[..], &reach.places].concat()
+        self.starts.get_or_init(|| {
+            let search = |starts| self.explorer(0).search(starts, WHOLE_LEVEL, |_| false);
+            if !self.spawns.is_empty() {
+                return search(&self.spawns).places;
             }
+            let points = floor::points(&self.walls, &self.extent, &self.scene.player_settings);
+            floor::without_perches(&points, &search(&points))
         })
     }
 
     fn explorer(&self, world: usize) -> Explorer<'_> {
         let bottom = if self.is_out(DVec3::NEG_INFINITY) { self.bottom() as f32 } else { f32::MIN };
         Explorer { world: &self.worlds[world], controller: &self.controller, bottom }
-    }
-
-    /// Evenly by area, where there is room to stand. The roof and the tops of walls are left out.
-    fn floor(&self) -> Vec<Vec3> {
-        let settings = &self.scene.player_settings;
-        let (radius, height) = (f64::from(settings.radius), f64::from(settings.height));
-        let (mut floors, mut area) = (Vec::new(), 0.0);
-        self.walls.each_in(&self.extent.grown(1.0), |[a, b, c], _| {
-            let normal = (b - a).cross(c - a);
-            if normal.normalize().y >= libm::cos(settings.max_slope.into()) {
-                area += normal.length();
-                floors.push((area, [a, b, c], normal.normalize().y));
-            }
-        });
-        let mut draw = Draw::new(0, "floor", 0);
-        let point = |_| {
-            let chosen = draw.unit() * area;
-            let &(_, [a, b, c], upright) =
-                floors.get(floors.partition_point(|it| it.0 < chosen))?;
-            let point = a.lerp(b.lerp(c, draw.unit()), draw.unit().sqrt());
-            let feet = point + DVec3::Y * (radius / upright - radius + 0.002);
-            let has_floor = |way: DVec3| {
-                let beside = feet + way * 2.0 * radius;
-                self.walls
-                    .ray(beside + DVec3::Y * 3.0 * radius, beside - DVec3::Y * 3.0 * radius)
-                    .is_some()
-            };
-            let is_wide =
-                [DVec3::X, DVec3::Z].into_iter().all(|way| has_floor(way) && has_floor(-way));
-            let has_room =
-                self.walls.nearest(&Solid::upright_capsule(feet, radius, height), 0.0).is_none();
-            (is_wide && has_room && !self.walls.buries(feet + DVec3::Y * radius))
-                .then_some(feet.as_vec3())
-        };
-        let points: Vec<_> = (0..FLOOR_POINTS).filter_map(point).collect();
-        let is_inside = |it: &Vec3| f64::from(it.y) < self.extent.high.y - height / 2.0;
-        if points.iter().any(is_inside) {
-            points.into_iter().filter(is_inside).collect()
-        } else {
-            points
-        }
     }
 
     /// If a player at `feet` can reach only a small part of the level, which has neither a spawn
@@ -161,10 +118,9 @@ impl Survey {
         if is_home(feet) || self.scene.bodies.iter().any(is_a_lift) {
             return None;
         }
-        let (cell, most) = TRAP;
+        let cell = TRAP.cell;
         let search = |world| {
-            Some(self.explorer(world).search(&[feet], cell, most, is_home))
-                .filter(|it| it.is_closed)
+            Some(self.explorer(world).search(&[feet], TRAP, is_home)).filter(|it| it.is_closed)
         };
         // A prop may bar the way, and be pushed aside; or it may be the step that leads out.
         let reach = search(0)?;

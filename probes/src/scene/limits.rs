@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use firkin_engine::limits as engine;
 pub use firkin_engine::limits::{
     MAX_BODIES, MAX_BOUNDS, MAX_COORDINATE, MAX_FORCE, MAX_GRAVITY, MAX_MOVERS, MAX_NAME_LENGTH,
-    MAX_PLAYERS, MAX_SPEED, MAX_SPIN, MAX_TRIANGLES, MAX_WATERS,
+    MAX_PLAYERS, MAX_ROLL, MAX_SPEED, MAX_SPIN, MAX_TRIANGLES, MAX_WATERS,
 };
 
 /// A body's radius, half length or half extent, in metres.

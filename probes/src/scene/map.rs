@@ -157,7 +157,7 @@ impl MapPiece {
     }
 
     /// From the piece's own space to the world's.
-    pub(super) fn placement(&self) -> impl Fn(DVec3) -> Vec3 {
+    pub(super) fn placement(&self) -> impl Fn(DVec3) -> Vec3 + use<> {
         let axes = DMat3::from_quat(self.rotation.as_dquat().normalize());
         let position = self.position.as_dvec3();
         move |point| (axes * point + position).as_vec3()

@@ -1,10 +1,10 @@
-//! The same scene somewhere else.
+//! The same scene somewhere else, or with less of its map.
 
 use std::f64::consts::FRAC_PI_2;
 
 use glam::{DQuat, DVec3, Quat, Vec2, Vec3, Vec3Swizzles};
 
-use super::{Action, Change, MapForm, MapPiece, Scene};
+use super::{Action, Change, MapForm, MapPiece, Mesh, Scene};
 
 impl Scene {
     /// Moved by `offset`, with every coordinate rounded once.
@@ -88,6 +88,30 @@ impl Scene {
             .changes()
             .flat_map(|it| it.seat.iter_mut().flatten())
             .for_each(|seat| turn(&mut seat.offset));
+        scene
+    }
+
+    /// With only those triangles of its meshes that `stays` takes, given each one's number among
+    /// them all and its corners in the world. Other pieces stay whole.
+    #[must_use]
+    pub fn with_triangles(&self, mut stays: impl FnMut(usize, [DVec3; 3]) -> bool) -> Self {
+        let (mut scene, mut numbers) = (self.clone(), 0..);
+        scene.map.retain_mut(|piece| {
+            let place = piece.placement();
+            let MapForm::Mesh(Mesh { vertices, triangles }) = &mut piece.form else { return true };
+            triangles.retain(|it| {
+                let corners = it.map(|at| place(vertices[at as usize].into()).into());
+                numbers.next().is_some_and(|number| stays(number, corners))
+            });
+            let mut used = triangles.concat();
+            used.sort_unstable();
+            used.dedup();
+            *vertices = used.iter().map(|&at| vertices[at as usize]).collect();
+            for corner in triangles.as_flattened_mut() {
+                *corner = used.partition_point(|at| at < corner) as u32;
+            }
+            !triangles.is_empty()
+        });
         scene
     }
 

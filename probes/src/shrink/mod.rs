@@ -15,7 +15,6 @@ use firkin_engine::Error;
 use firkin_harness::Breach;
 
 pub use by_law::by_law;
-pub use simpler::cropped;
 
 use crate::scene::{Check, Column, Scene, names};
 use crate::simulation::{Sample, Simulation};
@@ -34,6 +33,14 @@ pub fn shrunk(scene: &Scene, breach: &Breach) -> Option<String> {
         breach.figure,
         smallest.to_toml()
     ))
+}
+
+/// A check that the scene fails as it broke the figure, and the tick at which it is worst.
+pub fn check_of(scene: &Scene, breach: &Breach) -> Option<(Check, u32)> {
+    let check = blame::check(scene, breach.into())?;
+    let (_, Failure { tick, .. }) =
+        failure(&Scene { checks: vec![check.clone()], ..scene.clone() })?;
+    Some((check, tick))
 }
 
 fn smallest(scene: &Scene, check: Check) -> Option<Scene> {

@@ -4,7 +4,7 @@ use glam::{DVec3, Quat, Vec3};
 
 use super::edits::keeping;
 use crate::oracle::{Solid, gap};
-use crate::scene::{Body, Filter, HullPoints, MapForm, MapPiece, Mesh, Scene, Shape, Thing};
+use crate::scene::{Body, Filter, HullPoints, MapForm, MapPiece, Scene, Shape, Thing};
 
 pub(super) const OF_A_SCENE: [fn(&mut Scene); 10] = [
     |scene| (scene.ticks, scene.rate) = ((scene.ticks * 60).div_ceil(scene.rate), 60),
@@ -53,35 +53,17 @@ pub(super) fn triangles(scene: &Scene) -> usize {
 }
 
 /// With only so many triangles of its meshes, those nearest to `place`. Other pieces stay whole.
-pub fn cropped(scene: &Scene, place: DVec3, kept: usize) -> Option<Scene> {
-    let is_a_mesh = |piece: &MapPiece| matches!(piece.form, MapForm::Mesh(_));
+pub(super) fn cropped(scene: &Scene, place: DVec3, kept: usize) -> Option<Scene> {
     let (point, mut gaps) = (Solid::sphere(place, 0.0), Vec::new());
-    for (index, piece) in scene.map.iter().enumerate().filter(|it| is_a_mesh(it.1)) {
-        let mesh = piece.mesh();
-        let solid = |it: &[u32; 3]| Solid::triangle(it.map(|at| mesh.vertices[at as usize].into()));
-        gaps.extend(mesh.triangles.iter().map(|it| (gap(&point, &solid(it)), index, *it)));
-    }
-    if gaps.len() <= kept {
-        return None;
-    }
+    let _ = scene.with_triangles(|number, corners| {
+        gaps.push((gap(&point, &Solid::triangle(corners)), number));
+        false
+    });
     gaps.sort_by(|a, b| a.0.total_cmp(&b.0));
-    gaps.truncate(kept);
-    let mut scene = scene.clone();
-    for (index, piece) in scene.map.iter_mut().enumerate() {
-        let MapForm::Mesh(mesh) = &mut piece.form else { continue };
-        let triangles: Vec<_> = gaps.iter().filter(|it| it.1 == index).map(|it| it.2).collect();
-        let mut used = triangles.concat();
-        used.sort_unstable();
-        used.dedup();
-        let renumbered = |corner| used.partition_point(|&it| it < corner) as u32;
-        let triangles = triangles.iter().map(|it| it.map(renumbered)).collect();
-        *mesh = Mesh {
-            vertices: used.iter().map(|&it| mesh.vertices[it as usize]).collect(),
-            triangles,
-        };
-    }
-    scene.map.retain(|piece| !is_a_mesh(piece) || piece.form.triangle_count() > 0);
-    Some(scene)
+    let &farthest = gaps.get(kept)?;
+    Some(scene.with_triangles(|number, corners| {
+        (gap(&point, &Solid::triangle(corners)), number) < farthest
+    }))
 }
 
 /// With only so many things: `thing`, and those that start nearest to it.

@@ -5,11 +5,12 @@ mod take;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use firkin_harness::{Shown, View};
+use firkin_harness::{Breach, Shown, View};
 use glam::Vec3;
 use serde::Serialize;
 
 use crate::scene::Scene;
+use crate::shrink;
 use crate::simulation::{Film, Simulation};
 pub use focus::Focus;
 use take::Take;
@@ -64,7 +65,9 @@ pub fn of_case(scene: &Scene, shown: &Shown) -> View {
             "Only the first {MOST_GHOSTS} capsules of the probe's queries are drawn."
         ));
     }
-    View::new(PAGE, &Take::new(scene, film, ghosts, notes))
+    let check = shown.all::<Breach>().find_map(|breach| shrink::check_of(scene, breach));
+    let focus = check.map(|(check, tick)| Focus::of_check(scene, film, &check, tick));
+    View::new(PAGE, &Take::new(scene, film, ghosts, notes).with_focus(focus))
 }
 
 fn plainly(scene: &Scene, key_tick: Option<u32>, notes: &mut Vec<String>) -> Film {
