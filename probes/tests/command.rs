@@ -2,6 +2,12 @@
 
 #[path = "command/bench.rs"]
 mod bench;
+#[path = "command/events.rs"]
+mod events;
+#[path = "command/laws.rs"]
+mod laws;
+#[path = "command/level_sweeps.rs"]
+mod level_sweeps;
 #[path = "command/levels.rs"]
 mod levels;
 

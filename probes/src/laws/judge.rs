@@ -3,8 +3,10 @@
 use glam::DVec3;
 
 use super::actors::Actors;
-use super::conservation::Conservation;
 use super::course::Courses;
+use super::energy::Energy;
+use super::group::Accounts;
+use super::momentum::Momentum;
 use super::overlaps::Overlaps;
 use super::passing::Passing;
 use super::rest::Rest;
@@ -25,7 +27,8 @@ pub struct Judge<'a> {
     is_cued: Vec<bool>,
     overlaps: Overlaps,
     passing: Passing,
-    conservation: Conservation,
+    energy: Accounts<Energy>,
+    momentum: Accounts<Momentum>,
     rest: Rest,
     courses: Courses,
     actors: Actors,
@@ -50,7 +53,8 @@ impl<'a> Judge<'a> {
             is_cued: vec![true; things],
             overlaps: Overlaps::new(things),
             passing: Passing::default(),
-            conservation: Conservation::new(things),
+            energy: Accounts::new(things),
+            momentum: Accounts::new(things),
             rest: Rest::new(things),
             courses: Courses::new(things),
             actors: Actors::new(things, scene.separation),
@@ -75,7 +79,10 @@ impl<'a> Judge<'a> {
         for cue in cues {
             match cue {
                 (_, Action::Separation(separates)) => self.actors.separation = *separates,
-                (Some(thing), Action::Remove(_)) => self.conservation.forget(thing),
+                (Some(thing), Action::Remove(_)) => {
+                    self.energy.forget(thing);
+                    self.momentum.forget(thing);
+                }
                 (Some(thing), Action::Add(_)) => {
                     (self.is_cued[thing], is_placed[thing]) = (true, true)
                 }
@@ -101,7 +108,7 @@ impl<'a> Judge<'a> {
         let step = Step::new(&self.stage, &before, states, &self.is_cued);
         let placed = self.overlaps.place(&step, is_placed, tick);
         self.verdict.placed_depth = self.verdict.placed_depth.at_least(placed);
-        if self.judges(Law::Rest) {
+        if self.only.is_none_or(|only| only == Law::Rest) {
             self.rest.begin(&step, &self.overlaps, tick);
         }
         self.frame = step.after;
@@ -125,27 +132,14 @@ impl<'a> Judge<'a> {
         states
     }
 
-    fn judges(&self, law: Law) -> bool {
-        self.only.is_none_or(|only| only == law)
-    }
-
     /// Judges the step that led to `samples`. False if they are not numbers, and no more can be judged.
     pub fn see(&mut self, samples: &[(usize, Sample)]) -> bool {
         self.verdict.tick += 1;
         if !self.judge_finite(samples) {
             return false;
         }
-        let any_of = |laws: &[Law]| laws.iter().any(|&law| self.judges(law));
-        let [passing, depth, parting, conservation, deflection, rest, actors] = [
-            &[Law::Contained, Law::NoTunnelling, Law::Player][..],
-            &[Law::Depth],
-            &[Law::Parting],
-            &[Law::Energy, Law::Momentum],
-            &[Law::NoActionAtADistance],
-            &[Law::Rest],
-            &[Law::Player],
-        ]
-        .map(any_of);
+        let only = self.only;
+        let judges = |law| only.is_none_or(|only| only == law);
         let step = Step::new(&self.stage, &self.frame, self.states(samples), &self.is_cued);
         let (overlaps, verdict, clusters) =
             (&mut self.overlaps, &mut self.verdict, step.clusters());
@@ -153,25 +147,28 @@ impl<'a> Judge<'a> {
         if step.things().any(|thing| overlaps.is_excused(thing)) {
             self.first_excuse.get_or_insert(verdict.tick);
         }
-        if passing {
+        if [Law::Contained, Law::NoTunnelling, Law::Player].into_iter().any(judges) {
             self.passing.judge(&step, overlaps, verdict);
         }
-        if depth {
+        if judges(Law::Depth) {
             overlaps.judge_depth(&step, verdict);
         }
-        if parting {
+        if judges(Law::Parting) {
             overlaps.judge_parting(&step, verdict);
         }
-        if conservation {
-            self.conservation.judge(&step, &clusters, overlaps, verdict);
+        if judges(Law::Energy) {
+            self.energy.judge(&step, &clusters, overlaps, verdict);
         }
-        if deflection {
+        if judges(Law::Momentum) {
+            self.momentum.judge(&step, &clusters, overlaps, verdict);
+        }
+        if judges(Law::NoActionAtADistance) {
             deflection::judge(&step, &clusters, verdict);
         }
-        if rest {
+        if judges(Law::Rest) {
             self.rest.judge(&step, &clusters, overlaps, verdict);
         }
-        if actors {
+        if judges(Law::Player) {
             self.actors.judge(&step, overlaps, verdict);
         }
         self.courses.judge(&step, verdict);

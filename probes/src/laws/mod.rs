@@ -8,12 +8,14 @@ mod anywhere;
 mod bits;
 #[cfg(test)]
 mod canaries;
-mod conservation;
 mod course;
 mod crush;
 mod deflection;
+mod energy;
+mod group;
 mod judge;
 mod law;
+mod momentum;
 mod overlaps;
 mod part;
 mod passing;

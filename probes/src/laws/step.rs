@@ -41,8 +41,7 @@ pub struct Step<'a> {
 }
 
 impl<'a> Step<'a> {
-    /// `states` are those after the step. `is_placed` says which of them must be measured afresh
-    /// though they have not moved.
+    /// `states` are those after the step.
     pub fn new(
         stage: &'a Stage<'a>,
         before: &'a Frame,

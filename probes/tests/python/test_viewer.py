@@ -169,3 +169,43 @@ def test_two_takes_are_overlaid_and_their_first_difference_is_found(
     page.locator("#scrubber").fill("45")
     expect(page.locator("#readout")).to_contain_text("apart by")
     assert min(pixels(page, BODY), pixels(page, BLUE_BODY)) > 1_000
+
+
+def test_a_page_plots_the_check_that_failed_and_opens_on_its_thing(
+    firkin: Firkin, page: Page
+) -> None:
+    """The pebble is far from the barrel, and in a room that hides it from outside."""
+    pebble = """[[map]]
+block = { size = [2, 2, 2] }
+position = [200, 0, 0]
+[[body]]
+name = 'pebble'
+sphere = { radius = 0.01 }
+position = [200, 0.9, 0]
+[[check]]
+figure = 'pebble.vy'
+min = -2
+"""
+    scene = DROP.format(ticks=20, name="barrel", bounce=0) + pebble
+    (firkin.folder / "drop.toml").write_text(scene)
+    firkin("run", "drop.toml", "--view", "view.html", code=1)
+    page.goto((firkin.folder / "view.html").as_uri())
+    expect_tick(page, 13)
+    expect(page.locator("#subject")).to_have_value("pebble")
+    expect(page.locator("#plot")).to_have_attribute("aria-label", "pebble.vy: -2.13 m/s at tick 13")
+    assert pixels(page, BODY) > 1_000
+    page.select_option("#figure", "depth")
+    expect(page.locator("#plot")).to_have_attribute("aria-label", re.compile("^Depth of pebble"))
+
+
+def test_a_page_plots_the_law_that_was_broken(firkin: Firkin, page: Page) -> None:
+    speck = "[[body]]\nname = 'speck'\nsphere = { radius = 0.1 }\nposition = [5, 5, 0]\n"
+    late = "spin = [1e-40, 0, 0]\n[[event]]\ntick = 6\nadd = 'speck'\n"
+    scene = DROP.format(ticks=9, name="barrel", bounce=0) + speck + late
+    (firkin.folder / "drop.toml").write_text(scene)
+    firkin("run", "drop.toml", "--laws", "--view", "view.html", code=1)
+    page.goto((firkin.folder / "view.html").as_uri())
+    expect_tick(page, 7)
+    expect(page.locator("#plot")).to_have_attribute("aria-label", re.compile("^The law finite"))
+    page.locator("#scrubber").fill("6")
+    expect(page.locator("#readout")).to_contain_text("not there")

@@ -6,8 +6,8 @@ use glam::{DQuat, DVec3, Vec2, Vec3};
 use quickcheck::{Arbitrary, Gen, QuickCheck};
 
 use crate::scene::{
-    Body, BodyKind, Check, Column, Command, MapForm, MapPiece, Mover, MoverKind, Player, Scene,
-    Shape, Water, limits,
+    Action, Body, BodyKind, Change, Check, Column, Command, Event, Filter, MapForm, MapPiece,
+    Mover, MoverKind, Player, Scene, Seat, Shape, Water, limits,
 };
 
 /// Any bits within the range, its ends and both zeros included.
@@ -87,7 +87,39 @@ fn body(source: &mut Gen, index: u32) -> Body {
         .restitution(float(source, limits::RESTITUTION).into())
         .rolling_resistance(float(source, limits::ROLLING_RESISTANCE).into())
         .damping(float(source, limits::DAMPING).into(), float(source, limits::DAMPING).into());
+    let [sensor, reports_contacts] = [(); 2].map(|()| bool::arbitrary(source));
+    let body = Body { filter: filter(source), sensor, reports_contacts, ..body };
     if bool::arbitrary(source) { body.mass(float(source, limits::MASS).into()) } else { body }
+}
+
+fn filter(source: &mut Gen) -> Filter {
+    let any = Filter { groups: u32::arbitrary(source), meets: u32::arbitrary(source) };
+    *source.choose(&[any, Filter::BODY]).unwrap()
+}
+
+/// One for each of a body, a player and a mover, with all that each can be told.
+fn changes(source: &mut Gen, kind: BodyKind, carrier: Option<&Mover>) -> [Change; 3] {
+    let mut any = |is_taken: bool| is_taken.then(|| vector(source, -99.0..=99.0));
+    let (moves, feels) = (kind != BodyKind::Fixed, kind == BodyKind::Dynamic);
+    let of_a_body = Change {
+        position: any(true),
+        velocity: any(moves),
+        spin: any(moves),
+        impulse: any(feels),
+        angular_impulse: any(feels),
+        force: any(feels),
+        torque: any(feels),
+        point: any(feels),
+        until: Some(70),
+        ..Change::default()
+    };
+    let of_a_player = Change { position: any(true), dead: Some(feels), ..Change::default() };
+    let seat = carrier.zip(any(true)).map(|(it, offset)| Seat { carrier: it.name.clone(), offset });
+    let (position, velocity, steer) = (any(true), any(true), any(true).map(Vec3::truncate));
+    let of_a_mover =
+        Change { position, velocity, steer, seat: Some(seat), eject: true, ..Change::default() };
+    let (rotation, filter) = (Some(rotation(source).normalize().as_quat()), Some(filter(source)));
+    [Change { rotation, filter, ..of_a_body }, of_a_player, of_a_mover]
 }
 
 fn player(source: &mut Gen, index: u32) -> Player {
@@ -108,6 +140,7 @@ fn mover(source: &mut Gen, index: u32, carrier: Option<&Mover>) -> Mover {
         .push_mass(float(source, limits::PUSH_MASS).into());
     mover.gravity_scale = float(source, limits::GRAVITY_SCALE);
     mover.eject = bool::arbitrary(source);
+    (mover.step_height, mover.meets) = (float(source, limits::STEP_HEIGHT), filter(source).meets);
     match carrier {
         Some(carrier) => mover.riding(&carrier.name, vector(source, -9.0..=9.0).into()),
         None => mover,
@@ -135,16 +168,28 @@ impl Arbitrary for AnyScene {
             .sleep(bool::arbitrary(source))
             .rides(bool::arbitrary(source));
         scene.player_push_mass = bool::arbitrary(source).then(|| float(source, limits::PUSH_MASS));
+        (scene.separation, scene.laws) = (bool::arbitrary(source), bool::arbitrary(source));
+        if bool::arbitrary(source) {
+            let settings = scene.player_settings.keyed();
+            settings.into_iter().for_each(|(_, setting)| *setting *= float(source, 0.9..=1.1));
+        }
         for index in 0..below(source, 4) {
             let (body, player) = (body(source, 2 * index), player(source, 2 * index + 1));
             let mover = mover(source, 100 + index, scene.movers.last());
             let (size, position) = (vector(source, limits::MAP_SIZE), vector(source, -99.0..=99.0));
+            let names = [&body.name, &player.name, &mover.name].map(String::clone);
+            let changes = names.into_iter().zip(changes(source, body.kind, scene.movers.last()));
+            let actions = [Action::Add(body.name.clone()), Action::Separation(index == 1)];
+            let actions = actions
+                .into_iter()
+                .chain(changes.map(|(name, it)| Action::Change(name, it.into())));
+            scene.events.extend(actions.map(|action| Event { tick: index, action }));
             scene = scene
                 .with_water(Water { size, position })
                 .with_mover(mover)
                 .with_map(piece(source))
                 .with_check(check(source, &body.name))
-                .with_removal(below(source, 200), &player.name)
+                .with_removal(4 + below(source, 200), &player.name)
                 .with_body(body)
                 .with_player(player);
         }
