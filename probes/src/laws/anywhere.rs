@@ -7,7 +7,7 @@ use std::f64::consts::FRAC_PI_2;
 
 use firkin_engine::{Error, Map};
 use firkin_harness::Draw;
-use glam::{DAffine3, DVec3};
+use glam::{DAffine3, DQuat, DVec3, Vec3};
 
 use super::Law;
 use super::part::Part;
@@ -15,7 +15,7 @@ use super::site::Site;
 use super::state::turn_by;
 use super::verdict::{Finding, Kind, Verdict};
 use crate::oracle::{Bounds, Limited};
-use crate::scene::{Scene, limits::MAX_COORDINATE, names, numbers};
+use crate::scene::{Change, Scene, limits::MAX_COORDINATE, names, numbers};
 use crate::simulation::{Engine, Sample};
 use crate::wording::length;
 
@@ -67,6 +67,7 @@ pub fn judge(
     ticks: u32,
     verdict: &mut Verdict,
 ) -> Result<(), Error> {
+    verdict.twin_ticks = ticks;
     if ticks == 0 {
         return Ok(());
     }
@@ -86,6 +87,11 @@ pub fn judge(
                 let own = comparer.compare(&scenes, DAffine3::IDENTITY, judged, CALM)?;
                 judged = own.iter().position(|it| it.share > CALM).unwrap_or(own.len());
             }
+        }
+        let has_ended_early =
+            curve.len() < ticks as usize && curve.last().is_none_or(|it| it.share <= 1.0);
+        if judged < curve.len() || has_ended_early {
+            verdict.twin_ticks = verdict.twin_ticks.min(judged as u32);
         }
         for (tick, &Straying { share, thing, apart, allowed, place }) in (1..).zip(&curve[..judged])
         {
@@ -176,6 +182,26 @@ fn jogged(scene: &Scene, jog: u64) -> Scene {
             *motion = jogged.clamp_length_max(motion.as_dvec3().length()).as_vec3();
         }
     }
+    // Else a rider that is let go would always be dead over its carrier.
+    let mut jog = |it: &mut Vec3| *it += noise().as_vec3() * it.length().clamp(1.0, f32::MAX);
+    scene
+        .movers
+        .iter_mut()
+        .flat_map(|mover| &mut mover.seat)
+        .for_each(|seat| jog(&mut seat.offset));
+    scene
+        .changes()
+        .flat_map(|it| it.seat.iter_mut().flatten())
+        .for_each(|seat| jog(&mut seat.offset));
+    let mut jog =
+        |it: &mut Vec3| *it = (*it + noise().as_vec3() * it.length()).clamp_length_max(it.length());
+    scene.movers.iter_mut().for_each(|mover| jog(&mut mover.velocity));
+    for Change { velocity, spin, impulse, angular_impulse, force, torque, .. } in scene.changes() {
+        [velocity, spin, impulse, angular_impulse, force, torque]
+            .into_iter()
+            .flatten()
+            .for_each(&mut jog);
+    }
     let commands = scene.players.iter_mut().flat_map(|player| &mut player.commands);
     for movement in commands.map(|timed| &mut timed.command.movement) {
         *movement += noise().truncate().as_vec2() * movement.length();
@@ -198,8 +224,9 @@ impl Comparer<'_> {
         let (numbers, parts) = (numbers(self.scene), self.parts);
         let counterparts: Vec<_> = names(&others[0]).map(|name| numbers[name]).collect();
         let (mut samples, mut curve) = (Vec::new(), Vec::new());
-        // Where each thing is in the first run, and how far it has gone.
-        let mut tracks: Vec<Option<(DVec3, f64)>> = vec![None; parts.len()];
+        // Where each thing is in the first run, and how far its outline has gone.
+        let mut tracks: Vec<Option<(DVec3, DQuat, f64)>> = vec![None; parts.len()];
+        let turn = DQuat::from_mat3(&back.matrix3);
         let centre = |thing: usize, it: &Sample| {
             it.position.as_dvec3() + it.rotation.as_dquat() * parts[thing].centre
         };
@@ -210,8 +237,11 @@ impl Comparer<'_> {
             runs[0].sample(&mut samples)?;
             for (thing, sample) in &samples {
                 let now = centre(*thing, sample);
-                let (last, gone) = tracks[*thing].unwrap_or((now, 0.0));
-                tracks[*thing] = Some((now, gone + last.distance(now)));
+                let (last, _, gone) = tracks[*thing].unwrap_or((now, DQuat::IDENTITY, 0.0));
+                let swing = sample.spin.as_dvec3().length() * parts[*thing].reach
+                    / f64::from(self.scene.rate);
+                tracks[*thing] =
+                    Some((now, sample.rotation.as_dquat(), gone + last.distance(now) + swing));
             }
             let mut worst = Straying::default();
             for run in &runs[1..] {
@@ -219,13 +249,14 @@ impl Comparer<'_> {
                 for (twin, sample) in &samples {
                     let (thing, farthest) =
                         (counterparts[*twin], sample.position.abs().max_element());
-                    let Some((place, gone)) = tracks[thing] else { continue };
+                    let Some((place, rotation, gone)) = tracks[thing] else { continue };
                     if farthest > MAX_COORDINATE || !sample.position.is_finite() {
                         return Ok(curve);
                     }
                     let rounding =
                         (f64::from(farthest) + place.abs().max_element()) * f64::from(f32::EPSILON);
-                    let apart = place.distance(back.transform_point3(centre(thing, sample)));
+                    let apart = place.distance(back.transform_point3(centre(thing, sample)))
+                        + parts[thing].turned_by(rotation, turn * sample.rotation.as_dquat());
                     let allowed = SAME[0] * (gone + parts[thing].reach) + SAME[1];
                     let share = (apart - rounding).at_least(0.0) / allowed;
                     if share > worst.share {

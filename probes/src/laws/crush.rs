@@ -1,4 +1,4 @@
-//! Whether a kinematic body has left a dynamic one nowhere to go. It must then take the overlap.
+//! Whether a kinematic body has left a dynamic body or a mover nowhere to go. It must then take the overlap.
 
 use std::collections::BTreeSet;
 

@@ -24,6 +24,8 @@ pub struct Judge<'a> {
     /// The one law to judge, if not all.
     only: Option<Law>,
     frame: Frame,
+    /// Those of the last step.
+    neighbours: Vec<Vec<usize>>,
     is_cued: Vec<bool>,
     overlaps: Overlaps,
     passing: Passing,
@@ -50,6 +52,7 @@ impl<'a> Judge<'a> {
             stage: Stage::new(scene, walls),
             only,
             frame: Frame { states: vec![None; things], contacts: Vec::new() },
+            neighbours: vec![Vec::new(); things],
             is_cued: vec![true; things],
             overlaps: Overlaps::new(things),
             passing: Passing::default(),
@@ -77,6 +80,9 @@ impl<'a> Judge<'a> {
         }
         let mut is_placed = vec![false; self.is_cued.len()];
         for cue in cues {
+            if let Some(thing) = cue.0 {
+                self.neighbours[thing].iter().for_each(|&it| self.rest.disturb(it));
+            }
             match cue {
                 (_, Action::Separation(separates)) => self.actors.separation = *separates,
                 (Some(thing), Action::Remove(_)) => {
@@ -111,7 +117,7 @@ impl<'a> Judge<'a> {
         if self.only.is_none_or(|only| only == Law::Rest) {
             self.rest.begin(&step, &self.overlaps, tick);
         }
-        self.frame = step.after;
+        (self.frame, self.neighbours) = (step.after, step.neighbours);
     }
 
     fn states(&self, samples: &[(usize, Sample)]) -> Vec<Option<State>> {
@@ -144,7 +150,8 @@ impl<'a> Judge<'a> {
         let (overlaps, verdict, clusters) =
             (&mut self.overlaps, &mut self.verdict, step.clusters());
         overlaps.follow(&step, verdict.tick);
-        if step.things().any(|thing| overlaps.is_excused(thing)) {
+        if let Some(thing) = step.things().find(|&thing| overlaps.is_excused(thing)) {
+            verdict.excused.get_or_insert((0, thing)).0 += 1;
             self.first_excuse.get_or_insert(verdict.tick);
         }
         if [Law::Contained, Law::NoTunnelling, Law::Player].into_iter().any(judges) {
@@ -172,7 +179,7 @@ impl<'a> Judge<'a> {
             self.actors.judge(&step, overlaps, verdict);
         }
         self.courses.judge(&step, verdict);
-        self.frame = step.after;
+        (self.frame, self.neighbours) = (step.after, step.neighbours);
         self.is_cued.fill(false);
         true
     }

@@ -29,21 +29,24 @@ const SLOW: f64 = 0.5;
 const PARTING_SPEED: f64 = 5.0;
 /// A body that bounces between a blow and the floor leaves at three times the blow's speed.
 const REBOUND: f64 = 3.0;
-/// Seconds for which a placed overlap that is shallow enough to rest in may still be pushing.
+/// Seconds for which a shallow placed overlap may still be pushing.
 const SETTLING: f64 = 0.25;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Excuse {
-    /// The two were put inside each other at this tick, or one of them in something else.
-    Placed(u32),
+    /// The two were put inside each other, or one of them in something else.
+    Placed,
+    /// They were put in by no more than `depth` allows, at this tick. That law holds meanwhile.
+    Settling(u32),
     /// A kinematic body has left the thing nowhere to go.
     Crushed,
 }
 
 pub struct Overlaps {
     excused: BTreeMap<(usize, Other), Excuse>,
-    /// By thing: whether it had a placed overlap, and whether any excused one, at either end of the step.
+    /// By thing: whether it had a deep placed overlap, a shallow one, or any excused one, at either end of the step.
     is_parting: Vec<bool>,
+    is_settling: Vec<bool>,
     is_excused: Vec<bool>,
     /// The pairs that were excused at the start of the step.
     were_excused: BTreeSet<(usize, Other)>,
@@ -61,6 +64,7 @@ impl Overlaps {
         Self {
             excused: BTreeMap::new(),
             is_parting: vec![false; things],
+            is_settling: vec![false; things],
             is_excused: vec![false; things],
             were_excused: BTreeSet::new(),
             still_for: vec![0; things],
@@ -73,13 +77,14 @@ impl Overlaps {
         self.is_parting[thing]
     }
 
-    /// Whether it is that, or crushed. Physics then does not say how it moves.
+    /// Whether it is that, or settling, or crushed. Physics then does not say how it moves.
     pub fn is_excused(&self, thing: usize) -> bool {
         self.is_excused[thing]
     }
 
     pub fn excuses(&self, key: (usize, Other)) -> bool {
-        self.excused.contains_key(&key) || self.were_excused.contains(&key)
+        self.excused.get(&key).is_some_and(|it| !matches!(it, Excuse::Settling(_)))
+            || self.were_excused.contains(&key)
     }
 
     /// Excuses the overlaps of the things that have just been put where they are. Gives the deepest,
@@ -87,25 +92,38 @@ impl Overlaps {
     pub fn place(&mut self, step: &Step, is_placed: &[bool], tick: u32) -> f64 {
         let contacts = &step.after.contacts;
         let is_new = |it: &&Contact| -it.gap > LEAST_DEPTH && it.things().any(|it| is_placed[it]);
-        self.excused
-            .extend(contacts.iter().filter(is_new).map(|it| (it.key(), Excuse::Placed(tick))));
+        let share = |it: &Contact| it.depth() / allowance(MOVING, step.stage.thickness(it.key()));
+        let excuse = |it: &Contact| {
+            if share(it) > 1.0 || step.part(it.thing).body.is_none() {
+                Excuse::Placed
+            } else {
+                Excuse::Settling(tick)
+            }
+        };
+        self.excused.extend(contacts.iter().filter(is_new).map(|it| (it.key(), excuse(it))));
         for (still_for, _) in self.still_for.iter_mut().zip(is_placed).filter(|it| *it.1) {
             *still_for = 0;
         }
-        let share = |it: &Contact| it.depth() / allowance(MOVING, step.stage.thickness(it.key()));
         greatest(contacts.iter().filter(is_new).map(share).chain([0.0]))
     }
 
     /// Brings the excuses up to the end of `step`.
     pub fn follow(&mut self, step: &Step, tick: u32) {
-        let (stage, was_parting) = (step.stage, self.is_parting.clone());
+        let stage = step.stage;
+        let was_leaving: Vec<_> = (0..self.starts.len()).map(|it| self.is_leaving(it)).collect();
         self.is_parting.fill(false);
+        self.is_settling.fill(false);
         self.is_excused.fill(false);
         self.mark(stage);
-        self.were_excused = self.excused.keys().copied().collect();
+        self.were_excused = self
+            .excused
+            .iter()
+            .filter(|it| !matches!(it.1, Excuse::Settling(_)))
+            .map(|it| *it.0)
+            .collect();
         for thing in step.things() {
             let ([before, after], part) = (step.ends(thing), step.part(thing));
-            if self.is_parting[thing] && (!was_parting[thing] || step.is_cued[thing]) {
+            if self.is_leaving(thing) && (!was_leaving[thing] || step.is_cued[thing]) {
                 self.starts[thing] = (before.centre, before.surface_speed(part));
             }
             let moved = before.centre.distance(after.centre)
@@ -115,19 +133,30 @@ impl Overlaps {
         }
         self.excused.retain(|&key, excuse| {
             let Some(contact) = step.after.contact(key) else { return false };
-            let is_settling =
-                matches!(*excuse, Excuse::Placed(since) if tick < since + stage.ticks_in(SETTLING));
-            contact.depth() > allowance(AT_REST, stage.thickness(key))
-                || (is_settling && contact.gap < -LEAST_DEPTH)
+            let is_shallow = contact.depth() <= allowance(AT_REST, stage.thickness(key));
+            if *excuse == Excuse::Placed && is_shallow {
+                *excuse = Excuse::Settling(tick);
+            }
+            match *excuse {
+                Excuse::Settling(since) => {
+                    tick < since + stage.ticks_in(SETTLING) && contact.gap < -LEAST_DEPTH
+                }
+                _ => !is_shallow,
+            }
         });
         for contact in &step.after.contacts {
             let is_deep = contact.depth() > allowance(AT_REST, stage.thickness(contact.key()));
-            if !is_deep || self.excused.contains_key(&contact.key()) {
+            if !is_deep
+                || matches!(
+                    self.excused.get(&contact.key()),
+                    Some(Excuse::Placed | Excuse::Crushed)
+                )
+            {
                 continue;
             } else if contact.things().any(|thing| self.is_parting[thing])
                 && contact.depth() > allowance(MOVING, stage.thickness(contact.key()))
             {
-                self.excused.insert(contact.key(), Excuse::Placed(tick));
+                self.excused.insert(contact.key(), Excuse::Placed);
             } else if is_crushed(step, contact) {
                 self.excused.insert(contact.key(), Excuse::Crushed);
             }
@@ -135,12 +164,17 @@ impl Overlaps {
         self.mark(stage);
     }
 
+    fn is_leaving(&self, thing: usize) -> bool {
+        self.is_parting[thing] || self.is_settling[thing]
+    }
+
     fn mark(&mut self, stage: &Stage) {
         for (&(thing, other), excuse) in &self.excused {
             // A body feels nothing of a mover, and little of a player.
             let other = other.thing().filter(|_| stage.parts[thing].role != Role::Mover);
             for thing in [thing].into_iter().chain(other).filter(|&it| stage.is_loose(it)) {
-                self.is_parting[thing] |= *excuse != Excuse::Crushed;
+                self.is_parting[thing] |= *excuse == Excuse::Placed;
+                self.is_settling[thing] |= matches!(excuse, Excuse::Settling(_));
                 self.is_excused[thing] = true;
             }
         }
@@ -154,7 +188,9 @@ impl Overlaps {
         };
         for contact in step.after.contacts.iter().filter(|it| step.part(it.thing).is_dynamic()) {
             let (key, thing) = (contact.key(), contact.thing);
-            if self.excused.contains_key(&key) || contact.things().any(|it| self.is_parting[it]) {
+            if self.excused.get(&key) == Some(&Excuse::Crushed)
+                || contact.things().any(|it| self.is_parting[it])
+            {
                 continue;
             }
             let (limit, clause) =
@@ -169,7 +205,12 @@ impl Overlaps {
                 let near = || contact.things().flat_map(|it| &step.neighbours[it]).copied();
                 let cause = match () {
                     () if limit == AT_REST => "",
-                    () if contact.things().any(|it| self.is_excused[it]) => "in a crush",
+                    () if contact
+                        .things()
+                        .any(|it| self.is_excused[it] && !self.is_settling[it]) =>
+                    {
+                        "in a crush"
+                    }
                     () if near().chain([thing]).all(|it| step.surface_speed(it) < SLOW) => {
                         "with nothing fast"
                     }
@@ -192,11 +233,11 @@ impl Overlaps {
     pub fn judge_parting(&mut self, step: &Step, verdict: &mut Verdict) {
         let stage = step.stage;
         let parting: Vec<_> =
-            step.things().filter(|&it| self.is_parting[it] && step.part(it).is_dynamic()).collect();
+            step.things().filter(|&it| self.is_leaving(it) && step.part(it).is_dynamic()).collect();
         // What a fall or a blow explains, which spreads from neighbour to neighbour.
         for &thing in &parting {
             let of_neighbour =
-                |&other: &usize| match self.is_parting[other] && step.part(other).is_dynamic() {
+                |&other: &usize| match self.is_leaving(other) && step.part(other).is_dynamic() {
                     true => self.starts[other].1,
                     false => step.ends(other)[0].surface_speed(step.part(other)),
                 };
@@ -247,10 +288,10 @@ fn island_sizes(step: &Step) -> Vec<usize> {
     (0..count).map(|thing| sizes[sets.root(thing)]).collect()
 }
 
-/// A player says so itself, and a mover gives way.
+/// A player says so itself.
 fn is_crushed(step: &Step, contact: &Contact) -> bool {
     match step.part(contact.thing).role {
-        Role::Dynamic => crush::is_crushed(step, contact.key()),
-        _ => step.after.state(contact.thing).sample.crushed,
+        Role::Player => step.after.state(contact.thing).sample.crushed,
+        _ => crush::is_crushed(step, contact.key()),
     }
 }

@@ -61,14 +61,19 @@ impl Passing {
                     continue;
                 };
                 let is_parting = overlaps.is_parting(thing) || overlaps.is_parting(other);
-                if is_parting || overlaps.excuses(key) || step.part(thing).role == Role::Mover {
+                // A dynamic body feels nothing of a mover.
+                let is_unfelt =
+                    step.part(thing).role == Role::Mover && step.part(other).is_dynamic();
+                if is_parting || is_unfelt || overlaps.excuses(key) {
                     continue;
                 }
                 if step.part(other).role != Role::Fixed {
                     let anchor = anchor((thing, Other::Thing(other)));
                     self.through_a_body(step, [thing, other], anchor, verdict);
                 }
-                if key.0 == thing && step.part(thing).is_dynamic() {
+                if key.0 == thing
+                    && (step.part(thing).is_dynamic() || step.part(other).role == Role::Kinematic)
+                {
                     unfelt_by_a_body(step, [thing, other], verdict);
                 }
             }
@@ -288,7 +293,7 @@ fn report(
     proof: impl FnOnce() -> String,
 ) {
     let ((thing, other), law, stage) = (key, law_of(step, key), step.stage);
-    if step.part(thing).is_dynamic() && is_crushed(step, key) {
+    if step.part(thing).role != Role::Player && is_crushed(step, key) {
         return;
     }
     verdict.note(law, share, || {

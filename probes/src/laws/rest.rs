@@ -56,11 +56,19 @@ impl Rest {
         Self { claims: vec![None; things], vigils: vec![Vigil::default(); things] }
     }
 
-    /// Proves afresh, for a world that has just been made or changed.
+    pub fn disturb(&mut self, thing: usize) {
+        (self.claims[thing], self.vigils[thing]) = (None, Vigil::default());
+    }
+
+    /// Proves afresh round the things that have just been made or changed.
     pub fn begin(&mut self, step: &Step, overlaps: &Overlaps, tick: u32) {
-        self.claims.fill(None);
-        self.vigils.fill(Vigil::default());
-        step.clusters().iter().for_each(|cluster| self.prove(step, cluster, overlaps, tick));
+        let is_near_a_cue = |&thing: &usize| {
+            step.neighbours[thing].iter().chain([&thing]).any(|&it| step.is_cued[it])
+        };
+        for cluster in step.clusters().iter().filter(|cluster| cluster.iter().any(is_near_a_cue)) {
+            cluster.iter().for_each(|&thing| self.disturb(thing));
+            self.prove(step, cluster, overlaps, tick);
+        }
     }
 
     pub fn judge(

@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::part::{Part, Role};
 use super::stage::{Frame, NEAR, Other, Stage};
 use super::state::{State, angle_between};
-use crate::oracle::{Bounds, Limited, Separation, Solid, greatest, overlapping};
+use crate::oracle::{Bounds, Limited, Separation, Solid, greatest, overlapping, separation_below};
 use crate::scene::Thing;
 
 /// A blow sends what it strikes off at no more than twice its own speed.
@@ -22,6 +22,8 @@ pub struct Path {
     pub length: f64,
     /// The most that it can have turned, in radians.
     pub turn: f64,
+    /// For a player or a mover, the most that it can have tried to move.
+    stride: f64,
     /// Round all that it can have touched.
     pub sweep: Bounds,
     /// Whether it neither moved nor had any speed.
@@ -34,7 +36,8 @@ pub struct Step<'a> {
     pub after: Frame,
     /// `None` for a thing that is not there.
     paths: Vec<Option<Path>>,
-    /// For each thing, those that it may have touched. At least one of each pair is loose.
+    /// For each thing, those that it may have touched. At least one of each pair is loose. A player or
+    /// a mover also has those that stand round it.
     pub neighbours: Vec<Vec<usize>>,
     /// The things that an event moved, struck or changed just before the step.
     pub is_cued: &'a [bool],
@@ -116,7 +119,7 @@ impl<'a> Step<'a> {
         clusters
     }
 
-    /// Where a body most likely was at a `share` of the step: on a parabola, turning freely.
+    /// Where a thing most likely was at a `share` of the step: on a parabola, turning freely.
     pub fn solid_at(&self, thing: usize, share: f64) -> Solid {
         let ([before, after], part) = (self.ends(thing), self.part(thing));
         if self.path(thing).is_still {
@@ -136,10 +139,21 @@ impl<'a> Step<'a> {
         for [a, b] in overlapping(&boxes, |thing| stage.is_loose(thing)) {
             let are_actors = [a, b].iter().all(|&it| stage.parts[it].body.is_none());
             if are_actors || stage.key_of([a, b]).is_some() {
-                self.neighbours[a].push(b);
+                // An actor looks for its way further than it can touch.
+                if are_actors || stage.parts[b].body.is_some() || self.may_meet(a, b) {
+                    self.neighbours[a].push(b);
+                }
                 self.neighbours[b].push(a);
             }
         }
+    }
+
+    fn may_meet(&self, body: usize, actor: usize) -> bool {
+        let (path, [before, after]) = (self.path(body), self.ends(actor));
+        let own =
+            path.length + (path.turn * self.part(body).reach).at_most(2.0 * self.part(body).reach);
+        let reach = own + before.centre.distance(after.centre) + self.path(actor).stride + NEAR;
+        separation_below(&self.after.state(body).solid, &after.solid, reach).gap < reach
     }
 
     /// A body may be struck and stopped again within a tick, and show neither. Says whether any may.
@@ -199,7 +213,7 @@ impl Path {
         if part.body.is_none() {
             return Self { is_still, ..Self::of_an_actor(stage, thing, [before, after], ends) };
         } else if is_still {
-            return Self { slack: 0.0, length: 0.0, turn: 0.0, sweep: ends, is_still };
+            return Self { slack: 0.0, length: 0.0, turn: 0.0, stride: 0.0, sweep: ends, is_still };
         }
         let fall = if part.is_dynamic() { stage.gravity * dt } else { DVec3::ZERO };
         let change = after.velocity - before.velocity;
@@ -235,6 +249,7 @@ impl Path {
             slack: stray + swing.at_most(2.0 * part.reach) + rounding,
             length: (speed * dt).at_least(chord) + rounding,
             turn: (spin * dt).at_least(angle_between(before.rotation, after.rotation)),
+            stride: 0.0,
             sweep: sweep.grown(bulge),
             is_still,
         }
@@ -263,7 +278,8 @@ impl Path {
             if before.sample.grounded || before.sample.swimming { step_height.into() } else { 0.0 };
         let room = stride + f64::from(step_height).at_least(stage.parts[thing].core) + ELBOW_ROOM;
         let length = moved + 2.0 * (stride + rise) + NEAR;
-        Self { slack: f64::INFINITY, length, turn: 0.0, sweep: ends.grown(room), is_still: false }
+        let slack = 2.0 * (moved + own * stage.dt) + if moved > NEAR { rise } else { NEAR };
+        Self { slack, length, turn: 0.0, stride, sweep: ends.grown(room), is_still: false }
     }
 }
 

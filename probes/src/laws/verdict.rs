@@ -76,6 +76,10 @@ pub struct Verdict {
     pub(super) tick: u32,
     /// The deepest that anything was put into anything, as a share of what `depth` allows.
     pub placed_depth: f64,
+    /// In how many ticks some thing was excused, and the first such thing.
+    pub excused: Option<(u32, usize)>,
+    /// For how many ticks every twin was compared.
+    pub twin_ticks: u32,
     stride: u32,
     /// For each law, the greatest share in each `stride` of ticks. Empty if it never applied.
     curves: [Vec<f64>; Law::ALL.len()],
@@ -88,6 +92,8 @@ impl Verdict {
         Self {
             tick: 0,
             placed_depth: 0.0,
+            excused: None,
+            twin_ticks: 0,
             stride: ticks.div_ceil(MOST_POINTS).max(1),
             curves,
             breaches,

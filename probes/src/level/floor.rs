@@ -1,7 +1,7 @@
 //! Where players can start in a level that has no spawns.
 
 use firkin_harness::Draw;
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec3, Vec3Swizzles};
 
 use super::explore::Reach;
 use crate::oracle::{Bounds, Solid, Walls};
@@ -10,8 +10,10 @@ use crate::scene::PlayerSettings;
 const POINTS: usize = 2_000;
 /// So many of those points say which parts of the level they can get to.
 const VOTERS: usize = 64;
+/// Metres by which a roof is over its floor at least, and beside it at most.
+const HEADROOM: f32 = 1.5;
 
-/// Evenly by area, where there is room to stand, and not on the level's roof.
+/// Evenly by area, where there is room to stand, and not at the very top of the level.
 pub fn points(walls: &Walls, extent: &Bounds, settings: &PlayerSettings) -> Vec<Vec3> {
     let (radius, height) = (f64::from(settings.radius), f64::from(settings.height));
     let (mut floors, mut area) = (Vec::new(), 0.0);
@@ -49,4 +51,28 @@ pub fn without_perches(points: &[Vec3], reach: &Reach) -> Vec<Vec3> {
     let is_a_perch =
         |place: usize| reach.all_from(place).iter().any(|&it| votes[it] > 2 * votes[place] + 1);
     points.iter().copied().filter(|&it| !reach.place_of(it).is_some_and(is_a_perch)).collect()
+}
+
+/// Less the roofs: parts that mostly lie under the sky and over a floor that they do not lead to.
+pub fn without_roofs(points: &[Vec3], reach: &Reach, walls: &Walls) -> Vec<Vec3> {
+    let placed: Vec<_> = points.iter().filter_map(|&it| Some((it, reach.place_of(it)?))).collect();
+    let reached_from = |place: usize| {
+        let mut is_reached = vec![false; reach.places.len()];
+        reach.all_from(place).into_iter().for_each(|it| is_reached[it] = true);
+        is_reached
+    };
+    let is_over_another = |&(point, place): &(Vec3, usize)| {
+        let is_reached = reached_from(place);
+        let is_below =
+            |it: &Vec3| it.y < point.y - HEADROOM && it.xz().distance(point.xz()) < HEADROOM;
+        walls.is_under_the_sky((point + Vec3::Y).into())
+            && placed.iter().any(|it| !is_reached[it.1] && is_below(&it.0))
+    };
+    let marks: Vec<_> = placed.iter().map(is_over_another).collect();
+    let is_a_roof = |place: usize| {
+        let is_reached = reached_from(place);
+        let theirs = placed.iter().zip(&marks).filter(|(it, _)| is_reached[it.1]);
+        theirs.map(|(_, &is_marked)| if is_marked { 1 } else { -1 }).sum::<i32>() > 0
+    };
+    placed.iter().filter(|it| !is_a_roof(it.1)).map(|it| it.0).collect()
 }

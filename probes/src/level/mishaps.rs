@@ -1,6 +1,6 @@
 //! What a level can do wrong with the laws all holding: let a thing out, or trap a player.
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 
 use super::survey::Survey;
 use crate::laws::{Law, Verdict};
@@ -12,6 +12,9 @@ use crate::wording::number;
 pub const WAY_OUT: &str = "way-out";
 pub const STUCK: &str = "stuck";
 
+/// Metres over the thrower's feet. A prop that gets higher under an open sky may have flown over a wall.
+const LOWEST_WALL: f64 = 1.7;
+
 pub struct Mishap {
     pub figure: &'static str,
     pub kind: String,
@@ -20,11 +23,11 @@ pub struct Mishap {
     pub focus: Focus,
 }
 
-/// `track` is one visitor's sample at every tick.
+/// `track` is one visitor's sample at every tick, and `start` is where its case began.
 pub fn of(
     survey: &Survey,
     scene: &Scene,
-    thing: usize,
+    (thing, start): (usize, Vec3),
     track: &[Sample],
     verdict: &Verdict,
 ) -> Option<Mishap> {
@@ -60,17 +63,20 @@ pub fn of(
     if let Some(out) = (0..track.len()).find(|&tick| survey.is_out(at(tick))) {
         let has_floor = |&tick: &usize| match is_a_player {
             true => track[tick].grounded,
-            false => survey.walls.ray(at(tick), at(tick).with_y(survey.bottom())).is_some(),
+            false => !survey.walls.is_open(at(tick), at(tick).with_y(survey.bottom())),
         };
         let last = (0..out).rfind(has_floor).unwrap_or_default();
         // Under an open sky, any level loses what is thrown high enough.
-        let has_flown_over = !is_a_player && (0..out).any(|tick| at(tick).y > survey.extent.high.y);
+        let is_aloft = |tick| {
+            at(tick).y > f64::from(start.y) + LOWEST_WALL && survey.walls.is_under_the_sky(at(tick))
+        };
+        let has_flown_over = !is_a_player && (0..=last).any(is_aloft);
         let what = if is_a_player { "a player gets out" } else { "a prop gets out" };
         let why = format!("its last place over the level; at tick {out} it is below all of it");
         return (!has_flown_over).then(|| mishap(WAY_OUT, what, last, why));
     }
     let last = track.iter().rposition(|it| it.grounded || it.swimming).filter(|_| is_a_player)?;
-    let area = survey.trap(track[last].position, track[0].position)?;
+    let area = survey.trap(track[last].position, start)?;
     let why = format!("and no walk, crouch or jump takes it out of some {} m²", number(area));
     Some(mishap(STUCK, "a player is trapped", last, why))
 }

@@ -16,22 +16,23 @@ use crate::simulation::{body_def, player_settings};
 const DROP: f64 = 1.0;
 /// Places are named to so many metres, or to this share of a larger level's width.
 const PLACE: [f64; 2] = [4.0, 1.0 / 12.0];
-/// The searches for starts, and for a way out of a trap.
+/// The search for starts; then those for a way out of a trap, the second to make sure.
 const WHOLE_LEVEL: Effort = Effort { cell: 2.0, most: 4_000, is_thorough: false };
-const TRAP: Effort = Effort { cell: 0.5, most: 256, is_thorough: true };
+const TRAP: [Effort; 2] = [
+    Effort { cell: 1.0, most: 256, is_thorough: true },
+    Effort { cell: 0.5, most: 2_048, is_thorough: true },
+];
 /// With no spawns, a part that has this share of the floor is the level itself, and no trap.
 const MAIN_PART: f64 = 0.25;
 /// Metres. A player that gets so near to a place has got there.
 const ARRIVED: f32 = 1.0;
-/// Metres. A lift that is so near to a trap may be its way out.
-const LIFT_REACH: f64 = 10.0;
 
 pub struct Survey {
     /// The level's map, water, bodies and settings, with no players, movers, events or checks.
     pub scene: Scene,
     pub site: Site,
     pub spawns: Vec<Vec3>,
-    /// Round the map and the fixed bodies.
+    /// Round the map, the fixed bodies and the spawns.
     pub extent: Bounds,
     /// The map with the fixed bodies' surfaces in it.
     pub walls: Walls,
@@ -66,8 +67,11 @@ impl Survey {
         let solid = scene.bodies.iter().filter(|it| it.kind == BodyKind::Fixed && !it.sensor);
         let walls =
             Walls::new(&Vec::from_iter(scene.map.iter().cloned().chain(solid.map(as_a_piece))));
-        let points = Bounds::of_points(spawns.iter().map(|&it| it.into()).chain([DVec3::ZERO]));
-        let extent = walls.extent.unwrap_or(points);
+        let at = |point: Vec3| Bounds::of_points([point.into()]);
+        let all = spawns.iter().copied().map(at).chain(walls.extent);
+        let extent = all
+            .reduce(Bounds::with)
+            .unwrap_or(at(scene.map.first().map_or(Vec3::ZERO, |it| it.position)));
         Ok(Self { scene, site, spawns, extent, walls, controller, worlds, starts: OnceLock::new() })
     }
 
@@ -75,10 +79,10 @@ impl Survey {
         self.extent.low.y - DROP
     }
 
-    /// Whether a thing at `place` has fallen out of the level. A bound may be a floor under all the rest.
+    /// Whether a thing at `place` has fallen out of the level. On a sloping bound it can go down for ever.
     pub fn is_out(&self, place: DVec3) -> bool {
-        let floors = self.scene.map.iter().filter_map(MapPiece::bound_normal);
-        place.y < self.bottom() && floors.into_iter().all(|normal| normal.y <= 0.0)
+        let mut bounds = self.scene.map.iter().filter_map(MapPiece::bound_normal);
+        place.y < self.bottom() && bounds.all(|normal| normal.y <= 0.0 || normal == Vec3::Y)
     }
 
     /// The same words for all points that are near each other.
@@ -97,7 +101,8 @@ impl Survey {
                 return search(&self.spawns).places;
             }
             let points = floor::points(&self.walls, &self.extent, &self.scene.player_settings);
-            floor::without_perches(&points, &search(&points))
+            let reach = search(&points);
+            floor::without_perches(&floor::without_roofs(&points, &reach, &self.walls), &reach)
         })
     }
 
@@ -111,22 +116,30 @@ impl Survey {
     pub fn trap(&self, feet: Vec3, came_from: Vec3) -> Option<f64> {
         let homes = if self.spawns.is_empty() { &[came_from][..] } else { &self.spawns };
         let is_home = |place: Vec3| homes.iter().any(|home| home.distance(place) < ARRIVED);
-        let is_a_lift = |it: &Body| {
-            let solid = Solid::of_shape(&it.shape, it.position, it.rotation);
-            it.kind == BodyKind::Kinematic && solid.distance_to(feet.into()) < LIFT_REACH
+        let search = |world, effort| {
+            Some(self.explorer(world).search(&[feet], effort, is_home)).filter(|it| it.is_closed)
         };
-        if is_home(feet) || self.scene.bodies.iter().any(is_a_lift) {
+        let (_, reach) = (search(0, TRAP[0])?, search(0, TRAP[1])?);
+        // A prop may bar the way, and be pushed aside; or it may be the step that leads out.
+        if self.scene.bodies.iter().any(|it| it.kind != BodyKind::Fixed) {
+            search(1, TRAP[1])?;
+        }
+        // The game may move any kinematic body, and so make a lift of it.
+        let is_a_lift = |it: &Body| {
+            let (solid, height) = (
+                Solid::of_shape(&it.shape, it.position, it.rotation),
+                self.scene.player_settings.height,
+            );
+            it.kind == BodyKind::Kinematic
+                && reach
+                    .places
+                    .iter()
+                    .any(|&place| solid.distance_to(place.into()) < f64::from(height))
+        };
+        if self.scene.bodies.iter().any(is_a_lift) {
             return None;
         }
-        let cell = TRAP.cell;
-        let search = |world| {
-            Some(self.explorer(world).search(&[feet], TRAP, is_home)).filter(|it| it.is_closed)
-        };
-        // A prop may bar the way, and be pushed aside; or it may be the step that leads out.
-        let reach = search(0)?;
-        if self.scene.bodies.iter().any(|it| it.kind != BodyKind::Fixed) {
-            search(1)?;
-        }
+        let cell = TRAP[1].cell;
         let is_reached =
             |start: &&Vec3| reach.places.iter().any(|it| it.distance(**start) < ARRIVED);
         let share =

@@ -1,6 +1,6 @@
 //! Where the things of one case went.
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 
 use super::mishaps::{self, Mishap};
 use super::survey::Survey;
@@ -19,6 +19,7 @@ const TICKS_IN_A_BOX: u32 = 15;
 /// Each visitor's sample at every tick.
 pub struct Tracks {
     first: usize,
+    start: Vec3,
     all: Vec<Vec<Sample>>,
     /// For each stretch of ticks, a box round the way of each thing.
     ground: Vec<Vec<Bounds>>,
@@ -34,6 +35,7 @@ impl Tracks {
         };
         Self {
             first: scene.thing_count() - visit.visitors(),
+            start: visit.start,
             all: vec![Vec::new(); visit.visitors()],
             ground: Vec::new(),
             margins: (0..scene.thing_count()).map(margin).collect(),
@@ -62,7 +64,9 @@ impl Tracks {
     pub fn mishaps(&self, survey: &Survey, scene: &Scene, verdict: &Verdict) -> Vec<Mishap> {
         let tracks = (self.first..).zip(&self.all);
         tracks
-            .filter_map(|(thing, track)| mishaps::of(survey, scene, thing, track, verdict))
+            .filter_map(|(thing, track)| {
+                mishaps::of(survey, scene, (thing, self.start), track, verdict)
+            })
             .collect()
     }
 

@@ -48,7 +48,7 @@ impl Visit {
             let prop =
                 prop.moving(velocity).spinning(spin).restitution(draw.pick(&[0.0, 0.0, 0.3, 0.7]));
             let solid = |it: &Body| Solid::of_shape(&it.shape, it.position, it.rotation);
-            let is_in_sight = survey.walls.ray(start.as_dvec3() + DVec3::Y * 0.3, hand).is_none();
+            let is_in_sight = survey.walls.is_open(start.as_dvec3() + DVec3::Y * 0.3, hand);
             let mut others = props.iter().chain(&survey.scene.bodies);
             if is_in_sight
                 && survey.walls.nearest(&solid(&prop), 0.0).is_none()

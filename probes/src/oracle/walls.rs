@@ -115,17 +115,32 @@ impl Walls {
         reaches
     }
 
-    /// The normal, towards its front, of the first triangle on the line from `from` to `to`.
-    pub fn ray(&self, from: DVec3, to: DVec3) -> Option<DVec3> {
-        let crossed = crossings(&self.triangles_in(&Bounds::of_points([from, to])), [from, to]);
-        let left = |it: &Crossing| it.beyond / it.normal.dot(to - from).abs();
-        crossed.iter().max_by(|a, b| left(a).total_cmp(&left(b))).map(|it| it.normal)
+    /// Whether the line from `from` to `to` crosses nothing.
+    pub fn is_open(&self, from: DVec3, to: DVec3) -> bool {
+        crossings(&self.triangles_in(&Bounds::of_points([from, to])), [from, to]).is_empty()
     }
 
-    /// Whether the first thing over a point is the back of a floor, as in a block or under the ground.
+    /// Whether nothing is over a point.
+    pub fn is_under_the_sky(&self, point: DVec3) -> bool {
+        self.is_open(point, self.above(point))
+    }
+
+    fn above(&self, point: DVec3) -> DVec3 {
+        point.with_y(self.extent.map_or(point.y, |extent| extent.high.y.at_least(point.y)) + 1.0)
+    }
+
+    /// Whether a point is in a block or under the ground: going up, it comes out of more than it went into.
     pub fn buries(&self, point: DVec3) -> bool {
-        let top = self.extent.map_or(point.y, |extent| extent.high.y.at_least(point.y)) + 1.0;
+        let line = [point, self.above(point)];
+        let mut crossed = crossings(&self.triangles_in(&Bounds::of_points(line)), line);
+        let left = |it: &Crossing| it.beyond / it.normal.y.abs();
+        crossed.sort_by(|a, b| left(b).total_cmp(&left(a)));
+        let mut depth = 0;
+        let comes_out = |it: &Crossing| {
+            depth += if it.is_from_the_front { 1 } else { -1 };
+            depth < 0
+        };
         self.planes.iter().any(|plane| plane.normal.dot(point - plane.point) < 0.0)
-            || self.ray(point, point.with_y(top)).is_some_and(|normal| normal.y > 0.0)
+            || crossed.iter().any(comes_out)
     }
 }

@@ -14,6 +14,7 @@ use crate::peer::Peer;
 use crate::scene::{Opened, Scene, SceneError, limits, names, numbers};
 use crate::simulation::{self, Engine, Film, Simulation, TRACE_COLUMNS};
 use crate::view::{self, Focus};
+use crate::wording::counted;
 use watch::Watch;
 
 #[derive(Debug, clap::Args)]
@@ -110,7 +111,7 @@ impl Run {
             let html = self.page(scene, &film, &watches, verdict.as_ref());
             page.write_all(html.as_bytes()).map_err(writing("view"))?;
         }
-        report(scene.ticks, &watches, verdict.as_ref()).map_err(writing("results"))
+        report(scene, &watches, verdict.as_ref()).map_err(writing("results"))
     }
 
     /// It opens on the first check that failed, or else on the first breach of a law.
@@ -162,12 +163,13 @@ fn create(what: &'static str, path: Option<&Path>) -> Result<Option<File>, RunEr
     path.map(create).transpose()
 }
 
-fn report(ticks: u32, watches: &[Watch], verdict: Option<&Verdict>) -> io::Result<Exit> {
+fn report(scene: &Scene, watches: &[Watch], verdict: Option<&Verdict>) -> io::Result<Exit> {
     let mut out = io::stdout().lock();
     watches.iter().try_for_each(|watch| writeln!(out, "{watch}"))?;
-    let laws = verdict.map(|verdict| report_laws(&mut out, verdict)).transpose()?;
+    let laws = verdict.map(|verdict| report_laws(&mut out, scene, verdict)).transpose()?;
     let failed = watches.iter().filter(|watch| watch.first_failure.is_some()).count();
     let unchecked = watches.iter().filter(|watch| watch.range.is_none()).count();
+    let (ticks, has_no_verdict) = (scene.ticks, unchecked > 0 || laws == Some([0, 0]));
     let held = watches.len() - failed - unchecked;
     write!(out, "ticks: {ticks}; checks held: {held}, failed: {failed}, not reached: {unchecked}")?;
     if let Some([held, broken]) = laws {
@@ -175,15 +177,15 @@ fn report(ticks: u32, watches: &[Watch], verdict: Option<&Verdict>) -> io::Resul
     }
     writeln!(out)?;
     out.flush()?;
-    Ok(match (failed + laws.map_or(0, |[_, broken]| broken), unchecked) {
-        (0, 0) => Exit::Held,
-        (0, _) => Exit::NoVerdict,
+    Ok(match (failed + laws.map_or(0, |[_, broken]| broken), has_no_verdict) {
+        (0, false) => Exit::Held,
+        (0, true) => Exit::NoVerdict,
         _ => Exit::Found,
     })
 }
 
 /// Gives how many held, and how many were broken.
-fn report_laws(out: &mut impl Write, verdict: &Verdict) -> io::Result<[usize; 2]> {
+fn report_laws(out: &mut impl Write, scene: &Scene, verdict: &Verdict) -> io::Result<[usize; 2]> {
     let (mut held, mut idle) = (0, Vec::new());
     for law in Law::ALL {
         match verdict.share(law) {
@@ -196,7 +198,19 @@ fn report_laws(out: &mut impl Write, verdict: &Verdict) -> io::Result<[usize; 2]
         }
     }
     if !idle.is_empty() {
-        writeln!(out, "not judged, as nothing here calls for them: {}", idle.join(", "))?;
+        writeln!(out, "not judged, as the run gave them no hold: {}", idle.join(", "))?;
+    }
+    if let Some((ticks, thing)) = verdict.excused {
+        let (ticks, name) = (counted(ticks as usize, "tick"), scene.thing(thing).name());
+        writeln!(
+            out,
+            "excused for {ticks}: what started inside something or was crushed, `{name}` first"
+        )?;
+    }
+    if verdict.twin_ticks < scene.ticks {
+        let (ticks, why) =
+            (counted(verdict.twin_ticks as usize, "tick"), "chaos, an excuse or another breach");
+        writeln!(out, "twins compared for only {ticks}, until {why}")?;
     }
     let mut breaches: Vec<_> = verdict.breaches().collect();
     breaches.sort_by_key(|breach| breach.first_tick);

@@ -158,6 +158,10 @@ pub enum Fault {
         "the check ends at tick {last}, but `{name}` is added at tick {added}, so it cannot fail; end it later"
     )]
     TicksBeforeAddition { name: String, last: u32, added: u32 },
+    #[error(
+        "`{carrier}` is riding `{rider}` then, so cannot carry it; give it `seat = false` first"
+    )]
+    CarriesItself { rider: String, carrier: String },
     #[error("the figure {value} names no column; write <name>.<column>, such as \"barrel.depth\"")]
     NoColumn { value: String },
     #[error("the check has no bound, so it cannot fail; add `min`, `max` or both")]

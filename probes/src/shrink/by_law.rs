@@ -5,15 +5,18 @@
 use glam::DVec3;
 
 use super::{edits, simpler};
-use crate::laws::{Breach, Kind, Site, Trial, Verdict};
+use crate::laws::{Breach, Kind, Law, Site, Trial, Verdict};
 use crate::oracle::Limited;
-use crate::scene::Scene;
+use crate::scene::{Body, Scene, Shape};
 
 /// Shrinking is bounded by work and not by the clock, so that it repeats. A unit is one thing for one tick.
 const MOST_WORK: u64 = 300_000;
 /// What it costs to start a run, and to build so many triangles.
 const WORK_OF_A_START: u64 = 150;
 const TRIANGLES_FOR_A_UNIT: usize = 4;
+/// A hull of so many points costs as much as one more thing, and `same-anywhere` as so many runs.
+const POINTS_FOR_A_THING: usize = 32;
+const RUNS_OF_TWINS: u64 = 3;
 /// A smaller scene must break the limit by this factor, or nearly as far as the first did.
 const CLEARLY: f64 = 2.0;
 /// An overlap of this share of what `depth` allows is that of things at rest.
@@ -45,6 +48,15 @@ pub fn by_law(scene: &Scene, breach: &Breach) -> Option<(Scene, Verdict, Breach)
     Some((shrinker.best, shrinker.verdict, shrinker.breach))
 }
 
+fn work_of(scene: &Scene, law: Law) -> u64 {
+    let points =
+        |body: &Body| if let Shape::Hull(hull) = &body.shape { hull.points().len() } else { 0 };
+    let things =
+        scene.thing_count() + scene.bodies.iter().map(points).sum::<usize>() / POINTS_FOR_A_THING;
+    let runs = if law == Law::SameAnywhere { RUNS_OF_TWINS } else { 1 };
+    runs * (WORK_OF_A_START + u64::from(scene.ticks) * things as u64)
+}
+
 fn breach_in(scene: &Scene, site: &Site, kind: &Kind) -> Option<(Verdict, Breach)> {
     let verdict = Trial { only: Some(kind.law), ..Trial::new(scene, site) }.verdict().ok()?;
     let breach = verdict.breaches().find(|breach| breach.kind == *kind)?.clone();
@@ -55,7 +67,7 @@ impl Shrinker {
     fn attempt(&mut self, candidate: Option<Scene>) -> bool {
         let is_worth_it = |scene: &Scene| self.work < MOST_WORK && *scene != self.best;
         let Some(scene) = candidate.filter(is_worth_it) else { return false };
-        self.work += WORK_OF_A_START + u64::from(scene.ticks) * scene.thing_count() as u64;
+        self.work += work_of(&scene, self.breach.kind.law);
         let mut site = None;
         if (&scene.map, &scene.water) != (&self.best.map, &self.best.water) {
             self.work += (simpler::triangles(&scene) / TRIANGLES_FOR_A_UNIT) as u64;

@@ -64,7 +64,7 @@ impl Layout<'_> {
         let spot = (0..TRIES).find_map(|_| {
             let spot = self.spot();
             // From low down as well, so that some start under a ceiling.
-            let spot = spot.with_y(self.draw.pick(&[spot.y, 0.02]) + lowest);
+            let spot = spot.with_y(self.draw.pick(&[spot.y, spot.y / 4.0, 0.02]) + lowest);
             self.has_room(&solid.moved(spot)).then_some(spot)
         })?;
         let drop = self.slide(&solid.moved(spot), DVec3::NEG_Y * 4.0 * self.half);

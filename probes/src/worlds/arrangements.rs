@@ -60,6 +60,9 @@ impl Layout<'_> {
         let along = if is_a_stack { DVec3::Y } else { yaw * DVec3::X };
         let (gap, sloppiness) = (self.gap(), self.draw.pick(&[0.0, 0.0, 0.05, 0.4]));
         let is_heavy = is_a_stack && count > 1 && self.uses(Feature::HeavyLoad, 1.0);
+        // A row may stand on edge, as dominoes do.
+        let yaw =
+            if is_a_stack { yaw } else { yaw * turn(DVec3::Z, self.draw.pick(&[0.0, TAU / 4.0])) };
         let first = self.maker.body(self.draw).turned(yaw);
         let first = self.somewhere(&first).map(|body| self.set_down(body));
         let Some(mut last) = first.and_then(|body| self.put_if_it_fits(body)) else { return };

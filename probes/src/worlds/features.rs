@@ -48,6 +48,7 @@ features! {
     Hull "shape: hull" 0.3,
     Thin "form: thin" 0.2,
     Long "form: long" 0.12,
+    MixedSizes "form: sizes 30 to 1" 0.25,
     Alike "form: all alike" 0.3,
     ManyCorners "form: hulls of up to 256 points" 0.15,
     NearlyFlat "form: hulls with nearly flat faces" 0.25,
@@ -82,6 +83,7 @@ features! {
     NoGravity "setting: no gravity" 0.15,
     NoSleep "setting: no sleep" 0.1,
     Filters "setting: filters and sensors" 0.05,
+    LowCeiling "setting: low ceiling" 0.2,
     Water "setting: water" 0.04,
     LongRun "setting: 40 seconds" 0.05,
 }

@@ -10,10 +10,10 @@ use super::places;
 use super::things::Maker;
 use crate::oracle::Limited;
 use crate::probes::kit::Draws;
-use crate::scene::Scene;
+use crate::scene::{MapPiece, Scene};
 
 /// A world's bodies times its ticks. A large world runs for less time.
-const MOST_WORK: usize = 5_000;
+const MOST_WORK: usize = 4_000;
 const LONG_RUN: f64 = 40.0;
 
 #[derive(Serialize)]
@@ -36,7 +36,15 @@ pub fn generate(draw: &mut Draw) -> World {
     };
     let half = half_width(draw, picked, maker.scale, count);
     let mut scene = settings(draw, &mut maker, picked, count);
-    let space = places::build(draw, picked.of("place")[0], half, &mut scene);
+    let mut space = places::build(draw, picked.of("place")[0], half, &mut scene);
+    let has_a_floor = !scene.map.is_empty() || !scene.bodies.is_empty();
+    if has_a_floor && half > 1.0 && maker.uses(draw, Feature::LowCeiling, 1.0) {
+        let height = draw.range(1.3, 2.6);
+        scene.map.push(
+            MapPiece::block(DVec3::new(4.0 * half, 0.2, 4.0 * half)).at(DVec3::Y * (height + 0.1)),
+        );
+        space.high.y = space.high.y.at_most(height);
+    }
     let [friction, restitution] = maker.surface(draw);
     scene.map.iter_mut().for_each(|it| (it.friction, it.restitution) = (friction, restitution));
     scene.bodies.iter_mut().for_each(|it| (it.friction, it.restitution) = (friction, restitution));

@@ -59,8 +59,8 @@ impl<'a> Layout<'a> {
             let over = low.midpoint(high) + self.draw.point_within((high - low) / 3.0);
             return over.with_y(high.y + self.half * self.draw.range(0.1, 0.6));
         }
-        let half = DVec3::new(0.9, 0.45, 0.9) * self.half;
-        self.draw.point_within(half.min(0.9 * self.space.high)) + DVec3::Y * self.half / 2.0
+        let room = self.space.high.min(DVec3::splat(self.half));
+        self.draw.point_within(room * DVec3::new(0.9, 0.45, 0.9)) + DVec3::Y * room.y / 2.0
     }
 
     fn is_a_deck(&self, body: Option<usize>) -> bool {

@@ -94,6 +94,9 @@ impl Maker {
         let kind = draw.pick(&self.picked.of("shape"));
         self.used.add(kind);
         let mut half = DVec3::from_array([(); 3].map(|()| self.scale * draw.scale(0.5, 2.0)));
+        if self.uses(draw, Feature::MixedSizes, 1.0) {
+            half *= draw.scale(0.1, 3.0).at_most(LONGEST / half.max_element());
+        }
         if kind != Feature::Sphere && self.uses(draw, Feature::Thin, 0.7) {
             // Mostly across its own Y, so that it stacks as a card or a coin does.
             half[draw.pick(&[1, 1, 0])] = draw.scale(THINNEST, 0.01);

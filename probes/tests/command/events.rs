@@ -102,6 +102,11 @@ fn an_event_that_can_do_nothing_is_refused_with_the_cause() {
     let removed = "[[event]]\ntick = 9\nremove = 'it'\n";
     for (events, cause) in [
         (change(""), "changes nothing of `it`"),
+        (
+            format!("{0}name = 'a'\n{0}name = 'b'\nseat = {{ on = 'a' }}\n", "[[mover]]\nsize = [1, 1, 1]\n")
+                + "[[event]]\ntick = 1\nchange = 'a'\nseat = { on = 'b' }\n",
+            "`b` is riding `a`",
+        ),
         (change("feet = [0, 0, 0]"), "is a dynamic body, which takes no `feet`"),
         (change("spin = [0, 1, 0]\npoint = [0, 0, 0]"), "has neither"),
         (change("spin = [0, 1, 0]\nuntil = 3"), "from 30"),

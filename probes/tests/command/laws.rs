@@ -16,6 +16,18 @@ fn a_lawful_run_says_which_laws_held_and_which_had_nothing_to_judge() {
     assert!(idle.contains("player") && !idle.contains("depth"), "{idle}");
 }
 
+#[test]
+fn what_the_laws_could_not_judge_is_said() {
+    let sunk = format!(
+        "{DROP}[[body]]\nname = 'ball'\nsphere = {{ radius = 1 }}\nposition = [0, 0.99, 0]\n"
+    );
+    let (_, finished) = run(&sunk, "--laws");
+    for line in ["`ball` first", "twins compared for only 0 ticks"] {
+        assert!(finished.out.contains(line), "{}", finished.out);
+    }
+    assert_eq!(run(&sunk, "--laws --ticks 0").1.code, Some(3));
+}
+
 /// A subnormal number in the state breaks a law whatever the engine does with it.
 fn lawless() -> String {
     format!(

@@ -45,6 +45,14 @@ fn a_closed_room_with_a_ditch_that_can_be_jumped_out_of_passes() {
 }
 
 #[test]
+fn no_one_starts_in_a_wall_or_on_the_roof() {
+    let chimney = block([1.0, 2.0, 1.0], [0.0, 6.0, 0.0]);
+    let pillar = block([3.0, 4.0, 3.0], [0.0, 2.0, 0.0]);
+    let (_, finished) = sweep(&room(&(floor_at(0.0) + &chimney + &pillar)), "level-players");
+    assert_eq!(finished.code, Some(0), "{}{}", finished.out, finished.errors);
+}
+
+#[test]
 fn a_deep_ditch_is_a_trap() {
     for spawn in ["", SPAWN] {
         let (folder, finished) = sweep(&(room(&floor_at(-2.5)) + spawn), "level-players");
@@ -58,7 +66,10 @@ fn a_deep_ditch_is_a_trap() {
 #[test]
 fn a_hole_is_a_way_out_with_a_page_and_a_scene_that_fails() {
     for probe in ["level-players", "level-props"] {
-        let (folder, finished) = sweep(&(room("") + SPAWN), probe);
+        let (folder, finished) = sweep(
+            &(room("[[map]]\nbound = { normal = [0, 1, 0] }\nposition = [0, -20, 0]\n") + SPAWN),
+            probe,
+        );
         let ways = kinds(&folder, "way-out");
         assert!(finished.code == Some(1) && !ways.is_empty(), "{}", finished.out);
         for row in ways {

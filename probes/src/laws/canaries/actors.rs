@@ -95,3 +95,16 @@ fn a_mover_is_not_shoved_by_a_body_that_flies_on() {
         verdict(&scene, |tick, it, _| it.position = Vec3::X * 0.05 * tick.saturating_sub(3) as f32);
     assert_eq!(clauses(&dragged, Law::Player), ["is shoved by a body that feels nothing"]);
 }
+
+#[test]
+fn a_wall_that_is_swept_over_the_floor_passes_through_no_one() {
+    let wall = "[[body]]\nkind = 'kinematic'\nbox = { size = [0.1, 3, 6] }\nposition = [-1.5, 1.5, 0]\nvelocity = [20, 0, 0]\n";
+    let mover = "[[mover]]\nname = 'it'\nsize = [0.6, 1.8, 0.6]\nposition = [0, 0.901, 0]\n";
+    for actor in [PLAYER, mover] {
+        let verdict =
+            verdict(&format!("ticks = 3\nrate = 20\n{FLOOR}{wall}{actor}"), |_, it, _| {
+                it.position.x = 0.0
+            });
+        assert!(clauses(&verdict, Law::Player).contains(&"sweeps unfelt through"), "{actor}");
+    }
+}

@@ -90,6 +90,7 @@ fn only_what_comes_within_a_tenth_of_a_millimetre_may_be_deflected() {
     let law = Law::NoActionAtADistance;
     assert_eq!(clauses(&verdict(&passing(0.0002), kicked), law), ["is deflected without touching"]);
     assert_holds(law, &passing(0.00005), kicked);
+    assert_holds(law, &format!("ticks = 30\n{FLOOR}{BALL}position = [0, 0.5, 0]\n"), |_, _, _| ());
     assert_breaks(law, "sleeps in the air", &format!("ticks = 5\n{BALL}"), |_, it, _| {
         *it = Sample { asleep: true, ..Sample::default() }
     });
@@ -139,4 +140,15 @@ fn what_has_stopped_must_fall_asleep_if_it_has_rolling_resistance() {
     let wakeful: Doctor = |_, it, _| it.asleep = false;
     assert_breaks(Law::Rest, "never sleeps", &lying("rolling_resistance = 0.05\n"), wakeful);
     assert_holds(Law::Rest, &lying(""), wakeful);
+}
+
+#[test]
+fn neither_an_event_elsewhere_nor_a_player_standing_by_excuses_a_creep() {
+    let lying = format!("ticks = 60\n{FLOOR}{CRATE}position = [0, 0.2, 0]\n");
+    let pushed = "[[body]]\nname = 'far'\nsphere = { radius = 1 }\nposition = [9, 1, 9]\n[[event]]\ntick = 0\nuntil = 60\nchange = 'far'\nforce = [9, 0, 0]\n";
+    for more in [pushed, "[[player]]\nfeet = [0.8, 0, 0]\n"] {
+        assert_breaks(Law::Rest, "creeps on", &(lying.clone() + more), |tick, it, _| {
+            it.position.z += 5e-5 * tick as f32
+        });
+    }
 }

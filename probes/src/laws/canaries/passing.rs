@@ -147,3 +147,14 @@ fn what_starts_inside_another_is_excused_its_depth_and_held_to_a_walking_pace() 
         |tick, it, _| (it.position, it.velocity) = (Vec3::ZERO, Vec3::X * tick as f32);
     assert_eq!(clauses(&verdict(&pair, is_flung), Law::Parting), ["is flung out of"]);
 }
+
+#[test]
+fn a_hair_of_overlap_at_the_start_excuses_no_depth() {
+    let lying = format!("ticks = 90\n{FLOOR}{CRATE}position = [0, 0.1999, 0]\n");
+    assert_breaks(Law::Depth, "sinks into", &lying, |tick, it, _| {
+        put(it, tick > 0, [0.0, 0.19, 0.0])
+    });
+    assert_breaks(Law::Depth, "rests sunk in", &lying, |tick, it, _| {
+        put(it, tick > 0, [0.0, 0.199, 0.0])
+    });
+}

@@ -91,3 +91,19 @@ fn every_number_is_finite_and_none_is_subnormal() {
     });
     assert_breaks(Law::Finite, "has a subnormal number", &pair(), |_, it, _| it.spin.x = 1e-40);
 }
+
+#[test]
+fn a_twin_turns_as_the_scene_does() {
+    assert_breaks(Law::SameAnywhere, "moves otherwise when turned", &pair(), |tick, it, scene| {
+        if tick > 4 && start_of_it(scene).velocity.x < 0.0 {
+            it.rotation = Quat::IDENTITY;
+        }
+    });
+}
+
+#[test]
+fn a_dead_tie_may_fall_either_way() {
+    let mover = "[[mover]]\nsize = [0.6, 1, 0.6]\n";
+    let rider = "name = 'it'\nseat = { on = 'mover0', offset = [0, 0.5, 0] }\n[[event]]\ntick = 2\nchange = 'it'\nseat = false\n";
+    assert_holds(Law::SameAnywhere, &format!("{SPACE}{mover}{mover}{rider}"), |_, _, _| ());
+}

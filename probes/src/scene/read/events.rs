@@ -8,7 +8,7 @@ use super::Result;
 use super::cast::{Cast, read_filter};
 use super::movers::read_seat;
 use super::node::{Node, Table};
-use crate::scene::{Action, BodyKind, Change, Event, Fault, Scene, Thing, limits, numbers};
+use crate::scene::{Action, BodyKind, Change, Event, Fault, Scene, Seat, Thing, limits, numbers};
 
 const VERBS: [&str; 4] = ["remove", "add", "change", "separation"];
 const OF_A_BODY: [&str; 10] = [
@@ -71,6 +71,7 @@ pub(super) fn read_events<'a>(
         events.push(Event { tick, action });
     }
     check_presence(nodes, &events, &lives)?;
+    check_seats(nodes, &events, scene)?;
     Ok((events, lives))
 }
 
@@ -100,6 +101,36 @@ fn check_presence(nodes: &[Node<'_>], events: &[Event], lives: &Lives<'_>) -> Re
     Ok(())
 }
 
+/// No mover may come to carry itself.
+fn check_seats(nodes: &[Node<'_>], events: &[Event], scene: &Scene) -> Result<()> {
+    let seated = scene.movers.iter().filter_map(|it| Some((&it.name, &it.seat.as_ref()?.carrier)));
+    let (mut carriers, mut order): (BTreeMap<_, _>, Vec<_>) =
+        (seated.collect(), nodes.iter().zip(events).collect());
+    order.sort_by_key(|(_, event)| event.tick);
+    for (node, event) in order {
+        match &event.action {
+            Action::Remove(name) => _ = carriers.remove(name),
+            Action::Change(name, change) => match &change.seat {
+                Some(Some(Seat { carrier, .. })) => {
+                    if std::iter::successors(Some(carrier), |it| carriers.get(it).copied())
+                        .any(|it| it == name)
+                    {
+                        return Err(node.error(Fault::CarriesItself {
+                            rider: name.clone(),
+                            carrier: carrier.clone(),
+                        }));
+                    }
+                    carriers.insert(name, carrier);
+                }
+                Some(None) => _ = carriers.remove(name),
+                None => {}
+            },
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
 fn read_change(table: &Table<'_>, tick: u32, scene: &Scene, thing: Thing<'_>) -> Result<Change> {
     let (what, own): (_, &[&str]) = match thing {
         Thing::Body(body) => match body.kind {
@@ -114,8 +145,6 @@ fn read_change(table: &Table<'_>, tick: u32, scene: &Scene, thing: Thing<'_>) ->
     let (name, keys) = (thing.name().to_owned(), own.join(", "));
     if let Some(node) = given.iter().find(|node| !own.contains(&node.key)) {
         return Err(node.error(Fault::CannotChange { key: node.key.into(), name, what, keys }));
-    } else if given.is_empty() {
-        return Err(table.node.error(Fault::NoChange { name, keys }));
     }
     let push = |node: Node<'_>| node.vector(limits::MAX_FORCE, "");
     let place = |key| table.read(key, Node::position);
@@ -141,6 +170,9 @@ fn read_change(table: &Table<'_>, tick: u32, scene: &Scene, thing: Thing<'_>) ->
         eject: table.read("eject", Node::flag)?.unwrap_or_default(),
         until: table.read("until", |node| node.whole(tick..=limits::MAX_TICKS))?,
     };
+    if change == (Change { until: change.until, ..Change::default() }) {
+        return Err(table.node.error(Fault::NoChange { name, keys }));
+    }
     match table.get("point") {
         Some(point) if change.impulse.or(change.force).is_none() => {
             Err(point.error(Fault::PointOfNothing))
