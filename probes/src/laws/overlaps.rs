@@ -205,9 +205,9 @@ impl Overlaps {
                 let near = || contact.things().flat_map(|it| &step.neighbours[it]).copied();
                 let cause = match () {
                     () if limit == AT_REST => "",
-                    () if contact
-                        .things()
-                        .any(|it| self.is_excused[it] && !self.is_settling[it]) =>
+                    () if near()
+                        .chain([thing])
+                        .any(|it| self.is_excused[it] && !self.is_leaving(it)) =>
                     {
                         "in a crush"
                     }

@@ -35,6 +35,8 @@ pub struct Reach {
     pub places: Vec<Vec3>,
     /// Whether it tried all of them, and found no more and no way out of the level.
     pub is_closed: bool,
+    /// The places from which one try left the level.
+    pub brinks: BTreeSet<usize>,
     /// In metres.
     cell: f32,
     numbers: BTreeMap<[i32; 3], usize>,
@@ -82,8 +84,8 @@ impl Explorer<'_> {
         is_enough: impl Fn(Vec3) -> bool,
     ) -> Reach {
         let Effort { cell, most, is_thorough } = effort;
-        let (places, numbers, ways) = Default::default();
-        let mut reach = Reach { places, is_closed: true, cell, numbers, ways };
+        let (places, brinks, numbers, ways) = Default::default();
+        let mut reach = Reach { places, is_closed: true, brinks, cell, numbers, ways };
         starts.iter().for_each(|&start| _ = reach.enter(start));
         for place in 0.. {
             if reach.places.len() > most {
@@ -101,6 +103,7 @@ impl Explorer<'_> {
                     return Reach { is_closed: false, ..reach };
                 } else if feet.y < self.bottom {
                     reach.is_closed = false;
+                    reach.brinks.insert(place);
                 } else {
                     let next = reach.enter(feet);
                     reach.ways[place].insert(next);

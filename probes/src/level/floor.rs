@@ -42,14 +42,17 @@ pub fn points(walls: &Walls, extent: &Bounds, settings: &PlayerSettings) -> Vec<
     }
 }
 
-/// Less the perches, such as the top of a wall: few get there, and from there one drops to where many do.
+/// Less the perches, such as the top of a wall or a ledge outside it: few get there, and from there
+/// one drops to where many do, or out of the level.
 pub fn without_perches(points: &[Vec3], reach: &Reach) -> Vec<Vec3> {
     let mut votes = vec![0; reach.places.len()];
     for voter in points.iter().take(VOTERS).filter_map(|&it| reach.place_of(it)) {
         reach.all_from(voter).into_iter().for_each(|place| votes[place] += 1);
     }
+    let most = votes.iter().copied().max().unwrap_or(0);
+    let crowd = |place: usize| if reach.brinks.contains(&place) { most } else { votes[place] };
     let is_a_perch =
-        |place: usize| reach.all_from(place).iter().any(|&it| votes[it] > 2 * votes[place] + 1);
+        |place: usize| reach.all_from(place).iter().any(|&it| crowd(it) > 2 * votes[place] + 1);
     points.iter().copied().filter(|&it| !reach.place_of(it).is_some_and(is_a_perch)).collect()
 }
 

@@ -14,8 +14,9 @@ const MOST_WORK: u64 = 300_000;
 /// What it costs to start a run, and to build so many triangles.
 const WORK_OF_A_START: u64 = 150;
 const TRIANGLES_FOR_A_UNIT: usize = 4;
-/// A hull of so many points costs as much as one more thing, and `same-anywhere` as so many runs.
+/// A hull of so many points costs as much as one more thing. The cost grows as their square.
 const POINTS_FOR_A_THING: usize = 32;
+/// `same-anywhere` costs as much as so many runs.
 const RUNS_OF_TWINS: u64 = 3;
 /// A smaller scene must break the limit by this factor, or nearly as far as the first did.
 const CLEARLY: f64 = 2.0;
@@ -51,8 +52,8 @@ pub fn by_law(scene: &Scene, breach: &Breach) -> Option<(Scene, Verdict, Breach)
 fn work_of(scene: &Scene, law: Law) -> u64 {
     let points =
         |body: &Body| if let Shape::Hull(hull) = &body.shape { hull.points().len() } else { 0 };
-    let things =
-        scene.thing_count() + scene.bodies.iter().map(points).sum::<usize>() / POINTS_FOR_A_THING;
+    let extra = |body| points(body).pow(2) / POINTS_FOR_A_THING.pow(2);
+    let things = scene.thing_count() + scene.bodies.iter().map(extra).sum::<usize>();
     let runs = if law == Law::SameAnywhere { RUNS_OF_TWINS } else { 1 };
     runs * (WORK_OF_A_START + u64::from(scene.ticks) * things as u64)
 }
