@@ -7,7 +7,7 @@ use glam::DVec3;
 use super::{edits, simpler};
 use crate::laws::{Breach, Kind, Law, Site, Trial, Verdict};
 use crate::oracle::Limited;
-use crate::scene::{Body, Scene, Shape};
+use crate::scene::{Body, Scene, Shape, names};
 
 /// Shrinking is bounded by work and not by the clock, so that it repeats. A unit is one thing for one tick.
 const MOST_WORK: u64 = 300_000;
@@ -49,13 +49,13 @@ pub fn by_law(scene: &Scene, breach: &Breach) -> Option<(Scene, Verdict, Breach)
     Some((shrinker.best, shrinker.verdict, shrinker.breach))
 }
 
-fn work_of(scene: &Scene, law: Law) -> u64 {
+/// Of one run.
+fn work_of(scene: &Scene) -> u64 {
     let points =
         |body: &Body| if let Shape::Hull(hull) = &body.shape { hull.points().len() } else { 0 };
     let extra = |body| points(body).pow(2) / POINTS_FOR_A_THING.pow(2);
     let things = scene.thing_count() + scene.bodies.iter().map(extra).sum::<usize>();
-    let runs = if law == Law::SameAnywhere { RUNS_OF_TWINS } else { 1 };
-    runs * (WORK_OF_A_START + u64::from(scene.ticks) * things as u64)
+    WORK_OF_A_START + u64::from(scene.ticks) * things as u64
 }
 
 fn breach_in(scene: &Scene, site: &Site, kind: &Kind) -> Option<(Verdict, Breach)> {
@@ -68,7 +68,8 @@ impl Shrinker {
     fn attempt(&mut self, candidate: Option<Scene>) -> bool {
         let is_worth_it = |scene: &Scene| self.work < MOST_WORK && *scene != self.best;
         let Some(scene) = candidate.filter(is_worth_it) else { return false };
-        self.work += work_of(&scene, self.breach.kind.law);
+        let runs = if self.breach.kind.law == Law::SameAnywhere { RUNS_OF_TWINS } else { 1 };
+        self.work += runs * work_of(&scene);
         let mut site = None;
         if (&scene.map, &scene.water) != (&self.best.map, &self.best.water) {
             self.work += (simpler::triangles(&scene) / TRIANGLES_FOR_A_UNIT) as u64;
@@ -96,10 +97,25 @@ impl Shrinker {
         let _ = ends.into_iter().any(|end| self.attempt(Some(edits::ended_at(&self.best, end))));
     }
 
+    /// Tries the last tick alone, with only the things nearest the breach. In a heap neither cut
+    /// holds without the other: the rest overlap at a late start, and matter to an early one.
+    fn cut_to_the_moment(&mut self) {
+        let name = self.best.thing(self.breach.thing).name();
+        let Some(late) = edits::begun_at(&self.best, self.breach.tick.saturating_sub(1)) else {
+            return;
+        };
+        let Some(thing) = names(&late).position(|it| it == name) else { return };
+        self.work += work_of(&self.best);
+        let late = edits::ended_at(&late, 1);
+        let mut fewer = [1, 2, 3, 4, 6, 8, 12].into_iter();
+        fewer.any(|kept| self.attempt(simpler::with_the_nearest(&late, thing, kept)));
+    }
+
     /// Takes out ticks, things, pieces and triangles. Tells whether any went.
     fn remove(&mut self) -> bool {
         let before = self.best.clone();
         self.cut_short();
+        self.cut_to_the_moment();
         for kept in [2, 8, 32, 256, 2_048] {
             if self.attempt(simpler::cropped(&self.best, self.breach.place, kept)) {
                 break;
