@@ -5,6 +5,7 @@ use glam::DVec3;
 
 use super::features::Feature;
 use super::layout::{Layout, solid};
+use super::things::THINNEST;
 use crate::oracle::{Limited, Solid};
 use crate::probes::kit::{Draws, turn};
 use crate::scene::{Body, BodyKind, Shape};
@@ -72,9 +73,14 @@ impl Layout<'_> {
         Body { friction, restitution, ..Body::new(name, shape).kind(BodyKind::Kinematic) }
     }
 
+    fn kinematic_box(&mut self, name: &str, size: DVec3) -> Body {
+        let size = size.max(DVec3::splat(2.0 * THINNEST)).as_vec3();
+        self.kinematic(name, Shape::Box { size })
+    }
+
     fn slab(&mut self, name: &str, half_width: f64) -> Body {
         let size = DVec3::new(2.0 * half_width, self.draw.scale(0.01, 0.5), 2.0 * half_width);
-        self.kinematic(name, Shape::Box { size: size.as_vec3() })
+        self.kinematic_box(name, size)
     }
 
     /// Those that things are then set down on.
@@ -138,7 +144,7 @@ impl Layout<'_> {
             let (frame, lead) = (turn(any, tilt), self.draw.range(0.8, 2.4));
             let spin =
                 frame * DVec3::Y * self.draw.scale(0.5, FASTEST_SPIN).at_most(FASTEST_THROW / arm);
-            let paddle = self.kinematic("paddle", Shape::Box { size: blade.as_vec3() });
+            let paddle = self.kinematic_box("paddle", blade);
             self.put(
                 paddle
                     .at(middle - frame * DVec3::X * arm)

@@ -1,7 +1,7 @@
 use firkin_engine::{Error, Map};
 use firkin_harness::Draw;
 
-use super::features::Feature;
+use super::features::{Feature, Features};
 use super::generate::{World, generate};
 use crate::laws::{Law, Site, Trial};
 use crate::scene::{Scene, limits};
@@ -22,6 +22,19 @@ fn every_world_is_a_scene_file_and_every_feature_is_used() {
         unused.retain(|&feature| !features.has(feature));
     }
     assert_eq!(unused, []);
+}
+
+#[test]
+fn machines_for_the_smallest_bodies_are_within_the_engines_limits() {
+    let draw = |case| Draw::new(1, "worlds", case);
+    for case in 0..40_000 {
+        let picked = Features::pick(&mut draw(case));
+        if picked.has(Feature::Small) && (picked.has(Feature::Paddle) || picked.has(Feature::Press))
+        {
+            let World { scene, .. } = generate(&mut draw(case));
+            Scene::parse(&scene.to_toml()).unwrap_or_else(|error| panic!("{case}: {error}"));
+        }
+    }
 }
 
 /// Firkin at so many times a scene's rate, seen only at the scene's own ticks.

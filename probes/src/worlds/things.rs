@@ -9,7 +9,7 @@ use crate::probes::kit::Draws;
 use crate::scene::{Body, HullPoints, Shape, limits};
 
 /// Metres: the half sizes of the thinnest and the longest things.
-const THINNEST: f64 = 0.0005;
+pub const THINNEST: f64 = 0.0005;
 const LONGEST: f64 = 5.0;
 /// Of the heaviest body to the lightest.
 const MASS_RATIO: f64 = 100.0;
