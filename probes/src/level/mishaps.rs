@@ -76,7 +76,9 @@ pub fn of(
         return (!has_flown_over).then(|| mishap(WAY_OUT, what, last, why));
     }
     let last = track.iter().rposition(|it| it.grounded || it.swimming).filter(|_| is_a_player)?;
-    let area = survey.trap(track[last].position, start)?;
+    let (pen, area) = survey.trap(track[last].position, start)?;
     let why = format!("and no walk, crouch or jump takes it out of some {} m²", number(area));
-    Some(mishap(STUCK, "a player is trapped", last, why))
+    let what = "a player is trapped";
+    let kind = format!("{what} {}", survey.name_of(pen.into()));
+    Some(Mishap { kind, ..mishap(STUCK, what, last, why) })
 }

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use firkin_engine::{Controller, Error, World};
 use glam::{DVec3, Vec3};
 
-use super::explore::{Effort, Explorer};
+use super::explore::{Effort, Explorer, Reach};
 use super::floor;
 use crate::laws::Site;
 use crate::oracle::{Bounds, Limited, Solid, Walls, facets};
@@ -40,6 +40,8 @@ pub struct Survey {
     /// With the fixed bodies alone, and with every body where it starts.
     worlds: [World; 2],
     starts: OnceLock<Vec<Vec3>>,
+    /// For each start.
+    pens: OnceLock<Vec<OnceLock<Option<Vec<Reach>>>>>,
 }
 
 impl Survey {
@@ -72,7 +74,8 @@ impl Survey {
         let extent = all
             .reduce(Bounds::with)
             .unwrap_or(at(scene.map.first().map_or(Vec3::ZERO, |it| it.position)));
-        Ok(Self { scene, site, spawns, extent, walls, controller, worlds, starts: OnceLock::new() })
+        let (starts, pens) = Default::default();
+        Ok(Self { scene, site, spawns, extent, walls, controller, worlds, starts, pens })
     }
 
     pub fn bottom(&self) -> f64 {
@@ -112,18 +115,33 @@ impl Survey {
     }
 
     /// If a player at `feet` can reach only a small part of the level, which has neither a spawn
-    /// nor the place that it came from, the area of that part in m².
-    pub fn trap(&self, feet: Vec3, came_from: Vec3) -> Option<f64> {
+    /// nor the place that it came from, a place that names that part, and its area in m².
+    pub fn trap(&self, feet: Vec3, came_from: Vec3) -> Option<(Vec3, f64)> {
         let homes = if self.spawns.is_empty() { &[came_from][..] } else { &self.spawns };
         let is_home = |place: Vec3| homes.iter().any(|home| home.distance(place) < ARRIVED);
-        let search = |world, effort| {
-            Some(self.explorer(world).search(&[feet], effort, is_home)).filter(|it| it.is_closed)
-        };
-        let (_, reach) = (search(0, TRAP[0])?, search(0, TRAP[1])?);
-        // A prop may bar the way, and be pushed aside; or it may be the step that leads out.
-        if self.scene.bodies.iter().any(|it| it.kind != BodyKind::Fixed) {
-            search(1, TRAP[1])?;
+        let rough = self.explorer(0).search(&[feet], TRAP[0], is_home);
+        if !rough.is_closed {
+            return None;
         }
+        // Making sure is slow, so the cases that end in one trap share a search from its first start.
+        let first = self.starts().iter().position(|&it| rough.place_of(it).is_some());
+        let shared = first.and_then(|first| {
+            let pens =
+                self.pens.get_or_init(|| self.starts().iter().map(|_| OnceLock::new()).collect());
+            pens[first].get_or_init(|| self.pen(self.starts()[first])).as_ref()
+        });
+        let own;
+        let reaches = match shared.filter(|it| it[0].place_of(feet).is_some()) {
+            Some(shared) => shared,
+            None => {
+                own = self.pen(feet)?;
+                &own
+            }
+        };
+        if reaches.iter().flat_map(|it| &it.places).any(|&it| is_home(it)) {
+            return None;
+        }
+        let reach = &reaches[0];
         // The game may move any kinematic body, and so make a lift of it.
         let is_a_lift = |it: &Body| {
             let (solid, height) = (
@@ -145,7 +163,15 @@ impl Survey {
         let share =
             || self.starts().iter().filter(is_reached).count() as f64 / self.starts().len() as f64;
         (!self.spawns.is_empty() || share() < MAIN_PART)
-            .then(|| reach.places.len() as f64 * f64::from(cell * cell))
+            .then(|| (reach.places[0], reach.places.len() as f64 * f64::from(cell * cell)))
+    }
+
+    /// All that can be reached from `start`, if that is little: without the loose props, and with any.
+    /// A prop may bar the way, and be pushed aside; or it may be the step that leads out.
+    fn pen(&self, start: Vec3) -> Option<Vec<Reach>> {
+        let has_props = self.scene.bodies.iter().any(|it| it.kind != BodyKind::Fixed);
+        let search = |world| self.explorer(world).search(&[start], TRAP[1], |_| false);
+        (0..=usize::from(has_props)).map(|it| Some(search(it)).filter(|it| it.is_closed)).collect()
     }
 }
 

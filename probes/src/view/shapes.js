@@ -76,13 +76,13 @@ function squareMesh(half) {
 // A player's origin is its feet.
 const playerMesh = (radius, height, sides) => ({ ...capsuleMesh(radius, height / 2 - radius, sides, height / 2), tint: null });
 
-function shapeMesh({ kind, radius, half, size, triangles }, sides) {
+function shapeMesh({ kind, radius, half, heights, size, triangles }, sides) {
   switch (kind) {
     case "capsule": return capsuleMesh(radius, half, sides);
     case "cylinder": return lathe([[0, -half], [radius, -half], [radius, half], [0, half]], 2 * sides);
     case "box": return boxMesh(size);
     case "hull": return meshOf(floats(triangles));
-    default: return playerMesh(shape.radius, shape.heights[0], sides);
+    default: return playerMesh(radius, heights[0], sides);
   }
 }
 

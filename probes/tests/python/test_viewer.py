@@ -209,3 +209,24 @@ def test_a_page_plots_the_law_that_was_broken(firkin: Firkin, page: Page) -> Non
     expect(page.locator("#plot")).to_have_attribute("aria-label", re.compile("^The law finite"))
     page.locator("#scrubber").fill("6")
     expect(page.locator("#readout")).to_contain_text("not there")
+
+
+def test_a_page_draws_players_of_the_scene_s_size_and_movers(firkin: Firkin, page: Page) -> None:
+    actors = """[player_settings]
+radius = 0.4
+[[player]]
+name = 'p'
+feet = [3, 0, 0]
+[[mover]]
+name = 'm'
+size = [1, 1, 1]
+position = [-3, 1, 0]
+[[check]]
+figure = 'p.x'
+max = 0
+"""
+    (firkin.folder / "drop.toml").write_text(DROP.format(ticks=9, name="barrel", bounce=0) + actors)
+    firkin("run", "drop.toml", "--view", "view.html", code=1)
+    page.goto((firkin.folder / "view.html").as_uri())
+    expect(page.locator("#subject")).to_have_value("p")
+    expect(page.locator("#plot")).to_have_attribute("aria-label", re.compile(r"^p\.x: 3"))
