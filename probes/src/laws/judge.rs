@@ -114,7 +114,7 @@ impl<'a> Judge<'a> {
         let step = Step::new(&self.stage, &before, states, &self.is_cued);
         let placed = self.overlaps.place(&step, is_placed, tick);
         self.verdict.placed_depth = self.verdict.placed_depth.at_least(placed);
-        if self.only.is_none_or(|only| only == Law::Rest) {
+        if Law::Rest.is_wanted(self.only) {
             self.rest.begin(&step, &self.overlaps, tick);
         }
         (self.frame, self.neighbours) = (step.after, step.neighbours);
@@ -144,8 +144,7 @@ impl<'a> Judge<'a> {
         if !self.judge_finite(samples) {
             return false;
         }
-        let only = self.only;
-        let judges = |law| only.is_none_or(|only| only == law);
+        let judges = |law: Law| law.is_wanted(self.only);
         let step = Step::new(&self.stage, &self.frame, self.states(samples), &self.is_cued);
         let (overlaps, verdict, clusters) =
             (&mut self.overlaps, &mut self.verdict, step.clusters());

@@ -35,6 +35,11 @@ impl Law {
     ];
 
     /// That of its figure too.
+    /// Whether a run must judge it, given the `only` law that is asked for, if not all are.
+    pub(super) fn is_wanted(self, only: Option<Self>) -> bool {
+        only.is_none_or(|only| only == self)
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Contained => "contained",

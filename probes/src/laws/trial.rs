@@ -30,7 +30,7 @@ impl<'a> Trial<'a> {
 
     /// `watch` is shown each tick.
     pub fn watched(self, watch: impl FnMut(u32, &[(usize, Sample)])) -> Result<Verdict, Error> {
-        if self.engine.is_firkin() && self.judges(Law::Rollback) {
+        if self.engine.is_firkin() && Law::Rollback.is_wanted(self.only) {
             let run = self.site.start(self.scene)?;
             let mut rollback = Rollback::new(&run);
             self.follow(run, |run, copies| rollback.step(run, copies).map(|()| true), watch)
@@ -55,10 +55,6 @@ impl<'a> Trial<'a> {
         Ok(judge.verdict)
     }
 
-    fn judges(&self, law: Law) -> bool {
-        self.only.is_none_or(|only| only == law)
-    }
-
     /// `restore` gives the samples that a restored copy of `run` has after the next step, if it can.
     pub(super) fn follow<S: Stepper>(
         self,
@@ -67,7 +63,7 @@ impl<'a> Trial<'a> {
         mut watch: impl FnMut(u32, &[(usize, Sample)]),
     ) -> Result<Verdict, Error> {
         let Self { scene, site, engine, only } = self;
-        let is_anywhere = self.judges(Law::SameAnywhere);
+        let is_anywhere = Law::SameAnywhere.is_wanted(only);
         let crowded =
             (is_anywhere && scene.bodies.len() < MAX_BODIES).then(|| bits::with_a_bystander(scene));
         let mut crowded =
