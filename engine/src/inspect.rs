@@ -2,8 +2,9 @@
 
 use glam::{DVec3, Vec3};
 
-use crate::dynamics::{Body, Contacts, World};
+use crate::body::Body;
 use crate::geometry::Solid;
+use crate::world::World;
 
 /// A point of a manifold.
 #[derive(Clone, Copy, Debug)]
@@ -14,26 +15,16 @@ pub struct ContactPoint {
     pub point: DVec3,
     pub normal: Vec3,
     pub separation: f32,
+    /// Whether the engine holds the point across the gap, on the other body, and this one only follows.
+    pub is_mirrored: bool,
 }
 
-/// The points that the next tick would solve, players aside.
+/// The points that the next tick would start from, players aside.
 pub fn contacts(world: &World) -> Vec<ContactPoint> {
-    let (mut bodies, mut contacts) = (world.bodies.clone(), Contacts::default());
-    contacts.find(&world.map, &mut bodies, &[], world.settings.gravity, world.settings.dt());
     let mut found = Vec::new();
-    for contact in contacts.pairs.iter().chain(&contacts.statics) {
-        let body = bodies.awake_in(contact.slots[0]);
-        for patch in &contacts.manifolds.patches[contact.patches.clone()] {
-            found.extend(contacts.manifolds.points[patch.points.clone()].iter().map(|point| {
-                ContactPoint {
-                    body,
-                    point: bodies.at(body).convex().centre() + point.arm.as_dvec3(),
-                    normal: patch.normal,
-                    separation: point.separation,
-                }
-            }));
-        }
-    }
+    world.clone().each_point(|body, point, normal, separation, is_mirrored| {
+        found.push(ContactPoint { body, point, normal, separation, is_mirrored });
+    });
     found
 }
 

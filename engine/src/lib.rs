@@ -30,7 +30,6 @@ pub mod limits;
 mod tolerance;
 
 mod math;
-mod prefetch;
 
 mod snapshot;
 
@@ -44,9 +43,12 @@ mod geometry;
 
 mod map;
 
-mod contact;
+mod body;
 
-mod dynamics;
+mod collision;
+mod solver;
+
+mod world;
 
 mod solids;
 
@@ -66,7 +68,7 @@ mod testing;
 
 pub use glam;
 
-pub use dynamics::{Against, Body, BodyDef, BodyId, BodyKind, ContactEvent, World, WorldSettings};
+pub use body::{Body, BodyDef, BodyId, BodyKind};
 pub use error::Error;
 pub use filter::Filter;
 pub use map::{Map, MapBuilder};
@@ -76,3 +78,4 @@ pub use server::{Actor, PlayerId, Server, Touch, Touches};
 pub use shape::{Material, Shape};
 pub use snapshot::SnapshotError;
 pub use solids::{Capsule, Escape, Hit, Overlap, Solids, Struck};
+pub use world::{Against, ContactEvent, Incident, World, WorldSettings};

@@ -50,3 +50,7 @@ pub const MAX_FORCE: f32 = 1e20;
 pub const MAX_WORLD_FILE_BYTES: usize = 256 << 20;
 /// Most characters in the name of a level's prop or spawn.
 pub const MAX_NAME_LENGTH: usize = 128;
+
+pub(crate) fn is_out_of_bounds(position: glam::DVec3) -> bool {
+    position.abs().max_element() > MAX_COORDINATE.into()
+}

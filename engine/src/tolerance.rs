@@ -49,107 +49,66 @@ pub const BURIED_INSET: f64 = 2e-3;
 pub const FLUSH: f64 = 2e-4;
 /// Metres. A corner deeper than this behind a face must show that it entered through that face.
 /// Larger, and a box pressed against a low step pops up onto it.
-pub const SHALLOW: f64 = 3e-3;
+pub const SHALLOW: f64 = 2e-4;
+/// Metres. A body that is put further than this through the back of a face, or a quarter of its
+/// thickness, leaves by the front. Smaller, and one set down against the back goes through.
+pub const PLACED_DEPTH: f64 = 5e-3;
 
 // Contacts
 
-/// Metres. Contacts are made across this gap, plus whatever the bodies can close in a tick.
-/// Smaller, and a body that is jolted sinks for a tick; larger costs time.
-pub const SPECULATIVE: f64 = 0.02;
+/// Metres. A gap this narrow is closed. Larger, and near misses become hits; smaller, and a landing
+/// takes more steps.
+pub const LANDED: f64 = 4e-5;
+/// Metres. A touch that has begun lasts across this gap. Smaller, and a trembling body sends events.
+pub const TOUCH_ENDS: f64 = 2e-3;
+/// A body's manifolds allow for it to stray by this share of its reach, held between so many metres.
+/// Smaller, and a jolt has them found again; larger, and more points are solved.
+pub const MARGIN: (f64, [f64; 2]) = (0.05, [2e-4, 0.01]);
 /// Sine of 2.5°. Lines closer to parallel than this touch at two points. Smaller, and a log rocks
 /// on a log; larger, and crossed logs are held level.
 pub const PARALLEL: f64 = 0.043_619_387;
 /// Metres that a point may lie outside a face and still rest on it. At zero, flush edges flicker.
-pub const OVERHANG: f64 = 1e-4;
+pub const OVERHANG: f64 = 4e-5;
 /// Metres. Points this close in one manifold are one. It must exceed `OVERHANG` times √2.
-pub const SAME_POINT: f64 = 3e-4;
+pub const SAME_POINT: f64 = 1.5e-4;
 /// Sine of the tilt below which a cap has no one deepest rim point.
 pub const UPRIGHT: f64 = 1e-3;
-/// Sine of the tilt below which a rim's contact stays where it is for the tick, unless it is on a
-/// static face. Smaller, and a glancing blow there acts far from where it lands.
-pub const LEVEL_CAP: f64 = 0.3;
-/// Metres. Across a wider gap, a contact's normal is taken where the shapes will meet, not where
-/// they stand. Larger, and a fast body is deflected by an edge that it would miss.
-pub const FORESIGHT: f64 = 1e-3;
-/// Metres. A body that ends a tick deeper than this in an edge is lifted to this depth. Smaller,
-/// and the lift fights the solver.
-pub const EDGE_SLOP: f32 = 5e-4;
-/// Metres. A body gets a second look if the square of its turn in a tick, times its reach, is more.
-/// Larger, and a fast tumbler ends ticks deeper; smaller costs time.
-pub const TUMBLING: f32 = 0.005;
-/// Square radians: about 40°. However small it is, a body that turns so far in a tick gets one too,
-/// since a corner that faced away may have come round.
-pub const ROLLED_OVER: f32 = 0.5;
-/// Metres. Two bodies that met fast are parted if they end the tick deeper than this. It must exceed
-/// the sag of a stack.
-pub const PAIR_SLOP: f64 = 2e-3;
-/// Most sweeps to find moves that undo all such overlaps at once. Fewer leave a heap deeper.
-pub const PARTING_SWEEPS: u32 = 4;
-/// Metres that a contact may drift before its manifold is found again. Larger, and a body that
-/// rocks on a curve never settles; smaller costs time.
-pub const REST_DRIFT: f64 = 2e-4;
-/// Radians. The same for the turn of its normal, which is what limits small bodies.
-pub const REST_TURN: f64 = 1e-3;
-/// Cosine of the furthest a normal may turn in a tick and keep its impulse as a first guess.
+/// A manifold is used again until the smaller body has drifted by the first share of its reach, or
+/// the second of the thinner's inner radius. Larger, and a body that rocks on a curve never
+/// settles; smaller costs time.
+pub const RECYCLING: [f64; 2] = [4e-4, 0.05];
+/// Cosine of the furthest a normal may turn in a step and keep its load as a first guess.
 pub const SAME_NORMAL: f32 = 0.9;
 
-// The solver
+// Steps
 
-/// Fewest substeps in a tick.
-pub const SUBSTEPS: u32 = 4;
-/// Fewest substeps in a second. Depth on impact grows with the length of a substep.
-pub const SUBSTEP_RATE: u32 = 240;
-/// The share of an overlap that is undone each substep. Near 1, it overshoots.
-pub const RECOVERY: f32 = 0.2;
-/// Metres a second. The fastest that an overlap is undone.
-pub const RECOVERY_SPEED: f32 = 3.0;
-/// The share of their impulse that two overlapping bodies give up each substep, for each point that
-/// touches, which makes them a damped spring: in a small island, and in a large one. Lower, and a
-/// stack rocks for ever; higher, and it sags and leans.
-pub const PAIR_SOFTNESS: [f32; 2] = [0.005, 0.045];
-/// How much of that share is lost for each metre of depth. More, and tall stacks lose their damping.
-pub const PAIR_STIFFENING: f32 = 9.0;
-/// Metres a second. The fastest that this spring gives way. Larger, and a blow sinks into a heap;
-/// smaller, and it no longer damps.
-pub const CREEP: f32 = 0.02;
-/// Metres a second. A contact is solved again while a sweep over its points changes a velocity by
-/// more than this. Larger, and a landing leaves error behind; smaller costs time.
-pub const CONVERGED: f32 = 1e-4;
-/// Against what stands still it is at least this share of the body's speed, but for a blow and at
-/// the end of a tick. Larger, and a rolling body wanders; smaller costs time.
-pub const CONVERGED_SHARE: f32 = 2e-3;
-/// Metres a second. A greater change in one sweep is a blow.
-pub const BLOW: f32 = 0.01;
-/// Metres. Once a patch has landed, a point of it that is this close is stopped with the rest.
-/// Smaller, and a barrel rocks on an edge; larger, and a wobbling disc is braked.
-pub const HAIR: f32 = 2.5e-4;
-/// Most sweeps over a body's contacts with the map in one pass. Only impacts use many.
-pub const STATIC_SWEEPS: u32 = 16;
-/// Most sweeps over the contact of two bodies in one pass.
-pub const PAIR_SWEEPS: u32 = 2;
-/// Metres a second. A body whose speed a contact changes by more has its contacts solved again: in
-/// a small island, in a large one at rest, and in a large one on the move. Larger, and a heavy load
-/// trembles, a stack creeps and a wall of boxes leans; smaller costs time.
-pub const STIRRED: [f32; 3] = [1e-5, 1e-3, 3e-2];
-/// Between the last two, it is this share of the body's own speed.
-pub const STIRRED_SHARE: f32 = 0.3;
-/// Most rounds in one pass, for the largest islands and for the smallest.
-pub const ROUNDS: [u32; 2] = [8, 128];
-/// Most pairs that an island has solved in one pass, counting each round. Fewer, and a blow sinks
-/// further into a heap, and a stack of twenty is set swaying.
-pub const ISLAND_BUDGET: u32 = 2560;
+/// The depth that a contact may have: this share of the thinner body's inner radius, and at most so
+/// many metres. Steps are kept short enough to err by less, and anything deeper is corrected.
+pub const SLOP: [f64; 2] = [0.2, 1e-3];
+/// Seconds. No step is longer. Longer, and friction is late to stop a slide.
+pub const LONGEST_STEP: f64 = 1.0 / 60.0;
+/// Radians that bodies in contact may turn in a step. Larger, and a corner that faced away comes round.
+pub const STEP_TURN: f64 = 0.25;
+/// The share of a shallow overlap that is undone in each step. At 1, a heap trembles.
+pub const RECOVERY: f64 = 0.5;
+/// Metres a second. The fastest that a deep overlap is undone.
+pub const PARTING_SPEED: f64 = 3.0;
+/// Metres a second. A sweep that changes no speed by more has converged. Larger, and a landing
+/// leaves error behind; smaller costs time.
+pub const CONVERGED: f64 = 1e-4;
 /// Metres a second. Slower impacts do not bounce, or nothing bouncy would come to rest.
 pub const BOUNCE_SPEED: f32 = 0.5;
-
 /// The least that a moment of inertia may be, as a share of the greatest: that of a rod some 400
 /// times as long as it is wide. Smaller, and `f32` loses the greatest beside it.
 pub const THINNEST: f32 = 1e-5;
+/// A number of the state that is smaller is set to zero. Squared, it would be subnormal, and slow.
+pub const NEGLIGIBLE: f32 = 1e-15;
 
 // Sleep
 
 /// Metres a second. A body is still while none of its points moves faster. Larger, and slow
 /// rolling freezes.
-pub const STILL_SPEED: f32 = 0.025;
+pub const STILL_SPEED: f64 = 0.025;
 /// Seconds that a whole island must be still before it sleeps. Shorter, and a body sleeps at the
 /// top of a swing.
 pub const STILL_TIME: f32 = 0.5;

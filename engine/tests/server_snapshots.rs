@@ -22,13 +22,18 @@ fn played() -> Server {
     server
 }
 
-/// What `played` gave when the format was new. Never make it again: add another beside it.
+/// What `played` gave when each format was new. Never make one again: add another beside it.
 const VERSION_1: &[u8] = include_bytes!("fixtures/server-1.snapshot");
+const VERSION_2: &[u8] = include_bytes!("fixtures/server-2.snapshot");
 
 #[test]
-fn a_snapshot_of_version_1_still_opens() {
+fn a_snapshot_of_each_version_still_opens() {
+    [VERSION_1, VERSION_2].into_iter().for_each(assert_opens);
+}
+
+fn assert_opens(snapshot: &[u8]) {
     let mut server = empty_server(yard());
-    server.restore(VERSION_1).unwrap();
+    server.restore(snapshot).unwrap();
     let settings = server.controller().settings();
     assert_eq!((settings.rides, settings.push_mass, settings.swim_speed), (true, Some(2.0), 2.5));
     assert_eq!((server.world().bodies().count(), server.movers().count()), (6, 5));

@@ -81,16 +81,15 @@ impl Cuboid {
         self.frame.world_point(self.half * DVec3::new(side(0), side(1), side(2)))
     }
 
-    /// Its faces as a map would hold them, corners rounded to `f32`, each with the edge that
-    /// is its diagonal.
+    /// Its faces as a map would hold them, each with the edge that is its diagonal.
     pub fn triangles(&self) -> impl Iterator<Item = (Triangle, [bool; 3])> + use<> {
         const QUADS: [[usize; 4]; 6] =
             [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
-        let corners: [_; 8] = std::array::from_fn(|index| self.corner(index).as_vec3());
+        let corners: [_; 8] = std::array::from_fn(|index| self.corner(index));
         QUADS.into_iter().flat_map(|[a, b, c, d]| [([a, b, c], 2), ([a, c, d], 0)]).filter_map(
             move |(face, diagonal)| {
                 Some((
-                    Triangle::new(face.map(|i| corners[i]))?,
+                    Triangle::exact(face.map(|i| corners[i]))?,
                     [0, 1, 2].map(|edge| edge == diagonal),
                 ))
             },
@@ -224,6 +223,18 @@ impl<'a> Convex<'a> {
     #[inline]
     pub fn new(shape: &'a Shape, frame: Frame) -> Self {
         match shape.0 {
+            Form::Hull(ref hull) => Self::about(
+                shape,
+                Frame { origin: frame.world_point(hull.balance.centre), ..frame },
+            ),
+            _ => Self::about(shape, frame),
+        }
+    }
+
+    /// With its centre of mass at the frame's origin.
+    #[inline]
+    pub fn about(shape: &'a Shape, frame: Frame) -> Self {
+        match shape.0 {
             Form::Round { radius, half_length } => Self::Round(Round {
                 core: Segment::about(frame.origin, frame.axes.y_axis * f64::from(half_length)),
                 radius: radius.into(),
@@ -234,10 +245,7 @@ impl<'a> Convex<'a> {
                 radius: radius.into(),
                 half_length: half_length.into(),
             }),
-            Form::Hull(ref hull) => Self::Hull(Polytope {
-                frame: Frame { origin: frame.world_point(hull.balance.centre), ..frame },
-                hull,
-            }),
+            Form::Hull(ref hull) => Self::Hull(Polytope { frame, hull }),
         }
     }
 
@@ -262,7 +270,8 @@ impl<'a> Convex<'a> {
                 Aabb::around(*origin, axes.y_axis.abs() * *half_length + across * *radius)
             }
             Self::Hull(polytope) => {
-                let [x, y, z] = DVec3::AXES.map(|axis| polytope.extents(axis));
+                let [x, y, z] =
+                    DVec3::AXES.map(|axis| polytope.hull.shadow(polytope.frame.local_vector(axis)));
                 let [behind, ahead] = [0, 1].map(|side| DVec3::new(x[side], y[side], z[side]));
                 Aabb::around(polytope.centre() + (ahead - behind) * 0.5, (ahead + behind) * 0.5)
             }
@@ -301,33 +310,14 @@ impl<'a> Convex<'a> {
         true
     }
 
-    /// A ball about its centre, half as wide as the largest that fits inside it.
-    pub fn heart(&self) -> Round {
-        Round { core: Segment::point(self.centre()), radius: self.heart_radius() }
-    }
-
+    /// The radius of the largest ball about its centre that fits inside it.
     #[inline]
-    pub fn heart_radius(&self) -> f64 {
-        let thinnest = match self {
+    pub fn inner_radius(&self) -> f64 {
+        match self {
             Self::Round(round) => round.radius,
             Self::Cuboid(cuboid) => cuboid.half.min_element(),
             Self::Cylinder(cylinder) => min(cylinder.radius, cylinder.half_length),
             Self::Hull(polytope) => polytope.hull.inner_radius,
-        };
-        0.5 * thinnest
-    }
-
-    /// The most that turning by `angle`, a vector along its axis, moves its surface. Turning a
-    /// round shape about its own axis moves nothing.
-    pub fn swing(&self, angle: DVec3) -> f64 {
-        match self {
-            Self::Round(round) => 0.5 * round.core.span().cross(angle).length(),
-            Self::Cuboid(cuboid) => (angle.length_squared() * cuboid.half.length_squared()).sqrt(),
-            Self::Hull(polytope) => angle.length() * polytope.hull.reach,
-            Self::Cylinder(cylinder) => {
-                cylinder.axis().cross(angle).length()
-                    * DVec2::new(cylinder.radius, cylinder.half_length).length()
-            }
         }
     }
 }

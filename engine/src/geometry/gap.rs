@@ -97,10 +97,6 @@ impl<'a, A: Solid, B: Solid> Search<'a, A, B> {
         }
     }
 
-    pub fn try_units(&mut self, axes: [DVec3; 3]) {
-        axes.into_iter().for_each(|axis| self.try_unit(axis));
-    }
-
     /// The most that the gap can be. `None` if no other axis matters: the gap is wide enough, or a
     /// point of one shape is as near to the other as the best axis says.
     pub fn upper_bound(&self) -> Option<f64> {

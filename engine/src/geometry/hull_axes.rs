@@ -1,35 +1,33 @@
 //! The gap between a hull and any shape.
 //!
-//! A hull has too many features to measure every axis on it, so each is first bounded by a few
-//! points. The bounds only skip axes that cannot win.
+//! Shapes with corners go to `minkowski`. Against a cylinder each axis is first bounded by a few
+//! points, which skips those that cannot win.
 
 use glam::DVec3;
 
 use super::cylinder_axes::{across_line, from_point};
 use super::gap::Search;
-use super::polytope::{Polytope, Ridge, Ridged};
-use super::{Convex, Cylinder, Gap, Solid};
+use super::polytope::{Polytope, Ridge};
+use super::{Convex, Cylinder, Gap, Round, Solid, minkowski};
 use crate::math::{direction, max};
 use crate::tolerance::ARRIVED;
 
 pub fn hull_gap(other: &Convex, hull: &Polytope, enough: f64) -> Gap {
     match other {
-        Convex::Round(round) => against_ridged(Search::new(round, hull, enough)),
-        Convex::Cuboid(cuboid) => {
-            let mut search = Search::new(cuboid, hull, enough);
-            search.try_units(cuboid.frame.axis_list());
-            against_ridged(search)
+        Convex::Round(round) => {
+            let core =
+                between_corners(&Round { radius: 0.0, ..*round }, hull, enough + round.radius);
+            Gap { distance: core.distance - round.radius, ..core }
         }
+        Convex::Cuboid(cuboid) => between_corners(cuboid, hull, enough),
+        Convex::Hull(first) => between_corners(first, hull, enough),
         Convex::Cylinder(cylinder) => against_cylinder(Search::new(cylinder, hull, enough)),
-        Convex::Hull(first) => {
-            let mut search = Search::new(hull, first, enough);
-            try_faces(&mut search);
-            let best = search.best.mirrored();
-            let mut search = Search::new(first, hull, enough);
-            search.best = best;
-            against_ridged(search)
-        }
     }
+}
+
+fn between_corners(first: &impl Solid, hull: &Polytope, enough: f64) -> Gap {
+    let support = |toward: DVec3| first.farthest(toward) - hull.farthest(-toward);
+    minkowski::gap(support, first.centre() - hull.centre(), enough)
 }
 
 fn try_faces(search: &mut Search<impl Solid, Polytope>) {
@@ -37,7 +35,7 @@ fn try_faces(search: &mut Search<impl Solid, Polytope>) {
     let toward = direction(search.first.centre() - frame.origin).unwrap_or(DVec3::Y);
     // No face can part them by more than it clears any one point of the other shape.
     let mut witnesses = [frame.local_point(search.first.farthest(-toward)); 2];
-    for face in [search.second.leading_face(toward)].into_iter().chain(&hull.faces) {
+    for face in [search.second.leading_face(toward).0].into_iter().chain(&hull.faces) {
         let clears = |point: &DVec3| face.normal.dot(*point) - face.height;
         if witnesses.iter().any(|point| clears(point) <= search.best.distance) {
             continue;
@@ -55,44 +53,16 @@ fn try_faces(search: &mut Search<impl Solid, Polytope>) {
 
 /// How far behind the front of each shape their nearest features can lie, unless the best axis is
 /// already known to be the true one.
-fn depth_in_doubt(search: &Search<impl Solid, impl Solid>, rounding: f64) -> Option<f64> {
-    let at_most = search.upper_bound()?;
-    let at_least = search.best.distance;
-    Some(max(at_most + rounding, -(at_least + rounding)) - (at_least + rounding) + ARRIVED)
-}
-
-fn against_ridged(mut search: Search<impl Ridged, Polytope>) -> Gap {
-    try_faces(&mut search);
-    let (first, second, front) = (search.first, search.second, search.best.normal);
-    let Some(depth) = depth_in_doubt(&search, first.rounding()) else {
-        return search.best;
-    };
-    let mut shortest = DVec3::MAX;
-    first.leading_ridges(-front, depth, |a| {
-        second.leading_ridges(front, depth, |b| {
-            if let Some(axis) = direction(a.edge.span().cross(b.edge.span()))
-                && clearance(a.shadow(axis), &b, axis) - first.rounding() > search.best.distance
-            {
-                search.try_unit(axis);
-            }
-            let (on_a, on_b) = a.edge.nearest_fractions(&b.edge);
-            let between = a.edge.at(on_a) - b.edge.at(on_b);
-            if between.length_squared() < shortest.length_squared() {
-                shortest = between;
-            }
-        });
-    });
-    if shortest != DVec3::MAX {
-        search.try_axis(shortest);
-    }
-    search.best
+fn depth_in_doubt(search: &Search<impl Solid, impl Solid>) -> Option<f64> {
+    let (at_least, at_most) = (search.best.distance, search.upper_bound()?);
+    Some(max(at_most, -at_least) - at_least + ARRIVED)
 }
 
 fn against_cylinder(mut search: Search<Cylinder, Polytope>) -> Gap {
     let (cylinder, hull) = (search.first, search.second);
     search.try_unit(cylinder.axis());
     try_faces(&mut search);
-    let Some(depth) = depth_in_doubt(&search, 0.0) else {
+    let Some(depth) = depth_in_doubt(&search) else {
         return search.best;
     };
     hull.leading_ridges(search.best.normal, depth, |ridge| {
@@ -132,23 +102,6 @@ mod tests {
             [[7.0, 9.0], [-4.0, -1.0]].map(|it| clearance(it, &ridge, DVec3::X)),
             [3.0, 2.0]
         );
-    }
-
-    #[test]
-    fn the_depth_in_doubt_spans_what_the_gap_of_the_cores_could_be() {
-        let (fixed, aside) = (cube(DVec3::ZERO, 1.0), ball(at(4.0, 5.0, 1.0), 0.5));
-        let depth = |distance| {
-            let mut search = Search::new(&aside, &fixed, f64::MAX);
-            search.best = Gap { normal: DVec3::Y, distance };
-            depth_in_doubt(&search, 0.5)
-        };
-        // The nearest points found are 4.5 apart.
-        assert_near(
-            [2.0, -9.0].map(|it| depth(it).unwrap()),
-            [2.5 + ARRIVED, 17.0 + ARRIVED],
-            1e-12,
-        );
-        assert_eq!(depth(4.5), None);
     }
 
     /// Counts the times that it is asked for a farthest point.

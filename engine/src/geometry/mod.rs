@@ -8,6 +8,7 @@ mod convex;
 mod cylinder_axes;
 mod gap;
 mod hull_axes;
+mod minkowski;
 mod polytope;
 mod segment;
 pub mod sweep;

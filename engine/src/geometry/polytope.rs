@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::{Cuboid, Round, Segment, Solid, Triangle};
+use super::{Segment, Solid, Triangle};
 use crate::math::{Frame, min};
 use crate::shape::{Hull, HullFace};
 
@@ -14,38 +14,38 @@ pub struct Polytope<'a> {
 }
 
 impl<'a> Polytope<'a> {
+    #[inline]
     pub fn corner(&self, index: u32) -> DVec3 {
-        self.frame.world_point(self.hull.corners[index as usize])
+        self.frame.world_point(self.hull.corner(index as usize))
     }
 
-    /// Every corner, each far from the last: the solver converges much faster in such an order.
-    pub fn spread_corners(self) -> impl Iterator<Item = DVec3> + use<'a> {
-        self.hull.spread.iter().map(move |&index| self.corner(index))
+    /// The corners within `depth` of the farthest along `toward`, in the hull's own axes.
+    #[inline]
+    pub fn leading_corners(&self, toward: DVec3, depth: f64, visit: impl FnMut(DVec3)) {
+        self.hull.each_beyond(self.frame.local_vector(toward), self.extent(toward) - depth, visit);
     }
 
     /// Its surface as a map would hold it, with the edges that lie within a face.
     pub fn triangles(self) -> impl Iterator<Item = (Triangle, [bool; 3])> + use<'a> {
         self.hull.triangles.iter().filter_map(move |(corners, seams)| {
-            Some((Triangle::new(corners.map(|index| self.corner(index).as_vec3()))?, *seams))
+            Some((Triangle::exact(corners.map(|index| self.corner(index)))?, *seams))
         })
     }
 
-    /// Of the faces at its farthest corner, the one that looks most along `toward`.
-    pub fn leading_face(&self, toward: DVec3) -> &'a HullFace {
-        let (hull, local) = (self.hull, self.frame.local_vector(toward));
-        let faces = hull.faces_at[hull.farthest(local)].iter().map(|&at| &hull.faces[at as usize]);
-        let better = |a: &'a HullFace, b: &'a HullFace| {
-            if b.normal.dot(local) > a.normal.dot(local) { b } else { a }
-        };
-        faces.reduce(better).unwrap_or(&hull.faces[0])
+    /// A contact face at its farthest corner along `toward`, and how far that corner is.
+    #[inline]
+    pub fn leading_face(&self, toward: DVec3) -> (&'a HullFace, f64) {
+        let local = self.frame.local_vector(toward);
+        let tip = self.hull.farthest(local);
+        (self.hull.face_at(tip, local), self.hull.corner(tip).dot(local))
     }
 
     /// Of the edges at its farthest corner, the one that is most square to `toward`.
     pub fn leading_edge(&self, toward: DVec3) -> Segment {
         let tip = self.hull.farthest(self.frame.local_vector(toward)) as u32;
         let mut best = (f64::MIN, Segment::point(self.corner(tip)));
-        for edge in self.hull.edges.iter().filter(|edge| edge.ends.contains(&tip)) {
-            let line = Segment { end: self.corner(edge.ends[0] + edge.ends[1] - tip), ..best.1 };
+        for &next in &self.hull.neighbours[tip as usize] {
+            let line = Segment { end: self.corner(next), ..best.1 };
             let slope = line.span().normalize().dot(toward);
             if slope > best.0 {
                 best = (slope, line);
@@ -64,9 +64,10 @@ impl Solid for Polytope<'_> {
 
     fn extent(&self, toward: DVec3) -> f64 {
         let local = self.frame.local_vector(toward);
-        self.hull.corners[self.hull.farthest(local)].dot(local)
+        self.hull.corner(self.hull.farthest(local)).dot(local)
     }
 
+    #[inline]
     fn farthest(&self, toward: DVec3) -> DVec3 {
         self.corner(self.hull.farthest(self.frame.local_vector(toward)) as u32)
     }
@@ -102,54 +103,17 @@ impl Ridge {
     }
 }
 
-/// A shape with straight edges. A round shape's core counts as one.
-pub trait Ridged: Solid {
-    /// How far its surface stands off its edges.
-    fn rounding(&self) -> f64 {
-        0.0
-    }
-
+impl Polytope<'_> {
     /// Visits at least the edges that come within `depth` of its farthest point along `toward`.
-    fn leading_ridges(&self, toward: DVec3, depth: f64, visit: impl FnMut(Ridge));
-}
-
-impl Ridged for Polytope<'_> {
-    fn leading_ridges(&self, toward: DVec3, depth: f64, mut visit: impl FnMut(Ridge)) {
+    pub fn leading_ridges(&self, toward: DVec3, depth: f64, mut visit: impl FnMut(Ridge)) {
         let (local, least) = (self.frame.local_vector(toward), self.extent(toward) - depth);
         for edge in &self.hull.edges {
             if edge.ends.iter().any(|&end| self.hull.corners[end as usize].dot(local) >= least) {
                 let [start, end] = edge.ends.map(|end| self.corner(end));
-                visit(Ridge {
-                    edge: Segment { start, end },
-                    wings: edge.wings.map(|wing| self.corner(wing)),
-                });
+                let wings = edge.wings.map(|wing| self.corner(wing));
+                visit(Ridge { edge: Segment { start, end }, wings });
             }
         }
-    }
-}
-
-impl Ridged for Cuboid {
-    fn leading_ridges(&self, toward: DVec3, depth: f64, mut visit: impl FnMut(Ridge)) {
-        let corners: [_; 8] = std::array::from_fn(|index| self.corner(index));
-        let least = self.farthest(toward).dot(toward) - depth;
-        for (index, start) in corners.into_iter().enumerate() {
-            for bit in (0..3).filter(|bit| index >> bit & 1 == 0) {
-                let [end, a, b] = [0, 1, 2].map(|step| corners[index ^ (1 << ((bit + step) % 3))]);
-                if start.dot(toward) >= least || end.dot(toward) >= least {
-                    visit(Ridge { edge: Segment { start, end }, wings: [a, b] });
-                }
-            }
-        }
-    }
-}
-
-impl Ridged for Round {
-    fn rounding(&self) -> f64 {
-        self.radius
-    }
-
-    fn leading_ridges(&self, _: DVec3, _: f64, mut visit: impl FnMut(Ridge)) {
-        visit(Ridge { edge: self.core, wings: [self.core.start; 2] });
     }
 }
 
@@ -159,39 +123,11 @@ mod tests {
     use crate::testing::*;
 
     #[test]
-    fn a_box_has_twelve_ridges_each_with_a_wing_on_both_its_faces() {
-        let (cuboid, mut middles) = (Cuboid { frame: Frame::WORLD, half: DVec3::ONE }, Vec::new());
-        cuboid.leading_ridges(DVec3::Y, 9.0, |Ridge { edge, wings }| {
-            let arms = [edge.end, wings[0], wings[1]].map(|corner| corner - edge.start);
-            assert_eq!((arms[0] + arms[1] + arms[2]).abs(), DVec3::splat(2.0));
-            assert!(edge.span().element_sum() == 2.0 && !middles.contains(&edge.at(0.5)));
-            middles.push(edge.at(0.5));
-        });
-        assert_eq!(middles.len(), 12);
-        assert_eq!([cuboid.rounding(), round(DVec3::X, DVec3::Y, 0.3).rounding()], [0.0, 0.3]);
-    }
-
-    #[test]
     fn a_point_over_a_face_of_a_hull_is_its_height_away_and_one_beside_it_is_further() {
         let shape = spike();
         let hull = super::super::Convex::new(&shape, Frame::WORLD);
         assert_near(hull.distance_to(at(0.1, -3.0, 0.1)), 2.0, 1e-9);
         assert_near(hull.distance_to(at(3.5, -5.0, 0.0)), 5.0, 1e-9);
         assert_near(hull.distance_to(at(-0.55, -5.0, 0.0)), libm::hypot(0.3, 4.0), 1e-9);
-    }
-
-    #[test]
-    fn of_faces_and_edges_that_lead_alike_the_first_is_taken() {
-        let shape = crate::Shape::hull(&corners_of_box(glam::Vec3::ONE)).unwrap();
-        let super::super::Convex::Hull(it) = super::super::Convex::new(&shape, Frame::WORLD) else {
-            panic!()
-        };
-        let (toward, tip) = (DVec3::ONE, it.hull.farthest(DVec3::ONE));
-        assert!(std::ptr::eq(
-            it.leading_face(toward),
-            &it.hull.faces[it.hull.faces_at[tip][0] as usize]
-        ));
-        let first = it.hull.edges.iter().find(|edge| edge.ends.contains(&(tip as u32))).unwrap();
-        assert_eq!(it.leading_edge(toward).end, it.corner(first.ends[0]));
     }
 }

@@ -34,7 +34,10 @@ pub enum Landing {
 impl Triangle {
     /// `None` if it has no area.
     pub fn new(corners: [Vec3; 3]) -> Option<Self> {
-        let corners = corners.map(|corner| corner.as_dvec3());
+        Self::exact(corners.map(|corner| corner.as_dvec3()))
+    }
+
+    pub fn exact(corners: [DVec3; 3]) -> Option<Self> {
         let normal = direction((corners[1] - corners[0]).cross(corners[2] - corners[0]))?;
         Some(Self { corners, normal })
     }
@@ -50,11 +53,6 @@ impl Triangle {
 
     pub fn height(&self, point: DVec3) -> f64 {
         self.normal.dot(point - self.corners[0])
-    }
-
-    #[inline]
-    pub fn is_under(&self, point: DVec3) -> bool {
-        (0..3).all(|edge| self.is_inside(edge, point))
     }
 
     /// Whether `point` is on the triangle's side of an edge.
@@ -184,7 +182,6 @@ mod tests {
             [-1.0, 0.0, 0.4, 0.5, 0.6].map(landing),
             [within, within, unsure, unsure, beside]
         );
-        assert_eq!([-1.0, 1.0].map(|x| ground().is_under(at(x, 5.0, 0.0))), [true, false]);
     }
 
     #[test]

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::{Level, WorldFileError};
-use crate::dynamics::WorldSettings;
 use crate::error::{Error, no_longer_than, position};
 use crate::limits::{MAX_BODIES, MAX_NAME_LENGTH};
 use crate::map::Map;
+use crate::world::WorldSettings;
 
 impl Level {
     /// Whether it makes a world and has usable names. The error names the prop or spawn at fault.

@@ -3,7 +3,7 @@
 use glam::Quat;
 
 use super::{Bound, Level, Mesh, Prop, PropShape, Spawn, Water, WorldFileError};
-use crate::dynamics::BodyKind;
+use crate::body::BodyKind;
 use crate::shape::Material;
 use crate::snapshot::{Reader, SnapshotError, Writer, checked, require};
 

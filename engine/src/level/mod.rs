@@ -27,10 +27,10 @@ use glam::Vec3;
 pub use envelope::{MAGIC, WorldFileError};
 pub use prop::{Prop, PropShape};
 
-use crate::dynamics::{World, WorldSettings};
 use crate::error::Error;
 use crate::map::{Map, MapBuilder};
 use crate::shape::Material;
+use crate::world::{World, WorldSettings};
 
 /// A map, the bodies that start on it, and the places where players do. The default is empty.
 #[derive(Clone, Debug, PartialEq)]

@@ -2,10 +2,11 @@
 
 use glam::{Quat, Vec3};
 
-use crate::dynamics::{BodyDef, BodyKind, World, WorldSettings};
+use crate::body::{BodyDef, BodyKind};
 use crate::error::Error;
 use crate::map::Map;
 use crate::shape::{Hull, Material, Shape};
+use crate::world::{World, WorldSettings};
 
 /// The numbers that a [`Shape`] is made from. Capsules and cylinders lie along local Y.
 #[derive(Clone, Debug, PartialEq)]

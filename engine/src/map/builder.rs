@@ -1,5 +1,6 @@
 //! Meshes in, a map out.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -19,6 +20,8 @@ use crate::tolerance::ARRIVED;
 pub struct MapBuilder {
     vertices: Vec<Vec3>,
     triangles: Vec<([u32; 3], Material)>,
+    /// The runs of those that are one-way, in order.
+    one_way: Vec<Range<u32>>,
     bounds: Vec<Bound>,
     waters: Vec<Aabb>,
     /// Of what was given rather than of what is built, so that it is the same in every release.
@@ -31,7 +34,7 @@ impl MapBuilder {
         Self::default()
     }
 
-    /// Adds triangles, each counter-clockwise seen from its open side.
+    /// Adds triangles, each counter-clockwise seen from its front. They stop everything, from both sides.
     pub fn add_mesh(
         &mut self,
         vertices: &[Vec3],
@@ -59,6 +62,21 @@ impl MapBuilder {
         let counts = [vertices.len() as u32, triangles.len() as u32];
         let words = counts.into_iter().chain(bits_of(vertices));
         self.digest(words.chain(triangles.iter().flatten().copied()), material);
+        Ok(())
+    }
+
+    /// As [`Self::add_mesh`], for a surface that bodies pass through from behind, such as a
+    /// platform that they are thrown up onto. Queries, players and movers still meet both sides.
+    pub fn add_one_way_mesh(
+        &mut self,
+        vertices: &[Vec3],
+        triangles: &[[u32; 3]],
+        material: Material,
+    ) -> Result<(), Error> {
+        let first = self.triangles.len() as u32;
+        self.add_mesh(vertices, triangles, material)?;
+        self.one_way.push(first..self.triangles.len() as u32);
+        self.digest([u32::MAX - 2].into_iter(), material);
         Ok(())
     }
 
@@ -110,7 +128,7 @@ impl MapBuilder {
 
     /// Welds the meshes, classes their edges and indexes them.
     pub fn build(self) -> Map {
-        let Self { vertices, mut triangles, bounds, waters, fingerprint } = self;
+        let Self { vertices, mut triangles, one_way, bounds, waters, fingerprint } = self;
         let welded = weld::representatives(&vertices);
         for (indices, _) in &mut triangles {
             *indices = indices.map(|index| welded[index as usize]);
@@ -129,6 +147,9 @@ impl MapBuilder {
                         edges: [Edge::Open; 3],
                         normal,
                         material,
+                        is_one_way: one_way
+                            .get(one_way.partition_point(|run| run.end <= source))
+                            .is_some_and(|run| run.contains(&source)),
                         source,
                     });
                 }
@@ -146,11 +167,12 @@ fn bits_of(points: &[Vec3]) -> impl Iterator<Item = u32> {
     points.iter().flat_map(Vec3::to_array).map(f32::to_bits)
 }
 
-/// A sliver's normal is noise, and no query can tell it from its neighbours' edges.
+/// A sliver's normal is noise, and no query can tell it from its neighbours' edges. Where it
+/// lies does not count, or a map would have cracks far from the origin that it has not near it.
 fn has_width(triangle: &Triangle) -> bool {
     let [a, b, c] = [0, 1, 2].map(|index| triangle.edge(index).span());
     let longest = max(max(a.length_squared(), b.length_squared()), c.length_squared());
-    let least = triangle.corners.into_iter().map(rounding).fold(2.0 * ARRIVED, max);
+    let least = [a, b, c].into_iter().map(rounding).fold(2.0 * ARRIVED, max);
     a.cross(b).length_squared() > longest * least * least
 }
 
@@ -173,7 +195,7 @@ mod tests {
     }
 
     #[test]
-    fn a_triangle_no_wider_than_the_rounding_of_its_corners_is_dropped() {
+    fn a_triangle_no_wider_than_the_rounding_of_its_edges_is_dropped() {
         let is_kept = |width| {
             map_of(&[[[0.0; 3], [1_000.0, 0.0, 0.0], [500.0, 0.0, width]]]).triangle_count() == 1
         };

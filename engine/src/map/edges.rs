@@ -5,24 +5,23 @@ use glam::{DVec3, Vec3};
 use super::Face;
 use crate::tolerance::COPLANAR;
 
-/// An edge, as one of its faces sees it.
+/// An edge, as one of its faces sees it. Which way the faces look does not matter.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Edge {
-    /// The neighbour carries the plane on.
+    /// A neighbour carries the plane on.
     Flat,
-    /// The neighbour rises in front: nothing convex can reach the edge itself.
-    Concave,
-    /// The neighbour falls away. Only the face with the lower index makes contacts for the edge.
-    Convex { neighbour: u32 },
+    /// Other faces close round it, so that nothing convex can reach it but through them.
+    Buried,
+    /// This face and the `neighbour` are the sides of a wedge of under half a turn, which holds
+    /// any others. Only the face with the lower index makes contacts for the edge.
+    Sharp { neighbour: u32, place: u8 },
     /// There is no neighbour.
     Open,
-    /// Other faces close over it, as over the hidden sides of two flush blocks.
-    Buried,
 }
 
 impl Edge {
     pub fn is_sharp(self) -> bool {
-        matches!(self, Self::Convex { .. } | Self::Open)
+        matches!(self, Self::Sharp { .. } | Self::Open)
     }
 }
 
@@ -31,7 +30,6 @@ impl Edge {
 struct Side {
     /// The lower vertex index first.
     ends: [u32; 2],
-    reversed: bool,
     face: u32,
     place: u8,
 }
@@ -44,12 +42,7 @@ pub fn classify(vertices: &[Vec3], faces: &mut [Face]) {
     for (face, Face { vertices, .. }) in (0..).zip(faces.iter()) {
         for place in 0..3 {
             let (from, to) = (vertices[place], vertices[(place + 1) % 3]);
-            sides.push(Side {
-                ends: [from.min(to), from.max(to)],
-                reversed: from > to,
-                face,
-                place: place as u8,
-            });
+            sides.push(Side { ends: [from.min(to), from.max(to)], face, place: place as u8 });
         }
     }
     sides.sort_unstable();
@@ -71,32 +64,25 @@ struct Fan<'a> {
 
 impl Fan<'_> {
     fn class(&self, side: &Side) -> Edge {
-        let Some((neighbour, opening)) = self.neighbour(side) else {
-            return Edge::Open;
-        };
-        if self.sides.len() > 2
-            && self.neighbour(neighbour).is_some_and(|(theirs, _)| theirs != side)
-        {
-            Edge::Buried
-        } else if (opening - 2.0).abs() <= COPLANAR {
-            Edge::Flat
-        } else if opening < 2.0 {
-            Edge::Concave
-        } else {
-            Edge::Convex { neighbour: neighbour.face }
-        }
-    }
-
-    /// The first face whose front is met on turning about the edge through the open space in front
-    /// of `side`, and how far round it is.
-    fn neighbour(&self, side: &Side) -> Option<(&Side, f64)> {
         let (normal, inward) = self.frame(side);
-        let facing = self.sides.iter().filter(|other| other.reversed != side.reversed);
-        let openings = facing.map(|other| {
+        let others = self.sides.iter().filter(|other| *other != side);
+        let openings = others.map(|other| {
             let (_, theirs) = self.frame(other);
             (other, opening(theirs.dot(inward), theirs.dot(normal)))
         });
-        openings.reduce(|best, next| if next.1 < best.1 { next } else { best })
+        // A face that lies on this one, as the two sides of a sheet do, bounds no wedge.
+        let openings = openings.filter(|(_, opening)| *opening < 4.0 - COPLANAR);
+        let nearest = |sense: f64| {
+            openings.clone().reduce(|a, b| if b.1 * sense < a.1 * sense { b } else { a })
+        };
+        let sharp = |other: &Side| Edge::Sharp { neighbour: other.face, place: other.place };
+        match nearest(1.0).zip(nearest(-1.0)) {
+            None => Edge::Open,
+            _ if openings.clone().any(|(_, it)| (it - 2.0).abs() <= COPLANAR) => Edge::Flat,
+            Some(((first, opening), _)) if opening > 2.0 => sharp(first),
+            Some((_, (last, opening))) if opening < 2.0 => sharp(last),
+            Some(_) => Edge::Buried,
+        }
     }
 
     fn frame(&self, side: &Side) -> (DVec3, DVec3) {
@@ -168,24 +154,22 @@ mod tests {
     }
 
     #[test]
-    fn an_edge_is_classed_by_the_open_angle_in_front_of_it() {
-        let class = |degrees| classes([(0.0, true), (degrees, false)])[0];
-        let convex = Edge::Convex { neighbour: 1 };
-        assert_eq!([1.0, 90.0, 179.9].map(class), [Edge::Concave; 3]);
-        assert_eq!([179.995, 180.005].map(class), [Edge::Flat; 2]);
-        assert_eq!([180.1, 270.0, 359.0, 0.0, 0.005].map(class), [convex; 5]);
-        assert_eq!(classes([(0.0, true), (90.0, true)]), [Edge::Open; 2]);
-        let is_sharp =
-            [convex, Edge::Open, Edge::Flat, Edge::Concave, Edge::Buried].map(Edge::is_sharp);
-        assert_eq!(is_sharp, [true, true, false, false, false]);
+    fn two_faces_make_a_wedge_or_a_plane_whichever_way_they_look() {
+        for looks_round in [false, true] {
+            let class = |degrees| classes([(0.0, true), (degrees, looks_round)])[0];
+            let sharp = Edge::Sharp { neighbour: 1, place: 0 };
+            assert_eq!([1.0, 90.0, 179.9, 180.1, 270.0, 359.0].map(class), [sharp; 6]);
+            assert_eq!([179.995, 180.005].map(class), [Edge::Flat; 2]);
+        }
+        assert_eq!(classes([(0.0, true), (0.005, false)])[0], Edge::Open);
     }
 
     #[test]
-    fn the_sides_between_two_flush_blocks_are_buried_under_their_tops() {
+    fn a_face_that_stands_on_a_plane_has_its_edge_buried() {
         let leaves = [(0.0, true), (270.0, false), (180.0, false), (270.0, true)];
         assert_eq!(classes(leaves), [Edge::Flat, Edge::Buried, Edge::Flat, Edge::Buried]);
         let wall_on_a_floor = [(0.0, true), (180.0, false), (90.0, false)];
-        assert_eq!(classes(wall_on_a_floor), [Edge::Concave, Edge::Buried, Edge::Concave]);
+        assert_eq!(classes(wall_on_a_floor), [Edge::Flat, Edge::Flat, Edge::Buried]);
     }
 
     #[test]

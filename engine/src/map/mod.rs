@@ -48,6 +48,8 @@ pub(crate) struct Face {
     pub edges: [Edge; 3],
     pub normal: DVec3,
     pub material: Material,
+    /// Whether it stops bodies only from its front.
+    pub is_one_way: bool,
     /// Its place among all the triangles given to the builder.
     pub source: u32,
 }
@@ -76,10 +78,6 @@ impl Map {
     /// A digest of what its builder was given, by which a snapshot knows its map.
     pub fn fingerprint(&self) -> u64 {
         self.0.fingerprint
-    }
-
-    pub(crate) fn has_no_solids(&self) -> bool {
-        self.0.faces.is_empty() && self.0.bounds.is_empty()
     }
 
     pub(crate) fn bounds(&self) -> &[Bound] {
@@ -123,11 +121,10 @@ mod tests {
     use crate::testing::*;
 
     #[test]
-    fn water_is_no_solid_and_lies_round_its_centre() {
+    fn water_lies_round_its_centre() {
         let mut map = MapBuilder::new();
         map.add_water(Vec3::ONE, Vec3::splat(32_768.0)).unwrap();
         let map = map.build();
-        assert!(map.has_no_solids() && !map_of(&[floor()]).has_no_solids());
         assert_eq!(
             map.waters(),
             [Aabb { min: Vec3::splat(-16_383.0), max: Vec3::splat(16_385.0) }]

@@ -30,6 +30,11 @@ impl Aabb {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
+    /// All that it covers on its way.
+    pub fn swept(self, travel: Vec3) -> Self {
+        self.union(Self { min: self.min + travel, max: self.max + travel })
+    }
+
     pub fn grown(self, margin: f32) -> Self {
         Self { min: self.min - margin, max: self.max + margin }
     }

@@ -1,6 +1,6 @@
 //! A pose in the double precision that all geometry is done in.
 
-use glam::{DMat3, DVec3, Quat, Vec3};
+use glam::{DMat3, DQuat, DVec3};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Frame {
@@ -12,15 +12,16 @@ impl Frame {
     pub const WORLD: Self = Self { origin: DVec3::ZERO, axes: DMat3::IDENTITY };
 
     /// Divides out what is left of the quaternion's length, so the axes are square to 1e-16.
-    pub fn new(position: Vec3, rotation: Quat) -> Self {
-        let [x, y, z, w] = rotation.to_array().map(f64::from);
+    #[inline]
+    pub fn new(origin: DVec3, rotation: DQuat) -> Self {
+        let [x, y, z, w] = rotation.to_array();
         let s = 2.0 / (x * x + y * y + z * z + w * w);
         let axes = DMat3::from_cols(
             DVec3::new(1.0 - s * (y * y + z * z), s * (x * y + w * z), s * (x * z - w * y)),
             DVec3::new(s * (x * y - w * z), 1.0 - s * (x * x + z * z), s * (y * z + w * x)),
             DVec3::new(s * (x * z + w * y), s * (y * z - w * x), 1.0 - s * (x * x + y * y)),
         );
-        Self { origin: position.as_dvec3(), axes }
+        Self { origin, axes }
     }
 
     #[inline]

@@ -1,16 +1,16 @@
 //! Arithmetic that gives the same bits on every machine.
 
 mod aabb;
-mod columns;
 mod frame;
 pub mod lanes;
 pub mod rotation;
 
 pub use aabb::{Aabb, MovingBox};
-pub use columns::Columns;
 pub use frame::Frame;
 
 use glam::{DVec3, Vec3};
+
+use crate::tolerance::NEGLIGIBLE;
 
 /// The lesser, or `b` on a tie. `f32::min` may return either zero for `0.0` and `-0.0`.
 #[inline]
@@ -55,6 +55,12 @@ pub fn capped(vector: Vec3, limit: f32) -> Vec3 {
     } else {
         Vec3::ZERO
     }
+}
+
+/// `value` as state: finite, no negative zero, and not so small as to be slow.
+#[inline]
+pub fn flush(value: f32) -> f32 {
+    if (NEGLIGIBLE..=f32::MAX).contains(&value.abs()) { value } else { 0.0 }
 }
 
 /// The most that rounding to `f32` can move a point near this one.

@@ -1,40 +1,35 @@
-//! The few quaternion operations, in scalar form: glam's own differ between platforms.
+//! Quaternions in double precision, which glam does in scalar form on every platform.
 
-use glam::{Mat3, Quat, Vec3};
-
-use super::lanes::{Rotations, Vectors};
+use glam::{DQuat, DVec3, Quat};
 
 pub fn length(rotation: Quat) -> f64 {
-    let [x, y, z, w] = rotation.to_array().map(f64::from);
-    (x * x + y * y + z * z + w * w).sqrt()
+    rotation.as_dquat().length()
 }
 
-/// `first`, and then `second`, at unit length.
+/// The rotation about `angle` by its length.
 #[inline]
-pub fn then(first: Quat, second: Quat) -> Quat {
-    Rotations::<f32>::splat(first).then(Rotations::splat(second)).get(0)
+pub fn by(angle: DVec3) -> DQuat {
+    let squared = 0.25 * angle.length_squared();
+    let (scale, cosine) = if squared < 0.01 {
+        // Four terms of each series are right to 3e-13.
+        let series = |[a, b, c]: [f64; 3]| 1.0 - squared * (a - squared * (b - squared * c));
+        (
+            0.5 * series([1.0 / 6.0, 1.0 / 120.0, 1.0 / 5040.0]),
+            series([0.5, 1.0 / 24.0, 1.0 / 720.0]),
+        )
+    } else {
+        let (sine, cosine) = libm::sincos(squared.sqrt());
+        (0.5 * sine / squared.sqrt(), cosine)
+    };
+    DQuat::from_vec4((angle * scale).extend(cosine))
 }
 
 /// Twice the sine of half the angle from one rotation to another, along its axis: for a small
 /// angle, the angle itself.
 #[inline]
-pub fn small_turn(from: Quat, to: Quat) -> Vec3 {
-    let (a, b) = (Vec3::new(to.x, to.y, to.z), Vec3::new(from.x, from.y, from.z));
-    let is_opposite = to.w * from.w + a.dot(b) < 0.0;
-    (a * from.w - b * to.w - a.cross(b)) * if is_opposite { -2.0 } else { 2.0 }
-}
-
-/// `rotation` turned further by an angle, given as a vector along its axis.
-#[inline]
-pub fn turned(rotation: Quat, angle: Vec3) -> Quat {
-    Rotations::<f32>::splat(rotation).turned(Vectors::splat(angle)).get(0)
-}
-
-#[inline]
-pub fn matrix(unit: Quat) -> Mat3 {
-    let columns = Rotations::<f32>::splat(unit).matrices().0;
-    let [x, y, z] = columns.map(|Vectors { x, y, z }| Vec3::new(x, y, z));
-    Mat3::from_cols(x, y, z)
+pub fn small_turn(from: DQuat, to: DQuat) -> DVec3 {
+    let turn = to * from.conjugate();
+    turn.xyz() * if turn.w < 0.0 { -2.0 } else { 2.0 }
 }
 
 #[cfg(test)]
@@ -44,21 +39,21 @@ mod tests {
 
     #[test]
     fn a_turn_goes_the_short_way_whatever_the_signs_of_its_ends() {
-        let mut dice = Dice::default();
-        for _ in 0..50 {
-            let (from, to) = (dice.rotation(), dice.rotation());
-            let between = to.as_dquat() * from.as_dquat().conjugate();
-            assert_near(small_turn(from, to), between.xyz() * 2.0 * between.w.signum(), 1e-6);
+        let (from, turn) = (by(at(1.0, 2.0, 0.5)), at(1e-3, 0.0, -2e-3));
+        for to in [by(turn) * from, -(by(turn) * from)] {
+            assert_near(small_turn(from, to), turn, 1e-9);
         }
-        assert_eq!(small_turn(Quat::IDENTITY, Quat::from_xyzw(1.0, 0.0, 0.0, 0.0)), Vec3::X * 2.0);
     }
 
     #[test]
     fn turning_by_an_angle_gives_that_angle_small_or_large() {
-        let axis = at(0.6, 0.0, 0.8);
-        for angle in [0.01, 0.2, 0.6, 2.5] {
-            let found = turned(Quat::IDENTITY, (axis * angle).as_vec3());
-            assert_near(found.to_array(), turn(axis, angle).to_array(), 2e-6);
+        for angle in [0.01, 0.199, 0.201, 2.5] {
+            let (sine, cosine) = libm::sincos(0.5 * angle);
+            assert_near(
+                by(at(0.6, 0.0, 0.8) * angle).to_array(),
+                [0.6 * sine, 0.0, 0.8 * sine, cosine],
+                1e-12,
+            );
         }
     }
 }

@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::grid::Grid;
 use super::nearby::Clearing;
 use crate::geometry::AxisBox;
-use crate::math::{rounding, sign};
+use crate::math::sign;
 use crate::tolerance::TOUCH;
 
 /// Always this many, so that a tick's cost and result never depend on a test for being done.
@@ -68,7 +68,7 @@ impl Crowd {
     fn parting(&self, first: usize, second: usize) -> Option<DVec3> {
         let (a, b) = (&self.members[first].shape, &self.members[second].shape);
         let overlap = a.overlap(b);
-        if overlap.min_element() <= TOUCH + rounding(a.centre) {
+        if overlap.min_element() <= TOUCH {
             return None;
         }
         // Those that began the pass level on both axes take turns with them. Otherwise the first
@@ -100,9 +100,9 @@ mod tests {
     }
 
     #[test]
-    fn an_overlap_within_a_touch_and_a_rounding_is_left() {
+    fn an_overlap_within_a_touch_is_left() {
         let is_parted =
             |depth: f64| parting(&[1_000.0, 1_002.0 - depth].map(|x| DVec3::X * x), 0, 1).is_some();
-        assert_eq!([1.6e-4, 1.8e-4].map(is_parted), [false, true]);
+        assert_eq!([4e-5, 6e-5].map(is_parted), [false, true]);
     }
 }

@@ -31,7 +31,7 @@ impl Mover {
             }
         });
         let Some((length, place)) = shortest else { return false };
-        self.place((shape.centre + WAYS[place] * length).as_vec3());
+        self.place(shape.centre + WAYS[place] * length);
         true
     }
 }

@@ -8,6 +8,10 @@ const ROW: u64 = 1 << 32;
 /// Cells each way from the origin. Whatever is further shares the last, which only costs time.
 const FARTHEST: f64 = (1 << 30) as f64;
 
+/// In a crush, a box is parted from no more than so many in a pass. So thousands on one spot cost no
+/// more than a crowd of them, and take more ticks to part.
+const MOST_PARTNERS: usize = 32;
+
 #[derive(Default)]
 pub struct Grid {
     /// (cell, index), sorted.
@@ -62,16 +66,28 @@ impl Grid {
     }
 
     /// Replaces `found` with the later boxes that overlapped box `index` when the grid was filled,
-    /// in order.
+    /// in order. In a crush it finds only the first few.
     pub fn later_overlaps(&self, index: u32, found: &mut Vec<u32>) {
         let Place { shape, cell, starts } = &self.places[index as usize];
+        let overlaps = |&other: &u32| shape.overlap(self.shape(other as usize)).min_element() > 0.0;
+        let each_row = starts
+            .iter()
+            .zip(rows(*cell))
+            .map(|(&start, middle)| (&self.entries[start as usize..], middle + 1));
         found.clear();
-        for (&start, middle) in starts.iter().zip(rows(*cell)) {
-            let row = self.entries[start as usize..].iter().take_while(|it| it.0 <= middle + 1);
-            for &(_, other) in row.filter(|it| it.1 > index) {
-                if shape.overlap(&self.places[other as usize].shape).min_element() > 0.0 {
-                    found.push(other);
-                }
+        if each_row.clone().any(|(row, last)| row.get(MOST_PARTNERS).is_some_and(|it| it.0 <= last))
+        {
+            let round = rows(*cell).into_iter().flat_map(|middle| middle - 1..=middle + 1);
+            let cells = [*cell].into_iter().chain(round.filter(|other| other != cell));
+            let later = cells.flat_map(|cell| {
+                let first = self.entries.partition_point(|&entry| entry <= (cell, index));
+                self.entries[first..].iter().take_while(move |it| it.0 == cell).map(|it| it.1)
+            });
+            found.extend(later.filter(overlaps).take(MOST_PARTNERS));
+        } else {
+            for (row, last) in each_row {
+                let others = row.iter().take_while(|it| it.0 <= last).map(|it| it.1);
+                found.extend(others.filter(|&other| other > index).filter(overlaps));
             }
         }
         found.sort_unstable();

@@ -13,11 +13,14 @@ use glam::{DVec3, Vec3};
 pub(crate) use crowd::Member;
 pub use mover::{Mover, MoverDef, MoverId, MoverKind};
 
-use crate::dynamics::WorldSettings;
+use crate::body::{BodyId, BodyKind};
 use crate::error::{Error, each_within};
+use crate::geometry::AxisBox;
 use crate::limits::{MAX_HALF_SIZE, MAX_MOVERS};
+use crate::math::Frame;
 use crate::slots::Slots;
 use crate::solids::{Obstacle, Solids};
+use crate::world::World;
 use crowd::Crowd;
 use motion::Motion;
 use nearby::{Nearby, Patch};
@@ -34,6 +37,8 @@ struct Scratch {
     obstacles: Vec<Obstacle>,
     /// By the index of a mover.
     patches: Vec<Patch>,
+    /// The index of each mover that stands on a kinematic body, and that body as the tick began.
+    aboard: Vec<(u32, BodyId, Frame)>,
     crowd: Crowd,
 }
 
@@ -114,16 +119,59 @@ impl Movers {
     }
 
     /// Moves each as if it were alone.
-    pub fn step(&mut self, solids: &Solids<'_>, settings: &WorldSettings) {
-        let Scratch { obstacles: list, patches, .. } = &mut self.scratch;
+    pub fn step(&mut self, world: &World) {
+        let Scratch { obstacles: list, patches, aboard, .. } = &mut self.scratch;
         list.clear();
         patches.clear();
+        aboard.clear();
         for (index, mover) in self.all.iter_mut() {
             patches.resize_with(index as usize + 1, Patch::default);
             if mover.seat.is_none() {
-                let (solids, patch) = (mover.view(solids), &mut patches[index as usize]);
-                mover.step(settings, Nearby { solids, list, patch });
+                let (solids, patch) = (mover.view(&world.solids()), &mut patches[index as usize]);
+                let Some(id) = mover.step(world.settings(), Nearby { solids, list, patch }) else {
+                    continue;
+                };
+                let deck = world.bodies.at(id.index());
+                aboard.extend(
+                    (deck.kind == BodyKind::Kinematic && deck.can_move())
+                        .then(|| (index, id, deck.frame())),
+                );
             }
+        }
+    }
+
+    /// Once the bodies have stepped: takes movers along with the kinematic ones that they stand on,
+    /// if they `ride`, and before those that went through where they stand.
+    pub fn follow_bodies(&mut self, world: &World, rides: bool) {
+        if self.all.len() == 0 || !world.bodies.has_a_kinematic_under_way() {
+            return;
+        }
+        let Scratch { obstacles: list, aboard, .. } = &mut self.scratch;
+        let mut aboard = aboard.iter().filter(|_| rides).peekable();
+        for (index, mover) in self.all.iter_mut().filter(|(_, it)| it.seat.is_none()) {
+            let (solids, mut shape) = (mover.view(&world.solids()), mover.shape());
+            let mut drift = |shape: &mut AxisBox, body, by: DVec3| {
+                list.clear();
+                let nearby =
+                    Nearby { solids: solids.ignoring(body), list, patch: &mut Patch::default() };
+                let mut motion = Motion { shape: *shape, nearby };
+                motion.drift(by);
+                motion.shape.centre - std::mem::replace(shape, motion.shape).centre
+            };
+            let mut others = solids;
+            if let Some(&(_, deck, was)) = aboard.next_if(|it| it.0 == index) {
+                let sole = shape.centre - DVec3::Y * shape.half.y;
+                let there =
+                    world.bodies.at(deck.index()).frame().world_point(was.local_point(sole));
+                drift(&mut shape, deck, there - sole);
+                others = solids.ignoring(deck);
+            }
+            if mover.kind != MoverKind::Sensor {
+                others.sweep_past(shape.convex(), world.settings().dt(), |body, by| {
+                    drift(&mut shape, body, by)
+                });
+            }
+            mover.position = shape.centre;
         }
     }
 
@@ -134,7 +182,7 @@ impl Movers {
         players: &[Member],
         mut shove_player: impl FnMut(u32, DVec3) -> DVec3,
     ) {
-        let Scratch { obstacles: list, patches, crowd } = &mut self.scratch;
+        let Scratch { obstacles: list, patches, crowd, .. } = &mut self.scratch;
         let walkers = self.all.iter().filter(|(_, mover)| mover.joins_the_crowd());
         crowd.members.clear();
         crowd.members.extend(
@@ -153,7 +201,7 @@ impl Movers {
             (member.shape, member.clearing) = (motion.shape, motion.nearby.clearing(&motion.shape));
         });
         for member in crowd.members.iter().filter(|member| !member.is_player) {
-            self.all[member.index].position = member.shape.centre.as_vec3();
+            self.all[member.index].position = member.shape.centre;
         }
     }
 
@@ -164,7 +212,7 @@ impl Movers {
             let from_leader = |(_, sum), (carrier, offset)| (Some(carrier), sum + offset);
             let (leader, offset) = self.seats(rider).fold((None, Vec3::ZERO), from_leader);
             if let Some(leader) = leader.and_then(|leader: MoverId| self.all.get(leader.0)) {
-                let (position, velocity) = (leader.position + offset, leader.velocity);
+                let (position, velocity) = (leader.position + offset.as_dvec3(), leader.velocity);
                 let rider = &mut self.all[index];
                 (rider.came_from, rider.position) = (rider.position, position);
                 rider.velocity = velocity;
@@ -214,7 +262,7 @@ mod tests {
             .meets(Filter::MAP)
             .position(Vec3::X);
         let mut mover = Mover::new(&def).unwrap();
-        assert_eq!((mover.step_height, mover.meets, mover.came_from), (0.1, Filter::MAP, Vec3::X));
+        assert_eq!((mover.step_height, mover.meets, mover.came_from), (0.1, Filter::MAP, DVec3::X));
         mover.set_position(Vec3::Z).unwrap();
         mover.set_velocity(Vec3::ONE).unwrap();
         mover.steer(glam::Vec2::new(2.0, 3.0)).unwrap();
@@ -224,7 +272,7 @@ mod tests {
     #[test]
     fn a_mover_that_came_from_too_far_is_not_restored() {
         let (mut server, [id]) = server_with([walker()]);
-        server.mover_mut(id).unwrap().came_from = Vec3::X * 2e12;
+        server.mover_mut(id).unwrap().came_from = DVec3::X * 2e12;
         assert!(server.restore(&server.snapshot()).is_err());
     }
 

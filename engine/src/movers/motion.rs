@@ -1,14 +1,16 @@
-//! One mover's tick: along x, along z, then up or down, each by a true sweep.
+//! One mover's tick: on the level, then up or down, each by true sweeps.
 
 use glam::{DVec3, Vec3};
 
 use super::nearby::{Nearby, Stop};
 use super::{Mover, MoverKind};
-use crate::dynamics::WorldSettings;
-use crate::geometry::AxisBox;
+use crate::body::{BodyId, BodyKind};
+use crate::geometry::{AxisBox, Gap};
 use crate::limits::MAX_SPEED;
 use crate::math::across;
-use crate::tolerance::{MOVER_SKIN, TOUCH};
+use crate::solids::Struck;
+use crate::tolerance::{ARRIVED, MOVER_SKIN, TOUCH};
+use crate::world::WorldSettings;
 
 /// The least upward part of a normal that a mover stands on: 45°, with room for rounding.
 const WALKABLE: f64 = std::f64::consts::FRAC_1_SQRT_2 - 1e-6;
@@ -42,14 +44,39 @@ impl Motion<'_> {
         None
     }
 
-    /// Tries `stride` again from `height` higher up. If that is no step, it stays where it is.
-    fn step_up(&mut self, stride: DVec3, height: f64) -> bool {
+    /// Makes what a `wall` has left of a level move along that wall, and along any next one.
+    fn follow(&mut self, mut wall: Stop, stride: DVec3) {
+        let (mut rest, mut last) = (stride, DVec3::ZERO);
+        for _ in 1..SLIDES {
+            let along = across(rest, wall.normal.with_y(0.0).normalize_or(-stride.normalize()));
+            if along.dot(last) < -ARRIVED {
+                // A corner, unless it is a gully whose crease can be walked.
+                let crease = last.cross(wall.normal).normalize_or(DVec3::Y);
+                let level = crease.with_y(0.0);
+                if level.length() >= WALKABLE {
+                    self.advance(crease * (rest.dot(level) / level.length_squared()));
+                }
+                break;
+            }
+            let Some(next) =
+                (along.dot(stride) > ARRIVED * ARRIVED).then(|| self.glide(along)).flatten()
+            else {
+                break;
+            };
+            (rest, last, wall) = (along * (1.0 - next.made), wall.normal, next);
+        }
+    }
+
+    /// Tries `stride` again from `height` higher up. If that is no step, or takes it no further than
+    /// to `rival`, it stays where it is.
+    fn step_up(&mut self, stride: DVec3, height: f64, rival: DVec3) -> bool {
         let start = self.shape;
         self.advance(DVec3::Y * height);
         let (raised, way) = (self.shape, stride.normalize());
-        self.advance(stride);
-        let has_gained = (self.shape.centre - start.centre).dot(way) > 0.5 * stride.length();
-        let is_a_step = has_gained
+        if let Some(wall) = self.advance(stride) {
+            self.follow(wall, stride * (1.0 - wall.made));
+        }
+        let is_a_step = (self.shape.centre - rival).dot(way) > TOUCH
             && self.advance(DVec3::Y * (start.centre.y - raised.centre.y)).is_none_or(|stop| {
                 // The steep side of a kerb or a pipe ends. That of a hill is still there further on.
                 let uphill = -stop.normal.with_y(0.0).normalize_or(-way);
@@ -61,40 +88,53 @@ impl Motion<'_> {
         is_a_step
     }
 
-    /// Goes down onto ground that is within `reach`. If there is none, it does not move.
-    fn settle(&mut self, reach: f64, however_steep: bool) -> bool {
-        let ground = self.nearby.sweep(&self.shape, DVec3::NEG_Y * reach);
-        let ground = ground.filter(|stop| however_steep || stop.normal.y >= WALKABLE);
-        self.shape.centre.y -= ground.map_or(0.0, |stop| reach * stop.made);
-        ground.is_some()
+    /// Makes any `motion`, along whatever it meets.
+    pub fn drift(&mut self, mut motion: DVec3) {
+        for _ in 0..SLIDES {
+            let Some(stop) = self.advance(motion) else { break };
+            motion = across(motion * (1.0 - stop.made), stop.normal);
+        }
     }
 
-    /// Slides down whatever is too steep to stand on. Returns whether it has landed, or is wedged.
-    fn fall(&mut self, mut rest: DVec3) -> bool {
+    /// Goes down onto ground that is within `reach`. If there is none, it does not move.
+    fn settle(&mut self, reach: f64, however_steep: bool) -> Option<Stop> {
+        let ground = self.nearby.sweep(&self.shape, DVec3::NEG_Y * reach);
+        let ground = ground.filter(|stop| however_steep || stop.normal.y >= WALKABLE)?;
+        self.shape.centre.y -= reach * ground.made;
+        Some(ground)
+    }
+
+    /// Slides down whatever is too steep to stand on. Returns what it has landed on, or is wedged by.
+    fn fall(&mut self, mut rest: DVec3) -> Option<Stop> {
+        let mut last = None;
         for _ in 0..SLIDES {
-            match self.advance(rest) {
-                None => return false,
-                Some(stop) if stop.normal.y >= WALKABLE => return true,
-                Some(stop) => rest = across(rest * (1.0 - stop.made), stop.normal),
-            }
-            if rest.y > 0.0 {
+            let stop = *last.insert(self.advance(rest)?);
+            rest = across(rest * (1.0 - stop.made), stop.normal);
+            if stop.normal.y >= WALKABLE || rest.y > 0.0 {
                 break;
             }
         }
-        true
+        last
     }
 
-    /// Gives way to a lift or a door, as far as the other solids let it.
+    /// Gives way to a lift or a door, as far as the other solids let it. A loose body feels nothing
+    /// of it, and so may only lift it.
     fn give_way(&mut self) {
-        if let Some(gap) = self.nearby.intrusion(&self.shape) {
+        let counts = |kind, gap: Gap| kind == BodyKind::Kinematic || gap.normal.y >= WALKABLE;
+        if let Some(gap) = self.nearby.intrusion(&self.shape, counts) {
             let way = if gap.normal.y >= WALKABLE { DVec3::Y / gap.normal.y } else { gap.normal };
-            self.advance(way * (MOVER_SKIN - gap.distance));
+            self.drift(way * (MOVER_SKIN - gap.distance));
         }
     }
 }
 
 impl Mover {
-    pub(super) fn step(&mut self, settings: &WorldSettings, nearby: Nearby<'_>) {
+    /// Returns the body that it ends up standing on.
+    pub(super) fn step(&mut self, settings: &WorldSettings, nearby: Nearby<'_>) -> Option<BodyId> {
+        if self.is_out_of_bounds() {
+            (self.came_from, self.velocity) = (self.position, Vec3::ZERO);
+            return None;
+        }
         let dt = 1.0 / f64::from(settings.rate);
         let gravity = f64::from(settings.gravity.y) * f64::from(self.gravity_scale);
         let before = self.velocity.as_dvec3();
@@ -104,15 +144,16 @@ impl Mover {
         let mut motion = Motion { shape: self.shape(), nearby };
         (self.came_from, self.struck) = (self.position, None);
         self.velocity.y = after as f32;
-        if self.kind == MoverKind::Projectile {
+        let ground = if self.kind == MoverKind::Projectile {
             self.fly(&mut motion, travel);
+            None
         } else {
-            self.walk(&mut motion, travel);
-        }
-        self.position = motion.shape.centre.as_vec3();
+            self.walk(&mut motion, travel)
+        };
+        self.position = motion.shape.centre;
+        if let Some(Struck::Body(id)) = ground { Some(id) } else { None }
     }
 
-    /// In one line: an axis at a time, a fast shot would go round corners.
     fn fly(&mut self, motion: &mut Motion<'_>, travel: DVec3) {
         let stop = motion.advance(travel);
         self.grounded = stop.is_some_and(|stop| stop.normal.y >= WALKABLE);
@@ -121,7 +162,7 @@ impl Mover {
         }
     }
 
-    fn walk(&mut self, motion: &mut Motion<'_>, travel: DVec3) {
+    fn walk(&mut self, motion: &mut Motion<'_>, travel: DVec3) -> Option<Struck> {
         let step_height = f64::from(self.step_height);
         // Far enough for a stair, or for the steepest slope down at this speed.
         let reach = crate::math::max(step_height, travel.x.abs() + travel.z.abs()) + 2.0 * TOUCH;
@@ -131,20 +172,24 @@ impl Mover {
         if self.kind != MoverKind::Sensor {
             motion.give_way();
         }
-        let mut has_stepped = false;
-        for stride in [DVec3::X * travel.x, DVec3::Z * travel.z] {
-            let Some(wall) = motion.glide(stride) else { continue };
-            if keeps_down && motion.step_up(stride * (1.0 - wall.made), step_height) {
-                has_stepped = true;
-            } else {
-                self.struck = Some(wall.struck);
+        let (stride, mut has_stepped) = (travel.with_y(0.0), false);
+        if let Some(wall) = motion.glide(stride) {
+            let (at_the_wall, rest) = (motion.shape, stride * (1.0 - wall.made));
+            motion.follow(wall, rest);
+            let along_it = std::mem::replace(&mut motion.shape, at_the_wall);
+            has_stepped = keeps_down && motion.step_up(rest, step_height, along_it.centre);
+            if !has_stepped {
+                (motion.shape, self.struck) = (along_it, Some(wall.struck));
             }
         }
-        self.grounded = (keeps_down && motion.settle(reach, has_stepped))
-            || (travel.y < 0.0 && motion.fall(DVec3::Y * travel.y));
+        let ground = keeps_down.then(|| motion.settle(reach, has_stepped)).flatten();
+        let ground =
+            ground.or_else(|| (travel.y < 0.0).then(|| motion.fall(DVec3::Y * travel.y))?);
+        self.grounded = ground.is_some();
         if self.grounded || (travel.y > 0.0 && motion.advance(DVec3::Y * travel.y).is_some()) {
             self.velocity.y = 0.0;
         }
+        ground.map(|stop| stop.struck)
     }
 }
 
@@ -203,7 +248,9 @@ mod tests {
     #[test]
     fn a_step_up_ends_on_ground_or_on_a_steep_side_that_has_a_top() {
         let steps = |triangles: &[Corners]| {
-            moved(&world_of(triangles, &[]), DVec3::Y * 0.501, |it| it.step_up(DVec3::X * 0.1, 0.5))
+            moved(&world_of(triangles, &[]), DVec3::Y * 0.501, |it| {
+                it.step_up(DVec3::X * 0.1, 0.5, DVec3::ZERO)
+            })
         };
         let foot = at(0.501, 0.0, 0.0);
         let kerb = [[0.501, 0.0, -9.0], [0.501, 0.0, 9.0], [0.701, 0.4, 0.0]];
@@ -217,7 +264,7 @@ mod tests {
         let world = world_of(&[sheet(at(0.5, -0.5, 0.0), at(-0.8, 0.6, 0.0))], &[]);
         let (end, has_landed) = moved(&world, DVec3::Y, |it| it.fall(DVec3::Y * -4.0));
         assert_near(end, [-1.44, -1.92, 0.0], 3e-3);
-        assert!(!has_landed);
+        assert!(has_landed.is_none());
     }
 
     #[test]
@@ -271,7 +318,7 @@ mod tests {
             block(at(0.501, 1.6, -9.0), at(9.0, 9.0, 9.0)),
         ];
         let (end, _) = moved(&world_of(&way_in.concat(), &[]), DVec3::Y * 0.501, |it| {
-            it.step_up(DVec3::X, 0.5)
+            it.step_up(DVec3::X, 0.5, DVec3::ZERO)
         });
         assert_near(end, [1.0, 0.801, 0.0], 1e-6);
     }
@@ -283,8 +330,11 @@ mod tests {
             sheet(DVec3::X * 1.5, -DVec3::X),
         );
         assert!(
-            moved(&world_of(&[kerb, hill], &[]), DVec3::Y * 0.501, |it| it
-                .step_up(DVec3::X * 0.1, 0.5))
+            moved(&world_of(&[kerb, hill], &[]), DVec3::Y * 0.501, |it| it.step_up(
+                DVec3::X * 0.1,
+                0.5,
+                DVec3::ZERO
+            ))
             .1
         );
     }
@@ -297,7 +347,8 @@ mod tests {
 
     #[test]
     fn a_step_comes_down_no_further_than_it_went_up() {
-        let (end, _) = moved(&world_of(&[], &[]), DVec3::Y, |it| it.step_up(DVec3::X, 0.5));
+        let (end, _) =
+            moved(&world_of(&[], &[]), DVec3::Y, |it| it.step_up(DVec3::X, 0.5, DVec3::ZERO));
         assert_eq!(end, at(1.0, 1.0, 0.0));
     }
 
@@ -305,6 +356,6 @@ mod tests {
     fn a_fall_that_is_turned_upwards_is_wedged() {
         let world = world_of(&[sheet(at(1.5, -0.5, 0.0), at(-0.8, 0.6, 0.0))], &[]);
         let (end, is_wedged) = moved(&world, DVec3::ZERO, |it| it.fall(at(4.0, -0.1, 0.0)));
-        assert!(is_wedged && end.y < 0.0);
+        assert!(is_wedged.is_some() && end.y < 0.0);
     }
 }

@@ -1,6 +1,6 @@
 //! A mover, and the description that one is made from.
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 use crate::error::{self, Error, in_range, no_longer_than};
 use crate::filter::Filter;
@@ -60,8 +60,8 @@ impl MoverDef {
             step_height: 0.55,
             gravity_scale: 1.0,
             meets: u32::MAX,
-            position: Vec3::ZERO,
-            came_from: Vec3::ZERO,
+            position: DVec3::ZERO,
+            came_from: DVec3::ZERO,
             velocity: Vec3::ZERO,
             grounded: false,
             struck: None,
@@ -76,7 +76,7 @@ impl MoverDef {
 
     /// Sets where its centre is.
     pub fn position(self, position: Vec3) -> Self {
-        Self(Mover { position, ..self.0 })
+        Self(Mover { position: position.as_dvec3(), ..self.0 })
     }
 
     /// Sets its velocity, in metres a second.
@@ -114,9 +114,9 @@ pub struct Mover {
     pub(super) step_height: f32,
     pub(super) gravity_scale: f32,
     pub(super) meets: u32,
-    pub(super) position: Vec3,
+    pub(super) position: DVec3,
     /// Where the last tick found it.
-    pub(super) came_from: Vec3,
+    pub(super) came_from: DVec3,
     pub(super) velocity: Vec3,
     pub(super) grounded: bool,
     pub(super) struck: Option<Struck>,
@@ -128,7 +128,7 @@ impl Mover {
     pub(super) fn new(def: &MoverDef) -> Result<Self, Error> {
         let mut mover = def.0.clone();
         mover.check_build()?;
-        mover.set_position(mover.position)?;
+        mover.set_position(mover.position())?;
         mover.set_velocity(mover.velocity)?;
         Ok(mover)
     }
@@ -154,16 +154,22 @@ impl Mover {
 
     /// Its centre. Once it has landed, its underside is 1 mm off the ground.
     pub fn position(&self) -> Vec3 {
-        self.position
+        self.position.as_vec3()
+    }
+
+    /// Whether it has gone past [`MAX_COORDINATE`](crate::limits::MAX_COORDINATE), as one that falls
+    /// off the map does. It stays there until it is put somewhere else.
+    pub fn is_out_of_bounds(&self) -> bool {
+        crate::limits::is_out_of_bounds(self.position)
     }
 
     /// Puts it somewhere else, with no sweep.
     pub fn set_position(&mut self, position: Vec3) -> Result<(), Error> {
-        self.place(error::position("position", position)?);
+        self.place(error::position("position", position)?.as_dvec3());
         Ok(())
     }
 
-    pub(super) fn place(&mut self, position: Vec3) {
+    pub(super) fn place(&mut self, position: DVec3) {
         (self.position, self.came_from, self.grounded) = (position, position, false);
     }
 
@@ -201,13 +207,13 @@ impl Mover {
     }
 
     pub(crate) fn shape(&self) -> AxisBox {
-        AxisBox { centre: self.position.as_dvec3(), half: self.size.as_dvec3() * 0.5 }
+        AxisBox { centre: self.position, half: self.size.as_dvec3() * 0.5 }
     }
 
     /// From where it is back to the start of what it touched in the last tick.
-    pub(crate) fn trail(&self) -> glam::DVec3 {
+    pub(crate) fn trail(&self) -> DVec3 {
         let from = if self.kind == MoverKind::Projectile { self.came_from } else { self.position };
-        from.as_dvec3() - self.position.as_dvec3()
+        from - self.position
     }
 
     pub(super) fn view<'a>(&self, solids: &Solids<'a>) -> Solids<'a> {

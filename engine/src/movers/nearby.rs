@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
+use crate::body::BodyKind;
 use crate::geometry::sweep::close_in;
 use crate::geometry::{AxisBox, Gap};
 use crate::math::{Aabb, max, min, rounding};
@@ -134,14 +135,19 @@ impl Nearby<'_> {
         (free < length).then(|| Stop { made: free / length, normal, struck })
     }
 
-    /// The deepest overlap with a body that may have moved into `shape`.
-    pub fn intrusion(&mut self, shape: &AxisBox) -> Option<Gap> {
+    /// The deepest overlap with a body that may have moved into `shape`, of those that `count`.
+    pub fn intrusion(
+        &mut self,
+        shape: &AxisBox,
+        counts: impl Fn(BodyKind, Gap) -> bool,
+    ) -> Option<Gap> {
         self.cover(&shape.bounds());
-        let bodies = self.within(shape.bounds()).filter(|obstacle| obstacle.can_move);
+        let bodies =
+            self.within(shape.bounds()).filter(|obstacle| obstacle.kind != BodyKind::Fixed);
         bodies
-            .map(|obstacle| (self.solids.box_gap(shape, obstacle.part), obstacle.part))
-            .filter(|(gap, _)| gap.distance < -TOUCH)
-            .min_by(|a, b| a.0.distance.total_cmp(&b.0.distance).then(a.1.cmp(&b.1)))
+            .map(|obstacle| (self.solids.box_gap(shape, obstacle.part), obstacle))
+            .filter(|&(gap, obstacle)| gap.distance < -TOUCH && counts(obstacle.kind, gap))
+            .min_by(|a, b| a.0.distance.total_cmp(&b.0.distance).then(a.1.part.cmp(&b.1.part)))
             .map(|(gap, _)| gap)
     }
 }
@@ -218,7 +224,7 @@ mod tests {
     fn a_body_that_only_touches_is_no_intrusion() {
         let intrudes = |x| {
             near(&world_of(&[], &[crate_at(x, 0.0)]), |mut it| {
-                it.intrusion(&half_metre_round(DVec3::ZERO))
+                it.intrusion(&half_metre_round(DVec3::ZERO), |_, _| true)
             })
             .is_some()
         };

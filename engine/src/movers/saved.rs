@@ -28,8 +28,9 @@ impl Movers {
 
 fn save_mover(mover: &Mover, out: &mut Writer) {
     out.byte(KINDS.iter().take_while(|&&kind| kind != mover.kind).count() as u8);
-    let vectors = [mover.size, mover.position, mover.came_from, mover.velocity];
-    vectors.into_iter().for_each(|vector| out.vector(vector));
+    out.vector(mover.size);
+    [mover.position, mover.came_from].into_iter().for_each(|place| out.wide_vector(place));
+    out.vector(mover.velocity);
     out.floats([mover.push_mass, mover.step_height, mover.gravity_scale]);
     out.whole(!mover.meets);
     Struck::save(mover.struck, out);
@@ -43,8 +44,8 @@ fn save_mover(mover: &Mover, out: &mut Writer) {
 fn load_mover(from: &mut Reader) -> Result<Mover, SnapshotError> {
     let kind = KINDS.get(usize::from(from.byte()?));
     let kind = *kind.ok_or(SnapshotError::Malformed("kind of mover"))?;
-    let (size, position) = (from.vector()?, from.vector()?);
-    let (came_from, velocity) = (from.vector()?, from.vector()?);
+    let (size, position) = (from.vector()?, from.position()?);
+    let (came_from, velocity) = (from.position()?, from.vector()?);
     let [push_mass, step_height, gravity_scale] = from.floats()?;
     let (meets, struck) = (!from.whole()?, Struck::load(from)?);
     let [grounded, rides] = from.flags()?;
@@ -65,7 +66,10 @@ fn load_mover(from: &mut Reader) -> Result<Mover, SnapshotError> {
     };
     checked(mover.check_build(), "number in a mover")?;
     let within = |vector: glam::Vec3, limit| vector.abs().max_element() <= limit;
-    require(within(position, FARTHEST) && within(came_from, FARTHEST), "position of a mover")?;
+    require(
+        [position, came_from].iter().all(|it| within(it.as_vec3(), FARTHEST)),
+        "position of a mover",
+    )?;
     require(within(velocity, MAX_SPEED), "velocity of a mover")?;
     require(seat.is_none_or(|(_, offset)| within(offset, 2.0 * MAX_HALF_SIZE)), "seat")?;
     Ok(mover)

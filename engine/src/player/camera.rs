@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::walker::Walker;
 use super::{Controller, level};
-use crate::math::{max, min, rounding};
+use crate::math::{max, min};
 use crate::tolerance::TOUCH;
 
 /// The camera never lags by more than this share of the eye's height.
@@ -21,8 +21,7 @@ pub struct Camera {
 impl Controller {
     /// After a step that left `walker` where it is, having `walked` so far over the ground.
     pub(super) fn camera_after(&self, before: Camera, walker: &Walker, walked: DVec3) -> Camera {
-        let beyond_rounding =
-            |rise: f64| if rise.abs() > TOUCH + rounding(walker.feet) { rise } else { 0.0 };
+        let beyond_rounding = |rise: f64| if rise.abs() > TOUCH { rise } else { 0.0 };
         // A slope is smooth as it is, so only the rest of the climb is owed.
         let sloped = walker.gradient().dot(level(walked));
         let owed = f64::from(before.lift) + beyond_rounding(walked.y - sloped);

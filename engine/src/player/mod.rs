@@ -17,12 +17,12 @@ pub(crate) use ride::Seat;
 pub use settings::PlayerSettings;
 pub use state::PlayerState;
 
-use crate::dynamics::{Pusher, World, WorldSettings};
 use crate::error::Error;
 use crate::geometry::{AxisBox, Solid};
 use crate::limits::MAX_SPEED;
 use crate::solids::{Among, Capsule, Solids};
 use crate::tolerance::TOUCH;
+use crate::world::{Pusher, World, WorldSettings};
 use walker::Walker;
 
 /// Moves players. It holds only settings, so one serves any number of them.
@@ -66,11 +66,7 @@ impl Controller {
 
     /// The shape of a player in this state.
     pub fn capsule(&self, state: &PlayerState) -> Capsule {
-        Capsule::standing(
-            state.feet.as_dvec3(),
-            self.settings.radius.into(),
-            self.height(state.crouched),
-        )
+        Capsule::standing(state.feet, self.settings.radius.into(), self.height(state.crouched))
     }
 
     pub(crate) fn box_round(&self, state: &PlayerState) -> AxisBox {
@@ -82,13 +78,16 @@ impl Controller {
     /// `solids` does, but for sensors and whatever does not meet [players](crate::Filter::PLAYERS).
     #[must_use]
     pub fn step(&self, state: &PlayerState, command: &Command, solids: &Solids<'_>) -> PlayerState {
+        if state.is_out_of_bounds() {
+            return PlayerState { velocity: Vec3::ZERO, carried: Vec3::ZERO, ..*state };
+        }
         let solids = &solids.for_players();
         let command = if state.dead { Command::default() } else { *command };
         let ducked = PlayerState { crouched: state.crouched || command.crouch, ..*state };
         let mut state = self.push_out(&ducked, solids);
         state.crouched = command.crouch || (state.crouched && !self.has_headroom(&state, solids));
 
-        let (start, rise) = (state.feet.as_dvec3(), f64::from(state.velocity.y));
+        let (start, rise) = (state.feet, f64::from(state.velocity.y));
         let room = self.room_to_swim(start, solids);
         state.swimming = room.is_some();
         let mut walker = Walker::new(self, solids, start, state.crouched);
@@ -107,7 +106,7 @@ impl Controller {
         let has_walked = state.is_grounded() && walker.footing().is_some();
         let walked = if has_walked { walker.feet - start } else { DVec3::ZERO };
         PlayerState {
-            feet: walker.feet.as_vec3(),
+            feet: walker.feet,
             velocity: ((walker.feet - start) / self.dt).with_y(rise).as_vec3(),
             footing: walker.footing(),
             camera: self.camera_after(state.camera, &walker, walked),
@@ -125,13 +124,13 @@ impl Controller {
     /// Moves a player on the level, as far as the solids let it, and keeps it to the ground.
     pub(crate) fn shove(&self, state: &mut PlayerState, shove: DVec3, solids: &Solids<'_>) {
         let solids = solids.for_players();
-        let mut walker = Walker::new(self, &solids, state.feet.as_dvec3(), state.crouched);
+        let mut walker = Walker::new(self, &solids, state.feet, state.crouched);
         if state.is_grounded() {
             walker.walk(shove);
         } else {
             walker.slide(shove, true);
         }
-        (state.feet, state.footing) = (walker.feet.as_vec3(), walker.footing());
+        (state.feet, state.footing) = (walker.feet, walker.footing());
     }
 
     /// `value` a tick nearer to `target`, which it follows `lag` seconds behind.
@@ -165,14 +164,12 @@ impl Controller {
     /// It pushes with the velocity that it wants: what it pushes is what stopped it having that.
     pub(crate) fn pusher(
         &self,
-        index: u32,
         state: &PlayerState,
         command: &Command,
         world: &World,
     ) -> Option<Pusher> {
         let wanted = self.wanted_velocity(state, command);
         (!state.dead).then(|| Pusher {
-            index,
             capsule: self.capsule(state).0,
             velocity: state.carried_push(world).map_or(wanted, |carried| wanted + carried),
             force: self.settings.push_force,

@@ -2,10 +2,11 @@
 
 use glam::DVec3;
 
+use super::walker::Walker;
 use super::{Controller, PlayerState};
-use crate::geometry::Gap;
-use crate::math::{across, rounding};
-use crate::solids::{Among, Escape, Solids, Struck};
+use crate::geometry::{Convex, Gap};
+use crate::math::across;
+use crate::solids::{Among, Solids, Struck};
 use crate::tolerance::{ARRIVED, SKIN, TOUCH};
 
 /// Each move frees one surface. A square corner takes three; a sharp one, more.
@@ -26,12 +27,30 @@ impl Controller {
             return state;
         }
         state.crushed_by = self.leave_map(&mut state, solids);
-        match solids.escape(&self.capsule(&state)) {
-            Escape::Clear => {}
-            Escape::Move(shift) => state.feet += shift,
-            Escape::Crushed(body) => state.crushed_by = Some(Struck::Body(body)),
+        match solids.way_out(&self.capsule(&state).0) {
+            Ok(shift) => state.feet += shift.unwrap_or_default(),
+            Err(body) => state.crushed_by = Some(Struck::Body(body)),
         }
         self.with_whole_skin(state, solids).unwrap_or(state)
+    }
+
+    /// Once the bodies have stepped: moves a player before the kinematic ones that went through where
+    /// it stands, and then frees it.
+    pub(crate) fn give_way(&self, state: &mut PlayerState, solids: &Solids<'_>) {
+        let (solids, shape) = (solids.for_players(), Convex::Round(self.capsule(state).0));
+        let others = match state.footing {
+            Some(Struck::Body(seat)) if self.settings.rides => solids.ignoring(seat),
+            _ => solids,
+        };
+        let crusher = others.sweep_past(shape, self.dt, |body, push| {
+            let (rest, start) = (solids.ignoring(body), state.feet);
+            let mut walker = Walker::new(self, &rest, start, state.crouched);
+            walker.drift(push);
+            state.feet = walker.feet;
+            state.feet - start
+        });
+        *state = self.push_out(state, &solids);
+        state.crushed_by = state.crushed_by.or(crusher.map(Struck::Body));
     }
 
     /// Returns what it is stuck in.
@@ -59,9 +78,7 @@ impl Controller {
     /// A skin away from all that it touches, if there is room. In a pinch it must stay put, or it
     /// would shiver from side to side.
     fn with_whole_skin(&self, mut state: PlayerState, solids: &Solids<'_>) -> Option<PlayerState> {
-        // Far from the origin, a box's rounded triangles stand proud of the box that it escaped.
-        let touch = TOUCH + rounding(state.feet.as_dvec3());
-        let mut gap = self.thin_skin(&state, solids).filter(|gap| gap.distance >= -touch)?;
+        let mut gap = self.thin_skin(&state, solids).filter(|gap| gap.distance >= -TOUCH)?;
         for _ in 0..SKIN_MOVES {
             // A slow slant wears the skin a little on every tick. To give it all back would be a hop.
             let is_worn = gap.distance > 0.5 * SKIN - TOUCH;
@@ -75,6 +92,5 @@ impl Controller {
 
 /// Moves the feet along `way`, each unit of which opens `gap` by one, until that is `wanted`.
 fn shift(state: &mut PlayerState, way: DVec3, gap: Gap, wanted: f64) {
-    let feet = state.feet.as_dvec3();
-    state.feet = (feet + way * (wanted + rounding(feet * gap.normal) - gap.distance)).as_vec3();
+    state.feet += way * (wanted - gap.distance);
 }

@@ -4,17 +4,21 @@ use glam::{DVec3, Vec3};
 
 use super::walker::Walker;
 use super::{Controller, PlayerState};
-use crate::dynamics::{Body, BodyId, BodyKind, World};
+use crate::body::{Body, BodyId, BodyKind};
+use crate::geometry::Solid;
 use crate::limits::MAX_SPEED;
 use crate::math::capped;
 use crate::solids::Struck;
 use crate::tolerance::ARRIVED;
+use crate::world::World;
 
-/// Where a player is on a body, in that body's own frame.
+/// The point of a body that a player goes along with, in that body's own frame, and the way from
+/// there to the player's ankle.
 #[derive(Clone, Copy, Debug)]
 pub struct Seat {
     body: BodyId,
     place: DVec3,
+    offset: DVec3,
 }
 
 fn underfoot<'a>(state: &PlayerState, world: &'a World) -> Option<(BodyId, &'a Body)> {
@@ -41,16 +45,36 @@ impl Controller {
     /// For a player that has just set foot on a body: it is already going along with it, and must
     /// not stand in the way of what else is aboard.
     pub(crate) fn board(&self, state: &mut PlayerState, world: &World) {
-        if let Some((_, body)) = underfoot(state, world).filter(|_| self.settings.rides) {
-            let arm = self.ankle(state).as_vec3() - body.centre_of_mass();
-            state.carried = capped(body.velocity() + body.spin().cross(arm), MAX_SPEED);
+        if let Some((_, body, arm)) = self.mount(state, world) {
+            state.carried = capped(body.velocity() + body.spin().cross(arm.as_vec3()), MAX_SPEED);
+        }
+    }
+
+    /// What it rides, and its arm from that body's centre. A loose body takes it no faster than its
+    /// own surface goes, and one that is smaller than its foot not at all.
+    fn mount<'a>(
+        &self,
+        state: &PlayerState,
+        world: &'a World,
+    ) -> Option<(BodyId, &'a Body, DVec3)> {
+        let (id, body) = underfoot(state, world).filter(|_| self.settings.rides)?;
+        let (arm, reach) = (self.ankle(state) - body.convex().centre(), body.collider.reach);
+        match body.is_dynamic() {
+            true => (reach >= self.settings.radius.into())
+                .then(|| (id, body, arm.clamp_length_max(reach))),
+            false => Some((id, body, arm)),
         }
     }
 
     /// To be taken before the bodies step.
     pub(crate) fn seat(&self, state: &PlayerState, world: &World) -> Option<Seat> {
-        let (id, body) = underfoot(state, world).filter(|_| self.settings.rides)?;
-        Some(Seat { body: id, place: body.frame().local_point(self.ankle(state)) })
+        let (id, body, arm) = self.mount(state, world)?;
+        let point = body.convex().centre() + arm;
+        Some(Seat {
+            body: id,
+            place: body.frame().local_point(point),
+            offset: self.ankle(state) - point,
+        })
     }
 
     /// Once the bodies have stepped: takes a player to where its seat now is, as far as the other
@@ -58,19 +82,19 @@ impl Controller {
     pub(crate) fn carry(&self, state: &mut PlayerState, seat: Option<Seat>, world: &World) {
         let solids = world.solids().for_players();
         let (motion, solids) = match seat {
-            Some(Seat { body, place }) => {
+            Some(Seat { body, place, offset }) => {
                 let there = world.bodies.at(body.index()).frame().world_point(place);
-                (there - self.ankle(state), solids.ignoring(body))
+                (there + offset - self.ankle(state), solids.ignoring(body))
             }
             None if state.is_grounded() || state.swimming => (DVec3::ZERO, solids),
             None => (state.carried.as_dvec3() * self.dt, solids),
         };
         state.carried = Vec3::ZERO;
         if motion.length() > ARRIVED {
-            let mut walker = Walker::new(self, &solids, state.feet.as_dvec3(), state.crouched);
+            let mut walker = Walker::new(self, &solids, state.feet, state.crouched);
             let kept = walker.drift(motion);
             state.carried = capped((kept / self.dt).as_vec3(), MAX_SPEED);
-            state.feet = walker.feet.as_vec3();
+            state.feet = walker.feet;
         }
     }
 }

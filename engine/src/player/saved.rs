@@ -48,17 +48,18 @@ impl PlayerSettings {
 
 impl PlayerState {
     pub(crate) fn save(&self, out: &mut Writer) {
-        [self.feet, self.velocity, self.carried].into_iter().for_each(|it| out.vector(it));
+        out.wide_vector(self.feet);
+        [self.velocity, self.carried].into_iter().for_each(|it| out.vector(it));
         out.floats([self.camera.eye, self.camera.lift, self.camera.climb]);
         out.flags([self.crouched, self.swimming, self.dead]);
         [self.footing, self.crushed_by].into_iter().for_each(|it| Struck::save(it, out));
     }
 
     pub(crate) fn load(from: &mut Reader) -> Result<Self, SnapshotError> {
-        let (feet, velocity, carried) = (from.vector()?, from.vector()?, from.vector()?);
+        let (feet, velocity, carried) = (from.position()?, from.vector()?, from.vector()?);
         let ([eye, lift, climb], [crouched, swimming, dead]) = (from.floats()?, from.flags()?);
         let (footing, crushed_by) = (Struck::load(from)?, Struck::load(from)?);
-        require(feet.abs().max_element() <= FARTHEST, "position of a player")?;
+        require(feet.abs().max_element() <= FARTHEST.into(), "position of a player")?;
         let is_slow = velocity.y.abs() <= MAX_SPEED && carried.length() <= 1.001 * MAX_SPEED;
         require(is_slow, "velocity of a player")?;
         let heights = 0.0..=2.0 * MAX_HALF_SIZE;

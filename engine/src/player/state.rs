@@ -1,15 +1,16 @@
 //! All that carries over from one step of a player to the next.
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 use super::camera::Camera;
 use crate::error::{Error, position};
+use crate::limits::is_out_of_bounds;
 use crate::solids::Struck;
 
 /// All that carries over from one step of a player to the next.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PlayerState {
-    pub(super) feet: Vec3,
+    pub(super) feet: DVec3,
     pub(super) velocity: Vec3,
     pub(super) carried: Vec3,
     pub(super) footing: Option<Struck>,
@@ -24,7 +25,7 @@ impl PlayerState {
     /// Alive, upright and at rest. Its first step finds out whether it is on the ground.
     pub fn new(feet: Vec3) -> Result<Self, Error> {
         Ok(Self {
-            feet: position("feet", feet)?,
+            feet: position("feet", feet)?.as_dvec3(),
             velocity: Vec3::ZERO,
             carried: Vec3::ZERO,
             footing: None,
@@ -43,7 +44,13 @@ impl PlayerState {
 
     /// The lowest point of its capsule. Standing, that is 0.5 mm off the ground.
     pub fn feet(&self) -> Vec3 {
-        self.feet
+        self.feet.as_vec3()
+    }
+
+    /// Whether it has gone past [`MAX_COORDINATE`](crate::limits::MAX_COORDINATE), as one that falls
+    /// off the map does. It stays there until it is put somewhere else.
+    pub fn is_out_of_bounds(&self) -> bool {
+        is_out_of_bounds(self.feet)
     }
 
     /// What collisions left of the level velocity that it wanted, and how fast it rises or falls
@@ -110,6 +117,6 @@ impl PlayerState {
 
     /// Where to put a camera: the feet, plus the eye's height, less the lift still owed.
     pub fn eye(&self) -> Vec3 {
-        self.feet + Vec3::Y * (self.camera.eye - self.camera.lift)
+        self.feet() + Vec3::Y * (self.camera.eye - self.camera.lift)
     }
 }

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::walker::Walker;
 use super::{Command, Controller};
-use crate::math::{max, min, rounding};
+use crate::math::{max, min};
 use crate::solids::Solids;
 use crate::tolerance::{SKIN, WATER_DRAG};
 
@@ -15,7 +15,7 @@ impl Controller {
     /// If a player there swims: how far it could rise and still do so.
     pub(super) fn room_to_swim(&self, feet: DVec3, solids: &Solids<'_>) -> Option<f64> {
         let middle = feet + DVec3::Y * (0.5 * self.height(false));
-        Some(solids.water_surface(middle)? - middle.y - SKIN - rounding(middle.y * DVec3::Y))
+        Some(solids.water_surface(middle)? - middle.y - SKIN)
     }
 
     /// Returns how fast it now rises, given how fast it did.
@@ -32,7 +32,7 @@ impl Controller {
         let made = walker.feet - start;
         let room = max(room - made.y, 0.0);
         let is_at_a_bank = made.dot(stride) < AT_A_BANK * stride.length_squared();
-        if command.jump && is_at_a_bank && room <= SKIN + rounding(start) {
+        if command.jump && is_at_a_bank && room <= SKIN {
             return self.fly(walker, DVec3::ZERO, self.settings.jump_speed.into());
         }
         let up = f64::from(i8::from(command.jump) - i8::from(command.crouch));

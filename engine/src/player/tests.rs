@@ -59,8 +59,8 @@ fn camera(triangles: &[Corners], feet: f64, before: [f32; 2], rise: f64) -> [f32
 #[test]
 fn a_camera_owes_no_rounding_and_no_more_than_half_its_height() {
     assert_near(
-        [1.6e-4, 1.8e-4].map(|rise| camera(&[], 1_000.0, [1.05, 0.0], rise)[2]),
-        [0.0, 1.8e-4],
+        [4e-5, 6e-5].map(|rise| camera(&[], 1_000.0, [1.05, 0.0], rise)[2]),
+        [0.0, 6e-5],
         1e-9,
     );
     assert_near(
@@ -138,13 +138,13 @@ fn what_riding_gave_is_kept_only_in_the_air() {
 }
 
 #[test]
-fn a_swimmer_may_rise_to_a_skin_and_a_rounding_under_half_its_height() {
+fn a_swimmer_may_rise_to_a_skin_under_half_its_height() {
     let mut map = builder_of(&[sheet(DVec3::Y * 990.0, at(-0.5, 1.0, 0.0))]);
     map.add_water(Vec3::Y * 990.0, Vec3::new(99.0, 20.0, 99.0)).unwrap();
     let (map, controller) = (map.build(), controller());
     let solids = Solids::of_map(&map);
     let room = controller.room_to_swim(DVec3::Y * 998.1, &solids).unwrap();
-    assert_near(room, 1.9 - f64::from(0.9_f32) - 5e-4 - 999.0 * f64::from(f32::EPSILON), 1e-9);
+    assert_near(room, 1.9 - f64::from(0.9_f32) - 5e-4, 1e-9);
     let mut walker = Walker::new(&controller, &solids, DVec3::Y * 990.1, false);
     controller.swim(&mut walker, &Command::default().jump(true), DVec3::X, 60.0, 0.6);
     assert_near(walker.feet.y, 990.7, 1e-9);
@@ -184,14 +184,14 @@ fn far_from_the_origin_a_skin_is_given_back_from_a_rounding_inside_a_body() {
 }
 
 #[test]
-fn a_swimmer_leaps_at_a_bank_from_within_a_skin_and_a_rounding_of_the_surface() {
+fn a_swimmer_leaps_at_a_bank_from_within_a_skin_of_the_surface() {
     let (map, controller) = (map_of(&[sheet(at(0.301, 1e3, 0.0), -DVec3::X)]), controller());
     let solids = Solids::of_map(&map);
     let leaps = |room| {
         let mut walker = Walker::new(&controller, &solids, DVec3::Y * 1e3, false);
         controller.swim(&mut walker, &Command::default().jump(true), DVec3::X, 0.0, room) > 4.0
     };
-    assert_eq!([6.1e-4, 6.3e-4].map(leaps), [true, false]);
+    assert_eq!([4.9e-4, 5.1e-4].map(leaps), [true, false]);
 }
 
 #[test]

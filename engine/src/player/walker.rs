@@ -15,6 +15,8 @@ const SLIDES: u32 = 6;
 const SEAM: f64 = 0.999_9;
 /// The least that the upward parts of a gully's two normals add up to. Upright walls make none.
 const GULLY: f64 = 0.02;
+/// What leaves less than this share of a rise is a ceiling: it leans over by more than 26°.
+const KEPT_RISE: f64 = 0.8;
 /// Metres. A gap of less is a skin that has been worn, and not rounding.
 const WHOLE_SKIN: f64 = SKIN - 0.1 * TOUCH;
 
@@ -151,13 +153,20 @@ impl<'a> Walker<'a> {
     pub fn stride(&mut self, stride: DVec3) -> bool {
         self.ground = None;
         let start = *self;
-        let was_blocked = self.slide(stride, true);
-        if was_blocked
-            && let Some(stepped) = start.stepped_up(stride)
-            && (stepped.feet - self.feet).dot(stride) > TOUCH * stride.length()
-            && !stepped.is_squeezed_in_beside(self)
-        {
-            *self = stepped;
+        if self.slide(stride, true) {
+            let gains = |stepped: &Self| {
+                (stepped.feet - self.feet).dot(stride) > TOUCH * stride.length()
+                    && !stepped.is_squeezed_in_beside(self)
+            };
+            let step_by = |walker: Self, lift| walker.stepped_up(stride, lift).filter(gains);
+            // Under a lintel it rises only as far as its foot alone would have to.
+            let with_least_headroom = || {
+                let foot =
+                    Self { height: 2.0 * f64::from(self.controller.settings.radius), ..start };
+                step_by(start, step_by(foot, self.step_height())?.feet.y - start.feet.y + SKIN)
+            };
+            *self =
+                step_by(start, self.step_height()).or_else(with_least_headroom).unwrap_or(*self);
         }
         self.ground.is_some()
     }
@@ -188,10 +197,10 @@ impl<'a> Walker<'a> {
         self.controller.settings.step_height.into()
     }
 
-    /// The same stride made a step higher, if that leads onto ground no higher than a step.
-    fn stepped_up(self, stride: DVec3) -> Option<Self> {
+    /// The same stride made `lift` higher, if that leads onto ground no higher than a step.
+    fn stepped_up(self, stride: DVec3, lift: f64) -> Option<Self> {
         let mut raised = self;
-        raised.advance(DVec3::Y * self.step_height());
+        raised.advance(DVec3::Y * lift);
         let land = |stride: DVec3| {
             let mut walker = raised;
             walker.slide(stride, false);
@@ -272,10 +281,24 @@ impl<'a> Walker<'a> {
         self.ground = None;
         self.slide(stride, true);
         if rise >= 0.0 {
-            return self.advance(DVec3::Y * rise).is_some();
+            return self.rise(rise);
         }
         self.ground = self.slip(DVec3::Y * rise).or_else(|| self.settle(0.0));
         self.ground.is_some()
+    }
+
+    /// Slides up along walls that lean over it. Returns whether it met a ceiling.
+    fn rise(&mut self, mut left: f64) -> bool {
+        let (mut way, mut last) = (DVec3::Y, None);
+        for _ in 0..SLIDES {
+            let Some(stop) = self.advance(way * left) else { return false };
+            (way, left) =
+                (deflected(way, stop.normal, last.replace(stop.normal)), left * stop.left);
+            if way.y < KEPT_RISE {
+                break;
+            }
+        }
+        true
     }
 
     /// Slides down whatever is too steep to stand on, and returns what it lands on. Wedged between

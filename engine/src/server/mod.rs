@@ -9,12 +9,12 @@ use glam::Vec3;
 
 pub use touches::{Actor, Touch, Touches};
 
-use crate::dynamics::World;
 use crate::error::Error;
 use crate::limits::MAX_PLAYERS;
 use crate::movers::Movers;
 use crate::player::{Command, Controller, PlayerSettings, PlayerState};
 use crate::slots::{Key, Slots};
+use crate::world::World;
 
 /// A handle to a player of one [`Server`]. It goes stale when the player is removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

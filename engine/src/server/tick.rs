@@ -1,9 +1,9 @@
 //! The order of a tick.
 
 use super::{Player, Server};
-use crate::dynamics::{Pusher, World};
 use crate::movers::Member;
 use crate::player::Seat;
+use crate::world::{Pusher, World};
 
 /// Memory that a tick reuses. Nothing in it affects a later tick.
 #[derive(Clone, Debug, Default)]
@@ -15,8 +15,8 @@ pub struct Scratch {
 }
 
 impl Server {
-    /// Moves the players and the movers, then the bodies, which the players push; then carries the
-    /// players that ride, and frees them all from any body that has moved into them.
+    /// Moves the players and the movers, then the bodies, which the players push; then carries
+    /// those that ride, and frees them all from any body that has moved into them.
     pub fn tick(&mut self) {
         self.tick_with(World::step_pushed);
     }
@@ -24,12 +24,13 @@ impl Server {
     pub(crate) fn tick_with(&mut self, step: impl FnOnce(&mut World, &[Pusher])) {
         self.controller.follow(self.world.settings());
         self.move_players();
-        self.movers.step(&self.world.solids(), self.world.settings());
+        self.movers.step(&self.world);
         self.separate();
-        self.movers.pin_riders();
         self.step_bodies(step);
         self.carry_players();
         self.free_players();
+        self.movers.follow_bodies(&self.world, self.controller.settings().rides);
+        self.movers.pin_riders();
     }
 
     fn move_players(&mut self) {
@@ -67,8 +68,8 @@ impl Server {
         let Scratch { pushers, seats, .. } = &mut self.scratch;
         pushers.clear();
         seats.clear();
-        for (key, Player { state, command }) in self.players.iter() {
-            pushers.extend(self.controller.pusher(key.index, state, command, &self.world));
+        for (_, Player { state, command }) in self.players.iter() {
+            pushers.extend(self.controller.pusher(state, command, &self.world));
             seats.push(self.controller.seat(state, &self.world));
         }
         step(&mut self.world, pushers);
@@ -83,7 +84,7 @@ impl Server {
     fn free_players(&mut self) {
         let solids = self.world.solids();
         for (_, Player { state, .. }) in self.players.iter_mut() {
-            *state = self.controller.push_out(state, &solids);
+            self.controller.give_way(state, &solids);
         }
     }
 }

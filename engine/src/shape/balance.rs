@@ -1,6 +1,6 @@
 //! How the mass of a solid with flat faces is spread.
 
-use glam::{DMat3, DVec3, Mat3, Vec3};
+use glam::{DMat3, DQuat, DVec3, Mat3, Vec3};
 
 use crate::math::sign;
 
@@ -10,6 +10,8 @@ pub struct Balance {
     pub centre: DVec3,
     /// The principal axes, and one kilogram's moment of inertia about each.
     pub axes: Mat3,
+    /// Takes its own axes to those.
+    pub rotation: DQuat,
     pub unit_inertia: Vec3,
 }
 
@@ -33,6 +35,7 @@ impl Balance {
             volume,
             centre: centre + apex.unwrap_or_default(),
             axes: axes.as_mat3(),
+            rotation: DQuat::from_mat3(&axes),
             unit_inertia: moments.as_vec3(),
         }
     }

@@ -1,12 +1,23 @@
 //! A convex hull in its own axes: its corners, flat faces and sharp edges.
 
+mod faces;
+mod support;
+
 use glam::{DVec3, Vec3};
+use wide::f32x4;
 
 use super::balance::Balance;
 use super::wrap::{Facet, wrap};
 use crate::error::{Error, each_within};
 use crate::limits::{MAX_HALF_SIZE, MAX_HULL_POINTS, MIN_HALF_SIZE};
 use crate::math::{max, min};
+use faces::{flat_faces, merged_parts, thin_out};
+use support::{packed, spread};
+
+/// Facets are nearly one plane within these shares of the hull's reach and of its inner radius.
+const NEARLY_FLAT: [f64; 2] = [2e-3, 0.1];
+/// The cosine of 4°: a sliver can be near a plane at any angle.
+const NEARLY_PARALLEL: f64 = 0.997_6;
 
 /// All but `points` is measured from the centre of mass.
 #[derive(Debug)]
@@ -17,14 +28,26 @@ pub struct Hull {
     pub digest: u128,
     pub balance: Balance,
     pub corners: Vec<DVec3>,
+    /// If they are few: the x, y and z of `points` by fours. A pile of
+    /// hulls waits mostly on memory, so these are all that a search reads.
+    packed: Vec<[f32x4; 3]>,
+    /// More than twice what `f32` can put the height of a point out by.
+    rounding: f32,
     /// The corners' indices, each as far as can be from those before it.
     pub spread: Vec<u32>,
     pub faces: Vec<HullFace>,
     pub edges: Vec<HullEdge>,
     /// The surface, and for each edge whether it lies within a face.
     pub triangles: Vec<([u32; 3], [bool; 3])>,
-    /// For each corner, the faces that meet at it.
-    pub faces_at: Vec<Vec<u32>>,
+    /// What manifolds are clipped against: faces that are nearly one plane are one, so that a
+    /// support is never a sliver, and none has many corners.
+    pub contact_faces: Vec<HullFace>,
+    /// The contact faces that meet at each corner in turn, with their normals, and where each
+    /// corner's begin.
+    faces_round: Vec<(Vec3, u32)>,
+    first_face_round: Vec<u32>,
+    /// For each corner, those that it is joined to.
+    pub neighbours: Vec<Vec<u32>>,
     /// The distances to its nearest face and to its farthest corner.
     pub inner_radius: f64,
     pub reach: f64,
@@ -36,6 +59,21 @@ pub struct HullFace {
     pub height: f64,
     /// Counter-clockwise from outside.
     pub boundary: Vec<DVec3>,
+    /// One through each edge of a contact face.
+    pub fences: Vec<Fence>,
+    /// The normal and the height of each face that a contact face is made of, if it is not just one.
+    pub parts: Vec<(DVec3, f64)>,
+}
+
+/// A plane square to a face, which looks into it.
+#[derive(Debug)]
+pub struct Fence(DVec3, f64);
+
+impl Fence {
+    #[inline]
+    pub fn inset(&self, point: DVec3) -> f64 {
+        self.0.dot(point) - self.1
+    }
 }
 
 #[derive(Debug)]
@@ -79,21 +117,39 @@ impl Hull {
         let at = |facet: &Facet| facet.corners.map(|corner| wide[corner as usize]);
         let balance = Balance::of(facets.iter().map(at));
         let corners: Vec<_> = wide.iter().map(|point| point - balance.centre).collect();
-        let (faces, face_of) = flat_faces(&corners, facets, 2.0 * flatness);
+        let (faces, face_of) = flat_faces(&corners, facets, (2.0 * flatness, 0.0));
         let inner_radius = faces.iter().fold(f64::MAX, |least, face| min(least, face.height));
         // A wedge's centre of mass is nearer its base than a box's of the same thickness.
         if inner_radius < 0.5 * f64::from(MIN_HALF_SIZE) {
             return Err(Error::FlatHull);
         }
         let (mut edges, mut triangles) = (Vec::new(), Vec::new());
+        let reach = corners.iter().fold(0.0, |most, corner| max(most, corner.length()));
+        let nearly = min(NEARLY_FLAT[0] * reach, NEARLY_FLAT[1] * inner_radius);
+        let (mut contact_faces, contact_face_of) =
+            flat_faces(&corners, facets, (max(nearly, 2.0 * flatness), NEARLY_PARALLEL));
+        for (face, parts) in merged_parts(facets, [&face_of, &contact_face_of]) {
+            let planes = parts.into_iter().map(|part| &faces[part as usize]);
+            contact_faces[face as usize].parts.extend(planes.map(|it| (it.normal, it.height)));
+        }
+        for HullFace { normal, boundary, fences, .. } in &mut contact_faces {
+            thin_out(boundary);
+            let ends = boundary.iter().zip(boundary.iter().cycle().skip(1));
+            fences.extend(ends.map(|(&start, &end)| {
+                let inward = normal.cross(end - start).normalize_or_zero();
+                Fence(inward, inward.dot(start))
+            }));
+        }
         let mut faces_at = vec![Vec::new(); corners.len()];
-        for (facet, &face) in facets.iter().zip(&face_of) {
+        let mut neighbours = faces_at.clone();
+        for ((facet, &face), contact_face) in facets.iter().zip(&face_of).zip(contact_face_of) {
             let seams = facet.neighbours.map(|other| face_of[other as usize] == face);
             triangles.push((facet.corners, seams));
             for place in 0..3 {
                 let [from, to, wing] = [0, 1, 2].map(|step| facet.corners[(place + step) % 3]);
-                if !faces_at[from as usize].contains(&face) {
-                    faces_at[from as usize].push(face);
+                neighbours[from as usize].push(to);
+                if !faces_at[from as usize].contains(&contact_face) {
+                    faces_at[from as usize].push(contact_face);
                 }
                 if from < to && !seams[place] {
                     let across = facets[facet.neighbours[place] as usize].corners;
@@ -102,10 +158,17 @@ impl Hull {
                 }
             }
         }
-        let reach = corners.iter().fold(0.0, |most, corner| max(most, corner.length()));
+        let (mut faces_round, mut first_face_round) = (Vec::new(), vec![0]);
+        for round in faces_at {
+            faces_round
+                .extend(round.iter().map(|&at| (contact_faces[at as usize].normal.as_vec3(), at)));
+            first_face_round.push(faces_round.len() as u32);
+        }
         let spread = spread(&corners);
         Ok(Self {
             digest: Self::digest_of(&points),
+            packed: packed(&points),
+            rounding: (4.0 * flatness) as f32,
             points,
             balance,
             corners,
@@ -113,7 +176,10 @@ impl Hull {
             faces,
             edges,
             triangles,
-            faces_at,
+            contact_faces,
+            faces_round,
+            first_face_round,
+            neighbours,
             inner_radius,
             reach,
         })
@@ -123,18 +189,6 @@ impl Hull {
         let bytes: Vec<_> =
             points.iter().flat_map(Vec3::to_array).flat_map(f32::to_le_bytes).collect();
         xxhash_rust::xxh3::xxh3_128(&bytes)
-    }
-
-    /// The first corner that is farthest along `toward`.
-    pub fn farthest(&self, toward: DVec3) -> usize {
-        let mut best = (f64::MIN, 0);
-        for (index, corner) in self.corners.iter().enumerate() {
-            let height = corner.dot(toward);
-            if height > best.0 {
-                best = (height, index);
-            }
-        }
-        best.1
     }
 }
 
@@ -149,77 +203,6 @@ fn sorted(given: &[Vec3]) -> Result<Vec<Vec3>, Error> {
     points.sort_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)).then(a.z.total_cmp(&b.z)));
     points.dedup();
     Ok(points)
-}
-
-fn spread(corners: &[DVec3]) -> Vec<u32> {
-    let (mut room, mut next) = (vec![f64::MAX; corners.len()], 0);
-    let take = |_| {
-        let taken = next;
-        for (room, corner) in room.iter_mut().zip(corners) {
-            *room = min(*room, corner.distance_squared(corners[taken]));
-        }
-        next = (0..corners.len()).fold(0, |a, b| if room[b] > room[a] { b } else { a });
-        taken as u32
-    };
-    (0..corners.len()).map(take).collect()
-}
-
-/// Joins the facets that lie within `flatness` of one plane. Also returns the face of each facet.
-fn flat_faces(corners: &[DVec3], facets: &[Facet], flatness: f64) -> (Vec<HullFace>, Vec<u32>) {
-    const NONE: u32 = u32::MAX;
-    let at = |facet: usize| facets[facet].corners.map(|corner| corners[corner as usize]);
-    let areas: Vec<_> = (0..facets.len()).map(at).map(|[a, b, c]| (b - a).cross(c - a)).collect();
-    // The largest facet of a face knows its plane best.
-    let mut seeds: Vec<_> = (0..facets.len()).collect();
-    seeds.sort_by(|&a, &b| areas[b].length_squared().total_cmp(&areas[a].length_squared()));
-    let (mut faces, mut face_of) = (Vec::new(), vec![NONE; facets.len()]);
-    for seed in seeds {
-        if face_of[seed] != NONE {
-            continue;
-        }
-        let (normal, origin) = (areas[seed].normalize(), at(seed)[0]);
-        let (mut waiting, mut points, mut area) = (vec![seed], Vec::new(), DVec3::ZERO);
-        face_of[seed] = faces.len() as u32;
-        while let Some(facet) = waiting.pop() {
-            points.extend(at(facet));
-            area += areas[facet];
-            for next in facets[facet].neighbours.map(|next| next as usize) {
-                let is_flat = at(next).iter().all(|corner| normal.dot(origin - corner) <= flatness);
-                // The far side of a vast thin hull is near the plane too.
-                if face_of[next] == NONE && is_flat && areas[next].dot(normal) > 0.0 {
-                    face_of[next] = face_of[seed];
-                    waiting.push(next);
-                }
-            }
-        }
-        let normal = area.normalize();
-        let height = corners.iter().fold(f64::MIN, |most, corner| max(most, normal.dot(*corner)));
-        faces.push(HullFace { normal, height, boundary: boundary(points, normal) });
-    }
-    (faces, face_of)
-}
-
-/// The convex polygon round points that lie in a plane, by Andrew's monotone chain.
-fn boundary(mut points: Vec<DVec3>, normal: DVec3) -> Vec<DVec3> {
-    // No edge that a person would draw is square to this, so rounding does not decide the order.
-    let along = normal.cross(DVec3::new(0.5381, 0.7193, 0.4394)).normalize_or(DVec3::X);
-    points.sort_by(|a, b| a.dot(along).total_cmp(&b.dot(along)));
-    points.dedup();
-    let mut boundary: Vec<DVec3> = Vec::new();
-    for _ in 0..2 {
-        let start = boundary.len();
-        for &point in &points {
-            while let [.., a, b] = boundary[start..]
-                && (b - a).cross(point - a).dot(normal) <= 0.0
-            {
-                boundary.pop();
-            }
-            boundary.push(point);
-        }
-        boundary.pop();
-        points.reverse();
-    }
-    boundary
 }
 
 #[cfg(test)]

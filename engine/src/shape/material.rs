@@ -64,10 +64,6 @@ impl Material {
         }
     }
 
-    pub(crate) fn has_grip(self) -> bool {
-        self.friction > 0.0 || self.rolling_resistance > 0.0
-    }
-
     pub(crate) fn to_array(self) -> [f32; 3] {
         [self.friction, self.restitution, self.rolling_resistance]
     }

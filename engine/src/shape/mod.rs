@@ -9,7 +9,7 @@ mod wrap;
 use std::f32::consts::PI;
 use std::sync::Arc;
 
-use glam::{Mat3, Vec3};
+use glam::{DVec3, Mat3, Vec3};
 
 pub(crate) use hull::{Hull, HullFace};
 pub use material::Material;
@@ -17,7 +17,7 @@ pub(crate) use saved::{ShapeReader, ShapeWriter};
 
 use crate::error::{Error, in_range};
 use crate::limits::{MAX_HALF_SIZE, MAX_ROLL, MAX_SPIN, MIN_HALF_SIZE};
-use crate::math::capped;
+use crate::math::{capped, min};
 use crate::tolerance::THINNEST;
 
 /// A solid shape. All but a hull are centred on their body's position, and capsules and cylinders
@@ -162,6 +162,24 @@ impl Shape {
     pub(crate) fn solvable_inertia(&self) -> Vec3 {
         let inertia = self.unit_inertia();
         inertia.max(Vec3::splat(inertia.max_element() * THINNEST))
+    }
+
+    /// The radius of the largest ball about its centre of mass that fits inside it.
+    pub(crate) fn inner_radius(&self) -> f32 {
+        match self.0 {
+            Form::Round { radius, .. } => radius,
+            Form::Cuboid { half } => half.min_element(),
+            Form::Cylinder { radius, half_length } => min(radius, half_length),
+            Form::Hull(ref hull) => hull.inner_radius as f32,
+        }
+    }
+
+    /// From its body's position to its centre of mass, in its own axes.
+    pub(crate) fn centre(&self) -> DVec3 {
+        match &self.0 {
+            Form::Hull(hull) => hull.balance.centre,
+            _ => DVec3::ZERO,
+        }
     }
 
     /// How far its farthest point is from its centre of mass.

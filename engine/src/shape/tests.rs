@@ -29,17 +29,11 @@ fn a_cylinder_reaches_to_its_rim() {
 fn a_turned_plank_has_the_axes_and_the_inertia_of_a_box() {
     let (mut dice, half) = (Dice::default(), Vec3::new(1.0, 0.2, 0.5));
     let own = Shape::cuboid(half * 2.0).unwrap().unit_inertia();
-    let turn = crate::math::rotation::matrix(dice.rotation());
+    let turn = Mat3::from_quat(dice.rotation());
     let plank = Shape::hull(&corners_of_box(half).map(|corner| turn * corner)).unwrap();
     let tensor = |axes: Mat3, moments| axes * Mat3::from_diagonal(moments) * axes.transpose();
     let found = tensor(plank.principal_axes(), plank.unit_inertia());
     assert_near(found.to_cols_array(), tensor(turn, own).to_cols_array(), 1e-6);
-}
-
-#[test]
-fn friction_or_rolling_resistance_is_grip() {
-    let has_grip = |parts| Material::from_array(parts).unwrap().has_grip();
-    assert_eq!([[0.1, 0., 0.], [0., 0., 0.1], [0., 1., 0.]].map(has_grip), [true, true, false]);
 }
 
 #[test]

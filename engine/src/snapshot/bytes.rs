@@ -1,6 +1,6 @@
 //! Numbers as bytes: floats by their bits, little end first, and whole numbers seven bits a byte.
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 use super::{SnapshotError, require};
 
@@ -42,13 +42,31 @@ impl Writer<'_> {
     pub fn vector(&mut self, vector: Vec3) {
         self.floats(vector.to_array());
     }
+
+    pub fn wide_vector(&mut self, vector: DVec3) {
+        self.0.extend(vector.to_array().map(f64::to_le_bytes).as_flattened());
+    }
+
+    /// Up to eight vectors. One that is zero takes a flag and no more.
+    pub fn sparse<const N: usize>(&mut self, vectors: [Vec3; N]) {
+        self.flags(vectors.map(|vector| vector != Vec3::ZERO));
+        vectors
+            .into_iter()
+            .filter(|&vector| vector != Vec3::ZERO)
+            .for_each(|vector| self.vector(vector));
+    }
 }
 
-pub struct Reader<'a>(&'a [u8]);
+/// What is left to read, and the version of its format.
+pub struct Reader<'a>(&'a [u8], pub(super) u32);
 
 impl<'a> Reader<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
-        Self(bytes)
+        Self(bytes, super::VERSION)
+    }
+
+    pub fn version(&self) -> u32 {
+        self.1
     }
 
     pub fn is_empty(&self) -> bool {
@@ -111,5 +129,27 @@ impl<'a> Reader<'a> {
 
     pub fn vector(&mut self) -> Result<Vec3> {
         self.floats().map(Vec3::from)
+    }
+
+    /// Always finite.
+    pub fn wide_vector(&mut self) -> Result<DVec3> {
+        let vector =
+            DVec3::from_array([self.take()?, self.take()?, self.take()?].map(f64::from_le_bytes));
+        require(vector.is_finite(), "number").map(|()| vector)
+    }
+
+    /// Version 1 has them in `f32`.
+    pub fn position(&mut self) -> Result<DVec3> {
+        if self.version() == 1 { Ok(self.vector()?.as_dvec3()) } else { self.wide_vector() }
+    }
+
+    pub fn sparse<const N: usize>(&mut self) -> Result<[Vec3; N]> {
+        let mut vectors = [Vec3::ZERO; N];
+        for (vector, is_written) in vectors.iter_mut().zip(self.flags::<N>()?) {
+            if is_written {
+                *vector = self.vector()?;
+            }
+        }
+        Ok(vectors)
     }
 }

@@ -11,7 +11,7 @@ pub(crate) use bytes::{Reader, Writer};
 
 const MAGIC: [u8; 4] = *b"FRKN";
 /// The version that is written, and the newest that is read.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// Metres. Rounding stops a falling thing long before it gets this far.
 pub(crate) const FARTHEST: f32 = 1e12;
 
@@ -82,7 +82,7 @@ pub(crate) fn open<T>(
     match reader.whole()? {
         0 => return Err(SnapshotError::Malformed("version")),
         version if version > VERSION => return Err(SnapshotError::Newer(version)),
-        _ => {}
+        version => reader.1 = version,
     }
     if reader.byte()? != subject.tag {
         return Err(SnapshotError::NotOfA(subject.name));

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::Solids;
 use super::piece::Part;
-use crate::dynamics::{Body, BodyId, BodyKind};
+use crate::body::{Body, BodyId, BodyKind};
 use crate::geometry::axis_box::{entry, widest_gap};
 use crate::geometry::sweep::{Inside, first_touch};
 use crate::geometry::{AxisBox, Gap, Segment, gap};
@@ -17,16 +17,16 @@ use crate::tolerance::SLIDING;
 pub struct Obstacle {
     pub bounds: Aabb,
     pub part: Part,
-    /// Whether it is a body that is not fixed.
-    pub can_move: bool,
+    /// The map's is fixed.
+    pub kind: BodyKind,
 }
 
 /// The body as a plain box collider, if it is one: fixed, a box, and not turned.
 fn plain_box(body: &Body) -> Option<AxisBox> {
     let is_plain = body.kind == BodyKind::Fixed && body.rotation.xyz() == glam::Vec3::ZERO;
-    match body.shape.0 {
+    match body.shape().0 {
         Form::Cuboid { half } if is_plain => {
-            Some(AxisBox { centre: body.position.as_dvec3(), half: half.as_dvec3() })
+            Some(AxisBox { centre: body.position, half: half.as_dvec3() })
         }
         _ => None,
     }
@@ -39,13 +39,17 @@ impl<'a> Solids<'a> {
             self.map.near(bounds, |index| {
                 let corners = self.map.triangle(self.map.face(index)).corners;
                 let bounds = Aabb::of_points(corners.map(|corner| corner.as_vec3()));
-                visit(Obstacle { bounds, part: Part::Face(index), can_move: false });
+                visit(Obstacle { bounds, part: Part::Face(index), kind: BodyKind::Fixed });
             });
             let (centre, half) = (bounds.centre().as_dvec3(), (bounds.max - bounds.min).as_dvec3());
             for (index, bound) in (0..).zip(self.map.bounds()) {
                 // Twice the box's own reach, which covers rounding.
                 if bound.height(centre) <= half.dot(bound.normal.abs()) {
-                    visit(Obstacle { bounds: *bounds, part: Part::Bound(index), can_move: false });
+                    visit(Obstacle {
+                        bounds: *bounds,
+                        part: Part::Bound(index),
+                        kind: BodyKind::Fixed,
+                    });
                 }
             }
         }
@@ -54,8 +58,7 @@ impl<'a> Solids<'a> {
             |id, body| {
                 let own = plain_box(body).map_or_else(|| body.convex().bounds(), |it| it.bounds());
                 if own.overlaps(bounds) {
-                    let can_move = body.kind != BodyKind::Fixed;
-                    visit(Obstacle { bounds: own, part: Part::Body(id), can_move });
+                    visit(Obstacle { bounds: own, part: Part::Body(id), kind: body.kind });
                 }
             },
         );
@@ -74,7 +77,7 @@ impl<'a> Solids<'a> {
         );
     }
 
-    fn body(&self, id: BodyId) -> &'a Body {
+    pub(super) fn body(&self, id: BodyId) -> &'a Body {
         self.bodies.expect("a view without bodies finds none").at(id.index())
     }
 

@@ -3,8 +3,8 @@
 use glam::{DVec3, Vec3};
 
 use super::{Among, Capsule, Solids};
-use crate::dynamics::{Body, BodyId};
-use crate::geometry::sweep::{Inside, clearing_distance};
+use crate::body::{Body, BodyId};
+use crate::geometry::sweep::{Inside, clearing_distance, first_touch};
 use crate::geometry::{Convex, Gap, Round, Solid, gap};
 use crate::math::{direction, rounding};
 use crate::tolerance::TOUCH;
@@ -34,9 +34,18 @@ fn ways_out(body: &Body, normal: DVec3) -> impl Iterator<Item = DVec3> {
     ways.into_iter().chain(level)
 }
 
-/// The move along `way` that leaves the capsule barely clear, even once it is rounded to `f32`.
-fn move_out(capsule: &Round, convex: &Convex, way: DVec3) -> DVec3 {
-    let clearance = 0.25 * TOUCH + rounding(capsule.centre());
+/// Whether `shift` takes the capsule's core into the body, and so out by its far side.
+fn goes_through(capsule: &Round, body: &Body, shift: DVec3) -> bool {
+    let (core, convex) = (Round { radius: 2.0 * TOUCH, ..*capsule }, body.convex());
+    let gap_at = |shift| gap_to(&core.shifted(shift), &convex);
+    // Once a press is past the middle of it, the nearer side is the one that it did not come from.
+    let backwards = -shift.normalize().dot(body.velocity.as_dvec3().normalize_or_zero());
+    (!body.is_dynamic() && backwards > 0.5 && gap_at(DVec3::ZERO).distance < 0.0)
+        || first_touch(shift, 1.0, Inside::MayLeave, gap_at).is_some()
+}
+
+/// The move along `way` that leaves the capsule clear by `clearance`.
+fn move_out(capsule: &Round, convex: &Convex, way: DVec3, clearance: f64) -> DVec3 {
     let past_it = (convex.centre() - capsule.centre()).dot(way)
         + convex.extent(way)
         + capsule.extent(way)
@@ -50,7 +59,27 @@ impl Solids<'_> {
     /// The shortest move that takes `capsule` out of the bodies that it overlaps, among those that
     /// neither the map nor another body blocks.
     pub fn escape(&self, capsule: &Capsule) -> Escape {
-        let (capsule, bounds) = (&capsule.0, capsule.0.bounds());
+        // It must still be clear once the caller has added the move in `f32`.
+        match self.shortest_way(&capsule.0, rounding(capsule.0.centre()), |_, _| true) {
+            Ok(None) => Escape::Clear,
+            Ok(Some(shift)) => Escape::Move(shift.as_vec3()),
+            Err(id) => Escape::Crushed(id),
+        }
+    }
+
+    /// The same for a player, who is crushed before it is taken through a body and out by the far side.
+    pub(crate) fn way_out(&self, capsule: &Round) -> Result<Option<DVec3>, BodyId> {
+        self.shortest_way(capsule, 0.0, |body, shift| !goes_through(capsule, body, shift))
+    }
+
+    /// The move if one is needed, or else the body that crushes it.
+    fn shortest_way(
+        &self,
+        capsule: &Round,
+        spare: f64,
+        is_allowed: impl Fn(&Body, DVec3) -> bool,
+    ) -> Result<Option<DVec3>, BodyId> {
+        let (bounds, clearance) = (capsule.bounds(), 0.25 * TOUCH + spare);
         let mut deepest: Option<(f64, BodyId)> = None;
         let mut shortest: Option<((f32, BodyId), DVec3)> = None;
         self.each_body(
@@ -64,11 +93,13 @@ impl Solids<'_> {
                 if deepest.is_none_or(|held| (overlap.distance, id) < held) {
                     deepest = Some((overlap.distance, id));
                 }
-                for shift in
-                    ways_out(body, overlap.normal).map(|way| move_out(capsule, &convex, way))
+                for shift in ways_out(body, overlap.normal)
+                    .map(|way| move_out(capsule, &convex, way, clearance))
                 {
                     let rank = (shift.length() as f32, id);
-                    if shortest.is_none_or(|(held, _)| rank < held) && self.is_free(capsule, shift)
+                    if shortest.is_none_or(|(held, _)| rank < held)
+                        && is_allowed(body, shift)
+                        && self.is_free(capsule, shift)
                     {
                         shortest = Some((rank, shift));
                     }
@@ -76,9 +107,8 @@ impl Solids<'_> {
             },
         );
         match (shortest, deepest) {
-            (Some((_, shift)), _) => Escape::Move(shift.as_vec3()),
-            (None, Some((_, id))) => Escape::Crushed(id),
-            (None, None) => Escape::Clear,
+            (None, Some((_, id))) => Err(id),
+            _ => Ok(shortest.map(|(_, shift)| shift)),
         }
     }
 

@@ -6,6 +6,7 @@ mod piece;
 mod saved;
 mod search;
 mod surface;
+mod swept;
 mod water;
 
 use glam::{DVec3, Vec3};
@@ -15,7 +16,7 @@ pub use escape::Escape;
 pub(crate) use piece::Found;
 pub(crate) use search::Among;
 
-use crate::dynamics::{Bodies, BodyId, World};
+use crate::body::BodyId;
 use crate::error::{Error, each_within, in_range, position};
 use crate::filter::Filter;
 use crate::geometry::sweep::Inside;
@@ -24,6 +25,7 @@ use crate::limits::{MAX_COORDINATE, MAX_HALF_SIZE};
 use crate::map::Map;
 use crate::shape::half_size;
 use crate::tolerance::TOUCH;
+use crate::world::{Bodies, World};
 use piece::Part;
 
 /// A borrowed view of a map and, from [`World::solids`], of the bodies on it.

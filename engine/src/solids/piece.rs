@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use crate::dynamics::BodyId;
+use crate::body::BodyId;
 use crate::geometry::sweep::{Inside, close_in, first_touch, leaves, stays_clear};
 use crate::geometry::{Convex, Gap, Landing, Round, Triangle, gap};
 use crate::map::{Bound, Edge, Map};

@@ -1,7 +1,7 @@
 //! What a player or a mover last met, in a snapshot.
 
 use super::Struck;
-use crate::dynamics::BodyId;
+use crate::body::BodyId;
 use crate::slots::Key;
 use crate::snapshot::{Reader, SnapshotError, Writer};
 

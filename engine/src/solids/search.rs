@@ -6,11 +6,11 @@ use glam::DVec3;
 
 use super::Solids;
 use super::piece::{Found, Part, Piece};
-use crate::dynamics::{Body, BodyId};
+use crate::body::{Body, BodyId};
 use crate::filter::Filter;
 use crate::geometry::sweep::{Inside, stays_clear};
-use crate::geometry::{Convex, Round, Solid, gap};
-use crate::math::{Aabb, MovingBox, min, rounding};
+use crate::geometry::{Convex, Round, gap};
+use crate::math::{Aabb, MovingBox, min};
 use crate::tolerance::TOUCH;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -42,17 +42,6 @@ impl<'a> Best<'a> {
     }
 }
 
-/// How far a box's triangles, rounded to `f32`, may stand from the box itself.
-fn slack(convex: &Convex) -> f64 {
-    TOUCH
-        + rounding(
-            convex.centre().abs()
-                + convex.extent(DVec3::X)
-                + convex.extent(DVec3::Y)
-                + convex.extent(DVec3::Z),
-        )
-}
-
 impl<'a> Solids<'a> {
     pub(super) fn each_body(
         &self,
@@ -62,8 +51,8 @@ impl<'a> Solids<'a> {
         if let Some(bodies) = self.bodies {
             bodies.visit(test, |index| {
                 let (id, body) = (bodies.id(index), bodies.at(index));
-                let is_solid = self.finds_sensors || !body.is_sensor;
-                if is_solid && self.filter.admits(body.filter) && self.ignored != Some(id) {
+                let is_solid = self.finds_sensors || !body.is_sensor();
+                if is_solid && self.filter.admits(body.filter()) && self.ignored != Some(id) {
                     visit(id, body);
                 }
             });
@@ -117,7 +106,7 @@ impl<'a> Solids<'a> {
             |id, body| {
                 let convex = body.convex();
                 let start = gap(&Convex::Round(*round), &convex, f64::MAX);
-                if stays_clear(start, motion * limit.get(), slack(&convex)) || passes(&convex) {
+                if stays_clear(start, motion * limit.get(), TOUCH) || passes(&convex) {
                     return;
                 }
                 pieces(&convex, start.distance > TOUCH, |piece| {
@@ -148,10 +137,10 @@ impl<'a> Solids<'a> {
                 |other| other.overlaps(&bounds),
                 |id, body| {
                     let convex = body.convex();
-                    let enough = below + slack(&convex);
+                    let enough = below + TOUCH;
                     let distance = gap(&Convex::Round(*round), &convex, enough).distance;
                     if distance <= enough {
-                        pieces(&convex, distance > slack(&convex) - round.radius, |piece| {
+                        pieces(&convex, distance > TOUCH - round.radius, |piece| {
                             try_piece(Part::Body(id), piece)
                         });
                     }
@@ -173,14 +162,6 @@ fn pieces<'a>(convex: &Convex<'a>, from_outside: bool, mut visit: impl FnMut(Pie
 mod tests {
     use super::*;
     use crate::testing::*;
-
-    #[test]
-    fn the_slack_of_a_box_is_a_touch_and_the_rounding_of_its_farthest_part() {
-        let half = at(100.0, 200.0, 400.0);
-        let cuboid =
-            Convex::Cuboid(crate::geometry::Cuboid { frame: unturned(DVec3::X * -1_000.0), half });
-        assert_near(slack(&cuboid), TOUCH + 1_700.0 * f64::from(f32::EPSILON), 1e-15);
-    }
 
     #[test]
     fn a_box_is_measured_as_its_triangles_only_from_outside_and_within_reach() {

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::Solids;
 use super::piece::{Found, Part, Piece};
-use crate::contact::touching_point;
+use crate::collision::touching_point;
 use crate::geometry::{Convex, Cylinder, Round, Segment, Solid, Triangle};
 use crate::math::{Aabb, rounding, sign};
 use crate::tolerance::TOUCH;

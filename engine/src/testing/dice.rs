@@ -29,7 +29,7 @@ impl Dice {
     }
 
     pub fn frame(&mut self, within: f64) -> Frame {
-        Frame::new(self.vector(within).as_vec3(), self.rotation())
+        Frame::new(self.vector(within), self.rotation().as_dquat())
     }
 
     /// A ball, a capsule, a box, a cylinder and a hull, each about a metre across.

@@ -8,4 +8,4 @@ mod work;
 pub use dice::Dice;
 pub use near::assert_near;
 pub use scenery::*;
-pub use work::{assert_work, count_work, spend};
+pub use work::{assert_work, spend};

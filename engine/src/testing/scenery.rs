@@ -2,7 +2,6 @@
 
 use glam::{DMat3, DVec3, Quat, Vec3};
 
-use crate::contact::{Approach, Manifolds, Point};
 use crate::geometry::{Convex, Cuboid, Cylinder, Round, Segment};
 use crate::math::Frame;
 use crate::snapshot::{Reader, Writer};
@@ -36,7 +35,7 @@ pub fn cube(centre: DVec3, half: f64) -> Convex<'static> {
 }
 
 pub fn drum(centre: DVec3, rotation: Quat, radius: f64, half_length: f64) -> Cylinder {
-    let frame = Frame { origin: centre, ..Frame::new(Vec3::ZERO, rotation) };
+    let frame = Frame::new(centre, rotation.as_dquat());
     Cylinder { frame, radius, half_length }
 }
 
@@ -64,10 +63,6 @@ pub fn sheet(point: DVec3, normal: DVec3) -> Corners {
 
 pub fn floor() -> Corners {
     sheet(DVec3::ZERO, DVec3::Y)
-}
-
-pub fn flipped([a, b, c]: Corners) -> Corners {
-    [a, c, b]
 }
 
 pub fn block(low: DVec3, high: DVec3) -> Vec<Corners> {
@@ -108,22 +103,6 @@ pub fn crate_at(x: f32, y: f32) -> BodyDef {
 
 pub fn post_at(x: f32, y: f32) -> BodyDef {
     crate_at(x, y).kind(BodyKind::Fixed)
-}
-
-pub fn approach(travel: DVec3, margin: f64, swing: f64) -> Approach {
-    Approach { travel, margin, swing, is_second_static: true }
-}
-
-/// The points of the contact that `find` builds.
-pub fn points_of(find: impl FnOnce(&mut Manifolds)) -> Vec<Point> {
-    let mut manifolds = Manifolds::default();
-    find(&mut manifolds);
-    manifolds.finish();
-    manifolds.points
-}
-
-pub fn separations(find: impl FnOnce(&mut Manifolds)) -> Vec<f32> {
-    points_of(find).iter().map(|point| point.separation).collect()
 }
 
 pub fn written(write: impl FnOnce(&mut Writer)) -> Vec<u8> {

@@ -12,7 +12,7 @@ pub fn spend(step: &str) {
 }
 
 /// How many times `work` takes this `step`.
-pub fn count_work(step: &'static str, work: impl FnOnce()) -> u32 {
+fn count_work(step: &'static str, work: impl FnOnce()) -> u32 {
     COUNTED.set((step, 0));
     work();
     COUNTED.take().1

@@ -4,8 +4,10 @@ mod events;
 mod filters;
 mod forces;
 mod levels;
+mod mechanics;
 mod model;
 mod snapshots;
+mod solidity;
 
 use firkin_engine::glam::Vec3;
 use firkin_engine::*;

@@ -27,13 +27,18 @@ fn busy_world() -> World {
     world
 }
 
-/// What `busy_world` gave when the format was new. Never make it again: add another beside it.
+/// What `busy_world` gave when each format was new. Never make one again: add another beside it.
 const VERSION_1: &[u8] = include_bytes!("../fixtures/world-1.snapshot");
+const VERSION_2: &[u8] = include_bytes!("../fixtures/world-2.snapshot");
 
 #[test]
-fn a_snapshot_of_version_1_still_opens() {
+fn a_snapshot_of_each_version_still_opens() {
+    [VERSION_1, VERSION_2].into_iter().for_each(assert_opens);
+}
+
+fn assert_opens(snapshot: &[u8]) {
     let mut world = on_ground();
-    world.restore(VERSION_1).unwrap();
+    world.restore(snapshot).unwrap();
     assert_eq!((world.settings(), world.bodies().count()), (&WorldSettings::default(), 7));
     let body = |index| world.body(BodyId::from_bits(index)).unwrap();
     assert!(world.body(BodyId::from_bits(1)).is_err());
@@ -80,6 +85,28 @@ fn a_restored_world_has_the_same_handles_settings_events_and_bytes() {
 }
 
 #[test]
+fn a_restored_world_keeps_its_bits_among_fixed_bodies_that_came_and_went() {
+    let (mut original, mut copy) = (on_ground(), on_ground());
+    let post = |place: u8| {
+        let [x, z] = [place % 5, place / 5].map(|it| f32::from(it) * 0.3 - 0.6);
+        let tip = BodyDef::new(Shape::sphere(0.1).unwrap()).kind(BodyKind::Fixed);
+        tip.position(Vec3::new(x, 1.0 + 0.01 * x * z, z))
+    };
+    let posts = Vec::from_iter((0..25).map(|place| original.add_body(&post(place)).unwrap()));
+    let renewed: [u8; 6] = [12, 6, 18, 8, 16, 7];
+    for place in renewed {
+        original.remove_body(posts[usize::from(place)]).unwrap();
+    }
+    renewed.into_iter().for_each(|place| _ = original.add_body(&post(place)).unwrap());
+    original.add_body(&cube(0.01, 1.7).spin(Vec3::Y)).unwrap();
+    copy.restore(&original.snapshot()).unwrap();
+    for world in [&mut original, &mut copy] {
+        run(world, 30);
+    }
+    assert_eq!(copy.snapshot(), original.snapshot());
+}
+
+#[test]
 fn each_kind_of_wrong_bytes_is_refused_by_name_and_changes_nothing() {
     let (mut world, bytes) = (on_ground(), busy_world().snapshot());
     assert_eq!(refusal(&mut in_space(), &bytes), SnapshotError::OtherMap);
@@ -92,7 +119,7 @@ fn each_kind_of_wrong_bytes_is_refused_by_name_and_changes_nothing() {
     }
     let mut newer = bytes.clone();
     newer[4] += 1;
-    assert_eq!(refusal(&mut world, &resealed(newer)), SnapshotError::Newer(2));
+    assert_eq!(refusal(&mut world, &resealed(newer)), SnapshotError::Newer(3));
     let longer = resealed([&bytes[..], &[0]].concat());
     assert_eq!(refusal(&mut world, &longer), SnapshotError::Malformed("length"));
 }

@@ -3,6 +3,7 @@
 mod depth;
 mod ours;
 mod pile_depth;
+mod public;
 pub mod scenes;
 #[cfg(feature = "parallel")]
 mod threads;
@@ -74,17 +75,38 @@ const ALL: [Entry; 13] = [
     }),
 ];
 
+/// A name, what it is, its ticks and its scene.
+type Public = (&'static str, &'static str, u32, fn() -> Scene);
+
+const PUBLIC: [Public; 9] = [
+    ("convex-pile", "768 hulls of 32 corners collapse", 300, public::convex_pile),
+    ("junkyard", "1,296 rocks fall 25 m into a bin", 400, public::junkyard),
+    ("convex-vs-mesh", "484 bodies bounce on hills", 500, public::convex_vs_mesh),
+    ("large-pyramid", "5,050 cubes, 100 high", 150, public::large_pyramid),
+    ("wide-pyramid", "1,240 cubes drop into 15 square layers", 240, public::wide_pyramid),
+    ("many-pyramids", "49 pyramids of 55 cubes", 100, public::many_pyramids),
+    ("pyramid-40", "820 cubes, 40 high", 600, public::pyramid_40),
+    ("wreck", "A steel ball breaks a wall of 200 bricks", 300, public::wreck),
+    ("crates", "30 crates fall in a column", 400, public::crates),
+];
+
 pub fn benchmarks() -> Vec<Benchmark> {
-    ALL.into_iter().map(benchmark).collect()
+    let public = PUBLIC.map(|(name, about, ticks, make)| {
+        benchmark((name, about, Work::Tick, move || Scene { ticks, ..make() }), ticks)
+    });
+    ALL.into_iter().map(|entry| benchmark(entry, TICKS)).chain(public).collect()
 }
 
-fn benchmark((name, about, work, make): Entry) -> Benchmark {
+fn benchmark(
+    (name, about, work, make): (&str, &str, Work, impl Fn() -> Scene + 'static),
+    ticks: u32,
+) -> Benchmark {
     // Made only if it is timed, and then kept for every round.
-    let scene: &'static LazyCell<Scene> = Box::leak(Box::new(LazyCell::new(make)));
+    let scene: &'static LazyCell<Scene, _> = Box::leak(Box::new(LazyCell::new(make)));
     let benchmark = match work {
         Work::WholeRun => Benchmark::new(name, about, 100),
         Work::PlayerSteps | Work::Sweeps => Benchmark::new(name, about, 200).operations(OPERATIONS),
-        _ => Benchmark::new(name, about, TICKS),
+        _ => Benchmark::new(name, about, ticks),
     };
     let scene = move || &**scene;
     let benchmark = on_firkin(benchmark, work, scene);

@@ -14,7 +14,7 @@ pub const PROPS: usize = 20;
 pub const LAP: u32 = 600;
 const CIRCLE: f64 = 4.0 * (LAP as f64 / 60.0) / TAU;
 
-fn draws(scene: &str) -> Draw {
+pub(super) fn draws(scene: &str) -> Draw {
     Draw::new(1, scene, 0)
 }
 
@@ -57,14 +57,14 @@ pub fn props_and_sleepers() -> Scene {
 }
 
 /// `count` places on the level, in a square about the origin.
-fn grid(count: u32, spacing: f64) -> impl Iterator<Item = DVec3> {
+pub(super) fn grid(count: u32, spacing: f64) -> impl Iterator<Item = DVec3> {
     let across = (count - 1).isqrt() + 1;
     let along = move |line: u32| (f64::from(line) - f64::from(across - 1) / 2.0) * spacing;
     (0..count).map(move |index| xyz(along(index % across), 0.0, along(index / across)))
 }
 
 /// A box and not triangles, as a user of any engine would make a floor.
-fn on_a_slab(half: f64) -> Scene {
+pub(super) fn on_a_slab(half: f64) -> Scene {
     let slab = plain_box("floor", xyz(-half, -1.0, -half), xyz(half, 0.0, half));
     Scene::new(TICKS).sleep(false).with_body(slab)
 }

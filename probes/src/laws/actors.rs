@@ -9,10 +9,10 @@ use super::overlaps::Overlaps;
 use super::part::Role;
 use super::stage::{Contact, Other};
 use super::state::angle_between;
-use super::step::Step;
+use super::step::{Approach, Step, approach};
 use super::verdict::{Finding, Kind, Verdict};
 use super::ways::{Legs, Ways};
-use crate::oracle::{Limited, gap, greatest};
+use crate::oracle::{Limited, gap, greatest, separation};
 use crate::scene::{MoverKind, Thing};
 use crate::wording::{length, number};
 
@@ -240,6 +240,16 @@ impl<'a> Actor<'a> {
             && step.stage.walls.nearest(&raised, 0.0).is_none()
     }
 
+    /// Whether a kinematic body's way through this step leads into where it stood.
+    fn is_batted_by(&self, body: usize) -> bool {
+        let (step, [before, _]) = (self.step, self.step.ends(self.thing));
+        let at = |share| separation(&before.solid, &step.solid_at(body, share));
+        let closing = |_| step.surface_speed(body) * step.stage.dt;
+        let near = self.asked.length() * step.stage.dt + FREED;
+        step.part(body).role == Role::Kinematic
+            && !matches!(approach(near, at, closing), Approach::Clear)
+    }
+
     fn judge_speed(&self, carried: f64, verdict: &mut Verdict) {
         let (step, dt) = (self.step, self.step.stage.dt);
         let ([before, after], part) = (step.ends(self.thing), step.part(self.thing));
@@ -268,7 +278,8 @@ impl<'a> Actor<'a> {
             true => {
                 !step.path(body).is_still
                     && !self.is_borne_by(body)
-                    && gap(&after.solid, &step.after.state(body).solid) <= FREED + SKIN
+                    && (gap(&after.solid, &step.after.state(body).solid) <= FREED + SKIN
+                        || self.is_batted_by(body))
             }
             false => gap(&before.solid, &step.ends(body)[0].solid) <= SKIN,
         };

@@ -144,7 +144,8 @@ fn twins(scene: &Scene, site: &Site) -> (DVec3, Vec<Twins>) {
     let reach = (middle - home).abs() + half;
 
     if reach.with_y(0.0).length() < FAR {
-        let is_square = !scene.movers.is_empty() || !scene.water.is_empty();
+        let has_a_crowd = scene.player_push_mass.is_some() && scene.players.len() > 1;
+        let is_square = !scene.movers.is_empty() || !scene.water.is_empty() || has_a_crowd;
         let (turned, yaw) =
             if is_square { (near.turned_square(), FRAC_PI_2) } else { (near.turned(YAW), YAW) };
         let (clause, back) =

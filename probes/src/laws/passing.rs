@@ -293,7 +293,9 @@ fn report(
     proof: impl FnOnce() -> String,
 ) {
     let ((thing, other), law, stage) = (key, law_of(step, key), step.stage);
-    if step.part(thing).role != Role::Player && is_crushed(step, key) {
+    let may_be_crushed =
+        step.part(thing).role != Role::Player || step.after.state(thing).sample.crushed;
+    if may_be_crushed && is_crushed(step, key) {
         return;
     }
     verdict.note(law, share, || {

@@ -42,7 +42,7 @@ pub use detour::{Crossing, crossings, is_a_level_sheet, is_walled_off};
 pub use extremes::{Limited, greatest, least};
 pub use facets::facets;
 pub use mass::Spread;
-pub use neighbours::overlapping;
+pub use neighbours::{each_overlapping, overlapping};
 pub use quickhull::Wrapped;
 pub use separation::{Separation, depth, gap, separation, separation_below};
 pub use sides::Sides;

@@ -27,12 +27,23 @@ pub fn overlapping(
     boxes: &[(usize, Bounds)],
     is_active: impl Fn(usize) -> bool,
 ) -> Vec<[usize; 2]> {
-    let tree = (boxes.len() >= FEW).then(|| Tree::new(boxes, |(_, bounds)| *bounds));
     let mut pairs = Vec::new();
+    each_overlapping(boxes, is_active, |pair| pairs.push(pair));
+    pairs.sort_unstable();
+    pairs
+}
+
+/// The same in no set order, without the memory for a list of them.
+pub fn each_overlapping(
+    boxes: &[(usize, Bounds)],
+    is_active: impl Fn(usize) -> bool,
+    mut visit: impl FnMut([usize; 2]),
+) {
+    let tree = (boxes.len() >= FEW).then(|| Tree::new(boxes, |(_, bounds)| *bounds));
     for &(own, bounds) in boxes.iter().filter(|(own, _)| is_active(*own)) {
         let mut meet = |&(other, _): &(usize, Bounds)| {
             if other > own || !is_active(other) {
-                pairs.push([own.min(other), own.max(other)]);
+                visit([own.min(other), own.max(other)]);
             }
             0.0
         };
@@ -43,6 +54,4 @@ pub fn overlapping(
             }
         }
     }
-    pairs.sort_unstable();
-    pairs
 }

@@ -207,8 +207,7 @@ fn coincident() -> Probe {
 fn heaps() -> Probe {
     simulated(
         "heaps",
-        "Twenty bodies of every shape fall up to 6 m onto each other in a bin. The blows still \
-         sink them further than the goal",
+        "Twenty bodies of every shape fall up to 6 m onto each other in a bin, and none sinks into another",
         |draw| {
             let walls = [(1.0_f64, 0.0_f64), (-1.0, 0.0), (0.0, 1.0), (0.0, -1.0)].map(|(x, z)| {
                 MapPiece::block(xyz(3.0 - 2.8 * x.abs(), 12.0, 3.0 - 2.8 * z.abs())).at(xyz(
@@ -243,7 +242,7 @@ fn heaps() -> Probe {
     )
     .cases(2, 16, 800)
     .rules(&["cylinder-points", "overlap-recovery"])
-    .figure(metres("depth").at_most(0.08).goal(0.005))
+    .figure(metres("depth").at_most(0.005))
     .figure(metres("depth_at_end").at_most(0.005))
     .build()
 }

@@ -74,24 +74,28 @@ fn pair_points() -> Probe {
         |world, case, record| {
             let [first, second] = [0, 1].map(|index| solid(&case.scene.bodies[index]));
             let (points, truth) = (contacts(world, record), gap(&first, &second));
-            let is_capsule =
-                matches!(case.scene.bodies[0].shape, crate::scene::Shape::Capsule { .. });
             record.figure("gap_error", (least_separation(&points) - truth).abs());
             // The two points of nearly parallel sides are beside the touch, not at it.
             let is_a_stretch = points.len() == 2;
             for point in points {
+                let mut ends =
+                    [point.point, point.point - (point.normal * point.separation).as_dvec3()];
+                let (holder, mut solids) = (usize::from(point.is_mirrored), [&first, &second]);
+                ends.rotate_left(holder);
+                solids.rotate_left(holder);
                 // A capsule's far points are on the balls at its ends, which its side may hide.
-                let is_hidden = is_capsule && f64::from(point.separation) > truth + 1e-5;
+                let is_hidden =
+                    matches!(case.scene.bodies[holder].shape, crate::scene::Shape::Capsule { .. })
+                        && f64::from(point.separation) > truth + 1e-5;
                 record.figure(
                     "off_surface",
-                    if is_hidden { 0.0 } else { first.distance_to(point.point).abs() },
+                    if is_hidden { 0.0 } else { solids[0].distance_to(ends[0]).abs() },
                 );
                 // At the touch, the point across the gap must be on the other surface.
-                let across = point.point - (point.normal * point.separation).as_dvec3();
                 let counts = !is_a_stretch && f64::from(point.separation) <= truth + 1e-5;
                 record.figure(
                     "off_other_surface",
-                    if counts { second.distance_to(across).abs() } else { 0.0 },
+                    if counts { solids[1].distance_to(ends[1]).abs() } else { 0.0 },
                 );
             }
             Ok(())

@@ -119,11 +119,11 @@ fn judge_masher(run: &Run, player: &Player, record: &mut Record) {
         let paces = [(sample.swimming, 2.5), (sample.crouched, 2.0), (command.sprint, 7.0)];
         let pace = paces.into_iter().find(|it| it.0).map_or(4.0, |it| it.1);
         let stride = pace * f64::from(command.movement.length()) / 60.0;
-        // A steep slope turns at most half of a fall sideways.
-        let fall = if before.sample.grounded && !sample.swimming {
-            0.0
-        } else {
-            greatest([0.0, 0.3 - before.velocity.y])
+        // A steep slope turns at most half of a fall sideways, and a wall that leans half of a rise.
+        let fall = match (before.sample.grounded, sample.swimming) {
+            _ if command.jump => greatest([before.velocity.y.abs(), 5.0]) + 0.3,
+            (true, false) => 0.0,
+            _ => before.velocity.y.abs() + 0.3,
         };
         let made = (now.position - before.position).with_y(0.0).length();
         let excess = made - stride - 0.5 * fall / 60.0 - f64::from(before.sample.carried) / 60.0;

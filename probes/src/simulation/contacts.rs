@@ -23,7 +23,7 @@ pub fn of_bodies(world: &World, things: &BTreeMap<u32, usize>) -> Vec<Touch> {
         }
     }
     let near = inspect::contacts(&awake).into_iter().filter(|it| it.separation <= NEAR);
-    near.filter_map(|inspect::ContactPoint { body, point, normal, separation }| {
+    near.filter_map(|inspect::ContactPoint { body, point, normal, separation, .. }| {
         Some(Touch { thing: *things.get(&body)?, point: point.as_vec3(), normal, separation })
     })
     .collect()

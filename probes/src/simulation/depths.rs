@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Sample;
-use crate::oracle::{Bounds, Sides, Solid, Terrain, depth, greatest, overlapping};
+use crate::oracle::{Bounds, Sides, Solid, Terrain, depth, each_overlapping, greatest};
 use crate::scene::{Filter, MapPiece};
 
 #[derive(Clone)]
@@ -71,27 +71,39 @@ impl Depths {
         let all = samples.iter().map(|(thing, _)| placed(*thing)).enumerate();
         let boxes: Vec<_> =
             all.filter(|it| !it.1.solid.is_malformed()).map(|(at, it)| (at, it.bounds)).collect();
-        for [first, second] in overlapping(&boxes, |_| true) {
-            let things = [samples[first].0, samples[second].0];
-            let has_a_body = things.iter().any(|&thing| thing < first_player);
-            let meet = has_a_body && filter(things[0]).admits(filter(things[1]));
-            if meet || things.into_iter().all(&in_the_crowd) {
-                let [a, b] = things.map(placed);
-                let are_still = !a.has_moved && !b.has_moved;
-                let known = known.get(&things).filter(|_| are_still);
-                let depth = known.copied().unwrap_or_else(|| depth(&a.solid, &b.solid));
-                if are_still {
-                    self.still_pairs.insert(things, depth);
-                }
-                for index in [first, second] {
-                    let sample = &mut samples[index].1;
-                    sample.depth = greatest([sample.depth, depth]);
-                    if has_a_body {
-                        sample.in_solids = greatest([sample.in_solids, depth]);
+        each_overlapping(
+            &boxes,
+            |_| true,
+            |[first, second]| {
+                let things = [samples[first].0, samples[second].0];
+                let has_a_body = things.iter().any(|&thing| thing < first_player);
+                let meet = has_a_body && filter(things[0]).admits(filter(things[1]));
+                if meet || things.into_iter().all(&in_the_crowd) {
+                    let [a, b] = things.map(placed);
+                    // No overlap is deeper than that of the boxes round it, so a crush is soon measured.
+                    let most = (a.bounds.high - b.bounds.low)
+                        .min(b.bounds.high - a.bounds.low)
+                        .min_element();
+                    let so_far = |it: &Sample| if has_a_body { it.in_solids } else { it.depth };
+                    if [first, second].iter().all(|&index| most <= so_far(&samples[index].1)) {
+                        return;
+                    }
+                    let are_still = !a.has_moved && !b.has_moved;
+                    let known = known.get(&things).filter(|_| are_still);
+                    let depth = known.copied().unwrap_or_else(|| depth(&a.solid, &b.solid));
+                    if are_still {
+                        self.still_pairs.insert(things, depth);
+                    }
+                    for index in [first, second] {
+                        let sample = &mut samples[index].1;
+                        sample.depth = greatest([sample.depth, depth]);
+                        if has_a_body {
+                            sample.in_solids = greatest([sample.in_solids, depth]);
+                        }
                     }
                 }
-            }
-        }
+            },
+        );
         self.placed.iter_mut().flatten().for_each(|placed| placed.has_moved = false);
     }
 }

@@ -28,10 +28,10 @@ fn what_the_laws_could_not_judge_is_said() {
     assert_eq!(run(&sunk, "--laws --ticks 0").1.code, Some(3));
 }
 
-/// A subnormal number in the state breaks a law whatever the engine does with it.
+/// A kinematic body keeps the spin that it was given, and a subnormal one breaks a law.
 fn lawless() -> String {
     format!(
-        "{DROP}[[body]]\nname = 'ball'\nsphere = {{ radius = 1 }}\nposition = [0, 5, 0]\nspin = [1e-40, 0, 0]\n"
+        "{DROP}[[body]]\nname = 'ball'\nkind = 'kinematic'\nsphere = {{ radius = 1 }}\nposition = [0, 5, 0]\nspin = [1e-40, 0, 0]\n"
     )
 }
 

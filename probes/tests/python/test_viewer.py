@@ -200,7 +200,7 @@ min = -2
 
 def test_a_page_plots_the_law_that_was_broken(firkin: Firkin, page: Page) -> None:
     speck = "[[body]]\nname = 'speck'\nsphere = { radius = 0.1 }\nposition = [5, 5, 0]\n"
-    late = "spin = [1e-40, 0, 0]\n[[event]]\ntick = 6\nadd = 'speck'\n"
+    late = "kind = 'kinematic'\nspin = [1e-40, 0, 0]\n[[event]]\ntick = 6\nadd = 'speck'\n"
     scene = DROP.format(ticks=9, name="barrel", bounce=0) + speck + late
     (firkin.folder / "drop.toml").write_text(scene)
     firkin("run", "drop.toml", "--laws", "--view", "view.html", code=1)

@@ -22,11 +22,9 @@ fn the_distance_to_a_point_is_true_outside_and_negative_inside() {
 }
 
 #[test]
-fn a_heart_is_half_as_wide_as_the_thinnest_part_and_a_swing_is_that_of_the_farthest() {
+fn the_inner_radius_is_half_of_the_thinnest_part() {
     each_shape(|shapes| {
-        assert_near(shapes.map(|shape| shape.heart().radius), [1.0, 1.0, 2.25, 1.0], 1e-9);
-        assert_near(shapes.map(|shape| shape.swing(DVec3::X * 0.1)), [0.6, 0.7, 0.75, 0.7], 1e-9);
-        assert_near(shapes.map(|shape| shape.swing(DVec3::Y * 0.1)), [0.0, 0.7, 0.0, 0.7], 1e-9);
+        assert_near(shapes.map(|shape| shape.inner_radius()), [2.0, 2.0, 4.5, 2.0], 1e-9);
     });
 }
 

@@ -1,9 +1,6 @@
 use super::*;
 use crate::testing::*;
-use glam::{Quat, Vec3};
-
-use crate::Shape;
-use crate::math::Frame;
+use glam::Quat;
 
 /// The gap of `a` and `b` once they are put `distance` apart across their farthest points.
 fn gap_when_placed(a: &Convex, b: &Convex, normal: DVec3, distance: f64) -> f64 {
@@ -44,10 +41,6 @@ fn few_axes_are_measured() {
         ([2, 2], 138),
         ([2, 3], 1_670),
         ([3, 3], 1_480),
-        ([1, 4], 730),
-        ([2, 4], 7_600),
-        ([3, 4], 5_100),
-        ([4, 4], 16_500),
     ];
     for (kinds, most) in budgets {
         let mut dice = Dice::default();
@@ -76,7 +69,6 @@ fn rims_are_searched_only_when_nothing_else_settles_it() {
 
 #[test]
 fn the_search_ends_at_the_first_axis_that_is_more_than_enough() {
-    let hull = Shape::hull(&corners_of_box(Vec3::ONE)).unwrap();
     let upright = |centre| Convex::Cylinder(drum(centre, Quat::IDENTITY, 1.0, 1.0));
     let pairs = [
         (ball(at(3.0, 3.0, 0.0), 1.0), cube(DVec3::ZERO, 1.0), 0.5),
@@ -88,7 +80,6 @@ fn the_search_ends_at_the_first_axis_that_is_more_than_enough() {
         ),
         (cube(at(3.0, 3.0, 9.0), 1.0), upright(DVec3::ZERO), 0.5),
         (upright(at(9.0, 3.0, 0.0)), upright(DVec3::ZERO), 0.5),
-        (ball(at(3.0, 4.0, 0.0), 1.0), Convex::new(&hull, Frame::WORLD), 0.5),
     ];
     for (a, b, enough) in pairs {
         let early = gap(&a, &b, enough).distance;

@@ -4,14 +4,12 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
-mod rotations;
 mod vectors;
 
 use std::ops::{Add, AddAssign, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 
 #[cfg(target_arch = "x86_64")]
 pub use avx2::Avx2;
-pub use rotations::Rotations;
 pub use vectors::{Matrices, Vectors, gather_vectors};
 use wide::f32x4;
 
@@ -22,18 +20,6 @@ pub const MAX_WIDTH: usize = 8;
 
 /// Four numbers of one lane, as they lie in memory.
 pub type Quad = [f32; 4];
-
-/// The lanes whose bits are set, lowest first.
-#[inline(always)]
-pub fn each_lane(mut bits: u32) -> impl Iterator<Item = usize> {
-    debug_assert!(bits >> MAX_WIDTH == 0, "{bits:b} has more lanes than there are");
-    std::iter::from_fn(move || {
-        // The remainder only spares the caller a check of bounds.
-        let lane = (bits != 0).then_some(bits.trailing_zeros() as usize % MAX_WIDTH);
-        bits &= bits.wrapping_sub(1);
-        lane
-    })
-}
 
 /// Arithmetic on lanes belongs inside [`Lanes::run`], in functions that are always inlined and
 /// not in closures. Anywhere else it gives the same bits, but each operation is a call.

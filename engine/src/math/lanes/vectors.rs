@@ -2,7 +2,7 @@
 
 use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub};
 
-use glam::{Mat3, Vec3};
+use glam::Vec3;
 
 use super::Lanes;
 
@@ -23,32 +23,8 @@ impl<L: Lanes> Vectors<L> {
     }
 
     #[inline(always)]
-    pub fn splat(vector: Vec3) -> Self {
-        Self::new(L::splat(vector.x), L::splat(vector.y), L::splat(vector.z))
-    }
-
-    /// Zeros come out positive: the padding of a batch can change their sign, and nothing else.
-    #[inline(always)]
-    pub fn get(&self, lane: usize) -> Vec3 {
-        Vec3::new(self.x.get(lane), self.y.get(lane), self.z.get(lane)) + 0.0
-    }
-
-    #[inline(always)]
-    pub fn set(&mut self, lane: usize, value: Vec3) {
-        self.x.set(lane, value.x);
-        self.y.set(lane, value.y);
-        self.z.set(lane, value.z);
-    }
-
-    #[inline(always)]
     pub fn dot(self, other: Self) -> L {
         self.x * other.x + self.y * other.y + self.z * other.z
-    }
-
-    /// Part by part.
-    #[inline(always)]
-    pub fn each_times(self, other: Self) -> Self {
-        Self { x: self.x * other.x, y: self.y * other.y, z: self.z * other.z }
     }
 
     #[inline(always)]
@@ -57,20 +33,6 @@ impl<L: Lanes> Vectors<L> {
             x: self.y * other.z - self.z * other.y,
             y: self.z * other.x - self.x * other.z,
             z: self.x * other.y - self.y * other.x,
-        }
-    }
-
-    #[inline(always)]
-    pub fn length(self) -> L {
-        self.dot(self).root()
-    }
-
-    #[inline(always)]
-    pub fn choose(mask: L::Mask, yes: Self, no: Self) -> Self {
-        Self {
-            x: L::choose(mask, yes.x, no.x),
-            y: L::choose(mask, yes.y, no.y),
-            z: L::choose(mask, yes.z, no.z),
         }
     }
 }
@@ -143,17 +105,6 @@ impl<L: Lanes> Matrices<L> {
     pub const ZERO: Self = Self([Vectors::ZERO; 3]);
 
     #[inline(always)]
-    pub fn diagonal(Vectors { x, y, z }: Vectors<L>) -> Self {
-        let o = L::ZERO;
-        Self([Vectors::new(x, o, o), Vectors::new(o, y, o), Vectors::new(o, o, z)])
-    }
-
-    #[inline(always)]
-    pub fn get(&self, lane: usize) -> Mat3 {
-        Mat3::from_cols(self.0[0].get(lane), self.0[1].get(lane), self.0[2].get(lane))
-    }
-
-    #[inline(always)]
     pub fn transposed(&self) -> Self {
         let [a, b, c] = self.0;
         Self([
@@ -172,14 +123,5 @@ impl<L: Lanes> Matrices<L> {
     #[inline(always)]
     pub fn times_each(&self, other: &Self) -> Self {
         Self([self.times(other.0[0]), self.times(other.0[1]), self.times(other.0[2])])
-    }
-
-    #[inline(always)]
-    pub fn choose(mask: L::Mask, yes: &Self, no: &Self) -> Self {
-        Self([
-            Vectors::choose(mask, yes.0[0], no.0[0]),
-            Vectors::choose(mask, yes.0[1], no.0[1]),
-            Vectors::choose(mask, yes.0[2], no.0[2]),
-        ])
     }
 }

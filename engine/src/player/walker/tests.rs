@@ -129,7 +129,7 @@ fn a_long_stride_is_shortened_to_one_stair_and_ends_standing_on_it() {
     ]
     .concat();
     let (_, walker) = with_walker(&stairs, DVec3::Y * SKIN, |it| {
-        it.stepped_up(DVec3::X * 0.9).map(|it| (it.feet, it.footing()))
+        it.stepped_up(DVec3::X * 0.9, it.step_height()).map(|it| (it.feet, it.footing()))
     });
     let (feet, footing) = walker.unwrap();
     assert_near(feet, [0.45, 0.2005, 0.0], 1e-6);
@@ -139,7 +139,10 @@ fn a_long_stride_is_shortened_to_one_stair_and_ends_standing_on_it() {
 #[test]
 fn a_step_is_not_a_way_down_and_its_rise_is_from_the_plane_underfoot() {
     let lands = |y: f64| {
-        with_walker(&[floor()], DVec3::Y * y, |it| it.stepped_up(DVec3::X * 0.1).is_some()).1
+        with_walker(&[floor()], DVec3::Y * y, |it| {
+            it.stepped_up(DVec3::X * 0.1, it.step_height()).is_some()
+        })
+        .1
     };
     assert_eq!([0.0014, 0.0016].map(lands), [true, false]);
     let normal = at(-0.6, 0.8, 0.0);
@@ -234,7 +237,10 @@ fn a_sloping_kerb_is_climbed_though_a_taller_step_is_close_behind_its_top() {
     let taller = block(at(0.474, -1.0, -8.0), at(9.0, 0.45, 8.0));
     let triangles = [vec![floor(), face], kerb, taller].concat();
     assert!(
-        with_walker(&triangles, DVec3::Y * SKIN, |it| it.stepped_up(DVec3::X * 0.01).is_some()).1
+        with_walker(&triangles, DVec3::Y * SKIN, |it| it
+            .stepped_up(DVec3::X * 0.01, it.step_height())
+            .is_some())
+        .1
     );
 }
 

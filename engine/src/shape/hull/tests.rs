@@ -9,15 +9,12 @@ fn a_box_at_any_pose_has_its_faces_edges_and_corners_once_each() {
         let corners = corners_of_box(Vec3::new(1.0, 0.2, 0.5));
         let hull = Hull::new(&corners.map(|it| frame.world_point(it.into()).as_vec3())).unwrap();
         assert_eq!(Vec::from_iter(hull.faces.iter().map(|face| face.boundary.len())), [4; 6]);
-        assert_eq!(Vec::from_iter(hull.faces_at.iter().map(Vec::len)), [3; 8]);
+        assert_eq!(
+            Vec::from_iter(hull.first_face_round.windows(2).map(|it| it[1] - it[0])),
+            [3; 8]
+        );
         assert_eq!(Vec::from_iter(hull.edges.iter().map(|it| it.ends.is_sorted())), [true; 12]);
     }
-}
-
-#[test]
-fn ties_go_to_the_first_corner() {
-    let hull = Hull::new(&corners_of_box(Vec3::ONE)).unwrap();
-    assert_eq!((hull.farthest(DVec3::X), &hull.spread[..3]), (4, &[0, 7, 1][..]));
 }
 
 #[test]
@@ -25,7 +22,7 @@ fn a_boundary_leaves_out_what_is_inside_it() {
     let mut dice = Dice::default();
     let square = [(1., 1.), (1., -1.), (-1., -1.), (-1., 1.)].map(|(x, z)| at(x + 3.0, 1.0, z));
     let inside = [(); 30].map(|()| (dice.vector(0.9) + DVec3::X * 3.0).with_y(1.0));
-    let found = boundary([&inside[..], &square].concat(), DVec3::Y);
+    let found = faces::boundary([&inside[..], &square].concat(), DVec3::Y);
     assert!(found.len() == 4 && square.iter().all(|corner| found.contains(corner)));
 }
 

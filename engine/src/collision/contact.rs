@@ -1,0 +1,252 @@
+//! The contact of two colliders, which persists from tick to tick.
+//!
+//! A manifold is kept with the pose of the first body, as the second sees it, at which it was found,
+//! and with the motion that it allowed for. Until the body has drifted from there or is set to go
+//! past that bound, only its separations are corrected. This is Box3D's contact recycling. The pose
+//! and the bound alone are state: the manifold follows from them, and is found again on a restore.
+
+use std::ops::Range;
+
+use glam::{DQuat, DVec3, Quat, Vec3};
+
+use super::builder::Source;
+use super::{Builder, Ground, Manifolds, Meeting, MotionBound};
+use crate::body::Collider;
+use crate::geometry::{Convex, Segment};
+use crate::math::{Frame, max, rotation};
+use crate::snapshot::{FARTHEST, Reader, SnapshotError, Writer, require};
+use crate::solver::Friction;
+
+/// Of a centre of mass, in the second body's frame or the world's.
+#[derive(Clone, Copy, Debug)]
+pub struct Pose {
+    pub position: DVec3,
+    pub rotation: DQuat,
+}
+
+#[derive(Clone, Copy)]
+pub enum Partner<'a> {
+    Ground(Ground<'a>),
+    Collider(&'a Collider),
+}
+
+/// What a manifold was found from.
+#[derive(Clone, Copy, Debug)]
+struct Origin {
+    position: DVec3,
+    rotation: Quat,
+    travel: Vec3,
+    slack: f32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Contact {
+    origin: Option<Origin>,
+    pub patches: Range<usize>,
+    /// How far the first body's centre has moved from the origin, and the most that turning has
+    /// moved any point of it.
+    shift: Vec3,
+    swing: f32,
+    /// If it has no patches: no more than the gap at the origin.
+    clearance: f64,
+}
+
+impl Origin {
+    /// Only a scene too extreme to solve makes one that is not.
+    fn is_sound(&self) -> bool {
+        let largest = self.position.as_vec3().abs() + self.travel.abs();
+        largest.element_sum() <= FARTHEST && (0.0..=FARTHEST).contains(&self.slack)
+    }
+}
+
+impl Contact {
+    pub fn is_near(&self) -> bool {
+        !self.patches.is_empty()
+    }
+
+    /// How far from the first body its manifold took things in.
+    pub fn range(&self) -> f64 {
+        self.origin.map_or(0.0, |origin| f64::from(origin.slack + origin.travel.length()))
+    }
+
+    /// Where the first body's centre was when its manifold was found.
+    pub fn found_at(&self) -> DVec3 {
+        self.origin.map_or(DVec3::ZERO, |origin| origin.position)
+    }
+
+    /// Corrects the separations for a new `pose` of the first body, if that has not gone too far.
+    #[inline(always)]
+    pub fn track(
+        &mut self,
+        pose: impl FnOnce() -> Pose,
+        reach: f64,
+        most_drift: f64,
+        manifolds: &mut Manifolds,
+    ) {
+        let Some(origin) = &self.origin else { return };
+        let pose = pose();
+        let shift = pose.position - origin.position;
+        let turn = rotation::small_turn(origin.rotation.as_dquat(), pose.rotation);
+        // The length of that turn is a chord, as is the move of a point.
+        (self.shift, self.swing) = (shift.as_vec3(), (turn.length() * reach) as f32);
+        if !self.is_near() {
+            return;
+        }
+        if self.drift() > most_drift {
+            self.origin = None;
+            return;
+        }
+        let (shift, turn) = (shift.as_vec3(), turn.as_vec3());
+        for patch in &manifolds.patches[self.patches.clone()] {
+            let (rise, tilt) = (patch.normal.dot(shift), patch.normal.cross(turn));
+            for point in &mut manifolds.points[patch.points.clone()] {
+                point.separation = point.found_separation + rise + tilt.dot(point.arm);
+            }
+        }
+    }
+
+    fn drift(&self) -> f64 {
+        (self.shift.length() + self.swing).into()
+    }
+
+    /// Whether the manifold, once it has been tracked, holds for every motion of no more than `far`.
+    #[inline]
+    pub fn allows_any(&self, far: f64) -> bool {
+        let needed = self.drift() + far;
+        self.origin.is_some_and(|origin| needed <= origin.slack.into() || needed < self.clearance)
+    }
+
+    /// Whether the manifold, once it has been tracked, holds for this motion.
+    #[inline]
+    pub fn allows(&self, motion: MotionBound) -> bool {
+        self.origin.is_some_and(|origin| {
+            let foreseen = Segment { start: DVec3::ZERO, end: origin.travel.as_dvec3() };
+            let off_course = |shift: DVec3| foreseen.nearest(shift).distance(shift);
+            let strays = if self.is_near() {
+                self.drift() + off_course(motion.travel)
+            } else {
+                // Nothing is near any part of the way that was foreseen.
+                let shift = self.shift.as_dvec3();
+                f64::from(self.swing) + max(off_course(shift), off_course(shift + motion.travel))
+            };
+            strays + motion.slack <= origin.slack.into()
+        })
+    }
+
+    /// One with a manifold that is found anew, and no loads.
+    pub fn find(
+        (first, second): (&Collider, Partner),
+        pose: &Pose,
+        motion: MotionBound,
+        (builder, manifolds): (&mut Builder, &mut Manifolds),
+    ) -> Self {
+        let origin = Origin {
+            position: pose.position,
+            rotation: pose.rotation.as_quat(),
+            travel: motion.travel.as_vec3(),
+            slack: motion.slack as f32,
+        };
+        let mut contact = Self::at(origin, first, second, builder, manifolds);
+        contact.track(|| *pose, first.reach, f64::MAX, manifolds);
+        contact
+    }
+
+    /// Becomes the `new` contact, and hands it the loads. The first body has this `reach`.
+    #[inline]
+    pub fn renew(&mut self, new: Self, reach: f64, manifolds: &mut Manifolds) {
+        let old = std::mem::replace(self, new);
+        manifolds.hand_over(old.patches, &self.patches, reach as f32);
+    }
+
+    fn at(
+        origin: Origin,
+        first: &Collider,
+        second: Partner,
+        builder: &mut Builder,
+        out: &mut Manifolds,
+    ) -> Self {
+        let frame = Frame::new(origin.position, origin.rotation.as_dquat());
+        let shape = Convex::about(&first.shape, frame);
+        let motion = MotionBound { travel: origin.travel.as_dvec3(), slack: origin.slack.into() };
+        let mut clearance = 0.0;
+        match second {
+            Partner::Ground(ground) => ground.find(first, (&shape, &frame), motion, builder),
+            Partner::Collider(second) => {
+                match Meeting::find(&shape, &Convex::about(&second.shape, Frame::WORLD), motion) {
+                    Ok(meeting) => {
+                        let material = first.material.against(second.material);
+                        meeting.add_all(material, Source::Other, &mut builder.candidates);
+                        builder.thin_out(&frame, first.reach);
+                    }
+                    Err(gap) => clearance = gap,
+                }
+            }
+        }
+        Self { origin: Some(origin), patches: builder.finish(out), clearance, ..Self::default() }
+    }
+
+    /// Whether it is worth keeping for the next tick.
+    pub fn is_lasting(&self) -> bool {
+        self.is_near() && self.origin.is_some_and(|origin| origin.is_sound())
+    }
+
+    /// For one that [`Self::is_lasting`]. What is zero takes a flag and no more.
+    pub fn save(&self, manifolds: &Manifolds, out: &mut Writer) {
+        let Some(Origin { position, rotation, travel, slack }) = self.origin else { return };
+        out.wide_vector(position);
+        out.floats(rotation.to_array());
+        out.float(slack);
+        out.sparse([travel]);
+        out.count(self.patches.len());
+        for patch in &manifolds.patches[self.patches.clone()] {
+            let Friction { sliding, twisting, rolling } = patch.force;
+            out.sparse([sliding.extend(twisting), rolling.extend(0.0), patch.slip.extend(0.0)]);
+            out.count(patch.points.len());
+            for points in manifolds.points[patch.points.clone()].chunks(8) {
+                let force = |place: usize| points.get(place).map_or(0.0, |point| point.force);
+                out.flags::<8>(std::array::from_fn(|place| force(place) > 0.0));
+                (0..8).map(force).filter(|&force| force > 0.0).for_each(|force| out.float(force));
+            }
+        }
+    }
+
+    /// Another release may find other points. Loads that have none to go to are dropped.
+    pub fn load(
+        from: &mut Reader,
+        (first, second): (&Collider, Partner),
+        (builder, manifolds): (&mut Builder, &mut Manifolds),
+    ) -> Result<Self, SnapshotError> {
+        let (position, rotation) = (from.wide_vector()?, Quat::from_array(from.floats()?));
+        let (slack, [travel]) = (from.float()?, from.sparse()?);
+        require((rotation::length(rotation) - 1.0).abs() < 1e-5, "rotation")?;
+        let origin = Origin { position, rotation, travel, slack };
+        require(origin.is_sound(), "contact")?;
+        let contact = Self::at(origin, first, second, builder, manifolds);
+        for place in 0..from.whole()? as usize {
+            let [sliding, rolling, slip] = from.sparse()?;
+            let mut points = 0..0;
+            if let Some(patch) = manifolds.patches[contact.patches.clone()].get_mut(place) {
+                (patch.force, patch.slip, points) = (
+                    Friction {
+                        sliding: sliding.truncate(),
+                        twisting: sliding.z,
+                        rolling: rolling.truncate(),
+                    },
+                    slip.truncate(),
+                    patch.points.clone(),
+                );
+            }
+            for _ in 0..from.whole()?.div_ceil(8) {
+                for is_loaded in from.flags::<8>()? {
+                    let force = if is_loaded { from.float()? } else { 0.0 };
+                    require(force >= 0.0, "load")?;
+                    points
+                        .next()
+                        .into_iter()
+                        .for_each(|point| manifolds.points[point].force = force);
+                }
+            }
+        }
+        Ok(contact)
+    }
+}

@@ -1,0 +1,78 @@
+//! Dropping the points of a contact with the ground that another part of the ground hides.
+//!
+//! Things that lie flush but share no edge, such as tiles or fixed boxes in a row, have real edges
+//! and sides, which would catch a body that is only passing over. They are out of its reach while
+//! it stays in front of the plane that their neighbour holds it to.
+
+use glam::DVec3;
+
+use super::Ground;
+use super::builder::{Candidate, Source};
+use crate::geometry::{Convex, Solid};
+use crate::math::{across, direction, max, min};
+use crate::tolerance::{COPLANAR, FLUSH, SHALLOW, TOUCH};
+
+/// Radians. The way that a normal leans by less than this says little of where its edge is.
+const FAINT: f64 = 0.01;
+
+/// A dropped point hides nothing.
+pub fn drop_hidden(
+    ground: &Ground,
+    shape: &Convex,
+    travel: DVec3,
+    candidates: &mut Vec<Candidate>,
+) {
+    let centre = shape.centre();
+    for place in (0..candidates.len()).rev() {
+        let point = candidates[place];
+        let hides = |support: &Candidate| {
+            let normal = support.normal;
+            if normal.distance_squared(point.normal) <= COPLANAR * COPLANAR {
+                return false;
+            }
+            // Heights are taken from the support, so the rounding of its normal does not grow with distance.
+            let rest = centre + support.arm - normal * support.separation;
+            let beyond = |way: DVec3| reach_of(point.source, ground, way) - rest.dot(way);
+            let clearance = || normal.dot(centre - rest) - shape.extent(-normal);
+            if point.separation < -SHALLOW && beyond(normal) <= FLUSH {
+                // Just inside a block's top, a corner is not deep in its side.
+                if clearance() > point.separation + SHALLOW {
+                    return true;
+                }
+            }
+            let leans_back = || {
+                // An edge of the supporting surface itself leans away from the support, never towards it.
+                let lean = across(point.normal, normal);
+                let is_felt = lean.length_squared() > FAINT * FAINT || -lean.dot(travel) > TOUCH;
+                direction(lean).is_some_and(|way| is_felt && beyond(way) < -FLUSH)
+            };
+            !matches!(support.source, Source::Edge(..) | Source::FaceAhead(_))
+                && beyond(normal).abs() <= FLUSH
+                && leans_back()
+                && clearance() >= -min(5.0 * FLUSH, 0.25 * shape.inner_radius())
+        };
+        if candidates.iter().any(hides) {
+            candidates.remove(place);
+        }
+    }
+}
+
+/// How far what a point is against gets along the unit `way`, from the origin.
+fn reach_of(source: Source, ground: &Ground, way: DVec3) -> f64 {
+    let triangle = |index| ground.map.triangle(ground.map.face(index));
+    match source {
+        Source::Face(index) | Source::FaceAhead(index) => {
+            let [a, b, c] = triangle(index).corners.map(|corner| corner.dot(way));
+            max(max(a, b), c)
+        }
+        Source::Edge(index, place) => {
+            let edge = triangle(index).edge(place.into());
+            max(edge.start.dot(way), edge.end.dot(way))
+        }
+        Source::Fixed(index) => {
+            let shape = ground.bodies[index].convex();
+            shape.centre().dot(way) + shape.extent(way)
+        }
+        Source::Other => f64::MAX,
+    }
+}

@@ -1,0 +1,237 @@
+//! Contacts between a body and the map's triangles, feature by feature, from either side.
+//!
+//! A face holds the body's corners that are over it, on the side that the body's centre is on. A
+//! sharp edge is met as a capsule of no radius, but only for normals in its wedge. Seams make no
+//! points, so the way that a floor is cut into triangles is not felt.
+
+use glam::DVec3;
+
+use super::builder::{Candidate, Source};
+use super::outline::{self, Keep};
+use super::pair::Meeting;
+use super::wedge::Wedge;
+use super::{MotionBound, clip};
+use crate::geometry::{Convex, Round, Segment, Solid, Triangle};
+use crate::map::{Edge, Face, Map};
+use crate::math::{direction, max, min, sign};
+use crate::shape::Material;
+use crate::tolerance::{BURIED_INSET, FLUSH, OVERHANG, SHALLOW, SLOP, TOUCH};
+
+/// Cosine. Faces that agree this well are one surface to a corner that has sunk through it.
+const SAME_SURFACE: f64 = 0.7;
+/// Radians. A face stops no further short of a gentler crest than of one this sharp.
+const GENTLEST: f64 = 0.02;
+
+/// A body among the `nearby` faces.
+pub struct Visitor<'a> {
+    pub map: &'a Map,
+    pub nearby: &'a [u32],
+    pub shape: &'a Convex<'a>,
+    pub material: Material,
+    pub motion: MotionBound,
+}
+
+/// A face as the body sees it.
+struct Facet<'a> {
+    index: u32,
+    face: &'a Face,
+    triangle: Triangle,
+    /// Towards the body's centre.
+    normal: DVec3,
+    /// The least height of the body over the face's plane.
+    lowest: f64,
+}
+
+impl Facet<'_> {
+    fn height(&self, point: DVec3) -> f64 {
+        self.normal.dot(point - self.triangle.corners[0])
+    }
+
+    /// Whether `point` is over the face, once each edge has been moved out by what `beyond` gives.
+    #[inline]
+    fn is_under(&self, point: DVec3, beyond: impl Fn(usize) -> f64) -> bool {
+        (0..3).all(|place| {
+            let edge = self.triangle.edge(place);
+            let inward = self.triangle.normal.cross(edge.span());
+            let (inset, least) = (inward.dot(point - edge.start), -beyond(place));
+            inset * inset.abs() >= least * least.abs() * inward.length_squared()
+        })
+    }
+}
+
+impl Visitor<'_> {
+    pub fn find(&self, out: &mut Vec<Candidate>) {
+        let (centre, reach) = (self.shape.centre(), self.shape.reach());
+        for &index in self.nearby {
+            let face = self.map.face(index);
+            let triangle = self.map.triangle(face);
+            let height = triangle.height(centre);
+            let normal = triangle.normal * sign(height);
+            let lowest = height.abs() - self.shape.extent(-normal);
+            if lowest > self.motion.slack + self.motion.closing(normal)
+                || (face.is_one_way && height < 0.0)
+            {
+                continue;
+            }
+            let material = self.material.against(face.material);
+            self.on_face(&Facet { index, face, triangle, normal, lowest }, material, out);
+            for place in 0..3 {
+                if Wedge::is_owned(face, index, place)
+                    && !self.is_clear_of(&triangle.edge(place), reach)
+                    && let Some(wedge) = Wedge::seen_from(centre, self.map, face, place)
+                {
+                    self.on_edge(&wedge, material, Source::Edge(index, place as u8), out);
+                }
+            }
+        }
+    }
+
+    /// Whether the plane through the nearest point of `edge` shows it to be out of reach.
+    #[inline]
+    fn is_clear_of(&self, edge: &Segment, reach: f64) -> bool {
+        let offset = edge.nearest(self.shape.centre()) - self.shape.centre();
+        direction(offset).is_some_and(|toward| {
+            let room = offset.dot(toward) - self.motion.slack - self.motion.closing(-toward);
+            room > reach || room > self.shape.extent(toward)
+        })
+    }
+
+    fn on_face(&self, facet: &Facet, material: Material, out: &mut Vec<Candidate>) {
+        let highest = max(facet.lowest, 0.0) + self.motion.slack;
+        outline::corners(self.shape, -facet.normal, highest - facet.lowest, |corner, keep| {
+            let height = facet.height(corner);
+            if (height <= highest || keep == Keep::Always)
+                && let Some(source) = self.holds(facet, corner, height)
+            {
+                out.push(Candidate::over_plane(
+                    self.shape,
+                    corner,
+                    (facet.normal, height),
+                    material,
+                    source,
+                ));
+            }
+        });
+    }
+
+    /// Whether the face bears a corner now, or will once that has come down to it.
+    #[inline]
+    fn holds(&self, facet: &Facet, corner: DVec3, height: f64) -> Option<Source> {
+        // A body that reaches well past the plane can meet the face's border only as an edge.
+        let straddles = facet.lowest < min(height, 0.0) - SHALLOW;
+        let beyond = |own: usize| match facet.face.edges[own] {
+            Edge::Flat => OVERHANG,
+            Edge::Buried => -BURIED_INSET,
+            // In a crease, a corner can sink past the border of both faces.
+            Edge::Sharp { neighbour, place }
+                if height < -OVERHANG && self.is_in_a_crease(facet, own, neighbour, place) =>
+            {
+                -height
+            }
+            // So a corner that slides in level with the neighbour follows the body over the edge.
+            Edge::Sharp { neighbour, .. } if straddles => {
+                let sine = self.map.face(neighbour).normal.cross(facet.normal).length();
+                -0.5 * FLUSH / max(sine, GENTLEST)
+            }
+            _ if straddles => -2.0 * OVERHANG,
+            _ => OVERHANG,
+        };
+        let is_over = facet.is_under(corner, beyond);
+        let (MotionBound { travel, slack }, closing) =
+            (self.motion, self.motion.closing(facet.normal));
+        if !is_over && closing > max(height, TOUCH) && self.enters_by_a_crease(facet, corner) {
+            return Some(Source::FaceAhead(facet.index));
+        }
+        if height <= TOUCH {
+            let is_held = is_over && (height >= -SHALLOW || self.sank_through(facet, corner));
+            return is_held.then_some(Source::Face(facet.index));
+        }
+        let landing = corner + travel * if closing > height { height / closing } else { 1.0 };
+        if is_over {
+            // It may be set to fly past a ledge.
+            (closing < height
+                || facet.is_under(landing, |own| if straddles { beyond(own) } else { slack }))
+            .then_some(Source::Face(facet.index))
+        } else {
+            let lands = travel != DVec3::ZERO && facet.is_under(landing, beyond);
+            lands.then_some(Source::FaceAhead(facet.index))
+        }
+    }
+
+    /// A corner that has sunk a little in one face of a crease reaches the plane of the other short
+    /// of that face, and comes to the face itself from just behind.
+    fn enters_by_a_crease(&self, facet: &Facet, corner: DVec3) -> bool {
+        let (travel, sunk) =
+            (self.motion.travel, min(SLOP[0] * self.shape.inner_radius(), SLOP[1]));
+        (0..3).any(|own| {
+            let Edge::Sharp { neighbour, place } = facet.face.edges[own] else { return false };
+            let edge = facet.triangle.edge(own);
+            let inward = facet.triangle.normal.cross(edge.span());
+            let share = inward.dot(edge.start - corner) / inward.dot(travel);
+            let crossing = corner + travel * share;
+            inward.dot(travel) > 0.0
+                && (0.0..=1.0).contains(&share)
+                && (-sunk..=0.0).contains(&facet.height(crossing))
+                && facet.is_under(crossing, |_| OVERHANG)
+                && self.is_in_a_crease(facet, own, neighbour, place)
+        })
+    }
+
+    /// Whether the body's centre is between the face and the neighbour across its edge at `own`.
+    fn is_in_a_crease(&self, facet: &Facet, own: usize, neighbour: u32, place: u8) -> bool {
+        let other = self.map.triangle(self.map.face(neighbour));
+        facet.height(other.corners[(usize::from(place) + 2) % 3]) > 0.0
+            && other.height(facet.triangle.corners[(own + 2) % 3])
+                * other.height(self.shape.centre())
+                > 0.0
+    }
+
+    /// Whether a corner well behind a face got there through it. It may instead hang in the open
+    /// under that face.
+    fn sank_through(&self, facet: &Facet, corner: DVec3) -> bool {
+        let spoke = Segment { start: self.shape.centre(), end: corner };
+        let is_over = facet.is_under(corner, |_| OVERHANG);
+        let crosses = |&index: &u32| {
+            let other = self.map.triangle(self.map.face(index));
+            let is_beside =
+                |edge: &Edge| matches!(edge, Edge::Sharp { neighbour, .. } if *neighbour == index);
+            (other.normal.dot(facet.normal).abs() >= SAME_SURFACE
+                || (!is_over && facet.face.edges.iter().any(is_beside)))
+                && other.pierced_by(&spoke).is_some()
+        };
+        let under = corner - facet.normal * facet.height(corner);
+        (is_over && self.shape.distance_to(under) <= TOUCH)
+            || crosses(&facet.index)
+            || self.nearby.iter().any(crosses)
+    }
+
+    fn on_edge(&self, wedge: &Wedge, material: Material, source: Source, out: &mut Vec<Candidate>) {
+        let edge = Convex::Round(Round { core: wedge.edge, radius: 0.0 });
+        let Ok(meeting) = Meeting::find(self.shape, &edge, self.motion) else { return };
+        let gap = meeting.gap;
+        if wedge.admits(self.map, gap.normal) {
+            return meeting.add_all(material, source, out);
+        }
+        // Something else is nearer, yet the body may overhang this edge and be about to come down
+        // on it. Those points take the nearest normal that the edge can have.
+        let square = wedge.squared_up(gap.normal);
+        let normal = square.unwrap_or_else(|| wedge.clearer_face(&meeting.first));
+        // Along a normal that is not the true one, a touch can read as a deep overlap. It is real
+        // only if the whole body is barely behind that plane.
+        let clearance = wedge.clearance(&meeting.first, normal);
+        let is_barely_behind = gap.distance <= TOUCH && clearance >= gap.distance - SHALLOW;
+        let deepest = if is_barely_behind { clearance } else { gap.distance } - TOUCH;
+        clip::overlap_along(
+            &meeting.first,
+            &edge,
+            normal,
+            meeting.depth(),
+            square.is_some(),
+            |facing| {
+                if facing.separation >= deepest {
+                    meeting.add(facing, normal, material, source, out);
+                }
+            },
+        );
+    }
+}

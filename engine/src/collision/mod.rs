@@ -1,0 +1,48 @@
+//! From colliders that are near each other to the points that hold them apart.
+//!
+//! Every normal here is the way that the first shape is pushed. Nothing here moves a body.
+
+mod bound;
+mod broad;
+mod builder;
+mod clip;
+mod contact;
+mod flat;
+mod flush;
+mod ground;
+mod manifold;
+mod mesh;
+mod outline;
+mod pair;
+mod tree;
+mod wedge;
+
+pub use broad::Broad;
+pub use builder::Builder;
+pub use contact::{Contact, Partner, Pose};
+pub use ground::Ground;
+pub use manifold::{Manifolds, Patch, Point};
+pub use pair::{Meeting, touching_point};
+pub use tree::Tree;
+
+use glam::DVec3;
+
+use crate::math::max;
+
+/// The motion that a manifold must hold for. Past it, the manifold has to be found again.
+#[derive(Clone, Copy, Debug)]
+pub struct MotionBound {
+    /// How far the first shape is set to move, as the second sees it.
+    pub travel: DVec3,
+    /// How far any point of it may stray from that line.
+    pub slack: f64,
+}
+
+impl MotionBound {
+    pub const NONE: Self = Self { travel: DVec3::ZERO, slack: 0.0 };
+
+    /// How much of a gap along `normal` the travel closes.
+    fn closing(&self, normal: DVec3) -> f64 {
+        max(-normal.dot(self.travel), 0.0)
+    }
+}

@@ -1,0 +1,101 @@
+//! Contacts between two convex shapes.
+
+use glam::DVec3;
+
+use super::MotionBound;
+use super::builder::{Candidate, Source, rolling_radius};
+use super::clip::{self, Facing};
+use super::outline::Keep;
+use crate::geometry::{Convex, Gap, Solid, gap};
+use crate::math::{max, min};
+use crate::shape::Material;
+use crate::tolerance::{LANDED, SWEEP_STEPS};
+
+/// The point of `second` that is nearest to `first`, given their true `gap`.
+pub fn touching_point(first: &Convex, second: &Convex, gap: Gap) -> DVec3 {
+    let mut nearest = (f64::MAX, second.centre());
+    clip::manifold(first, second, gap, 0.0, |facing| {
+        if facing.separation < nearest.0 {
+            nearest = (facing.separation, facing.on[1]);
+        }
+    });
+    nearest.1
+}
+
+/// Two shapes where they are set to meet, or to pass nearest.
+///
+/// A contact holds a body behind a plane. The plane that separates them now may stand in the way
+/// of a body that would miss; the one at the meeting does not.
+pub struct Meeting<'a> {
+    pub(super) first: Convex<'a>,
+    pub(super) gap: Gap,
+    second: &'a Convex<'a>,
+    shift: DVec3,
+    slack: f64,
+}
+
+impl<'a> Meeting<'a> {
+    /// By conservative advancement. If they stay further apart than the slack, it fails with no
+    /// more than the gap that they have now.
+    pub fn find(
+        first: &Convex<'a>,
+        second: &'a Convex<'a>,
+        motion: MotionBound,
+    ) -> Result<Self, f64> {
+        let MotionBound { travel, slack } = motion;
+        let now = gap(first, second, 2.0 * slack + travel.length());
+        let closing = |gap: Gap| -gap.normal.dot(travel);
+        let (mut nearest, mut fraction, mut passed) = (now, 0.0, f64::MAX);
+        for _ in 0..SWEEP_STEPS {
+            let least = nearest.distance - max(closing(nearest), 0.0) * (1.0 - fraction);
+            if least > slack {
+                return Err(now.distance);
+            }
+            if nearest.distance <= LANDED || least >= 0.5 * nearest.distance {
+                break;
+            }
+            let arrival = fraction + (nearest.distance - 0.5 * LANDED) / closing(nearest);
+            let next = min(arrival, min(0.5 * (fraction + passed), 1.0));
+            let there = gap(&first.shifted(travel * next), second, f64::MAX);
+            if closing(there) < 0.0 { passed = next } else { (fraction, nearest) = (next, there) }
+        }
+        let shift = travel * fraction;
+        Ok(Self { first: first.shifted(shift), gap: nearest, second, shift, slack })
+    }
+
+    /// Offers the whole manifold.
+    pub(super) fn add_all(&self, material: Material, source: Source, out: &mut Vec<Candidate>) {
+        clip::manifold(&self.first, self.second, self.gap, self.depth(), |facing| {
+            self.add(facing, self.gap.normal, material, source, out);
+        });
+    }
+
+    /// How much wider than the least a gap may be, and still close.
+    pub(super) fn depth(&self) -> f64 {
+        self.slack + max(-self.gap.distance, 0.0)
+    }
+
+    pub(super) fn add(
+        &self,
+        facing: Facing,
+        normal: DVec3,
+        material: Material,
+        source: Source,
+        out: &mut Vec<Candidate>,
+    ) {
+        if facing.separation <= self.gap.distance + self.depth() || facing.keep == Keep::Always {
+            out.push(Candidate {
+                normal,
+                arm: facing.on[0] - self.first.centre(),
+                separation: facing.separation - normal.dot(self.shift),
+                ahead: self.shift.as_vec3(),
+                material,
+                radius: max(
+                    rolling_radius(&self.first, normal),
+                    rolling_radius(self.second, normal),
+                ),
+                source,
+            });
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! Finding what of a hull is farthest along a direction.
+
+use glam::{DVec3, Vec3};
+use wide::f32x4;
+
+use super::{Hull, HullFace};
+use crate::math::{max, min};
+
+/// With more corners, climbing along edges finds the farthest sooner than trying them all.
+const FEW_CORNERS: usize = 64;
+
+impl Hull {
+    /// A corner that is farthest along `toward`.
+    #[inline]
+    pub fn farthest(&self, toward: DVec3) -> usize {
+        if self.corners.len() > FEW_CORNERS {
+            return self.climb(toward);
+        }
+        // Heights in `f32` leave the few that could be it.
+        let each = self.rough_heights(toward);
+        let [a, b, c, d] = each.clone().fold(f32x4::splat(f32::MIN), f32x4::fast_max).to_array();
+        let mut left = self.reaching(toward, max(max(a, b), max(c, d)));
+        let mut best = (f64::MIN, 0);
+        if left.is_power_of_two() {
+            return left.trailing_zeros() as usize;
+        }
+        while left != 0 {
+            let index = left.trailing_zeros() as usize;
+            let height = self.corner(index).dot(toward);
+            best = if height > best.0 { (height, index) } else { best };
+            left &= left - 1;
+        }
+        best.1
+    }
+
+    /// How far it reaches against and along a unit `axis`, or a rounding more.
+    #[inline]
+    pub fn shadow(&self, axis: DVec3) -> [f64; 2] {
+        if self.packed.is_empty() {
+            return [-axis, axis].map(|way| self.corners[self.climb(way)].dot(way));
+        }
+        let start = [f32::MIN; 2].map(f32x4::splat);
+        let ends = self
+            .rough_heights(axis)
+            .fold(start, |[low, high], it| [low.fast_max(-it), high.fast_max(it)]);
+        let [low, high] = ends.map(|end| {
+            f64::from(end.to_array().into_iter().fold(f32::MIN, max) + 0.5 * self.rounding)
+        });
+        [low + self.balance.centre.dot(axis), high - self.balance.centre.dot(axis)]
+    }
+
+    /// The same as that of `corners`, from memory that a search has just read.
+    #[inline]
+    pub fn corner(&self, index: usize) -> DVec3 {
+        match self.packed.get(index / 4) {
+            Some(four) => {
+                DVec3::from_array(four.map(|parts| parts.as_array()[index % 4].into()))
+                    - self.balance.centre
+            }
+            None => self.corners[index],
+        }
+    }
+
+    /// Of its packed `points`.
+    #[inline]
+    fn rough_heights(&self, toward: DVec3) -> impl Iterator<Item = f32x4> + Clone {
+        let toward = toward.as_vec3().to_array().map(f32x4::splat);
+        self.packed.iter().map(move |[x, y, z]| *x * toward[0] + *y * toward[1] + *z * toward[2])
+    }
+
+    /// A bit for each of them whose height may be `least` or more.
+    #[inline]
+    fn reaching(&self, toward: DVec3, least: f32) -> u64 {
+        let least = f32x4::splat(least - self.rounding * toward.abs().element_sum() as f32);
+        let each = self.rough_heights(toward).map(|heights| heights.simd_ge(least).to_bitmask());
+        let all =
+            each.zip((0..).step_by(4)).fold(0, |all, (four, first)| all | u64::from(four) << first);
+        all & u64::MAX >> (FEW_CORNERS - self.corners.len())
+    }
+
+    /// Visits the corners that are at `least` so far along `toward`. Each is far from the last: the
+    /// solver converges much faster in such an order.
+    #[inline]
+    pub fn each_beyond(&self, toward: DVec3, least: f64, mut visit: impl FnMut(DVec3)) {
+        if self.packed.is_empty() {
+            let each = self.spread.iter().map(|&index| self.corners[index as usize]);
+            return each.filter(|corner| corner.dot(toward) >= least).for_each(visit);
+        }
+        let chosen = self.reaching(toward, (least + self.balance.centre.dot(toward)) as f32);
+        if chosen.is_power_of_two() {
+            return visit(self.corner(chosen.trailing_zeros() as usize));
+        }
+        let each = self.spread.iter().filter(|&&index| chosen >> index & 1 == 1);
+        each.for_each(|&index| visit(self.corner(index as usize)));
+    }
+
+    /// Of the contact faces at a `corner`, the one that looks most along `toward`.
+    pub fn face_at(&self, corner: usize, toward: DVec3) -> &HullFace {
+        let [first, end] = [corner, corner + 1].map(|it| self.first_face_round[it] as usize);
+        let each = self.faces_round[first..end]
+            .iter()
+            .map(|&(normal, at)| (normal.as_dvec3().dot(toward), at));
+        &self.contact_faces
+            [each.fold((f64::MIN, 0), |a, b| if b.0 > a.0 { b } else { a }).1 as usize]
+    }
+
+    fn climb(&self, toward: DVec3) -> usize {
+        let highest = |from: (f64, usize), among: &[u32]| {
+            among.iter().fold(from, |best, &index| {
+                let height = self.corners[index as usize].dot(toward);
+                if height > best.0 { (height, index as usize) } else { best }
+            })
+        };
+        let mut best = highest((f64::MIN, 0), &self.spread[..self.corners.len().isqrt()]);
+        loop {
+            let next = highest(best, &self.neighbours[best.1]);
+            if next.1 == best.1 {
+                return best.1;
+            }
+            best = next;
+        }
+    }
+}
+
+pub fn packed(points: &[Vec3]) -> Vec<[f32x4; 3]> {
+    let four = |four: &[Vec3]| {
+        [0, 1, 2]
+            .map(|axis| f32x4::from([0, 1, 2, 3].map(|lane| four[lane.min(four.len() - 1)][axis])))
+    };
+    points.chunks(4).filter(|_| points.len() <= FEW_CORNERS).map(four).collect()
+}
+
+pub fn spread(corners: &[DVec3]) -> Vec<u32> {
+    let (mut room, mut next) = (vec![f64::MAX; corners.len()], 0);
+    let take = |_| {
+        let taken = next;
+        for (room, corner) in room.iter_mut().zip(corners) {
+            *room = min(*room, corner.distance_squared(corners[taken]));
+        }
+        next = (0..corners.len()).fold(0, |a, b| if room[b] > room[a] { b } else { a });
+        taken as u32
+    };
+    (0..corners.len()).map(take).collect()
+}

@@ -1,0 +1,94 @@
+//! Taking a player or a mover through what the kinematic bodies did in the last tick.
+//!
+//! A bat can be on one side of it as a tick begins, and on the other as it ends. So the tick is
+//! followed by conservative advancement, and it is pushed aside each time that it is met.
+
+use glam::DVec3;
+
+use super::Solids;
+use crate::body::{Body, BodyId, BodyKind};
+use crate::geometry::{Convex, Gap, Solid, gap};
+use crate::math::{Frame, max, min, rotation};
+use crate::tolerance::{MOVER_SKIN, TOUCH};
+use crate::world::path_of;
+
+/// The most times that a tick is stopped. The last of them are spread over what is left of it.
+const STOPS: u32 = 512;
+/// Pushes at each stop. One that slides along a wall takes several.
+const PUSHES: u32 = 6;
+
+/// The body as it stood so many seconds `ago`.
+fn earlier(body: &Body, ago: f64) -> Convex<'_> {
+    let turned = rotation::by(body.spin.as_dvec3() * -ago) * body.rotation.as_dquat();
+    let centre = body.convex().centre() - body.velocity.as_dvec3() * ago;
+    Convex::about(body.shape(), Frame::new(centre, turned))
+}
+
+/// No point of the body closes this gap faster.
+fn closing(body: &Body, Gap { normal, .. }: Gap) -> f64 {
+    let turning = body.spin.as_dvec3().cross(normal).length() * body.collider.lever;
+    normal.dot(body.velocity.as_dvec3()) + turning
+}
+
+impl Solids<'_> {
+    /// For a `shape` that stood still through the last `dt`. `give_way` moves it as far as all but
+    /// the given body let it, and returns the move that it made. An overlap that is shallow as the
+    /// tick ends is left. Returns a body that it could not give way to.
+    pub(crate) fn sweep_past(
+        &self,
+        mut shape: Convex<'_>,
+        dt: f64,
+        mut give_way: impl FnMut(BodyId, DVec3) -> DVec3,
+    ) -> Option<BodyId> {
+        // Any deeper, and the shortest way out could be by the far side.
+        let deepest = 0.5 * shape.inner_radius();
+        let (mut ago, mut is_pushed) = (dt, false);
+        for left in (1..=STOPS).rev() {
+            let (mut wait, mut met) = (f64::MAX, None);
+            let bounds = shape.bounds();
+            self.each_body(
+                |other| other.overlaps(&bounds),
+                |id, body| {
+                    // A leaf of the tree holds the path and more, by a history that must not count.
+                    let is_near =
+                        || path_of(body, dt).bounds(earlier(body, dt).bounds()).overlaps(&bounds);
+                    if body.kind != BodyKind::Kinematic || !body.can_move() || !is_near() {
+                        return;
+                    }
+                    let gap = gap(&shape, &earlier(body, ago), f64::MAX);
+                    let graze = max(0.5 * body.collider.inner_radius, MOVER_SKIN);
+                    let depth = if is_pushed { deepest } else { min(deepest, graze) };
+                    let closing = closing(body, gap);
+                    if closing > 0.0 {
+                        wait = min(wait, (max(gap.distance, 0.0) + depth) / closing);
+                    }
+                    if gap.distance < -TOUCH && met.is_none_or(|held| (gap.distance, id) < held) {
+                        met = Some((gap.distance, id));
+                    }
+                },
+            );
+            if let Some((_, id)) = met.filter(|_| ago < dt) {
+                let body = earlier(self.body(id), ago);
+                let mut overlap = gap(&shape, &body, f64::MAX);
+                for _ in 0..PUSHES {
+                    shape =
+                        shape.shifted(give_way(id, overlap.normal * (TOUCH - overlap.distance)));
+                    overlap = gap(&shape, &body, f64::MAX);
+                    if overlap.distance >= -TOUCH {
+                        break;
+                    }
+                }
+                if overlap.distance < -deepest {
+                    return Some(id);
+                }
+                is_pushed = true;
+                wait = min(wait, deepest / max(closing(self.body(id), overlap), 0.0));
+            }
+            ago -= max(wait, ago / f64::from(left * left));
+            if ago <= 0.0 {
+                break;
+            }
+        }
+        None
+    }
+}

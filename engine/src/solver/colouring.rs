@@ -1,0 +1,70 @@
+//! Sorting constraints into colours, within which no two share a body that can be pushed.
+//!
+//! The constraints of a colour can be solved in any order or all at once with the same result, so
+//! the bits do not depend on how many go in a batch.
+
+use super::System;
+
+/// Within a colour, constraints are sorted by their rows up to this many, so that a batch's lanes
+/// are about as long as each other.
+const LENGTHS: usize = 5;
+
+#[derive(Default)]
+pub struct Colouring {
+    /// The constraints, colour by colour, and where in that each colour ends.
+    order: Vec<u32>,
+    ends: Vec<usize>,
+    /// For each body, a bit for each of the first colours that holds it, and the next past those.
+    taken: Vec<(u64, u32)>,
+    keys: Vec<usize>,
+    starts: Vec<usize>,
+}
+
+impl Colouring {
+    pub fn colours(&self) -> impl Iterator<Item = &[u32]> {
+        let starts = [0].into_iter().chain(self.ends.iter().copied());
+        starts.zip(&self.ends).map(|(start, &end)| &self.order[start..end])
+    }
+
+    /// As they were given, for batches of one.
+    pub fn in_turn(&mut self, system: &System) {
+        self.order.clear();
+        self.order.extend(0..system.constraints.len() as u32);
+        self.ends.clear();
+        self.ends.push(self.order.len());
+    }
+
+    pub fn colour(&mut self, system: &System) {
+        let Self { order, ends, taken, keys, starts } = self;
+        taken.clear();
+        taken.resize(system.velocities.len(), (0, u64::BITS));
+        keys.clear();
+        starts.clear();
+        for constraint in &system.constraints {
+            let [a, b] = constraint.bodies.map(|body| taken[body as usize]);
+            let free = (a.0 | b.0).trailing_ones();
+            let colour = if free < u64::BITS { free } else { a.1.max(b.1) };
+            for body in constraint.bodies.into_iter().filter(|&body| system.can_move(body)) {
+                let (first, next) = &mut taken[body as usize];
+                if colour < u64::BITS { *first |= 1 << colour } else { *next = colour + 1 }
+            }
+            let key = colour as usize * LENGTHS + constraint.rows.len().min(LENGTHS) - 1;
+            if key >= starts.len() {
+                starts.resize((colour as usize + 1) * LENGTHS, 0);
+            }
+            starts[key] += 1;
+            keys.push(key);
+        }
+        let mut total = 0;
+        for start in starts.iter_mut() {
+            total += std::mem::replace(start, total);
+        }
+        order.resize(total, 0);
+        for (constraint, &key) in (0..).zip(keys.iter()) {
+            order[starts[key]] = constraint;
+            starts[key] += 1;
+        }
+        ends.clear();
+        ends.extend(starts.iter().skip(LENGTHS - 1).step_by(LENGTHS));
+    }
+}

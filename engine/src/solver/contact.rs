@@ -1,0 +1,207 @@
+//! One sweep over a batch of contact patches.
+//!
+//! Friction acts on a whole patch: an impulse at its centre of pressure, and a couple about its
+//! normal. Friction at each of a cap's 17 points would take many sweeps to agree; this takes one.
+
+use super::Octet;
+use super::batch::{Batch, WideRow};
+use crate::math::lanes::{Lanes, Vectors};
+
+/// Linear and angular.
+type Velocity<L> = [Vectors<L>; 2];
+
+impl<L: Lanes> Batch<L> {
+    /// Returns, for each lane, the sum over its unknowns of `Δλ²` over the effective mass.
+    #[inline(always)]
+    pub fn solve(
+        &mut self,
+        rows: &mut [WideRow<L>],
+        velocities: &mut [Octet],
+        momentum: [L; 2],
+    ) -> L {
+        let sides = [self.gather(0, velocities), self.gather(1, velocities)];
+        let ([first, second, normal], [a, b]) = (self.axes, sides);
+        let linear = a[0] + a[1].cross(self.arms[0]) - b[0] - b[1].cross(self.arms[1]);
+        let angular = a[1] - b[1];
+        let mut parting = Vectors::new(linear.dot(normal), angular.dot(first), angular.dot(second));
+
+        // `λ ← max(λ + m (target − u), floor)` for each point in turn.
+        let mut load = L::ZERO;
+        for row in rows.iter_mut() {
+            row.impulse.carry_on(momentum);
+            let speed = parting.x + parting.y * row.lever[0] + parting.z * row.lever[1];
+            let wanted = row.impulse.value + row.mass * (row.target - speed);
+            parting += row.response * row.impulse.set(wanted.at_least(row.floor));
+            load += row.impulse.value;
+        }
+        if self.has_limit {
+            // Scaling every point alike keeps the push aimed where it would be with no limit.
+            let is_over = load.above(self.limit);
+            let excess =
+                L::choose(is_over, self.limit * load.inverse_or_zero() - L::splat(1.0), L::ZERO);
+            for row in rows.iter_mut() {
+                let less = row.impulse.value * excess;
+                row.impulse.value += less;
+                row.impulse.change += less;
+                parting += row.response * less;
+            }
+            load = load.at_most(self.limit);
+        }
+        let (mut pressing, mut change) = (Vectors::ZERO, L::ZERO);
+        for row in rows.iter() {
+            let step = row.impulse.change;
+            pressing += Vectors::new(step, step * row.lever[0], step * row.lever[1]);
+            change += step * step * row.inverse_mass;
+        }
+        if self.has_rolling {
+            change += self.resist_rolling([parting.y, parting.z], load, momentum);
+            pressing += Vectors::new(L::ZERO, self.rolling[0].change, self.rolling[1].change);
+        }
+        let mut rubbing = Vectors::ZERO;
+        if self.has_friction {
+            let slipping = Vectors::new(linear.dot(first), linear.dot(second), angular.dot(normal));
+            change += self.resist_slipping(
+                slipping + self.coupling.times(pressing),
+                rows,
+                load,
+                momentum,
+            );
+            rubbing = Vectors::new(self.grip[0].change, self.grip[1].change, self.grip[2].change);
+        }
+        self.apply(sides, pressing, rubbing, velocities);
+        change
+    }
+
+    /// Gives the bodies the impulses that resist parting and slipping.
+    #[inline(always)]
+    pub fn apply(
+        &self,
+        sides: [Velocity<L>; 2],
+        pressing: Vectors<L>,
+        rubbing: Vectors<L>,
+        velocities: &mut [Octet],
+    ) {
+        let [first, second, normal] = self.axes;
+        let impulse = normal * pressing.x + first * rubbing.x + second * rubbing.y;
+        let couple = first * pressing.y + second * pressing.z + normal * rubbing.z;
+        let ([a, b], inertias) = (sides, &self.inverse_inertias);
+        let turns = [
+            inertias[0].times(self.arms[0].cross(impulse) + couple),
+            inertias[1].times(self.arms[1].cross(impulse) + couple),
+        ];
+        self.scatter(0, [a[0] + impulse * self.inverse_masses[0], a[1] + turns[0]], velocities);
+        self.scatter(1, [b[0] - impulse * self.inverse_masses[1], b[1] - turns[1]], velocities);
+    }
+
+    #[inline(always)]
+    fn resist_rolling(&mut self, roll: [L; 2], load: L, momentum: [L; 2]) -> L {
+        let ([_, first, second], [a, b]) = (self.parting.0, &mut self.rolling);
+        a.carry_on(momentum);
+        b.carry_on(momentum);
+        let wanted = coulomb(
+            [a.value, b.value],
+            roll,
+            [first.y, second.z, first.z],
+            load * self.rolling_arm,
+        );
+        let steps = [a.set(wanted[0]), b.set(wanted[1])];
+        steps[0] * steps[0] * first.y + steps[1] * steps[1] * second.z
+    }
+
+    #[inline(always)]
+    fn resist_slipping(
+        &mut self,
+        slipping: Vectors<L>,
+        rows: &[WideRow<L>],
+        load: L,
+        momentum: [L; 2],
+    ) -> L {
+        for unknown in &mut self.grip {
+            unknown.carry_on(momentum);
+        }
+        // The centre of pressure, as a lever, and the load's mean distance from it.
+        let (mut centre, mut leverage) = ([L::ZERO; 2], L::ZERO);
+        for row in rows {
+            centre[0] += row.lever[0] * row.impulse.value;
+            centre[1] += row.lever[1] * row.impulse.value;
+        }
+        let share = load.inverse_or_zero();
+        let centre = [centre[0] * share, centre[1] * share];
+        for row in rows {
+            let (x, y) = (row.lever[0] - centre[0], row.lever[1] - centre[1]);
+            leverage += (x * x + y * y).root() * row.impulse.value;
+        }
+        // An impulse along each tangent at the centre of pressure also turns about the normal.
+        let [x, y, twisting] = self.slipping.0;
+        let responses = [x - twisting * centre[0], y - twisting * centre[1]];
+        let old = [self.grip[0].value, self.grip[1].value];
+
+        let twist = self.grip[2].value + old[0] * centre[0] + old[1] * centre[1];
+        let most = leverage * self.friction + load * self.rolling_arm;
+        let wanted =
+            (twist - slipping.z * twisting.z.inverse_or_zero()).at_most(most).at_least(-most);
+        let (twisted, slipping) = (wanted - twist, slipping + twisting * (wanted - twist));
+
+        let slip = [
+            slipping.x - slipping.z * centre[0] - self.slip[0],
+            slipping.y - slipping.z * centre[1] - self.slip[1],
+        ];
+        let inverse_mass = [
+            responses[0].x - responses[0].z * centre[0],
+            responses[1].y - responses[1].z * centre[1],
+            responses[1].x - responses[1].z * centre[0],
+        ];
+        let new = coulomb(old, slip, inverse_mass, load * self.friction);
+        let steps = [self.grip[0].set(new[0]), self.grip[1].set(new[1])];
+        self.grip[2].set(wanted - new[0] * centre[0] - new[1] * centre[1]);
+        twisted * twisted * twisting.z
+            + steps[0] * steps[0] * inverse_mass[0]
+            + steps[1] * steps[1] * inverse_mass[1]
+    }
+
+    #[inline(always)]
+    pub fn gather(&self, side: usize, from: &[Octet]) -> Velocity<L> {
+        let [[a, b, c, _], [x, y, z, _]] = L::gather_two(
+            #[inline(always)]
+            |lane| from[self.bodies[side][lane] as usize].0,
+        );
+        [Vectors::new(a, b, c), Vectors::new(x, y, z)]
+    }
+
+    #[inline(always)]
+    fn scatter(&self, side: usize, [linear, angular]: Velocity<L>, to: &mut [Octet]) {
+        L::scatter_two(
+            [[linear.x, linear.y, linear.z, L::ZERO], [angular.x, angular.y, angular.z, L::ZERO]],
+            #[inline(always)]
+            |lane, quads| to[self.bodies[side][lane] as usize].0 = quads,
+        );
+    }
+}
+
+/// The impulse that stops the slip if `limit` allows it, and otherwise a step towards one of that
+/// size against it. The inverse mass is a symmetric matrix: its diagonal, then the rest.
+#[inline(always)]
+fn coulomb<L: Lanes>(impulse: [L; 2], slip: [L; 2], [xx, yy, xy]: [L; 3], limit: L) -> [L; 2] {
+    let inverse = (xx * yy - xy * xy).inverse_or_zero();
+    let sticking = [
+        impulse[0] - (yy * slip[0] - xy * slip[1]) * inverse,
+        impulse[1] - (xx * slip[1] - xy * slip[0]) * inverse,
+    ];
+    let sticks = (limit * limit).above(sticking[0] * sticking[0] + sticking[1] * sticking[1]);
+    if !L::any(!sticks & limit.above(L::ZERO)) {
+        return either(sticks, sticking, [L::ZERO; 2]);
+    }
+    // Shortening that one would drag a barrel askew, since it gives more one way than the other.
+    // Steps straight against the slip settle on Coulomb's direction.
+    let half = (xx - yy) * L::splat(0.5);
+    let mass = (yy + half + (half * half + xy * xy).root()).inverse_or_zero();
+    let sliding = [impulse[0] - slip[0] * mass, impulse[1] - slip[1] * mass];
+    let size = (sliding[0] * sliding[0] + sliding[1] * sliding[1]).root();
+    let scale = (limit * size.inverse_or_zero()).at_most(L::splat(1.0));
+    either(sticks, sticking, [sliding[0] * scale, sliding[1] * scale])
+}
+
+#[inline(always)]
+fn either<L: Lanes>(mask: L::Mask, yes: [L; 2], no: [L; 2]) -> [L; 2] {
+    [L::choose(mask, yes[0], no[0]), L::choose(mask, yes[1], no[1])]
+}

@@ -1,0 +1,252 @@
+//! Finds the impulses that make bodies' velocities obey their constraints. It knows no shapes.
+//!
+//! For a contact point with normal `n` and arms `r₁` and `r₂`, the speed of parting is
+//! `u = n·(v₁ + ω₁×r₁ − v₂ − ω₂×r₂)`. Its impulse `λ` must satisfy
+//!
+//! ```text
+//! λ ≥ floor,    u ≥ target,    (λ − floor)(u − target) = 0
+//! ```
+//!
+//! and a patch's friction stays within `μ Σλ`, against the slip. Contacts are rigid: how stiff they
+//! are depends on nothing.
+//!
+//! Each iteration is a sweep of projected Gauss-Seidel. Between sweeps the impulses are carried on
+//! along the way that they have been going, by `β = |Δλₖ|² / |Δλₖ₋₁|²`. This is the nonsmooth
+//! nonlinear conjugate gradient method of Silcowitz-Hansen, Niebe and Erleben (2010). Where masses
+//! are far apart, `ballast` preconditions it.
+//!
+//! A joint would be another kind of batch beside `contact`'s, swept in the same loop.
+
+mod ballast;
+mod batch;
+mod colouring;
+mod constraint;
+mod contact;
+mod rigid;
+
+pub use constraint::{Constraint, Friction, Row};
+pub use rigid::Rigid;
+
+use glam::{Mat3, Vec3};
+
+#[cfg(target_arch = "x86_64")]
+use crate::math::lanes::Avx2;
+use crate::math::lanes::{Lanes, Narrow, Quad};
+use crate::math::max;
+use ballast::Ballast;
+use batch::{Batches, Momentum};
+use colouring::Colouring;
+
+/// Fewer bodies cannot fill the lanes, and are solved one constraint after another.
+const FEW_BODIES: usize = 6;
+
+/// How many sweeps are made with ballast, and without it, in turn. Fewer, and the true masses
+/// are left unsettled.
+const STINT: u32 = 96;
+/// A solve that must have so many sweeps bears a load.
+const HEAVY_BURDEN: u32 = 16;
+
+/// Two quads that lie together, for lanes to gather.
+#[derive(Clone, Copy, Default)]
+#[repr(align(32))]
+struct Octet([Quad; 2]);
+
+/// When to stop.
+#[derive(Clone, Copy)]
+pub struct Effort {
+    /// A sweep that changes no speed by more than this is the last.
+    pub tolerance: f32,
+    pub least_sweeps: u32,
+    pub most_sweeps: u32,
+}
+
+/// Bodies and their constraints. The last body is the one that stands still.
+#[derive(Default)]
+pub struct System {
+    /// Linear, then angular.
+    velocities: Vec<Octet>,
+    /// The inverse inertia's diagonal and the inverse mass, then the rest of the inverse inertia.
+    masses: Vec<Octet>,
+    /// What turns the square of a change of each velocity into that of a momentum.
+    weights: Vec<[f32; 2]>,
+    /// The inverse mass of the lightest body.
+    lightest: f32,
+    pub constraints: Vec<Constraint>,
+    pub rows: Vec<Row>,
+}
+
+impl System {
+    pub fn clear(&mut self) {
+        self.constraints.clear();
+        self.rows.clear();
+    }
+
+    pub fn load<'a>(&mut self, bodies: impl Iterator<Item = &'a Rigid>) {
+        self.velocities.clear();
+        self.masses.clear();
+        self.weights.clear();
+        self.lightest = 0.0;
+        for body in bodies {
+            let mass = if body.is_dynamic() { 1.0 / body.inverse_mass } else { 0.0 };
+            self.weights
+                .push([mass * mass, mass * mass * body.moments.max_element()].map(|it| it as f32));
+            self.lightest = max(self.lightest, body.inverse_mass as f32);
+            let [linear, angular] = [body.velocity, body.spin].map(|it| it.as_vec3().extend(0.0));
+            self.velocities.push(Octet([linear.to_array(), angular.to_array()]));
+            let Mat3 { x_axis: x, y_axis: y, z_axis: z } = body.inverse_inertia;
+            self.masses
+                .push(Octet([[x.x, y.y, z.z, body.inverse_mass as f32], [x.y, x.z, y.z, 0.0]]));
+        }
+        self.velocities.push(Octet::default());
+        self.masses.push(Octet::default());
+    }
+
+    /// Linear and angular. Zeros come out positive: the padding of a batch can change their sign.
+    #[inline]
+    pub fn velocity(&self, body: usize) -> [Vec3; 2] {
+        self.velocities[body].0.map(|quad| Vec3::from_slice(&quad) + 0.0)
+    }
+
+    /// Whether no body has a speed or a spin of more than this.
+    fn is_stiller_than(&self, speed: f32) -> bool {
+        self.velocities
+            .iter()
+            .all(|Octet(parts)| parts.as_flattened().iter().all(|part| part.abs() <= speed))
+    }
+
+    /// The square of the most that a sweep changed a momentum by, as a speed of the lightest body.
+    /// Impulses that only work against each other can go on changing for ever, and do not show here.
+    fn change_since(&self, history: &[[Octet; 2]]) -> f32 {
+        let each = self.velocities.iter().zip(history).zip(&self.weights);
+        let most = each.fold(0.0, |most, ((Octet(now), [Octet(before), _]), weights)| {
+            let squared = |part: usize| {
+                Vec3::from_slice(&now[part]).distance_squared(Vec3::from_slice(&before[part]))
+            };
+            max(most, squared(0) * weights[0] + squared(1) * weights[1])
+        });
+        most * self.lightest * self.lightest
+    }
+
+    fn can_move(&self, body: u32) -> bool {
+        self.masses[body as usize].0[0][3] > 0.0
+    }
+}
+
+/// Memory for solving one system after another.
+#[derive(Default)]
+pub struct Solver {
+    colouring: Colouring,
+    /// For each body, its velocity before this sweep, and the way that it has been going.
+    history: Vec<[Octet; 2]>,
+    ballast: Ballast,
+    lone: Batches<f32>,
+    narrow: Batches<Narrow>,
+    #[cfg(target_arch = "x86_64")]
+    avx2: Batches<Avx2>,
+}
+
+impl Solver {
+    /// Returns how many sweeps it took.
+    pub fn solve(&mut self, system: &mut System, effort: Effort) -> u32 {
+        if effort.most_sweeps < 3 * STINT || !self.ballast.is_needed(system) {
+            return self.sweep(system, effort);
+        }
+        let stint = Effort { most_sweeps: STINT, ..effort };
+        let mut sweeps =
+            self.sweep(system, Effort { least_sweeps: effort.least_sweeps.min(STINT), ..stint });
+        // Under a steady load, sweeps can all but stall while it still sinks.
+        let mut is_due = sweeps == STINT || (sweeps > 1 && effort.least_sweeps >= HEAVY_BURDEN);
+        let stint = Effort { least_sweeps: 0, ..stint };
+        while is_due && sweeps + 2 * STINT <= effort.most_sweeps {
+            system.constraints.iter_mut().for_each(|it| it.guess = (Vec3::ZERO, Friction::ZERO));
+            self.ballast.load(system);
+            sweeps += self.sweep(
+                system,
+                Effort { tolerance: stint.tolerance * self.ballast.damping(), ..stint },
+            );
+            self.ballast.unload(system);
+            let last = self.sweep(system, stint);
+            (sweeps, is_due) = (sweeps + last, last == STINT);
+        }
+        sweeps
+    }
+
+    /// With the widest lanes that the processor has. The bits are the same whichever it is.
+    fn sweep(&mut self, system: &mut System, effort: Effort) -> u32 {
+        let Self { colouring, history, .. } = self;
+        if system.constraints.is_empty() {
+            return 0;
+        }
+        if system.velocities.len() <= FEW_BODIES {
+            colouring.in_turn(system);
+            return iterate(&mut self.lone, colouring, history, system, effort);
+        }
+        colouring.colour(system);
+        #[cfg(target_arch = "x86_64")]
+        if Avx2::is_available() {
+            return iterate(&mut self.avx2, colouring, history, system, effort);
+        }
+        iterate(&mut self.narrow, colouring, history, system, effort)
+    }
+}
+
+fn iterate<L: Lanes>(
+    batches: &mut Batches<L>,
+    colouring: &Colouring,
+    history: &mut Vec<[Octet; 2]>,
+    system: &mut System,
+    effort: Effort,
+) -> u32 {
+    L::run(
+        #[inline(always)]
+        || {
+            batches.pack(system, colouring);
+            history.clear();
+            history.extend(system.velocities.iter().map(|&velocity| [velocity, Octet::default()]));
+            let (mut momentum, mut last, mut sweeps) = (Momentum::RESTART, 0.0, 0);
+            loop {
+                let (change, worst) = batches.sweep(&mut system.velocities, momentum);
+                sweeps += 1;
+                // Once there is work to do it is done well, or a slow sway would soon call for more.
+                let enough =
+                    effort.tolerance * if sweeps <= effort.least_sweeps.max(1) { 1.0 } else { 0.5 };
+                let has_converged = || {
+                    worst <= enough * enough
+                        || (worst <= 1e4 * enough * enough
+                            && system.change_since(history) <= enough * enough)
+                };
+                // What is at rest, and is asked for nothing more, needs no proof.
+                let may_stop = sweeps >= effort.least_sweeps
+                    || (sweeps == 1
+                        && system.rows.iter().all(|row| row.target <= effort.tolerance)
+                        && system.is_stiller_than(effort.tolerance));
+                if sweeps >= effort.most_sweeps || (may_stop && has_converged()) {
+                    break;
+                }
+                momentum =
+                    if change < last { Momentum::of(change / last) } else { Momentum::RESTART };
+                last = change;
+                carry_on(&mut system.velocities, history, momentum);
+            }
+            batches.unpack(system);
+            sweeps
+        },
+    )
+}
+
+/// Does to the velocities what the next sweep will do to each impulse before it solves for it.
+#[inline(always)]
+fn carry_on(velocities: &mut [Octet], history: &mut [[Octet; 2]], momentum: Momentum) {
+    for (Octet(velocity), [Octet(before), Octet(way)]) in velocities.iter_mut().zip(history) {
+        let parts = velocity.as_flattened_mut().iter_mut().zip(before.as_flattened_mut());
+        for ((now, before), way) in parts.zip(way.as_flattened_mut()) {
+            let onward = *way * momentum.beta;
+            *way = onward + (*now - *before) * momentum.kept;
+            *now += onward;
+            *before = *now;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,153 @@
+//! A body as the solver takes it, and how it moves when nothing touches it.
+
+use glam::{DMat3, DQuat, DVec3, Mat3};
+
+use crate::math::{Frame, max, min, rotation};
+
+/// Radians. The most that one part of a split turn may be. The error in energy goes as its square.
+const SPLIT_TURN: f64 = 0.08;
+const MOST_SPLITS: f64 = 64.0;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Rigid {
+    /// Its centre of mass, and its own axes.
+    pub frame: Frame,
+    pub rotation: DQuat,
+    pub velocity: DVec3,
+    pub spin: DVec3,
+    /// Both are zero for a body that nothing can push. The inertia is in the world's axes.
+    pub inverse_mass: f64,
+    pub inverse_inertia: Mat3,
+    /// Its principal axes in its own, if those differ, and a kilogram's moment about each.
+    pub principal: Option<DQuat>,
+    pub moments: DVec3,
+    /// What gravity and forces add to its velocity and its spin in a second.
+    pub acceleration: [DVec3; 2],
+    pub damping: [f64; 2],
+}
+
+impl Rigid {
+    pub const STILL: Self = Self {
+        frame: Frame::WORLD,
+        rotation: DQuat::IDENTITY,
+        velocity: DVec3::ZERO,
+        spin: DVec3::ZERO,
+        inverse_mass: 0.0,
+        inverse_inertia: Mat3::ZERO,
+        principal: None,
+        moments: DVec3::ONE,
+        acceleration: [DVec3::ZERO; 2],
+        damping: [0.0; 2],
+    };
+
+    pub fn is_dynamic(&self) -> bool {
+        self.inverse_mass > 0.0
+    }
+
+    #[inline]
+    pub fn place(&mut self, centre: DVec3, rotation: DQuat) {
+        (self.frame, self.rotation) = (Frame::new(centre, rotation), rotation);
+        let (axes, inverse) =
+            (self.principal_axes().as_mat3(), (self.inverse_mass / self.moments).as_vec3());
+        let scaled = Mat3::from_cols(
+            axes.x_axis * inverse.x,
+            axes.y_axis * inverse.y,
+            axes.z_axis * inverse.z,
+        );
+        self.inverse_inertia = scaled * axes.transpose();
+    }
+
+    #[inline]
+    fn principal_axes(&self) -> DMat3 {
+        self.principal.map_or(self.frame.axes, |own| DMat3::from_quat(self.rotation * own))
+    }
+
+    /// In joules, of a dynamic body that moves so.
+    pub fn kinetic_energy(&self, velocity: DVec3, spin: DVec3) -> f64 {
+        let own = self.principal_axes().transpose() * spin;
+        0.5 * (velocity.length_squared() + (own * own).dot(self.moments)) / self.inverse_mass
+    }
+
+    /// Applies gravity, forces and damping for `time`: the solution of `v′ = a − c v`.
+    #[inline]
+    pub fn accelerate(&mut self, time: f64) {
+        let motions = [&mut self.velocity, &mut self.spin];
+        for (motion, (acceleration, damping)) in
+            motions.into_iter().zip(self.acceleration.into_iter().zip(self.damping))
+        {
+            *motion += acceleration * time;
+            if damping > 0.0 {
+                let kept = libm::exp(-damping * time);
+                *motion = *motion * kept + acceleration * ((1.0 - kept) / damping - time * kept);
+            }
+        }
+    }
+
+    /// Moves by `travel`, and turns for `time` as it would with no torque.
+    #[inline]
+    pub fn advance(&mut self, travel: DVec3, time: f64) {
+        if self.spin == DVec3::ZERO {
+            self.frame.origin += travel;
+        } else if self.moments == DVec3::splat(self.moments.x) {
+            self.displace(travel, self.spin * time);
+        } else {
+            let rotation = self.tumble(time);
+            self.place(self.frame.origin + travel, rotation.normalize());
+        }
+    }
+
+    /// Moves and turns it. Its spin turns with it, so that its energy stays as it is.
+    #[inline]
+    pub fn displace(&mut self, travel: DVec3, angle: DVec3) {
+        let turn = rotation::by(angle);
+        self.spin = turn * self.spin;
+        self.place(self.frame.origin + travel, (turn * self.rotation).normalize());
+    }
+
+    /// Sets the spin, and returns the rotation, after `time`. The energy of a free body is
+    ///
+    /// ```text
+    /// L²/2I₂ + L₁² (1/I₁ − 1/I₂)/2 + L₃² (1/I₃ − 1/I₂)/2
+    /// ```
+    ///
+    /// with `I₂` its middle moment. Each term alone is a steady turn: about `L`, or about a principal
+    /// axis (McLachlan, 1993). Taken in turn they keep `L` exactly, and are the exact motion of a
+    /// body with two moments alike, however fast it spins.
+    fn tumble(&mut self, time: f64) -> DQuat {
+        let (principal, moments) = (self.principal.unwrap_or(DQuat::IDENTITY), self.moments);
+        let (start, least, most) =
+            (self.rotation * principal, moments.min_position(), moments.max_position());
+        let middle = moments[3 - least - most];
+        let mut own = (start.conjugate() * self.spin) * moments;
+        let mut turned = rotation::by((start * own) * (time / middle)) * start;
+        let energy = own.dot(own / moments);
+        let rates = [least, most].map(|axis| 1.0 / moments[axis] - 1.0 / middle);
+        let [fast, slow] = [max(rates[0], -rates[1]), min(rates[0], -rates[1])]
+            .map(|rate| rate * own.length() * time);
+        // The error comes of the two turns together, and there is none if either is none.
+        let fast = min(fast, 2.0 * max(self.spin.length() * time, slow));
+        let splits =
+            ((fast * min(fast, 100.0 * slow)).sqrt() / SPLIT_TURN).ceil().clamp(1.0, MOST_SPLITS);
+        let mut turn_about = |axis: usize, angle_per_momentum: f64| {
+            if angle_per_momentum != 0.0 {
+                let turn = rotation::by(DVec3::AXES[axis] * (own[axis] * angle_per_momentum));
+                (turned, own) = (turned * turn, turn.conjugate() * own);
+            }
+        };
+        let step = time / splits;
+        for _ in 0..splits as u32 {
+            turn_about(most, 0.5 * rates[1] * step);
+            turn_about(least, rates[0] * step);
+            turn_about(most, 0.5 * rates[1] * step);
+        }
+        // A last turn takes back the error in energy, unless it spins too near an axis to have any.
+        let slope = own.cross(own / moments);
+        let angle = slope * (0.5 * (energy - own.dot(own / moments)) / -slope.length_squared());
+        if angle.length_squared() < SPLIT_TURN * SPLIT_TURN {
+            let turn = rotation::by(angle);
+            (turned, own) = (turned * turn, turn.conjugate() * own);
+        }
+        self.spin = turned * (own / moments);
+        turned * principal.conjugate()
+    }
+}

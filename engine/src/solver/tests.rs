@@ -1,0 +1,80 @@
+use glam::{DQuat, DVec3, Vec2};
+
+use super::*;
+use crate::testing::*;
+
+const EXACTLY: Effort = Effort { tolerance: 1e-6, least_sweeps: 0, most_sweeps: 200 };
+
+fn body(mass: f64, velocity: DVec3) -> Rigid {
+    let mut body = Rigid { inverse_mass: 1.0 / mass, velocity, ..Rigid::STILL };
+    body.place(DVec3::ZERO, DQuat::IDENTITY);
+    body
+}
+
+fn join(system: &mut System, bodies: [u32; 2], normal: DVec3, arm: DVec3, levers: &[Vec2]) {
+    let first = system.rows.len();
+    system.rows.extend(levers.iter().map(|&lever| Row {
+        lever,
+        target: 0.0,
+        impulse: 0.0,
+        floor: 0.0,
+    }));
+    system.constraints.push(Constraint {
+        bodies,
+        normal: normal.as_vec3(),
+        tangent: normal.any_orthonormal_vector().as_vec3(),
+        arms: [arm.as_vec3(), -arm.as_vec3()],
+        friction: 0.5,
+        rolling_arm: if bodies[0].is_multiple_of(5) { 0.01 } else { 0.0 },
+        limit: if bodies[0].is_multiple_of(7) { 2.0 } else { f32::MAX },
+        slip: Vec2::ZERO,
+        impulse: Friction::ZERO,
+        guess: (Vec3::ZERO, Friction::ZERO),
+        rows: first..system.rows.len(),
+    });
+}
+
+#[test]
+fn a_load_passes_through_a_body_a_thousand_times_lighter_in_a_few_hundred_sweeps() {
+    let mut system = System::default();
+    system.load([body(1_000.0, DVec3::NEG_Y), body(1.0, DVec3::NEG_Y)].iter());
+    for bodies in [[0, 1], [1, 2]] {
+        join(&mut system, bodies, DVec3::Y, DVec3::ZERO, &[Vec2::ZERO]);
+    }
+    system.constraints.iter_mut().for_each(|constraint| constraint.limit = f32::MAX);
+    let effort = Effort { tolerance: 1e-4, least_sweeps: 16, most_sweeps: 2_000 };
+    assert!(Solver::default().solve(&mut system, effort) < 300);
+    assert_near([system.rows[0].impulse, system.rows[1].impulse], [1_000.0, 1_001.0], 2.0);
+}
+
+/// The bits of every velocity and impulse of a random heap, solved in lanes of one width.
+fn heap<L: Lanes>() -> Vec<u32> {
+    let (mut dice, mut system, mut colouring) =
+        (Dice::default(), System::default(), Colouring::default());
+    let bodies = [(); 40].map(|()| body(dice.between(0.1, 9.0), dice.vector(2.0)));
+    system.load(bodies.iter());
+    for place in 0..120 {
+        let levers = [(); 6].map(|()| dice.vector(0.5).truncate().as_vec2());
+        let bodies = [place % 40, (place % 40 + 1 + place / 9) % 41];
+        join(
+            &mut system,
+            bodies,
+            dice.direction(),
+            dice.vector(0.5),
+            &levers[place as usize % 6..],
+        );
+    }
+    colouring.colour(&system);
+    iterate(&mut Batches::<L>::default(), &colouring, &mut Vec::new(), &mut system, EXACTLY);
+    let velocities = (0..40).flat_map(|body| system.velocity(body)).flat_map(|it| it.to_array());
+    velocities.chain(system.rows.iter().map(|row| row.impulse)).map(f32::to_bits).collect()
+}
+
+#[test]
+fn lanes_of_every_width_give_the_same_bits() {
+    assert_eq!(heap::<f32>(), heap::<Narrow>());
+    #[cfg(target_arch = "x86_64")]
+    if Avx2::is_available() {
+        assert_eq!(heap::<f32>(), heap::<Avx2>());
+    }
+}

@@ -1,0 +1,105 @@
+//! Restitution, by Poisson's rule: a blow's impulse is given again, times the coefficient.
+//!
+//! Blows that land together, with friction or with unlike coefficients, can make energy by any
+//! rule. So a bounce is scaled back to what the landing took.
+
+use glam::DVec3;
+
+use super::rows::Goal;
+use super::{Island, Member, Surroundings};
+use crate::math::{max, min};
+use crate::solver::Rigid;
+use crate::tolerance::BOUNCE_SPEED;
+use crate::world::motion::Moving;
+
+impl Island {
+    pub(super) fn can_bounce(&self) -> bool {
+        let patches = |link: &super::Link| &self.manifolds.patches[link.contact.patches.clone()];
+        self.links.iter().flat_map(patches).any(|patch| patch.material.restitution() > 0.0)
+    }
+
+    /// Kinetic, and potential in each body's own free acceleration.
+    pub(super) fn energy(&self) -> f64 {
+        let of = |Member { moving, .. }: &Member| {
+            let rigid = &moving.rigid;
+            rigid.kinetic_energy(rigid.velocity, rigid.spin)
+                - rigid.acceleration[0].dot(moving.centre()) / rigid.inverse_mass
+        };
+        self.members[..self.dynamic].iter().map(of).sum()
+    }
+
+    /// Whether something other than gravity and steady forces has done work on it in this tick.
+    fn is_driven(&self) -> bool {
+        let (bodies, guests) = self.members.split_at(self.dynamic);
+        bodies.iter().any(|it| it.moving.rigid.acceleration[1] != DVec3::ZERO)
+            || guests.iter().any(|it| {
+                it.was_loaded
+                    && (it.moving.rigid.velocity, it.moving.rigid.spin) != Default::default()
+            })
+    }
+
+    /// Lifting a body out of the depth that a step left it with is work, and is paid for out of the
+    /// motion of the bodies that are borne up. `start` is the energy as the tick began.
+    pub(super) fn pay_for_lifting(&mut self, start: f64) {
+        if !self.members[self.dynamic..].iter().any(|guest| guest.was_loaded) || self.is_driven() {
+            return;
+        }
+        let gain = self.energy() - start;
+        let loaded = self.members[..self.dynamic]
+            .iter()
+            .filter(|it| it.was_loaded)
+            .map(|it| &it.moving.rigid);
+        let kinetic: f64 = loaded.map(|it| it.kinetic_energy(it.velocity, it.spin)).sum();
+        let rounding = 1e-6 * kinetic + 1e-7 * self.mass * self.members[0].moving.pull;
+        if gain > rounding && kinetic > 0.0 {
+            let scale = max(1.0 - gain / kinetic, 0.0).sqrt();
+            // With no friction, nothing can take from angular momentum about the vertical.
+            let is_slippery = self.manifolds.patches.iter().all(|it| it.material.friction() == 0.0);
+            for Member { moving: Moving { rigid, .. }, .. } in
+                self.bodies().iter_mut().filter(|it| it.was_loaded)
+            {
+                let kept = if is_slippery { vertical_spin(rigid) } else { DVec3::ZERO };
+                rigid.velocity *= scale;
+                rigid.spin = kept + (rigid.spin - kept) * scale;
+            }
+        }
+    }
+
+    /// `before` is the energy as the step began, if anything could bounce then.
+    pub(super) fn bounce(&mut self, around: &Surroundings, step: f64, before: Option<f64>) {
+        let patches = |link: &super::Link| &self.manifolds.patches[link.contact.patches.clone()];
+        let is_struck =
+            self.links.iter().flat_map(patches).any(|patch| patch.impact_speed > BOUNCE_SPEED);
+        if !is_struck {
+            return;
+        }
+        let landed = self.energy();
+        self.hold_velocities();
+        self.solve(around, Goal::Bounce { step });
+        let Some(before) = before.filter(|_| !self.is_driven()) else { return };
+        // The energy at a share `s` of the bounce is `landed + slope s + curve s²`.
+        let change = |Member { moving, held, .. }: &Member| {
+            moving
+                .rigid
+                .kinetic_energy(moving.rigid.velocity - held[0], moving.rigid.spin - held[1])
+        };
+        let (gain, allowed) = (self.energy() - landed, max(before - landed, 0.0));
+        let curve: f64 = self.bodies().iter().map(change).sum();
+        if gain > allowed && curve > 0.0 {
+            let slope = gain - curve;
+            let share =
+                min(((slope * slope + 4.0 * curve * allowed).sqrt() - slope) / (2.0 * curve), 1.0);
+            for Member { moving, held, .. } in self.bodies() {
+                moving.rigid.velocity = held[0].lerp(moving.rigid.velocity, share);
+                moving.rigid.spin = held[1].lerp(moving.rigid.spin, share);
+            }
+        }
+    }
+}
+
+/// The spin about the vertical alone that has the body's angular momentum about the vertical.
+fn vertical_spin(rigid: &Rigid) -> DVec3 {
+    let Some(down) = rigid.acceleration[0].try_normalize() else { return DVec3::ZERO };
+    let energy = |spin| rigid.kinetic_energy(DVec3::ZERO, spin);
+    down * ((energy(rigid.spin + down) - energy(rigid.spin - down)) / (4.0 * energy(down)))
+}

@@ -1,0 +1,100 @@
+//! Bounding what a tick of an island may cost: a fixed amount, and so much for each contact.
+//!
+//! The fixed amount lets a small island, where every error shows, take all the steps and sweeps
+//! that it needs. A heap has little more than its share, and leaves more to position correction.
+
+use crate::math::{max, min};
+use crate::solver::Effort;
+use crate::tolerance::CONVERGED;
+
+/// The fixed amounts in a sixtieth of a second: of steps times contacts, and of sweeps times patches.
+const SPARE_STEPS: f64 = 1_024.0;
+const SPARE_SWEEPS: f64 = 120_000.0;
+/// The fewest and the most steps that an island is allowed in that time.
+const STEPS: [f64; 2] = [1.0, 256.0];
+/// The sweeps that one solve is allowed whatever is spare, however shallow and however deep the island is.
+const SWEEPS: [f64; 2] = [10.0, 200.0];
+/// Of sweeps times patches, for each correction.
+const KEPT_BACK: f64 = 400.0;
+const MOST_SWEEPS: f64 = 2_000.0;
+/// The share of its fastest speed that a solve may be out by: for each patch squared, and at most.
+const ROUGHNESS: [f64; 2] = [2e-6, 5e-3];
+/// The most that a burden divides the tolerance by.
+const TIGHTEST: f64 = 4.0;
+/// The slop grows with the bodies past so many, to so many times itself.
+const COARSENESS: [f64; 2] = [25.0, 4.0];
+
+#[derive(Default)]
+pub struct Budget {
+    sixtieths: f64,
+    /// What its slop is multiplied by.
+    pub coarseness: f64,
+    /// About how many bodies a load has to pass through.
+    layers: f64,
+    /// How many steps have been cut short for a blow, and how many patches have been swept.
+    cuts: f64,
+    swept: f64,
+    /// How many contacts have points.
+    pub contacts: usize,
+}
+
+impl Budget {
+    pub fn new(dt: f64, bodies: usize, layers: f64) -> Self {
+        let coarseness = (bodies as f64 / COARSENESS[0]).clamp(1.0, COARSENESS[1]);
+        Self { sixtieths: max(60.0 * dt, 1.0), coarseness, layers, ..Self::default() }
+    }
+
+    pub fn is_coarse(&self) -> bool {
+        self.coarseness > 1.0
+    }
+
+    fn steps(&self) -> f64 {
+        (SPARE_STEPS / self.contacts.max(1) as f64).clamp(STEPS[0], STEPS[1])
+    }
+
+    pub fn shortest_step(&self) -> f64 {
+        1.0 / (60.0 * self.steps())
+    }
+
+    pub fn can_cut(&self) -> bool {
+        self.cuts + 2.0 < self.steps() * self.sixtieths
+    }
+
+    pub fn cut(&mut self) {
+        self.cuts += 1.0;
+    }
+
+    fn most_sweeps(&self, patches: usize) -> f64 {
+        let spare = 0.1 * (SPARE_SWEEPS * self.sixtieths - self.swept) / patches as f64;
+        min(max(spare, (self.layers).clamp(SWEEPS[0], SWEEPS[1])), MOST_SWEEPS)
+    }
+
+    /// For a solve of so many `patches`, in which nothing is faster than `speed`. The `burden` is
+    /// the greatest steady load, in weights of the body that bears it.
+    ///
+    /// A sweep hardly changes the slow sway of a stack, so a small change is no proof that there
+    /// is none. The more bodies one bears, the more sweeps it gets, and the less change is allowed.
+    pub fn effort(&self, patches: usize, burden: f64, speed: f64) -> Effort {
+        let size = (patches as f64 / 16.0).sqrt();
+        let on_the_move = speed * min(ROUGHNESS[0] * (patches * patches) as f64, ROUGHNESS[1]);
+        let most = self.most_sweeps(patches);
+        Effort {
+            tolerance: (CONVERGED * size / burden.clamp(1.0, TIGHTEST) + on_the_move) as f32,
+            least_sweeps: min(burden, min(most, max(self.layers, 16.0))) as u32,
+            most_sweeps: most as u32,
+        }
+    }
+
+    pub fn effort_to_correct(&self, patches: usize, slop: f64, is_at_rest: bool) -> Effort {
+        let (tolerance, most) = (0.005 * self.coarseness * slop, self.most_sweeps(patches));
+        // A crush spends all that is spare, and then needs correcting most.
+        let most = max(most, min(KEPT_BACK / patches as f64, SWEEPS[1]));
+        // To lift a stack takes as many sweeps as it has layers, and the first few hardly move it.
+        let least = if is_at_rest { min(self.layers, most) } else { 0.0 };
+        Effort { tolerance: tolerance as f32, least_sweeps: least as u32, most_sweeps: most as u32 }
+    }
+
+    pub fn spend(&mut self, patches: usize, sweeps: u32) {
+        self.swept += patches as f64 * f64::from(sweeps);
+    }
+}

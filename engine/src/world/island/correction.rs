@@ -1,0 +1,151 @@
+//! Position correction: moving and turning bodies out of overlaps, with no change to their speed.
+//!
+//! It is the same solve as a step's, for moves in place of velocities. What a tick has made is
+//! undone at once. What it began with, such as bodies that were put inside each other, parts slowly.
+
+use glam::DVec3;
+
+use super::rows::{Goal, Overlaps};
+use super::{Island, Link, Member, Role, Surroundings};
+use crate::math::{max, min};
+use crate::tolerance::{PARTING_SPEED, STEP_TURN};
+
+/// The most passes in mid-tick, and at its end.
+const PASSES: [u32; 2] = [1, 4];
+/// The share of the slop that is left to bodies which pass each other at under so many metres a second.
+pub const AT_REST: (f64, f64) = (0.08, 0.25);
+
+impl Island {
+    /// Returns whether the tick begins with any.
+    pub(super) fn note_old_overlaps(&mut self) -> bool {
+        let mut is_sunk = false;
+        for place in 0..self.links.len() {
+            let (depth, link) = (self.deepest(&self.links[place]), &mut self.links[place]);
+            if depth > 2.0 * link.slop
+                && !matches!(self.members[link.sides[1] as usize].role, Role::Pusher(_))
+            {
+                (link.old_depth, is_sunk) = (depth, true);
+            }
+        }
+        is_sunk
+    }
+
+    pub(super) fn correct_positions(
+        &mut self,
+        around: &Surroundings,
+        ends_the_tick: bool,
+        is_sunk: bool,
+    ) {
+        let dt = around.settings.dt();
+        if ends_the_tick && is_sunk {
+            self.correct_once(around, Overlaps::Old((PARTING_SPEED * dt) as f32));
+            for place in 0..self.links.len() {
+                self.links[place].old_depth =
+                    min(self.links[place].old_depth, self.deepest(&self.links[place]));
+            }
+        }
+        // In a heap there is always some pair at rest, and nothing to gain by it until all are.
+        let may_rest = ends_the_tick && (!self.budget.is_coarse() || self.first_speed < AT_REST.1);
+        let mut pass = 0;
+        while self.links.iter().any(|link| self.is_deep(link, may_rest && pass == 0)) {
+            if pass == PASSES[usize::from(ends_the_tick)] {
+                // Where not all can be freed, a kinematic body gives first, and the ground last.
+                let is_squashed =
+                    |link: &Link| self.is_between_dynamic_bodies(link) && self.is_deep(link, false);
+                if ends_the_tick && self.is_pressed() && self.links.iter().any(is_squashed) {
+                    (0..2).for_each(|_| self.correct_once(around, Overlaps::Uncrushed));
+                }
+                for _ in 0..PASSES[usize::from(ends_the_tick)] {
+                    if self.links.iter().any(|link| self.is_firm(link) && self.is_deep(link, false))
+                    {
+                        self.correct_once(around, Overlaps::InTheGround);
+                    }
+                }
+                break;
+            }
+            self.correct_once(around, Overlaps::New);
+            pass += 1;
+        }
+    }
+
+    pub(super) fn is_between_dynamic_bodies(&self, link: &Link) -> bool {
+        link.sides.iter().all(|&side| (side as usize) < self.dynamic)
+    }
+
+    /// Whether it is with the ground, or with a kinematic body that a faster one presses towards.
+    pub(super) fn is_firm(&self, link: &Link) -> bool {
+        match &self.members[link.sides[0].max(link.sides[1]) as usize] {
+            Member { role: Role::Ground, .. } => true,
+            guest @ Member { role: Role::Body(_), moving, .. } => {
+                !moving.rigid.is_dynamic() && self.lag_of(guest) > 0.0
+            }
+            _ => false,
+        }
+    }
+
+    fn is_pressed(&self) -> bool {
+        self.members[self.dynamic..]
+            .iter()
+            .any(|it| matches!(it.role, Role::Body(_)) && it.was_loaded)
+    }
+
+    fn is_deep(&self, link: &Link, may_rest: bool) -> bool {
+        let depth = self.deepest(link) - link.old_depth;
+        depth > AT_REST.0 * link.slop && {
+            let [first, second] = link.sides.map(|side| &self.members[side as usize]);
+            let is_slow =
+                || first.moving.rigid.velocity.distance(second.moving.rigid.velocity) < AT_REST.1;
+            (depth > link.slop || (may_rest && is_slow()))
+                && !matches!(second.role, Role::Pusher(_))
+        }
+    }
+
+    fn correct_once(&mut self, around: &Surroundings, overlaps: Overlaps) {
+        self.hold_velocities();
+        // A wedge can turn a small overlap into a long move. None is longer than could have made it.
+        let fastest = self.members.iter().fold(0.0, |most, it| max(most, it.moving.speed()));
+        let longest =
+            (0.15 * PARTING_SPEED + max(fastest, self.first_speed)) * around.settings.dt();
+        for retry in 0..2 {
+            for Member { moving, .. } in &mut self.members {
+                (moving.rigid.velocity, moving.rigid.spin) = (DVec3::ZERO, DVec3::ZERO);
+            }
+            self.solve(around, Goal::Correct(overlaps));
+            let share_of = |Member { moving, allowance, .. }: &Member| {
+                let most = if let Overlaps::Old(_) = overlaps { *allowance } else { longest };
+                min(
+                    min(
+                        most / moving.rigid.velocity.length(),
+                        STEP_TURN / moving.rigid.spin.length(),
+                    ),
+                    1.0,
+                )
+            };
+            // The same share of every move takes no body into another.
+            let least = self.bodies().iter().map(share_of).fold(1.0, min);
+            for member in self.bodies() {
+                let share = if let Overlaps::Old(_) = overlaps {
+                    max(least, 0.1 * share_of(member))
+                } else {
+                    share_of(member)
+                };
+                member.moving.rigid.velocity *= share;
+                member.moving.rigid.spin *= share;
+            }
+            if retry == 1 || !self.is_surprised(around, 1.0) {
+                break;
+            }
+        }
+        for place in 0..self.dynamic {
+            let travel = self.clip(around, place, self.members[place].moving.rigid.velocity);
+            let Member { moving, held, swung, .. } = &mut self.members[place];
+            *swung += moving.swing(1.0);
+            let angle = std::mem::replace(&mut moving.rigid.spin, held[1]);
+            moving.rigid.displace(travel, angle);
+            held[1] = moving.rigid.spin;
+        }
+        self.restore_velocities();
+        self.track(0);
+        self.look_to_the_next_tick(around);
+    }
+}

@@ -1,0 +1,172 @@
+//! Keeping an island's manifolds true to where its bodies are, and to where they are going.
+
+use super::sides::Sides;
+use super::{Island, Link, Member, Role, Surroundings};
+use crate::collision::{Builder, Contact, Manifolds, MotionBound, Partner};
+use crate::math::max;
+use crate::world::motion::{HEADROOM, Path, generous, relative_motion};
+use crate::world::threads::{count_shares, share_out};
+
+/// One thread's memory for finding manifolds, and the link that each is for.
+#[derive(Default)]
+pub struct Finder {
+    builder: Builder,
+    manifolds: Manifolds,
+    found: Vec<(usize, Contact)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Look {
+    Ahead,
+    ToTheNextTick,
+    AtTheAnswer,
+}
+
+impl Island {
+    #[inline]
+    pub(super) fn deepest(&self, link: &Link) -> f64 {
+        let points = &self.manifolds.points[self.manifolds.points_of(&link.contact.patches)];
+        points.iter().fold(0.0, |most, point| max(most, -point.separation)).into()
+    }
+
+    /// Corrects the manifolds, from the link at `first` on, for where the bodies now are.
+    pub(super) fn track(&mut self, first: usize) {
+        for Link { sides, contact, most_drift, .. } in &mut self.links[first..] {
+            let [a, b] = sides.map(|side| &self.members[side as usize].moving);
+            contact.track(|| a.seen_from(b), a.reach, *most_drift, &mut self.manifolds);
+        }
+    }
+
+    /// Sees that every manifold holds for what the bodies are set to do in `time`.
+    pub(super) fn look_ahead(&mut self, around: &Surroundings, time: f64) {
+        self.refresh(around, time, Look::Ahead);
+    }
+
+    /// The same as the tick ends. A contact with no points is not kept, so it need only be true now.
+    pub(super) fn look_to_the_next_tick(&mut self, around: &Surroundings) {
+        self.refresh(around, self.span(around.settings.dt()), Look::ToTheNextTick);
+    }
+
+    /// The same for velocities that have been solved for. Returns whether they would take a body
+    /// into a point that the solve did not know of.
+    pub(super) fn is_surprised(&mut self, around: &Surroundings, time: f64) -> bool {
+        self.refresh(around, time, Look::AtTheAnswer)
+    }
+
+    #[inline(always)]
+    fn refresh(&mut self, around: &Surroundings, time: f64, look: Look) -> bool {
+        let may_fall = look != Look::AtTheAnswer;
+        for Member { moving, path, .. } in &mut self.members {
+            let fall = if may_fall { 0.5 * moving.pull * time * time } else { 0.0 };
+            *path = Path { travel: moving.rigid.velocity * time, stray: moving.swing(time) + fall };
+        }
+        self.stale.clear();
+        for (place, link) in self.links.iter().enumerate() {
+            let [first, second] = link.sides.map(|side| &self.members[side as usize]);
+            let (a, b) = (first.path, second.path);
+            let is_done = || {
+                look == Look::ToTheNextTick
+                    && !link.contact.is_near()
+                    && link.contact.allows(MotionBound::NONE)
+            };
+            if !is_done()
+                && !link.contact.allows_any(a.stray + b.stray + a.travel.distance(b.travel))
+            {
+                let needed = relative_motion([a, b], &second.moving.rigid.frame);
+                if !link.contact.allows(needed) {
+                    let pull = if may_fall { 0.0 } else { first.moving.pull + second.moving.pull };
+                    self.stale.push((
+                        place,
+                        MotionBound { slack: needed.slack + 0.5 * pull * time * time, ..needed },
+                    ));
+                }
+            }
+        }
+        self.find_stale(around);
+        self.budget.contacts = self.links.iter().filter(|link| link.contact.is_near()).count();
+        for place in self.first_on_the_ground..self.links.len() {
+            let (depth, side) =
+                (self.deepest(&self.links[place]), self.links[place].sides[0] as usize);
+            self.members[side].room =
+                max(0.5 * self.members[side].moving.inner_radius - depth, 0.0);
+        }
+        !may_fall && {
+            let found = self.stale.iter().map(|&(place, _)| &self.links[place]);
+            let mut unknown = found.chain(self.links.iter().filter(|link| link.is_left_out));
+            unknown.any(|link| self.would_sink(link, time as f32))
+        }
+    }
+
+    fn find_stale(&mut self, around: &Surroundings) {
+        let Self { members, links, manifolds, stale, builder, finders, budget, .. } = self;
+        let find = |link: &Link, needed, memory: (&mut Builder, &mut Manifolds)| {
+            find(
+                around,
+                link.sides.map(|side| &members[side as usize]),
+                (needed, budget.coarseness),
+                memory,
+            )
+        };
+        let reach = |link: &Link| members[link.sides[0] as usize].moving.reach;
+        let count = count_shares(stale.len());
+        if count <= 1 {
+            for &(place, needed) in stale.iter() {
+                let (new, reach) =
+                    (find(&links[place], needed, (builder, manifolds)), reach(&links[place]));
+                links[place].contact.renew(new, reach, manifolds);
+            }
+            return;
+        }
+        let shares = share_out(
+            finders,
+            (count, stale.len()),
+            |Finder { builder, manifolds, found }, jobs| {
+                manifolds.clear();
+                found.extend(stale[jobs].iter().map(|&(place, needed)| {
+                    (place, find(&links[place], needed, (builder, manifolds)))
+                }));
+            },
+        );
+        for finder in shares {
+            for (place, mut new) in finder.found.drain(..) {
+                new.patches = manifolds.copy(&finder.manifolds, &new.patches);
+                let reach = reach(&links[place]);
+                links[place].contact.renew(new, reach, manifolds);
+            }
+        }
+    }
+
+    /// Whether moving for `time` would take a point well deeper than it is.
+    fn would_sink(&self, link: &Link, time: f32) -> bool {
+        let members = link.sides.map(|side| &self.members[side as usize]);
+        let allowed = (link.slop * if self.budget.is_coarse() { 1.0 } else { 0.05 }) as f32;
+        self.manifolds.patches[link.contact.patches.clone()].iter().any(|patch| {
+            let closing = Sides::of(members, patch).closing();
+            let mut points = self.manifolds.points[patch.points.clone()].iter();
+            points.any(|point| closing(point.lever) * time > max(point.separation, 0.0) + allowed)
+        })
+    }
+}
+
+/// The contact of two members, for the motion that is `needed` and some more.
+fn find(
+    around: &Surroundings,
+    [first, second]: [&Member; 2],
+    (needed, coarseness): (MotionBound, f64),
+    memory: (&mut Builder, &mut Manifolds),
+) -> Contact {
+    let (a, b, is_ground) = (&first.moving, &second.moving, second.role == Role::Ground);
+    let margin =
+        a.margin_among(coarseness) + if is_ground { a } else { b }.margin_among(coarseness);
+    let motion =
+        generous(MotionBound { slack: margin + HEADROOM * needed.slack, ..needed }, margin);
+    let within = a.reach + b.reach + motion.slack + motion.travel.length();
+    match around.body(first.role) {
+        Some(body) if is_ground || a.centre().distance_squared(b.centre()) <= within * within => {
+            let other = around.body(second.role).map(|it| Partner::Collider(&it.collider));
+            let partner = other.unwrap_or(Partner::Ground(around.ground));
+            Contact::find((&body.collider, partner), &a.seen_from(b), motion, memory)
+        }
+        _ => Contact::default(),
+    }
+}

@@ -1,0 +1,166 @@
+//! Taking an island's bodies and contacts out of the world.
+
+use glam::DVec3;
+
+use super::budget::Budget;
+use super::{Island, Link, Member, Role, Surroundings};
+use crate::collision::Contact;
+use crate::math::{max, min};
+use crate::tolerance::{PARTING_SPEED, RECYCLING, SLOP};
+use crate::world::islands::Members;
+use crate::world::motion::{Moving, Path};
+
+impl Member {
+    fn new(role: Role, moving: Moving, dt: f64) -> Self {
+        Self {
+            role,
+            moving,
+            path: Path::default(),
+            held: [DVec3::ZERO; 2],
+            swung: 0.0,
+            speed: 0.0,
+            pace: match role {
+                Role::Body(_) if !moving.rigid.is_dynamic() => {
+                    moving.rigid.velocity.length() + moving.tumbling() * moving.lever
+                }
+                _ => 0.0,
+            },
+            allowance: PARTING_SPEED * dt,
+            room: 0.0,
+            is_supported: false,
+            is_buried: false,
+            was_loaded: false,
+        }
+    }
+}
+
+impl Island {
+    pub(super) fn load(&mut self, around: &Surroundings, members: Members) {
+        let Surroundings { bodies, pairs, contacts, .. } = *around;
+        let dt = around.settings.dt();
+        self.members.clear();
+        self.links.clear();
+        self.manifolds.clear();
+        self.trail.0.clear();
+        self.trail.1.clear();
+        (self.dynamic, self.mass) = (members.slots.len(), 0.0);
+        for &slot in members.slots {
+            let (index, moving) = (bodies.awake[slot], pairs.starts[slot].moving);
+            self.members.push(Member::new(Role::Body(index), moving, dt));
+            self.mass += 1.0 / moving.rigid.inverse_mass;
+            if bodies.at(index).is_placed {
+                self.unbury(around, self.members.len() - 1);
+            }
+        }
+        self.budget = Budget::new(dt, self.dynamic, self.layers(around));
+        let ground = self.guest(Role::Ground, || Moving::STILL);
+        for pair in members.pairs.iter().map(|&place| &pairs.list[place]) {
+            let sides = pair.indices.map(|index| match bodies.slot_of(index) {
+                Some(slot) if bodies.at(index).is_dynamic() => around.islands.place_of(slot),
+                _ => self.guest(Role::Body(index), || pairs.start_of(bodies, index).moving),
+            });
+            self.link(around, sides, &pair.contact);
+        }
+        for (slot, pusher) in members.pushes.iter().map(|&place| pairs.pushes[place]) {
+            let player = self
+                .guest(Role::Pusher(pusher), || Moving::new(&pairs.pushers[pusher].0, DVec3::ZERO));
+            self.link(around, [around.islands.place_of(slot), player], &Contact::default());
+        }
+        let mut cursor = 0;
+        self.first_on_the_ground = self.links.len();
+        for (place, &slot) in (0..).zip(members.slots) {
+            if !self.members[place as usize].is_buried {
+                let kept = contacts.recall([bodies.id(bodies.awake[slot]); 2], &mut cursor);
+                self.link(
+                    around,
+                    [place, ground],
+                    kept.map_or(&Contact::default(), |it| &it.contact),
+                );
+            }
+        }
+        // Pairs were tracked as they were found.
+        let has_moved = members.slots.iter().any(|&slot| bodies.at(bodies.awake[slot]).is_placed);
+        self.track(if has_moved { 0 } else { members.pairs.len() });
+        if self.dynamic > 1 && !self.budget.is_coarse() {
+            self.sort_links(members.pairs.len());
+        }
+    }
+
+    /// From the top down. Blows with friction can have several answers, and the order of the links
+    /// picks one: it must not be that in which bodies were added.
+    fn sort_links(&mut self, pairs: usize) {
+        let (paired, on_the_ground) = self.links.split_at_mut(self.first_on_the_ground);
+        let height = |link: &Link| {
+            link.sides.map(|side| self.members[side as usize].moving.centre().y).iter().sum::<f64>()
+        };
+        for links in [&mut paired[..pairs], on_the_ground] {
+            links.sort_unstable_by(|a, b| {
+                height(b).total_cmp(&height(a)).then(a.sides.cmp(&b.sides))
+            });
+        }
+    }
+
+    /// Its height, in thicknesses of its bodies.
+    fn layers(&self, around: &Surroundings) -> f64 {
+        if self.dynamic == 1 {
+            return 1.0;
+        }
+        let down = around.settings.gravity.as_dvec3().normalize_or_zero();
+        let (mut lowest, mut highest, mut radii) = (f64::MAX, f64::MIN, 0.0);
+        for Member { moving, .. } in &self.members {
+            let depth = moving.centre().dot(down);
+            (lowest, highest, radii) =
+                (min(lowest, depth), max(highest, depth), radii + moving.inner_radius);
+        }
+        let count = self.dynamic as f64;
+        min((highest - lowest) * count / (2.0 * radii) + 1.0, count)
+    }
+
+    /// What was put part way through the map leaves by the front. Until its centre is out, it does
+    /// nothing else.
+    fn unbury(&mut self, around: &Surroundings, place: usize) {
+        let Member { role, moving, allowance, is_buried, .. } = &mut self.members[place];
+        let Some(body) = around.body(*role) else { return };
+        if let Some(way) =
+            around.ground.way_out(&body.collider, &moving.shape(&body.collider), &mut self.builder)
+        {
+            *is_buried = way.length() > *allowance;
+            moving.rigid.frame.origin += way.clamp_length_max(*allowance);
+            *allowance = max(*allowance - way.length(), 0.0);
+            if *is_buried {
+                (moving.rigid.velocity, moving.rigid.spin, moving.rigid.acceleration) =
+                    Default::default();
+            }
+        }
+    }
+
+    /// The place of a member that is not dynamic.
+    fn guest(&mut self, role: Role, moving: impl FnOnce() -> Moving) -> u32 {
+        let found = self.members[self.dynamic..].iter().position(|member| member.role == role);
+        let place = found.map_or(self.members.len(), |place| self.dynamic + place);
+        if found.is_none() {
+            self.members.push(Member::new(role, moving(), 0.0));
+        }
+        place as u32
+    }
+
+    fn link(&mut self, around: &Surroundings, sides: [u32; 2], contact: &Contact) {
+        let mut contact = contact.clone();
+        contact.patches = self.manifolds.copy(&around.contacts.manifolds, &contact.patches);
+        let [a, b] = sides.map(|side| &self.members[side as usize].moving);
+        let (thinnest, coarseness) = (min(a.inner_radius, b.inner_radius), self.budget.coarseness);
+        self.links.push(Link {
+            sides,
+            contact,
+            slop: min(SLOP[0] * thinnest, SLOP[1] * coarseness),
+            most_drift: min(
+                RECYCLING[0] * coarseness * coarseness * coarseness * a.reach,
+                RECYCLING[1] * thinnest,
+            ),
+            weight: ((max(a.pull, b.pull) + 1.0) / max(a.rigid.inverse_mass, b.rigid.inverse_mass))
+                as f32,
+            is_left_out: false,
+            old_depth: 0.0,
+        });
+    }
+}

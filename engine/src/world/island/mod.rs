@@ -1,0 +1,328 @@
+//! Taking one island through a tick.
+//!
+//! The tick is cut into steps, each of which is the RATTLE form of velocity Verlet:
+//!
+//! 1. Apply half the step's gravity. Solve for velocities that take no gap past closed.
+//! 2. Move by those, and find the contacts again.
+//! 3. Apply the other half. Solve for velocities at which no closed gap is closing, and bounce.
+//! 4. Move bodies out of any overlap that is deeper than the slop, leaving their velocities alone.
+//!
+//! So free flight is exact however long a step is, and an island at rest takes the tick in one. A
+//! step ends early where a blow lands, and is short while bodies in contact turn fast.
+
+mod bounce;
+mod budget;
+mod correction;
+mod links;
+mod loading;
+mod reports;
+mod rows;
+mod sides;
+mod solving;
+mod timing;
+
+use glam::DVec3;
+
+use super::contacts::{Contacts, Lasting};
+use super::events::{Found, Incident};
+use super::islands::{Islands, Members};
+use super::motion::{Moving, Path};
+use super::pairs::Pairs;
+use super::{Bodies, WorldSettings};
+use crate::body::Body;
+use crate::collision::{Builder, Contact, Ground, Manifolds, MotionBound};
+use crate::limits::{MAX_SPEED, MAX_SPIN};
+use crate::math::{capped, min};
+use crate::solver::{Solver, System};
+use budget::Budget;
+use rows::{Goal, Source};
+
+/// The most times that a solve is repeated for what it has brought about.
+const RETRIES: u32 = 4;
+
+/// The world as a tick begins. Stepping an island changes nothing in it.
+#[derive(Clone, Copy)]
+pub struct Surroundings<'a> {
+    pub ground: Ground<'a>,
+    pub bodies: &'a Bodies,
+    pub contacts: &'a Contacts,
+    pub pairs: &'a Pairs,
+    pub islands: &'a Islands,
+    pub settings: &'a WorldSettings,
+    pub round: u32,
+}
+
+/// What became of a body.
+#[derive(Clone, Copy)]
+pub struct Outcome {
+    pub moving: Moving,
+    pub path: Path,
+    /// Whether it left the path that was foreseen.
+    pub has_strayed: bool,
+    /// The fastest that any point of it is moving, or was moved.
+    pub speed: f64,
+    /// Whether it leans on a player, or touches a kinematic body that is under way.
+    pub is_held_awake: bool,
+    /// Whether it is still on its way out of the map.
+    pub is_buried: bool,
+    pub round: u32,
+}
+
+/// What islands leave. Each item has a slot of its island and the round, by which to tell whether
+/// the island was stepped again.
+#[derive(Default)]
+pub struct Results {
+    pub contacts: Vec<((usize, u32), Lasting)>,
+    pub manifolds: Manifolds,
+    pub points: Vec<((usize, u32), Found)>,
+    pub crushes: Vec<((usize, u32), Incident)>,
+}
+
+impl Results {
+    pub fn take_from(&mut self, other: &mut Self) {
+        for (tag, mut lasting) in other.contacts.drain(..) {
+            lasting.contact.patches =
+                self.manifolds.copy(&other.manifolds, &lasting.contact.patches);
+            self.contacts.push((tag, lasting));
+        }
+        self.points.append(&mut other.points);
+        self.crushes.append(&mut other.crushes);
+        other.manifolds.clear();
+    }
+
+    pub fn clear(&mut self) {
+        self.contacts.clear();
+        self.manifolds.clear();
+        self.points.clear();
+        self.crushes.clear();
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Body(u32),
+    Pusher(usize),
+    Ground,
+}
+
+/// The island's dynamic bodies come first, then whatever else they may touch.
+#[derive(Clone, Copy)]
+struct Member {
+    role: Role,
+    moving: Moving,
+    /// What it is set to do in the time that is being looked ahead.
+    path: Path,
+    /// Its velocity and its spin before a solve that may be taken back.
+    held: [DVec3; 2],
+    /// How far turning has moved its surface in this tick.
+    swung: f64,
+    /// Of its fastest point, as a solve begins.
+    speed: f64,
+    /// How fast the surface of a kinematic body moves, a roll aside.
+    pace: f64,
+    /// How much further position correction may move it.
+    allowance: f64,
+    /// How far its centre can move without reaching the ground.
+    room: f64,
+    is_supported: bool,
+    is_buried: bool,
+    /// Whether a contact has pushed it in this tick.
+    was_loaded: bool,
+}
+
+/// A contact between two members.
+#[derive(Clone)]
+struct Link {
+    sides: [u32; 2],
+    contact: Contact,
+    /// The depth that is allowed, and the drift for which its manifold is used again.
+    slop: f64,
+    most_drift: f64,
+    /// In newtons, of the lighter body, and a little more.
+    weight: f32,
+    /// Whether it has a patch that the last solve was not told of.
+    is_left_out: bool,
+    /// How deep it was as the tick began, if that was well past the slop.
+    old_depth: f64,
+}
+
+/// Memory for stepping one island after another.
+#[derive(Default)]
+pub struct Island {
+    members: Vec<Member>,
+    /// How many of them are dynamic, and their mass.
+    dynamic: usize,
+    mass: f64,
+    /// Pairs, then players, then the ground, which so has the last word.
+    links: Vec<Link>,
+    first_on_the_ground: usize,
+    /// The links whose manifolds do not allow for the motion beside each.
+    stale: Vec<(usize, MotionBound)>,
+    finders: Vec<links::Finder>,
+    manifolds: Manifolds,
+    budget: Budget,
+    /// The fastest that any point of a member moved as the tick began.
+    first_speed: f64,
+    /// The time and each dynamic member's centre, at the end of each step but the last.
+    trail: (Vec<f64>, Vec<DVec3>),
+    builder: Builder,
+    system: System,
+    /// One for each constraint, and the place of each row's point.
+    sources: Vec<Source>,
+    places: Vec<usize>,
+    /// The greatest steady load in the system, in weights of the body that bears it.
+    burden: f32,
+    solver: Solver,
+}
+
+impl Surroundings<'_> {
+    fn body(&self, role: Role) -> Option<&Body> {
+        match role {
+            Role::Body(index) => Some(self.bodies.at(index)),
+            Role::Pusher(place) => Some(&self.pairs.pushers[place].0),
+            Role::Ground => None,
+        }
+    }
+}
+
+impl Island {
+    pub fn step(
+        &mut self,
+        around: &Surroundings,
+        members: Members,
+        results: &mut Results,
+        report: impl FnMut(usize, Outcome),
+    ) {
+        let (dt, tag) = (around.settings.dt(), (members.slots[0], around.round));
+        self.load(around, members);
+        let mut left = dt;
+        let start = self.energy();
+        self.first_speed =
+            self.members.iter().fold(0.0, |most, it| crate::math::max(most, it.moving.speed()));
+        self.look_ahead(around, self.span(dt));
+        let is_sunk = self.note_old_overlaps();
+        while left > 0.0 {
+            if left < dt {
+                self.look_ahead(around, self.span(left));
+            }
+            let span = self.span(left);
+            let step = self.time_of_impact(span);
+            let energy = self.can_bounce().then(|| self.energy());
+            self.accelerate(0.5 * step);
+            self.solve_for_the_move(around, step, span);
+            self.advance(around, step);
+            left = if step < left { left - step } else { 0.0 };
+            self.track(0);
+            if left > 0.0 {
+                self.look_ahead(around, self.span(left))
+            } else {
+                self.look_to_the_next_tick(around)
+            }
+            self.accelerate(0.5 * step);
+            self.solve(around, Goal::Land { step, span });
+            self.bounce(around, step, energy);
+            self.note_touches(around, tag, results);
+            self.hold_to_the_limits(around, Goal::Hold);
+            self.correct_positions(around, left == 0.0, is_sunk);
+            if left > 0.0 {
+                self.trail.0.push(dt - left);
+                self.trail
+                    .1
+                    .extend(self.members[..self.dynamic].iter().map(|it| it.moving.centre()));
+            }
+        }
+        if !is_sunk {
+            self.pay_for_lifting(start);
+        }
+        self.unload(around, members, results, report);
+    }
+
+    fn bodies(&mut self) -> &mut [Member] {
+        &mut self.members[..self.dynamic]
+    }
+
+    fn accelerate(&mut self, time: f64) {
+        self.bodies().iter_mut().for_each(|member| member.moving.rigid.accelerate(time));
+    }
+
+    /// The one rule for surprises: if the answer takes a body past what its contacts allowed for,
+    /// they are found again before it moves, and the solve is made again.
+    fn solve_until_foreseen(&mut self, around: &Surroundings, goal: Goal, time: f64) {
+        self.hold_velocities();
+        for retry in 0..=RETRIES {
+            self.solve(around, goal);
+            if retry == RETRIES || !self.is_surprised(around, time) {
+                break;
+            }
+            self.restore_velocities();
+        }
+    }
+
+    fn solve_for_the_move(&mut self, around: &Surroundings, step: f64, span: f64) {
+        self.solve_until_foreseen(around, Goal::Move { step, span }, step);
+        self.hold_to_the_limits(around, Goal::HoldMove { step });
+    }
+
+    fn hold_velocities(&mut self) {
+        for Member { held, moving, .. } in &mut self.members {
+            *held = [moving.rigid.velocity, moving.rigid.spin];
+        }
+    }
+
+    fn restore_velocities(&mut self) {
+        for Member { held, moving, .. } in &mut self.members {
+            [moving.rigid.velocity, moving.rigid.spin] = *held;
+        }
+    }
+
+    /// A blow on a small body's corner can ask for more spin than it may have. What is taken off
+    /// leaves the corner coming on, so the contacts are solved again, until the body has stopped.
+    fn hold_to_the_limits(&mut self, around: &Surroundings, goal: Goal) {
+        for retry in 0..=2 * RETRIES {
+            let mut was_over = false;
+            for Member { moving: Moving { rigid, symmetry, .. }, .. } in self.bodies() {
+                let (velocity, spin) = (rigid.velocity.as_vec3(), rigid.spin.as_vec3());
+                if !(velocity.length_squared() <= MAX_SPEED * MAX_SPEED
+                    && spin.length_squared() <= MAX_SPIN * MAX_SPIN)
+                {
+                    let held = [
+                        capped(velocity, MAX_SPEED),
+                        symmetry.capped_spin(rigid.frame.axes.y_axis.as_vec3(), spin),
+                    ];
+                    was_over |= held[0].distance(velocity) + held[1].distance(spin) > 1.0;
+                    [rigid.velocity, rigid.spin] = held.map(|it| it.as_dvec3());
+                }
+            }
+            if !was_over || retry == 2 * RETRIES {
+                break;
+            }
+            self.solve(around, goal);
+        }
+    }
+
+    fn advance(&mut self, around: &Surroundings, step: f64) {
+        for place in 0..self.members.len() {
+            let travel = self.clip(around, place, self.members[place].moving.rigid.velocity * step);
+            let Member { moving, swung, .. } = &mut self.members[place];
+            *swung += moving.swing(step);
+            moving.rigid.advance(travel, step);
+        }
+    }
+
+    /// As much of a member's `travel` as leaves its centre on its own side of the ground. One that
+    /// is stopped loses its speed into the surface.
+    fn clip(&mut self, around: &Surroundings, place: usize, travel: DVec3) -> DVec3 {
+        let Member { role, moving, room, .. } = &mut self.members[place];
+        if !moving.rigid.is_dynamic() || travel.length_squared() <= *room * *room {
+            return travel;
+        }
+        let way = (moving.centre(), travel);
+        let clear = min(0.25 * moving.inner_radius, 0.01);
+        let stop = around
+            .body(*role)
+            .and_then(|body| around.ground.stop(&body.collider, way, clear, &mut self.builder));
+        let Some((fraction, normal)) = stop else { return travel };
+        moving.rigid.velocity -= normal * min(normal.dot(moving.rigid.velocity), 0.0);
+        travel * fraction
+    }
+}

@@ -1,0 +1,160 @@
+//! Giving back what became of an island's bodies and contacts.
+
+use glam::DVec3;
+
+use super::{Island, Member, Outcome, Results, Role, Surroundings};
+use crate::math::{max, min, rotation};
+use crate::tolerance::{CONVERGED, TOUCH_ENDS};
+use crate::world::contacts::Lasting;
+use crate::world::events::{Against, Found, Incident, Touch};
+use crate::world::islands::Members;
+use crate::world::motion::Path;
+
+impl Island {
+    /// Of two bodies, it speaks of the one with the lower index.
+    #[cfg(feature = "inspect")]
+    pub fn each_point(
+        &mut self,
+        around: &Surroundings,
+        members: Members,
+        visit: &mut impl FnMut(u32, DVec3, glam::Vec3, f32, bool),
+    ) {
+        self.load(around, members);
+        self.look_ahead(around, around.settings.dt());
+        for link in &self.links {
+            let [first, second] = link.sides.map(|side| &self.members[side as usize]);
+            let (Role::Body(index), axes) = (first.role, second.moving.rigid.frame.axes) else {
+                continue;
+            };
+            for patch in &self.manifolds.patches[link.contact.patches.clone()] {
+                for point in &self.manifolds.points[patch.points.clone()] {
+                    let normal = axes * patch.normal.as_dvec3();
+                    let (at, gap) =
+                        (first.moving.centre() + axes * point.arm.as_dvec3(), point.separation);
+                    match second.role {
+                        Role::Body(other) if other < index => {
+                            visit(other, at - normal * f64::from(gap), -normal.as_vec3(), gap, true)
+                        }
+                        _ => visit(index, at, normal.as_vec3(), gap, false),
+                    }
+                }
+            }
+        }
+    }
+
+    /// Lists the points of this step that events may need.
+    pub(super) fn note_touches(
+        &self,
+        around: &Surroundings,
+        tag: (usize, u32),
+        results: &mut Results,
+    ) {
+        let bodies = around.bodies;
+        for link in self.links.iter().filter(|_| bodies.reporting > 0) {
+            let [first, second] = link.sides.map(|side| &self.members[side as usize]);
+            let (index, other) = match (first.role, second.role) {
+                (Role::Body(index), Role::Body(other)) => (index, Some(other)),
+                (Role::Body(index), Role::Ground) => (index, None),
+                _ => continue,
+            };
+            let axes = second.moving.rigid.frame.axes;
+            for patch in &self.manifolds.patches[link.contact.patches.clone()] {
+                for point in &self.manifolds.points[patch.points.clone()] {
+                    let other = other.or(point.fixed);
+                    let is_wanted =
+                        [index].into_iter().chain(other).any(|index| bodies.at(index).reports);
+                    if !is_wanted
+                        || (point.impulse == 0.0 && f64::from(point.separation) > TOUCH_ENDS)
+                    {
+                        continue;
+                    }
+                    let (body, against, sense) = match other {
+                        None => (index, Against::Map, 1.0),
+                        Some(other) if other < index => {
+                            (other, Against::Body(bodies.id(index)), -1.0)
+                        }
+                        Some(other) => (index, Against::Body(bodies.id(other)), 1.0),
+                    };
+                    let found = Found {
+                        touch: Touch { body: bodies.id(body), against, is_sensed: false },
+                        impulse: point.impulse,
+                        separation: point.separation,
+                        point: (first.moving.centre() + axes * point.arm.as_dvec3()).as_vec3(),
+                        normal: (axes * patch.normal.as_dvec3() * sense).as_vec3(),
+                    };
+                    results.points.push((tag, found));
+                }
+            }
+        }
+    }
+
+    pub(super) fn unload(
+        &mut self,
+        around: &Surroundings,
+        members: Members,
+        results: &mut Results,
+        mut report: impl FnMut(usize, Outcome),
+    ) {
+        let (tag, mut is_held_awake) = ((members.slots[0], around.round), false);
+        for link in self.links.iter().filter(|link| link.contact.is_near()) {
+            let sides = link.sides.map(|side| &self.members[side as usize]);
+            let points = &self.manifolds.points[self.manifolds.points_of(&link.contact.patches)];
+            let between = match sides.map(|side| side.role) {
+                [Role::Body(a), Role::Body(b)] => [a, b],
+                [Role::Body(index), Role::Ground] => [index; 2],
+                _ => {
+                    // A player is in no island, so nothing would wake a body that it had been holding up.
+                    let least = CONVERGED / sides[0].moving.rigid.inverse_mass;
+                    is_held_awake |= points.iter().any(|point| f64::from(point.impulse) > least);
+                    continue;
+                }
+            };
+            let ids = between.map(|index| around.bodies.id(index));
+            if let Some(side) =
+                between.iter().position(|&index| !around.bodies.at(index).is_dynamic())
+            {
+                is_held_awake |= around.bodies.at(between[side]).can_move();
+                if points.iter().any(|point| f64::from(point.separation) < -2.0 * link.slop) {
+                    results
+                        .crushes
+                        .push((tag, Incident::Crushed { body: ids[1 - side], by: ids[side] }));
+                }
+            }
+            if link.contact.is_lasting() {
+                let mut contact = link.contact.clone();
+                contact.patches = results.manifolds.copy(&self.manifolds, &contact.patches);
+                results.contacts.push((tag, Lasting { between: ids, contact }));
+            }
+        }
+        for (place, &slot) in members.slots.iter().enumerate() {
+            report(slot, Outcome { is_held_awake, ..self.outcome(around, place, slot) });
+        }
+    }
+
+    fn outcome(&self, around: &Surroundings, place: usize, slot: usize) -> Outcome {
+        let (start, dt) = (&around.pairs.starts[slot].moving, around.settings.dt());
+        let Member { moving, swung, is_buried, .. } = self.members[place];
+        let (foreseen, travel) = (start.path(dt), moving.centre() - start.centre());
+        // How far its centre got from a straight line, with the bulge of a fall between two steps.
+        let off = |line: DVec3| {
+            let trail =
+                self.trail.0.iter().zip(self.trail.1.iter().skip(place).step_by(self.dynamic));
+            let each =
+                trail.map(|(time, centre)| centre.distance(start.centre() + line * (time / dt)));
+            each.fold(travel.distance(line), max)
+        };
+        let swung = min(swung, moving.lever);
+        let turned = rotation::small_turn(start.rigid.rotation, moving.rigid.rotation).length();
+        let speed = moving.rigid.velocity.length() + moving.rigid.spin.length() * moving.reach;
+        Outcome {
+            moving,
+            path: Path { travel, stray: off(travel) + swung + 0.125 * moving.pull * dt * dt },
+            has_strayed: off(foreseen.travel) + swung > foreseen.stray,
+            // A body that is being moved out of an overlap has no velocity.
+            speed: max(speed, (travel.length() + turned * moving.reach) / dt),
+            is_held_awake: false,
+            is_buried,
+            round: around.round,
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! One solve of an island, and what is kept of its answer.
+
+use glam::{DVec3, Vec2};
+
+use super::correction::AT_REST;
+use super::rows::{Goal, Load};
+use super::sides::Sides;
+use super::{Island, Member, Surroundings};
+use crate::collision::Point;
+use crate::math::{flush, max, min};
+use crate::solver::{Effort, Friction};
+
+/// In weights of its whole island: the most that a steady load may be. Bodies that are wedged
+/// against each other could otherwise press ever harder.
+const HEAVIEST_LOAD: f64 = 1e4;
+
+impl Island {
+    pub(super) fn solve(&mut self, around: &Surroundings, goal: Goal) {
+        if self.budget.contacts == 0 {
+            return;
+        }
+        self.system.clear();
+        self.sources.clear();
+        self.places.clear();
+        self.burden = 0.0;
+        let mut fastest = 0.0;
+        for member in &mut self.members {
+            member.speed = member.moving.speed();
+            fastest = max(fastest, member.speed);
+        }
+        // Each of the two common goals gets a copy of the loop, with the others left out.
+        match goal {
+            Goal::Move { step, span } => self.ask_all(around, Goal::Move { step, span }),
+            Goal::Land { step, span } => self.ask_all(around, Goal::Land { step, span }),
+            _ => self.ask_all(around, goal),
+        }
+        let patches = self.system.constraints.len();
+        if patches == 0 {
+            return;
+        }
+        self.system.load(self.members.iter().map(|member| &member.moving.rigid));
+        let effort = match goal {
+            Goal::Correct(_) => {
+                let slop = self
+                    .sources
+                    .iter()
+                    .fold(f64::MAX, |least, it| min(least, self.links[it.link].slop));
+                self.budget.effort_to_correct(patches, slop, self.first_speed < AT_REST.1)
+            }
+            // The move has just done the sweeps that a stack needs.
+            Goal::Land { .. } => Effort {
+                least_sweeps: 0,
+                ..self.budget.effort(patches, self.burden.into(), fastest)
+            },
+            _ => self.budget.effort(patches, self.burden.into(), fastest),
+        };
+        let sweeps = self.solver.solve(&mut self.system, effort);
+        self.budget.spend(patches, sweeps);
+        self.take_velocities(sweeps);
+        if matches!(goal, Goal::Move { .. } | Goal::Land { .. } | Goal::Bounce { .. }) {
+            self.keep(goal);
+        }
+    }
+
+    /// Only the change is rounded, so a body that was not pushed keeps its bits.
+    fn take_velocities(&mut self, sweeps: u32) {
+        let (system, bodies) = (&self.system, &mut self.members[..self.dynamic]);
+        let change = |place: usize, it: &Member| {
+            (system.velocity(place)[0] - it.moving.rigid.velocity.as_vec3()).as_dvec3()
+        };
+        // Many sweeps round away some momentum. Where nothing else has a share of it, it is given back.
+        let mut lost = DVec3::ZERO;
+        if sweeps > 8
+            && system
+                .constraints
+                .iter()
+                .all(|it| (it.bodies[0].max(it.bodies[1]) as usize) < bodies.len())
+        {
+            let impulses = bodies
+                .iter()
+                .enumerate()
+                .map(|(place, it)| change(place, it) / it.moving.rigid.inverse_mass);
+            let (sum, size) = impulses.fold((DVec3::ZERO, f64::MIN_POSITIVE), |all, it| {
+                (all.0 + it, all.1 + it.length())
+            });
+            lost = sum / -size;
+        }
+        for (place, member) in bodies.iter_mut().enumerate() {
+            let (change, rigid) = (change(place, member), &mut member.moving.rigid);
+            rigid.velocity +=
+                if lost == DVec3::ZERO { change } else { change + lost * change.length() };
+            rigid.spin += (system.velocity(place)[1] - rigid.spin.as_vec3()).as_dvec3();
+        }
+    }
+
+    #[inline(always)]
+    fn ask_all(&mut self, around: &Surroundings, goal: Goal) {
+        for place in 0..self.links.len() {
+            if self.links[place].contact.is_near() {
+                self.ask(around, place, goal);
+            }
+        }
+    }
+
+    /// Keeps the impulses, and from them the steady loads that the next solve starts from.
+    fn keep(&mut self, goal: Goal) {
+        let (time, share) = match goal {
+            Goal::Move { step, span } => (0.5 * step as f32, (step / span) as f32),
+            Goal::Land { step, span } => (step as f32, (step / span) as f32),
+            _ => (1.0, 0.0),
+        };
+        let heaviest = (HEAVIEST_LOAD * self.mass * (self.members[0].moving.pull + 1.0)) as f32;
+        for (constraint, source) in self.system.constraints.iter().zip(&self.sources) {
+            let (link, patch) =
+                (&self.links[source.link], &mut self.manifolds.patches[source.patch]);
+            let (rows, places) =
+                (&self.system.rows[constraint.rows.clone()], &self.places[constraint.rows.clone()]);
+            let (mut load, mut old_force) = (Load::default(), 0.0);
+            for (row, &place) in rows.iter().zip(places) {
+                load.add(row.impulse, row.lever);
+                old_force += self.manifolds.points[place].force;
+            }
+            let (total, centre) = (load.0.x, load.centre());
+            patch.impulse = constraint.impulse.moved(centre);
+            if total > 0.0 {
+                link.sides
+                    .into_iter()
+                    .for_each(|side| self.members[side as usize].was_loaded = true);
+            }
+            if source.is_anchored {
+                let grip = total * constraint.friction;
+                patch.slip = match goal {
+                    _ if patch.impulse.sliding.length_squared() >= 0.98 * grip * grip => Vec2::ZERO,
+                    Goal::Move { .. } => {
+                        let sides =
+                            Sides::of(link.sides.map(|side| &self.members[side as usize]), patch);
+                        // It is never quite zero, which would mean that it is not being followed.
+                        patch.slip + sides.slipping_at(centre) * time + f32::MIN_POSITIVE
+                    }
+                    _ => patch.slip.clamp_length_max(link.slop as f32).map(flush),
+                };
+            }
+            // A blow is no guide to the next step, so a load may only grow by degrees.
+            let most = min(2.0 * (old_force + link.weight), heaviest);
+            let (taken, stays) = (share / max(total / most, time), 1.0 - share);
+            for (row, &place) in rows.iter().zip(places) {
+                let Point { force, impulse, .. } = &mut self.manifolds.points[place];
+                (*force, *impulse) = (flush(*force * stays + row.impulse * taken), row.impulse);
+            }
+            let Friction { sliding, twisting, rolling } =
+                patch.force * stays + patch.impulse * taken;
+            patch.force = Friction {
+                sliding: sliding.map(flush),
+                twisting: flush(twisting),
+                rolling: rolling.map(flush),
+            };
+        }
+    }
+}

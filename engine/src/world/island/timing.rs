@@ -1,0 +1,121 @@
+//! How long a step may be.
+
+use glam::DVec3;
+
+use super::sides::Sides;
+use super::{Island, Role};
+use crate::collision::Point;
+use crate::math::{max, min};
+use crate::tolerance::{BOUNCE_SPEED, LANDED, LONGEST_STEP, STEP_TURN};
+
+/// Seconds. A blow that has already landed is taken in a step this short.
+const INSTANT: f64 = 1e-7;
+
+impl Island {
+    /// The longest equal part of the time that is `left` for which the manifolds stay true.
+    ///
+    /// They take each point to move in a straight line. Bodies that turn by `θ` while they pass
+    /// each other by `d` put that out by `θ (θ r / 2 + d)`, which must be within the slop.
+    pub(super) fn span(&self, left: f64) -> f64 {
+        let mut longest = LONGEST_STEP;
+        for link in self.links
+            [..if self.budget.shortest_step() < longest { self.links.len() } else { 0 }]
+            .iter()
+            .filter(|link| link.contact.is_near())
+        {
+            let [first, second] = link.sides.map(|side| &self.members[side as usize].moving);
+            let rates = [first.tumbling(), second.tumbling()];
+            let passing = first.rigid.velocity.distance(second.rigid.velocity);
+            let holds_the_normal =
+                if second.lever > 0.0 { rates[0] + rates[1] } else { 0.25 * rates[0] };
+            let curving = 0.5
+                * (rates[0] * rates[0] * first.lever + rates[1] * rates[1] * second.lever)
+                + holds_the_normal * passing
+                + 0.125 * first.pull;
+            if curving * longest * longest > link.slop {
+                let points =
+                    &self.manifolds.points[self.manifolds.points_of(&link.contact.patches)];
+                let gap = points.iter().fold(f32::MAX, |least, point| min(least, point.separation));
+                longest = min(longest, ((link.slop + 0.5 * max(gap.into(), 0.0)) / curving).sqrt());
+            }
+            if (rates[0] + rates[1]) * longest > STEP_TURN {
+                longest = STEP_TURN / (rates[0] + rates[1]);
+            }
+        }
+        left / (left / max(longest, self.budget.shortest_step()) - 1e-6).ceil().clamp(1.0, f64::MAX)
+    }
+
+    /// When the first blow lands, if that is within `span` and the budget allows a step to end there.
+    /// Otherwise the solver slows the bodies so that they meet as the step ends.
+    pub(super) fn time_of_impact(&mut self, span: f64) -> f64 {
+        if !self.budget.can_cut() {
+            return span;
+        }
+        self.find_supported();
+        let is_a_heap =
+            self.dynamic > 4 && self.members[self.dynamic..].iter().any(|guest| guest.is_supported);
+        let mut first_blow = span;
+        for link in self.links.iter().filter(|link| link.contact.is_near()) {
+            let [first, second] = link.sides.map(|side| &self.members[side as usize]);
+            if let Role::Pusher(_) = second.role {
+                continue;
+            }
+            let (a, b) = (&first.moving.rigid, &second.moving.rigid);
+            let flies = [first, second].map(|it| it.moving.rigid.is_dynamic() && !it.is_supported);
+            let pull =
+                |side: usize| if flies[side] { [a, b][side].acceleration[0] } else { DVec3::ZERO };
+            let pull = b.frame.local_vector(pull(0) - pull(1));
+            let gentle = if flies.contains(&true) { 0.0 } else { 0.5 * f64::from(BOUNCE_SPEED) };
+            for patch in &self.manifolds.patches[link.contact.patches.clone()] {
+                // In a heap, a blow that neither bounces nor could pass through is not worth a step.
+                if is_a_heap
+                    && patch.material.restitution() == 0.0
+                    && a.velocity.distance(b.velocity) * span
+                        < 0.5 * min(first.moving.inner_radius, second.moving.inner_radius)
+                {
+                    continue;
+                }
+                let closing = Sides::of([first, second], patch).closing();
+                let falling = -patch.normal.as_dvec3().dot(pull);
+                for Point { lever, separation, force, .. } in
+                    &self.manifolds.points[patch.points.clone()]
+                {
+                    let (gap, closing) = (f64::from(*separation), f64::from(closing(*lever)));
+                    if gap <= LANDED {
+                        if closing > BOUNCE_SPEED.into() {
+                            first_blow = INSTANT;
+                        }
+                        continue;
+                    }
+                    // The first root of `gap = closing t + falling t² / 2`.
+                    let squared = closing * closing + 2.0 * falling * gap;
+                    if squared > gentle * gentle && (*force == 0.0 || gentle == 0.0) {
+                        let mean = 0.5 * (closing + squared.sqrt());
+                        if mean * first_blow > gap {
+                            first_blow = max(gap / mean, INSTANT);
+                        }
+                    }
+                }
+            }
+        }
+        if first_blow < span {
+            self.budget.cut();
+        }
+        first_blow
+    }
+
+    fn find_supported(&mut self) {
+        self.members.iter_mut().for_each(|member| member.is_supported = false);
+        for link in &self.links {
+            let points = &self.manifolds.points[self.manifolds.points_of(&link.contact.patches)];
+            if points
+                .iter()
+                .any(|point| point.force > 0.0 && f64::from(point.separation) <= 2.0 * LANDED)
+            {
+                link.sides
+                    .into_iter()
+                    .for_each(|side| self.members[side as usize].is_supported = true);
+            }
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! Bodies that may touch in a tick form an island, which is stepped by itself and sleeps as one.
+
+use super::Bodies;
+use super::pairs::Pairs;
+
+/// Numbers, grouped by island.
+#[derive(Default)]
+struct Groups {
+    items: Vec<usize>,
+    ends: Vec<usize>,
+}
+
+impl Groups {
+    /// `island_of` gives each of so many numbers its island, or none.
+    fn fill(&mut self, islands: usize, count: usize, island_of: impl Fn(usize) -> Option<usize>) {
+        self.ends.clear();
+        self.ends.resize(islands, 0);
+        (0..count).filter_map(&island_of).for_each(|island| self.ends[island] += 1);
+        let mut total = 0;
+        for end in &mut self.ends {
+            total += std::mem::replace(end, total);
+        }
+        self.items.resize(total, 0);
+        for (item, island) in (0..count).filter_map(|item| Some((item, island_of(item)?))) {
+            self.items[self.ends[island]] = item;
+            self.ends[island] += 1;
+        }
+    }
+
+    fn of(&self, island: usize) -> &[usize] {
+        &self.items[island.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[island]]
+    }
+}
+
+/// What one island is made of.
+#[derive(Clone, Copy)]
+pub struct Members<'a> {
+    pub slots: &'a [usize],
+    /// Places in the lists of [`Pairs`].
+    pub pairs: &'a [usize],
+    pub pushes: &'a [usize],
+}
+
+#[derive(Default)]
+pub struct Islands {
+    /// A union-find over the slots of the bodies that are awake. The lowest slot is the root.
+    parents: Vec<usize>,
+    /// By slot. A kinematic body passes nothing on, so it is in no island.
+    numbers: Vec<Option<usize>>,
+    /// By slot, its place among its island's members.
+    places: Vec<u32>,
+    /// For each pair, the slots of those of its bodies that are dynamic. One alone is there twice.
+    ends: Vec<Option<[usize; 2]>>,
+    groups: [Groups; 3],
+}
+
+impl Islands {
+    pub fn find(&mut self, bodies: &Bodies, pairs: &Pairs) {
+        let count = bodies.awake.len();
+        self.parents.clear();
+        self.parents.extend(0..count);
+        self.ends.clear();
+        for pair in &pairs.list {
+            let [a, b] = pair.indices;
+            let [a, b] = [[a, b], [b, a]]
+                .map(|[own, other]| if bodies.at(own).is_dynamic() { own } else { other });
+            let ends = bodies.slot_of(a).zip(bodies.slot_of(b)).map(<[usize; 2]>::from);
+            self.ends.push(ends);
+            if let Some(slots) = ends.filter(|_| pair.is_linked) {
+                let [a, b] = slots.map(|slot| self.root(slot));
+                self.parents[a.max(b)] = a.min(b);
+            }
+        }
+        let mut islands = 0;
+        self.numbers.clear();
+        for slot in 0..count {
+            let is_new = self.parents[slot] == slot && pairs.starts[slot].moving.rigid.is_dynamic();
+            let number = if is_new {
+                Some(islands)
+            } else {
+                self.numbers.get(self.parents[slot]).copied().flatten()
+            };
+            self.numbers.push(number);
+            islands += usize::from(is_new);
+        }
+        let Self { numbers, ends, places, groups: [slots, inner, pushes], .. } = self;
+        slots.fill(islands, count, |slot| numbers[slot]);
+        inner.fill(islands, ends.len(), |pair| {
+            let [a, b] = ends[pair]?.map(|slot| numbers[slot]);
+            a.filter(|_| a == b)
+        });
+        pushes.fill(islands, pairs.pushes.len(), |push| numbers[pairs.pushes[push].0]);
+        places.resize(count, 0);
+        for island in 0..islands {
+            (0..).zip(slots.of(island)).for_each(|(place, &slot)| places[slot] = place);
+        }
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = Members<'_>> {
+        (0..self.groups[0].ends.len()).map(|island| self.members(island))
+    }
+
+    pub fn members(&self, island: usize) -> Members<'_> {
+        let [slots, pairs, pushes] = self.groups.each_ref().map(|groups| groups.of(island));
+        Members { slots, pairs, pushes }
+    }
+
+    pub fn are_together(&self, a: usize, b: usize) -> bool {
+        self.numbers[a] == self.numbers[b]
+    }
+
+    pub fn place_of(&self, slot: usize) -> u32 {
+        self.places[slot]
+    }
+
+    fn root(&mut self, mut slot: usize) -> usize {
+        while self.parents[slot] != slot {
+            self.parents[slot] = self.parents[self.parents[slot]];
+            slot = self.parents[slot];
+        }
+        slot
+    }
+}

@@ -1,0 +1,174 @@
+//! A body during a tick, and bounds on how it moves.
+
+use glam::{DQuat, DVec3, Quat};
+
+use crate::body::{Body, Collider};
+use crate::collision::{MotionBound, Pose};
+use crate::geometry::Convex;
+use crate::limits::MAX_SPEED;
+use crate::math::{Aabb, Frame, capped, flush, max, min};
+use crate::shape::{Form, Symmetry};
+use crate::solver::Rigid;
+use crate::tolerance::{MARGIN, NEGLIGIBLE};
+
+/// Manifolds allow for this much more swing than is foreseen, so that a small change keeps them.
+pub const HEADROOM: f64 = 1.25;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Moving {
+    pub rigid: Rigid,
+    pub symmetry: Symmetry,
+    /// Its collider's.
+    pub reach: f64,
+    pub inner_radius: f64,
+    pub lever: f64,
+    /// What it may stray by, however it moves.
+    pub margin: f64,
+    /// The size of its acceleration in free flight.
+    pub pull: f64,
+}
+
+/// A straight line that a body's centre follows through a tick, and how far its surface strays from that.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Path {
+    pub travel: DVec3,
+    pub stray: f64,
+}
+
+impl Path {
+    /// Round all that a body which starts within `bounds` can touch.
+    pub fn bounds(&self, bounds: Aabb) -> Aabb {
+        bounds.swept(self.travel.as_vec3()).grown(self.stray as f32)
+    }
+}
+
+impl Moving {
+    pub const STILL: Self = Self {
+        rigid: Rigid::STILL,
+        symmetry: Symmetry::Ball,
+        reach: 0.0,
+        inner_radius: f64::MAX,
+        lever: 0.0,
+        margin: 0.0,
+        pull: 0.0,
+    };
+
+    pub fn new(body: &Body, gravity: DVec3) -> Self {
+        let Collider { ref shape, reach, inner_radius, lever, .. } = body.collider;
+        let mut rigid = Rigid {
+            velocity: body.velocity.as_dvec3(),
+            spin: body.spin.as_dvec3(),
+            ..Rigid::STILL
+        };
+        if body.is_dynamic() {
+            rigid.inverse_mass = 1.0 / f64::from(body.mass);
+            rigid.moments = shape.solvable_inertia().as_dvec3();
+            rigid.acceleration = [gravity + body.drive[0].as_dvec3(), body.drive[1].as_dvec3()];
+            rigid.damping = body.damping.map(f64::from);
+            if let Form::Hull(hull) = &shape.0 {
+                rigid.principal = Some(hull.balance.rotation);
+            }
+        }
+        rigid.place(body.position, body.rotation.as_dquat().normalize());
+        rigid.frame.origin = rigid.frame.world_point(shape.centre());
+        let margin = (MARGIN.0 * reach).clamp(MARGIN.1[0], MARGIN.1[1]);
+        let pull = rigid.acceleration[0].length();
+        Self { rigid, symmetry: shape.symmetry(), reach, inner_radius, lever, margin, pull }
+    }
+
+    pub fn write_back(&self, body: &mut Body) {
+        let Rigid { frame, rotation, velocity, spin, .. } = self.rigid;
+        if !(frame.origin.is_finite() && rotation.is_finite()) {
+            // A scene too extreme to solve stays finite.
+            return (body.velocity, body.spin) = Default::default();
+        }
+        body.rotation = Quat::from_array(rotation.as_quat().to_array().map(flush));
+        let position = frame.origin - body.frame().axes * body.shape().centre();
+        body.position =
+            position.map(|part| if part.abs() < NEGLIGIBLE.into() { 0.0 } else { part });
+        body.velocity = capped(velocity.as_vec3(), MAX_SPEED).map(flush);
+        body.spin =
+            self.symmetry.capped_spin(frame.axes.y_axis.as_vec3(), spin.as_vec3()).map(flush);
+        body.drive = Default::default();
+    }
+
+    /// Its margin in an island whose slop is so many times the usual.
+    pub fn margin_among(&self, coarseness: f64) -> f64 {
+        min(self.margin * coarseness, max(MARGIN.0 * self.reach, self.margin))
+    }
+
+    pub fn centre(&self) -> DVec3 {
+        self.rigid.frame.origin
+    }
+
+    pub fn shape<'a>(&self, collider: &'a Collider) -> Convex<'a> {
+        Convex::about(&collider.shape, self.rigid.frame)
+    }
+
+    /// No point of it moves faster.
+    pub fn speed(&self) -> f64 {
+        self.rigid.velocity.length() + self.rigid.spin.length() * self.reach
+    }
+
+    /// How fast it turns, leaving out a spin that does not move its surface.
+    #[inline]
+    pub fn tumbling(&self) -> f64 {
+        match self.symmetry {
+            Symmetry::Ball => 0.0,
+            Symmetry::AboutY => self.rigid.frame.axes.y_axis.cross(self.rigid.spin).length(),
+            Symmetry::None => self.rigid.spin.length(),
+        }
+    }
+
+    /// A capsule's or a cylinder's spin about its own axis.
+    #[inline]
+    pub fn roll(&self) -> DVec3 {
+        let axis = self.rigid.frame.axes.y_axis;
+        if self.symmetry == Symmetry::AboutY {
+            axis * axis.dot(self.rigid.spin)
+        } else {
+            DVec3::ZERO
+        }
+    }
+
+    /// The most that turning for `time` moves its surface.
+    #[inline]
+    pub fn swing(&self, time: f64) -> f64 {
+        min(self.tumbling() * time, 1.0) * self.lever
+    }
+
+    /// What it is set to do in `time`, with room to spare.
+    #[inline]
+    pub fn path(&self, time: f64) -> Path {
+        let stray = self.margin + HEADROOM * (self.swing(time) + 0.5 * self.pull * time * time);
+        Path { travel: self.rigid.velocity * time, stray }
+    }
+
+    #[inline]
+    pub fn seen_from(&self, other: &Self) -> Pose {
+        let rotation: DQuat = other.rigid.rotation.conjugate() * self.rigid.rotation;
+        Pose { position: other.rigid.frame.local_point(self.centre()), rotation }
+    }
+}
+
+/// Of a kinematic body in `time`, with no room to spare.
+pub fn path_of(body: &Body, time: f64) -> Path {
+    let moving = Moving::new(body, DVec3::ZERO);
+    Path { travel: moving.rigid.velocity * time, stray: moving.swing(time) }
+}
+
+/// Of one body on its path beside another on its own, in the `frame` of the second.
+#[inline]
+pub fn relative_motion([first, second]: [Path; 2], frame: &Frame) -> MotionBound {
+    MotionBound {
+        travel: frame.local_vector(first.travel - second.travel),
+        slack: first.stray + second.stray,
+    }
+}
+
+/// What to find a manifold for. A travel that is well within the `margin` need not be followed.
+#[inline]
+pub fn generous(motion: MotionBound, margin: f64) -> MotionBound {
+    let is_slow = motion.travel.length_squared() < 0.0625 * margin * margin;
+    MotionBound { travel: if is_slow { DVec3::ZERO } else { motion.travel }, ..motion }
+}

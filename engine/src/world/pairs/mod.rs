@@ -1,0 +1,275 @@
+//! The pairs of bodies that may meet in a tick, and waking the sleepers among them.
+
+mod pushes;
+mod strays;
+mod swamps;
+
+use glam::DVec3;
+
+pub use pushes::Pusher;
+
+use super::Bodies;
+use super::contacts::{Contacts, rank};
+use super::motion::{Moving, Path, generous, relative_motion};
+use crate::body::Body;
+use crate::collision::{Builder, Contact, MotionBound, Partner};
+use crate::math::{Aabb, min};
+use crate::tolerance::MARGIN;
+use swamps::Swamps;
+
+/// A body that has found itself deep in so many others looks no further. They part over more ticks.
+const MOST_OVERLAPS: u32 = 6;
+
+/// Two bodies whose paths pass near each other.
+#[derive(Clone, Debug)]
+pub struct Pair {
+    /// The smaller body first.
+    pub indices: [u32; 2],
+    /// As the tick begins.
+    pub contact: Contact,
+    /// Whether they must be stepped together.
+    pub is_linked: bool,
+}
+
+/// A body that is awake, as the tick begins.
+#[derive(Clone, Copy)]
+pub struct Start {
+    pub moving: Moving,
+    pub bounds: Aabb,
+    /// What it is set to do, until it is known what it did.
+    pub path: Path,
+    /// Whether it stopped looking for others.
+    pub is_swamped: bool,
+    /// Whether it is deep in any other.
+    pub is_in_a_crush: bool,
+    /// Whether it never began, since its swamp gives it partners.
+    is_surplus: bool,
+}
+
+#[derive(Default)]
+pub struct Pairs {
+    gravity: DVec3,
+    dt: f64,
+    /// By slot: each body, and the box in which its neighbours have been looked for.
+    pub starts: Vec<Start>,
+    envelopes: Vec<Aabb>,
+    /// How many of those have been looked round.
+    searched: usize,
+    /// In order of [`rank`].
+    pub list: Vec<Pair>,
+    /// Each player as a kinematic body with its force, and the slot of each body that one may touch.
+    pub pushers: Vec<(Body, f32)>,
+    pub pushes: Vec<(usize, usize)>,
+    swamps: Swamps,
+    seekers: Vec<u32>,
+    nearby: Vec<u32>,
+    builder: Builder,
+}
+
+impl Pairs {
+    pub fn find(
+        &mut self,
+        bodies: &mut Bodies,
+        contacts: &mut Contacts,
+        pushers: &[Pusher],
+        (gravity, dt): (DVec3, f64),
+    ) {
+        (self.gravity, self.dt, self.searched) = (gravity, dt, 0);
+        self.starts.clear();
+        self.envelopes.clear();
+        self.list.clear();
+        self.pushers.clear();
+        self.pushes.clear();
+        bodies.renumber_awake();
+        self.admit_woken(bodies);
+        self.find_swamps(bodies);
+        pushers.iter().for_each(|pusher| self.find_pushes(bodies, pusher));
+        self.search(bodies, contacts);
+    }
+
+    /// Only a body that was put where it is can be in one.
+    fn find_swamps(&mut self, bodies: &Bodies) {
+        let all =
+            bodies.awake.iter().zip(&self.starts).map(|(&index, start)| (index, &start.moving));
+        self.swamps.fill(all.filter(|it| bodies.at(it.0).is_placed && it.1.rigid.is_dynamic()));
+        for slot in self.swamps.surplus().filter_map(|index| bodies.slot_of(index)) {
+            self.starts[slot].is_surplus = true;
+        }
+    }
+
+    /// Of a body that may be asleep, or a kinematic one that stands still.
+    pub fn start_of(&self, bodies: &Bodies, index: u32) -> Start {
+        match bodies.slot_of(index).and_then(|slot| self.starts.get(slot)) {
+            Some(&start) => start,
+            None => self.begin(bodies.at(index)),
+        }
+    }
+
+    fn begin(&self, body: &Body) -> Start {
+        let moving = Moving::new(body, self.gravity);
+        let bounds = moving.shape(&body.collider).bounds();
+        Start {
+            moving,
+            bounds,
+            path: moving.path(self.dt),
+            is_swamped: false,
+            is_in_a_crush: false,
+            is_surplus: false,
+        }
+    }
+
+    /// A sleeper's leaf need hold no more than its shape, so a search covers its margin as well.
+    fn to_search(&self, envelope: Aabb) -> Aabb {
+        envelope.grown((2.0 * MARGIN.1[1] + self.gravity.length() * self.dt * self.dt) as f32)
+    }
+
+    fn admit_woken(&mut self, bodies: &mut Bodies) {
+        for slot in self.starts.len()..bodies.awake.len() {
+            let start = self.begin(bodies.at(bodies.awake[slot]));
+            self.starts.push(start);
+            self.envelopes.push(start.path.bounds(start.bounds));
+            bodies.broad.cover(
+                bodies.awake[slot],
+                self.to_search(self.envelopes[slot]),
+                start.path.travel.as_vec3(),
+            );
+        }
+    }
+
+    fn envelope_of(&self, bodies: &Bodies, index: u32) -> Aabb {
+        bodies.slot_of(index).and_then(|slot| self.envelopes.get(slot).copied()).unwrap_or_else(
+            || {
+                let start = self.begin(bodies.at(index));
+                start.path.bounds(start.bounds)
+            },
+        )
+    }
+
+    /// Looks round each body that has not been. The list of those grows as pairs wake more.
+    fn search(&mut self, bodies: &mut Bodies, contacts: &mut Contacts) {
+        let (mut nearby, mut cursor) = (std::mem::take(&mut self.nearby), 0);
+        self.admit_woken(bodies);
+        while self.searched < bodies.awake.len() {
+            let (slots, before) = (self.searched..bodies.awake.len(), self.list.len());
+            self.searched = slots.end;
+            self.seekers.clear();
+            let seekers = slots.clone().filter(|&slot| !self.starts[slot].is_surplus);
+            self.seekers.extend(seekers.map(|slot| bodies.awake[slot]));
+            bodies.broad.list_neighbours(&self.seekers);
+            for slot in slots {
+                let (index, start) = (bodies.awake[slot], &self.starts[slot]);
+                if start.is_surplus {
+                    self.swamps.list_partners(index, &start.moving, &mut nearby);
+                } else {
+                    bodies.list_round(index, &self.to_search(self.envelopes[slot]), &mut nearby);
+                }
+                self.search_round(slot, &nearby, bodies, (contacts, &mut cursor));
+            }
+            for pair in self.list[before..].iter().filter(|pair| pair.is_linked) {
+                pair.indices.into_iter().for_each(|index| bodies.wake(index));
+            }
+            self.admit_woken(bodies);
+        }
+        self.nearby = nearby;
+        if !self.list.is_sorted_by(|a, b| rank(a.indices) < rank(b.indices)) {
+            self.list.sort_unstable_by_key(|pair| {
+                (rank(pair.indices), !pair.is_linked, !pair.contact.is_near())
+            });
+            self.list.dedup_by_key(|pair| rank(pair.indices));
+        }
+    }
+
+    /// With each body that is not awake, or is later in the list of those that are.
+    fn search_round(
+        &mut self,
+        slot: usize,
+        nearby: &[u32],
+        bodies: &Bodies,
+        (contacts, cursor): (&mut Contacts, &mut usize),
+    ) {
+        let (index, envelope, mut overlaps) = (bodies.awake[slot], self.envelopes[slot], 0);
+        let is_surplus = self.starts[slot].is_surplus;
+        for &other in nearby {
+            let theirs = bodies.slot_of(other);
+            let is_left_to_them = |theirs: usize| {
+                theirs == slot || (theirs < slot && !is_surplus && !self.starts[theirs].is_surplus)
+            };
+            if theirs
+                .is_some_and(|it| is_left_to_them(it) || !self.envelopes[it].overlaps(&envelope))
+                || !can_meet(bodies.at(index), bodies.at(other))
+                || (overlaps >= MOST_OVERLAPS && bodies.at(other).is_dynamic())
+            {
+                continue;
+            }
+            let resting;
+            let partner = match theirs {
+                Some(theirs) => &self.starts[theirs],
+                None => {
+                    resting = self.begin(bodies.at(other));
+                    &resting
+                }
+            };
+            if theirs.is_none() && !partner.path.bounds(partner.bounds).overlaps(&envelope) {
+                continue;
+            }
+            let kept = contacts.recall([index, other].map(|index| bodies.id(index)), cursor);
+            let (is_first, mut contact) = match kept {
+                Some(kept) => (kept.between[0].index() == index, kept.contact.clone()),
+                None => (
+                    in_order([(index, &self.starts[slot].moving), (other, &partner.moving)])[0]
+                        == index,
+                    Contact::default(),
+                ),
+            };
+            let (indices, [a, b]) = match is_first {
+                true => ([index, other], [&self.starts[slot], partner]),
+                false => ([other, index], [partner, &self.starts[slot]]),
+            };
+            let motion = relative_motion([a.path, b.path], &b.moving.rigid.frame);
+            let near = a.moving.reach + b.moving.reach + motion.slack + motion.travel.length();
+            let thinnest = min(a.moving.inner_radius, b.moving.inner_radius);
+            if a.moving.centre().distance_squared(b.moving.centre()) > near * near {
+                contact = Contact::default();
+            } else {
+                let (pose, margin) =
+                    (a.moving.seen_from(&b.moving), a.moving.margin + b.moving.margin);
+                let [first, second] = indices.map(|index| &bodies.at(index).collider);
+                // It was near enough to be kept as the last tick ended. If a body has since been
+                // placed, its island tracks it again.
+                contact.track(|| pose, first.reach, motion.slack, &mut contacts.manifolds);
+                if !(contact.is_near()
+                    && contact.allows(MotionBound { slack: motion.slack - margin, ..motion }))
+                {
+                    let memory = (&mut self.builder, &mut contacts.manifolds);
+                    let new = Contact::find(
+                        (first, Partner::Collider(second)),
+                        &pose,
+                        generous(motion, margin),
+                        memory,
+                    );
+                    contact.renew(new, first.reach, &mut contacts.manifolds);
+                }
+            }
+            let points = &contacts.manifolds.points[contacts.manifolds.points_of(&contact.patches)];
+            if points.iter().any(|point| f64::from(point.separation) < -0.5 * thinnest) {
+                overlaps += 1;
+                theirs
+                    .into_iter()
+                    .chain([slot])
+                    .for_each(|it| self.starts[it].is_in_a_crush = true);
+            }
+            self.list.push(Pair { indices, is_linked: contact.is_near(), contact });
+        }
+        self.starts[slot].is_swamped = is_surplus || overlaps >= MOST_OVERLAPS;
+    }
+}
+
+fn can_meet(a: &Body, b: &Body) -> bool {
+    (a.is_dynamic() || b.is_dynamic()) && a.collider.meets(&b.collider)
+}
+
+/// The smaller body comes first, and of two alike the higher, so that how they were listed seldom matters.
+fn in_order(bodies: [(u32, &Moving); 2]) -> [u32; 2] {
+    let [a, b] = bodies.map(|(index, moving)| (moving.reach, -moving.centre().y, index));
+    if a < b { [a.2, b.2] } else { [b.2, a.2] }
+}

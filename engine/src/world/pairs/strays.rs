@@ -1,0 +1,88 @@
+//! Linking a body that has left its foreseen path with whatever it may have met there.
+
+use super::{Pair, Pairs, can_meet, in_order};
+use crate::collision::{Contact, Meeting, MotionBound};
+use crate::world::Bodies;
+use crate::world::contacts::{Contacts, rank};
+use crate::world::motion::Path;
+
+impl Pairs {
+    /// Takes the `path` that the body in a slot did follow. `has_strayed` if that was not foreseen.
+    pub fn learn(&mut self, bodies: &mut Bodies, slot: usize, path: Path, has_strayed: bool) {
+        self.starts[slot].path = path;
+        if has_strayed {
+            self.envelopes[slot] =
+                self.envelopes[slot].union(path.bounds(self.starts[slot].bounds));
+            bodies.broad.cover(
+                bodies.awake[slot],
+                self.to_search(self.envelopes[slot]),
+                path.travel.as_vec3(),
+            );
+        }
+    }
+
+    /// Links each of the bodies in `strays` with whatever it may have met unawares, and tells `redo`
+    /// of both. `are_together` says whether two bodies were stepped as one island.
+    pub fn link_strays(
+        &mut self,
+        strays: &[usize],
+        (bodies, contacts): (&mut Bodies, &mut Contacts),
+        are_together: impl Fn(usize, usize) -> bool,
+        mut redo: impl FnMut(usize),
+    ) {
+        let (known, mut nearby) = (self.list.len(), std::mem::take(&mut self.nearby));
+        bodies.broad.list_neighbours(&[]);
+        for &slot in strays.iter().filter(|&&slot| !self.starts[slot].is_swamped) {
+            let (index, own) = (bodies.awake[slot], self.starts[slot]);
+            bodies.list_round(index, &self.to_search(self.envelopes[slot]), &mut nearby);
+            for &other in &nearby {
+                let (body, partner) = (bodies.at(index), bodies.at(other));
+                let their_slot = bodies.slot_of(other);
+                if other == index
+                    || their_slot.and_then(|it| self.starts.get(it)).is_some_and(|it| it.is_swamped)
+                    || !self.envelope_of(bodies, other).overlaps(&self.envelopes[slot])
+                    || !can_meet(body, partner)
+                {
+                    continue;
+                }
+                let is_with_it =
+                    !partner.is_dynamic() || their_slot.is_some_and(|it| are_together(slot, it));
+                let place = self.list[..known]
+                    .binary_search_by_key(&rank([index, other]), |pair| rank(pair.indices));
+                if place.is_ok() && is_with_it {
+                    continue;
+                }
+                let theirs = self.start_of(bodies, other);
+                let stray =
+                    own.path.stray + if their_slot.is_some() { theirs.path.stray } else { 0.0 };
+                let motion =
+                    MotionBound { travel: own.path.travel - theirs.path.travel, slack: stray };
+                let (first, second) =
+                    (own.moving.shape(&body.collider), theirs.moving.shape(&partner.collider));
+                if Meeting::find(&first, &second, motion).is_err() {
+                    continue;
+                }
+                match place {
+                    Ok(place) => self.list[place].is_linked = true,
+                    Err(_) => {
+                        let indices = in_order([(index, &own.moving), (other, &theirs.moving)]);
+                        self.list.push(Pair {
+                            indices,
+                            contact: Contact::default(),
+                            is_linked: true,
+                        });
+                    }
+                }
+                [Some(slot), their_slot.filter(|_| partner.is_dynamic())]
+                    .into_iter()
+                    .flatten()
+                    .for_each(&mut redo);
+            }
+        }
+        self.nearby = nearby;
+        for pair in self.list.iter().filter(|pair| pair.is_linked) {
+            pair.indices.into_iter().for_each(|index| bodies.wake(index));
+        }
+        self.search(bodies, contacts);
+    }
+}

@@ -1,0 +1,132 @@
+//! A world as a snapshot, and back. The broad phase is not saved: its shape never reaches the physics.
+
+use super::Bodies;
+use super::contacts::Contacts;
+use super::events::{Against, Events, Touch};
+use super::{World, WorldSettings};
+use crate::body::{Activity, Body, BodyId};
+use crate::error::Error;
+use crate::limits::MAX_BODIES;
+use crate::shape::{ShapeReader, ShapeWriter};
+use crate::slots::{Key, Slots};
+use crate::snapshot::{self, Reader, SnapshotError, Subject, Writer, checked, require};
+
+const WORLD: Subject = Subject { tag: 0, name: "world" };
+
+/// All of a world that a snapshot holds, read and checked.
+pub struct Saved {
+    settings: WorldSettings,
+    bodies: Bodies,
+    contacts: Contacts,
+    touches: Vec<Touch>,
+}
+
+impl World {
+    /// Its settings and bodies as bytes, without the map. They are the same on every machine.
+    pub fn snapshot(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        self.snapshot_into(&mut bytes);
+        bytes
+    }
+
+    /// The same, in place of what `bytes` held.
+    pub fn snapshot_into(&self, bytes: &mut Vec<u8>) {
+        snapshot::seal(bytes, WORLD, self.map.fingerprint(), |out| self.save(out));
+    }
+
+    /// Becomes the world that made `snapshot`, which must have been on the same map, and from then
+    /// on gives the bits that it did. Handles are as they were then, and there are no events.
+    pub fn restore(&mut self, snapshot: &[u8]) -> Result<(), Error> {
+        let saved =
+            snapshot::open(snapshot, WORLD, self.map.fingerprint(), |from| self.load(from))?;
+        self.adopt(saved);
+        Ok(())
+    }
+
+    pub(crate) fn save(&self, out: &mut Writer) {
+        let WorldSettings { rate, gravity, sleep } = self.settings;
+        out.whole(rate);
+        out.vector(gravity);
+        out.flags([sleep]);
+        let mut shapes = ShapeWriter::default();
+        self.bodies.all.save(out, |_, body, out| body.save(&mut shapes, out));
+        self.contacts.save(&self.bodies, out);
+        out.count(self.events.touches.len());
+        self.events.touches.iter().for_each(|touch| save_touch(touch, out));
+    }
+
+    /// Changes nothing: [`Self::adopt`] does, once all else in the snapshot has been read too.
+    pub(crate) fn load(&self, from: &mut Reader) -> Result<Saved, SnapshotError> {
+        let (rate, gravity, [sleep]) = (from.whole()?, from.vector()?, from.flags()?);
+        let settings = WorldSettings { rate, gravity, sleep };
+        checked(settings.check(), "setting")?;
+        let mut shapes = ShapeReader::reusing(self.bodies().map(|(_, body)| body.shape()));
+        let all = Slots::load(from, MAX_BODIES, |from| {
+            let body = Body::load(&mut shapes, from)?;
+            if from.version() == 1 {
+                skip_impulses(from)?;
+            }
+            Ok(body)
+        })?;
+        check_rings(&all)?;
+        let bodies = Bodies::of(all);
+        let contacts = match from.version() {
+            1 => skip_rests(from).and_then(|()| skip_rests(from)).map(|()| Contacts::default())?,
+            _ => Contacts::load(from, &bodies, bodies.ground(&self.map))?,
+        };
+        let touches = from.list(load_touch)?;
+        require(touches.is_sorted_by(|a, b| a < b), "order of touches")?;
+        Ok(Saved { settings, bodies, contacts, touches })
+    }
+
+    pub(crate) fn adopt(&mut self, saved: Saved) {
+        (self.settings, self.bodies, self.contacts) =
+            (saved.settings, saved.bodies, saved.contacts);
+        self.incidents.clear();
+        self.events = Events::of(saved.touches);
+    }
+}
+
+/// Version 1 has first guesses for another solver. The next tick finds the loads again.
+fn skip_impulses(from: &mut Reader) -> Result<(), SnapshotError> {
+    for _ in 0..from.whole()? {
+        let (_partner, _normal_and_friction) = (from.whole()?, from.floats::<7>()?);
+        if from.flags()? == [true] {
+            from.vector()?;
+        }
+        from.list(Reader::floats::<4>)?;
+    }
+    Ok(())
+}
+
+/// It also has the poses at which its manifolds were found.
+fn skip_rests(from: &mut Reader) -> Result<(), SnapshotError> {
+    from.list(|from| Ok((Key::load(from)?, Key::load(from)?, from.floats::<7>()?))).map(drop)
+}
+
+/// Each sleeper must be followed by a sleeper that follows no other.
+fn check_rings(all: &Slots<Body>) -> Result<(), SnapshotError> {
+    let (mut sleepers, mut followers) = (Vec::new(), Vec::new());
+    for (key, body) in all.iter() {
+        if let Activity::Asleep { next } = body.activity {
+            sleepers.push(key.index);
+            followers.push(next);
+        }
+    }
+    followers.sort_unstable();
+    require(sleepers == followers, "island")
+}
+
+fn save_touch(touch: &Touch, out: &mut Writer) {
+    out.flags([touch.is_sensed, touch.against != Against::Map]);
+    touch.body.0.save(out);
+    if let Against::Body(other) = touch.against {
+        other.0.save(out);
+    }
+}
+
+fn load_touch(from: &mut Reader) -> Result<Touch, SnapshotError> {
+    let ([is_sensed, has_other], body) = (from.flags()?, BodyId(Key::load(from)?));
+    let against = if has_other { Against::Body(BodyId(Key::load(from)?)) } else { Against::Map };
+    Ok(Touch { body, against, is_sensed })
+}

@@ -1,0 +1,229 @@
+//! The order of a tick.
+//!
+//! Islands are stepped apart, on the forecast that their bodies keep near their paths. One that is
+//! struck or deflected may stray into a body that its island did not know of. Then the two are
+//! linked, and that island is stepped again from the start. Nothing is kept until none has.
+
+use super::contacts::Contacts;
+use super::events::Incident;
+use super::island::{Island, Outcome, Results, Surroundings};
+use super::islands::{Islands, Members};
+use super::pairs::{Pairs, Pusher};
+use super::threads::{among_threads, count_shares, share_out};
+use super::{Bodies, World};
+use crate::limits::is_out_of_bounds;
+use crate::tolerance::{STILL_SPEED, STILL_TIME};
+
+/// Each round links all that the strays can have met, so a second is rare and a third rarer.
+const MOST_ROUNDS: u32 = 8;
+
+/// Memory that a tick reuses. Nothing in it affects a later tick.
+#[derive(Default)]
+pub struct Scratch {
+    pairs: Pairs,
+    islands: Islands,
+    island: Island,
+    workers: Vec<Worker>,
+    /// The islands that have yet to be stepped.
+    due: Vec<usize>,
+    results: Results,
+    /// By slot, once its island has been stepped and need not be again.
+    outcomes: Vec<Option<Outcome>>,
+    strays: Vec<usize>,
+}
+
+/// One thread's memory for stepping islands, and what became of the body in each slot.
+#[derive(Default)]
+struct Worker {
+    island: Island,
+    results: Results,
+    outcomes: Vec<(usize, Outcome)>,
+}
+
+impl Clone for Scratch {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl std::fmt::Debug for Scratch {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("Scratch").finish_non_exhaustive()
+    }
+}
+
+impl World {
+    pub(crate) fn step_pushed(&mut self, pushers: &[Pusher]) {
+        among_threads(self.bodies.awake.len(), || self.tick(pushers));
+    }
+
+    fn tick(&mut self, pushers: &[Pusher]) {
+        let (gravity, dt) = (self.settings.gravity.as_dvec3(), self.settings.dt());
+        self.scratch.pairs.find(&mut self.bodies, &mut self.contacts, pushers, (gravity, dt));
+        self.step_islands();
+        let Self { bodies, contacts, events, incidents, scratch, .. } = self;
+        let Scratch { pairs, islands, results, outcomes, .. } = scratch;
+        incidents.clear();
+        incidents
+            .extend(results.crushes.iter().filter(|it| is_final(outcomes, it.0)).map(|it| it.1));
+        for slot in 0..bodies.awake.len() {
+            move_body(bodies, pairs, slot, outcomes.get(slot).and_then(Option::as_ref), dt);
+        }
+        let points = results.points.iter().filter(|it| is_final(outcomes, it.0)).map(|it| it.1);
+        events.update(bodies, points, |slot| pairs.starts[slot].moving.centre());
+        if self.settings.sleep {
+            put_still_islands_to_sleep(bodies, islands, outcomes);
+        }
+        stop_at_the_limits(bodies, incidents);
+        incidents.sort_unstable();
+        bodies.awake.retain(|&index| !bodies.all[index].is_asleep());
+        keep_contacts(contacts, results, bodies, outcomes);
+    }
+
+    /// Visits the body that each point pushes, the point on it, its normal, its separation and
+    /// whether it is mirrored.
+    #[cfg(feature = "inspect")]
+    pub(crate) fn each_point(
+        mut self,
+        mut visit: impl FnMut(u32, glam::DVec3, glam::Vec3, f32, bool),
+    ) {
+        let Self { map, bodies, contacts, settings, scratch, .. } = &mut self;
+        let Scratch { pairs, islands, island, .. } = scratch;
+        pairs.find(bodies, contacts, &[], (settings.gravity.as_dvec3(), settings.dt()));
+        islands.find(bodies, pairs);
+        let ground = bodies.ground(map);
+        let around = Surroundings { ground, bodies, contacts, pairs, islands, settings, round: 0 };
+        islands.all().for_each(|members| island.each_point(&around, members, &mut visit));
+    }
+
+    fn step_islands(&mut self) {
+        let Self { map, bodies, contacts, settings, .. } = self;
+        let Scratch { pairs, islands, island, workers, due, results, outcomes, strays } =
+            &mut self.scratch;
+        results.clear();
+        outcomes.clear();
+        for round in 0..MOST_ROUNDS {
+            outcomes.resize(bodies.awake.len(), None);
+            islands.find(bodies, pairs);
+            let ground = bodies.ground(map);
+            let around = Surroundings { ground, bodies, contacts, pairs, islands, settings, round };
+            let is_due = |(_, members): &(usize, Members)| {
+                members.slots.iter().any(|&slot| outcomes[slot].is_none())
+            };
+            due.clear();
+            due.extend(islands.all().enumerate().filter(is_due).map(|(number, _)| number));
+            let count = count_shares(bodies.awake.len()).min(due.len());
+            if count <= 1 {
+                for members in due.iter().map(|&number| islands.members(number)) {
+                    island.step(&around, members, results, |slot, it| outcomes[slot] = Some(it));
+                }
+            } else {
+                let shares = share_out(
+                    workers,
+                    (count, due.len()),
+                    |Worker { island, results, outcomes }, jobs| {
+                        for members in due[jobs].iter().map(|&number| islands.members(number)) {
+                            island.step(&around, members, results, |slot, it| {
+                                outcomes.push((slot, it))
+                            });
+                        }
+                    },
+                );
+                for worker in shares {
+                    results.take_from(&mut worker.results);
+                    worker.outcomes.drain(..).for_each(|(slot, it)| outcomes[slot] = Some(it));
+                }
+            }
+            strays.clear();
+            for (slot, outcome) in
+                outcomes.iter().enumerate().filter_map(|(slot, it)| Some((slot, it.as_ref()?)))
+            {
+                pairs.learn(bodies, slot, outcome.path, outcome.has_strayed);
+                strays.extend(outcome.has_strayed.then_some(slot));
+            }
+            if strays.is_empty() || round + 1 == MOST_ROUNDS {
+                break;
+            }
+            let mut is_settled = true;
+            pairs.link_strays(
+                strays,
+                (bodies, contacts),
+                |a, b| islands.are_together(a, b),
+                |slot| {
+                    (outcomes[slot], is_settled) = (None, false);
+                },
+            );
+            if is_settled {
+                break;
+            }
+        }
+    }
+}
+
+/// Whether what was found for a slot in a round still stands.
+fn is_final(outcomes: &[Option<Outcome>], (slot, round): (usize, u32)) -> bool {
+    outcomes[slot].as_ref().is_some_and(|outcome| outcome.round == round)
+}
+
+/// A kinematic body has no outcome, since nothing changes its course.
+fn move_body(bodies: &mut Bodies, pairs: &Pairs, slot: usize, outcome: Option<&Outcome>, dt: f64) {
+    let index = bodies.awake[slot];
+    let body = &mut bodies.all[index];
+    let Some(outcome) = outcome else {
+        let mut moving = pairs.starts[slot].moving;
+        let motion = (body.velocity, body.spin);
+        moving.rigid.advance(moving.rigid.velocity * dt, dt);
+        moving.write_back(body);
+        return (body.velocity, body.spin) = motion;
+    };
+    outcome.moving.write_back(body);
+    body.is_placed = outcome.is_buried || (body.is_placed && pairs.starts[slot].is_in_a_crush);
+    body.still_time = if outcome.speed < STILL_SPEED { body.still_time + dt as f32 } else { 0.0 };
+}
+
+fn put_still_islands_to_sleep(
+    bodies: &mut Bodies,
+    islands: &Islands,
+    outcomes: &[Option<Outcome>],
+) {
+    for members in islands.all() {
+        let is_ready = |&slot: &usize| {
+            bodies.at(bodies.awake[slot]).still_time >= STILL_TIME
+                && outcomes[slot].is_some_and(|it| !it.is_held_awake)
+        };
+        if members.slots.iter().all(is_ready) {
+            for &slot in members.slots {
+                bodies.put_to_sleep(bodies.awake[slot], bodies.awake[members.slots[0]]);
+            }
+        }
+    }
+}
+
+fn stop_at_the_limits(bodies: &mut Bodies, incidents: &mut Vec<Incident>) {
+    for slot in 0..bodies.awake.len() {
+        let index = bodies.awake[slot];
+        let body = &mut bodies.all[index];
+        if is_out_of_bounds(body.position) && !body.is_asleep() {
+            (body.velocity, body.spin) = Default::default();
+            if body.is_dynamic() {
+                bodies.put_to_sleep(index, index);
+            }
+            incidents.push(Incident::OutOfBounds(bodies.id(index)));
+        }
+    }
+}
+
+fn keep_contacts(
+    contacts: &mut Contacts,
+    results: &mut Results,
+    bodies: &Bodies,
+    outcomes: &[Option<Outcome>],
+) {
+    contacts.list.clear();
+    let standing = results.contacts.drain(..).filter(|it| is_final(outcomes, it.0)).map(|it| it.1);
+    contacts.list.extend(
+        standing.filter(|it| it.between.iter().all(|id| !bodies.at(id.index()).is_asleep())),
+    );
+    contacts.list.sort_unstable_by_key(|it| it.rank());
+    std::mem::swap(&mut contacts.manifolds, &mut results.manifolds);
+}

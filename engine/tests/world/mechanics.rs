@@ -1,0 +1,151 @@
+//! What the textbook says of blows, stacks, tops and turntables, at any size and anywhere.
+
+use firkin_engine::glam::Quat;
+
+use super::*;
+
+fn wakeful(map: Map) -> World {
+    let mut settings = WorldSettings::default();
+    settings.sleep = false;
+    World::new(map, settings).unwrap()
+}
+
+fn block(size: Vec3, centre: Vec3) -> BodyDef {
+    BodyDef::new(Shape::cuboid(size).unwrap()).position(centre)
+}
+
+#[test]
+fn elastic_blows_in_one_tick_come_in_turn() {
+    for (count, speed) in [(3_u8, 4.0), (6, 20.0)] {
+        let (mut world, elastic) = (in_space(), Material::new(0.5, 1.0).unwrap());
+        let ball = BodyDef::new(Shape::sphere(0.03).unwrap()).material(elastic);
+        let at = |place: u8| ball.clone().position(Vec3::X * 0.07 * f32::from(place));
+        let row = Vec::from_iter((0..count).map(|place| world.add_body(&at(place)).unwrap()));
+        world.set_motion(row[0], Vec3::X * speed, Vec3::ZERO).unwrap();
+        run(&mut world, 3);
+        for &id in &row {
+            let expected = if Some(&id) == row.last() { speed } else { 0.0 };
+            assert_near(world.body(id).unwrap().velocity(), [expected, 0.0, 0.0], 0.002);
+        }
+    }
+}
+
+#[test]
+fn a_stack_keeps_its_height_at_any_scale_and_under_any_load() {
+    for (thickness, count, load) in
+        [(0.001, 20_u8, 1.0), (0.05, 8, 1_000.0), (0.2, 3, 10_000.0), (4.0, 10, 1.0)]
+    {
+        let (mut world, size) = (wakeful(ground()), Vec3::new(0.06, 0.0, 0.09) + thickness);
+        let at = |place: u8| Vec3::new(0.5, (f32::from(place) + 0.5) * thickness, 0.7);
+        let layer =
+            |place| block(size, at(place)).mass(if place == count - 1 { load } else { 1.0 });
+        let stack = Vec::from_iter((0..count).map(|place| world.add_body(&layer(place)).unwrap()));
+        run(&mut world, 240);
+        assert!((height(&world, stack[stack.len() - 1]) - at(count - 1).y).abs() < 2e-4);
+        for pair in stack.windows(2) {
+            // The slip that the `rest` law allows.
+            let [lower, upper] = [0, 1].map(|side| world.body(pair[side]).unwrap().position());
+            assert_near(upper - lower, [0.0, thickness, 0.0], 1.5e-3);
+        }
+    }
+}
+
+#[test]
+fn hulls_that_are_all_but_flat_rest_one_on_another() {
+    for roughness in [1e-5, 1e-4] {
+        let corner = |index: u8| {
+            let side = Vec3::from([1, 2, 4].map(|bit| if index & bit == 0 { -1.0 } else { 1.0 }));
+            side * Vec3::new(0.3, 0.15 + roughness * f32::from(index * 5 % 3), 0.3)
+        };
+        let shape = Shape::hull(&Vec::from_iter((0..8).map(corner))).unwrap();
+        let mut world = on_ground();
+        let [_, top] = [0.155, 0.465]
+            .map(|y| world.add_body(&BodyDef::new(shape.clone()).position(Vec3::Y * y)).unwrap());
+        run(&mut world, 180);
+        assert_near(world.body(top).unwrap().position(), [0.0, 0.45, 0.0], 0.002);
+    }
+}
+
+#[test]
+fn a_crate_stays_where_it_is_on_a_turntable() {
+    for (spin, radius) in [(1.0, 2.0), (3.0, 0.4)] {
+        let mut world = wakeful(Map::default());
+        let table = BodyDef::new(Shape::cylinder(5.0, 0.1).unwrap()).kind(BodyKind::Kinematic);
+        world.add_body(&table.position(Vec3::Y * -0.1).spin(Vec3::Y * spin)).unwrap();
+        let rider = block(Vec3::new(0.4, 0.2, 0.4), Vec3::new(radius, 0.1, 0.0));
+        let id = world
+            .add_body(&rider.velocity(Vec3::NEG_Z * spin * radius).spin(Vec3::Y * spin))
+            .unwrap();
+        run(&mut world, 1_800);
+        let out = world.body(id).unwrap().position().with_y(0.0).length();
+        assert!((out - radius).abs() < 0.003, "it went from {radius} to {out}");
+    }
+}
+
+#[test]
+fn a_top_on_ice_keeps_its_tilt() {
+    let mut world = on_ground();
+    let rim = (0..8).map(|index| {
+        let [a, b] = [[0.1, 0.0], [0.070_71, 0.070_71]][index % 2];
+        let [x, z] = [[a, b], [-b, a], [-a, -b], [b, -a]][index / 2];
+        Vec3::new(x, 0.08, z)
+    });
+    let shape = Shape::hull(&Vec::from_iter(rim.chain([Vec3::ZERO]))).unwrap();
+    let top = BodyDef::new(shape).rotation(Quat::from_xyzw(0.0, 0.0, 0.087_156, 0.996_195));
+    let spin = Vec3::new(-0.173_648, 0.984_808, 0.0) * 100.0;
+    let id = world.add_body(&top.spin(spin).material(Material::new(0.0, 0.0).unwrap())).unwrap();
+    for _ in 0..300 {
+        world.step();
+        let upright = (world.body(id).unwrap().rotation().as_dquat() * glam::DVec3::Y).y;
+        assert!((0.978..0.99).contains(&upright), "{upright}");
+    }
+}
+
+#[test]
+fn a_slow_body_goes_as_far_anywhere() {
+    for kind in [BodyKind::Dynamic, BodyKind::Kinematic] {
+        let mut world = in_space();
+        let ids = [0.0, 16_000.0]
+            .map(|x| world.add_body(&cube(x, 0.0).kind(kind).velocity(Vec3::X * 0.03)).unwrap());
+        run(&mut world, 600);
+        let [near, far] = ids.map(|id| world.body(id).unwrap().precise_position().x);
+        assert!((near - 0.3).abs() < 1e-7 && (far - 16_000.3).abs() < 1e-7, "{near} and {far}");
+    }
+}
+
+#[test]
+fn a_speed_that_dies_away_becomes_zero_and_never_subnormal() {
+    let mut world = wakeful(ground());
+    let id = world
+        .add_body(&ball(0.0, 0.5).velocity(Vec3::X).spin(Vec3::Y).damping(50.0, 50.0))
+        .unwrap();
+    for _ in 0..240 {
+        world.step();
+        let body = world.body(id).unwrap();
+        assert!(
+            [body.velocity(), body.spin()]
+                .iter()
+                .flat_map(Vec3::to_array)
+                .all(|it| !it.is_subnormal())
+        );
+    }
+    assert_eq!(world.body(id).unwrap().spin().y, 0.0);
+}
+
+#[test]
+fn a_blow_on_a_stack_does_the_same_in_whatever_order_it_was_built() {
+    let bodies = [
+        block(Vec3::new(0.1, 0.1, 0.07), Vec3::Y * 0.05).velocity(Vec3::new(3.7, 4.3, 0.0)),
+        block(Vec3::new(0.1, 0.06, 0.09), Vec3::new(0.003, 0.13, 0.0))
+            .velocity(Vec3::new(5.6, 5.0, 0.6)),
+        block(Vec3::new(0.15, 0.08, 0.2), Vec3::new(0.0, 0.2, -0.014)).velocity(Vec3::Y * -8.4),
+        block(Vec3::splat(0.1), Vec3::new(-0.09, 0.29, -0.014)),
+    ];
+    let [forwards, backwards] = [[0, 1, 2, 3], [3, 2, 1, 0]].map(|order| {
+        let mut world = on_ground();
+        let ids = order.map(|place| world.add_body(&bodies[place]).unwrap());
+        run(&mut world, 3);
+        order.map(|place| world.body(ids[place]).unwrap().position())
+    });
+    forwards.iter().zip(backwards).for_each(|(&one, other)| assert_near(one, other.into(), 1e-5));
+}
