@@ -72,7 +72,7 @@ pub fn body_def(body: &scene::Body) -> Result<BodyDef, Error> {
     let shape = match body.shape {
         scene::Shape::Sphere { radius } => Shape::sphere(radius),
         scene::Shape::Capsule { radius, half_length } => Shape::capsule(radius, half_length),
-        scene::Shape::Hull(ref hull) => Shape::hull(hull.points()),
+        scene::Shape::Hull(ref hull) => hull.shape(),
         scene::Shape::Box { size } => Shape::cuboid(size),
         scene::Shape::Cylinder { radius, half_length } => Shape::cylinder(radius, half_length),
     };

@@ -5,7 +5,7 @@ use glam::Quat;
 use rapier3d::na::Unit;
 use rapier3d::prelude::{
     CoefficientCombineRule, ColliderBuilder, Group, InteractionGroups, InteractionTestMode,
-    PhysicsWorld, RigidBodyBuilder, RigidBodyHandle, Rotation, TriMeshFlags,
+    PhysicsWorld, RigidBodyBuilder, RigidBodyHandle, Rotation, SharedShape, TriMeshFlags,
 };
 
 use super::{Rapier, ours, player::Player, theirs};
@@ -194,7 +194,9 @@ fn of_body(body: &Body) -> ColliderBuilder {
         Shape::Cylinder { radius, half_length } => ColliderBuilder::cylinder(half_length, radius),
         Shape::Hull(ref hull) => {
             let points: Vec<_> = hull.points().iter().copied().map(theirs).collect();
-            ColliderBuilder::convex_hull(&points).expect("Rapier wraps the hull's points")
+            let wrap =
+                || SharedShape::convex_hull(&points).expect("Rapier wraps the hull's points");
+            ColliderBuilder::new(hull.for_rapier().get_or_init(wrap).clone())
         }
     };
     let collider = match body.mass {
