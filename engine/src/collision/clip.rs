@@ -46,7 +46,7 @@ pub fn manifold(
                 return ends.into_iter().for_each(|on| emit(Facing::new(on, normal, Keep::IfNear)));
             }
         }
-        (a, b) => against_flat(&a, &b, normal, |facing| {
+        (a, b) => against_flat(&a, &b, normal, gap.distance + depth, |facing| {
             least = min(least, facing.separation);
             // A corner that overhangs a tilted face can read a hair deeper than the shapes are.
             emit(Facing { separation: max(facing.separation, gap.distance), ..facing });
@@ -82,7 +82,7 @@ pub fn overlap_along(
                 places.filter_map(|on| under_side(first, on, normal)).for_each(emit);
             }
         },
-        (a, b) => against_flat(&a, &b, normal, emit),
+        (a, b) => against_flat(&a, &b, normal, f64::MAX, emit),
     }
 }
 
@@ -115,8 +115,14 @@ fn under_side(shape: &Convex, on: [DVec3; 2], normal: DVec3) -> Option<Facing> {
         .then(|| Facing::new([on[0] - aside + normal * rise, on[1]], normal, Keep::IfNear))
 }
 
-/// Emits nothing unless one of the two is flat.
-fn against_flat(first: &Outline, second: &Outline, normal: DVec3, mut emit: impl FnMut(Facing)) {
+/// Emits nothing unless one of the two is flat. It may leave out gaps of over `widest`.
+fn against_flat(
+    first: &Outline,
+    second: &Outline,
+    normal: DVec3,
+    widest: f64,
+    mut emit: impl FnMut(Facing),
+) {
     let (flat, other, first_is_flat) = match (first, second) {
         (Outline::Flat(a), Outline::Flat(b)) if a.clips_better_than(b) => (a, second, true),
         (_, Outline::Flat(b)) => (b, first, false),
@@ -124,7 +130,7 @@ fn against_flat(first: &Outline, second: &Outline, normal: DVec3, mut emit: impl
         _ => return,
     };
     let outward = if first_is_flat { -normal } else { normal };
-    clip(flat, other, outward, |on_flat, on_other, keep| {
+    clip(flat, other, (outward, widest), |on_flat, on_other, keep| {
         emit(Facing::new(
             if first_is_flat { [on_flat, on_other] } else { [on_other, on_flat] },
             normal,
@@ -134,31 +140,45 @@ fn against_flat(first: &Outline, second: &Outline, normal: DVec3, mut emit: impl
 }
 
 /// The corners of each that lie over the other, and the places where their boundaries cross.
-fn clip(flat: &Flat, other: &Outline, outward: DVec3, mut emit: impl FnMut(DVec3, DVec3, Keep)) {
+fn clip(
+    flat: &Flat,
+    other: &Outline,
+    (outward, widest): (DVec3, f64),
+    mut emit: impl FnMut(DVec3, DVec3, Keep),
+) {
     if let Outline::Flat(cap) = other
         && cap.is_round()
     {
         return clip_caps(flat, cap, outward, emit);
     }
-    let mut overhangs = false;
+    let (rise, mut may_overhang) = (flat.rise_along(outward), false);
     other.corners(-outward, |corner, keep| {
-        let under = flat.under(corner, outward);
-        if flat.holds(under) { emit(flat.surface(under), corner, keep) } else { overhangs = true }
+        let under = corner - outward * rise(corner);
+        if rise(corner) <= widest && flat.holds(under) {
+            emit(flat.surface(under), corner, keep)
+        } else {
+            may_overhang = true
+        }
     });
-    if !overhangs {
+    if !may_overhang {
         return;
     }
     if let Outline::Flat(other) = other {
+        let fall = other.rise_along(-outward);
         flat.corners(outward, |corner, keep| {
-            let over = other.under(corner, outward);
-            if other.holds(over) {
+            let over = corner + outward * fall(corner);
+            if (fall(corner) <= widest || keep == Keep::Always) && other.holds(over) {
                 emit(corner, other.surface(over), keep);
             }
         });
     }
     other.edges(|edge| {
+        let rises = [edge.start, edge.end].map(rise);
+        if min(rises[0], rises[1]) > widest {
+            return;
+        }
         let under =
-            Segment { start: flat.under(edge.start, outward), end: flat.under(edge.end, outward) };
+            Segment { start: edge.start - outward * rises[0], end: edge.end - outward * rises[1] };
         for fraction in flat
             .span_of(&under)
             .into_iter()

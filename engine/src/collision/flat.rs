@@ -158,6 +158,13 @@ impl<'a> Flat<'a> {
         }
     }
 
+    /// How far back along `along` it is from a point, were it endless.
+    #[inline]
+    pub fn rise_along(&self, along: DVec3) -> impl Fn(DVec3) -> f64 + Copy + use<> {
+        let (slope, centre) = (self.normal / self.normal.dot(along), self.centre);
+        move |point| slope.dot(point - centre)
+    }
+
     /// Where a line from `point` along `along` meets it, were it endless.
     #[inline]
     pub fn under(&self, point: DVec3, along: DVec3) -> DVec3 {
@@ -181,10 +188,12 @@ impl<'a> Flat<'a> {
     }
 
     /// For a point in its plane.
+    #[inline]
     pub fn holds(&self, point: DVec3) -> bool {
         if let Border::Polygon(polytope, face, _) = self.border {
             let local = polytope.frame.local_point(point);
-            return face.fences.iter().all(|fence| fence.inset(local) >= -OVERHANG);
+            return face.fences.iter().fold(0.0, |least, it| min(least, it.inset(local)))
+                >= -OVERHANG;
         }
         let (offset, half) = (self.in_plane(point - self.centre), self.half + OVERHANG);
         if self.is_round() {

@@ -158,8 +158,9 @@ impl Ground<'_> {
         let spoke = Segment { start: centre, end: shape.farthest(triangle.normal) };
         let crosses =
             |&index: &u32| self.map.triangle(self.map.face(index)).pierced_by(&spoke).is_some();
-        let is_deep = height + through > min(PLACED_DEPTH, 0.5 * inner)
-            && (shape.distance_to(nearest) < 0.0 || scratch.nearby.iter().any(crosses));
+        let deep = min(PLACED_DEPTH, 0.5 * inner);
+        let is_deep = height + through > deep
+            && (shape.distance_to(nearest) < -deep || scratch.nearby.iter().any(crosses));
         (is_behind && is_deep).then(|| triangle.normal * (0.01 * inner - height))
     }
 }

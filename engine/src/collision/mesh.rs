@@ -126,7 +126,9 @@ impl Visitor<'_> {
             Edge::Sharp { neighbour, place }
                 if height < -OVERHANG && self.is_in_a_crease(facet, own, neighbour, place) =>
             {
-                -height
+                let other = self.map.triangle(self.map.face(neighbour));
+                let behind = -other.height(corner) * sign(other.height(self.shape.centre()));
+                max(-height, behind + OVERHANG)
             }
             // So a corner that slides in level with the neighbour follows the body over the edge.
             Edge::Sharp { neighbour, .. } if straddles => {
@@ -143,7 +145,8 @@ impl Visitor<'_> {
             return Some(Source::FaceAhead(facet.index));
         }
         if height <= TOUCH {
-            let is_held = is_over && (height >= -SHALLOW || self.sank_through(facet, corner));
+            let shallow = min(SHALLOW, 0.05 * self.shape.inner_radius());
+            let is_held = is_over && (height >= -shallow || self.sank_through(facet, corner));
             return is_held.then_some(Source::Face(facet.index));
         }
         let landing = corner + travel * if closing > height { height / closing } else { 1.0 };
@@ -193,8 +196,14 @@ impl Visitor<'_> {
         let is_over = facet.is_under(corner, |_| OVERHANG);
         let crosses = |&index: &u32| {
             let other = self.map.triangle(self.map.face(index));
-            let is_beside =
-                |edge: &Edge| matches!(edge, Edge::Sharp { neighbour, .. } if *neighbour == index);
+            let is_beside = |edge: &Edge| match *edge {
+                Edge::Sharp { neighbour, .. } => {
+                    let beside = self.map.triangle(self.map.face(neighbour));
+                    neighbour == index
+                        || other.corners.iter().all(|&it| beside.height(it).abs() <= FLUSH)
+                }
+                _ => false,
+            };
             (other.normal.dot(facet.normal).abs() >= SAME_SURFACE
                 || (!is_over && facet.face.edges.iter().any(is_beside)))
                 && other.pierced_by(&spoke).is_some()

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::bvh::Bvh;
@@ -23,7 +23,7 @@ pub struct MapBuilder {
     /// The runs of those that are one-way, in order.
     one_way: Vec<Range<u32>>,
     bounds: Vec<Bound>,
-    waters: Vec<Aabb>,
+    waters: Vec<[DVec3; 2]>,
     /// Of what was given rather than of what is built, so that it is the same in every release.
     fingerprint: u64,
 }
@@ -110,7 +110,7 @@ impl MapBuilder {
         for extent in size.to_array() {
             in_range("the water's size", extent, 2.0 * MIN_HALF_SIZE, 2.0 * MAX_COORDINATE)?;
         }
-        self.waters.push(Aabb { min: centre - size * 0.5, max: centre + size * 0.5 });
+        self.waters.push([-0.5, 0.5].map(|side| centre.as_dvec3() + size.as_dvec3() * side));
         // Its mark, like a bound's, is a count that no mesh can have.
         let given = [centre, size];
         let words = [u32::MAX - 1].into_iter().chain(bits_of(&given));

@@ -38,7 +38,8 @@ struct Mesh {
     bvh: bvh::Bvh,
     dropped: Vec<u32>,
     bounds: Vec<Bound>,
-    waters: Vec<Aabb>,
+    /// The low and the high corner of each.
+    waters: Vec<[DVec3; 2]>,
     fingerprint: u64,
 }
 
@@ -84,7 +85,7 @@ impl Map {
         &self.0.bounds
     }
 
-    pub(crate) fn waters(&self) -> &[Aabb] {
+    pub(crate) fn waters(&self) -> &[[DVec3; 2]] {
         &self.0.waters
     }
 
@@ -125,10 +126,7 @@ mod tests {
         let mut map = MapBuilder::new();
         map.add_water(Vec3::ONE, Vec3::splat(32_768.0)).unwrap();
         let map = map.build();
-        assert_eq!(
-            map.waters(),
-            [Aabb { min: Vec3::splat(-16_383.0), max: Vec3::splat(16_385.0) }]
-        );
+        assert_eq!(map.waters(), [[DVec3::splat(-16_383.0), DVec3::splat(16_385.0)]]);
     }
 
     #[test]

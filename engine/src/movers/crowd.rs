@@ -1,11 +1,13 @@
 //! Parting the members of a crowd that overlap.
 
+use std::cmp::Reverse;
+
 use glam::DVec3;
 
 use super::grid::Grid;
 use super::nearby::Clearing;
 use crate::geometry::AxisBox;
-use crate::math::sign;
+use crate::math::{min, sign};
 use crate::tolerance::TOUCH;
 
 /// Always this many, so that a tick's cost and result never depend on a test for being done.
@@ -44,6 +46,8 @@ pub struct Crowd {
     pub members: Vec<Member>,
     grid: Grid,
     partners: Vec<u32>,
+    /// Those that overlap as a pass begins, after the bits of their depth.
+    pairs: Vec<(Reverse<u32>, [u32; 2])>,
 }
 
 impl Crowd {
@@ -51,17 +55,30 @@ impl Crowd {
     pub fn separate(&mut self, mut sweep: impl FnMut(&mut Member, DVec3)) {
         for _ in 0..PASSES {
             self.grid.fill(self.members.iter().map(|member| member.shape));
-            for first in 0..self.members.len() {
-                self.grid.later_overlaps(first as u32, &mut self.partners);
-                for second in self.partners.iter().map(|&second| second as usize) {
-                    let Some(apart) = self.parting(first, second) else { continue };
-                    let (a, b) = (self.members[first].push_mass, self.members[second].push_mass);
-                    let each = apart / (a + b);
-                    self.members[first].shove(each * -b, &mut sweep);
-                    self.members[second].shove(each * a, &mut sweep);
-                }
+            self.list_pairs();
+            for place in 0..self.pairs.len() {
+                let [first, second] = self.pairs[place].1.map(|member| member as usize);
+                let Some(apart) = self.parting(first, second) else { continue };
+                let (a, b) = (self.members[first].push_mass, self.members[second].push_mass);
+                let each = apart / (a + b);
+                self.members[first].shove(each * -b, &mut sweep);
+                self.members[second].shove(each * a, &mut sweep);
             }
         }
+    }
+
+    /// The deepest first, so that the order in which members were added only settles ties.
+    fn list_pairs(&mut self) {
+        let Self { grid, partners, pairs, members } = self;
+        pairs.clear();
+        for first in 0..members.len() as u32 {
+            grid.later_overlaps(first, partners);
+            pairs.extend(partners.iter().map(|&second| {
+                let overlap = grid.shape(first as usize).overlap(grid.shape(second as usize));
+                (Reverse((min(overlap.x, overlap.z) as f32).to_bits()), [first, second])
+            }));
+        }
+        pairs.sort_unstable();
     }
 
     /// The move that would take the second out of the first.

@@ -150,10 +150,9 @@ impl Movers {
         let mut aboard = aboard.iter().filter(|_| rides).peekable();
         for (index, mover) in self.all.iter_mut().filter(|(_, it)| it.seat.is_none()) {
             let (solids, mut shape) = (mover.view(&world.solids()), mover.shape());
-            let mut drift = |shape: &mut AxisBox, body, by: DVec3| {
+            let mut drift = |shape: &mut AxisBox, solids, by: DVec3| {
                 list.clear();
-                let nearby =
-                    Nearby { solids: solids.ignoring(body), list, patch: &mut Patch::default() };
+                let nearby = Nearby { solids, list, patch: &mut Patch::default() };
                 let mut motion = Motion { shape: *shape, nearby };
                 motion.drift(by);
                 motion.shape.centre - std::mem::replace(shape, motion.shape).centre
@@ -163,12 +162,13 @@ impl Movers {
                 let sole = shape.centre - DVec3::Y * shape.half.y;
                 let there =
                     world.bodies.at(deck.index()).frame().world_point(was.local_point(sole));
-                drift(&mut shape, deck, there - sole);
                 others = solids.ignoring(deck);
+                drift(&mut shape, others, there - sole);
             }
             if mover.kind != MoverKind::Sensor {
                 others.sweep_past(shape.convex(), world.settings().dt(), |body, by| {
-                    drift(&mut shape, body, by)
+                    // It cannot push a dynamic body away, so one must not hold it in the other's path.
+                    drift(&mut shape, solids.ignoring(body).without_dynamic(), by)
                 });
             }
             mover.position = shape.centre;

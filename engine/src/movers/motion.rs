@@ -118,9 +118,10 @@ impl Motion<'_> {
     }
 
     /// Gives way to a lift or a door, as far as the other solids let it. A loose body feels nothing
-    /// of it, and so may only lift it.
-    fn give_way(&mut self) {
-        let counts = |kind, gap: Gap| kind == BodyKind::Kinematic || gap.normal.y >= WALKABLE;
+    /// of it, and so may only lift it, and only if it `stands`.
+    fn give_way(&mut self, stands: bool) {
+        let counts =
+            |kind, gap: Gap| kind == BodyKind::Kinematic || (stands && gap.normal.y >= WALKABLE);
         if let Some(gap) = self.nearby.intrusion(&self.shape, counts) {
             let way = if gap.normal.y >= WALKABLE { DVec3::Y / gap.normal.y } else { gap.normal };
             self.drift(way * (MOVER_SKIN - gap.distance));
@@ -155,6 +156,7 @@ impl Mover {
     }
 
     fn fly(&mut self, motion: &mut Motion<'_>, travel: DVec3) {
+        motion.give_way(false);
         let stop = motion.advance(travel);
         self.grounded = stop.is_some_and(|stop| stop.normal.y >= WALKABLE);
         if let Some(stop) = stop {
@@ -170,7 +172,7 @@ impl Mover {
         let drop = if keeps_down { -reach } else { travel.y };
         motion.nearby.cover(&motion.shape.swept(travel.with_y(drop)).bounds());
         if self.kind != MoverKind::Sensor {
-            motion.give_way();
+            motion.give_way(true);
         }
         let (stride, mut has_stepped) = (travel.with_y(0.0), false);
         if let Some(wall) = motion.glide(stride) {
@@ -272,7 +274,7 @@ mod tests {
         let deck = crate::BodyDef::new(crate::Shape::cuboid(Vec3::new(20.0, 2.0, 20.0)).unwrap());
         let world = world_of(&[], &[deck.rotation(turn(DVec3::Z, libm::asin(0.6)))]);
         assert_near(
-            moved(&world, DVec3::Y * 2.0, |it| it.give_way()).0,
+            moved(&world, DVec3::Y * 2.0, |it| it.give_way(true)).0,
             DVec3::Y * (1.701 / 0.8),
             1e-6,
         );

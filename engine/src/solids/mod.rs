@@ -39,6 +39,7 @@ pub struct Solids<'a> {
     filter: Filter,
     ignored: Option<BodyId>,
     finds_sensors: bool,
+    finds_dynamic: bool,
 }
 
 impl World {
@@ -141,6 +142,7 @@ impl<'a> Solids<'a> {
             filter: Filter::of(u32::MAX),
             ignored: None,
             finds_sensors: false,
+            finds_dynamic: true,
         }
     }
 
@@ -160,6 +162,11 @@ impl<'a> Solids<'a> {
     #[must_use]
     pub fn with_sensors(self) -> Self {
         Self { finds_sensors: true, ..self }
+    }
+
+    /// The view with only what cannot be pushed.
+    pub(crate) fn without_dynamic(self) -> Self {
+        Self { finds_dynamic: false, ..self }
     }
 
     /// The view as a player has it.

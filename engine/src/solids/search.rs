@@ -51,7 +51,8 @@ impl<'a> Solids<'a> {
         if let Some(bodies) = self.bodies {
             bodies.visit(test, |index| {
                 let (id, body) = (bodies.id(index), bodies.at(index));
-                let is_solid = self.finds_sensors || !body.is_sensor();
+                let is_solid = (self.finds_sensors || !body.is_sensor())
+                    && (self.finds_dynamic || !body.is_dynamic());
                 if is_solid && self.filter.admits(body.filter()) && self.ignored != Some(id) {
                     visit(id, body);
                 }

@@ -57,7 +57,8 @@ impl Solids<'_> {
                     }
                     let gap = gap(&shape, &earlier(body, ago), f64::MAX);
                     let graze = max(0.5 * body.collider.inner_radius, MOVER_SKIN);
-                    let depth = if is_pushed { deepest } else { min(deepest, graze) };
+                    let depth =
+                        if is_pushed && 2 * left < STOPS { deepest } else { min(deepest, graze) };
                     let closing = closing(body, gap);
                     if closing > 0.0 {
                         wait = min(wait, (max(gap.distance, 0.0) + depth) / closing);

@@ -12,8 +12,7 @@ impl Solids<'_> {
         let top_over = |&height: &f64| {
             let at = point.with_y(height);
             let within = |seam: f64| {
-                self.map.waters().iter().filter(move |water| {
-                    let (low, high) = (water.min.as_dvec3(), water.max.as_dvec3());
+                self.map.waters().iter().filter(move |&&[low, high]| {
                     at.cmpge(low - seam).all() && at.cmple(high + seam).all() && at.y < high.y
                 })
             };
@@ -22,7 +21,7 @@ impl Solids<'_> {
             let first = near.next()?;
             let is_stacked = height != point.y;
             let is_in = is_stacked || near.next().is_some() || within(TOUCH).next().is_some();
-            is_in.then_some(f64::from(first.max.y))
+            is_in.then_some(first[1].y)
         };
         // Each top is higher than the last, so no box is met twice.
         std::iter::successors(top_over(&point.y), top_over).last()

@@ -27,6 +27,9 @@ static NO_CONSTRAINT: Constraint = Constraint {
 };
 static NO_ROW: Row = Row { lever: Vec2::ZERO, target: 0.0, impulse: 0.0, floor: 0.0 };
 
+/// Less friction than this cannot lift a point of a solid body by as much as its load does.
+const ROUGH: f32 = 0.7;
+
 /// How the unknowns are carried on between two sweeps.
 #[derive(Clone, Copy)]
 pub struct Momentum {
@@ -108,7 +111,8 @@ pub struct WideRow<L> {
     /// Its speed of parting is the parting's dot product with 1 and these.
     pub lever: [L; 2],
     pub response: Vectors<L>,
-    /// The impulse that changes that speed by one, and its inverse. Both are zero in a lane with no row.
+    /// The impulse that a sweep gives for a unit of that speed, and the speed that a unit impulse
+    /// gives. Both are zero in a lane with no row.
     pub mass: L,
     pub inverse_mass: L,
     pub target: L,
@@ -256,10 +260,11 @@ impl<L: Lanes> Batches<L> {
             let least = batch.inverse_masses[0] + batch.inverse_masses[1];
             let inverse_mass =
                 L::choose(L::mask(used), jacobian.dot(response).at_least(least), L::ZERO);
+            let relaxed = batch.relaxed(inverse_mass, jacobian);
             self.rows.push(WideRow {
                 lever: [jacobian.y, jacobian.z],
                 response,
-                mass: inverse_mass.inverse_or_zero(),
+                mass: relaxed.inverse_or_zero(),
                 inverse_mass,
                 target,
                 floor,
@@ -271,6 +276,24 @@ impl<L: Lanes> Batches<L> {
 }
 
 impl<L: Lanes> Batch<L> {
+    /// A row's `inverse_mass`, or more. The friction that its impulse allows can lift its point by as
+    /// much again, and sweeps would then give and take back that impulse for ever.
+    #[inline(always)]
+    fn relaxed(&self, inverse_mass: L, jacobian: Vectors<L>) -> L {
+        let is_rough = self.friction.above(L::splat(ROUGH)) & inverse_mass.above(L::ZERO);
+        if !L::any(is_rough) {
+            return inverse_mass;
+        }
+        let slip = self.coupling.times(jacobian);
+        let (x, y) = (slip.x - slip.z * jacobian.y, slip.y - slip.z * jacobian.z);
+        let with_friction = inverse_mass + self.friction * (x * x + y * y).root();
+        L::choose(
+            is_rough,
+            inverse_mass.at_least(with_friction * L::splat(2.0 / 3.0)),
+            inverse_mass,
+        )
+    }
+
     /// Fills in the masses, and `J M⁻¹ Jᵀ`.
     #[inline(always)]
     fn weigh(&mut self, masses: &[Octet]) {

@@ -7,6 +7,8 @@ use crate::math::{Frame, max, min, rotation};
 /// Radians. The most that one part of a split turn may be. The error in energy goes as its square.
 const SPLIT_TURN: f64 = 0.08;
 const MOST_SPLITS: f64 = 64.0;
+/// The share of its energy of spin that a body may gain by being turned out of an overlap.
+const SPARE_ENERGY: f64 = 1e-3;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Rigid {
@@ -62,6 +64,12 @@ impl Rigid {
         self.principal.map_or(self.frame.axes, |own| DMat3::from_quat(self.rotation * own))
     }
 
+    /// Of a dynamic body, in the world's axes.
+    pub fn inertia(&self) -> DMat3 {
+        let axes = self.principal_axes();
+        axes * DMat3::from_diagonal(self.moments / self.inverse_mass) * axes.transpose()
+    }
+
     /// In joules, of a dynamic body that moves so.
     pub fn kinetic_energy(&self, velocity: DVec3, spin: DVec3) -> f64 {
         let own = self.principal_axes().transpose() * spin;
@@ -89,19 +97,30 @@ impl Rigid {
         if self.spin == DVec3::ZERO {
             self.frame.origin += travel;
         } else if self.moments == DVec3::splat(self.moments.x) {
-            self.displace(travel, self.spin * time);
+            self.turn(travel, rotation::by(self.spin * time));
         } else {
             let rotation = self.tumble(time);
             self.place(self.frame.origin + travel, rotation.normalize());
         }
     }
 
-    /// Moves and turns it. Its spin turns with it, so that its energy stays as it is.
+    #[inline]
+    fn turn(&mut self, travel: DVec3, turn: DQuat) {
+        self.place(self.frame.origin + travel, (turn * self.rotation).normalize());
+    }
+
+    /// Moves and turns it. It keeps its angular momentum if that takes next to no energy, as for a
+    /// top. Otherwise its spin turns with it, which keeps its energy.
     #[inline]
     pub fn displace(&mut self, travel: DVec3, angle: DVec3) {
-        let turn = rotation::by(angle);
-        self.spin = turn * self.spin;
-        self.place(self.frame.origin + travel, (turn * self.rotation).normalize());
+        let (turn, before) = (rotation::by(angle), self.principal_axes());
+        let own = before.transpose() * self.spin * self.moments;
+        self.turn(travel, turn);
+        let after = self.principal_axes();
+        let kept = after.transpose() * (before * own);
+        let energy = |momentum: DVec3| momentum.dot(momentum / self.moments);
+        let is_free = energy(kept) <= (1.0 + SPARE_ENERGY) * energy(own);
+        self.spin = if is_free { after * (kept / self.moments) } else { turn * self.spin };
     }
 
     /// Sets the spin, and returns the rotation, after `time`. The energy of a free body is

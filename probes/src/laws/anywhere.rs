@@ -28,6 +28,8 @@ const YAW: f64 = 2.1;
 /// A scene is not chaotic if so many jogged runs all keep within this share of what a twin is allowed.
 const JOGS: u64 = 16;
 const CALM: f64 = 0.25;
+/// And the twin itself is jogged so many times.
+const TWIN_JOGS: u64 = 7;
 /// The largest jog: in metres, in radians and as a share of a velocity.
 const JOG: f64 = 2e-5;
 
@@ -87,6 +89,11 @@ pub fn judge(
                 let own = comparer.compare(&scenes, DAffine3::IDENTITY, judged, CALM)?;
                 judged = own.iter().position(|it| it.share > CALM).unwrap_or(own.len());
             }
+        }
+        if let Some(parted) = parted.filter(|&parted| parted < judged)
+            && !comparer.parts_again(second, twins.back, judged)?
+        {
+            judged = parted;
         }
         let has_ended_early =
             curve.len() < ticks as usize && curve.last().is_none_or(|it| it.share <= 1.0);
@@ -211,6 +218,17 @@ fn jogged(scene: &Scene, jog: u64) -> Scene {
 }
 
 impl Comparer<'_> {
+    /// Whether most jogs of the `twin` part from the scene too. If not, the twin had only met by
+    /// chance a chaos that is too rare for the scene's own jogs to find.
+    fn parts_again(&self, twin: &Scene, back: DAffine3, ticks: usize) -> Result<bool, Error> {
+        let mut partings = 0;
+        for jog in 0..TWIN_JOGS {
+            let curve = self.compare(&[jogged(twin, jog)], back, ticks, CALM)?;
+            partings += u64::from(curve.iter().any(|it| it.share > CALM));
+        }
+        Ok(2 * partings > TWIN_JOGS)
+    }
+
     /// For each tick from 1, the worst straying of any of the `others`. It ends early once that is
     /// over `enough`, or when something leaves the world's limits.
     fn compare(
@@ -251,7 +269,7 @@ impl Comparer<'_> {
                     let (thing, farthest) =
                         (counterparts[*twin], sample.position.abs().max_element());
                     let Some((place, rotation, gone)) = tracks[thing] else { continue };
-                    if farthest > MAX_COORDINATE || !sample.position.is_finite() {
+                    if farthest >= MAX_COORDINATE || !sample.position.is_finite() {
                         return Ok(curve);
                     }
                     let rounding =

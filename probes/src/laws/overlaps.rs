@@ -230,22 +230,41 @@ impl Overlaps {
         }
     }
 
+    /// A blow can run through a whole cluster of bodies in one tick.
+    fn spread_blows(&mut self, step: &Step, parting: &[usize]) {
+        let mut seen = BTreeSet::new();
+        for &first in parting {
+            let (mut cluster, mut fastest) = (Vec::new(), 0.0_f64);
+            let mut waiting = Vec::from_iter(seen.insert(first).then_some(first));
+            while let Some(thing) = waiting.pop() {
+                let own = |it: usize| step.ends(it)[0].surface_speed(step.part(it));
+                let is_parting = parting.binary_search(&thing).is_ok();
+                cluster.extend(is_parting.then_some(thing));
+                fastest =
+                    fastest.at_least(if is_parting { self.starts[thing].1 } else { own(thing) });
+                for &other in &step.neighbours[thing] {
+                    if !step.part(other).is_dynamic() {
+                        fastest = fastest.at_least(own(other));
+                    } else if seen.insert(other) {
+                        waiting.push(other);
+                    }
+                }
+            }
+            cluster.into_iter().for_each(|thing| self.starts[thing].1 = fastest);
+        }
+    }
+
     pub fn judge_parting(&mut self, step: &Step, verdict: &mut Verdict) {
         let stage = step.stage;
         let parting: Vec<_> =
             step.things().filter(|&it| self.is_leaving(it) && step.part(it).is_dynamic()).collect();
-        // What a fall or a blow explains, which spreads from neighbour to neighbour.
+        // What a fall or a blow explains.
         for &thing in &parting {
-            let of_neighbour =
-                |&other: &usize| match self.is_leaving(other) && step.part(other).is_dynamic() {
-                    true => self.starts[other].1,
-                    false => step.ends(other)[0].surface_speed(step.part(other)),
-                };
-            let struck = greatest(step.neighbours[thing].iter().map(of_neighbour));
             let (start, speed) = self.starts[thing];
             let drop = stage.gravity.dot(step.after.state(thing).centre - start).at_least(0.0);
-            self.starts[thing].1 = greatest([speed, struck, (2.0 * drop).sqrt()]);
+            self.starts[thing].1 = speed.at_least((2.0 * drop).sqrt());
         }
+        self.spread_blows(step, &parting);
         for thing in parting.into_iter().filter(|&it| !step.is_driven(it)) {
             let [before, after] = step.ends(thing);
             let moved = before.centre.distance(after.centre) - 2.0 * after.rounding.length();

@@ -54,7 +54,8 @@ fn pairs() -> Probe {
     .build()
 }
 
-/// Where the rules put equally tall movers after some passes, testing all against all.
+/// Where the rules put equally tall movers after some passes, testing all against all and parting the
+/// deepest first.
 fn by_the_rules(movers: &[Mover], passes: u32) -> Vec<DVec2> {
     let mut at: Vec<_> = movers.iter().map(|mover| mover.position.xz().as_dvec2()).collect();
     let overlap = |at: &[DVec2], a: usize, b: usize| {
@@ -62,7 +63,9 @@ fn by_the_rules(movers: &[Mover], passes: u32) -> Vec<DVec2> {
     };
     for _ in 0..passes {
         let all = (0..at.len()).flat_map(|a| (a + 1..movers.len()).map(move |b| (a, b)));
-        let pairs: Vec<_> = all.filter(|&(a, b)| overlap(&at, a, b).min_element() > 0.0).collect();
+        let depth = |&(a, b): &(usize, usize)| overlap(&at, a, b).min_element() as f32;
+        let mut pairs: Vec<_> = all.filter(|pair| depth(pair) > 0.0).collect();
+        pairs.sort_by(|a, b| depth(b).total_cmp(&depth(a)));
         for (a, b) in pairs {
             let (axis, depth) =
                 (overlap(&at, a, b).min_position(), overlap(&at, a, b).min_element());

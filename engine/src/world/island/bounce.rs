@@ -41,7 +41,7 @@ impl Island {
     /// Lifting a body out of the depth that a step left it with is work, and is paid for out of the
     /// motion of the bodies that are borne up. `start` is the energy as the tick began.
     pub(super) fn pay_for_lifting(&mut self, start: f64) {
-        if !self.members[self.dynamic..].iter().any(|guest| guest.was_loaded) || self.is_driven() {
+        if !self.members.iter().any(|it| it.was_loaded) || self.is_driven() {
             return;
         }
         let gain = self.energy() - start;
@@ -52,6 +52,9 @@ impl Island {
         let kinetic: f64 = loaded.map(|it| it.kinetic_energy(it.velocity, it.spin)).sum();
         let rounding = 1e-6 * kinetic + 1e-7 * self.mass * self.members[0].moving.pull;
         if gain > rounding && kinetic > 0.0 {
+            if let Some(whole) = self.whole() {
+                return self.take_from_within(whole, gain);
+            }
             let scale = max(1.0 - gain / kinetic, 0.0).sqrt();
             // With no friction, nothing can take from angular momentum about the vertical.
             let is_slippery = self.manifolds.patches.iter().all(|it| it.material.friction() == 0.0);

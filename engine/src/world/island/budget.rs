@@ -14,7 +14,7 @@ const SPARE_SWEEPS: f64 = 120_000.0;
 const STEPS: [f64; 2] = [1.0, 256.0];
 /// The sweeps that one solve is allowed whatever is spare, however shallow and however deep the island is.
 const SWEEPS: [f64; 2] = [10.0, 200.0];
-/// Of sweeps times patches, for each correction.
+/// Of sweeps times patches, for each solve.
 const KEPT_BACK: f64 = 400.0;
 const MOST_SWEEPS: f64 = 2_000.0;
 /// The share of its fastest speed that a solve may be out by: for each patch squared, and at most.
@@ -36,6 +36,8 @@ pub struct Budget {
     swept: f64,
     /// How many contacts have points.
     pub contacts: usize,
+    /// Whether a solve has been cut short in this tick.
+    pub has_run_out: bool,
 }
 
 impl Budget {
@@ -66,7 +68,9 @@ impl Budget {
 
     fn most_sweeps(&self, patches: usize) -> f64 {
         let spare = 0.1 * (SPARE_SWEEPS * self.sixtieths - self.swept) / patches as f64;
-        min(max(spare, (self.layers).clamp(SWEEPS[0], SWEEPS[1])), MOST_SWEEPS)
+        // A crush spends all that is spare, and then needs sweeps most.
+        let spare = max(spare, min(KEPT_BACK / patches as f64, SWEEPS[1]));
+        min(max(spare, self.layers.clamp(SWEEPS[0], SWEEPS[1])), MOST_SWEEPS)
     }
 
     /// For a solve of so many `patches`, in which nothing is faster than `speed`. The `burden` is
@@ -87,11 +91,14 @@ impl Budget {
 
     pub fn effort_to_correct(&self, patches: usize, slop: f64, is_at_rest: bool) -> Effort {
         let (tolerance, most) = (0.005 * self.coarseness * slop, self.most_sweeps(patches));
-        // A crush spends all that is spare, and then needs correcting most.
-        let most = max(most, min(KEPT_BACK / patches as f64, SWEEPS[1]));
         // To lift a stack takes as many sweeps as it has layers, and the first few hardly move it.
         let least = if is_at_rest { min(self.layers, most) } else { 0.0 };
         Effort { tolerance: tolerance as f32, least_sweeps: least as u32, most_sweeps: most as u32 }
+    }
+
+    /// The speed that cannot be told from the error of its solves.
+    pub fn stillness(&self) -> f64 {
+        CONVERGED * (self.contacts as f64).sqrt()
     }
 
     pub fn spend(&mut self, patches: usize, sweeps: u32) {

@@ -63,7 +63,9 @@ impl Island {
                 }
                 break;
             }
+            let whole = self.whole();
             self.correct_once(around, Overlaps::New);
+            whole.into_iter().for_each(|before| self.restore_angular_momentum(before));
             pass += 1;
         }
     }

@@ -4,8 +4,11 @@ use super::sides::Sides;
 use super::{Island, Link, Member, Role, Surroundings};
 use crate::collision::{Builder, Contact, Manifolds, MotionBound, Partner};
 use crate::math::max;
-use crate::world::motion::{HEADROOM, Path, generous, relative_motion};
+use crate::world::motion::{HEADROOM, Moving, Path, generous, relative_motion};
 use crate::world::threads::{count_shares, share_out};
+
+/// A body is slender if it reaches further than so many times its inner radius.
+const SLENDER: f64 = 12.0;
 
 /// One thread's memory for finding manifolds, and the link that each is for.
 #[derive(Default)]
@@ -87,13 +90,18 @@ impl Island {
         for place in self.first_on_the_ground..self.links.len() {
             let (depth, side) =
                 (self.deepest(&self.links[place]), self.links[place].sides[0] as usize);
-            self.members[side].room =
-                max(0.5 * self.members[side].moving.inner_radius - depth, 0.0);
+            // The points of a body that has sunk, or of a slender one, may not show all of its depth.
+            let Member { moving: Moving { reach, inner_radius, .. }, room, .. } =
+                &mut self.members[side];
+            let is_in_doubt =
+                depth > 2.0 * self.links[place].slop || *reach > SLENDER * *inner_radius;
+            *room = if is_in_doubt { 0.0 } else { 0.5 * *inner_radius - depth };
         }
         !may_fall && {
             let found = self.stale.iter().map(|&(place, _)| &self.links[place]);
             let mut unknown = found.chain(self.links.iter().filter(|link| link.is_left_out));
-            unknown.any(|link| self.would_sink(link, time as f32))
+            let share = if self.budget.is_coarse() { 1.0 } else { 0.05 };
+            unknown.any(|link| self.would_sink(link, time as f32, share * link.slop))
         }
     }
 
@@ -136,10 +144,10 @@ impl Island {
         }
     }
 
-    /// Whether moving for `time` would take a point well deeper than it is.
-    fn would_sink(&self, link: &Link, time: f32) -> bool {
+    /// Whether moving for `time` would take a point deeper than it is by more than is `allowed`.
+    pub(super) fn would_sink(&self, link: &Link, time: f32, allowed: f64) -> bool {
         let members = link.sides.map(|side| &self.members[side as usize]);
-        let allowed = (link.slop * if self.budget.is_coarse() { 1.0 } else { 0.05 }) as f32;
+        let allowed = allowed as f32;
         self.manifolds.patches[link.contact.patches.clone()].iter().any(|patch| {
             let closing = Sides::of(members, patch).closing();
             let mut points = self.manifolds.points[patch.points.clone()].iter();

@@ -10,6 +10,7 @@
 //! So free flight is exact however long a step is, and an island at rest takes the tick in one. A
 //! step ends early where a blow lands, and is short while bodies in contact turn fast.
 
+mod advancing;
 mod bounce;
 mod budget;
 mod correction;
@@ -20,6 +21,7 @@ mod rows;
 mod sides;
 mod solving;
 mod timing;
+mod whole;
 
 use glam::DVec3;
 
@@ -31,14 +33,9 @@ use super::pairs::Pairs;
 use super::{Bodies, WorldSettings};
 use crate::body::Body;
 use crate::collision::{Builder, Contact, Ground, Manifolds, MotionBound};
-use crate::limits::{MAX_SPEED, MAX_SPIN};
-use crate::math::{capped, min};
 use crate::solver::{Solver, System};
 use budget::Budget;
 use rows::{Goal, Source};
-
-/// The most times that a solve is repeated for what it has brought about.
-const RETRIES: u32 = 4;
 
 /// The world as a tick begins. Stepping an island changes nothing in it.
 #[derive(Clone, Copy)]
@@ -205,11 +202,8 @@ impl Island {
             if left < dt {
                 self.look_ahead(around, self.span(left));
             }
-            let span = self.span(left);
-            let step = self.time_of_impact(span);
             let energy = self.can_bounce().then(|| self.energy());
-            self.accelerate(0.5 * step);
-            self.solve_for_the_move(around, step, span);
+            let (step, span) = self.solve_for_the_move(around, left);
             self.advance(around, step);
             left = if step < left { left - step } else { 0.0 };
             self.track(0);
@@ -218,9 +212,13 @@ impl Island {
             } else {
                 self.look_to_the_next_tick(around)
             }
-            self.accelerate(0.5 * step);
-            self.solve(around, Goal::Land { step, span });
-            self.bounce(around, step, energy);
+            if self.is_in_balance() {
+                self.manifolds.points.iter_mut().for_each(|point| point.impulse *= 2.0);
+            } else {
+                self.accelerate(0.5 * step);
+                self.solve(around, Goal::Land { step, span });
+                self.bounce(around, step, energy);
+            }
             self.note_touches(around, tag, results);
             self.hold_to_the_limits(around, Goal::Hold);
             self.correct_positions(around, left == 0.0, is_sunk);
@@ -237,92 +235,21 @@ impl Island {
         self.unload(around, members, results, report);
     }
 
+    /// Whether every body was still and is borne up, and the move has left it so. The landing would
+    /// then give the same impulses again, and add only the error of another solve.
+    fn is_in_balance(&self) -> bool {
+        let still = self.budget.stillness();
+        self.first_speed <= still
+            && self.members[..self.dynamic]
+                .iter()
+                .all(|it| it.was_loaded && it.moving.speed() <= still)
+    }
+
     fn bodies(&mut self) -> &mut [Member] {
         &mut self.members[..self.dynamic]
     }
 
     fn accelerate(&mut self, time: f64) {
         self.bodies().iter_mut().for_each(|member| member.moving.rigid.accelerate(time));
-    }
-
-    /// The one rule for surprises: if the answer takes a body past what its contacts allowed for,
-    /// they are found again before it moves, and the solve is made again.
-    fn solve_until_foreseen(&mut self, around: &Surroundings, goal: Goal, time: f64) {
-        self.hold_velocities();
-        for retry in 0..=RETRIES {
-            self.solve(around, goal);
-            if retry == RETRIES || !self.is_surprised(around, time) {
-                break;
-            }
-            self.restore_velocities();
-        }
-    }
-
-    fn solve_for_the_move(&mut self, around: &Surroundings, step: f64, span: f64) {
-        self.solve_until_foreseen(around, Goal::Move { step, span }, step);
-        self.hold_to_the_limits(around, Goal::HoldMove { step });
-    }
-
-    fn hold_velocities(&mut self) {
-        for Member { held, moving, .. } in &mut self.members {
-            *held = [moving.rigid.velocity, moving.rigid.spin];
-        }
-    }
-
-    fn restore_velocities(&mut self) {
-        for Member { held, moving, .. } in &mut self.members {
-            [moving.rigid.velocity, moving.rigid.spin] = *held;
-        }
-    }
-
-    /// A blow on a small body's corner can ask for more spin than it may have. What is taken off
-    /// leaves the corner coming on, so the contacts are solved again, until the body has stopped.
-    fn hold_to_the_limits(&mut self, around: &Surroundings, goal: Goal) {
-        for retry in 0..=2 * RETRIES {
-            let mut was_over = false;
-            for Member { moving: Moving { rigid, symmetry, .. }, .. } in self.bodies() {
-                let (velocity, spin) = (rigid.velocity.as_vec3(), rigid.spin.as_vec3());
-                if !(velocity.length_squared() <= MAX_SPEED * MAX_SPEED
-                    && spin.length_squared() <= MAX_SPIN * MAX_SPIN)
-                {
-                    let held = [
-                        capped(velocity, MAX_SPEED),
-                        symmetry.capped_spin(rigid.frame.axes.y_axis.as_vec3(), spin),
-                    ];
-                    was_over |= held[0].distance(velocity) + held[1].distance(spin) > 1.0;
-                    [rigid.velocity, rigid.spin] = held.map(|it| it.as_dvec3());
-                }
-            }
-            if !was_over || retry == 2 * RETRIES {
-                break;
-            }
-            self.solve(around, goal);
-        }
-    }
-
-    fn advance(&mut self, around: &Surroundings, step: f64) {
-        for place in 0..self.members.len() {
-            let travel = self.clip(around, place, self.members[place].moving.rigid.velocity * step);
-            let Member { moving, swung, .. } = &mut self.members[place];
-            *swung += moving.swing(step);
-            moving.rigid.advance(travel, step);
-        }
-    }
-
-    /// As much of a member's `travel` as leaves its centre on its own side of the ground. One that
-    /// is stopped loses its speed into the surface.
-    fn clip(&mut self, around: &Surroundings, place: usize, travel: DVec3) -> DVec3 {
-        let Member { role, moving, room, .. } = &mut self.members[place];
-        if !moving.rigid.is_dynamic() || travel.length_squared() <= *room * *room {
-            return travel;
-        }
-        let way = (moving.centre(), travel);
-        let clear = min(0.25 * moving.inner_radius, 0.01);
-        let stop = around
-            .body(*role)
-            .and_then(|body| around.ground.stop(&body.collider, way, clear, &mut self.builder));
-        let Some((fraction, normal)) = stop else { return travel };
-        moving.rigid.velocity -= normal * min(normal.dot(moving.rigid.velocity), 0.0);
-        travel * fraction
     }
 }

@@ -45,6 +45,10 @@ pub enum Goal {
         step: f64,
     },
     Hold,
+    /// As `HoldMove`, for the ground alone and with no friction, whatever that does to the rest.
+    Ground {
+        step: f64,
+    },
     /// Moves, in place of velocities, that undo overlaps. They have no friction.
     Correct(Overlaps),
 }
@@ -216,7 +220,7 @@ impl Island {
         );
         let is_landing = matches!(goal, Goal::Land { .. } | Goal::Bounce { .. });
         let landed = if is_landing { self.landed_within(link, members) } else { LANDED as f32 };
-        let mut is_left_out = false;
+        let (near, mut is_left_out) = (min(slop, (link.most_drift + 2.0 * LANDED) as f32), false);
         for index in link.contact.patches.clone() {
             let patch = &mut self.manifolds.patches[index];
             let (first, points) =
@@ -237,7 +241,7 @@ impl Island {
             }
             // A patch that was found further along the way is not touching yet, whatever its plane says.
             let is_to_come = || {
-                patch.ahead.length_squared() > slop * slop
+                patch.ahead.length_squared() > near * near
                     && points.iter().all(|it| it.impulse == 0.0)
             };
             if (least > landed || is_to_come()) && (is_landing || matches!(goal, Goal::Hold)) {
@@ -246,13 +250,11 @@ impl Island {
                 continue;
             }
             let sides = Sides::of(members, patch);
-            let (restitution, rolling_arm) = match goal {
-                _ if is_a_push => (0.0, 0.0),
-                Goal::Correct(_) => (0.0, 0.0),
-                _ => (
-                    patch.material.restitution(),
-                    patch.radius * patch.material.rolling_resistance(),
-                ),
+            let is_smooth = matches!(goal, Goal::Correct(_) | Goal::Ground { .. });
+            let (restitution, rolling_arm) = if is_a_push || is_smooth {
+                (0.0, 0.0)
+            } else {
+                (patch.material.restitution(), patch.radius * patch.material.rolling_resistance())
             };
             let start = self.system.rows.len();
             let (guess, total) = Default::default();
@@ -271,7 +273,13 @@ impl Island {
                     let most = if is_a_push { PARTING_SPEED as f32 * span } else { curved };
                     let (rate, per_span) = (RECOVERY as f32 / span, 1.0 / span);
                     // Points that are a hair apart move alike, or they would set the body rocking.
-                    let hair = if least > landed { BLOW.2 * slop } else { landed };
+                    // That must not deflect a body in flight, whose landing will end a step.
+                    let is_timed = || self.budget.can_cut() && members.iter().any(|it| it.flies());
+                    let hair = match () {
+                        () if least <= landed => landed,
+                        () if is_cut || is_timed() => 0.0,
+                        () => BLOW.2 * slop,
+                    };
                     // A step that ends at a blow leaves all of it to the landing.
                     let (past, per_step) = (if is_cut { 0.5 * landed } else { 0.0 }, 1.0 / step);
                     rows.guessing = 0.5 * step;
@@ -321,7 +329,7 @@ impl Island {
                         (it.separation <= landed).then_some([0.0, it.impulse, it.impulse * again])
                     });
                 }
-                Goal::HoldMove { step } => {
+                Goal::HoldMove { step } | Goal::Ground { step } => {
                     rows.add(&sides, first, points, |it| {
                         Some([-max(it.separation, 0.0) / step as f32, 0.0, 0.0])
                     });
@@ -356,7 +364,7 @@ impl Island {
                 normal: sides.normal,
                 tangent: sides.tangent,
                 arms: sides.arms,
-                friction: if let Goal::Correct(_) = goal { 0.0 } else { patch.material.friction() },
+                friction: if is_smooth { 0.0 } else { patch.material.friction() },
                 rolling_arm,
                 limit,
                 slip,

@@ -56,6 +56,7 @@ impl Island {
         };
         let sweeps = self.solver.solve(&mut self.system, effort);
         self.budget.spend(patches, sweeps);
+        self.budget.has_run_out |= sweeps >= effort.most_sweeps;
         self.take_velocities(sweeps);
         if matches!(goal, Goal::Move { .. } | Goal::Land { .. } | Goal::Bounce { .. }) {
             self.keep(goal);
@@ -95,7 +96,8 @@ impl Island {
 
     #[inline(always)]
     fn ask_all(&mut self, around: &Surroundings, goal: Goal) {
-        for place in 0..self.links.len() {
+        let first = if let Goal::Ground { .. } = goal { self.first_on_the_ground } else { 0 };
+        for place in first..self.links.len() {
             if self.links[place].contact.is_near() {
                 self.ask(around, place, goal);
             }

@@ -3,19 +3,24 @@
 use glam::DVec3;
 
 use super::sides::Sides;
-use super::{Island, Role};
+use super::{Island, Member, Role};
 use crate::collision::Point;
 use crate::math::{max, min};
 use crate::tolerance::{BOUNCE_SPEED, LANDED, LONGEST_STEP, STEP_TURN};
+use crate::world::motion::Moving;
 
 /// Seconds. A blow that has already landed is taken in a step this short.
 const INSTANT: f64 = 1e-7;
 
+impl Member {
+    pub(super) fn flies(&self) -> bool {
+        self.moving.rigid.is_dynamic() && !self.is_supported
+    }
+}
+
 impl Island {
     /// The longest equal part of the time that is `left` for which the manifolds stay true.
-    ///
-    /// They take each point to move in a straight line. Bodies that turn by `θ` while they pass
-    /// each other by `d` put that out by `θ (θ r / 2 + d)`, which must be within the slop.
+    /// Their error must be within the slop, and half of any gap.
     pub(super) fn span(&self, left: f64) -> f64 {
         let mut longest = LONGEST_STEP;
         for link in self.links
@@ -23,23 +28,16 @@ impl Island {
             .iter()
             .filter(|link| link.contact.is_near())
         {
-            let [first, second] = link.sides.map(|side| &self.members[side as usize].moving);
-            let rates = [first.tumbling(), second.tumbling()];
-            let passing = first.rigid.velocity.distance(second.rigid.velocity);
-            let holds_the_normal =
-                if second.lever > 0.0 { rates[0] + rates[1] } else { 0.25 * rates[0] };
-            let curving = 0.5
-                * (rates[0] * rates[0] * first.lever + rates[1] * rates[1] * second.lever)
-                + holds_the_normal * passing
-                + 0.125 * first.pull;
+            let (curving, rate) =
+                curving(link.sides.map(|side| &self.members[side as usize].moving));
             if curving * longest * longest > link.slop {
                 let points =
                     &self.manifolds.points[self.manifolds.points_of(&link.contact.patches)];
                 let gap = points.iter().fold(f32::MAX, |least, point| min(least, point.separation));
                 longest = min(longest, ((link.slop + 0.5 * max(gap.into(), 0.0)) / curving).sqrt());
             }
-            if (rates[0] + rates[1]) * longest > STEP_TURN {
-                longest = STEP_TURN / (rates[0] + rates[1]);
+            if rate * longest > STEP_TURN {
+                longest = STEP_TURN / rate;
             }
         }
         left / (left / max(longest, self.budget.shortest_step()) - 1e-6).ceil().clamp(1.0, f64::MAX)
@@ -61,17 +59,17 @@ impl Island {
                 continue;
             }
             let (a, b) = (&first.moving.rigid, &second.moving.rigid);
-            let flies = [first, second].map(|it| it.moving.rigid.is_dynamic() && !it.is_supported);
+            let flies = [first, second].map(Member::flies);
             let pull =
                 |side: usize| if flies[side] { [a, b][side].acceleration[0] } else { DVec3::ZERO };
             let pull = b.frame.local_vector(pull(0) - pull(1));
             let gentle = if flies.contains(&true) { 0.0 } else { 0.5 * f64::from(BOUNCE_SPEED) };
+            let thinnest = min(first.moving.inner_radius, second.moving.inner_radius);
             for patch in &self.manifolds.patches[link.contact.patches.clone()] {
                 // In a heap, a blow that neither bounces nor could pass through is not worth a step.
                 if is_a_heap
                     && patch.material.restitution() == 0.0
-                    && a.velocity.distance(b.velocity) * span
-                        < 0.5 * min(first.moving.inner_radius, second.moving.inner_radius)
+                    && a.velocity.distance(b.velocity) * span < 0.5 * thinnest
                 {
                     continue;
                 }
@@ -86,6 +84,14 @@ impl Island {
                             first_blow = INSTANT;
                         }
                         continue;
+                    }
+                    // A curve can bring it in early, and must not take it half way through.
+                    if gap > thinnest && closing * first_blow > 0.5 * gap {
+                        let (curving, way) =
+                            (curving([&first.moving, &second.moving]).0, gap + 0.5 * thinnest);
+                        let mean =
+                            0.5 * (closing + (closing * closing + 4.0 * curving * way).sqrt());
+                        first_blow = min(first_blow, way / mean);
                     }
                     // The first root of `gap = closing t + falling t² / 2`.
                     let squared = closing * closing + 2.0 * falling * gap;
@@ -118,4 +124,17 @@ impl Island {
             }
         }
     }
+}
+
+/// What a manifold can be out by, over the time squared, and how fast its bodies tumble.
+///
+/// It takes each point to move in a straight line. Bodies that turn by `θ` while they pass each
+/// other by `d` put that out by `θ (θ r / 2 + d)`.
+#[inline]
+fn curving([first, second]: [&Moving; 2]) -> (f64, f64) {
+    let rates = [first.tumbling(), second.tumbling()];
+    let passing = first.rigid.velocity.distance(second.rigid.velocity);
+    let holds_the_normal = if second.lever > 0.0 { rates[0] + rates[1] } else { 0.25 * rates[0] };
+    let swinging = 0.5 * (rates[0] * rates[0] * first.lever + rates[1] * rates[1] * second.lever);
+    (swinging + holds_the_normal * passing + 0.125 * first.pull, rates[0] + rates[1])
 }

@@ -1,0 +1,117 @@
+//! Moving an island's bodies through a step: no further than their contacts foresaw, no faster than
+//! the limits, and never through the ground.
+
+use glam::DVec3;
+
+use super::rows::Goal;
+use super::{Island, Link, Member, Surroundings};
+use crate::limits::{MAX_SPEED, MAX_SPIN};
+use crate::math::{capped, min};
+use crate::world::motion::Moving;
+
+/// The most times that a solve is repeated for what it has brought about.
+const RETRIES: u32 = 4;
+/// A step is taken again if its answer allows less than this share of its length.
+const SPUN_UP: f64 = 0.3;
+
+impl Island {
+    /// Returns the length of the step, and what that would be if no blow had cut it short.
+    ///
+    /// The one rule for surprises: if the answer takes a body past what its contacts allowed for,
+    /// they are found again before it moves, and the solve is made again. If it spins a body up, the
+    /// step is shortened too.
+    pub(super) fn solve_for_the_move(&mut self, around: &Surroundings, left: f64) -> (f64, f64) {
+        let mut span = self.span(left);
+        let mut step = self.time_of_impact(span);
+        self.hold_velocities();
+        for retry in 0..=RETRIES {
+            self.accelerate(0.5 * step);
+            self.solve(around, Goal::Move { step, span });
+            if retry == RETRIES {
+                break;
+            }
+            let is_surprised = self.is_surprised(around, step);
+            let allowed = if self.stale.is_empty() { step } else { self.span(step) };
+            if allowed < SPUN_UP * step {
+                (step, span) = (allowed, allowed);
+            } else if !is_surprised {
+                break;
+            }
+            self.restore_velocities();
+        }
+        self.hold_to_the_limits(around, Goal::HoldMove { step });
+        self.hold_to_the_ground(around, step);
+        (step, span)
+    }
+
+    /// A solve that ran out of sweeps may leave a body sinking into the ground, which has the last word.
+    fn hold_to_the_ground(&mut self, around: &Surroundings, step: f64) {
+        let sinks = |link: &Link| self.would_sink(link, step as f32, 2.0 * link.slop);
+        if self.budget.has_run_out && self.links[self.first_on_the_ground..].iter().any(sinks) {
+            self.solve(around, Goal::Ground { step });
+        }
+    }
+
+    pub(super) fn hold_velocities(&mut self) {
+        for Member { held, moving, .. } in &mut self.members {
+            *held = [moving.rigid.velocity, moving.rigid.spin];
+        }
+    }
+
+    pub(super) fn restore_velocities(&mut self) {
+        for Member { held, moving, .. } in &mut self.members {
+            [moving.rigid.velocity, moving.rigid.spin] = *held;
+        }
+    }
+
+    /// A blow on a small body's corner can ask for more spin than it may have. What is taken off
+    /// leaves the corner coming on, so the contacts are solved again, until the body has stopped.
+    pub(super) fn hold_to_the_limits(&mut self, around: &Surroundings, goal: Goal) {
+        for retry in 0..=2 * RETRIES {
+            let mut was_over = false;
+            for Member { moving: Moving { rigid, symmetry, .. }, .. } in self.bodies() {
+                let (velocity, spin) = (rigid.velocity.as_vec3(), rigid.spin.as_vec3());
+                if !(velocity.length_squared() <= MAX_SPEED * MAX_SPEED
+                    && spin.length_squared() <= MAX_SPIN * MAX_SPIN)
+                {
+                    let held = [
+                        capped(velocity, MAX_SPEED),
+                        symmetry.capped_spin(rigid.frame.axes.y_axis.as_vec3(), spin),
+                    ];
+                    was_over |= held[0].distance(velocity) + held[1].distance(spin) > 1.0;
+                    [rigid.velocity, rigid.spin] = held.map(|it| it.as_dvec3());
+                }
+            }
+            if !was_over || retry == 2 * RETRIES {
+                break;
+            }
+            self.solve(around, goal);
+        }
+    }
+
+    pub(super) fn advance(&mut self, around: &Surroundings, step: f64) {
+        for place in 0..self.members.len() {
+            let travel = self.clip(around, place, self.members[place].moving.rigid.velocity * step);
+            let Member { moving, swung, .. } = &mut self.members[place];
+            *swung += moving.swing(step);
+            moving.rigid.advance(travel, step);
+        }
+    }
+
+    /// As much of a member's `travel` as leaves its centre on its own side of the ground. One that
+    /// is stopped loses its speed into the surface.
+    pub(super) fn clip(&mut self, around: &Surroundings, place: usize, travel: DVec3) -> DVec3 {
+        let Member { role, moving, room, .. } = &mut self.members[place];
+        if !moving.rigid.is_dynamic() || travel.length_squared() <= *room * *room {
+            return travel;
+        }
+        let way = (moving.centre(), travel);
+        let clear = min(0.25 * moving.inner_radius, 0.01);
+        let stop = around
+            .body(*role)
+            .and_then(|body| around.ground.stop(&body.collider, way, clear, &mut self.builder));
+        let Some((fraction, normal)) = stop else { return travel };
+        moving.rigid.velocity -= normal * min(normal.dot(moving.rigid.velocity), 0.0);
+        travel * fraction
+    }
+}
