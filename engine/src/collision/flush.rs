@@ -9,11 +9,14 @@ use glam::DVec3;
 use super::Ground;
 use super::builder::{Candidate, Source};
 use crate::geometry::{Convex, Solid};
+use crate::map::Edge;
 use crate::math::{across, direction, max, min};
 use crate::tolerance::{COPLANAR, FLUSH, SHALLOW, TOUCH};
 
 /// Radians. The way that a normal leans by less than this says little of where its edge is.
 const FAINT: f64 = 0.01;
+/// The sine of 64°. Under a gentler slope, a sunken corner soon comes over the face itself.
+const STEEP: f64 = 0.9;
 
 /// A dropped point hides nothing.
 pub fn drop_hidden(
@@ -27,7 +30,9 @@ pub fn drop_hidden(
         let point = candidates[place];
         let hides = |support: &Candidate| {
             let normal = support.normal;
-            if normal.distance_squared(point.normal) <= COPLANAR * COPLANAR {
+            if normal.distance_squared(point.normal) <= COPLANAR * COPLANAR
+                || is_the_foot_of_a_wall(point.source, ground, normal)
+            {
                 return false;
             }
             // Heights are taken from the support, so the rounding of its normal does not grow with distance.
@@ -55,6 +60,18 @@ pub fn drop_hidden(
             candidates.remove(place);
         }
     }
+}
+
+/// Whether it is an edge from which a face rises steeply along `up`. A corner that has sunk a hair in
+/// the floor passes under that face, and only this edge stops it.
+fn is_the_foot_of_a_wall(source: Source, ground: &Ground, up: DVec3) -> bool {
+    let Source::Edge(index, place) = source else { return false };
+    let rises = |index, place: u8| {
+        ground.map.triangle(ground.map.face(index)).inward(place.into()).dot(up) > STEEP
+    };
+    let edge = ground.map.face(index).edges[usize::from(place)];
+    rises(index, place)
+        || matches!(edge, Edge::Sharp { neighbour, place } if rises(neighbour, place))
 }
 
 /// How far what a point is against gets along the unit `way`, from the origin.

@@ -56,6 +56,20 @@ fn a_wall_stops_every_shape_from_either_side_and_after_a_ricochet() {
 }
 
 #[test]
+fn a_corner_that_has_sunk_a_hair_does_not_slip_under_a_wall() {
+    let foot = [Vec3::X * 0.3, Vec3::new(-0.2, 0.0, 0.25), Vec3::new(-0.2, 0.0, -0.25)];
+    let wedge = Shape::hull(&[foot[0], foot[1], foot[2], Vec3::Y * 0.4]).unwrap();
+    for (sunk, speed) in [(5e-5, 0.1), (7e-5, 0.2), (7e-5, 0.6), (3e-4, 0.4)] {
+        let body = BodyDef::new(wedge.clone())
+            .position(Vec3::new(1.68, -sunk, 0.0))
+            .velocity(Vec3::X * speed)
+            .material(Material::new(0.0, 0.0).unwrap());
+        let tip = farthest(yard(-1.0, false), &body) + 0.3;
+        assert!((1.999..2.001).contains(&tip), "at {speed} m/s, its tip got to {tip}");
+    }
+}
+
+#[test]
 fn a_one_way_wall_lets_bodies_through_from_behind_only() {
     for shape in shapes(0.3) {
         let body = BodyDef::new(shape).position(Vec3::Y * 3.0).velocity(Vec3::X * 9.0);
