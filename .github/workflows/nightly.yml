@@ -8,7 +8,7 @@ on:
   workflow_dispatch:
     inputs:
       budget:
-        description: For how long each shard runs; a hosted job is ended after six hours
+        description: For how long each shard runs, up to five hours
         default: 1h
       seed:
         description: The seed; by default this run's id, which is new each night
@@ -29,14 +29,18 @@ env:
 jobs:
   sweep:
     runs-on: ubuntu-latest
+    timeout-minutes: 355
     strategy:
       fail-fast: false
       matrix:
         shard: [0, 1, 2, 3]
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
       - run: cargo build --release --locked
+        timeout-minutes: 30
       - name: Sweep
+        # Short of the job's limit, so that a sweep that hangs is still uploaded.
+        timeout-minutes: 320
         env:
           SHARD: ${{ matrix.shard }}
           SHARDS: ${{ strategy.job-total }}
@@ -45,7 +49,7 @@ jobs:
           target/release/firkin sweep --size nightly --budget "$BUDGET" --seed "$SEED" \
             --shard "$SHARD/$SHARDS" --out "shards/$SHARD" || [ $? = 1 ]
       - if: always()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: shard-${{ matrix.shard }}
           path: shards
@@ -57,18 +61,20 @@ jobs:
     # Also after a shard has failed, so that the merge names it.
     if: ${{ !cancelled() }}
     runs-on: ubuntu-latest
+    timeout-minutes: 90
     env:
       NIGHT: reports/runs/${{ github.run_id }}
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
       - run: cargo build --release --locked
-      - uses: actions/download-artifact@v5
+        timeout-minutes: 30
+      - uses: actions/download-artifact@v8
         with:
           pattern: shard-*
           path: shards
           merge-multiple: true
       - name: Fetch the earlier nights
-        uses: actions/cache/restore@v4
+        uses: actions/cache/restore@v6
         with:
           key: nights-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: nights-
@@ -82,14 +88,14 @@ jobs:
           target/release/firkin history || [ $? = 1 ]
           cat "$NIGHT/summary.md" reports/runs/history.md >> "$GITHUB_STEP_SUMMARY"
       - name: Keep this night
-        uses: actions/cache/save@v4
+        uses: actions/cache/save@v6
         with:
           key: nights-${{ github.run_id }}-${{ github.run_attempt }}
           path: |
             reports/runs/*/run.json
             reports/runs/*/summary.csv
             reports/runs/*/shrunk
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: report
           overwrite: true
@@ -101,11 +107,14 @@ jobs:
 
   mutants:
     runs-on: ubuntu-latest
+    timeout-minutes: 355
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
       - run: cargo build --release --locked
+        timeout-minutes: 30
       # The sample is new each night, so the nights add up to a large check of the switch.
       - name: Mutate
+        timeout-minutes: 320
         run: |
           target/release/firkin mutants --runner switch --trust-equivalents --verify 25 --seed "$SEED" \
             --out reports/runs/mutants
@@ -113,7 +122,7 @@ jobs:
         if: ${{ !cancelled() }}
         run: cat reports/runs/mutants/summary.md >> "$GITHUB_STEP_SUMMARY"
       - if: always()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: mutants
           path: reports/runs/mutants
