@@ -42,8 +42,8 @@ pub(crate) enum Error {
     NoView(String),
     #[error("no view was written: making it {0}")]
     ViewPanicked(String),
-    #[error("{} and {} both name {}: give each its own file", .0[0], .0[1], .1.display())]
-    SameFile([&'static str; 2], PathBuf),
+    #[error(transparent)]
+    Output(#[from] crate::outputs::OutputError),
     #[error("{} {reason}; nothing was changed. Give --out a new or empty folder", .path.display())]
     FolderTaken { path: PathBuf, reason: String },
     #[error("cannot write {}: {source}", .path.display())]
@@ -97,7 +97,7 @@ impl Error {
             | Error::UnknownProbe { .. }
             | Error::NoScene(_)
             | Error::NoView(_)
-            | Error::SameFile(..)
+            | Error::Output(_)
             | Error::Usage(_)
             | Error::UnknownRevision { .. }
             | Error::Damaged { .. }

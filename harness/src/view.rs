@@ -8,7 +8,7 @@ use serde::Serialize;
 /// Where a page's takes go.
 const SLOT: &str = "<!--takes-->";
 /// How a take's line begins.
-const TAKE: &str = r#"<script type="application/json" class="take" "#;
+pub(crate) const TAKE: &str = r#"<script type="application/json" class="take" "#;
 
 /// Whatever a run gave to [`Record::show`](crate::Record::show), in order, and then a
 /// [`Breach`](crate::Breach) for each figure that it broke.

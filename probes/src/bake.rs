@@ -6,10 +6,8 @@ use std::io::{self, ErrorKind, Write};
 use std::path::PathBuf;
 
 use firkin_bake::{Baked, Fault, Options};
-use firkin_engine::Map;
-use firkin_harness::Exit;
-
-use crate::run::real;
+use firkin_engine::{Map, level::MAGIC};
+use firkin_harness::{Exit, FileKind, OutputError, Outputs};
 
 #[derive(Debug, clap::Args)]
 pub struct Bake {
@@ -48,8 +46,8 @@ enum BakeError {
     Level(#[from] firkin_bake::Error),
     #[error("the engine refused the level: {0}")]
     Engine(#[from] firkin_engine::Error),
-    #[error("{} is a file that the level is read from: give -o another name", .0.display())]
-    Taken(PathBuf),
+    #[error(transparent)]
+    Output(#[from] OutputError),
     #[error("cannot write the results: {0}")]
     Print(#[from] io::Error),
 }
@@ -61,15 +59,14 @@ impl Bake {
         match error {
             BakeError::Level(error) => exit_of(&error),
             BakeError::Print(_) => Exit::NoVerdict,
-            BakeError::Engine(_) | BakeError::Taken(_) => Exit::BadUsage,
+            BakeError::Engine(_) | BakeError::Output(_) => Exit::BadUsage,
         }
     }
 
     fn bake(&self) -> Result<(), BakeError> {
         let baked = firkin_bake::load(&self.input, &self.baking.options())?;
-        if baked.sources.iter().any(|source| real(source) == real(&self.out)) {
-            return Err(BakeError::Taken(self.out.clone()));
-        }
+        let world = FileKind::Marked { name: "a world file", start: &MAGIC };
+        Outputs::beside(&baked.sources).claim("-o", &self.out, world)?;
         let (level, map) = (&baked.level, baked.level.map()?);
         tell_remarks(&baked, &map);
         let bytes = firkin_bake::save(level, &self.out)?;

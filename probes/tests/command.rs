@@ -117,6 +117,28 @@ fn a_check_that_a_shortened_run_never_reaches_is_no_pass() {
 }
 
 #[test]
+fn a_check_that_a_shortened_run_leaves_unfinished_is_no_pass_but_can_fail() {
+    let scene = "ticks = 120\n[[body]]\nname = 'b'\nsphere = { radius = 0.5 }\nposition = [0, 1, 0]\n\
+        [[check]]\nfigure = 'b.y'\nmin = 0\nticks = [0, 120]";
+    let (_, finished) = run(scene, "--ticks 10");
+    assert_eq!(finished.code, Some(3));
+    assert!(finished.out.contains("NOT FINISHED  b.y"), "{}", finished.out);
+    assert_eq!(run(scene, "--ticks 60").1.code, Some(1));
+    assert_eq!(run(&scene.replace("120]", "10]"), "--ticks 10").1.code, Some(0));
+}
+
+#[test]
+fn a_body_under_an_upper_floor_has_no_depth_in_it() {
+    let trace = trace_of(
+        "ticks = 10\n[[map]]\nground = { size = [8, 8] }\n\
+         [[map]]\nground = { size = [8, 8] }\nposition = [0, 3, 0]\n\
+         [[body]]\nname = 'b'\nbox = { size = [1, 1, 1] }\nposition = [0, 0.5, 0]\n\
+         [[check]]\nfigure = 'b.depth'\nmax = 0.001",
+    );
+    assert!(trace.lines().nth(1).unwrap().ends_with(",0.0"), "{trace}");
+}
+
+#[test]
 fn a_trace_never_overwrites_its_scene() {
     let (folder, finished) = run(SCENE, "--trace ./scene.toml");
     assert_eq!((finished.code, read(&folder, "scene.toml").as_str()), (Some(2), SCENE));

@@ -17,8 +17,9 @@ use crate::{
     error::Error,
     folder::{MutantsFolder, MutationRun, Subject},
     mutants::{
-        Config, Judgement, Lab, Memory, Plan, Project, Route, Selection, Shard, Switch,
-        TOOL_VERSION, Timing, Tool, Verdict, Verification, Verifier, gather, sample_to_verify,
+        Config, Judgement, Lab, Memory, Plan, Project, Route, Sandbox, Selection, Shard, Switch,
+        TOOL_VERSION, Timing, Tool, Verdict, Verification, Verifier, digest_of_outside_packages,
+        gather, leave_out_unbuilt, sample_to_verify,
     },
     report::mutants::Report,
     runner::cores,
@@ -26,6 +27,8 @@ use crate::{
 };
 
 const USUAL_MEBIBYTES: u64 = 2048;
+/// Goes up when the same mutant and tests may get another verdict, so that no older run is resumed.
+const JUDGING: u8 = 2;
 const REUSED: &str = "This verdict is an earlier run's. --fresh tries the mutant again.\n";
 const TRUSTED: &str = "The catalogue lists this mutant as equivalent, and it was not tried.\n";
 
@@ -83,7 +86,7 @@ pub struct Mutants {
 enum Runner {
     /// A build for each mutant
     CargoMutants,
-    /// One build for many, and for each only the checks that reach it
+    /// One build for many, and for each the checks that reach it first
     Switch,
 }
 
@@ -136,29 +139,35 @@ impl Mutants {
             return Ok(Exit::Held);
         }
 
-        let subject = self.subject(harness, &project, &bench, &plan)?;
+        config.require_obeyed(self.out.is_some(), self.shard != Shard::WHOLE)?;
+        let outside = digest_of_outside_packages(&bench)?;
+        let subject = self.subject(harness, &project, &bench, &plan, &outside)?;
         let earlier = earlier.or_else(|| self.last_report(&subject));
         let resumed = self.resumed(&subject)?;
         let out = self.out.clone().or(resumed.as_ref().map(|run| run.path.clone()));
         let mut progress = self.verification(resumed.as_ref())?;
-        let kept = resumed.map(|run| tried(run.judged)).unwrap_or_default();
+        let kept = resumed.as_ref().map(standing).unwrap_or_default();
         let toolchain = subject.toolchain.clone();
         let mut folder = MutantsFolder::start(out.as_deref(), subject, &plan, &kept)?;
         let share = Vec::from_iter(self.shard.share(plan.mutants.len()));
         let to_verify =
             self.verify.map(|it| sample_to_verify(&plan, &share, it as usize, self.selection.seed));
-        let (done, left): (Vec<_>, Vec<_>) = share.iter().partition(|it| kept.contains_key(it));
+        let left = Vec::from_iter(share.iter().copied().filter(|it| !kept.contains_key(it)));
         let left = self.trust(&plan, left, to_verify.as_deref().unwrap_or_default(), &folder)?;
-        let lab = || Lab::new(&bench, &config, &plan, &tool, self.memory);
+        let sandbox = Sandbox::new(&bench, &config, &plan)?;
+        let lab = || Lab::new(&sandbox, &tool, self.memory);
         if self.runner == Runner::CargoMutants {
             folder.drop_verification()?;
-            let tests =
-                lab()?.judge_all(&done, &left, &mut Recorder::new(&folder, &plan, left.len()))?;
+            let tests = {
+                let recorder = &mut Recorder::new(&folder, &plan, left.len());
+                let left = leave_out_unbuilt(&sandbox, left, recorder)?;
+                lab()?.judge_all(&kept, &left, recorder)?
+            };
             return answer(folder, tests, earlier.as_ref());
         }
 
         let catalogue = self.catalogue.as_deref().unwrap_or(Path::new(USUAL_FOLDER));
-        let terms = format!("{toolchain} {} {:?}", self.memory, self.config);
+        let terms = format!("{toolchain} {} {:?} {outside}", self.memory, self.config);
         let memory = Memory::open(&bench, catalogue, &terms)?;
         let left = self.reuse(&memory, &plan, left, &folder)?;
         if let Some(progress) = &mut progress {
@@ -167,12 +176,16 @@ impl Mutants {
         }
         let jobs = self.jobs.map(usize::from).or(project.has_parallel_tests().then(cores));
         let (started, jobs) = (Instant::now(), jobs.unwrap_or(1));
-        let mut tests = Switch::new(&bench, &config, &plan, self.memory, jobs, memory.killers())?
-            .judge_all(&done, &left, &mut Recorder::new(&folder, &plan, left.len()))?;
+        let mut tests = {
+            let recorder = &mut Recorder::new(&folder, &plan, left.len());
+            let left = leave_out_unbuilt(&sandbox, left, recorder)?;
+            Switch::new(&sandbox, self.memory, jobs, memory.killers())?
+                .judge_all(&kept, &left, recorder)?
+        };
         let timing = Timing { seconds: started.elapsed().as_secs_f64(), jobs };
         let switched = &tried(MutationRun::open(&folder.path)?.judged);
         if let (Some(sample), Some(mut progress)) = (&to_verify, progress) {
-            progress.timing = done.is_empty().then_some(timing).or(progress.timing);
+            progress.timing = kept.is_empty().then_some(timing).or(progress.timing);
             let keep = &|progress: &Verification| folder.keep_verification(progress);
             keep(&progress)?;
             let agreement =
@@ -255,11 +268,13 @@ impl Mutants {
         project: &Project,
         bench: &Bench,
         plan: &Plan,
+        outside: &str,
     ) -> Result<Subject, Error> {
         let compiler = bench.output("rustc", bench.command("rustc").arg("-vV"))?;
         let line =
             |start| compiler.lines().find(|line| line.starts_with(start)).unwrap_or_default();
-        let mut contents = serde_json::to_vec(&(&bench.digest, plan)).expect("it is plain data");
+        let mut contents =
+            serde_json::to_vec(&(JUDGING, &bench.digest, outside, plan)).expect("it is plain data");
         contents.extend(self.config.iter().flat_map(|file| file.as_os_str().as_encoded_bytes()));
         if self.memory != USUAL_MEBIBYTES {
             contents.extend(self.memory.to_le_bytes());
@@ -316,7 +331,7 @@ impl Mutants {
         match &run {
             None => note("There is no run to resume, so this one starts from the beginning"),
             Some(run) if is_same(&run.manifest.subject) => {
-                let kept = counted(run.judged.len() as u64, "verdict");
+                let kept = counted(standing(run).len() as u64, "verdict");
                 note(format_args!("Resuming {}, with {kept} kept", run.path.display()));
             }
             Some(run) => {
@@ -335,6 +350,13 @@ fn tried(mut judged: BTreeMap<usize, Judgement>) -> BTreeMap<usize, Judgement> {
     judged
 }
 
+/// The verdicts that a resumed run keeps.
+fn standing(run: &MutationRun) -> BTreeMap<usize, Judgement> {
+    let mut judged = tried(run.judged.clone());
+    judged.retain(|_, it| run.manifest.finished || !it.provisional);
+    judged
+}
+
 /// Writes the reports, and prints the answer.
 pub(super) fn answer(
     folder: MutantsFolder,
@@ -346,7 +368,13 @@ pub(super) fn answer(
     print(&format!("{}Report: {}\n", report.terminal(), run.path.join("index.html").display()))?;
     match run.findings() {
         findings if !findings.held() => Ok(Exit::Found),
-        _ if run.has_tested_nothing() => Err(Error::NoViableMutants),
+        findings if run.has_tested_nothing() => Err(match findings.counts().get(Verdict::Unbuilt) {
+            0 => Error::NoViableMutants,
+            // Unlike a change with no viable mutant, this one could be tested and has not been.
+            _ => Error::NoVerdict(
+                "`cfg` leaves the mutants out, so nothing was tested: turn on their `features` in mutants.toml".into(),
+            ),
+        }),
         _ => Ok(Exit::Held),
     }
 }

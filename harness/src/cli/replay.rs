@@ -7,7 +7,7 @@ use std::{
 
 use super::{Harness, print};
 use crate::{
-    Draw, Exit, Figure, Probe, Value,
+    Draw, Exit, Figure, FileKind, Outputs, Probe, Value,
     case::{Bench, Case},
     draw::DEFAULT_SEED,
     error::Error,
@@ -48,11 +48,12 @@ pub struct Replay {
 impl Replay {
     pub(super) fn execute(&self, harness: &Harness) -> Result<Exit, Error> {
         let (probe, case, title) = &self.subject(harness)?;
-        self.check_outputs(probe)?;
         let draw = || Draw::new(self.seed, probe.name(), *case);
+        let scene = self.scene.as_ref().map(|_| scene_of(probe, draw())).transpose()?;
+        self.check_outputs(harness, probe, scene.as_deref().unwrap_or_default())?;
         // The scene and the inputs come before the run, which may hang.
-        if let Some(path) = &self.scene {
-            self.write_scene(probe, draw(), path)?;
+        if let Some((path, scene)) = self.scene.as_ref().zip(scene) {
+            Outputs::replace(path, &scene).map_err(Error::writing(path))?;
         }
         print(&format!("{title}\n{}\n\n{}\n\n", probe.spec.about, inputs(probe, draw())))?;
 
@@ -76,7 +77,8 @@ impl Replay {
             text += &format!("Trace: {} ({rows})\n", path.display());
         }
         if let Some(path) = &self.view {
-            fs::write(path, case.page(probe, self.seed, title)?).map_err(Error::writing(path))?;
+            Outputs::replace(path, &case.page(probe, self.seed, title)?)
+                .map_err(Error::writing(path))?;
             text += &format!("View: {}\n", path.display());
         }
         let (verdict, exit) = match case.ok() {
@@ -94,9 +96,6 @@ impl Replay {
             let title = format!("{name}, case {case}, seed {}", self.seed);
             return Ok((harness.find(&name)?.clone(), case, title));
         };
-        if [&self.trace, &self.scene, &self.view].contains(&&self.from) {
-            return Err(Error::Usage(format!("{} would be overwritten", path.display())));
-        }
         let text = fs::read_to_string(path).map_err(|error| error.to_string());
         let saved = text.and_then(|text| SavedCase::parse(&text));
         let saved = saved.map_err(|problem| Error::Damaged { path: path.clone(), problem })?;
@@ -105,26 +104,28 @@ impl Replay {
         Ok((saved.pin(probe.name().to_owned(), probe), 0, title))
     }
 
-    fn check_outputs(&self, probe: &Probe) -> Result<(), Error> {
-        let [trace, scene, view] =
-            [("--trace", &self.trace), ("--scene", &self.scene), ("--view", &self.view)];
-        for (first, second) in [(trace, scene), (trace, view), (scene, view)] {
-            if let Some(path) = first.1.as_ref().filter(|_| first.1 == second.1) {
-                return Err(Error::SameFile([first.0, second.0], path.clone()));
-            }
+    fn check_outputs(&self, harness: &Harness, probe: &Probe, scene: &str) -> Result<(), Error> {
+        let inputs = harness.inputs.iter().map(|input| Path::new(&input.value));
+        let mut outputs = Outputs::beside(inputs.chain(self.from.as_deref()));
+        let options = [
+            ("--trace", &self.trace, FileKind::Trace),
+            ("--scene", &self.scene, FileKind::SceneLike(scene)),
+            ("--view", &self.view, FileKind::View),
+        ];
+        for (option, path, kind) in options {
+            path.iter().try_for_each(|path| outputs.claim(option, path, kind))?;
         }
         match self.view.is_some() && !probe.code.has_view() {
             true => Err(Error::NoView(probe.name().to_owned())),
             false => Ok(()),
         }
     }
+}
 
-    fn write_scene(&self, probe: &Probe, mut draw: Draw, path: &Path) -> Result<(), Error> {
-        let scene = panics::catch(|| probe.code.scene(&mut draw))
-            .map_err(Error::ScenePanicked)?
-            .ok_or_else(|| Error::NoScene(probe.name().to_owned()))?;
-        fs::write(path, scene).map_err(Error::writing(path))
-    }
+fn scene_of(probe: &Probe, mut draw: Draw) -> Result<String, Error> {
+    panics::catch(|| probe.code.scene(&mut draw))
+        .map_err(Error::ScenePanicked)?
+        .ok_or_else(|| Error::NoScene(probe.name().to_owned()))
 }
 
 fn inputs(probe: &Probe, mut draw: Draw) -> String {

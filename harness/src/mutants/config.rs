@@ -1,30 +1,31 @@
-//! `mutants.toml`: cargo-mutants' own settings, which named mutants obey as well.
+//! `mutants.toml`: cargo-mutants' own settings. Each is obeyed, or refused by name.
 
-use std::{fs, path::Path};
+use std::{
+    collections::BTreeSet,
+    fs,
+    path::{Path, PathBuf},
+};
 
-use serde::Deserialize;
+use serde::{Deserialize, de::IgnoredAny};
 use toml::Table;
 
+use super::{
+    Mutant, Origin,
+    packages::Packages,
+    stage::{Stage, TestTool},
+};
 use crate::error::Error;
 
 const FILES: [&str; 2] = ["mutants.toml", ".cargo/mutants.toml"];
-/// The settings that decide which mutants there are. The rest decide how one is tested.
-const GENERATING: [&str; 6] = [
-    "error_values",
-    "examine_re",
-    "exclude_globs",
-    "exclude_re",
-    "skip_calls",
-    "skip_calls_defaults",
-];
 
 #[derive(Default, Deserialize)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub(crate) struct Config {
     pub examine_globs: Vec<String>,
     pub(super) cap_lints: bool,
+    test_tool: TestTool,
     test_package: Vec<String>,
-    test_workspace: bool,
+    test_workspace: Option<bool>,
     profile: Option<String>,
     features: Vec<String>,
     all_features: bool,
@@ -33,46 +34,36 @@ pub(crate) struct Config {
     additional_cargo_test_args: Vec<String>,
     minimum_test_timeout: Option<f64>,
     timeout_multiplier: Option<f64>,
-    #[serde(flatten)]
-    others: Table,
+
+    // These may be refused.
+    build_timeout_multiplier: Option<f64>,
+    copy_target: bool,
+    copy_vcs: bool,
+    gitignore: Option<bool>,
+    output: Option<String>,
+    sharding: Option<Sharding>,
+
+    // cargo-mutants obeys these as it lists the mutants.
+    error_values: IgnoredAny,
+    examine_re: IgnoredAny,
+    exclude_globs: IgnoredAny,
+    exclude_re: IgnoredAny,
+    skip_calls: IgnoredAny,
+    skip_calls_defaults: IgnoredAny,
+
+    #[serde(skip)]
+    file: PathBuf,
+    #[serde(skip)]
+    as_written: Table,
 }
 
-/// One `cargo test`: the same for the baseline, for a named mutant and for a generated one.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Stage {
-    /// None stands for the whole workspace.
-    pub packages: Vec<String>,
-    /// For the build and for the test.
-    pub cargo_args: Vec<String>,
-    pub test_args: Vec<String>,
-}
-
-impl Stage {
-    /// The same, for the doctests alone.
-    pub fn doctests(&self) -> Stage {
-        let (mut stage, flag) = (self.clone(), "--doc".to_owned());
-        if !self.cargo_args.contains(&flag) && !self.test_args.contains(&flag) {
-            stage.cargo_args.push(flag);
-        }
-        stage
-    }
-
-    /// The same, for the `wanted` tests and not the `others` of the `target` that this flag selects.
-    pub fn narrowed(&self, target: &str, wanted: &[&String], others: &[&String]) -> Stage {
-        let mut stage = self.clone();
-        for (words, word) in [(&mut stage.cargo_args, target), (&mut stage.test_args, "--")] {
-            if !words.iter().any(|present| present == word) {
-                words.push(word.into());
-            }
-        }
-        stage.test_args.push("--exact".into());
-        // A test program with a `main` of its own may take only one name, as libtest-mimic does.
-        match target == "--lib" || wanted.len() == 1 {
-            true => stage.test_args.extend(wanted.iter().map(ToString::to_string)),
-            false => stage.test_args.extend(others.iter().map(|test| format!("--skip={test}"))),
-        }
-        stage
-    }
+#[derive(PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Sharding {
+    #[serde(alias = "RoundRobin")]
+    RoundRobin,
+    #[serde(alias = "Slice")]
+    Slice,
 }
 
 impl Config {
@@ -90,51 +81,108 @@ impl Config {
         let damaged = |problem: String| Error::Damaged { path: file.into(), problem };
         let text = fs::read_to_string(root.join(file)).map_err(|why| damaged(why.to_string()))?;
         let config: Config = toml::from_str(&text).map_err(|why| damaged(why.to_string()))?;
-        let limits = [config.minimum_test_timeout, config.timeout_multiplier];
-        match limits.iter().flatten().all(|limit| limit.is_finite() && *limit > 0.0) {
-            true => Ok(config),
-            false => Err(damaged("its timeouts must be finite, and more than 0".into())),
+        let as_written = toml::from_str(&text).map_err(|why| damaged(why.to_string()))?;
+        Ok(Config { file: file.into(), as_written, ..config })
+    }
+
+    /// Fails for a setting that a run cannot obey. The flags say whether it has `--out` and `--shard`.
+    pub fn require_obeyed(&self, has_out: bool, is_sharded: bool) -> Result<(), Error> {
+        let is_not_above = |limit: Option<f64>, floor: f64| {
+            limit.is_some_and(|limit| !limit.is_finite() || limit <= floor)
+        };
+        let refusals = [
+            (
+                is_not_above(self.minimum_test_timeout, 0.0),
+                "minimum_test_timeout",
+                "it must be finite, and more than 0",
+            ),
+            (
+                is_not_above(self.timeout_multiplier, 1.0),
+                "timeout_multiplier",
+                "it must be finite and more than 1, or unmutated code would time out",
+            ),
+            (
+                self.build_timeout_multiplier.is_some(),
+                "build_timeout_multiplier",
+                "the baseline's build is cached, so its time is no measure of a mutant's",
+            ),
+            (self.copy_target, "copy_target", "the copy has a target folder of its own"),
+            (self.copy_vcs, "copy_vcs", "the copy has no repository"),
+            (self.gitignore == Some(false), "gitignore", "files that git ignores are not copied"),
+            (self.output.is_some() && !has_out, "output", "give the run folder with --out"),
+            (
+                self.sharding == Some(Sharding::Slice) && is_sharded,
+                "sharding",
+                "--shard deals the mutants round-robin",
+            ),
+        ];
+        match refusals.into_iter().find(|(is_refused, ..)| *is_refused) {
+            Some((_, key, why)) => Err(self.refusal(key, why)),
+            None => Ok(()),
         }
     }
 
-    /// All the tests for a mutant in `package`.
-    pub(super) fn stage(&self, package: Option<String>) -> Stage {
-        let mut packages = Vec::new();
-        if !self.test_workspace && !self.test_package.is_empty() {
-            packages.extend(self.test_package.iter().cloned().chain(package));
-            packages.sort();
-            packages.dedup();
+    fn refusal(&self, key: &str, why: &str) -> Error {
+        let problem = format!(
+            "`{key}` cannot be obeyed: {why}. Change it, or name other settings with --config"
+        );
+        Error::Damaged { path: self.file.clone(), problem }
+    }
+
+    /// All the tests for a mutant: of the packages that cargo-mutants would choose. A named mutant
+    /// is not cargo-mutants' own, and its rule's checks may be anywhere. So it meets its own package
+    /// too, and the whole workspace unless the settings say otherwise.
+    pub(super) fn stage(&self, mutant: &Mutant, workspace: &Packages) -> Result<Stage, Error> {
+        let is_named = mutant.origin == Origin::Named;
+        let mut packages = BTreeSet::new();
+        if !self.test_workspace.unwrap_or(is_named && self.test_package.is_empty()) {
+            for name in &self.test_package {
+                let unknown =
+                    || self.refusal("test_package", &format!("the workspace has no `{name}`"));
+                packages.insert(workspace.named(name).ok_or_else(unknown)?.spec());
+            }
+            if is_named || packages.is_empty() {
+                packages.extend(workspace.owner_of(mutant).map(|package| package.spec()));
+            }
         }
-        let mut cargo_args =
-            Vec::from_iter(self.profile.iter().map(|it| format!("--profile={it}")));
-        cargo_args.extend(self.features.iter().map(|feature| format!("--features={feature}")));
-        cargo_args.extend(self.all_features.then(|| "--all-features".into()));
-        cargo_args.extend(self.no_default_features.then(|| "--no-default-features".into()));
-        cargo_args.extend(self.additional_cargo_args.iter().cloned());
-        Stage { packages, cargo_args, test_args: self.additional_cargo_test_args.clone() }
+        let mut features =
+            Vec::from_iter(self.features.iter().map(|it| format!("--features={it}")));
+        features.extend(self.all_features.then(|| "--all-features".into()));
+        features.extend(self.no_default_features.then(|| "--no-default-features".into()));
+        Ok(Stage {
+            tool: self.test_tool,
+            packages,
+            profile: self.profile.clone(),
+            features,
+            cargo_args: self.additional_cargo_args.clone(),
+            test_args: self.additional_cargo_test_args.clone(),
+            discounted: BTreeSet::new(),
+        })
     }
 
     /// The seconds allowed to tests that take `baseline` seconds when nothing is mutated.
     pub(super) fn time_limit(&self, baseline: f64) -> f64 {
-        let scaled = baseline * libm::fmax(self.timeout_multiplier.unwrap_or(5.0), 2.0);
+        let scaled = baseline * self.timeout_multiplier.unwrap_or(5.0);
         libm::fmax(scaled + 1.0, self.minimum_test_timeout.unwrap_or(20.0))
     }
 
-    /// The text of a config that makes cargo-mutants generate the mutants of the files in `globs`,
-    /// and test them by `stage` and nothing else.
+    /// The user's settings for cargo-mutants to read for itself: for the files in `globs`, and with
+    /// any arguments that `stage` has added to theirs.
     pub(super) fn for_tool(&self, globs: &[String], stage: Option<&Stage>) -> String {
-        let mut table = self.others.clone();
-        // For a listing all are kept, so that cargo-mutants refuses a misspelt one.
-        table.retain(|key, _| stage.is_none() || GENERATING.contains(&key));
+        let mut table = self.as_written.clone();
+        // The guard has put it in the environment.
+        table.remove("cap_lints");
         table.insert("examine_globs".into(), globs.to_vec().into());
         if let Some(stage) = stage.cloned() {
-            match stage.packages.is_empty() {
-                true => table.insert("test_workspace".into(), true.into()),
-                false => table.insert("test_package".into(), stage.packages.into()),
-            };
             table.insert("additional_cargo_args".into(), stage.cargo_args.into());
             table.insert("additional_cargo_test_args".into(), stage.test_args.into());
         }
         table.to_string()
     }
+}
+
+#[test]
+fn a_small_timeout_multiplier_is_obeyed() {
+    let config: Config = toml::from_str("timeout_multiplier = 1.5").unwrap();
+    assert_eq!([100.0, 1.0].map(|baseline| config.time_limit(baseline)), [151.0, 20.0]);
 }

@@ -8,7 +8,7 @@ use syn::{
     visit::{self, Visit},
 };
 
-use super::{Mutant, Origin, switch::parse};
+use super::{Mutant, Origin, syntax::parse};
 use crate::catalogue::Place;
 
 /// The genre of a constant that is halved or doubled.
@@ -56,6 +56,7 @@ impl Search<'_> {
             origin: Origin::Extra,
             genre: genre.into(),
             file: file.into(),
+            package: None,
             start,
             end: Place::of(self.text, span.end),
             replacement,

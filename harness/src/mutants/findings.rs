@@ -18,7 +18,7 @@ impl Row<'_> {
         self.judgement.verdict == Verdict::Survived
     }
 
-    /// Why no check was run on it, if none was.
+    /// Why it survived, if no check of the baseline came to it.
     pub fn why_untried(&self) -> Option<&'static str> {
         (self.judgement.route == Route::Unreached).then(|| match self.mutant.is_comparison() {
             true => "No check reaches it with values that tell it from the original.",
@@ -28,7 +28,7 @@ impl Row<'_> {
 }
 
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Counts([u64; 5]);
+pub(crate) struct Counts([u64; 6]);
 
 impl Counts {
     fn of<'a>(rows: impl IntoIterator<Item = &'a Row<'a>>) -> Counts {
@@ -97,14 +97,18 @@ impl<'a> Findings<'a> {
     /// Whether no mutant got as far as a test.
     pub fn is_vacuous(&self) -> bool {
         let mut judgements = self.rows.iter().map(|row| row.judgement);
-        judgements.all(|it| it.verdict == Verdict::Unviable || it.route == Route::Trusted)
+        judgements.all(|it| {
+            matches!(it.verdict, Verdict::Unviable | Verdict::Unbuilt) || it.route == Route::Trusted
+        })
     }
 
     /// Each way in which the catalogue is wrong.
     pub fn flags(&self) -> Vec<String> {
         let flag = |Row { mutant, judgement, .. }: &Row| {
             let (name, verdict) = (&mutant.name, judgement.verdict);
-            if verdict != Verdict::Equivalent && mutant.equivalent.is_some() {
+            if !matches!(verdict, Verdict::Equivalent | Verdict::Unbuilt)
+                && mutant.equivalent.is_some()
+            {
                 Some(format!("`{name}` is listed as equivalent, but its verdict is {verdict}"))
             } else if verdict == Verdict::Unviable && mutant.origin == Origin::Named {
                 Some(format!("`{name}` does not compile: {}", judgement.detail.as_ref()?))
@@ -167,7 +171,9 @@ impl<'a> Findings<'a> {
             let then = verdicts.get(&row.mutant.id).copied();
             match (then == Some(Verdict::Survived), row.survived()) {
                 (false, true) => news.survivors.push((*row, then)),
-                (true, false) => news.mended.push(*row),
+                (true, false) if row.judgement.verdict != Verdict::Unbuilt => {
+                    news.mended.push(*row)
+                }
                 _ => {}
             }
         }

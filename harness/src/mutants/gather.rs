@@ -2,24 +2,13 @@
 
 use std::{collections::BTreeMap, ops::RangeInclusive, path::Path};
 
-use serde::{Deserialize, Serialize};
-
-use super::{Mutant, Origin, Project, Selection, Tool, changes::Changes, extra, select::glob_set};
+use super::{
+    Mutant, Origin, Plan, Project, Selection, Tool, changes::Changes, extra, select::glob_set,
+};
 use crate::{
-    catalogue::{Catalogue, Equivalent, Place, Rule, Sources, split_function},
+    catalogue::{Catalogue, Equivalent, Place, Sources, split_function},
     error::Error,
 };
-
-/// All that a report needs besides the verdicts. The shards of a run have the same plan.
-#[derive(Deserialize, Serialize)]
-pub(crate) struct Plan {
-    pub rules: Vec<Rule>,
-    pub mutants: Vec<Mutant>,
-    /// The text of each file that has a mutant.
-    pub sources: BTreeMap<String, String>,
-    /// Where the catalogue does not fit the source.
-    pub stale: Vec<String>,
-}
 
 /// A function that carries a rule.
 struct Carrier<'a> {
@@ -108,6 +97,7 @@ fn named(catalogue: &Catalogue, sources: &mut Sources) -> Vec<Mutant> {
             origin: Origin::Named,
             genre: "Named".into(),
             file: patch.file.clone(),
+            package: None,
             start: Place::of(text, span.start),
             end: Place::of(text, span.end),
             replacement: patch.replace.trim().to_owned(),

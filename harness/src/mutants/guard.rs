@@ -6,33 +6,34 @@ use std::{
     fs::{self, File},
     io,
     path::{Path, PathBuf},
-    process::{Command, ExitStatus, Stdio},
+    process::{Child, Command, ExitStatus, Stdio},
     thread,
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use super::{
-    Config,
-    config::Stage,
-    log,
+    Sandbox, log,
     meter::{Meter, Usage},
+    stage::{Stage, TestTool},
 };
 use crate::{
-    arms::{Bench, Group, end_of},
+    arms::{Group, end_of},
     error::Error,
 };
 
+/// The `--message-format` that lists what was built, and gives errors as a user sees them.
+pub(super) const RENDERED: &str = "json-render-diagnostics";
 /// Between looks at whether it has ended: many tests take a few milliseconds.
 const GLANCE: Duration = Duration::from_millis(1);
 /// Looks between two readings of the meter, at first and at most. A reading goes through all `/proc`.
 const GLANCES: [u32; 2] = [24, 120];
 const MOST_LOG_MIB: u64 = 128;
 /// A build is only stopped if it would never end.
-pub(super) const BUILD_LIMITS: Limits = Limits { seconds: 7200.0, mebibytes: u64::MAX };
+const BUILD_LIMITS: Limits = Limits { seconds: 7200.0, mebibytes: u64::MAX };
 
 /// Set for every test, so that its log can be read, and so that one mutant leaves nothing for the
 /// next to trip on.
-const VARIABLES: [(&str, &str); 9] = [
+const VARIABLES: [(&str, &str); 12] = [
     ("CARGO_TERM_COLOR", "never"),
     ("CARGO_TERM_QUIET", "false"),
     ("RUST_BACKTRACE", "0"),
@@ -42,6 +43,9 @@ const VARIABLES: [(&str, &str); 9] = [
     ("PROPTEST_DISABLE_FAILURE_PERSISTENCE", "1"),
     ("INSTA_UPDATE", "no"),
     ("INSTA_FORCE_PASS", "0"),
+    ("NEXTEST_FINAL_STATUS_LEVEL", "pass"),
+    ("NEXTEST_FAILURE_OUTPUT", "immediate"),
+    ("NEXTEST_NO_TESTS", "pass"),
 ];
 
 /// What a run of tests may take. Seconds are the [`Meter`]'s.
@@ -71,30 +75,71 @@ pub(super) struct Watched {
     pub stop: Option<Stop>,
     /// By the last cargo command.
     pub usage: Usage,
+    elapsed: Duration,
     status: Option<ExitStatus>,
 }
 
+impl Watched {
+    /// By the meter, unless it was too short for that to see.
+    pub fn seconds(&self) -> f64 {
+        if self.usage.seconds > 0.0 { self.usage.seconds } else { self.elapsed.as_secs_f64() }
+    }
+}
+
+/// A command that has been started. Whatever is left of it is ended when this is dropped.
+enum Started {
+    Killed(Group),
+    /// nextest gives each test a process group, so it must not be killed before it has ended them.
+    /// `guard.sh` sees to that when its pipe closes, as it does on waiting.
+    AskedToEnd(Child),
+}
+
+impl Started {
+    fn new(command: &mut Command, tool: TestTool) -> io::Result<Started> {
+        if tool == TestTool::Cargo {
+            return Group::start(command).map(Started::Killed);
+        }
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(command, 0);
+        command.spawn().map(Started::AskedToEnd)
+    }
+
+    fn child(&mut self) -> &mut Child {
+        match self {
+            Started::Killed(group) => &mut group.child,
+            Started::AskedToEnd(child) => child,
+        }
+    }
+}
+
+impl Drop for Started {
+    fn drop(&mut self) {
+        if let Started::AskedToEnd(child) = self {
+            let _ = child.wait();
+        }
+    }
+}
+
 pub(super) struct Guard<'a> {
-    bench: &'a Bench,
+    pub sandbox: &'a Sandbox<'a>,
     /// `guard.sh`, which keeps its files beside itself.
     script: PathBuf,
-    cap_lints: bool,
     /// What every command reads as descriptor 8, and adds to as descriptor 7.
     handed_down: [PathBuf; 2],
 }
 
 impl<'a> Guard<'a> {
-    pub fn new(bench: &'a Bench, config: &Config) -> Result<Self, Error> {
-        Guard::named(bench, config, "guard")
+    pub fn new(sandbox: &'a Sandbox) -> Result<Self, Error> {
+        Guard::named(sandbox, "guard")
     }
 
     /// Guards of different names can be used at once.
-    pub fn named(bench: &'a Bench, config: &Config, name: &str) -> Result<Self, Error> {
-        let script = bench.scratch(name);
+    pub fn named(sandbox: &'a Sandbox, name: &str) -> Result<Self, Error> {
+        let (bench, script) = (sandbox.bench, sandbox.bench.scratch(name));
         fs::write(&script, include_str!("guard.sh")).map_err(Error::writing(&script))?;
         bench.output("chmod", Command::new("chmod").arg("+x").arg(&script))?;
         let handed_down = ["/dev/null"; 2].map(PathBuf::from);
-        Ok(Guard { bench, script, cap_lints: config.cap_lints, handed_down })
+        Ok(Guard { sandbox, script, handed_down })
     }
 
     pub fn handing_down(self, to_read: &Path, to_add_to: &Path) -> Self {
@@ -105,9 +150,10 @@ impl<'a> Guard<'a> {
         self.script.with_extension("log")
     }
 
-    /// What has been printed since [`Guard::clear_log`].
+    /// What has been printed since [`Guard::clear_log`]. Ask before the files are edited again.
     pub fn log(&self) -> String {
-        String::from_utf8_lossy(&fs::read(self.log_file()).unwrap_or_default()).into_owned()
+        let bytes = fs::read(self.log_file()).unwrap_or_default();
+        self.sandbox.with_real_lines(&String::from_utf8_lossy(&bytes))
     }
 
     pub fn end_of_log(&self) -> String {
@@ -125,11 +171,11 @@ impl<'a> Guard<'a> {
 
     /// A command for [`Guard::watch`]. Its standard input becomes the script's descriptor 9.
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
-        let mut command = self.bench.command("/bin/sh");
+        let mut command = self.sandbox.bench.command("/bin/sh");
         let script = r#"exec 9<&0 8<"$1" 7>>"$2" </dev/null; shift 2; exec "$0" "$@""#;
         command.args(["-c", script]).arg(program).args(&self.handed_down);
         command.env("CARGO", &self.script).envs(VARIABLES);
-        if self.cap_lints {
+        if self.sandbox.config.cap_lints {
             let (name, separator) = match env::var_os("CARGO_ENCODED_RUSTFLAGS") {
                 Some(flags) if !flags.is_empty() => ("CARGO_ENCODED_RUSTFLAGS", '\x1f'),
                 _ => ("RUSTFLAGS", ' '),
@@ -142,26 +188,37 @@ impl<'a> Guard<'a> {
 
     /// Builds and tests the files as they are, by the commands that cargo-mutants would use.
     pub fn try_out(&self, stage: &Stage, limits: Limits) -> Result<Watched, Error> {
-        let build_only = ["--no-run".into(), "--message-format=json-render-diagnostics".into()];
-        match self.cargo(stage, Phase::Build, &build_only, limits)? {
-            Watched { stop: None, .. } => self.cargo(stage, Phase::Test, &stage.test_args, limits),
+        match self.cargo(&stage.test_build(RENDERED), Phase::Build, limits)? {
+            Watched { stop: None, .. } => self.test(stage, limits),
             failed => Ok(failed),
         }
     }
 
-    /// One `cargo test` of the stage, with these `words` at its end.
-    pub fn cargo(
-        &self,
-        stage: &Stage,
-        phase: Phase,
-        words: &[String],
-        limits: Limits,
-    ) -> Result<Watched, Error> {
-        let mut cargo = self.command(&self.script);
-        cargo.args(["test", "--verbose"]);
-        cargo.args(stage.packages.is_empty().then_some("--workspace"));
-        cargo.args(stage.packages.iter().map(|package| format!("--package={package}")));
-        let mut watched = self.watch(cargo.args(&stage.cargo_args).args(words), limits)?;
+    /// `words` are cargo's arguments.
+    pub fn build(&self, words: &[String]) -> Result<Option<Stop>, Error> {
+        Ok(self.cargo(words, Phase::Build, BUILD_LIMITS)?.stop)
+    }
+
+    pub fn test(&self, stage: &Stage, limits: Limits) -> Result<Watched, Error> {
+        let words = [stage.command(), stage.test_args.clone()].concat();
+        let mut watched = self.cargo(&words, Phase::Test, limits)?;
+        watched.stop = self.discount(watched.stop, stage);
+        Ok(watched)
+    }
+
+    /// Takes the tests that have just run as passed, if only those that `stage` discounts failed.
+    pub fn discount(&self, stop: Option<Stop>, stage: &Stage) -> Option<Stop> {
+        let is_discounted = || {
+            let failures = log::failures(&self.log());
+            !failures.is_empty() && failures.is_subset(&stage.discounted)
+        };
+        stop.filter(|stop| !matches!(stop, Stop::Failed(Phase::Test)) || !is_discounted())
+    }
+
+    fn cargo(&self, words: &[String], phase: Phase, limits: Limits) -> Result<Watched, Error> {
+        let tool = if words[0] == "nextest" { TestTool::Nextest } else { TestTool::Cargo };
+        let mut watched =
+            self.watch_script(self.command(&self.script).args(words), tool, limits)?;
         watched.stop = watched.stop.or(match watched.status.and_then(|status| status.code()) {
             Some(0) => None,
             Some(_) => Some(Stop::Failed(phase)),
@@ -172,7 +229,8 @@ impl<'a> Guard<'a> {
 
     /// Runs a test program without cargo.
     pub fn test_program(&self, command: &mut Command, limits: Limits) -> Result<Watched, Error> {
-        let mut watched = self.watch_for(command, limits, |child| Some((Phase::Test, child)))?;
+        let mut watched =
+            self.watch_for(command, TestTool::Cargo, limits, |child| Some((Phase::Test, child)))?;
         let failure = watched.status.filter(|status| !status.success());
         watched.stop = watched.stop.or(failure.map(|status| {
             // The shell gives these codes for a program that it could not start.
@@ -188,36 +246,56 @@ impl<'a> Guard<'a> {
 
     /// Runs the command until it ends or breaks a limit, then kills whatever is left of it.
     pub fn watch(&self, command: &mut Command, limits: Limits) -> Result<Watched, Error> {
+        self.watch_script(command, TestTool::Cargo, limits)
+    }
+
+    fn watch_script(
+        &self,
+        command: &mut Command,
+        tool: TestTool,
+        limits: Limits,
+    ) -> Result<Watched, Error> {
         let _ = fs::remove_file(self.script.with_extension("running"));
-        self.watch_for(command, limits, |_| self.running())
+        self.watch_for(command, tool, limits, |_| self.running())
     }
 
     /// From the command's process id, `running` gives the process to measure, and what it is doing.
     fn watch_for(
         &self,
         command: &mut Command,
+        tool: TestTool,
         limits: Limits,
         running: impl Fn(u32) -> Option<(Phase, u32)>,
     ) -> Result<Watched, Error> {
         let mut watch = || {
             let log = File::options().create(true).append(true).open(self.log_file())?;
             command.stdin(Stdio::piped()).stdout(log.try_clone()?).stderr(log.try_clone()?);
-            let (mut group, mut meter) = (Group::start(command)?, Meter::default());
-            let mut glances = GLANCES[0];
+            let (mut started, mut meter) = (Started::new(command, tool)?, Meter::default());
+            let (start, mut glances) = (Instant::now(), GLANCES[0]);
             loop {
                 glances = GLANCES[1].min(glances + 3);
                 for _ in 0..glances {
                     thread::sleep(GLANCE);
-                    if let status @ Some(_) = group.child.try_wait()? {
-                        return Ok(Watched { stop: None, usage: meter.usage, status });
+                    if let status @ Some(_) = started.child().try_wait()? {
+                        return Ok(Watched {
+                            stop: None,
+                            usage: meter.usage,
+                            elapsed: start.elapsed(),
+                            status,
+                        });
                     }
                 }
-                let Some((phase, process)) = running(group.child.id()) else { continue };
+                let Some((phase, process)) = running(started.child().id()) else { continue };
                 meter.read(process, GLANCE * glances);
                 let limits = if phase == Phase::Test { limits } else { BUILD_LIMITS };
                 if let Some(limit) = broken_limit(meter.usage, log.metadata()?.len(), limits) {
                     let stop = Some(Stop::Exceeded(limit));
-                    return Ok(Watched { stop, usage: meter.usage, status: None });
+                    return Ok(Watched {
+                        stop,
+                        usage: meter.usage,
+                        elapsed: start.elapsed(),
+                        status: None,
+                    });
                 }
             }
         };

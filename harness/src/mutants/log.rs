@@ -1,12 +1,15 @@
-//! Reads what `cargo test --verbose` printed: which tests ran, and why it failed.
+//! Reads what `cargo test --verbose` or nextest printed: which tests ran, and why it failed.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::PathBuf,
+};
 
 use serde::Deserialize;
 
 #[derive(Deserialize)]
 struct Artifact {
-    executable: String,
+    executable: Option<String>,
     target: Target,
 }
 
@@ -14,6 +17,41 @@ struct Artifact {
 struct Target {
     name: String,
     kind: Vec<String>,
+    #[serde(default)]
+    src_path: PathBuf,
+}
+
+/// The end of a test program that named no test as failed, or did not get as far as its result.
+#[derive(Debug, PartialEq)]
+pub(super) struct Crash {
+    /// The test, or else the command that runs its target.
+    pub name: String,
+    /// Say, because the machine ran out of memory.
+    pub is_from_outside: bool,
+}
+
+/// The first file of each crate of a build whose messages were JSON.
+pub(super) fn crate_roots(log: &str) -> impl Iterator<Item = PathBuf> {
+    log.lines().flat_map(serde_json::from_str).map(|it: Artifact| it.target.src_path)
+}
+
+/// Each test in nextest's summary that ran to an end of its own, and whether it passed.
+fn nextest_results(log: &str) -> impl Iterator<Item = (&str, bool)> {
+    const PASSES: [&str; 6] = ["PASS", "LEAK", "SLOW", "FLAKY", "TMPASS", "TIMEOUT-PASS"];
+    const SAY_NOTHING: [&str; 5] = ["SKIP", "KILL", "TERM", "INT", "HUP"];
+    let summary = log.rsplit_once("\n     Summary [").map_or("", |(_, summary)| summary);
+    // Such as `  TRY 2 FAIL [   0.097s] (3/3) package::target module::test`.
+    summary.lines().skip(1).filter_map(|line| {
+        let (status, rest) = line.split_once(" [")?;
+        let rest = rest.split_once("] ")?.1;
+        let rest =
+            rest.strip_prefix('(').and_then(|it| it.split_once(") ")).map_or(rest, |it| it.1);
+        let has = |words: &[&str]| {
+            status.split(' ').any(|word| words.contains(&word.trim_start_matches("SIG")))
+        };
+        let name = rest.split_once(' ')?.1.trim();
+        (!has(&SAY_NOTHING)).then(|| (name, has(&PASSES) && !status.contains("FAIL")))
+    })
 }
 
 /// A test's name, and the word that follows it.
@@ -28,7 +66,9 @@ pub(super) fn passed(log: &str) -> BTreeMap<String, BTreeSet<String>> {
     let (mut tests, mut flag) = (BTreeMap::<_, BTreeSet<_>>::new(), None);
     for line in log.lines().map(str::trim_start) {
         if line.starts_with("Running `") {
-            let mut running = artifacts.iter().filter(|it| line.contains(&it.executable));
+            let is_running =
+                |it: &&Artifact| it.executable.as_ref().is_some_and(|it| line.contains(it));
+            let mut running = artifacts.iter().filter(is_running);
             flag = running.next().map(|Artifact { target, .. }| match target.kind.concat() {
                 kind if kind.contains("lib") || kind == "proc-macro" => "--lib".into(),
                 kind => format!("--{kind}={}", target.name),
@@ -36,6 +76,9 @@ pub(super) fn passed(log: &str) -> BTreeMap<String, BTreeSet<String>> {
         } else if let Some((name, "ok")) = result_in(line) {
             tests.entry(name.to_owned()).or_default().extend(flag.clone());
         }
+    }
+    for (name, _) in nextest_results(log).filter(|(_, has_passed)| *has_passed) {
+        tests.entry(name.to_owned()).or_default();
     }
     tests
 }
@@ -51,28 +94,46 @@ pub(super) fn overflowed(log: &str) -> bool {
 /// The tests that failed, in order of name.
 pub(super) fn failed(log: &str) -> Vec<String> {
     let results = log.lines().filter_map(result_in).filter(|(_, result)| *result == "FAILED");
+    let mut names = BTreeSet::from_iter(results.map(|(name, _)| name));
     // A test that prints past the capture can break its result's line, but not this heading.
-    let headings =
-        log.lines().filter_map(|it| it.strip_prefix("---- ")?.strip_suffix(" stdout ----"));
-    let names: BTreeSet<_> = results.map(|(name, _)| name).chain(headings).collect();
+    // With `--show-output`, the tests that passed have one too.
+    let mut is_among_failures = false;
+    for line in log.lines() {
+        is_among_failures = line == "failures:" || is_among_failures && line != "successes:";
+        let heading = line.strip_prefix("---- ").and_then(|it| it.strip_suffix(" stdout ----"));
+        names.extend(heading.filter(|_| is_among_failures));
+    }
+    names.extend(nextest_results(log).filter(|(_, has_passed)| !has_passed).map(|(name, _)| name));
     names.into_iter().map(String::from).collect()
 }
 
-/// The test, or else the test target, that crashed. `None` if none did, or if it was killed from
-/// outside, say when the machine ran out of memory.
-pub(super) fn crashed(log: &str) -> Option<String> {
-    let status = log.lines().rfind(|line| line.contains("process didn't exit successfully"));
-    // There is no such line for a program with a `main` of its own that panics.
-    if status.is_some_and(is_from_outside) {
-        return None;
-    }
-    let target = log.split_once("test failed, to rerun pass `")?.1.split('`').next()?;
-    let overflow = log.lines().find(|line| line.ends_with("has overflowed its stack"));
-    let thread = overflow.and_then(|line| line.split('\'').nth(1));
-    Some(match thread.filter(|name| *name != "main" && !name.starts_with('<')) {
-        Some(test) => test.to_owned(),
-        None => format!("cargo test {target}"),
-    })
+/// Whether the output of one test program accounts for its failure.
+pub(super) fn names_its_failures(output: &str) -> bool {
+    output.contains("test result: FAILED") && !failed(output).is_empty()
+}
+
+pub(super) fn crashes(log: &str) -> Vec<Crash> {
+    let parts = Vec::from_iter(log.split("test failed, to rerun pass `"));
+    let crash = |pair: &[&str]| {
+        let output =
+            pair[0].rsplit("     Running `").next().filter(|it| !names_its_failures(it))?;
+        let (target, after) = pair[1].split("     Running `").next()?.split_once('`')?;
+        // There is no such line for a program with a `main` of its own that panics.
+        let status = after.lines().find(|line| line.contains("process didn't exit successfully"));
+        let overflow = output.lines().find(|line| line.ends_with("has overflowed its stack"));
+        let thread = overflow.and_then(|line| line.split('\'').nth(1));
+        let name = match thread.filter(|name| *name != "main" && !name.starts_with('<')) {
+            Some(test) => test.to_owned(),
+            None => format!("cargo test {target}"),
+        };
+        Some(Crash { name, is_from_outside: status.is_some_and(is_from_outside) })
+    };
+    parts.windows(2).filter_map(crash).collect()
+}
+
+/// The names of all that failed or crashed.
+pub(super) fn failures(log: &str) -> BTreeSet<String> {
+    failed(log).into_iter().chain(crashes(log).into_iter().map(|crash| crash.name)).collect()
 }
 
 /// The compiler's first objection to the code. A full disk or a killed compiler is none.
@@ -97,6 +158,35 @@ pub(super) fn ran_out_of_room(log: &str) -> bool {
 mod tests {
     use super::*;
 
+    fn crashed(log: &str) -> Option<String> {
+        crashes(log).into_iter().find(|crash| !crash.is_from_outside).map(|crash| crash.name)
+    }
+
+    #[test]
+    fn a_crash_is_seen_beside_a_named_failure_and_shown_output_is_no_failure() {
+        let log = "     Running `a`\ntest one ... FAILED\nfailures:\ntest result: FAILED.\n\
+            error: test failed, to rerun pass `--test a`\n     Running `b`\n\
+            successes:\n---- two stdout ----\ntest result: ok.\n     Running `c`\n\
+            test one ... FAILED\nerror: test failed, to rerun pass `--test c`\n";
+        assert_eq!(Vec::from_iter(failures(log)), ["cargo test --test c", "one"]);
+    }
+
+    #[test]
+    fn nextest_is_read_from_its_summary() {
+        let log = "  TRY 1 FAIL [   0.006s] (1/6) p flaky
+     Summary [   0.199s] 6 tests run: 2 passed, 4 failed, 1 skipped
+        PASS [   0.006s] (1/6) p::all m::holds
+   FLAKY 2/3 [   0.006s] p flaky
+        SKIP [         ] (───) p ignored
+     SIGKILL [   0.005s] (3/6) p starved
+  TRY 2 ABRT [   0.005s] (4/6) p aborts
+ FAIL + LEAK [   0.097s] (5/6) p::bin/q two words
+     SIGSEGV [   0.097s] (6/6) p faults
+error: test run failed";
+        assert_eq!(Vec::from_iter(passed(log).into_keys()), ["flaky", "m::holds"]);
+        assert_eq!(failed(log), ["aborts", "faults", "two words"]);
+    }
+
     #[test]
     fn tests_are_named_in_either_harness_and_tied_to_their_targets() {
         let log = r#"{"executable":"/t/deps/a-1","target":{"name":"a","kind":["rlib"]}}
@@ -108,6 +198,7 @@ test m::skipped ... ignored
 test drops      ... ok
 test escapes    ... FAILED
 test noisy ... chatter
+failures:
 ---- noisy stdout ----
 test result: FAILED. 1 passed"#;
         let found = format!("{:?}", passed(log));

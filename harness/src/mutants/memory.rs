@@ -15,7 +15,7 @@ use crate::{
     error::Error,
 };
 
-const FILE: &str = "memory-v1.json";
+const FILE: &str = "memory-v2.json";
 
 #[derive(Default, Deserialize, Serialize)]
 struct Stored {
@@ -65,7 +65,7 @@ impl Memory {
             (Verdict::Equivalent, None) => Verdict::Survived,
             (verdict, _) => verdict,
         };
-        Some(Judgement { verdict, ..judgement })
+        Some(Judgement { verdict, provisional: false, ..judgement })
     }
 
     /// For a switch that has been shown wrong.
@@ -100,19 +100,23 @@ fn key(mutant: &Mutant, plan: &Plan) -> String {
     format!("{:032x}", xxh3_128(&serde_json::to_vec(&change).expect("it is plain data")))
 }
 
-/// Any file may be read by a test. Only the catalogue is left out, and Markdown that no string in
-/// the code names.
+/// Any file may be read by a test. Only the catalogue is left out, and the Markdown at the
+/// workspace's root that the code asks for neither by name nor by kind.
 fn digest_of_code_and_checks(bench: &Bench, catalogue: &Path) -> Result<String, Error> {
     let has = |file: &Path, extension: &str| file.extension().is_some_and(|it| it == extension);
     let files = bench.files()?;
     let code = files.iter().filter(|file| has(file, "rs")).flat_map(fs::read_to_string);
     let code = String::from_iter(code);
+    let asks_for_any = ["\"md\"", "\".md\"", "*.md"].iter().any(|kind| code.contains(kind));
     let is_named = |file: &Path| {
-        code.contains(&format!("{}\"", file.file_name().unwrap_or_default().to_string_lossy()))
+        asks_for_any
+            || code
+                .contains(&format!("{}\"", file.file_name().unwrap_or_default().to_string_lossy()))
     };
     let catalogue = bench.root.join(catalogue);
     let is_aside = |file: &Path| {
-        has(file, "md") && !is_named(file) || has(file, "toml") && file.parent() == Some(&catalogue)
+        has(file, "md") && file.parent() == Some(&bench.root) && !is_named(file)
+            || has(file, "toml") && file.parent() == Some(&catalogue)
     };
     bench.digest_of(files.iter().filter(|file| !is_aside(file)))
 }

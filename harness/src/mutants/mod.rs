@@ -4,8 +4,10 @@
 //! [`Judgement`], and [`Findings`] is what the two mean together. Nothing is ever written to the
 //! checkout.
 
+mod baseline;
 mod changes;
 mod config;
+mod doc_lines;
 mod extra;
 mod findings;
 mod gather;
@@ -15,22 +17,34 @@ mod log;
 mod memory;
 mod meter;
 mod mutant;
+mod packages;
+mod placebo;
+mod plan;
 mod project;
+mod sandbox;
 mod select;
+mod stage;
 mod switch;
+mod syntax;
 mod tool;
+mod unbuilt;
+mod verdict;
 mod verify;
 
 pub(crate) use config::Config;
 pub(crate) use findings::{Counts, Findings, News, Pinning, Row, RuleFindings};
-pub(crate) use gather::{Plan, gather};
+pub(crate) use gather::gather;
 pub(crate) use lab::Lab;
 pub(crate) use memory::Memory;
 pub(crate) use mutant::{Journal, Judgement, Mutant, Origin, Route, Verdict};
+pub(crate) use packages::digest_of_outside_packages;
+pub(crate) use plan::Plan;
 pub(crate) use project::Project;
+pub(crate) use sandbox::Sandbox;
 pub(crate) use select::{Selection, Shard};
 pub(crate) use switch::Switch;
 pub(crate) use tool::{Tool, VERSION as TOOL_VERSION};
+pub(crate) use unbuilt::leave_out_unbuilt;
 pub(crate) use verify::{Timing, Verification, Verifier, sample_to_verify};
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! One change to the source, and what became of it.
 
 use std::{
+    collections::BTreeSet,
     fmt,
     ops::{Range, RangeInclusive},
     time::Instant,
@@ -33,6 +34,9 @@ pub(crate) struct Mutant {
     /// The sort of change, in cargo-mutants' words.
     pub genre: String,
     pub file: String,
+    /// As cargo-mutants has it, for one of its own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub package: Option<String>,
     pub start: Place,
     pub end: Place,
     pub replacement: String,
@@ -89,6 +93,8 @@ pub(crate) enum Verdict {
     Unviable,
     /// It survived, and the catalogue says why.
     Equivalent,
+    /// It is in code that `cfg` leaves out, so it was not tried.
+    Unbuilt,
 }
 
 impl Verdict {
@@ -110,7 +116,7 @@ pub(crate) enum Route {
     #[default]
     Rebuilt,
     Switched,
-    /// It would have made no difference in any check, so none was run.
+    /// It survived, and would have made no difference in any check of the baseline.
     Unreached,
     /// It was not tried, on the catalogue's word that it is equivalent.
     Trusted,
@@ -126,6 +132,15 @@ pub(crate) struct Judgement {
     pub seconds: f64,
     #[serde(default)]
     pub route: Route,
+    /// Why the switch runner gave it a build of its own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub why_rebuilt: Option<String>,
+    /// For a survivor, the tests that could not kill it, since they fail for spelling alone.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub discounted: BTreeSet<String>,
+    /// It was caught among files that tests had left, so it stands only if the run comes to its end.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub provisional: bool,
 }
 
 impl Judgement {
@@ -136,6 +151,9 @@ impl Judgement {
             detail: None,
             seconds: 0.0,
             route: Route::Rebuilt,
+            why_rebuilt: None,
+            discounted: BTreeSet::new(),
+            provisional: false,
         }
     }
 
@@ -155,4 +173,15 @@ pub(crate) trait Journal {
     /// Takes back every verdict, since the baseline has stopped passing.
     fn withdraw(&mut self) -> Result<(), Error>;
     fn note(&self, line: &str);
+}
+
+impl dyn Journal + '_ {
+    /// Passes on an `error` from a baseline. If the code is to blame, it first takes back every
+    /// verdict, those that were resumed too.
+    pub fn failed<T>(&mut self, error: Error) -> Result<T, Error> {
+        if matches!(error, Error::ArmFailed { .. }) {
+            self.withdraw()?;
+        }
+        Err(error)
+    }
 }

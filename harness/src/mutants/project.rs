@@ -79,12 +79,3 @@ fn manifest_folder(folder: &Path, options: &[&str]) -> Result<PathBuf, Error> {
     let parent = git::path(output.stdout.trim_ascii_end()).with_file_name("");
     fs::canonicalize(&parent).map_err(Error::reading(&parent))
 }
-
-/// The package that a source file belongs to.
-pub(super) fn package_of(root: &Path, file: &str) -> Option<String> {
-    Path::new(file).ancestors().skip(1).find_map(|folder| {
-        let manifest = fs::read_to_string(root.join(folder).join("Cargo.toml")).ok()?;
-        let manifest: toml::Table = manifest.parse().ok()?;
-        Some(manifest.get("package")?.get("name")?.as_str()?.to_owned())
-    })
-}

@@ -15,6 +15,7 @@ pub fn run_of(verdicts: &[Verdict]) -> (Plan, BTreeMap<usize, Judgement>) {
         origin: Origin::CargoMutants,
         genre: String::new(),
         file: format!("{}.rs", index % 2),
+        package: None,
         start: place,
         end: place,
         replacement: String::new(),

@@ -12,8 +12,8 @@ use serde_json::Value as Json;
 
 use super::{
     Config, Mutant, Origin,
-    config::Stage,
     guard::{Guard, Limits, Phase, Stop},
+    stage::Stage,
 };
 use crate::{arms::Bench, catalogue::Place, cli::note, error::Error};
 
@@ -27,6 +27,7 @@ const NO_TIMEOUT: &str = "--timeout=31536000";
 struct Listed {
     name: String,
     file: String,
+    package: String,
     span: Span,
     replacement: String,
     genre: String,
@@ -110,12 +111,13 @@ impl<'a> Tool<'a> {
         let listed: Vec<Listed> = serde_json::from_str(&json).map_err(failure)?;
         let names = listed.iter().map(|one| (one.file.clone(), one.name.clone()));
         self.listed.get_or_init(|| names.collect());
-        let mutant = |Listed { name, file, span, replacement, genre }| Mutant {
+        let mutant = |Listed { name, file, package, span, replacement, genre }| Mutant {
             name,
             id: String::new(),
             origin: Origin::CargoMutants,
             genre,
             file,
+            package: Some(package),
             start: span.start,
             end: span.end,
             replacement,

@@ -55,10 +55,11 @@ impl Verifier<'_> {
                 "--verify found no mutant of cargo-mutants' to try".into(),
             ));
         }
-        let (done, left): (Vec<_>, Vec<_>) =
-            self.sample.iter().partition(|index| self.progress.rebuilt.contains_key(index));
+        let (mut done, mut left) = (self.progress.rebuilt.clone(), self.sample.to_vec());
+        done.retain(|index, judgement| self.sample.contains(index) && !judgement.provisional);
+        left.retain(|index| !done.contains_key(index));
         let started = Instant::now();
-        lab.judge_all(&done, &left, &mut self)?;
+        lab.as_the_user_would().judge_all(&done, &left, &mut self)?;
         self.compare(started.elapsed().as_secs_f64(), &left)
     }
 
@@ -106,8 +107,11 @@ impl Verifier<'_> {
 }
 
 /// A mutant that fails one test and hangs another is killed or timed out by which comes first.
-fn agree(one: Verdict, other: Verdict) -> bool {
-    one == other || one.is_caught() && other.is_caught()
+/// cargo-mutants does not see that `cfg` leaves one out, and so misses it.
+fn agree(ours: Verdict, theirs: Verdict) -> bool {
+    ours == theirs
+        || ours.is_caught() && theirs.is_caught()
+        || ours == Verdict::Unbuilt && matches!(theirs, Verdict::Survived | Verdict::Equivalent)
 }
 
 impl Journal for Verifier<'_> {
@@ -137,6 +141,7 @@ mod tests {
     #[test]
     fn verdicts_agree_if_they_are_the_same_or_both_are_catches() {
         assert!(agree(Survived, Survived) && agree(Killed, Timeout));
+        assert!(agree(Verdict::Unbuilt, Survived) && !agree(Verdict::Unbuilt, Killed));
         assert!(!agree(Killed, Survived) && !agree(Unviable, Timeout));
     }
 

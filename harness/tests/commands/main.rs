@@ -60,6 +60,7 @@ fn main() -> ExitCode {
         usage::under_test_main_each_probe_is_a_test_of_its_own,
         views::a_report_links_to_a_page_for_each_case_that_has_one_and_failures_come_first,
         views::replay_writes_what_the_run_showed_even_if_it_panicked,
+        views::replay_replaces_only_a_file_of_the_kind_that_it_writes,
     ];
     trials.extend(bench::all());
     trials.extend(kinds::all());

@@ -35,6 +35,30 @@ pub fn replay_writes_what_the_run_showed_even_if_it_panicked() {
     place.run("replay canary 8 --view v.html", 1);
     assert_has(&place.read("v.html"), "the canary died\">[8]</script>");
     assert_has(&place.run("replay fall 0 --view w.html", 2).stderr, "have no view");
-    assert_has(&place.run("replay canary 0 --view w.html --trace w.html", 2).stderr, "both name");
+    assert_has(
+        &place.run("replay canary 0 --view w.html --trace w.html", 2).stderr,
+        "its own file",
+    );
     assert!(!place.path("w.html").exists());
+}
+
+pub fn replay_replaces_only_a_file_of_the_kind_that_it_writes() {
+    let place = Place::new();
+    let outputs = [("fall 4 --trace", "t"), ("fall 4 --scene", "s"), ("canary 0 --view", "v")];
+    fs::write(place.path("notes"), "format = 1\n").unwrap();
+    for _ in ["new", "replaced"] {
+        outputs.iter().for_each(|(it, file)| drop(place.run(&format!("replay {it} {file}"), 0)));
+    }
+    for (command, own) in outputs {
+        for file in ["t", "s", "v", "notes"].into_iter().filter(|file| *file != own) {
+            let before = place.read(file);
+            let ran = place.run(&format!("replay {command} {file}"), 2);
+            assert_has(&ran.stderr, "is already there, and is not a");
+            assert_eq!(place.read(file), before);
+        }
+    }
+    place.run("replay fall 3 --scene s --trace notes", 2);
+    assert_eq!(place.read("s"), "height = 5\n");
+    fs::create_dir(place.path("in")).unwrap();
+    assert_has(&place.run("replay fall 4 --scene a --trace in/../a", 2).stderr, "its own file");
 }

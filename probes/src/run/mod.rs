@@ -2,11 +2,11 @@
 
 mod watch;
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Write};
-use std::path::{self, Path, PathBuf};
+use std::path::PathBuf;
 
-use firkin_harness::{Exit, TraceWriter};
+use firkin_harness::{Exit, FileKind, OutputError, Outputs, TraceWriter};
 
 use crate::bake::{Baking, exit_of, say, tell_remarks};
 use crate::laws::{Law, Site, Trial, Verdict};
@@ -45,10 +45,10 @@ enum RunError {
     Engine(#[from] firkin_engine::Error),
     #[error("{engine} cannot run this scene: it is not given {what}")]
     Lacks { engine: &'static str, what: &'static str },
-    #[error("--{what} {} is {other}: give the {what} another name", path.display())]
-    Taken { what: &'static str, path: PathBuf, other: &'static str },
-    #[error("cannot create the {what} {}: {source}", path.display())]
-    Create { what: &'static str, path: PathBuf, source: io::Error },
+    #[error(transparent)]
+    Output(#[from] OutputError),
+    #[error("cannot create the trace {}: {source}", path.display())]
+    Create { path: PathBuf, source: io::Error },
     #[error("cannot write the {0}: {1}")]
     Write(&'static str, io::Error),
 }
@@ -81,25 +81,24 @@ impl Run {
             (peer.map_or(&simulation::Firkin as &dyn Engine, |peer| peer), simulation::map(scene)?);
         tell_remarks(&baked, &map);
         let mut simulation = Simulation::on(engine.start(scene, Some(&map))?, scene);
-        self.refuse_to_overwrite(&baked.sources)?;
-        let page = create("view", self.view.as_deref())?;
-        let trace = create("trace", self.trace.as_deref())?;
-        let trace = trace.map(|file| TraceWriter::new(file, TRACE_COLUMNS));
-        let mut trace = trace.transpose().map_err(writing("trace"))?;
+        self.claim_outputs(&baked.sources)?;
         let judge = || Trial { engine, ..Trial::new(scene, &Site::on(map, scene)) }.verdict();
         let verdict = (self.laws || scene.laws).then(judge).transpose()?;
-        if page.is_some() {
+        let trace = self.create_trace()?.map(|file| TraceWriter::new(file, TRACE_COLUMNS));
+        let mut trace = trace.transpose().map_err(writing("trace"))?;
+        if self.view.is_some() {
             simulation.start_filming(verdict.as_ref().and_then(|it| Some(it.first()?.tick)));
         }
 
         let (names, numbers): (Vec<_>, _) = (names(scene).collect(), numbers(scene));
-        let mut watches: Vec<_> = scene.checks.iter().map(Watch::new).collect();
+        let mut watches: Vec<_> =
+            scene.checks.iter().map(|check| Watch::new(check, scene.ticks)).collect();
         let mut watches_of = vec![Vec::new(); names.len()];
         for (index, check) in scene.checks.iter().enumerate() {
             watches_of[numbers[check.name.as_str()]].push(index);
         }
         // With nothing to watch, the laws' run was the whole of it.
-        if verdict.is_none() || !watches.is_empty() || trace.is_some() || page.is_some() {
+        if verdict.is_none() || !watches.is_empty() || trace.is_some() || self.view.is_some() {
             simulation.run(|tick, thing, sample| {
                 watches_of[thing].iter().for_each(|&index| watches[index].see(tick, sample));
                 let Some(trace) = &mut trace else { return Ok(()) };
@@ -107,9 +106,9 @@ impl Run {
             })?;
         }
         trace.map(TraceWriter::finish).transpose().map_err(writing("trace"))?;
-        if let Some((mut page, film)) = page.zip(simulation.take_film()) {
+        if let Some((path, film)) = self.view.as_ref().zip(simulation.take_film()) {
             let html = self.page(scene, &film, &watches, verdict.as_ref());
-            page.write_all(html.as_bytes()).map_err(writing("view"))?;
+            Outputs::replace(path, &html).map_err(writing("view"))?;
         }
         report(scene, &watches, verdict.as_ref()).map_err(writing("results"))
     }
@@ -137,30 +136,18 @@ impl Run {
         view::of_film(scene, film, focus).html(&caption)
     }
 
-    fn refuse_to_overwrite(&self, sources: &[PathBuf]) -> Result<(), RunError> {
-        let mut taken = vec![(real(&self.scene), "the scene itself")];
-        taken.extend(sources.iter().map(|file| (real(file), "a file that the scene is read from")));
-        for (what, path) in [("trace", &self.trace), ("view", &self.view)] {
-            let Some(path) = path else { continue };
-            if let Some(&(_, other)) = taken.iter().find(|(file, _)| *file == real(path)) {
-                return Err(RunError::Taken { what, path: path.clone(), other });
-            }
-            taken.push((real(path), "the trace too"));
-        }
-        Ok(())
+    fn claim_outputs(&self, sources: &[PathBuf]) -> Result<(), OutputError> {
+        let mut outputs = Outputs::beside(sources.iter().chain([&self.scene]));
+        self.trace.iter().try_for_each(|path| outputs.claim("--trace", path, FileKind::Trace))?;
+        self.view.iter().try_for_each(|path| outputs.claim("--view", path, FileKind::View))
     }
-}
 
-/// One spelling for a file, whether or not it is there yet.
-pub fn real(path: &Path) -> PathBuf {
-    fs::canonicalize(path).or_else(|_| path::absolute(path)).unwrap_or_else(|_| path.to_owned())
-}
-
-fn create(what: &'static str, path: Option<&Path>) -> Result<Option<File>, RunError> {
-    let create = |path: &Path| {
-        File::create(path).map_err(|source| RunError::Create { what, path: path.into(), source })
-    };
-    path.map(create).transpose()
+    fn create_trace(&self) -> Result<Option<File>, RunError> {
+        let create = |path: &PathBuf| {
+            File::create(path).map_err(|source| RunError::Create { path: path.clone(), source })
+        };
+        self.trace.as_ref().map(create).transpose()
+    }
 }
 
 fn report(scene: &Scene, watches: &[Watch], verdict: Option<&Verdict>) -> io::Result<Exit> {
@@ -168,7 +155,7 @@ fn report(scene: &Scene, watches: &[Watch], verdict: Option<&Verdict>) -> io::Re
     watches.iter().try_for_each(|watch| writeln!(out, "{watch}"))?;
     let laws = verdict.map(|verdict| report_laws(&mut out, scene, verdict)).transpose()?;
     let failed = watches.iter().filter(|watch| watch.first_failure.is_some()).count();
-    let unchecked = watches.iter().filter(|watch| watch.range.is_none()).count();
+    let unchecked = watches.iter().filter(|watch| watch.is_undecided()).count();
     let (ticks, has_no_verdict) = (scene.ticks, unchecked > 0 || laws == Some([0, 0]));
     let held = watches.len() - failed - unchecked;
     write!(out, "ticks: {ticks}; checks held: {held}, failed: {failed}, not reached: {unchecked}")?;

@@ -9,13 +9,21 @@ use crate::simulation::Sample;
 
 pub struct Watch<'a> {
     pub check: &'a Check,
-    pub range: Option<[Value; 2]>,
+    /// The run's last tick.
+    end: u32,
+    range: Option<[Value; 2]>,
     pub first_failure: Option<(u32, Value)>,
 }
 
 impl<'a> Watch<'a> {
-    pub fn new(check: &'a Check) -> Self {
-        Self { check, range: None, first_failure: None }
+    pub fn new(check: &'a Check, end: u32) -> Self {
+        Self { check, end, range: None, first_failure: None }
+    }
+
+    /// Whether it has neither failed nor been seen to its last tick.
+    pub fn is_undecided(&self) -> bool {
+        let is_cut_short = self.check.ticks.is_some_and(|[_, last]| self.end < last);
+        self.first_failure.is_none() && (self.range.is_none() || is_cut_short)
     }
 
     pub fn see(&mut self, tick: u32, sample: &Sample) {
@@ -41,10 +49,17 @@ impl fmt::Display for Watch<'_> {
         let Some([least, most]) = self.range else {
             return write!(formatter, "NOT REACHED  {check}: the run ended before its first tick");
         };
-        let verdict = if self.first_failure.is_some() { "FAILED" } else { "held" };
+        let verdict = match self.first_failure {
+            Some(_) => "FAILED",
+            None if self.is_undecided() => "NOT FINISHED",
+            None => "held",
+        };
         write!(formatter, "{verdict}  {check}: from {least} to {most}")?;
         for (name, bound) in [("min", check.min), ("max", check.max)] {
             bound.map_or(Ok(()), |bound| write!(formatter, ", {name} {bound}"))?;
+        }
+        if self.is_undecided() {
+            write!(formatter, "; the run ended at tick {}, before its last", self.end)?;
         }
         self.first_failure.map_or(Ok(()), |(tick, value)| {
             write!(formatter, "; first broken at tick {tick}, by {value}")

@@ -75,8 +75,8 @@ fn a_scene_adds_to_a_world_that_is_beside_it_and_checks_its_bodies() {
     let scene = "world = 'first.world'\n[[player]]\nname = 'p'\nspawn = 'spawn.pool'\n\
         [[check]]\nfigure = 'p.z'\nmax = -8\n[[check]]\nfigure = 'barrel.0.y'\nmin = 0.49\n";
     run(scene, "", 0, "checks held: 2");
-    run(scene, "--view in/first.world", 2, "a file that the scene is read from");
-    run(scene, "--view x --trace ./x", 2, "is the trace too");
+    run(scene, "--view in/first.world", 2, "a file that this command reads");
+    run(scene, "--view x --trace ./x", 2, "is also the file of --trace");
     run(&scene.replace("spawn.pool", "spawn.pol"), "", 2, "the nearest is `spawn.pool`");
     run(&scene.replace("'p'", "'crate.0'"), "", 2, "line 4: the name `crate.0` is also");
     run("world = '..\\ball.gltf'\n[[check]]\nfigure = 'node1.y'\nmin = 1.9", "", 1, "FAILED");
@@ -98,4 +98,49 @@ fn viewing_a_case_changes_none_of_its_bits() {
     };
     assert_eq!(digest(""), digest(" --view v.html"));
     assert!(read(&folder, "v.html").contains("prop-walks, case 1, seed 1: passed"));
+}
+
+#[test]
+fn an_output_replaces_only_a_file_of_its_own_kind_that_is_no_input() {
+    let folder = with_levels();
+    let path = |name: &str| folder.path().join(name);
+    fs::write(path("empty.toml"), "").unwrap();
+    fs::write(path("other.toml"), SCENE).unwrap();
+    fs::write(path("mine.html"), "<!doctype html>").unwrap();
+    let outputs = [
+        ("run empty.toml --ticks 1 --trace", "t.csv"),
+        ("run empty.toml --ticks 1 --view", "v.html"),
+        ("bake ball.gltf -o", "b.world"),
+        ("replay drops 0 --scene", "case.toml"),
+    ];
+    for (command, file) in outputs.iter().chain(&outputs) {
+        expect(&folder, &format!("{command} {file}"), 0, "");
+    }
+    let refused = |command: &str, file: &str, said: &str| {
+        let before = fs::read(path(file)).unwrap();
+        expect(&folder, &format!("{command} {file}"), 2, said);
+        assert_eq!(fs::read(path(file)).unwrap(), before);
+    };
+    for (command, own) in outputs {
+        let others = outputs.iter().map(|(_, file)| *file).filter(|file| *file != own);
+        for file in others.chain(["mine.html", "joint.gltf"]) {
+            refused(command, file, "is already there, and is not");
+        }
+    }
+    refused(outputs[0].0, "other.toml", "is not a trace");
+    fs::hard_link(path("empty.toml"), path("link.csv")).unwrap();
+    refused(outputs[0].0, "link.csv", "a file that this command reads");
+    fs::hard_link(path("in/first.world"), path("link.world")).unwrap();
+    refused("bake in/first.world -o", "link.world", "a file that this command reads");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_run_that_fails_leaves_the_old_view_whole() {
+    let folder = with_levels();
+    expect(&folder, "run ball.gltf --ticks 1 --view v.html", 0, "");
+    let old = read(&folder, "v.html");
+    expect(&folder, "run ball.gltf --view v.html --trace no/such.csv", 2, "no/such.csv");
+    expect(&folder, "run ball.gltf --view v.html --trace /dev/full", 3, "cannot write the trace");
+    assert_eq!(read(&folder, "v.html"), old);
 }

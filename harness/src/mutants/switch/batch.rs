@@ -9,17 +9,20 @@ use std::{
 use super::{
     Rig,
     diagnostics::{self, Objection},
-    outline::{self, Function},
+    outline::{self, Function, Outline},
     schema::{Choice, Mark},
     weave::{FIRST_MUTANT, Part, RECORDING, Strand, Variant, Woven},
 };
 use crate::{
     error::Error,
-    mutants::{Mutant, Origin, Plan, config::Stage, guard::Stop},
+    mutants::{Mutant, Origin, Plan, baseline::what_failed, guard::Stop, stage::Stage},
 };
 
 /// Bytes of mutated bodies in one build. More means fewer builds and baselines, and more memory.
 const MOST_BYTES: usize = 12_000_000;
+
+/// The mutants that need a build of their own, by their place in the plan, and why.
+pub(super) type Causes = BTreeMap<usize, String>;
 
 /// The mutants of one file, by their place in the plan.
 struct Sheet<'a> {
@@ -40,7 +43,7 @@ pub(super) struct Built {
     /// With its position of the switch.
     pub switched: BTreeMap<usize, u32>,
     pub unviable: BTreeMap<usize, Objection>,
-    pub to_rebuild: BTreeSet<usize>,
+    pub to_rebuild: Causes,
     fallbacks: Fallbacks,
 }
 
@@ -62,6 +65,13 @@ impl Fallbacks {
 }
 
 impl Built {
+    /// Each keeps the first cause that it is given.
+    fn rebuild(&mut self, mutants: impl IntoIterator<Item = usize>, cause: &str) {
+        for index in mutants {
+            self.to_rebuild.entry(index).or_insert_with(|| cause.into());
+        }
+    }
+
     fn concessions(&self) -> usize {
         let Fallbacks { copied, plain } = &self.fallbacks;
         self.unviable.len() + self.to_rebuild.len() + copied.len() + plain.len()
@@ -69,22 +79,22 @@ impl Built {
 }
 
 /// Puts the `chosen` mutants into batches, and gives those that cannot be switched.
-pub(super) fn divide<'a>(plan: &'a Plan, chosen: &[usize]) -> (Vec<Batch<'a>>, BTreeSet<usize>) {
+pub(super) fn divide<'a>(plan: &'a Plan, chosen: &[usize]) -> (Vec<Batch<'a>>, Causes) {
     let mut by_file = BTreeMap::<_, Vec<_>>::new();
     for &index in chosen {
         by_file.entry(plan.mutants[index].file.as_str()).or_default().push(index);
     }
-    let (mut batches, mut others) = (Vec::<Batch>::new(), BTreeSet::new());
+    let (mut batches, mut others) = (Vec::<Batch>::new(), Causes::new());
     for (file, indices) in by_file {
         let source = &plan.sources[file];
-        let mut sheet =
-            Sheet { file, functions: outline::functions(source), variants: BTreeMap::new() };
+        let (outline, mut variants) = (Outline::of(source), BTreeMap::new());
         for index in indices {
-            match variant(&plan.mutants[index], index, source, &sheet.functions) {
-                Some(variant) => drop(sheet.variants.insert(index, variant)),
-                None => drop(others.insert(index)),
+            match variant(&plan.mutants[index], index, source, &outline) {
+                Ok(variant) => drop(variants.insert(index, variant)),
+                Err(cause) => drop(others.insert(index, cause.into())),
             }
         }
+        let sheet = Sheet { file, functions: outline.functions, variants };
         let bytes = sheet.variants.values().map(|variant| variant.body.len()).sum();
         match batches.last_mut() {
             _ if sheet.variants.is_empty() => {}
@@ -98,16 +108,26 @@ pub(super) fn divide<'a>(plan: &'a Plan, chosen: &[usize]) -> (Vec<Batch<'a>>, B
     (batches, others)
 }
 
-fn variant(mutant: &Mutant, index: usize, source: &str, functions: &[Function]) -> Option<Variant> {
+/// Or else why it cannot be switched.
+fn variant(
+    mutant: &Mutant,
+    index: usize,
+    source: &str,
+    outline: &Outline,
+) -> Result<Variant, &'static str> {
     let span = mutant.span(source);
-    let place = functions.iter().position(|function| function.holds(&span))?;
-    let function = &functions[place];
+    let mut functions = outline.functions.iter().enumerate();
+    let holder = functions.find(|(_, function)| function.holds(&span));
+    let (place, function) = holder.ok_or_else(|| outline.why_not_held(&span))?;
     let (before, after) = (function.body.start..span.start, span.end..function.body.end);
     let body = [&source[before], &mutant.inserted(), &source[after]].concat();
     let mark = Mark::of(mutant, &span, function);
     let position = FIRST_MUTANT + index as u32;
     let choice = Choice::of(mutant, &span, function, source);
-    outline::is_copyable(&body).then_some(Variant { position, function: place, body, choice, mark })
+    match outline::is_copyable(&body) {
+        true => Ok(Variant { position, function: place, body, choice, mark }),
+        false => Err("it reaches beyond its function's body"),
+    }
 }
 
 impl Batch<'_> {
@@ -130,8 +150,10 @@ impl Batch<'_> {
             let before = built.concessions();
             if matches!(stop, Stop::Failed(_)) {
                 let tried = built.fallbacks.clone();
-                for objection in diagnostics::objections(&rig.lane().guard.log(), &rig.bench.root) {
-                    self.uphold(objection, &woven, rig.plan, &tried, &mut built);
+                for objection in
+                    diagnostics::objections(&rig.lane().guard.log(), &rig.sandbox.bench.root)
+                {
+                    self.uphold(objection, &woven, rig.sandbox.plan, &tried, &mut built);
                 }
                 // A bad choice can cause errors elsewhere in its function.
                 if built.fallbacks.copied != tried.copied {
@@ -139,15 +161,17 @@ impl Batch<'_> {
                 }
             }
             if before == built.concessions() {
-                built.to_rebuild.extend(self.variants().map(|(index, _)| index));
+                let cause =
+                    format!("with the switch in, it {}", what_failed(&rig.lane().guard, stop));
+                built.rebuild(self.variants().map(|(index, _)| index), &cause);
             }
         }
         let in_build = rig.lane().take_reached()?;
         for (index, variant) in self.variants() {
             if in_build.contains(&variant.position) {
-                built.to_rebuild.insert(index);
+                built.rebuild([index], "it runs during the build");
             }
-            if built.to_rebuild.contains(&index) {
+            if built.to_rebuild.contains_key(&index) {
                 built.unviable.remove(&index);
             } else if !built.unviable.contains_key(&index) {
                 built.switched.insert(index, variant.position);
@@ -157,9 +181,7 @@ impl Batch<'_> {
     }
 
     pub fn restore(&self, rig: &Rig) -> Result<(), Error> {
-        self.sheets
-            .iter()
-            .try_for_each(|sheet| rig.write(sheet.file, &rig.plan.sources[sheet.file]))
+        self.sheets.iter().try_for_each(|sheet| rig.sandbox.restore(sheet.file))
     }
 
     fn variants(&self) -> impl Iterator<Item = (usize, &Variant)> {
@@ -172,7 +194,7 @@ impl Batch<'_> {
         for (place, sheet) in self.sheets.iter().enumerate() {
             let mut strands = BTreeMap::<_, Strand>::new();
             for (index, variant) in &sheet.variants {
-                if !built.to_rebuild.contains(index) {
+                if !built.to_rebuild.contains_key(index) {
                     let strand = strands.entry(variant.function).or_default();
                     strand.is_plain = built.fallbacks.plain.contains(&(place, variant.function));
                     if !built.unviable.contains_key(index) {
@@ -182,14 +204,14 @@ impl Batch<'_> {
                     }
                 }
             }
-            let source = &rig.plan.sources[sheet.file];
+            let source = &rig.sandbox.plan.sources[sheet.file];
             if strands.is_empty() {
-                rig.write(sheet.file, source)?;
+                rig.sandbox.write(sheet.file, source)?;
                 continue;
             }
             let woven = Woven::new(source, &sheet.functions, &strands, place, &rig.wires());
-            rig.write(sheet.file, &woven.text)?;
-            let path = rig.bench.root.join(sheet.file);
+            rig.sandbox.write(sheet.file, &woven.text)?;
+            let path = rig.sandbox.bench.root.join(sheet.file);
             all.insert(fs::canonicalize(&path).map_err(Error::reading(&path))?, (place, woven));
         }
         Ok(all)
@@ -209,6 +231,11 @@ impl Batch<'_> {
         let found = places.find_map(|(file, byte)| woven.get(file).map(|it| (it, *byte)));
         let Some(((place, woven), byte)) = found else { return };
         let variants = &self.sheets[*place].variants;
+        let error = objection.text.lines().next().unwrap_or_default();
+        let cause = match objection.is_lint {
+            true => format!("a lint is denied, which `cap_lints = true` would lift ({error})"),
+            false => format!("with the switch in, it does not build ({error})"),
+        };
         match woven.part_at(byte) {
             Part::Variant(position) => {
                 let index = (position - FIRST_MUTANT) as usize;
@@ -216,7 +243,7 @@ impl Batch<'_> {
                     built.fallbacks.copied.insert(index);
                 } else if objection.is_lint || plan.mutants[index].origin == Origin::Named {
                     // A named mutant is meant to compile, so it gets the benefit of the doubt.
-                    built.to_rebuild.insert(index);
+                    built.rebuild([index], &cause);
                 } else {
                     built.unviable.entry(index).or_insert(objection);
                 }
@@ -226,9 +253,9 @@ impl Batch<'_> {
             }
             Part::Function(function) => {
                 let own = variants.iter().filter(|(_, variant)| variant.function == function);
-                built.to_rebuild.extend(own.map(|(index, _)| index));
+                built.rebuild(own.map(|(&index, _)| index), &cause);
             }
-            Part::File => built.to_rebuild.extend(variants.keys()),
+            Part::File => built.rebuild(variants.keys().copied(), &cause),
         }
     }
 }

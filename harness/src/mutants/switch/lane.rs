@@ -6,9 +6,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::weave::Wires;
 use crate::{
-    arms::Bench,
     error::Error,
-    mutants::{Config, guard::Guard},
+    mutants::{Sandbox, guard::Guard},
 };
 
 pub(super) struct Lane<'a> {
@@ -19,13 +18,14 @@ pub(super) struct Lane<'a> {
 }
 
 impl<'a> Lane<'a> {
-    pub fn new(bench: &'a Bench, config: &Config, number: usize) -> Result<Self, Error> {
+    pub fn new(sandbox: &'a Sandbox, number: usize) -> Result<Self, Error> {
+        let bench = sandbox.bench;
         let [position, reached] =
             ["position", "reached"].map(|name| bench.scratch(&format!("{name}-{number}")));
         for file in [&position, &reached] {
             fs::write(file, "").map_err(Error::writing(file))?;
         }
-        let guard = Guard::named(bench, config, &format!("guard-{number}"))?;
+        let guard = Guard::named(sandbox, &format!("guard-{number}"))?;
         let stamp = xxh3_64(bench.root.as_os_str().as_encoded_bytes());
         Ok(Lane { guard: guard.handing_down(&position, &reached), position, reached, stamp })
     }

@@ -1,10 +1,12 @@
-//! `--runner switch`: one build for many mutants, and for each only the checks that reach it.
+//! `--runner switch`: one build for many mutants, and for each the checks that reach it first.
 //!
 //! A [`Batch`] weaves its mutants into the copy's source. The suite is then run a test at a time,
-//! which is the baseline and records what each test reaches. A mutant that cannot be switched is
-//! patched in and built alone, and meets every check.
+//! which is the baseline and records what each test reaches. That only sets an order: a test may go
+//! elsewhere next time, so no mutant survives until it has met them all. A mutant that cannot be
+//! switched is patched in and built alone.
 
 mod batch;
+mod check;
 mod diagnostics;
 mod lane;
 mod odds;
@@ -23,29 +25,38 @@ use std::{
 };
 
 use super::{
-    Config, Journal, Judgement, Plan, Route, Verdict,
-    config::Stage,
-    guard::{Phase, Stop},
-    lab::{AFTER, ATTEMPTS, BEFORE, failed_baseline, read_verdict},
+    Journal, Judgement, Route, Sandbox, Verdict,
+    baseline::{AFTER, BEFORE, failed_baseline, what_failed},
+    guard::{Phase, RENDERED, Stop},
     log,
-    project::package_of,
+    placebo::spelling_tests,
+    stage::Stage,
+    verdict::{conclusive, read_verdict},
 };
-use crate::{arms::Bench, error::Error, wording::counted};
-use batch::{Batch, Built};
+use crate::{
+    error::Error,
+    wording::{counted, printable},
+};
+use batch::{Batch, Built, Causes};
+use check::{Check, Turn};
 use lane::Lane;
 use odds::Odds;
-pub(super) use outline::parse;
 use rig::Rig;
-use suite::Check;
 use weave::{OFF, REHEARSAL};
-
-const RENDERED: &str = "json-render-diagnostics";
 
 pub(crate) struct Switch<'a> {
     rig: Rig<'a>,
     odds: Mutex<Odds<'a>>,
-    /// Those that passed in a baseline.
-    tests: BTreeSet<String>,
+}
+
+/// The mutants that share their tests.
+struct Lot<'a> {
+    stage: Stage,
+    mutants: Vec<usize>,
+    /// The tests that caught its other mutants, before the run was resumed.
+    earlier_killers: BTreeSet<&'a String>,
+    has_met_placebo: bool,
+    to_rebuild: Causes,
 }
 
 /// What the checks made of a mutant.
@@ -59,78 +70,101 @@ struct Trial {
 impl<'a> Switch<'a> {
     /// `jobs` tests run at once. `killers` gives, by a mutant's id, the test to try first.
     pub fn new(
-        bench: &'a Bench,
-        config: &'a Config,
-        plan: &'a Plan,
+        sandbox: &'a Sandbox,
         mebibytes: u64,
         jobs: usize,
         killers: BTreeMap<String, String>,
     ) -> Result<Self, Error> {
-        let rig = Rig::new(bench, config, plan, mebibytes, jobs)?;
-        Ok(Switch { rig, odds: Mutex::new(Odds::new(plan, killers)), tests: BTreeSet::new() })
+        let rig = Rig::new(sandbox, mebibytes, jobs)?;
+        Ok(Switch { rig, odds: Mutex::new(Odds::new(sandbox.plan, killers)) })
     }
 
     fn odds(&self) -> MutexGuard<'_, Odds<'a>> {
         self.odds.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Judges the mutants that are `left`, and gives the tests that passed in the baseline. Those
-    /// that are `done` need only their baseline.
+    /// Judges the mutants that are `left`, and gives the tests that passed in the baseline. Of
+    /// those that are `done`, it checks the killers.
     pub fn judge_all(
         mut self,
-        done: &[usize],
+        done: &BTreeMap<usize, Judgement>,
         left: &[usize],
         journal: &mut dyn Journal,
     ) -> Result<BTreeSet<String>, Error> {
-        let Rig { bench, config, plan, .. } = self.rig;
-        let stage_of =
-            |index: usize| config.stage(package_of(&bench.root, &plan.mutants[index].file));
-        let mut stages: BTreeMap<_, _> =
-            done.iter().map(|&it| (stage_of(it), Vec::new())).collect();
-        left.iter().for_each(|&index| stages.entry(stage_of(index)).or_default().push(index));
-
-        for (stage, chosen) in &stages {
-            let (batches, mut to_rebuild) = batch::divide(plan, chosen);
-            let mut checks = None;
-            for (number, batch) in (1..).zip(&batches) {
-                let mutants = counted(batch.len() as u64, "mutant");
-                journal.note(&format!("Building batch {number} of {}: {mutants}", batches.len()));
-                checks = self.judge_batch(batch, stage, &mut to_rebuild, journal)?.or(checks);
-                batch.restore(&self.rig)?;
-            }
-            let checks = match checks {
-                Some(checks) => checks,
-                None => self.plain_baseline(stage, journal)?,
-            };
-            self.tests.extend(checks.iter().flat_map(|check| check.tests.iter().cloned()));
-            self.judge_rebuilt(&to_rebuild, stage, &checks, journal)?;
+        let mut tests = BTreeSet::new();
+        for (stage, chosen) in self.rig.sandbox.by_stage(done.keys().chain(left).copied())? {
+            let (earlier, mutants): (Vec<_>, _) =
+                chosen.iter().partition(|it| done.contains_key(it));
+            let earlier_killers = earlier.iter().flat_map(|it| &done[it].killed_by).collect();
+            let (has_met_placebo, to_rebuild) = Default::default();
+            let lot = Lot { stage, mutants, earlier_killers, has_met_placebo, to_rebuild };
+            tests.extend(self.judge_lot(lot, journal)?.into_iter().flat_map(|check| check.tests));
         }
-        Ok(self.tests)
+        Ok(tests)
+    }
+
+    fn judge_lot(&mut self, mut lot: Lot, journal: &mut dyn Journal) -> Result<Vec<Check>, Error> {
+        let (batches, unswitchable) = batch::divide(self.rig.sandbox.plan, &lot.mutants);
+        lot.to_rebuild = unswitchable;
+        let mut checks = None;
+        for (number, batch) in (1..).zip(&batches) {
+            let mutants = counted(batch.len() as u64, "mutant");
+            journal.note(&format!("Building batch {number} of {}: {mutants}", batches.len()));
+            checks = self.judge_batch(batch, &mut lot, journal)?.or(checks);
+            batch.restore(&self.rig)?;
+        }
+        // The switch's text is the same for every mutant. That of a rebuilt one is not.
+        if !lot.to_rebuild.is_empty() && self.finds_spelling_tests(&mut lot, journal)? {
+            checks = None;
+        }
+        let checks = match checks {
+            Some(checks) => checks,
+            None => self.plain_baseline(&lot.stage, journal).or_else(|it| journal.failed(it))?,
+        };
+        self.judge_rebuilt(&lot, &checks, journal)?;
+        Ok(checks)
+    }
+
+    /// Discounts the tests that fail on a placebo, and says whether it has found any just now.
+    fn finds_spelling_tests(
+        &self,
+        lot: &mut Lot,
+        journal: &mut dyn Journal,
+    ) -> Result<bool, Error> {
+        if std::mem::replace(&mut lot.has_met_placebo, true) {
+            return Ok(false);
+        }
+        journal.note("Looking for tests that fail for spelling alone");
+        let tests = spelling_tests(&self.rig.lane().guard, &lot.stage, &lot.mutants);
+        lot.stage = lot.stage.discounting(tests.or_else(|error| journal.failed(error))?);
+        Ok(!lot.stage.discounted.is_empty())
     }
 
     /// Gives the checks, if they passed with the switch built in.
     fn judge_batch(
         &mut self,
         batch: &Batch,
-        stage: &Stage,
-        to_rebuild: &mut BTreeSet<usize>,
+        lot: &mut Lot,
         journal: &mut dyn Journal,
     ) -> Result<Option<Vec<Check>>, Error> {
         let Built { switched, unviable, to_rebuild: refused, .. } =
-            batch.build(&self.rig, stage)?;
-        let checks = match refused.len() == batch.len() {
-            true => None,
-            false => {
-                journal.note("Verifying the baseline, and recording what each check reaches");
-                self.survey(stage, journal)?
+            batch.build(&self.rig, &lot.stage)?;
+        if refused.len() == batch.len() {
+            lot.to_rebuild.extend(refused);
+            return Ok(None);
+        }
+        journal.note("Verifying the baseline, and recording what each check reaches");
+        let Some(checks) = self.survey(&lot.stage, journal)? else {
+            let what = what_failed(&self.rig.lane().guard, Stop::Failed(Phase::Test));
+            batch.restore(&self.rig)?;
+            if self.finds_spelling_tests(lot, journal)? {
+                return self.judge_batch(batch, lot, journal);
             }
-        };
-        to_rebuild.extend(refused);
-        let Some(checks) = checks else {
-            journal.note("The tests do not build or pass with the switch in: trying them without");
-            to_rebuild.extend(switched.keys().chain(unviable.keys()));
+            let cause = |&index| (index, format!("with the switch in, the baseline {what}"));
+            lot.to_rebuild.extend(switched.keys().chain(unviable.keys()).map(cause).chain(refused));
             return Ok(None);
         };
+        lot.to_rebuild.extend(refused);
         for (index, objection) in unviable {
             let detail = objection.text.lines().next().map(String::from);
             let judgement =
@@ -139,44 +173,51 @@ impl<'a> Switch<'a> {
         }
         let (switched, mut decisive) = (Vec::from_iter(switched), BTreeSet::new());
         let judge = |lane: &Lane, &(index, position): &_| {
-            self.judge_switched(lane, index, position, &checks)
+            self.judge_switched(lane, index, position, &checks, &lot.stage)
         };
-        self.rig.share(&switched, judge, |place, trial| {
-            let index = switched[place].0;
-            let Some(trial) = trial else {
-                to_rebuild.insert(index);
-                return Ok(());
-            };
-            decisive.extend(trial.caught_by);
-            journal.record(index, trial.judgement, &trial.log)
+        self.rig.share(&switched, judge, |place, trial| match (switched[place].0, trial) {
+            (index, Ok(trial)) => {
+                decisive.extend(trial.caught_by);
+                journal.record(index, self.rig.sandbox.qualified(trial.judgement), &trial.log)
+            }
+            (index, Err(cause)) => {
+                lot.to_rebuild.insert(index, cause.into());
+                Ok(())
+            }
         })?;
-        self.verify_again(&checks, &decisive, journal)?;
+        self.verify_again(&checks, decisive, &lot.earlier_killers, journal)?;
+        // Once is enough.
+        lot.earlier_killers.clear();
         Ok(Some(checks))
     }
 
-    /// `None` if the switch may be to blame: a woven function is slower, and has more frames.
+    /// Or else why the switch may be to blame: a woven function is slower, and has more frames.
     fn judge_switched(
         &self,
         lane: &Lane,
         index: usize,
         position: u32,
         checks: &[Check],
-    ) -> Result<Option<Trial>, Error> {
-        let (started, reaches) = (Instant::now(), |it: &Check| it.reached.contains(&position));
+        stage: &Stage,
+    ) -> Result<Result<Trial, &'static str>, Error> {
+        let started = Instant::now();
+        let reaches = |it: &Check| it.turn != Turn::Last && it.reached.contains(&position);
         lane.set(position)?;
-        let trial = self.try_checks(lane, index, checks, reaches)?;
+        let mut trial = self.try_checks(lane, index, checks, stage, reaches)?;
         if log::overflowed(&trial.log) {
-            return Ok(None);
+            return Ok(Err("it overflows the stack, of which the switch needs more"));
         }
         if let (Verdict::Timeout, Some(place)) = (trial.judgement.verdict, trial.caught_by) {
             lane.set(position + REHEARSAL)?;
             if !checks[place].passes_in_half_its_time(lane)? {
-                return Ok(None);
+                return Ok(Err("it times out in a test that the switch itself slows"));
             }
         }
-        let route = if checks.iter().any(reaches) { Route::Switched } else { Route::Unreached };
-        let judgement = trial.judgement.concluded(&self.rig.plan.mutants[index], started);
-        Ok(Some(Trial { judgement: Judgement { route, ..judgement }, ..trial }))
+        let is_reached =
+            trial.caught_by.is_some() || checks.iter().any(|it| it.reached.contains(&position));
+        trial.judgement.route = if is_reached { Route::Switched } else { Route::Unreached };
+        let judgement = trial.judgement.concluded(&self.rig.sandbox.plan.mutants[index], started);
+        Ok(Ok(Trial { judgement, ..trial }))
     }
 
     /// If there are no checks, the main lane's log says why.
@@ -208,60 +249,64 @@ impl<'a> Switch<'a> {
 
     fn judge_rebuilt(
         &self,
-        chosen: &BTreeSet<usize>,
-        stage: &Stage,
+        lot: &Lot,
         checks: &[Check],
         journal: &mut dyn Journal,
     ) -> Result<(), Error> {
-        if !chosen.is_empty() {
-            let mutants = counted(chosen.len() as u64, "mutant");
-            journal.note(&format!("Rebuilding for {mutants} that cannot be switched"));
+        for cause in BTreeSet::from_iter(lot.to_rebuild.values()) {
+            let count = lot.to_rebuild.values().filter(|other| *other == cause).count();
+            let mutants = counted(count as u64, "mutant");
+            journal.note(&format!("Rebuilding for {mutants}: {}", printable(cause)));
         }
-        let (plan, lane, mut decisive) = (self.rig.plan, self.rig.lane(), BTreeSet::new());
-        for &index in chosen {
-            let (mutant, started) = (&plan.mutants[index], Instant::now());
-            let original = &plan.sources[&mutant.file];
-            self.rig.write(&mutant.file, &mutant.built_into(original))?;
-            let trial = match self.build_alone(&mutant.name, stage)? {
+        let (sandbox, lane, mut decisive) = (self.rig.sandbox, self.rig.lane(), BTreeSet::new());
+        for (&index, cause) in &lot.to_rebuild {
+            let (mutant, started) = (&sandbox.plan.mutants[index], Instant::now());
+            sandbox.write(&mutant.file, &mutant.built_into(&sandbox.plan.sources[&mutant.file]))?;
+            let mut trial = match self.build_alone(&mutant.name, &lot.stage)? {
                 Some(judgement) => Trial { judgement, caught_by: None, log: lane.guard.log() },
-                None => self.try_checks(lane, index, checks, |_| true)?,
+                None => {
+                    self.try_checks(lane, index, checks, &lot.stage, |it| it.turn != Turn::Last)?
+                }
             };
-            self.rig.write(&mutant.file, original)?;
+            sandbox.restore(&mutant.file)?;
             decisive.extend(trial.caught_by);
-            journal.record(index, trial.judgement.concluded(mutant, started), &trial.log)?;
+            trial.judgement.why_rebuilt = Some(cause.clone());
+            let judgement = sandbox.qualified(trial.judgement.concluded(mutant, started));
+            journal.record(index, judgement, &trial.log)?;
         }
         // Even with no kills: a build that is broken anyway would make every mutant unviable.
-        if !chosen.is_empty()
-            && let Some(stop) = self.rig.build(stage, RENDERED)?
+        if !lot.to_rebuild.is_empty()
+            && let Some(stop) = self.rig.build(&lot.stage, RENDERED)?
         {
-            return journal.withdraw().and(Err(failed_baseline(&lane.guard, stop, AFTER)));
+            return journal.failed(failed_baseline(&lane.guard, stop, AFTER));
         }
-        self.verify_again(checks, &decisive, journal)
+        self.verify_again(checks, decisive, &lot.earlier_killers, journal)
     }
 
     /// The verdict, if it does not build.
     fn build_alone(&self, name: &str, stage: &Stage) -> Result<Option<Judgement>, Error> {
-        for _ in 0..ATTEMPTS {
-            let Some(stop) = self.rig.build(stage, RENDERED)? else { return Ok(None) };
-            if let Some(judgement) = read_verdict(Some(stop), &self.rig.lane().guard.log()) {
-                return Ok(Some(judgement));
-            }
-        }
-        let what = format!("failed {ATTEMPTS} times, for a reason that is not in the code");
-        Err(self.rig.lane().guard.no_verdict(name, what))
+        let guard = &self.rig.lane().guard;
+        conclusive(guard, name, || {
+            Ok(match self.rig.build(stage, RENDERED)? {
+                None => Some(None),
+                stop => read_verdict(stop, &guard.log(), &stage.discounted).map(Some),
+            })
+        })
     }
 
-    /// Runs the checks that are `wanted` on the code as it stands, until one fails.
+    /// Runs the `likely` checks on the code as it stands, and then every other test, until one fails.
     fn try_checks(
         &self,
         lane: &Lane,
         index: usize,
         checks: &[Check],
-        wanted: impl Fn(&Check) -> bool,
+        stage: &Stage,
+        likely: impl Fn(&Check) -> bool,
     ) -> Result<Trial, Error> {
-        let mutant = &self.rig.plan.mutants[index];
-        let mut order: Vec<_> = checks.iter().filter(|check| wanted(check)).collect();
+        let mutant = &self.rig.sandbox.plan.mutants[index];
+        let (mut order, others): (Vec<_>, Vec<_>) = checks.iter().partition(|check| likely(check));
         self.odds().sort(&mut order, mutant);
+        order.extend(others.into_iter().filter(|check| check.turn != Turn::IfReached));
         let mut log = String::new();
         for (count, &check) in (1..).zip(&order) {
             let judgement = check.judge(lane)?;
@@ -272,25 +317,30 @@ impl<'a> Switch<'a> {
             }
             log += &format!("passed: {}\n", check.name());
         }
-        Ok(Trial { judgement: Judgement::of(Verdict::Survived), caught_by: None, log })
+        let discounted = stage.discounted.clone();
+        let judgement = Judgement { discounted, ..Judgement::of(Verdict::Survived) };
+        Ok(Trial { judgement, caught_by: None, log })
     }
 
-    /// If a check that caught a mutant now fails with none, its kills may be false.
+    /// If a check that caught a mutant now fails with none, its kills may be false. The `decisive`
+    /// ones are given by their places.
     fn verify_again(
         &self,
         checks: &[Check],
-        decisive: &BTreeSet<usize>,
+        decisive: BTreeSet<usize>,
+        earlier_killers: &BTreeSet<&String>,
         journal: &mut dyn Journal,
     ) -> Result<(), Error> {
         let baseline = |lane: &Lane, check: &&Check| {
             lane.set(OFF)?;
             let failure = || failed_baseline(&lane.guard, Stop::Failed(Phase::Test), AFTER);
-            Ok((!check.passes(lane)?).then(failure))
+            Ok((!check.keeps_passing(lane)?).then(failure))
         };
-        let decisive = Vec::from_iter(decisive.iter().map(|&place| &checks[place]));
-        self.rig.share(&decisive, baseline, |_, failure| match failure {
-            Some(error) => journal.withdraw().and(Err(error)),
-            None => Ok(()),
+        let killers = checks.iter().enumerate().filter_map(|(place, check)| {
+            (decisive.contains(&place) || check.has_any(earlier_killers)).then_some(check)
+        });
+        self.rig.share(&Vec::from_iter(killers), baseline, |_, failure| {
+            failure.map_or(Ok(()), |error| journal.failed(error))
         })
     }
 }

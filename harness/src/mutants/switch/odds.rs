@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::suite::Check;
+use super::check::Check;
 use crate::{
     catalogue::{Rule, is_check},
     mutants::{Mutant, Origin, Plan},

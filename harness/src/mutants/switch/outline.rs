@@ -10,6 +10,9 @@ use syn::{
 };
 
 use super::steps::Steps;
+use crate::mutants::syntax::parse;
+
+const OUTSIDE_EFFECTS: &str = "its function holds an `impl`, a `static`, an export or a doctest";
 
 /// Bytes of the file.
 pub(super) type Bytes = Range<usize>;
@@ -48,18 +51,27 @@ impl Function {
     }
 }
 
-/// `None` if it is not Rust. Spans are bytes of `text`.
-pub(in crate::mutants) fn parse(text: &str) -> Option<syn::File> {
-    // The parser would drop a byte-order mark, and count from after it.
-    let blanked = text.strip_prefix('\u{feff}').map(|rest| format!("   {rest}"));
-    syn::parse_str(blanked.as_deref().unwrap_or(text)).ok()
+#[derive(Default)]
+pub(super) struct Outline {
+    /// In order of place. A function inside another is part of that one's body.
+    pub functions: Vec<Function>,
+    /// The bodies that cannot be switched, and why.
+    refused: Vec<(Bytes, &'static str)>,
+    depth: usize,
 }
 
-/// In order of place. A function inside another is part of that one's body.
-pub(super) fn functions(text: &str) -> Vec<Function> {
-    let mut outline = Outline::default();
-    parse(text).iter().for_each(|file| outline.visit_file(file));
-    outline.functions
+impl Outline {
+    pub fn of(text: &str) -> Outline {
+        let mut outline = Outline::default();
+        parse(text).iter().for_each(|file| outline.visit_file(file));
+        outline
+    }
+
+    /// For a change that none of its functions holds.
+    pub fn why_not_held(&self, span: &Bytes) -> &'static str {
+        let refusal = self.refused.iter().find(|(body, _)| body.contains(&span.start));
+        refusal.map_or("it is not inside a function's body", |(_, why)| why)
+    }
 }
 
 /// Whether `text` is a body that means the same beside a copy of itself.
@@ -68,7 +80,7 @@ pub(super) fn is_copyable(text: &str) -> bool {
 }
 
 /// An `impl` or an exported name in a body acts on the whole crate, whether or not the body runs.
-/// A `static` outlasts the call, and each copy would have its own.
+/// A `static` outlasts the call, and each copy would have its own, as it would of a doctest.
 fn has_outside_effects(block: &Block) -> bool {
     struct Search(bool);
     impl Visit<'_> for Search {
@@ -85,6 +97,8 @@ fn has_outside_effects(block: &Block) -> bool {
         fn visit_attribute(&mut self, attribute: &Attribute) {
             let names = ["no_mangle", "export_name", "link_section", "macro_export", "unsafe"];
             self.0 |= names.iter().any(|name| attribute.path().is_ident(name));
+            let text = attribute.span().source_text().unwrap_or_default();
+            self.0 |= attribute.path().is_ident("doc") && text.contains("```");
         }
     }
     let mut search = Search(false);
@@ -92,21 +106,23 @@ fn has_outside_effects(block: &Block) -> bool {
     search.0
 }
 
-#[derive(Default)]
-struct Outline {
-    functions: Vec<Function>,
-    depth: usize,
-}
-
 impl Outline {
     fn add(&mut self, start: usize, attributes: &[Attribute], signature: &Signature, body: &Block) {
         let item = iterator_item(&signature.output);
-        if signature.constness.is_some()
-            || item.is_none() && is_opaque(&signature.output)
-            || attributes.iter().any(|it| matches!(it.style, AttrStyle::Inner(_)))
-            || has_outside_effects(body)
-        {
-            return;
+        let refusals = [
+            (signature.constness.is_some(), "it is in a `const fn`"),
+            (
+                item.is_none() && is_opaque(&signature.output),
+                "its function returns an `impl Trait`",
+            ),
+            (
+                attributes.iter().any(|it| matches!(it.style, AttrStyle::Inner(_))),
+                "its function has an inner attribute",
+            ),
+            (has_outside_effects(body), OUTSIDE_EFFECTS),
+        ];
+        if let Some((_, why)) = refusals.into_iter().find(|(applies, _)| *applies) {
+            return self.refused.push((body.brace_token.span.join().byte_range(), why));
         }
         let always = attributes.iter().find_map(|attribute| match &attribute.meta {
             Meta::List(list) if list.path.is_ident("inline") => {
@@ -209,7 +225,7 @@ mod tests {
             fn once() { static S: u8 = 0; } fn local() { std::thread_local! {} }
             mod m { #[inline(always)] fn e() -> impl Iterator<Item = &u8> + '_ { fn f() {} } }
             trait T { fn g(); fn h() { 3 } }";
-        let found = functions(text);
+        let found = Outline::of(text).functions;
         let bodies: Vec<_> = found.iter().map(|it| (&text[it.body.clone()], it.depth)).collect();
         assert_eq!(bodies, [("{ fn f() {} }", 1), ("{ 3 }", 0)]);
         assert_eq!(&text[found[0].item.clone().unwrap()], "&u8");
@@ -219,7 +235,7 @@ mod tests {
     #[test]
     fn a_change_is_reached_through_its_innermost_statement_unless_it_is_in_an_item() {
         let text = "fn a() { b(K); if c { d(); e(1 + 2) } const K: u8 = 3 * 4; }";
-        let function = &functions(text)[0];
+        let function = &Outline::of(text).functions[0];
         let before = |part: &str| {
             let start = text.find(part).unwrap();
             &text[function.place_before(&(start..start + part.len()))..][..4]

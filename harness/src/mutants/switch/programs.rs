@@ -42,6 +42,12 @@ impl Program {
         self.variables.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
     }
 
+    /// Whether `names` has its label, in which cargo gives the package only if it tests several.
+    pub fn is_among(&self, names: &BTreeSet<String>) -> bool {
+        let package = format!("-p {} ", self.variable("CARGO_PKG_NAME").unwrap_or_default());
+        names.contains(&self.label) || names.contains(&self.label.replacen(&package, "", 1))
+    }
+
     pub fn arguments_for(&self, test: &str) -> Vec<String> {
         let kept = self.arguments.iter().filter(|word| KEPT_FLAGS.contains(&word.as_str()));
         kept.cloned().chain(["--exact".into(), test.into()]).collect()

@@ -1,7 +1,6 @@
 //! The copy of the project, and the lanes in which its tests run.
 
 use std::{
-    fs,
     sync::{
         atomic::{AtomicUsize, Ordering::Relaxed},
         mpsc,
@@ -14,19 +13,12 @@ use super::{
     weave::{OFF, Wires},
 };
 use crate::{
-    arms::Bench,
     error::Error,
-    mutants::{
-        Config, Plan,
-        config::Stage,
-        guard::{BUILD_LIMITS, Phase, Stop},
-    },
+    mutants::{Sandbox, guard::Stop, stage::Stage},
 };
 
 pub(super) struct Rig<'a> {
-    pub bench: &'a Bench,
-    pub config: &'a Config,
-    pub plan: &'a Plan,
+    pub sandbox: &'a Sandbox<'a>,
     /// The memory that any mutant may take.
     pub mebibytes: u64,
     /// Any process can find this one's switch, so it is in use only while no other is.
@@ -35,16 +27,10 @@ pub(super) struct Rig<'a> {
 }
 
 impl<'a> Rig<'a> {
-    pub fn new(
-        bench: &'a Bench,
-        config: &'a Config,
-        plan: &'a Plan,
-        mebibytes: u64,
-        jobs: usize,
-    ) -> Result<Self, Error> {
-        let lane = |number| Lane::new(bench, config, number);
+    pub fn new(sandbox: &'a Sandbox, mebibytes: u64, jobs: usize) -> Result<Self, Error> {
+        let lane = |number| Lane::new(sandbox, number);
         let side_by_side = (1..=jobs).filter(|_| jobs > 1).map(lane).collect::<Result<_, _>>()?;
-        Ok(Rig { bench, config, plan, mebibytes, main: lane(0)?, side_by_side })
+        Ok(Rig { sandbox, mebibytes, main: lane(0)?, side_by_side })
     }
 
     /// For builds, and for whatever else runs alone.
@@ -90,18 +76,9 @@ impl<'a> Rig<'a> {
         self.main.set(OFF)
     }
 
-    pub fn write(&self, file: &str, text: &str) -> Result<(), Error> {
-        let path = self.bench.root.join(file);
-        fs::write(&path, text).map_err(Error::writing(&path))
-    }
-
     /// Builds the tests. `format` is cargo's `--message-format`.
     pub fn build(&self, stage: &Stage, format: &str) -> Result<Option<Stop>, Error> {
         self.main.guard.clear_log();
-        let mut words = vec!["--no-run".into(), format!("--message-format={format}")];
-        // These may choose a profile, features or targets. Doctests cannot be built ahead.
-        let for_cargo = stage.test_args.iter().take_while(|word| *word != "--");
-        words.extend(for_cargo.filter(|word| *word != "--doc").cloned());
-        Ok(self.main.guard.cargo(stage, Phase::Build, &words, BUILD_LIMITS)?.stop)
+        self.main.guard.build(&stage.exact_test_build(format))
     }
 }

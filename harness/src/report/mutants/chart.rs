@@ -17,7 +17,8 @@ const RIGHT: i32 = WIDTH - 60;
 const ROW: i32 = 20;
 const LEGEND_STEP: i32 = 110;
 const MOST_LETTERS: usize = 44;
-const COLOURS: [RGBColor; 5] = [GOAL, HELD, FAILED, ZERO, RGBColor(0xd5, 0xd9, 0xde)];
+const COLOURS: [RGBColor; 6] =
+    [GOAL, HELD, FAILED, ZERO, RGBColor(0xd5, 0xd9, 0xde), RGBColor(0xe8, 0xdc, 0xb8)];
 
 pub(super) fn svg(modules: &BTreeMap<&str, Counts>) -> String {
     let mut svg = String::new();

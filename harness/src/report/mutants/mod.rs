@@ -20,8 +20,14 @@ use crate::{
 use excerpt::Line;
 
 /// In the order in which they are counted and drawn.
-const VERDICTS: [Verdict; 5] =
-    [Verdict::Killed, Verdict::Timeout, Verdict::Survived, Verdict::Equivalent, Verdict::Unviable];
+const VERDICTS: [Verdict; 6] = [
+    Verdict::Killed,
+    Verdict::Timeout,
+    Verdict::Survived,
+    Verdict::Equivalent,
+    Verdict::Unviable,
+    Verdict::Unbuilt,
+];
 
 #[derive(Template)]
 #[template(path = "mutants.html")]
@@ -55,10 +61,17 @@ impl<'a> Report<'a> {
             command: command_for(row, subject),
         };
         let news = earlier.map(|earlier| sections::news(&findings, earlier));
-        let alerts = [sections::flags(&findings), news, sections::loose_constants(&findings)];
+        let alerts = [
+            sections::flags(&findings),
+            news,
+            sections::loose_constants(&findings),
+            sections::unbuilt(&findings),
+            sections::discounted(&findings),
+        ];
         let appendices = [
             sections::equivalents(&findings),
             sections::stopped(&findings),
+            sections::rebuilt(&findings),
             sections::idle(&findings, &run.manifest.tests),
         ];
         Report {

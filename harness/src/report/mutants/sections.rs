@@ -1,6 +1,6 @@
 //! The parts of the survival report that are plain tables and sentences.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Section, VERDICTS};
 use crate::{
@@ -16,11 +16,11 @@ fn table(title: &str, header: &[&str], rows: impl Iterator<Item = Vec<String>>) 
     (table.len() > 1).then(|| Section { title: title.into(), table, ..Section::default() })
 }
 
-fn cells(counts: &Counts) -> [String; 5] {
+fn cells(counts: &Counts) -> [String; 6] {
     VERDICTS.map(|verdict| grouped(counts.get(verdict)))
 }
 
-const COUNTS: [&str; 5] = ["killed", "timeout", "survived", "equivalent", "unviable"];
+const COUNTS: [&str; 6] = ["killed", "timeout", "survived", "equivalent", "unviable", "unbuilt"];
 
 pub(super) fn flags(findings: &Findings) -> Option<Section> {
     let (title, facts) = ("Wrong in the catalogue".into(), findings.flags());
@@ -36,6 +36,37 @@ pub(super) fn loose_constants(findings: &Findings) -> Option<Section> {
         table("Parameters with no case", &["constant", "at"], findings.loose_constants().map(row))?;
     section.facts.push("No check notices if one of these is halved or doubled.".into());
     Some(section)
+}
+
+pub(super) fn unbuilt(findings: &Findings) -> Option<Section> {
+    let counts = findings.modules().into_iter().map(|(file, it)| (file, it.get(Verdict::Unbuilt)));
+    let rows =
+        counts.filter(|(_, count)| *count > 0).map(|(file, it)| vec![file.into(), grouped(it)]);
+    let mut section = table("Left out by cfg", &["file", "mutants"], rows)?;
+    section
+        .facts
+        .push("These were not tested: they need other features, or another platform.".into());
+    Some(section)
+}
+
+pub(super) fn discounted(findings: &Findings) -> Option<Section> {
+    let tests = BTreeSet::from_iter(findings.rows.iter().flat_map(|row| &row.judgement.discounted));
+    let rows = tests.into_iter().map(|test| vec![test.clone()]);
+    let mut section = table("Tests that cannot kill", &["test"], rows)?;
+    section.facts.push("These fail when the unmutated code is only spelt differently.".into());
+    Some(section)
+}
+
+pub(super) fn rebuilt(findings: &Findings) -> Option<Section> {
+    let mut counts = BTreeMap::<_, u64>::new();
+    for Row { mutant, judgement, .. } in &findings.rows {
+        if let Some(cause) = &judgement.why_rebuilt {
+            *counts.entry((&mutant.file, cause)).or_default() += 1;
+        }
+    }
+    let rows =
+        counts.into_iter().map(|((file, why), it)| vec![file.clone(), grouped(it), why.clone()]);
+    table("Rebuilt, not switched", &["file", "mutants", "why"], rows)
 }
 
 pub(super) fn news(findings: &Findings, earlier: &MutationRun) -> Section {

@@ -36,6 +36,7 @@ fn mutant(Row { index, mutant, judgement }: &Row) -> Json {
         Verdict::Survived => ("Survived", &None),
         Verdict::Timeout => ("Timeout", &judgement.detail),
         Verdict::Unviable => ("CompileError", &judgement.detail),
+        Verdict::Unbuilt => ("Ignored", &Some("`cfg` leaves it out".into())),
         Verdict::Equivalent => ("Ignored", &mutant.equivalent),
     };
     let mut json = json!({

@@ -8,7 +8,7 @@ use crate::program::{assert_has, finish};
 
 const RUN: &str = "mutants --runner switch --file heavy.rs --out ../out";
 
-pub fn a_comparison_meets_only_the_tests_in_which_its_mutant_answers_otherwise() {
+pub fn a_comparison_is_reached_only_where_its_mutant_answers_otherwise() {
     let workspace = Workspace::without_git();
     let heavy = "pub fn is_heavy(kilograms: u32) -> bool {
             kilograms > 100
@@ -16,7 +16,7 @@ pub fn a_comparison_meets_only_the_tests_in_which_its_mutant_answers_otherwise()
         pub fn counts(mut next: impl FnMut() -> u8) -> bool { next() < next() }
         pub async fn later(kilograms: u32) -> bool { async { kilograms }.await < 5 }";
     workspace.write("core/src/heavy.rs", heavy);
-    workspace.write("mutants.toml", "exclude_re = ['-> bool']");
+    workspace.configure("exclude_re = ['-> bool']");
     workspace.add_check(
         "use std::{pin::pin, task::*};
         let mut calls = 0;
@@ -61,7 +61,10 @@ pub fn verdicts_are_reused_until_the_code_or_a_check_changes() {
     workspace.write("checks/weight.txt", "100");
     assert!(!run("", 0));
     assert_has(&workspace.run("mutants --config lax.toml", 2).stderr, "no file lax.toml");
-    workspace.write("lax.toml", "additional_cargo_test_args = ['--', '--skip=added']");
+    workspace.write(
+        "lax.toml",
+        "test_workspace = true\nadditional_cargo_test_args = ['--', '--skip=added']",
+    );
     assert!(!run("", 0) && !run("--config lax.toml", 1));
     workspace.add_check("");
     assert!(!run("", 1));
@@ -83,7 +86,7 @@ pub fn mutants_tried_side_by_side_get_the_same_verdicts_even_if_the_tests_collid
         #[test] fn first() { take_turn() }
         #[test] fn second() { take_turn() }"#;
     workspace.write("checks/tests/turns.rs", turns);
-    workspace.write("mutants.toml", "additional_cargo_test_args = ['--', '--test-threads=1']");
+    workspace.configure("additional_cargo_test_args = ['--', '--test-threads=1']");
     workspace.run(&format!("{RUN} --jobs 3"), 1);
     assert_eq!(outcomes(&workspace), alone);
     assert_has(&workspace.run("mutants --jobs 3", 2).stderr, "add --runner switch");
@@ -91,7 +94,7 @@ pub fn mutants_tried_side_by_side_get_the_same_verdicts_even_if_the_tests_collid
 
 pub fn a_trusted_equivalent_is_not_tried_and_no_later_run_takes_it_for_tried() {
     let workspace = Workspace::without_git();
-    workspace.write("mutants.toml", "exclude_re = ['-> bool', 'with >=']");
+    workspace.configure("exclude_re = ['-> bool', 'with >=']");
     workspace.catalogue(&["format = 1
         [[equivalent]]
         file = 'core/src/heavy.rs'
@@ -106,6 +109,38 @@ pub fn a_trusted_equivalent_is_not_tried_and_no_later_run_takes_it_for_tried() {
         assert_has(&workspace.run(&format!("{RUN} {untrusting}"), 1).stdout, refuted);
     }
     assert_has(&workspace.run(&format!("{trusting} --verify 2"), 1).stdout, refuted);
-    workspace.write("mutants.toml", "examine_re = ['with < in']");
+    workspace.configure("examine_re = ['with < in']");
     assert_has(&workspace.run(&trusting, 3).stderr, "nothing was tested");
+}
+
+pub fn no_verdict_is_reused_after_a_change_outside_the_repository_or_in_a_fixture() {
+    let workspace = Workspace::new();
+    let weigh = |kilograms: u32| {
+        workspace.write("../inner/src/lib.rs", &format!("pub const WEIGHT: u32 = {kilograms};"));
+    };
+    let outer =
+        "package = { name = 'outer', edition = '2024' }\ndependencies.inner.path = '../inner'";
+    workspace.write("../outer/Cargo.toml", outer);
+    workspace.write("../outer/src/lib.rs", "pub use inner::*;");
+    workspace.write("../inner/Cargo.toml", "package = { name = 'inner', edition = '2024' }");
+    weigh(100);
+    let manifest = workspace.0.read("my project/checks/Cargo.toml");
+    let path = workspace.0.path("outer");
+    workspace
+        .write("checks/Cargo.toml", &format!("{manifest}\ndependencies.outer.path = {path:?}"));
+    workspace.write("checks/cases/one.md", "");
+    workspace.add_check(
+        r#"assert!(!tiny::heavy::is_heavy(outer::WEIGHT));
+        for case in std::fs::read_dir("cases").unwrap() {
+            assert!(!tiny::heavy::is_heavy(case.unwrap().metadata().unwrap().len() as u32));
+        }"#,
+    );
+    let run = format!("mutants --runner switch --mutant '{SURVIVOR}' --out ../out");
+    workspace.run(&run, 0);
+    assert_has(&workspace.run(&run, 0).stderr, "Reusing 1 verdict");
+    weigh(99);
+    assert_has(&workspace.run(&format!("{run} --resume"), 2).stderr, "cannot be resumed");
+    workspace.run(&run, 1);
+    workspace.write("checks/cases/one.md", &"x".repeat(100));
+    workspace.run(&run, 0);
 }

@@ -4,6 +4,7 @@ use super::{
     switching::outcomes,
     workspace::{SURVIVOR, Workspace},
 };
+use crate::program::assert_has;
 
 fn outcome_of(workspace: &Workspace, mutant: &str, code: i32) -> String {
     workspace.run(&format!("mutants --runner switch --mutant '{mutant}' --out ../out"), code);
@@ -25,7 +26,7 @@ pub fn a_test_that_only_the_switch_slows_is_no_timeout() {
     kilograms > 100 || kilograms == 0 && format!("{:?}", std::backtrace::Backtrace::force_capture()).contains("rarely")
 }"#;
     workspace.write("core/src/heavy.rs", heavy);
-    workspace.write("mutants.toml", "minimum_test_timeout = 1");
+    workspace.configure("minimum_test_timeout = 1");
     workspace.add_check(
         "use tiny::heavy::is_heavy;
         for _ in 0..2 { is_heavy(100); }
@@ -43,7 +44,7 @@ impl PartialOrd for Token {
 }
 pub fn is_before(one: Token, other: Token) -> bool { one < other }";
     workspace.write("core/src/token.rs", token);
-    workspace.write("mutants.toml", "examine_re = ['replace [+] with -', 'replace < with ==']");
+    workspace.configure("examine_re = ['replace [+] with -', 'replace < with ==']");
     workspace.add_check("use tiny::token::*; assert!(is_before(Token(0), Token(1)))");
     workspace.run("mutants --runner switch --file token.rs --out ../out", 1);
     let survived = Vec::from_iter(outcomes(&workspace).iter().map(|it| it.contains("survived")));
@@ -55,8 +56,47 @@ pub fn a_rebuilt_mutant_meets_the_tests_that_the_arguments_choose() {
     let heavy = "pub const fn is_heavy(kilograms: u32) -> bool {\n    kilograms > 100\n}\n";
     workspace.write("core/src/heavy.rs", heavy);
     workspace.add_check("assert!(!tiny::heavy::is_heavy(100))");
-    workspace.write("mutants.toml", "additional_cargo_test_args = ['--release']");
+    workspace.configure("additional_cargo_test_args = ['--release']");
     assert_eq!(outcome_of(&workspace, SURVIVOR, 0), "killed rebuilt");
-    workspace.write("mutants.toml", "additional_cargo_test_args = ['--skip=added']");
+    workspace.configure("additional_cargo_test_args = ['--skip=added']");
     workspace.run("mutants --runner switch --file heavy.rs --out ../out", 3);
+}
+
+/// A check that counts its runs, in which `fails` sees the `run` and whether the survivor `is_in`.
+fn add_changeable_check(workspace: &Workspace, fails: &str) {
+    let counter = workspace.0.path("runs");
+    let check = format!(
+        "#[test] fn changeable() {{
+            let run = std::fs::read({counter:?}).unwrap_or_default().len();
+            std::fs::write({counter:?}, vec![0; run + 1]).unwrap();
+            let is_in = || tiny::heavy::is_heavy(100);
+            assert!(!({fails}));
+        }}"
+    );
+    workspace.write("checks/tests/all.rs", &check);
+}
+
+pub fn a_test_with_new_inputs_each_time_kills_what_its_baseline_did_not_reach() {
+    let workspace = Workspace::without_git();
+    add_changeable_check(&workspace, "run % 3 == 1 && is_in()");
+    assert_eq!(outcome_of(&workspace, SURVIVOR, 0), "killed switched");
+}
+
+pub fn a_test_that_also_fails_now_and_then_with_no_mutant_gives_no_verdict() {
+    let workspace = Workspace::without_git();
+    add_changeable_check(&workspace, "run % 5 == 1");
+    let ran =
+        workspace.run(&format!("mutants --runner switch --mutant '{SURVIVOR}' --out ../out"), 3);
+    assert_has(&ran.stderr, "but not after them: it fails in changeable");
+}
+
+pub fn a_doctest_is_cited_by_its_real_line_when_a_mutant_has_moved_it() {
+    let workspace = Workspace::without_git();
+    workspace.write("core/Cargo.toml", "package = { name = 'tiny', edition = '2021' }");
+    let token = "pub fn two() -> u8 {\n let one = 1;\n one + one\n}\n\
+        /// ```\n/// assert_eq!(tiny::token::two(), 2);\n/// ```\npub struct Token;";
+    workspace.write("core/src/token.rs", token);
+    workspace.write("mutants.toml", "examine_re = ['two -> u8 with 0']");
+    workspace.run("mutants --out ../out", 0);
+    assert_has(&workspace.rows("out")[0], ",killed,core/src/token.rs - token::Token (line 5)");
 }

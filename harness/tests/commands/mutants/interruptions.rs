@@ -8,18 +8,18 @@ use std::{
     time::Duration,
 };
 
-use super::workspace::{RULE, Workspace, patch};
+use super::workspace::{LITTERS, RULE, SURVIVOR, Workspace, patch};
 use crate::program::{assert_has, finish};
 
 /// Only a test that is about to fail waits to the end.
 #[track_caller]
-fn wait_until(mut holds: impl FnMut() -> bool) {
+pub fn wait_until(mut holds: impl FnMut() -> bool) {
     let pause = |_| thread::sleep(Duration::from_millis(20));
     assert!((0..15_000).map(pause).any(|()| holds()), "it never happened");
 }
 
 /// The processes whose current folder is in the workspace's cache.
-fn processes(workspace: &Workspace) -> usize {
+pub fn processes(workspace: &Workspace) -> usize {
     let cache = fs::canonicalize(workspace.0.path("cache")).unwrap();
     let folders = fs::read_dir("/proc").unwrap().flatten();
     let folders = folders.filter_map(|process| fs::read_link(process.path().join("cwd")).ok());
@@ -43,7 +43,7 @@ pub fn an_interrupted_run_leaves_no_process_and_resumes_where_it_was() {
             "#[test] fn a_boulder_is_heavy() {{ assert!(tiny::heavy::is_heavy(110)); {check} }}"
         ),
     );
-    workspace.write("mutants.toml", "minimum_test_timeout = 600\nexclude_re = ['heavy', 'token']");
+    workspace.configure("minimum_test_timeout = 600\nexclude_re = ['heavy', 'token']");
     workspace.catalogue(&[RULE, &patch("high", "heavy", "100", "200")]);
     let status = workspace.git("diff HEAD");
 
@@ -72,4 +72,42 @@ pub fn an_interrupted_run_leaves_no_process_and_resumes_where_it_was() {
     assert_has(&ran.stderr, "with 1 verdict kept");
     assert!(!ran.stderr.contains("weight: high"));
     assert_has(&ran.stdout, "none survived of 2 mutants (2 killed)");
+}
+
+/// Runs until the `ready` mutant, which comes after the survivor, and is killed there.
+fn interrupt(workspace: &Workspace, run: &str) {
+    let (hangs, hanging) = (workspace.0.path("hangs"), workspace.0.path("hanging"));
+    fs::write(&hangs, "").unwrap();
+    let mut child =
+        workspace.command(run).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    wait_until(|| fs::remove_file(&hanging).is_ok());
+    child.kill().and_then(|()| child.wait()).unwrap();
+    wait_until(|| processes(workspace) == 0);
+    fs::remove_file(&hangs).unwrap();
+}
+
+pub fn a_resumed_run_keeps_no_kill_that_came_of_what_a_test_left_behind() {
+    let workspace = Workspace::without_git();
+    let [hangs, hanging, outside] = ["hangs", "hanging", "litter"].map(|it| workspace.0.path(it));
+    let stall = format!(
+        r#"if !tiny::ready::is_ready() && std::fs::exists({hangs:?}).unwrap() {{
+            std::fs::write({hanging:?}, "").unwrap();
+            loop {{ std::thread::park() }}
+        }}"#
+    );
+    workspace.configure("minimum_test_timeout = 600");
+    let ready = "core/src/ready.rs:2:5: replace is_ready -> bool with false";
+    for (runner, litter) in [("switch", "litter".as_ref()), ("cargo-mutants", outside.as_path())] {
+        let litters = LITTERS.replace("\"litter\"", &format!("{litter:?}"));
+        workspace
+            .write("checks/tests/all.rs", &format!("#[test] fn one() {{ {stall} {litters} }}"));
+        let run = format!(
+            "mutants --runner {runner} --mutant '{SURVIVOR}' --mutant '{ready}' --resume --out ../{runner}"
+        );
+        let journal = || workspace.0.read(&format!("{runner}/verdicts.jsonl"));
+        interrupt(&workspace, &run);
+        assert_has(&journal(), "killed");
+        assert_has(&workspace.run(&run, 3).stderr, "fails in one");
+        assert_eq!(journal(), "");
+    }
 }

@@ -5,9 +5,13 @@ mod choosing;
 mod economies;
 mod false_catches;
 mod interruptions;
+mod settings;
+mod spelling;
 mod switching;
 mod verdicts;
 mod workspace;
+
+use std::process::Command;
 
 use libtest_mimic::Trial;
 
@@ -25,17 +29,27 @@ pub fn all() -> Vec<Trial> {
         switching::every_kind_of_function_and_of_test_gives_the_verdicts_of_cargo_mutants,
         switching::named_mutants_are_switched_or_else_rebuilt,
         switching::a_baseline_that_fails_before_or_after_is_no_verdict,
-        switching::denied_warnings_and_tests_of_the_source_get_a_rebuild,
-        switching::verify_tells_agreement_from_a_fault_that_needs_two_tests_in_one_process,
+        switching::a_rebuild_names_its_cause,
+        switching::a_fault_that_needs_two_tests_in_one_process_is_killed,
+        switching::verify_tells_agreement_from_a_test_that_sees_the_switch,
         switching::extra_mutants_find_a_parameter_with_no_case_and_the_gate_finds_a_survivor,
-        economies::a_comparison_meets_only_the_tests_in_which_its_mutant_answers_otherwise,
+        economies::a_comparison_is_reached_only_where_its_mutant_answers_otherwise,
         economies::verdicts_are_reused_until_the_code_or_a_check_changes,
         economies::mutants_tried_side_by_side_get_the_same_verdicts_even_if_the_tests_collide,
         economies::a_trusted_equivalent_is_not_tried_and_no_later_run_takes_it_for_tried,
+        economies::no_verdict_is_reused_after_a_change_outside_the_repository_or_in_a_fixture,
         false_catches::a_test_that_fails_once_by_chance_kills_nothing,
         false_catches::a_test_that_only_the_switch_slows_is_no_timeout,
         false_catches::a_watched_comparison_calls_nothing_new_under_a_mutant,
         false_catches::a_rebuilt_mutant_meets_the_tests_that_the_arguments_choose,
+        false_catches::a_test_with_new_inputs_each_time_kills_what_its_baseline_did_not_reach,
+        false_catches::a_test_that_also_fails_now_and_then_with_no_mutant_gives_no_verdict,
+        false_catches::a_doctest_is_cited_by_its_real_line_when_a_mutant_has_moved_it,
+        spelling::a_test_of_the_source_kills_nothing_and_hides_no_other_killer,
+        spelling::a_test_that_passes_with_the_switch_in_does_not_kill_a_rebuilt_mutant_for_its_text,
+        settings::a_setting_that_cannot_be_obeyed_is_refused_by_name,
+        settings::a_mutant_meets_the_packages_that_cargo_mutants_would_test,
+        settings::code_that_cfg_leaves_out_is_no_survivor_and_untested_code_is,
         catalogue::every_way_of_going_stale_is_named,
         catalogue::a_malformed_catalogue_is_refused_with_its_file_and_line,
         catalogue::an_equivalent_outlives_moved_lines_and_is_flagged_when_killed_or_gone,
@@ -45,9 +59,16 @@ pub fn all() -> Vec<Trial> {
         choosing::a_missing_cargo_mutants_is_installed_into_the_cache,
         #[cfg(target_os = "linux")]
         interruptions::an_interrupted_run_leaves_no_process_and_resumes_where_it_was,
+        #[cfg(target_os = "linux")]
+        interruptions::a_resumed_run_keeps_no_kill_that_came_of_what_a_test_left_behind,
     ];
     let slow = trials![switching::cargo_mutants_itself_gives_the_verdicts_expected_of_the_switch,];
     let slow = slow.into_iter().map(|trial| trial.with_ignored_flag(true));
+    let nextest = Command::new("cargo").args(["nextest", "--version"]).output();
+    let lacks_nextest = !nextest.is_ok_and(|it| it.status.success());
+    let with_nextest = trials![settings::nextest_runs_the_tests_with_its_own_settings,];
+    let optional =
+        slow.chain(with_nextest.into_iter().map(|it| it.with_ignored_flag(lacks_nextest)));
     // So that one filter runs them all.
-    trials.into_iter().chain(slow).map(|trial| trial.with_kind("mutants")).collect()
+    trials.into_iter().chain(optional).map(|trial| trial.with_kind("mutants")).collect()
 }

@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use super::workspace::{RULE, SURVIVOR, Workspace, patch};
+use super::workspace::{LITTERS, RULE, SURVIVOR, Workspace, patch};
 use crate::program::{assert_has, finish};
 
 const AWKWARD: &str = "pub struct Token;
@@ -72,7 +72,8 @@ fn awkward() -> Workspace {
         build-dependencies.tiny.path = '../core'
         bin = [{ name = 'checks', test = false }]
         test = [{ name = 'own', harness = false }]";
-    let config = r#"examine_globs = ['token.rs']
+    let config = r#"test_workspace = true
+        examine_globs = ['token.rs']
         exclude_re = ['(sum|guarded|flipped) ->', 'once']
         additional_cargo_args = ["--config=env.SET='a b'"]
         additional_cargo_test_args = ['--', '--skip=skipped', '--test-threads=1']"#;
@@ -112,7 +113,13 @@ pub fn every_kind_of_function_and_of_test_gives_the_verdicts_of_cargo_mutants() 
     let ran = workspace.run("mutants --runner switch --out ../out", 1);
     assert_eq!(outcomes(&workspace), [&EXPECTED[..], &[IN_A_DOC]].concat());
     assert_has(&ran.stdout, "delete - in guarded\n    No check reaches it.");
+    let summary = workspace.0.read("out/summary.md");
+    for cause in ["it runs during the build", "const fn"] {
+        assert_has(&ran.stderr, cause);
+        assert_has(&summary, cause);
+    }
     let rows = workspace.rows("out");
+    assert!(rows[19].ends_with(",core/src/token.rs - token::in_a_doc (line 11)"), "{}", rows[19]);
     assert!(rows[1].ends_with(",sums") && rows[16].ends_with(",cargo test -p checks --test own"));
 }
 
@@ -126,7 +133,7 @@ pub fn cargo_mutants_itself_gives_the_verdicts_expected_of_the_switch() {
 
 pub fn named_mutants_are_switched_or_else_rebuilt() {
     let workspace = Workspace::new();
-    workspace.write("mutants.toml", "minimum_test_timeout = 1");
+    workspace.configure("minimum_test_timeout = 1");
     let patches = [
         patch("inverted", "heavy", "kilograms > 100", "kilograms < 100"),
         patch("same", "heavy", "> 100", ">= 101") + "equivalent = 'Whole numbers'\n",
@@ -151,7 +158,10 @@ pub fn named_mutants_are_switched_or_else_rebuilt() {
     let rows = workspace.rows("out");
     assert!(rows[0].ends_with(",a_boulder_is_heavy") && rows[5].ends_with(",it_gets_ready"));
     let log = workspace.0.read("out/logs/1.log");
-    assert_eq!(log, "passed: a_boulder_is_heavy\npassed: a_barrel_is_light\n");
+    assert_eq!(
+        log,
+        "passed: a_boulder_is_heavy\npassed: a_barrel_is_light\npassed: cargo test -p checks --test all\n"
+    );
 }
 
 pub fn a_baseline_that_fails_before_or_after_is_no_verdict() {
@@ -159,27 +169,41 @@ pub fn a_baseline_that_fails_before_or_after_is_no_verdict() {
     let run = format!("mutants --runner switch --mutant '{SURVIVOR}' --out ../out");
     workspace.add_check("panic!()");
     assert_has(&workspace.run(&run, 3).stderr, "has no mutant in it, and yet fails in added");
-    workspace.add_check(r#"tiny::heavy::is_heavy(100); std::fs::create_dir("once").unwrap()"#);
+    workspace.add_check(LITTERS);
     assert_has(&workspace.run(&run, 3).stderr, "passed before the mutants, but not after them");
     assert_eq!(workspace.0.read("out/verdicts.jsonl"), "");
 }
 
-pub fn denied_warnings_and_tests_of_the_source_get_a_rebuild() {
+pub fn a_rebuild_names_its_cause() {
     let workspace = Workspace::without_git();
-    let run = |mutant: &str, code| {
-        workspace.run(&format!("mutants --runner switch --mutant '{mutant}' --out ../out"), code);
+    let run = |mutant: &str, code, cause| {
+        let run = format!("mutants --runner switch --mutant '{mutant}' --out ../out");
+        assert_has(&workspace.run(&run, code).stderr, cause);
+        assert_has(&workspace.0.read("out/index.html"), cause);
         outcomes(&workspace)
     };
-    workspace.add_check(r#"assert!(include_str!("../../core/src/heavy.rs").len() < 200)"#);
-    assert_eq!(run(SURVIVOR, 1), ["2: replace > with >= in is_heavy: survived rebuilt"]);
+    workspace.add_check(r#"assert!(include_str!("../../core/src/heavy.rs").len() < 900)"#);
+    let outcome = run(SURVIVOR, 1, "with the switch in, the baseline fails in added");
+    assert_eq!(outcome, ["2: replace > with >= in is_heavy: survived rebuilt"]);
     workspace.write("core/src/lib.rs", "#![deny(unused_variables)] pub mod heavy; pub mod ready;");
     workspace.add_check("");
     let change = "replace is_heavy -> bool with true";
-    let unused = run(&format!("core/src/heavy.rs:2:5: {change}"), 3);
+    let unused = run(&format!("core/src/heavy.rs:2:5: {change}"), 3, "a lint is denied");
     assert_eq!(unused, [format!("2: {change}: unviable rebuilt")]);
 }
 
-pub fn verify_tells_agreement_from_a_fault_that_needs_two_tests_in_one_process() {
+pub fn a_fault_that_needs_two_tests_in_one_process_is_killed() {
+    let workspace = Workspace::without_git();
+    let pair = "static HEAVY: std::sync::OnceLock<bool> = std::sync::OnceLock::new();
+        #[test] fn first() { HEAVY.get_or_init(|| tiny::heavy::is_heavy(100)); }
+        #[test] fn second() { assert_ne!(HEAVY.get(), Some(&true)); }";
+    workspace.write("checks/tests/pair.rs", pair);
+    workspace.configure("additional_cargo_test_args = ['--', '--test-threads=1']");
+    workspace.run(&format!("mutants --runner switch --mutant '{SURVIVOR}' --out ../out"), 0);
+    assert!(workspace.rows("out")[0].ends_with(",killed,second"));
+}
+
+pub fn verify_tells_agreement_from_a_test_that_sees_the_switch() {
     let workspace = Workspace::without_git();
     let run = format!("mutants --runner switch --mutant '{SURVIVOR}' --verify 5 --out ../out");
     let ran = workspace.run(&run, 1);
@@ -190,11 +214,10 @@ pub fn verify_tells_agreement_from_a_fault_that_needs_two_tests_in_one_process()
     let resumed = workspace.run(&resume, 1);
     assert_has(&resumed.stdout, "cargo-mutants agrees on 1 of 1, in ");
     assert!(!resumed.stderr.contains("rebuilt: "));
-    let pair = "static HEAVY: std::sync::OnceLock<bool> = std::sync::OnceLock::new();
-        #[test] fn first() { HEAVY.get_or_init(|| tiny::heavy::is_heavy(100)); }
-        #[test] fn second() { assert_ne!(HEAVY.get(), Some(&true)); }";
-    workspace.write("checks/tests/pair.rs", pair);
-    workspace.write("mutants.toml", "additional_cargo_test_args = ['--', '--test-threads=1']");
+    workspace.add_check(
+        r#"let is_woven = include_str!("../../core/src/heavy.rs").len() > 900;
+        assert!(is_woven || !tiny::heavy::is_heavy(100))"#,
+    );
     let unverified = run.replace("--verify 5", "");
     workspace.run(&unverified, 1);
     assert_has(&workspace.run(&resume, 2).stderr, "was not started with --verify");
@@ -222,7 +245,7 @@ pub fn extra_mutants_find_a_parameter_with_no_case_and_the_gate_finds_a_survivor
         }";
     workspace.write("core/src/heavy.rs", heavy);
     assert_has(&gate(1), "The gate FAILED: mutants");
-    workspace.write("mutants.toml", "exclude_re = ['is_heavy']");
+    workspace.configure("exclude_re = ['is_heavy']");
     workspace.run("mutants --runner switch --extra --file heavy.rs --out ../out", 1);
     let expected = [
         "1: halve MOST: survived rebuilt",

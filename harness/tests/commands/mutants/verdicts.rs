@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use super::workspace::{RULE, SURVIVOR, Workspace, patch};
+use super::workspace::{LITTERS, RULE, SURVIVOR, Workspace, patch};
 use crate::program::{assert_has, finish};
 
 pub fn a_kill_a_survivor_a_timeout_and_an_unviable_mutant_are_told_apart() {
@@ -54,7 +54,7 @@ pub fn a_kill_a_survivor_a_timeout_and_an_unviable_mutant_are_told_apart() {
 pub fn a_test_that_fails_in_the_other_package_is_no_verdict_and_not_a_clean_sweep() {
     let workspace = Workspace::new();
     workspace.add_check("panic!()");
-    for config in ["", "test_package = ['checks']", "test_workspace = true"] {
+    for config in ["test_package = ['checks']", "test_workspace = true"] {
         workspace.write("mutants.toml", config);
         let ran = workspace.run("mutants --out ../out", 3);
         assert_has(&ran.stderr, "the baseline has no mutant in it, and yet fails in added");
@@ -65,7 +65,7 @@ pub fn a_test_that_fails_in_the_other_package_is_no_verdict_and_not_a_clean_swee
 
 pub fn a_baseline_that_stops_passing_takes_its_kills_with_it() {
     let workspace = Workspace::new();
-    workspace.add_check(r#"std::fs::create_dir("only-once").unwrap()"#);
+    workspace.add_check(LITTERS);
     let ran = workspace.run(&format!("mutants --mutant '{SURVIVOR}' --out ../out"), 3);
     assert_has(&ran.stderr, "passed before the mutants, but not after them");
     assert_eq!(workspace.0.read("out/verdicts.jsonl"), "");
@@ -115,7 +115,7 @@ pub fn a_new_check_mends_a_survivor_in_a_project_without_git_or_a_catalogue() {
 #[cfg(target_os = "linux")]
 pub fn a_mutant_that_eats_memory_is_stopped_and_a_crash_is_a_kill() {
     let workspace = Workspace::new();
-    workspace.write("mutants.toml", "minimum_test_timeout = 60");
+    workspace.configure("minimum_test_timeout = 60");
     // Bounded, so that the machine is safe even if nothing stops it.
     let eat = "let _hoard = vec![1u8; 600 << 20]; loop { std::thread::park() }";
     let glutton = patch("glutton", "heavy", "kilograms > 100", eat);

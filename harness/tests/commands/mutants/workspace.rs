@@ -6,6 +6,10 @@ use crate::program::{Place, Ran, finish};
 
 pub const SURVIVOR: &str = "core/src/heavy.rs:2:15: replace > with >= in is_heavy";
 
+/// A check that the survivor makes fail from then on, by what it leaves behind.
+pub const LITTERS: &str = r#"if tiny::heavy::is_heavy(100) { std::fs::write("litter", "").unwrap() }
+    assert!(!std::fs::exists("litter").unwrap())"#;
+
 const CHECKS: &str = "#[test]
 fn a_barrel_is_light() { assert!(!tiny::heavy::is_heavy(30)); }
 #[test]
@@ -16,7 +20,7 @@ fn it_gets_ready() { while !tiny::ready::is_ready() {} }
 
 const FILES: [(&str, &str); 9] = [
     ("Cargo.toml", "[workspace]\nmembers = ['core', 'checks']\nresolver = '3'\n"),
-    ("mutants.toml", "minimum_test_timeout = 2\n"),
+    ("mutants.toml", "test_workspace = true\nminimum_test_timeout = 2\n"),
     (
         "core/Cargo.toml",
         "package = { name = 'tiny', edition = '2024' }\nlib = { test = false, doctest = false }",
@@ -78,6 +82,11 @@ impl Workspace {
     pub fn write(&self, file: &str, text: &str) {
         fs::create_dir_all(self.path(file).parent().unwrap()).unwrap();
         fs::write(self.path(file), text).unwrap();
+    }
+
+    /// Settings beside the one by which the tests of `checks` meet the mutants of `core`.
+    pub fn configure(&self, settings: &str) {
+        self.write("mutants.toml", &format!("test_workspace = true\n{settings}"));
     }
 
     pub fn add_check(&self, body: &str) {

@@ -1,0 +1,129 @@
+//! The control for tests that read the source, such as one that runs `cargo fmt --check`.
+//!
+//! A placebo is the unmutated code, disturbed as a mutant would disturb it: in its spacing, its
+//! comments, its lines and its lints. A test that fails for that cannot tell what a mutant does.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use proc_macro2::{Spacing, TokenStream, TokenTree};
+
+use super::{
+    Mutant,
+    baseline::{BASELINE_LIMITS, BEFORE, failed_baseline},
+    guard::{Guard, Phase, Stop},
+    log,
+    stage::Stage,
+    syntax,
+};
+use crate::error::Error;
+
+/// Put at the end of a file, the first that builds: a crate may deny the compiler's warning. Clippy
+/// objects to both.
+const BLEMISHES: [&str; 2] = ["\nconst _:bool={let unused=0;1==1}; \t", "\nconst _:bool=1==1; \t"];
+
+/// The tests of `stage` that pass on the user's code and fail on the placebo of the `chosen`
+/// mutants. It leaves the files as the user has them.
+pub(super) fn spelling_tests(
+    guard: &Guard,
+    stage: &Stage,
+    chosen: &[usize],
+) -> Result<BTreeSet<String>, Error> {
+    let (sandbox, mut by_file) = (guard.sandbox, BTreeMap::<_, Vec<_>>::new());
+    for mutant in chosen.iter().map(|&index| &sandbox.plan.mutants[index]) {
+        by_file.entry(&mutant.file).or_default().push(mutant);
+    }
+    let placebos = by_file.into_iter().filter_map(|(file, mutants)| {
+        let source = &sandbox.plan.sources[file];
+        Some((file, respelt(source, &mutants).filter(|_| file.ends_with(".rs"))?))
+    });
+    let (placebos, mut failures) = (Vec::from_iter(placebos), BTreeSet::new());
+    for blemish in BLEMISHES.iter().filter(|_| !placebos.is_empty()) {
+        placebos
+            .iter()
+            .try_for_each(|(file, it)| sandbox.write(file, &format!("{it}{blemish}")))?;
+        guard.clear_log();
+        match guard.try_out(&stage.to_the_end(), BASELINE_LIMITS)?.stop {
+            Some(Stop::Failed(Phase::Build)) => continue,
+            Some(Stop::Failed(Phase::Test)) => failures = log::failures(&guard.log()),
+            Some(stop) => return Err(failed_baseline(guard, stop, BEFORE)),
+            None => {}
+        }
+        break;
+    }
+    placebos.iter().try_for_each(|(file, _)| sandbox.restore(file))?;
+    if !failures.is_empty() {
+        guard.clear_log();
+        if let Some(stop) = guard.try_out(stage, BASELINE_LIMITS)?.stop {
+            return Err(failed_baseline(guard, stop, BEFORE));
+        }
+    }
+    Ok(failures)
+}
+
+/// The same tokens, spaced otherwise where the `mutants` are, and with the text of each in a
+/// comment. `None` if it is not a file of Rust.
+fn respelt(source: &str, mutants: &[&Mutant]) -> Option<String> {
+    syntax::parse(source)?;
+    let (mut gaps, mut additions) = (Vec::new(), BTreeMap::<usize, String>::new());
+    find_gaps(syntax::tokens(source)?, source, &mut gaps);
+    for mutant in mutants {
+        let span = mutant.span(source);
+        let first = gaps.partition_point(|&gap| gap <= span.start);
+        let last = gaps.partition_point(|&gap| gap <= span.end).max(first + 1);
+        let Some(inside) = gaps.get(first..last) else { continue };
+        for &gap in inside {
+            additions.entry(gap).or_insert(" ".into());
+        }
+        let text = mutant.replacement.replace("/*", "/ *").replace("*/", "* /").replace('\n', " ");
+        let moves_lines = source[span].lines().count() != mutant.replacement.lines().count().max(1);
+        let end = if moves_lines { "\n" } else { "" };
+        *additions.entry(inside[0]).or_default() +=
+            &format!("/* {text} ~ changed by cargo-mutants ~ */{end}");
+    }
+    let (mut text, mut copied) = (String::new(), 0);
+    for (gap, addition) in additions {
+        text.extend([&source[copied..gap], &addition]);
+        copied = gap;
+    }
+    Some(text + &source[copied..])
+}
+
+/// Adds, in order, the ends of the tokens that a comment can follow unnoticed. There is none inside
+/// a macro's call, which may quote its arguments, nor in an attribute or a doc comment.
+fn find_gaps(tokens: TokenStream, source: &str, gaps: &mut Vec<usize>) {
+    let mut is_opaque = false;
+    for token in tokens {
+        let bytes = token.span().byte_range();
+        let is_doc = ["//", "/*"].iter().any(|start| source[bytes.start..].starts_with(start));
+        let sign = match &token {
+            TokenTree::Punct(sign) => Some(sign),
+            _ => None,
+        };
+        if let (TokenTree::Group(group), false) = (&token, is_opaque) {
+            find_gaps(group.stream(), source, gaps);
+        }
+        if !is_doc && sign.is_none_or(|sign| sign.spacing() == Spacing::Alone) {
+            gaps.push(bytes.end);
+        }
+        is_opaque = sign.is_some_and(|sign| matches!(sign.as_char(), '!' | '#'));
+    }
+}
+
+#[test]
+fn a_placebo_has_the_same_tokens_and_leaves_macros_and_documentation_alone() {
+    use crate::catalogue::Place;
+    let source =
+        "fn a<'x>(b: &'x u8) -> u8 {\n/// Doc.\nlet c = *b/2; assert!(c>0, \"é\"); c >> 1\n}";
+    let mutant = |from: &str, to: &str, replacement: &str| Mutant {
+        start: Place::of(source, source.find(from).unwrap()),
+        end: Place::of(source, source.rfind(to).unwrap() + to.len()),
+        replacement: replacement.into(),
+        ..super::samples::run_of(&[super::Verdict::Killed]).0.mutants.remove(0)
+    };
+    let mutants = [mutant("'x", "1", "\"*/ /*\""), mutant(">>", ">>", "<<")];
+    let placebo = respelt(source, &[&mutants[0], &mutants[1]]).unwrap();
+    let [before, after] = [source, &placebo].map(|it| syntax::tokens(it).unwrap().to_string());
+    assert_eq!(before.replace(' ', ""), after.replace(' ', ""));
+    assert!(placebo.contains("/// Doc.\n") && placebo.contains("(c>0, \"é\")"), "{placebo}");
+    assert!(placebo.contains(">> /* << ~") && placebo.lines().count() == 5, "{placebo}");
+}

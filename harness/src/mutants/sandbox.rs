@@ -1,0 +1,95 @@
+//! The copy of the project in which mutants are tried. Every edit of it goes through here.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fs,
+    path::PathBuf,
+    sync::{Mutex, MutexGuard, PoisonError},
+};
+
+use walkdir::WalkDir;
+
+use super::{
+    Config, Judgement, Plan,
+    doc_lines::{self, DocLines},
+    packages::Packages,
+    stage::Stage,
+};
+use crate::{arms::Bench, error::Error};
+
+pub(crate) struct Sandbox<'a> {
+    pub(super) bench: &'a Bench,
+    pub(super) config: &'a Config,
+    pub(super) plan: &'a Plan,
+    pub(super) packages: Packages,
+    /// By the name of each file that has been edited.
+    edited: Mutex<BTreeMap<String, DocLines>>,
+    /// What was in it before any test ran.
+    pristine: BTreeSet<(PathBuf, u64)>,
+}
+
+impl<'a> Sandbox<'a> {
+    pub fn new(bench: &'a Bench, config: &'a Config, plan: &'a Plan) -> Result<Self, Error> {
+        let (packages, (edited, pristine)) = (Packages::members(bench)?, Default::default());
+        let sandbox = Sandbox { bench, config, plan, packages, edited, pristine };
+        Ok(Sandbox { pristine: sandbox.contents(), ..sandbox })
+    }
+
+    /// The `chosen` mutants of the plan, by the command that runs all their tests.
+    pub(super) fn by_stage(
+        &self,
+        chosen: impl IntoIterator<Item = usize>,
+    ) -> Result<BTreeMap<Stage, Vec<usize>>, Error> {
+        let mut stages = BTreeMap::<_, Vec<_>>::new();
+        for index in chosen {
+            let stage = self.config.stage(&self.plan.mutants[index], &self.packages)?;
+            stages.entry(stage).or_default().push(index);
+        }
+        Ok(stages)
+    }
+
+    /// `file` is one of the plan's.
+    pub(super) fn write(&self, file: &str, text: &str) -> Result<(), Error> {
+        self.expect(file, text);
+        let path = self.bench.root.join(file);
+        fs::write(&path, text).map_err(Error::writing(&path))
+    }
+
+    /// For an edit that cargo-mutants is about to make.
+    pub(super) fn expect(&self, file: &str, text: &str) {
+        self.edited().insert(file.into(), DocLines::new(&self.plan.sources[file], text));
+    }
+
+    pub(super) fn restore(&self, file: &str) -> Result<(), Error> {
+        self.write(file, &self.plan.sources[file])
+    }
+
+    /// What tests have just `printed`, with doctests named as in the user's files.
+    pub(super) fn with_real_lines(&self, printed: &str) -> String {
+        doc_lines::corrected(printed, &self.edited())
+    }
+
+    fn edited(&self) -> MutexGuard<'_, BTreeMap<String, DocLines>> {
+        self.edited.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// A catch is provisional if tests have added, removed or resized a file: that may be why they
+    /// failed, and a resumed run starts from a clean copy in which it would not show.
+    pub(super) fn qualified(&self, judgement: Judgement) -> Judgement {
+        let provisional = judgement.verdict.is_caught() && self.contents() != self.pristine;
+        Judgement { provisional, ..judgement }
+    }
+
+    /// With their sizes, but for the files that we or cargo write.
+    fn contents(&self) -> BTreeSet<(PathBuf, u64)> {
+        let root = &self.bench.root;
+        let entries = WalkDir::new(root).into_iter().flatten().filter_map(|entry| {
+            let name = entry.path().strip_prefix(root).ok()?.to_owned();
+            let is_ours = name.ends_with("Cargo.lock")
+                || self.plan.sources.contains_key(&*name.to_string_lossy());
+            let file = entry.metadata().ok().filter(|it| it.is_file());
+            (!is_ours).then(|| (name, file.map_or(0, |file| file.len())))
+        });
+        entries.collect()
+    }
+}

@@ -1,0 +1,189 @@
+//! Some tests that are run as one, and have been seen to pass with nothing mutated.
+
+use std::{
+    collections::BTreeSet,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+};
+
+use super::{Rig, lane::Lane, programs::Program, weave::RECORDING};
+use crate::{
+    error::Error,
+    mutants::{
+        Judgement, Verdict,
+        baseline::{BASELINE_LIMITS, MEMORY_FACTOR, repeats},
+        guard::{Limits, Phase, Stop, Watched},
+        log,
+        stage::Stage,
+        verdict::{conclusive, read_verdict},
+    },
+};
+
+/// A check alone may be slowed this many times more than the whole suite may: a mutant that slows
+/// one test has not been caught by it.
+const SLOWER_ALONE: f64 = 4.0;
+/// A check that fails only now and then kills at this many failures, unless it first passes
+/// `ERRATIC_PASSES` times running.
+const ERRATIC_FAILURES: usize = 3;
+const ERRATIC_PASSES: usize = 6;
+/// How often it must then pass with nothing mutated.
+const ERRATIC_REPEATS: usize = 20;
+
+#[derive(Clone)]
+pub(super) enum Launch {
+    Test(Arc<Program>, String),
+    Program(Arc<Program>),
+    /// One test, by way of nextest.
+    Nextest(String),
+    Doctests,
+    /// Every test, by the user's own command.
+    All,
+}
+
+/// When a mutant meets a check.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Turn {
+    /// If it reached the mutant in the baseline. A check whose turn is `Last` holds its test too.
+    IfReached,
+    /// If it has survived those that reached it.
+    Last,
+    /// The first of the two that applies.
+    Either,
+}
+
+pub(super) struct Check {
+    launch: Launch,
+    stage: Arc<Stage>,
+    pub turn: Turn,
+    /// Those that passed in it.
+    pub tests: BTreeSet<String>,
+    /// The positions of the mutants whose places it came to.
+    pub reached: BTreeSet<u32>,
+    pub seconds: f64,
+    pub limits: Limits,
+    /// Whether it has both failed and passed for a mutant that it killed.
+    is_erratic: AtomicBool,
+}
+
+impl Launch {
+    fn run(&self, stage: &Stage, lane: &Lane, limits: Limits) -> Result<Watched, Error> {
+        let guard = &lane.guard;
+        guard.clear_log();
+        let (program, arguments) = match self {
+            Launch::All => return guard.test(stage, limits),
+            Launch::Doctests => return guard.test(&stage.doctests(), limits),
+            Launch::Nextest(test) => return guard.test(&stage.only(&[test]), limits),
+            Launch::Test(program, test) => (program, program.arguments_for(test)),
+            Launch::Program(program) => (program, program.arguments.clone()),
+        };
+        let mut command = guard.command(&program.launcher[0]);
+        command.args(&program.launcher[1..]).args(arguments).envs(program.variables.clone());
+        if let Some(package) = program.variable("CARGO_MANIFEST_DIR") {
+            command.current_dir(package);
+        }
+        let mut watched = guard.test_program(&mut command, limits)?;
+        if matches!(watched.stop, Some(Stop::Failed(Phase::Test))) {
+            watched.stop = match log::names_its_failures(&guard.log()) {
+                true => guard.discount(watched.stop, stage),
+                false => watched.stop.filter(|_| !program.is_among(&stage.discounted)),
+            };
+        }
+        Ok(watched)
+    }
+
+    /// `None` if it fails, and then the guard's log says how.
+    pub fn baseline(
+        &self,
+        stage: &Arc<Stage>,
+        rig: &Rig,
+        lane: &Lane,
+    ) -> Result<Option<Check>, Error> {
+        lane.set(RECORDING)?;
+        let watched = self.run(stage, lane, BASELINE_LIMITS)?;
+        let reached = lane.take_reached()?;
+        Ok(watched.stop.is_none().then(|| Check {
+            launch: self.clone(),
+            stage: stage.clone(),
+            turn: Turn::Either,
+            tests: log::passed(&lane.guard.log()).into_keys().collect(),
+            reached,
+            seconds: watched.seconds(),
+            limits: Limits {
+                seconds: rig.sandbox.config.time_limit(watched.usage.seconds * SLOWER_ALONE),
+                mebibytes: rig.mebibytes.max(watched.usage.mebibytes * MEMORY_FACTOR),
+            },
+            is_erratic: AtomicBool::new(false),
+        }))
+    }
+}
+
+impl Check {
+    pub fn name(&self) -> &str {
+        match &self.launch {
+            Launch::Test(_, test) | Launch::Nextest(test) => test,
+            Launch::Program(program) => &program.label,
+            Launch::Doctests => "the doctests",
+            Launch::All => "all the tests",
+        }
+    }
+
+    /// Whether it is, or holds, one of these `killers`.
+    pub fn has_any(&self, killers: &BTreeSet<&String>) -> bool {
+        killers.iter().any(|killer| *killer == self.name() || self.tests.contains(*killer))
+    }
+
+    /// Whether it passes often enough for its failures not to have been chance.
+    pub fn keeps_passing(&self, lane: &Lane) -> Result<bool, Error> {
+        let is_erratic = self.is_erratic.load(Relaxed);
+        for _ in 0..if is_erratic { ERRATIC_REPEATS } else { repeats(self.seconds) } {
+            if self.launch.run(&self.stage, lane, BASELINE_LIMITS)?.stop.is_some() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    pub fn passes_in_half_its_time(&self, lane: &Lane) -> Result<bool, Error> {
+        let limits = Limits { seconds: 0.5 * self.limits.seconds, ..self.limits };
+        Ok(self.launch.run(&self.stage, lane, limits)?.stop.is_none())
+    }
+
+    /// Runs it on the code as it is now built and switched. One failure is not yet a kill: it may be
+    /// chance, or come of what the last mutant left behind. Nor does one pass undo it: the test may
+    /// draw new inputs each time.
+    pub fn judge(&self, lane: &Lane) -> Result<Judgement, Error> {
+        let (mut failures, mut passes, mut has_passed) = (0, 0, false);
+        loop {
+            let judgement = self.judge_once(lane)?;
+            match judgement.verdict {
+                Verdict::Killed => (failures, passes) = (failures + 1, 0),
+                Verdict::Survived if failures > 0 => (passes, has_passed) = (passes + 1, true),
+                _ => return Ok(judgement),
+            }
+            if failures == if has_passed { ERRATIC_FAILURES } else { 2 } {
+                self.is_erratic.fetch_or(has_passed, Relaxed);
+                return Ok(judgement);
+            } else if passes == ERRATIC_PASSES {
+                return Ok(judgement);
+            }
+        }
+    }
+
+    fn judge_once(&self, lane: &Lane) -> Result<Judgement, Error> {
+        conclusive(&lane.guard, self.name(), || {
+            let stop = self.launch.run(&self.stage, lane, self.limits)?.stop;
+            let printed = lane.guard.log();
+            let has_crashed = matches!(self.launch, Launch::Test(..) | Launch::Program(_))
+                && matches!(stop, Some(Stop::Failed(_)))
+                && !log::ran_out_of_room(&printed);
+            let crash = has_crashed.then(|| Judgement {
+                killed_by: vec![self.name().into()],
+                detail: Some("it crashed".into()),
+                ..Judgement::of(Verdict::Killed)
+            });
+            Ok(read_verdict(stop, &printed, &self.stage.discounted).or(crash))
+        })
+    }
+}
