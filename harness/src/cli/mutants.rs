@@ -29,6 +29,8 @@ use crate::{
 const USUAL_MEBIBYTES: u64 = 2048;
 /// Goes up when the same mutant and tests may get another verdict, so that no older run is resumed.
 const JUDGING: u8 = 2;
+const OWN_PACKAGE: &str = "Note: as under cargo-mutants, a mutant meets only its own package's tests. \
+    For them all, put `test_workspace = true` in mutants.toml";
 const REUSED: &str = "This verdict is an earlier run's. --fresh tries the mutant again.\n";
 const TRUSTED: &str = "The catalogue lists this mutant as equivalent, and it was not tried.\n";
 
@@ -155,6 +157,9 @@ impl Mutants {
         let left = Vec::from_iter(share.iter().copied().filter(|it| !kept.contains_key(it)));
         let left = self.trust(&plan, left, to_verify.as_deref().unwrap_or_default(), &folder)?;
         let sandbox = Sandbox::new(&bench, &config, &plan)?;
+        if sandbox.leaves_out_tests_unasked() {
+            note(OWN_PACKAGE);
+        }
         let lab = || Lab::new(&sandbox, &tool, self.memory);
         if self.runner == Runner::CargoMutants {
             folder.drop_verification()?;

@@ -14,9 +14,9 @@ pub(super) const BEFORE: &str = "has no mutant in it, and yet";
 pub(super) const AFTER: &str = "passed before the mutants, but not after them: it";
 
 /// How often a killer that takes so many `seconds` must pass after the mutants: about a second's
-/// worth, since one that fails by chance may well pass once.
-pub(super) fn repeats(seconds: f64) -> usize {
-    ((1.0 / seconds) as usize).clamp(1, 10)
+/// worth, since one that fails by chance may well pass once. One that has been erratic needs more.
+pub(super) fn repeats(seconds: f64, is_erratic: bool) -> usize {
+    if is_erratic { 20 } else { ((1.0 / seconds) as usize).clamp(1, 10) }
 }
 
 /// The error for a baseline that has just ended so. It blames the code, which withdraws the run's

@@ -129,6 +129,10 @@ impl Config {
         Error::Damaged { path: self.file.clone(), problem }
     }
 
+    pub(super) fn chooses_packages(&self) -> bool {
+        self.test_workspace.is_some() || !self.test_package.is_empty()
+    }
+
     /// All the tests for a mutant: of the packages that cargo-mutants would choose. A named mutant
     /// is not cargo-mutants' own, and its rule's checks may be anywhere. So it meets its own package
     /// too, and the whole workspace unless the settings say otherwise.

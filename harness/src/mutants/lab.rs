@@ -2,7 +2,7 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    time::Instant,
+    time::{Instant, SystemTime},
 };
 
 use super::{
@@ -12,7 +12,7 @@ use super::{
     log,
     placebo::spelling_tests,
     stage::{Stage, TestTool},
-    verdict::{conclusive, read_verdict},
+    verdict::{Confirmed, conclusive, confirmed, read_verdict},
 };
 use crate::{catalogue::is_check, error::Error, wording::counted};
 
@@ -29,29 +29,21 @@ pub(crate) struct Lab<'a> {
     tool: &'a Tool<'a>,
     guard: Guard<'a>,
     mebibytes: u64,
-    tries_own_checks_first: bool,
+    /// Whether a mutant meets just what a bare `cargo mutants` would run, and only once.
+    is_bare: bool,
     baselines: BTreeMap<Stage, Baseline>,
-    /// The stages that have given a mutant its verdict.
-    decisive: BTreeSet<Stage>,
+    /// The stages that have given a mutant its verdict, and whether each has been erratic.
+    decisive: BTreeMap<Stage, bool>,
 }
 
 impl<'a> Lab<'a> {
     pub fn new(sandbox: &'a Sandbox, tool: &'a Tool, mebibytes: u64) -> Result<Self, Error> {
         let (guard, (baselines, decisive)) = (Guard::new(sandbox)?, Default::default());
-        Ok(Lab {
-            sandbox,
-            tool,
-            guard,
-            mebibytes,
-            tries_own_checks_first: true,
-            baselines,
-            decisive,
-        })
+        Ok(Lab { sandbox, tool, guard, mebibytes, is_bare: false, baselines, decisive })
     }
 
-    /// Each mutant meets just the command that a bare `cargo mutants` would run.
     pub(super) fn as_the_user_would(self) -> Self {
-        Lab { tries_own_checks_first: false, ..self }
+        Lab { is_bare: true, ..self }
     }
 
     /// Judges the mutants that are `left`, and gives the tests that passed in the baseline. Of
@@ -92,7 +84,7 @@ impl<'a> Lab<'a> {
                 stages.iter().try_for_each(|stage| self.verify(stage))?;
                 stages.push(all.clone());
                 if done.get(&index).is_some_and(|earlier| earlier.verdict.is_caught()) {
-                    self.decisive.extend(stages.iter().cloned());
+                    self.decisive.extend(stages.iter().map(|stage| (stage.clone(), false)));
                 }
                 by_mutant.insert(index, stages);
             }
@@ -103,8 +95,8 @@ impl<'a> Lab<'a> {
     /// Verifies again each command that gave a verdict. If one has stopped passing, some kills may
     /// be false.
     fn verify_again(&self) -> Result<(), Error> {
-        for stage in &self.decisive {
-            for _ in 0..repeats(self.baselines[stage].seconds) {
+        for (stage, &is_erratic) in &self.decisive {
+            for _ in 0..repeats(self.baselines[stage].seconds, is_erratic) {
                 self.baseline(stage, AFTER)?;
             }
         }
@@ -138,9 +130,8 @@ impl<'a> Lab<'a> {
     fn own_checks(&self, mutant: &Mutant, all: &Stage) -> Vec<Stage> {
         let rules = self.sandbox.plan.rules.iter().filter(|rule| mutant.rules.contains(&rule.id));
         let checks: Vec<_> = rules.flat_map(|rule| &rule.checks).collect();
-        let is_own = |test: &&String| {
-            self.tries_own_checks_first && checks.iter().any(|check| is_check(check, test))
-        };
+        let is_own =
+            |test: &&String| !self.is_bare && checks.iter().any(|check| is_check(check, test));
         let tests = &self.baselines[all].tests;
         if all.tool == TestTool::Nextest {
             let own = Vec::from_iter(tests.keys().filter(is_own));
@@ -159,14 +150,11 @@ impl<'a> Lab<'a> {
         let started = Instant::now();
         let (mut judgement, mut log) = (Judgement::of(Verdict::Survived), String::new());
         for stage in stages {
-            judgement = conclusive(&self.guard, &mutant.name, || {
-                let stop = self.try_out(mutant, stage)?;
-                log = self.guard.log();
-                self.sandbox.restore(&mutant.file)?;
-                Ok(read_verdict(stop, &log, &stage.discounted))
-            })?;
+            let end = self.judge_by(mutant, stage)?;
+            (judgement, log) = (end.judgement, self.guard.log());
+            self.sandbox.restore(&mutant.file)?;
             if judgement.verdict != Verdict::Survived {
-                self.decisive.insert(stage.clone());
+                *self.decisive.entry(stage.clone()).or_default() |= end.is_erratic;
                 break;
             }
             judgement.discounted.clone_from(&stage.discounted);
@@ -175,11 +163,31 @@ impl<'a> Lab<'a> {
     }
 
     /// It may leave the file mutated.
+    fn judge_by(&self, mutant: &Mutant, stage: &Stage) -> Result<Confirmed, Error> {
+        let judged = |run: &dyn Fn() -> Result<Option<Stop>, Error>| {
+            conclusive(&self.guard, &mutant.name, || {
+                self.guard.clear_log();
+                Ok(read_verdict(run()?, &self.guard.log(), &stage.discounted))
+            })
+        };
+        let before_the_build = SystemTime::now();
+        let judgement = judged(&|| self.try_out(mutant, stage))?;
+        if self.is_bare || judgement.verdict != Verdict::Killed {
+            return Ok(Confirmed { judgement, is_erratic: false });
+        }
+        // cargo-mutants has undone its edit. Made again under an earlier time, it needs no new build.
+        let mutated = mutant.built_into(&self.sandbox.plan.sources[&mutant.file]);
+        self.sandbox.write_as_of(&mutant.file, &mutated, before_the_build)?;
+        let limits = self.baselines[stage].limits;
+        confirmed(judgement, || judged(&|| Ok(self.guard.try_out(stage, limits)?.stop)))
+    }
+
     fn try_out(&self, mutant: &Mutant, stage: &Stage) -> Result<Option<Stop>, Error> {
         let (file, limits) = (&mutant.file, self.baselines[stage].limits);
         let mutated = mutant.applied_to(&self.sandbox.plan.sources[file]);
-        self.guard.clear_log();
         if mutant.origin == Origin::CargoMutants {
+            // An earlier attempt that was stopped has left its edit.
+            self.sandbox.restore(file)?;
             self.sandbox.expect(file, &mutated);
             let stop = self.tool.try_out(mutant, stage, &self.guard, limits)?;
             return Ok(self.guard.discount(stop, stage));

@@ -62,6 +62,10 @@ impl Packages {
             .map_err(|error| Error::Tool { tool: TOOL.into(), problem: error.to_string() })
     }
 
+    pub fn count(&self) -> usize {
+        self.packages.len()
+    }
+
     pub fn named(&self, name: &str) -> Option<&Package> {
         self.packages.iter().find(|package| package.name == name)
     }

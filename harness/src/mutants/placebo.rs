@@ -9,7 +9,7 @@ use proc_macro2::{Spacing, TokenStream, TokenTree};
 
 use super::{
     Mutant,
-    baseline::{BASELINE_LIMITS, BEFORE, failed_baseline},
+    baseline::{BASELINE_LIMITS, BEFORE, failed_baseline, what_failed},
     guard::{Guard, Phase, Stop},
     log,
     stage::Stage,
@@ -20,6 +20,8 @@ use crate::error::Error;
 /// Put at the end of a file, the first that builds: a crate may deny the compiler's warning. Clippy
 /// objects to both.
 const BLEMISHES: [&str; 2] = ["\nconst _:bool={let unused=0;1==1}; \t", "\nconst _:bool=1==1; \t"];
+
+const RESPELT: &str = "when it is only spelt differently,";
 
 /// The tests of `stage` that pass on the user's code and fail on the placebo of the `chosen`
 /// mutants. It leaves the files as the user has them.
@@ -36,28 +38,29 @@ pub(super) fn spelling_tests(
         let source = &sandbox.plan.sources[file];
         Some((file, respelt(source, &mutants).filter(|_| file.ends_with(".rs"))?))
     });
-    let (placebos, mut failures) = (Vec::from_iter(placebos), BTreeSet::new());
+    let (placebos, mut stop) = (Vec::from_iter(placebos), None);
     for blemish in BLEMISHES.iter().filter(|_| !placebos.is_empty()) {
         placebos
             .iter()
             .try_for_each(|(file, it)| sandbox.write(file, &format!("{it}{blemish}")))?;
         guard.clear_log();
-        match guard.try_out(&stage.to_the_end(), BASELINE_LIMITS)?.stop {
-            Some(Stop::Failed(Phase::Build)) => continue,
-            Some(Stop::Failed(Phase::Test)) => failures = log::failures(&guard.log()),
-            Some(stop) => return Err(failed_baseline(guard, stop, BEFORE)),
-            None => {}
+        stop = guard.try_out(&stage.to_the_end(), BASELINE_LIMITS)?.stop;
+        if !matches!(stop, Some(Stop::Failed(Phase::Build))) {
+            break;
         }
-        break;
     }
+    let failures = stop.map(|stop| match (stop, log::failures(&guard.log())) {
+        (Stop::Failed(Phase::Test), tests) if !tests.is_empty() => Ok(tests),
+        (stop, _) => Err(guard
+            .no_verdict("the unmutated code,", format!("{RESPELT} {}", what_failed(guard, stop)))),
+    });
     placebos.iter().try_for_each(|(file, _)| sandbox.restore(file))?;
-    if !failures.is_empty() {
-        guard.clear_log();
-        if let Some(stop) = guard.try_out(stage, BASELINE_LIMITS)?.stop {
-            return Err(failed_baseline(guard, stop, BEFORE));
-        }
+    let Some(failures) = failures else { return Ok(BTreeSet::new()) };
+    guard.clear_log();
+    match guard.try_out(stage, BASELINE_LIMITS)?.stop {
+        Some(stop) => Err(failed_baseline(guard, stop, BEFORE)),
+        None => failures,
     }
-    Ok(failures)
 }
 
 /// The same tokens, spaced otherwise where the `mutants` are, and with the text of each in a

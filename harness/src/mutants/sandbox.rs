@@ -2,15 +2,16 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    fs,
+    fs::{self, File},
     path::PathBuf,
     sync::{Mutex, MutexGuard, PoisonError},
+    time::SystemTime,
 };
 
 use walkdir::WalkDir;
 
 use super::{
-    Config, Judgement, Plan,
+    Config, Judgement, Origin, Plan,
     doc_lines::{self, DocLines},
     packages::Packages,
     stage::Stage,
@@ -35,6 +36,12 @@ impl<'a> Sandbox<'a> {
         Ok(Sandbox { pristine: sandbox.contents(), ..sandbox })
     }
 
+    /// Whether there are packages whose tests a generated mutant misses, though no setting says so.
+    pub fn leaves_out_tests_unasked(&self) -> bool {
+        let has_generated = self.plan.mutants.iter().any(|mutant| mutant.origin != Origin::Named);
+        has_generated && self.packages.count() > 1 && !self.config.chooses_packages()
+    }
+
     /// The `chosen` mutants of the plan, by the command that runs all their tests.
     pub(super) fn by_stage(
         &self,
@@ -53,6 +60,17 @@ impl<'a> Sandbox<'a> {
         self.expect(file, text);
         let path = self.bench.root.join(file);
         fs::write(&path, text).map_err(Error::writing(&path))
+    }
+
+    pub(super) fn write_as_of(
+        &self,
+        file: &str,
+        text: &str,
+        time: SystemTime,
+    ) -> Result<(), Error> {
+        self.write(file, text)?;
+        let path = self.bench.root.join(file);
+        File::open(&path).and_then(|file| file.set_modified(time)).map_err(Error::writing(&path))
     }
 
     /// For an edit that cargo-mutants is about to make.

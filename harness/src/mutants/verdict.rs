@@ -10,6 +10,38 @@ use super::{
 use crate::error::Error;
 
 const ATTEMPTS: usize = 3;
+/// Tests that fail only now and then kill at this many failures, unless they first pass
+/// `ERRATIC_PASSES` times running.
+const ERRATIC_FAILURES: usize = 3;
+const ERRATIC_PASSES: usize = 6;
+
+pub(super) struct Confirmed {
+    pub judgement: Judgement,
+    /// Whether the tests that killed it also passed with it.
+    pub is_erratic: bool,
+}
+
+/// Has the tests that gave the `first` verdict run `again` until it can be believed. One failure
+/// is not yet a kill: it may be chance, or come of what the last mutant left behind. Nor does one
+/// pass undo it: the test may draw new inputs each time.
+pub(super) fn confirmed(
+    first: Judgement,
+    mut again: impl FnMut() -> Result<Judgement, Error>,
+) -> Result<Confirmed, Error> {
+    let (mut judgement, mut failures, mut passes, mut has_passed) = (first, 0, 0, false);
+    loop {
+        match judgement.verdict {
+            Verdict::Killed => (failures, passes) = (failures + 1, 0),
+            Verdict::Survived if failures > 0 => (passes, has_passed) = (passes + 1, true),
+            _ => return Ok(Confirmed { judgement, is_erratic: false }),
+        }
+        let is_killed = failures == if has_passed { ERRATIC_FAILURES } else { 2 };
+        if is_killed || passes == ERRATIC_PASSES {
+            return Ok(Confirmed { judgement, is_erratic: is_killed && has_passed });
+        }
+        judgement = again()?;
+    }
+}
 
 /// Repeats an `attempt` on `subject` until it shows something of the code.
 pub(super) fn conclusive<T>(
@@ -48,4 +80,20 @@ pub(super) fn read_verdict(
         Some(Stop::Exceeded(limit)) => (Verdict::Timeout, Vec::new(), Some(format!("it {limit}"))),
     };
     Some(Judgement { killed_by, detail, ..Judgement::of(verdict) })
+}
+
+#[test]
+fn a_kill_is_two_failures_running_or_three_that_are_not_far_apart() {
+    let outcome = |runs: &str| {
+        let verdict = |run| if run == 'F' { Verdict::Killed } else { Verdict::Survived };
+        let mut runs = runs.chars().map(|run| Judgement::of(verdict(run)));
+        let end = confirmed(runs.next().unwrap(), || Ok(runs.next().unwrap())).unwrap();
+        assert!(runs.next().is_none());
+        (end.judgement.verdict == Verdict::Killed, end.is_erratic)
+    };
+    assert_eq!([".", "F......", "F.F......"].map(outcome), [(false, false); 3]);
+    assert_eq!(
+        ["FF", "F.FF", "F.....F.....F"].map(outcome),
+        [(true, false), (true, true), (true, true)]
+    );
 }

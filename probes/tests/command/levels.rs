@@ -104,12 +104,12 @@ fn viewing_a_case_changes_none_of_its_bits() {
 fn an_output_replaces_only_a_file_of_its_own_kind_that_is_no_input() {
     let folder = with_levels();
     let path = |name: &str| folder.path().join(name);
-    fs::write(path("empty.toml"), "").unwrap();
+    fs::write(path("empty.toml"), "ticks = 1").unwrap();
     fs::write(path("other.toml"), SCENE).unwrap();
     fs::write(path("mine.html"), "<!doctype html>").unwrap();
     let outputs = [
-        ("run empty.toml --ticks 1 --trace", "t.csv"),
-        ("run empty.toml --ticks 1 --view", "v.html"),
+        ("run empty.toml --trace", "t.csv"),
+        ("run empty.toml --view", "v.html"),
         ("bake ball.gltf -o", "b.world"),
         ("replay drops 0 --scene", "case.toml"),
     ];

@@ -17,19 +17,13 @@ use crate::{
         guard::{Limits, Phase, Stop, Watched},
         log,
         stage::Stage,
-        verdict::{conclusive, read_verdict},
+        verdict::{conclusive, confirmed, read_verdict},
     },
 };
 
 /// A check alone may be slowed this many times more than the whole suite may: a mutant that slows
 /// one test has not been caught by it.
 const SLOWER_ALONE: f64 = 4.0;
-/// A check that fails only now and then kills at this many failures, unless it first passes
-/// `ERRATIC_PASSES` times running.
-const ERRATIC_FAILURES: usize = 3;
-const ERRATIC_PASSES: usize = 6;
-/// How often it must then pass with nothing mutated.
-const ERRATIC_REPEATS: usize = 20;
 
 #[derive(Clone)]
 pub(super) enum Launch {
@@ -136,8 +130,7 @@ impl Check {
 
     /// Whether it passes often enough for its failures not to have been chance.
     pub fn keeps_passing(&self, lane: &Lane) -> Result<bool, Error> {
-        let is_erratic = self.is_erratic.load(Relaxed);
-        for _ in 0..if is_erratic { ERRATIC_REPEATS } else { repeats(self.seconds) } {
+        for _ in 0..repeats(self.seconds, self.is_erratic.load(Relaxed)) {
             if self.launch.run(&self.stage, lane, BASELINE_LIMITS)?.stop.is_some() {
                 return Ok(false);
             }
@@ -150,25 +143,11 @@ impl Check {
         Ok(self.launch.run(&self.stage, lane, limits)?.stop.is_none())
     }
 
-    /// Runs it on the code as it is now built and switched. One failure is not yet a kill: it may be
-    /// chance, or come of what the last mutant left behind. Nor does one pass undo it: the test may
-    /// draw new inputs each time.
+    /// Runs it on the code as it is now built and switched.
     pub fn judge(&self, lane: &Lane) -> Result<Judgement, Error> {
-        let (mut failures, mut passes, mut has_passed) = (0, 0, false);
-        loop {
-            let judgement = self.judge_once(lane)?;
-            match judgement.verdict {
-                Verdict::Killed => (failures, passes) = (failures + 1, 0),
-                Verdict::Survived if failures > 0 => (passes, has_passed) = (passes + 1, true),
-                _ => return Ok(judgement),
-            }
-            if failures == if has_passed { ERRATIC_FAILURES } else { 2 } {
-                self.is_erratic.fetch_or(has_passed, Relaxed);
-                return Ok(judgement);
-            } else if passes == ERRATIC_PASSES {
-                return Ok(judgement);
-            }
-        }
+        let end = confirmed(self.judge_once(lane)?, || self.judge_once(lane))?;
+        self.is_erratic.fetch_or(end.is_erratic, Relaxed);
+        Ok(end.judgement)
     }
 
     fn judge_once(&self, lane: &Lane) -> Result<Judgement, Error> {

@@ -1,4 +1,4 @@
-//! Failures and delays that are not the mutant's doing, which the switch must not count.
+//! Failures and delays that are not the mutant's doing, which a run must not count.
 
 use super::{
     switching::outcomes,
@@ -17,6 +17,7 @@ pub fn a_test_that_fails_once_by_chance_kills_nothing() {
         r#"assert!(!tiny::heavy::is_heavy(100) || std::fs::create_dir("chance").is_err())"#,
     );
     assert_eq!(outcome_of(&workspace, SURVIVOR, 1), "survived switched");
+    workspace.run(&format!("mutants --mutant '{SURVIVOR}' --out ../out"), 1);
 }
 
 pub fn a_test_that_only_the_switch_slows_is_no_timeout() {

@@ -47,6 +47,7 @@ pub fn all() -> Vec<Trial> {
         false_catches::a_doctest_is_cited_by_its_real_line_when_a_mutant_has_moved_it,
         spelling::a_test_of_the_source_kills_nothing_and_hides_no_other_killer,
         spelling::a_test_that_passes_with_the_switch_in_does_not_kill_a_rebuilt_mutant_for_its_text,
+        spelling::a_build_that_fails_for_spelling_alone_gives_no_verdict,
         settings::a_setting_that_cannot_be_obeyed_is_refused_by_name,
         settings::a_mutant_meets_the_packages_that_cargo_mutants_would_test,
         settings::code_that_cfg_leaves_out_is_no_survivor_and_untested_code_is,

@@ -46,7 +46,8 @@ pub fn a_mutant_meets_the_packages_that_cargo_mutants_would_test() {
     ];
     for (settings, options, expected) in cases {
         workspace.write("mutants.toml", settings);
-        workspace.run(&format!("{run} {options}"), 1);
+        let ran = workspace.run(&format!("{run} {options}"), 1);
+        assert_eq!(ran.stderr.contains("only its own package's tests"), settings.is_empty());
         workspace.rows("out").iter().zip(expected).for_each(|(row, end)| assert_has(row, end));
     }
 }

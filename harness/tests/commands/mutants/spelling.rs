@@ -54,3 +54,11 @@ pub fn a_test_that_passes_with_the_switch_in_does_not_kill_a_rebuilt_mutant_for_
     workspace.run(&run, 1);
     assert_eq!(outcomes(&workspace)[1], "1: replace < with <= in is_ready: survived rebuilt");
 }
+
+pub fn a_build_that_fails_for_spelling_alone_gives_no_verdict() {
+    let workspace = Workspace::without_git();
+    let build = r#"fn main() { assert!(!include_str!("src/heavy.rs").contains("/*")) }"#;
+    workspace.write("core/build.rs", build);
+    let ran = workspace.run(&format!("mutants --mutant '{SURVIVOR}' --out ../out"), 3);
+    assert_has(&ran.stderr, "when it is only spelt differently, does not build");
+}
