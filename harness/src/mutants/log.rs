@@ -190,7 +190,7 @@ error: test run failed";
     #[test]
     fn tests_are_named_in_either_harness_and_tied_to_their_targets() {
         let log = r#"{"executable":"/t/deps/a-1","target":{"name":"a","kind":["rlib"]}}
-{"executable":"/t/deps/p_q-2","target":{"name":"p-q","kind":["test"]}}
+{"executable":"/t/deps/p_q-2","target":{"name":"p-q","kind":["test"],"src_path":"p.rs"}}
      Running `/t/deps/a-1`
 test m::holds - should panic ... ok
 test m::skipped ... ignored
@@ -204,6 +204,8 @@ test result: FAILED. 1 passed"#;
         let found = format!("{:?}", passed(log));
         assert_eq!(found, r#"{"drops": {"--test=p-q"}, "m::holds": {"--lib"}}"#);
         assert_eq!(failed(log), ["escapes", "noisy"]);
+        assert_eq!(crate_roots(log).last().unwrap(), PathBuf::from("p.rs"));
+        assert!(!overflowed(log));
     }
 
     #[test]

@@ -52,7 +52,7 @@ impl Stage {
     /// The same, for the build that the tests themselves will use: their arguments may choose a
     /// profile, features or targets. Doctests cannot be built ahead.
     pub fn exact_test_build(&self, format: &str) -> Vec<String> {
-        let for_cargo = self.test_args.iter().take_while(|word| *word != "--");
+        let for_cargo = self.test_args_less_stopping().take_while(|word| *word != "--");
         let mut words = self.test_build(format);
         words.extend(for_cargo.filter(|word| *word != "--doc").cloned());
         words
@@ -77,11 +77,23 @@ impl Stage {
 
     /// The same, going on after a failure.
     pub fn to_the_end(&self) -> Stage {
-        let mut stage = self.clone();
-        if !self.cargo_args.iter().chain(&self.test_args).any(|word| word == TO_THE_END) {
-            stage.test_args.insert(0, TO_THE_END.into());
+        let mut test_args = Vec::from_iter(self.test_args_less_stopping().cloned());
+        if !self.cargo_args.iter().any(|word| word == TO_THE_END) {
+            test_args.insert(0, TO_THE_END.into());
         }
-        stage
+        Stage { test_args, ..self.clone() }
+    }
+
+    /// Less those that say when to give up, which nextest takes only one of, and none for a build.
+    fn test_args_less_stopping(&self) -> impl Iterator<Item = &String> {
+        const FLAGS: [&str; 5] = [TO_THE_END, "--nff", "--fail-fast", "--ff", "--max-fail"];
+        let mut is_a_value = false;
+        self.test_args.iter().filter(move |word| {
+            let is_dropped =
+                is_a_value || word.split('=').next().is_some_and(|it| FLAGS.contains(&it));
+            is_a_value = *word == "--max-fail";
+            !is_dropped
+        })
     }
 
     /// The same, with failures of these `tests` passed over.

@@ -97,3 +97,21 @@ fn a_kill_is_two_failures_running_or_three_that_are_not_far_apart() {
         [(true, false), (true, true), (true, true)]
     );
 }
+
+#[test]
+fn a_failure_kills_only_if_it_is_named_counted_and_the_codes_own() {
+    let read = |log: &str| {
+        let discounted = BTreeSet::from(["tidy".into(), "cargo test --test tidy".into()]);
+        let judgement = read_verdict(Some(Stop::Failed(Phase::Test)), log, &discounted)?;
+        Some(format!("{} {:?} {:?}", judgement.verdict, judgement.killed_by, judgement.detail))
+    };
+    let named = "test tidy ... FAILED\ntest sums ... FAILED\n";
+    assert_eq!(read(named).unwrap(), r#"killed ["sums"] None"#);
+    let crash =
+        |target| format!("     Running `x`\nerror: test failed, to rerun pass `{target}`\n");
+    let both = read(&(crash("--test tidy") + &crash("--lib"))).unwrap();
+    assert_eq!(both, r#"killed ["cargo test --lib"] Some("it crashed")"#);
+    let starved = crash("--lib") + "process didn't exit successfully: (signal: 9, SIGKILL)";
+    let full = format!("{named}No space left on device");
+    assert_eq!([&starved, &full, &crash("--test tidy")].map(|log| read(log)), [None, None, None]);
+}

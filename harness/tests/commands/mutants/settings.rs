@@ -54,10 +54,17 @@ pub fn a_mutant_meets_the_packages_that_cargo_mutants_would_test() {
 
 pub fn nextest_runs_the_tests_with_its_own_settings() {
     let workspace = Workspace::without_git();
-    workspace.configure("test_tool = 'nextest'\nminimum_test_timeout = 2");
+    workspace.configure(
+        "test_tool = 'nextest'
+        minimum_test_timeout = 1
+        additional_cargo_test_args = ['--max-fail', '1']",
+    );
     let filter = "profile.default.default-filter = 'not test(added)'";
     workspace.write(".config/nextest.toml", filter);
     workspace.add_check("panic!()");
+    let tidy =
+        r#"#[test] fn a_tidy() { assert!(include_str!("../../core/src/heavy.rs").len() < 80) }"#;
+    workspace.write("checks/tests/a_tidy.rs", tidy);
     let endless = "core/src/ready.rs:2:5: replace is_ready -> bool with false";
     let chosen = [INVERTED, SURVIVOR, endless].map(|name| format!("--mutant '{name}'")).join(" ");
     let ran =
