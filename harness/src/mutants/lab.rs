@@ -42,7 +42,7 @@ impl<'a> Lab<'a> {
         Ok(Lab { sandbox, tool, guard, mebibytes, is_bare: false, baselines, decisive })
     }
 
-    pub(super) fn as_the_user_would(self) -> Self {
+    pub(super) fn bare(self) -> Self {
         Lab { is_bare: true, ..self }
     }
 

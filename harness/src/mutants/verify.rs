@@ -59,7 +59,7 @@ impl Verifier<'_> {
         done.retain(|index, judgement| self.sample.contains(index) && !judgement.provisional);
         left.retain(|index| !done.contains_key(index));
         let started = Instant::now();
-        lab.as_the_user_would().judge_all(&done, &left, &mut self)?;
+        lab.bare().judge_all(&done, &left, &mut self)?;
         self.compare(started.elapsed().as_secs_f64(), &left)
     }
 

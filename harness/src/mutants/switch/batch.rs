@@ -180,6 +180,12 @@ impl Batch<'_> {
         Ok(built)
     }
 
+    /// The function that holds a mutant, as the places of its sheet and of itself.
+    pub fn function_of(&self, index: usize) -> Option<(usize, usize)> {
+        let mut sheets = self.sheets.iter().enumerate();
+        sheets.find_map(|(place, sheet)| Some((place, sheet.variants.get(&index)?.function)))
+    }
+
     pub fn restore(&self, rig: &Rig) -> Result<(), Error> {
         self.sheets.iter().try_for_each(|sheet| rig.sandbox.restore(sheet.file))
     }

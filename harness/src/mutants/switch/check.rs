@@ -3,7 +3,7 @@
 use std::{
     collections::BTreeSet,
     sync::{
-        Arc,
+        Arc, Mutex, PoisonError,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
 };
@@ -59,6 +59,8 @@ pub(super) struct Check {
     pub limits: Limits,
     /// Whether it has both failed and passed for a mutant that it killed.
     is_erratic: AtomicBool,
+    /// The functions that it has passed with, slowed as for a mutant.
+    rehearsed: Mutex<BTreeSet<(usize, usize)>>,
 }
 
 impl Launch {
@@ -109,6 +111,7 @@ impl Launch {
                 mebibytes: rig.mebibytes.max(watched.usage.mebibytes * MEMORY_FACTOR),
             },
             is_erratic: AtomicBool::new(false),
+            rehearsed: Mutex::default(),
         }))
     }
 }
@@ -134,6 +137,19 @@ impl Check {
             if self.launch.run(&self.stage, lane, BASELINE_LIMITS)?.stop.is_some() {
                 return Ok(false);
             }
+        }
+        Ok(true)
+    }
+
+    /// Whether it passes while the lane is set to slow this `function`, and to mutate nothing. All
+    /// the mutants of a function slow it alike, so once is enough.
+    pub fn passes_rehearsal(&self, lane: &Lane, function: (usize, usize)) -> Result<bool, Error> {
+        let rehearsed = || self.rehearsed.lock().unwrap_or_else(PoisonError::into_inner);
+        if !rehearsed().contains(&function) {
+            if self.launch.run(&self.stage, lane, self.limits)?.stop.is_some() {
+                return Ok(false);
+            }
+            rehearsed().insert(function);
         }
         Ok(true)
     }

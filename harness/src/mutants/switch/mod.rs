@@ -173,17 +173,22 @@ impl<'a> Switch<'a> {
         }
         let (switched, mut decisive) = (Vec::from_iter(switched), BTreeSet::new());
         let judge = |lane: &Lane, &(index, position): &_| {
-            self.judge_switched(lane, index, position, &checks, &lot.stage)
+            let trial = self.judge_switched(lane, index, position, &checks, &lot.stage)?;
+            let function = batch.function_of(index).expect("the mutant is of this batch");
+            Ok((doubt_about(&trial, lane, position, function, &checks)?, trial))
         };
-        self.rig.share(&switched, judge, |place, trial| match (switched[place].0, trial) {
-            (index, Ok(trial)) => {
-                decisive.extend(trial.caught_by);
-                journal.record(index, self.rig.sandbox.qualified(trial.judgement), &trial.log)
-            }
-            (index, Err(cause)) => {
-                lot.to_rebuild.insert(index, cause.into());
-                Ok(())
-            }
+        self.rig.share(&switched, judge, |place, (doubt, trial)| {
+            let index = switched[place].0;
+            decisive.extend(trial.caught_by);
+            let Some(cause) = doubt else {
+                return journal.record(
+                    index,
+                    self.rig.sandbox.qualified(trial.judgement),
+                    &trial.log,
+                );
+            };
+            lot.to_rebuild.insert(index, cause);
+            Ok(())
         })?;
         self.verify_again(&checks, decisive, &lot.earlier_killers, journal)?;
         // Once is enough.
@@ -191,7 +196,6 @@ impl<'a> Switch<'a> {
         Ok(Some(checks))
     }
 
-    /// Or else why the switch may be to blame: a woven function is slower, and has more frames.
     fn judge_switched(
         &self,
         lane: &Lane,
@@ -199,25 +203,16 @@ impl<'a> Switch<'a> {
         position: u32,
         checks: &[Check],
         stage: &Stage,
-    ) -> Result<Result<Trial, &'static str>, Error> {
+    ) -> Result<Trial, Error> {
         let started = Instant::now();
         let reaches = |it: &Check| it.turn != Turn::Last && it.reached.contains(&position);
         lane.set(position)?;
         let mut trial = self.try_checks(lane, index, checks, stage, reaches)?;
-        if log::overflowed(&trial.log) {
-            return Ok(Err("it overflows the stack, of which the switch needs more"));
-        }
-        if let (Verdict::Timeout, Some(place)) = (trial.judgement.verdict, trial.caught_by) {
-            lane.set(position + REHEARSAL)?;
-            if !checks[place].passes_in_half_its_time(lane)? {
-                return Ok(Err("it times out in a test that the switch itself slows"));
-            }
-        }
         let is_reached =
             trial.caught_by.is_some() || checks.iter().any(|it| it.reached.contains(&position));
         trial.judgement.route = if is_reached { Route::Switched } else { Route::Unreached };
         let judgement = trial.judgement.concluded(&self.rig.sandbox.plan.mutants[index], started);
-        Ok(Ok(Trial { judgement, ..trial }))
+        Ok(Trial { judgement, ..trial })
     }
 
     /// If there are no checks, the main lane's log says why.
@@ -343,4 +338,24 @@ impl<'a> Switch<'a> {
             failure.map_or(Ok(()), |error| journal.failed(error))
         })
     }
+}
+
+/// Why the switch may be to blame for a catch: a woven function is slower, and has more frames.
+fn doubt_about(
+    trial: &Trial,
+    lane: &Lane,
+    position: u32,
+    function: (usize, usize),
+    checks: &[Check],
+) -> Result<Option<String>, Error> {
+    let Some(check) = trial.caught_by.map(|place| &checks[place]) else { return Ok(None) };
+    if log::overflowed(&trial.log) {
+        return Ok(Some("it overflows the stack, of which the switch needs more".into()));
+    }
+    lane.set(position + REHEARSAL)?;
+    let (has_passed, harm) = match trial.judgement.verdict {
+        Verdict::Timeout => (check.passes_in_half_its_time(lane)?, "slows"),
+        _ => (check.passes_rehearsal(lane, function)?, "fails"),
+    };
+    Ok((!has_passed).then(|| format!("the switch itself {harm} {}", check.name())))
 }

@@ -20,7 +20,7 @@ pub fn a_test_that_fails_once_by_chance_kills_nothing() {
     workspace.run(&format!("mutants --mutant '{SURVIVOR}' --out ../out"), 1);
 }
 
-pub fn a_test_that_only_the_switch_slows_is_no_timeout() {
+pub fn a_test_that_only_the_switch_slows_or_fails_catches_nothing() {
     let workspace = Workspace::without_git();
     // Its caller stalls if it is still called through the switch when there is nothing to record.
     let heavy = r#"pub fn is_heavy(kilograms: u32) -> bool {
@@ -28,12 +28,12 @@ pub fn a_test_that_only_the_switch_slows_is_no_timeout() {
 }"#;
     workspace.write("core/src/heavy.rs", heavy);
     workspace.configure("minimum_test_timeout = 1");
-    workspace.add_check(
-        "use tiny::heavy::is_heavy;
-        for _ in 0..2 { is_heavy(100); }
-        while is_heavy(0) {}",
-    );
-    assert_eq!(outcome_of(&workspace, SURVIVOR, 1), "survived rebuilt");
+    for harm in ["while is_heavy(0) {}", "assert!(!is_heavy(0))"] {
+        workspace.add_check(&format!(
+            "use tiny::heavy::is_heavy; for _ in 0..2 {{ is_heavy(100); }} {harm}"
+        ));
+        assert_eq!(outcome_of(&workspace, SURVIVOR, 1), "survived rebuilt");
+    }
 }
 
 pub fn a_watched_comparison_calls_nothing_new_under_a_mutant() {

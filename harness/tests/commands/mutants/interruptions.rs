@@ -97,17 +97,38 @@ pub fn a_resumed_run_keeps_no_kill_that_came_of_what_a_test_left_behind() {
     );
     workspace.configure("minimum_test_timeout = 600");
     let ready = "core/src/ready.rs:2:5: replace is_ready -> bool with false";
-    for (runner, litter) in [("switch", "litter".as_ref()), ("cargo-mutants", outside.as_path())] {
+    for (out, litter) in [("inside", "litter".as_ref()), ("outside", outside.as_path())] {
         let litters = LITTERS.replace("\"litter\"", &format!("{litter:?}"));
         workspace
             .write("checks/tests/all.rs", &format!("#[test] fn one() {{ {stall} {litters} }}"));
-        let run = format!(
-            "mutants --runner {runner} --mutant '{SURVIVOR}' --mutant '{ready}' --resume --out ../{runner}"
-        );
-        let journal = || workspace.0.read(&format!("{runner}/verdicts.jsonl"));
+        let run =
+            format!("mutants --mutant '{SURVIVOR}' --mutant '{ready}' --resume --out ../{out}");
+        let journal = || workspace.0.read(&format!("{out}/verdicts.jsonl"));
         interrupt(&workspace, &run);
         assert_has(&journal(), "killed");
         assert_has(&workspace.run(&run, 3).stderr, "fails in one");
         assert_eq!(journal(), "");
+    }
+}
+
+pub fn a_resumed_run_checks_its_earlier_killers_again() {
+    let workspace = Workspace::without_git();
+    let tickets = workspace.0.path("tickets");
+    // Once there is a folder for tickets, it passes only once.
+    let check = format!(
+        r#"#[test] fn one() {{
+            assert!(!tiny::heavy::is_heavy(100));
+            let tickets = std::path::Path::new({tickets:?});
+            assert!(!tickets.exists() || std::fs::create_dir(tickets.join("only")).is_ok());
+        }}"#
+    );
+    workspace.write("checks/tests/all.rs", &check);
+    for runner in ["switch", "cargo-mutants"] {
+        let run =
+            format!("mutants --runner {runner} --mutant '{SURVIVOR}' --resume --out ../{runner}");
+        workspace.run(&run, 0);
+        fs::create_dir(&tickets).unwrap();
+        assert_has(&workspace.run(&run, 3).stderr, "but not after them: it fails in one");
+        fs::remove_dir_all(&tickets).unwrap();
     }
 }

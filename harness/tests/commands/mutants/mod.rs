@@ -39,7 +39,7 @@ pub fn all() -> Vec<Trial> {
         economies::a_trusted_equivalent_is_not_tried_and_no_later_run_takes_it_for_tried,
         economies::no_verdict_is_reused_after_a_change_outside_the_repository_or_in_a_fixture,
         false_catches::a_test_that_fails_once_by_chance_kills_nothing,
-        false_catches::a_test_that_only_the_switch_slows_is_no_timeout,
+        false_catches::a_test_that_only_the_switch_slows_or_fails_catches_nothing,
         false_catches::a_watched_comparison_calls_nothing_new_under_a_mutant,
         false_catches::a_rebuilt_mutant_meets_the_tests_that_the_arguments_choose,
         false_catches::a_test_with_new_inputs_each_time_kills_what_its_baseline_did_not_reach,
@@ -62,6 +62,8 @@ pub fn all() -> Vec<Trial> {
         interruptions::an_interrupted_run_leaves_no_process_and_resumes_where_it_was,
         #[cfg(target_os = "linux")]
         interruptions::a_resumed_run_keeps_no_kill_that_came_of_what_a_test_left_behind,
+        #[cfg(target_os = "linux")]
+        interruptions::a_resumed_run_checks_its_earlier_killers_again,
     ];
     let slow = trials![switching::cargo_mutants_itself_gives_the_verdicts_expected_of_the_switch,];
     let slow = slow.into_iter().map(|trial| trial.with_ignored_flag(true));
