@@ -1,5 +1,7 @@
 //! Numbers and tables as people read them. Files that scripts read use `Value`'s own display.
 
+use std::{collections::BTreeSet, path::Path};
+
 use crate::Value;
 
 /// The shortest decimal that reads back to `x`, without a trailing `.0`.
@@ -26,6 +28,17 @@ pub(crate) fn grouped(count: u64) -> String {
 pub(crate) fn counted(count: u64, noun: &str) -> String {
     let plural = if count == 1 { "" } else { "s" };
     format!("{} {noun}{plural}", grouped(count))
+}
+
+/// The first few of some paths, and how many more there are. `None` if there are none.
+pub(crate) fn named(paths: impl IntoIterator<Item: AsRef<Path>>) -> Option<String> {
+    const MOST: usize = 5;
+    let all = BTreeSet::from_iter(paths.into_iter().map(|it| it.as_ref().display().to_string()));
+    let mut names: Vec<_> = all.iter().take(MOST).cloned().collect();
+    if all.len() > MOST {
+        names.push(format!("and {}", counted((all.len() - MOST) as u64, "other")));
+    }
+    (!names.is_empty()).then(|| names.join(", "))
 }
 
 /// The first seven digits of a commit's hash.

@@ -14,14 +14,14 @@ use std::{
 
 use super::{
     Repo, Revision,
-    archive::{self, Archive},
+    archive::{self, Archive, Dependencies},
     cache::{Cache, Slot, remove_folder},
     environment::{self, Environment},
     key::{Key, digest_of_file, files_under},
     process::Job,
     seed::TARGET,
 };
-use crate::{error::Error, git};
+use crate::error::Error;
 
 const SOURCE: &str = "source";
 
@@ -41,12 +41,14 @@ impl Bench {
     /// Copies the workspace at `root`, a real path, with the rest of the `repo` that tracks it.
     pub fn set_up(cache: &Cache, root: &Path, repo: Option<&Repo>) -> Result<Bench, Error> {
         let (slot, _work) = free_slot(cache, root)?;
-        let scratch = cache.scratch()?;
-        let repo = match repo {
-            Some(repo) => repo,
-            None => &stand_in_repo(root, &scratch.path.join("repo"))?,
+        let (scratch, files) = (cache.scratch()?, Revision::WorkingTree);
+        let archive = match repo {
+            Some(repo) => {
+                Archive::make(&repo.root, &files, Dependencies::OnDisk, scratch, &slot.path)?
+            }
+            None => Archive::of_folder(root, scratch)?,
         };
-        let archive = Archive::make(repo, &Revision::WorkingTree, cache.scratch()?, &slot.path)?;
+        let (checkout, prefix) = repo.map_or((root, Path::new("")), |it| (&it.root, &it.prefix));
         // Unpacked aside, so that a kill cannot leave new text in place under an old time.
         let (source, incoming) = (slot.path.join(SOURCE), slot.path.join("incoming"));
         archive.unpack(&incoming)?;
@@ -54,11 +56,11 @@ impl Bench {
         remove_folder(&source)?;
         fs::rename(&incoming, &source).map_err(Error::writing(&source))?;
 
-        let mut environment = Environment::new(&archive, &repo.root, &source);
+        let mut environment = Environment::new(&archive, checkout, prefix, &source);
         environment.set("CARGO_TARGET_DIR", slot.path.join(TARGET));
         environment.set("CARGO_BUILD_BUILD_DIR", slot.path.join(TARGET));
         let warnings = archive::warnings([&archive.left_out; 2]);
-        let root = source.join(&repo.prefix).components().collect();
+        let root = archive.root_in(&source).join(prefix).components().collect();
         Ok(Bench { root, digest, warnings, environment, slot, _work })
     }
 
@@ -116,32 +118,6 @@ fn free_slot(cache: &Cache, root: &Path) -> Result<(Slot, File), Error> {
         }
     }
     Err(Error::Usage(format!("{MOST_AT_ONCE} mutation runs already share this cache")))
-}
-
-/// Git decides what is copied, so a project that it does not track is first put in a repository.
-fn stand_in_repo(root: &Path, folder: &Path) -> Result<Repo, Error> {
-    copy_sources(root, folder).map_err(Error::reading(root))?;
-    git::text(git::command(folder).args(["init", "--quiet"]))?;
-    Repo::open(folder)
-}
-
-fn copy_sources(from: &Path, to: &Path) -> io::Result<()> {
-    fs::create_dir(to)?;
-    for entry in fs::read_dir(from)? {
-        let entry = entry?;
-        let (original, copy, kind) = (entry.path(), to.join(entry.file_name()), entry.file_type()?);
-        if entry.file_name() == ".git" || original.join("CACHEDIR.TAG").exists() {
-            continue;
-        } else if kind.is_dir() {
-            copy_sources(&original, &copy)?;
-        } else if kind.is_file() {
-            fs::copy(&original, &copy)?;
-        } else if kind.is_symlink() {
-            #[cfg(unix)]
-            std::os::unix::fs::symlink(fs::read_link(&original)?, &copy)?;
-        }
-    }
-    Ok(())
 }
 
 /// The files under `top`, as paths from there.

@@ -9,7 +9,10 @@ use std::{
     process::Command,
 };
 
-use super::{archive::Archive, key::Key};
+use super::{
+    archive::{Archive, TOOLCHAIN_FILES},
+    key::Key,
+};
 use crate::git;
 
 /// Set by `cargo run` to describe this program, or by the user to share a target directory.
@@ -95,8 +98,9 @@ pub(super) fn search_paths() -> Vec<PathBuf> {
 pub(super) struct Environment(BTreeMap<OsString, OsString>);
 
 impl Environment {
-    /// For an arm that is unpacked in `source`.
-    pub fn new(archive: &Archive, checkout: &Path, source: &Path) -> Environment {
+    /// For an arm that is unpacked in `unpacked`. `prefix` is the user's folder in the checkout.
+    pub fn new(archive: &Archive, checkout: &Path, prefix: &Path, unpacked: &Path) -> Environment {
+        let source = archive.root_in(unpacked);
         let mut variables = inherited();
         // A `PYTHONPATH` or `PATH` that leads into the checkout would run the same code in both arms.
         for (name, value) in variables.iter_mut().filter(|(name, _)| *name != "HOME") {
@@ -110,13 +114,18 @@ impl Environment {
                 *value = env::join_paths(redirected).unwrap_or_default();
             }
         }
-        // Rustup sets this for whatever `cargo run` starts, and it would beat the arm's own choice.
-        if ["rust-toolchain", "rust-toolchain.toml"].iter().any(|file| archive.has(Path::new(file)))
-        {
-            variables.remove(OsStr::new("RUSTUP_TOOLCHAIN"));
+        // Rustup sets these for whatever `cargo run` starts. They would beat the arm's own choice,
+        // or give the checkout's to an arm that makes none.
+        let is_chosen_by_file = TOOLCHAIN_FILES.iter().any(|name| {
+            archive.has_a_file_named(name)
+                || prefix.ancestors().any(|folder| checkout.join(folder).join(name).exists())
+        });
+        if is_chosen_by_file {
+            variables
+                .retain(|name, _| name != "CARGO" && !starts_with_any(name, &["RUSTUP_TOOLCHAIN"]));
         }
         let mut environment = Environment(variables);
-        environment.set("GIT_CEILING_DIRECTORIES", source.parent().unwrap_or(source));
+        environment.set("GIT_CEILING_DIRECTORIES", source.parent().unwrap_or(&source));
         // Variables beat cargo's config files, where a shared directory may be set as well.
         environment.set("CARGO_TARGET_DIR", "target");
         environment.set("CARGO_BUILD_BUILD_DIR", "{workspace-root}/target");

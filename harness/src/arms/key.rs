@@ -53,12 +53,23 @@ pub(super) fn digest_of_file(path: &Path) -> io::Result<u128> {
 
 /// Everything but folders, sorted, as paths from `top`. Links are not followed.
 pub(super) fn files_under(top: &Path) -> io::Result<Vec<PathBuf>> {
+    files_under_except(top, |_| false)
+}
+
+/// The same, without looking into some of the folders.
+pub(super) fn files_under_except(
+    top: &Path,
+    is_skipped: fn(&Path) -> bool,
+) -> io::Result<Vec<PathBuf>> {
     let (mut files, mut folders) = (Vec::new(), vec![PathBuf::new()]);
     while let Some(folder) = folders.pop() {
         for entry in fs::read_dir(top.join(&folder))? {
             let entry = entry?;
-            let list = if entry.file_type()?.is_dir() { &mut folders } else { &mut files };
-            list.push(folder.join(entry.file_name()));
+            if !entry.file_type()?.is_dir() {
+                files.push(folder.join(entry.file_name()));
+            } else if !is_skipped(&entry.path()) {
+                folders.push(folder.join(entry.file_name()));
+            }
         }
     }
     files.sort();

@@ -5,16 +5,17 @@
 
 mod archive;
 mod bench;
+mod byproducts;
 mod cache;
 mod cargo;
 mod environment;
 mod key;
+mod output;
 mod process;
 mod program;
 mod repo;
 mod seed;
 mod shell;
-mod snapshot;
 
 use std::{
     collections::BTreeSet,
@@ -22,16 +23,17 @@ use std::{
 };
 
 use crate::{cli::note, error::Error, folder::RecordedRun};
-use archive::{Archive, LeftOut};
+pub(crate) use archive::Dependencies;
+use archive::{Archive, Borrowed};
 pub(crate) use bench::Bench;
 pub(crate) use cache::Cache;
 use cache::Slot;
 pub(crate) use cargo::Choice;
 pub(crate) use environment::run_key;
+pub(crate) use output::{Left, Output};
 pub(crate) use process::{Group, end_of};
 pub(crate) use program::{Building, Program, Sweeping};
 pub(crate) use repo::{Repo, Revision};
-pub(crate) use shell::Printed;
 
 /// What is done in each arm.
 pub(crate) enum Recipe {
@@ -50,6 +52,8 @@ pub(crate) struct Arms {
     pub repo: Repo,
     pub cache: Cache,
     pub recipe: Recipe,
+    /// Those of a commit's arm. The working tree's has them as they are on disk.
+    pub dependencies: Dependencies,
     /// The diff's own folder, as a real path.
     pub out: PathBuf,
 }
@@ -58,8 +62,7 @@ pub(crate) struct Arms {
 pub(crate) struct Arm {
     pub label: String,
     pub results: Results,
-    files: key::Key,
-    left_out: BTreeSet<LeftOut>,
+    archive: Archive,
     /// The places in the checkout that its command may have used.
     shared: BTreeSet<PathBuf>,
     scratch: Option<Slot>,
@@ -67,18 +70,22 @@ pub(crate) struct Arm {
 
 pub(crate) enum Results {
     Swept(Box<Program>, RecordedRun),
-    Printed(Printed),
+    Printed(Output),
 }
 
 impl Arms {
     /// Changes whenever a file of the working tree does.
     pub fn working_files(&self) -> Result<String, Error> {
-        Ok(packed(&self.repo, &self.cache, &Revision::WorkingTree, &self.out)?.1.key.to_string())
+        Ok(self.packed(&Revision::WorkingTree)?.1.key.to_string())
+    }
+
+    fn packed(&self, revision: &Revision) -> Result<(String, Archive), Error> {
+        packed(&self.repo, &self.cache, revision, self.dependencies, &self.out)
     }
 
     /// With `fresh`, it runs even if the cache has its results.
     pub fn run(&self, revision: &Revision, fresh: bool) -> Result<Arm, Error> {
-        let (label, archive) = packed(&self.repo, &self.cache, revision, &self.out)?;
+        let (label, archive) = self.packed(revision)?;
         let scratch = fresh.then(|| self.cache.scratch()).transpose()?;
         let results = match &self.recipe {
             Recipe::Shell(script) => {
@@ -97,7 +104,7 @@ impl Arms {
             Recipe::Shell(script) => shell::shared_with_the_checkout(self, &archive, script),
             Recipe::Sweep(_) => BTreeSet::new(),
         };
-        Ok(Arm { label, shared, results, files: archive.key, left_out: archive.left_out, scratch })
+        Ok(Arm { label, shared, results, archive, scratch })
     }
 }
 
@@ -106,11 +113,14 @@ fn packed(
     repo: &Repo,
     cache: &Cache,
     revision: &Revision,
+    dependencies: Dependencies,
     out: &Path,
 ) -> Result<(String, Archive), Error> {
     cache.trim();
     let label = repo.describe(revision)?;
-    let archive = Archive::make(repo, revision, cache.scratch()?, out)?;
+    let is_a_commit = matches!(revision, Revision::Commit(_));
+    let dependencies = if is_a_commit { dependencies } else { Dependencies::OnDisk };
+    let archive = Archive::make(&repo.root, revision, dependencies, cache.scratch()?, out)?;
     let leads_back = |target| {
         environment::in_checkout(target, &repo.root).is_some_and(|place| archive.has(&place))
     };
@@ -130,23 +140,30 @@ fn packed(
 /// Fails if the two versions differ in something that their arms lack, since the same results then
 /// prove nothing.
 pub(crate) fn require_all_tested(a: &Arm, b: &Arm) -> Result<(), Error> {
-    archive::untested([&a.left_out, &b.left_out]).map_or(Ok(()), |untested| {
+    archive::untested([&a.archive.left_out, &b.archive.left_out]).map_or(Ok(()), |untested| {
         Err(Error::NoVerdict(format!(
-            "the arms agree, but they lack submodules and export-ignore files. {untested}"
+            "the arms agree, but they lack a submodule: run `git submodule update --init`. {untested}"
         )))
     })
 }
 
 /// What a reader must know about two arms before trusting their comparison.
 pub(crate) fn caveats(a: &Arm, b: &Arm) -> Vec<String> {
-    let mut caveats = archive::warnings([&a.left_out, &b.left_out]);
+    let mut caveats = archive::warnings([&a.archive.left_out, &b.archive.left_out]);
+    caveats.extend(a.archive.borrowed.iter().map(|Borrowed { folder, is_committed }| {
+        let version = match is_committed {
+            true => "A has it as at its own HEAD, and B as it is on disk",
+            false => "the arms have it as it is on disk",
+        };
+        format!("{} is outside the repository: {version}", folder.display())
+    }));
     caveats.extend(a.shared.union(&b.shared).map(|place| {
         format!(
             "The command or a search path names the checkout's {}, so no change in that is tested",
             place.display()
         )
     }));
-    if a.files == b.files && a.scratch.is_none() && b.scratch.is_none() {
+    if a.archive.key == b.archive.key && a.scratch.is_none() && b.scratch.is_none() {
         caveats.push("Both arms have the same files, so one run stands for both; --twice checks that it is stable".into());
     }
     caveats

@@ -15,7 +15,7 @@ use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 use crate::{cli::note, error::Error, wording::printable};
 
 /// What a command prints is compared in memory.
-const MOST_OUTPUT_MIB: u64 = 256;
+pub(super) const MOST_OUTPUT_MIB: u64 = 256;
 const LOG_LINES: usize = 30;
 const LOG_BYTES: u64 = 8192;
 

@@ -8,7 +8,7 @@ use std::{
 
 use super::{
     Recipe, Repo, Revision,
-    archive::Archive,
+    archive::{Archive, Dependencies},
     cache::{Cache, Slot, remove_folder},
     cargo::{Cargo, Choice},
     environment::{self, Environment},
@@ -55,7 +55,7 @@ pub(crate) struct Replayed {
 }
 
 impl Program {
-    /// `out` is the run's own folder, as a real path.
+    /// For setting a commit against the working tree. `out` is the run's own folder, as a real path.
     pub fn of(
         repo: &Repo,
         cache: &Cache,
@@ -63,7 +63,7 @@ impl Program {
         out: &Path,
         building: &Building,
     ) -> Result<Program, Error> {
-        let (label, archive) = super::packed(repo, cache, revision, out)?;
+        let (label, archive) = super::packed(repo, cache, revision, Dependencies::Committed, out)?;
         Program::build(repo, cache, &archive, &label, building)
     }
 
@@ -99,8 +99,8 @@ impl Program {
             note(format_args!("Building {label}"));
             seed::seed(cache, &slot, &family);
         }
-        let folder = source.join(prefix);
-        let mut environment = Environment::new(archive, checkout, &source);
+        let folder = archive.root_in(&source).join(prefix);
+        let mut environment = Environment::new(archive, checkout, &repo.prefix, &source);
         environment.set("CARGO_TARGET_DIR", &target);
         environment.set("CARGO_BUILD_BUILD_DIR", &target);
         let cargo = Cargo { job, environment: &environment, folder: &folder, checkout };

@@ -6,29 +6,19 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use regex::bytes::Regex;
-
 use super::{
     Arms, Recipe,
     archive::Archive,
     cache::{Slot, remove_folder},
     environment::{self, Environment, in_checkout},
-    key::Key,
-    process::{self, Job},
+    output::{Named, Output, Watch, stamp},
+    process::Job,
 };
-use crate::{cli::note, error::Error};
+use crate::{cli::note, error::Error, wording::quoted};
 
 const SHELL: [&str; 2] = if cfg!(windows) { ["cmd", "/C"] } else { ["/bin/sh", "-c"] };
 /// The files outside the arm that the run may have read, each with its size and time.
 const INPUTS: &str = "inputs.json";
-
-/// What a command printed, with the arm's own path replaced by `<arm>`.
-pub(crate) struct Printed {
-    pub stdout: Vec<u8>,
-    /// A digest.
-    pub stderr: String,
-    pub end_of_log: String,
-}
 
 pub(super) fn run(
     arms: &Arms,
@@ -36,7 +26,7 @@ pub(super) fn run(
     label: &str,
     script: &str,
     fresh: Option<&Slot>,
-) -> Result<Printed, Error> {
+) -> Result<Output, Error> {
     let is_own = |file: &&PathBuf| {
         in_checkout(file, &arms.repo.root).is_some_and(|place| archive.has(&place))
     };
@@ -52,15 +42,16 @@ pub(super) fn run(
         .with(&arms.repo.root)
         .with(&arms.repo.prefix)
         .with(environment::run_key());
-    let key = key.with(rust_toolchain(arms));
+    let key = if fresh.is_none() { key.with(rust_toolchain(arms)) } else { key };
     let cached = fresh.is_none().then(|| arms.cache.slot(&format!("run-{key}"))).transpose()?;
     let slot = fresh.or(cached.as_ref()).expect("one of the two is there");
     let source = slot.path.join("source");
+    let read = |folder: &Path| Output::read(folder, &archive.root_in(&source), &source);
 
     let _work = slot.work()?;
     if let Some(folder) = slot.result(key).filter(|folder| inputs_are_unchanged(folder)) {
         Recipe::note_cached(label);
-        return read(&folder, &source);
+        return read(&folder);
     }
     let folder = slot.keep(key, |folder| {
         note(format_args!("Running {label}"));
@@ -75,7 +66,7 @@ pub(super) fn run(
         let json = serde_json::to_vec(&inputs).map_err(Error::writing(folder))?;
         fs::write(folder.join(INPUTS), json).map_err(Error::writing(folder))
     })?;
-    read(&folder, &source)
+    read(&folder)
 }
 
 /// What the command can reach in the checkout and is in no arm: an ignored build, say, or a venv.
@@ -97,32 +88,24 @@ fn execute(
     job: &Job,
 ) -> Result<(), Error> {
     archive.unpack(source)?;
-    let folder: PathBuf = source.join(&arms.repo.prefix).components().collect();
+    let root = archive.root_in(source);
+    let folder: PathBuf = root.join(&arms.repo.prefix).components().collect();
     if !folder.is_dir() {
         return Err(job.failed(format!(
             "has no folder {} to run the command in",
             arms.repo.prefix.display()
         )));
     }
-    let environment = Environment::new(archive, &arms.repo.root, source);
+    let mut environment = Environment::new(archive, &arms.repo.root, &arms.repo.prefix, source);
+    // So that cargo's own lines can be recognised.
+    environment.set("CARGO_TERM_COLOR", "never");
+    environment.set("CARGO_TERM_PROGRESS_WHEN", "never");
+    let named = named_files(script);
+    let watch = Watch::start(source, &root, &named)?;
     match job.run(environment.command(SHELL[0], &folder).args([SHELL[1], script]))? {
-        status if status.success() => Ok(()),
+        status if status.success() => watch.save(job.folder),
         status => Err(job.failed(format!("failed in its command ({status})"))),
     }
-}
-
-fn read(folder: &Path, source: &Path) -> Result<Printed, Error> {
-    let own_path = Regex::new(&regex::escape(&source.to_string_lossy())).expect("it is escaped");
-    let logs = [folder.join("stdout"), folder.join("stderr")];
-    let [stdout, stderr] = logs.each_ref().map(|log| {
-        let bytes = fs::read(log).map_err(Error::reading(log))?;
-        Ok::<_, Error>(own_path.replace_all(&bytes, b"<arm>").into_owned())
-    });
-    Ok(Printed {
-        stdout: stdout?,
-        stderr: Key::default().with(&*String::from_utf8_lossy(&stderr?)).to_string(),
-        end_of_log: process::end_of(&logs),
-    })
 }
 
 /// Rustup changes the compiler without changing the programs on the path.
@@ -148,6 +131,18 @@ fn named_paths(script: &str) -> Vec<PathBuf> {
     words(script).iter().filter_map(expand).filter(|path| path.is_absolute()).collect()
 }
 
+/// The files outside the arm that a command may write.
+fn named_files(script: &str) -> Vec<Named> {
+    let appended = script.split(">>").skip(1).filter_map(|rest| {
+        let word = shlex::Shlex::new(rest).next()?;
+        named_paths(&quoted(word.split([';', '&', '|', ')']).next()?)).into_iter().next()
+    });
+    let appended: Vec<_> = appended.collect();
+    let is_a_device = |path: &PathBuf| path.starts_with("/dev") || path.starts_with("/proc");
+    let paths = named_paths(script).into_iter().filter(|path| !is_a_device(path));
+    paths.map(|path| Named { is_appended_to: appended.contains(&path), path }).collect()
+}
+
 /// The programs on the path that a command's words name.
 fn named_programs(script: &str) -> Vec<PathBuf> {
     let folders: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
@@ -161,16 +156,15 @@ fn named_programs(script: &str) -> Vec<PathBuf> {
 }
 
 fn stamps(files: &[PathBuf]) -> BTreeSet<(String, String)> {
-    files.iter().map(|file| (file.to_string_lossy().into_owned(), stamp(file))).collect()
+    files.iter().map(|file| (file.to_string_lossy().into_owned(), stamp_of_target(file))).collect()
 }
 
-fn stamp(file: &Path) -> String {
-    let metadata = file.metadata().ok().filter(fs::Metadata::is_file);
-    format!("{:?}", metadata.map(|metadata| (metadata.len(), metadata.modified().ok())))
+fn stamp_of_target(file: &Path) -> String {
+    format!("{:?}", file.canonicalize().ok().and_then(|file| stamp(&file)))
 }
 
 fn inputs_are_unchanged(folder: &Path) -> bool {
     let json = fs::read(folder.join(INPUTS)).unwrap_or_default();
     let inputs = serde_json::from_slice::<Vec<(PathBuf, String)>>(&json);
-    inputs.is_ok_and(|inputs| inputs.iter().all(|(file, then)| stamp(file) == *then))
+    inputs.is_ok_and(|inputs| inputs.iter().all(|(file, then)| stamp_of_target(file) == *then))
 }

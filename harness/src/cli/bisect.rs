@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     Exit,
-    arms::Revision,
+    arms::{Dependencies, Revision},
     diff::Verdict,
     error::Error,
     report::diff::Sides,
@@ -36,7 +36,8 @@ impl Bisect {
                 "{good} is not an ancestor of {bad}: give the older commit first, or their `git merge-base`"
             )));
         }
-        let (comparer, folder) = Comparer::start(&self.options, harness, repo, Some(&bad))?;
+        let (comparer, folder) =
+            Comparer::start(&self.options, harness, repo, Some(&bad), Dependencies::OnDisk)?;
         let reference = comparer.run(Revision::Commit(good.clone()))?;
         if let Some(again) = comparer.instability(&reference)? {
             comparer.answer(&reference, &again, Sides::OneArmTwice, folder)?;

@@ -7,15 +7,20 @@ use std::{
 };
 
 use clap::value_parser;
+use globset::{Glob, GlobMatcher};
 use regex::bytes::Regex;
 
 use super::{Harness, options::MOST_JOBS, print};
 use crate::{
     Exit, Size,
-    arms::{self, Arm, Arms, Building, Cache, Choice, Recipe, Repo, Results, Revision, Sweeping},
+    arms::{
+        self, Arm, Arms, Building, Cache, Choice, Dependencies, Recipe, Repo, Results, Revision,
+        Sweeping,
+    },
     diff::{
         Comparison, Listing, Verdict,
-        lines::LinesDiff,
+        lines::Rules,
+        outputs::OutputsDiff,
         sweeps::SweepsDiff,
         traces::{Divergence, overlay},
     },
@@ -49,12 +54,24 @@ pub(super) struct Options {
     repo: Option<PathBuf>,
     #[command(flatten)]
     choice: Choice,
-    /// Run this shell command in each arm, and compare what it prints on standard output
+    /// Run this shell command in each arm, and compare what it prints and the files that it writes
     #[arg(long, value_name = "CMD", conflicts_with_all = ["bin", "example", "features"])]
     run: Option<String>,
-    /// Drop the printed lines that match; may be repeated
+    /// Drop the lines that match; may be repeated
     #[arg(long, value_name = "REGEX", requires = "run", allow_hyphen_values = true)]
     ignore: Vec<Regex>,
+    /// Blank what matches, and keep the rest of the line; may be repeated
+    #[arg(long, value_name = "REGEX", requires = "run", allow_hyphen_values = true)]
+    redact: Vec<Regex>,
+    /// Leave out the written files that match, by their path from the repository's root; may be repeated
+    #[arg(long, value_name = "GLOB", requires = "run", value_parser = glob)]
+    ignore_file: Vec<GlobMatcher>,
+    /// Let the lines come in another order
+    #[arg(long, requires = "run")]
+    any_order: bool,
+    /// Keep the command's output in the cache, and use it again. Only for one that reads nothing outside the repository
+    #[arg(long, requires = "run", conflicts_with_all = ["fresh", "twice"])]
+    reuse: bool,
     /// Run the first arm two times, and report what is not stable
     #[arg(long)]
     pub twice: bool,
@@ -66,6 +83,10 @@ pub(super) struct Options {
     /// The folder for the results: new, empty, or an earlier diff's [default: reports/runs/TIME-COMMIT]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
+}
+
+fn glob(text: &str) -> Result<GlobMatcher, globset::Error> {
+    Ok(Glob::new(text)?.compile_matcher())
 }
 
 #[derive(Clone, Debug, clap::Args)]
@@ -143,16 +164,19 @@ impl<'a> Comparer<'a> {
         harness: &Harness,
         repo: Repo,
         commit: Option<&str>,
+        dependencies: Dependencies,
     ) -> Result<(Self, DiffFolder), Error> {
         let cache = options.caching.open(&repo.root)?;
         let folder = DiffFolder::start(options.out.as_deref(), commit)?;
         let out = fs::canonicalize(&folder.path).map_err(Error::writing(&folder.path))?;
-        let arms = Arms { repo, cache, recipe: options.recipe(harness), out };
+        let arms = Arms { repo, cache, recipe: options.recipe(harness), dependencies, out };
         Ok((Comparer { options, arms }, folder))
     }
 
     pub fn run(&self, revision: Revision) -> Result<Side, Error> {
-        let arm = self.arms.run(&revision, self.options.fresh || self.options.twice)?;
+        let Options { fresh, twice, run, reuse, .. } = self.options;
+        // There is no telling what a command reads.
+        let arm = self.arms.run(&revision, *fresh || *twice || (run.is_some() && !reuse))?;
         Ok(Side { revision, arm })
     }
 
@@ -162,13 +186,9 @@ impl<'a> Comparer<'a> {
                 Comparison::Sweeps(SweepsDiff::new([a, b], &self.options.probes, listing)?)
             }
             (Results::Printed(a), Results::Printed(b)) => {
-                let logs = [a.end_of_log.as_str(), &b.end_of_log];
-                Comparison::Lines(LinesDiff::new(
-                    [&a.stdout, &b.stdout],
-                    &self.options.ignore,
-                    logs,
-                    listing,
-                )?)
+                let Options { ignore, redact, any_order, ignore_file, .. } = self.options;
+                let rules = Rules { ignore, redact, any_order: *any_order };
+                Comparison::Outputs(OutputsDiff::new([a, b], rules, ignore_file, listing)?)
             }
             _ => unreachable!("both arms follow one recipe"),
         })
@@ -201,21 +221,17 @@ impl<'a> Comparer<'a> {
         if comparison.verdict() == Verdict::Identical && sides == Sides::TwoVersions {
             arms::require_all_tested(&a.arm, &b.arm)?;
         }
-        let mut caveats = arms::caveats(&a.arm, &b.arm);
-        match (&mut comparison, &a.arm.results, &b.arm.results) {
-            (Comparison::Sweeps(diff), Results::Swept(a, _), Results::Swept(b, _)) => {
-                for probe in &mut diff.probes {
-                    let Some(first) = probe.first else { continue };
-                    probe.divergence = Some(Divergence::by_replay([a, b], &probe.name, first));
-                    let page = overlay([a, b], &probe.name, first);
-                    let write = |page: String| folder.write_view(&probe.name, first.case, &page);
-                    probe.view = page.map(write).transpose()?;
-                }
+        let caveats = arms::caveats(&a.arm, &b.arm);
+        if let (Comparison::Sweeps(diff), Results::Swept(a, _), Results::Swept(b, _)) =
+            (&mut comparison, &a.arm.results, &b.arm.results)
+        {
+            for probe in &mut diff.probes {
+                let Some(first) = probe.first else { continue };
+                probe.divergence = Some(Divergence::by_replay([a, b], &probe.name, first));
+                let page = overlay([a, b], &probe.name, first);
+                let write = |page: String| folder.write_view(&probe.name, first.case, &page);
+                probe.view = page.map(write).transpose()?;
             }
-            (_, Results::Printed(a), Results::Printed(b)) if a.stderr != b.stderr => {
-                caveats.push("Standard error differs, and is not compared: end the command with 2>&1 if it has figures".into());
-            }
-            _ => {}
         }
         let mut origins = [self.origin(a), self.origin(b)];
         if sides == Sides::OneArmTwice {

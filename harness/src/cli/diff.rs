@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     Exit,
-    arms::Revision,
+    arms::{Dependencies, Revision},
     diff::{Comparison, Listing, sweeps::SweepsDiff},
     error::Error,
     folder::{DiffFolder, Origin, RecordedRun},
@@ -78,9 +78,16 @@ impl Diff {
         let [a, b] =
             [&self.a, &self.b].map(|name| name.as_ref().map(|name| repo.commit(name)).transpose());
         let (a, b) = (a?, b?);
-        let (comparer, folder) =
-            Comparer::start(&self.options, harness, repo, b.as_deref().or(a.as_deref()))?;
         let is_one_arm = self.options.twice && b.is_none();
+        let is_against_the_working_tree = b.is_none() && !is_one_arm;
+        let dependencies = if is_against_the_working_tree {
+            Dependencies::Committed
+        } else {
+            Dependencies::OnDisk
+        };
+        let commit = b.as_deref().or(a.as_deref());
+        let (comparer, folder) =
+            Comparer::start(&self.options, harness, repo, commit, dependencies)?;
         let [a, b] = [a, b].map(|commit| commit.map_or(Revision::WorkingTree, Revision::Commit));
 
         let first = comparer.run(a.clone())?;

@@ -12,7 +12,7 @@ use clap::{FromArgMatches, Subcommand, ValueEnum};
 use super::{Command, Harness, comparing::Caching, complain, note, print};
 use crate::{
     Exit, Size,
-    arms::{Arms, Building, Choice, Recipe, Repo, Results, Revision, Sweeping},
+    arms::{Arms, Building, Choice, Dependencies, Recipe, Repo, Results, Revision, Sweeping},
     draw::DEFAULT_SEED,
     error::Error,
     folder::{MARKDOWN, PlainFolder, Source},
@@ -93,7 +93,13 @@ impl Gate {
         // No step may take another's reports for part of the change.
         folder.write(".gitignore", "*\n")?;
         let out = fs::canonicalize(&folder.path).map_err(Error::writing(&folder.path))?;
-        let arms = Arms { repo, cache, recipe: full_sweep(harness), out };
+        let arms = Arms {
+            repo,
+            cache,
+            recipe: full_sweep(harness),
+            dependencies: Dependencies::Committed,
+            out,
+        };
         let run = Run { gate: self, harness, arms, fork };
 
         // It may write the lock file, which no later step then has to.

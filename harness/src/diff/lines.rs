@@ -2,16 +2,19 @@
 //!
 //! A line's shape is its text without its numbers. Lines are matched by their shape and by the whole
 //! numbers that they start with, as in `case 7 depth 0.1`. Lines that those cannot tell apart are a
-//! series, whose order counts. `moves` decides which other changes of order count.
+//! series. The matching only words the answer: outputs are the same if their lines are, in order.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::{
+    borrow::Cow,
+    collections::{BTreeMap, BTreeSet, VecDeque},
+};
 
-use regex::bytes::Regex;
+use regex::bytes::{NoExpand, Regex};
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::{
     Listing, Verdict,
-    listing::COMMAND,
+    listing::Source,
     moves,
     number::{Number, numbers},
 };
@@ -23,6 +26,14 @@ const MOST_KEPT: usize = 20;
 const CONTEXT: usize = 120;
 /// How many of its first whole numbers a line must share with another, in each round of matching.
 const ROUNDS: [usize; 5] = [usize::MAX, 3, 2, 1, 0];
+
+/// What the user has said does not count.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Rules<'a> {
+    pub ignore: &'a [Regex],
+    pub redact: &'a [Regex],
+    pub any_order: bool,
+}
 
 #[derive(Default)]
 pub(crate) struct LinesDiff {
@@ -36,18 +47,19 @@ pub(crate) struct LinesDiff {
     pub most_ulps: Option<u64>,
     /// The lines that only A has, and those that only B has.
     pub lone: [u64; 2],
-    pub first_lone: [Vec<(u64, String)>; 2],
-    /// The lines whose place is a part of their meaning, and has changed.
+    pub first_lone: [Vec<(String, String)>; 2],
     pub moved: u64,
-    pub first_moved: Vec<(u64, String)>,
+    pub first_moved: Vec<(String, String)>,
     pub ignored: u64,
     pub respelled: u64,
     pub is_reordered: bool,
+    /// For each side, whether any line that was kept is more than blank.
+    pub has_text: [bool; 2],
 }
 
 pub(crate) struct NumberChange {
-    /// In A's output, from 1.
-    pub line: u64,
+    /// In A's output.
+    pub place: String,
     pub text: String,
     pub values: [String; 2],
     pub ulps: Option<u64>,
@@ -83,7 +95,7 @@ impl Line<'_> {
 
     /// A digest of its shape, and of up to so many whole numbers at its start, the last number
     /// excepted. Spaces are left out, since columns are padded to fit their numbers.
-    pub fn label(&self, mut indices: usize) -> u128 {
+    fn label(&self, mut indices: usize) -> u128 {
         let mut label = self.rewritten(|number, is_last| {
             let is_kept = indices > 0 && number.is_index() && !is_last;
             indices = if is_kept { indices - 1 } else { 0 };
@@ -107,76 +119,84 @@ impl Line<'_> {
 }
 
 impl LinesDiff {
-    /// `logs` are the ends of each side's log, for when it printed nothing to compare.
-    pub fn new(
-        outputs: [&[u8]; 2],
-        ignore: &[Regex],
-        logs: [&str; 2],
+    /// Compares one more pair of texts.
+    pub(super) fn add(
+        &mut self,
+        source: Source,
+        texts: [&[u8]; 2],
+        rules: Rules,
         listing: &mut Listing,
-    ) -> Result<LinesDiff, Error> {
-        let mut diff = LinesDiff::default();
-        let lines = outputs.map(|output| diff.split(output, ignore));
-        if let Some(side) = lines
-            .iter()
-            .position(|lines| lines.iter().all(|line| line.text.trim_ascii().is_empty()))
-        {
-            let beyond = if diff.ignored > 0 { " but what --ignore drops" } else { "" };
-            let (name, log) = (["A", "B"][side], logs[side]);
-            return Err(Error::NothingToCompare(format!(
-                "in {name} the command printed nothing on standard output{beyond}{log}"
-            )));
+    ) -> Result<(), Error> {
+        let kept = texts.map(|text| self.split(text, rules));
+        let lines = kept.each_ref().map(|kept| {
+            Vec::from_iter(kept.iter().map(|(number, text)| Line { number: *number, text }))
+        });
+        for (has_text, lines) in self.has_text.iter_mut().zip(&lines) {
+            *has_text |= lines.iter().any(|line| !line.text.trim_ascii().is_empty());
         }
-        let (pairs, mut lone) = pair_up(lines);
-        diff.is_reordered = !pairs.is_sorted_by_key(|[_, b]| b.number);
-        if diff.is_reordered {
-            let moved = moves::moved(&without_doubtful(&pairs, &lone));
-            (diff.moved, diff.first_moved) = list(moved, "moved", listing)?;
+        let is_unended =
+            [0, 1].map(|side| !lines[side].is_empty() && !texts[side].ends_with(b"\n"));
+        let last = kept.each_ref().map(|kept| kept.last().map_or(0, |line| line.0));
+        let (pairs, mut lone) = pair_up(lines, rules.any_order);
+        if !pairs.is_sorted_by_key(|[_, b]| b.number) {
+            self.is_reordered = true;
+            if !rules.any_order {
+                let moved = moves::moved(&without_doubtful(&pairs, &lone));
+                self.moved += list(source, moved, "moved", &mut self.first_moved, listing)?;
+            }
         }
         for [a, b] in pairs {
-            if !diff.compare(a, b, listing)? {
+            if !self.compare(source, a, b, listing)? {
                 lone[0].push(a);
                 lone[1].push(b);
             }
         }
-        for (side, lines) in lone.into_iter().enumerate() {
-            (diff.lone[side], diff.first_lone[side]) =
-                list(lines, ["removed", "added"][side], listing)?;
+        for (side, mut lines) in lone.into_iter().enumerate() {
+            if is_unended[side] && !is_unended[1 - side] {
+                lines.push(Line { number: last[side], text: b"(no line break at the end)" });
+            }
+            let (change, first) = (["removed", "added"][side], &mut self.first_lone[side]);
+            self.lone[side] += list(source, lines, change, first, listing)?;
         }
-        if diff.numbers == 0 && diff.verdict() == Verdict::Identical {
-            return Err(Error::NothingToCompare(format!(
-                "the command printed no numbers on standard output{}",
-                logs[1]
-            )));
-        }
-        Ok(diff)
+        Ok(())
     }
 
-    fn split<'a>(&mut self, output: &'a [u8], ignore: &[Regex]) -> Vec<Line<'a>> {
+    /// The lines that are kept, each with its number.
+    fn split<'a>(&mut self, output: &'a [u8], rules: Rules) -> Vec<(u64, Cow<'a, [u8]>)> {
         let texts = output
             .split_inclusive(|&byte| byte == b'\n')
             .map(|text| text.strip_suffix(b"\n").unwrap_or(text));
-        let lines = texts.zip(1..).map(|(text, number)| Line { number, text });
-        let kept = lines.filter(|line| {
-            let text = line.text.strip_suffix(b"\r").unwrap_or(line.text);
-            let is_ignored = ignore.iter().any(|pattern| pattern.is_match(text));
+        let kept = (1..).zip(texts).filter(|(_, text)| {
+            let text = text.strip_suffix(b"\r").unwrap_or(text);
+            let is_ignored = rules.ignore.iter().any(|pattern| pattern.is_match(text));
             self.ignored += u64::from(is_ignored);
             !is_ignored
         });
-        kept.collect()
+        let redact = |text: Cow<'a, [u8]>, pattern: &Regex| {
+            Cow::Owned(pattern.replace_all(&text, NoExpand(b"<redacted>")).into_owned())
+        };
+        kept.map(|(number, text)| (number, rules.redact.iter().fold(text.into(), redact))).collect()
     }
 
     /// False if the two turn out to differ in their text alone.
-    fn compare(&mut self, a: Line, b: Line, listing: &mut Listing) -> Result<bool, Error> {
+    fn compare(
+        &mut self,
+        source: Source,
+        a: Line,
+        b: Line,
+        listing: &mut Listing,
+    ) -> Result<bool, Error> {
         let (mut count, mut changed) = (0, 0);
         for (ours, theirs) in numbers(a.text).zip(numbers(b.text)) {
             count += 1;
             if ours.text != theirs.text && ours.canonical() != theirs.canonical() {
                 changed += 1;
-                self.note_change(a, [&ours, &theirs], listing)?;
+                self.note_change(source, a, [&ours, &theirs], listing)?;
             }
         }
         if changed == 0 && a.text != b.text {
-            if a.content() != b.content() {
+            // Another program may read a file, and care how a number is written.
+            if matches!(source, Source::File(_)) || a.content() != b.content() {
                 return Ok(false);
             }
             self.respelled += 1;
@@ -190,12 +210,13 @@ impl LinesDiff {
 
     fn note_change(
         &mut self,
+        source: Source,
         line: Line,
         pair: [&Number; 2],
         listing: &mut Listing,
     ) -> Result<(), Error> {
         let (text, ulps) = (line.around(pair[0]), Number::ulps(pair));
-        listing.number(line.number, &text, pair)?;
+        listing.number((source, line.number), &text, pair)?;
         self.most_ulps = self.most_ulps.max(ulps);
         let change = pair[0].float().zip(pair[1].float()).map(|(a, b)| b - a);
         if change.is_some_and(|change| change.abs() > self.largest.map_or(0.0, f64::abs)) {
@@ -203,7 +224,8 @@ impl LinesDiff {
         }
         if self.first_changes.len() < MOST_KEPT {
             let values = pair.map(|number| clipped(number.text, CONTEXT));
-            self.first_changes.push(NumberChange { line: line.number, text, values, ulps });
+            let place = source.place(line.number);
+            self.first_changes.push(NumberChange { place, text, values, ulps });
         }
         Ok(())
     }
@@ -213,18 +235,26 @@ impl LinesDiff {
     }
 }
 
-/// Writes a row for each line, and gives their count and the first of them.
+/// Writes a row for each line, keeps the `first` of them, and gives their count.
 fn list(
+    source: Source,
     mut lines: Vec<Line>,
     change: &str,
+    first: &mut Vec<(String, String)>,
     listing: &mut Listing,
-) -> Result<(u64, Vec<(u64, String)>), Error> {
+) -> Result<u64, Error> {
     lines.sort_by_key(|line| line.number);
     for line in &lines {
-        listing.change(COMMAND, line.number, change, &String::from_utf8_lossy(line.text))?;
+        listing.change(
+            &source.column(),
+            line.number,
+            change,
+            &String::from_utf8_lossy(line.text),
+        )?;
     }
-    let first = lines.iter().take(MOST_KEPT).map(|line| (line.number, line.shown()));
-    Ok((lines.len() as u64, first.collect()))
+    let kept = lines.iter().take(MOST_KEPT - first.len());
+    first.extend(kept.map(|line| (source.place(line.number), line.shown())));
+    Ok(lines.len() as u64)
 }
 
 /// Where one more copy of a line was added or removed, there is no telling which of them it is.
@@ -235,7 +265,7 @@ fn without_doubtful<'a>(pairs: &[Pair<'a>], lone: &[Vec<Line>; 2]) -> Vec<Pair<'
 }
 
 /// The pairs in A's order, and each side's lines that have no partner.
-fn pair_up(mut left: [Vec<Line>; 2]) -> (Vec<Pair>, [Vec<Line>; 2]) {
+fn pair_up(mut left: [Vec<Line>; 2], any_order: bool) -> (Vec<Pair>, [Vec<Line>; 2]) {
     let mut pairs = Vec::new();
     for indices in ROUNDS {
         let mut labelled = Vec::new();
@@ -248,21 +278,22 @@ fn pair_up(mut left: [Vec<Line>; 2]) -> (Vec<Pair>, [Vec<Line>; 2]) {
         for alike in labelled.chunk_by(|one, next| one.0 == next.0) {
             let series = [0, 1]
                 .map(|side| alike.iter().filter(|one| one.1 == side).map(|one| one.2).collect());
-            pair_series(series, &mut pairs, &mut left);
+            pair_series(series, any_order, &mut pairs, &mut left);
         }
     }
     pairs.sort_by_key(|[a, _]| a.number);
     (pairs, left)
 }
 
-/// Series of the same length are paired in order. Otherwise equal lines are paired first, so that a
-/// line put in or taken out does not shift those after it.
+/// Series of the same length are paired in order, if that counts. Otherwise equal lines are paired
+/// first, so that a line put in or taken out does not shift those after it.
 fn pair_series<'a>(
     [mut a, mut b]: [Vec<Line<'a>>; 2],
+    any_order: bool,
     pairs: &mut Vec<Pair<'a>>,
     left: &mut [Vec<Line<'a>>; 2],
 ) {
-    if a.len() != b.len() && !a.is_empty() && !b.is_empty() {
+    if (any_order || a.len() != b.len()) && !a.is_empty() && !b.is_empty() {
         let mut waiting = BTreeMap::<_, VecDeque<_>>::new();
         for line in b {
             waiting.entry(line.content()).or_default().push_back(line);

@@ -10,8 +10,34 @@ use super::{number::Number, ulps};
 use crate::{Value, cell::Cells, error::Error};
 
 const HEADERS: [&str; 2] = ["probe,case,figure,a,b,a_bits,b_bits,ulps", "probe,case,change,text"];
-/// In the `probe` column, for what a command printed.
-pub(super) const COMMAND: &str = "run";
+
+/// Where a command put some lines.
+#[derive(Clone, Copy)]
+pub(super) enum Source<'a> {
+    Stdout,
+    Stderr,
+    File(&'a str),
+}
+
+impl Source<'_> {
+    /// For the `probe` column.
+    pub fn column(self) -> String {
+        match self {
+            Source::Stdout => "run".into(),
+            Source::Stderr => "stderr".into(),
+            Source::File(name) => format!("file:{name}"),
+        }
+    }
+
+    /// One of its lines, for a reader.
+    pub fn place(self, line: u64) -> String {
+        match self {
+            Source::Stdout => line.to_string(),
+            Source::Stderr => format!("{line} of standard error"),
+            Source::File(name) => format!("{line} of {name}"),
+        }
+    }
+}
 
 pub(crate) struct Listing {
     figures: Sheet,
@@ -79,11 +105,11 @@ impl Listing {
 
     pub(super) fn number(
         &mut self,
-        line: u64,
+        (source, line): (Source, u64),
         text: &str,
         numbers: [&Number; 2],
     ) -> Result<(), Error> {
-        self.figures.row(COMMAND, line, text, |cells| {
+        self.figures.row(&source.column(), line, text, |cells| {
             numbers.iter().try_for_each(|number| cells.number(number.text))?;
             Number::bits(numbers).iter().try_for_each(|bits| cells.number(bits))?;
             cells.optional(Number::ulps(numbers))

@@ -1,22 +1,23 @@
-//! Compares two sets of results bit for bit: two sweeps, or what a command printed twice.
+//! Compares two sets of results bit for bit: two sweeps, or what a command gave in two arms.
 
 pub(crate) mod blocks;
 pub(crate) mod lines;
 mod listing;
 mod moves;
 pub(crate) mod number;
+pub(crate) mod outputs;
 pub(crate) mod probe;
 pub(crate) mod sweeps;
 pub(crate) mod traces;
 
 use crate::Value;
-use lines::LinesDiff;
 pub(crate) use listing::Listing;
+use outputs::OutputsDiff;
 use sweeps::SweepsDiff;
 
 pub(crate) enum Comparison {
     Sweeps(SweepsDiff),
-    Lines(LinesDiff),
+    Outputs(OutputsDiff),
 }
 
 /// How much differs, from least to most.
@@ -42,7 +43,7 @@ impl Comparison {
     pub fn verdict(&self) -> Verdict {
         match self {
             Comparison::Sweeps(diff) => diff.verdict(),
-            Comparison::Lines(diff) => diff.verdict(),
+            Comparison::Outputs(diff) => diff.verdict(),
         }
     }
 }

@@ -1,9 +1,14 @@
 use super::*;
 
+fn compared(texts: [&[u8]; 2], rules: Rules) -> LinesDiff {
+    let mut diff = LinesDiff::default();
+    diff.add(Source::Stdout, texts, rules, &mut Listing::nowhere()).unwrap();
+    diff
+}
+
 /// The changed numbers as `a>b`, then the removed, the added and the moved lines.
 fn changes(a: impl AsRef<[u8]>, b: impl AsRef<[u8]>) -> Vec<String> {
-    let diff =
-        LinesDiff::new([a.as_ref(), b.as_ref()], &[], ["", ""], &mut Listing::nowhere()).unwrap();
+    let diff = compared([a.as_ref(), b.as_ref()], Rules::default());
     let mut changes: Vec<_> =
         diff.first_changes.iter().map(|change| change.values.join(">")).collect();
     for (sign, lines) in ["-", "+"].iter().zip(&diff.first_lone) {
@@ -15,12 +20,8 @@ fn changes(a: impl AsRef<[u8]>, b: impl AsRef<[u8]>) -> Vec<String> {
 }
 
 #[test]
-fn lines_that_their_text_or_their_indices_tell_apart_may_come_in_any_order() {
-    assert!(
-        changes("x 1\ny 2\ncase 1 d 0.5\ncase 2 d 0.7\n", "case 2 d 0.7\ny 2\ncase 1 d 0.5\nx 1")
-            .is_empty()
-    );
-    let after = "case 0 hits 1 d 0.1\ncase 2 hits 9 d 0.7\ncase 1 hits 3 d 0.6";
+fn lines_are_matched_by_their_text_and_their_indices() {
+    let after = "case 0 hits 1 d 0.1\ncase 1 hits 3 d 0.6\ncase 2 hits 9 d 0.7";
     assert_eq!(
         changes("case 1 hits 3 d 0.5\ncase 2 hits 4 d 0.7", after),
         ["0.5>0.6", "4>9", "+case 0 hits 1 d 0.1"]
@@ -28,20 +29,15 @@ fn lines_that_their_text_or_their_indices_tell_apart_may_come_in_any_order() {
 }
 
 #[test]
-fn lines_that_name_themselves_may_trade_places_under_one_heading() {
-    for (a, b) in [
-        ("ball 1.5\nbox 2.5", "box 2.5\nball 1.5"),
-        ("start\n  ball 1\n  box 2\nend", "start\n  box 2\n  ball 1\nend"),
-        ("a\nx 1\ny 2\nb\nx 3\ny 4", "a\ny 2\nx 1\nb\ny 4\nx 3"),
-        ("case 1 0.5 0.25\ncase 2 1.5 2", "case 2 1.5 2\ncase 1 0.5 0.25"),
-    ] {
-        assert_eq!(changes(a, b), [""; 0], "{a}");
-    }
+fn a_last_line_break_counts() {
+    assert_eq!(changes("x 1\n", "x 1"), ["+(no line break at the end)"]);
+    assert_eq!(changes("x 1", "x 1\n"), ["-(no line break at the end)"]);
 }
 
 #[test]
-fn a_line_that_has_its_meaning_from_its_place_has_changed_when_it_moves() {
+fn a_line_that_moves_has_changed() {
     for (a, b) in [
+        ("ball 1.5\nbox 2.5", "box 2.5\nball 1.5"),
         ("ball\n0 0 1\nbox\n5 0 1", "ball\n5 0 1\nbox\n0 0 1"),
         ("ball\nat 0 1\nbox\nat 5 1", "ball\nat 5 1\nbox\nat 0 1"),
         ("test a\nPASS\ntest b\nFAIL", "test a\nFAIL\ntest b\nPASS"),
@@ -100,6 +96,24 @@ proptest::proptest! {
     })]
 
     #[test]
+    fn outputs_are_the_same_if_their_lines_are_in_order_or_with_any_order_once_sorted(
+        [a, b] in proptest::array::uniform2(proptest::collection::vec("[ab]?( [12]){0,2}\n", 0..4)),
+        turn in 0_usize..4,
+    ) {
+        let mut turned = a.clone();
+        turned.rotate_left(turn.min(a.len()));
+        for other in [b, turned] {
+            let is_same = |any_order| {
+                let (texts, rules) = ([a.concat(), other.concat()], Rules { any_order, ..Rules::default() });
+                compared(texts.each_ref().map(|it| it.as_bytes()), rules).verdict() == Verdict::Identical
+            };
+            let sorted = |lines: &[String]| std::collections::BinaryHeap::from(lines.to_vec()).into_sorted_vec();
+            proptest::prop_assert_eq!(is_same(false), a == other);
+            proptest::prop_assert_eq!(is_same(true), sorted(&a) == sorted(&other));
+        }
+    }
+
+    #[test]
     fn one_changed_digit_anywhere_is_found(before in "[0-9a-fx .\n-]{0,30}", after in "[0-9a-fx .\n-]{0,30}") {
         let [a, b] = [3, 4].map(|digit| format!("n 1\n{before}1{digit}{after}"));
         proptest::prop_assert!(!changes(&a, &b).is_empty());
@@ -109,8 +123,7 @@ proptest::proptest! {
 
 fn diff_of(a: &str, b: &str) -> LinesDiff {
     let ignore = [Regex::new("^took").unwrap()];
-    LinesDiff::new([a.as_bytes(), b.as_bytes()], &ignore, ["", ""], &mut Listing::nowhere())
-        .unwrap()
+    compared([a.as_bytes(), b.as_bytes()], Rules { ignore: &ignore, ..Rules::default() })
 }
 
 #[test]
@@ -125,13 +138,7 @@ fn lines_are_counted_as_ignored_respelled_or_changed_and_the_first_largest_chang
 
 #[test]
 fn only_so_many_changes_and_so_much_of_a_line_are_kept() {
-    let diff = diff_of(&"x 1\n".repeat(30), &("x 2\n".repeat(30) + &"y".repeat(300)));
+    let diff = diff_of(&"x 1\n".repeat(30), &("x 2\n".repeat(30) + &"y".repeat(300) + "\n"));
     assert_eq!((diff.changed_numbers, diff.first_changes.len()), (30, MOST_KEPT));
     assert_eq!(diff.first_lone[1][0].1, "y".repeat(240) + "…");
-}
-
-#[test]
-fn only_a_line_wholly_in_brackets_is_a_heading() {
-    assert_eq!(changes("[a] n 1\nb [2]", "b [2]\n[a] n 1"), [""; 0]);
-    assert_eq!(changes("[a 1]\nb 2", "b 2\n[a 1]").len(), 1);
 }

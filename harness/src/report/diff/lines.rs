@@ -1,28 +1,39 @@
-//! Words the comparison of what a command printed.
+//! Words the comparison of what a command printed and wrote.
 
 use super::{Findings, Section, Sides, signed};
 use crate::{
-    diff::{Verdict, lines::LinesDiff},
-    wording::{counted, grouped},
+    diff::{Verdict, lines::LinesDiff, outputs::OutputsDiff},
+    wording::{counted, grouped, named},
 };
 
-pub(super) fn findings(diff: &LinesDiff, sides: Sides) -> Findings {
+const MOST_FILES: usize = 20;
+
+pub(super) fn findings(whole: &OutputsDiff, sides: Sides) -> Findings {
+    let diff = &whole.lines;
     let (lines, figures) = (counted(diff.lines, "line"), counted(diff.numbers, "figure"));
     let moved = match diff.moved {
         0 => String::new(),
         moved => format!(", {} moved", grouped(moved)),
     };
-    let summary = match diff.verdict() {
-        Verdict::Identical => format!("{lines}, {figures} compared"),
+    let files = |count: u64, start: &str, noun: &str| match count {
+        0 => String::new(),
+        _ => format!("{start}{}", counted(count, noun)),
+    };
+    let (written, changed) = (
+        files(whole.files, ", ", "file"),
+        files(whole.changed_files.len() as u64, "; also ", "whole file"),
+    );
+    let summary = match whole.verdict() {
+        Verdict::Identical => format!("{lines}, {figures}{written} compared"),
         _ => format!(
-            "{} of {figures} in {} of {lines}; {} added, {} removed{moved}",
+            "{} of {figures} in {} of {lines}; {} added, {} removed{moved}{changed}",
             grouped(diff.changed_numbers),
             grouped(diff.changed_lines),
             counted(diff.lone[1], "line"),
             grouped(diff.lone[0])
         ),
     };
-    let is_unstable = sides == Sides::OneArmTwice && diff.verdict() != Verdict::Identical;
+    let is_unstable = sides == Sides::OneArmTwice && whole.verdict() != Verdict::Identical;
     let notes = [
         (diff.ignored > 0).then(|| {
             format!("--ignore dropped {} of the two outputs", counted(diff.ignored, "line"))
@@ -35,17 +46,19 @@ pub(super) fn findings(diff: &LinesDiff, sides: Sides) -> Findings {
         }),
         diff.is_reordered.then(|| match diff.moved {
             0 => "The lines came in another order".into(),
-            _ => "If the order of the lines means nothing, end the command with | sort".into(),
+            _ => "If the order of the lines means nothing, give --any-order".into(),
         }),
         is_unstable.then(|| {
-            "If these lines are timings or the like, drop them with --ignore REGEX".into()
+            "If these are timings or the like, use --redact REGEX, --ignore REGEX or --ignore-file GLOB".into()
         }),
+        named(&whole.recompiled).map(|names| format!("Compiled code is not compared: {names}")),
     ];
     let sections = [
         numbers(diff),
         listed("Added lines", diff.lone[1], &diff.first_lone[1]),
         listed("Removed lines", diff.lone[0], &diff.first_lone[0]),
         listed("Moved lines", diff.moved, &diff.first_moved),
+        whole_files(whole),
     ];
     Findings {
         summary,
@@ -59,7 +72,7 @@ fn numbers(diff: &LinesDiff) -> Option<Section> {
     for change in &diff.first_changes {
         let [a, b] = change.values.clone();
         table.push(vec![
-            change.line.to_string(),
+            change.place.clone(),
             change.text.clone(),
             a,
             b,
@@ -80,10 +93,21 @@ fn numbers(diff: &LinesDiff) -> Option<Section> {
     })
 }
 
-fn listed(title: &str, all: u64, shown: &[(u64, String)]) -> Option<Section> {
+fn listed(title: &str, all: u64, shown: &[(String, String)]) -> Option<Section> {
     let lines = shown.iter().map(|(line, text)| format!("line {line}: {text}"));
     let facts = lines.chain(more(all, shown.len(), "changes.csv")).collect();
     (all > 0).then(|| Section { title: title.into(), facts, ..Section::default() })
+}
+
+fn whole_files(OutputsDiff { changed_files: all, .. }: &OutputsDiff) -> Option<Section> {
+    let shown = &all[..all.len().min(MOST_FILES)];
+    let files = shown.iter().map(|(name, change)| format!("{}: {name}", change.word()));
+    let facts = files.chain(more(all.len() as u64, shown.len(), "changes.csv")).collect();
+    (!all.is_empty()).then(|| Section {
+        title: "Written files".into(),
+        facts,
+        ..Section::default()
+    })
 }
 
 fn more(all: u64, shown: usize, file: &str) -> Option<String> {

@@ -49,7 +49,7 @@ impl Report {
     ) -> Report {
         let findings = match comparison {
             Comparison::Sweeps(diff) => probes::findings(diff),
-            Comparison::Lines(diff) => lines::findings(diff, sides),
+            Comparison::Outputs(diff) => lines::findings(diff, sides),
         };
         let is_identical = comparison.verdict() == Verdict::Identical;
         let word = match sides {

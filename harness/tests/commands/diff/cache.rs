@@ -22,23 +22,34 @@ fn runs(project: &Project) -> usize {
     project.place.read("runs").len()
 }
 
-pub fn a_repeat_runs_nothing_until_the_files_the_command_or_the_environment_change() {
+pub fn a_command_runs_again_since_it_may_read_anything() {
     let project = counting();
-    project.run_script("diff HEAD~ HEAD", 1);
+    let [outer, inner] = ["outer.sh", "inner.sh"].map(|name| project.place.path(name));
+    let words = format!("diff HEAD~ HEAD --run 'sh {outer:?}'");
+    write(&outer, &format!("sh {inner:?}"));
+    write(&inner, "echo x 0");
+    project.run(&words, 0);
+    write(&inner, "sh sim.sh");
+    project.run(&words, 1);
+}
+
+pub fn with_reuse_a_repeat_runs_nothing_until_the_files_the_command_or_the_environment_change() {
+    let project = counting();
+    project.run_script("diff --reuse HEAD~ HEAD", 1);
     project.commit("same-files");
-    assert_has(&project.run_script("diff HEAD~2 HEAD", 1).stderr, "from the cache");
-    project.run_script("diff HEAD~2", 1);
+    assert_has(&project.run_script("diff --reuse HEAD~2 HEAD", 1).stderr, "from the cache");
+    project.run_script("diff --reuse HEAD~2", 1);
     assert_eq!(runs(&project), 2);
-    project.run("diff HEAD~2 --run 'sh ./sim.sh'", 1);
-    finish(project.command("diff HEAD~2 --run 'sh sim.sh'").env("CFLAGS", "-O3"), 1);
-    project.run_script("diff HEAD~2 --fresh", 1);
+    project.run("diff --reuse HEAD~2 --run 'sh ./sim.sh'", 1);
+    finish(project.command("diff --reuse HEAD~2 --run 'sh sim.sh'").env("CFLAGS", "-O3"), 1);
+    project.run_script("diff HEAD~2", 1);
     assert_eq!(runs(&project), 8);
 }
 
 pub fn an_edit_to_a_script_outside_the_repository_is_noticed() {
     let project = counting();
     let script = project.place.path("outside.sh");
-    let words = format!("diff HEAD~ HEAD --run 'sh {script:?}'");
+    let words = format!("diff --reuse HEAD~ HEAD --run 'sh {script:?}'");
     write(&script, "echo x 0");
     project.run(&words, 0);
     write(&script, "sh sim.sh");
@@ -47,12 +58,12 @@ pub fn an_edit_to_a_script_outside_the_repository_is_noticed() {
 
 pub fn a_damaged_result_is_made_again() {
     let project = counting();
-    project.run_script("diff HEAD~ HEAD", 1);
+    project.run_script("diff --reuse HEAD~ HEAD", 1);
     let outputs: Vec<_> =
         project.cached_files().into_iter().filter(|file| file.ends_with("stdout")).collect();
     assert_eq!(outputs.len(), 2);
     outputs.iter().for_each(|output| write(output, "x 0\n"));
-    project.run_script("diff HEAD~ HEAD", 1);
+    project.run_script("diff --reuse HEAD~ HEAD", 1);
     assert_eq!(runs(&project), 4);
 }
 
@@ -62,11 +73,11 @@ pub fn the_cache_evicts_the_arms_used_longest_ago() {
         project.commit_script(&format!("printf 'x {value}%400000s\\n' ."));
     }
     write(&project.place.path("cache/mine/notes"), "kept");
-    project.run_script("diff HEAD~2 HEAD~ --cache-mib 1", 1);
-    project.run_script("diff HEAD~ HEAD --cache-mib 1", 1);
+    project.run_script("diff --reuse HEAD~2 HEAD~ --cache-mib 1", 1);
+    project.run_script("diff --reuse HEAD~ HEAD --cache-mib 1", 1);
     let bytes: u64 = project.cached_files().iter().map(|file| file.metadata().unwrap().len()).sum();
     assert!((800_000..1 << 20).contains(&bytes), "{bytes}");
-    let again = project.run_script("diff HEAD~ HEAD --cache-mib 0", 1).stderr;
+    let again = project.run_script("diff --reuse HEAD~ HEAD --cache-mib 0", 1).stderr;
     assert_has(&again, "Running");
     assert_eq!(project.cached_files().len(), 2, "the lock and the notes");
 }
@@ -76,7 +87,7 @@ pub fn diffs_at_once_agree_and_run_each_arm_once() {
     for limit in [4096, 0] {
         let start = |(index, arms)| {
             let mut command = project.command(&format!(
-                "diff {arms} --run 'sleep 0.1; sh sim.sh' --cache-mib {limit} --out out{index}"
+                "diff --reuse {arms} --run 'sleep 0.1; sh sim.sh' --cache-mib {limit} --out out{index}"
             ));
             command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
         };
@@ -104,7 +115,7 @@ pub fn a_diff_that_is_killed_leaves_no_process_and_no_result() {
             "echo x 1.5; if [ -e {hang:?} ]; then sleep 600 > {pipe:?} & wait; fi; echo y 2"
         ));
         let mut diff = project
-            .command("diff HEAD~ HEAD --run 'sh sim.sh'")
+            .command("diff --reuse HEAD~ HEAD --run 'sh sim.sh'")
             .stderr(Stdio::null())
             .spawn()
             .unwrap();
@@ -124,6 +135,6 @@ pub fn a_diff_that_is_killed_leaves_no_process_and_no_result() {
 
         assert_eq!(project.place.manifest("out")["finished"], false);
         fs::remove_file(hang).unwrap();
-        assert_has(&project.run_script("diff HEAD~ HEAD", 1).stdout, "y 2");
+        assert_has(&project.run_script("diff --reuse HEAD~ HEAD", 1).stdout, "y 2");
     }
 }

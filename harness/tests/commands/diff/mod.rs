@@ -6,9 +6,15 @@ mod bisect;
 mod cache;
 #[cfg(unix)]
 mod cargo;
+#[cfg(unix)]
+mod checkouts;
 mod folders;
 #[cfg(unix)]
 mod gate;
+#[cfg(unix)]
+mod outputs;
+#[cfg(unix)]
+mod outside;
 #[cfg(unix)]
 pub mod project;
 #[cfg(unix)]
@@ -50,7 +56,6 @@ pub fn of_arms() -> Vec<Trial> {
         cargo::a_published_dependency_is_built_once_and_the_repositorys_own_in_each_arm,
         cargo::an_edit_to_a_vendored_dependency_is_built,
         shell::numbers_are_matched_by_their_lines_text,
-        shell::another_order_or_the_arms_own_path_is_no_change,
         shell::rows_that_trade_headings_have_changed,
         shell::twice_finds_what_is_unstable_and_ignore_drops_it,
         shell::a_failure_or_nothing_to_compare_is_no_verdict,
@@ -60,8 +65,24 @@ pub fn of_arms() -> Vec<Trial> {
         shell::the_command_runs_in_the_folder_that_was_named,
         shell::an_old_build_in_the_working_tree_is_older_than_its_sources,
         shell::no_path_leads_an_arm_back_to_the_checkout,
-        shell::what_is_left_out_of_an_arm_is_named,
-        cache::a_repeat_runs_nothing_until_the_files_the_command_or_the_environment_change,
+        outputs::order_counts_unless_any_order_is_given,
+        outputs::standard_error_counts_and_redact_blanks_a_part_of_a_line,
+        outputs::a_written_file_counts_whatever_is_in_it,
+        outputs::a_file_counts_if_it_is_written_as_it_was_committed_or_outside_the_arm,
+        outputs::the_arms_own_path_is_no_change,
+        outputs::what_a_build_prints_and_leaves_is_no_change_and_what_its_program_does_is,
+        checkouts::a_clean_checkout_is_identical_and_an_edit_is_not_under_any_configuration,
+        checkouts::an_edit_that_git_would_undo_is_a_change,
+        checkouts::an_edited_file_keeps_its_line_feeds_in_the_commits_arm,
+        checkouts::a_bare_repository_has_commits_to_compare,
+        checkouts::a_submodule_is_in_the_arms_or_else_its_change_is_no_verdict,
+        checkouts::each_arm_chooses_its_own_toolchain,
+        outside::a_path_dependency_outside_works_and_is_never_stale,
+        outside::an_uncommitted_edit_to_a_path_dependency_is_a_change_however_it_is_named,
+        outside::a_cargo_config_above_the_checkout_holds_in_the_arms,
+        outside::a_mutants_verdict_is_not_reused_once_a_path_dependency_has_changed,
+        cache::a_command_runs_again_since_it_may_read_anything,
+        cache::with_reuse_a_repeat_runs_nothing_until_the_files_the_command_or_the_environment_change,
         cache::an_edit_to_a_script_outside_the_repository_is_noticed,
         cache::a_damaged_result_is_made_again,
         cache::the_cache_evicts_the_arms_used_longest_ago,

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use super::project::{Project, REPO, contents, write};
+use super::project::{Project, REPO, contents};
 use crate::program::{assert_has, finish};
 
 pub fn numbers_are_matched_by_their_lines_text() {
@@ -10,7 +10,7 @@ pub fn numbers_are_matched_by_their_lines_text() {
     project.commit_script(
         "echo 'speed 0.1 m/s'; echo bits 0x3f800000; echo count 9007199254740992; echo gone 1",
     );
-    project.commit_script("echo new 7; echo count 9007199254740993; echo bits 0x3f800002; echo 'speed 0.10000000000000002 m/s'");
+    project.commit_script("echo new 7; echo 'speed 0.10000000000000002 m/s'; echo bits 0x3f800002; echo count 9007199254740993");
     let ran = project.run_script("diff HEAD~ HEAD", 1);
     assert_has(&ran.stdout, "changed: 3 of 3 figures in 3 of 3 lines; 1 line added, 1 removed");
     let expected = "probe,case,figure,a,b,a_bits,b_bits,ulps
@@ -20,15 +20,6 @@ run,3,count #,9007199254740992,9007199254740993,4340000000000000,434000000000000
 ";
     assert_eq!(project.place.read("out/diff.csv"), expected);
     assert_has(&project.place.read("out/changes.csv"), "run,4,removed,gone 1\nrun,1,added,new 7\n");
-}
-
-pub fn another_order_or_the_arms_own_path_is_no_change() {
-    let project = Project::new();
-    project.commit_script("echo x 1; echo y 2; pwd");
-    project.write("sim.sh", "echo y 2; echo x 1; pwd; echo z 3 >&2");
-    let ran = project.run_script("diff HEAD", 0);
-    assert_has(&ran.stdout, "identical: 3 lines, 2 figures compared");
-    assert_has(&ran.stdout, "Standard error differs");
 }
 
 pub fn rows_that_trade_headings_have_changed() {
@@ -57,13 +48,12 @@ pub fn a_failure_or_nothing_to_compare_is_no_verdict() {
     for (script, cause) in [
         ("echo x 1.5; seq 100 >&2; echo the end >&2; exit 1", "  100\n  the end"),
         ("echo x 1.5; kill -9 $$", "failed in its command"),
-        ("echo x 1.5 >&2", "in B the command printed nothing"),
-        ("echo", "printed nothing"),
+        ("echo", "in B the command printed nothing"),
     ] {
         project.write("sim.sh", script);
         // The second time, the failure must not have been cached as a result.
         for _ in 0..2 {
-            assert_has(&project.run_script("diff HEAD", 3).stderr, cause);
+            assert_has(&project.run_script("diff HEAD --reuse", 3).stderr, cause);
         }
     }
     assert_has(
@@ -177,31 +167,4 @@ pub fn no_path_leads_an_arm_back_to_the_checkout() {
     std::os::unix::fs::symlink(project.path("lib/value"), project.path("link")).unwrap();
     project.commit("link");
     assert_has(&project.run("diff HEAD --run 'cat link'", 3).stderr, "make that link relative");
-}
-
-pub fn what_is_left_out_of_an_arm_is_named() {
-    let project = Project::of_shell();
-    project.write(".gitattributes", "data export-ignore\n");
-    project.write("data/table", "1");
-    write(&project.path("vendor/file"), "");
-    project.git("-C vendor init");
-    project.git("-C vendor add .");
-    project.git("-C vendor commit -m first");
-    project.commit("more");
-    let printed = project.run_script("diff HEAD", 0).stdout;
-    assert_has(&printed, "Submodules are left out of the arms: vendor\n");
-    assert_has(&printed, "export-ignore leaves files out of an arm: data/table\n");
-    assert!(!printed.contains("NOT tested"), "{printed}");
-
-    project.write("data/table", "2");
-    assert_has(&project.run_script("diff HEAD", 3).stderr, "NOT tested: data/table\n");
-    assert_has(&project.place.read("out/run.json"), "\"identical\": null");
-    project.commit("table");
-    assert_has(&project.run_script("bisect HEAD~ HEAD", 3).stderr, "NOT tested: data/table\n");
-    project.write("vendor/file", "edited");
-    assert_has(&project.run_script("diff HEAD", 3).stderr, "NOT tested: vendor\n");
-
-    project.write("sim.sh", "echo x 2");
-    project.run_script("diff HEAD~", 1);
-    assert_has(&project.place.read("out/summary.md"), "NOT tested: data/table, vendor");
 }

@@ -7,7 +7,7 @@ mod false_catches;
 mod interruptions;
 mod switching;
 mod verdicts;
-mod workspace;
+pub mod workspace;
 
 use libtest_mimic::Trial;
 

@@ -1,0 +1,69 @@
+//! Tells what a build prints and leaves behind from what a program does.
+//!
+//! Each pattern is narrow. A byproduct that is taken for output shows as a change, whereas output
+//! that is taken for a byproduct would hide one.
+
+use std::{path::Path, sync::LazyLock};
+
+use regex::bytes::Regex;
+
+/// Cargo's status lines, whose first word ends in column 12.
+const PROGRESS: &str = r"
+      \ {3}Compiling \ \S+\ v\d.* | \ {4}Checking \ \S+\ v\d.* | \ Documenting \ \S+\ v\d.*
+    | \ {7}(Fresh|Dirty) \ \S+\ v\d.*
+    | \ {4}Finished \ `?[\w-]+`? (\ profile)? \ \[.*\]\ target\(s\)\ in\ .*
+    | \ {5}Running \ (`.*` | .*\.rs\ \(.*\))
+    | \ {4}Blocking \ waiting\ for\ file\ lock\ .*
+    | \ {4}Updating \ (.*\ index | git\ (repository|submodule)\ `.*` | \S+\ v\d.*\ ->\ .*)
+    | \ {5}Locking \ \d+\ packages?(\ to\ .*)?
+    | \ {6}Adding \ \S+\ v\d.* | \ {4}Removing \ \S+\ v\d.*
+    | \ Downloading \ crates\ \.\.\. | \ {2}Downloaded \ (\S+\ v\d.* | \d+\ crates?\ \(.*)";
+
+/// Rustc's, each with its place and up to the empty line; cargo's count of them; a build script's.
+const WARNINGS: &str = r"
+      warning(\[\w+\])?: \ .* \n \ +-->\ .*\.rs:\d+:\d+ (\n ([\ \d] | \.\.\. | (note|help):\ ) .*)* \n
+    | warning:\ `\S+`\ \(.*\)\ generated\ \d+\ warnings?.*
+    | warning:\ [\w-]+@\d+\.\d+\.\d+\S*:\ .*";
+
+fn lines_of(pattern: &str) -> Regex {
+    Regex::new(&format!("(?xm-u) ^(?:{pattern}\n) \\n")).expect("the pattern is well formed")
+}
+
+pub(super) fn without_progress(printed: &[u8]) -> Vec<u8> {
+    static PATTERN: LazyLock<Regex> = LazyLock::new(|| lines_of(PROGRESS));
+    PATTERN.replace_all(printed, b"").into_owned()
+}
+
+pub(super) fn without_progress_or_warnings(printed: &[u8]) -> Vec<u8> {
+    static PATTERN: LazyLock<Regex> = LazyLock::new(|| lines_of(WARNINGS));
+    without_progress(&PATTERN.replace_all(printed, b""))
+}
+
+/// Of cargo's `target`, only the profiles' folders count: a program may put its results beside them.
+pub(super) fn is_build_folder(folder: &Path) -> bool {
+    folder.ends_with("__pycache__")
+        || folder.join(".cargo-lock").exists()
+        || (folder.join("CACHEDIR.TAG").exists() && !folder.ends_with("target"))
+}
+
+pub(super) fn is_build_file(file: &Path) -> bool {
+    let names = ["Cargo.lock", "CACHEDIR.TAG", ".rustc_info.json", ".future-incompat-report.json"];
+    names.iter().any(|name| file.ends_with(name))
+}
+
+/// ELF, Mach-O, a Java class, an archive of objects, or a Windows program.
+pub(super) fn is_compiled(bytes: &[u8]) -> bool {
+    let starts: [&[u8]; 5] =
+        [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"!<arch>\n", b"MZ\x90\0"];
+    starts.iter().any(|start| bytes.starts_with(start))
+}
+
+#[test]
+fn a_programs_own_lines_stay_even_if_they_read_like_cargos() {
+    let own =
+        "   Compiling shaders\n     Running step 3\n    Finished in 3 ticks\nwarning: sank 2 m\n\n";
+    let build =
+        "   Compiling toy v1.0.0 (<arm>)\nwarning: unused\n --> src/main.rs:1:5\n  |\n1 | x\n\n";
+    let kept = without_progress_or_warnings([build, own, build].concat().as_bytes());
+    assert_eq!(String::from_utf8(kept).unwrap(), own);
+}

@@ -1,0 +1,112 @@
+//! What `diff --run` compares: the order of lines, standard error and written files.
+
+use std::fs;
+
+use super::project::{Project, manifest};
+use crate::program::{assert_has, finish};
+
+fn changing(before: &str, after: &str) -> Project {
+    let project = Project::new();
+    project.commit_script(before);
+    project.write("sim.sh", after);
+    project
+}
+
+pub fn order_counts_unless_any_order_is_given() {
+    for (before, after) in [
+        (
+            r"vertex 3 0.5\nvertex 7 0.25\nvertex 9 1.5",
+            r"vertex 9 1.5\nvertex 7 0.25\nvertex 3 0.5",
+        ),
+        (r"pit 0.5\nball 1.5\nhill 0.7", r"pit 0.5\nhill 0.7\nball 1.5"),
+        (r"height 0.5\nheight 0.7", r"height 0.7\nheight 0.5"),
+    ] {
+        let project = changing(&format!("printf '{before}\\n'"), &format!("printf '{after}\\n'"));
+        project.run_script("diff HEAD", 1);
+        project.run_script("diff HEAD --any-order", 0);
+    }
+    changing("echo x 1; echo x 1; echo x 2", "echo x 2; echo x 1; echo x 2")
+        .run_script("diff HEAD --any-order", 1);
+}
+
+pub fn standard_error_counts_and_redact_blanks_a_part_of_a_line() {
+    let project =
+        changing("echo x 1; echo sank 2 in $$ ms >&2", "echo x 1; echo sank 3 in $$ ms >&2");
+    let ran = project.run_script("diff HEAD --redact 'in \\d+ ms'", 1);
+    assert_has(&ran.stdout, "1 of standard error");
+    assert_has(&project.place.read("out/diff.csv"), "\nstderr,1,sank # <redacted>,2,3,");
+    project.run_script("diff HEAD HEAD --redact 'in \\d+ ms'", 0);
+}
+
+pub fn a_written_file_counts_whatever_is_in_it() {
+    for (before, after, listed) in [
+        ("echo y 1 > kept.log", "echo y 2 > kept.log", "1 of kept.log"),
+        ("echo y 1.0 > a", "echo y 1.00 > a", "line 1 of a: y 1.00"),
+        ("mkdir d; printf '\\0\\1' > d/b", "mkdir d; printf '\\0\\2' > d/b", "changed: d/b"),
+        ("ln -s one link", "ln -s two link", "changed: link"),
+        ("true", "touch empty", "added: empty"),
+        ("touch empty", "true", "removed: empty"),
+        ("true", "rm .gitignore", "removed: .gitignore"),
+        ("rm .gitignore", "true", "added: .gitignore"),
+    ] {
+        let project = Project::new();
+        project.write(".gitignore", "*.log\n");
+        project.commit_script(&format!("echo x 1; {before}"));
+        project.write("sim.sh", &format!("echo x 1; {after}"));
+        assert_has(&project.run_script("diff HEAD", 1).stdout, listed);
+        project.run_script("diff HEAD --ignore-file '*'", 0);
+    }
+}
+
+pub fn a_file_counts_if_it_is_written_as_it_was_committed_or_outside_the_arm() {
+    let project = Project::new();
+    for value in [1, 2] {
+        project.write("golden", &format!("y {value}\n"));
+        project.commit_script(&format!("echo y {value} > golden"));
+    }
+    project.run_script("diff HEAD~ HEAD", 1);
+    assert_has(&project.run_script("diff HEAD", 0).stdout, "1 line, 1 figure, 1 file compared");
+
+    let outside = project.place.path("result");
+    for arrow in [">", ">>"] {
+        let command = format!("--run 'echo x 1; cat golden {arrow} {outside:?}'");
+        project.run(&format!("diff HEAD~ HEAD {command}"), 1);
+        project.run(&format!("diff HEAD {command}"), 0);
+    }
+}
+
+pub fn the_arms_own_path_is_no_change() {
+    let script = "echo x 1; pwd; pwd >&2; pwd > text; printf '\\0%s' \"$PWD\" > binary";
+    changing(script, &format!("{script} # again")).run_script("diff HEAD", 0);
+}
+
+pub fn what_a_build_prints_and_leaves_is_no_change_and_what_its_program_does_is() {
+    let program = |note: &str, sank: u8, saved: u8| {
+        format!(
+            "{note}fn unused() {{}}\nfn main() {{ let idle = 1; println!(\"x 1\"); \
+             eprintln!(\"warning: sank {sank} m\"); \
+             std::fs::write(\"target/saved\", \"y {saved}\").unwrap(); }}\n"
+        )
+    };
+    let project = Project::new();
+    project.write("Cargo.toml", &manifest("toy"));
+    project.write("build.rs", "fn main() { println!(\"cargo:warning={}\", std::process::id()); }");
+    project.write("src/main.rs", &program("", 1, 1));
+    project.commit("first");
+    let diff = |command: &str, code| {
+        let mut diff = project.command(&format!("diff HEAD --run '{command}'"));
+        finish(diff.env("CARGO_TERM_COLOR", "always"), code).stdout
+    };
+    project.write("src/main.rs", &program("// Every warning has another line now.\n", 1, 1));
+    assert_has(&diff("cargo run", 0), "identical: 3 lines, 3 figures, 1 file compared");
+    project.write("src/main.rs", &program("", 2, 2));
+    assert_has(&diff("cargo run -q", 1), "changed: 2 of 3 figures");
+
+    fs::remove_file(project.path("build.rs")).unwrap();
+    project.write(
+        "src/main.rs",
+        &program("const SPARE: u8 = 0;\n#[used] static KEPT: u8 = SPARE;\n", 1, 1),
+    );
+    let printed = diff("mkdir target; rustc src/main.rs -o sim && ./sim", 0);
+    assert_has(&printed, "Compiled code is not compared: sim");
+}
