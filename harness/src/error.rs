@@ -74,6 +74,10 @@ pub(crate) enum Error {
     RunnersDisagree { differences: String },
     #[error("no verdict: {0}")]
     NoVerdict(String),
+    #[error(
+        "no verdict: nothing behind the feature {feature} was tested. If it cannot be built here, give --skip-feature {feature}\n{cause}"
+    )]
+    FeatureUntested { feature: String, cause: Box<Error> },
     /// The fault lies with the code in the arm, so `bisect` can pass over it.
     #[error("no verdict: {arm} {what}{log}")]
     ArmFailed { arm: String, what: String, log: String },
@@ -116,6 +120,7 @@ impl Error {
             | Error::NoVerdict(_)
             | Error::Tool { .. }
             | Error::ArmFailed { .. }
+            | Error::FeatureUntested { .. }
             | Error::NoProbes
             | Error::ScenePanicked(_)
             | Error::ViewPanicked(_)

@@ -1,6 +1,7 @@
-//! Finds and builds the program of an arm. The only module that calls cargo.
+//! Finds and builds the program of an arm. Cargo also says what features there are.
 
 use std::{
+    collections::BTreeMap,
     fs,
     path::{Path, PathBuf},
     process::Command,
@@ -10,9 +11,12 @@ use serde::Deserialize;
 
 use super::{
     environment::{Environment, in_checkout},
+    features::{FeatureSet, Features},
     process::Job,
 };
 use crate::error::Error;
+
+const METADATA: [&str; 4] = ["metadata", "--no-deps", "--format-version", "1"];
 
 /// Which program of a cargo workspace has the probes.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -34,20 +38,37 @@ struct Workspace {
     packages: Vec<Package>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 struct Package {
     name: String,
     manifest_path: PathBuf,
     targets: Vec<Target>,
     dependencies: Vec<Dependency>,
+    features: BTreeMap<String, Vec<String>>,
 }
 
-#[derive(Deserialize)]
+impl Package {
+    fn defaults(&self) -> &[String] {
+        self.features.get("default").map_or(&[], Vec::as_slice)
+    }
+
+    /// Its features but for those that are `on`, each after `prefix`.
+    fn features_off(&self, on: &[String], prefix: &str) -> Vec<String> {
+        let off = self.features.keys().filter(|it| *it != "default" && !on.contains(it));
+        off.map(|name| format!("{prefix}{name}")).collect()
+    }
+}
+
+#[derive(Clone, Deserialize)]
 struct Dependency {
     name: String,
+    rename: Option<String>,
+    /// `None` for one that the program itself uses.
+    kind: Option<String>,
+    path: Option<PathBuf>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 struct Target {
     name: String,
     kind: Vec<String>,
@@ -65,6 +86,8 @@ struct Artifact {
     #[serde(default)]
     filenames: Vec<PathBuf>,
     out_dir: Option<PathBuf>,
+    #[serde(default)]
+    features: Vec<String>,
 }
 
 #[derive(Clone, Copy)]
@@ -80,6 +103,7 @@ pub(super) struct Built {
     pub package_folder: PathBuf,
     /// What was built from registries' packages.
     pub third_party: Vec<PathBuf>,
+    pub features: Features,
 }
 
 pub(super) struct Cargo<'a> {
@@ -112,14 +136,41 @@ impl Cargo<'_> {
         self.job.failed_showing(what, &[])
     }
 
+    /// The packages whose features can be chosen for a program of this package and `kind`: it and its
+    /// path dependencies, each with the prefix that its features take.
+    fn packages_of(
+        &self,
+        workspace: &Workspace,
+        package: &Package,
+        kind: &str,
+    ) -> Result<Vec<(String, Package)>, Error> {
+        let mut packages = vec![(String::new(), package.clone())];
+        for dependency in package.dependencies.iter().filter(|it| !is_harness(&it.name)) {
+            let is_used =
+                dependency.kind.as_ref().is_none_or(|it| it == "dev" && kind == "example");
+            let Some(folder) = dependency.path.as_ref().filter(|_| is_used) else { continue };
+            let prefix = format!("{}/", dependency.rename.as_ref().unwrap_or(&dependency.name));
+            let member = workspace.packages.iter().find(|member| member.name == dependency.name);
+            let listed = || {
+                let mut metadata = self.command(&METADATA);
+                metadata.arg("--manifest-path").arg(folder.join("Cargo.toml"));
+                let Workspace { packages } = parse(self.run(&mut metadata)?.as_bytes())?;
+                Ok::<_, Error>(packages.into_iter().find(|it| it.name == dependency.name))
+            };
+            let found = member.map_or_else(listed, |member| Ok(Some(member.clone())))?;
+            packages.extend(found.map(|found| (prefix, found)));
+        }
+        Ok(packages)
+    }
+
     /// `own_names` are those of the running program.
-    pub fn build(&self, choice: &Choice, own_names: &[String]) -> Result<Built, Error> {
-        let listing =
-            self.run(&mut self.command(&["metadata", "--no-deps", "--format-version", "1"]))?;
-        let workspace: Workspace = serde_json::from_str(&listing).map_err(|error| Error::Tool {
-            tool: "cargo metadata".into(),
-            problem: error.to_string(),
-        })?;
+    pub fn build(
+        &self,
+        choice: &Choice,
+        more: &FeatureSet,
+        own_names: &[String],
+    ) -> Result<Built, Error> {
+        let workspace = parse(self.run(&mut self.command(&METADATA))?.as_bytes())?;
         let Candidate { package, target, kind } =
             choose(&workspace, choice, own_names).map_err(|why| self.refuse(why))?;
 
@@ -129,6 +180,12 @@ impl Cargo<'_> {
             .arg("--manifest-path")
             .arg(&package.manifest_path)
             .args([&format!("--{kind}"), &target.name]);
+        let packages = self.packages_of(&workspace, package, kind)?;
+        // The other arm may have features that this one lacks.
+        let known =
+            Vec::from_iter(packages.iter().flat_map(|(prefix, it)| it.features_off(&[], prefix)));
+        let added = more.added.iter().filter(|it| known.contains(it)).cloned().collect();
+        command.args(FeatureSet { added, ..*more }.words());
         let features = target.required_features.iter().chain(&choice.features);
         command.args(features.map(|feature| format!("--features={feature}")));
         let messages = self.run(&mut command)?;
@@ -152,7 +209,13 @@ impl Cargo<'_> {
         };
         let executable =
             artifacts.iter().filter(is_chosen).find_map(|artifact| artifact.executable.clone());
+        let off = packages.iter().flat_map(|(prefix, package)| {
+            let is_it = |it: &&Artifact| it.manifest_path.as_ref() == Some(&package.manifest_path);
+            let on = artifacts.iter().rfind(is_it).map_or(&[][..], |it| &it.features);
+            package.features_off(on, prefix)
+        });
         Ok(Built {
+            features: Features { off: off.collect(), has_defaults: !package.defaults().is_empty() },
             executable: executable
                 .ok_or_else(|| self.refuse(format!("built no program `{}`", target.name)))?,
             package_folder: package.manifest_path.parent().unwrap_or(self.folder).to_owned(),
@@ -179,6 +242,36 @@ fn third_party(artifacts: &[Artifact], arm: &Path) -> Vec<PathBuf> {
         .collect()
 }
 
+fn is_harness(package: &str) -> bool {
+    package == env!("CARGO_PKG_NAME")
+}
+
+fn parse(listing: &[u8]) -> Result<Workspace, Error> {
+    serde_json::from_slice(listing)
+        .map_err(|error| Error::Tool { tool: "cargo metadata".into(), problem: error.to_string() })
+}
+
+/// Those of every member of the workspace that holds `folder`, as `cargo --workspace` takes them there.
+pub(crate) fn workspace_features(folder: &Path) -> Result<Features, Error> {
+    let failed = |problem: String| Error::Tool { tool: "cargo metadata".into(), problem };
+    let listed = Command::new("cargo").args(METADATA).current_dir(folder).output();
+    let listed = listed.map_err(|error| failed(error.to_string()))?;
+    if !listed.status.success() {
+        return Err(failed(String::from_utf8_lossy(&listed.stderr).trim().into()));
+    }
+    let Workspace { packages } = parse(&listed.stdout)?;
+    let folder = fs::canonicalize(folder).map_err(Error::reading(folder))?;
+    let nearest = folder.ancestors().map(|it| it.join("Cargo.toml")).find(|it| it.is_file());
+    let off = packages.iter().flat_map(|package| {
+        // The first resolver knows the current package's features only by their bare names.
+        let is_current = Some(&package.manifest_path) == nearest.as_ref();
+        let prefix = if is_current { String::new() } else { format!("{}/", package.name) };
+        package.features_off(package.defaults(), &prefix)
+    });
+    let has_defaults = packages.iter().any(|package| !package.defaults().is_empty());
+    Ok(Features { off: off.collect(), has_defaults })
+}
+
 fn choose<'a>(
     workspace: &'a Workspace,
     choice: &Choice,
@@ -195,7 +288,6 @@ fn choose<'a>(
         let mut fitting = all.iter().copied().filter(fits);
         fitting.next().filter(|_| fitting.next().is_none())
     };
-    let is_harness = |name: &String| name == env!("CARGO_PKG_NAME");
     let uses_harness = |one: &Candidate| {
         is_harness(&one.package.name)
             || one.package.dependencies.iter().any(|on| is_harness(&on.name))

@@ -9,6 +9,7 @@ mod byproducts;
 mod cache;
 mod cargo;
 mod environment;
+mod features;
 mod key;
 mod output;
 mod process;
@@ -28,8 +29,9 @@ use archive::{Archive, Borrowed};
 pub(crate) use bench::Bench;
 pub(crate) use cache::Cache;
 use cache::Slot;
-pub(crate) use cargo::Choice;
+pub(crate) use cargo::{Choice, workspace_features};
 pub(crate) use environment::run_key;
+pub(crate) use features::{Attempt, FeatureSet, Features};
 pub(crate) use output::{Left, Output};
 pub(crate) use process::{Group, end_of};
 pub(crate) use program::{Building, Program, Sweeping};
@@ -73,10 +75,31 @@ pub(crate) enum Results {
     Printed(Output),
 }
 
+impl Arm {
+    /// The code in the files that differ from `other`'s. `None` if no file of any kind does.
+    pub fn change_from(&self, other: &Arm) -> Option<String> {
+        (self.archive.key != other.archive.key).then(|| self.archive.changed_code(&other.archive))
+    }
+
+    /// A command chooses its own.
+    pub fn features(&self) -> Features {
+        match &self.results {
+            Results::Swept(program, _) => program.features.clone(),
+            Results::Printed(_) => Features::default(),
+        }
+    }
+}
+
 impl Arms {
     /// Changes whenever a file of the working tree does.
     pub fn working_files(&self) -> Result<String, Error> {
         Ok(self.packed(&Revision::WorkingTree)?.1.key.to_string())
+    }
+
+    /// The code in the files that differ between a commit and the working tree.
+    pub fn change_since(&self, commit: &str) -> Result<String, Error> {
+        let (_, before) = self.packed(&Revision::Commit(commit.to_owned()))?;
+        Ok(before.changed_code(&self.packed(&Revision::WorkingTree)?.1))
     }
 
     fn packed(&self, revision: &Revision) -> Result<(String, Archive), Error> {
@@ -84,17 +107,31 @@ impl Arms {
     }
 
     /// With `fresh`, it runs even if the cache has its results.
-    pub fn run(&self, revision: &Revision, fresh: bool) -> Result<Arm, Error> {
-        let (label, archive) = self.packed(revision)?;
+    pub fn run(
+        &self,
+        revision: &Revision,
+        features: &FeatureSet,
+        fresh: bool,
+    ) -> Result<Arm, Error> {
+        let (mut label, archive) = self.packed(revision)?;
+        if *features != FeatureSet::default() {
+            label += &format!(" with {features}");
+        }
         let scratch = fresh.then(|| self.cache.scratch()).transpose()?;
         let results = match &self.recipe {
             Recipe::Shell(script) => {
                 Results::Printed(shell::run(self, &archive, &label, script, scratch.as_ref())?)
             }
             Recipe::Sweep(sweeping) => {
-                let program =
-                    Program::build(&self.repo, &self.cache, &archive, &label, &sweeping.building)?
-                        .seeded(sweeping.seed);
+                let program = Program::build(
+                    &self.repo,
+                    &self.cache,
+                    &archive,
+                    &label,
+                    &sweeping.building,
+                    features,
+                )?
+                .seeded(sweeping.seed);
                 let run =
                     program.sweep(sweeping, scratch.as_ref().map(|slot| slot.path.as_path()))?;
                 Results::Swept(Box::new(program), run)

@@ -12,6 +12,7 @@ use super::{
     cache::{Cache, Slot, remove_folder},
     cargo::{Cargo, Choice},
     environment::{self, Environment},
+    features::{FeatureSet, Features},
     key::{Key, digest_of_file},
     process::Job,
     seed::{self, TARGET},
@@ -39,6 +40,7 @@ pub(crate) struct Sweeping {
 
 pub(crate) struct Program {
     pub label: String,
+    pub features: Features,
     executable: PathBuf,
     folder: PathBuf,
     environment: Environment,
@@ -64,7 +66,7 @@ impl Program {
         building: &Building,
     ) -> Result<Program, Error> {
         let (label, archive) = super::packed(repo, cache, revision, Dependencies::Committed, out)?;
-        Program::build(repo, cache, &archive, &label, building)
+        Program::build(repo, cache, &archive, &label, building, &FeatureSet::default())
     }
 
     /// Cargo is asked every time, so that it notices a new compiler, flag or config file.
@@ -74,12 +76,13 @@ impl Program {
         archive: &Archive,
         label: &str,
         Building { choice, own_names }: &Building,
+        more: &FeatureSet,
     ) -> Result<Program, Error> {
         let checkout = &repo.root;
         // Arms of one family are likely to need the same third-party artifacts.
         let family = Key::default().with(checkout).with(environment::build_key()).to_string();
         let family = format!("{family:.8}-");
-        let key = archive.key.with(&family).with(format!("{choice:?}")).with_all(own_names);
+        let key = archive.key.with(&family).with(format!("{choice:?} {more}")).with_all(own_names);
         let slot = cache.slot(&format!("{family}{key}"))?;
         let (source, target) = (slot.path.join("source"), slot.path.join(TARGET));
         let job = Job { arm: label, folder: &slot.path };
@@ -104,7 +107,7 @@ impl Program {
         environment.set("CARGO_TARGET_DIR", &target);
         environment.set("CARGO_BUILD_BUILD_DIR", &target);
         let cargo = Cargo { job, environment: &environment, folder: &folder, checkout };
-        let built = cargo.build(choice, own_names)?;
+        let built = cargo.build(choice, more, own_names)?;
         seed::offer(&slot, &built.third_party).map_err(Error::writing(&slot.path))?;
         let digest =
             digest_of_file(&built.executable).map_err(Error::reading(&built.executable))?;
@@ -114,6 +117,7 @@ impl Program {
         Ok(Program {
             label: label.to_owned(),
             key: Key::default().with(digest.to_string()).with(prefix).with(environment::run_key()),
+            features: built.features,
             executable: built.executable,
             folder,
             environment,

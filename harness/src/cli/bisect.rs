@@ -36,7 +36,7 @@ impl Bisect {
                 "{good} is not an ancestor of {bad}: give the older commit first, or their `git merge-base`"
             )));
         }
-        let (comparer, folder) =
+        let (mut comparer, folder) =
             Comparer::start(&self.options, harness, repo, Some(&bad), Dependencies::OnDisk)?;
         let reference = comparer.run(Revision::Commit(good.clone()))?;
         if let Some(again) = comparer.instability(&reference)? {
@@ -47,6 +47,7 @@ impl Bisect {
             )));
         }
         let last = comparer.run(Revision::Commit(bad.clone()))?;
+        let [reference, last] = comparer.look_behind_features([reference, last])?;
         let sought = comparer.verdict(&reference, &last)?;
         if sought == Verdict::Identical {
             return comparer.answer(&reference, &last, Sides::TwoVersions, folder);

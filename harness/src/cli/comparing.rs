@@ -14,8 +14,8 @@ use super::{Harness, options::MOST_JOBS, print};
 use crate::{
     Exit, Size,
     arms::{
-        self, Arm, Arms, Building, Cache, Choice, Dependencies, Recipe, Repo, Results, Revision,
-        Sweeping,
+        self, Arm, Arms, Attempt, Building, Cache, Choice, Dependencies, FeatureSet, Recipe, Repo,
+        Results, Revision, Sweeping,
     },
     diff::{
         Comparison, Listing, Verdict,
@@ -29,6 +29,7 @@ use crate::{
     folder::{DiffFolder, Origin},
     report::diff::{Report, Sides},
     validate::MOST_CASES,
+    wording::printable,
 };
 
 #[derive(Clone, Debug, clap::Args)]
@@ -54,8 +55,10 @@ pub(super) struct Options {
     repo: Option<PathBuf>,
     #[command(flatten)]
     choice: Choice,
+    #[command(flatten)]
+    skipping: Skipping,
     /// Run this shell command in each arm, and compare what it prints and the files that it writes
-    #[arg(long, value_name = "CMD", conflicts_with_all = ["bin", "example", "features"])]
+    #[arg(long, value_name = "CMD", conflicts_with_all = ["bin", "example", "features", "skip_feature"])]
     run: Option<String>,
     /// Drop the lines that match; may be repeated
     #[arg(long, value_name = "REGEX", requires = "run", allow_hyphen_values = true)]
@@ -98,6 +101,22 @@ pub(super) struct Caching {
     /// The most that the cache keeps, in MiB
     #[arg(long, value_name = "N", env = "FIRKIN_CACHE_MIB", default_value_t = 4096)]
     cache_mib: u32,
+}
+
+#[derive(Clone, Debug, clap::Args)]
+#[command(about = None, long_about = None)]
+pub(super) struct Skipping {
+    /// Do not try the change with these cargo features; with `default`, nor without the default ones
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    pub skip_feature: Vec<String>,
+}
+
+impl Skipping {
+    /// For the answer.
+    pub fn caveat(&self) -> Option<String> {
+        let names = printable(&self.skip_feature.join(", "));
+        (!names.is_empty()).then(|| format!("These features were not tried: {names}"))
+    }
 }
 
 impl Caching {
@@ -149,6 +168,10 @@ impl Options {
 pub(super) struct Comparer<'a> {
     options: &'a Options,
     pub arms: Arms,
+    /// Those with which arms are now built.
+    features: FeatureSet,
+    /// The other builds in which the arms have agreed.
+    agreeing: Vec<FeatureSet>,
 }
 
 /// An arm that has run, and what it was made from.
@@ -170,13 +193,55 @@ impl<'a> Comparer<'a> {
         let folder = DiffFolder::start(options.out.as_deref(), commit)?;
         let out = fs::canonicalize(&folder.path).map_err(Error::writing(&folder.path))?;
         let arms = Arms { repo, cache, recipe: options.recipe(harness), dependencies, out };
-        Ok((Comparer { options, arms }, folder))
+        Ok((
+            Comparer { options, arms, features: FeatureSet::default(), agreeing: Vec::new() },
+            folder,
+        ))
     }
 
     pub fn run(&self, revision: Revision) -> Result<Side, Error> {
+        self.run_with(revision, &self.features)
+    }
+
+    /// Gives the two back if they differ, or agree with all features. Otherwise it gives two that
+    /// differ, and builds every later arm with their features.
+    pub fn look_behind_features(&mut self, [a, b]: [Side; 2]) -> Result<[Side; 2], Error> {
+        let features =
+            a.arm.features().with(&b.arm.features()).without(&self.options.skipping.skip_feature);
+        let has_others = features.has_defaults || !features.off.is_empty();
+        let Some(change) = a.arm.change_from(&b.arm).filter(|_| has_others) else {
+            return Ok([a, b]);
+        };
+        if self.verdict(&a, &b)? != Verdict::Identical {
+            return Ok([a, b]);
+        }
+        let mut agreeing = Vec::new();
+        let found = features.try_all(&change, |set| {
+            Ok(match [&a, &b].map(|side| self.run_with(side.revision.clone(), set)) {
+                [Err(Error::ArmFailed { .. }), Err(cause @ Error::ArmFailed { .. })] => {
+                    Attempt::DoesNotBuild(cause)
+                }
+                [a, b] => {
+                    let sides = [a?, b?];
+                    if self.verdict(&sides[0], &sides[1])? != Verdict::Identical {
+                        return Ok(Attempt::Found(sides));
+                    }
+                    agreeing.push(set.clone());
+                    Attempt::Held
+                }
+            })
+        })?;
+        self.agreeing = agreeing;
+        let Some((features, sides)) = found else { return Ok([a, b]) };
+        self.features = features;
+        Ok(sides)
+    }
+
+    fn run_with(&self, revision: Revision, features: &FeatureSet) -> Result<Side, Error> {
         let Options { fresh, twice, run, reuse, .. } = self.options;
         // There is no telling what a command reads.
-        let arm = self.arms.run(&revision, *fresh || *twice || (run.is_some() && !reuse))?;
+        let arm =
+            self.arms.run(&revision, features, *fresh || *twice || (run.is_some() && !reuse))?;
         Ok(Side { revision, arm })
     }
 
@@ -221,7 +286,15 @@ impl<'a> Comparer<'a> {
         if comparison.verdict() == Verdict::Identical && sides == Sides::TwoVersions {
             arms::require_all_tested(&a.arm, &b.arm)?;
         }
-        let caveats = arms::caveats(&a.arm, &b.arm);
+        let mut caveats = arms::caveats(&a.arm, &b.arm);
+        if self.features != FeatureSet::default() {
+            caveats.push(format!(
+                "The arms agree in the usual build, and differ with {}",
+                self.features
+            ));
+        }
+        caveats.extend(self.agreeing.iter().map(|set| format!("The arms agree with {set}")));
+        caveats.extend(self.options.skipping.caveat());
         if let (Comparison::Sweeps(diff), Results::Swept(a, _), Results::Swept(b, _)) =
             (&mut comparison, &a.arm.results, &b.arm.results)
         {

@@ -86,7 +86,7 @@ impl Diff {
             Dependencies::OnDisk
         };
         let commit = b.as_deref().or(a.as_deref());
-        let (comparer, folder) =
+        let (mut comparer, folder) =
             Comparer::start(&self.options, harness, repo, commit, dependencies)?;
         let [a, b] = [a, b].map(|commit| commit.map_or(Revision::WorkingTree, Revision::Commit));
 
@@ -96,7 +96,10 @@ impl Diff {
         }
         match comparer.instability(&first)? {
             Some(again) => comparer.answer(&first, &again, Sides::OneArmTwice, folder),
-            None => comparer.answer(&first, &comparer.run(b)?, Sides::TwoVersions, folder),
+            None => {
+                let [a, b] = comparer.look_behind_features([first, comparer.run(b)?])?;
+                comparer.answer(&a, &b, Sides::TwoVersions, folder)
+            }
         }
     }
 }

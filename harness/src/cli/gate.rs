@@ -9,10 +9,17 @@ use std::{
 
 use clap::{FromArgMatches, Subcommand, ValueEnum};
 
-use super::{Command, Harness, comparing::Caching, complain, note, print};
+use super::{
+    Command, Harness,
+    comparing::{Caching, Skipping},
+    complain, note, print,
+};
 use crate::{
     Exit, Size,
-    arms::{Arms, Building, Choice, Dependencies, Recipe, Repo, Results, Revision, Sweeping},
+    arms::{
+        self, Arm, Arms, Attempt, Building, Choice, Dependencies, FeatureSet, Recipe, Repo,
+        Results, Revision, Sweeping,
+    },
     draw::DEFAULT_SEED,
     error::Error,
     folder::{MARKDOWN, PlainFolder, Source},
@@ -32,6 +39,8 @@ pub struct Gate {
     /// Leave a step out, and say so in the verdict. May be repeated
     #[arg(long, value_enum, value_name = "STEP")]
     skip: Vec<Step>,
+    #[command(flatten)]
+    skipping: Skipping,
     /// The repository, or the project's folder in it
     #[arg(long, value_name = "DIR", default_value = ".")]
     repo: PathBuf,
@@ -66,6 +75,8 @@ struct Run<'a> {
     arms: Arms,
     /// Where the change left its base: what has happened there since is not the change's.
     fork: String,
+    /// The code in the files that it touches.
+    change: String,
 }
 
 impl Gate {
@@ -100,7 +111,8 @@ impl Gate {
             dependencies: Dependencies::Committed,
             out,
         };
-        let run = Run { gate: self, harness, arms, fork };
+        let change = arms.change_since(&fork)?;
+        let run = Run { gate: self, harness, arms, fork, change };
 
         // It may write the lock file, which no later step then has to.
         run.cargo("fetch")?;
@@ -109,7 +121,8 @@ impl Gate {
         if files != run.arms.working_files()? {
             return Err(Error::NoVerdict("the working tree changed while the gate ran".into()));
         }
-        let (exit, page) = gate::verdict(&findings, about);
+        let (exit, page) =
+            gate::verdict(&findings, [about].into_iter().chain(self.skipping.caveat()).collect());
         let places = folder.finish(&page)?;
         print(&format!("\n{}{places}", page.terminal())).map(|()| exit)
     }
@@ -156,10 +169,12 @@ impl Run<'_> {
         };
         Ok(Some(match step {
             Step::Format => self.cargo("fmt --all --check")?,
-            Step::Lint => self.cargo("clippy --workspace --all-targets -- -D warnings")?,
-            Step::Tests => self.cargo("test --workspace")?,
+            Step::Lint => {
+                self.cargo_with_features("clippy --workspace --all-targets", " -- -D warnings")?
+            }
+            Step::Tests => self.cargo_with_features("test --workspace", "")?,
             Step::Sweep => self.sweep()?,
-            Step::Diff => match self.own(&["diff", fork], repo, out)? {
+            Step::Diff => match self.diff(out)? {
                 Exit::Found if !self.gate.identical => (Exit::Held, "bits have changed".into()),
                 exit => worded(exit, "bit-identical", "bits have changed"),
             },
@@ -193,17 +208,82 @@ impl Run<'_> {
         }
     }
 
+    /// With the default features, and then with the others.
+    fn cargo_with_features(&self, start: &str, end: &str) -> Result<(Exit, String), Error> {
+        let usual = self.cargo(&format!("{start}{end}"))?;
+        let features = || arms::workspace_features(&self.gate.repo);
+        self.with_other_features(usual, features, |set| {
+            let (exit, words) = self.cargo(&format!("{start} {set}{end}"))?;
+            if exit == Exit::Held {
+                return Ok(Attempt::Held);
+            }
+            Ok(match self.cargo(&format!("check --workspace {set}"))? {
+                (Exit::Held, _) => Attempt::Found(words),
+                (_, tool) => Attempt::DoesNotBuild(Error::Tool {
+                    tool,
+                    problem: "it does not compile".into(),
+                }),
+            })
+        })
+    }
+
+    /// What a step has found, once it has been tried with the other features too.
+    fn with_other_features(
+        &self,
+        (exit, mut result): (Exit, String),
+        features: impl FnOnce() -> Result<arms::Features, Error>,
+        mut attempt: impl FnMut(&FeatureSet) -> Result<Attempt<String>, Error>,
+    ) -> Result<(Exit, String), Error> {
+        if exit != Exit::Held {
+            return Ok((exit, result));
+        }
+        let features = features()?.without(&self.gate.skipping.skip_feature);
+        let found = features.try_all(&self.change, |set| {
+            let attempt = attempt(set)?;
+            if matches!(attempt, Attempt::Held) {
+                result += &format!("; also with {set}");
+            }
+            Ok(attempt)
+        })?;
+        Ok(found.map_or((Exit::Held, result), |(_, found)| (Exit::Found, found)))
+    }
+
+    fn diff(&self, out: &Path) -> Result<Exit, Error> {
+        let skipped = self.gate.skipping.skip_feature.iter().flat_map(|it| ["--skip-feature", it]);
+        self.own(
+            &Vec::from_iter(["diff", &self.fork].into_iter().chain(skipped)),
+            &self.gate.repo,
+            out,
+        )
+    }
+
     /// Of the working tree, which this program may be older than.
     fn sweep(&self) -> Result<(Exit, String), Error> {
-        let arm = self.arms.run(&Revision::WorkingTree, false)?;
+        let run = |set: &FeatureSet| self.arms.run(&Revision::WorkingTree, set, false);
+        let usual = run(&FeatureSet::default())?;
+        self.with_other_features(
+            Run::swept(&usual),
+            || Ok(usual.features()),
+            |set| {
+                Ok(match run(set).map(|arm| Run::swept(&arm)) {
+                    Ok((Exit::Held, _)) => Attempt::Held,
+                    Ok((_, failed)) => Attempt::Found(format!("{failed}, with {set}")),
+                    Err(cause @ Error::ArmFailed { .. }) => Attempt::DoesNotBuild(cause),
+                    Err(error) => return Err(error),
+                })
+            },
+        )
+    }
+
+    fn swept(arm: &Arm) -> (Exit, String) {
         let Results::Swept(_, run) = &arm.results else { unreachable!("its recipe is a sweep") };
         let failed = run.probes.iter().filter(|probe| !probe.passed);
         let failed = Vec::from_iter(failed.map(|probe| printable(&probe.name)));
         let cases = counted(run.probes.iter().map(|probe| probe.cases).sum(), "case");
-        Ok(match failed.is_empty() {
+        match failed.is_empty() {
             true => (Exit::Held, format!("{}, {cases}", counted(run.probes.len() as u64, "probe"))),
             false => (Exit::Found, failed.join(", ")),
-        })
+        }
     }
 
     /// Runs another of the harness's commands.

@@ -13,7 +13,7 @@ pub(crate) struct Finding {
     pub summary: Option<String>,
 }
 
-pub(crate) fn verdict(findings: &[Finding], about: String) -> (Exit, Page) {
+pub(crate) fn verdict(findings: &[Finding], notes: Vec<String>) -> (Exit, Page) {
     let steps = |exit: Option<Exit>| {
         let found = findings.iter().filter(|finding| finding.exit == exit);
         Vec::from_iter(found.map(|finding| finding.step.as_str())).join(", ")
@@ -43,7 +43,7 @@ pub(crate) fn verdict(findings: &[Finding], about: String) -> (Exit, Page) {
     let page = Page {
         held: exit == Exit::Held,
         verdict,
-        notes: vec![about],
+        notes,
         links: reported.map(|finding| format!("{}/index.html", finding.step)).collect(),
         sections: vec![Section { title: "Evidence".into(), table, ..Section::default() }],
         enclosures: findings.iter().filter_map(|finding| finding.summary.clone()).collect(),

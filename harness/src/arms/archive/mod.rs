@@ -172,6 +172,20 @@ impl Archive {
         self.files.keys().any(|file| file.starts_with(&path))
     }
 
+    /// The Rust code in the files that differ from `other`'s, as both have it.
+    pub fn changed_code(&self, other: &Archive) -> String {
+        let of = |ours: &Archive, theirs: &Archive| {
+            let changed = ours.files.iter().filter(|&(file, digest)| {
+                file.extension().is_some_and(|it| it == "rs")
+                    && theirs.files.get(file) != Some(digest)
+            });
+            String::from_iter(
+                changed.flat_map(|(file, _)| fs::read_to_string(ours.staged.join(file))),
+            )
+        };
+        of(self, other) + &of(other, self)
+    }
+
     pub fn has_a_file_named(&self, name: &str) -> bool {
         self.files.keys().any(|file| file.ends_with(name))
     }

@@ -8,6 +8,8 @@ mod cache;
 mod cargo;
 #[cfg(unix)]
 mod checkouts;
+#[cfg(unix)]
+mod features;
 mod folders;
 #[cfg(unix)]
 mod gate;
@@ -81,6 +83,9 @@ pub fn of_arms() -> Vec<Trial> {
         outside::an_uncommitted_edit_to_a_path_dependency_is_a_change_however_it_is_named,
         outside::a_cargo_config_above_the_checkout_holds_in_the_arms,
         outside::a_mutants_verdict_is_not_reused_once_a_path_dependency_has_changed,
+        features::a_change_that_only_a_feature_reaches_is_found_by_diff_bisect_and_the_gate,
+        features::so_is_one_behind_a_dependencys_feature_or_the_lack_of_a_default,
+        features::features_that_do_not_build_together_are_tried_alone_and_one_that_never_builds_is_no_verdict,
         cache::a_command_runs_again_since_it_may_read_anything,
         cache::with_reuse_a_repeat_runs_nothing_until_the_files_the_command_or_the_environment_change,
         cache::an_edit_to_a_script_outside_the_repository_is_noticed,
