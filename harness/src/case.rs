@@ -3,8 +3,13 @@
 use std::cmp::Ordering;
 
 use crate::{
-    Breach, Draw, Figure, Probe, Record, Shown, Value, error::Error, kinds::Symptom,
-    outcome::brief, panics, trace::Step, wording::counted,
+    Breach, Draw, Figure, Probe, Record, Shown, Value,
+    error::Error,
+    isolation::{self, Stage, Task},
+    kinds::Symptom,
+    outcome::brief,
+    trace::Step,
+    wording::counted,
 };
 
 pub(crate) const HUNG: &str = "hung: it did not end within --case-timeout";
@@ -35,23 +40,31 @@ impl<'a> Bench<'a> {
     }
 
     pub fn run(&mut self, index: u64) -> Case<'_> {
-        self.run_on(&mut Draw::new(self.seed, self.probe.name(), index))
+        self.run_on(&mut Draw::new(self.seed, self.probe.name(), index), &[])
     }
 
-    /// The record of a case that is known not to end. It is not run.
-    pub fn hung(&mut self, index: u64) -> Case<'_> {
+    /// The record of a case that is known to hang or to crash, as `why` says. It is not run.
+    pub fn lost(&mut self, index: u64, why: &str) -> Case<'_> {
         let record = &mut self.record;
         record.clear();
-        record.digest.bytes(b"hung");
-        record.faults.push(HUNG.into());
+        record.digest.bytes(if why == HUNG { b"hung" } else { b"crashed" });
+        record.faults.push(why.into());
         self.close(index, None, true)
     }
 
-    pub fn run_on(&mut self, draw: &mut Draw) -> Case<'_> {
-        let (record, index) = (&mut self.record, draw.index());
+    /// `units` are the numbers with which `draw` was made to start.
+    pub fn run_on(&mut self, draw: &mut Draw, units: &[f64]) -> Case<'_> {
+        let index = draw.index();
+        let task = Task {
+            units: units.into(),
+            ..Task::new(Stage::Run, self.probe.name(), self.seed, index)
+        };
+        if let Some(why) = isolation::crash_of(&task) {
+            return self.lost(index, why);
+        }
+        let (record, mut inputs) = (&mut self.record, None);
         record.clear();
-        let mut inputs = None;
-        let ran = panics::catch(|| self.probe.code.run(draw, &mut inputs, record));
+        let ran = isolation::catch(&task, || self.probe.code.run(draw, &mut inputs, record));
         if let Err(panic) = &ran {
             record.digest.bytes(b"panicked");
             record.faults.insert(0, panic.clone());
@@ -100,7 +113,7 @@ fn give_every_failure_a_kind(record: &mut Record, was_cut_short: bool) {
 fn complaint(figure: &Figure, value: Option<Value>, was_cut_short: bool) -> Option<String> {
     let Figure { name, limit, .. } = figure;
     match value {
-        // The panic or the hang is the cause, and the missing figures would only bury it.
+        // The panic, the crash or the hang is the cause, and the missing figures would only bury it.
         None if was_cut_short => None,
         None => Some(format!("{name} was never recorded")),
         Some(value) if value.to_f64().is_nan() => Some(format!("{name} is NaN")),
@@ -169,7 +182,8 @@ impl Case<'_> {
     pub fn page(&self, probe: &Probe, seed: u64, title: &str) -> Result<String, Error> {
         let (mut draw, nothing) = (Draw::new(seed, probe.name(), self.index), Shown::default());
         let shown = self.record.shown.as_ref().unwrap_or(&nothing);
-        let view = panics::catch(|| probe.code.view(&mut draw, shown))
+        let task = Task::new(Stage::View, probe.name(), seed, self.index);
+        let view = isolation::catch(&task, || probe.code.view(&mut draw, shown))
             .map_err(Error::ViewPanicked)?
             .ok_or_else(|| Error::NoView(probe.name().to_owned()))?;
         let figure = |(it, value): (&Figure, _)| format!("; {} {}", it.name, brief(it, value));

@@ -44,6 +44,9 @@ pub(crate) struct Tally {
 pub(crate) struct Failure {
     pub case: u64,
     pub why: String,
+    /// Their digest, by which a later replay is known to be of the same case.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub inputs: Option<String>,
 }
 
 impl Tally {
@@ -79,7 +82,8 @@ impl Tally {
             self.kinds.add(case.declared_figures(), case.index, case.step_count(), case.symptoms());
             let kept = &mut self.failures[usize::from(case.has_faults())];
             if kept.len() < FAILURES_KEPT {
-                kept.push(Failure { case: case.index, why: case.why() });
+                let inputs = case.inputs.map(|digest| format!("{digest:016x}"));
+                kept.push(Failure { case: case.index, why: case.why(), inputs });
             }
         }
     }

@@ -23,7 +23,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use crate::{cli::note, error::Error, folder::RecordedRun};
+use crate::{cli::note, error::Error, folder::RecordedRun, wording::named};
 pub(crate) use archive::Dependencies;
 use archive::{Archive, Borrowed};
 pub(crate) use bench::Bench;
@@ -67,6 +67,8 @@ pub(crate) struct Arm {
     archive: Archive,
     /// The places in the checkout that its command may have used.
     shared: BTreeSet<PathBuf>,
+    /// Those that hold compiled code.
+    shared_builds: BTreeSet<PathBuf>,
     scratch: Option<Slot>,
 }
 
@@ -137,11 +139,14 @@ impl Arms {
                 Results::Swept(Box::new(program), run)
             }
         };
-        let shared = match &self.recipe {
-            Recipe::Shell(script) => shell::shared_with_the_checkout(self, &archive, script),
-            Recipe::Sweep(_) => BTreeSet::new(),
+        let [shared, shared_builds] = match &self.recipe {
+            Recipe::Shell(script) => {
+                [shell::shared_with_the_checkout, shell::builds_in_the_checkout]
+                    .map(|find| find(self, &archive, script))
+            }
+            Recipe::Sweep(_) => Default::default(),
         };
-        Ok(Arm { label, shared, results, archive, scratch })
+        Ok(Arm { label, shared, shared_builds, results, archive, scratch })
     }
 }
 
@@ -174,9 +179,14 @@ fn packed(
     }
 }
 
-/// Fails if the two versions differ in something that their arms lack, since the same results then
+/// Fails if the arms lack a change or share a build, since the same results then
 /// prove nothing.
 pub(crate) fn require_all_tested(a: &Arm, b: &Arm) -> Result<(), Error> {
+    if let Some(builds) = named(a.shared_builds.union(&b.shared_builds)) {
+        return Err(Error::NoVerdict(format!(
+            "the arms agree, but both use what was built in the checkout: {builds}. Have the command build it, and give its relative path"
+        )));
+    }
     archive::untested([&a.archive.left_out, &b.archive.left_out]).map_or(Ok(()), |untested| {
         Err(Error::NoVerdict(format!(
             "the arms agree, but they lack a submodule: run `git submodule update --init`. {untested}"

@@ -2,13 +2,16 @@
 
 use std::{
     collections::BTreeSet,
-    env, fs,
+    env,
+    fs::{self, File},
+    io::Read,
     path::{Path, PathBuf},
 };
 
 use super::{
     Arms, Recipe,
     archive::Archive,
+    byproducts,
     cache::{Slot, remove_folder},
     environment::{self, Environment, in_checkout},
     output::{Named, Output, Watch, stamp},
@@ -78,6 +81,35 @@ pub(super) fn shared_with_the_checkout(
     let reached = [named_paths(script), environment::search_paths()].concat();
     let places = reached.iter().filter_map(|path| in_checkout(path, &arms.repo.root));
     places.filter(|place| !archive.has(place)).collect()
+}
+
+/// The compiled code among that: a build of the checkout, which both arms would run in place of
+/// their own. A virtual environment's is Python's, and not the project's.
+pub(super) fn builds_in_the_checkout(
+    arms: &Arms,
+    archive: &Archive,
+    script: &str,
+) -> BTreeSet<PathBuf> {
+    let root = &arms.repo.root;
+    let is_compiled = |file: &Path| {
+        let mut start = Vec::new();
+        file.is_file()
+            && File::open(file).and_then(|file| file.take(8).read_to_end(&mut start)).is_ok()
+            && byproducts::is_compiled(&start)
+    };
+    let is_a_build = |place: &PathBuf| {
+        let path = root.join(place);
+        let mut inside = path.read_dir().into_iter().flatten().flatten();
+        !path.ancestors().any(|folder| folder.join("pyvenv.cfg").exists())
+            && (is_compiled(&path) || inside.any(|file| is_compiled(&file.path())))
+    };
+    // Of the folders on `PATH`, only what the command names counts.
+    let programs = Vec::from_iter(env::split_paths(&env::var_os("PATH").unwrap_or_default()));
+    let mut libraries = environment::search_paths();
+    libraries.retain(|folder| !programs.contains(folder));
+    let reached = [named_paths(script), named_programs(script), libraries].concat();
+    let places = reached.iter().filter_map(|path| in_checkout(path, root));
+    places.filter(|place| !archive.has(place)).filter(is_a_build).collect()
 }
 
 fn execute(

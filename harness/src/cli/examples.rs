@@ -15,8 +15,8 @@ use crate::{
     error::Error,
     folder::write_of_kind,
     hunt::{Point, TIMEOUTS_FOR_A_SCENE},
+    isolation::{self, CRASHED, Stage},
     kinds::{Group, Kind},
-    panics,
     report::kinds::{Examples, Written},
     runner::{STACK_BYTES, Status},
     wording::{counted, printable},
@@ -40,10 +40,12 @@ pub(super) struct Order<'a> {
 type Answer = (Option<(u64, Example)>, Vec<String>);
 
 impl Order<'_> {
-    /// A kind whose example panics or hangs goes without, since the verdict stands anyway.
+    /// A kind whose example panics, crashes or hangs goes without, since the verdict stands anyway.
     pub fn write(&self, folder: &Path, workers: &Workers) -> Result<Examples, Error> {
         let kinds = self.groups.iter().flat_map(|it| it.kinds.iter().map(move |kind| (it, kind)));
-        let kinds: Vec<_> = kinds.filter(|(_, kind)| kind.name != HUNG).collect();
+        let kinds: Vec<_> = kinds
+            .filter(|(_, kind)| kind.name != HUNG && !kind.name.starts_with(CRASHED))
+            .collect();
         let mut examples = Examples::new();
         if kinds.is_empty() || !self.probe.code.has_examples() {
             return Ok(examples);
@@ -109,13 +111,15 @@ impl Order<'_> {
     ) -> Result<(), Error> {
         let cases = Vec::from_iter(tally.smallest.iter().map(|it| {
             let breach = Breach::new(&group.figure, it.value, tally.is_named.then_some(name));
-            (it.case, (self.point)(it.case).draw(self.seed, self.probe.name()), breach)
+            (it.case, (self.point)(it.case), breach)
         }));
-        let probe = self.probe.clone();
+        let (probe, seed) = (self.probe.clone(), self.seed);
         let work = move || {
             let mut panics = Vec::new();
-            let made = cases.into_iter().find_map(|(case, mut draw, breach)| {
-                let made = panics::catch(|| probe.code.example(&mut draw, &breach));
+            let made = cases.into_iter().find_map(|(case, point, breach)| {
+                let mut draw = point.draw(seed, probe.name());
+                let task = point.task(Stage::Example, probe.name(), seed);
+                let made = isolation::catch(&task, || probe.code.example(&mut draw, &breach));
                 Some((case, made.map_err(|panic| panics.push(panic)).ok()??))
             });
             drop(answers.send((place, (made, panics))));

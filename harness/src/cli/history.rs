@@ -6,13 +6,14 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{Harness, note, print};
+use super::{Harness, note, options::Workers, print};
 use crate::{
     Exit,
     error::Error,
     folder::{self, DEFAULT_PARENT, Manifest, RecordedRun},
-    history::{self, Night},
+    history::{self, Night, Retrial},
     input_file::{InputFile, are_versions},
+    overwrite,
     report::history::Report,
     wording::{counted, printable},
 };
@@ -25,37 +26,47 @@ pub struct History {
     /// The folder in which to write history.html and history.md
     #[arg(long, value_name = "DIR", default_value = DEFAULT_PARENT)]
     out: PathBuf,
+    #[command(flatten)]
+    pub(super) workers: Workers,
 }
 
 impl History {
     pub(super) fn execute(&self, harness: &Harness) -> Result<Exit, Error> {
-        let (mut nights, mut left_out) = (Vec::new(), Vec::new());
-        for path in self.runs()? {
-            match read(&path) {
-                Ok(night) => nights.extend(night),
-                Err(error) => left_out.push(error.to_string().replacen("no verdict: ", "", 1)),
-            }
-        }
-        nights.retain(|night| night.run.engine == harness.engine);
-        let (mut nights, others): (Vec<_>, Vec<_>) =
-            nights.into_iter().partition(|it| are_versions(&it.run.inputs, &harness.inputs));
-        left_out.extend(of_other_inputs(&others));
-        left_out.iter().for_each(|reason| note(format_args!("Left out: {reason}")));
+        let Runs { mut nights, broken, others } = Runs::read(&self.runs()?, harness);
         nights.sort_by(|a, b| a.run.started.cmp(&b.run.started));
         let mut series = history::series(&nights);
         // A probe that has been removed would otherwise fail for ever.
         series.retain(|series| harness.probes.iter().any(|probe| probe.name() == series.probe));
-        if series.is_empty() {
+        let left_out = Vec::from_iter(of_other_inputs(&others));
+        let tell = || left_out.iter().for_each(|reason| note(format_args!("Left out: {reason}")));
+        if series.is_empty() && broken.is_empty() {
+            tell();
             let why = "there is no finished sweep of this program's figures to look back on";
             return Err(Error::NoVerdict(why.into()));
         }
-        let report = Report::new(&nights, &series, left_out, &harness.launcher());
+        let [page, markdown] = ["history.html", "history.md"].map(|name| self.out.join(name));
+        for file in [&page, &markdown] {
+            overwrite::check(file, "a history", Report::is_one)?;
+        }
+        for of_probe in series.chunk_by_mut(|one, next| one.probe == next.probe) {
+            let mut retrial =
+                Retrial::new(harness.find(of_probe[0].probe)?, self.workers.case_timeout);
+            for series in of_probe.iter_mut().filter(|series| !series.latest().fails()) {
+                series.replayed = retrial.of(&series.points)?;
+            }
+        }
+        let report =
+            Report::new(&nights, &series, (broken.clone(), left_out.clone()), &harness.launcher());
         fs::create_dir_all(&self.out).map_err(Error::writing(&self.out))?;
-        let page = self.out.join("history.html");
         folder::write_text(&page, &report.page())?;
-        folder::write_text(&page.with_extension("md"), &report.markdown())?;
+        folder::write_text(&markdown, &report.markdown())?;
         print(&format!("{}Report: {}\n", report.terminal(), page.display()))?;
-        Ok(if report.passed { Exit::Held } else { Exit::Found })
+        tell();
+        match report.has_failures {
+            true => Ok(Exit::Found),
+            false if broken.is_empty() => Ok(Exit::Held),
+            false => Err(Error::NoVerdict(printable(&broken.join("; ")))),
+        }
     }
 
     /// Each once, however often and by whatever path it is named.
@@ -63,9 +74,9 @@ impl History {
         let (mut runs, mut seen) = (Vec::new(), BTreeSet::new());
         for path in &self.folders {
             match path {
-                _ if RecordedRun::is_in(path) => runs.push(path.clone()),
+                _ if is_a_run(path) => runs.push(path.clone()),
                 _ if path.is_dir() || path == Path::new(DEFAULT_PARENT) => {
-                    runs.extend(folder::runs_in(path)?)
+                    runs.extend(folder::sorted_entries(path)?.into_iter().filter(|it| is_a_run(it)))
                 }
                 _ => return Err(Error::Usage(format!("{} is not a folder", path.display()))),
             }
@@ -76,10 +87,10 @@ impl History {
 }
 
 /// Says how to see the runs that have a history of their own.
-fn of_other_inputs(nights: &[Night]) -> impl Iterator<Item = String> + use<> {
+fn of_other_inputs(runs: &[Manifest]) -> impl Iterator<Item = String> + use<> {
     let mut counts = BTreeMap::<_, u64>::new();
-    for night in nights {
-        let options = Vec::from_iter(night.run.inputs.iter().map(InputFile::words)).join(" ");
+    for run in runs {
+        let options = Vec::from_iter(run.inputs.iter().map(InputFile::words)).join(" ");
         *counts.entry(printable(&options)).or_default() += 1;
     }
     counts.into_iter().map(|(options, count)| match &*options {
@@ -90,14 +101,54 @@ fn of_other_inputs(nights: &[Night]) -> impl Iterator<Item = String> + use<> {
     })
 }
 
-/// `None` for a shard, and for a run that is no sweep.
-fn read(path: &Path) -> Result<Option<Night>, Error> {
-    if folder::is_of_another_kind(path) {
-        return Ok(None);
-    }
-    match Manifest::read(path)? {
-        run if run.setup.shard.is_some_and(|shard| shard.of > 1) => Ok(None),
-        run if run.finished => Night::read(path, run).map(Some),
-        _ => Err(Error::NoVerdict(format!("{} is unfinished", path.display()))),
+fn is_a_run(path: &Path) -> bool {
+    RecordedRun::is_in(path) || folder::has_lost_its_manifest(path)
+}
+
+/// The sweeps among some run folders.
+#[derive(Default)]
+struct Runs {
+    nights: Vec<Night>,
+    /// What is wrong with each that gives no verdict.
+    broken: Vec<String>,
+    /// Those of other input files.
+    others: Vec<Manifest>,
+}
+
+impl Runs {
+    fn read(paths: &[PathBuf], harness: &Harness) -> Runs {
+        let (mut runs, mut shards) = (Runs::default(), Vec::new());
+        let told = |error: Error| error.to_string().replacen("no verdict: ", "", 1);
+        for path in paths.iter().filter(|path| !folder::is_of_another_kind(path)) {
+            match Manifest::read(path) {
+                Err(error) => runs.broken.push(told(error)),
+                Ok(run) if run.engine != harness.engine => {}
+                Ok(run) if !are_versions(&run.inputs, &harness.inputs) => runs.others.push(run),
+                Ok(run) if run.setup.shard.is_some_and(|shard| shard.of > 1) => {
+                    shards.push((path, run))
+                }
+                Ok(run) if run.finished => match Night::read(path, run) {
+                    Ok(night) => runs.nights.push(night),
+                    Err(error) => runs.broken.push(told(error)),
+                },
+                Ok(_) => runs.broken.push(format!(
+                    "{} is unfinished: finish it with `sweep --resume`, or delete it",
+                    path.display()
+                )),
+            }
+        }
+        for (path, shard) in shards {
+            let is_its_merge = |Night { run, .. }: &Night| {
+                shard.finished
+                    && run.setup.seed == shard.setup.seed
+                    && run.source == shard.source
+                    && run.started <= shard.started
+            };
+            if !runs.nights.iter().any(is_its_merge) {
+                runs.broken
+                    .push(format!("{} is a shard of a sweep that is not merged", path.display()));
+            }
+        }
+        runs
     }
 }

@@ -13,14 +13,15 @@ use super::{
     note,
     options::{Seed, Workers, duration},
     progress::Progress,
-    shrink::{answer, replay_command, shrink_into},
+    shrink::{answer, make_room, replay_command, shrink_into},
 };
 use crate::{
     Exit, Probe,
     error::Error,
     figure::Limit,
     folder::{Catch, HuntFolder, Source, name_of_kind, write_of_kind, write_text},
-    hunt::{Find, SavedCase, Search, Trier},
+    hunt::{Find, Point, SavedCase, Search, Trier},
+    isolation::{Interruption, Worker},
     kinds::{Group, Kind},
     outcome::brief,
     report::{
@@ -52,7 +53,7 @@ pub struct Hunt {
     #[arg(long, value_name = "S", default_value = "1")]
     seed: Seed,
     #[command(flatten)]
-    workers: Workers,
+    pub(super) workers: Workers,
     /// The folder for the results: new, empty, or an earlier hunt's [default: reports/runs/TIME-COMMIT]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -60,14 +61,26 @@ pub struct Hunt {
 
 impl Hunt {
     pub(super) fn execute(&self, harness: &Harness) -> Result<Exit, Error> {
-        let (probe, seed) = (harness.find(&self.probe)?, self.seed.choose());
+        let (probe, seed) = (harness.find(&self.probe)?, self.seed.choose()?);
         let figures = self.figures(probe)?;
         let trier = Trier::new(probe, seed, self.workers.jobs(), self.workers.case_timeout)?;
         let source = Source::of_this_program(harness.anchor);
-        let mut folder =
-            HuntFolder::start(self.out.as_deref(), source, &harness.inputs, probe.name(), seed)?;
+        let take =
+            |out| HuntFolder::start(out, source.clone(), &harness.inputs, probe.name(), seed);
+        let mut folder = take(self.out.as_deref())?;
+        let interruption = Interruption::catch();
         note(format_args!("Hunting {}, seed {seed}", probe.name()));
-        let search = self.search(Search::new(&trier, figures));
+        let (search, is_interrupted) = self.search(Search::new(&trier, figures), interruption)?;
+        if is_interrupted && search.first_failure.is_none() {
+            let tried = counted(search.tried, "case");
+            return Err(Error::NoVerdict(format!(
+                "the hunt was interrupted after {tried}, none of which failed"
+            )));
+        } else if is_interrupted && folder.holds_an_earlier_hunt() {
+            // Half a hunt does not take the place of a whole one.
+            folder = take(None)?;
+        }
+        make_room(&mut folder)?;
 
         let (mut report, launcher) = (findings(probe, &search), harness.launcher());
         report
@@ -79,8 +92,8 @@ impl Hunt {
             write_text(&path, &SavedCase::text(&trier, worst))?;
             report.facts.push(("The worst case:".into(), Some(replay_command(&launcher, &path))));
         }
-        self.write_kinds(&mut folder, &trier, &search, &launcher, &mut report)?;
-        if let Some((failure, figure)) = search.failure() {
+        self.write_kinds(&mut folder, &trier, (&search, !is_interrupted), &launcher, &mut report)?;
+        if let Some((failure, figure)) = search.failure().filter(|_| !is_interrupted) {
             shrink_into(&folder.path, &trier, (failure, figure), &launcher, &mut report)?;
         }
         let first_failure_after = search.first_failure.as_ref().map(|find| find.after);
@@ -96,7 +109,7 @@ impl Hunt {
         &self,
         folder: &mut HuntFolder,
         trier: &Trier,
-        Search { variety, .. }: &Search,
+        (Search { variety, .. }, with_examples): (&Search, bool),
         launcher: &str,
         report: &mut Report,
     ) -> Result<(), Error> {
@@ -113,7 +126,8 @@ impl Hunt {
         all().try_for_each(|kind| save(kind, kind.tally.smallest[0].case))?;
         let point = &|case| variety.case(case).point.clone();
         let order = Order { probe, seed, groups, point, with_pages: true };
-        let examples = order.write(&folder.path, &self.workers)?;
+        let examples = with_examples.then(|| order.write(&folder.path, &self.workers));
+        let examples = examples.transpose()?.unwrap_or_default();
         for (kind, example) in all().filter_map(|it| Some((it, examples.get(&it.stem)?))) {
             if example.case != kind.tally.smallest[0].case {
                 save(kind, example.case)?;
@@ -141,16 +155,33 @@ impl Hunt {
         Ok(vec![place])
     }
 
-    fn search<'a>(&self, mut search: Search<'a>) -> Search<'a> {
+    /// Also tells whether it was interrupted.
+    fn search<'a>(
+        &self,
+        mut search: Search<'a>,
+        interruption: Interruption,
+    ) -> Result<(Search<'a>, bool), Error> {
+        // After a crash the search is made again. If it had ended, it is to end at the same case.
+        let ended: Option<(u64, usize)> = Worker::recall("search");
+        let cases = ended.map(|(tried, _)| tried).or(self.cases);
         let budget = self.budget.or(self.cases.is_none().then_some(DEFAULT_BUDGET));
-        let deadline = budget.map(|budget| Instant::now() + budget);
-        let (progress, most) = (Progress::start(self.cases), self.cases.unwrap_or(MOST_CASES));
+        let deadline = budget.filter(|_| ended.is_none()).map(|budget| Instant::now() + budget);
+        let (progress, most) = (Progress::start(cases), cases.unwrap_or(MOST_CASES));
         // However short the budget, there is no verdict without a case.
-        while search.advance(most, deadline.filter(|_| search.tried > 0)) {
+        while search.advance(most, deadline.filter(|_| search.tried > 0))
+            && !interruption.has_come()
+        {
             let time_left = deadline.map(|end| end.saturating_duration_since(Instant::now()));
             progress.show(Status { cases_done: search.tried, time_left });
         }
-        search
+        let crashes = Worker::this().into_iter().flat_map(Worker::crashed_runs);
+        let crashes =
+            Vec::from_iter(crashes.take(ended.map_or(usize::MAX, |(_, crashes)| crashes)));
+        Worker::remember("search", &(search.tried, crashes.len()))?;
+        if let Some((task, _)) = crashes.first() {
+            search.add_crash(Point { index: task.index, units: task.units.to_vec() });
+        }
+        Ok((search, interruption.has_come()))
     }
 
     fn again(&self, harness: &Harness, trier: &Trier, search: &Search) -> String {

@@ -35,7 +35,7 @@ pub struct Merge {
     #[command(flatten)]
     extras: Extras,
     #[command(flatten)]
-    workers: Workers,
+    pub(super) workers: Workers,
 }
 
 impl Merge {

@@ -17,6 +17,7 @@ mod recorder;
 mod replay;
 mod rules;
 mod shrink;
+mod supervised;
 mod sweep;
 
 use std::{
@@ -31,7 +32,7 @@ use clap::{FromArgMatches, Subcommand};
 
 use crate::{
     AllocationCounter, Benchmark, BenchmarkReader, Exit, Probe, error::Error,
-    input_file::InputFile, validate, wording::quoted,
+    input_file::InputFile, isolation::Worker, validate, wording::quoted,
 };
 
 /// A program's probes, for the commands to work on.
@@ -187,9 +188,14 @@ pub enum Command {
 
 impl Command {
     /// Runs the command. Results go to standard output; progress and errors to standard error.
+    ///
+    /// A command that runs cases does so in a second process, to survive one that crashes. That is
+    /// this program with the same arguments, so whatever `main` does before this call it does again.
     pub fn execute(&self, harness: &Harness) -> ExitCode {
-        let result = validate::probes(&harness.probes).and_then(|()| self.run(harness));
-        result.unwrap_or_else(|error| complain(&error)).into()
+        if let Err(error) = validate::probes(&harness.probes) {
+            return complain(&error).into();
+        }
+        self.supervised(harness, || self.run(harness).unwrap_or_else(|error| complain(&error)))
     }
 
     fn run(&self, harness: &Harness) -> Result<Exit, Error> {
@@ -235,6 +241,9 @@ pub(crate) fn note(line: impl Display) {
 
 /// Results on standard output. Unlike `print!`, this does not panic on a closed pipe.
 fn print(text: &str) -> Result<(), Error> {
+    if Worker::has_printed_the_next() {
+        return Ok(());
+    }
     let mut stdout = io::stdout().lock();
     (stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush())).map_err(Error::Stdout)
 }

@@ -8,7 +8,7 @@ use std::{
 
 use clap::{builder::FalseyValueParser, value_parser};
 
-use crate::runner;
+use crate::{error::Error, isolation::Worker, runner};
 
 pub(super) const MOST_JOBS: i64 = 1024;
 pub(super) const LONGEST: Duration = Duration::from_secs(365 * 24 * 3600);
@@ -55,12 +55,14 @@ pub(super) enum Seed {
 }
 
 impl Seed {
-    pub fn choose(self) -> u64 {
-        match self {
-            Seed::Given(seed) => seed,
-            // Short enough to type, and for any reader of JSON to keep exactly.
-            Seed::Fresh => RandomState::new().hash_one(SystemTime::now()) >> 24,
+    pub fn choose(self) -> Result<u64, Error> {
+        if let Seed::Given(seed) = self {
+            return Ok(seed);
         }
+        // Short enough to type, and for any reader of JSON to keep exactly.
+        let fresh = || RandomState::new().hash_one(SystemTime::now()) >> 24;
+        let seed = Worker::recall("seed").unwrap_or_else(fresh);
+        Worker::remember("seed", &seed).map(|()| seed)
     }
 }
 

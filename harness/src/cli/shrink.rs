@@ -28,7 +28,7 @@ pub struct Shrink {
     #[arg(long, value_name = "S", default_value_t = DEFAULT_SEED)]
     seed: u64,
     #[command(flatten)]
-    workers: Workers,
+    pub(super) workers: Workers,
     /// The folder for the results: new, empty, or an earlier hunt's [default: reports/runs/TIME-COMMIT]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -44,12 +44,20 @@ impl Shrink {
             return Ok(Exit::Held);
         };
         let source = Source::of_this_program(harness.anchor);
-        let folder = HuntFolder::start(out.as_deref(), source, &harness.inputs, name, *seed)?;
+        let mut folder = HuntFolder::start(out.as_deref(), source, &harness.inputs, name, *seed)?;
+        make_room(&mut folder)?;
         let verdict = format!("FAILED: {name}, case {case}, seed {seed}");
         let mut report = Report { verdict, facts: vec![(why.clone(), None)], ..Report::default() };
         shrink_into(&folder.path, &trier, (&failure, None), &harness.launcher(), &mut report)?;
         answer(folder, &report, Catch { passed: false, cases: 1, first_failure_after: Some(1) })
     }
+}
+
+pub(super) fn make_room(folder: &mut HuntFolder) -> Result<(), Error> {
+    if let Some(aside) = folder.make_room()? {
+        note(format_args!("The earlier hunt's finding is now in {}", aside.display()));
+    }
+    Ok(())
 }
 
 pub(super) fn answer(folder: HuntFolder, report: &Report, catch: Catch) -> Result<Exit, Error> {

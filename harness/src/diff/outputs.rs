@@ -127,3 +127,49 @@ impl OutputsDiff {
 fn is_a_result(left: Option<&Left>) -> bool {
     matches!(left, Some(Left::Text(_) | Left::Opaque(_)))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn compared(printed: &str, left: [Option<Left>; 2]) -> Result<OutputsDiff, Error> {
+        let [a, b] = left.map(|left| Output {
+            stdout: printed.into(),
+            files: left.map(|left| ("file".to_owned(), left)).into_iter().collect(),
+            ..Output::default()
+        });
+        OutputsDiff::new([&a, &b], Rules::default(), &[], &mut Listing::nowhere())
+    }
+
+    fn data(digest: &str) -> Option<Left> {
+        Some(Left::Opaque(digest.into()))
+    }
+
+    #[test]
+    fn a_changed_file_is_a_moved_figure_and_an_added_one_only_reshapes() {
+        let code = |digest: &str| Some(Left::Compiled(digest.into()));
+        for (left, expected) in [
+            ([data("a"), data("a")], (Verdict::Identical, 1, 0)),
+            ([data("a"), data("b")], (Verdict::Moved, 1, 0)),
+            ([data("a"), Some(Left::Text("a".into()))], (Verdict::Moved, 1, 0)),
+            ([code("a"), data("a")], (Verdict::Reshaped, 0, 0)),
+            ([None, Some(Left::Untouched)], (Verdict::Identical, 0, 0)),
+            ([None, Some(Left::Deleted)], (Verdict::Identical, 0, 0)),
+            ([code("a"), code("a")], (Verdict::Identical, 0, 0)),
+            ([code("a"), code("b")], (Verdict::Identical, 0, 1)),
+        ] {
+            let diff = compared("x 1\n", left).unwrap();
+            assert_eq!((diff.verdict(), diff.files, diff.recompiled.len()), expected);
+        }
+    }
+
+    #[test]
+    fn a_binary_file_is_enough_to_compare_if_both_arms_write_it() {
+        assert_eq!(compared("", [data("a"), data("a")]).unwrap().verdict(), Verdict::Identical);
+        let refusal = compared("", [None, data("a")]).err().unwrap().to_string();
+        assert!(
+            refusal.ends_with("in A the command printed nothing, and wrote no file"),
+            "{refusal}"
+        );
+    }
+}

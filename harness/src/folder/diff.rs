@@ -11,7 +11,8 @@ use serde::Serialize;
 use super::{
     DEFAULT_PARENT, Lock, REPORT, RecordedRun, VIEWS, given_folder,
     manifest::{FORMAT, folder_name, now},
-    new_folder, probe_of_view, reuse, view_name, write_manifest, write_text, write_whole,
+    new_folder, probe_of_view, reuse, view_name, write_last_manifest, write_manifest, write_text,
+    write_whole,
 };
 use crate::{error::Error, wording::abbreviated};
 
@@ -139,7 +140,7 @@ impl DiffFolder {
         (manifest.a, manifest.b) = (a, b);
         (manifest.ended, manifest.finished, manifest.identical) =
             (Some(now()), true, Some(identical));
-        write_manifest(&self.path, manifest)?;
+        write_last_manifest(&self.path, &[], manifest)?;
         Ok(paths)
     }
 }

@@ -1,18 +1,26 @@
 //! The folder of a hunt, or of one case's shrinking.
 
-use std::path::{Path, PathBuf};
+use std::{
+    ffi::OsString,
+    fs,
+    path::{Path, PathBuf},
+};
 
 use serde::Serialize;
+use serde_json::Value as Json;
 
 use super::{
-    DEFAULT_PARENT, KINDS_TABLE, Lock, REPORT, SHRUNK, Source, given_folder,
+    DEFAULT_PARENT, KINDS, KINDS_TABLE, Lock, REPORT, SHRUNK, Source, given_folder,
     manifest::{FORMAT, folder_name, now},
-    new_folder, reuse, write_manifest, write_text,
+    new_folder, reuse, write_last_manifest, write_manifest, write_text,
 };
-use crate::{error::Error, input_file::InputFile};
+use crate::{error::Error, input_file::InputFile, isolation::Worker};
 
 const KIND: &str = "hunt";
 const WORST: &str = "worst.case";
+const EARLIER: &str = "earlier";
+/// What a worker remembers once the folder has its manifest.
+const OWN: &str = "own-folder";
 
 #[derive(Serialize)]
 struct Manifest {
@@ -47,11 +55,13 @@ pub(crate) struct Catch {
 pub(crate) struct HuntFolder {
     pub path: PathBuf,
     manifest: Manifest,
+    /// The `run.json` of a hunt that is still there.
+    earlier: Option<Json>,
     _lock: Lock,
 }
 
 impl HuntFolder {
-    /// Takes `out`, or a new folder in the default place. An earlier hunt's files go at once.
+    /// Takes `out`, or a new folder in the default place. An earlier hunt stays as it is for now.
     pub fn start(
         out: Option<&Path>,
         source: Source,
@@ -61,8 +71,9 @@ impl HuntFolder {
     ) -> Result<Self, Error> {
         let started = now();
         let name = folder_name(&started, source.short_commit());
-        let path =
-            out.map_or_else(|| new_folder(Path::new(DEFAULT_PARENT), &name), given_folder)?;
+        let own = Worker::recall::<OsString>(OWN).map(PathBuf::from);
+        let new = || new_folder(Path::new(DEFAULT_PARENT), &name);
+        let path = own.as_deref().or(out).map_or_else(new, given_folder)?;
         let _lock = Lock::take(&path)?;
         let earlier = reuse::earlier_run(&path, KIND);
         if earlier.is_none() && !reuse::entries(&path)?.is_empty() {
@@ -84,13 +95,55 @@ impl HuntFolder {
             kinds: Vec::new(),
             catch: None,
         };
-        write_manifest(&path, &manifest)?;
-        if let Some(hunted) = earlier.as_ref().and_then(|run| run["probe"].as_str()) {
-            reuse::clear_part(&path, SHRUNK, &[hunted.to_owned()])?;
-            reuse::remove([REPORT, WORST, KINDS_TABLE].map(|name| path.join(name)))?;
+        let mut folder = HuntFolder { path, manifest, earlier, _lock };
+        if own.is_some() || folder.earlier.is_none() {
+            folder.replace_earlier(false)?;
         }
-        earlier.iter().try_for_each(|run| reuse::clear_kinds(&path, run))?;
-        Ok(HuntFolder { path, manifest, _lock })
+        Ok(folder)
+    }
+
+    pub fn holds_an_earlier_hunt(&self) -> bool {
+        self.earlier.is_some()
+    }
+
+    /// For when there is something to write. Gives the folder to which an earlier finding was moved.
+    pub fn make_room(&mut self) -> Result<Option<PathBuf>, Error> {
+        match self.earlier.as_ref().map(|run| run["passed"] != true) {
+            Some(may_have_failed) => self.replace_earlier(may_have_failed),
+            None => Ok(None),
+        }
+    }
+
+    fn replace_earlier(&mut self, is_kept: bool) -> Result<Option<PathBuf>, Error> {
+        let (path, mut aside) = (&self.path, None);
+        if let Some(earlier) = self.earlier.take() {
+            let text = |key: &str| earlier[key].as_str().unwrap_or_default().to_owned();
+            let mut files = reuse::files_of_part(path, SHRUNK, &[text("probe")])?;
+            files.extend(reuse::files_of_kinds(path, &earlier)?);
+            files.extend(
+                [REPORT, WORST, KINDS_TABLE]
+                    .map(|it| path.join(it))
+                    .into_iter()
+                    .filter(|it| it.exists()),
+            );
+            if is_kept && !files.is_empty() {
+                let name = text("started").replace(|c: char| !c.is_ascii_alphanumeric(), "");
+                let folder =
+                    aside.insert(new_folder(&path.join(EARLIER), &format!("hunt-{name}"))?);
+                for file in &files {
+                    let copy = folder.join(file.strip_prefix(path).unwrap_or(file));
+                    let made = copy.parent().map_or(Ok(()), fs::create_dir_all);
+                    made.and_then(|()| fs::copy(file, &copy)).map_err(Error::writing(&copy))?;
+                }
+                write_last_manifest(folder, &[SHRUNK, KINDS], &earlier)?;
+            }
+            write_manifest(path, &self.manifest)?;
+            reuse::remove(files)?;
+            [SHRUNK, KINDS].iter().for_each(|part| reuse::remove_if_empty(&path.join(part)));
+        } else {
+            write_manifest(path, &self.manifest)?;
+        }
+        Worker::remember(OWN, &path.as_os_str()).map(|()| aside)
     }
 
     /// Before their files are written, so that the next hunt clears them even after a kill.
@@ -113,6 +166,6 @@ impl HuntFolder {
         write_text(&report, page)?;
         (self.manifest.ended, self.manifest.finished) = (Some(now()), true);
         self.manifest.catch = Some(catch);
-        write_manifest(&self.path, &self.manifest).map(|()| report)
+        write_last_manifest(&self.path, &[SHRUNK, KINDS], &self.manifest).map(|()| report)
     }
 }

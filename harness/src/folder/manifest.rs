@@ -81,6 +81,8 @@ pub(crate) struct Ending {
     pub first_failures: Vec<Failure>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     hung: Vec<u64>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    crashed: Vec<u64>,
     /// The stem of each kind's files, by which they are told from the user's own.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     kinds: Vec<String>,
@@ -211,6 +213,7 @@ impl Manifest {
                 marks: outcome.tally.marks.clone(),
                 first_failures: outcome.tally.first_failures(FAILURES_KEPT),
                 hung: ledger.hung.iter().copied().collect(),
+                crashed: ledger.crashed.keys().copied().collect(),
                 kinds: outcome.kinds().iter().flat_map(Group::stems).collect(),
                 ranges: has_gaps.then(|| ranges.collect()),
                 rows: is_budgeted.then_some(ledger.rows.len()),

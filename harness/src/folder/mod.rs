@@ -21,6 +21,8 @@ use std::{
     fs::{self, File, TryLockError},
     io::{self, Write},
     path::{Path, PathBuf},
+    thread,
+    time::Duration,
 };
 
 use serde::Serialize;
@@ -88,10 +90,19 @@ fn probe_of_view(file: &Path) -> Option<&str> {
 
 /// The run folders directly in `parent`, by name.
 pub(crate) fn runs_in(parent: &Path) -> Result<Vec<PathBuf>, Error> {
-    let mut runs = reuse::entries(parent)?;
-    runs.retain(|path| RecordedRun::is_in(path));
-    runs.sort();
-    Ok(runs)
+    Ok(sorted_entries(parent)?.into_iter().filter(|path| RecordedRun::is_in(path)).collect())
+}
+
+pub(crate) fn sorted_entries(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    let mut entries = reuse::entries(folder)?;
+    entries.sort();
+    Ok(entries)
+}
+
+/// Whether it has what a sweep writes, but no `run.json`.
+pub(crate) fn has_lost_its_manifest(folder: &Path) -> bool {
+    let has = |name| folder.join(name).exists();
+    !has(MANIFEST) && [SUMMARY, FIGURES, PROGRESS].into_iter().any(has)
 }
 
 pub(crate) fn is_sweep(folder: &Path) -> bool {
@@ -129,9 +140,41 @@ fn new_folder(parent: &Path, name: &str) -> Result<PathBuf, Error> {
 }
 
 fn write_manifest(folder: &Path, manifest: &impl Serialize) -> Result<(), Error> {
+    write_whole(&folder.join(MANIFEST), |mut file| file.write_all(json(manifest)?.as_bytes()))
+}
+
+/// Writes a manifest that says `finished`, once the files of the folder and of its `parts` are on
+/// the disk. Otherwise a power cut could keep the manifest and lose the rest.
+fn write_last_manifest(
+    folder: &Path,
+    parts: &[&str],
+    manifest: &impl Serialize,
+) -> Result<(), Error> {
+    let parts = parts.iter().map(|part| folder.join(part)).filter(|part| part.is_dir());
+    for part in parts.chain([folder.to_owned()]) {
+        for path in reuse::entries(&part)?.into_iter().filter(|it| it.is_file()).chain([part]) {
+            sync(&path).map_err(Error::writing(&path))?;
+        }
+    }
     write_whole(&folder.join(MANIFEST), |mut file| {
-        file.write_all((serde_json::to_string_pretty(manifest)? + "\n").as_bytes())
-    })
+        file.write_all(json(manifest)?.as_bytes()).and_then(|()| file.sync_all())
+    })?;
+    sync(folder).map_err(Error::writing(folder))
+}
+
+fn sync(path: &Path) -> io::Result<()> {
+    use io::ErrorKind::{InvalidInput, PermissionDenied, Unsupported};
+    match File::options().read(true).write(cfg!(windows)).open(path).and_then(|it| it.sync_all()) {
+        // Not every system syncs a folder, and the user's own files need not be ours to open.
+        Err(error) if matches!(error.kind(), InvalidInput | PermissionDenied | Unsupported) => {
+            Ok(())
+        }
+        synced => synced,
+    }
+}
+
+fn json(manifest: &impl Serialize) -> io::Result<String> {
+    Ok(serde_json::to_string_pretty(manifest)? + "\n")
 }
 
 pub(crate) fn write_text(path: &Path, text: &str) -> Result<(), Error> {
@@ -155,13 +198,15 @@ struct Lock(Option<File>);
 impl Lock {
     fn take(folder: &Path) -> Result<Lock, Error> {
         let handle = File::open(folder).ok();
-        match handle.as_ref().map(File::try_lock) {
-            Some(Err(TryLockError::WouldBlock)) => Err(Error::FolderTaken {
-                path: folder.to_owned(),
-                reason: "is being written by another sweep or diff".into(),
-            }),
-            _ => Ok(Lock(handle)),
+        // The worker of a sweep that was killed takes a moment to follow it.
+        for _ in 0..50 {
+            match handle.as_ref().map(File::try_lock) {
+                Some(Err(TryLockError::WouldBlock)) => thread::sleep(Duration::from_millis(10)),
+                _ => return Ok(Lock(handle)),
+            }
         }
+        let reason = "is being written by another sweep or diff".into();
+        Err(Error::FolderTaken { path: folder.to_owned(), reason })
     }
 }
 

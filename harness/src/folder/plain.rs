@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::{
     DEFAULT_PARENT, Lock, MARKDOWN, REPORT, Source, given_folder,
     manifest::{FORMAT, folder_name, now},
-    new_folder, reuse, write_manifest, write_text,
+    new_folder, reuse, write_last_manifest, write_manifest, write_text,
 };
 use crate::{error::Error, report::page::Page};
 
@@ -91,7 +91,7 @@ impl PlainFolder {
         self.write(REPORT, &page.html())?;
         (self.manifest.ended, self.manifest.finished) = (Some(now()), true);
         self.manifest.passed = Some(page.held);
-        write_manifest(&self.path, &self.manifest)?;
+        write_last_manifest(&self.path, &[], &self.manifest)?;
         let [summary, report] = [MARKDOWN, REPORT].map(|name| self.path.join(name));
         Ok(format!("Summary: {}\nReport: {}\n", summary.display(), report.display()))
     }

@@ -43,6 +43,7 @@ pub(crate) struct RecordedProbe {
     pub rows: Option<u64>,
     figures: Vec<RecordedFigure>,
     pub passed: bool,
+    failed: Option<u64>,
     /// Early sweeps did not count them.
     pub steps: Option<u64>,
     pub marks: BTreeMap<String, u64>,
@@ -156,6 +157,23 @@ impl RecordedRun {
                 ),
             }),
         }
+    }
+
+    /// Reads every table, and fails unless it has the cases and the failures that `run.json` lists.
+    pub fn check_tables(&self) -> Result<(), Error> {
+        for probe in &self.probes {
+            let (mut table, mut failed) = (Table::open(self, probe)?, 0);
+            while table.advance()? {
+                failed += u64::from(!table.row.ok);
+            }
+            if self.is_budgeted() {
+                self.blocks(probe)?;
+            } else if let Some(listed) = probe.failed.filter(|&listed| listed != failed) {
+                let problem = format!("{failed} of its cases failed, and {MANIFEST} says {listed}");
+                return Err(Error::Damaged { path: self.table(probe), problem });
+            }
+        }
+        Ok(())
     }
 
     pub fn probe(&self, name: &str) -> Option<&RecordedProbe> {

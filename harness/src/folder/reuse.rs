@@ -42,8 +42,9 @@ pub(super) fn clear(folder: &Path) -> Result<bool, Error> {
         clear_part(folder, part, &probes)?;
     }
     for probe in earlier["probes"].as_array().into_iter().flatten() {
-        clear_kinds(folder, probe)?;
+        remove(files_of_kinds(folder, probe)?)?;
     }
+    remove_if_empty(&folder.join(KINDS));
     remove(
         [REPORT, SUMMARY, MARKDOWN, JUNIT, KINDS_TABLE, FEATURES_TABLE]
             .map(|name| folder.join(name)),
@@ -51,28 +52,36 @@ pub(super) fn clear(folder: &Path) -> Result<bool, Error> {
     Ok(true)
 }
 
-/// Deletes the files of the `kinds` that a part of `run.json` lists, and their folder if it can.
-pub(super) fn clear_kinds(folder: &Path, owner: &Json) -> Result<(), Error> {
-    let Some(stems) = owner["kinds"].as_array() else { return Ok(()) };
+/// The files of the `kinds` that a part of `run.json` lists.
+pub(super) fn files_of_kinds(folder: &Path, owner: &Json) -> Result<Vec<PathBuf>, Error> {
+    let Some(stems) = owner["kinds"].as_array() else { return Ok(Vec::new()) };
     let is_ours = |file: &PathBuf| {
         let [stem, end] = [file.file_stem(), file.extension()].map(|it| it?.to_str());
         matches!(end, Some("toml" | "html" | "case" | "unfinished"))
             && stems.iter().any(|listed| listed.as_str() == stem)
     };
-    let path = folder.join(KINDS);
-    remove(entries(&path)?.into_iter().filter(is_ours))?;
-    // It stays if the user keeps files in it.
-    let _ = fs::remove_dir(path);
+    Ok(entries(&folder.join(KINDS))?.into_iter().filter(is_ours).collect())
+}
+
+/// What a sweep of these probes has written in one of its folders.
+pub(super) fn files_of_part(
+    folder: &Path,
+    part: &str,
+    probes: &[String],
+) -> Result<Vec<PathBuf>, Error> {
+    Ok(entries(&folder.join(part))?.into_iter().filter(|file| wrote(part, probes, file)).collect())
+}
+
+/// Deletes those files, and their folder if it can.
+pub(super) fn clear_part(folder: &Path, part: &str, probes: &[String]) -> Result<(), Error> {
+    remove(files_of_part(folder, part, probes)?)?;
+    remove_if_empty(&folder.join(part));
     Ok(())
 }
 
-/// Deletes what a sweep of these probes writes in one of its folders, and that folder if it can.
-pub(super) fn clear_part(folder: &Path, part: &str, probes: &[String]) -> Result<(), Error> {
-    let path = folder.join(part);
-    remove(entries(&path)?.into_iter().filter(|file| wrote(part, probes, file)))?;
-    // It stays if the user keeps files in it.
-    let _ = fs::remove_dir(path);
-    Ok(())
+/// It stays if the user keeps files in it.
+pub(super) fn remove_if_empty(folder: &Path) {
+    let _ = fs::remove_dir(folder);
 }
 
 /// Deletes those of the files that exist.

@@ -58,3 +58,13 @@ pub(crate) fn read(folder: &Path, run: &Manifest, probe: &Probe) -> Result<Optio
         false => Err(damaged(table)),
     }
 }
+
+/// That of a finished shard.
+pub(crate) fn read_final(folder: &Path, run: &Manifest, probe: &Probe) -> Result<Ledger, Error> {
+    let entry = run.probes.iter().find(|entry| entry.name == probe.name());
+    let is_final = |it: &Ledger| entry.is_some_and(|entry| entry.cases == it.tally.cases);
+    read(folder, run, probe)?.filter(is_final).ok_or_else(|| Error::Damaged {
+        path: folder.to_owned(),
+        problem: format!("progress/ lacks the end of {}: copy the whole folder", probe.name()),
+    })
+}

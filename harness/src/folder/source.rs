@@ -69,10 +69,9 @@ impl Source {
 
 /// On Linux this names the running program even after a build has replaced its file.
 pub(crate) fn this_program() -> PathBuf {
-    match Path::new("/proc/self/exe") {
-        link if cfg!(target_os = "linux") && link.exists() => link.into(),
-        _ => std::env::current_exe().unwrap_or_default(),
-    }
+    let (file, link) = (std::env::current_exe().unwrap_or_default(), Path::new("/proc/self/exe"));
+    let is_replaced = link.exists() && !same_file::is_same_file(&file, link).unwrap_or(false);
+    if cfg!(target_os = "linux") && is_replaced { link.into() } else { file }
 }
 
 pub(super) fn digest_of_this_program() -> Option<String> {

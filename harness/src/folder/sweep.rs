@@ -8,8 +8,8 @@ use std::{
 
 use super::{
     BLOCKS, DEFAULT_PARENT, FEATURES_TABLE, FIGURES, JUNIT, KINDS_TABLE, Lock, MARKDOWN, Manifest,
-    PROGRESS, REPORT, SUMMARY, Tables, given_folder, new_folder, reuse, rows, saved, summary,
-    table_name, write_manifest, write_text, write_whole,
+    PROGRESS, REPORT, SUMMARY, Tables, given_folder, manifest::KIND, new_folder, reuse, rows,
+    saved, summary, table_name, write_last_manifest, write_manifest, write_text, write_whole,
 };
 use crate::{
     Outcome,
@@ -23,7 +23,7 @@ pub(crate) struct RunFolder {
     pub replaced_a_sweep: bool,
     pub manifest: Manifest,
     pub plan: Plan,
-    /// For each probe: the cases and the hangs of the ledger last saved.
+    /// For each probe: the cases and the hangs and crashes of the ledger last saved.
     saved: Vec<Option<(u64, usize)>>,
     _lock: Lock,
 }
@@ -35,10 +35,28 @@ impl RunFolder {
             Some(out) => given_folder(out)?,
             None => new_folder(Path::new(DEFAULT_PARENT), &manifest.folder_name())?,
         };
-        let mut folder = RunFolder::reopen(&path, manifest, plan)?;
-        folder.replaced_a_sweep = reuse::clear(&path)?;
-        write_manifest(&path, &folder.manifest)?;
-        Ok(folder)
+        RunFolder::reopen(&path, manifest, plan)?.replace(&[PROGRESS, FIGURES])
+    }
+
+    /// Tables without a checkpoint are what an unfinished merge leaves, and its shards have them all.
+    pub fn start_merge(out: &Path, manifest: Manifest, plan: Plan) -> Result<Self, Error> {
+        RunFolder::reopen(&given_folder(out)?, manifest, plan)?.replace(&[PROGRESS])
+    }
+
+    /// Refuses to replace an unfinished sweep that has files in one of the `precious` folders.
+    fn replace(mut self, precious: &[&str]) -> Result<Self, Error> {
+        let is_unfinished =
+            reuse::earlier_run(&self.path, KIND).is_some_and(|run| run["finished"] != true);
+        let has_files =
+            |part: &&str| reuse::entries(&self.path.join(part)).is_ok_and(|all| !all.is_empty());
+        if is_unfinished && precious.iter().any(has_files) {
+            let reason =
+                "holds an unfinished sweep: finish that with `sweep --resume`, or delete it".into();
+            return Err(Error::FolderTaken { path: self.path, reason });
+        }
+        self.replaced_a_sweep = reuse::clear(&self.path)?;
+        write_manifest(&self.path, &self.manifest)?;
+        Ok(self)
     }
 
     /// Takes the folder of an unfinished run, and changes nothing.
@@ -70,7 +88,7 @@ impl RunFolder {
     pub fn save(&mut self, ledgers: &[Ledger], seconds: f64) -> Result<(), Error> {
         self.make(PROGRESS)?;
         for (place, ledger) in ledgers.iter().enumerate() {
-            let state = Some((ledger.tally.cases, ledger.hung.len()));
+            let state = Some((ledger.tally.cases, ledger.hung.len() + ledger.crashed.len()));
             if self.saved[place] != state {
                 saved::write(&self.path, &self.manifest, &self.plan.probes[place].0, ledger)?;
                 self.saved[place] = state;
@@ -112,6 +130,11 @@ impl RunFolder {
     /// Writes the results, and last the manifest. Gives the outcome of each probe that has cases.
     pub fn finish(&mut self, ledgers: &[Ledger], seconds: f64) -> Result<Vec<Outcome>, Error> {
         self.write_kept_rows(ledgers)?;
+        for ((probe, _), ledger) in
+            self.plan.probes.iter().zip(ledgers).filter(|_| !self.plan.is_budgeted)
+        {
+            Tables::of(&self.path).check(probe, ledger.seal)?;
+        }
         let outcomes = self.plan.outcomes(ledgers);
         self.manifest.finish(&outcomes, ledgers, seconds);
         let (run, outcomes) = (&self.manifest, with_cases(outcomes));
@@ -123,11 +146,18 @@ impl RunFolder {
             write_text(&self.path.join(FEATURES_TABLE), &table)?;
         }
         self.write_linked(&Links::default(), &outcomes)?;
-        write_manifest(&self.path, run)?;
-        if self.plan.shard.is_none() {
-            reuse::clear_part(&self.path, PROGRESS, &run.probe_names())?;
-        }
+        let for_the_merge = self.plan.shard.map(|_| PROGRESS);
+        let parts = Vec::from_iter([FIGURES, BLOCKS].into_iter().chain(for_the_merge));
+        write_last_manifest(&self.path, &parts, run)?;
         Ok(outcomes)
+    }
+
+    /// Once nothing more can crash. A shard keeps its own for `merge`.
+    pub fn drop_checkpoint(&self) -> Result<(), Error> {
+        match self.plan.shard {
+            None => reuse::clear_part(&self.path, PROGRESS, &self.manifest.probe_names()),
+            Some(_) => Ok(()),
+        }
     }
 
     /// Writes the report and the table of kinds again, with these links.

@@ -46,14 +46,26 @@ impl Tables {
         Ok(())
     }
 
-    /// Adds the sealed rows of a shard's table.
-    pub fn append_from(&self, probe: &Probe, shard: &Tables, seal: Seal) -> Result<(), Error> {
+    /// Fails if something else has deleted the table or changed its length.
+    pub fn check(&self, probe: &Probe, seal: Seal) -> Result<(), Error> {
+        let path = self.path(probe);
+        match path.metadata().is_ok_and(|metadata| metadata.len() == seal.bytes) {
+            true => Ok(()),
+            false => Err(Error::NoVerdict(format!(
+                "{} was changed while the sweep ran: --resume makes it again",
+                path.display()
+            ))),
+        }
+    }
+
+    /// Adds the sealed rows of a shard's table, and gives their length.
+    pub fn append_from(&self, probe: &Probe, shard: &Tables, seal: Seal) -> Result<u64, Error> {
         let (from, to) = (shard.path(probe), self.path(probe));
         let header = rows::header(probe).len() as u64;
         let mut rows = File::open(&from).map_err(Error::reading(&from))?;
         rows.seek(SeekFrom::Start(header)).map_err(Error::reading(&from))?;
         let table = File::options().append(true).open(&to);
         let copy = |mut table| io::copy(&mut rows.take(seal.bytes - header), &mut table);
-        table.and_then(copy).map(drop).map_err(Error::writing(&to))
+        table.and_then(copy).map_err(Error::writing(&to))
     }
 }

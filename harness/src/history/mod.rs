@@ -1,11 +1,13 @@
 //! Past sweeps, figure by figure: what fails, since when, and what no longer does.
 
 mod night;
+mod retrial;
 
 use std::collections::BTreeSet;
 
 use crate::Figure;
-pub(crate) use night::{Night, Reading};
+pub(crate) use night::{Night, Point, Reading};
+pub(crate) use retrial::{Replayed, Retrial};
 
 /// For so many runs of its probe, a figure that has stopped failing is still news.
 const RUNS_OF_NEWS: usize = 7;
@@ -14,20 +16,17 @@ const RUNS_OF_NEWS: usize = 7;
 pub(crate) struct Series<'a> {
     pub probe: &'a str,
     pub points: Vec<Point<'a>>,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct Point<'a> {
-    pub night: &'a Night,
-    pub reading: &'a Reading,
+    /// What came of running its old failures again, if it now holds.
+    pub replayed: Option<Replayed<'a>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum State {
     New,
     StillFailing,
-    /// It held later, but on the same code, in far fewer cases or against another limit.
+    /// It held later, but not in a fair test, or its old failures cannot be replayed.
     NotSeenAgain,
+    /// It held later in a fair test, and its old failures hold when replayed.
     Mended,
 }
 
@@ -55,17 +54,11 @@ pub(crate) fn series(nights: &[Night]) -> Vec<Series<'_>> {
             });
             let points: Vec<_> = points.collect();
             if *is_declared || points.iter().any(Point::fails) {
-                all.push(Series { probe, points });
+                all.push(Series { probe, points, replayed: None });
             }
         }
     }
     all
-}
-
-impl Point<'_> {
-    pub fn fails(&self) -> bool {
-        self.reading.failed > 0
-    }
 }
 
 impl<'a> Series<'a> {
@@ -87,11 +80,13 @@ impl<'a> Series<'a> {
                 && later.reading.cases >= last.reading.cases / 2
                 && later.reading.figure.limit == last.reading.figure.limit
         };
+        let is_replayed = matches!(self.replayed, Some(Replayed::Holds));
         let state = match after.len() {
             0 if start == end => State::New,
             0 => State::StillFailing,
+            _ if matches!(self.replayed, Some(Replayed::Fails { .. })) => State::StillFailing,
             runs if runs > RUNS_OF_NEWS && after.iter().any(is_a_fair_test) => return None,
-            _ if after.iter().any(is_a_fair_test) => State::Mended,
+            _ if is_replayed && after.iter().any(is_a_fair_test) => State::Mended,
             _ => State::NotSeenAgain,
         };
         let held_before = start.checked_sub(1).map(|held| self.points[held]);

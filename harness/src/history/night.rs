@@ -34,6 +34,21 @@ pub(crate) struct Reading {
     pub worst: Option<f64>,
     /// An early case in which it failed, and why if that was kept.
     pub failure: Option<(u64, Option<String>)>,
+    /// The failed cases of its probe that the run names, each with the digest of its inputs if kept.
+    pub named: Vec<(u64, Option<String>)>,
+}
+
+/// One figure in one run.
+#[derive(Clone, Copy)]
+pub(crate) struct Point<'a> {
+    pub night: &'a Night,
+    pub reading: &'a Reading,
+}
+
+impl Point<'_> {
+    pub fn fails(&self) -> bool {
+        self.reading.failed > 0
+    }
 }
 
 #[derive(Deserialize)]
@@ -88,6 +103,7 @@ impl Night {
 fn of_probe(entry: &Entry, rows: &[&Row]) -> Option<Vec<Reading>> {
     let ending = entry.result.as_ref()?;
     let (declared, others) = rows.split_at_checked(entry.figures.len())?;
+    let first = Vec::from_iter(ending.first_failures.iter().map(|it| (it.case, it.inputs.clone())));
     let mut readings = Vec::new();
     for (figure, row) in entry.figures.iter().map(|it| it.figure()).zip(declared) {
         (row.figure.strip_prefix('\'').unwrap_or(&row.figure) == figure.name).then_some(())?;
@@ -100,7 +116,8 @@ fn of_probe(entry: &Entry, rows: &[&Row]) -> Option<Vec<Reading>> {
         let early = early.map(|failure| (failure.case, Some(failure.why.clone())));
         let failure = early.or(row.worst_case.map(|case| (case, None)));
         let (cases, failed) = (entry.cases, row.failed);
-        readings.push(Reading { figure, is_declared: true, cases, failed, worst, failure });
+        let named = first.iter().cloned().chain(row.worst_case.map(|case| (case, None))).collect();
+        readings.push(Reading { figure, is_declared: true, cases, failed, worst, failure, named });
     }
     let is_a_limit = |why: &str| readings.iter().any(|it| why.starts_with(&it.figure.name));
     let early = ending.first_failures.iter().find(|failure| !is_a_limit(&failure.why));
@@ -110,6 +127,7 @@ fn of_probe(entry: &Entry, rows: &[&Row]) -> Option<Vec<Reading>> {
         cases: entry.cases,
         failed: others.iter().map(|row| row.failed).max().unwrap_or(0),
         worst: None,
+        named: first,
         failure: early.map(|failure| (failure.case, Some(failure.why.clone()))),
     });
     (ending.passed == readings.iter().all(|reading| reading.failed == 0)).then_some(readings)

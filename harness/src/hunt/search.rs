@@ -77,7 +77,7 @@ impl Quarry {
 pub(crate) struct Search<'a> {
     trier: &'a Trier,
     pub quarries: Vec<Quarry>,
-    /// Whatever it failed on. A hang takes the place of any other.
+    /// Whatever it failed on. A hang or a crash takes the place of any other.
     pub first_failure: Option<Find>,
     pub variety: Variety,
     pub tried: u64,
@@ -111,11 +111,18 @@ impl<'a> Search<'a> {
         };
         let (points, steps): (Vec<_>, Vec<_>) = (0..count).map(plan).unzip();
         let trials = self.trier.all(&points, deadline);
-        let is_whole = trials.len() == points.len() && !trials.iter().any(|trial| trial.has_hung);
+        let is_whole = trials.len() == points.len() && !trials.iter().any(|trial| trial.is_lost);
         trials.into_iter().zip(steps).for_each(|(trial, step)| self.enter(trial, step));
         self.variety.prune();
         let is_exhausted = !self.has_drawn && self.sampled >= self.trier.probe.cases(Size::Nightly);
         is_whole && self.tried < most && !is_exhausted
+    }
+
+    /// Enters a case that crashed before a restart, unless the search has got as far again.
+    pub fn add_crash(&mut self, point: Point) {
+        if !self.first_failure.as_ref().is_some_and(|find| find.trial.is_lost) {
+            self.enter(self.trier.one(point), Vec::new());
+        }
     }
 
     fn enter(&mut self, trial: Trial, step: Vec<f64>) {
@@ -125,10 +132,10 @@ impl<'a> Search<'a> {
         self.has_drawn |= !trial.point.units.is_empty();
         self.variety.add(&self.trier.probe.spec.figures, self.tried, &trial);
         let find = Find { trial, after: self.tried, step };
-        if !find.trial.has_hung {
+        if !find.trial.is_lost {
             self.quarries.iter_mut().for_each(|quarry| quarry.consider(&find, is_fresh));
         }
-        if find.trial.has_hung || (find.trial.why.is_some() && self.first_failure.is_none()) {
+        if find.trial.is_lost || (find.trial.why.is_some() && self.first_failure.is_none()) {
             self.first_failure = Some(find);
         }
     }
@@ -170,7 +177,7 @@ impl<'a> Search<'a> {
             let trial = &quarry.leads.first()?.trial;
             trial.severities[quarry.figure].fails().then_some((trial, Some(quarry.figure)))
         });
-        worst.next().filter(|_| !first.has_hung).or(Some((first, None)))
+        worst.next().filter(|_| !first.is_lost).or(Some((first, None)))
     }
 }
 

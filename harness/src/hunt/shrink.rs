@@ -3,8 +3,9 @@
 use super::{Point, Trial, Trier};
 use crate::{
     Breach, Figure, Value,
+    case::HUNG,
+    isolation::{self, Stage},
     kinds::{OTHER_FAILURES, Symptom},
-    panics,
 };
 
 /// Shrinking is bounded by work and not by the clock, so that it repeats.
@@ -26,14 +27,23 @@ pub(crate) struct Shrunk {
 pub(crate) fn shrink(trier: &Trier, failure: &Trial, figure: Option<usize>) -> Shrunk {
     let figure = figure.or_else(|| failure.severities.iter().position(|it| it.fails()));
     let best = failure.clone();
-    let mut shrinker =
-        Shrinker { trier, failure, figure, best, tries: 0, steps: 0, is_stuck: failure.has_hung };
+    let mut shrinker = Shrinker {
+        trier,
+        failure,
+        figure,
+        best,
+        tries: 0,
+        steps: 0,
+        is_stuck: failure.is_lost,
+        has_hung: false,
+    };
     // A probe's example shrinks the scene itself, in far fewer runs than its draws would take.
     if !trier.probe.code.has_examples() {
         shrinker.lessen();
         shrinker.round();
     }
-    let (scene, says) = (!shrinker.is_stuck).then(|| shrinker.scene()).flatten().unzip();
+    let can_run = !failure.is_lost && !shrinker.has_hung;
+    let (scene, says) = can_run.then(|| shrinker.scene()).flatten().unzip();
     Shrunk { trial: shrinker.best, tries: shrinker.tries, scene, says: says.flatten() }
 }
 
@@ -44,8 +54,10 @@ struct Shrinker<'a> {
     best: Trial,
     tries: u64,
     steps: u64,
-    /// A case has hung, and holds a thread.
+    /// A case has hung or crashed, and so may those near it.
     is_stuck: bool,
+    /// One holds the thread.
+    has_hung: bool,
 }
 
 impl Shrinker<'_> {
@@ -92,7 +104,8 @@ impl Shrinker<'_> {
         let trial = self.trier.one(Point { index: self.best.point.index, units });
         self.tries += 1;
         self.steps += trial.steps;
-        self.is_stuck = trial.has_hung;
+        self.is_stuck = trial.is_lost;
+        self.has_hung = trial.why.as_deref() == Some(HUNG);
         let size = |trial: &Trial| (trial.steps, trial.point.units.len());
         let order = size(&trial).cmp(&size(&self.best));
         let is_small = if must_be_smaller { order.is_lt() } else { order.is_le() };
@@ -155,7 +168,8 @@ impl Shrinker<'_> {
                 None if breach.figure == OTHER_FAILURES => None,
                 None => Some((probe.code.shrink(&mut draw(), breach)?, None)),
             };
-            breaches.iter().find_map(|breach| panics::catch(|| scene(breach)).ok()?)
+            let task = point.task(Stage::Scene, probe.name(), seed);
+            breaches.iter().find_map(|breach| isolation::catch(&task, || scene(breach)).ok()?)
         });
         pending.wait(self.trier.timeout * TIMEOUTS_FOR_A_SCENE)?
     }

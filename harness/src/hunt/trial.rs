@@ -9,9 +9,10 @@ use rayon::ThreadPool;
 
 use crate::{
     Draw, Probe, Value,
-    case::{Bench, Case},
+    case::{Bench, Case, HUNG},
     error::Error,
     figure::Severity,
+    isolation::{self, Stage, Task},
     kinds::Symptom,
     runner,
 };
@@ -33,12 +34,16 @@ impl Point {
     pub fn draw(&self, seed: u64, probe: &str) -> Draw {
         Draw::new(seed, probe, self.index).starting_with(self.units.clone())
     }
+
+    pub fn task<'a>(&'a self, stage: Stage, probe: &'a str, seed: u64) -> Task<'a> {
+        Task { units: self.units[..].into(), ..Task::new(stage, probe, seed, self.index) }
+    }
 }
 
 /// A case that has been tried.
 #[derive(Clone, Debug)]
 pub(crate) struct Trial {
-    /// With just the numbers that it drew, unless it hung.
+    /// With just the numbers that it drew, unless it is lost.
     pub point: Point,
     pub inputs: Option<u64>,
     pub values: Vec<Option<Value>>,
@@ -48,7 +53,8 @@ pub(crate) struct Trial {
     /// Why it failed, if it did.
     pub why: Option<String>,
     pub has_faults: bool,
-    pub has_hung: bool,
+    /// It hung or crashed, and trying more like it would be slow.
+    pub is_lost: bool,
 }
 
 impl Trial {
@@ -62,13 +68,21 @@ impl Trial {
             steps: case.step_count(),
             why: (!case.ok()).then(|| case.why()),
             has_faults: case.has_faults(),
-            has_hung: false,
+            is_lost: false,
         }
     }
 
+    fn lost(probe: &Probe, seed: u64, point: &Point, why: &str) -> Trial {
+        let trial = Trial::new(point.clone(), &Bench::new(probe, seed).lost(point.index, why));
+        Trial { is_lost: true, ..trial }
+    }
+
     fn run(probe: &Probe, seed: u64, point: &Point) -> Trial {
+        if let Some(why) = isolation::crash_of(&point.task(Stage::Run, probe.name(), seed)) {
+            return Trial::lost(probe, seed, point, why);
+        }
         let (mut bench, mut draw) = (Bench::new(probe, seed), point.draw(seed, probe.name()));
-        let case = bench.run_on(&mut draw);
+        let case = bench.run_on(&mut draw, &point.units);
         Trial::new(Point { index: point.index, units: draw.into_drawn() }, &case)
     }
 }
@@ -91,8 +105,12 @@ impl Trier {
         Pending(receiver)
     }
 
-    /// In order. They end early with one that hung, or before one that the deadline overtook.
+    /// In order. They end early with one that is lost, or before one that the deadline overtook.
     pub fn all(&self, points: &[Point], deadline: Option<Instant>) -> Vec<Trial> {
+        // Those after a known crash are not started, since each might be another.
+        let (name, seed) = (self.probe.name(), self.seed);
+        let crashes = |it: &Point| isolation::crash_of(&it.task(Stage::Run, name, seed)).is_some();
+        let points = points.split_inclusive(crashes).next().unwrap_or_default();
         let start = |point: &Point| {
             let (probe, seed, point) = (self.probe.clone(), self.seed, point.clone());
             let is_in_time = move || deadline.is_none_or(|deadline| Instant::now() < deadline);
@@ -104,9 +122,7 @@ impl Trier {
                 Some(Some(trial)) => trials.push(trial),
                 Some(None) => break,
                 None => {
-                    let mut bench = Bench::new(&self.probe, self.seed);
-                    let trial = Trial::new(point.clone(), &bench.hung(point.index));
-                    trials.push(Trial { has_hung: true, ..trial });
+                    trials.push(Trial::lost(&self.probe, self.seed, point, HUNG));
                     break;
                 }
             }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Probe,
-    case::Case,
+    case::{Case, HUNG},
     folder::{blocks::Blocks, rows, seal::Seal},
     tally::Tally,
 };
@@ -27,6 +27,9 @@ pub(crate) struct Ledger {
     pub spent: Duration,
     /// These are recorded as failed without being run again.
     pub hung: BTreeSet<u64>,
+    /// So are these, each for its reason.
+    #[serde(default)]
+    pub crashed: BTreeMap<u64, String>,
     /// Of the table, in a run that keeps every row.
     pub seal: Seal,
     /// In a budgeted run.
@@ -42,10 +45,16 @@ impl Ledger {
             tally: Tally::new(probe),
             spent: Duration::ZERO,
             hung: BTreeSet::new(),
+            crashed: BTreeMap::new(),
             seal: Seal::default(),
             blocks: Blocks::default(),
             rows: BTreeMap::new(),
         }
+    }
+
+    /// The cases that hung or crashed, and why each fails.
+    pub fn lost(&self) -> BTreeMap<u64, String> {
+        self.hung.iter().map(|&case| (case, HUNG.to_owned())).chain(self.crashed.clone()).collect()
     }
 
     /// Enters a case of a budgeted run.
@@ -63,6 +72,7 @@ impl Ledger {
         self.tally.merge(other.tally);
         self.spent += other.spent;
         self.hung.extend(other.hung);
+        self.crashed.extend(other.crashed);
         self.blocks.merge(other.blocks);
         self.rows.extend(other.rows);
         let is_crowded = self.rows.len() > MOST_FAILED_ROWS;
@@ -74,6 +84,7 @@ impl Ledger {
                 || of_kinds.contains(case)
                 || self.tally.names(*case)
                 || self.hung.contains(case)
+                || self.crashed.contains_key(case)
         });
     }
 

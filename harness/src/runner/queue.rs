@@ -46,7 +46,7 @@ pub(super) struct Queue {
 struct Lane {
     share: Share,
     waiting: Option<Range<u64>>,
-    /// Cases below this run even after the deadline: the first, and any that hung.
+    /// Cases below this run even after the deadline: the first, and any that hung or crashed.
     owed: u64,
     claimed: u64,
     in_flight: u64,
@@ -61,7 +61,7 @@ impl Lane {
         let first = share.next(0).map(|cases| cases.start);
         Lane {
             waiting: share.next(ledger.next),
-            owed: first.max(ledger.hung.last().copied()).map_or(0, |case| case + 1),
+            owed: first.max(ledger.lost().into_keys().next_back()).map_or(0, |case| case + 1),
             share,
             claimed: 0,
             in_flight: 0,
@@ -87,9 +87,10 @@ impl Lane {
         }
     }
 
-    fn cut(&mut self, lane: usize, jobs: u64) -> Option<Chunk> {
+    fn cut(&mut self, lane: usize, jobs: u64, is_late: bool) -> Option<Chunk> {
         let waiting = self.waiting.take()?;
-        let left = waiting.end - waiting.start;
+        // Past the deadline, a case that is not owed might crash and so be owed, without end.
+        let left = if is_late { waiting.end.min(self.owed) } else { waiting.end } - waiting.start;
         let each = self.seconds_a_case();
         let by_time = each.map_or(1, |each| (CHUNK.as_secs_f64() / each) as u64);
         let fair_share = if self.share.count().is_some() { left / (2 * jobs) } else { left };
@@ -131,7 +132,7 @@ impl Queue {
             open.peek()?;
             let roomy = open.filter(|(_, lane)| !self.is_full(lane));
             if let Some((place, _)) = roomy.min_by_key(|(_, lane)| lane.turn()) {
-                return lanes[place].cut(place, self.jobs);
+                return lanes[place].cut(place, self.jobs, is_late);
             }
             lanes = self.room.wait(lanes).unwrap_or_else(PoisonError::into_inner);
         }

@@ -1,10 +1,6 @@
 //! What the workers share, and what each of them does.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    sync::Mutex,
-    time::Instant,
-};
+use std::{collections::BTreeMap, sync::Mutex, time::Instant};
 
 use super::{
     Ledger, Plan, Terms, lock,
@@ -21,7 +17,7 @@ pub(super) struct Work {
     pub queue: Queue,
     plan: Plan,
     tables: Option<Tables>,
-    hung: Vec<BTreeSet<u64>>,
+    lost: Vec<BTreeMap<u64, String>>,
     /// `None` once the run is closed.
     lanes: Vec<Mutex<Option<Lane>>>,
     desks: Vec<Desk>,
@@ -52,7 +48,7 @@ impl Work {
             queue: Queue::new(plan.shares().zip(&ledgers), terms.jobs, terms.time),
             plan,
             tables: terms.tables,
-            hung: ledgers.iter().map(|ledger| ledger.hung.clone()).collect(),
+            lost: ledgers.iter().map(Ledger::lost).collect(),
             lanes: ledgers.into_iter().map(lane).map(Mutex::new).collect(),
             desks: (0..terms.jobs).map(|_| Desk::default()).collect(),
         }
@@ -89,9 +85,9 @@ impl Work {
         let mut cells = Cells::new(Vec::new());
         for index in chunk.cases.clone() {
             *lock(&desk.0) = Some((chunk.lane, index));
-            let case = match self.hung[chunk.lane].contains(&index) {
-                true => bench.hung(index),
-                false => bench.run(index),
+            let case = match self.lost[chunk.lane].get(&index) {
+                Some(why) => bench.lost(index, why),
+                None => bench.run(index),
             };
             match self.plan.is_budgeted {
                 true => ledger.add_sparsely(&case),

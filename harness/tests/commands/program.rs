@@ -23,6 +23,12 @@ pub fn main(role: &str) -> ExitCode {
             .main(),
         #[cfg(unix)]
         "night" => Harness::new("sim", crate::nightly::program::probes()).main(),
+        #[cfg(unix)]
+        "fragile tests" => test_main([crate::nightly::program::fragile()]),
+        "piped" => {
+            let name = std::io::read_to_string(std::io::stdin()).unwrap();
+            Harness::new("sim", [check(&format!("from-{}", name.trim()))]).main()
+        }
         "tests" => test_main(probes()),
         "kinds" => crate::kinds::program::main(),
         "tests of kinds" => test_main(crate::kinds::program::probes()),

@@ -7,7 +7,7 @@ use std::{
 
 use super::{conclude, describe};
 use crate::{
-    Exit, Probe,
+    Exit,
     cli::{
         Harness,
         options::{Extras, Workers},
@@ -15,7 +15,6 @@ use crate::{
     error::Error,
     folder::{Manifest, RunFolder, Tables, saved},
     input_file,
-    runner::Ledger,
 };
 
 struct Part<'a> {
@@ -52,31 +51,21 @@ pub(in crate::cli) fn join(
     let (mut ledgers, mut pieces) = (plan.new_ledgers(), Vec::new());
     for (place, (probe, _)) in plan.probes.iter().enumerate() {
         for part in &parts {
-            let ledger = part.ledger(probe)?;
+            let ledger = saved::read_final(part.path, &part.run, probe)?;
             pieces.push((place, ledger.next, Tables::of(part.path), ledger.seal));
             ledgers[place].merge(ledger);
         }
     }
     pieces.sort_by_key(|&(place, end, ..)| (place, end));
-    let folder = RunFolder::start(Some(out), whole, plan)?;
+    let folder = RunFolder::start_merge(out, whole, plan)?;
     if let Some(tables) = folder.tables(&mut ledgers)? {
         for (place, _, shard, seal) in pieces {
-            tables.append_from(&folder.plan.probes[place].0, &shard, seal)?;
+            ledgers[place].seal.bytes +=
+                tables.append_from(&folder.plan.probes[place].0, &shard, seal)?;
         }
     }
     let seconds = parts.iter().filter_map(|part| part.run.seconds).max_by(f64::total_cmp);
     conclude(folder, &ledgers, seconds.unwrap_or_default(), extras, workers)
-}
-
-impl Part<'_> {
-    fn ledger(&self, probe: &Probe) -> Result<Ledger, Error> {
-        let entry = self.run.probes.iter().find(|entry| entry.name == probe.name());
-        let is_final = |it: &Ledger| entry.is_some_and(|entry| entry.cases == it.tally.cases);
-        saved::read(self.path, &self.run, probe)?.filter(is_final).ok_or_else(|| Error::Damaged {
-            path: self.path.to_owned(),
-            problem: format!("progress/ lacks the end of {}: copy the whole folder", probe.name()),
-        })
-    }
 }
 
 /// A merge that lacked a shard would pass for a run with fewer failures.

@@ -1,7 +1,6 @@
 //! `sweep`: runs probes into a run folder.
 
 mod join;
-mod restart;
 mod resume;
 mod shift;
 mod views;
@@ -23,6 +22,7 @@ use crate::{
     error::Error,
     folder::{Manifest, RunFolder, Setup, Source},
     hunt::Point,
+    isolation::Worker,
     mutants::Shard,
     outcome::verdict,
     report::Links,
@@ -62,8 +62,8 @@ pub struct Sweep {
     #[command(flatten)]
     extras: Extras,
     #[command(flatten)]
-    workers: Workers,
-    /// The run folder: new, empty, or an earlier sweep's to replace [default: reports/runs/TIME-COMMIT]
+    pub(super) workers: Workers,
+    /// The run folder: new, empty, or a finished sweep's to replace [default: reports/runs/TIME-COMMIT]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
 }
@@ -74,13 +74,21 @@ impl Sweep {
             None => self.start(harness)?,
             Some((path, earlier)) => {
                 let plan = self.plan_of_resumed(harness, &path, &earlier)?;
-                if earlier.finished {
-                    return resume::nothing_left(&path, &earlier);
+                if earlier.finished && resume::restarted_in().is_none() {
+                    return resume::nothing_left(&path, earlier, &plan);
                 }
                 resume::reopen(&path, earlier, plan)?
             }
         };
-        let seconds = shift::work(&mut folder, &mut ledgers, &self.workers)?;
+        Worker::remember(resume::FOLDER, &folder.path.as_os_str())?;
+        let seconds = match folder.manifest.seconds.filter(|_| folder.manifest.finished) {
+            Some(seconds) => seconds,
+            None => shift::work(&mut folder, &mut ledgers, &self.workers)?,
+        };
+        // What follows runs cases again, and after a crash it starts from here.
+        if self.shrink || self.extras.views != Some(0) || !self.extras.no_examples {
+            folder.save(&ledgers, seconds)?;
+        }
         conclude(folder, &ledgers, seconds, (&self.extras, self.shrink), &self.workers)
     }
 
@@ -90,7 +98,7 @@ impl Sweep {
             return Err(Error::Usage(why.into()));
         }
         let setup = Setup {
-            seed: self.seed.map_or(DEFAULT_SEED, Seed::choose),
+            seed: self.seed.map_or(Ok(DEFAULT_SEED), Seed::choose)?,
             size: self.size.or(self.budget.and(Some(Size::Nightly))).unwrap_or(Size::Full),
             cases: self.cases,
             shard: self.shard,
@@ -184,6 +192,7 @@ fn conclude(
             super::shrink::of_sweep(outcome, &ledger.hung, &folder.path, workers)?;
         }
     }
+    folder.drop_checkpoint()?;
     Ok(match outcomes.iter().all(Outcome::passed) {
         true => Exit::Held,
         false => Exit::Found,

@@ -1,21 +1,33 @@
 //! `--resume`: finds the earlier sweep, and makes sure that it is this one.
 
-use std::path::{Path, PathBuf};
+use std::{
+    ffi::OsString,
+    path::{Path, PathBuf},
+};
 
-use super::{Sweep, describe, restart};
+use super::{Sweep, describe};
 use crate::{
     Exit,
     cli::{Harness, note, options::Seed, print},
     error::Error,
     folder::{self, Manifest, RecordedRun, RunFolder, Setup, saved},
+    history::Night,
     input_file,
+    isolation::Worker,
     runner::{Ledger, Plan},
 };
+
+pub(super) const FOLDER: &str = "folder";
+
+/// The sweep that this process was started to go on with, after a hang or a crash.
+pub(super) fn restarted_in() -> Option<PathBuf> {
+    Worker::recall::<OsString>(FOLDER).map(PathBuf::from)
+}
 
 impl Sweep {
     /// The sweep to go on with, if any.
     pub(super) fn earlier(&self) -> Result<Option<(PathBuf, Manifest)>, Error> {
-        let path = match (restart::folder(), &self.out) {
+        let path = match (restarted_in(), &self.out) {
             (Some(path), _) => Some(path),
             _ if !self.resume => return Ok(None),
             (None, Some(out)) => Some(out.clone()).filter(|out| RecordedRun::is_in(out)),
@@ -56,7 +68,7 @@ impl Sweep {
             names.extend(earlier.probe_names().into_iter().filter(|it| harness.find(it).is_ok()));
         }
         let (mut now, plan) = describe(harness, &names, setup, earlier.jobs)?;
-        if restart::folder().is_some() && now.executable == earlier.executable {
+        if restarted_in().is_some() && now.executable == earlier.executable {
             // The same program, whatever has been done to its sources during the night.
             now.source = earlier.source.clone();
         }
@@ -74,7 +86,16 @@ impl Sweep {
     }
 }
 
-pub(super) fn nothing_left(path: &Path, earlier: &Manifest) -> Result<Exit, Error> {
+pub(super) fn nothing_left(path: &Path, earlier: Manifest, plan: &Plan) -> Result<Exit, Error> {
+    // The verdict is only as good as the files that bear it out.
+    if earlier.setup.shard.is_some() {
+        for (probe, _) in &plan.probes {
+            saved::read_final(path, &earlier, probe)?;
+        }
+    } else {
+        RecordedRun::open(path)?.check_tables()?;
+        Night::read(path, earlier.clone())?;
+    }
     let (verdict, exit) = match earlier.passed {
         Some(true) => ("passed", Exit::Held),
         _ => ("FAILED", Exit::Found),

@@ -1,20 +1,10 @@
-//! One process's stretch of a sweep: progress, checkpoints, signals and hangs.
+//! One process's stretch of a sweep: progress, checkpoints, signals, hangs and crashes.
 
 use std::{
     ops::ControlFlow,
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering},
-    },
     time::{Duration, Instant},
 };
 
-use signal_hook::{
-    consts::{SIGINT, SIGTERM},
-    flag,
-};
-
-use super::restart::restart;
 use crate::{
     cli::{
         note,
@@ -23,6 +13,7 @@ use crate::{
     },
     error::Error,
     folder::RunFolder,
+    isolation::{Interruption, Worker},
     runner::{self, Glimpse, Ledger, Stop, Terms},
     wording::{counted, quoted},
 };
@@ -36,6 +27,7 @@ struct Shift<'a> {
     workers: &'a Workers,
     started: Instant,
     earlier_seconds: f64,
+    least_pause: Duration,
     next_checkpoint: Instant,
     interruption: Interruption,
 }
@@ -47,12 +39,17 @@ pub(super) fn work(
     workers: &Workers,
 ) -> Result<f64, Error> {
     let started = Instant::now();
+    let earlier_seconds = take_over(folder, ledgers)?;
+    // Each crash costs the work since the last checkpoint, and where there is one there are more.
+    let has_crashed = ledgers.iter().any(|ledger| !ledger.crashed.is_empty());
+    let least_pause = if has_crashed { Duration::ZERO } else { LEAST_BETWEEN_CHECKPOINTS };
     let mut shift = Shift {
-        earlier_seconds: folder.manifest.seconds.unwrap_or_default(),
+        earlier_seconds,
+        least_pause,
         folder,
         workers,
         started,
-        next_checkpoint: started + LEAST_BETWEEN_CHECKPOINTS,
+        next_checkpoint: started + least_pause,
         interruption: Interruption::catch(),
     };
     while let Err(stop) = shift.run(ledgers) {
@@ -63,6 +60,29 @@ pub(super) fn work(
         shift.folder.save(ledgers, seconds)?;
     }
     Ok(seconds)
+}
+
+/// Enters the crashes of earlier workers, and gives the seconds that the sweep has taken so far.
+fn take_over(folder: &RunFolder, ledgers: &mut [Ledger]) -> Result<f64, Error> {
+    let saved = folder.manifest.seconds.unwrap_or_default();
+    let (Some(worker), Some(at_first)) = (Worker::this(), Worker::recall::<f64>("seconds")) else {
+        return Worker::remember("seconds", &saved).map(|()| saved);
+    };
+    let lost = Duration::try_from_secs_f64(at_first + worker.time_before().as_secs_f64() - saved);
+    let lost = lost.unwrap_or_default();
+    let mut to_pay = None;
+    for (task, why) in worker.crashed_runs() {
+        let lane = folder.plan.probes.iter().position(|(probe, _)| probe.name() == task.probe);
+        let Some(lane) = lane else { continue };
+        if ledgers[lane].crashed.insert(task.index, why.to_owned()).is_none() {
+            to_pay = Some(lane);
+        }
+    }
+    // So that under a budget it is the probe that crashed which pays for the lost time.
+    if let Some(lane) = to_pay {
+        ledgers[lane].spent += lost;
+    }
+    Ok(saved + lost.as_secs_f64())
 }
 
 impl Shift<'_> {
@@ -94,7 +114,7 @@ impl Shift<'_> {
             if let Err(error) = self.folder.checkpoint(&run.ledgers(), self.seconds()) {
                 return ControlFlow::Break(Stop::Failed(error));
             }
-            let pause = LEAST_BETWEEN_CHECKPOINTS.max(now.elapsed() * WORK_FOR_A_CHECKPOINT);
+            let pause = self.least_pause.max(now.elapsed() * WORK_FOR_A_CHECKPOINT);
             self.next_checkpoint = Instant::now() + pause;
         }
         ControlFlow::Continue(())
@@ -117,8 +137,11 @@ impl Shift<'_> {
         if self.interruption.has_come() {
             return Err(Error::NoVerdict("the sweep was interrupted".into()));
         }
-        restart(&self.folder.path);
-        Ok(())
+        match Worker::this() {
+            Some(worker) => worker.restart(),
+            // The sweep goes on beside the hung thread.
+            None => Ok(()),
+        }
     }
 
     fn tell_how_to_resume(&self) {
@@ -147,30 +170,5 @@ impl Shift<'_> {
             plan.seed
         ));
         Progress::start(cases)
-    }
-}
-
-/// The first Ctrl-C or `kill` only sets a flag. One that finds the flag set acts as it always does.
-struct Interruption(Arc<AtomicBool>);
-
-impl Interruption {
-    fn catch() -> Self {
-        let has_come = Arc::new(AtomicBool::new(false));
-        for signal in [SIGINT, SIGTERM] {
-            // Without a handler the signal kills, which costs only the work since the checkpoint.
-            let _ = flag::register_conditional_default(signal, Arc::clone(&has_come))
-                .and_then(|_| flag::register(signal, Arc::clone(&has_come)));
-        }
-        Interruption(has_come)
-    }
-
-    fn has_come(&self) -> bool {
-        self.0.load(Ordering::SeqCst)
-    }
-}
-
-impl Drop for Interruption {
-    fn drop(&mut self) {
-        self.0.store(true, Ordering::SeqCst);
     }
 }

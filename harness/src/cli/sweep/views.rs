@@ -31,7 +31,8 @@ pub(super) fn write(
     for (outcome, ledger) in outcomes.iter().zip(ledgers).filter(|it| it.0.probe.code.has_view()) {
         let count =
             asked.unwrap_or(if outcome.passed() { share } else { share.max(FAILURES_KEPT) });
-        let cases = cases_to_view(outcome).into_iter().filter(|case| !ledger.hung.contains(case));
+        let lost = ledger.lost();
+        let cases = cases_to_view(outcome).into_iter().filter(|case| !lost.contains_key(case));
         chosen.extend(cases.take(count).map(|case| (outcome, case)));
     }
     if chosen.is_empty() {

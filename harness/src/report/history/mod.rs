@@ -7,23 +7,26 @@ use askama::Template;
 use super::section::{Section, fitted};
 use crate::{
     Value,
-    history::{Night, Point, Series, Spell, State},
+    history::{Night, Point, Replayed, Series, Spell, State},
     outcome::brief,
     wording::{abbreviated, clipped, counted, grouped},
 };
 use strip::{RUNS_DRAWN, Strip};
 
+const HEADING: &str = "### History: ";
 const MOST_SCENE_CHARACTERS: usize = 20_000;
 
 #[derive(Template)]
 #[template(path = "history.html")]
 pub(crate) struct Report<'a> {
-    pub passed: bool,
+    pub has_failures: bool,
     verdict: String,
     findings: Vec<Finding>,
     rows: Vec<Row<'a>>,
     /// Newest first.
     nights: Vec<&'a Night>,
+    /// What is wrong with each night that is unfinished or damaged.
+    broken: Vec<String>,
     left_out: Vec<String>,
 }
 
@@ -47,7 +50,7 @@ impl<'a> Report<'a> {
     pub fn new(
         nights: &'a [Night],
         series: &'a [Series<'a>],
-        left_out: Vec<String>,
+        (broken, left_out): (Vec<String>, Vec<String>),
         launcher: &str,
     ) -> Self {
         let finding = |series: &Series| Some(Finding::new(series, &series.spell()?, launcher));
@@ -63,9 +66,16 @@ impl<'a> Report<'a> {
             worst: worst(&series.latest()),
             strip: strip(series),
         };
+        let doubt = match broken.len() as u64 {
+            0 => String::new(),
+            count => format!("{} unfinished or damaged; in the rest, ", counted(count, "night")),
+        };
         Report {
-            passed: new + old == 0,
-            verdict: format!("{new} new, {old} still failing, {unseen}{mended} mended, in {runs}"),
+            has_failures: new + old > 0,
+            broken,
+            verdict: format!(
+                "{doubt}{new} new, {old} still failing, {unseen}{mended} mended, in {runs}"
+            ),
             findings,
             rows: series.iter().map(row).collect(),
             nights: nights.iter().rev().collect(),
@@ -74,7 +84,12 @@ impl<'a> Report<'a> {
     }
 
     fn sections(&self) -> impl Iterator<Item = Section> {
-        self.findings.iter().map(|finding| {
+        let broken = (!self.broken.is_empty()).then(|| Section {
+            title: "Unfinished or damaged".into(),
+            facts: self.broken.clone(),
+            ..Section::default()
+        });
+        broken.into_iter().chain(self.findings.iter().map(|finding| {
             let fact = |(fact, code): &(String, Option<String>)| match code {
                 Some(code) => format!("{fact} {code}"),
                 None => fact.clone(),
@@ -85,7 +100,7 @@ impl<'a> Report<'a> {
                 facts: finding.facts.iter().map(fact).chain(shrunk).collect(),
                 ..Section::default()
             }
-        })
+        }))
     }
 
     pub fn terminal(&self) -> String {
@@ -95,7 +110,12 @@ impl<'a> Report<'a> {
 
     pub fn markdown(&self) -> String {
         let sections = self.sections().map(|section| section.markdown()).collect();
-        fitted(format!("### History: {}\n", self.verdict), sections)
+        fitted(format!("{HEADING}{}\n", self.verdict), sections)
+    }
+
+    /// Whether this is what an earlier [`Report::page`] or [`Report::markdown`] gave.
+    pub fn is_one(text: &str) -> bool {
+        text.starts_with(HEADING) || text.contains("<title>History: ")
     }
 
     pub fn page(&self) -> String {
@@ -120,17 +140,26 @@ impl Finding {
         };
         let mut facts = vec![(how, None), (since, None)];
         if let Some(held) = spell.held_after {
-            let doubt = match spell.state {
-                State::Mended => "",
-                _ => ", but on the same code, in far fewer cases or against another limit",
+            let rest = match (spell.state, &series.replayed) {
+                (State::Mended, _) => ", and the old failure holds when replayed".into(),
+                (_, Some(Replayed::Fails { .. })) => ", but only in other cases".into(),
+                (_, Some(Replayed::ProvesNothing(why))) => format!(", but {why}"),
+                _ => ", but on the same code, in far fewer cases or against another limit".into(),
             };
-            facts.push((format!("It has held since {}{doubt}", when(held.night)), None));
+            facts.push((format!("It has held since {}{rest}", when(held.night)), None));
         }
-        if let Some((case, why)) = &reading.failure {
+        let replay = |night: &Night, case: u64| {
+            Some(format!("{launcher} replay {probe} {case} --seed {}", night.run.setup.seed))
+        };
+        if let Some(Replayed::Fails { night, case, why }) = &series.replayed {
+            let (when, why) = (when(night), clipped(why, 300));
+            facts.push((
+                format!("Case {case} of {when} still fails ({why}):"),
+                replay(night, *case),
+            ));
+        } else if let Some((case, why)) = &reading.failure {
             let why = why.as_ref().map(|why| format!(" ({})", clipped(why, 300)));
-            let replay =
-                format!("{launcher} replay {probe} {case} --seed {}", night.run.setup.seed);
-            facts.push((format!("Case {case}{}:", why.unwrap_or_default()), Some(replay)));
+            facts.push((format!("Case {case}{}:", why.unwrap_or_default()), replay(night, *case)));
         }
         facts.extend(bisection(probe, spell, launcher).filter(|_| spell.state != State::Mended));
         let shrunk = night.shrunk(probe).map(|(path, text)| {

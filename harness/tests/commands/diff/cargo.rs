@@ -49,6 +49,7 @@ pub fn a_replay_says_what_kind_of_change_it_found() {
         ("spin=1", "Case 0: first differs at tick 7, field ball.spin"),
         ("tallest=30", "Case 0, whose inputs changed: first differs at tick 1, field ball.height"),
         ("limit=9", "agree in all of its 10 steps"),
+        ("abort", "Failed cases: 0 in A, 20 in B"),
         ("noisy", "it is not deterministic"),
     ] {
         project.set(settings);
@@ -64,7 +65,7 @@ pub fn an_arm_that_does_not_build_or_does_not_finish_is_no_verdict() {
     let complaint = project.run("diff HEAD", 3).stderr;
     assert_has(&complaint, "the working tree did not build");
     assert_has(&complaint, "no_such_function");
-    project.set("abort");
+    project.write("src/main.rs", "fn main() { panic!(\"the last words\") }");
     assert_has(&project.run("diff HEAD", 3).stderr, "the last words");
     project.write("src/main.rs", "fn main() {}");
     assert_has(&project.run("diff HEAD", 3).stderr, "left no finished sweep");

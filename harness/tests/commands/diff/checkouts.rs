@@ -30,7 +30,8 @@ fn check_out_again(project: &Project) {
 }
 
 pub fn a_clean_checkout_is_identical_and_an_edit_is_not_under_any_configuration() {
-    let setups: [(&str, &str, fn(&Project)); 9] = [
+    type SetUp = fn(&Project);
+    let setups: [(&str, &str, SetUp); 9] = [
         ("", "x 1\n", |it| drop(it.git("sparse-checkout set --sparse-index data"))),
         ("", "x 1\n", |it| {
             set_mode(it, "other/table", 0o755);

@@ -161,6 +161,14 @@ pub fn no_path_leads_an_arm_back_to_the_checkout() {
     let mut command = project.command("diff HEAD --run 'cat \"$PYTHONPATH/value\"'");
     let ran = finish(command.env("PYTHONPATH", project.path("build")), 0);
     assert_has(&ran.stdout, "names the checkout's build");
+    project.write("build/physics.so", "\x7fELF");
+    let mut command = project.command("diff HEAD --run 'cat \"$PYTHONPATH/value\"'");
+    let ran = finish(command.env("PYTHONPATH", project.path("build")), 3);
+    assert_has(&ran.stderr, "both use what was built in the checkout: build.");
+    let words = format!("diff HEAD --run 'echo 1 {:?}'", project.path("build/physics.so"));
+    project.run(&words, 3);
+    project.write("build/pyvenv.cfg", "");
+    project.run(&words, 0);
     let mut command = project.command("diff HEAD --run 'cat \"$LD_LIBRARY_PATH/value\"'");
     finish(command.env("LD_LIBRARY_PATH", project.path("build")), 3);
 

@@ -58,7 +58,6 @@ fn drops() -> Probe {
         (setting("gravity").unwrap_or(9.81), setting("tallest").unwrap_or(20.0));
     let run = move |&height: &f64, record: &mut Record| {
         if setting("abort").is_some() {
-            eprintln!("the last words");
             process::exit(70);
         }
         let noise = setting("noisy").map_or(0.0, |_| f64::from(process::id()));

@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::{edit_manifest, place};
-use crate::program::{Place, assert_has};
+use crate::program::{Place, assert_has, finish};
 
 /// A sweep on that day of March, as if of a commit made of that digit, in which that case breaks.
 fn night(place: &Place, day: u8, commit: u8, broken: Option<u64>, options: &str) {
@@ -50,12 +50,57 @@ pub fn a_pass_that_proves_nothing_mends_nothing() {
     assert_has(&place.run("history", 1).stdout, "new cases found an old fault");
     night(&place, 3, 1, None, "--cases 99");
     night(&place, 4, 2, None, "--cases 9");
-    night(&place, 5, 2, None, "--cases 99");
-    night(&place, 6, 2, None, "--cases 99");
-    edit_manifest(&place, "reports/runs/4", "finished", false);
-    fs::write(place.path("reports/runs/3/summary.csv"), "").unwrap();
-    let ran = place.run("history", 0);
-    assert_has(&ran.stdout, "1 not seen again, 0 mended, in 4 runs");
-    assert_has(&ran.stderr, "reports/runs/4 is unfinished");
-    assert_has(&ran.stderr, "reports/runs/3/summary.csv");
+    assert_has(&place.run("history", 0).stdout, "1 not seen again, 0 mended, in 4 runs");
+}
+
+pub fn a_figure_is_mended_only_if_its_old_failures_are_replayed_and_hold() {
+    let place = place();
+    for (day, broken) in [(1, Some(40)), (2, None), (3, Some(50)), (4, None)] {
+        night(&place, day, day, broken, "--cases 99");
+    }
+    let history = |settings: &[(&str, &str)], code| {
+        finish(place.command("history").envs(settings.iter().copied()), code).stdout
+    };
+    assert_has(&history(&[], 0), "the old failure holds when replayed");
+    assert_has(&history(&[("BREAK", "50")], 1), "Still failing: gated, x");
+    assert_has(&history(&[("BREAK", "40")], 1), "replay gated 40 --seed 1");
+    for (settings, doubt) in [
+        (&[("BREAK", "50"), ("LIMIT", "2")][..], "only against a looser limit"),
+        (&[("DIVISOR", "2")], "the generator no longer makes"),
+    ] {
+        let told = history(settings, 0);
+        assert_has(&told, doubt);
+        assert_has(&told, "1 not seen again, 0 mended");
+    }
+}
+
+pub fn an_unfinished_or_damaged_night_is_said_first_and_never_passes() {
+    type Damage = fn(&Place);
+    let damages: [(Damage, &str); 5] = [
+        (|it| edit_manifest(it, "reports/runs/7", "finished", false), "7 is unfinished"),
+        (|it| fs::write(it.path("reports/runs/7/summary.csv"), "").unwrap(), "7/summary.csv"),
+        (|it| fs::write(it.path("reports/runs/7/run.json"), "{").unwrap(), "7/run.json"),
+        (|it| fs::remove_file(it.path("reports/runs/7/run.json")).unwrap(), "7/run.json"),
+        (|it| drop(it.run("sweep gated --shard 0/2 --out reports/runs/7", 0)), "not merged"),
+    ];
+    for (damage, cause) in damages {
+        let place = place();
+        (1..=3).for_each(|day| night(&place, day, 1, None, "--cases 9"));
+        damage(&place);
+        let told = place.run("history", 3).stdout;
+        assert!(told.starts_with("Unfinished or damaged\n"), "{told}");
+        assert_has(told.lines().nth(1).unwrap(), cause);
+        assert_has(&place.read("reports/runs/history.md"), "### History: 1 night unfinished");
+        assert_has(&place.read("reports/runs/history.html"), "<header class=\"bad\">");
+        assert_has(&place.run("history reports/runs/7", 3).stdout, cause);
+    }
+}
+
+pub fn merged_shards_are_no_broken_night() {
+    let place = place();
+    for shard in [0, 1] {
+        place.run(&format!("sweep fall --shard {shard}/2 --out reports/runs/{shard}"), 0);
+    }
+    place.run("merge reports/runs/0 reports/runs/1 --out reports/runs/whole", 0);
+    assert_has(&place.run("history", 0).stdout, "in 1 run");
 }

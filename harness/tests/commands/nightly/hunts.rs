@@ -1,9 +1,16 @@
 //! `hunt` and `shrink`.
 
-use std::fs;
+use std::{
+    fs,
+    io::{BufRead, BufReader},
+    process::Stdio,
+};
 
-use super::place;
-use crate::program::{assert_has, finish};
+use super::{interruptions::interrupt, place};
+use crate::{
+    diff::project::contents,
+    program::{assert_has, finish},
+};
 
 pub fn a_hunt_finds_a_narrow_fault_that_sampling_misses() {
     let place = place();
@@ -60,4 +67,25 @@ pub fn a_failure_is_shrunk_and_its_file_replays_until_the_generator_changes() {
         fs::write(place.path("bad.case"), text.replace(old, new)).unwrap();
         assert_has(&place.run("replay --from bad.case", 2).stderr, cause);
     }
+}
+
+pub fn an_earlier_finding_outlasts_an_interrupted_hunt_and_a_finished_one() {
+    let place = place();
+    place.run("hunt heap --cases 50 --out hunt", 1);
+    let (before, finding) = (contents(&place.path("hunt")), place.read("hunt/shrunk/heap.case"));
+    for (probe, code) in [("noise", 3), ("canary", 1)] {
+        let mut hunt = place.command(&format!("hunt {probe} --budget 1h --jobs 1 --out hunt"));
+        let mut hunt = hunt.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        // It says this once it is ready for a signal.
+        let mut log = BufReader::new(hunt.stderr.take().unwrap()).lines();
+        assert_has(&log.next().unwrap().unwrap(), "Hunting");
+        let ran = interrupt(&place, hunt);
+        assert_eq!(ran.code, Some(code));
+        assert_eq!(ran.stdout.contains("--from reports/runs/"), code == 1);
+        assert!(before == contents(&place.path("hunt")));
+    }
+    let told = place.run("hunt lone --out hunt", 0).stderr;
+    let (_, aside) = told.trim_end().split_once("finding is now in ").unwrap();
+    assert_eq!(place.read(&format!("{aside}/shrunk/heap.case")), finding);
+    assert_eq!(place.manifest(aside)["probe"], "heap");
 }

@@ -8,11 +8,14 @@ use std::{
 };
 
 use super::{assert_same_results, edit_manifest, place};
-use crate::program::{Place, Ran, assert_has, finish};
+use crate::{
+    diff::project::contents,
+    program::{Place, Ran, assert_has, finish},
+};
 
 const SWEEP: &str = "sweep gated canary noise --seed 7 --jobs 1";
 
-fn wait_until(is_so: impl Fn() -> bool) {
+pub fn wait_until(is_so: impl Fn() -> bool) {
     let tries = (0..6000).inspect(|_| thread::sleep(Duration::from_millis(10)));
     assert!(tries.into_iter().any(|_| is_so()), "it never happened");
 }
@@ -26,7 +29,7 @@ fn stalled_at(place: &Place, case: u64, options: &str) -> Child {
     sweep
 }
 
-fn interrupt(place: &Place, sweep: Child) -> Ran {
+pub fn interrupt(place: &Place, sweep: Child) -> Ran {
     place.shell(&format!("kill -INT {}", sweep.id()), 0);
     sweep.wait_with_output().unwrap().into()
 }
@@ -114,4 +117,56 @@ pub fn a_case_that_hangs_is_named_and_recorded_and_the_rest_run() {
         assert_eq!(manifest["probes"][1]["failed"], 1);
     }
     assert_eq!(place.read("fixed/figures/gated.csv").lines().count(), 9001);
+}
+
+pub fn an_unfinished_sweep_is_replaced_by_nothing() {
+    let place = place();
+    place.run("sweep lone --shard 0/1 --out shard", 0);
+    interrupt(&place, stalled_at(&place, 3000, ""));
+    let before = contents(&place.path("run"));
+    for words in [SWEEP, "sweep lone", "merge shard"] {
+        assert_has(
+            &place.run(&format!("{words} --out run"), 2).stderr,
+            "holds an unfinished sweep",
+        );
+    }
+    assert!(before == contents(&place.path("run")));
+}
+
+pub fn a_finished_sweep_has_passed_only_while_its_files_say_so() {
+    let place = place();
+    for options in ["", "--budget 1h --cases 50", "--shard 1/2"] {
+        let mut files = vec!["figures/fall.csv"];
+        files.extend((!options.contains("shard")).then_some("summary.csv"));
+        files.extend(options.contains("budget").then_some("blocks/fall.csv"));
+        place.run(&format!("sweep fall {options} --out run"), 0);
+        for file in files.into_iter().map(|file| place.path("run").join(file)) {
+            let text = fs::read_to_string(&file).unwrap();
+            let without_its_last_row = &text[..=text.trim_end().rfind('\n').unwrap()];
+            for left in [Some(without_its_last_row), None] {
+                left.map_or_else(|| fs::remove_file(&file), |it| fs::write(&file, it)).unwrap();
+                let ran = Ran::from(place.command("sweep --resume --out run").output().unwrap());
+                assert!(matches!(ran.code, Some(2 | 3)) && ran.stdout.is_empty(), "{}", ran.stdout);
+                assert_has(&ran.stderr, file.file_name().unwrap().to_str().unwrap());
+            }
+            fs::write(&file, text).unwrap();
+        }
+        assert_has(
+            &place.run("sweep --resume --out run", 0).stdout,
+            "already finished, and passed",
+        );
+    }
+    place.run("sweep fall --out run", 0);
+    let failing = place.read("run/figures/fall.csv").replacen("true", "false", 1);
+    fs::write(place.path("run/figures/fall.csv"), failing).unwrap();
+    assert_has(&place.run("sweep --resume --out run", 2).stderr, "run.json says 0");
+}
+
+pub fn a_sweep_that_has_lost_a_table_is_not_finished() {
+    let place = place();
+    let mut sweep = place.command("sweep lone gated --jobs 1 --out run");
+    assert_has(&finish(sweep.env("ERASE", "8000"), 3).stderr, "lone.csv was changed");
+    assert_eq!(place.manifest("run")["finished"], false);
+    place.run("sweep --resume --out run", 0);
+    assert_eq!(place.read("run/figures/lone.csv").lines().count(), 2);
 }

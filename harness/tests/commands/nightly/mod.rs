@@ -1,6 +1,7 @@
 //! Long runs: budgets, interruptions, shards, hunts and the history.
 
 mod budgets;
+mod crashes;
 mod history;
 mod hunts;
 mod interruptions;
@@ -19,6 +20,16 @@ pub fn all() -> Vec<Trial> {
         interruptions::after_a_full_disk_the_rows_are_whole_and_the_sweep_resumes,
         interruptions::resuming_refuses_another_sweep_and_redoes_a_damaged_table,
         interruptions::a_case_that_hangs_is_named_and_recorded_and_the_rest_run,
+        interruptions::an_unfinished_sweep_is_replaced_by_nothing,
+        interruptions::a_finished_sweep_has_passed_only_while_its_files_say_so,
+        interruptions::a_sweep_that_has_lost_a_table_is_not_finished,
+        crashes::a_case_that_ends_the_process_is_named_and_recorded_and_costs_nothing_else,
+        crashes::a_budget_ends_though_every_case_crashes_and_shards_keep_their_crashes,
+        crashes::a_crash_that_does_not_repeat_fails_and_a_kill_from_outside_is_no_verdict,
+        crashes::a_view_or_an_example_that_crashes_costs_only_itself,
+        crashes::a_crash_is_a_hunts_finding,
+        crashes::with_no_supervisor_a_case_that_exits_still_fails,
+        crashes::a_program_that_makes_other_probes_when_started_again_sweeps_by_itself,
         shards::merged_shards_are_the_bytes_of_a_single_run,
         shards::a_missing_repeated_foreign_or_damaged_shard_is_refused_by_name,
         shards::the_documented_line_for_gnu_parallel_works,
@@ -31,6 +42,10 @@ pub fn all() -> Vec<Trial> {
         hunts::a_hunt_repeats_whatever_the_jobs,
         hunts::a_hunt_reports_a_hang_a_panic_or_nothing,
         hunts::a_failure_is_shrunk_and_its_file_replays_until_the_generator_changes,
+        hunts::an_earlier_finding_outlasts_an_interrupted_hunt_and_a_finished_one,
+        history::a_figure_is_mended_only_if_its_old_failures_are_replayed_and_hold,
+        history::an_unfinished_or_damaged_night_is_said_first_and_never_passes,
+        history::merged_shards_are_no_broken_night,
         history::it_tells_what_is_new_since_when_and_what_is_mended,
         history::a_pass_that_proves_nothing_mends_nothing,
     ]

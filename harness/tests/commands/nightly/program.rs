@@ -1,11 +1,11 @@
 //! Probes with faults that a test plants through the environment.
 
-use std::{env, fs, thread};
+use std::{env, fs, hint::black_box, process, thread};
 
-use firkin_harness::{Draw, Figure, Probe, Record};
+use firkin_harness::{Draw, Example, Figure, Probe, Record, View};
 
 pub fn probes() -> Vec<Probe> {
-    [crate::program::probes(), vec![gated(), needle(), heap()]].concat()
+    [crate::program::probes(), vec![gated(), needle(), heap(), fragile()]].concat()
 }
 
 fn setting(name: &str) -> Option<u64> {
@@ -13,7 +13,7 @@ fn setting(name: &str) -> Option<u64> {
 }
 
 /// The case `STALL` never ends, and says so in a file. The case `BREAK` breaks the limit, and
-/// `NUDGE` is one bit off.
+/// `NUDGE` is one bit off. `ERASE` deletes the table of `lone`. `LIMIT` and `DIVISOR` change the probe.
 fn gated() -> Probe {
     let [stall, broken, nudged] = ["STALL", "BREAK", "NUDGE"].map(setting);
     let run = move |&(index, x): &(u64, f64), record: &mut Record| {
@@ -21,15 +21,19 @@ fn gated() -> Probe {
             fs::write("stalled", "").unwrap();
             thread::park();
         }
+        if setting("ERASE") == Some(index) {
+            fs::remove_file("run/figures/lone.csv").unwrap();
+        }
         if index == 2 {
             record.reach("the third case");
         }
         let x = if nudged == Some(index) { x.next_up() } else { x };
         record.figure("x", x + f64::from(broken == Some(index)));
     };
-    Probe::new("gated", "", |draw| (draw.index(), draw.unit()), run)
+    let share = 1.0 / setting("DIVISOR").unwrap_or(1) as f64;
+    Probe::new("gated", "", move |draw| (draw.index(), draw.unit() * share), run)
         .cases(10, 9_000, 100_000)
-        .figure(Figure::new("x", "").at_most(1.0))
+        .figure(Figure::new("x", "").at_most(setting("LIMIT").unwrap_or(1) as f64))
         .must_reach("the third case")
         .build()
 }
@@ -64,5 +68,52 @@ fn heap() -> Probe {
         .cases(10, 100, 1_000)
         .figure(Figure::new("stone", "kg").at_most(9.0))
         .shrink(|_, breach| Some(format!("<{}> = {:?}\n", breach.figure, breach.high?)))
+        .build()
+}
+
+fn end_the_process(how: &str) {
+    fn recurse(depth: u64) -> u64 {
+        if black_box(depth) == u64::MAX { 0 } else { black_box(recurse(depth + 1)) + 1 }
+    }
+    let raise = |signal| signal_hook::low_level::raise(signal).unwrap();
+    match how {
+        "abort" => process::abort(),
+        "exit" => process::exit(0),
+        "overflow" => drop(black_box(recurse(0))),
+        "allocation" => drop(black_box(Vec::<u8>::with_capacity(1 << 60))),
+        // The standard library's handler takes the first, and restores the default.
+        "fault" => [signal_hook::consts::SIGSEGV; 2].into_iter().for_each(raise),
+        "killed" => raise(signal_hook::consts::SIGKILL),
+        "killed-once" if fs::create_dir("once").is_ok() => end_the_process("killed"),
+        "abort-once" if fs::create_dir("once").is_ok() => end_the_process("abort"),
+        _ => {}
+    }
+}
+
+/// `CRASH` has words such as `7=abort`: a case, `all`, `view` or `example`, and how it ends the
+/// process. The case `BREAK` breaks the limit.
+pub fn fragile() -> Probe {
+    fn crash(at: &str) {
+        let plan = env::var("CRASH").unwrap_or_default();
+        let ways = plan.split(' ').filter_map(|word| word.split_once('='));
+        ways.filter(|way| way.0 == at).for_each(|way| end_the_process(way.1));
+    }
+    let run = |&(index, x): &(u64, f64), record: &mut Record| {
+        [&index.to_string(), "all"].into_iter().for_each(crash);
+        record.figure("x", x + f64::from(setting("BREAK") == Some(index)));
+    };
+    let example = |_: &_, _: &_| {
+        crash("example");
+        Some(Example { scene: "x = 1".into(), says: "it".into(), view: None })
+    };
+    let view = |_: &_, _: &_| {
+        crash("view");
+        View::new("<!--takes-->", &0)
+    };
+    Probe::new("fragile", "", |draw| (draw.index(), draw.unit()), run)
+        .cases(10, 200, 100_000)
+        .figure(Figure::new("x", "").at_most(1.0))
+        .example(example)
+        .view(view)
         .build()
 }
