@@ -46,8 +46,6 @@ pub(crate) enum Error {
     SameFile([&'static str; 2], PathBuf),
     #[error("{} {reason}; nothing was changed. Give --out a new or empty folder", .path.display())]
     FolderTaken { path: PathBuf, reason: String },
-    #[error("{} is not {kind}, and would be lost: give another path, or delete it", .path.display())]
-    OfAnotherKind { path: PathBuf, kind: &'static str },
     #[error("cannot write {}: {source}", .path.display())]
     Write { path: PathBuf, source: io::Error },
     #[error("cannot write to standard output: {0}")]
@@ -104,7 +102,6 @@ impl Error {
             | Error::NoScene(_)
             | Error::NoView(_)
             | Error::SameFile(..)
-            | Error::OfAnotherKind { .. }
             | Error::Usage(_)
             | Error::UnknownRevision { .. }
             | Error::Damaged { .. }

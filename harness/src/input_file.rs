@@ -8,7 +8,7 @@ use crate::wording::{printable, quoted};
 pub(crate) struct InputFile {
     /// With its dashes.
     pub option: String,
-    pub value: String,
+    value: String,
     /// In hex, since not every reader of JSON keeps 64 bits.
     digest: String,
 }

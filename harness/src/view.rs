@@ -51,10 +51,6 @@ impl View {
     }
 }
 
-pub(crate) fn is_a_view(page: &str) -> bool {
-    page.lines().any(|line| line.starts_with(TAKE))
-}
-
 /// B's page with A's take before its own. `None` unless both have one.
 pub(crate) fn overlaid(a: &str, b: &str) -> Option<String> {
     let take = a.lines().find(|line| line.starts_with(TAKE))?;

@@ -13,7 +13,6 @@ use crate::{
     folder::{self, DEFAULT_PARENT, Manifest, RecordedRun},
     history::{self, Night, Retrial},
     input_file::{InputFile, are_versions},
-    overwrite,
     report::history::Report,
     wording::{counted, printable},
 };
@@ -46,7 +45,13 @@ impl History {
         }
         let [page, markdown] = ["history.html", "history.md"].map(|name| self.out.join(name));
         for file in [&page, &markdown] {
-            overwrite::check(file, "a history", Report::is_one)?;
+            let old = fs::read(file).unwrap_or_default();
+            if !old.is_empty() && !Report::is_one(&String::from_utf8_lossy(&old)) {
+                let file = file.display();
+                return Err(Error::Usage(format!(
+                    "{file} is not a history, and would be lost: give another --out"
+                )));
+            }
         }
         for of_probe in series.chunk_by_mut(|one, next| one.probe == next.probe) {
             let mut retrial =

@@ -190,7 +190,8 @@ impl Command {
     /// Runs the command. Results go to standard output; progress and errors to standard error.
     ///
     /// A command that runs cases does so in a second process, to survive one that crashes. That is
-    /// this program with the same arguments, so whatever `main` does before this call it does again.
+    /// this program with the same arguments, so whatever `main` does before this call it does again,
+    /// unless it asks [`is_a_worker`](crate::is_a_worker).
     pub fn execute(&self, harness: &Harness) -> ExitCode {
         if let Err(error) = validate::probes(&harness.probes) {
             return complain(&error).into();

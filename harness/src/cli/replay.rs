@@ -14,7 +14,7 @@ use crate::{
     hunt::SavedCase,
     isolation::{self, CRASHED, Stage, Task},
     outcome::brief,
-    overwrite, trace, view,
+    trace,
     wording::{counted, table},
 };
 
@@ -49,7 +49,7 @@ pub struct Replay {
 impl Replay {
     pub(super) fn execute(&self, harness: &Harness) -> Result<Exit, Error> {
         let (probe, case, title) = &self.subject(harness)?;
-        self.check_outputs(harness, probe)?;
+        self.check_outputs(probe)?;
         let draw = || Draw::new(self.seed, probe.name(), *case);
         // The scene and the inputs come before the run, which may hang.
         if let Some(path) = &self.scene {
@@ -99,6 +99,9 @@ impl Replay {
             let title = format!("{name}, case {case}, seed {}", self.seed);
             return Ok((harness.find(&name)?.clone(), case, title));
         };
+        if [&self.trace, &self.scene, &self.view].contains(&&self.from) {
+            return Err(Error::Usage(format!("{} would be overwritten", path.display())));
+        }
         let text = fs::read_to_string(path).map_err(|error| error.to_string());
         let saved = text.and_then(|text| SavedCase::parse(&text));
         let saved = saved.map_err(|problem| Error::Damaged { path: path.clone(), problem })?;
@@ -107,29 +110,13 @@ impl Replay {
         Ok((saved.pin(probe.name().to_owned(), probe), 0, title))
     }
 
-    fn check_outputs(&self, harness: &Harness, probe: &Probe) -> Result<(), Error> {
+    fn check_outputs(&self, probe: &Probe) -> Result<(), Error> {
         let [trace, scene, view] =
             [("--trace", &self.trace), ("--scene", &self.scene), ("--view", &self.view)];
         for (first, second) in [(trace, scene), (trace, view), (scene, view)] {
-            if let Some(path) = first.1
-                && second.1.as_ref().is_some_and(|it| overwrite::is_same(path, it))
-            {
+            if let Some(path) = first.1.as_ref().filter(|_| first.1 == second.1) {
                 return Err(Error::SameFile([first.0, second.0], path.clone()));
             }
-        }
-        let inputs =
-            harness.inputs.iter().map(|it| Path::new(&it.value)).chain(self.from.as_deref());
-        for input in inputs {
-            let mut outputs = [trace, scene, view].into_iter().filter_map(|it| it.1.as_ref());
-            if outputs.any(|output| overwrite::is_same(output, input)) {
-                return Err(Error::Usage(format!("{} would be overwritten", input.display())));
-            }
-        }
-        if let Some(path) = &self.trace {
-            overwrite::check(path, "a trace", |text| text.starts_with("tick,name"))?;
-        }
-        if let Some(path) = &self.view {
-            overwrite::check(path, "a view", view::is_a_view)?;
         }
         match self.view.is_some() && !probe.code.has_view() {
             true => Err(Error::NoView(probe.name().to_owned())),
@@ -142,7 +129,6 @@ impl Replay {
         let scene = isolation::catch(&task, || probe.code.scene(&mut draw))
             .map_err(Error::ScenePanicked)?
             .ok_or_else(|| Error::NoScene(probe.name().to_owned()))?;
-        overwrite::check(path, "a scene", |old| overwrite::are_alike(old, &scene))?;
         fs::write(path, scene).map_err(Error::writing(path))
     }
 }

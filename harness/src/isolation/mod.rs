@@ -16,6 +16,7 @@ use crate::panics;
 pub(crate) use interruption::Interruption;
 pub(crate) use supervisor::supervise;
 pub(crate) use task::{CRASHED, Stage, Task};
+pub use worker::is_a_worker;
 pub(crate) use worker::{Role, Worker, role};
 
 /// Each crash costs a restart, which pages and examples are not worth without end.

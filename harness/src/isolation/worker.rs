@@ -37,6 +37,15 @@ pub(crate) struct Worker {
     printed: AtomicU64,
 }
 
+/// Whether the harness has started this process to run a command's cases.
+///
+/// `main` has then already run in the process that the user started, so it can leave out what is to
+/// happen only once, such as a warning.
+pub fn is_a_worker() -> bool {
+    let is_offered = |folder| Path::new(&folder).join(OFFERED).exists();
+    Worker::this().is_some() || env::var_os(VARIABLE).is_some_and(is_offered)
+}
+
 /// A process that was started as a worker, and has another `fingerprint`, ends here.
 pub(crate) fn role(fingerprint: u64) -> Role {
     // A program that a case starts has the variable too, but finds the brief taken.

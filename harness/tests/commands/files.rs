@@ -147,31 +147,3 @@ pub fn a_write_that_fails_halfway_gives_no_verdict() {
     assert_eq!(ran.stdout, "");
     assert_eq!(place.manifest("run")["finished"], false);
 }
-
-pub fn a_file_of_another_kind_is_never_written_over() {
-    let place = Place::new();
-    place.run("shrink canary 3 --out hunt", 1);
-    fs::hard_link(place.path("hunt/shrunk/canary.case"), place.path("linked")).unwrap();
-    fs::write(place.path("Cargo.toml"), "[package]\nname = 'mine'\n").unwrap();
-    fs::write(place.path("level.glb"), b"glTF\xff").unwrap();
-    fs::write(place.path("history.md"), "mine").unwrap();
-    for _ in 0..2 {
-        place.run("replay fall 0 --scene scene --trace trace", 0);
-        place.run("replay canary 0 --view view", 0);
-    }
-    for (words, file) in [
-        ("replay fall 0 --trace", "scene"),
-        ("replay fall 0 --trace", "level.glb"),
-        ("replay canary 0 --view", "trace"),
-        ("replay fall 0 --scene", "view"),
-        ("replay fall 0 --scene", "Cargo.toml"),
-        ("replay --from hunt/shrunk/canary.case --trace", "linked"),
-    ] {
-        let before = fs::read(place.path(file)).unwrap();
-        assert_has(&place.run(&format!("{words} {file}"), 2).stderr, "would be");
-        assert_eq!(fs::read(place.path(file)).unwrap(), before);
-    }
-    assert_has(&place.run("replay fall 0 --scene new --trace ./new", 2).stderr, "both name");
-    place.run("sweep fall", 0);
-    assert_has(&place.run("history --out .", 2).stderr, "history.md is not a history");
-}

@@ -46,7 +46,6 @@ fn main() -> ExitCode {
         files::runs_without_out_each_get_a_folder_and_need_no_git,
         files::an_earlier_sweep_is_replaced_whole_and_other_files_are_kept,
         files::a_folder_with_files_that_would_be_lost_is_refused_untouched,
-        files::a_file_of_another_kind_is_never_written_over,
         files::a_running_sweep_holds_its_folder_and_a_killed_one_is_unfinished,
         #[cfg(unix)]
         files::a_write_that_fails_halfway_gives_no_verdict,

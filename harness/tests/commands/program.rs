@@ -23,6 +23,12 @@ pub fn main(role: &str) -> ExitCode {
             .main(),
         #[cfg(unix)]
         "night" => Harness::new("sim", crate::nightly::program::probes()).main(),
+        "greeter" => {
+            println!("{}", if firkin_harness::is_a_worker() { "again" } else { "hello" });
+            let code = Harness::new("sim", [check("lone")]).main();
+            println!("goodbye");
+            code
+        }
         #[cfg(unix)]
         "fragile tests" => test_main([crate::nightly::program::fragile()]),
         "piped" => {

@@ -52,7 +52,9 @@ impl LevelError {
 /// The probes of a level or a scene file, and a digest of all that they are made from.
 pub fn probes(path: &Path) -> Result<(Vec<Probe>, u64), LevelError> {
     let opened = Scene::open(path, &Default::default())?;
-    tell_remarks(&opened.baked, &simulation::map(&opened.scene)?);
+    if !firkin_harness::is_a_worker() {
+        tell_remarks(&opened.baked, &simulation::map(&opened.scene)?);
+    }
     let survey = Arc::new(Survey::new(opened)?);
     if survey.scene.gravity.y >= 0.0 {
         return Err(LevelError::NoGravity);

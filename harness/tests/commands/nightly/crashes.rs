@@ -108,3 +108,9 @@ pub fn a_program_that_makes_other_probes_when_started_again_sweeps_by_itself() {
     let ran = Place::of("piped").shell("echo pipe | \"$0\" sweep", 0);
     assert_has(&ran.stdout, "from-pipe");
 }
+
+pub fn main_can_tell_that_it_runs_again_and_ends_only_once() {
+    let printed = Place::of("greeter").run("sweep", 0).stdout;
+    assert!(printed.starts_with("hello\nagain\n"), "{printed}");
+    assert_eq!(printed.matches("goodbye").count(), 1);
+}

@@ -104,3 +104,11 @@ pub fn merged_shards_are_no_broken_night() {
     place.run("merge reports/runs/0 reports/runs/1 --out reports/runs/whole", 0);
     assert_has(&place.run("history", 0).stdout, "in 1 run");
 }
+
+pub fn a_file_that_is_no_history_is_not_written_over() {
+    let place = place();
+    place.run("sweep fall", 0);
+    fs::write(place.path("history.md"), "mine").unwrap();
+    assert_has(&place.run("history --out .", 2).stderr, "history.md is not a history");
+    assert_eq!(place.read("history.md"), "mine");
+}

@@ -27,6 +27,7 @@ pub fn all() -> Vec<Trial> {
         crashes::a_budget_ends_though_every_case_crashes_and_shards_keep_their_crashes,
         crashes::a_crash_that_does_not_repeat_fails_and_a_kill_from_outside_is_no_verdict,
         crashes::a_view_or_an_example_that_crashes_costs_only_itself,
+        crashes::main_can_tell_that_it_runs_again_and_ends_only_once,
         crashes::a_crash_is_a_hunts_finding,
         crashes::with_no_supervisor_a_case_that_exits_still_fails,
         crashes::a_program_that_makes_other_probes_when_started_again_sweeps_by_itself,
@@ -46,6 +47,7 @@ pub fn all() -> Vec<Trial> {
         history::a_figure_is_mended_only_if_its_old_failures_are_replayed_and_hold,
         history::an_unfinished_or_damaged_night_is_said_first_and_never_passes,
         history::merged_shards_are_no_broken_night,
+        history::a_file_that_is_no_history_is_not_written_over,
         history::it_tells_what_is_new_since_when_and_what_is_mended,
         history::a_pass_that_proves_nothing_mends_nothing,
     ]
