@@ -12,8 +12,9 @@ use crate::{
     draw::DEFAULT_SEED,
     error::Error,
     hunt::SavedCase,
+    isolation::{self, CRASHED, Stage, Task},
     outcome::brief,
-    panics, trace,
+    trace,
     wording::{counted, table},
 };
 
@@ -49,13 +50,17 @@ impl Replay {
     pub(super) fn execute(&self, harness: &Harness) -> Result<Exit, Error> {
         let (probe, case, title) = &self.subject(harness)?;
         let draw = || Draw::new(self.seed, probe.name(), *case);
-        let scene = self.scene.as_ref().map(|_| scene_of(probe, draw())).transpose()?;
+        let scene = self.scene.as_ref().map(|_| scene_of(probe, self.seed, draw())).transpose()?;
         self.check_outputs(harness, probe, scene.as_deref().unwrap_or_default())?;
         // The scene and the inputs come before the run, which may hang.
         if let Some((path, scene)) = self.scene.as_ref().zip(scene) {
             Outputs::replace(path, &scene).map_err(Error::writing(path))?;
         }
-        print(&format!("{title}\n{}\n\n{}\n\n", probe.spec.about, inputs(probe, draw())))?;
+        print(&format!(
+            "{title}\n{}\n\n{}\n\n",
+            probe.spec.about,
+            inputs(probe, self.seed, draw())
+        ))?;
 
         let mut bench = Bench::new(probe, self.seed);
         if self.trace.is_some() {
@@ -122,16 +127,21 @@ impl Replay {
     }
 }
 
-fn scene_of(probe: &Probe, mut draw: Draw) -> Result<String, Error> {
-    panics::catch(|| probe.code.scene(&mut draw))
+fn scene_of(probe: &Probe, seed: u64, mut draw: Draw) -> Result<String, Error> {
+    let task = Task::new(Stage::Scene, probe.name(), seed, draw.index());
+    isolation::catch(&task, || probe.code.scene(&mut draw))
         .map_err(Error::ScenePanicked)?
         .ok_or_else(|| Error::NoScene(probe.name().to_owned()))
 }
 
-fn inputs(probe: &Probe, mut draw: Draw) -> String {
-    let json = match panics::catch(|| probe.code.inputs_as_json(&mut draw)) {
+fn inputs(probe: &Probe, seed: u64, mut draw: Draw) -> String {
+    let task = Task::new(Stage::Inputs, probe.name(), seed, draw.index());
+    let json = match isolation::catch(&task, || probe.code.inputs_as_json(&mut draw)) {
         Ok(Ok(json)) => json,
         Ok(Err(error)) => return format!("The inputs cannot be shown as JSON: {error}"),
+        Err(why) if why.starts_with(CRASHED) => {
+            return format!("There are no inputs: making them {why}");
+        }
         Err(_) => return "There are no inputs: making them panicked".into(),
     };
     match json.char_indices().nth(MOST_INPUT_CHARACTERS) {

@@ -9,7 +9,7 @@ mod settings;
 mod spelling;
 mod switching;
 mod verdicts;
-mod workspace;
+pub mod workspace;
 
 use std::process::Command;
 
