@@ -43,7 +43,7 @@ pub(crate) enum Error {
     #[error("no view was written: making it {0}")]
     ViewPanicked(String),
     #[error(transparent)]
-    Output(#[from] crate::outputs::OutputError),
+    Output(#[from] OutputError),
     #[error("{} {reason}; nothing was changed. Give --out a new or empty folder", .path.display())]
     FolderTaken { path: PathBuf, reason: String },
     #[error("cannot write {}: {source}", .path.display())]
@@ -128,4 +128,29 @@ impl Error {
             | Error::Threads(_) => Exit::NoVerdict,
         }
     }
+}
+
+/// Why [`Outputs::claim`](crate::Outputs::claim) refused a path. Nothing has been changed.
+#[derive(Debug, thiserror::Error)]
+#[error("{option} {} {why}: give it another name", path.display())]
+pub struct OutputError {
+    pub(crate) option: &'static str,
+    pub(crate) path: PathBuf,
+    pub(crate) why: Refusal,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Refusal {
+    #[error("is a file that this command reads")]
+    Input,
+    #[error("is also the file of {0}, and each needs its own file")]
+    Shared(&'static str),
+    #[error("is already there, and is not {0}")]
+    OtherKind(&'static str),
+    #[error("is a folder")]
+    Folder,
+    #[error("is in no folder that exists")]
+    NoFolder,
+    #[error("is already there, and cannot be read ({0})")]
+    Unreadable(io::Error),
 }

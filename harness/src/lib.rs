@@ -20,58 +20,53 @@
 //! # Ok::<(), firkin_harness::CheckError>(())
 //! ```
 
-mod arms;
-mod as_bits;
-mod case;
-mod catalogue;
-mod cell;
+// Parts of the shared modules serve only one feature. The full build finds what serves none.
+#![cfg_attr(
+    not(all(feature = "diff", feature = "mutants", feature = "bench")),
+    allow(dead_code, unused_imports)
+)]
+
+#[cfg(feature = "bench")]
+mod bench;
+#[cfg(any(feature = "diff", feature = "mutants", feature = "bench"))]
+mod checkout;
 mod cli;
+#[cfg(feature = "diff")]
 mod diff;
-mod digest;
-mod draw;
 mod error;
-mod example;
-mod features;
-mod figure;
-mod folder;
-mod git;
-mod histogram;
-mod history;
-mod hunt;
-mod input_file;
-mod inputs;
+#[cfg(all(feature = "diff", feature = "mutants", feature = "bench"))]
+mod gate;
 mod isolation;
-mod kinds;
+#[cfg(feature = "mutants")]
 mod mutants;
-mod outcome;
-mod outputs;
-mod panics;
+mod page;
 mod probe;
-mod record;
-mod report;
-mod runner;
-mod speed;
-mod tally;
-mod testing;
-mod trace;
-mod validate;
-mod value;
-mod view;
+mod program;
+mod store;
+mod sweep;
+mod terminal;
 mod wording;
 
-pub use cli::{Command, Harness};
-pub use draw::Draw;
-pub use error::Exit;
-pub use example::{Breach, Example};
-pub use figure::Figure;
-pub use hunt::saved_case;
+pub use cli::Command;
+pub use error::{Exit, OutputError};
 pub use isolation::is_a_worker;
-pub use outcome::Outcome;
-pub use outputs::{FileKind, OutputError, Outputs};
-pub use probe::{Probe, ProbeBuilder, Size};
-pub use record::Record;
-pub use speed::{AllocationCounter, Benchmark, BenchmarkReader};
-pub use testing::{CheckError, check, test_main};
-pub use trace::TraceWriter;
-pub use value::Value;
-pub use view::{Shown, View};
+pub use probe::{
+    definition::{Probe, ProbeBuilder, Size},
+    draw::Draw,
+    example::{Breach, Example},
+    figure::Figure,
+    outcome::Outcome,
+    record::Record,
+    trace::TraceWriter,
+    value::Value,
+    view::{Shown, View},
+};
+pub use program::{
+    Harness,
+    benchmark::{AllocationCounter, Benchmark, BenchmarkReader},
+};
+pub use store::outputs::{FileKind, Outputs};
+pub use sweep::{
+    hunt::saved_case,
+    testing::{CheckError, check, test_main},
+};

@@ -2,11 +2,9 @@
 
 use std::{collections::BTreeSet, path::Path};
 
-use crate::Value;
-
 /// The shortest decimal that reads back to `x`, without a trailing `.0`.
 pub(crate) fn exact(x: f64) -> String {
-    let text = Value::F64(x).to_string();
+    let text = format!("{x:?}");
     text.strip_suffix(".0").unwrap_or(&text).to_owned()
 }
 

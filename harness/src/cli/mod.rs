@@ -1,113 +1,36 @@
 //! The command line.
 
-mod bench;
-mod bisect;
-mod comparing;
-mod diff;
-mod examples;
-mod gate;
-mod history;
-mod hunt;
-mod list;
 mod merge;
-mod mutants;
-mod options;
-mod progress;
-mod recorder;
-mod replay;
-mod rules;
-mod shrink;
 mod supervised;
-mod sweep;
 
-use std::{
-    env,
-    fmt::Display,
-    io::{self, Write},
-    panic::Location,
-    process::ExitCode,
-};
+use std::process::ExitCode;
 
 use clap::{FromArgMatches, Subcommand};
 
+#[cfg(feature = "bench")]
+use crate::bench::command::Bench;
+#[cfg(feature = "diff")]
+use crate::diff::{bisect::Bisect, command::Diff};
+#[cfg(all(feature = "diff", feature = "mutants", feature = "bench"))]
+use crate::gate::Gate;
+#[cfg(feature = "mutants")]
+use crate::mutants::{command::Mutants, rules::Rules};
 use crate::{
-    AllocationCounter, Benchmark, BenchmarkReader, Exit, Probe, error::Error,
-    input_file::InputFile, isolation::Worker, validate, wording::quoted,
+    error::{Error, Exit},
+    probe::validate,
+    program::Harness,
+    sweep::{
+        command::Sweep,
+        history::command::History,
+        hunt::{command::Hunt, shrink_command::Shrink},
+        list::List,
+        replay::Replay,
+    },
+    terminal::complain,
 };
-
-/// A program's probes, for the commands to work on.
-#[derive(Debug)]
-pub struct Harness {
-    program: String,
-    probes: Vec<Probe>,
-    /// A source file of the program, by which its repository is found.
-    anchor: &'static str,
-    catalogue: &'static [(&'static str, &'static str)],
-    benchmarks: fn() -> Vec<Benchmark>,
-    benchmark_reader: Option<BenchmarkReader>,
-    allocation_counter: Option<AllocationCounter>,
-    engine: Option<String>,
-    inputs: Vec<InputFile>,
-}
+use merge::Merge;
 
 impl Harness {
-    /// `program` is the name in the help and the report. Probes are listed in the order given.
-    ///
-    /// A run records the commit of the repository that holds the file calling this.
-    #[track_caller]
-    pub fn new(program: impl Into<String>, probes: impl IntoIterator<Item: Into<Probe>>) -> Self {
-        Harness {
-            program: program.into(),
-            probes: probes.into_iter().map(Into::into).collect(),
-            anchor: Location::caller().file(),
-            catalogue: &[],
-            benchmarks: Vec::new,
-            benchmark_reader: None,
-            allocation_counter: None,
-            engine: None,
-            inputs: Vec::new(),
-        }
-    }
-
-    /// Builds in a copy of the rule catalogue, for `rules` to list where the source is not at hand.
-    ///
-    /// Each pair is a file's name, less `.toml`, and its text.
-    pub fn catalogue(self, files: &'static [(&'static str, &'static str)]) -> Self {
-        Harness { catalogue: files, ..self }
-    }
-
-    /// Gives `bench` its scenes. `make` is called by no other command.
-    pub fn benchmarks(self, make: fn() -> Vec<Benchmark>) -> Self {
-        Harness { benchmarks: make, ..self }
-    }
-
-    /// Lets `bench --scene FILE` time a file. An error is shown as it is, so it should name the file.
-    pub fn benchmark_files(self, read: BenchmarkReader) -> Self {
-        Harness { benchmark_reader: Some(read), ..self }
-    }
-
-    /// Lets `bench` count allocations. The harness leaves the choice of an allocator to the program.
-    pub fn allocation_counter(self, counter: AllocationCounter) -> Self {
-        Harness { allocation_counter: Some(counter), ..self }
-    }
-
-    /// For a program with an `--engine` option of its own: says that the probes run on this one.
-    ///
-    /// Sweeps record it and are never joined with another's, and printed commands repeat it.
-    pub fn engine(self, name: impl Into<String>) -> Self {
-        Harness { engine: Some(name.into()), ..self }
-    }
-
-    /// For a program with an option of its own, such as `--level`, that names a file from which
-    /// its probes are made: gives the option, the file as it was named, and a digest of its content.
-    ///
-    /// Runs record it and are never joined with those of another digest, and printed commands
-    /// repeat it, before the subcommand.
-    pub fn input(mut self, option: &str, value: &str, digest: u64) -> Self {
-        self.inputs.push(InputFile::new(option, value, digest));
-        self
-    }
-
     /// The whole `main` of a program that has no commands of its own.
     pub fn main(&self) -> ExitCode {
         let parser = Command::augment_subcommands(clap::Command::new(&self.program))
@@ -120,38 +43,6 @@ impl Harness {
             Err(error) => error.exit(),
         }
     }
-
-    fn find(&self, name: &str) -> Result<&Probe, Error> {
-        let distance = |probe: &&Probe| strsim::damerau_levenshtein(probe.name(), name);
-        match self.probes.iter().min_by_key(distance) {
-            Some(probe) if probe.name() == name => Ok(probe),
-            Some(probe) => {
-                Err(Error::UnknownProbe { name: name.to_owned(), nearest: probe.name().to_owned() })
-            }
-            None => Err(Error::NoProbes),
-        }
-    }
-
-    /// The names by which this program's counterpart in another commit is known.
-    fn own_names(&self) -> Vec<String> {
-        let executable = env::current_exe().unwrap_or_default();
-        let stem = executable.file_stem().map(|stem| stem.to_string_lossy().into_owned());
-        stem.into_iter().chain([self.program.clone()]).collect()
-    }
-
-    /// The program as it was started, which works again where its bare name may not be on the path.
-    fn launcher(&self) -> String {
-        let started_as = env::args_os().next().and_then(|word| word.into_string().ok());
-        let word = started_as.as_ref().unwrap_or(&self.program);
-        let program = match shlex::try_quote(word) {
-            // Elsewhere a backslash is no escape, and a quoted word is no command.
-            Ok(quoted) if cfg!(unix) => quoted.into_owned(),
-            _ => word.clone(),
-        };
-        let engine = self.engine.iter().map(|it| format!("--engine {}", quoted(it)));
-        let options = engine.chain(self.inputs.iter().map(InputFile::words));
-        options.fold(program, |program, option| format!("{program} {option}"))
-    }
 }
 
 /// The harness's commands. Put `#[command(flatten)]` on it to have them beside your own.
@@ -159,31 +50,37 @@ impl Harness {
 #[non_exhaustive]
 pub enum Command {
     /// List the probes, their sizes and the rules they pin
-    List(list::List),
+    List(List),
     /// Run probes, record every case, and write a report
-    Sweep(sweep::Sweep),
+    Sweep(Sweep),
     /// Run one case again, and show its inputs and figures
-    Replay(replay::Replay),
+    Replay(Replay),
     /// Search for a probe's worst case, and shrink it if it fails
-    Hunt(hunt::Hunt),
+    Hunt(Hunt),
     /// Make a failing case smaller and rounder, and save it
-    Shrink(shrink::Shrink),
+    Shrink(Shrink),
     /// Show past sweeps on one page: what fails, since when, and what is mended
-    History(history::History),
+    History(History),
     /// Compare the figures of two commits or two run folders, bit for bit
-    Diff(diff::Diff),
+    #[cfg(feature = "diff")]
+    Diff(Diff),
     /// Find the first commit at which the figures changed
-    Bisect(bisect::Bisect),
+    #[cfg(feature = "diff")]
+    Bisect(Bisect),
     /// Show the rule catalogue, and fail if it is stale
-    Rules(rules::Rules),
+    #[cfg(feature = "mutants")]
+    Rules(Rules),
     /// Break the code in one place at a time, and report what no check notices
-    Mutants(mutants::Mutants),
+    #[cfg(feature = "mutants")]
+    Mutants(Mutants),
     /// Join the shards of a sweep or of a mutation run
-    Merge(merge::Merge),
+    Merge(Merge),
     /// Time the benchmark scenes, beside their peers or beside another commit
-    Bench(bench::Bench),
+    #[cfg(feature = "bench")]
+    Bench(Bench),
     /// Run all that a change must pass, and write its evidence as Markdown
-    Gate(gate::Gate),
+    #[cfg(all(feature = "diff", feature = "mutants", feature = "bench"))]
+    Gate(Gate),
 }
 
 impl Command {
@@ -212,12 +109,18 @@ impl Command {
             Command::Hunt(hunt) => hunt.execute(harness),
             Command::Shrink(shrink) => shrink.execute(harness),
             Command::History(history) => history.execute(harness),
+            #[cfg(feature = "diff")]
             Command::Diff(diff) => diff.execute(harness),
+            #[cfg(feature = "diff")]
             Command::Bisect(bisect) => bisect.execute(harness),
+            #[cfg(feature = "mutants")]
             Command::Rules(rules) => rules.execute(harness),
+            #[cfg(feature = "mutants")]
             Command::Mutants(mutants) => mutants.execute(harness),
             Command::Merge(merge) => merge.execute(harness),
+            #[cfg(feature = "bench")]
             Command::Bench(bench) => bench.execute(harness),
+            #[cfg(all(feature = "diff", feature = "mutants", feature = "bench"))]
             Command::Gate(gate) => gate.execute(harness),
         }
     }
@@ -227,24 +130,4 @@ impl Command {
         use Command::{History, Hunt, List, Merge, Replay, Shrink, Sweep};
         matches!(self, List(_) | Sweep(_) | Replay(_) | Hunt(_) | Shrink(_) | History(_) | Merge(_))
     }
-}
-
-/// Prints an error, and gives its exit code.
-pub(crate) fn complain(error: &Error) -> Exit {
-    note(format_args!("error: {error}"));
-    error.exit()
-}
-
-/// A line on standard error. If that is closed there is nowhere to say so, and results still count.
-pub(crate) fn note(line: impl Display) {
-    let _ = writeln!(io::stderr(), "{line}");
-}
-
-/// Results on standard output. Unlike `print!`, this does not panic on a closed pipe.
-fn print(text: &str) -> Result<(), Error> {
-    if Worker::has_printed_the_next() {
-        return Ok(());
-    }
-    let mut stdout = io::stdout().lock();
-    (stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush())).map_err(Error::Stdout)
 }

@@ -9,12 +9,17 @@ use std::{
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Command, Harness, complain, note};
+use super::Command;
 use crate::{
-    Exit,
-    folder::this_program,
-    hunt::{Point, Trier},
+    error::Exit,
     isolation::{self, Role, Task},
+    program::Harness,
+    store::this_program,
+    sweep::{
+        hunt::{Point, Trier},
+        options::LONGEST,
+    },
+    terminal::{complain, note},
 };
 
 /// Set for a debugger, which would otherwise see only the supervisor.
@@ -53,7 +58,7 @@ impl Command {
             Command::Shrink(it) => ("shrink", it.workers.case_timeout),
             Command::Merge(it) => ("merge", it.workers.case_timeout),
             Command::History(it) => ("history", it.workers.case_timeout),
-            Command::Replay(_) => ("replay", super::options::LONGEST),
+            Command::Replay(_) => ("replay", LONGEST),
             _ => return None,
         })
     }

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::Listing;
 use crate::{
     error::Error,
-    folder::{RecordedProbe, RecordedRun},
+    store::{RecordedProbe, RecordedRun},
 };
 
 #[derive(Default)]

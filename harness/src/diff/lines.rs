@@ -15,7 +15,7 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::{
     Listing, Verdict,
     listing::Source,
-    moves,
+    moves::longest_rise,
     number::{Number, numbers},
 };
 use crate::{error::Error, wording::clipped};
@@ -72,6 +72,12 @@ pub(super) struct Line<'a> {
 }
 
 pub(super) type Pair<'a> = [Line<'a>; 2];
+
+/// A's lines that have moved: as few as account for B's order. `pairs` are in A's order.
+fn moved<'a>(pairs: &[Pair<'a>]) -> Vec<Line<'a>> {
+    let stayed = longest_rise(&Vec::from_iter(pairs.iter().map(|[_, b]| b.number)));
+    pairs.iter().zip(stayed).filter(|(_, stayed)| !stayed).map(|([a, _], _)| *a).collect()
+}
 
 impl Line<'_> {
     /// The text with each number replaced by what `spell` gives, between two line breaks.
@@ -141,7 +147,7 @@ impl LinesDiff {
         if !pairs.is_sorted_by_key(|[_, b]| b.number) {
             self.is_reordered = true;
             if !rules.any_order {
-                let moved = moves::moved(&without_doubtful(&pairs, &lone));
+                let moved = moved(&without_doubtful(&pairs, &lone));
                 self.moved += list(source, moved, "moved", &mut self.first_moved, listing)?;
             }
         }

@@ -7,7 +7,10 @@ use std::{
 };
 
 use super::{number::Number, ulps};
-use crate::{Value, cell::Cells, error::Error};
+use crate::{
+    error::Error,
+    probe::{Value, cell::Cells},
+};
 
 const HEADERS: [&str; 2] = ["probe,case,figure,a,b,a_bits,b_bits,ulps", "probe,case,change,text"];
 

@@ -1,16 +1,22 @@
 //! Compares two sets of results bit for bit: two sweeps, or what a command gave in two arms.
 
-pub(crate) mod blocks;
-pub(crate) mod lines;
+pub(crate) mod arms;
+pub(crate) mod bisect;
+mod blocks;
+pub(crate) mod command;
+pub(crate) mod comparing;
+mod folder;
+mod lines;
 mod listing;
 mod moves;
-pub(crate) mod number;
-pub(crate) mod outputs;
-pub(crate) mod probe;
-pub(crate) mod sweeps;
-pub(crate) mod traces;
+mod number;
+mod outputs;
+mod probe;
+mod report;
+mod sweeps;
+mod traces;
 
-use crate::Value;
+use crate::probe::Value;
 pub(crate) use listing::Listing;
 use outputs::OutputsDiff;
 use sweeps::SweepsDiff;

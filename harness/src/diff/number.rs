@@ -4,7 +4,7 @@ use std::{ops::Range, sync::LazyLock};
 
 use regex::bytes::Regex;
 
-use crate::Value;
+use crate::probe::Value;
 
 /// Hex with a prefix, a word of eight hex digits or more, a decimal, or a name for no number. A
 /// word that starts with a letter is matched as well, so that the 32 of `f32` is not.

@@ -6,13 +6,11 @@ use globset::GlobMatcher;
 
 use super::{
     Listing, Verdict,
+    arms::{Left, Output},
     lines::{LinesDiff, Rules},
     listing::Source,
 };
-use crate::{
-    arms::{Left, Output},
-    error::Error,
-};
+use crate::error::Error;
 
 #[derive(Default)]
 pub(crate) struct OutputsDiff {

@@ -2,12 +2,17 @@
 
 use std::{cmp::Ordering, ops::Range};
 
-use super::{Listing, Verdict, blocks::BlocksDiff, same_bits, traces::Divergence, ulps};
+use super::{
+    Listing, Verdict,
+    blocks::BlocksDiff,
+    same_bits,
+    traces::{ChangedCase, Divergence},
+    ulps,
+};
 use crate::{
-    Figure, Value,
     error::Error,
-    folder::{RecordedProbe, RecordedRun, table::Table},
-    tally::FigureTally,
+    probe::{Figure, Value, tally::FigureTally},
+    store::{RecordedProbe, RecordedRun, table::Table},
 };
 
 /// Each pair is A's, then B's. Counts are over the cases that both have.
@@ -39,13 +44,6 @@ pub(crate) struct ProbeDiff {
     pub view: Option<String>,
     /// If a run was budgeted. All else but `cases` is then of the rows that both runs kept.
     pub blocks: Option<BlocksDiff>,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct ChangedCase {
-    pub case: u64,
-    pub has_new_inputs: bool,
-    pub digests: [u64; 2],
 }
 
 impl ChangedCase {

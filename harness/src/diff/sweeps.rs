@@ -3,7 +3,7 @@
 use super::{Listing, Verdict, probe::ProbeDiff};
 use crate::{
     error::Error,
-    folder::{RecordedProbe, RecordedRun, table::Table},
+    store::{RecordedProbe, RecordedRun, table::Table},
 };
 
 pub(crate) struct SweepsDiff {

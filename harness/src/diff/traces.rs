@@ -4,8 +4,14 @@ use std::{fs::File, path::Path};
 
 use csv::StringRecord;
 
-use super::probe::ChangedCase;
-use crate::{arms::Program, error::Error, view};
+use crate::{checkout::Program, error::Error, probe::view};
+
+#[derive(Clone, Copy)]
+pub(crate) struct ChangedCase {
+    pub case: u64,
+    pub has_new_inputs: bool,
+    pub digests: [u64; 2],
+}
 
 /// A longer curve is thinned to between this many points and half as many.
 const MOST_POINTS: usize = 1024;

@@ -8,11 +8,11 @@
 mod brief;
 mod desk;
 mod interruption;
+pub(crate) mod panics;
 mod supervisor;
 mod task;
 mod worker;
 
-use crate::panics;
 pub(crate) use interruption::Interruption;
 pub(crate) use supervisor::supervise;
 pub(crate) use task::{CRASHED, Stage, Task};

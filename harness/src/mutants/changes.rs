@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, ops::RangeInclusive};
 
 use super::Project;
-use crate::{arms::Repo, error::Error, git};
+use crate::{checkout::Repo, error::Error, store::git};
 
 type Lines = RangeInclusive<usize>;
 

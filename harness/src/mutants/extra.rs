@@ -8,8 +8,7 @@ use syn::{
     visit::{self, Visit},
 };
 
-use super::{Mutant, Origin, syntax::parse};
-use crate::catalogue::Place;
+use super::{Mutant, Origin, catalogue::Place, syntax::parse};
 
 /// The genre of a constant that is halved or doubled.
 pub(super) const CONSTANT: &str = "Constant";

@@ -2,8 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Judgement, Mutant, Origin, Plan, Route, Verdict, extra::CONSTANT};
-use crate::catalogue::{Rule, is_check};
+use super::{
+    Judgement, Mutant, Origin, Plan, Route, Verdict,
+    catalogue::{Rule, is_check},
+    extra::CONSTANT,
+};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Row<'a> {

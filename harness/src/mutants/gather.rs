@@ -3,12 +3,13 @@
 use std::{collections::BTreeMap, ops::RangeInclusive, path::Path};
 
 use super::{
-    Mutant, Origin, Plan, Project, Selection, Tool, changes::Changes, extra, select::glob_set,
-};
-use crate::{
+    Mutant, Origin, Plan, Project, Selection, Tool,
     catalogue::{Catalogue, Equivalent, Place, Sources, split_function},
-    error::Error,
+    changes::Changes,
+    extra,
+    select::glob_set,
 };
+use crate::error::Error;
 
 /// A function that carries a rule.
 struct Carrier<'a> {

@@ -17,7 +17,7 @@ use super::{
     stage::{Stage, TestTool},
 };
 use crate::{
-    arms::{Group, end_of},
+    checkout::{Group, end_of},
     error::Error,
 };
 

@@ -8,13 +8,14 @@ use std::{
 use super::{
     Journal, Judgement, Mutant, Origin, Sandbox, Tool, Verdict,
     baseline::{AFTER, BASELINE_LIMITS, BEFORE, MEMORY_FACTOR, failed_baseline, repeats},
+    catalogue::is_check,
     guard::{Guard, Limits, Stop},
     log,
     placebo::spelling_tests,
     stage::{Stage, TestTool},
     verdict::{Confirmed, conclusive, confirmed, read_verdict},
 };
-use crate::{catalogue::is_check, error::Error, wording::counted};
+use crate::{error::Error, wording::counted};
 
 /// How a stage went with nothing mutated.
 struct Baseline {

@@ -9,11 +9,8 @@ use std::{
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::{Judgement, Mutant, Plan, Verdict};
-use crate::{
-    arms::{Bench, run_key},
-    error::Error,
-};
+use super::{Judgement, Mutant, Plan, Verdict, workbench::Bench};
+use crate::{checkout::run_key, error::Error};
 
 const FILE: &str = "memory-v2.json";
 

@@ -5,13 +5,17 @@
 //! checkout.
 
 mod baseline;
+mod catalogue;
 mod changes;
+pub(crate) mod command;
 mod config;
 mod doc_lines;
 mod extra;
 mod findings;
+mod folder;
 mod gather;
 mod guard;
+pub(crate) mod join;
 mod lab;
 mod log;
 mod memory;
@@ -21,6 +25,9 @@ mod packages;
 mod placebo;
 mod plan;
 mod project;
+mod recorder;
+mod report;
+pub(crate) mod rules;
 mod sandbox;
 mod select;
 mod stage;
@@ -30,6 +37,7 @@ mod tool;
 mod unbuilt;
 mod verdict;
 mod verify;
+mod workbench;
 
 pub(crate) use config::Config;
 pub(crate) use findings::{Counts, Findings, News, Pinning, Row, RuleFindings};
@@ -41,7 +49,7 @@ pub(crate) use packages::digest_of_outside_packages;
 pub(crate) use plan::Plan;
 pub(crate) use project::Project;
 pub(crate) use sandbox::Sandbox;
-pub(crate) use select::{Selection, Shard};
+pub(crate) use select::Selection;
 pub(crate) use switch::Switch;
 pub(crate) use tool::{Tool, VERSION as TOOL_VERSION};
 pub(crate) use unbuilt::leave_out_unbuilt;

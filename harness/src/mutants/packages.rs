@@ -10,8 +10,8 @@ use serde::Deserialize;
 use walkdir::{DirEntry, WalkDir};
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
-use super::Mutant;
-use crate::{arms::Bench, error::Error};
+use super::{Mutant, workbench::Bench};
+use crate::error::Error;
 
 #[derive(Deserialize)]
 pub(super) struct Packages {

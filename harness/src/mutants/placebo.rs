@@ -114,7 +114,7 @@ fn find_gaps(tokens: TokenStream, source: &str, gaps: &mut Vec<usize>) {
 
 #[test]
 fn a_placebo_has_the_same_tokens_and_leaves_macros_and_documentation_alone() {
-    use crate::catalogue::Place;
+    use crate::mutants::catalogue::Place;
     let source =
         "fn a<'x>(b: &'x u8) -> u8 {\n/// Doc.\nlet c = *b/2; assert!(c>0, \"é\"); c >> 1\n}";
     let mutant = |from: &str, to: &str, replacement: &str| Mutant {

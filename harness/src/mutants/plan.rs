@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::Mutant;
-use crate::catalogue::Rule;
+use super::{Mutant, catalogue::Rule};
 
 /// All that a report needs besides the verdicts. The shards of a run have the same plan.
 #[derive(Deserialize, Serialize)]

@@ -6,7 +6,11 @@ use std::{
     process::Command,
 };
 
-use crate::{arms::Repo, error::Error, folder::Source, git};
+use crate::{
+    checkout::Repo,
+    error::Error,
+    store::{Source, git},
+};
 
 pub(crate) struct Project {
     /// The workspace's root, as a real path.

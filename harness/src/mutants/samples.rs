@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::{Judgement, Mutant, Origin, Plan, Verdict};
-use crate::catalogue::{Place, Rule};
+use super::{
+    Judgement, Mutant, Origin, Plan, Verdict,
+    catalogue::{Place, Rule},
+};
 
 /// Mutant `m0` is in `0.rs`, `m1` in `1.rs`, `m2` in `0.rs` again, and so on. All are of the one
 /// rule, whose check is `own`.

@@ -15,8 +15,9 @@ use super::{
     doc_lines::{self, DocLines},
     packages::Packages,
     stage::Stage,
+    workbench::Bench,
 };
-use crate::{arms::Bench, error::Error};
+use crate::error::Error;
 
 pub(crate) struct Sandbox<'a> {
     pub(super) bench: &'a Bench,

@@ -1,14 +1,13 @@
 //! Which of the mutants a run is to try.
 
-use std::{collections::BTreeSet, fmt, str::FromStr};
+use std::collections::BTreeSet;
 
 use clap::value_parser;
 use globset::{GlobBuilder, GlobSet};
-use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{Mutant, Origin};
-use crate::{catalogue::Catalogue, draw::DEFAULT_SEED, error::Error};
+use super::{Mutant, Origin, catalogue::Catalogue};
+use crate::{error::Error, probe::draw::DEFAULT_SEED};
 
 #[derive(Clone, Debug, clap::Args)]
 #[command(about = None, long_about = None)]
@@ -104,38 +103,4 @@ pub(super) fn glob_set(globs: &[String]) -> Result<GlobSet, Error> {
     let parse = |pattern: &String| GlobBuilder::new(pattern).literal_separator(true).build();
     let parsed: Result<Vec<_>, _> = patterns.iter().map(parse).collect();
     parsed.and_then(GlobSet::new).map_err(|error| Error::Usage(error.to_string()))
-}
-
-/// Every `of`-th mutant, from the `index`-th.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
-pub(crate) struct Shard {
-    pub index: usize,
-    pub of: usize,
-}
-
-impl Shard {
-    pub const WHOLE: Shard = Shard { index: 0, of: 1 };
-
-    /// Its share of the numbers below `count`.
-    pub fn share(self, count: usize) -> impl Iterator<Item = usize> {
-        (self.index..count).step_by(self.of.max(1))
-    }
-}
-
-impl FromStr for Shard {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let parse = || {
-            let (index, of) = text.split_once('/')?;
-            Some(Shard { index: index.parse().ok()?, of: of.parse().ok()? })
-        };
-        parse().filter(|shard| shard.index < shard.of).ok_or("give K/N, with K from 0 to N - 1")
-    }
-}
-
-impl fmt::Display for Shard {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.index, self.of)
-    }
 }

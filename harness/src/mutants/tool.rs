@@ -12,10 +12,12 @@ use serde_json::Value as Json;
 
 use super::{
     Config, Mutant, Origin,
+    catalogue::Place,
     guard::{Guard, Limits, Phase, Stop},
     stage::Stage,
+    workbench::Bench,
 };
-use crate::{arms::Bench, catalogue::Place, cli::note, error::Error};
+use crate::{error::Error, terminal::note};
 
 /// Pinned, since its JSON may change.
 pub(crate) const VERSION: &str = "27.1.0";

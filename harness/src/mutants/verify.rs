@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{Journal, Judgement, Lab, Origin, Plan, Route, Verdict};
-use crate::{cli::note, error::Error, wording::printable};
+use crate::{error::Error, terminal::note, wording::printable};
 
 /// How far a verification has got. It can take hours, so it is kept after every verdict.
 #[derive(Default, Deserialize, Serialize)]

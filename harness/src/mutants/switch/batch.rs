@@ -7,11 +7,11 @@ use std::{
 };
 
 use super::{
-    Rig,
     diagnostics::{self, Objection},
     outline::{self, Function, Outline},
-    schema::{Choice, Mark},
-    weave::{FIRST_MUTANT, Part, RECORDING, Strand, Variant, Woven},
+    rig::Rig,
+    variant::{Choice, FIRST_MUTANT, Mark, RECORDING, Strand, Variant},
+    weave::{Part, Woven},
 };
 use crate::{
     error::Error,

@@ -8,7 +8,7 @@ use std::{
     },
 };
 
-use super::{Rig, lane::Lane, programs::Program, weave::RECORDING};
+use super::{lane::Lane, programs::Program, rig::Rig, variant::RECORDING};
 use crate::{
     error::Error,
     mutants::{

@@ -16,6 +16,7 @@ mod rig;
 mod schema;
 mod steps;
 mod suite;
+mod variant;
 mod weave;
 
 use std::{
@@ -42,7 +43,7 @@ use check::{Check, Turn};
 use lane::Lane;
 use odds::Odds;
 use rig::Rig;
-use weave::{OFF, REHEARSAL};
+use variant::{OFF, REHEARSAL};
 
 pub(crate) struct Switch<'a> {
     rig: Rig<'a>,

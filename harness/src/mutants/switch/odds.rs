@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::check::Check;
-use crate::{
+use crate::mutants::{
+    Mutant, Origin, Plan,
     catalogue::{Rule, is_check},
-    mutants::{Mutant, Origin, Plan},
 };
 
 /// The least that it takes to start a check.

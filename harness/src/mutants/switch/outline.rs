@@ -1,7 +1,5 @@
 //! Finds the functions of a file whose bodies can be chosen at run time.
 
-use std::ops::Range;
-
 use syn::{
     AttrStyle, Attribute, Block, GenericArgument, Meta, PathArguments, ReturnType, Signature, Type,
     TypeParamBound,
@@ -9,13 +7,10 @@ use syn::{
     visit::{self, Visit},
 };
 
-use super::steps::Steps;
+use super::steps::{Bytes, Steps};
 use crate::mutants::syntax::parse;
 
 const OUTSIDE_EFFECTS: &str = "its function holds an `impl`, a `static`, an export or a doctest";
-
-/// Bytes of the file.
-pub(super) type Bytes = Range<usize>;
 
 pub(super) struct Function {
     /// Where it starts, with its attributes.

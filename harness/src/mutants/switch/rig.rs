@@ -8,10 +8,7 @@ use std::{
     thread,
 };
 
-use super::{
-    lane::Lane,
-    weave::{OFF, Wires},
-};
+use super::{lane::Lane, variant::OFF, weave::Wires};
 use crate::{
     error::Error,
     mutants::{Sandbox, guard::Stop, stage::Stage},

@@ -7,50 +7,10 @@
 use std::collections::BTreeMap;
 
 use super::{
-    outline::{Bytes, Function},
-    steps::{Comparison, Site},
-    weave::{RECORDING, Strand},
+    outline::Function,
+    steps::{Bytes, Comparison, Site},
+    variant::{Choice, Mark, RECORDING, Strand},
 };
-use crate::mutants::{Mutant, Origin};
-
-/// A mutant as other text for a site.
-pub(super) struct Choice {
-    site: Site,
-    text: String,
-}
-
-impl Choice {
-    pub fn of(mutant: &Mutant, span: &Bytes, function: &Function, source: &str) -> Option<Choice> {
-        // A patch may open and close brackets.
-        let site = function.steps.site_round(span).filter(|_| mutant.origin != Origin::Named)?;
-        let (before, after) = (site.bytes.start..span.start, span.end..site.bytes.end);
-        let text = [&source[before], &mutant.inserted(), &source[after]].concat();
-        Some(Choice { site: site.clone(), text })
-    }
-}
-
-/// When a mutant can matter.
-pub(super) struct Mark {
-    /// The place in the file that control must pass.
-    place: usize,
-    /// If it only puts one comparison for another, the two must also disagree there.
-    other_comparison: Option<(Comparison, String)>,
-}
-
-impl Mark {
-    /// `span` is what the mutant replaces.
-    pub fn of(mutant: &Mutant, span: &Bytes, function: &Function) -> Mark {
-        // A patch may open and close blocks, and so act where the text that it replaces is not reached.
-        if mutant.origin == Origin::Named {
-            return Mark { place: function.entry(), other_comparison: None };
-        }
-        let comparison = function.steps.comparison(span).filter(|_| mutant.is_comparison());
-        Mark {
-            place: function.place_before(span),
-            other_comparison: comparison.map(|it| (it.clone(), mutant.replacement.clone())),
-        }
-    }
-}
 
 /// Text that takes the place of some bytes. Of those at one place, the least `rank` goes first.
 struct Edit {

@@ -1,12 +1,15 @@
 //! What runs when control comes to it in a body: not its items, nor what is in a constant.
 
+use std::ops::Range;
+
 use syn::{
     BinOp, Block, Expr, ExprBinary, Stmt, Type, UnOp,
     spanned::Spanned,
     visit::{self, Visit},
 };
 
-use super::outline::Bytes;
+/// Bytes of the file.
+pub(super) type Bytes = Range<usize>;
 
 /// In each list, outer ones come before those inside them.
 #[derive(Default)]

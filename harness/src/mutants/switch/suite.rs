@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::{
-    Rig,
     check::{Check, Launch, Turn},
     lane::Lane,
     programs::{self, LIST},
-    weave::RECORDING,
+    rig::Rig,
+    variant::RECORDING,
 };
 use crate::{
     error::Error,

@@ -7,28 +7,11 @@
 use std::{collections::BTreeMap, path::Path};
 
 use super::{
-    outline::{Bytes, Function},
-    schema::{self, Choice, Mark, Piece},
+    outline::Function,
+    schema::{self, Piece},
+    steps::Bytes,
+    variant::{RECORDING, REHEARSAL, Strand, Variant},
 };
-
-/// The switch's position with nothing mutated.
-pub(super) const OFF: u32 = 0;
-/// Nothing is mutated, and each mutant's position is noted when it would have made a difference.
-pub(super) const RECORDING: u32 = 1;
-pub(super) const FIRST_MUTANT: u32 = 2;
-/// Added to a mutant's position: nothing is mutated, but its function is as slow as if it were.
-pub(super) const REHEARSAL: u32 = 1 << 30;
-
-/// A mutant as another body for its function, and if it is small enough, as a choice.
-pub(super) struct Variant {
-    /// Of the switch.
-    pub position: u32,
-    /// Its function's place among those of the file.
-    pub function: usize,
-    pub body: String,
-    pub choice: Option<Choice>,
-    pub mark: Mark,
-}
 
 /// How a test program and the harness talk, if the program has no descriptors for it.
 pub(super) struct Wires<'a> {
@@ -36,16 +19,6 @@ pub(super) struct Wires<'a> {
     pub reached: &'a Path,
     /// Follows the position in its file, which is thus told from any other.
     pub stamp: u64,
-}
-
-/// The mutants of one function.
-#[derive(Default)]
-pub(super) struct Strand<'a> {
-    pub variants: Vec<&'a Variant>,
-    /// Those of them that are woven as choices, with their positions.
-    pub choices: Vec<(u32, &'a Choice)>,
-    /// Set once the compiler has refused its choices, or to let its comparisons be watched.
-    pub is_plain: bool,
 }
 
 /// What a byte of a woven file belongs to.

@@ -1,0 +1,169 @@
+//! What a command gave: the two streams that it printed, and the files that it wrote.
+
+use std::{
+    collections::BTreeMap,
+    fs, io,
+    path::{Path, PathBuf},
+    time::SystemTime,
+};
+
+use regex::bytes::{NoExpand, Regex};
+use serde::{Deserialize, Serialize};
+
+use super::byproducts;
+use crate::{
+    checkout::{
+        key::{digest_of, digest_of_file, files_under_except},
+        process::{self, MOST_OUTPUT_MIB},
+    },
+    error::Error,
+};
+
+const FILES: &str = "files.json";
+
+/// In all of it, the arm's own path is replaced by `<arm>`.
+#[derive(Default)]
+pub(crate) struct Output {
+    pub stdout: Vec<u8>,
+    pub stderr: Vec<u8>,
+    /// By their paths from the repository's root.
+    pub files: BTreeMap<String, Left>,
+    pub end_of_log: String,
+}
+
+/// How a command left a file.
+#[derive(Debug, PartialEq, Deserialize, Serialize)]
+pub(crate) enum Left {
+    Untouched,
+    Deleted,
+    Text(String),
+    /// A digest of anything else: binary data, a link, or more text than is held in memory.
+    Opaque(String),
+    /// A digest of a program, a library or an object file.
+    Compiled(String),
+}
+
+/// A file's length and time.
+pub(super) type Stamp = (u64, Option<SystemTime>);
+
+pub(super) fn stamp(file: &Path) -> Option<Stamp> {
+    let metadata = file.symlink_metadata().ok().filter(|it| it.is_file() || it.is_symlink())?;
+    Some((metadata.len(), metadata.modified().ok()))
+}
+
+/// A file outside the arm that the command names.
+pub(super) struct Named {
+    pub path: PathBuf,
+    /// What was in it before is then not this run's.
+    pub is_appended_to: bool,
+}
+
+/// The files as they were before the command ran.
+pub(super) struct Watch<'a> {
+    unpacked: &'a Path,
+    root: &'a Path,
+    named: &'a [Named],
+    before: BTreeMap<PathBuf, Stamp>,
+}
+
+impl<'a> Watch<'a> {
+    /// `root` is the copy of the checkout within `unpacked`.
+    pub fn start(unpacked: &'a Path, root: &'a Path, named: &'a [Named]) -> Result<Self, Error> {
+        let mut watch = Watch { unpacked, root, named, before: BTreeMap::new() };
+        watch.before = watch.stamps().map_err(Error::reading(unpacked))?;
+        Ok(watch)
+    }
+
+    fn stamps(&self) -> io::Result<BTreeMap<PathBuf, Stamp>> {
+        let own = files_under_except(self.unpacked, byproducts::is_build_folder)?;
+        let own = own.iter().filter(|file| !byproducts::is_build_file(file));
+        let all = own.map(|file| self.unpacked.join(file));
+        let all = all.chain(self.named.iter().map(|it| it.path.clone()));
+        Ok(all.filter_map(|file| Some((stamp(&file)?, file))).map(|it| (it.1, it.0)).collect())
+    }
+
+    /// Saves what has become of the files in `folder`, beside the streams. It goes by their times,
+    /// since a file that is written with the bytes that it had is a result as well.
+    pub fn save(self, folder: &Path) -> Result<(), Error> {
+        let after = self.stamps().map_err(Error::reading(self.unpacked))?;
+        let (mut files, mut room) = (BTreeMap::new(), MOST_OUTPUT_MIB << 20);
+        let own_path = own_path(self.root, self.unpacked);
+        for file in
+            self.before.keys().chain(after.keys().filter(|it| !self.before.contains_key(*it)))
+        {
+            let left = match (self.before.get(file), after.get(file)) {
+                (_, None) => Left::Deleted,
+                (before, after) if before == after => Left::Untouched,
+                (before, Some(&(length, _))) => {
+                    let is_log = self.named.iter().any(|it| it.path == *file && it.is_appended_to);
+                    let earlier = before.filter(|_| is_log).map_or(0, |stamp| stamp.0 as usize);
+                    let left = read(file, (earlier, length <= room), &own_path);
+                    let left = left.map_err(Error::reading(file))?;
+                    if matches!(left, Left::Text(_)) {
+                        room -= length;
+                    }
+                    left
+                }
+            };
+            let inner =
+                file.starts_with(self.unpacked).then(|| pathdiff::diff_paths(file, self.root));
+            let name = inner.flatten().unwrap_or_else(|| file.clone());
+            files.insert(escaped(&name), left);
+        }
+        let json = serde_json::to_vec(&files).map_err(Error::writing(folder))?;
+        fs::write(folder.join(FILES), json).map_err(Error::writing(folder))
+    }
+}
+
+/// Two names that are not UTF-8 stay two.
+fn escaped(path: &Path) -> String {
+    let bytes = || path.as_os_str().as_encoded_bytes().escape_ascii().to_string();
+    path.to_str().map_or_else(bytes, String::from)
+}
+
+fn own_path(root: &Path, unpacked: &Path) -> Regex {
+    let [root, unpacked] = [root, unpacked].map(|path| regex::escape(&path.to_string_lossy()));
+    Regex::new(&format!("{root}|{unpacked}")).expect("it is escaped")
+}
+
+fn without(own_path: &Regex, bytes: &[u8]) -> Vec<u8> {
+    own_path.replace_all(bytes, NoExpand(b"<arm>")).into_owned()
+}
+
+fn read(file: &Path, (skipped, fits): (usize, bool), own_path: &Regex) -> io::Result<Left> {
+    if let Ok(target) = fs::read_link(file) {
+        let target = without(own_path, target.as_os_str().as_encoded_bytes());
+        return Ok(Left::Opaque(format!("link {}", digest_of(&*target)?)));
+    }
+    if !fits {
+        return Ok(Left::Opaque(digest_of_file(file)?.to_string()));
+    }
+    let bytes = without(own_path, fs::read(file)?.get(skipped..).unwrap_or_default());
+    let digest = digest_of(&*bytes)?.to_string();
+    Ok(match String::from_utf8(bytes) {
+        Ok(text) if !text.contains('\0') => Left::Text(text),
+        other => {
+            let bytes = other.map_or_else(|error| error.into_bytes(), String::into_bytes);
+            if byproducts::is_compiled(&bytes) {
+                Left::Compiled(digest)
+            } else {
+                Left::Opaque(digest)
+            }
+        }
+    })
+}
+
+impl Output {
+    /// From the `folder` of a run.
+    pub(super) fn read(folder: &Path, root: &Path, unpacked: &Path) -> Result<Output, Error> {
+        let own_path = own_path(root, unpacked);
+        let [stdout, stderr, files] = ["stdout", "stderr", FILES].map(|name| folder.join(name));
+        let read = |file: &Path| fs::read(file).map_err(Error::reading(file));
+        Ok(Output {
+            stdout: byproducts::without_progress(&without(&own_path, &read(&stdout)?)),
+            stderr: byproducts::without_progress_or_warnings(&without(&own_path, &read(&stderr)?)),
+            files: serde_json::from_slice(&read(&files)?).map_err(Error::reading(&files))?,
+            end_of_log: process::end_of(&[stdout, stderr]),
+        })
+    }
+}

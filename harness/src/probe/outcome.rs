@@ -1,0 +1,150 @@
+//! A probe's verdict, and how it reads in a terminal.
+
+use std::fmt;
+
+use super::{
+    Figure, Probe,
+    features::Coverage,
+    kinds::Group,
+    rounding::brief,
+    tally::{FigureTally, Tally},
+};
+use crate::wording::{counted, grouped, table};
+
+/// Failures of limits listed under a probe in a terminal, and as many others. The report has more.
+const FAILURES_SHOWN: usize = 3;
+
+/// The result of running a probe. It displays as its figures against their limits, and each of its
+/// first failures with the command that replays it.
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    pub(crate) probe: Probe,
+    pub(crate) tally: Tally,
+    pub(crate) seed: u64,
+    /// What to type in a shell to start the program that has this probe.
+    pub(crate) launcher: String,
+    /// Whether these are too few of the probe's cases to hold an unreached mark against it.
+    pub(crate) is_part: bool,
+}
+
+impl Outcome {
+    /// Whether some cases ran, none failed, and every required mark was reached.
+    pub fn passed(&self) -> bool {
+        (self.tally.cases > 0 || self.is_part)
+            && self.tally.failed == 0
+            && self.unreached().next().is_none()
+    }
+
+    /// A figure's worst value against its limit. `None` if it is not declared, or was missing.
+    pub fn worst(&self, figure: &str) -> Option<f64> {
+        let (_, tally) = self.figures().find(|(found, _)| found.name == figure)?;
+        Some(tally.worst.first()?.value?.to_f64())
+    }
+
+    pub(crate) fn figures(&self) -> impl Iterator<Item = (&Figure, &FigureTally)> {
+        self.probe.spec.figures.iter().zip(&self.tally.figures)
+    }
+
+    pub(crate) fn kinds(&self) -> Vec<Group<'_>> {
+        self.tally.kinds.groups(self.probe.name(), &self.probe.spec.figures)
+    }
+
+    /// `None` without features, and for a probe of one case, which is not meant to cover them.
+    pub(crate) fn coverage(&self) -> Option<Coverage<'_>> {
+        let (spec, tally) = (&self.probe.spec, &self.tally.features);
+        let is_single = spec.cases == [1; 3] && self.tally.cases <= 1;
+        let has_any = !spec.features.names.is_empty() && !is_single;
+        has_any.then_some(Coverage { features: &spec.features, tally })
+    }
+
+    /// The required marks that no case reached, if that fails the probe.
+    pub(crate) fn unreached(&self) -> impl Iterator<Item = &str> {
+        self.not_yet_reached().filter(|_| !self.is_part)
+    }
+
+    fn not_yet_reached(&self) -> impl Iterator<Item = &str> {
+        let marks = self.tally.marks.iter();
+        marks.filter(|(_, count)| **count == 0).map(|(mark, _)| mark.as_str())
+    }
+
+    pub(crate) fn complaint_about(&self, unreached: &str) -> String {
+        format!(
+            "no case reached \"{unreached}\", which this probe must reach: either the cases no \
+             longer get there, or {} (a small --cases or --size) did not give them the chance",
+            counted(self.tally.cases, "case")
+        )
+    }
+
+    pub(crate) fn replay_command(&self, case: u64) -> String {
+        let (launcher, probe, seed) = (&self.launcher, self.probe.name(), self.seed);
+        format!("{launcher} replay {probe} {case} --seed {seed}")
+    }
+
+    /// `216 cases`, or `3 of 216 cases failed`.
+    pub(crate) fn score(&self) -> String {
+        let cases = counted(self.tally.cases, "case");
+        match self.tally.failed {
+            0 => cases,
+            failed => format!("{} of {cases} failed", grouped(failed)),
+        }
+    }
+
+    fn figure_line(&self, figure: &Figure, tally: &FigureTally) -> [String; 4] {
+        let worst = tally.worst.first();
+        let value = brief(figure, worst.and_then(|worst| worst.value));
+        let value = match worst {
+            Some(worst) if self.tally.cases > 1 => {
+                format!("{value} at worst, in case {}", worst.case)
+            }
+            _ => value,
+        };
+        let verdict = match tally.failed {
+            0 => String::new(),
+            failed => format!("FAILED in {}", counted(failed, "case")),
+        };
+        [figure.name.clone(), value, figure.demand(), verdict]
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let verdict = if self.passed() { "ok  " } else { "FAIL" };
+        writeln!(f, "{verdict}  {}: {}", self.probe.name(), self.score())?;
+        let lines = self.figures().map(|(figure, tally)| self.figure_line(figure, tally));
+        f.write_str(&table("      ", &lines.collect::<Vec<_>>()))?;
+        if let Some(coverage) = self.coverage() {
+            writeln!(f, "      {coverage}")?;
+        }
+        for group in self.kinds() {
+            f.write_str(&group.terminal("      "))?;
+        }
+        for mark in self.unreached() {
+            writeln!(f, "      {}", self.complaint_about(mark))?;
+        }
+        for mark in self.not_yet_reached().filter(|_| self.is_part) {
+            writeln!(f, "      not reached, in too few cases to judge: {mark}")?;
+        }
+        let failures = self.tally.first_failures(FAILURES_SHOWN);
+        for failure in &failures {
+            writeln!(f, "      case {}: {}", failure.case, failure.why)?;
+            writeln!(f, "        {}", self.replay_command(failure.case))?;
+        }
+        match self.tally.failed - failures.len() as u64 {
+            0 => Ok(()),
+            more => writeln!(f, "      and {}", counted(more, "more failure")),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_probe_with_no_cases_has_not_passed_unless_it_is_a_part() {
+        let probe = Probe::new("empty", "", |_| (), |_, _| {}).build();
+        let (tally, launcher) = (Tally::new(&probe), String::new());
+        let outcome = Outcome { probe, tally, seed: 1, launcher, is_part: false };
+        assert!(!outcome.passed() && Outcome { is_part: true, ..outcome }.passed());
+    }
+}

@@ -1,0 +1,195 @@
+//! `sweep`: runs probes into a run folder.
+
+pub(crate) mod join;
+mod resume;
+mod shift;
+mod views;
+
+use std::{path::PathBuf, time::Duration};
+
+use clap::value_parser;
+
+use super::{
+    folder::RunFolder,
+    hunt::{Point, examples::Order, shrink_command},
+    options::{Extras, Seed, Workers, duration},
+    report::Links,
+    runner::Plan,
+    verdict::verdict,
+};
+use crate::{
+    error::{Error, Exit},
+    isolation::Worker,
+    probe::{Outcome, Probe, Size, draw::DEFAULT_SEED, validate::MOST_CASES},
+    program::Harness,
+    store::{Ledger, Manifest, Setup, Shard, Source},
+    terminal::{note, print},
+};
+
+const MOST_SHARDS: usize = 1024;
+
+#[derive(Clone, Debug, clap::Args)]
+pub struct Sweep {
+    /// The probes to run [default: all, but for those that run only when named]
+    #[arg(value_name = "PROBE")]
+    probes: Vec<String>,
+    /// Which of each probe's case counts to use [default: full; nightly with --budget]
+    #[arg(long, value_enum)]
+    size: Option<Size>,
+    /// Run this many cases of each probe, whatever the size
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=MOST_CASES))]
+    cases: Option<u64>,
+    /// The seed from which the cases are drawn, or `fresh` for a new one [default: 1]
+    #[arg(long, value_name = "S")]
+    seed: Option<Seed>,
+    /// Run for this long, such as 8h, and keep rows only for failures and worst cases
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    budget: Option<Duration>,
+    /// Run only the K-th of N parts; K counts from 0. `merge` joins the shards
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
+    /// Go on with the sweep in --out, or else with the latest unfinished one in reports/runs
+    #[arg(long)]
+    resume: bool,
+    /// Afterwards, shrink a failure of each failed probe into the folder's shrunk/
+    #[arg(long, conflicts_with = "shard")]
+    shrink: bool,
+    #[command(flatten)]
+    extras: Extras,
+    #[command(flatten)]
+    pub(crate) workers: Workers,
+    /// The run folder: new, empty, or a finished sweep's to replace [default: reports/runs/TIME-COMMIT]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+impl Sweep {
+    pub(crate) fn execute(&self, harness: &Harness) -> Result<Exit, Error> {
+        let (mut folder, mut ledgers) = match self.earlier()? {
+            None => self.start(harness)?,
+            Some((path, earlier)) => {
+                let plan = self.plan_of_resumed(harness, &path, &earlier)?;
+                if earlier.finished && resume::restarted_in().is_none() {
+                    return resume::nothing_left(&path, earlier, &plan);
+                }
+                resume::reopen(&path, earlier, plan)?
+            }
+        };
+        Worker::remember(resume::FOLDER, &folder.path.as_os_str())?;
+        let seconds = match folder.manifest.seconds.filter(|_| folder.manifest.finished) {
+            Some(seconds) => seconds,
+            None => shift::work(&mut folder, &mut ledgers, &self.workers)?,
+        };
+        // What follows runs cases again, and after a crash it starts from here.
+        if self.shrink || self.extras.views != Some(0) || !self.extras.no_examples {
+            folder.save(&ledgers, seconds)?;
+        }
+        conclude(folder, &ledgers, seconds, (&self.extras, self.shrink), &self.workers)
+    }
+
+    fn start(&self, harness: &Harness) -> Result<(RunFolder, Vec<Ledger>), Error> {
+        if self.shard.is_some() && self.seed == Some(Seed::Fresh) {
+            let why = "the shards of a sweep need one seed: give them all the same number";
+            return Err(Error::Usage(why.into()));
+        }
+        let setup = Setup {
+            seed: self.seed.map_or(Ok(DEFAULT_SEED), Seed::choose)?,
+            size: self.size.or(self.budget.and(Some(Size::Nightly))).unwrap_or(Size::Full),
+            cases: self.cases,
+            shard: self.shard,
+            budget_seconds: self.budget.map(|budget| budget.as_secs_f64()),
+        };
+        let (manifest, plan) = describe(harness, &self.probes, setup, self.workers.jobs())?;
+        let ledgers = plan.new_ledgers();
+        let folder = RunFolder::start(self.out.as_deref(), manifest, plan)?;
+        if folder.replaced_a_sweep {
+            note(format_args!("Replacing the earlier sweep in {}", folder.path.display()));
+        }
+        Ok((folder, ledgers))
+    }
+}
+
+/// Such a sweep as this program would make it. The probes are in the harness's order, so that the
+/// order of the arguments shows in no file.
+fn describe(
+    harness: &Harness,
+    names: &[String],
+    setup: Setup,
+    jobs: usize,
+) -> Result<(Manifest, Plan), Error> {
+    for name in names {
+        harness.find(name)?;
+    }
+    if setup.shard.is_some_and(|shard| shard.index >= shard.of || shard.of > MOST_SHARDS) {
+        return Err(Error::Usage(format!("a sweep takes from 1 to {MOST_SHARDS} shards")));
+    }
+    let is_budgeted = setup.budget_seconds.is_some();
+    let is_chosen = |probe: &&Probe| match names {
+        [] => !probe.spec.is_only_when_named,
+        _ => names.iter().any(|name| name == probe.name()),
+    };
+    let sized = |probe: &Probe| {
+        // A probe with no more cases for a night than for a day would only repeat itself.
+        let is_endless = is_budgeted && probe.cases(setup.size) > probe.cases(Size::Full);
+        let by_size = if is_endless { MOST_CASES } else { probe.cases(setup.size) };
+        (probe.clone(), setup.cases.unwrap_or(by_size).min(MOST_CASES))
+    };
+    let plan = Plan {
+        probes: harness.probes.iter().filter(is_chosen).map(sized).collect(),
+        seed: setup.seed,
+        launcher: harness.launcher(),
+        shard: setup.shard,
+        is_budgeted,
+    };
+    if plan.probes.is_empty() {
+        return Err(Error::Usage("every probe runs only when named: `list` shows them".into()));
+    }
+    let source = Source::of_this_program(harness.anchor);
+    let mut manifest = Manifest::new(&harness.program, source, &plan.probes, setup, jobs);
+    manifest.engine = harness.engine.clone();
+    manifest.inputs = harness.inputs.clone();
+    Ok((manifest, plan))
+}
+
+/// Finishes the folder, adds its views and examples, prints the results, and perhaps shrinks.
+fn conclude(
+    mut folder: RunFolder,
+    ledgers: &[Ledger],
+    seconds: f64,
+    (extras, shrinks): (&Extras, bool),
+    workers: &Workers,
+) -> Result<Exit, Error> {
+    let outcomes = folder.finish(ledgers, seconds)?;
+    // The results are safe by now, should a case not end this time. A shard leaves it to `merge`.
+    if folder.plan.shard.is_none() {
+        let all = folder.plan.outcomes(ledgers);
+        let views = views::write(&folder.path, &all, ledgers, extras.views, workers.jobs())?;
+        let mut links = Links { views, ..Links::default() };
+        for outcome in outcomes.iter().filter(|_| !extras.no_examples) {
+            let order = Order {
+                probe: &outcome.probe,
+                seed: outcome.seed,
+                groups: &outcome.kinds(),
+                point: &Point::of_sweep,
+                with_pages: extras.views != Some(0),
+            };
+            links.examples.extend(order.write(&folder.path, workers)?);
+        }
+        folder.link(&links, &outcomes)?;
+    }
+    // Failures come last, where the eye is when the run ends.
+    let (passed, failed): (Vec<_>, Vec<_>) = outcomes.iter().partition(|one| one.passed());
+    let results: String = passed.iter().chain(&failed).map(ToString::to_string).collect();
+    let (verdict, report) = (verdict(&folder.manifest, &outcomes), folder.report());
+    print(&format!("{results}\n{verdict}, in {seconds:.2} s\nReport: {}\n", report.display()))?;
+    if shrinks {
+        for (outcome, ledger) in folder.plan.outcomes(ledgers).iter().zip(ledgers) {
+            shrink_command::of_sweep(outcome, &ledger.hung, &folder.path, workers)?;
+        }
+    }
+    folder.drop_checkpoint()?;
+    Ok(match outcomes.iter().all(Outcome::passed) {
+        true => Exit::Held,
+        false => Exit::Found,
+    })
+}

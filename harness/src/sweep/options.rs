@@ -1,0 +1,83 @@
+//! Options that the commands which run cases share.
+
+use std::{
+    hash::{BuildHasher, RandomState},
+    str::FromStr,
+    time::{Duration, SystemTime},
+};
+
+use clap::{builder::FalseyValueParser, value_parser};
+
+use crate::{
+    error::Error,
+    isolation::Worker,
+    program::cores::{MOST_JOBS, cores},
+};
+
+pub(crate) const LONGEST: Duration = Duration::from_secs(365 * 24 * 3600);
+
+#[derive(Clone, Debug, clap::Args)]
+#[command(about = None, long_about = None)]
+pub(crate) struct Workers {
+    /// Worker threads; the results do not depend on it [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=MOST_JOBS))]
+    jobs: Option<u16>,
+    /// A case that takes longer than this has hung, and fails
+    #[arg(long, value_name = "TIME", default_value = "60s", value_parser = duration)]
+    pub case_timeout: Duration,
+}
+
+impl Workers {
+    pub fn jobs(&self) -> usize {
+        self.jobs.map_or_else(cores, usize::from)
+    }
+}
+
+/// What a sweep or a merge does once its results are safe.
+#[derive(Clone, Debug, clap::Args)]
+#[command(about = None, long_about = None)]
+pub(crate) struct Extras {
+    /// Write pages that play so many of each probe's worst cases; with 0, no pages at all [default: 1 to 8, by how many probes]
+    #[arg(long, value_name = "N", env = "FIRKIN_VIEWS")]
+    pub views: Option<usize>,
+    /// Count the kinds of failure, but make no example of each
+    #[arg(long, env = "FIRKIN_NO_EXAMPLES", value_parser = FalseyValueParser::new())]
+    pub no_examples: bool,
+}
+
+pub(super) fn duration(text: &str) -> Result<Duration, &'static str> {
+    let time = humantime::parse_duration(text).ok();
+    time.filter(|time| (Duration::from_millis(1)..=LONGEST).contains(time))
+        .ok_or("give a time with its unit, such as 90s, 20m or 7h30m, from 1ms to 365 days")
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Seed {
+    Given(u64),
+    Fresh,
+}
+
+impl Seed {
+    pub fn choose(self) -> Result<u64, Error> {
+        if let Seed::Given(seed) = self {
+            return Ok(seed);
+        }
+        // Short enough to type, and for any reader of JSON to keep exactly.
+        let fresh = || RandomState::new().hash_one(SystemTime::now()) >> 24;
+        let seed = Worker::recall("seed").unwrap_or_else(fresh);
+        Worker::remember("seed", &seed).map(|()| seed)
+    }
+}
+
+impl FromStr for Seed {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text {
+            "fresh" => Ok(Seed::Fresh),
+            _ => {
+                text.parse().map(Seed::Given).or(Err("give a whole number below 2^64, or `fresh`"))
+            }
+        }
+    }
+}
