@@ -1,6 +1,6 @@
 //! Writes a file with its mutants behind the switch.
 //!
-//! Most are a choice in their function's [schema](super::schema). The rest are each a copy of the
+//! Most are a choice in their function's [schema]. The rest are each a copy of the
 //! whole body. There the types are fixed by the signature: the copy means just what the mutant
 //! would mean alone, and fails to compile only if the mutant would.
 
