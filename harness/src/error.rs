@@ -42,8 +42,8 @@ pub(crate) enum Error {
     NoView(String),
     #[error("no view was written: making it {0}")]
     ViewPanicked(String),
-    #[error("{} and {} both name {}: give each its own file", .0[0], .0[1], .1.display())]
-    SameFile([&'static str; 2], PathBuf),
+    #[error(transparent)]
+    Output(#[from] OutputError),
     #[error("{} {reason}; nothing was changed. Give --out a new or empty folder", .path.display())]
     FolderTaken { path: PathBuf, reason: String },
     #[error("cannot write {}: {source}", .path.display())]
@@ -74,6 +74,10 @@ pub(crate) enum Error {
     RunnersDisagree { differences: String },
     #[error("no verdict: {0}")]
     NoVerdict(String),
+    #[error(
+        "no verdict: nothing behind the feature {feature} was tested. If it cannot be built here, give --skip-feature {feature}\n{cause}"
+    )]
+    FeatureUntested { feature: String, cause: Box<Error> },
     /// The fault lies with the code in the arm, so `bisect` can pass over it.
     #[error("no verdict: {arm} {what}{log}")]
     ArmFailed { arm: String, what: String, log: String },
@@ -97,7 +101,7 @@ impl Error {
             | Error::UnknownProbe { .. }
             | Error::NoScene(_)
             | Error::NoView(_)
-            | Error::SameFile(..)
+            | Error::Output(_)
             | Error::Usage(_)
             | Error::UnknownRevision { .. }
             | Error::Damaged { .. }
@@ -116,6 +120,7 @@ impl Error {
             | Error::NoVerdict(_)
             | Error::Tool { .. }
             | Error::ArmFailed { .. }
+            | Error::FeatureUntested { .. }
             | Error::NoProbes
             | Error::ScenePanicked(_)
             | Error::ViewPanicked(_)
@@ -123,4 +128,29 @@ impl Error {
             | Error::Threads(_) => Exit::NoVerdict,
         }
     }
+}
+
+/// Why [`Outputs::claim`](crate::Outputs::claim) refused a path. Nothing has been changed.
+#[derive(Debug, thiserror::Error)]
+#[error("{option} {} {why}: give it another name", path.display())]
+pub struct OutputError {
+    pub(crate) option: &'static str,
+    pub(crate) path: PathBuf,
+    pub(crate) why: Refusal,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Refusal {
+    #[error("is a file that this command reads")]
+    Input,
+    #[error("is also the file of {0}, and each needs its own file")]
+    Shared(&'static str),
+    #[error("is already there, and is not {0}")]
+    OtherKind(&'static str),
+    #[error("is a folder")]
+    Folder,
+    #[error("is in no folder that exists")]
+    NoFolder,
+    #[error("is already there, and cannot be read ({0})")]
+    Unreadable(io::Error),
 }

@@ -8,8 +8,7 @@ use syn::{
     visit::{self, Visit},
 };
 
-use super::{Mutant, Origin, switch::parse};
-use crate::catalogue::Place;
+use super::{Mutant, Origin, catalogue::Place, syntax::parse};
 
 /// The genre of a constant that is halved or doubled.
 pub(super) const CONSTANT: &str = "Constant";
@@ -56,6 +55,7 @@ impl Search<'_> {
             origin: Origin::Extra,
             genre: genre.into(),
             file: file.into(),
+            package: None,
             start,
             end: Place::of(self.text, span.end),
             replacement,

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{Journal, Judgement, Lab, Origin, Plan, Route, Verdict};
-use crate::{cli::note, error::Error, wording::printable};
+use crate::{error::Error, terminal::note, wording::printable};
 
 /// How far a verification has got. It can take hours, so it is kept after every verdict.
 #[derive(Default, Deserialize, Serialize)]
@@ -55,10 +55,11 @@ impl Verifier<'_> {
                 "--verify found no mutant of cargo-mutants' to try".into(),
             ));
         }
-        let (done, left): (Vec<_>, Vec<_>) =
-            self.sample.iter().partition(|index| self.progress.rebuilt.contains_key(index));
+        let (mut done, mut left) = (self.progress.rebuilt.clone(), self.sample.to_vec());
+        done.retain(|index, judgement| self.sample.contains(index) && !judgement.provisional);
+        left.retain(|index| !done.contains_key(index));
         let started = Instant::now();
-        lab.judge_all(&done, &left, &mut self)?;
+        lab.bare().judge_all(&done, &left, &mut self)?;
         self.compare(started.elapsed().as_secs_f64(), &left)
     }
 
@@ -106,8 +107,11 @@ impl Verifier<'_> {
 }
 
 /// A mutant that fails one test and hangs another is killed or timed out by which comes first.
-fn agree(one: Verdict, other: Verdict) -> bool {
-    one == other || one.is_caught() && other.is_caught()
+/// cargo-mutants does not see that `cfg` leaves one out, and so misses it.
+fn agree(ours: Verdict, theirs: Verdict) -> bool {
+    ours == theirs
+        || ours.is_caught() && theirs.is_caught()
+        || ours == Verdict::Unbuilt && matches!(theirs, Verdict::Survived | Verdict::Equivalent)
 }
 
 impl Journal for Verifier<'_> {
@@ -137,6 +141,7 @@ mod tests {
     #[test]
     fn verdicts_agree_if_they_are_the_same_or_both_are_catches() {
         assert!(agree(Survived, Survived) && agree(Killed, Timeout));
+        assert!(agree(Verdict::Unbuilt, Survived) && !agree(Verdict::Unbuilt, Killed));
         assert!(!agree(Killed, Survived) && !agree(Unviable, Timeout));
     }
 

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::suite::Check;
-use crate::{
+use super::check::Check;
+use crate::mutants::{
+    Mutant, Origin, Plan,
     catalogue::{Rule, is_check},
-    mutants::{Mutant, Origin, Plan},
 };
 
 /// The least that it takes to start a check.
