@@ -9,15 +9,24 @@ use regex::bytes::Regex;
 
 /// Cargo's status lines, whose first word ends in column 12.
 const PROGRESS: &str = r"
-      \ {3}Compiling \ \S+\ v\d.* | \ {4}Checking \ \S+\ v\d.* | \ Documenting \ \S+\ v\d.*
-    | \ {7}(Fresh|Dirty) \ \S+\ v\d.*
+      ( \ {3}Compiling | \ {4}Checking | \ Documenting | \ {7}Fresh | \ {7}Dirty | \ {6}Adding
+      | \ {4}Removing | \ {4}Updating | \ Downgrading | \ {2}Downloaded
+      ) \ [\w-]+\ v\d+\.\d+\.\d+\S* (\ \(.*\) (:\ .*)?)? (\ ->\ [v\#].*)?
     | \ {4}Finished \ `?[\w-]+`? (\ profile)? \ \[.*\]\ target\(s\)\ in\ .*
     | \ {5}Running \ (`.*` | .*\.rs\ \(.*\))
     | \ {4}Blocking \ waiting\ for\ file\ lock\ .*
-    | \ {4}Updating \ (.*\ index | git\ (repository|submodule)\ `.*` | \S+\ v\d.*\ ->\ .*)
+    | \ {4}Updating \ ((crates\.io | `.*`)\ index | git\ (repository|submodule)\ `.*`)
     | \ {5}Locking \ \d+\ packages?(\ to\ .*)?
-    | \ {6}Adding \ \S+\ v\d.* | \ {4}Removing \ \S+\ v\d.*
-    | \ Downloading \ crates\ \.\.\. | \ {2}Downloaded \ (\S+\ v\d.* | \d+\ crates?\ \(.*)";
+    | \ Downloading \ crates\ \.\.\. | \ {2}Downloaded \ \d+\ crates?\ \(.*";
+
+/// What lies between the two groups differs with each run, or with an edit to a comment: the times
+/// of `cargo test`, a doctest's line, and the number that the system gave a thread that panics.
+const INCIDENTALS: [&str; 4] = [
+    r"^(test result: .* filtered out); finished in [\d.]+s()$",
+    r"^(all doctests ran) in [\d.]+s; merged doctests compilation took [\d.]+s()$",
+    r"^(test \S+ -.*?) \(line \d+\)((?: - [a-z ]+)? \.\.\. )",
+    r"^(thread '.*') \(\d+\)( panicked at )",
+];
 
 /// Rustc's, each with its place and up to the empty line; cargo's count of them; a build script's.
 const WARNINGS: &str = r"
@@ -31,7 +40,14 @@ fn lines_of(pattern: &str) -> Regex {
 
 pub(super) fn without_progress(printed: &[u8]) -> Vec<u8> {
     static PATTERN: LazyLock<Regex> = LazyLock::new(|| lines_of(PROGRESS));
-    PATTERN.replace_all(printed, b"").into_owned()
+    without_incidentals(PATTERN.replace_all(printed, b"").into_owned())
+}
+
+fn without_incidentals(printed: Vec<u8>) -> Vec<u8> {
+    static PATTERNS: LazyLock<[Regex; 4]> = LazyLock::new(|| {
+        INCIDENTALS.map(|it| Regex::new(&format!("(?m-u){it}")).expect("it is well formed"))
+    });
+    PATTERNS.iter().fold(printed, |text, pattern| pattern.replace_all(&text, b"$1$2").into_owned())
 }
 
 pub(super) fn without_progress_or_warnings(printed: &[u8]) -> Vec<u8> {
@@ -60,8 +76,8 @@ pub(super) fn is_compiled(bytes: &[u8]) -> bool {
 
 #[test]
 fn a_programs_own_lines_stay_even_if_they_read_like_cargos() {
-    let own =
-        "   Compiling shaders\n     Running step 3\n    Finished in 3 ticks\nwarning: sank 2 m\n\n";
+    let own = "   Compiling shaders\n     Running step 3\n    Finished in 3 ticks\n    Checking ball \
+               v1 = 0.5\n    Updating 35 cells of the index\nwarning: sank 2 m\n\n";
     let build =
         "   Compiling toy v1.0.0 (<arm>)\nwarning: unused\n --> src/main.rs:1:5\n  |\n1 | x\n\n";
     let kept = without_progress_or_warnings([build, own, build].concat().as_bytes());

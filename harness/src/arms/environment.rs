@@ -136,6 +136,10 @@ impl Environment {
         self.0.insert(name.into(), value.as_ref().to_owned());
     }
 
+    pub fn get(&self, name: &str) -> Option<&OsStr> {
+        self.0.get(OsStr::new(name)).map(OsString::as_os_str)
+    }
+
     pub fn command(&self, program: impl AsRef<OsStr>, folder: &Path) -> Command {
         let mut command = Command::new(program);
         command.env_clear().envs(&self.0).env("PWD", folder).current_dir(folder);

@@ -2,7 +2,7 @@
 
 use std::{
     collections::BTreeMap,
-    fs, io,
+    env, fs, io,
     path::{Path, PathBuf},
     time::SystemTime,
 };
@@ -49,15 +49,49 @@ pub(super) fn stamp(file: &Path) -> Option<Stamp> {
     Some((metadata.len(), metadata.modified().ok()))
 }
 
-/// A file outside the arm that the command names.
+/// A file or a folder outside the arm that the command names.
 pub(super) struct Named {
     pub path: PathBuf,
     /// What was in it before is then not this run's.
     pub is_appended_to: bool,
 }
 
+impl Named {
+    /// It, what it links to, and the files in it. Not those of a folder that all programs write in.
+    fn files(&self, arm: &Path) -> Vec<PathBuf> {
+        let mut files = vec![self.path.clone()];
+        let Ok(real) = self.path.canonicalize() else { return files };
+        let common = [arm.to_owned(), env::temp_dir(), "/tmp".into()].into_iter();
+        let mut common = common.chain(env::home_dir()).flat_map(fs::canonicalize);
+        if real.is_file() && self.path.is_symlink() {
+            files.push(real);
+        } else if !common.any(|it| it.starts_with(&real)) {
+            let mut folders = vec![self.path.clone()];
+            while let Some(folder) = folders.pop() {
+                // What cannot be read is hardly where the command writes.
+                let entries =
+                    folder.read_dir().ok().filter(|_| !byproducts::is_build_folder(&folder));
+                for entry in entries.into_iter().flatten().flatten() {
+                    match entry.file_type().is_ok_and(|it| it.is_dir()) {
+                        true => folders.push(entry.path()),
+                        false if byproducts::is_build_file(&entry.path()) => {}
+                        false => files.push(entry.path()),
+                    }
+                }
+            }
+        }
+        files
+    }
+
+    fn is_the_log(&self, file: &Path) -> bool {
+        self.is_appended_to
+            && (self.path == file || self.path.canonicalize().is_ok_and(|it| it == file))
+    }
+}
+
 /// The files as they were before the command ran.
 pub(super) struct Watch<'a> {
+    watched: &'a Path,
     unpacked: &'a Path,
     root: &'a Path,
     named: &'a [Named],
@@ -65,18 +99,23 @@ pub(super) struct Watch<'a> {
 }
 
 impl<'a> Watch<'a> {
-    /// `root` is the copy of the checkout within `unpacked`.
-    pub fn start(unpacked: &'a Path, root: &'a Path, named: &'a [Named]) -> Result<Self, Error> {
-        let mut watch = Watch { unpacked, root, named, before: BTreeMap::new() };
+    /// `root` is the copy of the checkout within `unpacked`, and that lies in `watched`.
+    pub fn start(
+        watched: &'a Path,
+        unpacked: &'a Path,
+        root: &'a Path,
+        named: &'a [Named],
+    ) -> Result<Self, Error> {
+        let mut watch = Watch { watched, unpacked, root, named, before: BTreeMap::new() };
         watch.before = watch.stamps().map_err(Error::reading(unpacked))?;
         Ok(watch)
     }
 
     fn stamps(&self) -> io::Result<BTreeMap<PathBuf, Stamp>> {
-        let own = files_under_except(self.unpacked, byproducts::is_build_folder)?;
+        let own = files_under_except(self.watched, byproducts::is_build_folder)?;
         let own = own.iter().filter(|file| !byproducts::is_build_file(file));
-        let all = own.map(|file| self.unpacked.join(file));
-        let all = all.chain(self.named.iter().map(|it| it.path.clone()));
+        let all = own.map(|file| self.watched.join(file));
+        let all = all.chain(self.named.iter().flat_map(|it| it.files(self.watched)));
         Ok(all.filter_map(|file| Some((stamp(&file)?, file))).map(|it| (it.1, it.0)).collect())
     }
 
@@ -93,7 +132,7 @@ impl<'a> Watch<'a> {
                 (_, None) => Left::Deleted,
                 (before, after) if before == after => Left::Untouched,
                 (before, Some(&(length, _))) => {
-                    let is_log = self.named.iter().any(|it| it.path == *file && it.is_appended_to);
+                    let is_log = self.named.iter().any(|it| it.is_the_log(file));
                     let earlier = before.filter(|_| is_log).map_or(0, |stamp| stamp.0 as usize);
                     let left = read(file, (earlier, length <= room), &own_path);
                     let left = left.map_err(Error::reading(file))?;
@@ -104,7 +143,7 @@ impl<'a> Watch<'a> {
                 }
             };
             let inner =
-                file.starts_with(self.unpacked).then(|| pathdiff::diff_paths(file, self.root));
+                file.starts_with(self.watched).then(|| pathdiff::diff_paths(file, self.root));
             let name = inner.flatten().unwrap_or_else(|| file.clone());
             files.insert(escaped(&name), left);
         }

@@ -8,6 +8,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use regex::{Captures, Regex};
+
 use super::{
     Arms, Recipe,
     archive::Archive,
@@ -22,6 +24,8 @@ use crate::{cli::note, error::Error, wording::quoted};
 const SHELL: [&str; 2] = if cfg!(windows) { ["cmd", "/C"] } else { ["/bin/sh", "-c"] };
 /// The files outside the arm that the run may have read, each with its size and time.
 const INPUTS: &str = "inputs.json";
+/// Where the arm lies in the folder that is watched, so that `../result` is in there too.
+const DEPTH: &str = "_/_/source";
 
 pub(super) fn run(
     arms: &Arms,
@@ -48,7 +52,8 @@ pub(super) fn run(
     let key = if fresh.is_none() { key.with(rust_toolchain(arms)) } else { key };
     let cached = fresh.is_none().then(|| arms.cache.slot(&format!("run-{key}"))).transpose()?;
     let slot = fresh.or(cached.as_ref()).expect("one of the two is there");
-    let source = slot.path.join("source");
+    let watched = slot.path.join("run");
+    let source = watched.join(DEPTH);
     let read = |folder: &Path| Output::read(folder, &archive.root_in(&source), &source);
 
     let _work = slot.work()?;
@@ -60,9 +65,9 @@ pub(super) fn run(
         note(format_args!("Running {label}"));
         let named = [named_paths(script), named_programs(script)].concat();
         let before = stamps(&named);
-        let ran = execute(arms, archive, script, &source, &Job { arm: label, folder });
+        let ran = execute(arms, archive, script, &watched, &Job { arm: label, folder });
         // Only the output is kept. What cannot be deleted now goes with the slot.
-        let _ = remove_folder(&source);
+        let _ = remove_folder(&watched);
         ran?;
         // A file that the command itself writes is no input.
         let inputs: Vec<_> = before.intersection(&stamps(&named)).cloned().collect();
@@ -116,9 +121,11 @@ fn execute(
     arms: &Arms,
     archive: &Archive,
     script: &str,
-    source: &Path,
+    watched: &Path,
     job: &Job,
 ) -> Result<(), Error> {
+    remove_folder(watched)?;
+    let source = &watched.join(DEPTH);
     archive.unpack(source)?;
     let root = archive.root_in(source);
     let folder: PathBuf = root.join(&arms.repo.prefix).components().collect();
@@ -132,8 +139,13 @@ fn execute(
     // So that cargo's own lines can be recognised.
     environment.set("CARGO_TERM_COLOR", "never");
     environment.set("CARGO_TERM_PROGRESS_WHEN", "never");
-    let named = named_files(script);
-    let watch = Watch::start(source, &root, &named)?;
+    // Tests that run side by side end, and print, in any order.
+    if environment.get("RUST_TEST_THREADS").is_none() {
+        environment.set("RUST_TEST_THREADS", "1");
+    }
+    let mut named = named_files(script, &environment);
+    named.retain(|it| !it.path.starts_with(watched));
+    let watch = Watch::start(watched, source, &root, &named)?;
     match job.run(environment.command(SHELL[0], &folder).args([SHELL[1], script]))? {
         status if status.success() => watch.save(job.folder),
         status => Err(job.failed(format!("failed in its command ({status})"))),
@@ -163,16 +175,32 @@ fn named_paths(script: &str) -> Vec<PathBuf> {
     words(script).iter().filter_map(expand).filter(|path| path.is_absolute()).collect()
 }
 
-/// The files outside the arm that a command may write.
-fn named_files(script: &str) -> Vec<Named> {
+/// The files and folders outside the arm that a command may write.
+fn named_files(script: &str, environment: &Environment) -> Vec<Named> {
+    let paths = |script: &str| named_paths(&with_variables(script, environment));
     let appended = script.split(">>").skip(1).filter_map(|rest| {
         let word = shlex::Shlex::new(rest).next()?;
-        named_paths(&quoted(word.split([';', '&', '|', ')']).next()?)).into_iter().next()
+        let word = with_variables(word.split([';', '&', '|', ')']).next()?, environment);
+        named_paths(&quoted(&word)).into_iter().next()
     });
     let appended: Vec<_> = appended.collect();
-    let is_a_device = |path: &PathBuf| path.starts_with("/dev") || path.starts_with("/proc");
-    let paths = named_paths(script).into_iter().filter(|path| !is_a_device(path));
+    let is_a_device = |path: &PathBuf| {
+        ["/dev", "/proc", "/sys"].iter().any(|it| path.starts_with(it))
+            && !path.parent().is_some_and(|it| it.starts_with("/dev/shm"))
+    };
+    let paths = paths(script).into_iter().filter(|path| !is_a_device(path));
     paths.map(|path| Named { is_appended_to: appended.contains(&path), path }).collect()
+}
+
+/// Fills in each `$NAME`, `${NAME}` and `${NAME:-default}` that is set.
+fn with_variables(text: &str, environment: &Environment) -> String {
+    let variable = Regex::new(r"\$(?:(\w+)|\{(\w+)(?::?-([^}]*))?\})").expect("it is well formed");
+    let value = |found: &Captures| {
+        let name = found.get(1).or(found.get(2)).map_or("", |it| it.as_str());
+        let value = environment.get(name).and_then(|it| it.to_str());
+        value.or(found.get(3).map(|it| it.as_str())).unwrap_or(&found[0]).to_owned()
+    };
+    variable.replace_all(text, value).into_owned()
 }
 
 /// The programs on the path that a command's words name.

@@ -71,6 +71,8 @@ pub fn of_arms() -> Vec<Trial> {
         outputs::standard_error_counts_and_redact_blanks_a_part_of_a_line,
         outputs::a_written_file_counts_whatever_is_in_it,
         outputs::a_file_counts_if_it_is_written_as_it_was_committed_or_outside_the_arm,
+        outputs::a_file_outside_counts_by_a_relative_path_a_folder_a_link_or_a_variable,
+        outputs::the_same_tests_passing_are_no_change_and_what_they_print_is,
         outputs::the_arms_own_path_is_no_change,
         outputs::what_a_build_prints_and_leaves_is_no_change_and_what_its_program_does_is,
         checkouts::a_clean_checkout_is_identical_and_an_edit_is_not_under_any_configuration,

@@ -75,6 +75,47 @@ pub fn a_file_counts_if_it_is_written_as_it_was_committed_or_outside_the_arm() {
     }
 }
 
+pub fn a_file_outside_counts_by_a_relative_path_a_folder_a_link_or_a_variable() {
+    let project = changing("echo y 1", "echo y 2");
+    let outside = project.place.path("results");
+    fs::create_dir(&outside).unwrap();
+    for writing in [
+        "sh sim.sh > ../a".to_owned(),
+        "sh sim.sh > ../../a".into(),
+        format!("sh sim.sh | (cd {outside:?}; mkdir -p deep; cat > deep/a)"),
+        "sh sim.sh > \"$RESULTS/b\"".into(),
+        "sh sim.sh >> \"${RESULTS}/c\"".into(),
+        "sh sim.sh > \"$RESULTS/link\"".into(),
+    ] {
+        if writing.contains("link") {
+            std::os::unix::fs::symlink("b", outside.join("link")).unwrap();
+        }
+        for (versions, code) in [("HEAD", 1), ("HEAD HEAD", 0)] {
+            let mut diff = project.command(&format!("diff {versions} --run 'echo x 1; {writing}'"));
+            finish(diff.env("RESULTS", &outside), code);
+        }
+    }
+}
+
+pub fn the_same_tests_passing_are_no_change_and_what_they_print_is() {
+    let library = |note: &str, sank: u8| {
+        format!(
+            "#[test] #[should_panic] fn a() {{ panic!() }}\n\
+             #[test] fn b() {{ println!(\"sank {sank}\") }}\n\
+             {note}/// ```\n/// assert!(true);\n/// ```\npub fn f() {{}}\n"
+        )
+    };
+    let project = Project::new();
+    project.write("Cargo.toml", &manifest("toy"));
+    project.write("src/lib.rs", &library("", 1));
+    project.commit("first");
+    project.write("src/lib.rs", &library("// The doctest has another line now.\n", 1));
+    project.run("diff HEAD --run 'cargo test -- --nocapture'", 0);
+    project.write("src/lib.rs", &library("", 2));
+    let mut diff = project.command("diff HEAD --run 'cargo test --lib -- --nocapture'");
+    assert_has(&finish(diff.env_remove("RUST_TEST_THREADS"), 1).stdout, "test b ... sank #");
+}
+
 pub fn the_arms_own_path_is_no_change() {
     let script = "echo x 1; pwd; pwd >&2; pwd > text; printf '\\0%s' \"$PWD\" > binary";
     changing(script, &format!("{script} # again")).run_script("diff HEAD", 0);
