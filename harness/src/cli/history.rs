@@ -144,10 +144,7 @@ impl Runs {
         }
         for (path, shard) in shards {
             let is_its_merge = |Night { run, .. }: &Night| {
-                shard.finished
-                    && run.setup.seed == shard.setup.seed
-                    && run.source == shard.source
-                    && run.started <= shard.started
+                shard.finished && run.difference(&shard).is_none() && run.started <= shard.started
             };
             if !runs.nights.iter().any(is_its_merge) {
                 runs.broken

@@ -62,16 +62,16 @@ struct Row {
 }
 
 impl Night {
-    pub fn read(path: &Path, mut run: Manifest) -> Result<Night, Error> {
+    pub fn read(path: &Path, run: Manifest) -> Result<Night, Error> {
         let file = path.join(SUMMARY);
         let damaged = |problem: String| Error::Damaged { path: file.clone(), problem };
         let bytes = fs::read(&file).map_err(Error::reading(&file))?;
         let rows: Result<Vec<Row>, _> = csv::Reader::from_reader(&*bytes).deserialize().collect();
         let rows = rows.map_err(|error| damaged(error.to_string()))?;
         let mut readings = Vec::new();
-        for entry in std::mem::take(&mut run.probes) {
+        for entry in &run.probes {
             let own: Vec<_> = rows.iter().filter(|row| row.probe == entry.name).collect();
-            let read = of_probe(&entry, &own).filter(|_| is_safe_file_name(&entry.name));
+            let read = of_probe(entry, &own).filter(|_| is_safe_file_name(&entry.name));
             let apart = || damaged(format!("its rows of {:?} do not fit run.json", entry.name));
             readings.push((entry.name.clone(), read.ok_or_else(apart)?));
         }

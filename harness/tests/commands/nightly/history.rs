@@ -103,6 +103,9 @@ pub fn merged_shards_are_no_broken_night() {
     }
     place.run("merge reports/runs/0 reports/runs/1 --out reports/runs/whole", 0);
     assert_has(&place.run("history", 0).stdout, "in 1 run");
+
+    place.run("sweep fall --cases 7 --shard 0/2 --out reports/runs/later", 0);
+    assert_has(&place.run("history", 3).stdout, "later is a shard of a sweep that is not merged");
 }
 
 pub fn a_file_that_is_no_history_is_not_written_over() {
