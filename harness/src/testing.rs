@@ -14,6 +14,7 @@ use crate::{
     Outcome, Probe, Size,
     draw::DEFAULT_SEED,
     error::Error,
+    isolation::ExitGuard,
     runner::{self, Plan, Stop, Terms},
     validate,
 };
@@ -57,6 +58,7 @@ fn run_in_memory(probe: &Probe, size: Size) -> Result<Outcome, Error> {
     let plan = Plan { probes, seed: DEFAULT_SEED, launcher, shard: None, is_budgeted: false };
     let jobs = runner::cores().min(probe.cases(size).try_into().unwrap_or(usize::MAX));
     let (terms, mut ledgers) = (Terms { jobs, ..Terms::default() }, plan.new_ledgers());
+    let _guard = ExitGuard::start();
     match runner::run(&plan, terms, &mut ledgers, |_| ControlFlow::Continue(())) {
         Ok(()) => Ok(plan.outcomes(&ledgers).remove(0)),
         Err(Stop::Failed(error)) => Err(error),

@@ -14,7 +14,7 @@ use crate::{
     Exit,
     folder::this_program,
     hunt::{Point, Trier},
-    isolation::{self, Role, Task},
+    isolation::{self, ExitGuard, Role, Task},
 };
 
 /// Set for a debugger, which would otherwise see only the supervisor.
@@ -27,20 +27,19 @@ impl Command {
         // only one that the program's arguments ask for.
         static IS_FIRST: AtomicBool = AtomicBool::new(true);
         let is_first = IS_FIRST.swap(false, Ordering::Relaxed);
-        let is_asked_for = |&(name, _): &(&str, _)| env::args_os().skip(1).any(|word| word == name);
         let is_wanted =
             is_first && env::var_os(IN_PROCESS).is_none_or(|it| it.is_empty() || it == "0");
-        let Some((_, timeout)) = self.name_and_timeout().filter(|it| is_wanted && is_asked_for(it))
-        else {
-            return run().into();
-        };
+        let Some((name, timeout)) = self.name_and_timeout() else { return run().into() };
+        if !is_wanted || !env::args_os().skip(1).any(|word| word == name) {
+            return unsupervised(run);
+        }
         let fingerprint = self.fingerprint(harness);
         if let Role::Worker(worker) = isolation::role(fingerprint) {
             worker.work(run, |task| try_alone(harness, task, timeout));
         }
         match isolation::supervise(&this_program(), fingerprint, note) {
             Ok(Some(code)) => code.into(),
-            Ok(None) => run().into(),
+            Ok(None) => unsupervised(run),
             Err(error) => complain(&error).into(),
         }
     }
@@ -66,6 +65,11 @@ impl Command {
                 .as_bytes(),
         )
     }
+}
+
+fn unsupervised(run: impl FnOnce() -> Exit) -> ExitCode {
+    let _guard = ExitGuard::start();
+    run().into()
 }
 
 fn try_alone(harness: &Harness, task: &Task, timeout: Duration) {

@@ -7,12 +7,14 @@
 
 mod brief;
 mod desk;
+mod exit_guard;
 mod interruption;
 mod supervisor;
 mod task;
 mod worker;
 
 use crate::panics;
+pub(crate) use exit_guard::ExitGuard;
 pub(crate) use interruption::Interruption;
 pub(crate) use supervisor::supervise;
 pub(crate) use task::{CRASHED, Stage, Task};

@@ -101,6 +101,9 @@ pub fn with_no_supervisor_a_case_that_exits_still_fails() {
         let ran = Ran::from(command.env("CRASH", "5=exit").output().unwrap());
         assert_ne!(ran.code, Some(0));
         assert_has(&ran.stderr, "case 5 of fragile called `exit`");
+        let ran = Ran::from(command.env("CRASH", "5=exit-aside").output().unwrap());
+        assert_ne!(ran.code, Some(0));
+        assert_has(&ran.stderr, "a thread called `exit`");
     }
 }
 

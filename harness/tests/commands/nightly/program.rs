@@ -79,6 +79,7 @@ fn end_the_process(how: &str) {
     match how {
         "abort" => process::abort(),
         "exit" => process::exit(0),
+        "exit-aside" => drop(std::thread::spawn(|| end_the_process("exit")).join()),
         "overflow" => drop(black_box(recurse(0))),
         "allocation" => drop(black_box(Vec::<u8>::with_capacity(1 << 60))),
         // The standard library's handler takes the first, and restores the default.
