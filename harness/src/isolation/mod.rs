@@ -7,12 +7,14 @@
 
 mod brief;
 mod desk;
+mod exit_guard;
 mod interruption;
 pub(crate) mod panics;
 mod supervisor;
 mod task;
 mod worker;
 
+pub(crate) use exit_guard::ExitGuard;
 pub(crate) use interruption::Interruption;
 pub(crate) use supervisor::supervise;
 pub(crate) use task::{CRASHED, Stage, Task};
