@@ -21,7 +21,7 @@ pub(crate) struct BlocksDiff {
 }
 
 impl BlocksDiff {
-    pub(super) fn new(
+    pub(super) fn between(
         runs: [&RecordedRun; 2],
         probes: [&RecordedProbe; 2],
         listing: &mut Listing,

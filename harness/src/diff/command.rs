@@ -60,7 +60,7 @@ impl Diff {
         let [a, b] = names.map(|name| RecordedRun::open(Path::new(name)));
         let runs = [a?, b?];
         let mut listing = Listing::create(folder.drafts())?;
-        let diff = SweepsDiff::new(runs.each_ref(), &self.options.probes, &mut listing)?;
+        let diff = SweepsDiff::between(runs.each_ref(), &self.options.probes, &mut listing)?;
         listing.finish()?;
         let origins = [0, 1].map(|side| Origin::of_run(names[side].to_owned(), &runs[side]));
         let [a, b] = names.map(|name| Path::new(name).canonicalize().ok());

@@ -222,12 +222,12 @@ impl<'a> Comparer<'a> {
     fn compare(&self, a: &Side, b: &Side, listing: &mut Listing) -> Result<Comparison, Error> {
         Ok(match (&a.arm.results, &b.arm.results) {
             (Results::Swept(_, a), Results::Swept(_, b)) => {
-                Comparison::Sweeps(SweepsDiff::new([a, b], &self.options.probes, listing)?)
+                Comparison::Sweeps(SweepsDiff::between([a, b], &self.options.probes, listing)?)
             }
             (Results::Printed(a), Results::Printed(b)) => {
                 let Options { ignore, redact, any_order, ignore_file, .. } = self.options;
                 let rules = Rules { ignore, redact, any_order: *any_order };
-                Comparison::Outputs(OutputsDiff::new([a, b], rules, ignore_file, listing)?)
+                Comparison::Outputs(OutputsDiff::between([a, b], rules, ignore_file, listing)?)
             }
             _ => unreachable!("both arms follow one recipe"),
         })

@@ -237,7 +237,7 @@ impl LinesDiff {
     }
 
     pub fn verdict(&self) -> Verdict {
-        Verdict::new(self.changed_numbers > 0 || self.moved > 0, self.lone != [0, 0])
+        Verdict::of(self.changed_numbers > 0 || self.moved > 0, self.lone != [0, 0])
     }
 }
 

@@ -36,7 +36,7 @@ pub(crate) enum Verdict {
 }
 
 impl Verdict {
-    fn new(has_moved: bool, is_reshaped: bool) -> Verdict {
+    fn of(has_moved: bool, is_reshaped: bool) -> Verdict {
         match (has_moved, is_reshaped) {
             (true, _) => Verdict::Moved,
             (false, true) => Verdict::Reshaped,

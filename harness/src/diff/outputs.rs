@@ -43,7 +43,7 @@ impl FileChange {
 }
 
 impl OutputsDiff {
-    pub fn new(
+    pub fn between(
         outputs: [&Output; 2],
         rules: Rules,
         ignored_files: &[GlobMatcher],
@@ -118,7 +118,7 @@ impl OutputsDiff {
 
     pub fn verdict(&self) -> Verdict {
         let has_moved = self.changed_files.iter().any(|file| file.1 == FileChange::Changed);
-        self.lines.verdict().max(Verdict::new(has_moved, !self.changed_files.is_empty()))
+        self.lines.verdict().max(Verdict::of(has_moved, !self.changed_files.is_empty()))
     }
 }
 
@@ -136,7 +136,7 @@ mod tests {
             files: left.map(|left| ("file".to_owned(), left)).into_iter().collect(),
             ..Output::default()
         });
-        OutputsDiff::new([&a, &b], Rules::default(), &[], &mut Listing::nowhere())
+        OutputsDiff::between([&a, &b], Rules::default(), &[], &mut Listing::nowhere())
     }
 
     fn data(digest: &str) -> Option<Left> {

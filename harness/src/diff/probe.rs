@@ -78,7 +78,7 @@ impl FigureDiff {
 }
 
 impl ProbeDiff {
-    pub(super) fn new(
+    pub(super) fn between(
         runs: [&RecordedRun; 2],
         probes: [&RecordedProbe; 2],
         listing: &mut Listing,
@@ -86,7 +86,7 @@ impl ProbeDiff {
         let mut diff = ProbeDiff::of_definitions(probes);
         let mut tables = [Table::open(runs[0], probes[0])?, Table::open(runs[1], probes[1])?];
         if runs.iter().any(|run| run.is_budgeted()) {
-            let blocks = BlocksDiff::new(runs, probes, listing)?;
+            let blocks = BlocksDiff::between(runs, probes, listing)?;
             // How far each run got is the clock's doing, and no difference.
             (diff.steps, diff.lone_cases, diff.marks) = Default::default();
             (diff.cases, diff.blocks) = (blocks.cases, Some(blocks));
@@ -222,7 +222,7 @@ impl ProbeDiff {
             || self.figures.iter().any(|diff| diff.figure[0].unit != diff.figure[1].unit)
             || (self.passed[0] != self.passed[1] && self.blocks.is_none());
         let has_changed_blocks = self.blocks.as_ref().is_some_and(|blocks| blocks.changed > 0);
-        Verdict::new(self.changed > 0 || has_changed_blocks || !self.marks.is_empty(), is_reshaped)
+        Verdict::of(self.changed > 0 || has_changed_blocks || !self.marks.is_empty(), is_reshaped)
     }
 }
 

@@ -16,7 +16,7 @@ pub(crate) struct SweepsDiff {
 
 impl SweepsDiff {
     /// Of the `chosen` probes, or of all if there are none.
-    pub fn new(
+    pub fn between(
         runs: [&RecordedRun; 2],
         chosen: &[String],
         listing: &mut Listing,
@@ -38,7 +38,7 @@ impl SweepsDiff {
             for probe in runs[side].probes.iter().filter(is_chosen) {
                 match runs[1 - side].probe(&probe.name) {
                     Some(other) if side == 0 => {
-                        diff.probes.push(ProbeDiff::new(runs, [probe, other], listing)?)
+                        diff.probes.push(ProbeDiff::between(runs, [probe, other], listing)?)
                     }
                     Some(_) => {}
                     None => {
@@ -77,6 +77,6 @@ impl SweepsDiff {
         self.probes
             .iter()
             .map(ProbeDiff::verdict)
-            .fold(Verdict::new(false, is_reshaped), Verdict::max)
+            .fold(Verdict::of(false, is_reshaped), Verdict::max)
     }
 }

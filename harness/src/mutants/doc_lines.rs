@@ -13,7 +13,7 @@ static NAME: LazyLock<Regex> = LazyLock::new(|| {
 pub(super) struct DocLines(BTreeMap<usize, usize>);
 
 impl DocLines {
-    pub fn new(original: &str, edited: &str) -> DocLines {
+    pub fn of(original: &str, edited: &str) -> DocLines {
         let (old, new) = (documentation(original), documentation(edited));
         // A mutant may take some away, so those after the first edit are counted from the end.
         let unedited = original.lines().zip(edited.lines()).take_while(|(a, b)| a == b).count();
@@ -51,7 +51,7 @@ pub(super) fn corrected(log: &str, edited: &BTreeMap<String, DocLines>) -> Strin
 #[test]
 fn a_doctest_keeps_its_line_when_a_body_with_documentation_in_it_is_replaced() {
     let original = "/// ```\nfn a() {\n/// ```\nfn inner() {}\n}\n/// ```\nfn b() {}";
-    let lines = DocLines::new(original, "/// ```\nfn a() {}\n/// ```\nfn b() {}");
+    let lines = DocLines::of(original, "/// ```\nfn a() {}\n/// ```\nfn b() {}");
     let log =
         "test a.rs - a (line 1) ... ok\n---- a.rs - b (line 3) stdout ----\ntest c.rs - (line 3)";
     let edited = BTreeMap::from([("a.rs".into(), lines)]);

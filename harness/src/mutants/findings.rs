@@ -84,7 +84,7 @@ pub(crate) struct Findings<'a> {
 }
 
 impl<'a> Findings<'a> {
-    pub fn new(plan: &'a Plan, judged: &'a BTreeMap<usize, Judgement>) -> Self {
+    pub fn of(plan: &'a Plan, judged: &'a BTreeMap<usize, Judgement>) -> Self {
         let row = |(&index, judgement)| Row { index, mutant: &plan.mutants[index], judgement };
         Findings { plan, rows: judged.iter().map(row).collect() }
     }

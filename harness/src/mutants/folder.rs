@@ -129,7 +129,7 @@ impl MutationRun {
     }
 
     pub fn findings(&self) -> Findings<'_> {
-        Findings::new(&self.plan, &self.judged)
+        Findings::of(&self.plan, &self.judged)
     }
 
     /// A shard may hold no mutant that compiles, and still be part of a verdict.

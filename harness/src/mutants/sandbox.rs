@@ -76,7 +76,7 @@ impl<'a> Sandbox<'a> {
 
     /// For an edit that cargo-mutants is about to make.
     pub(super) fn expect(&self, file: &str, text: &str) {
-        self.edited().insert(file.into(), DocLines::new(&self.plan.sources[file], text));
+        self.edited().insert(file.into(), DocLines::of(&self.plan.sources[file], text));
     }
 
     pub(super) fn restore(&self, file: &str) -> Result<(), Error> {

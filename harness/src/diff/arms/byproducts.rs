@@ -38,21 +38,19 @@ fn lines_of(pattern: &str) -> Regex {
     Regex::new(&format!("(?xm-u) ^(?:{pattern}\n) \\n")).expect("the pattern is well formed")
 }
 
-pub(super) fn without_progress(printed: &[u8]) -> Vec<u8> {
-    static PATTERN: LazyLock<Regex> = LazyLock::new(|| lines_of(PROGRESS));
-    without_incidentals(PATTERN.replace_all(printed, b"").into_owned())
-}
+static PROGRESS_LINES: LazyLock<Regex> = LazyLock::new(|| lines_of(PROGRESS));
+static WARNING_LINES: LazyLock<Regex> = LazyLock::new(|| lines_of(WARNINGS));
+static INCIDENTAL_PARTS: LazyLock<[Regex; 4]> = LazyLock::new(|| {
+    INCIDENTALS.map(|it| Regex::new(&format!("(?m-u){it}")).expect("it is well formed"))
+});
 
-fn without_incidentals(printed: Vec<u8>) -> Vec<u8> {
-    static PATTERNS: LazyLock<[Regex; 4]> = LazyLock::new(|| {
-        INCIDENTALS.map(|it| Regex::new(&format!("(?m-u){it}")).expect("it is well formed"))
-    });
-    PATTERNS.iter().fold(printed, |text, pattern| pattern.replace_all(&text, b"$1$2").into_owned())
+pub(super) fn without_progress(printed: &[u8]) -> Vec<u8> {
+    let blank = |text: Vec<u8>, part: &Regex| part.replace_all(&text, b"$1$2").into_owned();
+    INCIDENTAL_PARTS.iter().fold(PROGRESS_LINES.replace_all(printed, b"").into_owned(), blank)
 }
 
 pub(super) fn without_progress_or_warnings(printed: &[u8]) -> Vec<u8> {
-    static PATTERN: LazyLock<Regex> = LazyLock::new(|| lines_of(WARNINGS));
-    without_progress(&PATTERN.replace_all(printed, b""))
+    without_progress(&WARNING_LINES.replace_all(printed, b""))
 }
 
 /// Of cargo's `target`, only the profiles' folders count: a program may put its results beside them.
@@ -82,4 +80,19 @@ fn a_programs_own_lines_stay_even_if_they_read_like_cargos() {
         "   Compiling toy v1.0.0 (<arm>)\nwarning: unused\n --> src/main.rs:1:5\n  |\n1 | x\n\n";
     let kept = without_progress_or_warnings([build, own, build].concat().as_bytes());
     assert_eq!(String::from_utf8(kept).unwrap(), own);
+}
+
+#[test]
+fn a_builds_leavings_are_told_from_results_that_lie_beside_them() {
+    let root = tempfile::tempdir().unwrap();
+    for file in ["target/CACHEDIR.TAG", "target/debug/.cargo-lock", "cache/CACHEDIR.TAG"] {
+        let file = root.path().join(file);
+        std::fs::create_dir_all(file.parent().unwrap()).unwrap();
+        std::fs::write(file, "").unwrap();
+    }
+    let is_left = |folder| is_build_folder(&root.path().join(folder));
+    assert_eq!(["target/debug", "cache", "__pycache__"].map(is_left), [true; 3]);
+    assert_eq!(["target", "target/results"].map(is_left), [false; 2]);
+    assert!(is_build_file(Path::new("a/Cargo.lock")) && !is_build_file(Path::new("a/door.lock")));
+    assert!(is_compiled(b"\x7fELF\x02") && !is_compiled(b"\x89PNG"));
 }

@@ -6,7 +6,7 @@ use Verdict::{Equivalent, Killed, Survived, Timeout, Unviable};
 fn a_run_holds_with_no_survivor_and_is_vacuous_if_nothing_compiled() {
     let judge = |verdicts: &[Verdict]| {
         let (plan, judged) = run_of(verdicts);
-        let findings = Findings::new(&plan, &judged);
+        let findings = Findings::of(&plan, &judged);
         (findings.held(), findings.is_vacuous())
     };
     assert_eq!(judge(&[Killed, Timeout, Unviable]), (true, false));
@@ -21,8 +21,8 @@ fn an_equivalent_that_is_not_one_and_a_named_mutant_that_does_not_compile_are_fl
     judged.values_mut().for_each(|it| it.detail = Some("why".into()));
     let flags =
         ["`m0` is listed as equivalent, but its verdict is killed", "`m3` does not compile: why"];
-    assert_eq!(Findings::new(&plan, &judged).flags(), flags);
-    assert!(!Findings::new(&plan, &judged).held());
+    assert_eq!(Findings::of(&plan, &judged).flags(), flags);
+    assert!(!Findings::of(&plan, &judged).held());
 }
 
 #[test]
@@ -36,7 +36,7 @@ fn a_rule_is_pinned_only_by_its_own_check_and_with_no_survivor() {
         let (plan, mut judged) = run_of(&[Killed, verdict]);
         judged.get_mut(&0).unwrap().killed_by = vec![killer.into()];
         let (findings, tests) =
-            (Findings::new(&plan, &judged), ["own", "other"].map(String::from).into());
+            (Findings::of(&plan, &judged), ["own", "other"].map(String::from).into());
         assert!(findings.rules()[0].pinning == expected);
         assert_eq!(findings.idle(&tests), [if killer == "own" { "other" } else { "own" }]);
     }
@@ -47,7 +47,7 @@ fn verdicts_are_counted_in_all_and_by_file_and_an_untried_one_says_why() {
     let (mut plan, mut judged) = run_of(&[Killed, Survived, Killed, Survived, Killed]);
     plan.mutants[3].replacement = "<=".into();
     [1, 3].iter().for_each(|index| judged.get_mut(index).unwrap().route = Route::Unreached);
-    let findings = Findings::new(&plan, &judged);
+    let findings = Findings::of(&plan, &judged);
     assert_eq!((findings.counts().get(Killed), findings.counts().total()), (3, 5));
     let by_file = findings.modules().into_iter().map(|(file, counts)| (file, counts.get(Survived)));
     assert_eq!(Vec::from_iter(by_file), [("0.rs", 0), ("1.rs", 2)]);
@@ -64,7 +64,7 @@ fn a_constant_is_loose_only_if_it_survives_both_ways() {
             ((index / 2).to_string(), if index < 4 { CONSTANT } else { "" }.into());
     }
     assert_eq!(
-        Vec::from_iter(Findings::new(&plan, &judged).loose_constants().map(|it| &it.name)),
+        Vec::from_iter(Findings::of(&plan, &judged).loose_constants().map(|it| &it.name)),
         ["m1"]
     );
 }
@@ -73,7 +73,7 @@ fn a_constant_is_loose_only_if_it_survives_both_ways() {
 fn news_is_what_began_or_ceased_to_survive() {
     let [before, now] =
         [[Killed, Survived, Survived], [Survived, Killed, Survived]].map(|it| run_of(&it));
-    let news = Findings::new(&now.0, &now.1).news_since(&Findings::new(&before.0, &before.1));
+    let news = Findings::of(&now.0, &now.1).news_since(&Findings::of(&before.0, &before.1));
     assert!(matches!(news.survivors[..], [(Row { index: 0, .. }, Some(Killed))]));
     assert!(matches!(news.mended[..], [Row { index: 1, .. }]));
 }

@@ -47,16 +47,9 @@ pub fn of_folders() -> Vec<Trial> {
 
 #[cfg(unix)]
 pub fn of_arms() -> Vec<Trial> {
-    trials![
+    let comparisons = trials![
         cargo::one_ulp_is_traced_to_its_tick_and_field_and_a_comment_is_identical,
         cargo::a_replay_says_what_kind_of_change_it_found,
-        cargo::an_arm_that_does_not_build_or_does_not_finish_is_no_verdict,
-        cargo::no_arm_runs_anothers_code_whatever_target_directory_is_set,
-        cargo::other_compiler_flags_are_other_results,
-        cargo::the_program_is_found_by_this_ones_name_or_by_an_option,
-        cargo::a_dependency_on_the_checkout_itself_is_refused,
-        cargo::a_published_dependency_is_built_once_and_the_repositorys_own_in_each_arm,
-        cargo::an_edit_to_a_vendored_dependency_is_built,
         shell::numbers_are_matched_by_their_lines_text,
         shell::rows_that_trade_headings_have_changed,
         shell::twice_finds_what_is_unstable_and_ignore_drops_it,
@@ -72,8 +65,18 @@ pub fn of_arms() -> Vec<Trial> {
         outputs::a_written_file_counts_whatever_is_in_it,
         outputs::a_file_counts_if_it_is_written_as_it_was_committed_or_outside_the_arm,
         outputs::a_file_outside_counts_by_a_relative_path_a_folder_a_link_or_a_variable,
-        outputs::the_same_tests_passing_are_no_change_and_what_they_print_is,
         outputs::the_arms_own_path_is_no_change,
+    ];
+    // How arms are made and kept. They are slow, so `harness/mutants.toml` skips their kind.
+    let making = trials![
+        cargo::an_arm_that_does_not_build_or_does_not_finish_is_no_verdict,
+        cargo::no_arm_runs_anothers_code_whatever_target_directory_is_set,
+        cargo::other_compiler_flags_are_other_results,
+        cargo::the_program_is_found_by_this_ones_name_or_by_an_option,
+        cargo::a_dependency_on_the_checkout_itself_is_refused,
+        cargo::a_published_dependency_is_built_once_and_the_repositorys_own_in_each_arm,
+        cargo::an_edit_to_a_vendored_dependency_is_built,
+        outputs::the_same_tests_passing_are_no_change_and_what_they_print_is,
         outputs::what_a_build_prints_and_leaves_is_no_change_and_what_its_program_does_is,
         checkouts::a_clean_checkout_is_identical_and_an_edit_is_not_under_any_configuration,
         checkouts::an_edit_that_git_would_undo_is_a_change,
@@ -102,5 +105,6 @@ pub fn of_arms() -> Vec<Trial> {
         bisect::the_commit_is_found_inside_a_merged_branch,
         bisect::ends_that_agree_fail_or_are_reversed_name_no_commit,
         bisect::a_sweep_is_bisected_past_a_commit_that_does_not_build,
-    ]
+    ];
+    comparisons.into_iter().chain(making.into_iter().map(|it| it.with_kind("arms"))).collect()
 }

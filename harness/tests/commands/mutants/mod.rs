@@ -31,7 +31,6 @@ pub fn all() -> Vec<Trial> {
         switching::a_baseline_that_fails_before_or_after_is_no_verdict,
         switching::a_rebuild_names_its_cause,
         switching::a_fault_that_needs_two_tests_in_one_process_is_killed,
-        switching::verify_tells_agreement_from_a_test_that_sees_the_switch,
         switching::extra_mutants_find_a_parameter_with_no_case_and_the_gate_finds_a_survivor,
         economies::a_comparison_is_reached_only_where_its_mutant_answers_otherwise,
         economies::verdicts_are_reused_until_the_code_or_a_check_changes,
@@ -45,9 +44,6 @@ pub fn all() -> Vec<Trial> {
         false_catches::a_test_with_new_inputs_each_time_kills_what_its_baseline_did_not_reach,
         false_catches::a_test_that_also_fails_now_and_then_with_no_mutant_gives_no_verdict,
         false_catches::a_doctest_is_cited_by_its_real_line_when_a_mutant_has_moved_it,
-        spelling::a_test_of_the_source_kills_nothing_and_hides_no_other_killer,
-        spelling::a_test_that_passes_with_the_switch_in_does_not_kill_a_rebuilt_mutant_for_its_text,
-        spelling::a_build_that_fails_for_spelling_alone_gives_no_verdict,
         settings::a_setting_that_cannot_be_obeyed_is_refused_by_name,
         settings::a_mutant_meets_the_packages_that_cargo_mutants_would_test,
         settings::code_that_cfg_leaves_out_is_no_survivor_and_untested_code_is,
@@ -72,6 +68,15 @@ pub fn all() -> Vec<Trial> {
     let with_nextest = trials![settings::nextest_runs_the_tests_with_its_own_settings,];
     let optional =
         slow.chain(with_nextest.into_iter().map(|it| it.with_ignored_flag(lacks_nextest)));
+    // `harness/mutants.toml` skips all but these, which alone reach the placebo and `--verify`.
+    let controls = trials![
+        switching::verify_tells_agreement_from_a_test_that_sees_the_switch,
+        spelling::a_test_of_the_source_kills_nothing_and_hides_no_other_killer,
+        spelling::a_test_that_passes_with_the_switch_in_does_not_kill_a_rebuilt_mutant_for_its_text,
+        spelling::a_build_that_fails_for_spelling_alone_gives_no_verdict,
+    ];
+    let controls = controls.into_iter().map(|trial| trial.with_kind("mutants: controls"));
     // So that one filter runs them all.
-    trials.into_iter().chain(optional).map(|trial| trial.with_kind("mutants")).collect()
+    let others = trials.into_iter().chain(optional).map(|trial| trial.with_kind("mutants"));
+    others.chain(controls).collect()
 }
