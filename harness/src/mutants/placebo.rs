@@ -49,10 +49,11 @@ pub(super) fn spelling_tests(
             break;
         }
     }
-    let failures = stop.map(|stop| match (stop, log::failures(&guard.log())) {
-        (Stop::Failed(Phase::Test), tests) if !tests.is_empty() => Ok(tests),
-        (stop, _) => Err(guard
-            .no_verdict("the unmutated code,", format!("{RESPELT} {}", what_failed(guard, stop)))),
+    let failures = stop.map(|stop| {
+        to_blame(&stop, &guard.log()).ok_or_else(|| {
+            let what = format!("{RESPELT} {}", what_failed(guard, stop));
+            guard.no_verdict("the unmutated code,", what)
+        })
     });
     placebos.iter().try_for_each(|(file, _)| sandbox.restore(file))?;
     let Some(failures) = failures else { return Ok(BTreeSet::new()) };
@@ -61,6 +62,12 @@ pub(super) fn spelling_tests(
         Some(stop) => Err(failed_baseline(guard, stop, BEFORE)),
         None => failures,
     }
+}
+
+/// `None` unless discounting these tests would account for the `stop`.
+fn to_blame(stop: &Stop, printed: &str) -> Option<BTreeSet<String>> {
+    let tests = log::failures(printed);
+    (matches!(stop, Stop::Failed(Phase::Test)) && !tests.is_empty()).then_some(tests)
 }
 
 /// The same tokens, spaced otherwise where the `mutants` are, and with the text of each in a
@@ -112,21 +119,49 @@ fn find_gaps(tokens: TokenStream, source: &str, gaps: &mut Vec<usize>) {
     }
 }
 
-#[test]
-fn a_placebo_has_the_same_tokens_and_leaves_macros_and_documentation_alone() {
-    use crate::mutants::catalogue::Place;
-    let source =
-        "fn a<'x>(b: &'x u8) -> u8 {\n/// Doc.\nlet c = *b/2; assert!(c>0, \"é\"); c >> 1\n}";
-    let mutant = |from: &str, to: &str, replacement: &str| Mutant {
-        start: Place::of(source, source.find(from).unwrap()),
-        end: Place::of(source, source.rfind(to).unwrap() + to.len()),
-        replacement: replacement.into(),
-        ..super::samples::run_of(&[super::Verdict::Killed]).0.mutants.remove(0)
-    };
-    let mutants = [mutant("'x", "1", "\"*/ /*\""), mutant(">>", ">>", "<<")];
-    let placebo = respelt(source, &[&mutants[0], &mutants[1]]).unwrap();
-    let [before, after] = [source, &placebo].map(|it| syntax::tokens(it).unwrap().to_string());
-    assert_eq!(before.replace(' ', ""), after.replace(' ', ""));
-    assert!(placebo.contains("/// Doc.\n") && placebo.contains("(c>0, \"é\")"), "{placebo}");
-    assert!(placebo.contains(">> /* << ~") && placebo.lines().count() == 5, "{placebo}");
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::mutants::{Verdict, catalogue::Place, samples::run_of};
+
+    /// Each mutant reaches from its first text to the end of its second, and has the third instead.
+    fn placebo(source: &str, mutants: &[[&str; 3]]) -> String {
+        let mutant = |[from, to, replacement]: &[&str; 3]| Mutant {
+            start: Place::of(source, source.find(from).unwrap()),
+            end: Place::of(source, source.rfind(to).unwrap() + to.len()),
+            replacement: replacement.to_string(),
+            ..run_of(&[Verdict::Killed]).0.mutants.remove(0)
+        };
+        let mutants = Vec::from_iter(mutants.iter().map(mutant));
+        respelt(source, &Vec::from_iter(&mutants)).unwrap()
+    }
+
+    #[test]
+    fn a_placebo_has_the_same_tokens_and_leaves_macros_and_documentation_alone() {
+        let source =
+            "fn a<'x>(b: &'x u8) -> u8 {\n/// Doc.\nlet c = *b/2; assert!(c>0, \"é\"); c >> 1\n}";
+        let placebo = placebo(source, &[["'x", "1", "\"*/ /*\""], [">>", ">>", "<<"]]);
+        let [before, after] = [source, &placebo].map(|it| syntax::tokens(it).unwrap().to_string());
+        assert_eq!(before.replace(' ', ""), after.replace(' ', ""));
+        assert!(placebo.contains("/// Doc.\n") && placebo.contains("(c>0, \"é\")"), "{placebo}");
+        assert!(placebo.contains(">> /* << ~") && placebo.lines().count() == 5, "{placebo}");
+    }
+
+    #[test]
+    fn a_placebo_is_disturbed_just_where_its_mutant_is_or_else_as_soon_after_as_it_can_be() {
+        let of = |mutant| {
+            placebo("fn a() { b(1+2); m!(3>4); }", &[mutant])
+                .replace(" ~ changed by cargo-mutants ~", "")
+        };
+        assert_eq!(of(["+", "+", "-"]), "fn a() { b(1+ /* - */2); m!(3>4); }");
+        assert_eq!(of(["1", "2", "0"]), "fn a() { b(1 /* 0 */+ 2 ); m!(3>4); }");
+        assert_eq!(of([">", ">", "<"]), "fn a() { b(1+2); m!(3>4) /* < */; }");
+    }
+
+    #[test]
+    fn a_placebo_that_fails_discounts_only_tests_that_are_named_in_a_run_that_ended() {
+        let (named, failed) = ("test tidy ... FAILED", Stop::Failed(Phase::Test));
+        assert_eq!(to_blame(&failed, named), Some(["tidy".into()].into()));
+        assert_eq!([to_blame(&failed, "error"), to_blame(&Stop::Disturbed, named)], [None, None]);
+    }
 }

@@ -42,7 +42,7 @@ pub(crate) fn sample_to_verify(
 ) -> Vec<usize> {
     let mut sample = chosen.to_vec();
     sample.retain(|&index| plan.mutants[index].origin == Origin::CargoMutants);
-    sample.sort_by_key(|&index| xxh3_64_with_seed(plan.mutants[index].id.as_bytes(), !seed));
+    sample.sort_by_key(|&index| xxh3_64_with_seed(plan.mutants[index].id.as_bytes(), seed));
     sample.truncate(count);
     sample
 }

@@ -46,7 +46,10 @@ impl<'a> Bench<'a> {
     pub fn lost(&mut self, index: u64, why: &str) -> Case<'_> {
         let record = &mut self.record;
         record.clear();
-        record.digest.bytes(if why == HUNG { b"hung" } else { b"crashed" });
+        record.digest.bytes(match why {
+            HUNG => b"hung",
+            _ => b"crashed",
+        });
         record.faults.push(why.into());
         self.close(index, None, true)
     }
@@ -288,5 +291,13 @@ mod tests {
         assert_eq!(inputs(odd_nan), inputs(f64::NAN));
         assert_eq!(step(0, "a", odd_nan), step(0, "a", f64::NAN));
         assert_eq!(step(0, "a", -f32::NAN), step(0, "a", f32::NAN));
+    }
+
+    #[test]
+    fn a_hang_differs_from_a_crash_and_one_crash_not_from_another() {
+        let probe = Probe::new("p", "", |_| (), |_, _| {}).build();
+        let [hung, aborted, faulted] =
+            [HUNG, "SIGABRT", "SIGSEGV"].map(|why| Bench::new(&probe, 1).lost(0, why).digest);
+        assert!(hung != aborted && aborted == faulted);
     }
 }

@@ -176,10 +176,8 @@ impl FigureTally {
 
     fn consider(&mut self, candidate: Worst) {
         let place = self.worst.partition_point(|kept| kept.rank(&candidate).is_lt());
-        if place < WORST_KEPT {
-            self.worst.insert(place, candidate);
-            self.worst.truncate(WORST_KEPT);
-        }
+        self.worst.insert(place, candidate);
+        self.worst.truncate(WORST_KEPT);
     }
 
     fn widen_range(&mut self, (low, high): (f64, f64)) {
@@ -207,6 +205,7 @@ impl FigureTally {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::probe::case::Bench;
 
     #[test]
     fn one_f64_among_the_values_of_any_part_makes_the_statistics_f64() {
@@ -215,5 +214,20 @@ mod tests {
         mixed.add(1, Limit::None, Some(Value::F32(1.0)));
         narrow.merge(mixed);
         assert_eq!(narrow.as_recorded(0.1), Value::F64(0.1));
+    }
+
+    #[test]
+    fn the_same_failures_are_kept_whether_the_cases_came_whole_or_in_parts() {
+        let probe = Probe::new("p", "", |_| (), |_, record| record.fail("no")).build();
+        let tally = |cases: std::ops::Range<u64>| {
+            let (mut tally, mut bench) = (Tally::new(&probe), Bench::new(&probe, 1));
+            cases.for_each(|case| tally.add(&bench.run(case)));
+            tally
+        };
+        let mut merged = tally(2..20);
+        merged.merge(tally(0..2));
+        let named =
+            |tally: Tally| Vec::from_iter(tally.first_failures(20).iter().map(|it| it.case));
+        assert_eq!(named(tally(0..20)), named(merged));
     }
 }

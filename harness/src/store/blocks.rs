@@ -119,3 +119,32 @@ pub(crate) fn block_start(block: u64) -> u64 {
     let size = 1 << (block / BLOCKS_OF_A_SIZE);
     BLOCKS_OF_A_SIZE * (size - 1) + block % BLOCKS_OF_A_SIZE * size
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn blocks_count_their_cases_and_failures_and_read_back_only_whole() {
+        let (mut blocks, mut odd) = (Blocks::default(), Blocks::default());
+        for case in (2..7).chain(384..392) {
+            let part = if case % 2 == 0 { &mut blocks } else { &mut odd };
+            part.add(case, !(385..388).contains(&case), Some(1), case);
+        }
+        blocks.merge(odd);
+        assert_eq!(blocks.ranges(), [2..7, 384..392]);
+        let counts = blocks.0.values().skip(4).map(|it| (it.first, it.cases, it.failed));
+        assert_eq!(Vec::from_iter(counts), [(6, 1, 0), (384, 4, 3), (388, 4, 0)]);
+
+        let (file, mut text) = (tempfile::NamedTempFile::new().unwrap(), Vec::new());
+        blocks.write(&mut text).unwrap();
+        let text = String::from_utf8(text).unwrap();
+        let read = |text: &str, cases| {
+            fs::write(&file, text).unwrap();
+            Blocks::read(file.path(), cases).ok().map(|it| it.0)
+        };
+        assert_eq!(read(&text, 13), Some(blocks.0));
+        let (repeated, cut) = (text.replace("\n3,", "\n2,"), &text[..text.len() - 2]);
+        assert_eq!([read(&text, 14), read(&repeated, 12), read(cut, 13)], [None, None, None]);
+    }
+}

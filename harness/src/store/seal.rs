@@ -38,3 +38,24 @@ impl Seal {
         Ok(found == self)
     }
 }
+
+#[test]
+fn a_seal_fits_only_a_file_that_starts_with_its_lines_however_they_came() {
+    let (folder, mut seal) = (tempfile::tempdir().unwrap(), Seal::default());
+    let table = folder.path().join("table");
+    ["a,1\nb,2\n", "c,3\n"].iter().for_each(|lines| seal.add(lines.as_bytes()));
+    assert!(!seal.starts(&table).unwrap());
+    for (text, fits) in [
+        ("a,1\nb,2\nc,3\n", true),
+        ("a,1\nb,2\nc,3\nd,", true),
+        ("a,1\nb,2\n", false),
+        ("a,1\nb,7\nc,3\n", false),
+        ("b,2\na,1\nc,3\n", false),
+    ] {
+        std::fs::write(&table, text).unwrap();
+        assert_eq!(seal.starts(&table).unwrap(), fits, "{text}");
+    }
+    // A table that cannot be opened may yet be whole, so it must not be made again.
+    #[cfg(unix)]
+    assert!(seal.starts(&table.join("inside")).is_err());
+}

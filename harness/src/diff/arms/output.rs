@@ -98,6 +98,8 @@ pub(super) struct Watch<'a> {
     root: &'a Path,
     named: &'a [Named],
     before: BTreeMap<PathBuf, Stamp>,
+    /// The most bytes of text that are kept to be compared line by line.
+    room: u64,
 }
 
 impl<'a> Watch<'a> {
@@ -108,7 +110,8 @@ impl<'a> Watch<'a> {
         root: &'a Path,
         named: &'a [Named],
     ) -> Result<Self, Error> {
-        let mut watch = Watch { watched, unpacked, root, named, before: BTreeMap::new() };
+        let (before, room) = (BTreeMap::new(), MOST_OUTPUT_MIB << 20);
+        let mut watch = Watch { watched, unpacked, root, named, before, room };
         watch.before = watch.stamps().map_err(Error::reading(unpacked))?;
         Ok(watch)
     }
@@ -125,7 +128,7 @@ impl<'a> Watch<'a> {
     /// since a file that is written with the bytes that it had is a result as well.
     pub fn save(self, folder: &Path) -> Result<(), Error> {
         let after = self.stamps().map_err(Error::reading(self.unpacked))?;
-        let (mut files, mut room) = (BTreeMap::new(), MOST_OUTPUT_MIB << 20);
+        let (mut files, mut room) = (BTreeMap::new(), self.room);
         let own_path = own_path(self.root, self.unpacked);
         for file in
             self.before.keys().chain(after.keys().filter(|it| !self.before.contains_key(*it)))
@@ -204,5 +207,75 @@ impl Output {
             files: serde_json::from_slice(&read(&files)?).map_err(Error::reading(&files))?,
             end_of_log: process::end_of(&[stdout, stderr]),
         })
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::os::unix::fs::symlink;
+
+    use super::*;
+
+    /// What `work` left, if its command names these paths, of which `log` is appended to.
+    /// There is room for 20 bytes of text.
+    fn left_by(names: &[&str], before: impl Fn(&Path), work: impl Fn(&Path)) -> Vec<String> {
+        let folder = tempfile::tempdir().unwrap();
+        let top = folder.path().canonicalize().unwrap();
+        let arm = top.join("arm");
+        ["arm", "results"].iter().for_each(|it| fs::create_dir(top.join(it)).unwrap());
+        before(&top);
+        let named = |name: &&str| Named { path: top.join(name), is_appended_to: *name == "log" };
+        let named = Vec::from_iter(names.iter().map(named));
+        let watch = Watch { room: 20, ..Watch::start(&arm, &arm, &arm, &named).unwrap() };
+        work(&top);
+        watch.save(&top).unwrap();
+        let files: BTreeMap<PathBuf, Left> =
+            serde_json::from_slice(&fs::read(top.join(FILES)).unwrap()).unwrap();
+        let told = |(file, left): (PathBuf, Left)| {
+            let name = file.file_name().unwrap().display();
+            match left {
+                Left::Text(text) => format!("{name}: {text}"),
+                Left::Opaque(_) => format!("{name} opaque"),
+                other => format!("{name} {other:?}"),
+            }
+        };
+        files.into_iter().map(told).collect()
+    }
+
+    fn write(top: &Path, files: &[&str], text: &str) {
+        files.iter().for_each(|file| fs::write(top.join(file), text).unwrap());
+    }
+
+    #[test]
+    fn only_a_log_loses_what_it_had_before_even_by_way_of_a_link() {
+        let plain = left_by(
+            &["log", "other"],
+            |top| write(top, &["log", "other"], "old "),
+            |top| write(top, &["log", "other"], "old new"),
+        );
+        assert_eq!(plain, ["log: new", "other: old new"]);
+        let before = |top: &Path| {
+            write(top, &["real"], "old ");
+            symlink("real", top.join("log")).unwrap();
+        };
+        let linked = left_by(&["log"], before, |top| write(top, &["real"], "old new"));
+        assert_eq!(linked, ["log Untouched", "real: new"]);
+    }
+
+    #[test]
+    fn a_named_folder_counts_through_a_link_and_without_what_a_build_leaves() {
+        let left = left_by(
+            &["link"],
+            |top| symlink("results", top.join("link")).unwrap(),
+            |top| write(top, &["results/a", "results/Cargo.lock", "arm/Cargo.lock"], "x"),
+        );
+        assert_eq!(left, ["link Untouched", "a: x"]);
+    }
+
+    #[test]
+    fn text_for_which_there_is_no_more_room_is_compared_by_its_digest() {
+        let left =
+            left_by(&[], |_| {}, |top| write(top, &["arm/a", "arm/b", "arm/c"], "ten bytes."));
+        assert_eq!(left, ["a: ten bytes.", "b: ten bytes.", "c opaque"]);
     }
 }

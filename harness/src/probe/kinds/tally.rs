@@ -144,3 +144,15 @@ fn past_its_bound_a_tally_is_the_same_in_any_order_and_no_figure_crowds_out_anot
     assert_eq!((first.cases, first.worst.case, &*first.detail), (30, 300, "300"));
     assert_eq!(Vec::from_iter(first.smallest.iter().map(|it| it.case)), [0, 3300, 6600]);
 }
+
+#[test]
+fn a_kind_names_its_smallest_and_its_worst_cases_and_is_named_if_any_case_named_it() {
+    let (figures, mut kinds) = ([Figure::new("x", "").at_most(0.0)], Kinds::default());
+    assert!(kinds.is_empty());
+    for case in 5..10_u64 {
+        let symptom = Symptom::new(0, "sunk".into(), Some(case.into()), "");
+        kinds.add(&figures, case, 1, &[Symptom { is_named: case == 6, ..symptom }]);
+    }
+    assert!(!kinds.is_empty() && kinds.tallies().all(|(_, tally)| tally.is_named));
+    assert_eq!(Vec::from_iter(kinds.cases()), [5, 6, 7, 9]);
+}

@@ -97,3 +97,6 @@ impl<'a> Series<'a> {
         Some(Spell { state, held_before, first: self.points[start], last, held_after })
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -117,7 +117,11 @@ fn of_probe(entry: &Entry, rows: &[&Row]) -> Option<Vec<Reading>> {
         let named = first.iter().cloned().chain(row.worst_case.map(|case| (case, None))).collect();
         readings.push(Reading { figure, is_declared: true, cases, failed, worst, failure, named });
     }
-    let is_a_limit = |why: &str| readings.iter().any(|it| why.starts_with(&it.figure.name));
+    // A name alone is not enough: `c` also begins `crashed`.
+    let is_a_limit = |why: &str| {
+        let mut rests = readings.iter().filter_map(|it| why.strip_prefix(&it.figure.name));
+        rests.any(|rest| rest.starts_with(" is ") || rest.starts_with(" was never recorded"))
+    };
     let early = ending.first_failures.iter().find(|failure| !is_a_limit(&failure.why));
     readings.push(Reading {
         figure: Figure::new(OTHER, ""),

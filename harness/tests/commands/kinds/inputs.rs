@@ -44,7 +44,9 @@ pub fn each_input_has_a_history_of_its_own() {
         place.run(&format!("sweep --level {file} --out runs/{night}"), *code);
     }
     place.run("sweep swarm --out runs/3", 1);
-    assert_has(&place.run("history runs --level a", 0).stdout, "1 mended, in 2 runs");
+    let mended = place.run("history runs --level a", 0);
+    assert_has(&mended.stdout, "1 mended, in 2 runs");
+    assert_has(&mended.stderr, "Left out: 1 run with no input file");
     assert_has(&place.run("history runs --level b", 1).stdout, "0 mended, in 1 run");
     let plain = place.run("history runs", 1);
     assert_has(&plain.stdout, "in 1 run");

@@ -104,6 +104,15 @@ pub fn merged_shards_are_no_broken_night() {
     place.run("merge reports/runs/0 reports/runs/1 --out reports/runs/whole", 0);
     assert_has(&place.run("history", 0).stdout, "in 1 run");
 
+    // A shard that is unfinished, or older than the merged run, is not one of its parts.
+    let merged = place.read("reports/runs/0/run.json");
+    let older = serde_json::Value::from("2001-01-01T00:00:00Z");
+    for (key, value) in [("finished", false.into()), ("started", older)] {
+        edit_manifest(&place, "reports/runs/0", key, value);
+        assert_has(&place.run("history", 3).stdout, "0 is a shard of a sweep that is not merged");
+        fs::write(place.path("reports/runs/0/run.json"), &merged).unwrap();
+    }
+
     place.run("sweep fall --cases 7 --shard 0/2 --out reports/runs/later", 0);
     assert_has(&place.run("history", 3).stdout, "later is a shard of a sweep that is not merged");
 }
@@ -114,4 +123,24 @@ pub fn a_file_that_is_no_history_is_not_written_over() {
     fs::write(place.path("history.md"), "mine").unwrap();
     assert_has(&place.run("history --out .", 2).stderr, "history.md is not a history");
     assert_eq!(place.read("history.md"), "mine");
+}
+
+pub fn a_lone_shard_is_a_night_and_another_engines_run_is_none() {
+    let place = place();
+    place.run("sweep fall --shard 0/1 --out reports/runs/lone", 0);
+    night(&place, 1, 1, Some(4), "--cases 9");
+    edit_manifest(&place, "reports/runs/8", "engine", "other");
+    fs::create_dir(place.path("reports/runs/notes")).unwrap();
+    assert_has(&place.run("history", 0).stdout, "0 new, 0 still failing, 0 mended, in 1 run");
+    assert_has(&place.run("history nowhere", 2).stderr, "nowhere is not a folder");
+}
+
+pub fn an_old_crash_is_replayed_though_a_figures_name_begins_its_message() {
+    let place = place();
+    let run = |words: &str, crash: &str, code| {
+        finish(place.command(words).env("FIGURE", "c").env("CRASH", crash), code).stdout
+    };
+    run("sweep fragile --cases 9 --out reports/runs/1", "7=abort", 1);
+    run("sweep fragile --cases 9 --out reports/runs/2", "", 0);
+    assert_has(&run("history", "7=abort", 1), "Still failing: fragile, (other failures)");
 }

@@ -47,6 +47,8 @@ pub fn all() -> Vec<Trial> {
         history::a_figure_is_mended_only_if_its_old_failures_are_replayed_and_hold,
         history::an_unfinished_or_damaged_night_is_said_first_and_never_passes,
         history::merged_shards_are_no_broken_night,
+        history::a_lone_shard_is_a_night_and_another_engines_run_is_none,
+        history::an_old_crash_is_replayed_though_a_figures_name_begins_its_message,
         history::a_file_that_is_no_history_is_not_written_over,
         history::it_tells_what_is_new_since_when_and_what_is_mended,
         history::a_pass_that_proves_nothing_mends_nothing,

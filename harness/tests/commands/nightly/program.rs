@@ -92,16 +92,18 @@ fn end_the_process(how: &str) {
 }
 
 /// `CRASH` has words such as `7=abort`: a case, `all`, `view` or `example`, and how it ends the
-/// process. The case `BREAK` breaks the limit.
+/// process. The case `BREAK` breaks the limit. `FIGURE` renames the figure.
 pub fn fragile() -> Probe {
     fn crash(at: &str) {
         let plan = env::var("CRASH").unwrap_or_default();
         let ways = plan.split(' ').filter_map(|word| word.split_once('='));
         ways.filter(|way| way.0 == at).for_each(|way| end_the_process(way.1));
     }
-    let run = |&(index, x): &(u64, f64), record: &mut Record| {
+    let name = env::var("FIGURE").unwrap_or("x".into());
+    let figure = Figure::new(&name, "").at_most(1.0);
+    let run = move |&(index, x): &(u64, f64), record: &mut Record| {
         [&index.to_string(), "all"].into_iter().for_each(crash);
-        record.figure("x", x + f64::from(setting("BREAK") == Some(index)));
+        record.figure(&name, x + f64::from(setting("BREAK") == Some(index)));
     };
     let example = |_: &_, _: &_| {
         crash("example");
@@ -113,7 +115,7 @@ pub fn fragile() -> Probe {
     };
     Probe::new("fragile", "", |draw| (draw.index(), draw.unit()), run)
         .cases(10, 200, 100_000)
-        .figure(Figure::new("x", "").at_most(1.0))
+        .figure(figure)
         .example(example)
         .view(view)
         .build()
