@@ -35,7 +35,9 @@ impl Rules {
             found => found?,
         };
         let mut stale = catalogue.stale_against(&mut Sources::new(&root));
-        stale.extend(catalogue.stale_against_probes(&harness.probes));
+        // A second catalogue need not repeat the rules of the usual one.
+        let usual = Catalogue::find(&root, None).ok().flatten().unwrap_or_default();
+        stale.extend(catalogue.stale_against_probes(&harness.probes, &usual.rules));
 
         let mut text: String = catalogue.rules.iter().filter(|_| !self.check).map(entry).collect();
         text.extend(stale.iter().map(|problem| format!("stale: {}\n", printable(problem))));

@@ -21,8 +21,9 @@ impl Catalogue {
         stale
     }
 
-    /// Each way in which it and the program's probes disagree.
-    pub fn stale_against_probes(&self, probes: &[Probe]) -> Vec<String> {
+    /// Each way in which it and the program's probes disagree. A probe may also pin a rule that has
+    /// its entry `elsewhere`.
+    pub fn stale_against_probes(&self, probes: &[Probe], elsewhere: &[Rule]) -> Vec<String> {
         let mut stale = Vec::new();
         for rule in &self.rules {
             let named = rule.checks.iter().filter(|check| split_function(check).is_none());
@@ -33,6 +34,7 @@ impl Catalogue {
             let name = probe.name();
             for id in probe.rules() {
                 match self.rules.iter().find(|rule| rule.id == id) {
+                    None if elsewhere.iter().any(|rule| rule.id == id) => {}
                     None => stale.push(format!("{id}: `{name}` pins it, and it has no entry")),
                     Some(rule) if rule.checks.iter().any(|check| check == name) => {}
                     Some(_) => stale.push(format!("{id}: `{name}` pins it: add that to `checks`")),

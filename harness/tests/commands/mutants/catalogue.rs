@@ -35,6 +35,15 @@ pub fn every_way_of_going_stale_is_named() {
     }
 }
 
+pub fn a_second_catalogue_need_not_repeat_the_rules_of_the_usual_one() {
+    let workspace = Workspace::without_git();
+    workspace.write("second/all.toml", "format = 1");
+    let check = "rules --check --catalogue second";
+    assert_has(&rules(&workspace, check, 1), "weight: `scales` pins it, and it has no entry");
+    workspace.catalogue(&[RULE]);
+    assert_has(&rules(&workspace, check, 0), "up to date");
+}
+
 pub fn a_malformed_catalogue_is_refused_with_its_file_and_line() {
     let workspace = Workspace::without_git();
     assert_has(&rules(&workspace, "rules", 2), "has no catalogue in probes/rules");

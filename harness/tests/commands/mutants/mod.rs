@@ -48,6 +48,7 @@ pub fn all() -> Vec<Trial> {
         settings::a_mutant_meets_the_packages_that_cargo_mutants_would_test,
         settings::code_that_cfg_leaves_out_is_no_survivor_and_untested_code_is,
         catalogue::every_way_of_going_stale_is_named,
+        catalogue::a_second_catalogue_need_not_repeat_the_rules_of_the_usual_one,
         catalogue::a_malformed_catalogue_is_refused_with_its_file_and_line,
         catalogue::an_equivalent_outlives_moved_lines_and_is_flagged_when_killed_or_gone,
         choosing::files_rules_diffs_and_samples_choose_what_they_say,
