@@ -107,3 +107,65 @@ impl Features {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn features(off: &[&str], has_defaults: bool) -> Features {
+        Features { off: off.iter().map(|it| it.to_string()).collect(), has_defaults }
+    }
+
+    /// The builds that are tried, and then the answer. Each has `+` for `--features=` and `-` for
+    /// `--no-default-features`.
+    fn tried(features: &Features, change: &str, broken: &[&str], changed: &str) -> String {
+        let short = |set: &FeatureSet| {
+            set.to_string().replace("--no-default-features", "-").replace("--features=", "+")
+        };
+        let mut tried = Vec::new();
+        let found = features.try_all(change, |set| {
+            tried.push(short(set));
+            Ok(match short(set) {
+                set if broken.contains(&&*set) => Attempt::DoesNotBuild(Error::Usage(set)),
+                set if set == changed => Attempt::Found(()),
+                _ => Attempt::Held,
+            })
+        });
+        let answer = match found {
+            Ok(found) => found.map_or("held".into(), |(set, ())| format!("found {}", short(&set))),
+            Err(Error::FeatureUntested { feature, .. }) => format!("{feature} untested"),
+            Err(error) => panic!("{error}"),
+        };
+        format!("{}: {answer}", tried.join("; "))
+    }
+
+    #[test]
+    fn features_are_tried_together_then_alone_if_the_change_names_them_then_without_defaults() {
+        let both = features(&["a", "p/b"], true);
+        assert_eq!(tried(&both, "", &[], "+a,p/b"), "+a,p/b: found +a,p/b");
+        assert_eq!(tried(&both, "\"b\"", &[], "+p/b"), "+a,p/b; +p/b: found +p/b");
+        assert_eq!(tried(&both, "", &[], "-"), "+a,p/b; -: found -");
+        assert_eq!(tried(&both, "", &["-"], ""), "+a,p/b; -: held");
+        assert_eq!(tried(&features(&["a"], true), "\"a\"", &[], ""), "+a; -: held");
+        assert_eq!(tried(&features(&[], false), "", &[], ""), ": held");
+    }
+
+    #[test]
+    fn a_feature_that_builds_in_no_way_gives_no_verdict() {
+        let (both, clash) = (features(&["a", "b"], true), ["+a,b", "+a"]);
+        assert_eq!(tried(&both, "", &clash, ""), "+a,b; +a; - +a; +b; -: held");
+        assert_eq!(tried(&features(&["a", "b"], false), "", &clash, ""), "+a,b; +a: a untested");
+    }
+
+    #[test]
+    fn the_features_of_either_side_are_tried_unless_they_are_skipped() {
+        let either = features(&["a", "p/b"], false).with(&features(&["p/c", "p/d"], true));
+        let less = |names: &[&str]| {
+            let skipped = Vec::from_iter(names.iter().map(|it| it.to_string()));
+            tried(&either.clone().without(&skipped), "", &[], "")
+        };
+        assert_eq!(less(&["b", "p/c"]), "+a,p/d; -: held");
+        assert_eq!(less(&["default"]), "+a,p/b,p/c,p/d: held");
+        assert!(!features(&[], false).without(&[]).has_defaults);
+    }
+}

@@ -1,6 +1,6 @@
 //! Replays a changed case in both arms, and finds the first tick and field that differ.
 
-use std::{fs::File, path::Path};
+use std::{fs::File, iter, path::Path};
 
 use csv::StringRecord;
 
@@ -117,14 +117,10 @@ fn shared_fields([a, b]: [&StringRecord; 2]) -> Vec<[usize; 2]> {
 
 /// One field of one thing, for as long as both traces have it.
 fn curve(paths: [&Path; 2], name: &str, places: [usize; 2]) -> Result<Vec<(f64, [f64; 2])>, Error> {
-    let mut traces = [Trace::open(paths[0])?, Trace::open(paths[1])?];
+    let of = |side: usize| Trace::open(paths[side]).map(|it| it.points(name, places[side]));
     let (mut points, mut stride) = (Vec::new(), 1);
-    for count in 0_u64.. {
-        let (Some((tick, a)), Some((_, b))) =
-            (traces[0].next_point(name, places[0])?, traces[1].next_point(name, places[1])?)
-        else {
-            break;
-        };
+    for (count, (a, b)) in (0_u64..).zip(of(0)?.zip(of(1)?)) {
+        let ((tick, a), (_, b)) = (a?, b?);
         if count % stride == 0 {
             points.push((tick, [a, b]));
         }
@@ -157,15 +153,14 @@ impl<'a> Trace<'a> {
         Ok(key.map(|(tick, name)| (tick.to_owned(), unguarded(name))))
     }
 
-    fn next_point(&mut self, wanted: &str, place: usize) -> Result<Option<(f64, f64)>, Error> {
-        while let Some((tick, name)) = self.advance()? {
-            if let (true, Ok(tick), Ok(value)) =
-                (name == wanted, tick.parse(), self.row[place].parse())
-            {
-                return Ok(Some((tick, value)));
-            }
-        }
-        Ok(None)
+    /// The ticks and values of one field of one thing.
+    fn points(mut self, wanted: &str, place: usize) -> impl Iterator<Item = Result<(f64, f64), Error>> {
+        let steps = iter::from_fn(move || {
+            Some(self.advance().transpose()?.map(|(tick, name)| {
+                (name == wanted).then(|| tick.parse().ok().zip(self.row[place].parse().ok()))?
+            }))
+        });
+        steps.filter_map(Result::transpose)
     }
 }
 

@@ -179,4 +179,14 @@ mod tests {
         verifier.withdraw().unwrap();
         assert_eq!(kept.get(), 0);
     }
+
+    #[test]
+    fn the_sample_is_of_the_chosen_mutants_that_cargo_mutants_knows() {
+        let (mut plan, _) = run_of(&[Killed; 8]);
+        plan.mutants[3].origin = Origin::Named;
+        let mut all = sample_to_verify(&plan, &[2, 3, 4, 5], 9, 1);
+        assert_eq!(sample_to_verify(&plan, &[2, 3, 4, 5], 2, 1), all[..2]);
+        all.sort();
+        assert_eq!(all, [2, 4, 5]);
+    }
 }

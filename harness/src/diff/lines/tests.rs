@@ -142,3 +142,12 @@ fn only_so_many_changes_and_so_much_of_a_line_are_kept() {
     assert_eq!((diff.changed_numbers, diff.first_changes.len()), (30, MOST_KEPT));
     assert_eq!(diff.first_lone[1][0].1, "y".repeat(240) + "…");
 }
+
+#[test]
+fn the_lines_kept_are_so_many_in_all_and_not_for_each_file() {
+    let (mut diff, added) = (LinesDiff::default(), "new\n".repeat(MOST_KEPT - 1));
+    for source in [Source::Stdout, Source::File("a")] {
+        diff.add(source, [b"", added.as_bytes()], Rules::default(), &mut Listing::nowhere()).unwrap();
+    }
+    assert_eq!((diff.lone[1], diff.first_lone[1].len()), (2 * (MOST_KEPT as u64 - 1), MOST_KEPT));
+}

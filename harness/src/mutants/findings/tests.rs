@@ -70,9 +70,9 @@ fn a_constant_is_loose_only_if_it_survives_both_ways() {
 }
 
 #[test]
-fn news_is_what_began_or_ceased_to_survive() {
-    let [before, now] =
-        [[Killed, Survived, Survived], [Survived, Killed, Survived]].map(|it| run_of(&it));
+fn news_is_what_began_or_ceased_to_survive_and_not_what_is_no_longer_built() {
+    let before = run_of(&[Killed, Survived, Survived, Survived]);
+    let now = run_of(&[Survived, Killed, Survived, Verdict::Unbuilt]);
     let news = Findings::of(&now.0, &now.1).news_since(&Findings::of(&before.0, &before.1));
     assert!(matches!(news.survivors[..], [(Row { index: 0, .. }, Some(Killed))]));
     assert!(matches!(news.mended[..], [Row { index: 1, .. }]));

@@ -39,13 +39,17 @@ pub fn budgeted_runs_are_compared_over_the_blocks_that_both_have() {
     finish(place.command(&sweep(3000, "nudged")).env("NUDGE", "701"), 0);
     let same = place.run("diff short long --out diff", 0).stdout;
     assert_has(&same, "identical: 1,000 cases, in the 397 blocks that both runs have");
-    assert_has(&place.run("diff short nudged --out diff", 1).stdout, "cases 700 to 703");
+    let nudged = place.run("diff short nudged --out diff", 1).stdout;
+    assert!(nudged.contains("cases 700 to 703") && !nudged.contains("The inputs"), "{nudged}");
     assert_has(&place.read("diff/changes.csv"), "gated,700,block,to case 703");
     finish(place.command(&sweep(5000, "both")).env("BREAK", "4000").env("NUDGE", "4000"), 1);
     place.run("diff long both --out diff", 1);
     assert_has(&place.read("diff/diff.csv"), "gated,4000,");
     finish(place.command(&sweep(1001, "first")).env("BREAK", "0"), 1);
     place.run("diff first first --out diff", 0);
+    finish(place.command(&sweep(9, "halved")).env("DIVISOR", "2"), 0);
+    let halved = place.run("diff short halved --out diff", 1).stdout;
+    assert_has(&halved, "The inputs changed in 9 blocks");
 
     let blocks = place.read("long/blocks/gated.csv");
     fs::write(place.path("long/blocks/gated.csv"), &blocks[..blocks.find("\n700,").unwrap()])
