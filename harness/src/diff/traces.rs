@@ -154,7 +154,11 @@ impl<'a> Trace<'a> {
     }
 
     /// The ticks and values of one field of one thing.
-    fn points(mut self, wanted: &str, place: usize) -> impl Iterator<Item = Result<(f64, f64), Error>> {
+    fn points(
+        mut self,
+        wanted: &str,
+        place: usize,
+    ) -> impl Iterator<Item = Result<(f64, f64), Error>> {
         let steps = iter::from_fn(move || {
             Some(self.advance().transpose()?.map(|(tick, name)| {
                 (name == wanted).then(|| tick.parse().ok().zip(self.row[place].parse().ok()))?

@@ -147,7 +147,8 @@ fn only_so_many_changes_and_so_much_of_a_line_are_kept() {
 fn the_lines_kept_are_so_many_in_all_and_not_for_each_file() {
     let (mut diff, added) = (LinesDiff::default(), "new\n".repeat(MOST_KEPT - 1));
     for source in [Source::Stdout, Source::File("a")] {
-        diff.add(source, [b"", added.as_bytes()], Rules::default(), &mut Listing::nowhere()).unwrap();
+        diff.add(source, [b"", added.as_bytes()], Rules::default(), &mut Listing::nowhere())
+            .unwrap();
     }
     assert_eq!((diff.lone[1], diff.first_lone[1].len()), (2 * (MOST_KEPT as u64 - 1), MOST_KEPT));
 }
