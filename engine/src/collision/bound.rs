@@ -5,7 +5,6 @@ use super::builder::{Candidate, Source};
 use super::outline::{self, Keep};
 use crate::geometry::Convex;
 use crate::map::Bound;
-use crate::math::max;
 use crate::shape::Material;
 
 pub fn against_bound(
@@ -19,7 +18,8 @@ pub fn against_bound(
     if lowest > motion.slack + motion.closing(normal) {
         return;
     }
-    let (material, highest) = (material.against(bound.material), max(lowest, 0.0) + motion.slack);
+    let (material, highest) =
+        (material.against(bound.material), lowest + motion.depth(normal, lowest));
     outline::corners(shape, -normal, highest - lowest, |corner, keep| {
         let height = bound.height(corner);
         if height <= highest || keep == Keep::Always {

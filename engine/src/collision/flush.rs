@@ -11,12 +11,15 @@ use super::builder::{Candidate, Source};
 use crate::geometry::{Convex, Solid};
 use crate::map::Edge;
 use crate::math::{across, direction, max, min};
-use crate::tolerance::{COPLANAR, FLUSH, SHALLOW, TOUCH};
+use crate::tolerance::{COPLANAR, FLUSH, SAME_SURFACE, SHALLOW, TOUCH};
 
 /// Radians. The way that a normal leans by less than this says little of where its edge is.
 const FAINT: f64 = 0.01;
 /// The sine of 64°. Under a gentler slope, a sunken corner soon comes over the face itself.
 const STEEP: f64 = 0.9;
+
+/// The share of its inner radius past which a small body feels a lip that is under `FLUSH`.
+const LIP: f64 = 0.03;
 
 /// A dropped point hides nothing.
 pub fn drop_hidden(
@@ -25,7 +28,7 @@ pub fn drop_hidden(
     travel: DVec3,
     candidates: &mut Vec<Candidate>,
 ) {
-    let centre = shape.centre();
+    let (centre, flush) = (shape.centre(), min(FLUSH, LIP * shape.inner_radius()));
     for place in (0..candidates.len()).rev() {
         let point = candidates[place];
         let hides = |support: &Candidate| {
@@ -39,7 +42,7 @@ pub fn drop_hidden(
             let rest = centre + support.arm - normal * support.separation;
             let beyond = |way: DVec3| reach_of(point.source, ground, way) - rest.dot(way);
             let clearance = || normal.dot(centre - rest) - shape.extent(-normal);
-            if point.separation < -SHALLOW && beyond(normal) <= FLUSH {
+            if point.separation < -SHALLOW && beyond(normal) <= flush {
                 // Just inside a block's top, a corner is not deep in its side.
                 if clearance() > point.separation + SHALLOW {
                     return true;
@@ -52,11 +55,19 @@ pub fn drop_hidden(
                 direction(lean).is_some_and(|way| is_felt && beyond(way) < -FLUSH)
             };
             !matches!(support.source, Source::Edge(..) | Source::FaceAhead(_))
-                && beyond(normal).abs() <= FLUSH
+                && beyond(normal).abs() <= flush
                 && leans_back()
                 && clearance() >= -min(5.0 * FLUSH, 0.25 * shape.inner_radius())
         };
-        if candidates.iter().any(hides) {
+        let Some(support) = candidates.iter().copied().find(hides) else { continue };
+        let separation = support.separation + support.normal.dot(point.arm - support.arm);
+        // A corner over a sliver of that floor has no other face to bear it.
+        if matches!(point.source, Source::Face(_))
+            && point.normal.dot(support.normal) >= SAME_SURFACE
+            && (separation - point.separation).abs() <= flush
+        {
+            candidates[place] = Candidate { normal: support.normal, separation, ..point };
+        } else {
             candidates.remove(place);
         }
     }

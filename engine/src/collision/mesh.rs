@@ -15,10 +15,8 @@ use crate::geometry::{Convex, Round, Segment, Solid, Triangle};
 use crate::map::{Edge, Face, Map};
 use crate::math::{direction, max, min, sign};
 use crate::shape::Material;
-use crate::tolerance::{BURIED_INSET, FLUSH, OVERHANG, SHALLOW, SLOP, TOUCH};
+use crate::tolerance::{BURIED_INSET, FLUSH, OVERHANG, SAME_SURFACE, SHALLOW, SLOP, TOUCH};
 
-/// Cosine. Faces that agree this well are one surface to a corner that has sunk through it.
-const SAME_SURFACE: f64 = 0.7;
 /// Radians. A face stops no further short of a gentler crest than of one this sharp.
 const GENTLEST: f64 = 0.02;
 
@@ -97,7 +95,7 @@ impl Visitor<'_> {
     }
 
     fn on_face(&self, facet: &Facet, material: Material, out: &mut Vec<Candidate>) {
-        let highest = max(facet.lowest, 0.0) + self.motion.slack;
+        let highest = facet.lowest + self.motion.depth(facet.normal, facet.lowest);
         outline::corners(self.shape, -facet.normal, highest - facet.lowest, |corner, keep| {
             let height = facet.height(corner);
             if (height <= highest || keep == Keep::Always)
@@ -234,7 +232,7 @@ impl Visitor<'_> {
             &meeting.first,
             &edge,
             normal,
-            meeting.depth(),
+            meeting.depth,
             square.is_some(),
             |facing| {
                 if facing.separation >= deepest {

@@ -41,6 +41,14 @@ pub struct MotionBound {
 impl MotionBound {
     pub const NONE: Self = Self { travel: DVec3::ZERO, slack: 0.0 };
 
+    /// How much wider than the `least` a gap along `normal` may be, and still close. Where the travel
+    /// makes up for it, the nearest point can swing away as far as another swings in.
+    #[inline]
+    fn depth(&self, normal: DVec3, least: f64) -> f64 {
+        let to_spare = (self.closing(normal) - max(least, 0.0)).clamp(0.0, self.slack);
+        self.slack + to_spare + max(-least, 0.0)
+    }
+
     /// How much of a gap along `normal` the travel closes.
     fn closing(&self, normal: DVec3) -> f64 {
         max(-normal.dot(self.travel), 0.0)

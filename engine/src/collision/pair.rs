@@ -31,7 +31,8 @@ pub struct Meeting<'a> {
     pub(super) gap: Gap,
     second: &'a Convex<'a>,
     shift: DVec3,
-    slack: f64,
+    /// How much wider than the least a gap may be, and still close.
+    pub(super) depth: f64,
 }
 
 impl<'a> Meeting<'a> {
@@ -60,19 +61,16 @@ impl<'a> Meeting<'a> {
             if closing(there) < 0.0 { passed = next } else { (fraction, nearest) = (next, there) }
         }
         let shift = travel * fraction;
-        Ok(Self { first: first.shifted(shift), gap: nearest, second, shift, slack })
+        let rest = MotionBound { travel: travel - shift, slack };
+        let depth = rest.depth(nearest.normal, nearest.distance);
+        Ok(Self { first: first.shifted(shift), gap: nearest, second, shift, depth })
     }
 
     /// Offers the whole manifold.
     pub(super) fn add_all(&self, material: Material, source: Source, out: &mut Vec<Candidate>) {
-        clip::manifold(&self.first, self.second, self.gap, self.depth(), |facing| {
+        clip::manifold(&self.first, self.second, self.gap, self.depth, |facing| {
             self.add(facing, self.gap.normal, material, source, out);
         });
-    }
-
-    /// How much wider than the least a gap may be, and still close.
-    pub(super) fn depth(&self) -> f64 {
-        self.slack + max(-self.gap.distance, 0.0)
     }
 
     pub(super) fn add(
@@ -83,7 +81,7 @@ impl<'a> Meeting<'a> {
         source: Source,
         out: &mut Vec<Candidate>,
     ) {
-        if facing.separation <= self.gap.distance + self.depth() || facing.keep == Keep::Always {
+        if facing.separation <= self.gap.distance + self.depth || facing.keep == Keep::Always {
             out.push(Candidate {
                 normal,
                 arm: facing.on[0] - self.first.centre(),

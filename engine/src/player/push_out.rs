@@ -28,10 +28,28 @@ impl Controller {
         }
         state.crushed_by = self.leave_map(&mut state, solids);
         match solids.way_out(&self.capsule(&state).0) {
-            Ok(shift) => state.feet += shift.unwrap_or_default(),
+            Ok(None) => {}
+            Ok(Some(shift)) => state.feet += self.slide_out(&state, solids, shift).unwrap_or(shift),
             Err(body) => state.crushed_by = Some(Struck::Body(body)),
         }
         self.with_whole_skin(state, solids).unwrap_or(state)
+    }
+
+    /// A shorter move than the long escape by `shift`, if sliding along the map finds one. In a
+    /// gully, every straight way from a pebble but one over the top of it can be blocked.
+    fn slide_out(&self, state: &PlayerState, solids: &Solids<'_>, shift: DVec3) -> Option<DVec3> {
+        let mut slid = (shift.length() > self.settings.radius.into()).then_some(*state)?;
+        for _ in 0..MAP_MOVES {
+            let Some(found) = solids.deepest(&self.capsule(&slid).0, 0.0, Among::Bodies) else {
+                return Some(slid.feet - state.feet).filter(|it| it.length() < shift.length());
+            };
+            let Struck::Body(body) = solids.struck(found.part) else { break };
+            let rest = solids.ignoring(body);
+            let mut walker = Walker::new(self, &rest, slid.feet, slid.crouched);
+            walker.drift(found.gap.normal * (SKIN - found.gap.distance));
+            slid.feet = walker.feet;
+        }
+        None
     }
 
     /// Once the bodies have stepped: moves a player before the kinematic ones that went through where

@@ -1,12 +1,14 @@
 //! Freeing a capsule from the bodies that have moved into it.
 
+use std::f64::consts::FRAC_1_SQRT_2;
+
 use glam::{DVec3, Vec3};
 
 use super::{Among, Capsule, Solids};
-use crate::body::{Body, BodyId};
+use crate::body::{Body, BodyId, BodyKind};
 use crate::geometry::sweep::{Inside, clearing_distance, first_touch};
 use crate::geometry::{Convex, Gap, Round, Solid, gap};
-use crate::math::{direction, rounding};
+use crate::math::{across, direction, rounding};
 use crate::tolerance::TOUCH;
 
 /// What it takes to get a capsule out of the bodies that it overlaps.
@@ -44,6 +46,15 @@ fn goes_through(capsule: &Round, body: &Body, shift: DVec3) -> bool {
         || first_touch(shift, 1.0, Inside::MayLeave, gap_at).is_some()
 }
 
+/// Whether `shift` takes the capsule across the top of a kinematic body, by more than its radius.
+fn throws_off(capsule: &Round, body: &Body, shift: DVec3) -> bool {
+    let aside = || {
+        let normal = gap_to(capsule, &body.convex()).normal;
+        if normal.y >= FRAC_1_SQRT_2 { across(shift, normal).length() } else { 0.0 }
+    };
+    body.kind == BodyKind::Kinematic && aside() > capsule.radius
+}
+
 /// The move along `way` that leaves the capsule clear by `clearance`.
 fn move_out(capsule: &Round, convex: &Convex, way: DVec3, clearance: f64) -> DVec3 {
     let past_it = (convex.centre() - capsule.centre()).dot(way)
@@ -67,9 +78,12 @@ impl Solids<'_> {
         }
     }
 
-    /// The same for a player, who is crushed before it is taken through a body and out by the far side.
+    /// The same for a player, who is crushed before it is taken through a body and out by the far side,
+    /// or thrown off a lift.
     pub(crate) fn way_out(&self, capsule: &Round) -> Result<Option<DVec3>, BodyId> {
-        self.shortest_way(capsule, 0.0, |body, shift| !goes_through(capsule, body, shift))
+        self.shortest_way(capsule, 0.0, |body, shift| {
+            !goes_through(capsule, body, shift) && !throws_off(capsule, body, shift)
+        })
     }
 
     /// The move if one is needed, or else the body that crushes it.

@@ -110,7 +110,8 @@ impl Rigid {
     }
 
     /// Moves and turns it. It keeps its angular momentum if that takes next to no energy, as for a
-    /// top. Otherwise its spin turns with it, which keeps its energy.
+    /// top. Otherwise its spin turns with it, which keeps its energy, and it is given back the part
+    /// about the vertical, which a level floor cannot take.
     #[inline]
     pub fn displace(&mut self, travel: DVec3, angle: DVec3) {
         let (turn, before) = (rotation::by(angle), self.principal_axes());
@@ -119,8 +120,15 @@ impl Rigid {
         let after = self.principal_axes();
         let kept = after.transpose() * (before * own);
         let energy = |momentum: DVec3| momentum.dot(momentum / self.moments);
-        let is_free = energy(kept) <= (1.0 + SPARE_ENERGY) * energy(own);
-        self.spin = if is_free { after * (kept / self.moments) } else { turn * self.spin };
+        let is_within = |it: DVec3, share: f64| energy(it) <= (1.0 + share) * energy(own);
+        let mut momentum = kept;
+        if !is_within(kept, SPARE_ENERGY) {
+            let down = after.transpose() * self.acceleration[0].normalize_or_zero();
+            let way = down * self.moments;
+            let mended = own + way * (down.dot(kept - own) / down.dot(way));
+            momentum = if is_within(mended, 4.0 * angle.length()) { mended } else { own };
+        }
+        self.spin = after * (momentum / self.moments);
     }
 
     /// Sets the spin, and returns the rotation, after `time`. The energy of a free body is

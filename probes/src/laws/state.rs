@@ -75,19 +75,23 @@ impl State {
         self.centre + self.rotation * point
     }
 
-    /// Its rotation and its spin after `time` with no torque, by the midpoint rule.
+    /// Its rotation and its spin after `time` with no torque, by the midpoint rule on Euler's equations.
+    /// To find the spin from the momentum at each step would magnify the error of a needle's tilt.
     pub fn turned_freely(&self, part: &Part, time: f64) -> (DQuat, DVec3) {
         if self.spin == DVec3::ZERO || part.role != Role::Dynamic || part.is_a_ball() {
             return (turn_by(self.spin * time) * self.rotation, self.spin);
         }
-        let momentum = part.momentum_of(self.rotation, self.spin);
+        let change = |own: DVec3| {
+            part.spin_of(DQuat::IDENTITY, part.momentum_of(DQuat::IDENTITY, own).cross(own))
+        };
+        let mut own = self.rotation.conjugate() * self.spin;
         let steps = (self.spin.length() * time / TURN_STEP).ceil().clamp(1.0, MOST_TURN_STEPS);
         let (mut rotation, step) = (self.rotation, time / steps);
         for _ in 0..steps as u32 {
-            let midway = turn_by(part.spin_of(rotation, momentum) * step / 2.0) * rotation;
-            rotation = turn_by(part.spin_of(midway, momentum) * step) * rotation;
+            let midway = own + change(own) * step / 2.0;
+            (rotation, own) = (rotation * turn_by(midway * step), own + change(midway) * step);
         }
-        (rotation, part.spin_of(rotation, momentum))
+        (rotation, rotation * own)
     }
 }
 

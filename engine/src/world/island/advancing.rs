@@ -4,7 +4,7 @@
 use glam::DVec3;
 
 use super::rows::Goal;
-use super::{Island, Link, Member, Surroundings};
+use super::{Island, Link, Member, Role, Surroundings};
 use crate::limits::{MAX_SPEED, MAX_SPIN};
 use crate::math::{capped, min};
 use crate::world::motion::Moving;
@@ -13,15 +13,67 @@ use crate::world::motion::Moving;
 const RETRIES: u32 = 4;
 /// A step is taken again if its answer allows less than this share of its length.
 const SPUN_UP: f64 = 0.3;
+/// One that sinks a body by so many slops is taken again, with this share of its length.
+const RETAKE: (f64, f64) = (2.0, 0.25);
 
 impl Island {
-    /// Returns the length of the step, and what that would be if no blow had cut it short.
+    /// Moves the bodies through a step, and finds their contacts there. Returns the length of the
+    /// step, and what that would be if no blow had cut it short.
     ///
+    /// A step's length comes from an estimate of its error. Here the error is measured.
+    pub(super) fn make_the_move(&mut self, around: &Surroundings, left: f64) -> (f64, f64) {
+        let mut span = self.span(left);
+        loop {
+            let may_retake = !self.budget.is_coarse() && self.budget.can_cut();
+            if may_retake {
+                self.hold_poses();
+            }
+            let (step, uncut) = self.solve_for_the_move(around, span);
+            self.advance(around, step);
+            self.track(0);
+            if step < left {
+                self.look_ahead(around, self.span(left - step))
+            } else {
+                self.look_to_the_next_tick(around)
+            }
+            span = RETAKE.1 * step;
+            if !(may_retake && span >= self.budget.shortest_step() && self.has_sunk()) {
+                return (step, uncut);
+            }
+            self.budget.cut();
+            self.restore_poses();
+            self.look_ahead(around, span);
+        }
+    }
+
+    fn hold_poses(&mut self) {
+        let (mut members, mut links) = std::mem::take(&mut self.before);
+        members.clone_from(&self.members);
+        links.clear();
+        links.extend(self.links.iter().map(|link| (link.clone(), self.deepest(link))));
+        self.before = (members, links);
+    }
+
+    fn restore_poses(&mut self) {
+        std::mem::swap(&mut self.members, &mut self.before.0);
+        self.links.clear();
+        self.links.extend(self.before.1.drain(..).map(|(link, _)| link));
+        self.track(0);
+    }
+
+    /// A player, and a kinematic body that crushes, take an overlap however short the step is.
+    fn has_sunk(&self) -> bool {
+        self.links.iter().zip(&self.before.1).any(|(link, (_, depth))| {
+            self.deepest(link) > depth + RETAKE.0 * link.slop
+                && !link.is_crushing
+                && !matches!(self.members[link.sides[1] as usize].role, Role::Pusher(_))
+        })
+    }
+
     /// The one rule for surprises: if the answer takes a body past what its contacts allowed for,
     /// they are found again before it moves, and the solve is made again. If it spins a body up, the
     /// step is shortened too.
-    pub(super) fn solve_for_the_move(&mut self, around: &Surroundings, left: f64) -> (f64, f64) {
-        let mut span = self.span(left);
+    fn solve_for_the_move(&mut self, around: &Surroundings, mut span: f64) -> (f64, f64) {
         let mut step = self.time_of_impact(span);
         self.hold_velocities();
         for retry in 0..=RETRIES {
@@ -89,7 +141,7 @@ impl Island {
         }
     }
 
-    pub(super) fn advance(&mut self, around: &Surroundings, step: f64) {
+    fn advance(&mut self, around: &Surroundings, step: f64) {
         for place in 0..self.members.len() {
             let travel = self.clip(around, place, self.members[place].moving.rigid.velocity * step);
             let Member { moving, swung, .. } = &mut self.members[place];

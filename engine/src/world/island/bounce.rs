@@ -76,6 +76,7 @@ impl Island {
         if !is_struck {
             return;
         }
+        self.is_stalled = false;
         let landed = self.energy();
         self.hold_velocities();
         self.solve(around, Goal::Bounce { step });

@@ -37,6 +37,12 @@ impl Island {
         is_sunk: bool,
     ) {
         let dt = around.settings.dt();
+        // To leave both a press and the ground, a body would be shot along the wedge between them.
+        for place in 0..self.links.len() {
+            if self.links[place].is_crushing {
+                self.links[place].old_depth = self.deepest(&self.links[place]);
+            }
+        }
         if ends_the_tick && is_sunk {
             self.correct_once(around, Overlaps::Old((PARTING_SPEED * dt) as f32));
             for place in 0..self.links.len() {
@@ -79,7 +85,7 @@ impl Island {
         match &self.members[link.sides[0].max(link.sides[1]) as usize] {
             Member { role: Role::Ground, .. } => true,
             guest @ Member { role: Role::Body(_), moving, .. } => {
-                !moving.rigid.is_dynamic() && self.lag_of(guest) > 0.0
+                !moving.rigid.is_dynamic() && !link.is_crushing && self.lag_of(guest) > 0.0
             }
             _ => false,
         }

@@ -43,6 +43,7 @@ impl Island {
         self.manifolds.clear();
         self.trail.0.clear();
         self.trail.1.clear();
+        self.is_stalled = false;
         (self.dynamic, self.mass) = (members.slots.len(), 0.0);
         for &slot in members.slots {
             let (index, moving) = (bodies.awake[slot], pairs.starts[slot].moving);
@@ -161,6 +162,7 @@ impl Island {
                 as f32,
             is_left_out: false,
             old_depth: 0.0,
+            is_crushing: false,
         });
     }
 }

@@ -141,6 +141,8 @@ struct Link {
     is_left_out: bool,
     /// How deep it was as the tick began, if that was well past the slop.
     old_depth: f64,
+    /// Whether it is a kinematic body's, and pushed as hard as it may in the last step.
+    is_crushing: bool,
 }
 
 /// Memory for stepping one island after another.
@@ -158,6 +160,10 @@ pub struct Island {
     finders: Vec<links::Finder>,
     manifolds: Manifolds,
     budget: Budget,
+    /// The members, and the links with their depths, as a step that may be taken again began.
+    before: (Vec<Member>, Vec<(Link, f64)>),
+    /// Whether the last step was an instant that left nothing to land.
+    is_stalled: bool,
     /// The fastest that any point of a member moved as the tick began.
     first_speed: f64,
     /// The time and each dynamic member's centre, at the end of each step but the last.
@@ -203,15 +209,10 @@ impl Island {
                 self.look_ahead(around, self.span(left));
             }
             let energy = self.can_bounce().then(|| self.energy());
-            let (step, span) = self.solve_for_the_move(around, left);
-            self.advance(around, step);
+            let (step, span) = self.make_the_move(around, left);
             left = if step < left { left - step } else { 0.0 };
-            self.track(0);
-            if left > 0.0 {
-                self.look_ahead(around, self.span(left))
-            } else {
-                self.look_to_the_next_tick(around)
-            }
+            // An instant in which nothing bounced has done all that another could.
+            self.is_stalled = step <= timing::INSTANT;
             if self.is_in_balance() {
                 self.manifolds.points.iter_mut().for_each(|point| point.impulse *= 2.0);
             } else {

@@ -2,7 +2,9 @@
 
 use glam::{Vec2, Vec3};
 
+use super::correction::AT_REST;
 use super::sides::Sides;
+use super::timing::INSTANT;
 use super::{Island, Link, Member, Role, Surroundings};
 use crate::collision::{Patch, Point};
 use crate::math::{max, min};
@@ -268,6 +270,7 @@ impl Island {
             let (mut slip, mut is_anchored) = (Vec2::ZERO, false);
             match goal {
                 Goal::Move { step, span } => {
+                    let is_instant = step <= INSTANT;
                     let (is_cut, step, span) = (step < span, step as f32, span as f32);
                     let curved = min(sides.curving() * span * span, slop);
                     let most = if is_a_push { PARTING_SPEED as f32 * span } else { curved };
@@ -282,14 +285,19 @@ impl Island {
                     };
                     // A step that ends at a blow leaves all of it to the landing.
                     let (past, per_step) = (if is_cut { 0.5 * landed } else { 0.0 }, 1.0 / step);
+                    // To a small body, a gap that counts as closed is no longer a hair.
+                    let hovering = max(least - AT_REST.0 as f32 * slop, 0.0);
                     rows.guessing = 0.5 * step;
                     rows.add(&sides, first, points, |&mut Point { separation: gap, .. }| {
                         let gap = if gap < least + hair { least } else { gap };
                         let target = match () {
+                            () if is_instant => -(max(gap, 0.0) + past) * per_step,
                             () if gap > if force > 0.0 { 2.0 * landed } else { landed } => {
                                 -(gap + past) * per_step
                             }
-                            () if gap > 0.0 => -min(max(least - ROUNDING, 0.0), most) * per_span,
+                            () if gap > 0.0 => {
+                                -max(min(least - ROUNDING, most), hovering) * per_span
+                            }
                             () => min(max(-gap - ROUNDING, 0.0), most) * rate,
                         };
                         Some([target, 0.0, 0.0])
@@ -339,10 +347,9 @@ impl Island {
                 Goal::Correct(which) => {
                     rows.add(&sides, first, points, |&mut Point { separation: gap, .. }| {
                         let depth = max(-gap - 0.04 * slop, 0.0);
-                        let push = if let Overlaps::Old(most) = which {
-                            min(depth, most)
-                        } else {
-                            max(depth - link.old_depth as f32, 0.0)
+                        let push = match which {
+                            Overlaps::Old(most) if !link.is_crushing => min(depth, most),
+                            _ => max(depth - link.old_depth as f32, 0.0),
                         };
                         Some([if gap > 0.0 { -gap } else { push }, 0.0, 0.0])
                     })

@@ -114,7 +114,7 @@ impl Island {
         let heaviest = (HEAVIEST_LOAD * self.mass * (self.members[0].moving.pull + 1.0)) as f32;
         for (constraint, source) in self.system.constraints.iter().zip(&self.sources) {
             let (link, patch) =
-                (&self.links[source.link], &mut self.manifolds.patches[source.patch]);
+                (&mut self.links[source.link], &mut self.manifolds.patches[source.patch]);
             let (rows, places) =
                 (&self.system.rows[constraint.rows.clone()], &self.places[constraint.rows.clone()]);
             let (mut load, mut old_force) = (Load::default(), 0.0);
@@ -124,6 +124,9 @@ impl Island {
             }
             let (total, centre) = (load.0.x, load.centre());
             patch.impulse = constraint.impulse.moved(centre);
+            let is_at_its_limit = total > 0.99 * constraint.limit;
+            link.is_crushing =
+                is_at_its_limit || (link.is_crushing && !matches!(goal, Goal::Move { .. }));
             if total > 0.0 {
                 link.sides
                     .into_iter()

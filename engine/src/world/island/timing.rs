@@ -10,7 +10,9 @@ use crate::tolerance::{BOUNCE_SPEED, LANDED, LONGEST_STEP, STEP_TURN};
 use crate::world::motion::Moving;
 
 /// Seconds. A blow that has already landed is taken in a step this short.
-const INSTANT: f64 = 1e-7;
+pub const INSTANT: f64 = 1e-7;
+/// The least share of its weight that holds a body up. Rounding alone loads a wall that it flies along.
+const SUPPORT: f32 = 1e-3;
 
 impl Member {
     pub(super) fn flies(&self) -> bool {
@@ -30,11 +32,18 @@ impl Island {
         {
             let (curving, rate) =
                 curving(link.sides.map(|side| &self.members[side as usize].moving));
-            if curving * longest * longest > link.slop {
+            // An end that swings by more than its thickness can go through an edge that gave it no point.
+            let [first, second] = link.sides.map(|side| &self.members[side as usize]);
+            let swinging =
+                if second.role == Role::Ground { rate * first.moving.lever } else { 0.0 };
+            let thickness = first.moving.inner_radius;
+            if curving * longest * longest > link.slop || swinging * longest > thickness {
                 let points =
                     &self.manifolds.points[self.manifolds.points_of(&link.contact.patches)];
                 let gap = points.iter().fold(f32::MAX, |least, point| min(least, point.separation));
-                longest = min(longest, ((link.slop + 0.5 * max(gap.into(), 0.0)) / curving).sqrt());
+                let room = 0.5 * max(gap.into(), 0.0);
+                longest = min(longest, ((link.slop + room) / curving).sqrt());
+                longest = min(longest, (thickness + room) / swinging);
             }
             if rate * longest > STEP_TURN {
                 longest = STEP_TURN / rate;
@@ -80,7 +89,7 @@ impl Island {
                 {
                     let (gap, closing) = (f64::from(*separation), f64::from(closing(*lever)));
                     if gap <= LANDED {
-                        if closing > BOUNCE_SPEED.into() {
+                        if closing > BOUNCE_SPEED.into() && !self.is_stalled && !link.is_crushing {
                             first_blow = INSTANT;
                         }
                         continue;
@@ -114,9 +123,10 @@ impl Island {
         self.members.iter_mut().for_each(|member| member.is_supported = false);
         for link in &self.links {
             let points = &self.manifolds.points[self.manifolds.points_of(&link.contact.patches)];
+            let least = SUPPORT * link.weight;
             if points
                 .iter()
-                .any(|point| point.force > 0.0 && f64::from(point.separation) <= 2.0 * LANDED)
+                .any(|point| point.force > least && f64::from(point.separation) <= 2.0 * LANDED)
             {
                 link.sides
                     .into_iter()
