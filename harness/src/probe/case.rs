@@ -294,6 +294,18 @@ mod tests {
     }
 
     #[test]
+    fn a_failure_says_what_is_wrong_with_each_figure_and_gives_it_only_its_own_kinds() {
+        let run = |_: &(), record: &mut Record| {
+            record.kind("a", "sinks", 2.0, "at tick 3");
+            record.figure("b", f64::NAN);
+        };
+        let [a, b] = ["a", "b"].map(|name| Figure::new(name, "").at_most(1.0));
+        let probe = Probe::new("p", "", |_| (), run).figure(a).figure(b).example(|_, _| None);
+        let why = Bench::new(&probe.build(), 1).run(0).why();
+        assert!(why.ends_with(" [sinks: at tick 3]; b is NaN"), "{why}");
+    }
+
+    #[test]
     fn a_hang_differs_from_a_crash_and_one_crash_not_from_another() {
         let probe = Probe::new("p", "", |_| (), |_, _| {}).build();
         let [hung, aborted, faulted] =

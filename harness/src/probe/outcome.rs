@@ -147,4 +147,17 @@ mod tests {
         let outcome = Outcome { probe, tally, seed: 1, launcher, is_part: false };
         assert!(!outcome.passed() && Outcome { is_part: true, ..outcome }.passed());
     }
+
+    #[test]
+    fn coverage_is_told_of_a_probe_with_features_unless_it_is_of_one_case_and_ran_once() {
+        let is_told = |features: &[&str], full: u64, ran: u64| {
+            let probe = Probe::new("p", "", |_| (), |_, _| {}).features(features);
+            let probe = probe.cases(1, full, full).build();
+            let (mut tally, launcher) = (Tally::new(&probe), String::new());
+            tally.cases = ran;
+            Outcome { probe, tally, seed: 1, launcher, is_part: false }.coverage().is_some()
+        };
+        assert!(is_told(&["a"], 9, 1) && is_told(&["a"], 1, 2));
+        assert!(!is_told(&["a"], 1, 1) && !is_told(&[], 9, 9));
+    }
 }

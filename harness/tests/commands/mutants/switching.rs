@@ -214,6 +214,13 @@ pub fn verify_tells_agreement_from_a_test_that_sees_the_switch() {
     let resumed = workspace.run(&resume, 1);
     assert_has(&resumed.stdout, "cargo-mutants agrees on 1 of 1, in ");
     assert!(!resumed.stderr.contains("rebuilt: "));
+    let mut kept: serde_json::Value =
+        serde_json::from_str(&workspace.0.read("out/verification.json")).unwrap();
+    for verdict in kept["rebuilt"].as_object_mut().unwrap().values_mut() {
+        verdict["provisional"] = true.into();
+    }
+    std::fs::write(workspace.0.path("out/verification.json"), kept.to_string()).unwrap();
+    assert_has(&workspace.run(&resume, 1).stderr, "rebuilt: survived");
     workspace.add_check(
         r#"let is_woven = include_str!("../../core/src/heavy.rs").len() > 900;
         assert!(is_woven || !tiny::heavy::is_heavy(100))"#,

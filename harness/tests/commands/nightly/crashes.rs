@@ -85,6 +85,11 @@ pub fn a_view_or_an_example_that_crashes_costs_only_itself() {
     assert!(place.path("run/shrunk/fragile.case").exists() && !place.path("run/progress").exists());
 }
 
+pub fn a_sweep_goes_on_after_a_crash_though_its_sources_have_changed() {
+    let ran = crashing(&place(), "3=abort-after-a-commit", "sweep fragile --out run", 1);
+    assert_has(&ran.stdout, "1 of 200 cases failed");
+}
+
 pub fn a_crash_is_a_hunts_finding() {
     let place = place();
     let ran = crashing(&place, "9=exit", "hunt fragile --seed fresh", 1);
@@ -92,6 +97,9 @@ pub fn a_crash_is_a_hunts_finding() {
     assert_eq!(place.path("reports/runs").read_dir().unwrap().count(), 1);
     crashing(&place, "9=abort", "shrink fragile 9 --out hunt", 1);
     crashing(&place, "9=abort", "replay --from hunt/shrunk/fragile.case", 1);
+    // The case that the hunt started from is sound, and must not be blamed.
+    crashing(&place, "top=abort", "hunt fragile --out top", 1);
+    crashing(&place, "top=abort", "replay --from top/shrunk/fragile.case", 1);
 }
 
 pub fn with_no_supervisor_a_case_that_exits_still_fails() {

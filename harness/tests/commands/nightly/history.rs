@@ -56,7 +56,7 @@ pub fn a_pass_that_proves_nothing_mends_nothing() {
 pub fn a_figure_is_mended_only_if_its_old_failures_are_replayed_and_hold() {
     let place = place();
     for (day, broken) in [(1, Some(40)), (2, None), (3, Some(50)), (4, None)] {
-        night(&place, day, day, broken, "--cases 99");
+        night(&place, day, day, broken, "--cases 99 fall");
     }
     let history = |settings: &[(&str, &str)], code| {
         finish(place.command("history").envs(settings.iter().copied()), code).stdout
@@ -143,4 +143,11 @@ pub fn an_old_crash_is_replayed_though_a_figures_name_begins_its_message() {
     run("sweep fragile --cases 9 --out reports/runs/1", "7=abort", 1);
     run("sweep fragile --cases 9 --out reports/runs/2", "", 0);
     assert_has(&run("history", "7=abort", 1), "Still failing: fragile, (other failures)");
+}
+
+pub fn a_crash_is_named_by_its_own_case_though_an_earlier_one_broke_a_limit() {
+    let place = place();
+    finish(place.command("sweep fragile --cases 9").env("BREAK", "3").env("CRASH", "7=abort"), 1);
+    let told = place.run("history", 1).stdout;
+    assert!(told.contains("replay fragile 3") && told.contains("replay fragile 7"), "{told}");
 }

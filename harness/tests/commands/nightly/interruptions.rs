@@ -103,6 +103,19 @@ pub fn resuming_refuses_another_sweep_and_redoes_a_damaged_table() {
     assert_same_results(&place, "whole", "run");
 }
 
+pub fn resuming_with_no_folder_takes_the_last_unfinished_sweep_of_that_shard() {
+    let place = place();
+    let runs = [("0/2", false), ("0/2", false), ("1/2", false), ("0/2", true)];
+    let folder = |number| format!("reports/runs/{number}");
+    for (number, (shard, finished)) in runs.into_iter().enumerate() {
+        place.run(&format!("sweep fall --shard {shard} --out {}", folder(number)), 0);
+        edit_manifest(&place, &folder(number), "finished", finished);
+    }
+    place.run("sweep fall --shard 0/2 --resume", 0);
+    let finished = [0, 1, 2, 3].map(|number| place.manifest(&folder(number))["finished"] == true);
+    assert_eq!(finished, [false, true, false, true]);
+}
+
 pub fn a_case_that_hangs_is_named_and_recorded_and_the_rest_run() {
     let place = place();
     for (options, folder) in [("--jobs 2", "fixed"), ("--budget 200ms --jobs 1", "budgeted")] {

@@ -85,14 +85,22 @@ fn end_the_process(how: &str) {
         // The standard library's handler takes the first, and restores the default.
         "fault" => [signal_hook::consts::SIGSEGV; 2].into_iter().for_each(raise),
         "killed" => raise(signal_hook::consts::SIGKILL),
+        // To the next worker, it is as if the sources had been committed since the sweep began.
+        "abort-after-a-commit" => {
+            let mut run: serde_json::Value =
+                serde_json::from_slice(&fs::read("run/run.json").unwrap()).unwrap();
+            run["commit"] = "abc".into();
+            fs::write("run/run.json", run.to_string()).unwrap();
+            process::abort()
+        }
         "killed-once" if fs::create_dir("once").is_ok() => end_the_process("killed"),
         "abort-once" if fs::create_dir("once").is_ok() => end_the_process("abort"),
         _ => {}
     }
 }
 
-/// `CRASH` has words such as `7=abort`: a case, `all`, `view` or `example`, and how it ends the
-/// process. The case `BREAK` breaks the limit. `FIGURE` renames the figure.
+/// `CRASH` has words such as `7=abort`: a case, `all`, `top` for an `x` within a millionth of 1,
+/// `view` or `example`, and how it ends the process. The case `BREAK` breaks the limit. `FIGURE` renames the figure.
 pub fn fragile() -> Probe {
     fn crash(at: &str) {
         let plan = env::var("CRASH").unwrap_or_default();
@@ -103,6 +111,9 @@ pub fn fragile() -> Probe {
     let figure = Figure::new(&name, "").at_most(1.0);
     let run = move |&(index, x): &(u64, f64), record: &mut Record| {
         [&index.to_string(), "all"].into_iter().for_each(crash);
+        if x > 0.999_999 {
+            crash("top");
+        }
         record.figure(&name, x + f64::from(setting("BREAK") == Some(index)));
     };
     let example = |_: &_, _: &_| {
