@@ -66,7 +66,9 @@ pub use program::{
     benchmark::{AllocationCounter, Benchmark, BenchmarkReader},
 };
 pub use store::outputs::{FileKind, Outputs};
+#[cfg(feature = "test-main")]
+pub use sweep::test_main::test_main;
 pub use sweep::{
     hunt::saved_case,
-    testing::{CheckError, check, test_main},
+    testing::{CheckError, check},
 };

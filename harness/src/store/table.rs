@@ -3,7 +3,7 @@
 use std::{
     fmt::Display,
     fs::File,
-    io::{self, BufRead, BufReader, Read, Seek, SeekFrom},
+    io::{self, BufRead, BufReader, Chain, Cursor, Read},
     path::PathBuf,
 };
 
@@ -28,6 +28,8 @@ const INPUTS: usize = 2;
 const DIGEST: usize = 3;
 const FIXED: usize = 4;
 
+type Text = BufReader<Box<dyn Read + Send>>;
+
 #[derive(Debug, Default)]
 pub(crate) struct Row {
     pub case: u64,
@@ -41,7 +43,8 @@ pub(crate) struct Row {
 pub(crate) struct Table {
     pub row: Row,
     path: PathBuf,
-    reader: csv::Reader<File>,
+    /// The header's line, then the rest.
+    reader: csv::Reader<Chain<Cursor<Vec<u8>>, Text>>,
     record: ByteRecord,
     names: Vec<String>,
     /// Where in the file's rows each of `names` is.
@@ -59,15 +62,19 @@ pub(crate) struct Table {
 impl Table {
     pub fn open(run: &RecordedRun, probe: &RecordedProbe) -> Result<Table, Error> {
         let path = run.table(probe);
-        let mut file = File::open(&path).map_err(|error| match error.kind() {
+        let file = File::open(&path).map_err(|error| match error.kind() {
             io::ErrorKind::NotFound => {
                 Error::Unfinished { path: path.clone(), why: "the file is missing".into() }
             }
             _ => Error::reading(&path)(error),
         })?;
-        let start = find_header(&mut file).map_err(Error::reading(&path))?;
-        let (delimiter, lines_before) = match start {
-            Start::Header { delimiter, lines_before } => (delimiter, lines_before),
+        // Only `diff` is given tables that people have saved.
+        #[cfg(feature = "diff")]
+        let file = encoding_rs_io::DecodeReaderBytes::new(file);
+        let mut text: Text = BufReader::new(Box::new(file));
+        let start = find_header(&mut text).map_err(Error::reading(&path))?;
+        let (line, delimiter, lines_before) = match start {
+            Start::Header { line, delimiter, lines_before } => (line, delimiter, lines_before),
             Start::Empty => {
                 return Err(Error::Unfinished { path, why: "the file is empty".into() });
             }
@@ -79,7 +86,7 @@ impl Table {
             .delimiter(delimiter)
             .has_headers(false)
             .flexible(true)
-            .from_reader(file);
+            .from_reader(Cursor::new(line).chain(text));
         let mut table = Table {
             row: Row::default(),
             path,
@@ -308,23 +315,22 @@ fn filled_width(record: &ByteRecord) -> usize {
 }
 
 enum Start {
-    Header { delimiter: u8, lines_before: u64 },
+    Header { line: Vec<u8>, delimiter: u8, lines_before: u64 },
     Empty,
     Unreadable(&'static str),
 }
 
-/// Leaves `file` at the start of the header, which is known by its cell `digest`.
-fn find_header(file: &mut File) -> io::Result<Start> {
-    let mut lines = BufReader::new(&*file).take(LONGEST_LINE);
-    let (mut offset, mut line) = (0, Vec::new());
+/// Reads up to the end of the header, which is known by its cell `digest`.
+fn find_header(text: &mut Text) -> io::Result<Start> {
+    let mut lines = text.take(LONGEST_LINE);
     for lines_before in 0..=MOST_LINES_BEFORE_THE_HEADER {
-        line.clear();
+        let mut line = Vec::new();
         lines.read_until(b'\n', &mut line)?;
-        if offset == 0 && line.is_empty() {
+        if lines_before == 0 && line.is_empty() {
             return Ok(Start::Empty);
         } else if line.contains(&0) {
             return Ok(Start::Unreadable(
-                "it is UTF-16, or not text at all: save it as CSV in UTF-8",
+                "it is UTF-16 with no byte-order mark, or not text at all: save it as CSV in UTF-8",
             ));
         }
         let is_digest = |cell: &[u8]| {
@@ -335,10 +341,8 @@ fn find_header(file: &mut File) -> io::Result<Start> {
         let splits =
             |delimiter: &u8| line.split(|byte| byte == delimiter || *byte == b'\r').any(is_digest);
         if let Some(delimiter) = DELIMITERS.into_iter().find(splits) {
-            file.seek(SeekFrom::Start(offset))?;
-            return Ok(Start::Header { delimiter, lines_before });
+            return Ok(Start::Header { line, delimiter, lines_before });
         }
-        offset += line.len() as u64;
     }
     Ok(Start::Unreadable("it has no header `case,ok,inputs,digest,…`: use the sweep's own file"))
 }

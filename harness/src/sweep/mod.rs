@@ -10,5 +10,7 @@ pub(crate) mod replay;
 mod report;
 mod runner;
 mod summary;
+#[cfg(feature = "test-main")]
+pub(crate) mod test_main;
 pub(crate) mod testing;
 pub(crate) mod verdict;

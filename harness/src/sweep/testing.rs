@@ -1,14 +1,6 @@
 //! Probes under `cargo test`.
 
-use std::{
-    env,
-    io::{self, Write},
-    ops::ControlFlow,
-    process::ExitCode,
-    slice,
-};
-
-use libtest_mimic::{Arguments, Trial};
+use std::{env, ops::ControlFlow, slice};
 
 use super::runner::{self, Plan, Stop, Terms};
 use crate::{
@@ -16,7 +8,6 @@ use crate::{
     isolation::ExitGuard,
     probe::{Outcome, Probe, Size, draw::DEFAULT_SEED, validate},
     program::cores::cores,
-    terminal::complain,
 };
 
 /// Why [`check`] did not pass. `Debug` shows the same as `Display`, so `unwrap` reads well.
@@ -64,31 +55,6 @@ fn run_in_memory(probe: &Probe, size: Size) -> Result<Outcome, Error> {
         Err(Stop::Failed(error)) => Err(error),
         Err(_) => unreachable!("there is no timeout, and nothing interrupts"),
     }
-}
-
-/// The `main` of a test target with `harness = false`: each probe, at quick size, is a test.
-///
-/// With `--nocapture` or `--show-output`, probes that pass print their figures too. Those that run
-/// only when named are ignored tests.
-pub fn test_main(probes: impl IntoIterator<Item: Into<Probe>>) -> ExitCode {
-    let arguments = Arguments::from_args();
-    let probes: Vec<Probe> = probes.into_iter().map(Into::into).collect();
-    if let Err(error) = validate::probes(&probes) {
-        return complain(&error).into();
-    }
-    let verbose = arguments.nocapture || arguments.show_output;
-    let trial = |probe: Probe| {
-        let is_ignored = probe.spec.is_only_when_named;
-        Trial::test(probe.name().to_owned(), move || {
-            let outcome = check(&probe, Size::Quick)?;
-            if verbose {
-                write!(io::stdout(), "\n{outcome}")?;
-            }
-            Ok(())
-        })
-        .with_ignored_flag(is_ignored)
-    };
-    libtest_mimic::run(&arguments, probes.into_iter().map(trial).collect()).exit_code()
 }
 
 #[cfg(test)]

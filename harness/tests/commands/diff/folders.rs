@@ -160,6 +160,11 @@ pub fn a_table_that_a_spreadsheet_saved_reads_the_same() {
         edit(&place, DROPS, change);
         assert_has(&diff(&place, 0).stdout, IDENTICAL);
     }
+    let place = pair("", "");
+    let text = format!("\u{feff}{}", place.read(DROPS).replace(',', "\t"));
+    let utf16 = Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
+    fs::write(place.path(DROPS), utf16).unwrap();
+    assert_has(&diff(&place, 0).stdout, IDENTICAL);
 }
 
 pub fn a_damaged_table_gets_a_message_naming_the_damage() {

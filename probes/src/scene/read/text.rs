@@ -20,30 +20,12 @@ pub(super) fn read(path: &Path) -> Result<String> {
     if bytes.len() > MAX_FILE_BYTES {
         return Err(SceneError::new(None, Fault::TooLarge));
     }
-    let text = match bytes.as_slice() {
-        [0xff, 0xfe, rest @ ..] => decode_utf16(rest, u16::from_le_bytes)?,
-        [0xfe, 0xff, rest @ ..] => decode_utf16(rest, u16::from_be_bytes)?,
-        _ => String::from_utf8(bytes)
-            .map_err(|error| not_text(error.as_bytes(), error.utf8_error().valid_up_to()))?,
-    };
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
     // UTF-16 without its mark, and much binary data, is valid UTF-8 full of zeros.
-    match text.find('\0') {
-        Some(offset) => Err(not_text(text.as_bytes(), offset)),
-        None => Ok(text),
+    match text.find(|it| it == '\0' || (is_malformed && it == char::REPLACEMENT_CHARACTER)) {
+        Some(at) => Err(SceneError::new(Some(line_at(text.as_bytes(), at)), Fault::NotText)),
+        None => Ok(text.into_owned()),
     }
-}
-
-fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String> {
-    let (pairs, odd_byte) = bytes.as_chunks();
-    let mut text = String::new();
-    for character in char::decode_utf16(pairs.iter().copied().map(unit)) {
-        text.push(character.map_err(|_| not_text(text.as_bytes(), text.len()))?);
-    }
-    if odd_byte.is_empty() { Ok(text) } else { Err(not_text(text.as_bytes(), text.len())) }
-}
-
-fn not_text(bytes: &[u8], offset: usize) -> SceneError {
-    SceneError::new(Some(line_at(bytes, offset)), Fault::NotText)
 }
 
 /// Counts from the top each time, so it is for errors only.
