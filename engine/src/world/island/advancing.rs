@@ -46,7 +46,7 @@ impl Island {
         }
     }
 
-    fn hold_poses(&mut self) {
+    pub(super) fn hold_poses(&mut self) {
         let (mut members, mut links) = std::mem::take(&mut self.before);
         members.clone_from(&self.members);
         links.clear();
@@ -54,7 +54,7 @@ impl Island {
         self.before = (members, links);
     }
 
-    fn restore_poses(&mut self) {
+    pub(super) fn restore_poses(&mut self) {
         std::mem::swap(&mut self.members, &mut self.before.0);
         self.links.clear();
         self.links.extend(self.before.1.drain(..).map(|(link, _)| link));

@@ -36,13 +36,28 @@ impl Island {
         ends_the_tick: bool,
         is_sunk: bool,
     ) {
-        let dt = around.settings.dt();
-        // To leave both a press and the ground, a body would be shot along the wedge between them.
+        let gives = |island: &Self, link: &Link| link.is_crushing && !island.is_firm(link);
+        if !self.links.iter().any(|link| gives(self, link)) {
+            return self.part_overlaps(around, ends_the_tick, is_sunk);
+        }
+        self.hold_poses();
+        self.part_overlaps(around, ends_the_tick, is_sunk);
+        if !self.links.iter().any(|link| !gives(self, link) && self.is_deep(link, false)) {
+            return;
+        }
+        // To leave both a press and the ground, a body was shot along the wedge between them.
+        self.restore_poses();
+        self.look_to_the_next_tick(around);
         for place in 0..self.links.len() {
-            if self.links[place].is_crushing {
+            if gives(self, &self.links[place]) {
                 self.links[place].old_depth = self.deepest(&self.links[place]);
             }
         }
+        self.part_overlaps(around, ends_the_tick, false);
+    }
+
+    fn part_overlaps(&mut self, around: &Surroundings, ends_the_tick: bool, is_sunk: bool) {
+        let dt = around.settings.dt();
         if ends_the_tick && is_sunk {
             self.correct_once(around, Overlaps::Old((PARTING_SPEED * dt) as f32));
             for place in 0..self.links.len() {
@@ -85,7 +100,7 @@ impl Island {
         match &self.members[link.sides[0].max(link.sides[1]) as usize] {
             Member { role: Role::Ground, .. } => true,
             guest @ Member { role: Role::Body(_), moving, .. } => {
-                !moving.rigid.is_dynamic() && !link.is_crushing && self.lag_of(guest) > 0.0
+                !moving.rigid.is_dynamic() && self.lag_of(guest) > 0.0
             }
             _ => false,
         }

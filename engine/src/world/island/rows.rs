@@ -348,7 +348,7 @@ impl Island {
                     rows.add(&sides, first, points, |&mut Point { separation: gap, .. }| {
                         let depth = max(-gap - 0.04 * slop, 0.0);
                         let push = match which {
-                            Overlaps::Old(most) if !link.is_crushing => min(depth, most),
+                            Overlaps::Old(most) => min(depth, most),
                             _ => max(depth - link.old_depth as f32, 0.0),
                         };
                         Some([if gap > 0.0 { -gap } else { push }, 0.0, 0.0])
