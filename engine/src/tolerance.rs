@@ -47,6 +47,9 @@ pub const BURIED_INSET: f64 = 2e-3;
 /// Metres. Static pieces whose tops are this close to one plane are one floor to a body sliding
 /// over them. Larger, and a real lip is ignored.
 pub const FLUSH: f64 = 2e-4;
+/// The share of the slop that is left to bodies which pass each other at under so many metres a second.
+/// Larger, and they rest sunk or hovering.
+pub const AT_REST: (f64, f64) = (0.08, 0.25);
 /// Cosine. Faces that agree this well are one surface to a corner that has sunk through it.
 pub const SAME_SURFACE: f64 = 0.7;
 /// Metres. A corner deeper than this behind a face must show that it entered through that face.

@@ -44,12 +44,19 @@ impl Controller {
                 return Some(slid.feet - state.feet).filter(|it| it.length() < shift.length());
             };
             let Struck::Body(body) = solids.struck(found.part) else { break };
-            let rest = solids.ignoring(body);
-            let mut walker = Walker::new(self, &rest, slid.feet, slid.crouched);
-            walker.drift(found.gap.normal * (SKIN - found.gap.distance));
-            slid.feet = walker.feet;
+            let push = found.gap.normal * (SKIN - found.gap.distance);
+            self.drift(&mut slid, &solids.ignoring(body), push);
         }
         None
+    }
+
+    /// Moves a player as far along `push` as the solids let it slide, and returns the move.
+    fn drift(&self, state: &mut PlayerState, solids: &Solids<'_>, push: DVec3) -> DVec3 {
+        let start = state.feet;
+        let mut walker = Walker::new(self, solids, start, state.crouched);
+        walker.drift(push);
+        state.feet = walker.feet;
+        state.feet - start
     }
 
     /// Once the bodies have stepped: moves a player before the kinematic ones that went through where
@@ -61,11 +68,7 @@ impl Controller {
             _ => solids,
         };
         let crusher = others.sweep_past(shape, self.dt, |body, push| {
-            let (rest, start) = (solids.ignoring(body), state.feet);
-            let mut walker = Walker::new(self, &rest, start, state.crouched);
-            walker.drift(push);
-            state.feet = walker.feet;
-            state.feet - start
+            self.drift(state, &solids.ignoring(body), push)
         });
         *state = self.push_out(state, &solids);
         state.crushed_by = state.crushed_by.or(crusher.map(Struck::Body));

@@ -8,12 +8,10 @@ use glam::DVec3;
 use super::rows::{Goal, Overlaps};
 use super::{Island, Link, Member, Role, Surroundings};
 use crate::math::{max, min};
-use crate::tolerance::{PARTING_SPEED, STEP_TURN};
+use crate::tolerance::{AT_REST, PARTING_SPEED, STEP_TURN};
 
 /// The most passes in mid-tick, and at its end.
 const PASSES: [u32; 2] = [1, 4];
-/// The share of the slop that is left to bodies which pass each other at under so many metres a second.
-pub const AT_REST: (f64, f64) = (0.08, 0.25);
 
 impl Island {
     /// Returns whether the tick begins with any.

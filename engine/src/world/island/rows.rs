@@ -2,14 +2,13 @@
 
 use glam::{Vec2, Vec3};
 
-use super::correction::AT_REST;
 use super::sides::Sides;
 use super::timing::INSTANT;
 use super::{Island, Link, Member, Role, Surroundings};
 use crate::collision::{Patch, Point};
 use crate::math::{max, min};
 use crate::solver::{Constraint, Friction, Row};
-use crate::tolerance::{BOUNCE_SPEED, LANDED, PARTING_SPEED, RECOVERY};
+use crate::tolerance::{AT_REST, BOUNCE_SPEED, LANDED, PARTING_SPEED, RECOVERY};
 
 /// A kinematic body pushes no harder than would give its whole island this many times its speed.
 /// So what it crushes against the ground stays out of the ground, and it takes the overlap.

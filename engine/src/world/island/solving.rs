@@ -2,13 +2,13 @@
 
 use glam::{DVec3, Vec2};
 
-use super::correction::AT_REST;
 use super::rows::{Goal, Load};
 use super::sides::Sides;
 use super::{Island, Member, Surroundings};
 use crate::collision::Point;
 use crate::math::{flush, max, min};
 use crate::solver::{Effort, Friction};
+use crate::tolerance::AT_REST;
 
 /// In weights of its whole island: the most that a steady load may be. Bodies that are wedged
 /// against each other could otherwise press ever harder.
