@@ -46,11 +46,11 @@ pub enum Error {
         /// The most allowed.
         limit: usize,
     },
-    /// A handle's body, player or mover has been removed.
+    /// A handle's body, collider, joint, player or mover has been removed.
     #[error("{what} {index} is gone: its handle is stale")]
     #[non_exhaustive]
     StaleHandle {
-        /// `"body"`, `"player"` or `"mover"`.
+        /// `"body"`, `"collider"`, `"joint"`, `"player"` or `"mover"`.
         what: &'static str,
         /// The handle's index.
         index: u32,
@@ -67,6 +67,36 @@ pub enum Error {
     /// A vector that must point somewhere is zero or not finite.
     #[error("normal is {0}: it must be finite and not zero")]
     NotADirection(Vec3),
+    /// A body would be left with no collider that weighs anything.
+    #[error("a body needs a collider that has mass")]
+    NoCollider,
+    /// The colliders that have a density leave none of the body's mass for the others.
+    #[error("the parts with a density weigh {parts} kg, which leaves none of the body's {body} kg")]
+    #[non_exhaustive]
+    PartsOutweighBody {
+        /// What they weigh.
+        parts: f32,
+        /// The body's mass.
+        body: f32,
+    },
+    /// A joint's axis is zero or not finite.
+    #[error("axis is {0}: it must be finite and not zero")]
+    NotAnAxis(Vec3),
+    /// A joint's lower limit is above its upper one.
+    #[error("limits are {low} to {high}: the lower must come first")]
+    #[non_exhaustive]
+    LimitsOutOfOrder {
+        /// The first given.
+        low: f32,
+        /// The second.
+        high: f32,
+    },
+    /// A joint was given something that its kind has no axis for.
+    #[error("this kind of joint has no main axis for {0}: name an axis, on a generic joint")]
+    NoMainAxis(&'static str),
+    /// A joint names one body twice.
+    #[error("a joint needs two different bodies")]
+    JoinedToItself,
     /// Bytes could not be restored.
     #[error(transparent)]
     Snapshot(#[from] SnapshotError),

@@ -51,6 +51,11 @@ impl Filter {
         self.meets
     }
 
+    /// Admits all that either does, and perhaps more.
+    pub(crate) const fn union(self, other: Self) -> Self {
+        Self::new(self.groups | other.groups, self.meets | other.meets)
+    }
+
     /// Whether the two meet.
     pub const fn admits(self, other: Self) -> bool {
         self.groups & other.meets != 0 && other.groups & self.meets != 0

@@ -28,13 +28,13 @@ pub fn contacts(world: &World) -> Vec<ContactPoint> {
     found
 }
 
-/// A body's farthest point along the unit `toward`.
+/// The farthest point of a body's first collider along the unit `toward`.
 pub fn farthest_point(body: &Body, toward: DVec3) -> DVec3 {
-    body.convex().farthest(toward)
+    body.part(0).shape.farthest(toward)
 }
 
 /// The least and the greatest corner of a body's box.
 pub fn bounds(body: &Body) -> [Vec3; 2] {
-    let bounds = body.convex().bounds();
+    let bounds = body.bounds();
     [bounds.min, bounds.max]
 }

@@ -45,6 +45,8 @@ mod map;
 
 mod body;
 
+mod joint;
+
 mod collision;
 mod solver;
 
@@ -68,14 +70,15 @@ mod testing;
 
 pub use glam;
 
-pub use body::{Body, BodyDef, BodyId, BodyKind};
+pub use body::{Body, BodyDef, BodyId, BodyKind, Collider, ColliderDef, ColliderId};
 pub use error::Error;
 pub use filter::Filter;
+pub use joint::{Axis, Freedom, Joint, JointDef, JointFrame, JointId, JointKind, Motor, Response};
 pub use map::{Map, MapBuilder};
 pub use movers::{Mover, MoverDef, MoverId, MoverKind};
 pub use player::{Command, Controller, PlayerSettings, PlayerState};
 pub use server::{Actor, PlayerId, Server, Touch, Touches};
-pub use shape::{Material, Shape};
+pub use shape::{Combine, Material, Shape};
 pub use snapshot::SnapshotError;
 pub use solids::{Capsule, Escape, Hit, Overlap, Solids, Struck};
-pub use world::{Against, ContactEvent, Incident, World, WorldSettings};
+pub use world::{Against, BrokenJoint, ContactEvent, Incident, World, WorldSettings};

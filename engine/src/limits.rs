@@ -10,6 +10,24 @@ pub const MAX_HALF_SIZE: f32 = 4_096.0;
 pub const MIN_MASS: f32 = 1e-6;
 /// Largest mass that can be given, in kilograms.
 pub const MAX_MASS: f32 = 1e12;
+/// Smallest density, in kilograms a cubic metre.
+pub const MIN_DENSITY: f32 = 1e-3;
+/// Largest density, in kilograms a cubic metre.
+pub const MAX_DENSITY: f32 = 1e9;
+/// Smallest moment of inertia that can be given, in kilogram square metres.
+pub const MIN_INERTIA: f32 = 1e-12;
+/// Largest moment of inertia that can be given, in kilogram square metres.
+pub const MAX_INERTIA: f32 = 1e18;
+/// Most colliders on one body.
+pub const MAX_COLLIDERS: usize = 4_096;
+/// Most joints in a world.
+pub const MAX_JOINTS: usize = 200_000;
+/// Largest limit or target of a joint, in metres or radians.
+pub const MAX_JOINT_TRAVEL: f32 = 1e6;
+/// Highest frequency of a joint's spring, in hertz.
+pub const MAX_HERTZ: f32 = 1e4;
+/// Largest damping ratio of a joint's spring.
+pub const MAX_DAMPING_RATIO: f32 = 1e3;
 /// Largest speed, in metres a second. Bodies and players are also held to it as they move.
 pub const MAX_SPEED: f32 = 500.0;
 /// Largest spin, in radians a second. Bodies are also held to it as they move.
@@ -32,7 +50,7 @@ pub const MAX_TRIANGLES: usize = 4_000_000;
 pub const MAX_BODIES: usize = 100_000;
 /// Most movers on a server.
 pub const MAX_MOVERS: usize = 100_000;
-/// The most times gravity that a mover can feel.
+/// The most times gravity that a body or a mover can feel.
 pub const MAX_GRAVITY_SCALE: f32 = 100.0;
 /// Most players on a server.
 pub const MAX_PLAYERS: usize = 1_000;

@@ -109,6 +109,11 @@ pub const THINNEST: f32 = 1e-5;
 /// A number of the state that is smaller is set to zero. Squared, it would be subnormal, and slow.
 pub const NEGLIGIBLE: f32 = 1e-15;
 
+// Joints
+
+/// Metres and radians. The error that a joint may have before its bodies are moved to close it.
+pub const JOINT_SLOP: [f64; 2] = [2e-4, 2e-3];
+
 // Sleep
 
 /// Metres a second. A body is still while none of its points moves faster. Larger, and slow

@@ -2,7 +2,9 @@
 
 use glam::{Quat, Vec3};
 
-use super::BodyKind;
+use super::collider::Surface;
+use super::mass::Overrides;
+use super::{BodyKind, ColliderDef, Locks};
 use crate::filter::Filter;
 use crate::shape::{Material, Shape};
 
@@ -10,35 +12,42 @@ use crate::shape::{Material, Shape};
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct BodyDef {
-    pub(super) shape: Shape,
+    pub(super) colliders: Vec<ColliderDef>,
+    pub(super) surface: Surface,
     pub(super) kind: BodyKind,
     pub(super) mass: Option<f32>,
+    pub(super) overrides: Overrides,
     pub(super) position: Vec3,
     pub(super) rotation: Quat,
     pub(super) velocity: Vec3,
     pub(super) spin: Vec3,
-    pub(super) material: Material,
     pub(super) damping: [f32; 2],
-    pub(super) filter: Filter,
-    pub(super) is_sensor: bool,
+    pub(super) gravity_scale: f32,
+    pub(super) locks: Locks,
     pub(super) reports: bool,
 }
 
 impl BodyDef {
     /// A dynamic body at rest at the origin, as dense as water, with no damping.
     pub fn new(shape: Shape) -> Self {
+        Self::compound([ColliderDef::new(shape)])
+    }
+
+    /// The same, of several shapes. Where they overlap, each still has its whole mass.
+    pub fn compound(colliders: impl IntoIterator<Item = ColliderDef>) -> Self {
         Self {
-            shape,
+            colliders: colliders.into_iter().collect(),
+            surface: Surface::default(),
             kind: BodyKind::Dynamic,
             mass: None,
+            overrides: Overrides::default(),
             position: Vec3::ZERO,
             rotation: Quat::IDENTITY,
             velocity: Vec3::ZERO,
             spin: Vec3::ZERO,
-            material: Material::default(),
             damping: [0.0; 2],
-            filter: Filter::default(),
-            is_sensor: false,
+            gravity_scale: 1.0,
+            locks: Locks::default(),
             reports: false,
         }
     }
@@ -48,12 +57,43 @@ impl BodyDef {
         Self { kind, ..self }
     }
 
-    /// Sets its mass, in kilograms.
+    /// Sets its mass, in kilograms. The solid colliders with no density share, by volume, what the
+    /// others leave of it. If all have a density, they are scaled to it.
     pub fn mass(self, mass: f32) -> Self {
         Self { mass: Some(mass), ..self }
     }
 
-    /// Sets where it is: the centre of its shape, or the origin of a hull's points.
+    /// Sets its centre of mass, in its own frame. Its inertia is then about that point.
+    pub fn centre_of_mass(self, centre: Vec3) -> Self {
+        Self { overrides: Overrides { centre: Some(centre), ..self.overrides }, ..self }
+    }
+
+    /// Sets its principal moments of inertia, in kilogram square metres.
+    pub fn inertia(self, moments: Vec3) -> Self {
+        Self { overrides: Overrides { inertia: Some(moments), ..self.overrides }, ..self }
+    }
+
+    /// Turns the axes that [`Self::inertia`] is about, which are otherwise its own.
+    pub fn inertia_axes(self, inertia_axes: Quat) -> Self {
+        Self { overrides: Overrides { inertia_axes, ..self.overrides }, ..self }
+    }
+
+    /// Sets how many times gravity it feels, which may be negative.
+    pub fn gravity_scale(self, gravity_scale: f32) -> Self {
+        Self { gravity_scale, ..self }
+    }
+
+    /// Keeps a dynamic body's centre of mass from moving along the world's X, Y or Z.
+    pub fn locked_position(self, axes: [bool; 3]) -> Self {
+        Self { locks: [axes, self.locks[1]], ..self }
+    }
+
+    /// Keeps a dynamic body from turning about the world's X, Y or Z.
+    pub fn locked_rotation(self, axes: [bool; 3]) -> Self {
+        Self { locks: [self.locks[0], axes], ..self }
+    }
+
+    /// Sets where its origin is: the centre of a lone shape, or the origin of a hull's points.
     pub fn position(self, position: Vec3) -> Self {
         Self { position, ..self }
     }
@@ -63,7 +103,7 @@ impl BodyDef {
         Self { rotation, ..self }
     }
 
-    /// Sets its velocity, in metres a second.
+    /// Sets the velocity of its centre of mass, in metres a second.
     pub fn velocity(self, velocity: Vec3) -> Self {
         Self { velocity, ..self }
     }
@@ -75,7 +115,7 @@ impl BodyDef {
 
     /// Sets its friction and bounce.
     pub fn material(self, material: Material) -> Self {
-        Self { material, ..self }
+        Self { surface: Surface { material, ..self.surface }, ..self }
     }
 
     /// Sets the rates, per second, at which its velocity and its spin die away.
@@ -85,13 +125,13 @@ impl BodyDef {
 
     /// Sets what it meets.
     pub fn filter(self, filter: Filter) -> Self {
-        Self { filter, ..self }
+        Self { surface: Surface { filter, ..self.surface }, ..self }
     }
 
     /// Makes it a sensor, which touches nothing, and has an [event](crate::World::events) when a
     /// dynamic or kinematic body enters or leaves it.
     pub fn sensor(self, is_sensor: bool) -> Self {
-        Self { is_sensor, ..self }
+        Self { surface: Surface { is_sensor, ..self.surface }, ..self }
     }
 
     /// Gives it an [event](crate::World::events) when it begins or ends touching the map or a body.

@@ -1,29 +1,23 @@
 //! A body in a snapshot.
 
-use glam::{Quat, Vec3};
+use glam::Vec3;
 
-use super::{Activity, Body, BodyKind};
+use super::colliders::Compound;
+use super::mass::{self, Overrides};
+use super::{Activity, Body, BodyKind, Collider, ColliderId, Colliders, Locks, Surface};
 use crate::error::{Error, each_within, in_range, no_longer_than};
 use crate::filter::Filter;
-use crate::limits::{MAX_DAMPING, MAX_RATE, MAX_ROLL, MAX_SPEED};
-use crate::math::rotation;
+use crate::limits::{
+    MAX_COLLIDERS, MAX_DAMPING, MAX_GRAVITY_SCALE, MAX_HALF_SIZE, MAX_RATE, MAX_ROLL, MAX_SPEED,
+};
 use crate::shape::{Material, ShapeReader, ShapeWriter};
 use crate::snapshot::{FARTHEST, Reader, SnapshotError, Writer, checked, require};
 
 const KINDS: [BodyKind; 3] = [BodyKind::Dynamic, BodyKind::Kinematic, BodyKind::Fixed];
+/// Added to the kind of a body that has any of the things that few do.
+const HAS_MORE: u8 = 4;
 /// Kilograms. Wider than what can be given, since a mass may come of a volume.
-const MASSES: [f32; 2] = [1e-9, 1e16];
-
-impl Body {
-    pub(crate) fn save(&self, shapes: &mut ShapeWriter, out: &mut Writer) {
-        shapes.write(self.shape(), out);
-        save_body(self, out);
-    }
-
-    pub(crate) fn load(shapes: &mut ShapeReader, from: &mut Reader) -> Result<Self, SnapshotError> {
-        load_body(shapes, from)
-    }
-}
+const MASSES: [f32; 2] = [1e-30, 1e30];
 
 fn is_set(values: &[f32]) -> bool {
     values.iter().any(|value| value.to_bits() != 0)
@@ -34,14 +28,21 @@ fn flatten([a, b]: [Vec3; 2]) -> [f32; 6] {
 }
 
 /// What is zero or the default takes a flag and no more.
-fn save_body(body: &Body, out: &mut Writer) {
+pub fn save_body(body: &Body, shapes: &mut ShapeWriter, out: &mut Writer) {
+    let first = &body.colliders()[0];
+    let has_more = body.colliders.compound().is_some()
+        || first.material.rules_to_byte() != 0
+        || body.gravity_scale != 1.0
+        || body.locks != Locks::default();
+    shapes.write(&first.shape, out);
     let (motion, drive) = (flatten([body.velocity, body.spin]), flatten(body.drive));
     let [is_moving, is_driven, is_damped] = [&motion[..], &drive, &body.damping].map(is_set);
     let (has_material, has_filter) =
-        (body.collider.material != Material::default(), body.collider.filter != Filter::default());
-    out.byte(KINDS.iter().take_while(|&&kind| kind != body.kind).count() as u8);
+        (first.material != Material::default(), first.filter != Filter::default());
+    let kind = KINDS.iter().take_while(|&&kind| kind != body.kind).count() as u8;
+    out.byte(kind | if has_more { HAS_MORE } else { 0 });
     out.flags([
-        body.collider.is_sensor,
+        first.is_sensor,
         body.reports,
         is_moving,
         is_driven,
@@ -53,14 +54,14 @@ fn save_body(body: &Body, out: &mut Writer) {
     out.float(body.mass);
     out.wide_vector(body.position);
     out.floats(body.rotation.to_array());
-    let material = body.collider.material.to_array();
+    let material = first.material.to_array();
     let parts = [&motion[..], &drive, &body.damping, &material];
     for (part, is_kept) in parts.into_iter().zip([is_moving, is_driven, is_damped, has_material]) {
         part.iter().filter(|_| is_kept).for_each(|&value| out.float(value));
     }
     if has_filter {
-        out.whole(body.collider.filter.groups());
-        out.whole(!body.collider.filter.meets());
+        out.whole(first.filter.groups());
+        out.whole(!first.filter.meets());
     }
     match body.activity {
         Activity::Static => out.whole(0),
@@ -70,18 +71,67 @@ fn save_body(body: &Body, out: &mut Writer) {
         }
         Activity::Asleep { next } => out.whole(next + 2),
     }
+    if has_more {
+        out.float(body.gravity_scale);
+        body.locks.into_iter().for_each(|axes| out.flags(axes));
+        out.byte(first.material.rules_to_byte());
+        out.flags([body.colliders.compound().is_some()]);
+        body.colliders.compound().into_iter().for_each(|it| save_compound(it, shapes, out));
+    }
 }
 
-fn load_body(shapes: &mut ShapeReader, from: &mut Reader) -> Result<Body, SnapshotError> {
+fn save_compound(compound: &Compound, shapes: &mut ShapeWriter, out: &mut Writer) {
+    let Overrides { centre, inertia, inertia_axes } = compound.overrides;
+    out.whole(compound.next_id.0);
+    [centre, inertia].into_iter().for_each(|it| out.option(it, Writer::vector));
+    out.floats(inertia_axes.to_array());
+    out.count(compound.colliders.len());
+    for collider in &compound.colliders {
+        out.whole(collider.id.0);
+        shapes.write(&collider.shape, out);
+        out.vector(collider.position);
+        out.floats(collider.rotation.to_array());
+        collider.material.save(out);
+        out.whole(collider.filter.groups());
+        out.whole(!collider.filter.meets());
+        out.flags([collider.is_sensor]);
+        out.float(collider.mass);
+    }
+}
+
+fn load_compound(shapes: &mut ShapeReader, from: &mut Reader) -> Result<Colliders, SnapshotError> {
+    let next_id = ColliderId(from.whole()?);
+    let (centre, inertia) = (from.option(Reader::vector)?, from.option(Reader::vector)?);
+    let overrides = Overrides { centre, inertia, inertia_axes: from.rotation()? };
+    let list = from.list(|from| {
+        Ok(Collider {
+            id: ColliderId(from.whole()?),
+            shape: shapes.read(from)?,
+            position: checked(each_within("", from.vector()?, MAX_HALF_SIZE), "collider")?,
+            rotation: from.rotation()?,
+            material: Material::load(from)?,
+            filter: Filter::new(from.whole()?, !from.whole()?),
+            is_sensor: from.flags()? == [true],
+            mass: checked(in_range("", from.float()?, 0.0, MASSES[1]), "collider")?,
+        })
+    })?;
+    let is_numbered = list.iter().map(|it| it.id).chain([next_id]).is_sorted_by(|a, b| a < b);
+    require(is_numbered && list.len() <= MAX_COLLIDERS && mass::total(&list) > 0.0, "collider")?;
+    Ok(Colliders::new(list, next_id, checked(overrides.checked(), "mass property")?))
+}
+
+pub fn load_body(shapes: &mut ShapeReader, from: &mut Reader) -> Result<Body, SnapshotError> {
     let shape = shapes.read(from)?;
-    let kind = *KINDS.get(usize::from(from.byte()?)).ok_or(SnapshotError::Malformed("kind"))?;
+    let byte = from.byte()?;
+    let kind = *KINDS.get(usize::from(byte & !HAS_MORE)).ok_or(SnapshotError::Malformed("kind"))?;
     let [is_sensor, reports, is_moving, is_driven, is_damped, has_material, has_filter, is_placed] =
         from.flags()?;
-    let mut body = Body { kind, reports, is_placed, ..Body::at_rest(shape) };
-    body.collider.is_sensor = is_sensor;
+    let mut first = Collider::new(shape, Surface { is_sensor, ..Surface::default() });
+    let mut body =
+        Body { kind, reports, is_placed, ..Body::at_rest(Colliders::plain(first.clone())) };
     body.mass = from.float()?;
     body.position = from.position()?;
-    body.rotation = Quat::from_array(from.floats()?);
+    body.rotation = from.rotation()?;
     if is_moving {
         (body.velocity, body.spin) = (from.vector()?, from.vector()?);
     }
@@ -92,24 +142,32 @@ fn load_body(shapes: &mut ShapeReader, from: &mut Reader) -> Result<Body, Snapsh
         body.damping = from.floats()?;
     }
     if has_material {
-        body.collider.material = checked(Material::from_array(from.floats()?), "material")?;
+        first.material = checked(Material::from_array(from.floats()?), "material")?;
     }
     if has_filter {
-        body.collider.filter = Filter::new(from.whole()?, !from.whole()?);
+        first.filter = Filter::new(from.whole()?, !from.whole()?);
     }
     match from.whole()? {
         0 => {}
         1 => (body.activity, body.still_time) = (Activity::Awake { slot: 0 }, from.float()?),
         next => body.activity = Activity::Asleep { next: next - 2 },
     }
+    let mut compound = None;
+    if byte & HAS_MORE != 0 {
+        (body.gravity_scale, body.locks) = (from.float()?, [from.flags()?, from.flags()?]);
+        first.material = first.material.load_rules(from)?;
+        compound = from.option(|from| load_compound(shapes, from))?;
+    }
+    body.colliders =
+        compound.unwrap_or_else(|| Colliders::plain(Collider { mass: body.mass, ..first }));
     checked(check_ranges(&body), "number in a body")?;
-    require((rotation::length(body.rotation) - 1.0).abs() < 1e-5, "rotation")?;
     require(is_consistent(&body), "state of motion")?;
     Ok(body)
 }
 
 fn check_ranges(body: &Body) -> Result<(), Error> {
     in_range("mass", body.mass, MASSES[0], MASSES[1])?;
+    in_range("gravity scale", body.gravity_scale, -MAX_GRAVITY_SCALE, MAX_GRAVITY_SCALE)?;
     each_within("position", body.position(), FARTHEST)?;
     for (motion, scale) in [([body.velocity, body.spin], 1.0), (body.drive, MAX_RATE as f32)] {
         // Holding a vector to a limit can leave it a few roundings past.

@@ -28,7 +28,7 @@ pub fn against_bound(
                 corner,
                 (normal, height),
                 material,
-                Source::Other,
+                Source::Bound,
             ));
         }
     });

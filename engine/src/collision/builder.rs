@@ -5,12 +5,13 @@ use std::ops::Range;
 use glam::{DVec3, Vec2, Vec3};
 
 use super::{Manifolds, Patch, Point};
+use crate::body::{Body, Part};
 use crate::geometry::{Convex, Solid};
 use crate::math::Frame;
 use crate::math::min;
 use crate::shape::Material;
 use crate::solver::Friction;
-use crate::tolerance::{ARRIVED, COPLANAR, SAME_POINT, UPRIGHT};
+use crate::tolerance::{ARRIVED, COPLANAR, FLUSH, SAME_POINT, UPRIGHT};
 
 /// With more candidates than this, only the deepest in each cell of a grid over the body is kept.
 const MOST_CANDIDATES: usize = 48;
@@ -28,8 +29,9 @@ pub enum Source {
     /// By its face, and its place in that.
     Edge(u32, u8),
     Fixed(u32),
-    /// A bound, or the second body of a pair.
-    Other,
+    /// The second body of a pair.
+    Partner,
+    Bound,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -41,6 +43,8 @@ pub struct Candidate {
     pub material: Material,
     pub radius: f32,
     pub source: Source,
+    /// The places of the two colliders in their bodies.
+    pub parts: [u16; 2],
 }
 
 impl Candidate {
@@ -53,12 +57,28 @@ impl Candidate {
         source: Source,
     ) -> Self {
         let (arm, radius) = (corner - shape.centre(), rolling_radius(shape, normal));
-        Self { normal, arm, separation: height, ahead: Vec3::ZERO, material, radius, source }
+        Self {
+            normal,
+            arm,
+            separation: height,
+            ahead: Vec3::ZERO,
+            material,
+            radius,
+            source,
+            parts: [0; 2],
+        }
     }
 
-    fn shares_a_patch_with(&self, other: &Self) -> bool {
+    /// Two colliders share one only if they meet one plane together, and it `has_room`.
+    fn shares_a_patch_with(&self, other: &Self, has_room: bool) -> bool {
+        let step = || self.normal.dot(self.arm - other.arm) - self.separation + other.separation;
         self.normal.distance_squared(other.normal) <= COPLANAR * COPLANAR
             && self.material == other.material
+            && (self.parts[0] == other.parts[0]
+                || (has_room
+                    && self.ahead == other.ahead
+                    && self.radius == other.radius
+                    && step().abs() <= FLUSH))
     }
 }
 
@@ -80,12 +100,29 @@ pub struct Builder {
     pub(super) nearby: Vec<u32>,
     ranked: Vec<([i8; 4], usize)>,
     kept: Vec<Candidate>,
+    /// The candidates of the first body's colliders that have been looked at.
+    pub(super) gathered: Vec<Candidate>,
 }
 
 impl Builder {
-    /// Bounds the candidates, however many triangles a body of this `reach` lies on. The grid has
+    /// Takes the candidates as those of one `part` of a body in this `frame`.
+    #[inline]
+    pub(super) fn gather(&mut self, body: &Body, part: &Part, frame: &Frame) {
+        self.thin_out(frame, part.shape.reach());
+        if body.colliders.compound().is_none() {
+            return std::mem::swap(&mut self.candidates, &mut self.gathered);
+        }
+        let offset = part.shape.centre() - frame.origin;
+        self.gathered.extend(self.candidates.drain(..).map(|it| Candidate {
+            arm: it.arm + offset,
+            parts: [part.place, it.parts[1]],
+            ..it
+        }));
+    }
+
+    /// Bounds the candidates, however many triangles a collider of this `reach` lies on. The grid has
     /// the body's axes, so that it is the same whichever way the world faces.
-    pub(super) fn thin_out(&mut self, frame: &Frame, reach: f64) {
+    fn thin_out(&mut self, frame: &Frame, reach: f64) {
         if self.candidates.len() <= MOST_CANDIDATES {
             return;
         }
@@ -109,14 +146,15 @@ impl Builder {
         std::mem::swap(candidates, kept);
     }
 
-    /// Moves the candidates to `out` as patches. Sharing a patch is what makes a floor of many
+    /// Moves what was gathered to `out` as patches. Sharing a patch is what makes a floor of many
     /// triangles act as one face.
     pub(super) fn finish(&mut self, out: &mut Manifolds) -> Range<usize> {
         let start = out.patches.len();
-        while let Some(&first) = self.candidates.first() {
+        while let Some(&first) = self.gathered.first() {
             let begins = out.points.len();
-            self.candidates.retain(|candidate| {
-                let belongs = candidate.shares_a_patch_with(&first);
+            self.gathered.retain(|candidate| {
+                let has_room = out.points.len() - begins < MOST_CANDIDATES;
+                let belongs = candidate.shares_a_patch_with(&first, has_room);
                 if belongs {
                     add_point(&mut out.points, begins, candidate);
                 }
@@ -131,7 +169,7 @@ impl Builder {
                 .reduce(|a, b| if b.separation < a.separation { b } else { a })
             else {
                 // Only a normal that is no number fails to match itself.
-                self.candidates.remove(0);
+                self.gathered.remove(0);
                 continue;
             };
             let (arm, normal, tangent) = (
@@ -175,6 +213,7 @@ fn add_point(points: &mut Vec<Point>, begins: usize, candidate: &Candidate) {
         force: 0.0,
         impulse: 0.0,
         fixed,
+        parts: candidate.parts,
     };
     let is_twin =
         |other: &&mut Point| other.arm.distance_squared(arm) <= (SAME_POINT * SAME_POINT) as f32;

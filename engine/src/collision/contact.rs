@@ -1,4 +1,4 @@
-//! The contact of two colliders, which persists from tick to tick.
+//! The contact of two bodies, which persists from tick to tick.
 //!
 //! A manifold is kept with the pose of the first body, as the second sees it, at which it was found,
 //! and with the motion that it allowed for. Until the body has drifted from there or is set to go
@@ -9,10 +9,9 @@ use std::ops::Range;
 
 use glam::{DQuat, DVec3, Quat, Vec3};
 
-use super::builder::Source;
-use super::{Builder, Ground, Manifolds, Meeting, MotionBound};
-use crate::body::Collider;
-use crate::geometry::{Convex, Segment};
+use super::{Builder, Ground, Manifolds, MotionBound, parts};
+use crate::body::Body;
+use crate::geometry::Segment;
 use crate::math::{Frame, max, rotation};
 use crate::snapshot::{FARTHEST, Reader, SnapshotError, Writer, require};
 use crate::solver::Friction;
@@ -27,7 +26,7 @@ pub struct Pose {
 #[derive(Clone, Copy)]
 pub enum Partner<'a> {
     Ground(Ground<'a>),
-    Collider(&'a Collider),
+    Body(&'a Body),
 }
 
 /// What a manifold was found from.
@@ -135,7 +134,7 @@ impl Contact {
 
     /// One with a manifold that is found anew, and no loads.
     pub fn find(
-        (first, second): (&Collider, Partner),
+        (first, second): (&Body, Partner),
         pose: &Pose,
         motion: MotionBound,
         (builder, manifolds): (&mut Builder, &mut Manifolds),
@@ -147,7 +146,7 @@ impl Contact {
             slack: motion.slack as f32,
         };
         let mut contact = Self::at(origin, first, second, builder, manifolds);
-        contact.track(|| *pose, first.reach, f64::MAX, manifolds);
+        contact.track(|| *pose, first.colliders.reach, f64::MAX, manifolds);
         contact
     }
 
@@ -160,26 +159,18 @@ impl Contact {
 
     fn at(
         origin: Origin,
-        first: &Collider,
+        first: &Body,
         second: Partner,
         builder: &mut Builder,
         out: &mut Manifolds,
     ) -> Self {
         let frame = Frame::new(origin.position, origin.rotation.as_dquat());
-        let shape = Convex::about(&first.shape, frame);
         let motion = MotionBound { travel: origin.travel.as_dvec3(), slack: origin.slack.into() };
         let mut clearance = 0.0;
         match second {
-            Partner::Ground(ground) => ground.find(first, (&shape, &frame), motion, builder),
-            Partner::Collider(second) => {
-                match Meeting::find(&shape, &Convex::about(&second.shape, Frame::WORLD), motion) {
-                    Ok(meeting) => {
-                        let material = first.material.against(second.material);
-                        meeting.add_all(material, Source::Other, &mut builder.candidates);
-                        builder.thin_out(&frame, first.reach);
-                    }
-                    Err(gap) => clearance = gap,
-                }
+            Partner::Ground(ground) => ground.find(first, &frame, motion, builder),
+            Partner::Body(second) => {
+                clearance = parts::find([first, second], &frame, motion, builder)
             }
         }
         Self { origin: Some(origin), patches: builder.finish(out), clearance, ..Self::default() }
@@ -213,12 +204,11 @@ impl Contact {
     /// Another release may find other points. Loads that have none to go to are dropped.
     pub fn load(
         from: &mut Reader,
-        (first, second): (&Collider, Partner),
+        (first, second): (&Body, Partner),
         (builder, manifolds): (&mut Builder, &mut Manifolds),
     ) -> Result<Self, SnapshotError> {
-        let (position, rotation) = (from.wide_vector()?, Quat::from_array(from.floats()?));
+        let (position, rotation) = (from.wide_vector()?, from.rotation()?);
         let (slack, [travel]) = (from.float()?, from.sparse()?);
-        require((rotation::length(rotation) - 1.0).abs() < 1e-5, "rotation")?;
         let origin = Origin { position, rotation, travel, slack };
         require(origin.is_sound(), "contact")?;
         let contact = Self::at(origin, first, second, builder, manifolds);

@@ -3,18 +3,22 @@
 use glam::DVec3;
 
 use super::bound::against_bound;
-use super::builder::Source;
-use super::flush::drop_hidden;
+use super::builder::{Candidate, Source};
+use super::flush::{Behind, drop_hidden};
 use super::mesh::Visitor;
+use super::parts::each_in_the_way;
 use super::{Builder, Meeting, MotionBound, Tree};
-use crate::body::{Body, Collider};
+use crate::body::{Body, Part};
 use crate::filter::Filter;
 use crate::geometry::sweep::close_in;
-use crate::geometry::{Convex, Round, Segment, Solid, gap};
-use crate::map::Map;
-use crate::math::{Frame, MovingBox, min, sign};
+use crate::geometry::{Convex, Cuboid, Round, Segment, Solid, gap};
+use crate::map::{Edge, Map};
+use crate::math::{Frame, MovingBox, max, min, sign};
 use crate::slots::Slots;
 use crate::tolerance::{ARRIVED, PLACED_DEPTH};
+
+/// The sine of 64°. Under a gentler slope, a sunken corner soon comes over the face itself.
+const STEEP: f64 = 0.9;
 
 #[derive(Clone, Copy)]
 pub struct Ground<'a> {
@@ -25,15 +29,44 @@ pub struct Ground<'a> {
 }
 
 impl Ground<'_> {
-    pub(super) fn find(
+    /// Gathers the points of a body in this `frame`.
+    pub(super) fn find(&self, body: &Body, frame: &Frame, motion: MotionBound, out: &mut Builder) {
+        self.each_near(body, frame, motion, |part| {
+            self.find_part(body, &part, motion, out);
+            out.gather(body, &part, frame);
+        });
+        drop_hidden(self, (body, frame), motion.travel, &mut out.gathered);
+    }
+
+    /// Visits each collider of a body in this `frame` that may come near.
+    #[inline]
+    pub fn each_near<'a>(
         &self,
-        collider: &Collider,
-        (shape, frame): (&Convex, &Frame),
+        body: &'a Body,
+        frame: &Frame,
         motion: MotionBound,
-        out: &mut Builder,
+        visit: impl FnMut(Part<'a>),
     ) {
-        let path = MovingBox::new(shape.bounds().grown(motion.slack as f32), motion.travel);
-        let Builder { candidates, nearby, .. } = out;
+        let is_near = |own: &Cuboid| {
+            let (path, mut found) = (motion.path_of(own.bounds()), false);
+            let reaches = |height: f64, normal: DVec3| {
+                height - own.extent(normal) <= motion.slack + motion.closing(normal)
+            };
+            self.map.along(&path, |index| {
+                let triangle = self.map.triangle(self.map.face(index));
+                let height = triangle.height(own.centre());
+                found |= reaches(height.abs(), triangle.normal * sign(height));
+                if found { -1.0 } else { 1.0 }
+            });
+            self.fixed.visit(|bounds| path.meets(bounds, 1.0), |_| found = true);
+            found || self.map.bounds().iter().any(|it| reaches(it.height(own.centre()), it.normal))
+        };
+        body.colliders.each_part(frame, is_near, visit);
+    }
+
+    fn find_part(&self, body: &Body, part: &Part, motion: MotionBound, out: &mut Builder) {
+        let (Part { collider, shape, .. }, Builder { candidates, nearby, .. }) = (part, out);
+        let path = motion.path_of(shape.bounds());
         if collider.blocks(Filter::of(Filter::MAP)) {
             for bound in self.map.bounds() {
                 against_bound(bound, shape, collider.material, motion, candidates);
@@ -42,23 +75,17 @@ impl Ground<'_> {
             Visitor { map: self.map, nearby, shape, material: collider.material, motion }
                 .find(candidates);
         }
-        self.list_fixed(collider, &path, nearby);
+        self.list_fixed(body, &path, nearby);
         // The order of points sways the solver, so it must not be that in which bodies were added.
         let away =
-            |index: u32| self.bodies[index].position.distance_squared(frame.origin).to_bits();
+            |index: u32| self.bodies[index].position.distance_squared(shape.centre()).to_bits();
         nearby.sort_unstable_by_key(|&index| (away(index), index));
         for &index in nearby.iter() {
-            let (other, body) = (self.bodies[index].convex(), &self.bodies[index]);
-            if let Ok(meeting) = Meeting::find(shape, &other, motion) {
-                meeting.add_all(
-                    collider.material.against(body.material()),
-                    Source::Fixed(index),
-                    candidates,
-                );
-            }
+            let fixed = &self.bodies[index];
+            each_in_the_way(part, (fixed, &fixed.centred_frame()), motion, |other| {
+                _ = Meeting::add_pair([part, &other], motion, Source::Fixed(index), candidates);
+            });
         }
-        out.thin_out(frame, shape.reach());
-        drop_hidden(self, shape, motion.travel, &mut out.candidates);
     }
 
     /// In order of index, so that how the map is turned does not change the order of the points.
@@ -71,23 +98,26 @@ impl Ground<'_> {
         found.sort_unstable();
     }
 
-    fn list_fixed(&self, collider: &Collider, path: &MovingBox, found: &mut Vec<u32>) {
+    fn list_fixed(&self, body: &Body, path: &MovingBox, found: &mut Vec<u32>) {
         found.clear();
         self.fixed.visit(|bounds| path.meets(bounds, 1.0), |index| found.push(index));
-        found.retain(|&index| collider.meets(&self.bodies[index].collider));
+        found.retain(|&index| {
+            body.colliders.may_meet(&self.bodies[index].colliders) && !body.passes_through(index)
+        });
         found.sort_unstable();
     }
 
-    /// Where a body's centre must stop on its way along `motion`, so as to stay `clear` of the
+    /// Where the centre of a body's `part` must stop on its way along `motion`, so as to stay clear of the
     /// ground: the fraction of the way, and the normal there. This is what keeps a body on its own
     /// side, whatever the solver has left undone.
     pub fn stop(
         &self,
-        collider: &Collider,
-        (centre, motion): (DVec3, DVec3),
-        clear: f64,
+        (body, part): (&Body, &Part),
+        motion: DVec3,
         scratch: &mut Builder,
     ) -> Option<(f64, DVec3)> {
+        let (collider, centre) = (part.collider, part.shape.centre());
+        let clear = min(0.25 * f64::from(collider.shape.inner_radius()), 0.01);
         let stretch = 1.0 + clear / motion.length();
         let (ray, point) = (motion * stretch, Round { core: Segment::point(centre), radius: 0.0 });
         let (path, line) =
@@ -116,27 +146,42 @@ impl Ground<'_> {
                 }
             }
         }
-        self.list_fixed(collider, &path, &mut scratch.nearby);
-        for other in scratch.nearby.iter().map(|&index| self.bodies[index].convex()) {
-            let gap_at = |shift| gap(&Convex::Round(point.shifted(shift)), &other, f64::MAX);
-            let start = gap_at(DVec3::ZERO);
-            if start.distance >= 0.0
-                && let Some((fraction, gap)) = close_in(start, ray, 1.0, gap_at)
-            {
-                offer(fraction, gap.normal);
-            }
+        self.list_fixed(body, &path, &mut scratch.nearby);
+        for &index in &scratch.nearby {
+            self.bodies[index].each_part(
+                |bounds| path.meets(bounds, 1.0),
+                |other| {
+                    let gap_at =
+                        |shift| gap(&Convex::Round(point.shifted(shift)), &other.shape, f64::MAX);
+                    let start = gap_at(DVec3::ZERO);
+                    if start.distance >= 0.0
+                        && collider.meets(other.collider)
+                        && let Some((fraction, gap)) = close_in(start, ray, 1.0, gap_at)
+                    {
+                        offer(fraction, gap.normal);
+                    }
+                },
+            );
         }
         first.map(|(fraction, normal)| {
             ((fraction * stretch - (stretch - 1.0)).clamp(0.0, 1.0), normal)
         })
     }
 
-    /// For a body that was put part way through the map with its centre behind the surface: the
-    /// move that takes its centre just out of the front.
-    pub fn way_out(
+    /// For a body that was put part way through the map, with the centre of a collider behind the
+    /// surface: the longest move that takes such a centre just out of the front.
+    pub fn way_out(&self, body: &Body, frame: &Frame, scratch: &mut Builder) -> Option<DVec3> {
+        let mut longest: Option<DVec3> = None;
+        self.each_near(body, frame, MotionBound::NONE, |part| {
+            let is_longer = |way: &DVec3| longest.is_none_or(|it| it.length() < way.length());
+            longest = self.way_out_of(&part, scratch).filter(is_longer).or(longest);
+        });
+        longest
+    }
+
+    fn way_out_of(
         &self,
-        collider: &Collider,
-        shape: &Convex,
+        Part { collider, shape, .. }: &Part,
         scratch: &mut Builder,
     ) -> Option<DVec3> {
         if !collider.blocks(Filter::of(Filter::MAP)) {
@@ -162,5 +207,37 @@ impl Ground<'_> {
         let is_deep = height + through > deep
             && (shape.distance_to(nearest) < -deep || scratch.nearby.iter().any(crosses));
         (is_behind && is_deep).then(|| triangle.normal * (0.01 * inner - height))
+    }
+}
+
+impl Behind for Ground<'_> {
+    fn reach_of(&self, point: &Candidate, way: DVec3) -> f64 {
+        let triangle = |index| self.map.triangle(self.map.face(index));
+        match point.source {
+            Source::Face(index) | Source::FaceAhead(index) => {
+                let [a, b, c] = triangle(index).corners.map(|corner| corner.dot(way));
+                max(max(a, b), c)
+            }
+            Source::Edge(index, place) => {
+                let edge = triangle(index).edge(place.into());
+                max(edge.start.dot(way), edge.end.dot(way))
+            }
+            Source::Fixed(index) => {
+                let shape = self.bodies[index].part(point.parts[1]).shape;
+                shape.centre().dot(way) + shape.extent(way)
+            }
+            Source::Partner | Source::Bound => f64::MAX,
+        }
+    }
+
+    /// A corner that has sunk a hair in the floor passes under such a face, and only this edge stops it.
+    fn is_the_foot_of_a_wall(&self, point: &Candidate, up: DVec3) -> bool {
+        let Source::Edge(index, place) = point.source else { return false };
+        let rises = |index, place: u8| {
+            self.map.triangle(self.map.face(index)).inward(place.into()).dot(up) > STEEP
+        };
+        let edge = self.map.face(index).edges[usize::from(place)];
+        rises(index, place)
+            || matches!(edge, Edge::Sharp { neighbour, place } if rises(neighbour, place))
     }
 }

@@ -26,6 +26,8 @@ pub struct Point {
     pub impulse: f32,
     /// The fixed body that it is on, in a contact with the ground.
     pub fixed: Option<u32>,
+    /// The places of its two colliders in their bodies.
+    pub parts: [u16; 2],
 }
 
 /// Points with one normal and one material. Friction acts on the patch as a whole.

@@ -14,6 +14,7 @@ mod manifold;
 mod mesh;
 mod outline;
 mod pair;
+mod parts;
 mod tree;
 mod wedge;
 
@@ -22,12 +23,14 @@ pub use builder::Builder;
 pub use contact::{Contact, Partner, Pose};
 pub use ground::Ground;
 pub use manifold::{Manifolds, Patch, Point};
-pub use pair::{Meeting, touching_point};
+use pair::Meeting;
+pub use pair::touching_point;
+pub use parts::may_meet;
 pub use tree::Tree;
 
 use glam::DVec3;
 
-use crate::math::max;
+use crate::math::{Aabb, MovingBox, max};
 
 /// The motion that a manifold must hold for. Past it, the manifold has to be found again.
 #[derive(Clone, Copy, Debug)]
@@ -40,6 +43,12 @@ pub struct MotionBound {
 
 impl MotionBound {
     pub const NONE: Self = Self { travel: DVec3::ZERO, slack: 0.0 };
+
+    /// Of whatever starts within `bounds`.
+    #[inline]
+    fn path_of(&self, bounds: Aabb) -> MovingBox {
+        MovingBox::new(bounds.grown(self.slack as f32), self.travel)
+    }
 
     /// How much wider than the `least` a gap along `normal` may be, and still close. Where the travel
     /// makes up for it, the nearest point can swing away as far as another swings in.

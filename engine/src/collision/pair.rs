@@ -6,6 +6,7 @@ use super::MotionBound;
 use super::builder::{Candidate, Source, rolling_radius};
 use super::clip::{self, Facing};
 use super::outline::Keep;
+use crate::body::Part;
 use crate::geometry::{Convex, Gap, Solid, gap};
 use crate::math::{max, min};
 use crate::shape::Material;
@@ -66,6 +67,22 @@ impl<'a> Meeting<'a> {
         Ok(Self { first: first.shifted(shift), gap: nearest, second, shift, depth })
     }
 
+    /// Offers the whole manifold of two colliders. If they stay apart, it fails as [`Self::find`] does.
+    #[inline]
+    pub(super) fn add_pair(
+        [first, second]: [&'a Part<'a>; 2],
+        motion: MotionBound,
+        source: Source,
+        out: &mut Vec<Candidate>,
+    ) -> Result<(), f64> {
+        let meeting = Self::find(&first.shape, &second.shape, motion)?;
+        let (material, start) =
+            (first.collider.material.against(second.collider.material), out.len());
+        meeting.add_all(material, source, out);
+        out[start..].iter_mut().for_each(|candidate| candidate.parts[1] = second.place);
+        Ok(())
+    }
+
     /// Offers the whole manifold.
     pub(super) fn add_all(&self, material: Material, source: Source, out: &mut Vec<Candidate>) {
         clip::manifold(&self.first, self.second, self.gap, self.depth, |facing| {
@@ -93,6 +110,7 @@ impl<'a> Meeting<'a> {
                     rolling_radius(self.second, normal),
                 ),
                 source,
+                parts: [0; 2],
             });
         }
     }

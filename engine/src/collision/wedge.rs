@@ -88,7 +88,7 @@ impl Wedge {
 #[cfg(test)]
 mod tests {
     use crate::Shape;
-    use crate::body::Collider;
+    use crate::body::{Body, BodyDef};
     use crate::collision::{Contact, Manifolds, MotionBound, Partner, Pose};
     use crate::testing::*;
 
@@ -96,7 +96,8 @@ mod tests {
     fn a_ridge_pushes_only_between_the_normals_of_its_faces() {
         let side = |x: f32| [[0.0, 0.0, -90.0], [0.0, 0.0, 90.0], [x, -20.0, 0.0]];
         let (world, mut dice) = (world_of(&[side(-90.0), side(90.0)], &[]), Dice::default());
-        let (ball, mut found) = (Collider::new(Shape::sphere(0.1).unwrap()), Manifolds::default());
+        let (ball, mut found) =
+            (Body::new(&BodyDef::new(Shape::sphere(0.1).unwrap())).unwrap(), Manifolds::default());
         for _ in 0..200 {
             let pose =
                 Pose { position: dice.vector(0.2).with_y(0.12), rotation: Default::default() };

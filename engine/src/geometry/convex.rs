@@ -74,6 +74,11 @@ pub struct Cuboid {
 }
 
 impl Cuboid {
+    #[inline]
+    pub fn bounds(&self) -> Aabb {
+        Aabb::around(self.frame.origin, self.frame.axes.abs() * self.half)
+    }
+
     /// Bits 0, 1 and 2 of `index` choose the positive side of x, y and z.
     #[inline]
     pub fn corner(&self, index: usize) -> DVec3 {
@@ -262,9 +267,7 @@ impl<'a> Convex<'a> {
     pub fn bounds(&self) -> Aabb {
         match self {
             Self::Round(round) => round.bounds(),
-            Self::Cuboid(Cuboid { frame, half }) => {
-                Aabb::around(frame.origin, frame.axes.abs() * *half)
-            }
+            Self::Cuboid(cuboid) => cuboid.bounds(),
             Self::Cylinder(Cylinder { frame: Frame { origin, axes }, radius, half_length }) => {
                 let across = (axes.x_axis * axes.x_axis + axes.z_axis * axes.z_axis).map(f64::sqrt);
                 Aabb::around(*origin, axes.y_axis.abs() * *half_length + across * *radius)

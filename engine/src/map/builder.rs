@@ -122,6 +122,7 @@ impl MapBuilder {
         let mut bytes = Vec::with_capacity(1_024);
         words
             .chain(material.to_array().map(f32::to_bits))
+            .chain(Some(material.rules_to_byte().into()).filter(|&rules| rules != 0))
             .for_each(|word| bytes.extend(word.to_le_bytes()));
         self.fingerprint = xxh3_64_with_seed(&bytes, self.fingerprint);
     }

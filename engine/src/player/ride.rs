@@ -5,7 +5,6 @@ use glam::{DVec3, Vec3};
 use super::walker::Walker;
 use super::{Controller, PlayerState};
 use crate::body::{Body, BodyId, BodyKind};
-use crate::geometry::Solid;
 use crate::limits::MAX_SPEED;
 use crate::math::capped;
 use crate::solids::Struck;
@@ -58,7 +57,7 @@ impl Controller {
         world: &'a World,
     ) -> Option<(BodyId, &'a Body, DVec3)> {
         let (id, body) = underfoot(state, world).filter(|_| self.settings.rides)?;
-        let (arm, reach) = (self.ankle(state) - body.convex().centre(), body.collider.reach);
+        let (arm, reach) = (self.ankle(state) - body.centre(), body.colliders.reach);
         match body.is_dynamic() {
             true => (reach >= self.settings.radius.into())
                 .then(|| (id, body, arm.clamp_length_max(reach))),
@@ -69,7 +68,7 @@ impl Controller {
     /// To be taken before the bodies step.
     pub(crate) fn seat(&self, state: &PlayerState, world: &World) -> Option<Seat> {
         let (id, body, arm) = self.mount(state, world)?;
-        let point = body.convex().centre() + arm;
+        let point = body.centre() + arm;
         Some(Seat {
             body: id,
             place: body.frame().local_point(point),

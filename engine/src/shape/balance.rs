@@ -42,7 +42,7 @@ impl Balance {
 }
 
 /// The eigenvectors and eigenvalues of a symmetric matrix, by Jacobi's rotations.
-fn diagonalised(mut matrix: DMat3) -> (DMat3, DVec3) {
+pub fn diagonalised(mut matrix: DMat3) -> (DMat3, DVec3) {
     let mut axes = DMat3::IDENTITY;
     for (p, q) in [(0, 1), (1, 2), (0, 2)].into_iter().cycle().take(24) {
         let (first, second, coupling) = (matrix.col(p)[p], matrix.col(q)[q], matrix.col(p)[q]);

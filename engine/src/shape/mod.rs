@@ -11,8 +11,9 @@ use std::sync::Arc;
 
 use glam::{DVec3, Mat3, Vec3};
 
+pub(crate) use balance::diagonalised;
 pub(crate) use hull::{Hull, HullFace};
-pub use material::Material;
+pub use material::{Combine, Material};
 pub(crate) use saved::{ShapeReader, ShapeWriter};
 
 use crate::error::{Error, in_range};

@@ -1,6 +1,6 @@
 //! Numbers as bytes: floats by their bits, little end first, and whole numbers seven bits a byte.
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Quat, Vec3};
 
 use super::{SnapshotError, require};
 
@@ -43,8 +43,19 @@ impl Writer<'_> {
         self.floats(vector.to_array());
     }
 
+    pub fn wide_float(&mut self, value: f64) {
+        self.0.extend(value.to_le_bytes());
+    }
+
     pub fn wide_vector(&mut self, vector: DVec3) {
         self.0.extend(vector.to_array().map(f64::to_le_bytes).as_flattened());
+    }
+
+    pub fn option<T>(&mut self, value: Option<T>, write: impl FnOnce(&mut Self, T)) {
+        self.flags([value.is_some()]);
+        if let Some(value) = value {
+            write(self, value);
+        }
     }
 
     /// Up to eight vectors. One that is zero takes a flag and no more.
@@ -132,10 +143,23 @@ impl<'a> Reader<'a> {
     }
 
     /// Always finite.
+    pub fn wide_float(&mut self) -> Result<f64> {
+        let value = f64::from_le_bytes(self.take()?);
+        require(value.is_finite(), "number").map(|()| value)
+    }
+
     pub fn wide_vector(&mut self) -> Result<DVec3> {
-        let vector =
-            DVec3::from_array([self.take()?, self.take()?, self.take()?].map(f64::from_le_bytes));
-        require(vector.is_finite(), "number").map(|()| vector)
+        Ok(DVec3::new(self.wide_float()?, self.wide_float()?, self.wide_float()?))
+    }
+
+    /// Always of unit length.
+    pub fn rotation(&mut self) -> Result<Quat> {
+        let rotation = Quat::from_array(self.floats()?);
+        require((rotation.as_dquat().length() - 1.0).abs() < 1e-5, "rotation").map(|()| rotation)
+    }
+
+    pub fn option<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<Option<T>> {
+        (self.flags()? == [true]).then(|| read(self)).transpose()
     }
 
     /// Version 1 has them in `f32`.

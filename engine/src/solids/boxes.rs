@@ -4,12 +4,11 @@ use glam::DVec3;
 
 use super::Solids;
 use super::piece::Part;
-use crate::body::{Body, BodyId, BodyKind};
+use crate::body::{self, Body, BodyId, BodyKind};
 use crate::geometry::axis_box::{entry, widest_gap};
 use crate::geometry::sweep::{Inside, first_touch};
-use crate::geometry::{AxisBox, Gap, Segment, gap};
+use crate::geometry::{AxisBox, Convex, Cuboid, Gap, Segment, gap};
 use crate::math::{Aabb, MovingBox, min};
-use crate::shape::Form;
 use crate::tolerance::SLIDING;
 
 /// A triangle, a bound or a body, with a box that holds all of it that was asked about.
@@ -21,12 +20,13 @@ pub struct Obstacle {
     pub kind: BodyKind,
 }
 
-/// The body as a plain box collider, if it is one: fixed, a box, and not turned.
-fn plain_box(body: &Body) -> Option<AxisBox> {
-    let is_plain = body.kind == BodyKind::Fixed && body.rotation.xyz() == glam::Vec3::ZERO;
-    match body.shape().0 {
-        Form::Cuboid { half } if is_plain => {
-            Some(AxisBox { centre: body.position, half: half.as_dvec3() })
+/// A body's part as a plain box collider, if it is one: fixed, a box, and not turned.
+fn plain_box(body: &Body, part: &body::Part) -> Option<AxisBox> {
+    match part.shape {
+        Convex::Cuboid(Cuboid { frame, half })
+            if body.kind == BodyKind::Fixed && frame.axes == glam::DMat3::IDENTITY =>
+        {
+            Some(AxisBox { centre: frame.origin, half })
         }
         _ => None,
     }
@@ -53,12 +53,17 @@ impl<'a> Solids<'a> {
                 }
             }
         }
-        self.each_body(
+        self.each_collider(
             |other| other.overlaps(bounds),
-            |id, body| {
-                let own = plain_box(body).map_or_else(|| body.convex().bounds(), |it| it.bounds());
+            |id, body, part| {
+                let own =
+                    plain_box(body, &part).map_or_else(|| part.shape.bounds(), |it| it.bounds());
                 if own.overlaps(bounds) {
-                    visit(Obstacle { bounds: own, part: Part::Body(id), kind: body.kind });
+                    visit(Obstacle {
+                        bounds: own,
+                        part: Part::Body(id, part.place),
+                        kind: body.kind,
+                    });
                 }
             },
         );
@@ -68,11 +73,11 @@ impl<'a> Solids<'a> {
     pub(crate) fn each_plain_box_round(&self, point: DVec3, mut visit: impl FnMut(AxisBox)) {
         let point = AxisBox { centre: point, half: DVec3::ZERO };
         let bounds = point.bounds();
-        self.each_body(
+        self.each_collider(
             |other| other.overlaps(&bounds),
-            |_, body| {
+            |_, body, part| {
                 let holds_it = |collider: &AxisBox| collider.overlap(&point).min_element() > 0.0;
-                plain_box(body).filter(holds_it).map(&mut visit);
+                plain_box(body, &part).filter(holds_it).map(&mut visit);
             },
         );
     }
@@ -88,7 +93,9 @@ impl<'a> Solids<'a> {
                 widest_gap(shape.shadows_of_triangle(&self.map.triangle(self.map.face(index))))
             }
             Part::Bound(index) => self.map.bounds()[index as usize].gap(&shape.convex()),
-            Part::Body(id) => gap(&shape.convex(), &self.body(id).convex(), f64::MAX),
+            Part::Body(id, place) => {
+                gap(&shape.convex(), &self.body(id).part(place).shape, f64::MAX)
+            }
         }
     }
 
@@ -100,7 +107,10 @@ impl<'a> Solids<'a> {
         motion: DVec3,
         part: Part,
     ) -> Option<(f64, DVec3)> {
-        let collider = if let Part::Body(id) = part { plain_box(self.body(id)) } else { None };
+        let collider = match part {
+            Part::Body(id, place) => plain_box(self.body(id), &self.body(id).part(place)),
+            _ => None,
+        };
         let (fraction, normal) = match (part, collider) {
             (Part::Face(index), _) => {
                 entry(shape.shadows_of_triangle(&self.map.triangle(self.map.face(index))), motion)?

@@ -5,10 +5,10 @@ use std::f64::consts::FRAC_1_SQRT_2;
 use glam::{DVec3, Vec3};
 
 use super::{Among, Capsule, Solids};
-use crate::body::{Body, BodyId, BodyKind};
+use crate::body::{Body, BodyId, BodyKind, Collider, Part};
 use crate::geometry::sweep::{Inside, clearing_distance, first_touch};
 use crate::geometry::{Convex, Gap, Round, Solid, gap};
-use crate::math::{across, direction, rounding};
+use crate::math::{Frame, across, direction, rounding};
 use crate::tolerance::TOUCH;
 
 /// What it takes to get a capsule out of the bodies that it overlaps.
@@ -27,9 +27,10 @@ fn gap_to(capsule: &Round, convex: &Convex) -> Gap {
     gap(&Convex::Round(*capsule), convex, f64::MAX)
 }
 
-/// The deepest overlap's normal, the body's own axes in both senses, and the level part of each.
-fn ways_out(body: &Body, normal: DVec3) -> impl Iterator<Item = DVec3> {
-    let [x, y, z] = body.frame().axis_list();
+/// The deepest overlap's normal, the collider's own axes in both senses, and the level part of each.
+fn ways_out(body: &Body, collider: &Collider, normal: DVec3) -> impl Iterator<Item = DVec3> {
+    let rotation = body.rotation.as_dquat() * collider.rotation().as_dquat();
+    let [x, y, z] = Frame::new(DVec3::ZERO, rotation).axis_list();
     let ways = [normal, x, -x, y, -y, z, -z];
     let level =
         ways.into_iter().filter(|way| way.y != 0.0).filter_map(|way| direction(way.with_y(0.0)));
@@ -37,9 +38,9 @@ fn ways_out(body: &Body, normal: DVec3) -> impl Iterator<Item = DVec3> {
 }
 
 /// Whether `shift` takes the capsule's core into the body, and so out by its far side.
-fn goes_through(capsule: &Round, body: &Body, shift: DVec3) -> bool {
-    let (core, convex) = (Round { radius: 2.0 * TOUCH, ..*capsule }, body.convex());
-    let gap_at = |shift| gap_to(&core.shifted(shift), &convex);
+fn goes_through(capsule: &Round, (body, convex): (&Body, &Convex), shift: DVec3) -> bool {
+    let core = Round { radius: 2.0 * TOUCH, ..*capsule };
+    let gap_at = |shift| gap_to(&core.shifted(shift), convex);
     // Once a press is past the middle of it, the nearer side is the one that it did not come from.
     let backwards = -shift.normalize().dot(body.velocity.as_dvec3().normalize_or_zero());
     (!body.is_dynamic() && backwards > 0.5 && gap_at(DVec3::ZERO).distance < 0.0)
@@ -47,9 +48,9 @@ fn goes_through(capsule: &Round, body: &Body, shift: DVec3) -> bool {
 }
 
 /// Whether `shift` takes the capsule across the top of a kinematic body, by more than its radius.
-fn throws_off(capsule: &Round, body: &Body, shift: DVec3) -> bool {
+fn throws_off(capsule: &Round, (body, convex): (&Body, &Convex), shift: DVec3) -> bool {
     let aside = || {
-        let normal = gap_to(capsule, &body.convex()).normal;
+        let normal = gap_to(capsule, convex).normal;
         if normal.y >= FRAC_1_SQRT_2 { across(shift, normal).length() } else { 0.0 }
     };
     body.kind == BodyKind::Kinematic && aside() > capsule.radius
@@ -91,15 +92,14 @@ impl Solids<'_> {
         &self,
         capsule: &Round,
         spare: f64,
-        is_allowed: impl Fn(&Body, DVec3) -> bool,
+        is_allowed: impl Fn((&Body, &Convex), DVec3) -> bool,
     ) -> Result<Option<DVec3>, BodyId> {
         let (bounds, clearance) = (capsule.bounds(), 0.25 * TOUCH + spare);
         let mut deepest: Option<(f64, BodyId)> = None;
         let mut shortest: Option<((f32, BodyId), DVec3)> = None;
-        self.each_body(
+        self.each_collider(
             |other| other.overlaps(&bounds),
-            |id, body| {
-                let convex = body.convex();
+            |id, body, Part { collider, shape: convex, .. }| {
                 let overlap = gap(&Convex::Round(*capsule), &convex, 0.0);
                 if overlap.distance >= -TOUCH {
                     return;
@@ -107,12 +107,12 @@ impl Solids<'_> {
                 if deepest.is_none_or(|held| (overlap.distance, id) < held) {
                     deepest = Some((overlap.distance, id));
                 }
-                for shift in ways_out(body, overlap.normal)
+                for shift in ways_out(body, collider, overlap.normal)
                     .map(|way| move_out(capsule, &convex, way, clearance))
                 {
                     let rank = (shift.length() as f32, id);
                     if shortest.is_none_or(|(held, _)| rank < held)
-                        && is_allowed(body, shift)
+                        && is_allowed((body, &convex), shift)
                         && self.is_free(capsule, shift)
                     {
                         shortest = Some((rank, shift));

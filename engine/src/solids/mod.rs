@@ -16,7 +16,7 @@ pub use escape::Escape;
 pub(crate) use piece::Found;
 pub(crate) use search::Among;
 
-use crate::body::BodyId;
+use crate::body::{BodyId, ColliderId};
 use crate::error::{Error, each_within, in_range, position};
 use crate::filter::Filter;
 use crate::geometry::sweep::Inside;
@@ -99,6 +99,8 @@ pub enum Struck {
 pub struct Hit {
     /// What it touches.
     pub struck: Struck,
+    /// Which collider, if that is a body.
+    pub collider: Option<ColliderId>,
     /// How much of the motion is made before the touch, from 0 to 1.
     pub fraction: f32,
     /// The touch, on what was struck.
@@ -118,6 +120,8 @@ pub struct Hit {
 pub struct Overlap {
     /// What it is in.
     pub struck: Struck,
+    /// Which collider, if that is a body.
+    pub collider: Option<ColliderId>,
     /// How far it must move along `normal` to be out.
     pub depth: f32,
     /// On what it is in.
@@ -196,6 +200,7 @@ impl<'a> Solids<'a> {
         let surface = self.surface(&found, &capsule.0, found.gap.normal);
         Some(Overlap {
             struck: self.struck(found.part),
+            collider: self.collider(found.part),
             depth: -found.gap.distance as f32,
             point: surface.point.as_vec3(),
             normal: found.gap.normal.as_vec3(),
@@ -206,15 +211,16 @@ impl<'a> Solids<'a> {
     /// Every body that `capsule` overlaps, in order of index.
     pub fn bodies_overlapping(&self, capsule: &Capsule) -> Vec<BodyId> {
         let (bounds, mut found) = (capsule.0.bounds(), Vec::new());
-        self.each_body(
+        self.each_collider(
             |other| other.overlaps(&bounds),
-            |id, body| {
-                if gap(&Convex::Round(capsule.0), &body.convex(), 0.0).distance < 0.0 {
+            |id, _, part| {
+                if gap(&Convex::Round(capsule.0), &part.shape, 0.0).distance < 0.0 {
                     found.push(id);
                 }
             },
         );
         found.sort_unstable();
+        found.dedup();
         found
     }
 
@@ -223,6 +229,7 @@ impl<'a> Solids<'a> {
         let surface = self.surface_struck(&found, round, motion);
         Some(Hit {
             struck: self.struck(found.part),
+            collider: self.collider(found.part),
             fraction: found.fraction as f32,
             point: surface.point.as_vec3(),
             normal: found.gap.normal.as_vec3(),
@@ -240,11 +247,16 @@ impl<'a> Solids<'a> {
         self.surface(found, &round.shifted(motion * found.fraction), -motion)
     }
 
+    fn collider(&self, part: Part) -> Option<ColliderId> {
+        let Part::Body(id, place) = part else { return None };
+        Some(self.body(id).colliders()[usize::from(place)].id)
+    }
+
     pub(crate) fn struck(&self, part: Part) -> Struck {
         match part {
             Part::Face(index) => Struck::Triangle(self.map.face(index).source),
             Part::Bound(index) => Struck::Bound(index),
-            Part::Body(id) => Struck::Body(id),
+            Part::Body(id, _) => Struck::Body(id),
         }
     }
 }

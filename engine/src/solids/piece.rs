@@ -14,7 +14,8 @@ use crate::tolerance::{ARRIVED, TOUCH};
 pub enum Part {
     Face(u32),
     Bound(u32),
-    Body(BodyId),
+    /// With the place of the collider.
+    Body(BodyId, u16),
 }
 
 #[derive(Clone, Copy)]

@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use super::Solids;
 use super::piece::{Found, Part, Piece};
-use crate::body::{Body, BodyId};
+use crate::body::{self, Body, BodyId, Collider};
 use crate::filter::Filter;
 use crate::geometry::sweep::{Inside, stays_clear};
 use crate::geometry::{Convex, Round, gap};
@@ -30,7 +30,7 @@ type Rank = (f32, Option<BodyId>, i64, Part);
 
 impl<'a> Best<'a> {
     fn offer(&mut self, score: f64, found: Found<'a>) {
-        let owner = if let Part::Body(id) = found.part { Some(id) } else { None };
+        let owner = if let Part::Body(id, _) = found.part { Some(id) } else { None };
         let rank = (score as f32, owner, (score * 1e12) as i64, found.part);
         if self.0.as_ref().is_none_or(|(held, _)| rank < *held) {
             self.0 = Some((rank, found));
@@ -51,13 +51,30 @@ impl<'a> Solids<'a> {
         if let Some(bodies) = self.bodies {
             bodies.visit(test, |index| {
                 let (id, body) = (bodies.id(index), bodies.at(index));
-                let is_solid = (self.finds_sensors || !body.is_sensor())
-                    && (self.finds_dynamic || !body.is_dynamic());
-                if is_solid && self.filter.admits(body.filter()) && self.ignored != Some(id) {
+                if (self.finds_dynamic || !body.is_dynamic()) && self.ignored != Some(id) {
                     visit(id, body);
                 }
             });
         }
+    }
+
+    pub(super) fn finds(&self, collider: &Collider) -> bool {
+        (self.finds_sensors || !collider.is_sensor) && self.filter.admits(collider.filter)
+    }
+
+    /// Visits, in no set order, at least the colliders whose boxes pass `test`.
+    pub(super) fn each_collider(
+        &self,
+        test: impl Fn(&Aabb) -> bool,
+        mut visit: impl FnMut(BodyId, &'a Body, body::Part<'a>),
+    ) {
+        self.each_body(&test, |id, body| {
+            body.each_part(&test, |part| {
+                if self.finds(part.collider) {
+                    visit(id, body, part);
+                }
+            });
+        });
     }
 
     pub(super) fn has_map(&self) -> bool {
@@ -102,16 +119,15 @@ impl<'a> Solids<'a> {
             });
             self.each_bound(|part, piece| _ = try_piece(part, piece));
         }
-        self.each_body(
+        self.each_collider(
             |bounds| moving.meets(bounds, limit.get() as f32),
-            |id, body| {
-                let convex = body.convex();
+            |id, _, body::Part { place, shape: convex, .. }| {
                 let start = gap(&Convex::Round(*round), &convex, f64::MAX);
                 if stays_clear(start, motion * limit.get(), TOUCH) || passes(&convex) {
                     return;
                 }
                 pieces(&convex, start.distance > TOUCH, |piece| {
-                    _ = try_piece(Part::Body(id), piece)
+                    _ = try_piece(Part::Body(id, place), piece)
                 });
             },
         );
@@ -134,15 +150,14 @@ impl<'a> Solids<'a> {
             });
         }
         if among != Among::Map {
-            self.each_body(
+            self.each_collider(
                 |other| other.overlaps(&bounds),
-                |id, body| {
-                    let convex = body.convex();
+                |id, _, body::Part { place, shape: convex, .. }| {
                     let enough = below + TOUCH;
                     let distance = gap(&Convex::Round(*round), &convex, enough).distance;
                     if distance <= enough {
                         pieces(&convex, distance > TOUCH - round.radius, |piece| {
-                            try_piece(Part::Body(id), piece)
+                            try_piece(Part::Body(id, place), piece)
                         });
                     }
                 },

@@ -87,16 +87,15 @@ impl Solids<'_> {
                 choice.offer_triangle(index, &self.map.triangle(self.map.face(index)));
             }),
             Part::Bound(_) => {}
-            Part::Body(id) => match self.bodies.map(|bodies| bodies.at(id.index()).convex()) {
-                Some(Convex::Cylinder(cylinder)) => choice.offer_cylinder(&cylinder),
-                Some(convex) => {
+            Part::Body(id, place) => match self.body(id).part(place).shape {
+                Convex::Cylinder(cylinder) => choice.offer_cylinder(&cylinder),
+                convex => {
                     let mut index = 0;
                     convex.each_triangle(|triangle, _| {
                         choice.offer_triangle(index, &triangle);
                         index += 1;
                     });
                 }
-                None => {}
             },
         }
         Surface {

@@ -7,7 +7,7 @@ use glam::DVec3;
 
 use super::Solids;
 use crate::body::{Body, BodyId, BodyKind};
-use crate::geometry::{Convex, Gap, Solid, gap};
+use crate::geometry::{Convex, Gap, gap};
 use crate::math::{Frame, max, min, rotation};
 use crate::tolerance::{MOVER_SKIN, TOUCH};
 use crate::world::path_of;
@@ -17,16 +17,16 @@ const STOPS: u32 = 512;
 /// Pushes at each stop. One that slides along a wall takes several.
 const PUSHES: u32 = 6;
 
-/// The body as it stood so many seconds `ago`.
-fn earlier(body: &Body, ago: f64) -> Convex<'_> {
+/// The frame of a body's centre of mass, so many seconds `ago`.
+fn earlier(body: &Body, ago: f64) -> Frame {
     let turned = rotation::by(body.spin.as_dvec3() * -ago) * body.rotation.as_dquat();
-    let centre = body.convex().centre() - body.velocity.as_dvec3() * ago;
-    Convex::about(body.shape(), Frame::new(centre, turned))
+    let centre = body.centre() - body.velocity.as_dvec3() * ago;
+    Frame::new(centre, turned)
 }
 
 /// No point of the body closes this gap faster.
 fn closing(body: &Body, Gap { normal, .. }: Gap) -> f64 {
-    let turning = body.spin.as_dvec3().cross(normal).length() * body.collider.lever;
+    let turning = body.spin.as_dvec3().cross(normal).length() * body.colliders.lever;
     normal.dot(body.velocity.as_dvec3()) + turning
 }
 
@@ -50,26 +50,40 @@ impl Solids<'_> {
                 |other| other.overlaps(&bounds),
                 |id, body| {
                     // A leaf of the tree holds the path and more, by a history that must not count.
-                    let is_near =
-                        || path_of(body, dt).bounds(earlier(body, dt).bounds()).overlaps(&bounds);
+                    let reaches = |own| path_of(body, dt).bounds(own).overlaps(&bounds);
+                    let is_near = || reaches(body.colliders.bounds(&earlier(body, dt)));
                     if body.kind != BodyKind::Kinematic || !body.can_move() || !is_near() {
                         return;
                     }
-                    let gap = gap(&shape, &earlier(body, ago), f64::MAX);
-                    let graze = max(0.5 * body.collider.inner_radius, MOVER_SKIN);
-                    let depth =
-                        if is_pushed && 2 * left < STOPS { deepest } else { min(deepest, graze) };
-                    let closing = closing(body, gap);
-                    if closing > 0.0 {
-                        wait = min(wait, (max(gap.distance, 0.0) + depth) / closing);
-                    }
-                    if gap.distance < -TOUCH && met.is_none_or(|held| (gap.distance, id) < held) {
-                        met = Some((gap.distance, id));
-                    }
+                    body.colliders.each_part(
+                        &earlier(body, ago),
+                        |it| reaches(it.bounds()),
+                        |part| {
+                            if !self.finds(part.collider) {
+                                return;
+                            }
+                            let gap = gap(&shape, &part.shape, f64::MAX);
+                            let graze = max(0.5 * body.colliders.inner_radius, MOVER_SKIN);
+                            let depth = if is_pushed && 2 * left < STOPS {
+                                deepest
+                            } else {
+                                min(deepest, graze)
+                            };
+                            let closing = closing(body, gap);
+                            if closing > 0.0 {
+                                wait = min(wait, (max(gap.distance, 0.0) + depth) / closing);
+                            }
+                            if gap.distance < -TOUCH
+                                && met.is_none_or(|held| (gap.distance, id, part.place) < held)
+                            {
+                                met = Some((gap.distance, id, part.place));
+                            }
+                        },
+                    );
                 },
             );
-            if let Some((_, id)) = met.filter(|_| ago < dt) {
-                let body = earlier(self.body(id), ago);
+            if let Some((_, id, place)) = met.filter(|_| ago < dt) {
+                let body = self.body(id).colliders.part(&earlier(self.body(id), ago), place).shape;
                 let mut overlap = gap(&shape, &body, f64::MAX);
                 for _ in 0..PUSHES {
                     shape =

@@ -15,16 +15,18 @@
 //! nonlinear conjugate gradient method of Silcowitz-Hansen, Niebe and Erleben (2010). Where masses
 //! are far apart, `ballast` preconditions it.
 //!
-//! A joint would be another kind of batch beside `contact`'s, swept in the same loop.
+//! `joints` are solved directly, after each sweep.
 
 mod ballast;
 mod batch;
 mod colouring;
 mod constraint;
 mod contact;
+mod joints;
 mod rigid;
 
 pub use constraint::{Constraint, Friction, Row};
+pub use joints::{Activity, JointRow};
 pub use rigid::Rigid;
 
 use glam::{Mat3, Vec3};
@@ -36,6 +38,7 @@ use crate::math::max;
 use ballast::Ballast;
 use batch::{Batches, Momentum};
 use colouring::Colouring;
+use joints::Joints;
 
 /// Fewer bodies cannot fill the lanes, and are solved one constraint after another.
 const FEW_BODIES: usize = 6;
@@ -73,6 +76,7 @@ pub struct System {
     lightest: f32,
     pub constraints: Vec<Constraint>,
     pub rows: Vec<Row>,
+    pub joints: Joints,
 }
 
 impl System {
@@ -99,6 +103,11 @@ impl System {
         }
         self.velocities.push(Octet::default());
         self.masses.push(Octet::default());
+    }
+
+    /// For a solve that goes on from the last, whose first guesses the velocities now have.
+    pub fn forget_guesses(&mut self) {
+        self.constraints.iter_mut().for_each(|it| it.guess = (Vec3::ZERO, Friction::ZERO));
     }
 
     /// Linear and angular. Zeros come out positive: the padding of a batch can change their sign.
@@ -148,7 +157,8 @@ pub struct Solver {
 impl Solver {
     /// Returns how many sweeps it took.
     pub fn solve(&mut self, system: &mut System, effort: Effort) -> u32 {
-        if effort.most_sweeps < 3 * STINT || !self.ballast.is_needed(system) {
+        if effort.most_sweeps < 3 * STINT || system.joints.are_on || !self.ballast.is_needed(system)
+        {
             return self.sweep(system, effort);
         }
         let stint = Effort { most_sweeps: STINT, ..effort };
@@ -158,7 +168,7 @@ impl Solver {
         let mut is_due = sweeps == STINT || (sweeps > 1 && effort.least_sweeps >= HEAVY_BURDEN);
         let stint = Effort { least_sweeps: 0, ..stint };
         while is_due && sweeps + 2 * STINT <= effort.most_sweeps {
-            system.constraints.iter_mut().for_each(|it| it.guess = (Vec3::ZERO, Friction::ZERO));
+            system.forget_guesses();
             self.ballast.load(system);
             sweeps += self.sweep(
                 system,
@@ -174,10 +184,13 @@ impl Solver {
     /// With the widest lanes that the processor has. The bits are the same whichever it is.
     fn sweep(&mut self, system: &mut System, effort: Effort) -> u32 {
         let Self { colouring, history, .. } = self;
-        if system.constraints.is_empty() {
-            return 0;
+        if system.constraints.is_empty() && (!system.joints.are_on || system.joints.is_direct()) {
+            if system.joints.are_on {
+                system.joints.sweep(&mut system.velocities);
+            }
+            return system.joints.are_on.into();
         }
-        if system.velocities.len() <= FEW_BODIES {
+        if system.velocities.len() <= FEW_BODIES || system.constraints.is_empty() {
             colouring.in_turn(system);
             return iterate(&mut self.lone, colouring, history, system, effort);
         }
@@ -201,11 +214,19 @@ fn iterate<L: Lanes>(
         #[inline(always)]
         || {
             batches.pack(system, colouring);
+            let has_joints = system.joints.are_on;
+            if has_joints {
+                system.joints.start(&mut system.velocities);
+            }
             history.clear();
             history.extend(system.velocities.iter().map(|&velocity| [velocity, Octet::default()]));
             let (mut momentum, mut last, mut sweeps) = (Momentum::RESTART, 0.0, 0);
             loop {
-                let (change, worst) = batches.sweep(&mut system.velocities, momentum);
+                let (mut change, mut worst) = batches.sweep(&mut system.velocities, momentum);
+                if has_joints {
+                    let found = system.joints.sweep(&mut system.velocities);
+                    (change, worst) = (change + found.0, max(worst, found.1));
+                }
                 sweeps += 1;
                 // Once there is work to do it is done well, or a slow sway would soon call for more.
                 let enough =
@@ -227,6 +248,9 @@ fn iterate<L: Lanes>(
                     if change < last { Momentum::of(change / last) } else { Momentum::RESTART };
                 last = change;
                 carry_on(&mut system.velocities, history, momentum);
+                if has_joints {
+                    system.joints.carry_on(momentum);
+                }
             }
             batches.unpack(system);
             sweeps

@@ -70,6 +70,35 @@ impl Rigid {
         axes * DMat3::from_diagonal(self.moments / self.inverse_mass) * axes.transpose()
     }
 
+    /// The same as the field, before it was rounded.
+    pub fn precise_inverse_inertia(&self) -> DMat3 {
+        let axes = self.principal_axes();
+        axes.mul_diagonal_scale(self.inverse_mass / self.moments) * axes.transpose()
+    }
+
+    #[inline]
+    pub fn in_principal_axes(&self, vector: DVec3) -> DVec3 {
+        let own = self.frame.local_vector(vector);
+        self.principal.map_or(own, |axes| axes.conjugate() * own)
+    }
+
+    /// Gives it other `moments`, and keeps this share of its spin about each principal axis.
+    pub fn set_moments(&mut self, moments: DVec3, kept: DVec3) {
+        let axes = self.principal_axes();
+        self.spin += axes * (axes.transpose_mul_vec3(self.spin) * (kept - 1.0));
+        self.moments = moments;
+        self.place(self.frame.origin, self.rotation);
+    }
+
+    /// Where [`Self::advance`] would turn it to, if it had this `spin`.
+    #[inline]
+    pub fn rotation_after(&self, spin: DVec3, time: f64) -> DQuat {
+        if spin == DVec3::ZERO || self.moments == DVec3::splat(self.moments.x) {
+            return rotation::by(spin * time) * self.rotation;
+        }
+        Self { spin, ..*self }.tumble(time)
+    }
+
     /// In joules, of a dynamic body that moves so.
     pub fn kinetic_energy(&self, velocity: DVec3, spin: DVec3) -> f64 {
         let own = self.principal_axes().transpose() * spin;
@@ -89,6 +118,16 @@ impl Rigid {
                 *motion = *motion * kept + acceleration * ((1.0 - kept) / damping - time * kept);
             }
         }
+    }
+
+    /// Takes from a dynamic body the speed at which its point at `arm` moves against `normal`.
+    pub fn stop_at(&mut self, arm: DVec3, normal: DVec3) {
+        let (lever, closing) =
+            (arm.cross(normal), -normal.dot(self.velocity + self.spin.cross(arm)));
+        let turn = self.inverse_inertia.as_dmat3() * lever / self.inverse_mass;
+        let change = max(closing, 0.0) / (1.0 + lever.dot(turn));
+        self.velocity += normal * change;
+        self.spin += turn * change;
     }
 
     /// Moves by `travel`, and turns for `time` as it would with no torque.

@@ -7,7 +7,7 @@ use crate::collision::{Broad, Ground};
 use crate::error::Error;
 use crate::limits::MAX_BODIES;
 use crate::map::Map;
-use crate::math::Aabb;
+use crate::math::{Aabb, max};
 use crate::slots::Slots;
 use crate::tolerance::MARGIN;
 
@@ -21,6 +21,8 @@ pub struct Bodies {
     /// How many report their contacts.
     pub(super) reporting: usize,
     pub(super) sensors: Vec<u32>,
+    /// No body has a larger scale of gravity. It only widens searches.
+    pub(super) strongest_gravity: f32,
 }
 
 fn stale(id: BodyId) -> Error {
@@ -108,10 +110,11 @@ impl Bodies {
     fn enrol(&mut self, index: u32) {
         let body = &self.all[index];
         self.reporting += usize::from(body.reports);
-        if body.is_sensor() {
+        self.strongest_gravity = max(self.strongest_gravity, body.gravity_scale.abs());
+        if body.colliders.has_sensor {
             self.sensors.push(index);
         }
-        let bounds = body.convex().bounds();
+        let bounds = body.bounds();
         self.broad_of(index).insert(index, bounds);
     }
 
@@ -136,8 +139,13 @@ impl Bodies {
         self.get(id)?;
         self.disturb(id.index());
         let body = &mut self.all[id.index()];
+        let had_sensor = body.colliders.has_sensor;
         change(body);
-        let bounds = body.convex().bounds();
+        if body.colliders.has_sensor != had_sensor {
+            self.sensors.retain(|&index| index != id.index());
+            self.sensors.extend(body.colliders.has_sensor.then_some(id.index()));
+        }
+        let bounds = body.bounds();
         self.broad_of(id.index()).cover(id.index(), bounds, Vec3::ZERO);
         self.disturb(id.index());
         Ok(())
@@ -160,18 +168,21 @@ impl Bodies {
         self.wake(index);
     }
 
-    /// Wakes a body and whatever could be resting on it.
+    /// Wakes a body and whatever could be resting on it or hanging from it.
     fn disturb(&mut self, cause: u32) {
-        let bounds = self.all[cause].convex().bounds().grown(2.0 * MARGIN.1[1] as f32);
+        let bounds = self.all[cause].bounds().grown(2.0 * MARGIN.1[1] as f32);
         let mut near = Vec::new();
         self.list_near(&bounds, &mut near);
         for index in near {
             let other = &self.all[index];
-            if other.collider.meets(&self.all[cause].collider)
-                && other.convex().bounds().overlaps(&bounds)
+            if other.colliders.may_meet(&self.all[cause].colliders)
+                && other.bounds().overlaps(&bounds)
             {
                 self.rouse(index);
             }
+        }
+        for place in 0..self.all[cause].ties.len() {
+            self.all[cause].ties[place].other.into_iter().for_each(|other| self.rouse(other));
         }
         self.rouse(cause);
     }

@@ -55,14 +55,20 @@ impl Contacts {
         found
     }
 
+    pub fn forget(&mut self, id: BodyId) {
+        self.list.retain(|it| !it.between.contains(&id));
+    }
+
     pub fn forget_ground_of(&mut self, id: BodyId) {
-        self.list.retain(|it| it.between != [id; 2]);
+        if let Ok(place) = self.list.binary_search_by_key(&rank([id.index(); 2]), Lasting::rank) {
+            self.list.remove(place);
+        }
     }
 
     pub fn forget_ground_near(&mut self, bounds: &Aabb, bodies: &Bodies) {
         self.list.retain(|Lasting { between, contact }| match bodies.get(between[0]) {
             Ok(body) if between[0] == between[1] => {
-                let reach = 1.01 * (body.collider.reach + contact.range());
+                let reach = 1.01 * (body.colliders.reach + contact.range());
                 !Aabb::around(contact.found_at(), glam::DVec3::splat(reach)).overlaps(bounds)
             }
             found => found.is_ok(),
@@ -88,11 +94,11 @@ impl Contacts {
                     && bodies.all.at(index).is_some_and(|body| body.kind != BodyKind::Fixed)
             };
             require(indices.iter().all(can_move), "body of a contact")?;
-            let [first, second] = indices.map(|index| &bodies.at(index).collider);
+            let [first, second] = indices.map(|index| bodies.at(index));
             let partner = if indices[0] == indices[1] {
                 Partner::Ground(ground)
             } else {
-                Partner::Collider(second)
+                Partner::Body(second)
             };
             let contact = Contact::load(from, (first, partner), (&mut builder, &mut manifolds))?;
             Ok(Lasting { between: indices.map(|index| bodies.id(index)), contact })

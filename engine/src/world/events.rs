@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3};
 
 use super::{Bodies, sensors};
-use crate::body::{Activity, BodyId};
+use crate::body::{Activity, BodyId, ColliderId};
 use crate::tolerance::{TOUCH, TOUCH_ENDS};
 
 /// What the engine could not do as it was asked in a tick, from
@@ -33,7 +33,11 @@ pub struct ContactEvent {
     pub body: BodyId,
     /// What it touches.
     pub against: Against,
-    /// Whether `body` is a sensor. The rest is zero if it is, and for an end.
+    /// Which of its colliders. Each pair of colliders has a touch of its own.
+    pub collider: ColliderId,
+    /// Which of the other body's, if it is against one.
+    pub other_collider: Option<ColliderId>,
+    /// Whether `collider` is a sensor. The rest is zero if it is, and for an end.
     pub is_sensed: bool,
     /// In newton seconds, along the normals, over the whole tick.
     pub impulse: f32,
@@ -59,13 +63,26 @@ pub struct Touch {
     pub body: BodyId,
     pub against: Against,
     pub is_sensed: bool,
+    /// The map counts as the first collider of its body.
+    pub colliders: [ColliderId; 2],
 }
 
 impl Touch {
     fn event(self, began: bool) -> ContactEvent {
-        let Self { body, against, is_sensed } = self;
+        let Self { body, against, is_sensed, colliders: [collider, other] } = self;
+        let other_collider = (against != Against::Map).then_some(other);
         let (point, normal) = (Vec3::ZERO, Vec3::ZERO);
-        ContactEvent { began, body, against, is_sensed, impulse: 0.0, point, normal }
+        ContactEvent {
+            began,
+            body,
+            against,
+            collider,
+            other_collider,
+            is_sensed,
+            impulse: 0.0,
+            point,
+            normal,
+        }
     }
 
     /// Whether it holds without being found again, since neither side was looked at this tick.

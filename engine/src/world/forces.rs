@@ -5,7 +5,6 @@ use glam::{DMat3, DVec3, Vec3};
 use super::World;
 use crate::body::{Body, BodyId};
 use crate::error::{Error, each_within};
-use crate::geometry::Solid;
 use crate::limits::{MAX_FORCE, MAX_ROLL, MAX_SPEED};
 
 /// Only a dynamic body is moved by these, and it wakes unless they are zero.
@@ -36,6 +35,7 @@ impl World {
         if let Some(body) = self.woken_by(id, blow)? {
             let [velocity, spin] = with_effect(body, [body.velocity, body.spin], blow, 1.0);
             (body.velocity, body.spin) = (velocity, body.capped_spin(spin));
+            body.obey_locks();
         }
         Ok(())
     }
@@ -64,7 +64,7 @@ fn acting_at(body: &Body, name: &'static str, vector: Vec3, at: Vec3) -> Result<
     let at = each_within("point", at, MAX_FORCE)?;
     // Its reported centre is rounded, and a push there must not turn it.
     let is_central = at == body.centre_of_mass();
-    let arm = if is_central { DVec3::ZERO } else { at.as_dvec3() - body.convex().centre() };
+    let arm = if is_central { DVec3::ZERO } else { at.as_dvec3() - body.centre() };
     Ok([vector, arm.cross(vector)])
 }
 
@@ -74,8 +74,9 @@ fn turning(name: &'static str, vector: Vec3) -> Result<[DVec3; 2], Error> {
 
 /// `motion` plus what `cause` does to the body's mass and inertia, held to `scale` times the limits.
 fn with_effect(body: &Body, motion: [Vec3; 2], cause: [DVec3; 2], scale: f64) -> [Vec3; 2] {
-    let axes: DMat3 = body.frame().axes * body.shape().principal_axes().as_dmat3();
-    let turning = axes * (axes.transpose() * cause[1] / body.shape().solvable_inertia().as_dvec3());
+    let own = body.colliders.mass_properties();
+    let axes = body.frame().axes * DMat3::from_quat(own.principal.unwrap_or_default());
+    let turning = axes * (axes.transpose() * cause[1] / own.moments);
     [(motion[0], cause[0], MAX_SPEED), (motion[1], turning, MAX_ROLL)].map(|(old, added, limit)| {
         let new = old.as_dvec3() + added / f64::from(body.mass);
         new.clamp_length_max(f64::from(limit) * scale).as_vec3()

@@ -1,4 +1,4 @@
-//! Bodies that may touch in a tick form an island, which is stepped by itself and sleeps as one.
+//! Bodies that are joined, or may touch in a tick, form an island, which is stepped by itself and sleeps as one.
 
 use super::Bodies;
 use super::pairs::Pairs;
@@ -39,6 +39,7 @@ pub struct Members<'a> {
     /// Places in the lists of [`Pairs`].
     pub pairs: &'a [usize],
     pub pushes: &'a [usize],
+    pub joints: &'a [usize],
 }
 
 #[derive(Default)]
@@ -51,7 +52,7 @@ pub struct Islands {
     places: Vec<u32>,
     /// For each pair, the slots of those of its bodies that are dynamic. One alone is there twice.
     ends: Vec<Option<[usize; 2]>>,
-    groups: [Groups; 3],
+    groups: [Groups; 4],
 }
 
 impl Islands {
@@ -67,10 +68,10 @@ impl Islands {
             let ends = bodies.slot_of(a).zip(bodies.slot_of(b)).map(<[usize; 2]>::from);
             self.ends.push(ends);
             if let Some(slots) = ends.filter(|_| pair.is_linked) {
-                let [a, b] = slots.map(|slot| self.root(slot));
-                self.parents[a.max(b)] = a.min(b);
+                self.unite(slots);
             }
         }
+        pairs.joints.iter().for_each(|&(_, slots)| self.unite(slots));
         let mut islands = 0;
         self.numbers.clear();
         for slot in 0..count {
@@ -83,13 +84,14 @@ impl Islands {
             self.numbers.push(number);
             islands += usize::from(is_new);
         }
-        let Self { numbers, ends, places, groups: [slots, inner, pushes], .. } = self;
+        let Self { numbers, ends, places, groups: [slots, inner, pushes, joints], .. } = self;
         slots.fill(islands, count, |slot| numbers[slot]);
         inner.fill(islands, ends.len(), |pair| {
             let [a, b] = ends[pair]?.map(|slot| numbers[slot]);
             a.filter(|_| a == b)
         });
         pushes.fill(islands, pairs.pushes.len(), |push| numbers[pairs.pushes[push].0]);
+        joints.fill(islands, pairs.joints.len(), |joint| numbers[pairs.joints[joint].1[0]]);
         places.resize(count, 0);
         for island in 0..islands {
             (0..).zip(slots.of(island)).for_each(|(place, &slot)| places[slot] = place);
@@ -101,8 +103,8 @@ impl Islands {
     }
 
     pub fn members(&self, island: usize) -> Members<'_> {
-        let [slots, pairs, pushes] = self.groups.each_ref().map(|groups| groups.of(island));
-        Members { slots, pairs, pushes }
+        let [slots, pairs, pushes, joints] = self.groups.each_ref().map(|groups| groups.of(island));
+        Members { slots, pairs, pushes, joints }
     }
 
     pub fn are_together(&self, a: usize, b: usize) -> bool {
@@ -111,6 +113,11 @@ impl Islands {
 
     pub fn place_of(&self, slot: usize) -> u32 {
         self.places[slot]
+    }
+
+    fn unite(&mut self, slots: [usize; 2]) {
+        let [a, b] = slots.map(|slot| self.root(slot));
+        self.parents[a.max(b)] = a.min(b);
     }
 
     fn root(&mut self, mut slot: usize) -> usize {

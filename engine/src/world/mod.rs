@@ -6,6 +6,7 @@ mod events;
 mod forces;
 mod island;
 mod islands;
+mod joints;
 mod motion;
 mod pairs;
 mod saved;
@@ -17,14 +18,17 @@ use glam::{Quat, Vec3};
 
 pub(crate) use bodies::Bodies;
 pub use events::{Against, ContactEvent, Incident};
+pub use joints::BrokenJoint;
 pub(crate) use motion::path_of;
 pub(crate) use pairs::Pusher;
 
-use crate::body::{Body, BodyDef, BodyId, BodyKind};
+use crate::body::{Body, BodyDef, BodyId, BodyKind, ColliderDef, ColliderId};
 use crate::error::{self, Error, in_range, no_longer_than};
 use crate::filter::Filter;
+use crate::joint::Joint;
 use crate::limits::{MAX_GRAVITY, MAX_RATE, MIN_RATE};
 use crate::map::Map;
+use crate::slots::Slots;
 use contacts::Contacts;
 use events::Events;
 use tick::Scratch;
@@ -64,9 +68,11 @@ pub struct World {
     pub(crate) map: Map,
     pub(crate) settings: WorldSettings,
     pub(crate) bodies: Bodies,
+    joints: Slots<Joint>,
     contacts: Contacts,
     events: Events,
     incidents: Vec<Incident>,
+    broken: Vec<BrokenJoint>,
     scratch: Scratch,
 }
 
@@ -74,8 +80,8 @@ impl World {
     /// A world with no bodies yet.
     pub fn new(map: Map, settings: WorldSettings) -> Result<Self, Error> {
         settings.check()?;
-        let (bodies, contacts, events, incidents, scratch) = Default::default();
-        Ok(Self { map, settings, bodies, contacts, events, incidents, scratch })
+        let (bodies, joints, contacts, events, incidents, broken, scratch) = Default::default();
+        Ok(Self { map, settings, bodies, joints, contacts, events, incidents, broken, scratch })
     }
 
     /// Its static triangles.
@@ -95,8 +101,9 @@ impl World {
         Ok(id)
     }
 
-    /// Removes a body, and wakes whatever it was holding up.
+    /// Removes a body and its joints, and wakes whatever it was holding up.
     pub fn remove_body(&mut self, id: BodyId) -> Result<(), Error> {
+        self.remove_joints_of(id)?;
         self.change_ground(id);
         self.bodies.remove(id)
     }
@@ -125,11 +132,23 @@ impl World {
         })
     }
 
-    /// Changes what a body meets, and wakes it and its neighbours.
+    /// Changes what all of a body's colliders meet, and wakes it and its neighbours.
     pub fn set_filter(&mut self, id: BodyId, filter: Filter) -> Result<(), Error> {
-        self.change(id, |body| body.collider.filter = filter)?;
-        self.contacts.forget_ground_of(id);
-        Ok(())
+        self.reshape(id, |body| body.set_filter(filter))
+    }
+
+    /// Gives a body another collider, and its mass. One with no density is as dense as the body, and what
+    /// else it does not set it takes from the first. The body keeps its pose and its motion.
+    pub fn add_collider(&mut self, id: BodyId, def: &ColliderDef) -> Result<ColliderId, Error> {
+        let body = self.body(id)?;
+        let (added, colliders) = (body.colliders.next_id(), body.colliders_with(def)?);
+        self.reshape(id, |body| body.set_colliders(colliders)).map(|()| added)
+    }
+
+    /// Takes a collider and its mass from a body, which must keep some.
+    pub fn remove_collider(&mut self, id: BodyId, collider: ColliderId) -> Result<(), Error> {
+        let colliders = self.body(id)?.colliders_without(collider)?;
+        self.reshape(id, |body| body.set_colliders(colliders))
     }
 
     /// The touches that ended in the last tick and then those that began, each in order of index.
@@ -156,10 +175,17 @@ impl World {
         Ok(())
     }
 
+    /// For a change that its manifolds do not outlast.
+    fn reshape(&mut self, id: BodyId, change: impl FnOnce(&mut Body)) -> Result<(), Error> {
+        self.change(id, change)?;
+        self.contacts.forget(id);
+        Ok(())
+    }
+
     /// A fixed body is part of the ground, whose manifolds hold only while it stays as it is.
     fn change_ground(&mut self, id: BodyId) {
         if let Some(body) = self.bodies.get(id).ok().filter(|body| body.kind == BodyKind::Fixed) {
-            self.contacts.forget_ground_near(&body.convex().bounds(), &self.bodies);
+            self.contacts.forget_ground_near(&body.bounds(), &self.bodies);
         }
     }
 }

@@ -2,12 +2,11 @@
 
 use glam::{DQuat, DVec3, Quat};
 
-use crate::body::{Body, Collider};
+use crate::body::{Body, Colliders, Locks};
 use crate::collision::{MotionBound, Pose};
-use crate::geometry::Convex;
 use crate::limits::MAX_SPEED;
 use crate::math::{Aabb, Frame, capped, flush, max, min};
-use crate::shape::{Form, Symmetry};
+use crate::shape::Symmetry;
 use crate::solver::Rigid;
 use crate::tolerance::{MARGIN, NEGLIGIBLE};
 
@@ -18,7 +17,7 @@ pub const HEADROOM: f64 = 1.25;
 pub struct Moving {
     pub rigid: Rigid,
     pub symmetry: Symmetry,
-    /// Its collider's.
+    /// Its colliders'.
     pub reach: f64,
     pub inner_radius: f64,
     pub lever: f64,
@@ -54,7 +53,8 @@ impl Moving {
     };
 
     pub fn new(body: &Body, gravity: DVec3) -> Self {
-        let Collider { ref shape, reach, inner_radius, lever, .. } = body.collider;
+        let Colliders { symmetry, reach, inner_radius, lever, .. } = body.colliders;
+        let own = body.colliders.mass_properties();
         let mut rigid = Rigid {
             velocity: body.velocity.as_dvec3(),
             spin: body.spin.as_dvec3(),
@@ -62,18 +62,16 @@ impl Moving {
         };
         if body.is_dynamic() {
             rigid.inverse_mass = 1.0 / f64::from(body.mass);
-            rigid.moments = shape.solvable_inertia().as_dvec3();
+            (rigid.moments, rigid.principal) = (own.moments, own.principal);
+            let gravity = gravity * f64::from(body.gravity_scale);
             rigid.acceleration = [gravity + body.drive[0].as_dvec3(), body.drive[1].as_dvec3()];
             rigid.damping = body.damping.map(f64::from);
-            if let Form::Hull(hull) = &shape.0 {
-                rigid.principal = Some(hull.balance.rotation);
-            }
         }
         rigid.place(body.position, body.rotation.as_dquat().normalize());
-        rigid.frame.origin = rigid.frame.world_point(shape.centre());
+        rigid.frame.origin = rigid.frame.world_point(own.centre);
         let margin = (MARGIN.0 * reach).clamp(MARGIN.1[0], MARGIN.1[1]);
         let pull = rigid.acceleration[0].length();
-        Self { rigid, symmetry: shape.symmetry(), reach, inner_radius, lever, margin, pull }
+        Self { rigid, symmetry, reach, inner_radius, lever, margin, pull }
     }
 
     pub fn write_back(&self, body: &mut Body) {
@@ -83,13 +81,26 @@ impl Moving {
             return (body.velocity, body.spin) = Default::default();
         }
         body.rotation = Quat::from_array(rotation.as_quat().to_array().map(flush));
-        let position = frame.origin - body.frame().axes * body.shape().centre();
+        let position = frame.origin - body.frame().axes * body.colliders.centre();
         body.position =
             position.map(|part| if part.abs() < NEGLIGIBLE.into() { 0.0 } else { part });
         body.velocity = capped(velocity.as_vec3(), MAX_SPEED).map(flush);
         body.spin =
             self.symmetry.capped_spin(frame.axes.y_axis.as_vec3(), spin.as_vec3()).map(flush);
         body.drive = Default::default();
+    }
+
+    /// Takes back what the error of its solves has moved it by since the `start`, on axes that are locked.
+    pub fn obey(&mut self, [along, about]: Locks, start: &Self) {
+        let mut rotation = self.rigid.rotation;
+        if about.iter().filter(|&&it| it).count() >= 2 {
+            let turn = rotation * start.rigid.rotation.conjugate();
+            let free = DVec3::select(about.into(), DVec3::ZERO, turn.xyz()).extend(turn.w);
+            rotation = free
+                .try_normalize()
+                .map_or(rotation, |it| DQuat::from_vec4(it) * start.rigid.rotation);
+        }
+        self.rigid.place(DVec3::select(along.into(), start.centre(), self.centre()), rotation);
     }
 
     /// Its margin in an island whose slop is so many times the usual.
@@ -99,10 +110,6 @@ impl Moving {
 
     pub fn centre(&self) -> DVec3 {
         self.rigid.frame.origin
-    }
-
-    pub fn shape<'a>(&self, collider: &'a Collider) -> Convex<'a> {
-        Convex::about(&collider.shape, self.rigid.frame)
     }
 
     /// No point of it moves faster.

@@ -3,10 +3,12 @@
 use super::Bodies;
 use super::contacts::Contacts;
 use super::events::{Against, Events, Touch};
+use super::joints::ends;
 use super::{World, WorldSettings};
-use crate::body::{Activity, Body, BodyId};
+use crate::body::{Activity, Body, BodyId, ColliderId, load_body, save_body};
 use crate::error::Error;
-use crate::limits::MAX_BODIES;
+use crate::joint::Joint;
+use crate::limits::{MAX_BODIES, MAX_JOINTS};
 use crate::shape::{ShapeReader, ShapeWriter};
 use crate::slots::{Key, Slots};
 use crate::snapshot::{self, Reader, SnapshotError, Subject, Writer, checked, require};
@@ -17,12 +19,13 @@ const WORLD: Subject = Subject { tag: 0, name: "world" };
 pub struct Saved {
     settings: WorldSettings,
     bodies: Bodies,
+    joints: Slots<Joint>,
     contacts: Contacts,
     touches: Vec<Touch>,
 }
 
 impl World {
-    /// Its settings and bodies as bytes, without the map. They are the same on every machine.
+    /// Its settings, bodies and joints as bytes, without the map. They are the same on every machine.
     pub fn snapshot(&self) -> Vec<u8> {
         let mut bytes = Vec::new();
         self.snapshot_into(&mut bytes);
@@ -47,9 +50,13 @@ impl World {
         let WorldSettings { rate, gravity, sleep } = self.settings;
         out.whole(rate);
         out.vector(gravity);
-        out.flags([sleep]);
+        let has_joints = self.joints.places() > 0;
+        out.flags([sleep, has_joints]);
         let mut shapes = ShapeWriter::default();
-        self.bodies.all.save(out, |_, body, out| body.save(&mut shapes, out));
+        self.bodies.all.save(out, |_, body, out| save_body(body, &mut shapes, out));
+        if has_joints {
+            self.joints.save(out, |_, joint, out| joint.save(out));
+        }
         self.contacts.save(&self.bodies, out);
         out.count(self.events.touches.len());
         self.events.touches.iter().for_each(|touch| save_touch(touch, out));
@@ -57,31 +64,40 @@ impl World {
 
     /// Changes nothing: [`Self::adopt`] does, once all else in the snapshot has been read too.
     pub(crate) fn load(&self, from: &mut Reader) -> Result<Saved, SnapshotError> {
-        let (rate, gravity, [sleep]) = (from.whole()?, from.vector()?, from.flags()?);
+        let (rate, gravity, [sleep, has_joints]) = (from.whole()?, from.vector()?, from.flags()?);
         let settings = WorldSettings { rate, gravity, sleep };
         checked(settings.check(), "setting")?;
-        let mut shapes = ShapeReader::reusing(self.bodies().map(|(_, body)| body.shape()));
+        let colliders = self.bodies().flat_map(|(_, body)| body.colliders());
+        let mut shapes = ShapeReader::reusing(colliders.map(|collider| collider.shape()));
         let all = Slots::load(from, MAX_BODIES, |from| {
-            let body = Body::load(&mut shapes, from)?;
+            let body = load_body(&mut shapes, from)?;
             if from.version() == 1 {
                 skip_impulses(from)?;
             }
             Ok(body)
         })?;
         check_rings(&all)?;
-        let bodies = Bodies::of(all);
+        let mut bodies = Bodies::of(all);
+        let joints =
+            if has_joints { Slots::load(from, MAX_JOINTS, Joint::load)? } else { Slots::default() };
+        for (key, joint) in joints.iter() {
+            require(ends(joint).all(|id| bodies.get(id).is_ok()), "body of a joint")?;
+            bodies.tie(key.index, joint);
+        }
         let contacts = match from.version() {
             1 => skip_rests(from).and_then(|()| skip_rests(from)).map(|()| Contacts::default())?,
             _ => Contacts::load(from, &bodies, bodies.ground(&self.map))?,
         };
         let touches = from.list(load_touch)?;
         require(touches.is_sorted_by(|a, b| a < b), "order of touches")?;
-        Ok(Saved { settings, bodies, contacts, touches })
+        Ok(Saved { settings, bodies, joints, contacts, touches })
     }
 
     pub(crate) fn adopt(&mut self, saved: Saved) {
         (self.settings, self.bodies, self.contacts) =
             (saved.settings, saved.bodies, saved.contacts);
+        self.joints = saved.joints;
+        self.broken.clear();
         self.incidents.clear();
         self.events = Events::of(saved.touches);
     }
@@ -118,15 +134,18 @@ fn check_rings(all: &Slots<Body>) -> Result<(), SnapshotError> {
 }
 
 fn save_touch(touch: &Touch, out: &mut Writer) {
-    out.flags([touch.is_sensed, touch.against != Against::Map]);
+    let is_compound = touch.colliders != [ColliderId(0); 2];
+    out.flags([touch.is_sensed, touch.against != Against::Map, is_compound]);
     touch.body.0.save(out);
     if let Against::Body(other) = touch.against {
         other.0.save(out);
     }
+    touch.colliders.iter().filter(|_| is_compound).for_each(|id| out.whole(id.0));
 }
 
 fn load_touch(from: &mut Reader) -> Result<Touch, SnapshotError> {
-    let ([is_sensed, has_other], body) = (from.flags()?, BodyId(Key::load(from)?));
+    let ([is_sensed, has_other, is_compound], body) = (from.flags()?, BodyId(Key::load(from)?));
     let against = if has_other { Against::Body(BodyId(Key::load(from)?)) } else { Against::Map };
-    Ok(Touch { body, against, is_sensed })
+    let colliders = if is_compound { [from.whole()?, from.whole()?] } else { [0; 2] };
+    Ok(Touch { body, against, is_sensed, colliders: colliders.map(ColliderId) })
 }

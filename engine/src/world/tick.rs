@@ -10,7 +10,8 @@ use super::island::{Island, Outcome, Results, Surroundings};
 use super::islands::{Islands, Members};
 use super::pairs::{Pairs, Pusher};
 use super::threads::{among_threads, count_shares, share_out};
-use super::{Bodies, World};
+use super::{Bodies, BrokenJoint, World};
+use crate::joint::JointId;
 use crate::limits::is_out_of_bounds;
 use crate::tolerance::{STILL_SPEED, STILL_TIME};
 
@@ -78,6 +79,25 @@ impl World {
         incidents.sort_unstable();
         bodies.awake.retain(|&index| !bodies.all[index].is_asleep());
         keep_contacts(contacts, results, bodies, outcomes);
+        self.keep_joints();
+    }
+
+    fn keep_joints(&mut self) {
+        let Scratch { results, outcomes, .. } = &self.scratch;
+        self.broken.clear();
+        for &(_, outcome) in results.joints.iter().filter(|it| is_final(outcomes, it.0)) {
+            let (id, joint) =
+                (JointId(self.joints.key(outcome.index)), &mut self.joints[outcome.index]);
+            joint.state = outcome.state;
+            if outcome.is_broken {
+                let ((first, second), [force, torque]) = (joint.bodies(), joint.state.borne);
+                self.broken.push(BrokenJoint { joint: id, first, second, force, torque });
+            }
+        }
+        self.broken.sort_unstable_by_key(|it| it.joint);
+        for place in 0..self.broken.len() {
+            _ = self.remove_joint(self.broken[place].joint);
+        }
     }
 
     /// Visits the body that each point pushes, the point on it, its normal, its separation and
@@ -87,17 +107,18 @@ impl World {
         mut self,
         mut visit: impl FnMut(u32, glam::DVec3, glam::Vec3, f32, bool),
     ) {
-        let Self { map, bodies, contacts, settings, scratch, .. } = &mut self;
+        let Self { map, bodies, joints, contacts, settings, scratch, .. } = &mut self;
         let Scratch { pairs, islands, island, .. } = scratch;
         pairs.find(bodies, contacts, &[], (settings.gravity.as_dvec3(), settings.dt()));
         islands.find(bodies, pairs);
         let ground = bodies.ground(map);
-        let around = Surroundings { ground, bodies, contacts, pairs, islands, settings, round: 0 };
+        let around =
+            Surroundings { ground, bodies, joints, contacts, pairs, islands, settings, round: 0 };
         islands.all().for_each(|members| island.each_point(&around, members, &mut visit));
     }
 
     fn step_islands(&mut self) {
-        let Self { map, bodies, contacts, settings, .. } = self;
+        let Self { map, bodies, joints, contacts, settings, .. } = self;
         let Scratch { pairs, islands, island, workers, due, results, outcomes, strays } =
             &mut self.scratch;
         results.clear();
@@ -106,7 +127,8 @@ impl World {
             outcomes.resize(bodies.awake.len(), None);
             islands.find(bodies, pairs);
             let ground = bodies.ground(map);
-            let around = Surroundings { ground, bodies, contacts, pairs, islands, settings, round };
+            let around =
+                Surroundings { ground, bodies, joints, contacts, pairs, islands, settings, round };
             let is_due = |(_, members): &(usize, Members)| {
                 members.slots.iter().any(|&slot| outcomes[slot].is_none())
             };
@@ -176,7 +198,12 @@ fn move_body(bodies: &mut Bodies, pairs: &Pairs, slot: usize, outcome: Option<&O
         moving.write_back(body);
         return (body.velocity, body.spin) = motion;
     };
-    outcome.moving.write_back(body);
+    let mut moving = outcome.moving;
+    if body.has_locks() {
+        moving.obey(body.locks, &pairs.starts[slot].moving);
+    }
+    moving.write_back(body);
+    body.obey_locks();
     body.is_placed = outcome.is_buried || (body.is_placed && pairs.starts[slot].is_in_a_crush);
     body.still_time = if outcome.speed < STILL_SPEED { body.still_time + dt as f32 } else { 0.0 };
 }

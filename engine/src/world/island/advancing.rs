@@ -5,8 +5,10 @@ use glam::DVec3;
 
 use super::rows::Goal;
 use super::{Island, Link, Member, Role, Surroundings};
+use crate::collision::MotionBound;
+use crate::geometry::Solid;
 use crate::limits::{MAX_SPEED, MAX_SPIN};
-use crate::math::{capped, min};
+use crate::math::capped;
 use crate::world::motion::Moving;
 
 /// The most times that a solve is repeated for what it has brought about.
@@ -31,13 +33,17 @@ impl Island {
             let (step, uncut) = self.solve_for_the_move(around, span);
             self.advance(around, step);
             self.track(0);
+            self.track_joints(step);
             if step < left {
                 self.look_ahead(around, self.span(left - step))
             } else {
                 self.look_to_the_next_tick(around)
             }
             span = RETAKE.1 * step;
-            if !(may_retake && span >= self.budget.shortest_step() && self.has_sunk()) {
+            if !(may_retake
+                && span >= self.budget.shortest_step()
+                && (self.has_sunk() || self.has_stretched()))
+            {
                 return (step, uncut);
             }
             self.budget.cut();
@@ -52,6 +58,7 @@ impl Island {
         links.clear();
         links.extend(self.links.iter().map(|link| (link.clone(), self.deepest(link))));
         self.before = (members, links);
+        self.hold_joints();
     }
 
     pub(super) fn restore_poses(&mut self) {
@@ -59,6 +66,7 @@ impl Island {
         self.links.clear();
         self.links.extend(self.before.1.drain(..).map(|(link, _)| link));
         self.track(0);
+        self.restore_joints();
     }
 
     /// A player, and a kinematic body that crushes, take an overlap however short the step is.
@@ -77,13 +85,19 @@ impl Island {
         let mut step = self.time_of_impact(span);
         self.hold_velocities();
         for retry in 0..=RETRIES {
+            self.stiffen(span);
             self.accelerate(0.5 * step);
+            self.is_last_try = retry == RETRIES;
             self.solve(around, Goal::Move { step, span });
             if retry == RETRIES {
                 break;
             }
-            let is_surprised = self.is_surprised(around, step);
-            let allowed = if self.stale.is_empty() { step } else { self.span(step) };
+            let is_surprised = self.is_overloaded() || self.is_surprised(around, step);
+            let allowed = if self.stale.is_empty() && self.joints.is_empty() {
+                step
+            } else {
+                self.span(step)
+            };
             if allowed < SPUN_UP * step {
                 (step, span) = (allowed, allowed);
             } else if !is_surprised {
@@ -143,27 +157,50 @@ impl Island {
 
     fn advance(&mut self, around: &Surroundings, step: f64) {
         for place in 0..self.members.len() {
-            let travel = self.clip(around, place, self.members[place].moving.rigid.velocity * step);
+            let (travel, time) = self.clip(around, place, step);
             let Member { moving, swung, .. } = &mut self.members[place];
             *swung += moving.swing(step);
-            moving.rigid.advance(travel, step);
+            moving.rigid.advance(travel, time);
         }
     }
 
-    /// As much of a member's `travel` as leaves its centre on its own side of the ground. One that
-    /// is stopped loses its speed into the surface.
-    pub(super) fn clip(&mut self, around: &Surroundings, place: usize, travel: DVec3) -> DVec3 {
+    /// As much of a member's motion in `time` as leaves the centre of each collider on its own side of
+    /// the ground: its travel, and the time for which it turns. One that is stopped loses its speed
+    /// into the surface.
+    pub(super) fn clip(&mut self, around: &Surroundings, place: usize, time: f64) -> (DVec3, f64) {
         let Member { role, moving, room, .. } = &mut self.members[place];
-        if !moving.rigid.is_dynamic() || travel.length_squared() <= *room * *room {
-            return travel;
+        let (rigid, travel) = (&moving.rigid, moving.rigid.velocity * time);
+        let Some(body) = around.body(*role).filter(|_| rigid.is_dynamic()) else {
+            return (travel, time);
+        };
+        // Turning does not move the centre of a lone collider.
+        let is_compound = body.colliders.compound().is_some();
+        let swing = if is_compound { 2.0 * moving.swing(time) } else { 0.0 };
+        if travel.length() + swing <= room.abs() {
+            return (travel, time);
         }
-        let way = (moving.centre(), travel);
-        let clear = min(0.25 * moving.inner_radius, 0.01);
-        let stop = around
-            .body(*role)
-            .and_then(|body| around.ground.stop(&body.collider, way, clear, &mut self.builder));
-        let Some((fraction, normal)) = stop else { return travel };
-        moving.rigid.velocity -= normal * min(normal.dot(moving.rigid.velocity), 0.0);
-        travel * fraction
+        let mut turned = *rigid;
+        if is_compound {
+            turned.advance(DVec3::ZERO, time);
+        }
+        let mut first: Option<(f64, DVec3, DVec3)> = None;
+        let bound = MotionBound { travel, slack: swing };
+        around.ground.each_near(body, &rigid.frame, bound, |part| {
+            let (mut arm, mut motion) = (DVec3::ZERO, travel);
+            if is_compound {
+                arm = part.shape.centre() - moving.centre();
+                motion += turned.frame.axes * rigid.frame.local_vector(arm) - arm;
+            }
+            let stop = (motion != DVec3::ZERO)
+                .then(|| around.ground.stop((body, &part), motion, &mut self.builder));
+            if let Some((fraction, normal)) =
+                stop.flatten().filter(|it| first.is_none_or(|held| it.0 < held.0))
+            {
+                first = Some((fraction, normal, arm));
+            }
+        });
+        let Some((fraction, normal, arm)) = first else { return (travel, time) };
+        moving.rigid.stop_at(arm, normal);
+        (travel * fraction, if is_compound { time * fraction } else { time })
     }
 }

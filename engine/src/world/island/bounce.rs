@@ -12,6 +12,10 @@ use crate::solver::Rigid;
 use crate::tolerance::BOUNCE_SPEED;
 use crate::world::motion::Moving;
 
+/// A swing's energy ripples by up to this share of what passes between height and speed. To take each
+/// rise would run a pendulum down.
+const RIPPLE: f64 = 0.006;
+
 impl Island {
     pub(super) fn can_bounce(&self) -> bool {
         let patches = |link: &super::Link| &self.manifolds.patches[link.contact.patches.clone()];
@@ -28,10 +32,16 @@ impl Island {
         self.members[..self.dynamic].iter().map(of).sum()
     }
 
+    pub(super) fn kinetic_energy(&self) -> f64 {
+        let rigids = self.members[..self.dynamic].iter().map(|it| &it.moving.rigid);
+        rigids.map(|it| it.kinetic_energy(it.velocity, it.spin)).sum()
+    }
+
     /// Whether something other than gravity and steady forces has done work on it in this tick.
     fn is_driven(&self) -> bool {
         let (bodies, guests) = self.members.split_at(self.dynamic);
-        bodies.iter().any(|it| it.moving.rigid.acceleration[1] != DVec3::ZERO)
+        self.joints.is_driven()
+            || bodies.iter().any(|it| it.moving.rigid.acceleration[1] != DVec3::ZERO)
             || guests.iter().any(|it| {
                 it.was_loaded
                     && (it.moving.rigid.velocity, it.moving.rigid.spin) != Default::default()
@@ -39,12 +49,18 @@ impl Island {
     }
 
     /// Lifting a body out of the depth that a step left it with is work, and is paid for out of the
-    /// motion of the bodies that are borne up. `start` is the energy as the tick began.
-    pub(super) fn pay_for_lifting(&mut self, start: f64) {
+    /// motion of the bodies that are borne up. `start` is the energy as the tick began, and if
+    /// there are joints its kinetic part.
+    pub(super) fn pay_for_lifting(&mut self, start: [f64; 2]) {
         if !self.members.iter().any(|it| it.was_loaded) || self.is_driven() {
             return;
         }
-        let gain = self.energy() - start;
+        let gain = self.energy()
+            - start[0]
+            - match self.joints.is_empty() {
+                true => 0.0,
+                false => RIPPLE * (self.kinetic_energy() - start[1]).abs(),
+            };
         let loaded = self.members[..self.dynamic]
             .iter()
             .filter(|it| it.was_loaded)
@@ -57,7 +73,8 @@ impl Island {
             }
             let scale = max(1.0 - gain / kinetic, 0.0).sqrt();
             // With no friction, nothing can take from angular momentum about the vertical.
-            let is_slippery = self.manifolds.patches.iter().all(|it| it.material.friction() == 0.0);
+            let is_slippery = self.joints.is_empty()
+                && self.manifolds.patches.iter().all(|it| it.material.friction() == 0.0);
             for Member { moving: Moving { rigid, .. }, .. } in
                 self.bodies().iter_mut().filter(|it| it.was_loaded)
             {

@@ -36,6 +36,8 @@ pub struct Budget {
     swept: f64,
     /// How many contacts have points.
     pub contacts: usize,
+    /// How many contacts its joints count as.
+    pub joints: usize,
     /// Whether a solve has been cut short in this tick.
     pub has_run_out: bool,
 }
@@ -51,7 +53,7 @@ impl Budget {
     }
 
     fn steps(&self) -> f64 {
-        (SPARE_STEPS / self.contacts.max(1) as f64).clamp(STEPS[0], STEPS[1])
+        (SPARE_STEPS / (self.contacts + self.joints).max(1) as f64).clamp(STEPS[0], STEPS[1])
     }
 
     pub fn shortest_step(&self) -> f64 {

@@ -63,10 +63,15 @@ impl Island {
                     min(self.links[place].old_depth, self.deepest(&self.links[place]));
             }
         }
+        if ends_the_tick {
+            self.close_joints(around);
+        }
         // In a heap there is always some pair at rest, and nothing to gain by it until all are.
         let may_rest = ends_the_tick && (!self.budget.is_coarse() || self.first_speed < AT_REST.1);
         let mut pass = 0;
-        while self.links.iter().any(|link| self.is_deep(link, may_rest && pass == 0)) {
+        while self.is_stretched()
+            || self.links.iter().any(|link| self.is_deep(link, may_rest && pass == 0))
+        {
             if pass == PASSES[usize::from(ends_the_tick)] {
                 // Where not all can be freed, a kinematic body gives first, and the ground last.
                 let is_squashed =
@@ -121,7 +126,7 @@ impl Island {
         }
     }
 
-    fn correct_once(&mut self, around: &Surroundings, overlaps: Overlaps) {
+    pub(super) fn correct_once(&mut self, around: &Surroundings, overlaps: Overlaps) {
         self.hold_velocities();
         // A wedge can turn a small overlap into a long move. None is longer than could have made it.
         let fastest = self.members.iter().fold(0.0, |most, it| max(most, it.moving.speed()));
@@ -142,10 +147,13 @@ impl Island {
                     1.0,
                 )
             };
-            // The same share of every move takes no body into another.
+            // The same share of every move takes no body into another, and opens no joint.
             let least = self.bodies().iter().map(share_of).fold(1.0, min);
+            let is_jointed = self.system.joints.are_on;
             for member in self.bodies() {
-                let share = if let Overlaps::Old(_) = overlaps {
+                let share = if is_jointed {
+                    least
+                } else if let Overlaps::Old(_) = overlaps {
                     max(least, 0.1 * share_of(member))
                 } else {
                     share_of(member)
@@ -158,15 +166,16 @@ impl Island {
             }
         }
         for place in 0..self.dynamic {
-            let travel = self.clip(around, place, self.members[place].moving.rigid.velocity);
+            let (travel, share) = self.clip(around, place, 1.0);
             let Member { moving, held, swung, .. } = &mut self.members[place];
             *swung += moving.swing(1.0);
             let angle = std::mem::replace(&mut moving.rigid.spin, held[1]);
-            moving.rigid.displace(travel, angle);
+            moving.rigid.displace(travel, angle * share);
             held[1] = moving.rigid.spin;
         }
         self.restore_velocities();
         self.track(0);
+        self.track_joints(0.0);
         self.look_to_the_next_tick(around);
     }
 }

@@ -171,9 +171,9 @@ fn find(
     let within = a.reach + b.reach + motion.slack + motion.travel.length();
     match around.body(first.role) {
         Some(body) if is_ground || a.centre().distance_squared(b.centre()) <= within * within => {
-            let other = around.body(second.role).map(|it| Partner::Collider(&it.collider));
+            let other = around.body(second.role).map(Partner::Body);
             let partner = other.unwrap_or(Partner::Ground(around.ground));
-            Contact::find((&body.collider, partner), &a.seen_from(b), motion, memory)
+            Contact::find((body, partner), &a.seen_from(b), motion, memory)
         }
         _ => Contact::default(),
     }

@@ -79,6 +79,8 @@ impl Island {
                 );
             }
         }
+        self.load_joints(around, members, ground);
+        self.budget.joints = self.joints.size();
         // Pairs were tracked as they were found.
         let has_moved = members.slots.iter().any(|&slot| bodies.at(bodies.awake[slot]).is_placed);
         self.track(if has_moved { 0 } else { members.pairs.len() });
@@ -122,9 +124,7 @@ impl Island {
     fn unbury(&mut self, around: &Surroundings, place: usize) {
         let Member { role, moving, allowance, is_buried, .. } = &mut self.members[place];
         let Some(body) = around.body(*role) else { return };
-        if let Some(way) =
-            around.ground.way_out(&body.collider, &moving.shape(&body.collider), &mut self.builder)
-        {
+        if let Some(way) = around.ground.way_out(body, &moving.rigid.frame, &mut self.builder) {
             *is_buried = way.length() > *allowance;
             moving.rigid.frame.origin += way.clamp_length_max(*allowance);
             *allowance = max(*allowance - way.length(), 0.0);
@@ -136,7 +136,7 @@ impl Island {
     }
 
     /// The place of a member that is not dynamic.
-    fn guest(&mut self, role: Role, moving: impl FnOnce() -> Moving) -> u32 {
+    pub(super) fn guest(&mut self, role: Role, moving: impl FnOnce() -> Moving) -> u32 {
         let found = self.members[self.dynamic..].iter().position(|member| member.role == role);
         let place = found.map_or(self.members.len(), |place| self.dynamic + place);
         if found.is_none() {

@@ -14,6 +14,7 @@ mod advancing;
 mod bounce;
 mod budget;
 mod correction;
+mod joints;
 mod links;
 mod loading;
 mod reports;
@@ -33,6 +34,8 @@ use super::pairs::Pairs;
 use super::{Bodies, WorldSettings};
 use crate::body::Body;
 use crate::collision::{Builder, Contact, Ground, Manifolds, MotionBound};
+use crate::joint::{Joint, JointState};
+use crate::slots::Slots;
 use crate::solver::{Solver, System};
 use budget::Budget;
 use rows::{Goal, Source};
@@ -42,6 +45,7 @@ use rows::{Goal, Source};
 pub struct Surroundings<'a> {
     pub ground: Ground<'a>,
     pub bodies: &'a Bodies,
+    pub joints: &'a Slots<Joint>,
     pub contacts: &'a Contacts,
     pub pairs: &'a Pairs,
     pub islands: &'a Islands,
@@ -65,6 +69,14 @@ pub struct Outcome {
     pub round: u32,
 }
 
+/// What became of a joint.
+#[derive(Clone, Copy)]
+pub struct JointOutcome {
+    pub index: u32,
+    pub state: JointState,
+    pub is_broken: bool,
+}
+
 /// What islands leave. Each item has a slot of its island and the round, by which to tell whether
 /// the island was stepped again.
 #[derive(Default)]
@@ -73,6 +85,7 @@ pub struct Results {
     pub manifolds: Manifolds,
     pub points: Vec<((usize, u32), Found)>,
     pub crushes: Vec<((usize, u32), Incident)>,
+    pub joints: Vec<((usize, u32), JointOutcome)>,
 }
 
 impl Results {
@@ -84,6 +97,7 @@ impl Results {
         }
         self.points.append(&mut other.points);
         self.crushes.append(&mut other.crushes);
+        self.joints.append(&mut other.joints);
         other.manifolds.clear();
     }
 
@@ -92,6 +106,7 @@ impl Results {
         self.manifolds.clear();
         self.points.clear();
         self.crushes.clear();
+        self.joints.clear();
     }
 }
 
@@ -123,7 +138,7 @@ struct Member {
     room: f64,
     is_supported: bool,
     is_buried: bool,
-    /// Whether a contact has pushed it in this tick.
+    /// Whether a contact or a joint has pushed it in this tick.
     was_loaded: bool,
 }
 
@@ -155,6 +170,7 @@ pub struct Island {
     /// Pairs, then players, then the ground, which so has the last word.
     links: Vec<Link>,
     first_on_the_ground: usize,
+    joints: joints::Couplings,
     /// The links whose manifolds do not allow for the motion beside each.
     stale: Vec<(usize, MotionBound)>,
     finders: Vec<links::Finder>,
@@ -164,6 +180,8 @@ pub struct Island {
     before: (Vec<Member>, Vec<(Link, f64)>),
     /// Whether the last step was an instant that left nothing to land.
     is_stalled: bool,
+    /// Whether the move that is being solved for will be taken, whatever it finds.
+    is_last_try: bool,
     /// The fastest that any point of a member moved as the tick began.
     first_speed: f64,
     /// The time and each dynamic member's centre, at the end of each step but the last.
@@ -199,11 +217,12 @@ impl Island {
         let (dt, tag) = (around.settings.dt(), (members.slots[0], around.round));
         self.load(around, members);
         let mut left = dt;
-        let start = self.energy();
+        let start =
+            [self.energy(), if self.joints.is_empty() { 0.0 } else { self.kinetic_energy() }];
         self.first_speed =
             self.members.iter().fold(0.0, |most, it| crate::math::max(most, it.moving.speed()));
         self.look_ahead(around, self.span(dt));
-        let is_sunk = self.note_old_overlaps();
+        let (is_sunk, is_open) = (self.note_old_overlaps(), self.note_open_joints());
         while left > 0.0 {
             if left < dt {
                 self.look_ahead(around, self.span(left));
@@ -220,6 +239,7 @@ impl Island {
                 self.solve(around, Goal::Land { step, span });
                 self.bounce(around, step, energy);
             }
+            self.end_the_joints_step(step, span);
             self.note_touches(around, tag, results);
             self.hold_to_the_limits(around, Goal::Hold);
             self.correct_positions(around, left == 0.0, is_sunk);
@@ -230,7 +250,8 @@ impl Island {
                     .extend(self.members[..self.dynamic].iter().map(|it| it.moving.centre()));
             }
         }
-        if !is_sunk {
+        self.unstiffen();
+        if !is_sunk && !is_open {
             self.pay_for_lifting(start);
         }
         self.unload(around, members, results, report);
@@ -240,7 +261,8 @@ impl Island {
     /// then give the same impulses again, and add only the error of another solve.
     fn is_in_balance(&self) -> bool {
         let still = self.budget.stillness();
-        self.first_speed <= still
+        self.joints.is_empty()
+            && self.first_speed <= still
             && self.members[..self.dynamic]
                 .iter()
                 .all(|it| it.was_loaded && it.moving.speed() <= still)

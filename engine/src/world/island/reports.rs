@@ -68,15 +68,25 @@ impl Island {
                     {
                         continue;
                     }
-                    let (body, against, sense) = match other {
-                        None => (index, Against::Map, 1.0),
+                    let id = |index, side: usize| {
+                        bodies.at(index).colliders()[usize::from(point.parts[side])].id
+                    };
+                    let (own, theirs) =
+                        (id(index, 0), other.map(|it| id(it, 1)).unwrap_or_default());
+                    let (body, against, colliders, sense) = match other {
+                        None => (index, Against::Map, [own, theirs], 1.0),
                         Some(other) if other < index => {
-                            (other, Against::Body(bodies.id(index)), -1.0)
+                            (other, Against::Body(bodies.id(index)), [theirs, own], -1.0)
                         }
-                        Some(other) => (index, Against::Body(bodies.id(other)), 1.0),
+                        Some(other) => (index, Against::Body(bodies.id(other)), [own, theirs], 1.0),
                     };
                     let found = Found {
-                        touch: Touch { body: bodies.id(body), against, is_sensed: false },
+                        touch: Touch {
+                            body: bodies.id(body),
+                            against,
+                            is_sensed: false,
+                            colliders,
+                        },
                         impulse: point.impulse,
                         separation: point.separation,
                         point: (first.moving.centre() + axes * point.arm.as_dvec3()).as_vec3(),
@@ -95,7 +105,8 @@ impl Island {
         results: &mut Results,
         mut report: impl FnMut(usize, Outcome),
     ) {
-        let (tag, mut is_held_awake) = ((members.slots[0], around.round), false);
+        let tag = (members.slots[0], around.round);
+        let mut is_held_awake = self.unload_joints(around, tag, results);
         for link in self.links.iter().filter(|link| link.contact.is_near()) {
             let sides = link.sides.map(|side| &self.members[side as usize]);
             let points = &self.manifolds.points[self.manifolds.points_of(&link.contact.patches)];

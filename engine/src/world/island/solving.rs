@@ -8,17 +8,23 @@ use super::{Island, Member, Surroundings};
 use crate::collision::Point;
 use crate::math::{flush, max, min};
 use crate::solver::{Effort, Friction};
-use crate::tolerance::AT_REST;
+use crate::tolerance::{AT_REST, JOINT_SLOP};
 
 /// In weights of its whole island: the most that a steady load may be. Bodies that are wedged
 /// against each other could otherwise press ever harder.
 const HEAVIEST_LOAD: f64 = 1e4;
+/// The most times that a move is solved again for the curves of its joints.
+const NEWTON_STEPS: u32 = 6;
 
 impl Island {
     pub(super) fn solve(&mut self, around: &Surroundings, goal: Goal) {
-        if self.budget.contacts == 0 {
-            return;
+        if self.budget.contacts > 0 || !self.joints.is_empty() {
+            while self.solve_once(around, goal).is_none() {}
         }
+    }
+
+    /// It fails, and changes no velocity, if a joint breaks.
+    fn solve_once(&mut self, around: &Surroundings, goal: Goal) -> Option<()> {
         self.system.clear();
         self.sources.clear();
         self.places.clear();
@@ -34,17 +40,20 @@ impl Island {
             Goal::Land { step, span } => self.ask_all(around, Goal::Land { step, span }),
             _ => self.ask_all(around, goal),
         }
-        let patches = self.system.constraints.len();
+        let patches = self.system.constraints.len() + self.joints.size();
         if patches == 0 {
-            return;
+            return Some(());
         }
         self.system.load(self.members.iter().map(|member| &member.moving.rigid));
+        if !self.joints.is_empty() {
+            self.ask_joints(goal);
+        }
         let effort = match goal {
             Goal::Correct(_) => {
-                let slop = self
-                    .sources
-                    .iter()
-                    .fold(f64::MAX, |least, it| min(least, self.links[it.link].slop));
+                let slop = self.sources.iter().fold(
+                    if self.joints.is_empty() { f64::MAX } else { JOINT_SLOP[0] },
+                    |least, it| min(least, self.links[it.link].slop),
+                );
                 self.budget.effort_to_correct(patches, slop, self.first_speed < AT_REST.1)
             }
             // The move has just done the sweeps that a stack needs.
@@ -54,13 +63,44 @@ impl Island {
             },
             _ => self.budget.effort(patches, self.burden.into(), fastest),
         };
-        let sweeps = self.solver.solve(&mut self.system, effort);
-        self.budget.spend(patches, sweeps);
+        let mut sweeps = self.solver.solve(&mut self.system, effort);
         self.budget.has_run_out |= sweeps >= effort.most_sweeps;
-        self.take_velocities(sweeps);
-        if matches!(goal, Goal::Move { .. } | Goal::Land { .. } | Goal::Bounce { .. }) {
-            self.keep(goal);
+        if self.system.joints.are_on {
+            sweeps += self.follow_curves(goal, effort);
         }
+        self.budget.spend(patches, sweeps);
+        let is_kept = matches!(goal, Goal::Move { .. } | Goal::Land { .. } | Goal::Bounce { .. });
+        // A bounce goes on from its landing, and cannot be taken back.
+        if is_kept && self.break_a_joint(goal) && !matches!(goal, Goal::Bounce { .. }) {
+            return None;
+        }
+        self.take_velocities(sweeps);
+        if is_kept {
+            self.keep(goal);
+            self.keep_joints(goal);
+        }
+        Some(())
+    }
+
+    /// Solves for a move again until its joints end where they should. Returns the sweeps that this took.
+    fn follow_curves(&mut self, goal: Goal, effort: Effort) -> u32 {
+        let step = match goal {
+            Goal::Move { step, span } if self.is_last_try || !self.find_overloads(step, span) => {
+                step
+            }
+            Goal::HoldMove { step } => step,
+            _ => return 0,
+        };
+        let (mut sweeps, mut worst) = (0, f64::MAX);
+        let passes = if self.system.joints.is_direct() { NEWTON_STEPS } else { 1 };
+        for _ in 0..passes {
+            if !self.aim_again(step, &mut worst) {
+                break;
+            }
+            self.system.forget_guesses();
+            sweeps += self.solver.solve(&mut self.system, Effort { least_sweeps: 0, ..effort });
+        }
+        sweeps
     }
 
     /// Only the change is rounded, so a body that was not pushed keeps its bits.
@@ -72,6 +112,7 @@ impl Island {
         // Many sweeps round away some momentum. Where nothing else has a share of it, it is given back.
         let mut lost = DVec3::ZERO;
         if sweeps > 8
+            && !self.joints.reaches_past(bodies.len())
             && system
                 .constraints
                 .iter()

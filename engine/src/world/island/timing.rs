@@ -49,7 +49,11 @@ impl Island {
                 longest = STEP_TURN / rate;
             }
         }
-        left / (left / max(longest, self.budget.shortest_step()) - 1e-6).ceil().clamp(1.0, f64::MAX)
+        longest = max(longest, self.budget.shortest_step());
+        if !self.joints.is_empty() {
+            longest = min(longest, self.longest_for_the_joints());
+        }
+        left / (left / longest - 1e-6).ceil().clamp(1.0, f64::MAX)
     }
 
     /// When the first blow lands, if that is within `span` and the budget allows a step to end there.
@@ -121,6 +125,10 @@ impl Island {
 
     fn find_supported(&mut self) {
         self.members.iter_mut().for_each(|member| member.is_supported = false);
+        for &place in self.system.joints.joined().iter().filter(|&&it| (it as usize) < self.dynamic)
+        {
+            self.members[place as usize].is_supported = true;
+        }
         for link in &self.links {
             let points = &self.manifolds.points[self.manifolds.points_of(&link.contact.patches)];
             let least = SUPPORT * link.weight;

@@ -49,6 +49,8 @@ pub struct Start {
 #[derive(Default)]
 pub struct Pairs {
     gravity: DVec3,
+    /// No sleeper would fall faster.
+    strongest_pull: f64,
     dt: f64,
     /// By slot: each body, and the box in which its neighbours have been looked for.
     pub starts: Vec<Start>,
@@ -60,6 +62,9 @@ pub struct Pairs {
     /// Each player as a kinematic body with its force, and the slot of each body that one may touch.
     pub pushers: Vec<(Body, f32)>,
     pub pushes: Vec<(usize, usize)>,
+    /// Each joint of a dynamic body that is awake, with the slots of those of its bodies that are
+    /// dynamic. One alone is there twice.
+    pub joints: Vec<(u32, [usize; 2])>,
     swamps: Swamps,
     seekers: Vec<u32>,
     nearby: Vec<u32>,
@@ -75,11 +80,13 @@ impl Pairs {
         (gravity, dt): (DVec3, f64),
     ) {
         (self.gravity, self.dt, self.searched) = (gravity, dt, 0);
+        self.strongest_pull = gravity.length() * f64::from(bodies.strongest_gravity);
         self.starts.clear();
         self.envelopes.clear();
         self.list.clear();
         self.pushers.clear();
         self.pushes.clear();
+        self.joints.clear();
         bodies.renumber_awake();
         self.admit_woken(bodies);
         self.find_swamps(bodies);
@@ -107,7 +114,7 @@ impl Pairs {
 
     fn begin(&self, body: &Body) -> Start {
         let moving = Moving::new(body, self.gravity);
-        let bounds = moving.shape(&body.collider).bounds();
+        let bounds = body.colliders.bounds(&moving.rigid.frame);
         Start {
             moving,
             bounds,
@@ -120,11 +127,13 @@ impl Pairs {
 
     /// A sleeper's leaf need hold no more than its shape, so a search covers its margin as well.
     fn to_search(&self, envelope: Aabb) -> Aabb {
-        envelope.grown((2.0 * MARGIN.1[1] + self.gravity.length() * self.dt * self.dt) as f32)
+        envelope.grown((2.0 * MARGIN.1[1] + self.strongest_pull * self.dt * self.dt) as f32)
     }
 
     fn admit_woken(&mut self, bodies: &mut Bodies) {
-        for slot in self.starts.len()..bodies.awake.len() {
+        while self.starts.len() < bodies.awake.len() {
+            let slot = self.starts.len();
+            self.follow_joints(bodies, slot);
             let start = self.begin(bodies.at(bodies.awake[slot]));
             self.starts.push(start);
             self.envelopes.push(start.path.bounds(start.bounds));
@@ -133,6 +142,21 @@ impl Pairs {
                 self.to_search(self.envelopes[slot]),
                 start.path.travel.as_vec3(),
             );
+        }
+    }
+
+    /// Wakes whatever the body in a slot is joined to, and lists the joints that no earlier slot has.
+    #[inline]
+    fn follow_joints(&mut self, bodies: &mut Bodies, slot: usize) {
+        let index = bodies.awake[slot];
+        for place in 0..bodies.at(index).ties.len() {
+            let tie = bodies.at(index).ties[place];
+            tie.other.into_iter().for_each(|other| bodies.wake(other));
+            let dynamic = tie.other.filter(|&other| bodies.at(other).is_dynamic());
+            let other = dynamic.and_then(|other| bodies.slot_of(other)).unwrap_or(slot);
+            if other >= slot && bodies.at(index).is_dynamic() {
+                self.joints.push((tie.joint, [slot, other]));
+            }
         }
     }
 
@@ -196,7 +220,7 @@ impl Pairs {
             };
             if theirs
                 .is_some_and(|it| is_left_to_them(it) || !self.envelopes[it].overlaps(&envelope))
-                || !can_meet(bodies.at(index), bodies.at(other))
+                || !can_meet(bodies, [index, other])
                 || (overlaps >= MOST_OVERLAPS && bodies.at(other).is_dynamic())
             {
                 continue;
@@ -233,21 +257,26 @@ impl Pairs {
             } else {
                 let (pose, margin) =
                     (a.moving.seen_from(&b.moving), a.moving.margin + b.moving.margin);
-                let [first, second] = indices.map(|index| &bodies.at(index).collider);
+                let [first, second] = indices.map(|index| bodies.at(index));
                 // It was near enough to be kept as the last tick ended. If a body has since been
                 // placed, its island tracks it again.
-                contact.track(|| pose, first.reach, motion.slack, &mut contacts.manifolds);
+                contact.track(
+                    || pose,
+                    first.colliders.reach,
+                    motion.slack,
+                    &mut contacts.manifolds,
+                );
                 if !(contact.is_near()
                     && contact.allows(MotionBound { slack: motion.slack - margin, ..motion }))
                 {
                     let memory = (&mut self.builder, &mut contacts.manifolds);
                     let new = Contact::find(
-                        (first, Partner::Collider(second)),
+                        (first, Partner::Body(second)),
                         &pose,
                         generous(motion, margin),
                         memory,
                     );
-                    contact.renew(new, first.reach, &mut contacts.manifolds);
+                    contact.renew(new, first.colliders.reach, &mut contacts.manifolds);
                 }
             }
             let points = &contacts.manifolds.points[contacts.manifolds.points_of(&contact.patches)];
@@ -264,8 +293,15 @@ impl Pairs {
     }
 }
 
-fn can_meet(a: &Body, b: &Body) -> bool {
-    (a.is_dynamic() || b.is_dynamic()) && a.collider.meets(&b.collider)
+#[inline]
+fn can_meet(bodies: &Bodies, indices: [u32; 2]) -> bool {
+    let [a, b] = indices.map(|index| bodies.at(index));
+    // A hub's list of joints may be long.
+    let is_let_through = || match a.ties.len() <= b.ties.len() {
+        true => a.passes_through(indices[1]),
+        false => b.passes_through(indices[0]),
+    };
+    (a.is_dynamic() || b.is_dynamic()) && a.colliders.may_meet(&b.colliders) && !is_let_through()
 }
 
 /// The smaller body comes first, and of two alike the higher, so that how they were listed seldom matters.

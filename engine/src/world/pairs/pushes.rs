@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::{Pairs, Start};
-use crate::body::{Body, BodyKind, Collider};
+use crate::body::{Body, BodyKind, Collider, Colliders, Surface};
 use crate::filter::Filter;
 use crate::geometry::{Round, Solid, gap};
 use crate::math::max;
@@ -25,25 +25,32 @@ impl Pairs {
         // The player stops a skin short of what it walks into, so that is where its push begins.
         let (radius, half_length) =
             ((pusher.capsule.radius + SKIN) as f32, 0.5 * pusher.capsule.core.span().y as f32);
-        let mut player = Body::at_rest(Shape(Form::Round { radius, half_length }));
+        let (material, filter) = (Material::SLIPPERY, Filter::of(Filter::PLAYERS));
+        let surface = Surface { material, filter, is_sensor: false };
+        let collider = Collider::new(Shape(Form::Round { radius, half_length }), surface);
+        let mut player = Body::at_rest(Colliders::plain(collider));
         (player.kind, player.position, player.velocity) =
             (BodyKind::Kinematic, pusher.capsule.centre(), pusher.velocity);
-        player.collider = Collider {
-            material: Material::SLIPPERY,
-            filter: Filter::of(Filter::PLAYERS),
-            ..player.collider
-        };
         let Start { bounds, path, .. } = self.begin(&player);
         let (envelope, mut nearby) = (path.bounds(bounds), std::mem::take(&mut self.nearby));
         bodies.list_near(&self.to_search(envelope), &mut nearby);
         for &index in &nearby {
             let body = bodies.at(index);
             let walks_into = || {
-                let nearest = gap(&body.convex(), &player.convex(), path.travel.length());
-                nearest.normal.dot(path.travel) > max(nearest.distance, WAKING_SPEED * self.dt)
+                let (capsule, mut is_met) = (player.part(0).shape, false);
+                body.each_part(
+                    |bounds| bounds.overlaps(&envelope),
+                    |part| {
+                        let nearest = gap(&part.shape, &capsule, path.travel.length());
+                        is_met |= part.collider.blocks(filter)
+                            && nearest.normal.dot(path.travel)
+                                > max(nearest.distance, WAKING_SPEED * self.dt);
+                    },
+                );
+                is_met
             };
             if body.is_dynamic()
-                && body.collider.meets(&player.collider)
+                && body.colliders.may_meet(&player.colliders)
                 && self.envelope_of(bodies, index).overlaps(&envelope)
                 && (!body.is_asleep() || walks_into())
             {

@@ -1,7 +1,7 @@
 //! Linking a body that has left its foreseen path with whatever it may have met there.
 
 use super::{Pair, Pairs, can_meet, in_order};
-use crate::collision::{Contact, Meeting, MotionBound};
+use crate::collision::{Contact, MotionBound, may_meet};
 use crate::world::Bodies;
 use crate::world::contacts::{Contacts, rank};
 use crate::world::motion::Path;
@@ -41,7 +41,7 @@ impl Pairs {
                 if other == index
                     || their_slot.and_then(|it| self.starts.get(it)).is_some_and(|it| it.is_swamped)
                     || !self.envelope_of(bodies, other).overlaps(&self.envelopes[slot])
-                    || !can_meet(body, partner)
+                    || !can_meet(bodies, [index, other])
                 {
                     continue;
                 }
@@ -57,9 +57,8 @@ impl Pairs {
                     own.path.stray + if their_slot.is_some() { theirs.path.stray } else { 0.0 };
                 let motion =
                     MotionBound { travel: own.path.travel - theirs.path.travel, slack: stray };
-                let (first, second) =
-                    (own.moving.shape(&body.collider), theirs.moving.shape(&partner.collider));
-                if Meeting::find(&first, &second, motion).is_err() {
+                let frames = [&own.moving.rigid.frame, &theirs.moving.rigid.frame];
+                if !may_meet([body, partner], frames, motion) {
                     continue;
                 }
                 match place {

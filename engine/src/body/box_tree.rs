@@ -1,0 +1,69 @@
+//! A tree of boxes in a body's frame, by which to find the few of its colliders that are near something.
+
+use glam::DVec3;
+
+use crate::geometry::Cuboid;
+use crate::math::{Aabb, Frame};
+
+/// Each node is followed by those under it.
+#[derive(Debug)]
+pub struct BoxTree(Vec<Node>);
+
+#[derive(Debug)]
+struct Node {
+    bounds: Aabb,
+    /// How many nodes are under it, and if none, its item.
+    below: u32,
+    item: u16,
+}
+
+impl Node {
+    fn at(&self, frame: &Frame) -> Cuboid {
+        let [min, max] = [self.bounds.min, self.bounds.max].map(|it| it.as_dvec3());
+        let origin = frame.world_point((min + max) * 0.5);
+        Cuboid { frame: Frame { origin, ..*frame }, half: (max - min) * 0.5 }
+    }
+}
+
+impl BoxTree {
+    /// Of one box or more.
+    pub fn new(boxes: impl Iterator<Item = Aabb>) -> Self {
+        let mut items: Vec<_> = boxes.zip(0..).collect();
+        let mut tree = Self(Vec::with_capacity(2 * items.len()));
+        tree.add(&mut items);
+        tree
+    }
+
+    fn add(&mut self, items: &mut [(Aabb, u16)]) {
+        let bounds = items.iter().fold(Aabb::EMPTY, |all, it| all.union(it.0));
+        self.0.push(Node { bounds, below: 2 * items.len() as u32 - 2, item: items[0].1 });
+        if items.len() > 1 {
+            let spread = Aabb::of_points(items.iter().map(|it| it.0.centre()));
+            let axis = DVec3::from(spread.max - spread.min).max_position();
+            // Adding zero makes every zero positive, whichever the machine's `min` chose.
+            let key = |it: &(Aabb, u16)| it.0.centre()[axis] + 0.0;
+            items.sort_by(|a, b| key(a).total_cmp(&key(b)));
+            let (low, high) = items.split_at_mut(items.len() / 2);
+            self.add(low);
+            self.add(high);
+        }
+    }
+
+    /// The box round all, for a body in this `frame`.
+    pub fn whole(&self, frame: &Frame) -> Cuboid {
+        self.0[0].at(frame)
+    }
+
+    /// Visits each item whose box passes `test`, as do all the boxes round it.
+    pub fn visit(&self, frame: &Frame, test: &dyn Fn(&Cuboid) -> bool, visit: &mut dyn FnMut(u16)) {
+        let mut place = 0;
+        while let Some(node) = self.0.get(place) {
+            place += 1;
+            if !test(&node.at(frame)) {
+                place += node.below as usize;
+            } else if node.below == 0 {
+                visit(node.item);
+            }
+        }
+    }
+}

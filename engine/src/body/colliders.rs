@@ -1,0 +1,199 @@
+//! All of a body's colliders, and what they come to together.
+//!
+//! A `frame` here has the body's axes, and its centre of mass for an origin.
+
+use std::sync::Arc;
+
+use glam::{DVec3, Quat, Vec3};
+
+use super::box_tree::BoxTree;
+use super::mass::{MassProperties, Overrides};
+use super::{Collider, ColliderId};
+use crate::filter::Filter;
+use crate::geometry::{Convex, Cuboid};
+use crate::math::{Aabb, Frame, max, min};
+use crate::shape::{Form, Shape, Symmetry};
+
+#[derive(Clone, Debug)]
+pub struct Colliders {
+    layout: Layout,
+    /// Admits whatever any of the solid ones does.
+    solid: Filter,
+    pub has_sensor: bool,
+    pub symmetry: Symmetry,
+    /// From the centre of mass to the farthest point.
+    pub reach: f64,
+    /// Of the thinnest solid collider.
+    pub inner_radius: f64,
+    /// The most that a radian of tumbling moves the surface. A ball's does not move.
+    pub lever: f64,
+}
+
+#[derive(Clone, Debug)]
+enum Layout {
+    /// One shape at the body's origin, which alone gives its mass properties.
+    Plain(Collider),
+    Compound(Arc<Compound>),
+}
+
+#[derive(Debug)]
+pub struct Compound {
+    /// In order of id.
+    pub colliders: Vec<Collider>,
+    pub next_id: ColliderId,
+    pub overrides: Overrides,
+    mass: MassProperties,
+    /// Of each one's centroid.
+    frames: Vec<Frame>,
+    tree: BoxTree,
+}
+
+/// A collider at its pose.
+#[derive(Clone, Copy)]
+pub struct Part<'a> {
+    /// In its body's list, until that changes.
+    pub place: u16,
+    pub collider: &'a Collider,
+    pub shape: Convex<'a>,
+}
+
+const MEETS_NOTHING: Filter = Filter::new(0, 0);
+
+fn lever_of(shape: &Shape) -> f64 {
+    if let Form::Round { half_length, .. } = shape.0 { half_length } else { shape.reach() }.into()
+}
+
+impl Colliders {
+    pub fn plain(collider: Collider) -> Self {
+        let Collider { ref shape, filter, is_sensor, .. } = collider;
+        Self {
+            solid: if is_sensor { MEETS_NOTHING } else { filter },
+            has_sensor: is_sensor,
+            symmetry: shape.symmetry(),
+            reach: shape.reach().into(),
+            inner_radius: shape.inner_radius().into(),
+            lever: lever_of(shape),
+            layout: Layout::Plain(collider),
+        }
+    }
+
+    /// Of one collider or more, which have some mass among them.
+    pub fn new(colliders: Vec<Collider>, next_id: ColliderId, overrides: Overrides) -> Self {
+        let first = Self::plain(colliders[0].clone());
+        let is_unturned = colliders.len() == 1 && colliders[0].rotation == Quat::IDENTITY;
+        let is_plain = is_unturned && colliders[0].position == Vec3::ZERO && next_id.0 == 1;
+        if is_plain && overrides == Overrides::default() {
+            return first;
+        }
+        let mass = MassProperties::of(&colliders, &overrides);
+        let from_the_centre = |frame: Frame| Frame { origin: frame.origin - mass.centre, ..frame };
+        let frames: Vec<_> = colliders.iter().map(|it| from_the_centre(it.frame())).collect();
+        let each = || colliders.iter().zip(&frames);
+        let tree = BoxTree::new(each().map(|(it, &at)| Convex::about(&it.shape, at).bounds()));
+        let reach = each().map(|(it, at)| at.origin.length() + f64::from(it.shape.reach()));
+        let reach = reach.fold(0.0, max);
+        let solid = || colliders.iter().filter(|it| !it.is_sensor);
+        let thinnest = solid().map(|it| it.shape.inner_radius().into()).reduce(min);
+        // A wheel that was only given an inertia is still round.
+        let is_centred = is_unturned && frames[0].origin == DVec3::ZERO;
+        Self {
+            solid: solid().fold(MEETS_NOTHING, |all, it| all.union(it.filter)),
+            has_sensor: colliders.iter().any(|it| it.is_sensor),
+            symmetry: if is_centred { first.symmetry } else { Symmetry::None },
+            reach,
+            inner_radius: thinnest.unwrap_or(first.inner_radius),
+            lever: if is_centred { first.lever } else { reach },
+            layout: Layout::Compound(Arc::new(Compound {
+                colliders,
+                next_id,
+                overrides,
+                mass,
+                frames,
+                tree,
+            })),
+        }
+    }
+
+    /// The same with another list of colliders, to which `added` new ids have been given.
+    pub fn with(&self, colliders: Vec<Collider>, added: u32) -> Self {
+        let overrides = self.compound().map(|it| it.overrides).unwrap_or_default();
+        Self::new(colliders, ColliderId(self.next_id().0 + added), overrides)
+    }
+
+    pub fn next_id(&self) -> ColliderId {
+        self.compound().map_or(ColliderId(1), |it| it.next_id)
+    }
+
+    #[inline]
+    pub fn compound(&self) -> Option<&Compound> {
+        if let Layout::Compound(compound) = &self.layout { Some(compound) } else { None }
+    }
+
+    #[inline]
+    pub fn list(&self) -> &[Collider] {
+        match &self.layout {
+            Layout::Plain(collider) => std::slice::from_ref(collider),
+            Layout::Compound(compound) => &compound.colliders,
+        }
+    }
+
+    #[inline]
+    pub fn mass_properties(&self) -> MassProperties {
+        match &self.layout {
+            Layout::Plain(collider) => MassProperties::of_shape(&collider.shape),
+            Layout::Compound(compound) => compound.mass,
+        }
+    }
+
+    /// From the body's origin to its centre of mass, in its own axes.
+    #[inline]
+    pub fn centre(&self) -> DVec3 {
+        match &self.layout {
+            Layout::Plain(collider) => collider.shape.centre(),
+            Layout::Compound(compound) => compound.mass.centre,
+        }
+    }
+
+    /// Whether any of them may stop any of the `other` body's.
+    #[inline]
+    pub fn may_meet(&self, other: &Self) -> bool {
+        self.solid.admits(other.solid)
+    }
+
+    #[inline]
+    pub fn bounds(&self, frame: &Frame) -> Aabb {
+        match &self.layout {
+            Layout::Plain(collider) => Convex::about(&collider.shape, *frame).bounds(),
+            Layout::Compound(compound) => compound.tree.whole(frame).bounds(),
+        }
+    }
+
+    #[inline]
+    pub fn part(&self, frame: &Frame, place: u16) -> Part<'_> {
+        let (collider, frame) = match &self.layout {
+            Layout::Plain(collider) => (collider, *frame),
+            Layout::Compound(compound) => {
+                let own = &compound.frames[usize::from(place)];
+                let (origin, axes) = (frame.world_point(own.origin), frame.axes * own.axes);
+                (&compound.colliders[usize::from(place)], Frame { origin, axes })
+            }
+        };
+        Part { place, collider, shape: Convex::about(&collider.shape, frame) }
+    }
+
+    /// Visits at least those whose boxes pass `test`.
+    #[inline]
+    pub fn each_part<'a>(
+        &'a self,
+        frame: &Frame,
+        test: impl Fn(&Cuboid) -> bool,
+        mut visit: impl FnMut(Part<'a>),
+    ) {
+        match &self.layout {
+            Layout::Plain(_) => visit(self.part(frame, 0)),
+            Layout::Compound(compound) => {
+                compound.tree.visit(frame, &test, &mut |place| visit(self.part(frame, place)));
+            }
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! Joints: what they are told, what they keep from tick to tick, and their coordinates.
+//!
+//! Every kind is the same thing: a frame on each body, and a [`Freedom`] for each [`Axis`].
+
+mod axis;
+mod def;
+mod motor;
+mod pose;
+mod saved;
+
+use glam::{DQuat, DVec3, Vec3};
+
+pub use axis::{Axis, Freedom};
+pub use def::{JointDef, JointFrame, JointKind};
+pub use motor::{Motor, Response};
+pub(crate) use pose::{Gradient, JointPose, Mounts};
+
+use crate::body::{Body, BodyId};
+use crate::error::Error;
+use crate::limits::MAX_COORDINATE;
+use crate::slots::Key;
+
+/// A handle to a joint of one [`World`](crate::World). It goes stale when the joint is removed or
+/// breaks, or when either of its bodies is removed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct JointId(pub(crate) Key);
+
+impl JointId {
+    /// Its place in the world. Joints are numbered from 0, and a removed one's place is used again.
+    pub fn index(self) -> u32 {
+        self.0.index
+    }
+
+    /// The handle as a number, to keep beside a snapshot or to send to another machine.
+    pub fn to_bits(self) -> u64 {
+        self.0.to_bits()
+    }
+
+    /// The handle that gave `bits`. Any other number gives a stale one.
+    pub fn from_bits(bits: u64) -> Self {
+        Self(Key::from_bits(bits))
+    }
+}
+
+/// A joint in a world.
+#[derive(Clone, Debug)]
+pub struct Joint {
+    pub(crate) first: Option<BodyId>,
+    pub(crate) second: BodyId,
+    /// Each frame is in its body's.
+    pub(crate) def: JointDef,
+    pub(crate) state: JointState,
+}
+
+/// What a tick leaves in a joint.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct JointState {
+    pub twist: f64,
+    /// The mean force and torque on the second body.
+    pub borne: [Vec3; 2],
+    /// By axis, the steady force of its limit, its motor and its friction: the solver's first guess.
+    pub loads: [Vec3; 9],
+    /// The force, times the square of a step, that its bodies were last stiffened against.
+    pub braced: f32,
+}
+
+impl Joint {
+    pub(crate) fn new(
+        first: Option<(BodyId, &Body)>,
+        second: (BodyId, &Body),
+        def: &JointDef,
+    ) -> Result<Self, Error> {
+        let (mut def, bodies) =
+            (def.checked(MAX_COORDINATE)?, [first.map(|it| it.1), Some(second.1)]);
+        let length = def.frames[0].position.as_dvec3().distance(def.frames[1].position.as_dvec3());
+        let own = &mut def.freedoms[Axis::Distance as usize];
+        if def.kind == JointKind::Distance && *own == Freedom::default() {
+            own.limits = Some([length as f32; 2]);
+        }
+        for (frame, body) in def.frames.iter_mut().zip(bodies) {
+            if let Some(body) = body {
+                let turn = body.rotation.as_dquat().conjugate() * frame.rotation.as_dquat();
+                frame.position = body.frame().local_point(frame.position.as_dvec3()).as_vec3();
+                frame.rotation = turn.normalize().as_quat();
+            }
+        }
+        Ok(Self {
+            first: first.map(|it| it.0),
+            second: second.0,
+            def,
+            state: JointState::default(),
+        })
+    }
+
+    /// Its first body, which is `None` for the world, and its second.
+    pub fn bodies(&self) -> (Option<BodyId>, BodyId) {
+        (self.first, self.second)
+    }
+
+    /// What made it.
+    pub fn kind(&self) -> JointKind {
+        self.def.kind
+    }
+
+    /// Each in its body's frame.
+    pub fn frames(&self) -> [JointFrame; 2] {
+        self.def.frames
+    }
+
+    /// What holds on one axis.
+    pub fn freedom(&self, axis: Axis) -> Freedom {
+        self.def.freedoms[axis as usize]
+    }
+
+    /// In newtons, on the second body: the mean over the last tick in which it was awake.
+    pub fn force(&self) -> Vec3 {
+        self.state.borne[0]
+    }
+
+    /// The same for its torque, about the second anchor.
+    pub fn torque(&self) -> Vec3 {
+        self.state.borne[1]
+    }
+
+    pub(crate) fn mounts(&self, bodies: [Option<&Body>; 2]) -> Mounts {
+        let is_locked = Axis::ABOUT.map(|axis| self.freedom(axis).is_locked());
+        let is_alone =
+            |&axis: &usize| is_locked.iter().filter(|&&it| it == is_locked[axis]).count() == 1;
+        let centre = |side: usize| bodies[side].map_or(DVec3::ZERO, |it| it.colliders.centre());
+        Mounts {
+            anchors: [0, 1].map(|side| self.def.frames[side].position.as_dvec3() - centre(side)),
+            bases: self.def.frames.map(|frame| frame.rotation.as_dquat()),
+            pole: (0..3).find(is_alone).unwrap_or(0),
+        }
+    }
+
+    pub(crate) fn position(&self, bodies: [Option<&Body>; 2], axis: Axis) -> f64 {
+        let poses = bodies.map(|body| {
+            body.map_or((DVec3::ZERO, DQuat::IDENTITY), |it| {
+                (it.centre(), it.rotation.as_dquat().normalize())
+            })
+        });
+        JointPose::new(&self.mounts(bodies), poses, Some(self.state.twist)).position(axis)
+    }
+}

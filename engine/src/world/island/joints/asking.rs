@@ -1,0 +1,297 @@
+//! What each kind of solve asks of the joints, and what is kept of the answer.
+//!
+//! A spring's force is taken half way through the move, and given half before it and half after: the
+//! implicit midpoint rule, which keeps its energy. One that is too stiff for the step would ring from
+//! step to step, so its second half leans towards the force at the end instead.
+
+use glam::{DMat3, DVec3};
+
+use super::layout::{Law, Row};
+use super::{Coupling, Couplings};
+use crate::math::{max, min};
+use crate::solver::{Activity, JointRow};
+use crate::world::island::rows::{Goal, Overlaps};
+use crate::world::island::{Island, Member};
+
+/// The share of the speed that its impulse would give its whole island by which a joint in a loop
+/// gives way. Smaller, and a taut bridge or joints that disagree press without bound.
+const GIVE: f64 = 1e-4;
+/// The shares of its slop: that a move may miss by, and that it takes back.
+const NEWTON: f64 = 0.05;
+const TAKEN_BACK: f64 = 0.1;
+
+/// One row of a joint, in one solve.
+struct Asked<'a> {
+    row: &'a Row,
+    joint: &'a Coupling,
+    members: &'a [Member],
+    /// What a unit of its impulse would do to its speed, if its bodies were free.
+    inverse_mass: f64,
+}
+
+impl Asked<'_> {
+    fn slop(&self) -> f64 {
+        self.joint.slop[usize::from(self.row.measure.turns())]
+    }
+
+    /// The speeds that end a `step` within the limits, or nearer to them by no more than `back`.
+    fn within(&self, [low, high]: [f64; 2], step: f64, back: f64) -> [f64; 2] {
+        let (position, error) = (self.row.position, self.row.error());
+        let kept = error - error.clamp(-back, back);
+        let ends = if low == high { [kept; 2] } else { [min(kept, 0.0), max(kept, 0.0)] };
+        [(low + ends[0] - position) / step, (high + ends[1] - position) / step]
+    }
+
+    fn for_a_move(&self, step: f64, span: f64, out: &mut JointRow) {
+        let (row, half) = (self.row, 0.5 * step);
+        match row.law {
+            Law::Limit(limits) => {
+                let is_open = self.joint.old_error != [0.0; 2];
+                let back = if is_open { 0.0 } else { TAKEN_BACK * self.slop() * step / span };
+                out.speeds = self.within(limits, step, back);
+            }
+            Law::Motor { speed, most } => (out.speeds, out.most) = ([speed; 2], most * half),
+            Law::Spring { target, speed, stiffness, damping, most } => {
+                let force = stiffness * (target - row.position) + damping * speed;
+                spring(force, stiffness * half + damping, (half, most), out);
+            }
+            Law::Brace => self.brace(half, true, out),
+            Law::Unused => {}
+        }
+        out.speeds = out.speeds.map(|speed| speed - row.miss / step);
+    }
+
+    fn for_a_landing(&self, step: f64, out: &mut JointRow) {
+        let (row, half) = (self.row, 0.5 * step);
+        match row.law {
+            Law::Limit([low, high]) => {
+                // A limit that bore the move is closed, though its curve has left a gap.
+                let near = self.slop() * if row.moved == 0.0 { NEWTON } else { 1.0 };
+                if row.position <= low + near || low == high {
+                    out.speeds[0] = 0.0;
+                }
+                if row.position >= high - near || low == high {
+                    out.speeds[1] = 0.0;
+                }
+            }
+            Law::Motor { speed, most } => (out.speeds, out.most) = ([speed; 2], most * half),
+            Law::Spring { target, speed, stiffness, damping, most } => {
+                let pace =
+                    step * ((stiffness * self.inverse_mass).sqrt() + damping * self.inverse_mass);
+                let lean = (0.5 * (pace - 0.5)).clamp(1e-6, 1.0);
+                let at = |[rate, position]: [f64; 2]| {
+                    stiffness * (target - position) + damping * (speed - rate)
+                };
+                let force = (1.0 - lean) * at(row.midway) + lean * at([0.0, row.position]);
+                spring(force, lean * (stiffness * half + damping), (half, most), out);
+            }
+            Law::Brace => self.brace(half, false, out),
+            Law::Unused => {}
+        }
+    }
+
+    fn for_a_correction(&self, overlaps: Overlaps, out: &mut JointRow) {
+        let Law::Limit(limits) = self.row.law else { return };
+        let kind = usize::from(self.row.measure.turns());
+        let error = self.joint.error[kind];
+        let undone = match overlaps {
+            Overlaps::Old(most) => f64::from(most) / if kind == 1 { self.joint.reach } else { 1.0 },
+            _ => max(error - self.joint.old_error[kind], 0.0),
+        };
+        let share = if undone < error { undone / error } else { 1.0 };
+        out.speeds = self.within(limits, 1.0, share * self.row.error().abs());
+    }
+
+    /// As a mass between the two anchors, which keeps the speed that it had before gravity acted for `time`.
+    fn brace(&self, time: f64, begins_a_step: bool, out: &mut JointRow) {
+        let Some((mass, kept)) = self.joint.added_mass(self.inverse_mass) else { return };
+        let falls =
+            self.joint.sides.map(|side| self.members[side as usize].moving.rigid.acceleration);
+        let speed = self.row.gradient.rate(self.joint.motions(self.members))
+            - time * self.row.gradient.rate(falls);
+        (out.speeds, out.softness) =
+            ([speed * if begins_a_step { kept } else { 1.0 }; 2], 1.0 / mass);
+    }
+}
+
+/// For a `force` that falls by `slope` for each unit of speed, and acts for a `time`.
+fn spring(force: f64, slope: f64, (time, most): (f64, f64), out: &mut JointRow) {
+    (out.speeds, out.softness, out.most) = ([force / slope; 2], 1.0 / (slope * time), most * time);
+}
+
+impl Island {
+    /// Adds the joints to a system that has been loaded.
+    pub(in crate::world::island) fn ask_joints(&mut self, goal: Goal) {
+        self.system.joints.are_on = false;
+        if matches!(goal, Goal::Ground { .. } | Goal::Correct(Overlaps::InTheGround)) {
+            return;
+        }
+        if let Goal::Bounce { .. } = goal {
+            return self.system.joints.begin(true);
+        }
+        self.weigh_joints();
+        if let Goal::Move { step, .. } | Goal::HoldMove { step } = goal {
+            self.foresee(step);
+        }
+        let give = if self.system.joints.has_loops { GIVE / self.mass } else { 0.0 };
+        for joint in &self.joints.list {
+            for place in joint.rows.clone() {
+                let row = &self.joints.rows[place];
+                let inverse_mass = self.system.joints.nodes[place / 3].inverse_masses[place % 3];
+                let out = &mut self.system.joints.nodes[place / 3].rows[place % 3];
+                let asked = Asked { row, joint, members: &self.members, inverse_mass };
+                let softness =
+                    if row.measure.turns() { give / (joint.reach * joint.reach) } else { give };
+                *out = JointRow { softness, activity: out.activity, ..JointRow::UNUSED };
+                match goal {
+                    _ if joint.is_broken => {}
+                    Goal::Move { step, span } => {
+                        asked.for_a_move(step, span, out);
+                        out.impulse = 0.5 * step * row.load;
+                    }
+                    Goal::Land { step, .. } => {
+                        asked.for_a_landing(step, out);
+                        out.impulse = 0.5 * step * row.load;
+                    }
+                    Goal::Correct(overlaps) => asked.for_a_correction(overlaps, out),
+                    _ if !matches!(row.law, Law::Limit(_)) => {}
+                    Goal::HoldMove { step } => asked.for_a_move(step, step, out),
+                    _ => asked.for_a_landing(0.0, out),
+                }
+            }
+        }
+        self.system.joints.begin(false);
+    }
+
+    fn weigh_joints(&mut self) {
+        if std::mem::replace(&mut self.joints.is_weighed, true) {
+            return;
+        }
+        for (node, rows) in
+            self.system.joints.nodes.iter_mut().zip(self.joints.rows.chunks_exact(3))
+        {
+            let [a, b, c] = [0, 1, 2].map(|place| &rows[place].gradient);
+            node.linear = DMat3::from_cols(a.linear, b.linear, c.linear);
+            node.angular = [0, 1]
+                .map(|side| DMat3::from_cols(a.angular[side], b.angular[side], c.angular[side]));
+        }
+        self.system.joints.weigh(|body| &self.members[body as usize].moving.rigid);
+    }
+
+    /// Finds each row's miss, for a move at the system's velocities. Returns how many times too large
+    /// the greatest change of one that matters was.
+    fn foresee(&mut self, step: f64) -> f64 {
+        let (Couplings { list, rows, ahead, .. }, system) = (&mut self.joints, &self.system);
+        let motion = |body: u32| system.velocity(body as usize).map(|it| it.as_dvec3());
+        for &body in system.joints.joined() {
+            let ([velocity, spin], rigid) =
+                (motion(body), &self.members[body as usize].moving.rigid);
+            ahead[body as usize] =
+                (rigid.frame.origin + velocity * step, rigid.rotation_after(spin, step));
+        }
+        let mut worst = 0.0;
+        for joint in list.iter().filter(|joint| !joint.is_broken) {
+            let motions = joint.sides.map(motion);
+            let pose = joint.pose_at(joint.sides.map(|side| ahead[side as usize]), motions, step);
+            for place in joint.rows.clone() {
+                let (row, solved) =
+                    (&mut rows[place], &system.joints.nodes[place / 3].rows[place % 3]);
+                let Some(end) = row.measure.position(&pose, &row.gradient) else { continue };
+                let miss = end - row.position - step * row.gradient.rate(motions);
+                let is_past = matches!(row.law, Law::Limit([low, high]) if end < low || end > high);
+                if solved.activity != Activity::Idle || is_past {
+                    let slop = joint.slop[usize::from(row.measure.turns())];
+                    worst = max(worst, (miss - row.miss).abs() / (NEWTON * slop));
+                }
+                row.miss = miss;
+            }
+        }
+        worst
+    }
+
+    /// After a solve for a move. Unless that was near enough, or `worst` shows that it is getting no
+    /// nearer, this aims the rows again for another.
+    pub(in crate::world::island) fn aim_again(&mut self, step: f64, worst: &mut f64) -> bool {
+        // Each row's speeds hold its miss, which is taken out before the new one is put in.
+        let shift = |island: &mut Self, sense: f64| {
+            let solved = island.system.joints.nodes.iter_mut().flat_map(|node| &mut node.rows);
+            for (solved, row) in solved.zip(&island.joints.rows) {
+                solved.speeds = solved.speeds.map(|speed| speed + sense * row.miss / step);
+            }
+        };
+        shift(self, 1.0);
+        let miss = self.foresee(step);
+        shift(self, -1.0);
+        miss > 1.0 && miss < std::mem::replace(worst, miss)
+    }
+
+    /// What the solve gave a joint's second body, and its moment about the anchor.
+    pub(super) fn impulse_of(&self, joint: &Coupling) -> [DVec3; 2] {
+        let (mut push, mut turn) = (DVec3::ZERO, DVec3::ZERO);
+        for node in &self.system.joints.nodes[joint.rows.start / 3..joint.rows.end.div_ceil(3)] {
+            (push, turn) =
+                (push + node.linear * node.impulses(), turn + node.angular[1] * node.impulses());
+        }
+        [push, turn - joint.pose.arms[1].cross(push)]
+    }
+
+    /// Breaks the joint that the solve has loaded furthest past its strength, and says whether
+    /// there was one.
+    pub(in crate::world::island) fn break_a_joint(&mut self, goal: Goal) -> bool {
+        let mut worst = (1.0, None);
+        for (place, joint) in self.joints.list.iter().enumerate() {
+            if joint.is_broken || joint.breaking == [f64::INFINITY; 2] {
+                continue;
+            }
+            let (now, moved) =
+                (self.impulse_of(joint), f64::from(!matches!(goal, Goal::Move { .. })));
+            let all =
+                [0, 1].map(|kind| joint.impulse[kind] + joint.moved[kind] * moved + now[kind]);
+            for (impulse, most) in all.iter().zip(joint.breaking) {
+                if impulse.length() > worst.0 * most {
+                    worst = (min(impulse.length() / most, f64::MAX), Some((place, all)));
+                }
+            }
+        }
+        let Some((place, impulse)) = worst.1 else { return false };
+        let joint = &mut self.joints.list[place];
+        (joint.is_broken, joint.impulse, joint.error, joint.load) = (true, impulse, [0.0; 2], 0.0);
+        self.joints.rows[joint.rows.clone()].iter_mut().for_each(|row| row.law = Law::Unused);
+        true
+    }
+
+    /// Once the bodies have their velocities.
+    pub(in crate::world::island) fn keep_joints(&mut self, goal: Goal) {
+        for place in 0..self.joints.list.len() {
+            let impulse = self.impulse_of(&self.joints.list[place]);
+            let joint = &mut self.joints.list[place];
+            *if let Goal::Move { .. } = goal { &mut joint.moved } else { &mut joint.landed } =
+                impulse;
+            if impulse != [DVec3::ZERO; 2] {
+                joint
+                    .sides
+                    .into_iter()
+                    .for_each(|side| self.members[side as usize].was_loaded = true);
+            }
+            let motions = joint.motions(&self.members);
+            for place in joint.rows.clone() {
+                let (row, solved) = (
+                    &mut self.joints.rows[place],
+                    &self.system.joints.nodes[place / 3].rows[place % 3],
+                );
+                match goal {
+                    Goal::Move { step, .. } => {
+                        let rate = row.gradient.rate(motions) + row.miss / step;
+                        (row.midway, row.moved) =
+                            ([rate, row.position + 0.5 * step * rate], solved.impulse);
+                    }
+                    Goal::Land { step, span } => {
+                        row.load =
+                            row.load * (1.0 - step / span) + (row.moved + solved.impulse) / span;
+                    }
+                    _ => {}
+                }
+            }
+        }
+    }
+}

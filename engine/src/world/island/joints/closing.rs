@@ -1,0 +1,62 @@
+//! Joints that are open: by what a tick has left undone, or because they were made or put so.
+
+use super::Coupling;
+use crate::math::min;
+use crate::tolerance::PARTING_SPEED;
+use crate::world::island::rows::Overlaps;
+use crate::world::island::{Island, Surroundings};
+
+/// The shares of a whole move that are tried in turn.
+const TRIES: [f64; 3] = [1.0, 0.25, 0.04];
+/// A move is kept if it closes the joints by this share of what it set out to.
+const PROGRESS: f64 = 0.05;
+
+impl Island {
+    /// Returns whether the tick begins with any.
+    pub(in crate::world::island) fn note_open_joints(&mut self) -> bool {
+        let mut is_open = false;
+        for joint in self.joints.list.iter_mut().filter(|it| it.is_stretched()) {
+            (joint.old_error, is_open) = (joint.error, true);
+        }
+        is_open
+    }
+
+    /// Whether this tick has opened any by more than its slop.
+    pub(in crate::world::island) fn is_stretched(&self) -> bool {
+        self.joints.list.iter().any(Coupling::is_stretched)
+    }
+
+    /// Draws together those that began the tick open. Joints that disagree can never all close, and
+    /// would be pulled to and fro: a move that brings them no nearer is taken back.
+    pub(in crate::world::island) fn close_joints(&mut self, around: &Surroundings) {
+        if self.joints.list.iter().all(|joint| joint.old_error == [0.0; 2]) {
+            return;
+        }
+        let before = self.opening();
+        for most in TRIES.map(|share| share * min(PARTING_SPEED * around.settings.dt(), before)) {
+            self.hold_poses();
+            self.correct_once(around, Overlaps::Old(most as f32));
+            if self.opening() < before - PROGRESS * most {
+                break;
+            }
+            self.restore_poses();
+            self.look_to_the_next_tick(around);
+        }
+        for joint in &mut self.joints.list {
+            joint.old_error = [0, 1].map(|kind| min(joint.old_error[kind], joint.error[kind]));
+        }
+    }
+
+    /// In metres: the root of the sum of the squares of their errors.
+    fn opening(&self) -> f64 {
+        let squared =
+            |it: &Coupling| glam::DVec2::new(it.error[0], it.error[1] * it.reach).length_squared();
+        self.joints.list.iter().map(squared).sum::<f64>().sqrt()
+    }
+}
+
+impl Coupling {
+    fn is_stretched(&self) -> bool {
+        (0..2).any(|kind| self.error[kind] > self.old_error[kind] + self.slop[kind])
+    }
+}

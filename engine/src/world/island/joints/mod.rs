@@ -1,0 +1,180 @@
+//! An island's joints through a tick. They are part of each of its solves.
+//!
+//! In the move, a joint's coordinates must *end* the step where they belong. So the curve that each
+//! will follow is found from the answer and taken off its target, and the solve is made again: Newton's
+//! method, with the factors of the start. A body's locked axes are a joint to the world.
+
+mod asking;
+mod closing;
+mod layout;
+mod loading;
+mod stiffening;
+mod timing;
+
+use std::ops::Range;
+
+use glam::{DQuat, DVec3};
+
+use super::{Island, Member};
+use crate::joint::{JointPose, Mounts};
+use crate::math::max;
+use layout::{Law, Row};
+
+/// A joint between two members.
+#[derive(Clone)]
+struct Coupling {
+    /// Its index, unless it is a body's locks.
+    joint: Option<u32>,
+    sides: [u32; 2],
+    mounts: Mounts,
+    is_oriented: bool,
+    pose: JointPose,
+    rows: Range<usize>,
+    /// These four pairs are linear, then angular. The error that is let be, and the error that it has.
+    slop: [f64; 2],
+    error: [f64; 2],
+    /// The error that it began the tick with, if that was past the slop.
+    old_error: [f64; 2],
+    /// The impulses that break it in a tick.
+    breaking: [f64; 2],
+    /// What turns its angles into lengths.
+    reach: f64,
+    /// On the second body: in the tick's finished steps, and in this one's move and its landing.
+    impulse: [DVec3; 2],
+    moved: [DVec3; 2],
+    landed: [DVec3; 2],
+    /// The size of its steady force.
+    load: f64,
+    /// The force, times the square of a step, that its bodies were stiffened against in the last
+    /// step, and in this.
+    braced: [f64; 2],
+    is_broken: bool,
+}
+
+#[derive(Default)]
+pub struct Couplings {
+    list: Vec<Coupling>,
+    /// Three to each of the solver's nodes.
+    rows: Vec<Row>,
+    /// By member.
+    inertias: Vec<stiffening::Inertia>,
+    ahead: Vec<(DVec3, DQuat)>,
+    /// Each one's twist and error, as a step that may be taken again began.
+    before: Vec<(f64, [f64; 2])>,
+    /// Whether the solver has the present gradients and masses.
+    is_weighed: bool,
+    /// Whether a move has found loads that its bodies were not stiffened for.
+    is_overloaded: bool,
+}
+
+impl Couplings {
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.list.is_empty()
+    }
+
+    /// About as many patches as would cost the same to sweep.
+    #[inline]
+    pub fn size(&self) -> usize {
+        self.rows.len() / 3
+    }
+
+    /// Whether a motor or a spring may have done work.
+    pub fn is_driven(&self) -> bool {
+        let drives = |row: &Row| match row.law {
+            Law::Motor { speed, .. } => speed != 0.0,
+            law => matches!(law, Law::Spring { .. }),
+        };
+        self.rows.iter().any(drives)
+    }
+
+    /// Whether any is with a member past the first so many.
+    pub fn reaches_past(&self, dynamic: usize) -> bool {
+        self.list.iter().any(|it| it.sides[0].max(it.sides[1]) as usize >= dynamic)
+    }
+}
+
+impl Coupling {
+    /// Of each side, the velocity and the spin.
+    #[inline]
+    fn motions(&self, members: &[Member]) -> [[DVec3; 2]; 2] {
+        let of = |side: usize| &members[self.sides[side] as usize].moving.rigid;
+        [[of(0).velocity, of(0).spin], [of(1).velocity, of(1).spin]]
+    }
+
+    /// The second anchor's velocity from the first, and the relative spin.
+    fn relative_motion(&self, members: &[Member]) -> [DVec3; 2] {
+        let ([a, b], arms) = (self.motions(members), self.pose.arms);
+        [b[0] + b[1].cross(arms[1]) - a[0] - a[1].cross(arms[0]), b[1] - a[1]]
+    }
+
+    /// For bodies that have come to these `poses` by their `motions` in `time`.
+    #[inline]
+    fn pose_at(
+        &self,
+        poses: [(DVec3, DQuat); 2],
+        motions: [[DVec3; 2]; 2],
+        time: f64,
+    ) -> JointPose {
+        let twist =
+            || self.pose.twist + time * self.pose.twisting().dot(motions[1][1] - motions[0][1]);
+        JointPose::new(&self.mounts, poses, self.is_oriented.then(twist))
+    }
+}
+
+impl Island {
+    /// Measures the joints where the bodies now are, having moved for `time`.
+    pub(super) fn track_joints(&mut self, time: f64) {
+        let (Couplings { list, rows, is_weighed, .. }, members) = (&mut self.joints, &self.members);
+        *is_weighed = false;
+        for joint in list {
+            let rigid = |side: usize| &members[joint.sides[side] as usize].moving.rigid;
+            let poses = [0, 1].map(|side| (rigid(side).frame.origin, rigid(side).rotation));
+            if joint.joint.is_none() {
+                joint.mounts.bases[1] = poses[1].1.conjugate();
+            }
+            joint.pose = joint.pose_at(poses, joint.motions(members), time);
+            let mut squared = [0.0; 2];
+            for row in &mut rows[joint.rows.clone()] {
+                row.gradient = row.measure.gradient(&joint.pose, || joint.relative_motion(members));
+                row.position = row.measure.position(&joint.pose, &row.gradient).unwrap_or(0.0);
+                squared[usize::from(row.measure.turns())] += row.error() * row.error();
+            }
+            joint.error = squared.map(f64::sqrt);
+        }
+    }
+
+    pub(super) fn hold_joints(&mut self) {
+        let Couplings { list, before, .. } = &mut self.joints;
+        before.clear();
+        before.extend(list.iter().map(|joint| (joint.pose.twist, joint.error)));
+    }
+
+    /// Once the members have been.
+    pub(super) fn restore_joints(&mut self) {
+        let Couplings { list, before, .. } = &mut self.joints;
+        list.iter_mut().zip(&*before).for_each(|(joint, it)| joint.pose.twist = it.0);
+        self.track_joints(0.0);
+    }
+
+    /// Whether the move has opened one by more than its slop.
+    pub(super) fn has_stretched(&self) -> bool {
+        self.joints.list.iter().zip(&self.joints.before).any(|(joint, (_, error))| {
+            (0..2).any(|kind| joint.error[kind] > error[kind] + joint.slop[kind])
+        })
+    }
+
+    /// Adds a step's impulses to the tick's, and to the steady loads by its `share` of a whole `span`.
+    pub(super) fn end_the_joints_step(&mut self, step: f64, span: f64) {
+        let stays = 1.0 - step / span;
+        for joint in &mut self.joints.list {
+            let whole = [0, 1].map(|kind| joint.moved[kind] + joint.landed[kind]);
+            if !joint.is_broken {
+                joint.impulse = [joint.impulse[0] + whole[0], joint.impulse[1] + whole[1]];
+            }
+            joint.load = joint.load * stays + max(whole[0].length(), 0.0) / span;
+            (joint.moved, joint.landed, joint.braced[0]) =
+                (Default::default(), Default::default(), joint.braced[1]);
+        }
+    }
+}

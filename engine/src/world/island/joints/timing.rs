@@ -1,0 +1,54 @@
+//! How long a step may be, for the joints.
+
+use super::layout::Law;
+use crate::math::{max, min};
+use crate::tolerance::LONGEST_STEP;
+use crate::world::island::Island;
+
+/// Radians that an arm may turn in a step. Larger, and a whirling body's period is out by over 0.4%.
+const TURN: f64 = 0.15;
+/// Radians of a swing or a spring that a step takes: in a few joints, whose period shows, and in any.
+const PHASE: [f64; 2] = [0.15, 0.55];
+/// The most steps in a sixtieth of a second for each: the first is shared among the joints.
+const STEPS: [f64; 2] = [32.0, 4.0];
+
+impl Island {
+    pub(in crate::world::island) fn longest_for_the_joints(&self) -> f64 {
+        let (mut turning, mut ringing) = (0.0, self.ringing());
+        for joint in self.joints.list.iter().filter(|it| !it.is_broken) {
+            let (motions, pose) = (joint.motions(&self.members), &joint.pose);
+            let mut swings = |way: glam::DVec3, tip: glam::DVec3| {
+                // Rounding leaves a wheel's anchor a hair off its centre.
+                if way.length_squared() > joint.slop[0] * joint.slop[0] {
+                    turning = max(turning, tip.length_squared() / way.length_squared());
+                }
+            };
+            for side in (0..2).filter(|_| joint.joint.is_some()) {
+                swings(pose.arms[side], motions[side][1].cross(pose.arms[side]));
+                if joint.is_oriented {
+                    swings(pose.poles()[side], motions[side][1].cross(pose.poles()[side]));
+                }
+            }
+            for row in &self.joints.rows[joint.rows.clone()] {
+                match row.law {
+                    Law::Spring { stiffness, .. } => {
+                        let [a, b] =
+                            joint.sides.map(|side| &self.members[side as usize].moving.rigid);
+                        let inverse = (a.inverse_mass + b.inverse_mass)
+                            / if row.measure.turns() { joint.reach * joint.reach } else { 1.0 };
+                        ringing = max(ringing, stiffness * inverse);
+                    }
+                    Law::Brace if joint.load > 0.0 => {
+                        swings(pose.offset, row.gradient.linear * row.gradient.rate(motions));
+                    }
+                    _ => {}
+                }
+            }
+        }
+        let counts = [STEPS[0] / self.joints.list.len() as f64, STEPS[1]];
+        let [few, any] =
+            [0, 1].map(|at| max(PHASE[at] / ringing.sqrt(), LONGEST_STEP / counts[at]));
+        let shortest = min(self.budget.shortest_step(), LONGEST_STEP / STEPS[1]);
+        min(min(few, any), max(TURN / turning.sqrt(), shortest))
+    }
+}
