@@ -1,4 +1,5 @@
-//! The deepest overlap that a scene's run leaves, by the oracle, since speed can be bought with depth.
+//! The deepest overlap and the widest joint that a scene's run leaves, by the oracle, since speed can be
+//! bought with either.
 
 use firkin_engine::Error;
 
@@ -7,6 +8,7 @@ use crate::oracle::greatest;
 use crate::peer::Peer;
 use crate::scene::{BodyKind, MoverKind, Scene};
 use crate::simulation::{Sample, Simulation, Stepper};
+use crate::wording::length;
 
 /// Up to so many things that move, the oracle looks at every tick.
 const FEW: usize = 2_000;
@@ -18,19 +20,36 @@ pub fn has_a_meaning(work: Work) -> bool {
     matches!(work, Work::Tick | Work::TickOfCrowd | Work::TickOfWalkers | Work::WholeRun)
 }
 
+/// In metres.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Worst {
+    depth: f64,
+    gap: f64,
+}
+
+impl Worst {
+    /// The depth, and a note for the report.
+    pub fn told(self, engine: &str, scene: &Scene) -> (f64, Option<String>) {
+        let gap = || format!("the widest gap at a joint is {} on {engine}", length(self.gap));
+        let notes: Vec<_> =
+            (!scene.joints.is_empty()).then(gap).into_iter().chain(caveat(scene)).collect();
+        (self.depth, (!notes.is_empty()).then(|| notes.join("; ")))
+    }
+}
+
 /// What the report must say of a scene that is not looked at on every tick.
-pub fn caveat(scene: &Scene) -> Option<String> {
+fn caveat(scene: &Scene) -> Option<String> {
     (stride(scene) > 1)
         .then(|| format!("depth was measured at every {STRIDE}th tick, and the last"))
 }
 
-pub fn on_firkin(work: Work, scene: &Scene, ticks: u32) -> Result<f64, Error> {
+pub fn on_firkin(work: Work, scene: &Scene, ticks: u32) -> Result<Worst, Error> {
     let mut simulation = Simulation::new(scene)?;
     let step = ours::step_of(work, &mut simulation);
     deepest(simulation, step, scene, looks(work, scene, ticks))
 }
 
-pub fn on_peer(peer: &dyn Peer, work: Work, scene: &Scene, ticks: u32) -> Result<f64, Error> {
+pub fn on_peer(peer: &dyn Peer, work: Work, scene: &Scene, ticks: u32) -> Result<Worst, Error> {
     let simulation = Simulation::on(peer.start(scene, None)?, scene);
     deepest(simulation, Simulation::step, scene, looks(work, scene, ticks))
 }
@@ -40,18 +59,20 @@ fn deepest<'a, S: Stepper>(
     step: impl Fn(&mut Simulation<'a, S>) -> Result<(), Error>,
     scene: &Scene,
     looks: impl Iterator<Item = bool>,
-) -> Result<f64, Error> {
-    let (mut samples, mut deepest) = (Vec::new(), 0.0);
+) -> Result<Worst, Error> {
+    let (mut samples, mut worst) = (Vec::new(), Worst::default());
     // The oracle learns from the start which side of each surface a thing is on.
     simulation.measure(&mut samples)?;
     for is_looked_at in looks {
         step(&mut simulation)?;
         if is_looked_at {
             simulation.measure(&mut samples)?;
-            deepest = greatest([deepest, deepest_of(scene, &samples)]);
+            let gaps = simulation.linkage().each().map(|(_, link)| link.gap());
+            worst.depth = greatest([worst.depth, deepest_of(scene, &samples)]);
+            worst.gap = greatest(gaps.chain([worst.gap]));
         }
     }
-    Ok(deepest)
+    Ok(worst)
 }
 
 /// For each step of a round of so many ticks, whether the oracle looks after it.
@@ -93,14 +114,15 @@ mod tests {
     fn only_what_a_run_leaves_in_a_thing_that_moves_counts() {
         let slab = |name, top| plain_box(name, xyz(-5.0, -9.0, -5.0), xyz(5.0, top, 5.0));
         let walls = Scene::new(600).with_body(slab("floor", 0.0)).with_body(slab("twin", -1.0));
-        assert_eq!(on_firkin(Work::Tick, &walls, 5), Ok(0.0));
+        assert_eq!(on_firkin(Work::Tick, &walls, 5), Ok(Worst::default()));
 
         // A ball of 1 m is caught under a lid that comes down at 0.6 m/s, or 1 cm a tick.
         let mut lid = plain_box("lid", xyz(-5.0, 1.0, -5.0), xyz(5.0, 9.0, 5.0));
         (lid.kind, lid.velocity.y) = (BodyKind::Kinematic, -0.6);
         let press =
             walls.with_body(lid).with_body(Body::new("ball", ball(0.5)).at(xyz(0.0, 0.5, 0.0)));
-        let [early, late] = [4, 20].map(|ticks| on_firkin(Work::Tick, &press, ticks).unwrap());
+        let [early, late] =
+            [4, 20].map(|ticks| on_firkin(Work::Tick, &press, ticks).unwrap().depth);
         assert!((0.019..0.05).contains(&early) && late > 0.099, "{early} {late}");
     }
 

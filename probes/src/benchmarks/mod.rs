@@ -1,6 +1,7 @@
 //! The scenes that `bench` times. Each is a [`Scene`] and the [`Work`] that one tick does with it.
 
 mod depth;
+mod jointed;
 mod ours;
 mod pile_depth;
 mod public;
@@ -78,7 +79,7 @@ const ALL: [Entry; 13] = [
 /// A name, what it is, its ticks and its scene.
 type Public = (&'static str, &'static str, u32, fn() -> Scene);
 
-const PUBLIC: [Public; 9] = [
+const PUBLIC: [Public; 16] = [
     ("convex-pile", "768 hulls of 32 corners collapse", 300, public::convex_pile),
     ("junkyard", "1,296 rocks fall 25 m into a bin", 400, public::junkyard),
     ("convex-vs-mesh", "484 bodies bounce on hills", 500, public::convex_vs_mesh),
@@ -88,6 +89,13 @@ const PUBLIC: [Public; 9] = [
     ("pyramid-40", "820 cubes, 40 high", 600, public::pyramid_40),
     ("wreck", "A steel ball breaks a wall of 200 bricks", 300, public::wreck),
     ("crates", "30 crates fall in a column", 400, public::crates),
+    ("chain-1", "20 links of 1 kg swing a ball of 1 kg", 600, || jointed::chain(1.0)),
+    ("chain-100", "The same with 100 kg", 600, || jointed::chain(100.0)),
+    ("chain-1000", "The same with 1,000 kg", 600, || jointed::chain(1_000.0)),
+    ("net", "A hanging net of 100 by 100 balls", 100, jointed::net),
+    ("ragdolls", "300 ragdolls of 14 capsules rain on hills", 240, jointed::ragdolls),
+    ("trunks", "50 trunks of 22 hulls topple on fine terrain", 300, jointed::trunks),
+    ("drum", "8,000 cubes in a turning drum of 40 boxes", 150, jointed::drum),
 ];
 
 pub fn benchmarks() -> Vec<Benchmark> {
@@ -139,7 +147,7 @@ fn on_firkin(benchmark: Benchmark, work: Work, scene: impl Source) -> Benchmark 
     threads::keep_to_one();
     let benchmark = benchmark.contender(peer::FIRKIN, move || accepted(ours::start(work, scene())));
     let measure =
-        move |ticks| (accepted(depth::on_firkin(work, scene(), ticks)), depth::caveat(scene()));
+        move |ticks| accepted(depth::on_firkin(work, scene(), ticks)).told(peer::FIRKIN, scene());
     if depth::has_a_meaning(work) { benchmark.depth(measure) } else { benchmark }
 }
 
@@ -150,8 +158,9 @@ fn on_peer(
     scene: impl Source,
 ) -> Benchmark {
     let benchmark = benchmark.contender(peer.name(), move || peer.start_timed(work, scene()));
-    let measure =
-        move |ticks| (accepted(depth::on_peer(peer, work, scene(), ticks)), depth::caveat(scene()));
+    let measure = move |ticks| {
+        accepted(depth::on_peer(peer, work, scene(), ticks)).told(peer.name(), scene())
+    };
     if depth::has_a_meaning(work) { benchmark.depth(measure) } else { benchmark }
 }
 

@@ -12,7 +12,7 @@ use super::state::angle_between;
 use super::step::{Approach, Step, approach};
 use super::verdict::{Finding, Kind, Verdict};
 use super::ways::{Legs, Ways};
-use crate::oracle::{Limited, gap, greatest, separation};
+use crate::oracle::{Limited, greatest, separation};
 use crate::scene::{MoverKind, Thing};
 use crate::wording::{length, number};
 
@@ -209,7 +209,7 @@ impl<'a> Actor<'a> {
     fn fastest_carrier(&self) -> f64 {
         let (step, foot) = (
             self.step,
-            self.step.part(self.thing).reach.at_most(2.0 * self.step.part(self.thing).core),
+            self.step.part(self.thing).reach.at_most(2.0 * self.step.part(self.thing).core()),
         );
         let speed = |body: usize| {
             let ([before, after], part, dt) = (step.ends(body), step.part(body), step.stage.dt);
@@ -230,24 +230,28 @@ impl<'a> Actor<'a> {
 
     /// Whether it stands on the body alone, with room overhead. To be freed of that, it need only rise.
     fn is_borne_by(&self, body: usize) -> bool {
-        let (step, solid) = (self.step, &self.step.after.state(self.thing).solid);
-        let raised = solid.moved(DVec3::Y * step.part(self.thing).core);
+        let (step, solid) = (self.step, self.step.after.state(self.thing).solid());
+        let raised = solid.moved(DVec3::Y * step.part(self.thing).core());
         let is_underfoot =
             |it: &Contact| it.other == Other::Thing(body) && it.normal.y >= UNDERFOOT;
         step.stage.scene.rides
             && matches!(step.after.contacts_of(self.thing), [only] if is_underfoot(only))
             && self.bodies_near().count() == 1
+            && step.part(body).pieces.len() == 1
             && step.stage.walls.nearest(&raised, 0.0).is_none()
     }
 
     /// Whether a kinematic body's way through this step leads into where it stood.
     fn is_batted_by(&self, body: usize) -> bool {
         let (step, [before, _]) = (self.step, self.step.ends(self.thing));
-        let at = |share| separation(&before.solid, &step.solid_at(body, share));
         let closing = |_| step.surface_speed(body) * step.stage.dt;
         let near = self.asked.length() * step.stage.dt + FREED;
+        let is_batted = |[_, piece]: [usize; 2]| {
+            let at = |share| separation(before.solid(), &step.solid_at(body, piece, share));
+            !matches!(approach(near, at, closing), Approach::Clear)
+        };
         step.part(body).role == Role::Kinematic
-            && !matches!(approach(near, at, closing), Approach::Clear)
+            && step.stage.pairs(self.thing, Other::Thing(body)).any(is_batted)
     }
 
     fn judge_speed(&self, carried: f64, verdict: &mut Verdict) {
@@ -274,19 +278,22 @@ impl<'a> Actor<'a> {
         if moved <= own {
             return verdict.plot(Law::Player, 0.0);
         }
+        let gap = |body: usize, end: usize| {
+            let states = [self.thing, body].map(|it| step.ends(it)[end]);
+            step.stage.gap([self.thing, body], states, f64::INFINITY)
+        };
         let is_pressed_by = |&body: &usize| match self.is_a_player() {
             true => {
                 !step.path(body).is_still
                     && !self.is_borne_by(body)
-                    && (gap(&after.solid, &step.after.state(body).solid) <= FREED + SKIN
-                        || self.is_batted_by(body))
+                    && (gap(body, 1) <= FREED + SKIN || self.is_batted_by(body))
             }
-            false => gap(&before.solid, &step.ends(body)[0].solid) <= SKIN,
+            false => gap(body, 0) <= SKIN,
         };
         let pressing: Vec<_> = self.bodies_near().filter(is_pressed_by).collect();
         let feels_nothing = |&body: &usize| {
             let [before, after] = step.ends(body);
-            let free = before.velocity + step.stage.gravity * dt;
+            let free = before.velocity + step.stage.gravity_on(body) * dt;
             step.part(body).is_dynamic() && after.velocity.distance(free) < 1e-4 * free.length()
         };
         if !self.is_a_player() && !pressing.is_empty() && pressing.iter().all(feels_nothing) {

@@ -15,7 +15,7 @@ use super::site::Site;
 use super::state::turn_by;
 use super::verdict::{Finding, Kind, Verdict};
 use crate::oracle::{Bounds, Limited};
-use crate::scene::{Change, Scene, limits::MAX_COORDINATE, names, numbers};
+use crate::scene::{Body, Change, Scene, limits::MAX_COORDINATE, names, numbers};
 use crate::simulation::{Engine, Sample};
 use crate::wording::length;
 
@@ -124,6 +124,7 @@ pub fn judge(
 fn twins(scene: &Scene, site: &Site) -> (DVec3, Vec<Twins>) {
     let mut reordered = scene.clone();
     reordered.bodies.reverse();
+    reordered.joints.reverse();
     reordered.players.reverse();
     if scene.movers.iter().all(|mover| mover.seat.is_none()) {
         reordered.movers.reverse();
@@ -152,7 +153,9 @@ fn twins(scene: &Scene, site: &Site) -> (DVec3, Vec<Twins>) {
 
     if reach.with_y(0.0).length() < FAR {
         let has_a_crowd = scene.player_push_mass.is_some() && scene.players.len() > 1;
-        let is_square = !scene.movers.is_empty() || !scene.water.is_empty() || has_a_crowd;
+        let has_locks = scene.bodies.iter().any(Body::has_locks);
+        let is_square =
+            has_locks || !scene.movers.is_empty() || !scene.water.is_empty() || has_a_crowd;
         let (turned, yaw) =
             if is_square { (near.turned_square(), FRAC_PI_2) } else { (near.turned(YAW), YAW) };
         let (clause, back) =

@@ -22,7 +22,9 @@ pub fn is_crushed(step: &Step, (thing, other): (usize, Other)) -> bool {
     let ([own, _], [theirs, _], dt) = (step.ends(thing), step.ends(press), step.stage.dt);
     let travel = step.surface_speed(press) * dt;
     let way_out = step.after.contact((thing, other)).map(|it| it.normal * (travel - it.gap));
-    let nearest = separation(&own.solid, &theirs.solid).direction;
+    let each = step.stage.solids([thing, press], [own, theirs]).map(|[a, b]| separation(a, b));
+    let nearest =
+        each.min_by(|a, b| a.gap.total_cmp(&b.gap)).map_or(DVec3::ZERO, |it| it.direction);
     let pushes = [theirs.velocity_at(own.centre) * dt * CURVE, nearest * travel];
     pushes.into_iter().any(|push| is_barred(step, step.before, [thing, press], push))
         || way_out.is_some_and(|push| is_barred(step, &step.after, [thing, press], push))
@@ -31,26 +33,33 @@ pub fn is_crushed(step: &Step, (thing, other): (usize, Other)) -> bool {
 /// Whether the push, passed on from body to body, comes to something that cannot give.
 fn is_barred(step: &Step, frame: &Frame, [thing, press]: [usize; 2], push: DVec3) -> bool {
     let (mut pushes, mut seen) = (vec![(thing, push)], BTreeSet::from([press, thing]));
+    let stage = step.stage;
     while let Some((thing, push)) = pushes.pop() {
-        let solid = &frame.state(thing).solid;
+        let (state, assembly) = (frame.state(thing), stage.assemblies.of(thing));
+        if step.part(thing).has_locks() || assembly.is_some_and(|it| !it.moorings.is_empty()) {
+            return true;
+        }
         // Friction above 1 can jam a body against what it only slides along.
-        let can_jam = step.part(thing).friction() * step.part(press).friction() > 1.0;
-        let is_met = |other: &Solid| {
+        let friction = stage.friction(thing, Other::Thing(press), &state.bounds);
+        let can_jam = friction.is_some_and(|[_, most]| most > 1.0);
+        let is_met = |solid: &Solid, other: &Solid| {
             let level =
                 if can_jam { GRAZE } else { separation(solid, other).gap.at_most(0.0) - GRAZE };
             least_gap(solid, push, other) < level
         };
-        let triangles = step.stage.walls.triangles_in(&solid.bounds().swept(push).grown(GRAZE));
-        if step.stage.meets(thing, Other::Map)
-            && triangles.into_iter().any(|it| is_met(&Solid::triangle(it)))
-        {
-            return true;
+        for solid in stage.pairs(thing, Other::Map).map(|[own, _]| &state.solids[own]) {
+            let triangles = stage.walls.triangles_in(&solid.bounds().swept(push).grown(GRAZE));
+            if triangles.into_iter().any(|it| is_met(solid, &Solid::triangle(it))) {
+                return true;
+            }
         }
         for &other in step.neighbours[thing].iter().filter(|&&it| step.part(it).body.is_some()) {
-            let theirs = &frame.state(other).solid;
-            if seen.contains(&other) || !is_met(theirs) {
+            let mut pairs = stage.solids([thing, other], [state, frame.state(other)]);
+            let Some([solid, theirs]) = pairs.find(|[a, b]| !seen.contains(&other) && is_met(a, b))
+            else {
                 continue;
-            } else if !step.part(other).is_dynamic() {
+            };
+            if !step.part(other).is_dynamic() {
                 return true;
             }
             seen.insert(other);
@@ -58,6 +67,8 @@ fn is_barred(step: &Step, frame: &Frame, [thing, press]: [usize; 2], push: DVec3
             let away = -separation(solid, theirs).direction;
             pushes.extend([(other, push), (other, away * away.dot(push).at_least(0.0))]);
         }
+        let fellows = stage.assemblies.fellows(thing).iter().filter(|&&it| seen.insert(it));
+        pushes.extend(fellows.map(|&other| (other, push)));
     }
     false
 }

@@ -35,6 +35,7 @@ pub fn judge(step: &Step, clusters: &[Vec<usize>], verdict: &mut Verdict) {
                 .any(|it| it.velocity.length() > 0.99 * f64::from(MAX_SPEED));
             !(step.is_cued[thing]
                 || step.part(thing).is_damped()
+                || step.stage.is_tied(thing)
                 || is_beside_an_actor
                 || is_capped)
         };
@@ -62,7 +63,7 @@ pub fn judge(step: &Step, clusters: &[Vec<usize>], verdict: &mut Verdict) {
 /// How far its velocity is from that of free flight, and how far it may be.
 fn deflection(step: &Step, thing: usize) -> [f64; 2] {
     let [before, after] = step.ends(thing);
-    let free = before.velocity + step.stage.gravity * step.stage.dt;
+    let free = before.velocity + step.stage.gravity_on(thing) * step.stage.dt;
     let drowsy = if after.sample.asleep { DROWSY } else { 0.0 };
     [after.velocity.distance(free), NOISE[0] + NOISE[1] * free.length() + drowsy]
 }
@@ -94,15 +95,17 @@ struct Flight<'a> {
 
 impl Flight<'_> {
     fn fall(&self) -> DVec3 {
-        let (stage, falls) = (self.step.stage, self.step.part(self.thing).is_dynamic());
-        if falls { stage.gravity * self.sag * stage.dt * stage.dt / 2.0 } else { DVec3::ZERO }
+        let stage = self.step.stage;
+        stage.gravity_on(self.thing) * self.sag * stage.dt * stage.dt / 2.0
     }
 
-    fn at(&self, share: f64) -> Solid {
+    fn at(&self, piece: usize, share: f64) -> Solid {
         let (start, part) = (self.step.ends(self.thing)[0], self.step.part(self.thing));
         let time = share * self.step.stage.dt;
         let centre = start.centre + start.velocity * time + self.fall() * share * share;
-        part.solid_at(centre, start.turned_freely(part, time).0).expect("only bodies fly")
+        part.pieces[piece]
+            .solid_at(centre, start.turned_freely(part, time).0)
+            .expect("only bodies fly")
     }
 
     /// How far its outline can move by turning.
@@ -132,25 +135,28 @@ fn flies_clear(step: &Step, thing: usize) -> bool {
         let own = Flight { step, thing, sag };
         let of_a_body = |&other: &usize| {
             let theirs = Flight { thing: other, ..own };
-            let at = |share| separation(&own.at(share), &theirs.at(share));
             let closing = |way: DVec3| own.closing(way) + theirs.closing(-way);
-            is_clear(approach(level(own.doubt() + theirs.doubt()), at, closing))
+            step.stage.pairs(thing, Other::Thing(other)).all(|[a, b]| {
+                let at = |share| separation(&own.at(a, share), &theirs.at(b, share));
+                is_clear(approach(level(own.doubt() + theirs.doubt()), at, closing))
+            })
         };
-        let of_a_triangle = |corners| {
-            let triangle = Solid::triangle(corners);
-            let at = |share| separation(&own.at(share), &triangle);
-            is_clear(approach(level(own.doubt()), at, |way| own.closing(way)))
+        let of_the_map = |[piece, _]: [usize; 2]| {
+            let of_a_triangle = |corners| {
+                let triangle = Solid::triangle(corners);
+                let at = |share| separation(&own.at(piece, share), &triangle);
+                is_clear(approach(level(own.doubt()), at, |way| own.closing(way)))
+            };
+            let reach = step
+                .path(thing)
+                .sweep
+                .with(own.at(piece, 1.0).bounds())
+                .grown(own.doubt() + own.swing().at_most(step.part(thing).reach));
+            step.stage.walls.triangles_in(&reach).into_iter().all(of_a_triangle)
         };
-        let reach = step
-            .path(thing)
-            .sweep
-            .with(own.at(1.0).bounds())
-            .grown(own.doubt() + own.swing().at_most(step.part(thing).reach));
-        let is_in_a_bound =
-            || step.after.contact((thing, Other::Map)).is_some_and(|it| it.gap < 0.0);
+        let is_in_a_bound = step.after.contact((thing, Other::Map)).is_some_and(|it| it.gap < 0.0);
         step.neighbours[thing].iter().all(of_a_body)
-            && (!step.stage.meets(thing, Other::Map)
-                || !is_in_a_bound()
-                    && step.stage.walls.triangles_in(&reach).into_iter().all(of_a_triangle))
+            && !is_in_a_bound
+            && step.stage.pairs(thing, Other::Map).all(of_the_map)
     })
 }

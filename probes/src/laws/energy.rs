@@ -4,8 +4,9 @@ use glam::DVec3;
 
 use super::Law;
 use super::group::{Account, Group};
+use super::springs;
 use super::verdict::Verdict;
-use crate::oracle::{Limited, Solid, greatest, least};
+use crate::oracle::{Limited, greatest, least};
 use crate::wording::number;
 
 /// The share of what it started with that a group may gain.
@@ -19,8 +20,9 @@ const MOST_LAYERS: f64 = 10.0;
 pub struct Energy {
     /// The lowest so far, and what it was at the start. `None` until a step has been seen.
     energies: Option<[f64; 2]>,
-    /// The potential of the lowest point that the group has reached, for a kilogram.
-    floor: f64,
+    /// The potential of the lowest point that the group has reached, for a kilogram; and the same for
+    /// one that falls upwards.
+    floors: [f64; 2],
     /// The most that it has started with, above that floor.
     wealth: f64,
     /// How it first rose past the limit.
@@ -32,7 +34,7 @@ impl Account for Energy {
         let both = self.energies.zip(other.energies);
         Self {
             energies: both.map(|(a, b)| [a[0] + b[0], a[1] + b[1]]),
-            floor: self.floor.at_most(other.floor),
+            floors: lower(self.floors, other.floors),
             wealth: self.wealth + other.wealth,
             cause: self.cause.or(other.cause),
         }
@@ -43,16 +45,20 @@ impl Account for Energy {
     }
 
     fn judge(&mut self, group: &Group, verdict: &mut Verdict) {
-        if self.energies.is_some() && group.is_still() {
+        if group.assemblies().any(|it| group.step.is_powered(it.bodies[0])) {
+            *self = self.reopened();
+            return;
+        } else if self.energies.is_some() && group.is_still() {
             return;
         }
         let [lowest, start] = self.energies.unwrap_or_else(|| {
-            self.floor = group.floor(0);
+            self.floors = group.floors(0);
             [group.energy(0) + group.sunk(0), group.energy(0)]
         });
         let now = group.energy(1);
-        self.floor = self.floor.at_most(group.floor(1));
-        self.wealth = self.wealth.at_least(start - group.mass * self.floor);
+        self.floors = lower(self.floors, group.floors(1));
+        let [down, up] = group.weights();
+        self.wealth = self.wealth.at_least(start - down * self.floors[0] - up * self.floors[1]);
         self.energies = Some([lowest.at_most(now + group.sunk(1)), start]);
         let allowed = ENERGY * self.wealth + group.mass * STILL * STILL / 2.0;
         verdict.note(Law::Energy, (now - lowest) / allowed, || {
@@ -76,25 +82,38 @@ impl Account for Energy {
     }
 }
 
+fn lower(a: [f64; 2], b: [f64; 2]) -> [f64; 2] {
+    [a[0].at_most(b[0]), a[1].at_most(b[1])]
+}
+
 impl Group<'_> {
     fn energy_of(&self, thing: usize, end: usize) -> f64 {
         let (state, part) = (self.step.ends(thing)[end], self.step.part(thing));
-        part.mass * (state.kinetic_energy(part) - self.step.stage.gravity.dot(state.centre))
+        part.mass
+            * (state.kinetic_energy(part) - self.step.stage.gravity_on(thing).dot(state.centre))
     }
 
     fn energy(&self, end: usize) -> f64 {
-        self.members.iter().map(|&thing| self.energy_of(thing, end)).sum()
+        let springs = &[self.step.before, &self.step.after][end].springs;
+        let sprung = self.assemblies().flat_map(|it| &it.joints).map(|&joint| springs[joint]);
+        self.members.iter().map(|&thing| self.energy_of(thing, end)).chain(sprung).sum()
     }
 
-    fn floor(&self, end: usize) -> f64 {
-        let gravity = self.step.stage.gravity;
-        let potential = |solid: &Solid| {
-            if gravity == DVec3::ZERO { 0.0 } else { -solid.extent(gravity) * gravity.length() }
-        };
-        least(self.each(end).map(|(_, state)| potential(&state.solid)))
+    /// The mass that gravity draws down, and that which it draws up, each times its scale.
+    fn weights(&self) -> [f64; 2] {
+        let parts = || self.members.iter().map(|&thing| self.step.part(thing));
+        [1.0, -1.0]
+            .map(|way| parts().map(|it| it.mass * (way * it.gravity_scale()).at_least(0.0)).sum())
     }
 
-    /// The energy that it may regain by rising out of its overlaps, or by rounding.
+    fn floors(&self, end: usize) -> [f64; 2] {
+        [self.step.stage.gravity, -self.step.stage.gravity].map(|gravity| match gravity {
+            DVec3::ZERO => 0.0,
+            _ => least(self.each(end).map(|(_, state)| -state.extent(gravity) * gravity.length())),
+        })
+    }
+
+    /// The energy that it may regain by rising out of its overlaps, as its joints close, or by rounding.
     fn sunk(&self, end: usize) -> f64 {
         let (frame, gravity) = ([self.step.before, &self.step.after][end], self.step.stage.gravity);
         let depths = || {
@@ -104,17 +123,29 @@ impl Group<'_> {
                 .map(|it| (-it.gap).at_least(0.0))
         };
         let rise = depths().sum::<f64>().at_most(MOST_LAYERS * greatest(depths()).at_least(0.0));
-        let rounding: f64 =
-            self.each(end).map(|(mass, state)| mass * state.rounding_along(gravity)).sum();
-        self.mass * gravity.length() * rise + 2.0 * rounding
+        let links =
+            || self.assemblies().flat_map(|it| &it.joints).map(|&it| self.step.stage.link(it));
+        let sag: f64 = links().map(|link| link.gap()).sum();
+        let weigh = |&thing: &usize| {
+            let weight = self.step.stage.gravity_on(thing) * self.step.part(thing).mass;
+            frame.state(thing).rounding_along(weight)
+        };
+        let blur = greatest(self.each(end).map(|(_, state)| 2.0 * state.rounding.length()));
+        let of_springs = links().map(|it| springs::doubt(it, &self.step.stage.parts, blur));
+        let rounding: f64 = self.members.iter().map(weigh).chain(of_springs).sum();
+        self.weights().iter().sum::<f64>() * gravity.length() * (rise + sag) + 2.0 * rounding
     }
 
     fn cause_of_a_gain(&self) -> &'static str {
         let step = self.step;
         let near = || self.members.iter().flat_map(|&it| &step.neighbours[it]);
-        let bodies = near().chain(self.members).filter_map(|&it| step.part(it).body);
+        let bodies = near().chain(self.members).flat_map(|&it| step.part(it).materials());
         let pieces = step.stage.scene.map.iter().map(|piece| piece.restitution);
-        if near().next().is_none() && !self.members.iter().any(|&it| step.may_touch_the_map(it)) {
+        if self.assemblies().next().is_some() {
+            "with joints"
+        } else if near().next().is_none()
+            && !self.members.iter().any(|&it| step.may_touch_the_map(it))
+        {
             "in free flight"
         } else if pieces.chain(bodies.map(|it| it.restitution)).any(|it| it > 0.0) {
             "with restitution"

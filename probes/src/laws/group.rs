@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 
 use super::Law;
+use super::assemblies::Assembly;
 use super::overlaps::Overlaps;
 use super::sets::Sets;
 use super::state::State;
@@ -77,6 +78,14 @@ impl<A: Account> Accounts<A> {
 impl Group<'_> {
     pub fn is_still(&self) -> bool {
         self.members.iter().all(|&thing| self.step.path(thing).is_still)
+    }
+
+    /// Those that hold any of its bodies.
+    pub fn assemblies(&self) -> impl Iterator<Item = &Assembly> {
+        let led_by = |&thing: &usize| {
+            self.step.stage.assemblies.of(thing).filter(|it| it.bodies[0] == thing)
+        };
+        self.members.iter().filter_map(led_by)
     }
 
     /// Each body's mass and its state at one `end` of the step.

@@ -3,9 +3,11 @@
 use glam::DVec3;
 
 use super::actors::Actors;
+use super::assemblies::Assemblies;
 use super::course::Courses;
 use super::energy::Energy;
 use super::group::Accounts;
+use super::joints::Joints;
 use super::momentum::Momentum;
 use super::overlaps::Overlaps;
 use super::passing::Passing;
@@ -16,8 +18,8 @@ use super::step::Step;
 use super::verdict::{Breach, Finding, Kind, Verdict};
 use super::{Law, deflection};
 use crate::oracle::{Limited, Walls};
-use crate::scene::{Action, Scene};
-use crate::simulation::Sample;
+use crate::scene::{Action, JointAction, Scene};
+use crate::simulation::{Load, Sample};
 
 pub struct Judge<'a> {
     stage: Stage<'a>,
@@ -33,10 +35,20 @@ pub struct Judge<'a> {
     momentum: Accounts<Momentum>,
     rest: Rest,
     courses: Courses,
+    joints: Joints,
     actors: Actors,
     /// The first tick at which something was overlapped or crushed, so that physics left its motion open.
     first_excuse: Option<u32>,
     pub verdict: Verdict,
+}
+
+/// What events have done, besides marking their things as cued.
+struct Upsets {
+    /// By thing: whether it may overlap what it did not, and whether its centre was put somewhere.
+    is_placed: Vec<bool>,
+    is_moved: Vec<bool>,
+    /// By joint: whether it was added, or given limits.
+    is_set: Vec<bool>,
 }
 
 impl<'a> Judge<'a> {
@@ -51,7 +63,7 @@ impl<'a> Judge<'a> {
         let mut judge = Self {
             stage: Stage::new(scene, walls),
             only,
-            frame: Frame { states: vec![None; things], contacts: Vec::new() },
+            frame: Frame { states: vec![None; things], ..Frame::default() },
             neighbours: vec![Vec::new(); things],
             is_cued: vec![true; things],
             overlaps: Overlaps::new(things),
@@ -60,11 +72,14 @@ impl<'a> Judge<'a> {
             momentum: Accounts::new(things),
             rest: Rest::new(things),
             courses: Courses::new(things),
+            joints: Joints::new(scene.joints.len(), things),
             actors: Actors::new(things, scene.separation),
             first_excuse: None,
             verdict: Verdict::new(scene.ticks),
         };
-        judge.begin(samples, &vec![true; things]);
+        let all = vec![true; things];
+        judge
+            .begin(samples, &Upsets { is_placed: all.clone(), is_moved: all, ..judge.no_upsets() });
         judge.is_cued.fill(false);
         judge
     }
@@ -78,23 +93,42 @@ impl<'a> Judge<'a> {
         if cues.is_empty() {
             return Ok(());
         }
-        let mut is_placed = vec![false; self.is_cued.len()];
+        let mut upsets = self.no_upsets();
+        let were_there = self.stage.linkage.each().map(|(joint, link)| (joint, link.bodies));
+        let were_there: Vec<_> = were_there.collect();
+        self.stage.linkage.cue(&cues);
+        for (joint, bodies) in were_there {
+            if self.stage.linkage.links[joint].is_none() {
+                self.unjoin(bodies, &mut upsets);
+            }
+        }
         for cue in cues {
-            if let Some(thing) = cue.0 {
+            if let (Some(thing), false) = (cue.0, matches!(cue.1, Action::Joint(..))) {
                 self.neighbours[thing].iter().for_each(|&it| self.rest.disturb(it));
             }
             match cue {
+                (Some(joint), Action::Joint(_, action)) => {
+                    let bodies = self.stage.linkage.links[joint].iter().flat_map(|it| it.bodies);
+                    bodies.flatten().for_each(|thing| self.is_cued[thing] = true);
+                    upsets.is_set[joint] |=
+                        !matches!(action, JointAction::Adjust(it) if it.limits.is_none());
+                }
                 (_, Action::Separation(separates)) => self.actors.separation = *separates,
                 (Some(thing), Action::Remove(_)) => {
                     self.energy.forget(thing);
                     self.momentum.forget(thing);
                 }
                 (Some(thing), Action::Add(_)) => {
-                    (self.is_cued[thing], is_placed[thing]) = (true, true)
+                    self.is_cued[thing] = true;
+                    (upsets.is_placed[thing], upsets.is_moved[thing]) = (true, true);
                 }
                 (Some(thing), Action::Change(_, change)) => {
                     self.is_cued[thing] = true;
-                    is_placed[thing] |= change.is_a_placement();
+                    upsets.is_placed[thing] |= change.is_a_placement();
+                    upsets.is_moved[thing] |= change.position.is_some()
+                        || change.rotation.is_some()
+                        || change.changes_the_parts();
+                    self.stage.parts[thing].refit(change);
                     change
                         .dead
                         .into_iter()
@@ -103,16 +137,35 @@ impl<'a> Judge<'a> {
                 (None, _) => {}
             }
         }
-        self.begin(&samples()?, &is_placed);
+        // A fixed body that is moved drags what is joined to it.
+        for (_, link) in self.stage.linkage.each() {
+            if link.bodies.iter().flatten().any(|&thing| upsets.is_moved[thing]) {
+                link.bodies.iter().flatten().for_each(|&thing| self.is_cued[thing] = true);
+            }
+        }
+        self.begin(&samples()?, &upsets);
         Ok(())
     }
 
-    fn begin(&mut self, samples: &[(usize, Sample)], is_placed: &[bool]) {
+    fn no_upsets(&self) -> Upsets {
+        let (none, joints) = (vec![false; self.is_cued.len()], self.stage.scene.joints.len());
+        Upsets { is_placed: none.clone(), is_moved: none, is_set: vec![false; joints] }
+    }
+
+    /// Bodies that a joint kept from meeting may be inside each other when it goes.
+    fn unjoin(&mut self, bodies: [Option<usize>; 2], upsets: &mut Upsets) {
+        for thing in bodies.into_iter().flatten().filter(|&it| self.stage.parts[it].is_dynamic()) {
+            (self.is_cued[thing], upsets.is_placed[thing]) = (true, true);
+        }
+    }
+
+    fn begin(&mut self, samples: &[(usize, Sample)], upsets: &Upsets) {
+        self.stage.assemblies = Assemblies::new(&self.stage.linkage, &self.stage.parts);
         let (states, tick) = (self.states(samples), self.verdict.tick);
-        let before =
-            Frame { states: states.clone(), contacts: std::mem::take(&mut self.frame.contacts) };
+        let before = Frame { states: states.clone(), ..std::mem::take(&mut self.frame) };
         let step = Step::new(&self.stage, &before, states, &self.is_cued);
-        let placed = self.overlaps.place(&step, is_placed, tick);
+        self.joints.place(&step, &upsets.is_set, &upsets.is_moved, tick);
+        let placed = self.overlaps.place(&step, &upsets.is_placed, tick);
         self.verdict.placed_depth = self.verdict.placed_depth.at_least(placed);
         if Law::Rest.is_wanted(self.only) {
             self.rest.begin(&step, &self.overlaps, tick);
@@ -123,8 +176,9 @@ impl<'a> Judge<'a> {
     fn states(&self, samples: &[(usize, Sample)]) -> Vec<Option<State>> {
         let mut states = vec![None; self.stage.parts.len()];
         for &(thing, sample) in samples {
-            let unmoved =
-                self.frame.states[thing].as_ref().filter(|it| it.has_the_pose_of(&sample));
+            let unmoved = self.frame.states[thing]
+                .as_ref()
+                .filter(|it| !self.is_cued[thing] && it.has_the_pose_of(&sample));
             states[thing] = Some(match unmoved {
                 Some(old) => State {
                     sample,
@@ -139,16 +193,39 @@ impl<'a> Judge<'a> {
     }
 
     /// Judges the step that led to `samples`. False if they are not numbers, and no more can be judged.
-    pub fn see(&mut self, samples: &[(usize, Sample)]) -> bool {
+    pub fn see(&mut self, samples: &[(usize, Sample)], loads: &[Option<Load>]) -> bool {
         self.verdict.tick += 1;
         if !self.judge_finite(samples) {
             return false;
         }
+        self.stage.linkage.follow(samples);
+        let broken = self.stage.linkage.broken(loads);
+        // The trace does not say when in the step a joint let go.
+        for &joint in &broken {
+            let bodies = self.stage.link(joint).bodies.into_iter().flatten();
+            bodies.for_each(|thing| self.is_cued[thing] |= self.stage.parts[thing].is_dynamic());
+        }
+        self.judge_step(samples, &broken);
+        self.is_cued.fill(false);
+        if !broken.is_empty() {
+            let mut upsets = self.no_upsets();
+            for &joint in &broken {
+                self.unjoin(self.stage.link(joint).bodies, &mut upsets);
+            }
+            self.stage.linkage.remove(&broken);
+            self.begin(samples, &upsets);
+        }
+        true
+    }
+
+    /// `broken` are the joints that the engine let go in it.
+    fn judge_step(&mut self, samples: &[(usize, Sample)], broken: &[usize]) {
         let judges = |law: Law| law.is_wanted(self.only);
         let step = Step::new(&self.stage, &self.frame, self.states(samples), &self.is_cued);
         let (overlaps, verdict, clusters) =
             (&mut self.overlaps, &mut self.verdict, step.clusters());
         overlaps.follow(&step, verdict.tick);
+        overlaps.excuse(&self.joints.follow(&step, overlaps));
         if let Some(thing) = step.things().find(|&thing| overlaps.is_excused(thing)) {
             verdict.excused.get_or_insert((0, thing)).0 += 1;
             self.first_excuse.get_or_insert(verdict.tick);
@@ -177,10 +254,9 @@ impl<'a> Judge<'a> {
         if judges(Law::Player) {
             self.actors.judge(&step, overlaps, verdict);
         }
+        self.joints.judge(&step, broken, verdict);
         self.courses.judge(&step, verdict);
         (self.frame, self.neighbours) = (step.after, step.neighbours);
-        self.is_cued.fill(false);
-        true
     }
 
     fn judge_finite(&mut self, samples: &[(usize, Sample)]) -> bool {

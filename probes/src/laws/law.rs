@@ -15,11 +15,12 @@ pub enum Law {
     Player,
     Rollback,
     Finite,
+    Joint,
 }
 
 impl Law {
     /// In the order of the variants.
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 13] = [
         Self::Contained,
         Self::NoTunnelling,
         Self::Depth,
@@ -32,14 +33,15 @@ impl Law {
         Self::Player,
         Self::Rollback,
         Self::Finite,
+        Self::Joint,
     ];
 
-    /// That of its figure too.
     /// Whether a run must judge it, given the `only` law that is asked for, if not all are.
     pub(super) fn is_wanted(self, only: Option<Self>) -> bool {
         only.is_none_or(|only| only == self)
     }
 
+    /// That of its figure too.
     pub fn name(self) -> &'static str {
         match self {
             Self::Contained => "contained",
@@ -54,6 +56,7 @@ impl Law {
             Self::Player => "player",
             Self::Rollback => "rollback",
             Self::Finite => "finite",
+            Self::Joint => "joint",
         }
     }
 

@@ -5,6 +5,7 @@
 
 mod actors;
 mod anywhere;
+mod assemblies;
 mod bits;
 #[cfg(test)]
 mod canaries;
@@ -13,15 +14,18 @@ mod crush;
 mod deflection;
 mod energy;
 mod group;
+mod joints;
 mod judge;
 mod law;
 mod momentum;
 mod overlaps;
 mod part;
 mod passing;
+mod piece;
 mod rest;
 mod sets;
 mod site;
+mod springs;
 mod stage;
 mod state;
 mod statics;

@@ -56,7 +56,8 @@ impl Account for Momentum {
             return;
         };
         let [before, after] = [0, 1].map(|end| group.momenta(end));
-        let weight = step.stage.gravity * step.stage.dt * group.mass;
+        let weights = members.iter().map(|&it| step.stage.gravity_on(it) * step.part(it).mass);
+        let weight = weights.sum::<DVec3>() * step.stage.dt;
         let (pushed, turned) =
             (after.linear - before.linear - weight, after.angular - before.angular);
         let changes = match freedom {
@@ -64,6 +65,7 @@ impl Account for Momentum {
                 [pushed, turned, DVec3::X * (after.spin_energy - before.spin_energy)]
             }
             Freedom::Whole => [pushed, turned, DVec3::ZERO],
+            Freedom::Linear => [pushed, DVec3::ZERO, DVec3::ZERO],
             Freedom::Level => [DVec3::ZERO, turned * DVec3::Y, DVec3::ZERO],
         };
         if weight != DVec3::ZERO {
@@ -73,7 +75,7 @@ impl Account for Momentum {
         let reach = greatest(members.iter().map(|&it| step.part(it).reach));
         let least = [STILL, STILL * reach, STILL * STILL].map(|it| it * group.mass);
         let clauses = match freedom {
-            Freedom::Whole => [
+            Freedom::Whole | Freedom::Linear => [
                 ["changes its momentum", "change their momentum"],
                 ["changes its angular momentum", "change their angular momentum"],
                 ["changes its tilt as it tumbles"; 2],
@@ -101,6 +103,8 @@ impl Account for Momentum {
 #[derive(Clone, Copy)]
 enum Freedom {
     Whole,
+    /// Gravity turns bodies that do not feel it alike.
+    Linear,
     /// A lone body on a level floor with no friction keeps its angular momentum about the vertical.
     Level,
 }
@@ -123,13 +127,20 @@ impl Group<'_> {
         let is_held_back = |&thing: &usize| {
             let ([before, after], part) = (step.ends(thing), step.part(thing));
             part.is_damped()
+                || part.has_locks()
+                || step.stage.assemblies.of(thing).is_some_and(|it| !it.moorings.is_empty())
                 || (after.sample.asleep && !before.sample.asleep)
                 || self.may_be_capped(thing)
                 || step.neighbours[thing].iter().any(|&other| !step.part(other).is_dynamic())
         };
+        let scale = |&thing: &usize| step.stage.gravity_on(thing);
+        let falls_as_one =
+            self.clusters.iter().all(|all| all.iter().all(|it| scale(it) == scale(&all[0])));
         match *self.members {
             _ if self.members.iter().any(is_held_back) => None,
-            _ if !self.members.iter().any(|&it| step.may_touch_the_map(it)) => Some(Freedom::Whole),
+            _ if !self.members.iter().any(|&it| step.may_touch_the_map(it)) => {
+                Some(if falls_as_one { Freedom::Whole } else { Freedom::Linear })
+            }
             [only] if self.is_on_ice(only) => Some(Freedom::Level),
             _ => None,
         }
@@ -144,8 +155,8 @@ impl Group<'_> {
             theirs.velocity.distance(ends[0].velocity) + theirs.spin.length() * reach
         };
         let of_the_map = step.may_touch_the_map(thing).then(|| ends[0].velocity.y.abs());
-        let blow =
-            greatest(step.neighbours[thing].iter().map(closing).chain(of_the_map)).at_least(0.0);
+        let near = step.neighbours[thing].iter().chain(step.stage.assemblies.fellows(thing));
+        let blow = greatest(near.map(closing).chain(of_the_map)).at_least(0.0);
         let spin =
             greatest(ends.map(|it| part.most_spin(it.rotation, it.spin))) + part.spin_with(blow);
         let most_spin = if part.is_a_ball() { MAX_ROLL } else { MAX_SPIN };
@@ -156,12 +167,12 @@ impl Group<'_> {
     fn is_on_ice(&self, thing: usize) -> bool {
         let (stage, part, sweep) =
             (self.step.stage, self.step.part(thing), &self.step.path(thing).sweep);
-        let friction = || stage.walls.friction_in(sweep).map_or(0.0, |[_, most]| most);
+        let friction = || stage.friction(thing, Other::Map, sweep).map_or(0.0, |[_, most]| most);
         let rolling = stage.scene.map.iter().map(|piece| piece.rolling_resistance);
         stage.meets(thing, Other::Map)
             && stage.gravity.with_y(0.0) == DVec3::ZERO
-            && rolling.chain(part.body.map(|body| body.rolling_resistance)).all(|it| it == 0.0)
-            && (part.friction() == 0.0 || friction() == 0.0)
+            && rolling.chain(part.materials().map(|it| it.rolling_resistance)).all(|it| it == 0.0)
+            && friction() == 0.0
             && is_a_level_sheet(&stage.walls.triangles_in(sweep), sweep)
     }
 

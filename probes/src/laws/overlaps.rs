@@ -48,6 +48,8 @@ pub struct Overlaps {
     is_parting: Vec<bool>,
     is_settling: Vec<bool>,
     is_excused: Vec<bool>,
+    /// Whether an open joint draws it.
+    is_drawn: Vec<bool>,
     /// The pairs that were excused at the start of the step.
     were_excused: BTreeSet<(usize, Other)>,
     still_for: Vec<u32>,
@@ -66,6 +68,7 @@ impl Overlaps {
             is_parting: vec![false; things],
             is_settling: vec![false; things],
             is_excused: vec![false; things],
+            is_drawn: vec![false; things],
             were_excused: BTreeSet::new(),
             still_for: vec![0; things],
             starts: vec![(DVec3::ZERO, 0.0); things],
@@ -82,6 +85,13 @@ impl Overlaps {
         self.is_excused[thing]
     }
 
+    /// Physics does not say how these move in this step either, as a joint of theirs is open.
+    pub fn excuse(&mut self, things: &[usize]) {
+        things
+            .iter()
+            .for_each(|&thing| (self.is_excused[thing], self.is_drawn[thing]) = (true, true));
+    }
+
     pub fn excuses(&self, key: (usize, Other)) -> bool {
         self.excused.get(&key).is_some_and(|it| !matches!(it, Excuse::Settling(_)))
             || self.were_excused.contains(&key)
@@ -92,7 +102,7 @@ impl Overlaps {
     pub fn place(&mut self, step: &Step, is_placed: &[bool], tick: u32) -> f64 {
         let contacts = &step.after.contacts;
         let is_new = |it: &&Contact| -it.gap > LEAST_DEPTH && it.things().any(|it| is_placed[it]);
-        let share = |it: &Contact| it.depth() / allowance(MOVING, step.stage.thickness(it.key()));
+        let share = |it: &Contact| it.depth() / allowance(MOVING, it.thickness);
         let excuse = |it: &Contact| {
             if share(it) > 1.0 || step.part(it.thing).body.is_none() {
                 Excuse::Placed
@@ -114,6 +124,7 @@ impl Overlaps {
         self.is_parting.fill(false);
         self.is_settling.fill(false);
         self.is_excused.fill(false);
+        self.is_drawn.fill(false);
         self.mark(stage);
         self.were_excused = self
             .excused
@@ -133,7 +144,7 @@ impl Overlaps {
         }
         self.excused.retain(|&key, excuse| {
             let Some(contact) = step.after.contact(key) else { return false };
-            let is_shallow = contact.depth() <= allowance(AT_REST, stage.thickness(key));
+            let is_shallow = contact.depth() <= allowance(AT_REST, contact.thickness);
             if *excuse == Excuse::Placed && is_shallow {
                 *excuse = Excuse::Settling(tick);
             }
@@ -145,7 +156,7 @@ impl Overlaps {
             }
         });
         for contact in &step.after.contacts {
-            let is_deep = contact.depth() > allowance(AT_REST, stage.thickness(contact.key()));
+            let is_deep = contact.depth() > allowance(AT_REST, contact.thickness);
             if !is_deep
                 || matches!(
                     self.excused.get(&contact.key()),
@@ -154,7 +165,7 @@ impl Overlaps {
             {
                 continue;
             } else if contact.things().any(|thing| self.is_parting[thing])
-                && contact.depth() > allowance(MOVING, stage.thickness(contact.key()))
+                && contact.depth() > allowance(MOVING, contact.thickness)
             {
                 self.excused.insert(contact.key(), Excuse::Placed);
             } else if is_crushed(step, contact) {
@@ -199,7 +210,7 @@ impl Overlaps {
                 } else {
                     (if island_sizes[thing] > HEAP { IN_A_HEAP } else { MOVING }, "sinks into")
                 };
-            let allowed = allowance(limit, stage.thickness(key));
+            let allowed = allowance(limit, contact.thickness);
             verdict.note(Law::Depth, contact.depth() / allowed, || {
                 let (subject, object) = stage.labels(key);
                 let near = || contact.things().flat_map(|it| &step.neighbours[it]).copied();
@@ -242,7 +253,9 @@ impl Overlaps {
                 cluster.extend(is_parting.then_some(thing));
                 fastest =
                     fastest.at_least(if is_parting { self.starts[thing].1 } else { own(thing) });
-                for &other in &step.neighbours[thing] {
+                for &other in
+                    step.neighbours[thing].iter().chain(step.stage.assemblies.fellows(thing))
+                {
                     if !step.part(other).is_dynamic() {
                         fastest = fastest.at_least(own(other));
                     } else if seen.insert(other) {
@@ -261,11 +274,19 @@ impl Overlaps {
         // What a fall or a blow explains.
         for &thing in &parting {
             let (start, speed) = self.starts[thing];
-            let drop = stage.gravity.dot(step.after.state(thing).centre - start).at_least(0.0);
+            let drop =
+                stage.gravity_on(thing).dot(step.after.state(thing).centre - start).at_least(0.0);
             self.starts[thing].1 = speed.at_least((2.0 * drop).sqrt());
         }
         self.spread_blows(step, &parting);
-        for thing in parting.into_iter().filter(|&it| !step.is_driven(it)) {
+        // A motor or a spring may send it off at any speed.
+        let is_sprung = |thing: usize| {
+            let mut joints = stage.assemblies.of(thing).into_iter().flat_map(|it| &it.joints);
+            self.is_drawn[thing]
+                || step.is_powered(thing)
+                || joints.any(|&it| step.before.springs[it] > 0.0)
+        };
+        for thing in parting.into_iter().filter(|&it| !step.is_driven(it) && !is_sprung(it)) {
             let [before, after] = step.ends(thing);
             let moved = before.centre.distance(after.centre) - 2.0 * after.rounding.length();
             let speed = after.velocity.length().at_least(moved / stage.dt);
@@ -288,7 +309,7 @@ impl Overlaps {
     }
 }
 
-/// By thing, how many dynamic bodies it is joined to by contacts.
+/// By thing, how many dynamic bodies it is joined to by contacts and joints.
 fn island_sizes(step: &Step) -> Vec<usize> {
     let count = step.stage.parts.len();
     if count <= HEAP {
@@ -301,6 +322,9 @@ fn island_sizes(step: &Step) -> Vec<usize> {
         {
             sets.join(contact.thing, other);
         }
+    }
+    for assembly in &step.stage.assemblies.all {
+        assembly.bodies.iter().for_each(|&thing| _ = sets.join(thing, assembly.bodies[0]));
     }
     let mut sizes = vec![0; count];
     (0..count).for_each(|thing| sizes[sets.root(thing)] += 1);

@@ -1,11 +1,10 @@
-//! What never changes of a thing: its role, its measures and its mass.
+//! What only an event changes of a thing: its role, its pieces, its measures and its mass.
 
-use std::cell::OnceCell;
+use glam::{DMat3, DQuat, DVec3};
 
-use glam::{DMat3, DQuat, DVec3, Quat, Vec3};
-
-use crate::oracle::{Limited, Solid, Spread, facets, greatest, least};
-use crate::scene::{Body, BodyKind, Scene, Shape, Thing};
+use super::piece::Piece;
+use crate::oracle::{Spread, greatest};
+use crate::scene::{Body, BodyKind, Change, Material, Outfit, Scene, Shape, Thing};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -28,12 +27,13 @@ pub struct Part<'a> {
     /// For one kilogram, about its centre.
     inertia: DMat3,
     inverse_inertia: DMat3,
-    /// From its centre to its farthest point, and to its nearest.
+    /// From its centre to its farthest point.
     pub reach: f64,
-    pub core: f64,
-    /// Its least width.
-    pub thickness: f64,
-    facets: OnceCell<Vec<[DVec3; 3]>>,
+    /// A player or a mover has one.
+    pub pieces: Vec<Piece<'a>>,
+    outfit: Option<Outfit<'a>>,
+    /// Its one shape, if that alone gives its centre and its inertia.
+    plain: Option<&'a Shape>,
 }
 
 impl<'a> Part<'a> {
@@ -48,12 +48,12 @@ impl<'a> Part<'a> {
             inertia: DMat3::IDENTITY,
             inverse_inertia: DMat3::IDENTITY,
             reach,
-            core,
-            thickness: 2.0 * core,
-            facets: OnceCell::new(),
+            pieces: vec![Piece::of_an_actor(thing.filter(), [reach, core])],
+            outfit: None,
+            plain: None,
         };
         match thing {
-            Thing::Body(body) => Self::of_body(body),
+            Thing::Body(body) => Self::of_body(Outfit::of(body)),
             Thing::Player(_) => {
                 let settings = &scene.player_settings;
                 let (radius, height) = (f64::from(settings.radius), f64::from(settings.height));
@@ -66,9 +66,13 @@ impl<'a> Part<'a> {
         }
     }
 
-    fn of_body(body: &'a Body) -> Self {
-        let Spread { centre, inertia } = Spread::of(&body.shape);
-        let [reach, core, thickness] = measures(&body.shape, centre);
+    fn of_body(outfit: Outfit<'a>) -> Self {
+        let (body, Spread { centre, inertia }) = (outfit.body, Spread::of_body(&outfit));
+        let pieces: Vec<_> =
+            outfit.colliders.iter().map(|&it| Piece::of_a_body(it, centre)).collect();
+        let is_lone =
+            matches!(outfit.colliders[..], [only] if std::ptr::eq(only.shape, &body.shape));
+        let is_plain = is_lone && body.centre_of_mass.is_none() && body.inertia.is_none();
         let role = match body.kind {
             BodyKind::Dynamic => Role::Dynamic,
             BodyKind::Kinematic => Role::Kinematic,
@@ -77,17 +81,44 @@ impl<'a> Part<'a> {
         Self {
             name: &body.name,
             role,
-            label: body.shape.name(),
+            label: if is_lone { body.shape.name() } else { "compound" },
             body: Some(body),
-            mass: body.kilograms(),
+            mass: outfit.mass(),
             centre,
             inertia,
             inverse_inertia: inertia.inverse(),
-            reach,
-            core,
-            thickness,
-            facets: OnceCell::new(),
+            reach: greatest(pieces.iter().map(|it| it.offset.length() + it.reach)),
+            pieces,
+            outfit: Some(outfit),
+            plain: is_plain.then_some(&body.shape),
         }
+    }
+
+    /// Takes in a body's new filter, or a part that it gains or loses.
+    pub fn refit(&mut self, change: &'a Change) {
+        if let Some(mut outfit) = self.outfit.take_if(|_| change.is_a_refit()) {
+            outfit.apply(change);
+            *self = Self::of_body(outfit);
+        }
+    }
+
+    /// Of a player or a mover: from its centre to its nearest point.
+    pub fn core(&self) -> f64 {
+        self.pieces[0].core
+    }
+
+    /// How many times gravity a body feels.
+    pub fn gravity_scale(&self) -> f64 {
+        self.body.filter(|_| self.is_dynamic()).map_or(0.0, |body| body.gravity_scale.into())
+    }
+
+    pub fn has_locks(&self) -> bool {
+        self.body.is_some_and(Body::has_locks)
+    }
+
+    /// Those of a body's pieces.
+    pub fn materials(&self) -> impl Iterator<Item = Material> + Clone {
+        self.pieces.iter().filter_map(Piece::material)
     }
 
     pub fn is_dynamic(&self) -> bool {
@@ -95,7 +126,7 @@ impl<'a> Part<'a> {
     }
 
     pub fn is_a_ball(&self) -> bool {
-        matches!(self.body, Some(Body { shape: Shape::Sphere { .. }, .. }))
+        matches!(self.plain, Some(Shape::Sphere { .. }))
     }
 
     /// What it is called where another thing meets it.
@@ -105,10 +136,6 @@ impl<'a> Part<'a> {
             Role::Fixed => "a fixed body",
             _ => self.label,
         }
-    }
-
-    pub fn friction(&self) -> f64 {
-        self.body.map_or(0.0, |body| body.friction.into())
     }
 
     pub fn is_damped(&self) -> bool {
@@ -137,78 +164,25 @@ impl<'a> Part<'a> {
 
     /// The part of a spin that moves its outline: a ball's none, and a barrel's not its roll.
     pub fn tumble(&self, rotation: DQuat, spin: DVec3) -> f64 {
-        match self.body.map(|body| &body.shape) {
-            None | Some(Shape::Sphere { .. }) => 0.0,
+        match self.plain {
+            _ if self.body.is_none() => 0.0,
+            Some(Shape::Sphere { .. }) => 0.0,
             Some(Shape::Capsule { .. } | Shape::Cylinder { .. }) => {
                 spin.cross(rotation * DVec3::Y).length()
             }
-            Some(_) => spin.length(),
+            _ => spin.length(),
         }
     }
 
     /// How far its outline is at most from one rotation to the other.
     pub fn turned_by(&self, a: DQuat, b: DQuat) -> f64 {
-        match self.body.map(|body| &body.shape) {
-            None | Some(Shape::Sphere { .. }) => 0.0,
+        match self.plain {
+            _ if self.body.is_none() => 0.0,
+            Some(Shape::Sphere { .. }) => 0.0,
             Some(Shape::Capsule { .. } | Shape::Cylinder { .. }) => {
                 (a * DVec3::Y).distance(b * DVec3::Y) * self.reach
             }
-            Some(_) => 2.0 * (a * b.conjugate()).xyz().length() * self.reach,
+            _ => 2.0 * (a * b.conjugate()).xyz().length() * self.reach,
         }
     }
-
-    /// A body with its centre at a place that need be no tick's.
-    pub fn solid_at(&self, centre: DVec3, rotation: DQuat) -> Option<Solid> {
-        Some(match self.body?.shape {
-            Shape::Sphere { radius } => Solid::sphere(centre, radius.into()),
-            Shape::Capsule { radius, half_length } => {
-                Solid::capsule(centre, rotation, radius.into(), half_length.into())
-            }
-            Shape::Cylinder { radius, half_length } => {
-                Solid::cylinder(centre, rotation, radius.into(), half_length.into())
-            }
-            Shape::Box { size } => Solid::cuboid(centre, rotation, size.as_dvec3() / 2.0),
-            Shape::Hull(ref points) => {
-                Solid::hull(points, centre - rotation * self.centre, rotation)
-            }
-        })
-    }
-
-    /// A body's surface in its own axes, from its centre.
-    pub fn facets(&self) -> &[[DVec3; 3]] {
-        self.facets.get_or_init(|| {
-            let facets = self.body.iter().flat_map(|body| facets(&body.shape));
-            facets.map(|corners| corners.map(|corner| corner - self.centre)).collect()
-        })
-    }
-}
-
-/// The reach, the core and the thickness of a shape whose centre of mass is `centre`.
-fn measures(shape: &Shape, centre: DVec3) -> [f64; 3] {
-    let (reach, core) = match *shape {
-        Shape::Sphere { radius } => (radius.into(), radius.into()),
-        Shape::Capsule { radius, half_length } => ((radius + half_length).into(), radius.into()),
-        Shape::Cylinder { radius, half_length } => {
-            let (radius, half_length) = (f64::from(radius), f64::from(half_length));
-            (libm::hypot(radius, half_length), radius.at_most(half_length))
-        }
-        Shape::Box { size } => {
-            (size.as_dvec3().length() / 2.0, size.as_dvec3().min_element() / 2.0)
-        }
-        Shape::Hull(_) => {
-            let (solid, faces) =
-                (Solid::of_shape(shape, Vec3::ZERO, Quat::IDENTITY), facets(shape));
-            let normal = |[a, b, c]: &[DVec3; 3]| Some(((b - a).cross(c - a).try_normalize()?, *a));
-            let planes = || faces.iter().filter_map(normal);
-            // Measured across its faces alone, a hull can only read thicker, and so be allowed more.
-            let width =
-                |(normal, corner): (DVec3, DVec3)| normal.dot(corner) + solid.extent(-normal);
-            return [
-                greatest(faces.iter().flatten().map(|corner| corner.distance(centre))),
-                least(planes().map(|(normal, corner)| normal.dot(corner - centre))),
-                least(planes().map(width)),
-            ];
-        }
-    };
-    [reach, core, 2.0 * core]
 }

@@ -1,7 +1,8 @@
 //! The `contained` and `no-tunnelling` laws, and the part of `player` that says the same.
 //!
 //! There are two proofs that a thing went through another. Its centre got to a side that no short
-//! enough path leads to; or it flew on undisturbed along a path that lies deep in the other.
+//! enough path leads to; or it flew on undisturbed along a path that lies deep in the other. A compound is
+//! judged piece by piece, since its own centre may be in none of them.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -35,8 +36,8 @@ struct Anchor {
 
 #[derive(Default)]
 pub struct Passing {
-    /// For a thing whose centre is in a body, in that body's frame, or within rounding of the map.
-    anchors: BTreeMap<(usize, Other), Anchor>,
+    /// For a pair of pieces: a centre that is in a body, in that body's frame, or within rounding of the map.
+    anchors: BTreeMap<((usize, Other), [usize; 2]), Anchor>,
     /// The things that have passed through what stands still. What they then meet is no new fault.
     strays: BTreeSet<usize>,
 }
@@ -44,13 +45,16 @@ pub struct Passing {
 impl Passing {
     pub fn judge(&mut self, step: &Step, overlaps: &Overlaps, verdict: &mut Verdict) {
         let (stage, anchors) = (step.stage, std::mem::take(&mut self.anchors));
-        let anchor = |key: (usize, Other)| {
+        let anchor = |key: (usize, Other), pieces| {
             let is_cued = [key.0].into_iter().chain(key.1.thing()).any(|it| step.is_cued[it]);
-            anchors.get(&key).copied().filter(|_| !is_cued)
+            anchors.get(&(key, pieces)).copied().filter(|_| !is_cued)
         };
         for thing in step.things().filter(|&thing| stage.is_loose(thing)) {
-            if !self.strays.contains(&thing) {
-                self.through_statics(step, overlaps, thing, anchor((thing, Other::Map)), verdict);
+            for piece in 0..step.part(thing).pieces.len() {
+                if !self.strays.contains(&thing) {
+                    let anchor = anchor((thing, Other::Map), [piece, 0]);
+                    self.through_statics(step, overlaps, [thing, piece], anchor, verdict);
+                }
             }
             if self.strays.contains(&thing) {
                 continue;
@@ -68,22 +72,27 @@ impl Passing {
                     continue;
                 }
                 if step.part(other).role != Role::Fixed {
-                    let anchor = anchor((thing, Other::Thing(other)));
-                    self.through_a_body(step, [thing, other], anchor, verdict);
+                    for pieces in stage.pairs(thing, Other::Thing(other)) {
+                        let anchor = anchor((thing, Other::Thing(other)), pieces);
+                        self.through_a_body(step, [thing, other], pieces, anchor, verdict);
+                    }
                 }
                 if key.0 == thing
                     && (step.part(thing).is_dynamic() || step.part(other).role == Role::Kinematic)
                 {
-                    unfelt_by_a_body(step, [thing, other], verdict);
+                    let pairs = stage.pairs(thing, key.1);
+                    pairs
+                        .for_each(|pieces| unfelt_by_a_body(step, [thing, other], pieces, verdict));
                 }
             }
             if step.part(thing).is_dynamic() && !overlaps.is_parting(thing) {
-                unfelt_by_the_map(step, thing, verdict);
+                let pairs = stage.pairs(thing, Other::Map);
+                pairs.for_each(|[piece, _]| unfelt_by_the_map(step, [thing, piece], verdict));
             }
         }
         for contact in step.after.contacts.iter().filter(|it| step.part(it.thing).is_dynamic()) {
             if !overlaps.excuses(contact.key()) {
-                let share = contact.depth() / (stage.thickness(contact.key()) / 2.0);
+                let share = contact.depth() / (contact.thickness / 2.0);
                 verdict.plot(law_of(step, contact.key()), share.at_most(NEARLY));
             }
         }
@@ -94,19 +103,20 @@ impl Passing {
         &mut self,
         step: &Step,
         overlaps: &Overlaps,
-        thing: usize,
+        [thing, piece]: [usize; 2],
         anchor: Option<Anchor>,
         verdict: &mut Verdict,
     ) {
-        let ([before, after], part) = (step.ends(thing), step.part(thing));
+        let ([before, after], part) = (step.ends(thing), &step.part(thing).pieces[piece]);
         let Anchor { place, length: gone } =
-            anchor.unwrap_or(Anchor { place: before.centre, length: 0.0 });
-        let (ends, most) = ([place, after.centre], gone + step.path(thing).length);
+            anchor.unwrap_or(Anchor { place: before.to_world(part.offset), length: 0.0 });
+        let (ends, most) =
+            ([place, after.to_world(part.offset)], gone + step.length_of(thing, piece));
         if ends[0] == ends[1] {
             return;
         }
         let line = Bounds::of_points(ends);
-        let crossed_of = |other| crossings(&statics(step, thing, other, &line), ends);
+        let crossed_of = |other| crossings(&statics(step, [thing, piece], other, &line), ends);
         let fixed = step.neighbours[thing].iter().filter(|&&it| step.part(it).role == Role::Fixed);
         let all = [Other::Map].into_iter().chain(fixed.map(|&it| Other::Thing(it)));
         let mut each = all.clone().map(|other| (other, crossed_of(other)));
@@ -116,17 +126,19 @@ impl Passing {
             }
             return;
         };
-        if overlaps.is_parting(thing) && is_leaving(step, overlaps, (thing, other), &crossed) {
+        if overlaps.is_parting(thing) && is_leaving(step, overlaps, (thing, other), piece, &crossed)
+        {
             return;
         }
         let beyond =
             greatest(crossed.iter().map(|it| it.beyond - 2.0 * after.rounding_along(it.normal)));
         if beyond <= 0.0 {
-            self.anchors.insert((thing, Other::Map), Anchor { place, length: most });
+            self.anchors.insert(((thing, Other::Map), [piece, 0]), Anchor { place, length: most });
             return;
         }
         let reach = Bounds::of_points([ends[0].midpoint(ends[1])]).grown(0.6 * most + part.core);
-        let triangles: Vec<_> = all.flat_map(|other| statics(step, thing, other, &reach)).collect();
+        let triangles: Vec<_> =
+            all.flat_map(|other| statics(step, [thing, piece], other, &reach)).collect();
         if is_walled_off(&triangles, ends, most, part.core) {
             self.strays.insert(thing);
             // The first that it crossed is the one that it is farthest past, near enough.
@@ -145,34 +157,40 @@ impl Passing {
         &mut self,
         step: &Step,
         [thing, other]: [usize; 2],
+        pieces: [usize; 2],
         anchor: Option<Anchor>,
         verdict: &mut Verdict,
     ) {
         let (own, theirs, wall) = (step.ends(thing), step.ends(other), step.part(other));
+        let (piece, pane) = (&step.part(thing).pieces[pieces[0]], &wall.pieces[pieces[1]]);
+        let centre = |end: usize| own[end].to_world(piece.offset);
         // A ball is the same however it turns.
         let frame =
             |end: usize| if wall.is_a_ball() { DQuat::IDENTITY } else { theirs[end].rotation };
         let [start, end] =
-            [0, 1].map(|end| frame(end).conjugate() * (own[end].centre - theirs[end].centre));
-        let travel = step.path(thing).length + step.path(other).length;
+            [0, 1].map(|end| frame(end).conjugate() * (centre(end) - theirs[end].centre));
+        let travel = step.length_of(thing, pieces[0]) + step.path(other).length;
         let arm = start.length().at_least(end.length()) + travel / 2.0;
         let turn = if wall.is_a_ball() { 0.0 } else { step.path(other).turn };
         let Anchor { place, length: gone } = anchor.unwrap_or(Anchor { place: start, length: 0.0 });
         let (key, most) = ((thing, Other::Thing(other)), gone + travel + turn * arm);
         let line = end - place;
-        let nearest = place + line * (-place.dot(line) / line.length_squared()).clamp(0.0, 1.0);
-        if line == DVec3::ZERO && anchor.is_none() || nearest.length() > wall.reach {
+        let from = place - pane.offset;
+        let nearest = from + line * (-from.dot(line) / line.length_squared()).clamp(0.0, 1.0);
+        if line == DVec3::ZERO && anchor.is_none() || nearest.length() > pane.reach {
             return;
         }
         // A centre that has been clear of the body at both ends has moved by both their thicknesses.
-        let is_in = end.length() <= wall.reach && theirs[1].solid.holds(own[1].centre);
+        let is_in =
+            end.distance(pane.offset) <= pane.reach && theirs[1].solids[pieces[1]].holds(centre(1));
+        let facets = || facets_met(step, [thing, pieces[0]], other);
         if is_in {
-            self.anchors.insert(key, Anchor { place, length: most });
-        } else if line.length() > wall.thickness / 2.0
-            && crossings(wall.facets(), [place, end]).len() == 2
-            && is_walled_off(wall.facets(), [place, end], most, step.part(thing).core)
+            self.anchors.insert((key, pieces), Anchor { place, length: most });
+        } else if line.length() > pane.thickness / 2.0
+            && crossings(pane.facets(), [place, end]).len() == 2
+            && is_walled_off(&facets(), [place, end], most, piece.core)
         {
-            let share = 1.0 + line.length() / (wall.thickness + step.part(thing).thickness);
+            let share = 1.0 + line.length() / (pane.thickness + piece.thickness);
             report(step, key, "passes through", share, verdict, || {
                 format!("it is on the far side, and the way round is over {}", length(most))
             });
@@ -180,12 +198,19 @@ impl Passing {
     }
 }
 
-/// The triangles of the map or of a fixed body that matter within `bounds`.
-fn statics(step: &Step, thing: usize, other: Other, bounds: &Bounds) -> Vec<[DVec3; 3]> {
+/// The surfaces of those pieces of a body that a piece of a thing meets, from the body's centre.
+fn facets_met(step: &Step, [thing, piece]: [usize; 2], body: usize) -> Vec<[DVec3; 3]> {
+    let pairs = step.stage.pairs(thing, Other::Thing(body)).filter(|it| it[0] == piece);
+    pairs.flat_map(|[_, theirs]| step.part(body).pieces[theirs].facets()).copied().collect()
+}
+
+/// The triangles of the map or of a fixed body that matter to a piece of a thing within `bounds`.
+fn statics(step: &Step, own: [usize; 2], other: Other, bounds: &Bounds) -> Vec<[DVec3; 3]> {
+    let is_met = || step.stage.pairs(own[0], other).any(|it| it[0] == own[1]);
     match other {
-        Other::Map if step.stage.meets(thing, other) => step.stage.walls.triangles_in(bounds),
+        Other::Map if is_met() => step.stage.walls.triangles_in(bounds),
         Other::Thing(body) if step.after.state(body).bounds.is_within(0.0, bounds) => {
-            let (state, facets) = (step.after.state(body), step.part(body).facets());
+            let (state, facets) = (step.after.state(body), facets_met(step, own, body));
             facets.iter().map(|corners| corners.map(|corner| state.to_world(corner))).collect()
         }
         _ => Vec::new(),
@@ -193,16 +218,18 @@ fn statics(step: &Step, thing: usize, other: Other, bounds: &Bounds) -> Vec<[DVe
 }
 
 /// What starts part way through a surface leaves by its front, and what starts in several by any.
+/// So may a compound, whose pieces can start on both sides.
 fn is_leaving(
     step: &Step,
     overlaps: &Overlaps,
     (thing, other): (usize, Other),
+    piece: usize,
     crossed: &[Crossing],
 ) -> bool {
     let start = step.ends(thing)[0];
     let faces_otherwise = |&[a, b, c]: &[DVec3; 3]| {
         crossed.iter().any(|it| it.normal.dot((b - a).cross(c - a).normalize()) < ALIGNED)
-            && separation(&start.solid, &Solid::triangle([a, b, c])).gap < 0.0
+            && separation(&start.solids[piece], &Solid::triangle([a, b, c])).gap < 0.0
     };
     let is_in_a_static = |contact: &&Contact| {
         contact.other.thing().is_none_or(|it| step.part(it).role == Role::Fixed)
@@ -213,8 +240,9 @@ fn is_leaving(
     let is_coming_out = crossed.iter().any(|it| !it.is_from_the_front);
     holders.any(|holder| {
         is_coming_out
+            || start.solids.len() > 1
             || holder != other
-            || statics(step, thing, holder, &start.bounds).iter().any(faces_otherwise)
+            || statics(step, [thing, piece], holder, &start.bounds).iter().any(faces_otherwise)
     })
 }
 
@@ -227,9 +255,9 @@ fn closing(step: &Step, thing: usize, direction: DVec3) -> f64 {
 }
 
 /// The gap below which a pair's paths prove a passing, if they move enough to get there and back.
-fn proving_gap(step: &Step, key: (usize, Other)) -> Option<f64> {
+fn proving_gap(step: &Step, key: (usize, Other), pieces: [usize; 2]) -> Option<f64> {
     let things = || [key.0].into_iter().chain(key.1.thing());
-    let through = (THROUGH[0] * step.stage.thickness(key)).at_least(THROUGH[1]);
+    let through = (THROUGH[0] * step.stage.thickness(key, pieces)).at_least(THROUGH[1]);
     let level = through + things().map(|it| step.path(it).slack).sum::<f64>();
     let travel = |it| step.surface_speed(it) * step.stage.dt;
     let is_deep = |contact: Option<&Contact>| contact.is_some_and(|it| -it.gap > through / 2.0);
@@ -238,20 +266,25 @@ fn proving_gap(step: &Step, key: (usize, Other)) -> Option<f64> {
     (can_be && things().map(travel).sum::<f64>() > level && !is_a_depth).then_some(-level)
 }
 
-fn unfelt_by_a_body(step: &Step, [thing, other]: [usize; 2], verdict: &mut Verdict) {
+fn unfelt_by_a_body(
+    step: &Step,
+    [thing, other]: [usize; 2],
+    pieces @ [a, b]: [usize; 2],
+    verdict: &mut Verdict,
+) {
     let key = (thing, Other::Thing(other));
     verdict.plot(law_of(step, key), 0.0);
-    let Some(level) = proving_gap(step, key) else { return };
-    let at = |share| separation(&step.solid_at(thing, share), &step.solid_at(other, share));
+    let Some(level) = proving_gap(step, key, pieces) else { return };
+    let at = |share| separation(&step.solid_at(thing, a, share), &step.solid_at(other, b, share));
     let closing = |way: DVec3| closing(step, thing, way) + closing(step, other, -way);
     if let Approach::Down(gap) = approach(level, at, closing) {
         report_unfelt(step, key, gap, level, verdict);
     }
 }
 
-fn unfelt_by_the_map(step: &Step, thing: usize, verdict: &mut Verdict) {
+fn unfelt_by_the_map(step: &Step, [thing, piece]: [usize; 2], verdict: &mut Verdict) {
     let key = (thing, Other::Map);
-    let Some(level) = proving_gap(step, key).filter(|_| step.stage.meets(thing, key.1)) else {
+    let Some(level) = proving_gap(step, key, [piece, 0]) else {
         return;
     };
     let ([before, after], reach) = (step.ends(thing), step.part(thing).reach);
@@ -263,7 +296,7 @@ fn unfelt_by_the_map(step: &Step, thing: usize, verdict: &mut Verdict) {
         if from * to > 0.0 && from.abs().at_most(to.abs()) - bend - reach > level {
             continue;
         }
-        let at = |share| separation(&step.solid_at(thing, share), &triangle);
+        let at = |share| separation(&step.solid_at(thing, piece, share), &triangle);
         if let Approach::Down(gap) = approach(level, at, |way| closing(step, thing, way)) {
             return report_unfelt(step, key, gap, level, verdict);
         }

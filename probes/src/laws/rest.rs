@@ -10,6 +10,7 @@ use super::statics::{Bearing, bearings, carrier_of};
 use super::step::Step;
 use super::verdict::{Finding, Kind, Verdict};
 use crate::oracle::{Limited, least};
+use crate::scene::MapPiece;
 use crate::wording::{length, number};
 
 /// In m/s: 10 mm a minute.
@@ -24,6 +25,8 @@ const PATIENCE: f64 = 0.5;
 const BEDTIME: [f64; 2] = [30.0, 10.0];
 /// Going nowhere is staying within so many metres, at a speed that friction would stop in so many seconds.
 const NOWHERE: [f64; 2] = [0.05, 2.0];
+/// In m/s. Nothing need slow what hangs from a joint, so that has stopped only when it is this slow.
+const HANGING_STILL: f64 = 0.001;
 /// A livelier body may rightly bounce for longer than that.
 const MOST_RESTITUTION: f32 = 0.8;
 
@@ -167,26 +170,32 @@ impl Rest {
         verdict: &mut Verdict,
     ) {
         let stage = step.stage;
-        let is_driven = cluster.iter().any(|&it| step.is_driven(it) || overlaps.is_excused(it));
+        let is_driven = cluster
+            .iter()
+            .any(|&it| step.is_driven(it) || step.is_powered(it) || overlaps.is_excused(it));
+        let is_tied = cluster.iter().any(|&thing| stage.is_tied(thing));
         let is_idle = |&thing: &usize| {
             let (state, part) = (step.after.state(thing), step.part(thing));
-            let body = part.body.expect("a cluster is of bodies");
-            let near = step.neighbours[thing].iter().filter_map(|&it| step.part(it).body);
-            let pieces = stage.scene.map.iter().map(|it| (it.friction, it.restitution));
-            let others =
-                || pieces.clone().chain(near.clone().map(|it| (it.friction, it.restitution)));
-            let friction = (least(others().map(|it| it.0.into())) * part.friction()).sqrt();
-            let drag = friction.at_most(body.rolling_resistance.into()) * stage.gravity.length();
+            let near = step.neighbours[thing].iter().flat_map(|&it| step.part(it).materials());
+            let others = stage.scene.map.iter().map(MapPiece::material).chain(near);
+            let grips = others.clone().flat_map(|theirs| {
+                part.materials().map(move |own| {
+                    let rule = own.friction_rule.max(theirs.friction_rule);
+                    let friction = rule.friction(own.friction.into(), theirs.friction.into());
+                    friction.at_most(own.rolling_resistance.into())
+                })
+            });
+            let rolling = part.materials().map(|it| it.rolling_resistance.into());
+            let drag = least(grips.chain(rolling)) * stage.gravity_on(thing).length();
+            let stoppable = drag * NOWHERE[1];
+            let slow = if is_tied { stoppable.at_most(HANGING_STILL) } else { stoppable };
             state.centre.distance(self.vigils[thing].anchor) <= NOWHERE[0]
-                && state.surface_speed(part) < drag * NOWHERE[1]
-                && others()
-                    .map(|it| it.1)
-                    .chain([body.restitution])
-                    .all(|it| it <= MOST_RESTITUTION)
+                && state.surface_speed(part) < slow
+                && others.chain(part.materials()).all(|it| it.restitution <= MOST_RESTITUTION)
         };
         let awake = cluster.iter().find(|&&thing| !step.after.state(thing).sample.asleep);
         let has_resistance =
-            |&it: &usize| step.part(it).body.is_some_and(|it| it.rolling_resistance > 0.0);
+            |&it: &usize| step.part(it).materials().all(|it| it.rolling_resistance > 0.0);
         let is_idle = stage.scene.sleep
             && awake.is_some()
             && cluster.iter().all(has_resistance)

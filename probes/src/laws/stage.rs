@@ -1,12 +1,18 @@
 //! What the laws know of a scene besides its trace, and one tick of that trace.
 
+use std::collections::BTreeSet;
+
 use glam::DVec3;
 
+use super::assemblies::Assemblies;
 use super::part::{Part, Role};
 use super::state::State;
 use super::verdict::Kind;
-use crate::oracle::{Limited, Separation, Walls, separation_below};
-use crate::scene::{Filter, Scene, Script};
+use crate::oracle::{
+    Bounds, Limited, Link, Separation, Solid, Walls, greatest, least, separation_below,
+};
+use crate::scene::{Combine, Filter, Material, Scene, Script};
+use crate::simulation::Linkage;
 
 /// Metres. Things that are nearer than this, besides rounding, are listed as a contact.
 pub const NEAR: f64 = 0.002;
@@ -16,6 +22,8 @@ pub struct Stage<'a> {
     pub walls: &'a Walls,
     pub parts: Vec<Part<'a>>,
     pub script: Script<'a>,
+    pub linkage: Linkage<'a>,
+    pub assemblies: Assemblies,
     pub gravity: DVec3,
     /// Seconds in a tick.
     pub dt: f64,
@@ -34,7 +42,8 @@ impl Other {
     }
 }
 
-/// `thing` is a player or a mover if either is, and otherwise a dynamic body.
+/// `thing` is a player or a mover if either is, and otherwise a dynamic body. Of compounds, it is
+/// that of the nearest or deepest pair of pieces.
 #[derive(Clone, Copy, Debug)]
 pub struct Contact {
     pub thing: usize,
@@ -44,6 +53,9 @@ pub struct Contact {
     pub normal: DVec3,
     /// How much of the gap may be the trace's rounding.
     pub rounding: f64,
+    /// Of the thinner of the two pieces; the map has none of its own. It is scaled, so that the depth is
+    /// as large a share of it as that of any pair of their pieces is.
+    pub thickness: f64,
 }
 
 impl Contact {
@@ -68,6 +80,8 @@ pub struct Frame {
     pub states: Vec<Option<State>>,
     /// In order of their keys.
     pub contacts: Vec<Contact>,
+    /// For each joint, the energy in its springs.
+    pub springs: Vec<f64>,
 }
 
 impl Frame {
@@ -89,11 +103,16 @@ impl Frame {
 
 impl<'a> Stage<'a> {
     pub fn new(scene: &'a Scene, walls: &'a Walls) -> Self {
+        let parts: Vec<_> = scene.things().map(|thing| Part::new(scene, thing)).collect();
+        let script = Script::new(scene);
+        let linkage = Linkage::new(scene, &script);
         Self {
             scene,
             walls,
-            parts: scene.things().map(|thing| Part::new(scene, thing)).collect(),
-            script: Script::new(scene),
+            assemblies: Assemblies::new(&linkage, &parts),
+            parts,
+            script,
+            linkage,
             gravity: scene.gravity.into(),
             dt: 1.0 / f64::from(scene.rate),
         }
@@ -109,9 +128,67 @@ impl<'a> Stage<'a> {
             && !self.script.is_seated(thing)
     }
 
+    /// The acceleration of a body's free flight.
+    pub fn gravity_on(&self, thing: usize) -> DVec3 {
+        self.gravity * self.parts[thing].gravity_scale()
+    }
+
+    /// Of a joint that is known to be there.
+    pub fn link(&self, joint: usize) -> &Link<'a> {
+        self.linkage.links[joint].as_ref().expect("the joint is in the world")
+    }
+
+    /// Whether a joint or a locked axis keeps a body from moving freely.
+    pub fn is_tied(&self, thing: usize) -> bool {
+        self.parts[thing].has_locks() || self.assemblies.of(thing).is_some()
+    }
+
+    /// Each piece of `thing`, with each piece of the other that it meets. The map is one piece.
+    pub fn pairs(&self, thing: usize, other: Other) -> impl Iterator<Item = [usize; 2]> {
+        let theirs = other.thing().map(|it| &self.parts[it].pieces);
+        let may_meet = other.thing().is_none_or(|it| self.linkage.lets_meet([thing, it]));
+        let count = if may_meet { theirs.map_or(1, Vec::len) } else { 0 };
+        self.parts[thing].pieces.iter().enumerate().flat_map(move |(own, piece)| {
+            let filter = move |at: usize| theirs.map_or(Filter::MAP, |it| it[at].filter);
+            (0..count).filter(move |&at| piece.filter.admits(filter(at))).map(move |at| [own, at])
+        })
+    }
+
     pub fn meets(&self, thing: usize, other: Other) -> bool {
-        let filter = other.thing().map_or(Filter::MAP, |other| self.script.filter(other));
-        self.script.filter(thing).admits(filter)
+        self.pairs(thing, other).next().is_some()
+    }
+
+    /// The same pairs for two things, as they stand in their `states`.
+    pub fn solids<'s>(
+        &self,
+        [thing, other]: [usize; 2],
+        [own, theirs]: [&'s State; 2],
+    ) -> impl Iterator<Item = [&'s Solid; 2]> {
+        self.pairs(thing, Other::Thing(other)).map(|[a, b]| [&own.solids[a], &theirs.solids[b]])
+    }
+
+    /// The least gap of those pairs, or any proof that it is `enough`.
+    pub fn gap(&self, things: [usize; 2], states: [&State; 2], enough: f64) -> f64 {
+        least(self.solids(things, states).map(|[a, b]| separation_below(a, b, enough).gap))
+    }
+
+    /// The least and the most friction that there can be between two bodies, or a body and the map
+    /// that is `near`. `None` if there is no map there.
+    pub fn friction(&self, thing: usize, other: Other, near: &Bounds) -> Option<[f64; 2]> {
+        let theirs: Vec<_> = match other {
+            Other::Thing(other) => self.parts[other].materials().map(grip).collect(),
+            Other::Map => {
+                let rules = BTreeSet::from_iter(self.scene.map.iter().map(|it| it.friction_rule));
+                let range = self.walls.friction_in(near)?;
+                rules.into_iter().flat_map(|rule| range.map(|it| (it, rule))).collect()
+            }
+        };
+        let each = || {
+            self.parts[thing].materials().map(grip).flat_map(|(own, rule)| {
+                theirs.iter().map(move |&(theirs, other)| rule.max(other).friction(own, theirs))
+            })
+        };
+        Some([least(each()), greatest(each())])
     }
 
     /// The pair as a contact has it, unless neither stops the other.
@@ -132,19 +209,38 @@ impl<'a> Stage<'a> {
         let theirs = other.thing().and_then(|other| states[other].as_ref());
         let rounding = own.rounding + theirs.map_or(DVec3::ZERO, |it| it.rounding);
         let up_to = NEAR + rounding.element_sum();
-        let Separation { gap, direction } = match theirs {
-            None => self.walls.nearest(&own.solid, up_to)?,
-            Some(theirs) if !own.bounds.is_within(up_to, &theirs.bounds) => return None,
-            Some(theirs) => separation_below(&own.solid, &theirs.solid, up_to),
+        if theirs.is_some_and(|theirs| !own.bounds.is_within(up_to, &theirs.bounds)) {
+            return None;
+        }
+        let of_a_pair = |pieces @ [a, b]: [usize; 2]| {
+            let Separation { gap, direction } = match theirs {
+                None => self.walls.nearest(&own.solids[a], up_to)?,
+                Some(theirs) => separation_below(&own.solids[a], &theirs.solids[b], up_to),
+            };
+            let rounding = rounding.dot(direction.abs());
+            let thickness = self.thickness((thing, other), pieces);
+            (gap < up_to).then_some(Contact {
+                thing,
+                other,
+                gap,
+                normal: direction,
+                rounding,
+                thickness,
+            })
         };
-        let rounding = rounding.dot(direction.abs());
-        (gap < up_to).then_some(Contact { thing, other, gap, normal: direction, rounding })
+        self.pairs(thing, other).filter_map(of_a_pair).reduce(|a, b| {
+            let [deeper, rest] = if b.gap < a.gap { [b, a] } else { [a, b] };
+            let is_squashed = rest.depth() * deeper.thickness > deeper.depth() * rest.thickness;
+            let scaled = rest.thickness * deeper.depth().at_least(rest.depth()) / rest.depth();
+            Contact { thickness: if is_squashed { scaled } else { deeper.thickness }, ..deeper }
+        })
     }
 
-    /// Of the thinner of the two. The map has no thickness of its own.
-    pub fn thickness(&self, (thing, other): (usize, Other)) -> f64 {
-        let theirs = other.thing().map_or(f64::INFINITY, |other| self.parts[other].thickness);
-        self.parts[thing].thickness.at_most(theirs)
+    /// Of the thinner of two pieces. The map has no thickness of its own.
+    pub fn thickness(&self, (thing, other): (usize, Other), [own, theirs]: [usize; 2]) -> f64 {
+        let theirs =
+            other.thing().map_or(f64::INFINITY, |it| self.parts[it].pieces[theirs].thickness);
+        self.parts[thing].pieces[own].thickness.at_most(theirs)
     }
 
     pub fn name_of(&self, other: Other) -> String {
@@ -163,4 +259,8 @@ impl<'a> Stage<'a> {
             .all(|it| it.is_some_and(|it| self.parts[it].is_dynamic()));
         if are_peers && theirs < own { (theirs, own) } else { (own, theirs) }
     }
+}
+
+fn grip(material: Material) -> (f64, Combine) {
+    (material.friction.into(), material.friction_rule)
 }

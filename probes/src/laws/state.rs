@@ -1,11 +1,13 @@
 //! One thing at one tick, and where it would go from there if nothing touched it.
 
+use std::rc::Rc;
+
 use glam::{DQuat, DVec3};
 
 use super::part::{Part, Role};
-use crate::oracle::{Bounds, Solid};
+use crate::oracle::{Bounds, Solid, greatest};
 use crate::scene::Scene;
-use crate::simulation::{Sample, solid_of};
+use crate::simulation::{Sample, solids_of};
 
 /// Radians. A free turn is followed in steps of about this much.
 const TURN_STEP: f64 = 0.05;
@@ -18,7 +20,8 @@ pub struct State {
     pub rotation: DQuat,
     pub velocity: DVec3,
     pub spin: DVec3,
-    pub solid: Solid,
+    /// One for each of its pieces.
+    pub solids: Rc<[Solid]>,
     pub bounds: Bounds,
     /// More than the trace's rounding to f32 can have moved any point of it, along each axis.
     pub rounding: DVec3,
@@ -28,7 +31,8 @@ impl State {
     pub fn new(scene: &Scene, thing: usize, part: &Part, sample: Sample) -> Self {
         let (position, rotation) =
             (sample.position.as_dvec3(), sample.rotation.as_dquat().normalize());
-        let solid = solid_of(scene, thing, &sample);
+        let colliders = part.pieces.iter().filter_map(|it| it.collider.as_ref());
+        let solids = solids_of(scene, thing, colliders, &sample);
         let size = position.abs() + 4.0 * (part.reach + part.centre.length());
         Self {
             sample,
@@ -36,10 +40,20 @@ impl State {
             rotation,
             velocity: sample.velocity.into(),
             spin: sample.spin.into(),
-            bounds: solid.bounds(),
-            solid,
+            bounds: solids.iter().map(Solid::bounds).reduce(Bounds::with).expect("it has a piece"),
+            solids: solids.into(),
             rounding: size * f64::from(f32::EPSILON) / 2.0,
         }
+    }
+
+    /// Of a player or a mover.
+    pub fn solid(&self) -> &Solid {
+        &self.solids[0]
+    }
+
+    /// How far it reaches from the world's origin along `direction`.
+    pub fn extent(&self, direction: DVec3) -> f64 {
+        greatest(self.solids.iter().map(|it| it.extent(direction)))
     }
 
     pub fn has_the_pose_of(&self, other: &Sample) -> bool {

@@ -2,7 +2,8 @@
 //!
 //! Each must bear on one support, over a flat patch, with the line of its load well inside that
 //! patch and well inside the cone of friction. Other contacts can then carry nothing, so they are
-//! passed over. What needs two supports, as a bridge does, is not proved.
+//! passed over. What needs two supports, as a bridge does, is not proved, nor is what
+//! has a joint or a locked axis.
 
 use glam::DVec3;
 
@@ -50,7 +51,8 @@ pub fn carrier_of(step: &Step, cluster: &[usize]) -> Option<Option<usize>> {
     let Some(carrier) = near().find(moves) else { return Some(None) };
     let (gravity, travel) = (step.stage.gravity, step.surface_speed(carrier) * step.stage.dt);
     let is_scraping = |&thing: &usize| {
-        step.stage.walls.nearest(&step.after.state(thing).solid, travel + TOUCHING).is_some()
+        let solids = &step.after.state(thing).solids;
+        solids.iter().any(|it| step.stage.walls.nearest(it, travel + TOUCHING).is_some())
     };
     let is_alone = near().all(|other| other == carrier || step.part(other).is_dynamic());
     // Only then is all that it carries at rest in its frame.
@@ -72,12 +74,13 @@ pub fn bearings(step: &Step, cluster: &[usize]) -> Option<Vec<Bearing>> {
         let (velocity, spin) =
             carrier.map_or(Default::default(), |it| (it.velocity_at(state.centre), it.spin));
         let slip = state.velocity.distance(velocity) + state.spin.distance(spin) * part.reach;
-        if slip > SLIP || (carrier.is_some() && part.is_damped()) {
+        if slip > SLIP || step.stage.is_tied(thing) || (carrier.is_some() && part.is_damped()) {
             return None;
         }
         let inward =
             carrier.map_or(DVec3::ZERO, |it| spin.cross(spin.cross(state.centre - it.centre)));
-        let (force, arm) = ((inward - gravity) * part.mass, state.centre - origin);
+        let (force, arm) =
+            ((inward - step.stage.gravity_on(thing)) * part.mass, state.centre - origin);
         let torque =
             arm.cross(force) + spin.cross(part.momentum_of(state.rotation, spin)) * part.mass;
         loads.push(Load { force, torque, top: arm });
@@ -115,18 +118,14 @@ pub fn bearings(step: &Step, cluster: &[usize]) -> Option<Vec<Bearing>> {
 fn bearing(step: &Step, contact: &Contact, load: Load, origin: DVec3) -> Option<Bearing> {
     let Contact { thing, other, normal, gap, .. } = *contact;
     let (stage, own) = (step.stage, step.after.state(thing));
-    let theirs = match other {
-        Other::Map => stage.walls.friction_in(&own.bounds.grown(TOUCHING))?[0],
-        Other::Thing(other) => step.part(other).friction(),
-    };
-    let (friction, pressure) =
-        ((step.part(thing).friction() * theirs).sqrt(), load.force.dot(normal));
+    let [friction, _] = stage.friction(thing, other, &own.bounds.grown(TOUCHING))?;
+    let pressure = load.force.dot(normal);
     let shear = load.force.distance(normal * pressure);
     if gap > TOUCHING || friction < LEAST_FRICTION || shear >= GRIP * friction * pressure {
         return None;
     }
     // The centre of pressure: the point of the patch about which the load only twists.
-    let foot = normal * (-own.solid.extent(-normal) - normal.dot(origin));
+    let foot = normal * (-own.extent(-normal) - normal.dot(origin));
     let torque = load.torque - foot.cross(load.force);
     let centre = foot + normal.cross(torque) / pressure;
     let margin = (MARGIN[1] * normal.dot(load.top - centre)).at_least(MARGIN[0]);
@@ -134,13 +133,13 @@ fn bearing(step: &Step, contact: &Contact, load: Load, origin: DVec3) -> Option<
     let (point, tolerance) = (origin + centre, FLATNESS * margin);
     let is_borne = |way: DVec3| {
         let (upper, lower) = (point + way * margin, point + way * margin - normal * gap);
-        own.solid.distance_to(upper) <= tolerance
-            && match other {
-                Other::Map => stage.walls.nearest(&Solid::sphere(lower, 0.0), tolerance).is_some(),
-                Other::Thing(other) => {
-                    step.after.state(other).solid.distance_to(lower) <= tolerance
+        stage.pairs(thing, other).any(|[piece, theirs]| {
+            own.solids[piece].distance_to(upper) <= tolerance
+                && match other.thing().map(|it| step.after.state(it)) {
+                    None => stage.walls.nearest(&Solid::sphere(lower, 0.0), tolerance).is_some(),
+                    Some(other) => other.solids[theirs].distance_to(lower) <= tolerance,
                 }
-            }
+        })
     };
     let (u, v) = normal.any_orthonormal_pair();
     let holds = twist <= (1.0 - GRIP) / 2.0 * friction * pressure * margin

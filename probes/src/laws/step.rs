@@ -3,9 +3,10 @@
 use glam::DVec3;
 
 use super::part::{Part, Role};
+use super::springs;
 use super::stage::{Frame, NEAR, Other, Stage};
 use super::state::{State, angle_between};
-use crate::oracle::{Bounds, Limited, Separation, Solid, greatest, overlapping, separation_below};
+use crate::oracle::{Bounds, Limited, Separation, Solid, greatest, overlapping};
 use crate::scene::Thing;
 
 /// A blow sends what it strikes off at no more than twice its own speed.
@@ -41,6 +42,8 @@ pub struct Step<'a> {
     pub neighbours: Vec<Vec<usize>>,
     /// The things that an event moved, struck or changed just before the step.
     pub is_cued: &'a [bool],
+    /// By assembly, whether a motor works in it.
+    has_power: Vec<bool>,
 }
 
 impl<'a> Step<'a> {
@@ -56,8 +59,15 @@ impl<'a> Step<'a> {
             Some(Path::new(stage, thing, before.states[thing].as_ref().unwrap_or(after), after))
         };
         let paths = states.iter().enumerate().map(path).collect();
-        let after = Frame { states, contacts: Vec::new() };
-        let mut step = Self { stage, before, after, paths, neighbours: Vec::new(), is_cued };
+        let links = stage.linkage.links.iter();
+        let springs =
+            links.map(|it| it.as_ref().map_or(0.0, |it| springs::energy(it, &stage.parts)));
+        let after = Frame { states, contacts: Vec::new(), springs: springs.collect() };
+        let is_powered = |&joint: &usize| springs::is_powered(stage.link(joint));
+        let has_power =
+            stage.assemblies.all.iter().map(|it| it.joints.iter().any(is_powered)).collect();
+        let mut step =
+            Self { stage, before, after, paths, neighbours: Vec::new(), is_cued, has_power };
         step.find_neighbours();
         if step.allow_for_blows() {
             step.find_neighbours();
@@ -100,36 +110,58 @@ impl<'a> Step<'a> {
             Role::Kinematic => !self.path(other).is_still,
             Role::Dynamic | Role::Fixed => false,
         };
-        self.is_cued[thing] || self.neighbours[thing].iter().any(drives)
+        let moorings = self.stage.assemblies.of(thing).into_iter().flat_map(|it| &it.moorings);
+        self.is_cued[thing] || self.neighbours[thing].iter().chain(moorings.flatten()).any(drives)
     }
 
-    /// The dynamic bodies, in sets that can have touched no dynamic body outside them.
+    /// Whether a motor works in its assembly.
+    pub fn is_powered(&self, thing: usize) -> bool {
+        self.stage.assemblies.place(thing).is_some_and(|place| self.has_power[place])
+    }
+
+    /// The dynamic bodies, in sets that have no joint to one outside them, and can have touched none.
     pub fn clusters(&self) -> Vec<Vec<usize>> {
-        let (mut clusters, mut is_taken) = (Vec::new(), vec![false; self.paths.len()]);
-        for first in self.things().filter(|&thing| self.part(thing).is_dynamic()) {
-            let (mut cluster, mut next) = (Vec::new(), vec![first]);
-            while let Some(thing) = next.pop() {
-                if self.part(thing).is_dynamic() && !std::mem::replace(&mut is_taken[thing], true) {
-                    cluster.push(thing);
-                    next.extend(&self.neighbours[thing]);
-                }
-            }
-            clusters.extend((!cluster.is_empty()).then_some(cluster));
-        }
-        clusters
+        let mut is_taken = vec![false; self.paths.len()];
+        let clusters = self.things().map(|first| self.gather(first, &mut is_taken));
+        clusters.filter(|cluster| !cluster.is_empty()).collect()
     }
 
-    /// Where a thing most likely was at a `share` of the step: on a parabola, turning freely.
-    pub fn solid_at(&self, thing: usize, share: f64) -> Solid {
+    pub fn cluster_of(&self, thing: usize) -> Vec<usize> {
+        self.gather(thing, &mut vec![false; self.paths.len()])
+    }
+
+    fn gather(&self, first: usize, is_taken: &mut [bool]) -> Vec<usize> {
+        let (mut cluster, mut next) = (Vec::new(), vec![first]);
+        while let Some(thing) = next.pop() {
+            if self.part(thing).is_dynamic() && !std::mem::replace(&mut is_taken[thing], true) {
+                cluster.push(thing);
+                next.extend(&self.neighbours[thing]);
+                // Each leads to the first of its assembly, and that one to them all.
+                let fellows = self.stage.assemblies.fellows(thing);
+                let is_first = fellows.first() == Some(&thing);
+                next.extend(fellows.iter().take(if is_first { usize::MAX } else { 1 }));
+            }
+        }
+        cluster
+    }
+
+    /// Where a piece most likely was at a `share` of the step: its thing on a parabola, turning freely.
+    pub fn solid_at(&self, thing: usize, piece: usize, share: f64) -> Solid {
         let ([before, after], part) = (self.ends(thing), self.part(thing));
         if self.path(thing).is_still {
-            return after.solid.clone();
+            return after.solids[piece].clone();
         }
         let bulge =
             (before.velocity - after.velocity) * self.stage.dt * share * (1.0 - share) / 2.0;
         let (rotation, _) = before.turned_freely(part, share * self.stage.dt);
-        let solid = part.solid_at(before.centre.lerp(after.centre, share) + bulge, rotation);
-        solid.unwrap_or_else(|| after.solid.clone())
+        let centre = before.centre.lerp(after.centre, share) + bulge;
+        part.pieces[piece].solid_at(centre, rotation).unwrap_or_else(|| after.solid().clone())
+    }
+
+    /// The longest that the path of a piece's centroid can have been.
+    pub fn length_of(&self, thing: usize, piece: usize) -> f64 {
+        let path = self.path(thing);
+        path.length + path.turn * self.part(thing).pieces[piece].offset.length()
     }
 
     fn find_neighbours(&mut self) {
@@ -153,7 +185,7 @@ impl<'a> Step<'a> {
         let own =
             path.length + (path.turn * self.part(body).reach).at_most(2.0 * self.part(body).reach);
         let reach = own + before.centre.distance(after.centre) + self.path(actor).stride + NEAR;
-        separation_below(&self.after.state(body).solid, &after.solid, reach).gap < reach
+        self.stage.gap([body, actor], [self.after.state(body), after], reach) < reach
     }
 
     /// A body may be struck and stopped again within a tick, and show neither. Says whether any may.
@@ -161,12 +193,23 @@ impl<'a> Step<'a> {
         let speeds: Vec<_> = (0..self.paths.len())
             .map(|thing| self.paths[thing].map_or(0.0, |_| self.surface_speed(thing)))
             .collect();
+        let mut blows: Vec<_> = self
+            .neighbours
+            .iter()
+            .map(|near| greatest(near.iter().map(|&it| speeds[it])))
+            .collect();
+        // Joints pass a blow on, and may give the motion of one body to another.
+        for assembly in &self.stage.assemblies.all {
+            let own = assembly.bodies.iter().chain(assembly.moorings.iter().flatten());
+            let struck = assembly.bodies.iter().map(|&it| blows[it]);
+            let fastest = greatest(own.map(|&it| speeds[it]).chain(struck));
+            assembly.bodies.iter().for_each(|&thing| blows[thing] = fastest);
+        }
         let mut has_grown = false;
         for (thing, path) in self.paths.iter_mut().enumerate() {
             let part = &self.stage.parts[thing];
             let Some(path) = path.as_mut().filter(|_| part.is_dynamic()) else { continue };
-            let fastest = greatest(self.neighbours[thing].iter().map(|&other| speeds[other]));
-            let travel = REBOUND * fastest.at_least(0.0) * self.stage.dt;
+            let travel = REBOUND * blows[thing].at_least(0.0) * self.stage.dt;
             path.length += travel;
             path.turn += travel / part.reach;
             if travel > NEAR {
@@ -215,7 +258,7 @@ impl Path {
         } else if is_still {
             return Self { slack: 0.0, length: 0.0, turn: 0.0, stride: 0.0, sweep: ends, is_still };
         }
-        let fall = if part.is_dynamic() { stage.gravity * dt } else { DVec3::ZERO };
+        let fall = stage.gravity_on(thing) * dt;
         let change = after.velocity - before.velocity;
         // It flew, or it was held up, or something in between struck it.
         let jolt = (change - fall).length().at_most(change.length() + fall.length() / 8.0);
@@ -276,7 +319,7 @@ impl Path {
         let moved = (after.centre - before.centre).abs().element_sum();
         let rise =
             if before.sample.grounded || before.sample.swimming { step_height.into() } else { 0.0 };
-        let room = stride + f64::from(step_height).at_least(stage.parts[thing].core) + ELBOW_ROOM;
+        let room = stride + f64::from(step_height).at_least(stage.parts[thing].core()) + ELBOW_ROOM;
         let length = moved + 2.0 * (stride + rise) + NEAR;
         let slack = 2.0 * (moved + own * stage.dt) + if moved > NEAR { rise } else { NEAR };
         Self { slack, length, turn: 0.0, stride, sweep: ends.grown(room), is_still: false }

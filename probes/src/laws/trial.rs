@@ -50,7 +50,7 @@ impl<'a> Trial<'a> {
         for _ in 0..self.scene.ticks {
             run.step()?;
             run.sample(&mut samples)?;
-            judge.see(&samples);
+            judge.see(&samples, &run.loads());
         }
         Ok(judge.verdict)
     }
@@ -80,7 +80,7 @@ impl<'a> Trial<'a> {
             judge.cue(|| run.sample(&mut samples).map(|()| samples.clone()))?;
             run.advance()?;
             run.sample(&mut samples)?;
-            let are_numbers = judge.see(&samples);
+            let are_numbers = judge.see(&samples, &run.loads());
             judge.add_depths(&mut samples);
             watch(tick, &samples);
             if !are_numbers {

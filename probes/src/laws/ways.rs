@@ -39,13 +39,14 @@ impl<'a> Ways<'a> {
     pub fn new(step: &'a Step, thing: usize) -> Self {
         let (stage, state) = (step.stage, step.after.state(thing));
         let bodies = step.neighbours[thing].iter().filter(|&&it| step.part(it).body.is_some());
-        let mut obstacles: Vec<_> = bodies.map(|&it| step.after.state(it).solid.clone()).collect();
+        let pairs = bodies.flat_map(|&it| stage.solids([thing, it], [state, step.after.state(it)]));
+        let mut obstacles: Vec<_> = pairs.map(|[_, theirs]| theirs.clone()).collect();
         if stage.meets(thing, Other::Map) {
             obstacles.extend(
                 stage.walls.triangles_in(&step.path(thing).sweep).into_iter().map(Solid::triangle),
             );
         }
-        Self { solid: &state.solid, obstacles, room: ROOM + 2.0 * state.rounding.length() }
+        Self { solid: state.solid(), obstacles, room: ROOM + 2.0 * state.rounding.length() }
     }
 
     fn is_clear(&self, solid: &Solid, motion: DVec3) -> bool {

@@ -9,7 +9,7 @@ use super::explore::{Effort, Explorer, Reach};
 use super::floor;
 use crate::laws::Site;
 use crate::oracle::{Bounds, Limited, Solid, Walls, facets};
-use crate::scene::{Body, BodyKind, MapPiece, Opened, Scene, Script};
+use crate::scene::{Body, BodyKind, MapPiece, Opened, Outfit, Scene, Script};
 use crate::simulation::{body_def, player_settings};
 
 /// Metres under its lowest point at which a thing has left a level.
@@ -28,7 +28,7 @@ const MAIN_PART: f64 = 0.25;
 const ARRIVED: f32 = 1.0;
 
 pub struct Survey {
-    /// The level's map, water, bodies and settings, with no players, movers, events or checks.
+    /// The level's map, water, bodies, joints and settings, with no players, movers, events or checks.
     pub scene: Scene,
     pub site: Site,
     pub spawns: Vec<Vec3>,
@@ -52,10 +52,11 @@ impl Survey {
         let bodies = (0..scene.bodies.len()).filter(|&it| !script.is_late(it));
         let bodies = bodies.map(|it| scene.bodies[it].clone()).collect();
         let (players, movers, events, checks) = Default::default();
-        let scene = Scene { bodies, players, movers, events, checks, laws: true, ..scene };
+        let joints = script.early_joints().into_iter().map(|it| scene.joints[it].clone()).collect();
+        let scene = Scene { bodies, joints, players, movers, events, checks, laws: true, ..scene };
 
         let site = Site::shared(&scene)?;
-        let empty = Scene { bodies: Vec::new(), ..scene.clone() };
+        let empty = Scene { bodies: Vec::new(), joints: Vec::new(), ..scene.clone() };
         let mut worlds = [(); 2].map(|()| site.start(&empty).map(|it| it.server().world().clone()));
         for body in &scene.bodies {
             let first = usize::from(body.kind != BodyKind::Fixed);
@@ -66,9 +67,9 @@ impl Survey {
         let [fixed, all] = worlds;
         let worlds = [fixed?, all?];
         let controller = Controller::new(player_settings(&scene), worlds[0].settings())?;
-        let solid = scene.bodies.iter().filter(|it| it.kind == BodyKind::Fixed && !it.sensor);
+        let solid = scene.bodies.iter().filter(|it| it.kind == BodyKind::Fixed);
         let walls =
-            Walls::new(&Vec::from_iter(scene.map.iter().cloned().chain(solid.map(as_a_piece))));
+            Walls::new(&Vec::from_iter(scene.map.iter().cloned().chain(solid.flat_map(as_pieces))));
         let at = |point: Vec3| Bounds::of_points([point.into()]);
         let all = spawns.iter().copied().map(at).chain(walls.extent);
         let extent = all
@@ -144,15 +145,11 @@ impl Survey {
         let reach = &reaches[0];
         // The game may move any kinematic body, and so make a lift of it.
         let is_a_lift = |it: &Body| {
-            let (solid, height) = (
-                Solid::of_shape(&it.shape, it.position, it.rotation),
-                self.scene.player_settings.height,
-            );
-            it.kind == BodyKind::Kinematic
-                && reach
-                    .places
-                    .iter()
-                    .any(|&place| solid.distance_to(place.into()) < f64::from(height))
+            let height = f64::from(self.scene.player_settings.height);
+            let is_near = |solid: &Solid| {
+                reach.places.iter().any(|&place| solid.distance_to(place.into()) < height)
+            };
+            it.kind == BodyKind::Kinematic && Solid::all_of(it).iter().any(is_near)
         };
         if self.scene.bodies.iter().any(is_a_lift) {
             return None;
@@ -175,10 +172,12 @@ impl Survey {
     }
 }
 
-fn as_a_piece(body: &Body) -> MapPiece {
-    let corners = facets(&body.shape).concat();
-    let triangles = (0..corners.len() as u32 / 3).map(|it| [3 * it, 3 * it + 1, 3 * it + 2]);
-    MapPiece::triangles(corners, triangles)
-        .at(body.position.into())
-        .turned(body.rotation.as_dquat())
+/// One for each of its colliders that is no sensor.
+fn as_pieces(body: &Body) -> impl Iterator<Item = MapPiece> {
+    Outfit::of(body).colliders.into_iter().filter(|it| !it.sensor).map(|collider| {
+        let corners = facets(collider.shape).concat();
+        let triangles = (0..corners.len() as u32 / 3).map(|it| [3 * it, 3 * it + 1, 3 * it + 2]);
+        let (position, rotation) = collider.pose(body.position.into(), body.rotation.as_dquat());
+        MapPiece::triangles(corners, triangles).at(position).turned(rotation)
+    })
 }

@@ -6,9 +6,9 @@ use super::mishaps::{self, Mishap};
 use super::survey::Survey;
 use super::visits::Visit;
 use crate::laws::Verdict;
-use crate::oracle::Bounds;
-use crate::scene::{BodyKind, Scene};
-use crate::simulation::{Sample, solid_of};
+use crate::oracle::{Bounds, greatest};
+use crate::scene::{BodyKind, Outfit, Scene};
+use crate::simulation::{Sample, solids_of};
 
 /// Metres. A page shows the level so far round the place concerned, and along each thing's way.
 const SURROUNDINGS: f64 = 8.0;
@@ -30,8 +30,11 @@ pub struct Tracks {
 impl Tracks {
     pub fn new(scene: &Scene, visit: &Visit) -> Self {
         let margin = |thing| {
-            let Bounds { low, high } = solid_of(scene, thing, &Sample::default()).bounds();
-            low.abs().max(high).length() + WAYSIDE
+            let outfit = scene.bodies.get(thing).map(Outfit::of);
+            let colliders = outfit.iter().flat_map(|it| &it.colliders);
+            let solids = solids_of(scene, thing, colliders, &Sample::default());
+            let reach = |Bounds { low, high }| low.abs().max(high).length();
+            greatest(solids.iter().map(|it| reach(it.bounds()))) + WAYSIDE
         };
         Self {
             first: scene.thing_count() - visit.visitors(),

@@ -49,10 +49,10 @@ impl Visit {
                 prop.moving(velocity).spinning(spin).restitution(draw.pick(&[0.0, 0.0, 0.3, 0.7]));
             let solid = |it: &Body| Solid::of_shape(&it.shape, it.position, it.rotation);
             let is_in_sight = survey.walls.is_open(start.as_dvec3() + DVec3::Y * 0.3, hand);
-            let mut others = props.iter().chain(&survey.scene.bodies);
+            let mut others = props.iter().chain(&survey.scene.bodies).flat_map(Solid::all_of);
             if is_in_sight
                 && survey.walls.nearest(&solid(&prop), 0.0).is_none()
-                && others.all(|other| depth(&solid(&prop), &solid(other)) == 0.0)
+                && others.all(|other| depth(&solid(&prop), &other) == 0.0)
             {
                 props.push(prop);
             }
@@ -79,7 +79,13 @@ impl Visit {
         let mut distances: Vec<_> = loose.map(distance).collect();
         distances.sort_unstable();
         if let Some(&too_far) = distances.get(MOST_PROPS) {
-            scene.bodies.retain(|body| body.kind != BodyKind::Dynamic || distance(body) < too_far);
+            let is_near = |body: &Body| body.kind != BodyKind::Dynamic || distance(body) < too_far;
+            let near = scene.bodies.iter().filter(|body| is_near(body));
+            let kept = survey
+                .scene
+                .joined_to(near.filter(|it| it.kind == BodyKind::Dynamic).map(|it| &it.name));
+            scene.bodies.retain(|body| is_near(body) || kept.contains(&body.name));
+            scene.drop_loose_joints();
         }
         scene.bodies.extend(self.props.iter().cloned());
         scene.players.clone_from(&self.players);

@@ -4,7 +4,7 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 
 use glam::{DVec2, DVec3};
 
-use crate::scene::{MapPiece, Shape};
+use crate::scene::{Collider, MapPiece, Shape};
 
 /// Round a ball, a capsule or a cylinder.
 const SIDES: usize = 12;
@@ -31,7 +31,13 @@ pub fn facets(shape: &Shape) -> Vec<[DVec3; 3]> {
             mesh.triangles.iter().map(|it| it.map(|at| mesh.vertices[at as usize].into())).collect()
         }
         Shape::Hull(ref points) => points.wrapped().iter().flat_map(|it| it.triangles()).collect(),
+        Shape::Compound(ref parts) => parts.iter().flat_map(of_a_part).collect(),
     }
+}
+
+fn of_a_part(part: &Collider) -> impl Iterator<Item = [DVec3; 3]> {
+    let place = |corner: DVec3| part.position.as_dvec3() + part.rotation.as_dquat() * corner;
+    facets(&part.shape).into_iter().map(move |corners| corners.map(place))
 }
 
 /// The radius and the height of each ring of a capsule, from the bottom up.

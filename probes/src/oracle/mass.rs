@@ -2,7 +2,7 @@
 
 use glam::{DMat3, DVec3};
 
-use crate::scene::Shape;
+use crate::scene::{Outfit, Shape};
 
 /// For one kilogram spread evenly, in the shape's own axes.
 #[derive(Clone, Copy, Debug)]
@@ -18,11 +18,37 @@ fn outer(a: DVec3, b: DVec3) -> DMat3 {
 }
 
 impl Spread {
-    /// A flat hull gives NaN.
+    /// That of a body with these colliders, and with what it states in place of theirs.
+    pub fn of_body(outfit: &Outfit) -> Self {
+        let (body, mass) = (outfit.body, outfit.mass());
+        let placed = outfit.colliders.iter().map(|it| {
+            let (own, axes) =
+                (Self::of(it.shape), DMat3::from_quat(it.rotation.as_dquat().normalize()));
+            let centre = it.position.as_dvec3() + axes * own.centre;
+            (it.mass / mass, Self { centre, inertia: axes * own.inertia * axes.transpose() })
+        });
+        let placed: Vec<_> = placed.collect();
+        let centre: DVec3 = placed.iter().map(|(share, it)| it.centre * share).sum();
+        let about_it = |(share, it): &(f64, Self)| {
+            let arm = it.centre - centre;
+            (it.inertia + Self::of_moments(arm, outer(arm, arm)).inertia) * *share
+        };
+        let stated = body.inertia.map(|moments| {
+            let axes = DMat3::from_quat(body.inertia_axes.as_dquat().normalize());
+            axes * DMat3::from_diagonal(moments.as_dvec3() / mass) * axes.transpose()
+        });
+        Self {
+            centre: body.centre_of_mass.map_or(centre, DVec3::from),
+            inertia: stated.unwrap_or_else(|| placed.iter().map(about_it).sum()),
+        }
+    }
+
+    /// A flat hull gives NaN, and so does a compound, whose masses only its body knows.
     pub fn of(shape: &Shape) -> Self {
         let round = |across: f64, along: f64| DVec3::new(across, along, across);
         let squares = match *shape {
             Shape::Sphere { radius } => DVec3::splat(f64::from(radius * radius) / 5.0),
+            Shape::Compound(_) => DVec3::NAN,
             Shape::Box { size } => (size * size).as_dvec3() / 12.0,
             Shape::Cylinder { radius, half_length } => {
                 round(f64::from(radius * radius) / 4.0, f64::from(half_length * half_length) / 3.0)

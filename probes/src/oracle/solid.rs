@@ -6,7 +6,7 @@ use super::bounds::Bounds;
 use super::convex::{Convex, Cuboid, Cylinder, Triangle};
 use super::polytope::Polytope;
 use super::separation::gap;
-use crate::scene::{HullPoints, Shape};
+use crate::scene::{Body, Fitted, HullPoints, Outfit, Shape};
 
 /// A convex shape at a pose. Every constructor normalises its rotation.
 #[derive(Clone, Debug)]
@@ -17,9 +17,24 @@ pub struct Solid {
 }
 
 impl Solid {
-    /// A scene's shape at a pose that the engine reported.
+    /// A scene's shape at a pose that the engine reported. A compound is no one solid, and so is malformed.
     pub fn of_shape(shape: &Shape, position: Vec3, rotation: Quat) -> Self {
-        let (centre, rotation) = (position.as_dvec3(), rotation.as_dquat());
+        Self::posed(shape, position.as_dvec3(), rotation.as_dquat())
+    }
+
+    /// One collider of a body that has this pose.
+    pub fn of_collider(collider: &Fitted, origin: DVec3, rotation: DQuat) -> Self {
+        let (centre, rotation) = collider.pose(origin, rotation);
+        Self::posed(collider.shape, centre, rotation)
+    }
+
+    /// Each collider of a body, as it starts.
+    pub fn all_of(body: &Body) -> Vec<Self> {
+        let solid = |it| Self::of_collider(it, body.position.into(), body.rotation.as_dquat());
+        Outfit::of(body).colliders.iter().map(solid).collect()
+    }
+
+    fn posed(shape: &Shape, centre: DVec3, rotation: DQuat) -> Self {
         match *shape {
             Shape::Sphere { radius } => {
                 Self::sphere(centre, radius.into()).checked(rotation.normalize().is_finite())
@@ -27,6 +42,7 @@ impl Solid {
             Shape::Capsule { radius, half_length } => {
                 Self::capsule(centre, rotation, radius.into(), half_length.into())
             }
+            Shape::Compound(_) => Self::sphere(centre, f64::NAN),
             Shape::Hull(ref points) => Self::hull(points, centre, rotation),
             Shape::Box { size } => Self::cuboid(centre, rotation, size.as_dvec3() / 2.0),
             Shape::Cylinder { radius, half_length } => {

@@ -191,7 +191,7 @@ fn report_laws(out: &mut impl Write, scene: &Scene, verdict: &Verdict) -> io::Re
         let (ticks, name) = (counted(ticks as usize, "tick"), scene.thing(thing).name());
         writeln!(
             out,
-            "excused for {ticks}: what started inside something or was crushed, `{name}` first"
+            "excused for {ticks}: what started inside something, was crushed or had an open joint, `{name}` first"
         )?;
     }
     if verdict.twin_ticks < scene.ticks {

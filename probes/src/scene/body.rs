@@ -5,7 +5,8 @@ use std::f64::consts::PI;
 use glam::{DQuat, DVec3, Quat, Vec3};
 use serde::Serialize;
 
-use super::{DEFAULT_FRICTION, Filter, HullPoints, limits};
+use super::material::has_a_material;
+use super::{Combine, DEFAULT_FRICTION, Filter, HullPoints, Material};
 
 /// A body's shape, centred on its position. Lengths are in metres.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -36,6 +37,8 @@ pub enum Shape {
     },
     /// The convex hull of some points, which need not be centred.
     Hull(HullPoints),
+    /// One or more of the others, each at a pose of its own.
+    Compound(Vec<Collider>),
 }
 
 impl Shape {
@@ -47,10 +50,11 @@ impl Shape {
             Self::Box { .. } => "box",
             Self::Cylinder { .. } => "cylinder",
             Self::Hull(_) => "hull",
+            Self::Compound(_) => "compound",
         }
     }
 
-    /// In m³.
+    /// In m³. Where a compound's parts overlap, each counts whole.
     pub fn volume(&self) -> f64 {
         let disc = |radius: f32| PI * f64::from(radius) * f64::from(radius);
         let ball = |radius: f32| disc(radius) * f64::from(radius) * 4.0 / 3.0;
@@ -61,7 +65,42 @@ impl Shape {
             Self::Hull(ref points) => points.wrapped().map_or(0.0, |hull| hull.volume()),
             Self::Box { size } => size.as_dvec3().element_product(),
             Self::Cylinder { radius, half_length } => tube(radius, half_length),
+            Self::Compound(ref parts) => parts.iter().map(|part| part.shape.volume()).sum(),
         }
+    }
+}
+
+/// One of the `parts` of a compound. What it leaves unset is its body's.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Collider {
+    /// Never a compound.
+    pub shape: Shape,
+    /// In the body's frame.
+    pub position: Vec3,
+    pub rotation: Quat,
+    pub material: Option<Material>,
+    pub filter: Option<Filter>,
+    pub sensor: Option<bool>,
+    /// In kg/m³. With none, it has a share of the body's mass.
+    pub density: Option<f32>,
+}
+
+impl Collider {
+    /// At the body's origin.
+    pub fn new(shape: Shape) -> Self {
+        let (material, filter, sensor, density) = Default::default();
+        let (position, rotation) = (Vec3::ZERO, Quat::IDENTITY);
+        Self { shape, position, rotation, material, filter, sensor, density }
+    }
+
+    #[must_use]
+    pub fn at(self, position: DVec3) -> Self {
+        Self { position: position.as_vec3(), ..self }
+    }
+
+    #[must_use]
+    pub fn turned(self, rotation: DQuat) -> Self {
+        Self { rotation: rotation.normalize().as_quat(), ..self }
     }
 }
 
@@ -100,11 +139,20 @@ pub struct Body {
     pub kind: BodyKind,
     /// In kg. `None` stands for its volume at [`DENSITY`](super::limits::DENSITY).
     pub mass: Option<f32>,
-    /// Of its centre.
+    /// In its own frame, in place of the one that its shape gives. The inertia is about this point.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub centre_of_mass: Option<Vec3>,
+    /// Its principal moments in kg m², in place of those that its shape gives.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub inertia: Option<Vec3>,
+    /// Turns the axes of those moments from its own.
+    #[serde(skip_serializing_if = "super::is_default")]
+    pub inertia_axes: Quat,
+    /// Of its origin.
     pub position: Vec3,
     /// Of length 1, to within rounding.
     pub rotation: Quat,
-    /// In m/s.
+    /// Of its centre of mass, in m/s.
     pub velocity: Vec3,
     /// In rad/s, about world axes.
     pub spin: Vec3,
@@ -115,10 +163,25 @@ pub struct Body {
     /// A pair takes the larger.
     #[serde(skip_serializing_if = "super::is_zero")]
     pub rolling_resistance: f32,
+    /// How its friction combines with another's.
+    #[serde(skip_serializing_if = "Combine::is_usual")]
+    pub friction_rule: Combine,
+    /// The same for its restitution.
+    #[serde(skip_serializing_if = "Combine::is_usual")]
+    pub restitution_rule: Combine,
     /// Per second.
     pub linear_damping: f32,
     /// Per second.
     pub angular_damping: f32,
+    /// How many times gravity it feels.
+    #[serde(skip_serializing_if = "super::is_one")]
+    pub gravity_scale: f32,
+    /// The world's axes along which its centre of mass cannot move.
+    #[serde(skip_serializing_if = "super::is_default")]
+    pub locked_position: [bool; 3],
+    /// Those about which it cannot turn.
+    #[serde(skip_serializing_if = "super::is_default")]
+    pub locked_rotation: [bool; 3],
     /// What it meets.
     #[serde(skip_serializing_if = "Filter::is_plain")]
     pub filter: Filter,
@@ -130,6 +193,8 @@ pub struct Body {
     pub reports_contacts: bool,
 }
 
+has_a_material!(Body);
+
 impl Body {
     /// A dynamic body at rest at the origin, with friction 0.5 and no bounce or damping.
     pub fn new(name: impl Into<String>, shape: Shape) -> Self {
@@ -138,6 +203,9 @@ impl Body {
             shape,
             kind: BodyKind::Dynamic,
             mass: None,
+            centre_of_mass: None,
+            inertia: None,
+            inertia_axes: Quat::IDENTITY,
             position: Vec3::ZERO,
             rotation: Quat::IDENTITY,
             velocity: Vec3::ZERO,
@@ -145,17 +213,23 @@ impl Body {
             friction: DEFAULT_FRICTION,
             restitution: 0.0,
             rolling_resistance: 0.0,
+            friction_rule: Combine::Usual,
+            restitution_rule: Combine::Usual,
             linear_damping: 0.0,
             angular_damping: 0.0,
+            gravity_scale: 1.0,
+            locked_position: [false; 3],
+            locked_rotation: [false; 3],
             filter: Filter::BODY,
             sensor: false,
             reports_contacts: false,
         }
     }
 
-    /// Its mass, whether stated or not.
-    pub fn kilograms(&self) -> f64 {
-        self.mass.map_or_else(|| self.shape.volume() * f64::from(limits::DENSITY), f64::from)
+    /// Whether it is dynamic, and some axis of its position or its rotation is locked.
+    pub fn has_locks(&self) -> bool {
+        self.kind == BodyKind::Dynamic
+            && [self.locked_position, self.locked_rotation] != [[false; 3]; 2]
     }
 
     /// Sets the position.

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use super::FORMAT;
-use super::limits::{MAX_COORDINATE, MAX_FILE_BYTES, MAX_NAME_LENGTH};
+use super::limits::{MAX_COLLIDERS, MAX_COORDINATE, MAX_FILE_BYTES, MAX_NAME_LENGTH};
 
 /// A refused scene. It displays as `file, line 3: cause; mend`.
 #[derive(Debug, thiserror::Error)]
@@ -117,7 +117,7 @@ pub enum Fault {
     )]
     BadName { value: String },
     #[error(
-        "the name `{name}` is also that of the body, player or mover at line {other_line}; give each a `name` of its own"
+        "the name `{name}` is also that of the body, player, mover or joint at line {other_line}; give each a `name` of its own"
     )]
     DuplicateName { name: String, other_line: usize },
     #[error("there is no {what} `{word}`; the nearest is `{nearest}`")]
@@ -162,6 +162,44 @@ pub enum Fault {
         "`{carrier}` is riding `{rider}` then, so cannot carry it; give it `seat = false` first"
     )]
     CarriesItself { rider: String, carrier: String },
+    #[error("{table} has both `{first}` and `{second}`; keep one")]
+    EitherKey { table: String, first: &'static str, second: &'static str },
+    #[error("`{key}` means nothing without `{needed}`; add that, or take it out")]
+    NeedsKey { key: &'static str, needed: &'static str },
+    #[error("this gives the body {count} parts; it may have 1 to {MAX_COLLIDERS}")]
+    PartCount { count: usize },
+    #[error(
+        "`mass` is {value}, but the parts with a `density` weigh {parts:.4} kg and leave none for the rest; raise it"
+    )]
+    PartsOutweighBody { value: String, parts: f64 },
+    #[error(
+        "`{name}` has no part {number} at tick {tick}; parts count from 0 in the order that they are added"
+    )]
+    NoSuchPart { name: String, number: u32, tick: u32 },
+    #[error("this leaves `{name}` no part that has a mass; remove the body, or add a part first")]
+    NoMassLeft { name: String },
+    #[error("`until` would add or remove the part on every tick; give `{key}` an event of its own")]
+    RepeatedPart { key: &'static str },
+    #[error("`{name}` is not a body, so it cannot be joined; name a [[body]]")]
+    JoinsNoBody { name: String },
+    #[error("the joint joins `{name}` to itself; name two bodies, or one to join it to the world")]
+    JoinedToItself { name: String },
+    #[error("`bodies` is {value}, and a joint moves only dynamic bodies; join at least one")]
+    JoinsNothingLoose { value: String },
+    #[error(
+        "`{name}` is not in the world at the start, so `{joint}` cannot join it; add the joint by an event too"
+    )]
+    JoinsTooEarly { joint: String, name: String },
+    #[error("a {kind} joint has no main axis for `{key}` to act on; {mend}")]
+    NoMainAxis { kind: &'static str, key: &'static str, mend: String },
+    #[error("`limits` is {value}, which runs backwards; write the lower first")]
+    CrossedLimits { value: String },
+    #[error(
+        "`motor` is {value}, which is no kind of motor; write {{ speed, max }}, {{ target, hertz, damping }} or {{ stiffness, damping }}"
+    )]
+    BadMotor { value: String },
+    #[error("`{name}` is a joint, which has no row in the trace; check one of its bodies")]
+    CheckOfAJoint { name: String },
     #[error("the figure {value} names no column; write <name>.<column>, such as \"barrel.depth\"")]
     NoColumn { value: String },
     #[error("the check has no bound, so it cannot fail; add `min`, `max` or both")]

@@ -3,7 +3,7 @@
 use glam::{Quat, Vec2, Vec3};
 use serde::Serialize;
 
-use super::{Filter, Seat};
+use super::{Collider, Filter, JointAction, Seat};
 
 /// Something done to the world just before the step of a tick.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -25,13 +25,17 @@ pub enum Action {
     Change(String, Box<Change>),
     /// Turns the parting of crowds on or off.
     Separation(bool),
+    /// Adds, removes or changes the joint of this name.
+    Joint(String, JointAction),
 }
 
 impl Action {
-    /// The name of the thing that it is done to.
+    /// The name of the thing or the joint that it is done to.
     pub fn subject(&self) -> Option<&str> {
         match self {
-            Self::Remove(name) | Self::Add(name) | Self::Change(name, _) => Some(name),
+            Self::Remove(name) | Self::Add(name) | Self::Change(name, _) | Self::Joint(name, _) => {
+                Some(name)
+            }
             Self::Separation(_) => None,
         }
     }
@@ -48,8 +52,14 @@ pub struct Change {
     pub velocity: Option<Vec3>,
     /// Of a body.
     pub spin: Option<Vec3>,
-    /// Of a body.
+    /// Of all of a body's parts.
     pub filter: Option<Filter>,
+    /// A part that a body gains.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub add_part: Option<Collider>,
+    /// The number of one that it loses.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub remove_part: Option<u32>,
     /// In N s.
     pub impulse: Option<Vec3>,
     /// In N m s.
@@ -73,11 +83,20 @@ pub struct Change {
 }
 
 impl Change {
+    /// Whether a body's colliders are no longer what they were.
+    pub fn is_a_refit(&self) -> bool {
+        self.filter.is_some() || self.changes_the_parts()
+    }
+
+    pub fn changes_the_parts(&self) -> bool {
+        self.add_part.is_some() || self.remove_part.is_some()
+    }
+
     /// Whether the thing may then overlap what it did not before.
     pub fn is_a_placement(&self) -> bool {
         self.position.is_some()
             || self.rotation.is_some()
-            || self.filter.is_some()
+            || self.is_a_refit()
             || self.seat.is_some()
             || self.eject
     }

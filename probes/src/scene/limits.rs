@@ -4,8 +4,9 @@ use std::ops::RangeInclusive;
 
 use firkin_engine::limits as engine;
 pub use firkin_engine::limits::{
-    MAX_BODIES, MAX_BOUNDS, MAX_COORDINATE, MAX_FORCE, MAX_GRAVITY, MAX_MOVERS, MAX_NAME_LENGTH,
-    MAX_PLAYERS, MAX_ROLL, MAX_SPEED, MAX_SPIN, MAX_TRIANGLES, MAX_WATERS,
+    MAX_BODIES, MAX_BOUNDS, MAX_COLLIDERS, MAX_COORDINATE, MAX_FORCE, MAX_GRAVITY,
+    MAX_JOINT_TRAVEL, MAX_JOINTS, MAX_MOVERS, MAX_NAME_LENGTH, MAX_PLAYERS, MAX_ROLL, MAX_SPEED,
+    MAX_SPIN, MAX_TRIANGLES, MAX_WATERS,
 };
 
 /// A body's radius, half length or half extent, in metres.
@@ -24,6 +25,19 @@ pub const STEP_HEIGHT: RangeInclusive<f32> = 0.0..=engine::MAX_HALF_SIZE;
 pub const BOX_SIZE: RangeInclusive<f32> = 2.0 * engine::MIN_HALF_SIZE..=2.0 * engine::MAX_HALF_SIZE;
 /// Of a body that states no mass, in kg/m³.
 pub const DENSITY: f32 = 1_000.0;
+/// Of a part that states one, in kg/m³.
+pub const PART_DENSITY: RangeInclusive<f32> = engine::MIN_DENSITY..=engine::MAX_DENSITY;
+/// A principal moment, in kg m².
+pub const INERTIA: RangeInclusive<f32> = engine::MIN_INERTIA..=engine::MAX_INERTIA;
+/// Of a body, which may fall upwards.
+pub const BODY_GRAVITY_SCALE: RangeInclusive<f32> =
+    -engine::MAX_GRAVITY_SCALE..=engine::MAX_GRAVITY_SCALE;
+/// A joint's strength or friction, or a motor's most, its stiffness or its damping.
+pub const EFFORT: RangeInclusive<f32> = 0.0..=MAX_FORCE;
+/// Of a spring.
+pub const HERTZ: RangeInclusive<f32> = 0.0..=engine::MAX_HERTZ;
+/// Of a spring, where 1 is critical.
+pub const DAMPING_RATIO: RangeInclusive<f32> = 0.0..=engine::MAX_DAMPING_RATIO;
 /// Ticks a second.
 pub const RATE: RangeInclusive<u32> = engine::MIN_RATE..=engine::MAX_RATE;
 /// The coefficient of a body or map piece.

@@ -3,7 +3,8 @@
 use glam::{DMat3, DQuat, DVec3, Quat, Vec2, Vec3};
 use serde::Serialize;
 
-use super::DEFAULT_FRICTION;
+use super::material::has_a_material;
+use super::{Combine, DEFAULT_FRICTION, Material};
 
 /// Indices of [`block_corners`], counter-clockwise from outside.
 #[rustfmt::skip]
@@ -62,7 +63,15 @@ pub struct MapPiece {
     /// A pair takes the larger.
     #[serde(skip_serializing_if = "super::is_zero")]
     pub rolling_resistance: f32,
+    /// How its friction combines with another's.
+    #[serde(skip_serializing_if = "Combine::is_usual")]
+    pub friction_rule: Combine,
+    /// The same for its restitution.
+    #[serde(skip_serializing_if = "Combine::is_usual")]
+    pub restitution_rule: Combine,
 }
+
+has_a_material!(MapPiece);
 
 impl MapPiece {
     /// A piece at the origin, with friction 0.5 and no bounce.
@@ -74,6 +83,8 @@ impl MapPiece {
             friction: DEFAULT_FRICTION,
             restitution: 0.0,
             rolling_resistance: 0.0,
+            friction_rule: Combine::Usual,
+            restitution_rule: Combine::Usual,
         }
     }
 

@@ -9,10 +9,13 @@ mod error;
 mod event;
 mod filter;
 mod hull;
+mod joint;
 mod level;
 pub mod limits;
 mod map;
+mod material;
 mod mover;
+mod outfit;
 mod player;
 mod read;
 mod script;
@@ -26,17 +29,20 @@ mod write;
 use glam::{DVec3, Vec3};
 use serde::Serialize;
 
-pub use body::{Body, BodyKind, Shape};
+pub use body::{Body, BodyKind, Collider, Shape};
 pub use check::{Check, Column};
 pub use error::{Fault, SceneError};
 pub use event::{Action, Change, Event};
 pub use filter::Filter;
 pub use hull::HullPoints;
+pub use joint::{Adjustment, Axis, Freedom, Joint, JointAction, JointKind, Motor};
 pub use map::{MapForm, MapPiece, Mesh};
+pub use material::{Combine, Material};
 pub use mover::{Mover, MoverKind, Seat};
+pub use outfit::{Fitted, Outfit};
 pub use player::{Command, Player, PlayerSettings, TimedCommand};
 pub use read::Opened;
-pub use script::Script;
+pub use script::{Cue, Script};
 pub use things::{Thing, names, numbers};
 pub use water::Water;
 
@@ -49,6 +55,14 @@ const DEFAULT_FRICTION: f32 = 0.5;
 /// A key that is left at its default stays out of a case's `inputs`, which so outlive new keys.
 fn is_zero(value: &f32) -> bool {
     *value == 0.0
+}
+
+fn is_one(value: &f32) -> bool {
+    *value == 1.0
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 fn is_true(value: &bool) -> bool {
@@ -90,6 +104,9 @@ pub struct Scene {
     pub water: Vec<Water>,
     /// The rigid bodies.
     pub bodies: Vec<Body>,
+    /// What holds bodies to each other, or to the world.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub joints: Vec<Joint>,
     /// The players.
     pub players: Vec<Player>,
     /// The movers. With none, a case's inputs have the digest that they had before there were any.
@@ -117,6 +134,7 @@ impl Scene {
             map: Vec::new(),
             water: Vec::new(),
             bodies: Vec::new(),
+            joints: Vec::new(),
             players: Vec::new(),
             movers: Vec::new(),
             events: Vec::new(),
@@ -169,6 +187,20 @@ impl Scene {
         self
     }
 
+    /// Adds a joint.
+    #[must_use]
+    pub fn with_joint(mut self, joint: Joint) -> Self {
+        self.joints.push(joint);
+        self
+    }
+
+    /// Does `action` just before the step of `tick`.
+    #[must_use]
+    pub fn with_event(mut self, tick: u32, action: Action) -> Self {
+        self.events.push(Event { tick, action });
+        self
+    }
+
     /// Adds a player.
     #[must_use]
     pub fn with_player(mut self, player: Player) -> Self {
@@ -185,9 +217,8 @@ impl Scene {
 
     /// Removes the thing called `name` just before the step of `tick`.
     #[must_use]
-    pub fn with_removal(mut self, tick: u32, name: impl Into<String>) -> Self {
-        self.events.push(Event { tick, action: Action::Remove(name.into()) });
-        self
+    pub fn with_removal(self, tick: u32, name: impl Into<String>) -> Self {
+        self.with_event(tick, Action::Remove(name.into()))
     }
 
     /// Adds a check.

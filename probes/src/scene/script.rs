@@ -1,8 +1,11 @@
 //! A scene's events, tick by tick, and what they have made of its things so far.
 
-use super::{Action, Filter, Scene, Thing, numbers};
+use std::collections::BTreeMap;
 
-/// An action that is due, and the number of the thing that it is done to.
+use super::{Action, JointAction, Scene, Thing, numbers};
+
+/// An action that is due, and the number of the thing that it is done to. For that of a joint, it is
+/// the joint's place among the joints.
 pub type Cue<'a> = (Option<usize>, &'a Action);
 
 #[derive(Clone)]
@@ -11,9 +14,8 @@ pub struct Script<'a> {
     to_come: Vec<(u32, Cue<'a>)>,
     /// Changes that are done again, each with its last tick.
     repeating: Vec<(u32, Cue<'a>)>,
-    filters: Vec<Filter>,
-    is_sensor: Vec<bool>,
     is_late: Vec<bool>,
+    is_a_late_joint: Vec<bool>,
     is_seated: Vec<bool>,
 }
 
@@ -21,28 +23,27 @@ impl<'a> Script<'a> {
     pub fn new(scene: &'a Scene) -> Self {
         let numbers = numbers(scene);
         let mut is_late = vec![false; scene.thing_count()];
-        let mut to_come = Vec::new();
+        let joints: BTreeMap<_, _> = scene.joints.iter().map(|it| &it.name).zip(0..).collect();
+        let (mut to_come, mut is_a_late_joint) = (Vec::new(), vec![false; joints.len()]);
         for event in &scene.events {
-            let thing = event.action.subject().and_then(|name| numbers.get(name).copied());
-            if let (Some(thing), Action::Add(_)) = (thing, &event.action) {
-                is_late[thing] = true;
+            let subject = match &event.action {
+                Action::Joint(name, _) => joints.get(name).copied(),
+                action => action.subject().and_then(|name| numbers.get(name).copied()),
+            };
+            match (subject, &event.action) {
+                (Some(thing), Action::Add(_)) => is_late[thing] = true,
+                (Some(joint), Action::Joint(_, JointAction::Add)) => is_a_late_joint[joint] = true,
+                _ => {}
             }
-            to_come.push((event.tick, (thing, &event.action)));
+            to_come.push((event.tick, (subject, &event.action)));
         }
         to_come.sort_by_key(|&(tick, _)| tick);
         to_come.reverse();
-        let filter = |thing| match thing {
-            Thing::Body(body) => body.filter,
-            Thing::Player(_) => Filter::PLAYER,
-            Thing::Mover(mover) => Filter { meets: mover.meets, ..Filter::MOVER },
-        };
-        let is_sensor = |thing| matches!(thing, Thing::Body(body) if body.sensor);
         let is_seated = |thing| matches!(thing, Thing::Mover(mover) if mover.seat.is_some());
         Self {
             to_come,
             repeating: Vec::new(),
-            filters: scene.things().map(filter).collect(),
-            is_sensor: scene.things().map(is_sensor).collect(),
+            is_a_late_joint,
             is_late,
             is_seated: scene.things().map(is_seated).collect(),
         }
@@ -58,9 +59,9 @@ impl<'a> Script<'a> {
         self.is_seated[thing]
     }
 
-    /// A sensor stops nothing, so it meets nothing.
-    pub fn filter(&self, thing: usize) -> Filter {
-        if self.is_sensor[thing] { Filter::NOTHING } else { self.filters[thing] }
+    /// The joints that are there at the start.
+    pub fn early_joints(&self) -> Vec<usize> {
+        (0..self.is_a_late_joint.len()).filter(|&joint| !self.is_a_late_joint[joint]).collect()
     }
 
     /// What is done before the step of `tick`, in the order written. Ask for each tick in turn.
@@ -75,7 +76,6 @@ impl<'a> Script<'a> {
         }
         for cue in &due {
             if let (Some(thing), Action::Change(_, change)) = *cue {
-                self.filters[thing] = change.filter.unwrap_or(self.filters[thing]);
                 let seat = change.seat.as_ref();
                 self.is_seated[thing] = seat.map_or(self.is_seated[thing], Option::is_some);
             }

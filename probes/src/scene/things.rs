@@ -1,8 +1,8 @@
 //! A scene's things by number: its bodies first, then its players, then its movers.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Body, Mover, Player, Scene};
+use super::{Action, Body, BodyKind, Filter, Mover, Player, Scene};
 
 #[derive(Clone, Copy)]
 pub enum Thing<'a> {
@@ -19,6 +19,15 @@ impl<'a> Thing<'a> {
             Self::Mover(mover) => &mover.name,
         }
     }
+
+    /// A body's parts may have their own.
+    pub fn filter(self) -> Filter {
+        match self {
+            Self::Body(body) => body.filter,
+            Self::Player(_) => Filter::PLAYER,
+            Self::Mover(mover) => Filter { meets: mover.meets, ..Filter::MOVER },
+        }
+    }
 }
 
 impl Scene {
@@ -27,6 +36,34 @@ impl Scene {
         let (bodies, players) = (self.bodies.iter(), self.players.iter());
         let both = bodies.map(Thing::Body).chain(players.map(Thing::Player));
         both.chain(self.movers.iter().map(Thing::Mover))
+    }
+
+    /// These names, and those of the dynamic bodies that joints hold to them.
+    pub fn joined_to<'a>(&self, names: impl Iterator<Item = &'a String>) -> BTreeSet<String> {
+        let dynamic = self.bodies.iter().filter(|body| body.kind == BodyKind::Dynamic);
+        let dynamic: BTreeSet<_> = dynamic.map(|body| body.name.as_str()).collect();
+        let mut found: BTreeSet<String> = names.cloned().collect();
+        loop {
+            let known = found.len();
+            for joint in &self.joints {
+                if joint.bodies().any(|name| found.contains(name)) {
+                    found
+                        .extend(joint.bodies().filter(|it| dynamic.contains(it)).map(String::from));
+                }
+            }
+            if found.len() == known {
+                return found;
+            }
+        }
+    }
+
+    /// Takes out the joints that lack a body, and the events of joints that it lacks.
+    pub fn drop_loose_joints(&mut self) {
+        let bodies: BTreeSet<_> = self.bodies.iter().map(|body| body.name.as_str()).collect();
+        self.joints.retain(|joint| joint.bodies().all(|name| bodies.contains(name)));
+        let joints: BTreeSet<_> = self.joints.iter().map(|joint| &joint.name).collect();
+        self.events
+            .retain(|it| !matches!(&it.action, Action::Joint(name, _) if !joints.contains(name)));
     }
 
     pub fn thing_count(&self) -> usize {

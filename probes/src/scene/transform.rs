@@ -37,7 +37,8 @@ impl Scene {
         scene
     }
 
-    /// Turned about +Y through the origin. Movers and water cannot turn, so they are only moved.
+    /// Turned about +Y through the origin. Movers, water and the locked axes of bodies cannot turn, so
+    /// they are only moved.
     #[must_use]
     pub fn turned(&self, yaw: f64) -> Self {
         let (sine, cosine) = libm::sincos(yaw / 2.0);
@@ -59,6 +60,9 @@ impl Scene {
             [&mut body.velocity, &mut body.spin].into_iter().for_each(vector);
             rotation(&mut body.rotation);
         }
+        for joint in &mut scene.joints {
+            [&mut joint.rotation].into_iter().chain(&mut joint.second_rotation).for_each(rotation);
+        }
         let commands = scene.players.iter_mut().flat_map(|player| &mut player.commands);
         commands.for_each(|timed| level(&mut timed.command.movement));
         scene.movers.iter_mut().for_each(|mover| vector(&mut mover.velocity));
@@ -74,12 +78,16 @@ impl Scene {
         scene
     }
 
-    /// Turned by a right angle about +Y, which movers and water can follow.
+    /// Turned by a right angle about +Y, which movers, water and locked axes can follow.
     #[must_use]
     pub fn turned_square(&self) -> Self {
         let mut scene = self.turned(FRAC_PI_2);
         let turn = |offset: &mut Vec3| *offset = Vec3::new(offset.z, offset.y, -offset.x);
         scene.water.iter_mut().for_each(|water| water.size = water.size.zyx());
+        for body in &mut scene.bodies {
+            body.locked_position.swap(0, 2);
+            body.locked_rotation.swap(0, 2);
+        }
         for mover in &mut scene.movers {
             mover.size = mover.size.zyx();
             mover.seat.iter_mut().for_each(|seat| turn(&mut seat.offset));
@@ -126,6 +134,9 @@ impl Scene {
     pub fn each_point(&mut self, mut visit: impl FnMut(&mut Vec3)) {
         self.water.iter_mut().for_each(|water| visit(&mut water.position));
         self.bodies.iter_mut().for_each(|body| visit(&mut body.position));
+        for joint in &mut self.joints {
+            [&mut joint.anchor].into_iter().chain(&mut joint.second_anchor).for_each(&mut visit);
+        }
         self.players.iter_mut().for_each(|player| visit(&mut player.feet));
         self.movers.iter_mut().for_each(|mover| visit(&mut mover.position));
         self.changes().flat_map(|it| [&mut it.position, &mut it.point]).flatten().for_each(visit);

@@ -16,6 +16,7 @@ const WORK_OF_A_START: u64 = 150;
 const TRIANGLES_FOR_A_UNIT: usize = 4;
 /// A hull of so many points costs as much as one more thing. The cost grows as their square.
 const POINTS_FOR_A_THING: usize = 32;
+const PARTS_FOR_A_THING: usize = 3;
 /// `same-anywhere` costs as much as so many runs.
 const RUNS_OF_TWINS: u64 = 3;
 /// A smaller scene must break the limit by this factor, or nearly as far as the first did.
@@ -51,9 +52,11 @@ pub fn by_law(scene: &Scene, breach: &Breach) -> Option<(Scene, Verdict, Breach)
 
 /// Of one run.
 fn work_of(scene: &Scene) -> u64 {
-    let points =
-        |body: &Body| if let Shape::Hull(hull) = &body.shape { hull.points().len() } else { 0 };
-    let extra = |body| points(body).pow(2) / POINTS_FOR_A_THING.pow(2);
+    let extra = |body: &Body| match &body.shape {
+        Shape::Hull(hull) => hull.points().len().pow(2) / POINTS_FOR_A_THING.pow(2),
+        Shape::Compound(parts) => parts.len() / PARTS_FOR_A_THING,
+        _ => 0,
+    };
     let things = scene.thing_count() + scene.bodies.iter().map(extra).sum::<usize>();
     WORK_OF_A_START + u64::from(scene.ticks) * things as u64
 }
@@ -157,6 +160,13 @@ impl Shrinker {
         {
             let mut scene = self.best.clone();
             edit(&mut scene.bodies[body]);
+            self.attempt(Some(scene));
+        }
+        for (joint, edit) in (0..self.best.joints.len())
+            .flat_map(|joint| simpler::OF_A_JOINT.map(|edit| (joint, edit)))
+        {
+            let mut scene = self.best.clone();
+            edit(&mut scene.joints[joint]);
             self.attempt(Some(scene));
         }
         self.best != before

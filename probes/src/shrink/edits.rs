@@ -3,10 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
+use firkin_engine::Error;
 use glam::{Quat, Vec3};
 
-use super::watch;
-use crate::scene::{Action, Scene, Shape, TimedCommand, names};
+use crate::oracle::Link;
+use crate::scene::{Action, Axis, Freedom, Joint, JointAction, Scene, Shape, TimedCommand, names};
+use crate::simulation::Simulation;
 
 /// A number is rounded by no more than this share of it, or of 1 if it is less.
 const MOST_ROUNDING: f32 = 0.05;
@@ -26,9 +28,20 @@ pub(super) fn ended_at(scene: &Scene, end: u32) -> Scene {
 /// Starts from the state at a later tick, as nearly as a file can say it.
 pub(super) fn begun_at(scene: &Scene, start: u32) -> Option<Scene> {
     let (mut samples, names) = (BTreeMap::new(), Vec::from_iter(names(scene)));
-    watch(&ended_at(scene, start), |tick, name, sample| {
-        samples.extend((tick == start).then(|| (name.to_owned(), *sample)));
-    })?;
+    let earlier = ended_at(scene, start);
+    if earlier
+        .events
+        .iter()
+        .any(|it| matches!(&it.action, Action::Change(_, it) if it.changes_the_parts()))
+    {
+        return None;
+    }
+    let mut simulation = Simulation::new(&earlier).ok()?;
+    let run = simulation.run(|tick, thing, sample| {
+        samples.extend((tick == start).then(|| (names[thing].to_owned(), *sample)));
+        Ok::<_, Error>(())
+    });
+    run.ok()?;
     let comes_later = |name: &str| {
         scene.events.iter().any(|it| it.tick >= start && it.action == Action::Add(name.into()))
     };
@@ -36,6 +49,14 @@ pub(super) fn begun_at(scene: &Scene, start: u32) -> Option<Scene> {
         names.into_iter().filter(|it| !samples.contains_key(*it) && !comes_later(it)).collect();
     let mut later =
         Scene { ticks: scene.ticks - start, ..keeping(scene, |name| !gone.contains(&name)) };
+    let joint_later = |(joint, link): (&Joint, &Option<Link>)| {
+        let added = Action::Joint(joint.name.clone(), JointAction::Add);
+        let comes_later = scene.events.iter().any(|it| it.tick >= start && it.action == added);
+        link.as_ref().map(as_it_stands).or(comes_later.then(|| joint.clone()))
+    };
+    later.joints =
+        scene.joints.iter().zip(&simulation.linkage().links).filter_map(joint_later).collect();
+    later.drop_loose_joints();
     for body in &mut later.bodies {
         if let Some(it) = samples.get(&body.name) {
             (body.position, body.rotation) = (it.position, it.rotation);
@@ -63,20 +84,49 @@ pub(super) fn begun_at(scene: &Scene, start: u32) -> Option<Scene> {
     (start > 0).then_some(later)
 }
 
-/// With only the things whose names `stays` takes, and their events.
+/// The joint with each end where it has got to, and with what events have made of its axes.
+fn as_it_stands(link: &Link) -> Joint {
+    let [first, second] = link.frames.map(|it| (it.position.as_vec3(), it.rotation.as_quat()));
+    let mut joint = Joint {
+        anchor: first.0,
+        rotation: first.1,
+        second_anchor: Some(second.0),
+        second_rotation: Some(second.1),
+        ..link.joint.clone()
+    };
+    if joint.freedoms() != link.freedoms {
+        (joint.main, joint.swing_limit, joint.axes) = Default::default();
+        let each = Axis::all().zip(link.freedoms).zip(joint.freedoms());
+        let differing = each.filter(|((_, own), usual)| own != usual && *own != Freedom::default());
+        joint.axes = differing.map(|it| it.0).collect();
+    }
+    joint
+}
+
+/// With only the things whose names `stays` takes, their joints and their events.
 pub(super) fn keeping(scene: &Scene, stays: impl Fn(&str) -> bool) -> Scene {
     let mut less = scene.clone();
     less.bodies.retain(|body| stays(&body.name));
     less.players.retain(|player| stays(&player.name));
     less.movers.retain(|mover| stays(&mover.name));
-    less.events.retain(|event| event.action.subject().is_none_or(&stays));
+    let is_a_joints = |action: &Action| matches!(action, Action::Joint(..));
+    less.events.retain(|it| is_a_joints(&it.action) || it.action.subject().is_none_or(&stays));
+    less.drop_loose_joints();
     less
 }
 
-/// How many things, pieces of map, waters, events and commands there are to remove.
+/// How many things, pieces of map, waters, joints, parts of compounds, events and commands there are to remove.
 pub(super) fn parts(scene: &Scene) -> usize {
     let commands: usize = scene.players.iter().map(|player| player.commands.len()).sum();
-    names(scene).count() + scene.map.len() + scene.water.len() + scene.events.len() + commands
+    let parts = |shape: &Shape| if let Shape::Compound(parts) = shape { parts.len() } else { 0 };
+    let parts: usize = scene.bodies.iter().map(|body| parts(&body.shape)).sum();
+    parts
+        + scene.joints.len()
+        + names(scene).count()
+        + scene.map.len()
+        + scene.water.len()
+        + scene.events.len()
+        + commands
 }
 
 /// It keeps any thing that is checked. `None` if that leaves nothing to remove.
@@ -87,6 +137,14 @@ pub(super) fn without(scene: &Scene, parts: Range<usize>) -> Option<Scene> {
     less.water.retain(|_| stays());
     let is_checked = |name: &str| scene.checks.iter().any(|check| check.name == name);
     let left: BTreeSet<_> = names(scene).filter(|name| stays() || is_checked(name)).collect();
+    less.joints.retain(|_| stays());
+    for body in &mut less.bodies {
+        if let Shape::Compound(parts) = &mut body.shape {
+            let first = parts[0].clone();
+            parts.retain(|_| stays());
+            parts.extend(parts.is_empty().then_some(first));
+        }
+    }
     less.events.retain(|_| stays());
     less.players.iter_mut().for_each(|player| player.commands.retain(|_| stays()));
     Some(keeping(&less, |name| left.contains(name))).filter(|less| less != scene)
@@ -130,31 +188,50 @@ pub(super) fn rounder(scene: &Scene, number: usize) -> Vec<Scene> {
 
 /// Each number that may be rounded, and whether it is of a motion, which may be stilled too.
 fn numbers(scene: &mut Scene) -> Vec<(&mut f32, bool)> {
-    fn parts(vector: &mut Vec3) -> [&mut f32; 3] {
-        [&mut vector.x, &mut vector.y, &mut vector.z]
-    }
     let (mut plain, mut motions) = (Vec::new(), Vec::new());
     for piece in &mut scene.map {
-        plain.extend(parts(&mut piece.position));
+        plain.extend(components(&mut piece.position));
         plain.extend([&mut piece.friction, &mut piece.restitution]);
     }
     for body in &mut scene.bodies {
-        motions.extend(parts(&mut body.velocity).into_iter().chain(parts(&mut body.spin)));
-        plain.extend(parts(&mut body.position).into_iter().chain(&mut body.mass));
+        motions
+            .extend(components(&mut body.velocity).into_iter().chain(components(&mut body.spin)));
+        plain.extend(components(&mut body.position).into_iter().chain(&mut body.mass));
         plain.extend([&mut body.friction, &mut body.restitution]);
-        match &mut body.shape {
-            Shape::Sphere { radius } => plain.push(radius),
-            Shape::Box { size } => plain.extend(parts(size)),
-            Shape::Capsule { radius, half_length } | Shape::Cylinder { radius, half_length } => {
-                plain.extend([radius, half_length]);
-            }
-            Shape::Hull(_) => {}
-        }
+        plain.extend(lengths(&mut body.shape));
     }
-    plain.extend(scene.players.iter_mut().flat_map(|player| parts(&mut player.feet)));
+    for joint in &mut scene.joints {
+        plain.extend(joint.main.limits.iter_mut().flatten());
+        // To round one of two anchors would open the joint.
+        plain.extend(
+            components(&mut joint.anchor).into_iter().filter(|_| joint.second_anchor.is_none()),
+        );
+    }
+    plain.extend(scene.players.iter_mut().flat_map(|player| components(&mut player.feet)));
     for mover in &mut scene.movers {
-        motions.extend(parts(&mut mover.velocity));
-        plain.extend(parts(&mut mover.position).into_iter().chain(parts(&mut mover.size)));
+        motions.extend(components(&mut mover.velocity));
+        plain
+            .extend(components(&mut mover.position).into_iter().chain(components(&mut mover.size)));
     }
     motions.into_iter().map(|x| (x, true)).chain(plain.into_iter().map(|x| (x, false))).collect()
+}
+
+fn components(vector: &mut Vec3) -> [&mut f32; 3] {
+    [&mut vector.x, &mut vector.y, &mut vector.z]
+}
+
+fn lengths(shape: &mut Shape) -> Vec<&mut f32> {
+    match shape {
+        Shape::Sphere { radius } => vec![radius],
+        Shape::Box { size } => components(size).into(),
+        Shape::Capsule { radius, half_length } | Shape::Cylinder { radius, half_length } => {
+            vec![radius, half_length]
+        }
+        Shape::Hull(_) => Vec::new(),
+        Shape::Compound(parts) => {
+            let each =
+                parts.iter_mut().map(|it| (components(&mut it.position), lengths(&mut it.shape)));
+            each.flat_map(|(position, own)| own.into_iter().chain(position)).collect()
+        }
+    }
 }

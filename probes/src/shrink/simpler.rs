@@ -3,10 +3,12 @@
 use glam::{DVec3, Quat, Vec3};
 
 use super::edits::keeping;
-use crate::oracle::{Solid, gap};
-use crate::scene::{Body, Filter, HullPoints, MapForm, MapPiece, Scene, Shape, Thing};
+use crate::oracle::{Pose, Solid, gap};
+use crate::scene::{
+    Body, Collider, Filter, Freedom, HullPoints, Joint, MapForm, MapPiece, Scene, Shape, Thing,
+};
 
-pub(super) const OF_A_SCENE: [fn(&mut Scene); 10] = [
+pub(super) const OF_A_SCENE: [fn(&mut Scene); 11] = [
     |scene| (scene.ticks, scene.rate) = ((scene.ticks * 60).div_ceil(scene.rate), 60),
     |scene| scene.gravity = Scene::new(0).gravity,
     |scene| scene.sleep = true,
@@ -15,11 +17,17 @@ pub(super) const OF_A_SCENE: [fn(&mut Scene); 10] = [
     |scene| scene.map.iter_mut().for_each(|piece| piece.friction = 0.5),
     |scene| scene.map.iter_mut().for_each(|piece| piece.restitution = 0.0),
     |scene| scene.map.iter_mut().for_each(|piece| piece.rotation = Quat::IDENTITY),
+    |scene| {
+        scene
+            .map
+            .iter_mut()
+            .for_each(|it| (it.friction_rule, it.restitution_rule) = Default::default())
+    },
     |scene| scene.bodies.iter_mut().for_each(|body| body.mass = None),
     |scene| scene.map.iter_mut().for_each(in_one_cell),
 ];
 
-pub(super) const OF_A_BODY: [fn(&mut Body); 9] = [
+pub(super) const OF_A_BODY: [fn(&mut Body); 17] = [
     |body| body.spin = Vec3::ZERO,
     |body| body.velocity = Vec3::ZERO,
     |body| body.rotation = Quat::IDENTITY,
@@ -31,7 +39,45 @@ pub(super) const OF_A_BODY: [fn(&mut Body); 9] = [
     |body| (body.filter, body.sensor) = (Filter::BODY, false),
     |body| with_half_the_points(body, 0),
     |body| with_half_the_points(body, 1),
+    |body| (body.friction_rule, body.restitution_rule) = Default::default(),
+    |body| body.centre_of_mass = None,
+    |body| (body.inertia, body.inertia_axes) = Default::default(),
+    |body| body.gravity_scale = 1.0,
+    |body| body.locked_position = [false; 3],
+    |body| body.locked_rotation = [false; 3],
+    with_plain_parts,
+    as_its_only_part,
 ];
+
+pub(super) const OF_A_JOINT: [fn(&mut Joint); 8] = [
+    |joint| joint.breaks_at = [None; 2],
+    |joint| joint.collide = false,
+    |joint| joint.swing_limit = None,
+    |joint| each_freedom(joint, |it| it.motor = None),
+    |joint| each_freedom(joint, |it| it.friction = None),
+    |joint| each_freedom(joint, |it| it.limits = it.limits.filter(|_| it.is_locked())),
+    |joint| (joint.second_anchor, joint.second_rotation) = (None, None),
+    |joint| joint.rotation = Quat::IDENTITY,
+];
+
+fn each_freedom(joint: &mut Joint, edit: fn(&mut Freedom)) {
+    joint.axes.iter_mut().map(|it| &mut it.1).chain([&mut joint.main]).for_each(edit);
+    joint.axes.retain(|it| it.1 != Freedom::default());
+}
+
+fn with_plain_parts(body: &mut Body) {
+    let Shape::Compound(parts) = &mut body.shape else { return };
+    for part in parts {
+        (part.material, part.filter, part.sensor, part.density) = Default::default();
+    }
+}
+
+fn as_its_only_part(body: &mut Body) {
+    let Shape::Compound(parts) = &body.shape else { return };
+    let [Collider { shape, position, rotation, .. }] = &parts[..] else { return };
+    let pose = Pose::new(body.position, body.rotation).carry(Pose::new(*position, *rotation));
+    *body = Body { shape: shape.clone(), ..body.clone() }.at(pose.position).turned(pose.rotation);
+}
 
 fn in_one_cell(piece: &mut MapPiece) {
     if let MapForm::Ground { size, cell } = &mut piece.form {

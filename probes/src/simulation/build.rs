@@ -1,17 +1,27 @@
 //! A scene's values, as the engine takes them.
 
+use std::collections::BTreeMap;
+
 use firkin_engine::{
-    BodyDef, BodyKind, Command, Error, Filter, Map, MapBuilder, Material, MoverDef, MoverKind,
-    PlayerSettings, Shape, World, WorldSettings,
+    Axis, BodyDef, BodyKind, ColliderDef, Combine, Command, Error, Filter, JointDef, JointFrame,
+    Map, MapBuilder, Material, Motor, MoverDef, MoverKind, PlayerSettings, Response, Shape, World,
+    WorldSettings,
 };
+use glam::DVec3;
 
-use crate::scene::{self, Scene};
+use crate::scene::{self, JointKind, Scene};
 
-/// The scene's map and bodies. A body's index is its place in the scene.
+/// The scene's map, bodies and joints. A body's index is its place in the scene.
 pub fn world(scene: &Scene) -> Result<World, Error> {
     let mut world = World::new(map(scene)?, settings(scene))?;
+    let mut ids = BTreeMap::new();
     for body in &scene.bodies {
-        world.add_body(&body_def(body)?)?;
+        let id = world.add_body(&body_def(body)?)?;
+        ids.extend((!scene.joints.is_empty()).then_some((&body.name, id)));
+    }
+    for joint in &scene.joints {
+        let first = joint.first.as_ref().map(|name| ids[name]);
+        world.add_joint(first, ids[&joint.second], &joint_def(joint)?)?;
     }
     Ok(world)
 }
@@ -19,7 +29,7 @@ pub fn world(scene: &Scene) -> Result<World, Error> {
 pub fn map(scene: &Scene) -> Result<Map, Error> {
     let mut map = MapBuilder::new();
     for piece in &scene.map {
-        let material = material(piece.friction, piece.restitution, piece.rolling_resistance)?;
+        let material = material(piece.material())?;
         if let Some(normal) = piece.bound_normal() {
             map.add_bound(piece.position, normal, material)?;
         } else {
@@ -64,39 +74,140 @@ fn a_scene_and_the_engine_have_the_same_defaults() {
     );
 }
 
-fn material(friction: f32, restitution: f32, rolling_resistance: f32) -> Result<Material, Error> {
-    Material::new(friction, restitution)?.with_rolling_resistance(rolling_resistance)
+pub fn material(material: scene::Material) -> Result<Material, Error> {
+    let rule = |rule| match rule {
+        scene::Combine::Usual => Combine::Usual,
+        scene::Combine::Multiply => Combine::Multiply,
+        scene::Combine::Maximum => Combine::Maximum,
+        scene::Combine::Minimum => Combine::Minimum,
+        scene::Combine::Average => Combine::Average,
+    };
+    Material::new(material.friction, material.restitution)?
+        .with_friction_rule(rule(material.friction_rule))
+        .with_restitution_rule(rule(material.restitution_rule))
+        .with_rolling_resistance(material.rolling_resistance)
 }
 
-pub fn body_def(body: &scene::Body) -> Result<BodyDef, Error> {
-    let shape = match body.shape {
+fn shape(shape: &scene::Shape) -> Result<Shape, Error> {
+    match *shape {
         scene::Shape::Sphere { radius } => Shape::sphere(radius),
         scene::Shape::Capsule { radius, half_length } => Shape::capsule(radius, half_length),
         scene::Shape::Hull(ref hull) => hull.shape(),
         scene::Shape::Box { size } => Shape::cuboid(size),
         scene::Shape::Cylinder { radius, half_length } => Shape::cylinder(radius, half_length),
+        scene::Shape::Compound(_) => unreachable!("no part is a compound"),
+    }
+}
+
+/// Gives `def` a value by one of its methods, if there is any.
+pub fn with<D, T>(def: D, value: Option<T>, set: impl FnOnce(D, T) -> D) -> D {
+    match value {
+        Some(value) => set(def, value),
+        None => def,
+    }
+}
+
+pub fn collider_def(part: &scene::Collider) -> Result<ColliderDef, Error> {
+    let def = ColliderDef::new(shape(&part.shape)?).position(part.position).rotation(part.rotation);
+    let def = with(def, part.material.map(material).transpose()?, ColliderDef::material);
+    let def = with(def, part.filter.map(filter), ColliderDef::filter);
+    let def = with(def, part.sensor, ColliderDef::sensor);
+    Ok(with(def, part.density, ColliderDef::density))
+}
+
+pub fn body_def(body: &scene::Body) -> Result<BodyDef, Error> {
+    let def = match &body.shape {
+        scene::Shape::Compound(parts) => {
+            BodyDef::compound(parts.iter().map(collider_def).collect::<Result<Vec<_>, _>>()?)
+        }
+        lone => BodyDef::new(shape(lone)?),
     };
     let kind = match body.kind {
         scene::BodyKind::Dynamic => BodyKind::Dynamic,
         scene::BodyKind::Fixed => BodyKind::Fixed,
         scene::BodyKind::Kinematic => BodyKind::Kinematic,
     };
-    let def = BodyDef::new(shape?)
+    let def = def
         .kind(kind)
         .position(body.position)
         .rotation(body.rotation)
         .velocity(body.velocity)
         .spin(body.spin)
-        .material(material(body.friction, body.restitution, body.rolling_resistance)?)
+        .material(material(body.material())?)
         .damping(body.linear_damping, body.angular_damping)
+        .gravity_scale(body.gravity_scale)
+        .locked_position(body.locked_position)
+        .locked_rotation(body.locked_rotation)
         .sensor(body.sensor)
         .reports_contacts(body.reports_contacts);
     let def =
         if body.filter == scene::Filter::BODY { def } else { def.filter(filter(body.filter)) };
-    Ok(match body.mass {
-        Some(mass) => def.mass(mass),
-        None => def,
-    })
+    let def = with(def, body.centre_of_mass, BodyDef::centre_of_mass);
+    let def = with(def, body.inertia, |def, it| def.inertia(it).inertia_axes(body.inertia_axes));
+    Ok(with(def, body.mass, BodyDef::mass))
+}
+
+pub fn joint_def(joint: &scene::Joint) -> Result<JointDef, Error> {
+    let frames = joint.frames();
+    let (anchor, aim) = (joint.anchor, (joint.rotation.as_dquat() * DVec3::X).as_vec3());
+    let def = match joint.kind {
+        JointKind::Fixed => JointDef::fixed(anchor),
+        JointKind::Ball => JointDef::ball(anchor).axis(aim)?,
+        JointKind::Hinge => JointDef::hinge(anchor, aim)?,
+        JointKind::Slider => JointDef::slider(anchor, aim)?,
+        JointKind::Distance => JointDef::distance(frames.map(|it| it.0)),
+        JointKind::Generic => JointDef::generic(anchor, joint.rotation),
+    };
+    // Where nothing tells its Y from its Z, the engine chooses them, as it does in a game.
+    let has_own_anchors = joint.second_anchor.is_some() && joint.kind != JointKind::Distance;
+    let is_round = match joint.kind {
+        JointKind::Ball => joint.main.motor.is_none() && joint.main.friction.is_none(),
+        JointKind::Distance => joint.swing_limit.is_none(),
+        _ => true,
+    };
+    let is_plain =
+        is_round && !has_own_anchors && joint.second_rotation.is_none() && joint.axes.is_empty();
+    let frames = frames.map(|(position, rotation)| JointFrame { position, rotation });
+    let def = with(def, (!is_plain).then_some(frames), JointDef::frames);
+    let def = with(def, joint.main.limits, |def, [low, high]| def.limits(low, high));
+    let def = with(def, joint.main.motor.map(motor), JointDef::motor);
+    let def = with(def, joint.main.friction, JointDef::friction);
+    let mut def = with(def, joint.swing_limit, JointDef::swing_limit);
+    for (on, freedom) in joint.axes.iter().map(|&(on, freedom)| (axis(on), freedom)) {
+        def = with(def, freedom.limits, |def, [low, high]| def.limits_on(on, low, high));
+        def = with(def, freedom.motor, |def, it| def.motor_on(on, motor(it)));
+        def = with(def, freedom.friction, |def, most| def.friction_on(on, most));
+    }
+    let strength = joint.breaks_at.map(|it| it.unwrap_or(f32::INFINITY));
+    let strength = (joint.breaks_at != [None; 2]).then_some(strength);
+    Ok(with(def, strength, |def, [force, torque]| def.breaks_at(force, torque))
+        .collide(joint.collide))
+}
+
+pub fn axis(axis: scene::Axis) -> Axis {
+    use Axis::*;
+    [X, Y, Z, AboutX, AboutY, AboutZ, Swing, Distance, Radius][axis as usize]
+}
+
+pub fn motor(motor: scene::Motor) -> Motor {
+    match motor {
+        scene::Motor::Speed { speed, max } => Motor::speed(speed, max),
+        scene::Motor::Position { target, hertz, damping, max: None } => {
+            Motor::spring(target, hertz, damping)
+        }
+        scene::Motor::Position { target, hertz, damping, max: Some(max) } => {
+            Motor::position(target, hertz, damping, max)
+        }
+        scene::Motor::Drive { target, speed, stiffness, damping, per_mass, max } => {
+            let motor =
+                Motor::drive(target, speed, stiffness, damping, max.unwrap_or(f32::INFINITY));
+            with(
+                motor,
+                per_mass.then_some(Response::Acceleration { stiffness, damping }),
+                Motor::response,
+            )
+        }
+    }
 }
 
 pub fn filter(filter: scene::Filter) -> Filter {

@@ -1,6 +1,8 @@
 //! What is kept of a run for the viewer: poses, depths and contacts, thinned if there are too many.
 
-use super::{Sample, Touch};
+use glam::Vec3;
+
+use super::{Linkage, Sample, Touch};
 use crate::oracle::greatest;
 use crate::scene::Scene;
 
@@ -28,11 +30,24 @@ pub struct Frame {
     pub samples: Vec<(usize, Sample)>,
     /// In order of their things.
     pub touches: Vec<Touch>,
+    pub joints: Vec<JointMark>,
+}
+
+/// Where a joint is at one tick.
+#[derive(Clone, Copy)]
+pub struct JointMark {
+    pub joint: usize,
+    pub anchors: [Vec3; 2],
+    /// The X of its first frame.
+    pub axis: Vec3,
+    /// How far it is from what it allows, in metres and in radians.
+    pub errors: [f32; 2],
 }
 
 impl Film {
     pub(super) fn new(scene: &Scene, key_tick: Option<u32>) -> Self {
-        let (ticks, things) = (u64::from(scene.ticks) + 1, scene.thing_count() as u64);
+        let (ticks, things) =
+            (u64::from(scene.ticks) + 1, (scene.thing_count() + scene.joints.len()) as u64);
         let stride = ticks.div_ceil(MOST_FRAMES).max((ticks * things).div_ceil(MOST_SAMPLES));
         Self {
             frames: Vec::new(),
@@ -49,6 +64,7 @@ impl Film {
         &mut self,
         tick: u32,
         samples: &[(usize, Sample)],
+        linkage: &Linkage,
         touches: impl FnOnce() -> Vec<Touch>,
     ) {
         let is_due = |tick: u32| {
@@ -71,6 +87,17 @@ impl Film {
             self.has_lost_touches = true;
         }
         touches.sort_by_key(|touch| touch.thing);
-        self.frames.push(Frame { tick, samples: samples.to_vec(), touches });
+        let marks = linkage.each().map(|(joint, link)| JointMark {
+            joint,
+            anchors: link.frames.map(|frame| frame.position.as_vec3()),
+            axis: (link.frames[0].rotation * glam::DVec3::X).as_vec3(),
+            errors: [link.gap(), link.misalignment()].map(|it| it as f32),
+        });
+        self.frames.push(Frame {
+            tick,
+            samples: samples.to_vec(),
+            touches,
+            joints: marks.collect(),
+        });
     }
 }

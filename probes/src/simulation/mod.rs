@@ -4,6 +4,7 @@ mod build;
 mod contacts;
 mod depths;
 mod film;
+mod linkage;
 mod on_firkin;
 mod sample;
 mod stepper;
@@ -12,27 +13,35 @@ use firkin_engine::{Error, Server};
 use glam::{Quat, Vec3};
 
 pub use build::{body_def, map, player_settings, world};
-pub use film::{Film, Frame};
+pub use film::{Film, Frame, JointMark};
+pub use linkage::Linkage;
 pub use on_firkin::{Firkin, OnFirkin};
-pub use sample::{Sample, TRACE_COLUMNS, mover_solid, player_solid, solid_of};
-pub use stepper::{Engine, Stepper, Touch};
+pub use sample::{Sample, TRACE_COLUMNS, mover_solid, player_solid, solids_of};
+pub use stepper::{Engine, Load, Stepper, Touch};
 
-use crate::scene::{Action, MoverKind, Scene, Script, Thing};
+use crate::oracle::Link;
+use crate::scene::{Action, Fitted, MoverKind, Outfit, Scene, Script, Thing};
 use depths::Depths;
 
 /// Does to a server, at a tick, what a scene cannot say.
 pub type Drive = fn(u32, &mut Server) -> Result<(), Error>;
+
+/// Each joint of a scene at one tick, if it is there, and what it bore.
+pub type Joints<'a> = Vec<Option<(Link<'a>, Load)>>;
 
 /// A scene under way, and measured.
 #[derive(Clone)]
 pub struct Simulation<'a, S = OnFirkin<'a>> {
     scene: &'a Scene,
     stepper: S,
-    /// Says what meets what.
     script: Script<'a>,
+    /// Of each body.
+    outfits: Vec<Outfit<'a>>,
+    linkage: Linkage<'a>,
     depths: Depths,
     tick: u32,
     film: Option<Film>,
+    joints: Option<Vec<Joints<'a>>>,
 }
 
 impl<'a> Simulation<'a> {
@@ -63,12 +72,28 @@ impl<'a, S: Stepper> Simulation<'a, S> {
     /// `stepper` is at the start of `scene`.
     pub fn on(stepper: S, scene: &'a Scene) -> Self {
         let depths = Depths::new(&scene.map, scene.thing_count());
-        Self { scene, stepper, script: Script::new(scene), depths, tick: 0, film: None }
+        let (script, outfits) = (Script::new(scene), scene.bodies.iter().map(Outfit::of).collect());
+        let linkage = Linkage::new(scene, &script);
+        Self { scene, stepper, script, outfits, linkage, depths, tick: 0, film: None, joints: None }
     }
 
     /// Has a run keep what the viewer shows, and not leave out `key_tick`. It changes nothing in the run.
     pub fn start_filming(&mut self, key_tick: Option<u32>) {
         self.film = Some(Film::new(self.scene, key_tick));
+    }
+
+    /// The joints, as they were last measured.
+    pub fn linkage(&self) -> &Linkage<'a> {
+        &self.linkage
+    }
+
+    /// Has a run keep each joint, and its load, at every tick.
+    pub fn start_keeping_joints(&mut self) {
+        self.joints = Some(Vec::new());
+    }
+
+    pub fn take_joints(&mut self) -> Vec<Joints<'a>> {
+        self.joints.take().unwrap_or_default()
     }
 
     pub fn take_film(&mut self) -> Option<Film> {
@@ -92,7 +117,11 @@ impl<'a, S: Stepper> Simulation<'a, S> {
         loop {
             self.measure(&mut samples)?;
             if let Some(film) = &mut self.film {
-                film.see(self.tick, &samples, || self.stepper.touches());
+                film.see(self.tick, &samples, &self.linkage, || self.stepper.touches());
+            }
+            if let Some(joints) = &mut self.joints {
+                let both = self.linkage.links.iter().zip(self.stepper.loads());
+                joints.push(both.map(|(link, load)| link.clone().zip(load)).collect());
             }
             for (thing, sample) in &samples {
                 watch(self.tick, *thing, sample)?;
@@ -107,10 +136,12 @@ impl<'a, S: Stepper> Simulation<'a, S> {
 
     pub fn step(&mut self) -> Result<(), Error> {
         self.stepper.step()?;
-        for cue in self.script.due(self.tick) {
-            if let (Some(thing), Action::Change(_, change)) = cue
-                && change.position.is_some()
-            {
+        let cues = self.script.due(self.tick);
+        self.linkage.cue(&cues);
+        for cue in cues {
+            let (Some(thing), Action::Change(_, change)) = cue else { continue };
+            self.outfits.get_mut(thing).into_iter().for_each(|outfit| outfit.apply(change));
+            if change.position.is_some() || change.changes_the_parts() {
                 self.depths.forget(thing);
             }
         }
@@ -122,15 +153,22 @@ impl<'a, S: Stepper> Simulation<'a, S> {
     pub fn measure(&mut self, samples: &mut Vec<(usize, Sample)>) -> Result<(), Error> {
         let (scene, script) = (self.scene, &self.script);
         self.stepper.sample(samples)?;
+        self.linkage.follow(samples);
+        self.linkage.remove(&self.linkage.broken(&self.stepper.loads()));
+        let colliders = |thing: usize| self.outfits.get(thing).map_or(&[][..], |it| &it.colliders);
         for (thing, sample) in samples.iter() {
             let pose = pose_bits(sample.position, sample.rotation, sample.crouched);
-            self.depths.place(*thing, solid_of(scene, *thing, sample), pose);
+            self.depths.place(*thing, || solids_of(scene, *thing, colliders(*thing), sample), pose);
         }
         let is_in_the_crowd = |thing: usize| {
             matches!(scene.thing(thing), Thing::Mover(mover) if mover.kind == MoverKind::Walker)
                 && !script.is_seated(thing)
         };
-        self.depths.measure(samples, scene.bodies.len(), is_in_the_crowd, |it| script.filter(it));
+        let filter = |thing: usize, piece: usize| {
+            colliders(thing).get(piece).map_or(scene.thing(thing).filter(), Fitted::solid_filter)
+        };
+        let may_meet = |things| self.linkage.lets_meet(things);
+        self.depths.measure(samples, scene.bodies.len(), is_in_the_crowd, filter, may_meet);
         Ok(())
     }
 }

@@ -2,10 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use firkin_engine::{BodyId, Error, Map, MoverId, PlayerId, PlayerState, Server, World};
+use firkin_engine::{
+    BodyId, ColliderId, Error, JointId, Map, MoverId, PlayerId, PlayerState, Server, World,
+};
 
-use super::{Engine, Sample, Stepper, Touch, build, contacts};
-use crate::scene::{Action, Change, Scene, Script, Seat, Thing, numbers};
+use super::{Engine, Load, Sample, Stepper, Touch, build, contacts};
+use crate::scene::{
+    Action, Adjustment, Body, Change, JointAction, Scene, Script, Seat, Thing, numbers,
+};
 
 pub struct Firkin;
 
@@ -32,6 +36,8 @@ pub struct OnFirkin<'a> {
     server: Server,
     /// `None` for a thing that is not there.
     handles: Vec<Option<Handle>>,
+    /// `None` for a joint that has not been added. One that has gone keeps its stale id.
+    joints: Vec<Option<JointId>>,
     tick: u32,
 }
 
@@ -51,12 +57,14 @@ impl<'a> OnFirkin<'a> {
             server.set_separation(false);
         }
         let (script, handles) = (Script::new(scene), vec![None; scene.thing_count()]);
-        let mut this = Self { scene, numbers: numbers(scene), script, server, handles, tick: 0 };
+        let (numbers, joints) = (numbers(scene), vec![None; scene.joints.len()]);
+        let mut this = Self { scene, numbers, script, server, handles, joints, tick: 0 };
         for thing in 0..scene.thing_count() {
             if !this.script.is_late(thing) {
                 this.add(thing)?;
             }
         }
+        this.script.early_joints().into_iter().try_for_each(|joint| this.add_joint(joint))?;
         Ok(this)
     }
 
@@ -71,7 +79,14 @@ impl<'a> OnFirkin<'a> {
     /// The same run at the same tick, on another server. Handles outlive a snapshot.
     pub fn continued_on(&self, server: Server) -> Self {
         let (numbers, script) = (self.numbers.clone(), self.script.clone());
-        Self { numbers, script, server, handles: self.handles.clone(), ..*self }
+        Self {
+            numbers,
+            script,
+            server,
+            handles: self.handles.clone(),
+            joints: self.joints.clone(),
+            ..*self
+        }
     }
 
     pub fn kill_players(&mut self) {
@@ -105,6 +120,36 @@ impl<'a> OnFirkin<'a> {
         Ok(())
     }
 
+    fn add_joint(&mut self, number: usize) -> Result<(), Error> {
+        let joint = &self.scene.joints[number];
+        let id = |name: &String| match self.handles[self.numbers[name.as_str()]] {
+            Some(Handle::Body(id)) => id,
+            _ => panic!("`{name}` is no body in the world, so it cannot be joined"),
+        };
+        let (first, second) = (joint.first.as_ref().map(id), id(&joint.second));
+        let world = self.server.world_mut();
+        self.joints[number] = Some(world.add_joint(first, second, &build::joint_def(joint)?)?);
+        Ok(())
+    }
+
+    /// An event for a joint that has broken does nothing.
+    fn act_on_joint(&mut self, number: usize, action: JointAction) -> Result<(), Error> {
+        let world = self.server.world_mut();
+        match (action, self.joints[number].filter(|&id| world.joint(id).is_ok())) {
+            (JointAction::Add, _) => self.add_joint(number),
+            (JointAction::Remove, Some(id)) => world.remove_joint(id),
+            (JointAction::Adjust(adjustment), Some(id)) => {
+                let each = adjustment.by_axis(self.scene.joints[number].kind);
+                each.into_iter().try_for_each(|(axis, Adjustment { limits, motor, .. })| {
+                    let (axis, motor) = (build::axis(axis), motor.map(|it| it.map(build::motor)));
+                    limits.into_iter().try_for_each(|it| world.set_limits(id, axis, it))?;
+                    motor.into_iter().try_for_each(|it| world.set_motor(id, axis, it))
+                })
+            }
+            (_, None) => Ok(()),
+        }
+    }
+
     fn seat(&mut self, rider: MoverId, seat: &Seat) -> Result<(), Error> {
         match self.numbers.get(seat.carrier.as_str()).and_then(|&thing| self.handles[thing]) {
             Some(Handle::Mover(carrier)) => self.server.attach(rider, carrier, seat.offset),
@@ -123,7 +168,9 @@ impl<'a> OnFirkin<'a> {
 
     fn change(&mut self, thing: usize, change: &Change) -> Result<(), Error> {
         match self.handles[thing] {
-            Some(Handle::Body(id)) => change_body(self.server.world_mut(), id, change),
+            Some(Handle::Body(id)) => {
+                change_body(self.server.world_mut(), id, &self.scene.bodies[thing], change)
+            }
             Some(Handle::Player(id)) => change_player(self.server.player_mut(id)?, change),
             Some(Handle::Mover(id)) => self.change_mover(id, change),
             None => Ok(()),
@@ -147,7 +194,7 @@ impl<'a> OnFirkin<'a> {
     }
 }
 
-fn change_body(world: &mut World, id: BodyId, change: &Change) -> Result<(), Error> {
+fn change_body(world: &mut World, id: BodyId, given: &Body, change: &Change) -> Result<(), Error> {
     let body = world.body(id)?;
     let (position, rotation) = (body.position(), body.rotation());
     let (velocity, spin) = (body.velocity(), body.spin());
@@ -159,6 +206,14 @@ fn change_body(world: &mut World, id: BodyId, change: &Change) -> Result<(), Err
         world.set_motion(id, change.velocity.unwrap_or(velocity), change.spin.unwrap_or(spin))?;
     }
     change.filter.into_iter().try_for_each(|it| world.set_filter(id, build::filter(it)))?;
+    if let Some(part) = &change.add_part {
+        let def = build::collider_def(part)?
+            .material(build::material(part.material.unwrap_or(given.material()))?)
+            .filter(build::filter(part.filter.unwrap_or(given.filter)))
+            .sensor(part.sensor.unwrap_or(given.sensor));
+        world.add_collider(id, &def)?;
+    }
+    change.remove_part.into_iter().try_for_each(|it| world.remove_collider(id, ColliderId(it)))?;
     let point = change.point.unwrap_or(world.body(id)?.centre_of_mass());
     change.impulse.into_iter().try_for_each(|it| world.apply_impulse(id, it, point))?;
     change.angular_impulse.into_iter().try_for_each(|it| world.apply_angular_impulse(id, it))?;
@@ -183,6 +238,7 @@ impl Stepper for OnFirkin<'_> {
             (Some(thing), Action::Remove(_)) => self.remove(thing),
             (Some(thing), Action::Add(_)) => self.add(thing),
             (Some(thing), Action::Change(_, change)) => self.change(thing, change),
+            (Some(joint), Action::Joint(_, action)) => self.act_on_joint(joint, *action),
             (_, Action::Separation(separates)) => {
                 self.server.set_separation(*separates);
                 Ok(())
@@ -220,6 +276,11 @@ impl Stepper for OnFirkin<'_> {
             samples.push((thing, sample));
         }
         Ok(())
+    }
+
+    fn loads(&self) -> Vec<Option<Load>> {
+        let joints = self.joints.iter().map(|&id| self.server.world().joint(id?).ok());
+        joints.map(|it| it.map(|it| Load { force: it.force(), torque: it.torque() })).collect()
     }
 
     fn touches(&self) -> Vec<Touch> {

@@ -5,7 +5,7 @@ use firkin_harness::Value;
 use glam::{DQuat, Quat, Vec3};
 
 use crate::oracle::Solid;
-use crate::scene::{self, Column, PlayerSettings, Scene, Thing};
+use crate::scene::{self, Column, Fitted, PlayerSettings, Scene, Thing};
 
 /// The columns of a trace after `tick` and `name`.
 pub const TRACE_COLUMNS: &[&str] = &[
@@ -15,7 +15,7 @@ pub const TRACE_COLUMNS: &[&str] = &[
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Sample {
-    /// A body's or a mover's centre, or a player's feet.
+    /// A body's origin, a mover's centre, or a player's feet.
     pub position: Vec3,
     pub rotation: Quat,
     pub velocity: Vec3,
@@ -100,12 +100,18 @@ impl Sample {
     }
 }
 
-/// A thing of `scene` where `sample` has it.
-pub fn solid_of(scene: &Scene, thing: usize, sample: &Sample) -> Solid {
+/// A thing of `scene` where `sample` has it: for a body, each of the `colliders` that it has.
+pub fn solids_of<'a>(
+    scene: &Scene,
+    thing: usize,
+    colliders: impl IntoIterator<Item = &'a Fitted<'a>>,
+    sample: &Sample,
+) -> Vec<Solid> {
+    let solid = |it| Solid::of_collider(it, sample.position.into(), sample.rotation.as_dquat());
     match scene.thing(thing) {
-        Thing::Body(body) => Solid::of_shape(&body.shape, sample.position, sample.rotation),
-        Thing::Player(_) => capsule(&scene.player_settings, sample.position, sample.crouched),
-        Thing::Mover(mover) => mover_solid(mover, sample.position),
+        Thing::Body(_) => colliders.into_iter().map(solid).collect(),
+        Thing::Player(_) => vec![capsule(&scene.player_settings, sample.position, sample.crouched)],
+        Thing::Mover(mover) => vec![mover_solid(mover, sample.position)],
     }
 }
 

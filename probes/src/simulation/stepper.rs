@@ -32,6 +32,9 @@ pub trait Stepper {
     /// Replaces `samples` with those of the things that are there, by number and with no depth.
     fn sample(&self, samples: &mut Vec<(usize, Sample)>) -> Result<(), Error>;
 
+    /// What each joint of the scene bore in the last step. `None` for one that is not there.
+    fn loads(&self) -> Vec<Option<Load>>;
+
     /// Contact points for the viewer, if the engine tells them.
     fn touches(&self) -> Vec<Touch> {
         Vec::new()
@@ -55,9 +58,20 @@ impl Stepper for Box<dyn Stepper + '_> {
         (**self).sample(samples)
     }
 
+    fn loads(&self) -> Vec<Option<Load>> {
+        (**self).loads()
+    }
+
     fn touches(&self) -> Vec<Touch> {
         (**self).touches()
     }
+}
+
+/// What a joint puts on its second body, by the engine's own account.
+#[derive(Clone, Copy, Default)]
+pub struct Load {
+    pub force: Vec3,
+    pub torque: Vec3,
 }
 
 /// A contact point of one thing, whose `normal` pushes that thing.

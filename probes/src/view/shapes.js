@@ -76,8 +76,22 @@ function squareMesh(half) {
 // A player's origin is its feet.
 const playerMesh = (radius, height, sides) => ({ ...capsuleMesh(radius, height / 2 - radius, sides, height / 2), tint: null });
 
-function shapeMesh({ kind, radius, half, heights, size, triangles }, sides) {
+// Every other part is a little darker, so that the seam between two flush ones shows.
+function compoundMesh(parts, sides) {
+  const corners = [], tint = [];
+  parts.forEach(({ shape, position, rotation }, index) => {
+    const mesh = shapeMesh(shape, Math.min(sides, 16)), [x, y, z] = axesOf(rotation), own = mesh.corners;
+    for (let at = 0; at < own.length; at += 3) {
+      corners.push(...add(add(position, times(x, own[at])), add(times(y, own[at + 1]), times(z, own[at + 2]))));
+      if (at % 9 === 0) tint.push((mesh.tint?.[at / 9] ?? 1) * (index % 2 ? 0.9 : 1));
+    }
+  });
+  return meshOf(corners, tint);
+}
+
+function shapeMesh({ kind, radius, half, heights, size, triangles, parts }, sides) {
   switch (kind) {
+    case "compound": return compoundMesh(parts, sides);
     case "capsule": return capsuleMesh(radius, half, sides);
     case "cylinder": return lathe([[0, -half], [radius, -half], [radius, half], [0, half]], 2 * sides);
     case "box": return boxMesh(size);

@@ -50,6 +50,7 @@ class Stage {
     takes.forEach((it) => this.drawGhosts(it, { colour: it === take ? COLOURS.ghost : COLOURS.a, alpha: 0.35 }));
     this.pen.putImageData(raster.image, 0, 0);
     this.labelGhosts(camera);
+    this.drawJoints(tick, camera);
     if (contacts) takes.forEach((it) => this.drawTouches(it, tick, subject, camera));
   }
 
@@ -78,7 +79,7 @@ class Stage {
 
   drawThing(thing, tick, styleOf) {
     const row = thing.at(tick);
-    if (row) this.raster.draw(thing.mesh(row), row.position, axesOf(row.rotation), styleOf(row));
+    if (row) this.raster.draw(thing.mesh(row, tick), row.position, axesOf(row.rotation), styleOf(row));
   }
 
   drawGhosts(take, style) {
@@ -95,6 +96,31 @@ class Stage {
       Object.assign(pen, { fillStyle: "#4b2183", font: `${12 * this.scale}px system-ui`, textAlign: "center" });
       if (at) pen.fillText(label, at[0], at[1]);
       if (hit) this.drawNormal(hit[0], hit[1], "#4b2183", camera);
+    }
+  }
+
+  // A ring at each anchor, and a line between them. One that the `joint` law would fail is red, and says by how much.
+  drawJoints(tick, camera) {
+    const { pen, raster, scale } = this;
+    for (const joint of this.take.joints) {
+      const row = joint.at(tick), anchors = row?.anchors.map((anchor) => raster.project(anchor));
+      if (!anchors?.every(Boolean)) continue;
+      const fault = row.gap > 0.001 ? metres(row.gap) : row.turn > 0.01 ? quantity(row.turn, "rad") : "";
+      const colour = fault ? "#d01c12" : "#1558c0", reach = Math.min(camera.distance / 24, 0.4);
+      const axis = joint.hasAnAxis ? [reach, -reach].map((way) => raster.project(add(row.anchors[0], times(row.axis, way)))) : [];
+      Object.assign(pen, { strokeStyle: colour, fillStyle: colour, lineWidth: 1.5 * scale, textAlign: "left" });
+      pen.beginPath();
+      for (const [from, to] of [anchors, axis].filter(([from, to]) => from && to)) {
+        pen.moveTo(from[0], from[1]);
+        pen.lineTo(to[0], to[1]);
+      }
+      for (const [x, y] of anchors) {
+        pen.moveTo(x + 3 * scale, y);
+        pen.arc(x, y, 3 * scale, 0, 2 * Math.PI);
+      }
+      pen.stroke();
+      pen.font = `${12 * scale}px system-ui`;
+      if (fault) pen.fillText(`${joint.name}: ${fault}`, anchors[1][0] + 6 * scale, anchors[1][1]);
     }
   }
 

@@ -1,12 +1,14 @@
 //! A scene and its film, as the JSON that `takes.js` reads.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use serde::{Serialize, Serializer};
 
 use super::{Focus, Ghost};
-use crate::scene::{MapPiece, PlayerSettings, Scene, Shape, names};
-use crate::simulation::{Film, Frame, Sample, Touch};
+use crate::scene::{
+    Action, Body, Collider, JointKind, MapPiece, PlayerSettings, Scene, Shape, names,
+};
+use crate::simulation::{Film, Frame, JointMark, Sample, Touch};
 
 /// A diff draws an older commit's take on a newer one's page: raise this if that would go wrong.
 const FORMAT: u32 = 1;
@@ -28,6 +30,7 @@ pub struct Take<'a> {
     /// A centre and a size.
     waters: Vec<[Vec3; 2]>,
     things: Vec<Thing<'a>>,
+    joints: Vec<Joint<'a>>,
     ghosts: Vec<Ghost>,
     focus: Option<Focus>,
 }
@@ -47,12 +50,33 @@ struct Thing<'a> {
 }
 
 #[derive(Serialize)]
+struct Joint<'a> {
+    name: &'a str,
+    /// Whether it turns or slides on one axis, which is then drawn.
+    has_an_axis: bool,
+    /// A row for each frame in which it changed: tick, two anchors, axis, gap and misalignment.
+    track: Floats,
+    until: Option<u32>,
+}
+
+/// One collider of a body.
+#[derive(Serialize)]
+struct Part {
+    shape: Form,
+    position: Vec3,
+    rotation: Quat,
+    /// The first and the last tick at which the body has it.
+    ticks: [u32; 2],
+}
+
+#[derive(Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 enum Form {
     Capsule { radius: f32, half: f32 },
     Cylinder { radius: f32, half: f32 },
     Box { size: Vec3 },
     Hull { triangles: Floats },
+    Compound { parts: Vec<Part> },
     Player { radius: f32, heights: [f32; 2] },
 }
 
@@ -94,6 +118,7 @@ impl<'a> Take<'a> {
             bounds: scene.map.iter().filter_map(bound).collect(),
             waters: scene.water.iter().map(|water| [water.position, water.size]).collect(),
             things: things(scene, film),
+            joints: joints(scene, film),
             ghosts,
             focus: None,
         }
@@ -130,7 +155,7 @@ fn map(scene: &Scene, film: &Film, notes: &mut Vec<String>) -> Floats {
 }
 
 fn things<'a>(scene: &'a Scene, film: &Film) -> Vec<Thing<'a>> {
-    let bodies = scene.bodies.iter().map(|body| (body.kind.name(), form(&body.shape)));
+    let bodies = scene.bodies.iter().map(|body| (body.kind.name(), form_of_body(scene, body)));
     let PlayerSettings { radius, height, crouch_height, .. } = scene.player_settings;
     let player = |_| ("player", Form::Player { radius, heights: [height, crouch_height] });
     let players = scene.players.iter().map(player);
@@ -141,7 +166,7 @@ fn things<'a>(scene: &'a Scene, film: &Film) -> Vec<Thing<'a>> {
     };
     let mut things: Vec<_> =
         names(scene).zip(bodies.chain(players).chain(movers)).map(thing).collect();
-    for Frame { tick, samples, touches } in &film.frames {
+    for Frame { tick, samples, touches, .. } in &film.frames {
         for &(thing, ref sample) in samples {
             let before = |thing: usize| touches.partition_point(|touch| touch.thing < thing);
             things[thing].add(*tick, sample, &touches[before(thing)..before(thing + 1)]);
@@ -150,11 +175,63 @@ fn things<'a>(scene: &'a Scene, film: &Film) -> Vec<Thing<'a>> {
     things
 }
 
+fn joints<'a>(scene: &'a Scene, film: &Film) -> Vec<Joint<'a>> {
+    let each = scene.joints.iter().map(|it| Joint {
+        name: &it.name,
+        has_an_axis: matches!(it.kind, JointKind::Hinge | JointKind::Slider),
+        track: Floats::default(),
+        until: None,
+    });
+    let mut joints: Vec<_> = each.collect();
+    for Frame { tick, joints: marks, .. } in &film.frames {
+        for &JointMark { joint, anchors: [first, second], axis, errors } in marks {
+            let mut row = [first, second, axis].map(|it| it.to_array()).concat();
+            row.extend(errors);
+            let Joint { track, until, .. } = &mut joints[joint];
+            *until = Some(*tick);
+            if !track.0.ends_with(&row) {
+                track.0.extend([*tick as f32].into_iter().chain(row));
+            }
+        }
+    }
+    joints
+}
+
+/// With every part that it has at any tick.
+fn form_of_body(scene: &Scene, body: &Body) -> Form {
+    let refits = scene.events.iter().filter_map(|event| match &event.action {
+        Action::Change(name, it) if it.changes_the_parts() && *name == body.name => {
+            Some((event.tick, it))
+        }
+        _ => None,
+    });
+    let mut refits: Vec<_> = refits.collect();
+    refits.sort_by_key(|it| it.0);
+    let mut parts = match form(&body.shape) {
+        Form::Compound { parts } => parts,
+        shape if refits.is_empty() => return shape,
+        _ => vec![part(&Collider::new(body.shape.clone()), 0)],
+    };
+    for (tick, change) in refits {
+        parts.extend(change.add_part.iter().map(|it| part(it, tick + 1)));
+        change.remove_part.into_iter().for_each(|number| parts[number as usize].ticks[1] = tick);
+    }
+    Form::Compound { parts }
+}
+
+fn part(part: &Collider, from: u32) -> Part {
+    let Collider { position, rotation, .. } = *part;
+    Part { shape: form(&part.shape), position, rotation, ticks: [from, u32::MAX] }
+}
+
 fn form(shape: &Shape) -> Form {
     match *shape {
         Shape::Sphere { radius } => Form::Capsule { radius, half: 0.0 },
         Shape::Capsule { radius, half_length } => Form::Capsule { radius, half: half_length },
         Shape::Cylinder { radius, half_length } => Form::Cylinder { radius, half: half_length },
+        Shape::Compound(ref parts) => {
+            Form::Compound { parts: parts.iter().map(|it| part(it, 0)).collect() }
+        }
         Shape::Box { size } => Form::Box { size },
         Shape::Hull(ref points) => {
             let triangles = points.wrapped().into_iter().flat_map(|hull| hull.triangles());

@@ -1,7 +1,7 @@
 // The runs that the page holds, as `take.rs` wrote them: one, or a diff's A and B.
 
 const FORMAT = 1;
-const ROW = 12, TOUCH = 7;
+const ROW = 12, TOUCH = 7, JOINT = 12;
 const FLAGS = ["asleep", "grounded", "crouched", "swimming", "crushed"];
 
 function floats(base64) {
@@ -20,6 +20,26 @@ function lastUpTo(items, wanted, tick = (item) => item) {
   return low;
 }
 
+// The row that holds at a tick, if the thing or the joint is there then.
+const rowAt = (rows, until) => (tick) =>
+  tick >= rows[0]?.tick && tick <= until ? rows[lastUpTo(rows, tick, (row) => row.tick)] : null;
+
+// A compound's mesh at a tick, where events add or remove its parts.
+function refitted(parts, sides) {
+  const changes = [...new Set(parts.flatMap(({ ticks }) => [ticks[0], ticks[1] + 1]))].sort((a, b) => a - b), meshes = [];
+  return (tick) =>
+    (meshes[lastUpTo(changes, tick)] ??= compoundMesh(parts.filter(({ ticks }) => ticks[0] <= tick && tick <= ticks[1]), sides));
+}
+
+function readJoint({ name, has_an_axis: hasAnAxis, track, until }) {
+  const numbers = floats(track), rows = [];
+  for (let at = 0; at < numbers.length; at += JOINT) {
+    const [first, second, axis] = [1, 4, 7].map((from) => [...numbers.subarray(at + from, at + from + 3)]);
+    rows.push({ tick: numbers[at], anchors: [first, second], axis, gap: numbers[at + 10], turn: numbers[at + 11] });
+  }
+  return { name, hasAnAxis, at: rowAt(rows, until) };
+}
+
 function readThing(thing, sides) {
   const [track, touches, rows] = [floats(thing.track), floats(thing.touches), []];
   for (let at = 0, touch = 0; at < track.length; at += ROW) {
@@ -36,12 +56,13 @@ function readThing(thing, sides) {
   const isPlayer = thing.role === "player", shape = { radius: 0.3, heights: [1.8, 1.2], ...thing.shape };
   const mesh = shapeMesh(shape, sides), half = isPlayer ? shape.heights[0] / 2 : 0;
   const crouched = isPlayer ? playerMesh(shape.radius, shape.heights[1], sides) : mesh;
+  const standing = shape.parts ? refitted(shape.parts, sides) : () => mesh;
   return {
     name: thing.name, role: thing.role, rows,
     reach: half || mesh.reach,
     middle: (row) => add(row.position, [0, half, 0]),
-    mesh: (row) => (row.flags.includes("crouched") ? crouched : mesh),
-    at: (tick) => (tick >= rows[0]?.tick && tick <= thing.until ? rows[lastUpTo(rows, tick, (row) => row.tick)] : null),
+    mesh: (row, tick) => (row.flags.includes("crouched") ? crouched : standing(tick)),
+    at: rowAt(rows, thing.until),
   };
 }
 
@@ -49,11 +70,11 @@ function readTake(script) {
   const take = JSON.parse(script.textContent), caption = script.dataset.caption;
   if (take.format !== FORMAT) {
     const notes = [`That run is in format ${take.format}, which this page cannot draw.`];
-    return { caption, notes, rate: 60, ticks: [], things: [], named: new Map(), ghosts: [] };
+    return { caption, notes, rate: 60, ticks: [], things: [], joints: [], named: new Map(), ghosts: [] };
   }
   const things = take.things.map((thing) => readThing(thing, take.things.length > 100 ? 12 : 32));
   const named = new Map(things.map((thing) => [thing.name, thing]));
-  return { ...take, caption, things, named, map: meshOf(floats(take.map)) };
+  return { ...take, caption, things, named, joints: (take.joints ?? []).map(readJoint), map: meshOf(floats(take.map)) };
 }
 
 // The things of a take that `subject` stands for: all of them if it is empty.

@@ -22,6 +22,7 @@ impl Layout<'_> {
             Feature::Row => self.line(count, false),
             Feature::Stack => self.line(count, true),
             Feature::Cluster => self.cluster(count),
+            Feature::Limbs => self.limbs(count),
             Feature::Overlapping => self.overlapping(count),
             _ => (0..count).for_each(|_| _ = self.single(arrangement == Feature::SetDown)),
         }
@@ -48,7 +49,7 @@ impl Layout<'_> {
         self.draw.pick(&[DQuat::IDENTITY, yaw, yaw * tilt, any])
     }
 
-    fn single(&mut self, is_set_down: bool) -> Option<usize> {
+    pub fn single(&mut self, is_set_down: bool) -> Option<usize> {
         let body = self.maker.body(self.draw).turned(self.pose());
         let body = self.somewhere(&body)?;
         self.put_if_it_fits(if is_set_down { self.set_down(body) } else { body })

@@ -3,7 +3,9 @@
 use super::features::Feature;
 use super::layout::Layout;
 use crate::probes::kit::Draws;
-use crate::scene::{Action, Change, Event, Filter, names};
+use crate::scene::{
+    Action, Adjustment, Body, Change, Collider, Event, Filter, JointAction, Shape, names,
+};
 
 impl Layout<'_> {
     /// At some tick in the middle of the run: after all additions, and before all removals.
@@ -26,7 +28,9 @@ impl Layout<'_> {
                 self.scene.bodies[index].filter = Filter { groups: 2, meets };
                 self.scene.bodies[index].sensor = self.draw.chance(0.2);
             }
-            if self.uses(Feature::Additions, chance) {
+            let is_joined =
+                self.scene.joints.iter().any(|it| it.bodies().any(|it| it == body.name));
+            if !is_joined && self.uses(Feature::Additions, chance) {
                 self.event([0.0, 0.3], Action::Add(body.name.clone()));
             }
             if self.uses(Feature::Filters, chance / 2.0) {
@@ -37,6 +41,9 @@ impl Layout<'_> {
             {
                 let (position, rotation) = (Some(moved.position), Some(moved.rotation));
                 self.change(&body.name, Change { position, rotation, ..Change::default() });
+            }
+            if self.uses(Feature::Refits, chance) {
+                self.refit(&body);
             }
             if self.uses(Feature::Blows, chance) {
                 let blow = Some(
@@ -54,10 +61,59 @@ impl Layout<'_> {
                 self.change(&body.name, change);
             }
         }
+        self.add_joint_events();
         let all: Vec<_> = names(&self.scene).map(String::from).collect();
         for name in &all {
             if self.uses(Feature::Removals, 2.0 / (all.len() + 1) as f64) {
                 self.event([0.6, 0.9], Action::Remove(name.clone()));
+            }
+        }
+    }
+
+    /// A compound's first part stays, since it may be the only one with a mass.
+    fn refit(&mut self, body: &Body) {
+        let parts = match &body.shape {
+            Shape::Compound(parts) => parts.clone(),
+            shape => vec![Collider::new(shape.clone())],
+        };
+        let change = match parts.len() > 1 && self.draw.chance(0.5) {
+            true => Change {
+                remove_part: Some(1 + self.draw.below(parts.len() - 1) as u32),
+                ..Change::default()
+            },
+            false => Change {
+                add_part: Some(self.maker.part_beside(self.draw, &parts)),
+                ..Change::default()
+            },
+        };
+        self.change(&body.name, change);
+    }
+
+    /// All before any body is removed. A joint is added early, while its anchor is still near its bodies.
+    fn add_joint_events(&mut self) {
+        let chance = 2.0 / (self.scene.joints.len() + 3) as f64;
+        for joint in self.scene.joints.clone() {
+            let action = |action| Action::Joint(joint.name.clone(), action);
+            if self.uses(Feature::Rejoins, chance) {
+                self.event([0.0, 0.05], action(JointAction::Add));
+            }
+            if let Some(&axis) = joint.kind.main_axes().first()
+                && self.uses(Feature::Rejoins, chance)
+            {
+                let heft = self.heft(&joint);
+                let now = joint.second_anchor.map_or(0.0, |it| it.distance(joint.anchor).into());
+                let limits = self.draw.chance(0.7).then(|| self.limits(axis, heft, now));
+                let adjustment = match self.draw.chance(0.5) {
+                    true => Adjustment { limits: Some(limits), ..Adjustment::default() },
+                    false => Adjustment {
+                        motor: Some(self.motor(axis, heft, now)),
+                        ..Adjustment::default()
+                    },
+                };
+                self.event([0.1, 0.4], action(JointAction::Adjust(adjustment)));
+            }
+            if self.uses(Feature::Rejoins, chance) {
+                self.event([0.4, 0.6], action(JointAction::Remove));
             }
         }
     }

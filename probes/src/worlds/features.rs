@@ -52,6 +52,11 @@ features! {
     Alike "form: all alike" 0.3,
     ManyCorners "form: hulls of up to 256 points" 0.15,
     NearlyFlat "form: hulls with nearly flat faces" 0.25,
+    Compounds "form: compounds of up to 12 parts" 0.15,
+    FlushParts "form: compounds of flush boxes" 0.08,
+    UnlikeParts "form: parts with their own density, material and filter" 0.3,
+    StatedMass "mass: a stated centre and inertia" 0.07,
+    GravityScale "mass: scaled gravity" 0.06,
     MassRatios "mass: up to 100 to 1" 0.35,
     HeavyLoad "mass: 1,000 to 1 at rest" 0.1,
     AnyFriction "material: any friction" 0.35,
@@ -59,12 +64,33 @@ features! {
     Restitution "material: restitution" 0.3,
     RollingResistance "material: rolling resistance" 0.2,
     Damping "material: damping" 0.05,
+    CombineRules "material: combine rules" 0.06,
     Scattered "arrangement: scattered" 0.35,
     SetDown "arrangement: set down" 0.3,
     Row "arrangement: row" 0.25,
     Stack "arrangement: stack" 0.25,
     Cluster "arrangement: cluster" 0.25,
     Overlapping "arrangement: overlapping" 0.07,
+    Limbs "arrangement: jointed limbs" 0.12,
+    Chains "joined: in chains" 0.1,
+    Trees "joined: in trees" 0.07,
+    Loops "joined: in loops" 0.25,
+    Moored "joined: to the world or a fixed body" 0.15,
+    Towed "joined: to a kinematic body" 0.15,
+    JoinedMeet "joined: and still meeting" 0.25,
+    OpenJoints "joined: open at the start" 0.07,
+    FixedJoint "joint: fixed" 0.2,
+    BallJoint "joint: ball" 0.35,
+    Hinge "joint: hinge" 0.35,
+    Slider "joint: slider" 0.2,
+    DistanceJoint "joint: distance" 0.2,
+    GenericJoint "joint: generic" 0.15,
+    Limits "axis: limits" 0.45,
+    Motors "axis: motors" 0.2,
+    Springs "axis: springs" 0.25,
+    JointFriction "axis: friction" 0.2,
+    Breaking "axis: a breaking force" 0.15,
+    Locks "axis: locked, of a body" 0.06,
     Throws "driver: throws" 0.55,
     FastThrows "driver: throws up to 150 m/s" 0.25,
     Grazes "driver: near misses" 0.15,
@@ -79,6 +105,8 @@ features! {
     Removals "event: remove" 0.07,
     Moves "event: move" 0.07,
     Blows "event: strike" 0.07,
+    Refits "event: add or remove a part" 0.06,
+    Rejoins "event: add, remove or change a joint" 0.2,
     FarOut "setting: far out" 0.1,
     NoGravity "setting: no gravity" 0.15,
     NoSleep "setting: no sleep" 0.1,
@@ -90,8 +118,8 @@ features! {
 
 /// Of the features that begin so, a world has exactly one.
 pub const ALTERNATIVES: [&str; 4] = ["place", "count", "rate", "size"];
-/// And of these, at least one.
-const NEEDED: [&str; 2] = ["shape", "arrangement"];
+/// And of these, at least one, though it may have no use for a joint.
+const NEEDED: [&str; 3] = ["shape", "arrangement", "joint"];
 
 impl Feature {
     pub fn all() -> impl Iterator<Item = Self> + Clone {

@@ -47,6 +47,9 @@ pub fn generate(draw: &mut Draw) -> World {
     }
     let [friction, restitution] = maker.surface(draw);
     scene.map.iter_mut().for_each(|it| (it.friction, it.restitution) = (friction, restitution));
+    let rules = maker.rules(draw, Default::default());
+    let rules = (rules.friction_rule, rules.restitution_rule);
+    scene.map.iter_mut().for_each(|it| (it.friction_rule, it.restitution_rule) = rules);
     scene.bodies.iter_mut().for_each(|it| (it.friction, it.restitution) = (friction, restitution));
 
     let mut layout = Layout::new(draw, maker, scene, half, space);
@@ -62,6 +65,7 @@ pub fn generate(draw: &mut Draw) -> World {
     // A load of 1,000 to 1 is asked to hold only at rest.
     if !layout.maker.used.has(Feature::HeavyLoad) {
         layout.add_machines();
+        layout.add_joints();
         layout.throw_and_spin();
         layout.add_events();
     }

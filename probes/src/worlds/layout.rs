@@ -3,11 +3,12 @@
 use firkin_harness::Draw;
 use glam::DVec3;
 
+use super::compounds;
 use super::features::Feature;
 use super::things::Maker;
 use crate::oracle::{Bounds, Solid, Spread, Walls, depth, first_touch, least};
 use crate::probes::kit::Draws;
-use crate::scene::{Body, BodyKind, Scene};
+use crate::scene::{Body, BodyKind, Outfit, Scene, Shape};
 
 /// Metres. A smaller overlap is the rounding of things that were meant to touch.
 const FLUSH: f64 = 1e-5;
@@ -27,8 +28,18 @@ pub struct Layout<'a> {
     pub solids: Vec<(Solid, Option<usize>)>,
 }
 
+/// For a compound, the box round it in its own axes.
 pub fn solid(body: &Body) -> Solid {
-    Solid::of_shape(&body.shape, body.position, body.rotation)
+    let Shape::Compound(_) = body.shape else {
+        return Solid::of_shape(&body.shape, body.position, body.rotation);
+    };
+    let (Bounds { low, high }, rotation) =
+        (compounds::bounds(&body.shape), body.rotation.as_dquat());
+    Solid::cuboid(
+        body.position.as_dvec3() + rotation * low.midpoint(high),
+        rotation,
+        (high - low) / 2.0,
+    )
 }
 
 pub fn shifted(body: Body, by: DVec3) -> Body {
@@ -86,9 +97,16 @@ impl<'a> Layout<'a> {
     }
 
     pub fn has_room(&self, solid: &Solid) -> bool {
+        self.has_room_but_for(solid, None)
+    }
+
+    /// It may overlap the `host`.
+    pub fn has_room_but_for(&self, solid: &Solid, host: Option<usize>) -> bool {
         let bounds = solid.bounds();
-        let is_clear = |(other, _): &(Solid, _)| {
-            !other.bounds().is_within(0.0, &bounds) || depth(solid, other) <= FLUSH
+        let is_clear = |(other, body): &(Solid, _)| {
+            (host.is_some() && *body == host)
+                || !other.bounds().is_within(0.0, &bounds)
+                || depth(solid, other) <= FLUSH
         };
         self.solids.iter().all(is_clear) && self.is_clear_of_the_map(solid)
     }
@@ -117,7 +135,8 @@ impl<'a> Layout<'a> {
     pub fn riding(&self, body: Body, support: Option<usize>) -> Body {
         let Some(support) = support.map(|it| &self.scene.bodies[it]) else { return body };
         let centre = |it: &Body| {
-            it.position.as_dvec3() + it.rotation.as_dquat() * Spread::of(&it.shape).centre
+            it.position.as_dvec3()
+                + it.rotation.as_dquat() * Spread::of_body(&Outfit::of(it)).centre
         };
         let velocity = support.velocity.as_dvec3()
             + support.spin.as_dvec3().cross(centre(&body) - centre(support));
@@ -142,8 +161,12 @@ impl<'a> Layout<'a> {
     }
 
     pub fn dynamic_bodies(&self) -> Vec<usize> {
+        self.bodies_of(BodyKind::Dynamic)
+    }
+
+    pub fn bodies_of(&self, kind: BodyKind) -> Vec<usize> {
         let bodies = &self.scene.bodies;
-        (0..bodies.len()).filter(|&it| bodies[it].kind == BodyKind::Dynamic).collect()
+        (0..bodies.len()).filter(|&it| bodies[it].kind == kind).collect()
     }
 
     /// A point of some thing, or a face, an edge or a corner of the map.

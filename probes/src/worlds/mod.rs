@@ -2,10 +2,12 @@
 
 mod actors;
 mod arrangements;
+mod compounds;
 mod drivers;
 mod events;
 mod features;
 mod generate;
+mod joints;
 mod layout;
 mod places;
 #[cfg(test)]

@@ -5,7 +5,7 @@ use super::features::{Feature, Features};
 use super::generate::{World, generate};
 use crate::laws::{Law, Site, Trial};
 use crate::scene::{Scene, limits};
-use crate::simulation::{Engine, Firkin, Sample, Stepper};
+use crate::simulation::{Engine, Firkin, Load, Sample, Stepper};
 
 /// The first so many, or as many as `FIRKIN_WORLDS` says.
 fn worlds(count: u64) -> impl Iterator<Item = (u64, World)> {
@@ -57,6 +57,10 @@ impl Stepper for Skipping {
         (0..self.1).try_for_each(|_| self.0.advance())
     }
 
+    fn loads(&self) -> Vec<Option<Load>> {
+        self.0.loads()
+    }
+
     fn sample(&self, samples: &mut Vec<(usize, Sample)>) -> Result<(), Error> {
         self.0.sample(samples)
     }
@@ -75,6 +79,7 @@ fn hiding_ticks_of_a_lawful_run_breaks_no_law() {
         Law::NoActionAtADistance,
         Law::Parting,
         Law::Rest,
+        Law::Joint,
     ];
     let (mut lawful, mut invented) = (0, Vec::new());
     // Far out, the engine's rounding is a fault of its own, which more ticks make worse.

@@ -57,7 +57,7 @@ impl Maker {
         if let Some(first) = self.first.clone().filter(|_| self.uses(draw, Feature::Alike, 1.0)) {
             return Body { name, ..first };
         }
-        let mut body = Body::new(name, self.shape(draw));
+        let mut body = Body::new(name, self.any_shape(draw));
         let own = body.kilograms();
         let least = f64::from(*limits::MASS.start());
         let lightest =
@@ -74,6 +74,7 @@ impl Maker {
         if self.uses(draw, Feature::Damping, 0.7) {
             body = body.damping(draw.scale(0.01, 5.0), draw.scale(0.01, 5.0));
         }
+        self.refine(draw, &mut body);
         self.first.get_or_insert_with(|| body.clone());
         body
     }
@@ -90,9 +91,16 @@ impl Maker {
             .map(|it| it as f32)
     }
 
-    fn shape(&mut self, draw: &mut Draw) -> Shape {
-        let kind = draw.pick(&self.picked.of("shape"));
-        self.used.add(kind);
+    /// Uses one of those of a `group` that the world has.
+    pub fn one_of(&mut self, draw: &mut Draw, group: &str) -> Feature {
+        let feature = draw.pick(&self.picked.of(group));
+        self.used.add(feature);
+        feature
+    }
+
+    /// A convex one.
+    pub fn shape(&mut self, draw: &mut Draw) -> Shape {
+        let kind = self.one_of(draw, "shape");
         let mut half = DVec3::from_array([(); 3].map(|()| self.scale * draw.scale(0.5, 2.0)));
         if self.uses(draw, Feature::MixedSizes, 1.0) {
             half *= draw.scale(0.1, 3.0).at_most(LONGEST / half.max_element());

@@ -10,7 +10,7 @@ use glam::{Quat, Vec3};
 
 use super::{Law, Site, Trial, Verdict};
 use crate::scene::Scene;
-use crate::simulation::{Engine, Firkin, Sample, Stepper};
+use crate::simulation::{Engine, Firkin, Load, Sample, Stepper};
 
 /// Alters the sample of one thing, given the tick and the scene that is being run.
 type Doctor = fn(u32, &mut Sample, &Scene);
@@ -48,6 +48,10 @@ impl Stepper for DoctoredRun<'_> {
     fn advance(&mut self) -> Result<(), Error> {
         self.tick += 1;
         self.honest.advance()
+    }
+
+    fn loads(&self) -> Vec<Option<Load>> {
+        self.honest.loads()
     }
 
     fn sample(&self, samples: &mut Vec<(usize, Sample)>) -> Result<(), Error> {

@@ -1,5 +1,6 @@
 //! rapier3d as a [`Peer`]. `docs/bench.md` says how it is set up, and why.
 
+mod joints;
 mod player;
 mod timed;
 mod world;

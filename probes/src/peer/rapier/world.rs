@@ -4,20 +4,24 @@ use firkin_engine::Error;
 use glam::Quat;
 use rapier3d::na::Unit;
 use rapier3d::prelude::{
-    CoefficientCombineRule, ColliderBuilder, Group, InteractionGroups, InteractionTestMode,
-    PhysicsWorld, RigidBodyBuilder, RigidBodyHandle, Rotation, SharedShape, TriMeshFlags,
+    CoefficientCombineRule, ColliderBuilder, Group, ImpulseJointHandle, InteractionGroups,
+    InteractionTestMode, MassProperties, Matrix, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle,
+    Rotation, SharedShape, TriMeshFlags,
 };
 
-use super::{Rapier, ours, player::Player, theirs};
+use super::{Rapier, joints, ours, player::Player, theirs};
+use crate::oracle::{Link, Pose, Spread};
 use crate::scene::{
-    Action, Body, BodyKind, Change, Filter, MapPiece, Scene, Script, Shape, limits::DENSITY,
+    Action, Body, BodyKind, Change, Filter, Fitted, JointAction, MapPiece, Outfit, Scene, Script,
+    Shape, limits::DENSITY, numbers,
 };
-use crate::simulation::{Sample, Stepper};
+use crate::simulation::{Load, Sample, Stepper};
 
 pub struct Running<'a> {
     pub world: PhysicsWorld,
     /// `None` for a body that is not there.
     pub bodies: Vec<Option<RigidBodyHandle>>,
+    joints: Vec<Option<ImpulseJointHandle>>,
     pub players: Vec<Player<'a>>,
     scene: &'a Scene,
     script: Script<'a>,
@@ -28,8 +32,13 @@ pub struct Running<'a> {
 
 /// What the scene has that Rapier is not given.
 pub fn lacks(scene: &Scene) -> Option<&'static str> {
-    let rolls = scene.map.iter().map(|piece| piece.rolling_resistance);
-    let mut rolls = rolls.chain(scene.bodies.iter().map(|body| body.rolling_resistance));
+    let colliders = scene.bodies.iter().flat_map(|body| Outfit::of(body).colliders);
+    let pieces = scene.map.iter().map(MapPiece::material);
+    let materials: Vec<_> = pieces.chain(colliders.map(|it| it.material)).collect();
+    let is_a_refit = |action: &Action| match action {
+        Action::Change(_, change) => change.changes_the_parts(),
+        action => matches!(action, Action::Joint(_, JointAction::Adjust(_))),
+    };
     let is_a_player = |name: &str| scene.players.iter().any(|player| player.name == name);
     let mut subjects = scene.events.iter().filter_map(|event| event.action.subject());
     let has_players = !scene.players.is_empty();
@@ -41,9 +50,20 @@ pub fn lacks(scene: &Scene) -> Option<&'static str> {
         (has_players && has_own_settings, "riding or other settings of players"),
         (!scene.players.iter().all(Player::can_play), "players that jump, sprint or duck"),
         (subjects.any(is_a_player), "events of players"),
-        (rolls.any(|it| it > 0.0), "rolling resistance"),
+        (materials.iter().any(|it| it.rolling_resistance > 0.0), "rolling resistance"),
+        (
+            materials.iter().any(|it| !it.friction_rule.max(it.restitution_rule).is_usual()),
+            "combine rules",
+        ),
+        (
+            scene.events.iter().any(|it| is_a_refit(&it.action)),
+            "events that change parts, limits or motors",
+        ),
     ];
-    lacks.into_iter().find_map(|(has, what)| has.then_some(what))
+    lacks
+        .into_iter()
+        .find_map(|(has, what)| has.then_some(what))
+        .or_else(|| scene.joints.iter().find_map(joints::lacks))
 }
 
 impl<'a> Running<'a> {
@@ -59,12 +79,36 @@ impl<'a> Running<'a> {
         let add = |thing| (!script.is_late(thing)).then(|| add(&mut world, scene, thing));
         let bodies = (0..scene.bodies.len()).map(add).collect();
         let players = scene.players.iter().map(|player| Player::new(player, &mut world)).collect();
-        let running = Running { world, bodies, players, scene, script, pushed: vec![], tick: 0 };
+        let (joints, pushed) = (vec![None; scene.joints.len()], Vec::new());
+        let mut running =
+            Running { world, bodies, joints, players, scene, script, pushed, tick: 0 };
+        running.join(&running.script.early_joints());
         if scene.players.is_empty() { running } else { running.ready_for_queries() }
     }
 
     pub fn tick(&mut self) {
         self.step().expect("Rapier refuses nothing");
+    }
+
+    fn join(&mut self, joints: &[usize]) {
+        if joints.is_empty() {
+            return;
+        }
+        let (numbers, world) =
+            (numbers(self.scene), self.world.insert_body(RigidBodyBuilder::fixed()));
+        for &number in joints {
+            let joint = &self.scene.joints[number];
+            let bodies = [joint.first.as_deref(), Some(joint.second.as_str())]
+                .map(|it| it.map(|it| numbers[it]));
+            let handles = bodies.map(|it| it.and_then(|it| self.bodies[it]).unwrap_or(world));
+            let pose = |handle: RigidBodyHandle| {
+                let body = &self.world.bodies[handle];
+                Pose::new(ours(body.translation()), Quat::from_array(body.rotation().to_array()))
+            };
+            let joint = joints::of_link(&Link::new(joint, bodies, handles.map(pose)));
+            self.joints[number] =
+                Some(self.world.insert_impulse_joint(handles[0], handles[1], joint));
+        }
     }
 
     fn change(&mut self, handle: RigidBodyHandle, change: &Change) {
@@ -84,7 +128,9 @@ impl<'a> Running<'a> {
         body.add_torque(torque + arm.cross(force), true);
         self.pushed.push(handle);
         if let Some(filter) = change.filter {
-            self.world.colliders[body.colliders()[0]].set_collision_groups(groups(filter));
+            for &collider in body.colliders() {
+                self.world.colliders[collider].set_collision_groups(groups(filter));
+            }
         }
     }
 
@@ -102,7 +148,11 @@ impl Stepper for Running<'_> {
     fn cue(&mut self) -> Result<(), Error> {
         for (thing, action) in self.script.due(self.tick) {
             let Some(thing) = thing else { continue };
-            match (action, self.bodies[thing]) {
+            match (action, self.bodies.get(thing).copied().flatten()) {
+                (Action::Joint(_, JointAction::Add), _) => self.join(&[thing]),
+                (Action::Joint(_, JointAction::Remove), _) => {
+                    self.joints[thing].take().and_then(|it| self.world.remove_impulse_joint(it));
+                }
                 (Action::Add(_), _) => {
                     self.bodies[thing] = Some(add(&mut self.world, self.scene, thing));
                 }
@@ -133,6 +183,12 @@ impl Stepper for Running<'_> {
         Ok(())
     }
 
+    /// Rapier's impulses are of one substep and in each joint's own axes, so none are told.
+    fn loads(&self) -> Vec<Option<Load>> {
+        let load = |it: &Option<_>| self.world.impulse_joints.get((*it)?).map(|_| Load::default());
+        self.joints.iter().map(load).collect()
+    }
+
     fn sample(&self, samples: &mut Vec<(usize, Sample)>) -> Result<(), Error> {
         let sample = |handle: &Option<RigidBodyHandle>| {
             let body = &self.world.bodies[(*handle)?];
@@ -155,8 +211,24 @@ impl Stepper for Running<'_> {
 
 fn add(world: &mut PhysicsWorld, scene: &Scene, thing: usize) -> RigidBodyHandle {
     let body = &scene.bodies[thing];
-    let collider = of_body(body).collision_groups(groups(body.filter)).sensor(body.sensor);
-    let (handle, _) = world.insert(rigid_body(body, scene.sleep), collider);
+    let (outfit, mut builder) = (Outfit::of(body), rigid_body(body, scene.sleep));
+    let states_its_spread = body.centre_of_mass.is_some() || body.inertia.is_some();
+    if states_its_spread {
+        let (Spread { centre, inertia }, mass) = (Spread::of_body(&outfit), outfit.mass());
+        let inertia = Matrix::from_cols_array(&(inertia * mass).as_mat3().to_cols_array());
+        let own =
+            MassProperties::with_inertia_matrix(theirs(centre.as_vec3()), mass as f32, inertia);
+        builder = builder.additional_mass_properties(own);
+    }
+    let handle = world.insert_body(builder);
+    for fitted in &outfit.colliders {
+        let collider = match (&body.shape, body.mass) {
+            _ if states_its_spread => of_collider(fitted).density(0.0),
+            (Shape::Compound(_), _) | (_, Some(_)) => of_collider(fitted).mass(fitted.mass as f32),
+            _ => of_collider(fitted).density(DENSITY),
+        };
+        world.insert_collider(collider, Some(handle));
+    }
     // Otherwise it has no mass for an impulse to act on until its first step.
     world.bodies[handle].recompute_mass_properties_from_colliders(&world.colliders);
     handle
@@ -177,7 +249,11 @@ fn rigid_body(body: &Body, may_sleep: bool) -> RigidBodyBuilder {
         BodyKind::Fixed => RigidBodyBuilder::fixed(),
         BodyKind::Kinematic => RigidBodyBuilder::kinematic_velocity_based(),
     };
+    let [[x, y, z], [a, b, c]] = [body.locked_position, body.locked_rotation];
     builder
+        .enabled_translations(!x, !y, !z)
+        .enabled_rotations(!a, !b, !c)
+        .gravity_scale(body.gravity_scale)
         .pose((theirs(body.position), rotation(body.rotation)).into())
         .linvel(theirs(body.velocity))
         .angvel(theirs(body.spin))
@@ -186,8 +262,9 @@ fn rigid_body(body: &Body, may_sleep: bool) -> RigidBodyBuilder {
         .can_sleep(may_sleep)
 }
 
-fn of_body(body: &Body) -> ColliderBuilder {
-    let collider = match body.shape {
+fn of_collider(fitted: &Fitted) -> ColliderBuilder {
+    let collider = match *fitted.shape {
+        Shape::Compound(_) => unreachable!("no part is a compound"),
         Shape::Sphere { radius } => ColliderBuilder::ball(radius),
         Shape::Capsule { radius, half_length } => ColliderBuilder::capsule_y(half_length, radius),
         Shape::Box { size } => ColliderBuilder::cuboid(size.x / 2.0, size.y / 2.0, size.z / 2.0),
@@ -199,11 +276,10 @@ fn of_body(body: &Body) -> ColliderBuilder {
             ColliderBuilder::new(hull.for_rapier().get_or_init(wrap).clone())
         }
     };
-    let collider = match body.mass {
-        Some(mass) => collider.mass(mass),
-        None => collider.density(DENSITY),
-    };
-    with_material(collider, body.friction, body.restitution)
+    with_material(collider, fitted.material.friction, fitted.material.restitution)
+        .position((theirs(fitted.position), rotation(fitted.rotation)).into())
+        .collision_groups(groups(fitted.filter))
+        .sensor(fitted.sensor)
 }
 
 fn of_piece(piece: &MapPiece) -> ColliderBuilder {

@@ -6,10 +6,10 @@ use glam::{DQuat, DVec3};
 use serde::Serialize;
 
 use super::turn;
-use crate::oracle::greatest;
+use crate::oracle::{Link, greatest};
 use crate::peer;
 use crate::scene::{Scene, names};
-use crate::simulation::{self, Drive, Sample, Simulation, TRACE_COLUMNS};
+use crate::simulation::{self, Drive, Joints, Load, Sample, Simulation, TRACE_COLUMNS};
 
 /// A scene, and whatever else its judge needs to know.
 #[derive(Serialize)]
@@ -59,6 +59,8 @@ impl Moment {
 pub struct Run<'a> {
     pub scene: &'a Scene,
     tracks: Vec<Vec<Moment>>,
+    /// By tick.
+    joints: Vec<Joints<'a>>,
 }
 
 impl<'a> Run<'a> {
@@ -84,6 +86,7 @@ impl<'a> Run<'a> {
     ) -> Result<Self, Error> {
         let mut simulation = Simulation::new(&case.scene)?;
         prepare(&mut simulation);
+        simulation.start_keeping_joints();
         if record.is_viewed() {
             simulation.start_filming(None);
         }
@@ -96,19 +99,21 @@ impl<'a> Run<'a> {
         if let Some(film) = simulation.take_film() {
             record.show((case.scene.clone(), film));
         }
-        Ok(run)
+        Ok(Self { joints: simulation.take_joints(), ..run })
     }
 
     /// Records every step, on the engine that was chosen.
     fn on_any_engine<T>(case: &'a Case<T>, record: &mut Record) -> Result<Self, Error> {
         let Some(peer) = peer::chosen() else { return Self::new(case, record, |_| ()) };
         let mut on_peer = Simulation::on(peer.start(&case.scene, None)?, &case.scene);
-        Self::watching(case, record, |watch| {
+        on_peer.start_keeping_joints();
+        let run = Self::watching(case, record, |watch| {
             on_peer.run(|tick, thing, sample| {
                 watch(tick, thing, sample);
                 Ok(())
             })
-        })
+        })?;
+        Ok(Self { joints: on_peer.take_joints(), ..run })
     }
 
     /// `run` shows every thing at every tick to the function that it is given.
@@ -133,7 +138,7 @@ impl<'a> Run<'a> {
                 sample,
             });
         })?;
-        Ok(Self { scene: &case.scene, tracks })
+        Ok(Self { scene: &case.scene, tracks, joints: Vec::new() })
     }
 
     /// By tick, from the start.
@@ -141,6 +146,16 @@ impl<'a> Run<'a> {
         &self.tracks[names(self.scene)
             .position(|other| other == name)
             .expect("the scene has a thing of this name")]
+    }
+
+    /// The scene's joint of this number, and its load as the scene runs, at each tick that it is there.
+    pub fn joint(&self, number: usize) -> Vec<&(Link<'a>, Load)> {
+        self.joints.iter().filter_map(|all| all[number].as_ref()).collect()
+    }
+
+    /// The greatest `measure` of any joint at the end of any tick.
+    pub fn most_of_joints(&self, measure: impl Fn(&Link<'a>) -> f64) -> f64 {
+        greatest(self.joints[1..].iter().flatten().flatten().map(|it| measure(&it.0)))
     }
 
     pub fn tracks(&self) -> &[Vec<Moment>] {

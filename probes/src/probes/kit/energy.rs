@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::{Moment, Run};
 use crate::oracle::{Spread, greatest, least};
-use crate::scene::{Body, BodyKind};
+use crate::scene::{Body, BodyKind, Outfit};
 
 pub struct Mass {
     pub kilograms: f64,
@@ -13,7 +13,7 @@ pub struct Mass {
 
 impl Mass {
     pub fn of(body: &Body) -> Self {
-        Self { kilograms: body.kilograms(), spread: Spread::of(&body.shape) }
+        Self { kilograms: body.kilograms(), spread: Spread::of_body(&Outfit::of(body)) }
     }
 
     pub fn centre(&self, moment: &Moment) -> DVec3 {
@@ -39,7 +39,7 @@ impl Run<'_> {
         let bodies = self.scene.bodies.iter().zip(self.tracks());
         for (body, track) in bodies.filter(|(body, _)| body.kind == BodyKind::Dynamic) {
             let mass = Mass::of(body);
-            let weight = -f64::from(self.scene.gravity.y) * mass.kilograms;
+            let weight = -f64::from(self.scene.gravity.y * body.gravity_scale) * mass.kilograms;
             for (total, moment) in totals.iter_mut().zip(track) {
                 *total += mass.kinetic(moment) + weight * mass.centre(moment).y;
             }

@@ -5,12 +5,14 @@ mod draws;
 mod energy;
 mod floors;
 mod props;
+mod rigs;
 
 pub use case::{Case, Moment, Run, queried, record_world, simulated};
 pub use draws::{Draws, GridOrRange, KINDS, turn};
 pub use energy::Mass;
 pub use floors::{on_any_floor, shuffled};
 pub use props::*;
+pub use rigs::*;
 
 use firkin_harness::Figure;
 

@@ -1,59 +1,36 @@
-//! Reading `[[body]]` and `[[player]]`: the things that have names.
+//! The names of a scene's things and joints, and reading `[[player]]`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use firkin_engine::level::Spawn;
 use glam::{DVec3, Vec3};
 
 use super::Result;
+use super::bodies::{body_keys, read_body};
 use super::node::{Node, Table};
-use super::quantities::span;
 use super::text::{nearest, quote};
-use crate::scene::{
-    Body, BodyKind, Command, Fault, Filter, HullPoints, Player, PlayerSettings, Shape,
-    TimedCommand, limits,
-};
-
-const SHAPES: [&str; 5] = ["sphere", "capsule", "box", "cylinder", "hull"];
-const BODY_KEYS: [&str; 20] = [
-    "name",
-    "sphere",
-    "capsule",
-    "box",
-    "cylinder",
-    "hull",
-    "kind",
-    "mass",
-    "position",
-    "rotation",
-    "velocity",
-    "spin",
-    "friction",
-    "restitution",
-    "rolling_resistance",
-    "linear_damping",
-    "angular_damping",
-    "filter",
-    "sensor",
-    "reports_contacts",
-];
+use crate::scene::{Body, Command, Fault, Player, PlayerSettings, Scene, TimedCommand, limits};
 
 /// The names given so far, each with the place that gave it.
 #[derive(Default)]
 pub(super) struct Cast<'a> {
     names: BTreeMap<String, Node<'a>>,
+    joints: BTreeSet<String>,
 }
 
 impl<'a> Cast<'a> {
-    /// Claims the names of the bodies that `world` brought.
-    pub fn take_in(&mut self, bodies: &[Body], world: Node<'a>) {
-        self.names.extend(bodies.iter().map(|body| (body.name.clone(), world)));
+    /// Claims the names of the bodies and the joints that `world` brought.
+    pub fn take_in(&mut self, scene: &Scene, world: Node<'a>) {
+        self.joints.extend(scene.joints.iter().map(|joint| joint.name.clone()));
+        let bodies = scene.bodies.iter().map(|body| &body.name);
+        self.names.extend(bodies.chain(&self.joints).map(|name| (name.clone(), world)));
     }
 
     pub fn read_bodies(&mut self, nodes: &[Node<'a>]) -> Result<Vec<Body>> {
         check_count(nodes, "bodies", limits::MAX_BODIES)?;
+        let keys = body_keys();
         let read = |(index, node): (usize, &Node<'a>)| {
-            let table = node.table(&BODY_KEYS)?;
+            let table = node.table(&keys)?;
             read_body(&table, self.name(&table, index)?)
         };
         nodes.iter().enumerate().map(read).collect()
@@ -79,6 +56,10 @@ impl<'a> Cast<'a> {
         self.names.contains_key(name)
     }
 
+    pub fn is_a_joint(&self, name: &str) -> bool {
+        self.joints.contains(name)
+    }
+
     /// Refuses `node` unless something is called `name`.
     pub fn require(&self, node: Node<'_>, name: &str) -> Result<()> {
         if self.has(name) {
@@ -86,7 +67,10 @@ impl<'a> Cast<'a> {
         }
         Err(node.error(match nearest(name, self.names.keys().map(String::as_str)) {
             Some(nearest) => Fault::UnknownWord {
-                what: "body, player or mover".into(),
+                what: match self.joints.is_empty() {
+                    true => "body, player or mover".into(),
+                    false => "body, player, mover or joint".into(),
+                },
                 word: quote(name),
                 nearest: nearest.into(),
             },
@@ -105,6 +89,7 @@ impl<'a> Cast<'a> {
         {
             return Err(node.error(Fault::BadName { value: node.quote() }));
         }
+        self.joints.extend((table.node.key == "joint").then(|| name.clone()));
         match self.names.insert(name.clone(), node) {
             Some(other) => Err(node.error(Fault::DuplicateName { name, other_line: other.line() })),
             None => Ok(name),
@@ -132,50 +117,6 @@ fn read_spawn(node: Node<'_>, spawns: &[Spawn]) -> Result<Vec3> {
     node.choose("spawn marker", node.string()?, &choices)
 }
 
-fn read_body(table: &Table<'_>, name: String) -> Result<Body> {
-    let shape = table.only_shape(&SHAPES)?;
-    let mut body = Body::new(name, read_shape(shape)?);
-    let kinds = BodyKind::ALL.map(|kind| (kind, kind.name()));
-    table
-        .set(&mut body.kind, "kind", |node| node.choose("kind of body", node.string()?, &kinds))?;
-    body.mass = table.read("mass", |node| node.number(limits::MASS, "kg"))?;
-    table.set(&mut body.position, "position", Node::position)?;
-    table.set(&mut body.rotation, "rotation", Node::rotation)?;
-    table.set(&mut body.velocity, "velocity", |node| {
-        read_motion(node, body.kind, limits::MAX_SPEED, "m/s")
-    })?;
-    table.set(&mut body.spin, "spin", |node| {
-        read_motion(node, body.kind, limits::MAX_SPIN, "rad/s")
-    })?;
-    table.set(&mut body.friction, "friction", |node| node.number(limits::FRICTION, ""))?;
-    table.set(&mut body.restitution, "restitution", |node| node.number(limits::RESTITUTION, ""))?;
-    table.set(&mut body.rolling_resistance, "rolling_resistance", |node| {
-        node.number(limits::ROLLING_RESISTANCE, "")
-    })?;
-    let damping = |node: Node<'_>| node.number(limits::DAMPING, "");
-    table.set(&mut body.linear_damping, "linear_damping", damping)?;
-    table.set(&mut body.angular_damping, "angular_damping", damping)?;
-    table.set(&mut body.filter, "filter", read_filter)?;
-    table.set(&mut body.sensor, "sensor", Node::flag)?;
-    table.set(&mut body.reports_contacts, "reports_contacts", Node::flag)?;
-
-    let mass = body.shape.volume() * f64::from(limits::DENSITY);
-    if body.kind == BodyKind::Dynamic
-        && body.mass.is_none()
-        && !limits::MASS.contains(&(mass as f32))
-    {
-        return Err(shape.error(Fault::DerivedMass { mass, expected: span(&limits::MASS, "kg") }));
-    }
-    Ok(body)
-}
-
-pub(super) fn read_filter(node: Node<'_>) -> Result<Filter> {
-    let (table, mut filter) = (node.table(&["groups", "meets"])?, Filter::BODY);
-    table.set(&mut filter.groups, "groups", |node| node.whole(0..=u32::MAX))?;
-    table.set(&mut filter.meets, "meets", |node| node.whole(0..=u32::MAX))?;
-    Ok(filter)
-}
-
 pub(super) fn read_player_settings(node: Node<'_>) -> Result<PlayerSettings> {
     let mut settings = PlayerSettings::default();
     let table = node.table(&settings.keyed().map(|(key, _)| key))?;
@@ -186,45 +127,6 @@ pub(super) fn read_player_settings(node: Node<'_>) -> Result<PlayerSettings> {
     firkin_engine::Controller::new(settings.for_the_engine(), &Default::default())
         .map_err(|cause| node.error(Fault::BadPlayerSettings { cause }))?;
     Ok(settings)
-}
-
-fn read_shape(node: Node<'_>) -> Result<Shape> {
-    let half_size = |table: &Table<'_>, key| table.require(key)?.number(limits::HALF_SIZE, "m");
-    Ok(match node.key {
-        "sphere" => Shape::Sphere { radius: half_size(&node.table(&["radius"])?, "radius")? },
-        "hull" => read_hull(node)?,
-        "box" => {
-            Shape::Box { size: node.table(&["size"])?.require("size")?.lengths(limits::BOX_SIZE)? }
-        }
-        key => {
-            let table = node.table(&["radius", "half_length"])?;
-            let (radius, half_length) =
-                (half_size(&table, "radius")?, half_size(&table, "half_length")?);
-            match key {
-                "capsule" => Shape::Capsule { radius, half_length },
-                _ => Shape::Cylinder { radius, half_length },
-            }
-        }
-    })
-}
-
-fn read_hull(node: Node<'_>) -> Result<Shape> {
-    let (farthest, list) = (*limits::HALF_SIZE.end(), node.table(&["points"])?.require("points")?);
-    let coordinate = |node: Node<'_>| node.number(-farthest..=farthest, "m");
-    let point = |node: Node<'_>| node.array("three numbers, [x, y, z]", coordinate).map(Vec3::from);
-    let points: Vec<_> = list.list("a list of [x, y, z]")?.map(point).collect::<Result<_>>()?;
-    // Only building it shows whether it is too flat, or has too many corners.
-    firkin_engine::Shape::hull(&points).map_err(|cause| list.error(Fault::BadHull { cause }))?;
-    Ok(Shape::Hull(HullPoints::new(points)))
-}
-
-/// A velocity or a spin.
-fn read_motion(node: Node<'_>, kind: BodyKind, fastest: f32, unit: &str) -> Result<Vec3> {
-    let motion = node.vector(fastest, unit)?;
-    if kind == BodyKind::Fixed && motion != Vec3::ZERO {
-        return Err(node.error(Fault::FixedBodyMoves { key: node.key.into(), value: node.quote() }));
-    }
-    Ok(motion)
 }
 
 fn read_commands(node: Node<'_>) -> Result<Vec<TimedCommand>> {

@@ -40,6 +40,9 @@ fn read_figure<'a>(node: Node<'a>, cast: &Cast<'_>) -> Result<(&'a str, Column)>
         return Err(no_column());
     }
     cast.require(node, name)?;
+    if cast.is_a_joint(name) {
+        return Err(node.error(Fault::CheckOfAJoint { name: name.into() }));
+    }
     Ok((name, node.choose("column", column, &Column::NAMED)?))
 }
 

@@ -5,18 +5,24 @@ use std::collections::BTreeMap;
 use glam::{Vec2, Vec3};
 
 use super::Result;
-use super::cast::{Cast, read_filter};
+use super::bodies::{read_filter, read_part};
+use super::cast::Cast;
+use super::joints::{OF_AN_ADJUSTMENT, read_adjustment};
 use super::movers::read_seat;
 use super::node::{Node, Table};
-use crate::scene::{Action, BodyKind, Change, Event, Fault, Scene, Seat, Thing, limits, numbers};
+use crate::scene::{
+    Action, BodyKind, Change, Event, Fault, JointAction, Material, Scene, Thing, limits, numbers,
+};
 
 const VERBS: [&str; 4] = ["remove", "add", "change", "separation"];
-const OF_A_BODY: [&str; 10] = [
+const OF_A_BODY: [&str; 12] = [
     "position",
     "rotation",
+    "filter",
+    "add_part",
+    "remove_part",
     "velocity",
     "spin",
-    "filter",
     "impulse",
     "angular_impulse",
     "force",
@@ -40,7 +46,8 @@ pub(super) fn read_events<'a>(
 ) -> Result<(Vec<Event>, Lives<'a>)> {
     let (mut events, mut lives, numbers) = (Vec::new(), Lives::default(), numbers(scene));
     let known = [&["tick"][..], &VERBS, &["until"], &OF_A_BODY, &OF_A_PLAYER, &OF_A_MOVER[2..]];
-    let known = known.concat();
+    let known = [&known.concat()[..], &OF_AN_ADJUSTMENT].concat();
+    let joints: BTreeMap<_, _> = scene.joints.iter().map(|it| (it.name.as_str(), it)).collect();
     for node in nodes {
         let table = node.table(&known)?;
         let tick = table.require("tick")?.whole(0..=limits::MAX_TICKS)?;
@@ -60,9 +67,18 @@ pub(super) fn read_events<'a>(
             }
             None => Ok(name.to_owned()),
         };
-        let action = match verb.key {
-            "remove" => Action::Remove(once(&mut lives.removed, "removed")?),
-            "add" => Action::Add(once(&mut lives.added, "added")?),
+        let action = match (verb.key, joints.get(name)) {
+            ("remove", None) => Action::Remove(once(&mut lives.removed, "removed")?),
+            ("add", None) => Action::Add(once(&mut lives.added, "added")?),
+            ("remove", _) => {
+                Action::Joint(once(&mut lives.removed, "removed")?, JointAction::Remove)
+            }
+            ("add", _) => Action::Joint(once(&mut lives.added, "added")?, JointAction::Add),
+            (_, Some(joint)) => {
+                allow_only_changes(&table, name, "joint", &OF_AN_ADJUSTMENT)?;
+                table.allow_only(&[&["tick", "change"][..], &OF_AN_ADJUSTMENT].concat())?;
+                Action::Joint(name.into(), JointAction::Adjust(read_adjustment(&table, joint)?))
+            }
             _ => {
                 let change = read_change(&table, tick, scene, scene.thing(numbers[name]))?;
                 Action::Change(name.into(), change.into())
@@ -70,82 +86,37 @@ pub(super) fn read_events<'a>(
         };
         events.push(Event { tick, action });
     }
-    check_presence(nodes, &events, &lives)?;
-    check_seats(nodes, &events, scene)?;
     Ok((events, lives))
 }
 
-/// An event for a thing that is not there would do nothing, and say nothing.
-fn check_presence(nodes: &[Node<'_>], events: &[Event], lives: &Lives<'_>) -> Result<()> {
-    let mut order: Vec<_> = nodes.iter().zip(events).collect();
-    order.sort_by_key(|(_, event)| event.tick);
-    let mut is_there: BTreeMap<&str, bool> = lives.added.keys().map(|&it| (it, false)).collect();
-    for (node, Event { tick, action }) in order {
-        let carrier = match action {
-            Action::Add(name) => {
-                is_there.insert(name, true);
-                continue;
-            }
-            Action::Change(_, change) => change.seat.as_ref().and_then(Option::as_ref),
-            _ => None,
-        };
-        for name in action.subject().into_iter().chain(carrier.map(|it| it.carrier.as_str())) {
-            if is_there.get(name) == Some(&false) {
-                return Err(node.error(Fault::NotThere { name: name.into(), tick: *tick }));
-            }
-        }
-        if let Action::Remove(name) = action {
-            is_there.insert(name, false);
-        }
-    }
-    Ok(())
-}
-
-/// No mover may come to carry itself.
-fn check_seats(nodes: &[Node<'_>], events: &[Event], scene: &Scene) -> Result<()> {
-    let seated = scene.movers.iter().filter_map(|it| Some((&it.name, &it.seat.as_ref()?.carrier)));
-    let (mut carriers, mut order): (BTreeMap<_, _>, Vec<_>) =
-        (seated.collect(), nodes.iter().zip(events).collect());
-    order.sort_by_key(|(_, event)| event.tick);
-    for (node, event) in order {
-        match &event.action {
-            Action::Remove(name) => _ = carriers.remove(name),
-            Action::Change(name, change) => match &change.seat {
-                Some(Some(Seat { carrier, .. })) => {
-                    if std::iter::successors(Some(carrier), |it| carriers.get(it).copied())
-                        .any(|it| it == name)
-                    {
-                        return Err(node.error(Fault::CarriesItself {
-                            rider: name.clone(),
-                            carrier: carrier.clone(),
-                        }));
-                    }
-                    carriers.insert(name, carrier);
-                }
-                Some(None) => _ = carriers.remove(name),
-                None => {}
-            },
-            _ => {}
-        }
-    }
-    Ok(())
+/// Refuses the first change in the table that is not one of the subject's `own`.
+fn allow_only_changes(
+    table: &Table<'_>,
+    name: &str,
+    what: &'static str,
+    own: &[&str],
+) -> Result<()> {
+    let all = [&OF_A_BODY[..], &OF_A_PLAYER, &OF_A_MOVER, &OF_AN_ADJUSTMENT].concat();
+    table.present(&all).iter().find(|node| !own.contains(&node.key)).map_or(Ok(()), |node| {
+        let (key, name, keys) = (node.key.into(), name.into(), own.join(", "));
+        Err(node.error(Fault::CannotChange { key, name, what, keys }))
+    })
 }
 
 fn read_change(table: &Table<'_>, tick: u32, scene: &Scene, thing: Thing<'_>) -> Result<Change> {
     let (what, own): (_, &[&str]) = match thing {
         Thing::Body(body) => match body.kind {
             BodyKind::Dynamic => ("dynamic body", &OF_A_BODY),
-            BodyKind::Kinematic => ("kinematic body", &OF_A_BODY[..5]),
-            BodyKind::Fixed => ("fixed body", &["position", "rotation", "filter"]),
+            BodyKind::Kinematic => ("kinematic body", &OF_A_BODY[..7]),
+            BodyKind::Fixed => ("fixed body", &OF_A_BODY[..5]),
         },
         Thing::Player(_) => ("player", &OF_A_PLAYER),
         Thing::Mover(_) => ("mover", &OF_A_MOVER),
     };
-    let given = table.present(&[&OF_A_BODY[..], &OF_A_PLAYER, &OF_A_MOVER].concat());
+    allow_only_changes(table, thing.name(), what, own)?;
     let (name, keys) = (thing.name().to_owned(), own.join(", "));
-    if let Some(node) = given.iter().find(|node| !own.contains(&node.key)) {
-        return Err(node.error(Fault::CannotChange { key: node.key.into(), name, what, keys }));
-    }
+    let material =
+        if let Thing::Body(body) = thing { body.material() } else { Material::default() };
     let push = |node: Node<'_>| node.vector(limits::MAX_FORCE, "");
     let place = |key| table.read(key, Node::position);
     let is_a_carrier = |it: &str| scene.movers.iter().any(|mover| mover.name == it && it != name);
@@ -159,6 +130,8 @@ fn read_change(table: &Table<'_>, tick: u32, scene: &Scene, thing: Thing<'_>) ->
         velocity: table.read("velocity", |node| node.vector(limits::MAX_SPEED, "m/s"))?,
         spin: table.read("spin", |node| node.vector(limits::MAX_SPIN, "rad/s"))?,
         filter: table.read("filter", read_filter)?,
+        add_part: table.read("add_part", |node| read_part(node, material))?,
+        remove_part: table.read("remove_part", |node| node.whole(0..=u32::MAX))?,
         impulse: table.read("impulse", push)?,
         angular_impulse: table.read("angular_impulse", push)?,
         force: table.read("force", push)?,
@@ -172,6 +145,10 @@ fn read_change(table: &Table<'_>, tick: u32, scene: &Scene, thing: Thing<'_>) ->
     };
     if change == (Change { until: change.until, ..Change::default() }) {
         return Err(table.node.error(Fault::NoChange { name, keys }));
+    }
+    if let (Some(_), [node, ..]) = (change.until, &table.present(&["add_part", "remove_part"])[..])
+    {
+        return Err(node.error(Fault::RepeatedPart { key: node.key }));
     }
     match table.get("point") {
         Some(point) if change.impulse.or(change.force).is_none() => {

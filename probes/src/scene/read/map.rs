@@ -3,22 +3,12 @@
 use glam::{DVec3, Vec2, Vec3};
 
 use super::Result;
+use super::bodies::{MATERIAL_KEYS, read_material};
 use super::node::Node;
 use crate::scene::map::block_corners;
 use crate::scene::{Fault, MapForm, MapPiece, Mesh, limits};
 
 const FORMS: [&str; 4] = ["ground", "block", "mesh", "bound"];
-const KEYS: [&str; 9] = [
-    "ground",
-    "block",
-    "mesh",
-    "bound",
-    "position",
-    "rotation",
-    "friction",
-    "restitution",
-    "rolling_resistance",
-];
 
 /// Metres, for a ground that states no `cell`.
 const DEFAULT_CELL: f32 = 2.0;
@@ -42,7 +32,7 @@ pub(super) fn read_map(nodes: &[Node<'_>], world: &[MapPiece]) -> Result<Vec<Map
 
 /// `triangles` is the count over the pieces so far.
 fn read_piece(node: Node<'_>, triangles: &mut u64) -> Result<MapPiece> {
-    let table = node.table(&KEYS)?;
+    let table = node.table(&[&FORMS[..], &["position", "rotation"], &MATERIAL_KEYS].concat())?;
     let form = table.only_shape(&FORMS)?;
     let mut piece = MapPiece::new(match form.key {
         "ground" => read_ground(form)?,
@@ -65,12 +55,7 @@ fn read_piece(node: Node<'_>, triangles: &mut u64) -> Result<MapPiece> {
     }
     table.set(&mut piece.position, "position", Node::position)?;
     table.set(&mut piece.rotation, "rotation", Node::rotation)?;
-    table.set(&mut piece.friction, "friction", |node| node.number(limits::FRICTION, ""))?;
-    table
-        .set(&mut piece.restitution, "restitution", |node| node.number(limits::RESTITUTION, ""))?;
-    table.set(&mut piece.rolling_resistance, "rolling_resistance", |node| {
-        node.number(limits::ROLLING_RESISTANCE, "")
-    })?;
+    piece.set_material(read_material(&table, piece.material())?);
     check_placed_vertices(&piece, form)?;
     Ok(piece)
 }

@@ -1,11 +1,14 @@
 //! From a file to a [`Scene`], refusing the first fault with its line.
 
+mod bodies;
 mod cast;
 mod checks;
 mod events;
+mod joints;
 mod map;
 mod movers;
 mod node;
+mod presence;
 mod quantities;
 mod text;
 mod water;
@@ -37,7 +40,7 @@ const SETTINGS: [&str; 11] = [
     "laws",
     "world",
 ];
-const SECTIONS: [&str; 7] = ["map", "water", "body", "player", "mover", "event", "check"];
+const SECTIONS: [&str; 8] = ["map", "water", "body", "joint", "player", "mover", "event", "check"];
 /// For a level that is run by itself.
 const LEVEL_TICKS: u32 = 300;
 
@@ -112,14 +115,16 @@ fn read_scene(top: &Table<'_>, level: &Level) -> Result<Scene> {
 
     let mut cast = Cast::default();
     if let Some(world) = top.get("world") {
-        cast.take_in(&scene.bodies, world);
+        cast.take_in(&scene, world);
     }
     scene.bodies.extend(cast.read_bodies(&top.tables("body")?)?);
     scene.players = cast.read_players(&top.tables("player")?, &level.spawns)?;
     scene.movers = movers::read_movers(&top.tables("mover")?, &mut cast)?;
+    scene.joints.extend(joints::read_joints(&top.tables("joint")?, &mut cast, &scene.bodies)?);
 
     let lives;
     (scene.events, lives) = events::read_events(&top.tables("event")?, &cast, &scene)?;
+    presence::check(&top.tables("event")?, &scene, &lives)?;
     movers::check_carriers(&top.tables("mover")?, &scene.movers, &lives)?;
     for node in top.tables("check")? {
         scene.checks.push(checks::read_check(node, &cast, &lives, scene.ticks)?);

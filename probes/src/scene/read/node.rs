@@ -144,6 +144,7 @@ impl<'a> Table<'a> {
     fn title(&self) -> String {
         match self.node.key {
             "" => "the scene".to_owned(),
+            "parts" => "this part".to_owned(),
             "commands" => "this command".to_owned(),
             key if SECTIONS.contains(&key) => format!("this [[{key}]]"),
             key => format!("`{key}`"),
@@ -227,6 +228,16 @@ impl<'a> Table<'a> {
             [] => Err(self.node.error(Fault::NoAction { choices: actions.join(", ") })),
             [first, second, ..] => Err(second
                 .error(Fault::TwoActions { first: first.key.into(), second: second.key.into() })),
+        }
+    }
+
+    /// The value of whichever of `keys` is there.
+    pub fn at_most_one(&self, keys: &[&'static str]) -> Result<Option<Node<'a>>> {
+        match self.present(keys)[..] {
+            [Node { key: first, .. }, node @ Node { key: second, .. }, ..] => {
+                Err(node.error(Fault::EitherKey { table: self.title(), first, second }))
+            }
+            ref nodes => Ok(nodes.first().copied()),
         }
     }
 

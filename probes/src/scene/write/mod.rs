@@ -1,12 +1,18 @@
 //! A scene as TOML that reads back to the same bits.
 
-use std::fmt::{self, Debug, Display, Formatter};
+mod bodies;
+mod joints;
+mod values;
 
-use glam::{Quat, Vec3};
+use std::fmt::{self, Display, Formatter};
 
+use glam::Vec3;
+
+use self::bodies::filter_table;
+use self::values::{Entries, List, Number, quoted};
 use super::{
-    Action, Body, Change, Check, DEFAULT_FRICTION, Event, FORMAT, Filter, MapForm, MapPiece, Mesh,
-    Mover, Player, PlayerSettings, Scene, Seat, Shape, TimedCommand, Water,
+    Action, Change, Check, Event, FORMAT, MapForm, MapPiece, Material, Mesh, Mover, Player,
+    PlayerSettings, Scene, Seat, TimedCommand, Water,
 };
 
 impl Scene {
@@ -34,6 +40,7 @@ impl Display for File<'_> {
             map,
             water,
             bodies,
+            joints,
             players,
             movers,
             events,
@@ -56,7 +63,8 @@ impl Display for File<'_> {
         }
         map.iter().try_for_each(|piece| write_piece(out, piece))?;
         water.iter().try_for_each(|water| write_water(out, water))?;
-        bodies.iter().try_for_each(|body| write_body(out, body))?;
+        bodies.iter().try_for_each(|body| write_table(out, "body", bodies::body(body)))?;
+        joints.iter().try_for_each(|joint| write_table(out, "joint", joints::joint(joint)))?;
         players.iter().try_for_each(|player| write_player(out, player))?;
         movers.iter().try_for_each(|mover| write_mover(out, mover))?;
         events.iter().try_for_each(|event| write_event(out, event, players))?;
@@ -64,15 +72,18 @@ impl Display for File<'_> {
     }
 }
 
-/// Writes the key unless its value has the bits of the default, so that a small scene is a short file.
+fn write_table(out: &mut Formatter<'_>, section: &str, entries: Entries) -> fmt::Result {
+    writeln!(out, "\n[[{section}]]")?;
+    entries.write(out)
+}
+
 fn write_unless<T: Display>(
     out: &mut Formatter<'_>,
     key: &str,
     value: T,
     default: T,
 ) -> fmt::Result {
-    let value = value.to_string();
-    if value == default.to_string() { Ok(()) } else { writeln!(out, "{key} = {value}") }
+    Entries::default().unless(key, value, default).write(out)
 }
 
 fn write_player_settings(out: &mut Formatter<'_>, mut settings: PlayerSettings) -> fmt::Result {
@@ -83,21 +94,9 @@ fn write_player_settings(out: &mut Formatter<'_>, mut settings: PlayerSettings) 
     Ok(())
 }
 
-fn write_pose(out: &mut Formatter<'_>, position: Vec3, rotation: Quat) -> fmt::Result {
-    write_unless(out, "position", List(position.to_array()), List([0.0; 3]))?;
-    write_unless(out, "rotation", List(rotation.to_array()), List(Quat::IDENTITY.to_array()))
-}
-
-fn write_material(out: &mut Formatter<'_>, [friction, bounce, rolling]: [f32; 3]) -> fmt::Result {
-    write_unless(out, "friction", Number(friction), Number(DEFAULT_FRICTION))?;
-    write_unless(out, "restitution", Number(bounce), Number(0.0))?;
-    write_unless(out, "rolling_resistance", Number(rolling), Number(0.0))
-}
-
 fn write_piece(out: &mut Formatter<'_>, piece: &MapPiece) -> fmt::Result {
-    let MapPiece { form, position, rotation, friction, restitution, rolling_resistance } = piece;
     writeln!(out, "\n[[map]]")?;
-    match form {
+    match &piece.form {
         MapForm::Ground { size, cell } => {
             writeln!(
                 out,
@@ -112,8 +111,8 @@ fn write_piece(out: &mut Formatter<'_>, piece: &MapPiece) -> fmt::Result {
         }
         MapForm::Mesh(mesh) => write_mesh(out, mesh)?,
     }
-    write_pose(out, *position, *rotation)?;
-    write_material(out, [*friction, *restitution, *rolling_resistance])
+    bodies::pose(piece.position, piece.rotation).write(out)?;
+    bodies::material(piece.material(), Some(Material::default())).write(out)
 }
 
 fn write_mesh(out: &mut Formatter<'_>, mesh: &Mesh) -> fmt::Result {
@@ -131,45 +130,6 @@ fn write_mesh(out: &mut Formatter<'_>, mesh: &Mesh) -> fmt::Result {
 fn write_water(out: &mut Formatter<'_>, water: &Water) -> fmt::Result {
     writeln!(out, "\n[[water]]\nsize = {}", List(water.size.to_array()))?;
     writeln!(out, "position = {}", List(water.position.to_array()))
-}
-
-fn write_body(out: &mut Formatter<'_>, body: &Body) -> fmt::Result {
-    writeln!(out, "\n[[body]]\nname = {}", quoted(&body.name))?;
-    let round = |radius, half_length| {
-        format!("{{ radius = {}, half_length = {} }}", Number(radius), Number(half_length))
-    };
-    match body.shape {
-        Shape::Sphere { radius } => writeln!(out, "sphere = {{ radius = {} }}", Number(radius)),
-        Shape::Capsule { radius, half_length } => {
-            writeln!(out, "capsule = {}", round(radius, half_length))
-        }
-        Shape::Hull(ref hull) => {
-            writeln!(out, "hull.points = [")?;
-            hull.points().iter().try_for_each(|at| writeln!(out, "  {},", List(at.to_array())))?;
-            writeln!(out, "]")
-        }
-        Shape::Box { size } => writeln!(out, "box = {{ size = {} }}", List(size.to_array())),
-        Shape::Cylinder { radius, half_length } => {
-            writeln!(out, "cylinder = {}", round(radius, half_length))
-        }
-    }?;
-    write_unless(out, "kind", quoted(body.kind.name()), quoted("dynamic"))?;
-    if let Some(mass) = body.mass {
-        writeln!(out, "mass = {}", Number(mass))?;
-    }
-    write_pose(out, body.position, body.rotation)?;
-    write_unless(out, "velocity", List(body.velocity.to_array()), List([0.0; 3]))?;
-    write_unless(out, "spin", List(body.spin.to_array()), List([0.0; 3]))?;
-    write_material(out, [body.friction, body.restitution, body.rolling_resistance])?;
-    write_unless(out, "linear_damping", Number(body.linear_damping), Number(0.0))?;
-    write_unless(out, "angular_damping", Number(body.angular_damping), Number(0.0))?;
-    write_unless(out, "filter", filter_table(body.filter), filter_table(Filter::BODY))?;
-    write_unless(out, "sensor", body.sensor, false)?;
-    write_unless(out, "reports_contacts", body.reports_contacts, false)
-}
-
-fn filter_table(Filter { groups, meets }: Filter) -> String {
-    format!("{{ groups = {groups:#x}, meets = {meets:#x} }}")
 }
 
 fn write_player(out: &mut Formatter<'_>, player: &Player) -> fmt::Result {
@@ -211,6 +171,7 @@ fn write_event(out: &mut Formatter<'_>, event: &Event, players: &[Player]) -> fm
         Action::Remove(name) => writeln!(out, "remove = {}", quoted(name)),
         Action::Add(name) => writeln!(out, "add = {}", quoted(name)),
         Action::Separation(separates) => writeln!(out, "separation = {separates}"),
+        Action::Joint(name, action) => joints::action(name, *action).write(out),
         Action::Change(name, change) => {
             writeln!(out, "change = {}", quoted(name))?;
             let is_a_player = players.iter().any(|player| player.name == *name);
@@ -228,6 +189,8 @@ fn write_change(out: &mut Formatter<'_>, change: &Change, position_key: &str) ->
         ("velocity", vector(change.velocity)),
         ("spin", vector(change.spin)),
         ("filter", change.filter.map(filter_table)),
+        ("add_part", change.add_part.as_ref().map(|it| bodies::part(it).to_string())),
+        ("remove_part", change.remove_part.map(|number| number.to_string())),
         ("impulse", vector(change.impulse)),
         ("angular_impulse", vector(change.angular_impulse)),
         ("force", vector(change.force)),
@@ -251,26 +214,4 @@ fn write_check(out: &mut Formatter<'_>, check: &Check) -> fmt::Result {
         }
     }
     check.ticks.map_or(Ok(()), |ticks| writeln!(out, "ticks = {ticks:?}"))
-}
-
-fn quoted(text: &str) -> toml::Value {
-    toml::Value::from(text)
-}
-
-/// The shortest decimal that reads back to a float's bits.
-struct Number<T>(T);
-
-impl<T: Debug> Display for Number<T> {
-    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        // Rust's `NaN` is TOML's `nan`.
-        out.write_str(&format!("{:?}", self.0).to_ascii_lowercase())
-    }
-}
-
-struct List<const N: usize>([f32; N]);
-
-impl<const N: usize> Display for List<N> {
-    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        write!(out, "[{}]", self.0.map(|number| Number(number).to_string()).join(", "))
-    }
 }
