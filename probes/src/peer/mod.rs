@@ -20,7 +20,7 @@ pub const FIRKIN: &str = "firkin";
 pub const ENGINES: [&str; 3] = [FIRKIN, "rapier", "rapier-tuned"];
 
 /// The probes that ask nothing of an engine but what every peer has.
-const SHARED_PROBES: [&str; 34] = [
+const SHARED_PROBES: [&str; 41] = [
     "escapes",
     "drops",
     "sweeps-long",
@@ -55,6 +55,13 @@ const SHARED_PROBES: [&str; 34] = [
     "standing-cylinders",
     "steady-rolls",
     "wheels",
+    "heavy-chains",
+    "shot-doors",
+    "four-bars",
+    "carts",
+    "dampers",
+    "flush-parts",
+    "tiled-twins",
 ];
 
 /// Each method panics, which fails the case, if the scene needs something that the peer lacks.

@@ -8,6 +8,7 @@ mod barrels;
 mod bodies;
 mod camera;
 mod climbing;
+mod compounds;
 mod controls;
 mod crowds;
 mod cylinder_sides;
@@ -20,9 +21,12 @@ mod field_player;
 mod first_map;
 mod hard_queries;
 mod heaped_escapes;
+mod joint_lives;
+mod joint_mechanics;
 mod lone_bodies;
 mod manifolds;
 mod mashing;
+mod mechanisms;
 mod movement;
 mod movers;
 mod pinches;
@@ -62,6 +66,10 @@ pub fn probes() -> Vec<Probe> {
         awkward::probes,
         economies::probes,
         field_bodies::probes,
+        compounds::probes,
+        joint_mechanics::probes,
+        mechanisms::probes,
+        joint_lives::probes,
         hard_queries::probes,
         pushing::probes,
         movement::probes,

@@ -236,13 +236,6 @@ impl Joint {
         Self { main: Freedom { friction: Some(most as f32), ..self.main }, ..self }
     }
 
-    #[must_use]
-    pub fn on(mut self, axis: Axis, freedom: Freedom) -> Self {
-        self.axes.retain(|it| it.0 != axis);
-        self.axes.insert(self.axes.partition_point(|it| it.0 < axis), (axis, freedom));
-        self
-    }
-
     pub fn bodies(&self) -> impl Iterator<Item = &str> {
         self.first.iter().chain([&self.second]).map(String::as_str)
     }

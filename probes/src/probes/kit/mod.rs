@@ -20,6 +20,10 @@ pub fn metres(name: &'static str) -> Figure {
     Figure::new(name, "m")
 }
 
+pub fn radians(name: &'static str) -> Figure {
+    Figure::new(name, "rad")
+}
+
 pub fn speed(name: &'static str) -> Figure {
     Figure::new(name, "m/s")
 }

@@ -1,10 +1,15 @@
 //! Things that are made of joints.
 
+use firkin_harness::{ProbeBuilder, Record};
 use glam::{DQuat, DVec3};
+use serde::Serialize;
 
-use super::{ball, capsule, xyz};
+use super::{Run, ball, capsule, cuboid, metres, radians, xyz};
+use crate::oracle::Link;
 use crate::scene::{Body, Joint, JointKind, Scene};
 
+/// How far a door opens, in radians.
+pub const DOOR_STOP: f64 = 1.6;
 /// Of one of a chain's links, in metres.
 pub const LINK: f64 = 0.5;
 
@@ -16,6 +21,13 @@ pub fn hinge(first: Option<&str>, second: &str, anchor: DVec3, axis: DVec3) -> J
 pub fn bone(name: impl Into<String>, [from, to]: [DVec3; 2], radius: f64) -> Body {
     let rotation = DQuat::from_rotation_arc(DVec3::Y, (to - from).normalize());
     Body::new(name, capsule(radius, from.distance(to) / 2.0)).turned(rotation).at(from.midpoint(to))
+}
+
+/// Adds a `door` of 20 kg, 1 m wide along x from its hinge over the origin. It opens towards -z.
+pub fn with_door(scene: Scene, friction: f64) -> Scene {
+    let door = Body::new("door", cuboid(xyz(1.0, 2.0, 0.04))).mass(20.0).at(xyz(0.5, 1.02, 0.0));
+    let joint = hinge(None, "door", DVec3::Y, DVec3::Y).limits(0.0, DOOR_STOP).friction(friction);
+    scene.with_body(door).with_joint(joint)
 }
 
 /// Adds links of 1 kg on ball joints, stretched out along `way` from the world's origin, and on their
@@ -50,7 +62,7 @@ const BONES: [Bone; 9] = [
 ];
 const SPINE: usize = 4;
 
-/// Adds a figure of 14 capsules and about 60 kg, with limits and friction in its joints. It stands on
+/// Adds a figure of 14 capsules and about 70 kg, with limits and friction in its joints. It stands on
 /// `feet` with its arms out before it is turned, and its bodies are called `{name}-hips` and so on.
 pub fn with_ragdoll(mut scene: Scene, name: &str, feet: DVec3, rotation: DQuat) -> Scene {
     let sided =
@@ -83,4 +95,14 @@ pub fn with_ragdoll(mut scene: Scene, name: &str, feet: DVec3, rotation: DQuat) 
         scene = scene.with_joint(joint.friction(0.5));
     }
     scene
+}
+
+/// Gives a probe the two figures of the `joint` law, which [`record_joints`] records.
+pub fn holding_joints<C: Serialize + 'static>(probe: ProbeBuilder<C>) -> ProbeBuilder<C> {
+    probe.figure(metres("gap").at_most(0.001)).figure(radians("misalignment").at_most(0.01))
+}
+
+pub fn record_joints(run: &Run, record: &mut Record) {
+    record.figure("gap", run.most_of_joints(Link::gap));
+    record.figure("misalignment", run.most_of_joints(Link::misalignment));
 }
