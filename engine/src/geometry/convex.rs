@@ -225,7 +225,7 @@ pub enum Convex<'a> {
 }
 
 impl<'a> Convex<'a> {
-    #[inline]
+    #[cfg(test)]
     pub fn new(shape: &'a Shape, frame: Frame) -> Self {
         match shape.0 {
             Form::Hull(ref hull) => Self::about(

@@ -62,6 +62,10 @@ pub(crate) struct JointState {
     pub loads: [Vec3; 9],
     /// The force, times the square of a step, that its bodies were last stiffened against.
     pub braced: f32,
+    /// The steps in a sixtieth of a second that its island has lately needed, and as a fraction how lately.
+    pub pace: f32,
+    /// In joules: its share of the energy that its island may gain back.
+    pub credit: f32,
 }
 
 impl Joint {

@@ -186,7 +186,7 @@ impl Solver {
         let Self { colouring, history, .. } = self;
         if system.constraints.is_empty() && (!system.joints.are_on || system.joints.is_direct()) {
             if system.joints.are_on {
-                system.joints.sweep(&mut system.velocities);
+                system.joints.sweep(&mut system.velocities, true);
             }
             return system.joints.are_on.into();
         }
@@ -224,7 +224,7 @@ fn iterate<L: Lanes>(
             loop {
                 let (mut change, mut worst) = batches.sweep(&mut system.velocities, momentum);
                 if has_joints {
-                    let found = system.joints.sweep(&mut system.velocities);
+                    let found = system.joints.sweep(&mut system.velocities, false);
                     (change, worst) = (change + found.0, max(worst, found.1));
                 }
                 sweeps += 1;

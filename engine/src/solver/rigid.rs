@@ -96,7 +96,7 @@ impl Rigid {
         if spin == DVec3::ZERO || self.moments == DVec3::splat(self.moments.x) {
             return rotation::by(spin * time) * self.rotation;
         }
-        Self { spin, ..*self }.tumble(time)
+        self.tumble(spin, time).0
     }
 
     /// In joules, of a dynamic body that moves so.
@@ -138,7 +138,8 @@ impl Rigid {
         } else if self.moments == DVec3::splat(self.moments.x) {
             self.turn(travel, rotation::by(self.spin * time));
         } else {
-            let rotation = self.tumble(time);
+            let rotation;
+            (rotation, self.spin) = self.tumble(self.spin, time);
             self.place(self.frame.origin + travel, rotation.normalize());
         }
     }
@@ -170,7 +171,7 @@ impl Rigid {
         self.spin = after * (momentum / self.moments);
     }
 
-    /// Sets the spin, and returns the rotation, after `time`. The energy of a free body is
+    /// The rotation and the spin that a `spin` leads to in `time`. The energy of a free body is
     ///
     /// ```text
     /// L²/2I₂ + L₁² (1/I₁ − 1/I₂)/2 + L₃² (1/I₃ − 1/I₂)/2
@@ -179,19 +180,26 @@ impl Rigid {
     /// with `I₂` its middle moment. Each term alone is a steady turn: about `L`, or about a principal
     /// axis (McLachlan, 1993). Taken in turn they keep `L` exactly, and are the exact motion of a
     /// body with two moments alike, however fast it spins.
-    fn tumble(&mut self, time: f64) -> DQuat {
+    fn tumble(&self, spin: DVec3, time: f64) -> (DQuat, DVec3) {
+        if self.principal.is_none() && self.moments.x == self.moments.z {
+            // A top: it turns about its momentum, and rolls about its own axis by what is left.
+            let axis = self.frame.axes.y_axis;
+            let roll = axis.dot(spin) * (1.0 - self.moments.y / self.moments.x);
+            let turn = rotation::by((spin - axis * roll) * time);
+            return (turn * self.rotation * rotation::by(DVec3::Y * (roll * time)), turn * spin);
+        }
         let (principal, moments) = (self.principal.unwrap_or(DQuat::IDENTITY), self.moments);
         let (start, least, most) =
             (self.rotation * principal, moments.min_position(), moments.max_position());
         let middle = moments[3 - least - most];
-        let mut own = (start.conjugate() * self.spin) * moments;
+        let mut own = (start.conjugate() * spin) * moments;
         let mut turned = rotation::by((start * own) * (time / middle)) * start;
         let energy = own.dot(own / moments);
         let rates = [least, most].map(|axis| 1.0 / moments[axis] - 1.0 / middle);
         let [fast, slow] = [max(rates[0], -rates[1]), min(rates[0], -rates[1])]
             .map(|rate| rate * own.length() * time);
         // The error comes of the two turns together, and there is none if either is none.
-        let fast = min(fast, 2.0 * max(self.spin.length() * time, slow));
+        let fast = min(fast, 2.0 * max(spin.length() * time, slow));
         let splits =
             ((fast * min(fast, 100.0 * slow)).sqrt() / SPLIT_TURN).ceil().clamp(1.0, MOST_SPLITS);
         let mut turn_about = |axis: usize, angle_per_momentum: f64| {
@@ -213,7 +221,6 @@ impl Rigid {
             let turn = rotation::by(angle);
             (turned, own) = (turned * turn, turn.conjugate() * own);
         }
-        self.spin = turned * (own / moments);
-        turned * principal.conjugate()
+        (turned * principal.conjugate(), turned * (own / moments))
     }
 }

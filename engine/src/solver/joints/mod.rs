@@ -85,21 +85,22 @@ impl Node {
 
     #[inline]
     fn speeds(&self, bodies: &[Body]) -> DVec3 {
-        let [a, b] = [0, 1].map(|side| &bodies[self.bodies[side] as usize].velocity);
+        let (a, b) =
+            (&bodies[self.bodies[0] as usize].velocity, &bodies[self.bodies[1] as usize].velocity);
         self.linear.transpose_mul_vec3(b[0] - a[0])
             + self.angular[0].transpose_mul_vec3(a[1])
             + self.angular[1].transpose_mul_vec3(b[1])
     }
 
     /// Gives the bodies what its rows' impulses have gained.
-    #[inline]
+    #[inline(always)]
     fn apply(&mut self, bodies: &mut [Body]) {
         let change = self.impulses() - self.given;
         if change != DVec3::ZERO {
             let push = self.linear * change;
-            for (side, sense) in [-1.0, 1.0].into_iter().enumerate() {
+            for side in 0..2 {
                 let Body { velocity, inverse_mass } = &mut bodies[self.bodies[side] as usize];
-                velocity[0] += push * (sense * *inverse_mass);
+                velocity[0] += push * if side == 0 { -*inverse_mass } else { *inverse_mass };
                 velocity[1] += self.turning[side] * change;
             }
             self.given = self.impulses();
@@ -176,7 +177,7 @@ impl Joints {
 
     /// Whether one pass solves them all.
     pub fn is_direct(&self) -> bool {
-        self.ordering.groups.len() <= 1
+        !self.ordering.is_split
     }
 
     /// Finds `J M⁻¹ Jᵀ`, for when either has changed.
@@ -227,22 +228,24 @@ impl Joints {
 
     /// The first pass of a solve, which the sweeps start from.
     pub(super) fn start(&mut self, velocities: &mut [Octet]) {
-        self.sweep(velocities);
+        self.sweep(velocities, true);
         self.nodes.iter_mut().for_each(|node| (node.before, node.way) = (node.given, DVec3::ZERO));
     }
 
-    /// Returns what the contacts' sweep does.
+    /// Returns what the contacts' sweep does. Unless it `is_thorough`, it frees rows only once.
     #[inline(never)]
-    pub(super) fn sweep(&mut self, velocities: &mut [Octet]) -> (f32, f32) {
+    pub(super) fn sweep(&mut self, velocities: &mut [Octet], is_thorough: bool) -> (f32, f32) {
         for &body in &self.joined {
             let widened = |quad: [f32; 4]| glam::Vec3::from_slice(&quad).as_dvec3();
             self.bodies[body as usize].velocity = velocities[body as usize].0.map(widened);
         }
-        self.nodes.iter_mut().for_each(|node| node.apply(&mut self.bodies));
+        if !self.is_direct() {
+            self.nodes.iter_mut().for_each(|node| node.apply(&mut self.bodies));
+        }
         let (mut change, mut worst, mut start) = (0.0, 0.0, 0);
         for group in 0..self.ordering.groups.len() {
             let end = self.ordering.groups[group];
-            let (work, miss) = self.settle(start..end);
+            let (work, miss) = self.settle(start..end, if is_thorough { RELEASES[1] } else { 1 });
             (change, worst, start) = (change + work, max(worst, miss), end);
         }
         for &body in &self.joined {
@@ -253,7 +256,7 @@ impl Joints {
     }
 
     /// Solves one group. Returns `Δλ·A Δλ`, and the square of the most that a speed was out by.
-    fn settle(&mut self, places: Range<usize>) -> (f64, f64) {
+    fn settle(&mut self, places: Range<usize>, rounds: u32) -> (f64, f64) {
         let (mut work, mut worst) = (0.0, 0.0);
         for round in 0.. {
             loop {
@@ -271,7 +274,7 @@ impl Joints {
                     .for_each(|(row, it)| row.impulse += it);
                 node.apply(&mut self.bodies);
             }
-            if round == RELEASES[1] || !self.release(places.clone(), round < RELEASES[0]) {
+            if round == rounds || !self.release(places.clone(), round < RELEASES[0]) {
                 break;
             }
         }

@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 /// The products of blocks that a factoring may take: so many, and so many more for each node.
-const MOST_WORK: [usize; 2] = [20_000, 150];
+const MOST_WORK: [usize; 2] = [20_000, 400];
 /// The most forests, and the most joints of one body in each. Any joint that is left stands alone.
 const FORESTS: u32 = 16;
 const BRANCHES: u32 = 6;
@@ -28,6 +28,8 @@ pub struct Ordering {
     /// For each place in turn, its later neighbours' places in order, and where those end.
     pub later: Vec<u32>,
     pub ends: Vec<usize>,
+    /// Whether groups share bodies. Otherwise each is a whole mechanism.
+    pub is_split: bool,
     group_of: Vec<u32>,
     neighbours: Vec<Vec<u32>>,
     merged: Vec<u32>,
@@ -41,9 +43,18 @@ pub struct Ordering {
 
 impl Ordering {
     pub fn find(&mut self, nodes: &[Ends], bodies: usize) {
+        self.plant(bodies);
+        nodes
+            .iter()
+            .filter_map(|node| node.bodies[0].zip(node.bodies[1]))
+            .for_each(|pair| _ = self.join(pair.into()));
         self.group_of.clear();
-        self.group_of.resize(nodes.len(), 0);
-        if !self.eliminate(nodes, MOST_WORK[0] + MOST_WORK[1] * nodes.len()) {
+        for node in nodes {
+            let root = node.bodies[0].or(node.bodies[1]).map_or(0, |body| self.root(body));
+            self.group_of.push(root);
+        }
+        self.is_split = !self.eliminate(nodes, MOST_WORK[0] + MOST_WORK[1] * nodes.len());
+        if self.is_split {
             self.split(nodes, bodies);
             self.eliminate(nodes, usize::MAX);
         }
@@ -65,16 +76,18 @@ impl Ordering {
         self.forest.extend((0..bodies as u32).map(|body| [body, 0]));
     }
 
+    fn root(&mut self, mut body: u32) -> u32 {
+        while self.forest[body as usize][0] != body {
+            let parent = self.forest[body as usize][0];
+            self.forest[body as usize][0] = self.forest[parent as usize][0];
+            body = parent;
+        }
+        body
+    }
+
     /// Returns whether they were apart.
     fn join(&mut self, bodies: [u32; 2]) -> bool {
-        let [a, b] = bodies.map(|mut body| {
-            while self.forest[body as usize][0] != body {
-                let parent = self.forest[body as usize][0];
-                self.forest[body as usize][0] = self.forest[parent as usize][0];
-                body = parent;
-            }
-            body
-        });
+        let [a, b] = bodies.map(|body| self.root(body));
         self.forest[a.max(b) as usize][0] = a.min(b);
         a != b
     }

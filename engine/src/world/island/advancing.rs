@@ -85,7 +85,9 @@ impl Island {
         let mut step = self.time_of_impact(span);
         self.hold_velocities();
         for retry in 0..=RETRIES {
-            self.stiffen(span);
+            if retry > 0 || !self.is_stiffened_for(span) {
+                self.stiffen(span);
+            }
             self.accelerate(0.5 * step);
             self.is_last_try = retry == RETRIES;
             self.solve(around, Goal::Move { step, span });

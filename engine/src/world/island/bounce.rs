@@ -12,10 +12,6 @@ use crate::solver::Rigid;
 use crate::tolerance::BOUNCE_SPEED;
 use crate::world::motion::Moving;
 
-/// A swing's energy ripples by up to this share of what passes between height and speed. To take each
-/// rise would run a pendulum down.
-const RIPPLE: f64 = 0.006;
-
 impl Island {
     pub(super) fn can_bounce(&self) -> bool {
         let patches = |link: &super::Link| &self.manifolds.patches[link.contact.patches.clone()];
@@ -32,11 +28,6 @@ impl Island {
         self.members[..self.dynamic].iter().map(of).sum()
     }
 
-    pub(super) fn kinetic_energy(&self) -> f64 {
-        let rigids = self.members[..self.dynamic].iter().map(|it| &it.moving.rigid);
-        rigids.map(|it| it.kinetic_energy(it.velocity, it.spin)).sum()
-    }
-
     /// Whether something other than gravity and steady forces has done work on it in this tick.
     fn is_driven(&self) -> bool {
         let (bodies, guests) = self.members.split_at(self.dynamic);
@@ -49,23 +40,20 @@ impl Island {
     }
 
     /// Lifting a body out of the depth that a step left it with is work, and is paid for out of the
-    /// motion of the bodies that are borne up. `start` is the energy as the tick began, and if
-    /// there are joints its kinetic part.
-    pub(super) fn pay_for_lifting(&mut self, start: [f64; 2]) {
+    /// motion of the bodies that are borne up. `start` is the energy as the tick began.
+    pub(super) fn pay_for_lifting(&mut self, start: f64) {
         if !self.members.iter().any(|it| it.was_loaded) || self.is_driven() {
             return;
         }
-        let gain = self.energy()
-            - start[0]
-            - match self.joints.is_empty() {
-                true => 0.0,
-                false => RIPPLE * (self.kinetic_energy() - start[1]).abs(),
-            };
+        let mut gain = self.energy() - start;
         let loaded = self.members[..self.dynamic]
             .iter()
             .filter(|it| it.was_loaded)
             .map(|it| &it.moving.rigid);
         let kinetic: f64 = loaded.map(|it| it.kinetic_energy(it.velocity, it.spin)).sum();
+        if !self.joints.is_empty() && kinetic.is_finite() {
+            gain = self.joints.excess_of(gain, kinetic);
+        }
         let rounding = 1e-6 * kinetic + 1e-7 * self.mass * self.members[0].moving.pull;
         if gain > rounding && kinetic > 0.0 {
             if let Some(whole) = self.whole() {

@@ -217,8 +217,7 @@ impl Island {
         let (dt, tag) = (around.settings.dt(), (members.slots[0], around.round));
         self.load(around, members);
         let mut left = dt;
-        let start =
-            [self.energy(), if self.joints.is_empty() { 0.0 } else { self.kinetic_energy() }];
+        let start = self.energy();
         self.first_speed =
             self.members.iter().fold(0.0, |most, it| crate::math::max(most, it.moving.speed()));
         self.look_ahead(around, self.span(dt));
@@ -235,11 +234,12 @@ impl Island {
             if self.is_in_balance() {
                 self.manifolds.points.iter_mut().for_each(|point| point.impulse *= 2.0);
             } else {
+                self.stiffen_after_a_move(step, span, left > 0.0);
                 self.accelerate(0.5 * step);
                 self.solve(around, Goal::Land { step, span });
                 self.bounce(around, step, energy);
             }
-            self.end_the_joints_step(step, span);
+            self.end_the_joints_step();
             self.note_touches(around, tag, results);
             self.hold_to_the_limits(around, Goal::Hold);
             self.correct_positions(around, left == 0.0, is_sunk);

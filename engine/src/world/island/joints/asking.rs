@@ -16,8 +16,9 @@ use crate::world::island::{Island, Member};
 /// The share of the speed that its impulse would give its whole island by which a joint in a loop
 /// gives way. Smaller, and a taut bridge or joints that disagree press without bound.
 const GIVE: f64 = 1e-4;
-/// The shares of its slop: that a move may miss by, and that it takes back.
+/// The share of its slop that a move may miss by.
 const NEWTON: f64 = 0.05;
+/// The share of its error that a step takes back. Larger, and a taut bridge rings.
 const TAKEN_BACK: f64 = 0.1;
 
 /// One row of a joint, in one solve.
@@ -47,7 +48,11 @@ impl Asked<'_> {
         match row.law {
             Law::Limit(limits) => {
                 let is_open = self.joint.old_error != [0.0; 2];
-                let back = if is_open { 0.0 } else { TAKEN_BACK * self.slop() * step / span };
+                let back = if is_open {
+                    0.0
+                } else {
+                    TAKEN_BACK * min(row.error().abs(), self.slop()) * step / span
+                };
                 out.speeds = self.within(limits, step, back);
             }
             Law::Motor { speed, most } => (out.speeds, out.most) = ([speed; 2], most * half),
@@ -189,7 +194,10 @@ impl Island {
             ahead[body as usize] =
                 (rigid.frame.origin + velocity * step, rigid.rotation_after(spin, step));
         }
-        let mut worst = 0.0;
+        // With no contacts to hide it, what a few joints miss by would build up from swing to swing.
+        let fineness =
+            if self.budget.contacts == 0 { min(list.len() as f64 / 16.0, 1.0) } else { 1.0 };
+        let (mut worst, allowed) = (0.0, NEWTON * fineness * fineness * fineness);
         for joint in list.iter().filter(|joint| !joint.is_broken) {
             let motions = joint.sides.map(motion);
             let pose = joint.pose_at(joint.sides.map(|side| ahead[side as usize]), motions, step);
@@ -201,7 +209,7 @@ impl Island {
                 let is_past = matches!(row.law, Law::Limit([low, high]) if end < low || end > high);
                 if solved.activity != Activity::Idle || is_past {
                     let slop = joint.slop[usize::from(row.measure.turns())];
-                    worst = max(worst, (miss - row.miss).abs() / (NEWTON * slop));
+                    worst = max(worst, (miss - row.miss).abs() / (allowed * slop));
                 }
                 row.miss = miss;
             }

@@ -21,6 +21,7 @@ impl Island {
     ) {
         self.joints.list.clear();
         self.joints.rows.clear();
+        (self.joints.pace, self.joints.stiffened_for, self.joints.credit) = Default::default();
         self.system.joints.clear();
         for &place in members.joints {
             self.load_joint(around, around.pairs.joints[place].0, ground);
@@ -46,6 +47,7 @@ impl Island {
         solved.zip(&*rows).for_each(|(solved, row)| solved.activity = last_activity(row));
         self.track_joints(0.0);
         self.note_true_inertias();
+        self.set_the_pace(around.settings.dt());
     }
 
     fn load_joint(&mut self, around: &Surroundings, index: u32, ground: u32) {
@@ -81,6 +83,8 @@ impl Island {
                 .home
                 .map_or(0.0, |(axis, which)| joint.state.loads[axis as usize][which].into());
         }
+        self.joints.pace = max(self.joints.pace, joint.state.pace.into());
+        self.joints.credit += f64::from(joint.state.credit);
         let coupling = self.couple(sides, mounts, start);
         coupling.joint = Some(index);
         coupling.breaking = joint.def.breaking.map(|it| f64::from(it) * around.settings.dt());
@@ -142,6 +146,8 @@ impl Island {
                 twist: if joint.pose.twist.is_finite() { joint.pose.twist } else { 0.0 },
                 borne: joint.impulse.map(|it| (it / around.settings.dt()).as_vec3().map(flush)),
                 loads: [Vec3::ZERO; 9],
+                pace: self.joints.pace as f32,
+                credit: flush((self.joints.credit / self.joints.list.len() as f64) as f32),
                 braced: flush(joint.braced[1] as f32),
             };
             for row in &self.joints.rows[joint.rows.clone()] {

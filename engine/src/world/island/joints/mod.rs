@@ -20,6 +20,9 @@ use crate::joint::{JointPose, Mounts};
 use crate::math::max;
 use layout::{Law, Row};
 
+/// The most that a swing's energy ripples by, as a share of its kinetic energy.
+const RIPPLE: f64 = 0.006;
+
 /// A joint between two members.
 #[derive(Clone)]
 struct Coupling {
@@ -63,6 +66,11 @@ pub struct Couplings {
     before: Vec<(f64, [f64; 2])>,
     /// Whether the solver has the present gradients and masses.
     is_weighed: bool,
+    /// The length of step that its bodies are ready for.
+    stiffened_for: f64,
+    /// These two are kept in its joints' states.
+    pace: f64,
+    credit: f64,
     /// Whether a move has found loads that its bodies were not stiffened for.
     is_overloaded: bool,
 }
@@ -86,6 +94,14 @@ impl Couplings {
             law => matches!(law, Law::Spring { .. }),
         };
         self.rows.iter().any(drives)
+    }
+
+    /// How much of a tick's `gain` of energy must be taken back. A swing's energy ripples, and to take
+    /// each rise would run a pendulum down. So a little of what was lost may be gained again.
+    pub fn excess_of(&mut self, gain: f64, kinetic: f64) -> f64 {
+        let left = self.credit - gain;
+        self.credit = left.clamp(0.0, max(self.credit, RIPPLE * kinetic));
+        -left
     }
 
     /// Whether any is with a member past the first so many.
@@ -154,6 +170,7 @@ impl Island {
     pub(super) fn restore_joints(&mut self) {
         let Couplings { list, before, .. } = &mut self.joints;
         list.iter_mut().zip(&*before).for_each(|(joint, it)| joint.pose.twist = it.0);
+        self.joints.stiffened_for = 0.0;
         self.track_joints(0.0);
     }
 
@@ -164,17 +181,15 @@ impl Island {
         })
     }
 
-    /// Adds a step's impulses to the tick's, and to the steady loads by its `share` of a whole `span`.
-    pub(super) fn end_the_joints_step(&mut self, step: f64, span: f64) {
-        let stays = 1.0 - step / span;
+    /// Adds a step's impulses to the tick's.
+    pub(super) fn end_the_joints_step(&mut self) {
         for joint in &mut self.joints.list {
-            let whole = [0, 1].map(|kind| joint.moved[kind] + joint.landed[kind]);
+            let (moved, landed) =
+                (std::mem::take(&mut joint.moved), std::mem::take(&mut joint.landed));
             if !joint.is_broken {
-                joint.impulse = [joint.impulse[0] + whole[0], joint.impulse[1] + whole[1]];
+                joint.impulse = [0, 1].map(|kind| joint.impulse[kind] + moved[kind] + landed[kind]);
             }
-            joint.load = joint.load * stays + max(whole[0].length(), 0.0) / span;
-            (joint.moved, joint.landed, joint.braced[0]) =
-                (Default::default(), Default::default(), joint.braced[1]);
+            joint.braced[0] = joint.braced[1];
         }
     }
 }

@@ -127,11 +127,33 @@ impl Island {
         self.joints.list.iter().map(of).fold(0.0, max)
     }
 
+    /// Whether the last step left the bodies ready for one of this length.
+    pub(in crate::world::island) fn is_stiffened_for(&self, span: f64) -> bool {
+        (self.joints.stiffened_for - span).abs() < 1e-3 * span
+    }
+
+    /// Readies them for the next step before this one lands, so that both have the same factors.
+    pub(in crate::world::island) fn stiffen_after_a_move(
+        &mut self,
+        step: f64,
+        span: f64,
+        has_more: bool,
+    ) {
+        for joint in &mut self.joints.list {
+            joint.load = joint.load * (1.0 - step / span) + 2.0 * joint.moved[0].length() / span;
+            joint.braced[0] = joint.braced[1];
+        }
+        if has_more {
+            self.stiffen(span);
+        }
+    }
+
     /// Readies the bodies for steps of this length.
     pub(in crate::world::island) fn stiffen(&mut self, span: f64) {
         if self.joints.is_empty() {
             return;
         }
+        self.joints.stiffened_for = span;
         for joint in &mut self.joints.list {
             joint.braced[1] = joint.load * span * span;
         }
@@ -139,8 +161,8 @@ impl Island {
         for &body in self.system.joints.joined().iter().filter(|&&it| (it as usize) < self.dynamic)
         {
             let Inertia { own, resisting, stiffness } = self.joints.inertias[body as usize];
-            let [before, now] =
-                stiffness.map(|it| (it - resisting * BORNE).map(|part| max(part, 0.0)));
+            let [before, now] = stiffness
+                .map(|it| (it - resisting * BORNE).map(|part| (max(part, 0.0) as f32).into()));
             let rigid = &mut self.members[body as usize].moving.rigid;
             if now != DVec3::ZERO || rigid.moments != own {
                 let lasting = DVec3::select(before.cmplt(now), before, now);

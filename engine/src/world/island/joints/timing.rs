@@ -12,8 +12,34 @@ const PHASE: [f64; 2] = [0.15, 0.55];
 /// The most steps in a sixtieth of a second for each: the first is shared among the joints.
 const STEPS: [f64; 2] = [32.0, 4.0];
 
+/// Seconds after which a pace that has not been needed is halved.
+const PATIENCE: f64 = 4.0;
+
 impl Island {
+    /// A few joints get the steps that show a swing's period truly. Steps whose length followed the
+    /// swing would pump it or run it down, so the most that it has lately needed are kept.
+    pub(super) fn set_the_pace(&mut self, dt: f64) {
+        let (most, [turning, ringing]) =
+            ((STEPS[0] / self.joints.list.len() as f64).floor(), self.rates());
+        let needed = min((LONGEST_STEP * max(turning / TURN, ringing / PHASE[0])).ceil(), most);
+        let (held, left) =
+            (min(self.joints.pace.floor(), most), self.joints.pace.fract() - dt / PATIENCE);
+        self.joints.pace = match () {
+            () if needed >= held => needed + 0.99,
+            () if left > 0.0 => held + left,
+            () => max((0.5 * held).floor(), needed) + 0.99,
+        };
+    }
+
     pub(in crate::world::island) fn longest_for_the_joints(&self) -> f64 {
+        let [turning, ringing] = self.rates();
+        let shortest = min(self.budget.shortest_step(), LONGEST_STEP / STEPS[1]);
+        let for_loads = max(PHASE[1] / ringing, LONGEST_STEP / STEPS[1]);
+        min(min(for_loads, LONGEST_STEP / self.joints.pace.floor()), max(TURN / turning, shortest))
+    }
+
+    /// In radians a second: the fastest that an arm is turning, and that a load or a spring would ring.
+    fn rates(&self) -> [f64; 2] {
         let (mut turning, mut ringing) = (0.0, self.ringing());
         for joint in self.joints.list.iter().filter(|it| !it.is_broken) {
             let (motions, pose) = (joint.motions(&self.members), &joint.pose);
@@ -45,10 +71,6 @@ impl Island {
                 }
             }
         }
-        let counts = [STEPS[0] / self.joints.list.len() as f64, STEPS[1]];
-        let [few, any] =
-            [0, 1].map(|at| max(PHASE[at] / ringing.sqrt(), LONGEST_STEP / counts[at]));
-        let shortest = min(self.budget.shortest_step(), LONGEST_STEP / STEPS[1]);
-        min(min(few, any), max(TURN / turning.sqrt(), shortest))
+        [turning, ringing].map(f64::sqrt)
     }
 }
