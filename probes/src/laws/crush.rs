@@ -30,13 +30,16 @@ pub fn is_crushed(step: &Step, (thing, other): (usize, Other)) -> bool {
         || way_out.is_some_and(|push| is_barred(step, &step.after, [thing, press], push))
 }
 
-/// Whether the push, passed on from body to body, comes to something that cannot give.
+/// Whether the push, passed on from body to body, comes to something that cannot give. A joint to
+/// what is not dynamic is taken to be such, since the trace does not show how far it would.
 fn is_barred(step: &Step, frame: &Frame, [thing, press]: [usize; 2], push: DVec3) -> bool {
     let (mut pushes, mut seen) = (vec![(thing, push)], BTreeSet::from([press, thing]));
     let stage = step.stage;
     while let Some((thing, push)) = pushes.pop() {
         let (state, assembly) = (frame.state(thing), stage.assemblies.of(thing));
-        if step.part(thing).has_locks() || assembly.is_some_and(|it| !it.moorings.is_empty()) {
+        let locks = step.part(thing).body.map_or([false; 3], |body| body.locked_position);
+        let is_locked = (push * DVec3::from(locks.map(f64::from))).length() > GRAZE;
+        if is_locked || assembly.is_some_and(|it| !it.moorings.is_empty()) {
             return true;
         }
         // Friction above 1 can jam a body against what it only slides along.

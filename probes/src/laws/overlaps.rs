@@ -216,6 +216,9 @@ impl Overlaps {
                 let near = || contact.things().flat_map(|it| &step.neighbours[it]).copied();
                 let cause = match () {
                     () if limit == AT_REST => "",
+                    () if near().chain([thing]).any(|it| self.is_drawn[it]) => {
+                        "drawn by an open joint"
+                    }
                     () if near()
                         .chain([thing])
                         .any(|it| self.is_excused[it] && !self.is_leaving(it)) =>

@@ -5,10 +5,19 @@ use glam::DVec3;
 
 use super::kit::*;
 use crate::oracle::greatest;
-use crate::scene::{Action, Axis, Body, Change, Command, Joint, JointKind, Motor, Scene, names};
+use crate::scene::{
+    Action, Axis, Body, BodyKind, Change, Command, Joint, JointKind, Motor, Scene, names,
+};
 
 pub fn probes() -> Vec<Probe> {
-    vec![open_joints(), contradictions(), sleeping_chains(), pushed_doors(), jointed_rides()]
+    vec![
+        open_joints(),
+        contradictions(),
+        sleeping_chains(),
+        pushed_doors(),
+        rammed_doors(),
+        jointed_rides(),
+    ]
 }
 
 /// The fastest that any body is seen to go from a tick on, by its velocity or by its place.
@@ -171,6 +180,30 @@ fn pushed_doors() -> Probe {
     .rules(&["players-meet-joints"])
     .figure(fact("passes_if_it_opens"))
     .figure(metres("depth").at_most(0.001))
+    .build()
+}
+
+fn rammed_doors() -> Probe {
+    holding_joints(simulated(
+        "rammed-doors",
+        "A kinematic ball pushes a door open without sinking into it. From the other side it sinks \
+         in, and the door stays on its hinge and its limit",
+        |draw| {
+            let (way, speed) = ([-1.0, 1.0][draw.index() as usize % 2], draw.range(0.5, 5.0));
+            let ram = Body::new("ram", ball(0.2))
+                .kind(BodyKind::Kinematic)
+                .moving(DVec3::Z * way * speed);
+            let ram = ram.at(xyz(draw.range(0.5, 0.9), draw.range(0.3, 1.7), -0.3 * way));
+            let scene = with_door(Scene::new((45.0 / speed) as u32), 5.0).with_body(ram);
+            Case::new(scene, draw.yaw()).given(way < 0.0)
+        },
+        |run, &opens, record| {
+            record.figure("sinks_only_if_barred", (run.depth("ram") <= 0.005) == opens);
+            record_joints(run, record);
+        },
+    ))
+    .rules(&["joints-hold"])
+    .figure(fact("sinks_only_if_barred"))
     .build()
 }
 

@@ -64,3 +64,19 @@ fn a_figure_that_is_no_cell_of_the_trace_gets_no_check() {
         assert_eq!(blame::check(&sinking(), broken), None);
     }
 }
+
+#[test]
+fn a_later_start_keeps_each_joint_as_it_stood_and_a_joint_goes_with_its_body() {
+    let scene = crate::probes::kit::with_door(Scene::new(60), 0.0);
+    let mut scene = crate::probes::kit::with_chain(scene, 2, DVec3::NEG_X, 5.0);
+    (scene.bodies[0].spin.y, scene.bodies[0].velocity.z) = (3.0, -1.5);
+    let later = edits::begun_at(&scene, 20).unwrap();
+    let ends = [&scene, &later].map(|scene| {
+        let mut end = Vec::new();
+        watch(scene, |tick, _, it| end.extend((tick == scene.ticks).then_some(it.position)));
+        end
+    });
+    assert!(ends[0][0].x.abs() < 0.05, "the door is at its limit");
+    assert!(ends[0].iter().zip(&ends[1]).all(|(a, b)| a.distance(*b) < 0.01), "{ends:?}");
+    assert_eq!(edits::keeping(&scene, |name| name != "link1").joints.len(), 2);
+}

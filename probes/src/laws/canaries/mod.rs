@@ -1,6 +1,8 @@
 //! For each law, a run that holds it and the same run doctored so that it must not.
 
 mod actors;
+mod compounds;
+mod joints;
 mod motion;
 mod passing;
 mod promises;
@@ -15,7 +17,7 @@ use crate::simulation::{Engine, Firkin, Load, Sample, Stepper};
 /// Alters the sample of one thing, given the tick and the scene that is being run.
 type Doctor = fn(u32, &mut Sample, &Scene);
 
-/// Firkin, with the trace of the thing called "it" doctored.
+/// Firkin, with the trace of the thing called "it" doctored. A joint called "lost" lets go at tick 5.
 struct Doctored(Doctor);
 
 struct DoctoredRun<'a> {
@@ -51,7 +53,8 @@ impl Stepper for DoctoredRun<'_> {
     }
 
     fn loads(&self) -> Vec<Option<Load>> {
-        self.honest.loads()
+        let both = self.honest.loads().into_iter().zip(&self.scene.joints);
+        both.map(|(load, joint)| load.filter(|_| joint.name != "lost" || self.tick < 5)).collect()
     }
 
     fn sample(&self, samples: &mut Vec<(usize, Sample)>) -> Result<(), Error> {

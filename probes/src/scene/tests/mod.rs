@@ -1,5 +1,6 @@
 //! Scenes as values, as triangles and as files.
 
+mod jointed;
 mod meshes;
 mod reading;
 mod refusals;

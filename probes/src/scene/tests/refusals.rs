@@ -3,7 +3,7 @@
 use crate::scene::{Scene, limits};
 
 #[track_caller]
-fn assert_refused(start: &str, cases: &[(&str, &str)]) {
+pub fn assert_refused(start: &str, cases: &[(&str, &str)]) {
     for (lines, words) in cases {
         let text = format!("{start}{lines}");
         let line = 1 + text.lines().position(|line| line.ends_with("#!")).unwrap();
