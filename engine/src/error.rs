@@ -79,6 +79,9 @@ pub enum Error {
         /// The body's mass.
         body: f32,
     },
+    /// A compound was given where only one shape will do.
+    #[error("a compound is several shapes, and cannot stand for one")]
+    NotOneShape,
     /// A joint's axis is zero or not finite.
     #[error("axis is {0}: it must be finite and not zero")]
     NotAnAxis(Vec3),

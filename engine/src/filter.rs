@@ -1,5 +1,7 @@
 //! Which things meet which.
 
+use crate::snapshot::{Reader, SnapshotError, Writer};
+
 /// The groups that a thing is in, and the groups that it meets, a bit for each.
 ///
 /// Two things collide, or a query finds a thing, only if each is in a group that the other meets.
@@ -54,6 +56,16 @@ impl Filter {
     /// Admits all that either does, and perhaps more.
     pub(crate) const fn union(self, other: Self) -> Self {
         Self::new(self.groups | other.groups, self.meets | other.meets)
+    }
+
+    /// Most things meet nearly all, so it writes what they do not.
+    pub(crate) fn save(self, out: &mut Writer) {
+        out.whole(self.groups);
+        out.whole(!self.meets);
+    }
+
+    pub(crate) fn load(from: &mut Reader) -> Result<Self, SnapshotError> {
+        Ok(Self::new(from.whole()?, !from.whole()?))
     }
 
     /// Whether the two meet.

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use firkin_engine::level::{Bound, Level, Mesh, Prop, Spawn, Water};
-use firkin_engine::limits::{MAX_BODIES, MAX_COORDINATE, MAX_NAME_LENGTH, MAX_TRIANGLES};
-use firkin_engine::{MapBuilder, Material};
+use firkin_engine::level::{Bound, Joint, Level, Mesh, Prop, PropShape, Spawn, Water};
+use firkin_engine::limits::{
+    MAX_BODIES, MAX_COORDINATE, MAX_JOINTS, MAX_NAME_LENGTH, MAX_TRIANGLES,
+};
+use firkin_engine::{BodyKind, Filter, JointDef, MapBuilder, Material};
 use glam::{DAffine3, DVec3, Vec3};
 
 use crate::placing::{corners, extent, narrowed};
@@ -38,11 +40,20 @@ impl Geometry {
     }
 }
 
+/// A small ball that meets nothing, for a body that has no shape.
+pub fn ghost(name: &str) -> Prop {
+    let mut prop = Prop::new(name, PropShape::Sphere { radius: 0.1 });
+    prop.filter = Filter::new(0, 0);
+    prop
+}
+
 #[derive(Default)]
 pub struct Draft {
     pub baked: Baked,
     /// Each name in use, and the last number that was tried after it.
     names: BTreeMap<String, u32>,
+    /// The filter that the file gives each piece of the map. The engine has one for all of it.
+    pub map_filters: Vec<(String, Filter)>,
     triangles: usize,
     vertices: usize,
 }
@@ -136,7 +147,8 @@ impl Draft {
         self.baked.level.spawns.push(spawn);
     }
 
-    pub fn add_prop(&mut self, mut prop: Prop) -> Result<(), Fault> {
+    /// Returns its index.
+    pub fn add_prop(&mut self, mut prop: Prop) -> Result<u32, Fault> {
         if self.baked.level.props.len() >= MAX_BODIES {
             return Err(Fault::of(
                 &prop.name,
@@ -145,6 +157,34 @@ impl Draft {
         }
         prop.name = self.claim(&prop.name);
         self.baked.level.props.push(prop);
+        Ok(self.baked.level.props.len() as u32 - 1)
+    }
+
+    /// Each end is a prop's index, or `None` for the world.
+    pub fn add_joint(
+        &mut self,
+        name: &str,
+        ends: [Option<u32>; 2],
+        def: JointDef,
+    ) -> Result<(), Fault> {
+        if self.baked.level.joints.len() >= MAX_JOINTS {
+            return Err(Fault::of(name, format!("it is past {MAX_JOINTS} joints: use fewer")));
+        }
+        let second = match ends {
+            [first, second] if first == second => {
+                self.note(name, "both of its ends are on one thing, so it does nothing");
+                return Ok(());
+            }
+            [_, Some(second)] => second,
+            // To swap the ends would measure its limits along the other's axes.
+            [_, None] => {
+                let mut anchor = ghost(&format!("{name} anchor"));
+                (anchor.kind, anchor.position) = (BodyKind::Fixed, def.frames[1].position);
+                self.add_prop(anchor)?
+            }
+        };
+        let name = self.claim(name);
+        self.baked.level.joints.push(Joint::new(name, ends[0], second, def));
         Ok(())
     }
 
@@ -169,7 +209,43 @@ impl Draft {
         name
     }
 
-    pub fn finish(self) -> Result<Baked, Fault> {
+    /// Keeps from the map whatever meets none of it.
+    fn filter_the_map(&mut self) {
+        let pieces: BTreeMap<_, _> =
+            self.map_filters.iter().map(|(name, it)| ((it.groups(), it.meets()), name)).collect();
+        for prop in &mut self.baked.level.props {
+            let filters = match &mut prop.shape {
+                PropShape::Compound { parts } => {
+                    parts.iter_mut().map(|part| &mut part.filter).collect()
+                }
+                _ => vec![&mut prop.filter],
+            };
+            for filter in
+                filters.into_iter().filter(|it| it.meets() != 0 && prop.kind == BodyKind::Dynamic)
+            {
+                let passed: Vec<_> = pieces
+                    .iter()
+                    .filter(|(it, _)| !filter.admits(Filter::new(it.0, it.1)))
+                    .collect();
+                match passed[..] {
+                    [] => {}
+                    _ if passed.len() == pieces.len() => {
+                        *filter = Filter::new(filter.groups(), filter.meets() & !Filter::MAP)
+                    }
+                    [(_, piece), ..] => {
+                        let text = format!(
+                            "a body meets all of the map or none: it meets {piece:?}, though its filter does not"
+                        );
+                        self.baked.warnings.push(Remark { name: Some(prop.name.clone()), text });
+                    }
+                }
+            }
+        }
+        self.baked.warnings.dedup();
+    }
+
+    pub fn finish(mut self) -> Result<Baked, Fault> {
+        self.filter_the_map();
         let (level, mut empty) = (&self.baked.level, Level::default());
         level.check()?;
         empty.gravity = level.gravity;

@@ -11,7 +11,9 @@
 //!
 //! A game needs this crate only to bake. The engine loads a world file by itself.
 
+mod assembly;
 mod blender;
+mod decompose;
 mod draft;
 mod error;
 mod files;
@@ -49,7 +51,7 @@ pub struct Baked {
     pub level: Level,
     /// What was approximated or skipped, so that the level will not behave as the file says.
     pub warnings: Vec<Remark>,
-    /// What was read in a way that may surprise, though no physics is lost by it.
+    /// What was read in a way that may surprise, or within the error that `docs/maps.md` states.
     pub notes: Vec<Remark>,
     /// Every file that was read.
     pub sources: Vec<PathBuf>,

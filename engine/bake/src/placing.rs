@@ -1,6 +1,6 @@
 //! Splitting an object's transform into a pose, and what it does to the object's shape.
 
-use glam::{DAffine3, DMat3, DQuat, DVec3, Quat, Vec3};
+use glam::{DAffine3, DMat3, DVec3, Vec3};
 
 /// Scales that differ by less than this share are equal, and axes this near to square are square.
 /// A chain of parents in f32 leaves errors of about 1e-6.
@@ -33,9 +33,9 @@ impl Placing {
         Self { position: transform.translation, axes, stretch, scale, is_sheared }
     }
 
-    pub fn rotation(&self) -> Quat {
-        let rotation = DQuat::from_mat3(&self.axes).normalize().as_quat();
-        Quat::from_array(rotation.to_array().map(|part| part + 0.0))
+    /// Without the stretch.
+    pub fn pose(&self) -> DAffine3 {
+        DAffine3::from_mat3_translation(self.axes, self.position)
     }
 
     /// Whether a circle about its Y is still one.

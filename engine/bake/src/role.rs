@@ -37,12 +37,16 @@ impl Role {
 
     fn by_name(&Signs { name, has_mesh, .. }: &Signs, draft: &mut Draft) -> Self {
         // An instance is called `instancer/object`.
-        let own = name.rsplit('/').next().unwrap_or(name).trim().to_lowercase();
+        let last = name.rsplit('/').next().unwrap_or(name).trim();
+        let own = last.to_lowercase();
         let first_word = own.split(|c: char| !c.is_alphabetic()).next();
         if own.split('.').next() == Some("water") {
             return Self::Water;
         } else if own.starts_with("spawn") && !has_mesh {
-            return Self::Spawn;
+            if names_a_spawn(last) {
+                return Self::Spawn;
+            }
+            draft.note(name, "it is no spawn marker; for one, give it the property firkin = spawn");
         } else if let Some(word @ ("water" | "spawn")) = first_word.filter(|_| has_mesh) {
             draft.note(
                 name,
@@ -51,4 +55,12 @@ impl Role {
         }
         Self::Solid
     }
+}
+
+/// Whether the "spawn" that it begins with is a word: `Spawn.001` and `spawnRed`, but not `Spawner`.
+fn names_a_spawn(name: &str) -> bool {
+    let (word, rest) = name.split_at_checked("spawn".len()).unwrap_or((name, ""));
+    let is_a_hump = |next: char| next.is_uppercase() && word.ends_with('n');
+    rest.chars().next().is_none_or(|next| !next.is_alphabetic() || is_a_hump(next))
+        || rest.to_lowercase().starts_with("point")
 }

@@ -10,12 +10,12 @@ use crate::Fault;
 use crate::draft::Draft;
 use crate::placing::narrowed;
 
-/// Round a circle. Its hull lies within 0.9% of the radius of it.
+/// Round a circle. A ring's hull lies within 0.9% of the radius of it, and a ball's within 1.7%.
 const SIDES: u32 = 24;
 /// Of a hull that has too many for the engine.
 const FEWER_CORNERS: u32 = 256;
 /// Metres, for a flat hull that must be a body.
-const THICKNESS: f64 = 0.01;
+pub const THICKNESS: f64 = 0.01;
 
 pub fn ring(radius: f64, y: f64) -> impl Iterator<Item = DVec3> {
     (0..SIDES).map(move |side| {
@@ -45,20 +45,42 @@ pub fn hull(name: &str, points: &[DVec3], draft: &mut Draft) -> Result<PropShape
     if points.is_empty() {
         return Err(Fault::of(name, "it has no vertices to make a hull of"));
     }
-    let hull = match exact_hull(points) {
+    let (hull, change) = nearest_hull(points).map_err(|cause| Fault::of(name, cause))?;
+    change.into_iter().for_each(|text| draft.warn(name, text));
+    Ok(hull)
+}
+
+/// The same, with what had to be changed.
+pub fn nearest_hull(points: &[DVec3]) -> Result<(PropShape, Option<String>), Error> {
+    match exact_hull(points) {
         Err(Error::TooMany { .. }) => {
-            draft.warn(name, format!("its hull has too many corners: {FEWER_CORNERS} are kept"));
-            exact_hull(&outermost(points))
+            let change = format!("its hull has too many corners: {FEWER_CORNERS} are kept");
+            Ok((exact_hull(&outermost(points))?, Some(change)))
         }
         Err(Error::FlatHull) => {
-            draft.warn(name, format!("it is flat: its hull is made {THICKNESS} m thick"));
             let spikes = DVec3::AXES.map(|axis| axis * THICKNESS / 2.0);
             let thicken = |at: DVec3| spikes.into_iter().flat_map(move |by| [at - by, at + by]);
-            exact_hull(&outermost(points).into_iter().flat_map(thicken).collect::<Vec<_>>())
+            let thick: Vec<_> = outermost(points).into_iter().flat_map(thicken).collect();
+            Ok((
+                exact_hull(&thick)?,
+                Some(format!("it is flat: its hull is made {THICKNESS} m thick")),
+            ))
         }
-        other => other,
-    };
-    hull.map_err(|cause| Fault::of(name, cause))
+        other => Ok((other?, None)),
+    }
+}
+
+/// `None` if it is flat, and NaN if it has too many corners to tell.
+pub fn hull_volume(points: &[DVec3]) -> Option<f64> {
+    match exact_hull(points) {
+        Err(Error::TooMany { .. }) => Some(f64::NAN),
+        hull => Some(hull.ok()?.shape().ok()?.volume().into()),
+    }
+}
+
+/// The note for a round shape that is baked as a hull, for this `reason`.
+pub fn faceted(reason: &str) -> String {
+    format!("{reason}, so it is baked as a hull, which is within 1.7% of its radius of it")
 }
 
 /// The farthest point in each of some directions, which spiral evenly over the sphere.

@@ -60,8 +60,7 @@ pub fn save_body(body: &Body, shapes: &mut ShapeWriter, out: &mut Writer) {
         part.iter().filter(|_| is_kept).for_each(|&value| out.float(value));
     }
     if has_filter {
-        out.whole(first.filter.groups());
-        out.whole(!first.filter.meets());
+        first.filter.save(out);
     }
     match body.activity {
         Activity::Static => out.whole(0),
@@ -92,8 +91,7 @@ fn save_compound(compound: &Compound, shapes: &mut ShapeWriter, out: &mut Writer
         out.vector(collider.position);
         out.floats(collider.rotation.to_array());
         collider.material.save(out);
-        out.whole(collider.filter.groups());
-        out.whole(!collider.filter.meets());
+        collider.filter.save(out);
         out.flags([collider.is_sensor]);
         out.float(collider.mass);
     }
@@ -110,7 +108,7 @@ fn load_compound(shapes: &mut ShapeReader, from: &mut Reader) -> Result<Collider
             position: checked(each_within("", from.vector()?, MAX_HALF_SIZE), "collider")?,
             rotation: from.rotation()?,
             material: Material::load(from)?,
-            filter: Filter::new(from.whole()?, !from.whole()?),
+            filter: Filter::load(from)?,
             is_sensor: from.flags()? == [true],
             mass: checked(in_range("", from.float()?, 0.0, MASSES[1]), "collider")?,
         })
@@ -145,7 +143,7 @@ pub fn load_body(shapes: &mut ShapeReader, from: &mut Reader) -> Result<Body, Sn
         first.material = checked(Material::from_array(from.floats()?), "material")?;
     }
     if has_filter {
-        first.filter = Filter::new(from.whole()?, !from.whole()?);
+        first.filter = Filter::load(from)?;
     }
     match from.whole()? {
         0 => {}

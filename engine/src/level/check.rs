@@ -4,18 +4,22 @@ use std::collections::BTreeSet;
 
 use super::{Level, WorldFileError};
 use crate::error::{Error, no_longer_than, position};
-use crate::limits::{MAX_BODIES, MAX_NAME_LENGTH};
+use crate::limits::{MAX_BODIES, MAX_JOINTS, MAX_NAME_LENGTH};
 use crate::map::Map;
 use crate::world::WorldSettings;
 
 impl Level {
-    /// Whether it makes a world and has usable names. The error names the prop or spawn at fault.
+    /// Whether it makes a world and has usable names. The error names the prop, spawn or joint at fault.
     pub fn check(&self) -> Result<(), WorldFileError> {
         let unnamed = WorldFileError::Level;
         WorldSettings { gravity: self.gravity, ..Default::default() }.check().map_err(unnamed)?;
-        for (what, count) in [("props", self.props.len()), ("spawns", self.spawns.len())] {
-            if count > MAX_BODIES {
-                return Err(unnamed(Error::TooMany { what, limit: MAX_BODIES }));
+        for (what, count, limit) in [
+            ("props", self.props.len(), MAX_BODIES),
+            ("spawns", self.spawns.len(), MAX_BODIES),
+            ("joints", self.joints.len(), MAX_JOINTS),
+        ] {
+            if count > limit {
+                return Err(unnamed(Error::TooMany { what, limit }));
             }
         }
         self.map_builder().map_err(unnamed)?;
@@ -26,7 +30,8 @@ impl Level {
             let facing = no_longer_than("facing", spawn.facing, 1.0);
             (&spawn.name, position("position", spawn.feet).and(facing).map(drop))
         });
-        for (name, verdict) in props.chain(spawns) {
+        let joints = self.joints.iter().map(|joint| (&joint.name, joint.check(self.props.len())));
+        for (name, verdict) in props.chain(spawns).chain(joints) {
             let is_usable = (1..=MAX_NAME_LENGTH).contains(&name.chars().count())
                 && !name.contains(char::is_control);
             if !is_usable || !names.insert(name) {

@@ -1,9 +1,13 @@
-//! A level's values as bytes, in version 1. The layout is in `docs/maps.md`.
+//! A level's values as bytes. The layout is in `docs/maps.md`.
 
 use glam::Quat;
 
-use super::{Bound, Level, Mesh, Prop, PropShape, Spawn, Water, WorldFileError};
+use super::{
+    Bound, Joint, Level, Mesh, Part, Prop, PropShape, Spawn, Water, WorldFileError, additions,
+};
 use crate::body::BodyKind;
+use crate::filter::Filter;
+use crate::joint::JointDef;
 use crate::shape::Material;
 use crate::snapshot::{Reader, SnapshotError, Writer, checked, require};
 
@@ -15,13 +19,14 @@ const CAPSULE: u8 = 1;
 const BOX: u8 = 2;
 const HULL: u8 = 3;
 const CYLINDER: u8 = 4;
+const COMPOUND: u8 = 5;
 
 const DYNAMIC: u8 = 0;
 const KINEMATIC: u8 = 1;
 const FIXED: u8 = 2;
 
 pub(super) fn write(level: &Level, out: &mut Writer) {
-    let Level { gravity, meshes, bounds, waters, spawns, props } = level;
+    let Level { gravity, meshes, bounds, waters, spawns, props, joints } = level;
     out.vector(*gravity);
     write_list(meshes, out, |Mesh { vertices, triangles, material }, out| {
         write_list(vertices, out, |&vertex, out| out.vector(vertex));
@@ -43,6 +48,15 @@ pub(super) fn write(level: &Level, out: &mut Writer) {
         out.vector(*facing);
     });
     write_list(props, out, write_prop);
+    if additions::version_for(level) > 1 {
+        additions::write(level, out);
+        write_list(joints, out, |Joint { name, first, second, def }, out| {
+            write_name(name, out);
+            out.option(*first, Writer::whole);
+            out.whole(*second);
+            def.save(out);
+        });
+    }
 }
 
 fn write_list<T>(items: &[T], out: &mut Writer, write: impl Fn(&T, &mut Writer)) {
@@ -93,6 +107,17 @@ fn write_shape(shape: &PropShape, out: &mut Writer) {
             out.byte(CYLINDER);
             out.floats([radius, half_length]);
         }
+        PropShape::Compound { ref parts } => {
+            out.byte(COMPOUND);
+            write_list(parts, out, |part, out| {
+                write_shape(&part.shape, out);
+                out.vector(part.position);
+                out.floats(part.rotation.to_array());
+                part.material.save(out);
+                part.filter.save(out);
+                out.flags([part.is_sensor]);
+            });
+        }
     }
 }
 
@@ -104,7 +129,7 @@ pub(super) fn read(mut from: Reader) -> std::result::Result<Level, WorldFileErro
 }
 
 fn read_level(from: &mut Reader) -> Result<Level> {
-    let level = Level {
+    let mut level = Level {
         gravity: from.vector()?,
         meshes: from.list(|from| {
             let vertices = from.list(Reader::vector)?;
@@ -117,7 +142,19 @@ fn read_level(from: &mut Reader) -> Result<Level> {
         spawns: from
             .list(|from| Ok(Spawn::new(read_name(from)?, from.vector()?, from.vector()?)))?,
         props: from.list(read_prop)?,
+        joints: Vec::new(),
     };
+    if from.version() > 1 {
+        additions::read(&mut level, from)?;
+        level.joints = from.list(|from| {
+            Ok(Joint::new(
+                read_name(from)?,
+                from.option(Reader::whole)?,
+                from.whole()?,
+                JointDef::load(from)?,
+            ))
+        })?;
+    }
     require(from.is_empty(), "length")?;
     Ok(level)
 }
@@ -131,9 +168,12 @@ fn read_material(from: &mut Reader) -> Result<Material> {
 }
 
 fn read_prop(from: &mut Reader) -> Result<Prop> {
+    let name = read_name(from)?;
+    let shape = match from.byte()? {
+        COMPOUND if from.version() > 1 => PropShape::Compound { parts: from.list(read_part)? },
+        kind => read_shape(kind, from)?,
+    };
     Ok(Prop {
-        name: read_name(from)?,
-        shape: read_shape(from)?,
         kind: match from.byte()? {
             DYNAMIC => BodyKind::Dynamic,
             KINEMATIC => BodyKind::Kinematic,
@@ -148,11 +188,23 @@ fn read_prop(from: &mut Reader) -> Result<Prop> {
         material: read_material(from)?,
         linear_damping: from.float()?,
         angular_damping: from.float()?,
+        ..Prop::new(name, shape)
     })
 }
 
-fn read_shape(from: &mut Reader) -> Result<PropShape> {
-    Ok(match from.byte()? {
+fn read_part(from: &mut Reader) -> Result<Part> {
+    Ok(Part {
+        shape: read_shape(from.byte()?, from)?,
+        position: from.vector()?,
+        rotation: Quat::from_array(from.floats()?),
+        material: Material::load(from)?,
+        filter: Filter::load(from)?,
+        is_sensor: from.flags()? == [true],
+    })
+}
+
+fn read_shape(kind: u8, from: &mut Reader) -> Result<PropShape> {
+    Ok(match kind {
         SPHERE => PropShape::Sphere { radius: from.float()? },
         CAPSULE => PropShape::Capsule { radius: from.float()?, half_length: from.float()? },
         BOX => PropShape::Box { size: from.vector()? },

@@ -8,8 +8,8 @@ use crate::snapshot::{Reader, Writer};
 
 /// The bytes that a world file begins with.
 pub const MAGIC: [u8; 8] = *b"FRKWORLD";
-/// The version that is written, and the newest that is read.
-const VERSION: u32 = 1;
+/// The newest version.
+pub(super) const VERSION: u32 = 2;
 const VERSION_AT: usize = 8;
 const LENGTH_AT: usize = 12;
 const HEADER: usize = 16;
@@ -37,14 +37,14 @@ pub enum WorldFileError {
     /// They match their checksum, but hold something that is never written.
     #[error("the world file is malformed: it has a bad {0}")]
     Malformed(&'static str),
-    /// A prop or a spawn has a name that is empty, too long, repeated or not printable.
+    /// A prop, a spawn or a joint has a name that is empty, too long, repeated or not printable.
     #[error("the name {0:?} is repeated, or is not 1 to {MAX_NAME_LENGTH} printable characters")]
     Name(String),
-    /// A prop or a spawn is past the engine's limits.
+    /// A prop, a spawn or a joint is past the engine's limits.
     #[error("{name:?}: {cause}")]
     #[non_exhaustive]
     Part {
-        /// Of the prop or the spawn.
+        /// Its name.
         name: String,
         /// What is wrong with it.
         cause: Error,
@@ -54,8 +54,11 @@ pub enum WorldFileError {
     Level(Error),
 }
 
-pub(super) fn seal(write: impl FnOnce(&mut Writer)) -> Result<Vec<u8>, WorldFileError> {
-    let mut bytes = [&MAGIC[..], &VERSION.to_le_bytes(), &[0; 4]].concat();
+pub(super) fn seal(
+    version: u32,
+    write: impl FnOnce(&mut Writer),
+) -> Result<Vec<u8>, WorldFileError> {
+    let mut bytes = [&MAGIC[..], &version.to_le_bytes(), &[0; 4]].concat();
     write(&mut Writer(&mut bytes));
     let length = bytes.len() + CHECKSUM;
     if length > MAX_WORLD_FILE_BYTES {
@@ -87,7 +90,7 @@ pub(super) fn open(bytes: &[u8]) -> Result<Reader<'_>, WorldFileError> {
         0 => Err(WorldFileError::Malformed("version")),
         version if version > VERSION => Err(WorldFileError::Newer(version)),
         _ if bytes.len() != word(LENGTH_AT) as usize => Err(WorldFileError::Malformed("length")),
-        _ => Ok(Reader::new(&sealed[HEADER..])),
+        version => Ok(Reader::of_version(&sealed[HEADER..], version)),
     }
 }
 
@@ -97,14 +100,14 @@ mod tests {
 
     #[test]
     fn a_file_may_be_as_short_as_its_envelope_and_as_long_as_the_limit() {
-        assert!(open(&seal(|_| {}).unwrap()).is_ok());
+        assert!(open(&seal(1, |_| {}).unwrap()).is_ok());
         let mut longest = vec![0; 256 * 1024 * 1024];
         longest[..16].copy_from_slice(&[&MAGIC[..], &[255; 8]].concat());
         assert_eq!(open(&longest).err(), Some(WorldFileError::Truncated(longest.len())));
         assert_eq!(
-            seal(|out| *out.0 = vec![0; longest.len() - 7]).err(),
+            seal(1, |out| *out.0 = vec![0; longest.len() - 7]).err(),
             Some(WorldFileError::TooLarge)
         );
-        assert!(seal(|out| *out.0 = vec![0; longest.len() - 8]).is_ok());
+        assert!(seal(1, |out| *out.0 = vec![0; longest.len() - 8]).is_ok());
     }
 }

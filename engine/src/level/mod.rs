@@ -17,15 +17,18 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod additions;
 mod check;
 mod content;
 mod envelope;
+mod joint;
 mod prop;
 
 use glam::Vec3;
 
 pub use envelope::{MAGIC, WorldFileError};
-pub use prop::{Prop, PropShape};
+pub use joint::Joint;
+pub use prop::{Part, Prop, PropShape};
 
 use crate::error::Error;
 use crate::map::{Map, MapBuilder};
@@ -48,12 +51,22 @@ pub struct Level {
     pub spawns: Vec<Spawn>,
     /// The bodies. In the level's world, each has the index that it has here.
     pub props: Vec<Prop>,
+    /// The same for the joints between them.
+    pub joints: Vec<Joint>,
 }
 
 impl Default for Level {
     fn default() -> Self {
-        let (meshes, bounds, waters, spawns, props) = Default::default();
-        Self { gravity: WorldSettings::default().gravity, meshes, bounds, waters, spawns, props }
+        let (meshes, bounds, waters, spawns, props, joints) = Default::default();
+        Self {
+            gravity: WorldSettings::default().gravity,
+            meshes,
+            bounds,
+            waters,
+            spawns,
+            props,
+            joints,
+        }
     }
 }
 
@@ -67,9 +80,10 @@ impl Level {
     }
 
     /// Writes a world file: the same bytes for the same level. It refuses what could not be read.
+    /// It has the oldest version that can hold the level.
     pub fn to_bytes(&self) -> Result<Vec<u8>, WorldFileError> {
         self.check()?;
-        envelope::seal(|out| content::write(self, out))
+        envelope::seal(additions::version_for(self), |out| content::write(self, out))
     }
 
     /// Builds its triangles, bounds and water. A client that only predicts needs no more.
@@ -77,12 +91,14 @@ impl Level {
         self.map_builder().map(MapBuilder::build)
     }
 
-    /// Builds its map and its props, under its gravity and otherwise default settings.
+    /// Builds its map, its props and its joints, under its gravity and otherwise default settings.
     pub fn world(&self) -> Result<World, Error> {
         let settings = WorldSettings { gravity: self.gravity, ..WorldSettings::default() };
         let mut world = World::new(self.map()?, settings)?;
-        for prop in &self.props {
-            world.add_body(&prop.body()?)?;
+        let props = self.props.iter().map(|prop| world.add_body(&prop.body()?));
+        let props = props.collect::<Result<Vec<_>, _>>()?;
+        for joint in &self.joints {
+            joint.add_to(&mut world, &props)?;
         }
         Ok(world)
     }

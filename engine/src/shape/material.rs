@@ -13,6 +13,8 @@ pub enum Combine {
     /// The geometric mean of two frictions, and the larger of two restitutions.
     #[default]
     Usual,
+    /// Half their sum, unless the other has a rule below: what a glTF material with no rule means.
+    WeakAverage,
     /// Their product.
     Multiply,
     /// The larger.
@@ -24,8 +26,14 @@ pub enum Combine {
 }
 
 impl Combine {
-    const ALL: [Self; 5] =
-        [Self::Usual, Self::Multiply, Self::Maximum, Self::Minimum, Self::Average];
+    const ALL: [Self; 6] = [
+        Self::Usual,
+        Self::WeakAverage,
+        Self::Multiply,
+        Self::Maximum,
+        Self::Minimum,
+        Self::Average,
+    ];
 
     #[inline]
     fn of(self, a: f32, b: f32, usual: f32) -> f32 {
@@ -34,7 +42,7 @@ impl Combine {
             Self::Multiply => a * b,
             Self::Maximum => max(a, b),
             Self::Minimum => min(a, b),
-            Self::Average => 0.5 * (a + b),
+            Self::WeakAverage | Self::Average => 0.5 * (a + b),
         }
     }
 }

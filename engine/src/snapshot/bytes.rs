@@ -76,6 +76,10 @@ impl<'a> Reader<'a> {
         Self(bytes, super::VERSION)
     }
 
+    pub fn of_version(bytes: &'a [u8], version: u32) -> Self {
+        Self(bytes, version)
+    }
+
     pub fn version(&self) -> u32 {
         self.1
     }

@@ -26,6 +26,9 @@ pub struct Rigid {
     /// What gravity and forces add to its velocity and its spin in a second.
     pub acceleration: [DVec3; 2],
     pub damping: [f64; 2],
+    /// The share of a steady force's impulse, and of a torque's, that damping has left it since it
+    /// was last accelerated. Contacts and joints must lose as much as gravity does, or it would weigh less.
+    pub undamped: [f64; 2],
 }
 
 impl Rigid {
@@ -40,7 +43,14 @@ impl Rigid {
         moments: DVec3::ONE,
         acceleration: [DVec3::ZERO; 2],
         damping: [0.0; 2],
+        undamped: [1.0; 2],
     };
+
+    /// Its inverse mass, less what damping takes.
+    #[inline]
+    pub fn mobility(&self) -> f64 {
+        self.inverse_mass * self.undamped[0]
+    }
 
     pub fn is_dynamic(&self) -> bool {
         self.inverse_mass > 0.0
@@ -70,10 +80,10 @@ impl Rigid {
         axes * DMat3::from_diagonal(self.moments / self.inverse_mass) * axes.transpose()
     }
 
-    /// The same as the field, before it was rounded.
+    /// The same as the field before it was rounded, less what damping takes.
     pub fn precise_inverse_inertia(&self) -> DMat3 {
         let axes = self.principal_axes();
-        axes.mul_diagonal_scale(self.inverse_mass / self.moments) * axes.transpose()
+        axes.mul_diagonal_scale(self.inverse_mass * self.undamped[1] / self.moments) * axes.transpose()
     }
 
     #[inline]
@@ -109,13 +119,13 @@ impl Rigid {
     #[inline]
     pub fn accelerate(&mut self, time: f64) {
         let motions = [&mut self.velocity, &mut self.spin];
-        for (motion, (acceleration, damping)) in
-            motions.into_iter().zip(self.acceleration.into_iter().zip(self.damping))
-        {
+        for (kind, motion) in motions.into_iter().enumerate() {
+            let (acceleration, damping) = (self.acceleration[kind], self.damping[kind]);
             *motion += acceleration * time;
             if damping > 0.0 {
                 let kept = libm::exp(-damping * time);
                 *motion = *motion * kept + acceleration * ((1.0 - kept) / damping - time * kept);
+ self.undamped[kind] = -libm::expm1(-damping * time) / (damping * time);
             }
         }
     }

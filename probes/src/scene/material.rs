@@ -10,6 +10,8 @@ pub enum Combine {
     /// The geometric mean of frictions, and the larger of restitutions.
     #[default]
     Usual,
+    /// The average, which any later rule overrides.
+    WeakAverage,
     Multiply,
     Maximum,
     Minimum,
@@ -18,8 +20,9 @@ pub enum Combine {
 
 impl Combine {
     /// In the order of the variants.
-    pub const NAMED: [(Self, &'static str); 5] = [
+    pub const NAMED: [(Self, &'static str); 6] = [
         (Self::Usual, "usual"),
+        (Self::WeakAverage, "weak_average"),
         (Self::Multiply, "multiply"),
         (Self::Maximum, "maximum"),
         (Self::Minimum, "minimum"),
@@ -43,7 +46,7 @@ impl Combine {
             Self::Multiply => a * b,
             Self::Maximum => most,
             Self::Minimum => least,
-            Self::Average => a.midpoint(b),
+            Self::WeakAverage | Self::Average => a.midpoint(b),
         }
     }
 }

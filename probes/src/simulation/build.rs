@@ -77,6 +77,7 @@ fn a_scene_and_the_engine_have_the_same_defaults() {
 pub fn material(material: scene::Material) -> Result<Material, Error> {
     let rule = |rule| match rule {
         scene::Combine::Usual => Combine::Usual,
+        scene::Combine::WeakAverage => Combine::WeakAverage,
         scene::Combine::Multiply => Combine::Multiply,
         scene::Combine::Maximum => Combine::Maximum,
         scene::Combine::Minimum => Combine::Minimum,

@@ -140,12 +140,21 @@ def test_nothing_is_left_out_in_silence(firkin: Firkin) -> None:
     bpy.ops.object.empty_add()
     bpy.context.object.name = "hinge"
     bpy.ops.rigidbody.constraint_add()
+    bpy.ops.object.empty_add()
+    bpy.context.object.name = "Spawner_Zombies"
+    world = bpy.context.scene.rigidbody_world
+    driven = rigid(add("cube", "driven"), "BOX")
+    driven.driver_add("location", 0)
+    world.collection.objects.unlink(rigid(add("cube", "stray"), "BOX"))
+    world.time_scale = 2
 
     said = firkin("bake", save(firkin), "-o", "a.world")
     warned = {line.split('"')[1] for line in said.splitlines() if line.startswith("warning")}
-    assert warned == {"eye", "screen", "door", "cone", "monkey", "cart", "hinge"}
-    assert 'note: "flag"' in said
-    assert "triangles 12, bounds 0, bodies 3" in said
+    assert warned == {"eye", "screen", "door", "hinge", "stray", "driven", "Scene"}
+    for name in ("flag", "cone", "monkey", "Spawner_Zombies"):
+        assert f'note: "{name}"' in said
+    assert "triangles 12, bounds 0, bodies 5" in said
+    assert "spawns 0" in said
 
 
 def test_an_oval_cylinder_and_a_damaged_file_are_refused(firkin: Firkin) -> None:

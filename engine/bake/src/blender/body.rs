@@ -1,55 +1,80 @@
 //! Blender's rigid bodies, whose shapes are sized from their meshes. Y is up by now, so Blender's
 //! X, Y and Z are x, z and y here.
 
-use firkin_engine::level::{Prop, PropShape};
+use firkin_engine::level::PropShape;
 use firkin_engine::limits::{MAX_DAMPING, MIN_HALF_SIZE};
-use firkin_engine::{BodyKind, Material};
+use firkin_engine::{BodyKind, Filter, Material};
 use glam::{DAffine3, DVec3};
 
-use super::stage::{Kind, Motion, RigidBody};
+use super::stage::{Form, Kind, Motion, RigidBody};
+use crate::assembly::{Placed, assemble, balance_on};
+use crate::decompose::{self, Piece};
 use crate::draft::{Draft, Geometry};
-use crate::placing::{Placing, are_equal, corners, extent, narrowed};
+use crate::placing::{Placing, are_equal, corners, extent};
 use crate::{Fault, shapes};
 
 /// Metres by which an origin may be off its mesh's middle without a note.
 const OFF_CENTRE: f64 = 0.001;
 /// A cylinder of six sides is 0.87 as wide one way as the other, and is round enough.
 const LEAST_ROUNDNESS: f64 = 0.8;
+/// Blender has 20 collision collections.
+const COLLECTIONS: u32 = (1 << 20) - 1;
+
+/// A stage's meshes, and the metres in its unit.
+#[derive(Clone, Copy)]
+pub struct Scene<'a> {
+    pub meshes: &'a [Geometry],
+    pub unit: f64,
+}
+
+impl<'a> Scene<'a> {
+    pub fn mesh(self, name: &str, index: usize) -> Result<&'a Geometry, Fault> {
+        self.meshes
+            .get(index)
+            .ok_or_else(|| Fault::of(name, format!("the stage has no mesh {index}")))
+    }
+}
 
 pub fn add(
     name: &str,
     body: &RigidBody,
-    mesh: &Geometry,
-    transform: DAffine3,
+    (mesh, transform): (&Geometry, DAffine3),
+    scene: Scene,
     draft: &mut Draft,
 ) -> Result<(), Fault> {
     let material =
         Material::new(body.friction, body.bounce).map_err(|cause| Fault::of(name, cause))?;
-    let (placing, is_passive) = (Placing::of(transform), body.motion == Motion::Passive);
-    if is_passive && body.shape.is_none() {
-        return draft.add_mesh(name, mesh, transform, material);
-    }
-    draft.spend(mesh.vertices.len()).map_err(|why| Fault::of(name, why))?;
-    let points: Vec<_> = mesh.points().map(|point| placing.stretch * point).collect();
+    // Two bodies meet if they share a collection. Each meets the map and the players.
+    let in_collections = |bits| Filter::new(bits & COLLECTIONS, bits | !COLLECTIONS);
+    let filter = body.collections.map_or(Filter::default(), in_collections);
     // A floor is often a plane that was made passive and left as a hull.
-    if is_passive && matches!(body.shape, Some(Kind::Hull | Kind::Box)) && shapes::is_flat(&points)
-    {
-        draft.note(name, "it is flat, so it is baked as triangles of the map");
+    let is_flat =
+        || shapes::is_flat(&mesh.points().map(|it| transform.matrix3 * it).collect::<Vec<_>>());
+    let is_map = body.motion == Motion::Passive
+        && match body.shape {
+            None => matches!(body.form, Form::Surface | Form::Mesh),
+            Some(kind) => matches!(kind, Kind::Hull | Kind::Box) && is_flat(),
+        };
+    if is_map {
+        if body.shape.is_some() {
+            draft.note(name, "it is flat, so it is baked as triangles of the map");
+        }
+        draft.map_filters.push((name.into(), filter));
         return draft.add_mesh(name, mesh, transform, material);
     }
-    let (shape, centre) = match body.shape {
-        None => {
-            draft.warn(name, "a mesh cannot move: it is baked as its convex hull");
-            (shapes::hull(name, &points, draft)?, DVec3::ZERO)
-        }
-        Some(Kind::Hull) => (shapes::hull(name, &points, draft)?, DVec3::ZERO),
-        Some(kind) => fitted(name, kind, mesh, &placing, draft)?,
-    };
-
-    let mut prop = Prop::new(name, shape);
-    (prop.position, prop.rotation) =
-        (narrowed(transform.transform_point3(centre)), placing.rotation());
-    prop.material = material;
+    let mut parts = Vec::new();
+    for child in &body.parts {
+        let own = (scene.mesh(&child.name, child.mesh)?, child.matrix.transform(scene.unit));
+        parts.extend(colliders(&child.name, (child.shape, child.form), own, draft)?);
+    }
+    if parts.is_empty() {
+        parts = colliders(name, (body.shape, body.form), (mesh, transform), draft)?;
+    }
+    parts.iter_mut().for_each(|it| (it.part.material, it.part.filter) = (material, filter));
+    let mut prop = assemble(name, &Placing::of(transform), parts);
+    if body.turns_about_origin && body.motion != Motion::Passive {
+        balance_on(&mut prop, transform.translation);
+    }
     match body.motion {
         Motion::Passive => prop.kind = BodyKind::Fixed,
         Motion::Animated => prop.kind = BodyKind::Kinematic,
@@ -59,7 +84,50 @@ pub fn add(
             prop.angular_damping = damping_rate(name, body.angular_damping)?;
         }
     }
-    draft.add_prop(prop)
+    draft.add_prop(prop).map(drop)
+}
+
+fn colliders(
+    name: &str,
+    shape: (Option<Kind>, Form),
+    (mesh, transform): (&Geometry, DAffine3),
+    draft: &mut Draft,
+) -> Result<Vec<Placed>, Fault> {
+    draft.spend(mesh.vertices.len()).map_err(|why| Fault::of(name, why))?;
+    let mut placing = Placing::of(transform);
+    let points: Vec<_> = mesh.points().map(|point| placing.stretch * point).collect();
+    let shapes = match shape {
+        (None, Form::Mesh) => {
+            decompose::hulls(name, &Piece { points, triangles: mesh.triangles.clone() }, draft)?
+        }
+        (None, Form::Cone) => {
+            draft.note(name, shapes::faceted("it is a cone"));
+            vec![shapes::hull(name, &cone(&points), draft)?]
+        }
+        (None, form) => {
+            let why = if form == Form::Compound {
+                "it has no children with a rigid body"
+            } else {
+                "a mesh cannot move"
+            };
+            draft.warn(name, format!("{why}: it is baked as its convex hull"));
+            vec![shapes::hull(name, &points, draft)?]
+        }
+        (Some(Kind::Hull), _) => vec![shapes::hull(name, &points, draft)?],
+        (Some(kind), _) => {
+            let (shape, centre) = fitted(name, kind, mesh, &placing, draft)?;
+            placing.position = transform.transform_point3(centre);
+            vec![shape]
+        }
+    };
+    Ok(shapes.into_iter().map(|shape| Placed::new(shape, &placing)).collect())
+}
+
+/// Points of the cone that fills the dimensions of these, with its tip at the top.
+fn cone(points: &[DVec3]) -> Vec<DVec3> {
+    let Some([low, high]) = extent(points.iter().copied()) else { return Vec::new() };
+    let rim = shapes::ring(width(high - low) / 2.0, low.y).chain([DVec3::Y * high.y]);
+    rim.map(|point| point + low.midpoint(high).with_y(0.0)).collect()
 }
 
 /// The shape that fills the mesh's dimensions, and its centre in the object's space.
@@ -77,13 +145,22 @@ fn fitted(
         return Ok((shapes::hull(name, &points, draft)?, DVec3::ZERO));
     }
     if (centre * placing.scale).length() > OFF_CENTRE {
-        draft.note(name, "its origin is off its middle: the body is centred on the mesh");
+        draft.note(name, "its origin is off its middle: its shape is centred on the mesh");
     }
     let shape = match kind {
         Kind::Cylinder => cylinder(name, size, placing, draft)?,
         Kind::Capsule => capsule(size),
         Kind::Sphere => PropShape::Sphere { radius: (size.max_element() / 2.0) as f32 },
-        _ => PropShape::Box { size: size.as_vec3() },
+        _ if size.min_element() >= 2.0 * f64::from(MIN_HALF_SIZE) => {
+            PropShape::Box { size: size.as_vec3() }
+        }
+        _ => {
+            draft.note(name, format!("it is flat: its box is made {} m thick", shapes::THICKNESS));
+            let is_flat = size.cmplt(DVec3::splat(2.0 * f64::from(MIN_HALF_SIZE)));
+            PropShape::Box {
+                size: DVec3::select(is_flat, DVec3::splat(shapes::THICKNESS), size).as_vec3(),
+            }
+        }
     };
     let is_distorted = match kind {
         Kind::Sphere => !placing.keeps_spheres(),

@@ -8,7 +8,7 @@ use crate::draft::Geometry;
 use crate::files::parse_json;
 
 /// The version that the script writes, and the newest that is read.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -19,6 +19,8 @@ pub struct Stage {
     pub unit_scale: f64,
     meshes: Vec<Mesh>,
     pub objects: Vec<Object>,
+    #[serde(default)]
+    pub constraints: Vec<Constraint>,
     /// Each is an object's name, or none, and what is said of it.
     #[serde(default)]
     pub warnings: Vec<(Option<String>, String)>,
@@ -38,8 +40,7 @@ struct Mesh {
 #[serde(deny_unknown_fields)]
 pub struct Object {
     pub name: String,
-    /// The top three rows of its world matrix.
-    matrix: [[f64; 4]; 3],
+    pub matrix: Matrix,
     pub mesh: Option<usize>,
     /// Half the width of an empty, as it is drawn.
     #[serde(default)]
@@ -63,7 +64,61 @@ pub struct RigidBody {
     /// The share of its speed that it loses in a second.
     pub linear_damping: f64,
     pub angular_damping: f64,
+    /// What a shape of no kind is.
+    #[serde(default)]
+    pub form: Form,
+    /// A compound's children.
+    #[serde(default)]
+    pub parts: Vec<Child>,
+    /// Whether its centre of mass is its origin, and not its shape's own.
+    #[serde(default)]
+    pub turns_about_origin: bool,
+    /// A bit for each collision collection that it is in, unless that is just the first.
+    pub collections: Option<u32>,
 }
+
+#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Form {
+    /// Triangles of the map, or if it moves their hull.
+    #[default]
+    Surface,
+    /// The same, or if it moves several hulls.
+    Mesh,
+    Cone,
+    Compound,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Child {
+    pub name: String,
+    pub matrix: Matrix,
+    pub mesh: usize,
+    pub shape: Option<Kind>,
+    pub form: Form,
+}
+
+/// Each list of six is along its own X, Y and Z, and then about them.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Constraint {
+    pub name: String,
+    pub matrix: Matrix,
+    pub bodies: [String; 2],
+    pub collide: bool,
+    /// The force that breaks it.
+    pub breaks_at: Option<f32>,
+    pub limits: [Option<[f64; 2]>; 6],
+    /// Stiffness and damping.
+    pub springs: [Option<[f64; 2]>; 6],
+    /// Speed, and the most force.
+    pub motors: [Option<[f64; 2]>; 6],
+}
+
+/// The top three rows of a world matrix.
+#[derive(Deserialize)]
+pub struct Matrix([[f64; 4]; 3]);
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -110,14 +165,26 @@ impl Stage {
             Ok(stage) => stage.format,
             Err(_) => parse_json::<Version>(json, "").map_or(FORMAT, |version| version.format),
         };
-        if format != FORMAT {
-            let text = format!("the stage has format {format}, and this release reads {FORMAT}");
+        if !(1..=FORMAT).contains(&format) {
+            let text =
+                format!("the stage has format {format}, and this release reads 1 to {FORMAT}");
             return Err(Fault::Malformed(text));
         }
         match stage? {
-            stage if stage.unit_scale > 0.0 => Ok(stage),
+            stage if stage.unit_scale > 0.0 => Ok(stage.migrated()),
             _ => Err(Fault::Malformed("`unit_scale` must be above zero".into())),
         }
+    }
+
+    /// In format 1, any empty whose name began with "spawn" was a marker.
+    fn migrated(mut self) -> Self {
+        for object in self.objects.iter_mut().filter(|_| self.format == 1) {
+            let own = object.name.rsplit('/').next().unwrap_or_default().trim().to_lowercase();
+            if own.starts_with("spawn") && object.mesh.is_none() && object.body.is_none() {
+                object.mark.get_or_insert("spawn".into());
+            }
+        }
+        self
     }
 
     /// With Y up.
@@ -140,11 +207,11 @@ impl Stage {
     }
 }
 
-impl Object {
+impl Matrix {
     /// In metres, with Y up both in the world and in the object.
     pub fn transform(&self, unit_scale: f64) -> DAffine3 {
         let [x, y, z, origin] =
-            [0, 1, 2, 3].map(|column| y_up(self.matrix.map(|row| row[column]).into()) * unit_scale);
+            [0, 1, 2, 3].map(|column| y_up(self.0.map(|row| row[column]).into()) * unit_scale);
         DAffine3::from_mat3_translation(DMat3::from_cols(x, z, -y), origin)
     }
 }

@@ -2,21 +2,19 @@
 
 use std::rc::Rc;
 
-use firkin_engine::Material;
 use firkin_engine::level::PropShape;
+use firkin_engine::{Combine, Filter, Material};
 use glam::{DAffine3, DVec3};
 
-use super::Import;
 use super::document::item;
 use super::meshes::Decoded;
-use super::physics::{Collider, CollisionFilter, Implicit, Outline, Plane, Tapered};
+use super::physics::{Collider, Implicit, Outline, Plane, Rule, Tapered};
+use super::{Import, Place};
 use crate::placing::{Placing, are_equal, corners};
 use crate::{Fault, shapes};
 
 /// The extension's default, for a material that states none.
 const FRICTION: f32 = 0.6;
-/// With more in use, they are not compared pair by pair, and each is warned of.
-const MOST_FILTERS: usize = 1_024;
 
 pub struct Part {
     pub name: String,
@@ -24,6 +22,8 @@ pub struct Part {
     /// From the collider's node to the world.
     pub transform: DAffine3,
     pub material: Material,
+    pub filter: Filter,
+    pub is_sensor: bool,
 }
 
 pub enum Form {
@@ -72,7 +72,7 @@ impl Form {
             Self::Capsule(it) | Self::Cylinder(it)
                 if !are_equal(it.radius_bottom, it.radius_top) =>
             {
-                Err(Some("there are no tapered shapes yet"))
+                Err(Some("it tapers"))
             }
             Self::Box(size) if !placing.is_sheared => {
                 Ok(PropShape::Box { size: (size * scale).as_vec3() })
@@ -93,9 +93,7 @@ impl Form {
             Self::Sphere(_) | Self::Capsule(_) | Self::Cylinder(_) => {
                 Err(Some("its scale leaves it no longer round"))
             }
-            Self::Meshes { is_convex: false, .. } => Err(Some("a mesh cannot move")),
-            Self::Plane(_) => Err(Some("a plane cannot move")),
-            Self::Box(_) | Self::Meshes { .. } => Err(None),
+            Self::Box(_) | Self::Plane(_) | Self::Meshes { .. } => Err(None),
         }
     }
 
@@ -140,18 +138,23 @@ impl Import<'_> {
         &mut self,
         node: usize,
         collider: &Collider,
-        transform: DAffine3,
+        place: &Place,
     ) -> Result<Option<Part>, Fault> {
-        let name = self.name(node);
+        let (name, mut transform) = (self.name(node), place.transform);
+        if transform.matrix3 == glam::DMat3::ZERO {
+            self.draft.note(&name, "its scale is zero, which turns it off");
+            return Ok(None);
+        }
         let refuse = |why: String| Fault::of(&name, why);
         let material = self.material(&name, collider.physics_material).map_err(refuse)?;
-        if self.filters_anything(collider.collision_filter).map_err(refuse)? {
-            self.draft.warn(&name, "collision filters are not baked yet: it meets everything");
-        }
+        let filter = self.filter(&name, collider.collision_filter).map_err(refuse)?;
         let Outline { shape, mesh, node: outline, convex_hull: is_convex } = collider.geometry;
         let form = match (shape, mesh, outline) {
             (Some(shape), None, None) => {
                 let shape = item(&self.document.extensions.implicit.shapes, "shapes", shape);
+                // A shape takes its scale by its size alone, so a mirror does not turn it over.
+                transform.matrix3.y_axis *=
+                    transform.matrix3.y_axis.dot(place.turn.y_axis).signum();
                 shape.and_then(Form::of).map_err(refuse)?
             }
             (None, Some(mesh), None) => {
@@ -166,7 +169,7 @@ impl Import<'_> {
         if form.is_none() {
             self.draft.warn(&name, "its type of shape is not known: it is left out");
         }
-        Ok(form.map(|form| Part { name, form, transform, material }))
+        Ok(form.map(|form| Part { name, form, transform, material, filter, is_sensor: false }))
     }
 
     /// Those of `top` and its descendants, placed as if `top` were a child of the collider.
@@ -202,27 +205,30 @@ impl Import<'_> {
         let Some(index) = index else { return Ok(Material::default()) };
         let materials = &self.document.extensions.physics.physics_materials;
         let material = item(materials, "physicsMaterials", index)?;
-        let friction = material.dynamic_friction.or(material.static_friction).unwrap_or(FRICTION);
+        let friction = material.dynamic_friction.unwrap_or(FRICTION);
         if material.static_friction.is_some_and(|at_rest| at_rest != friction) {
             self.draft.warn(name, format!("there is one friction: its dynamic {friction} is used"));
         }
-        if material.friction_combine.is_some() {
-            self.draft.warn(name, "`frictionCombine` is not used: a pair takes the geometric mean");
-        }
-        if material.restitution_combine.as_ref().is_some_and(|rule| rule != "maximum") {
-            self.draft.warn(name, "`restitutionCombine` is not used: a pair takes the larger");
-        }
-        Material::new(friction, material.restitution).map_err(|cause| cause.to_string())
+        let rule = |rule| match rule {
+            None => Combine::WeakAverage,
+            Some(Rule::Average) => Combine::Average,
+            Some(Rule::Minimum) => Combine::Minimum,
+            Some(Rule::Maximum) => Combine::Maximum,
+            Some(Rule::Multiply) => Combine::Multiply,
+        };
+        let plain = Material::new(friction, material.restitution).map_err(|it| it.to_string())?;
+        Ok(plain
+            .with_friction_rule(rule(material.friction_combine))
+            .with_restitution_rule(rule(material.restitution_combine)))
     }
 
-    /// Exporters give every collider a filter, and most keep nothing from anything.
-    fn filters_anything(&mut self, index: Option<usize>) -> Result<bool, String> {
-        let Some(index) = index else { return Ok(false) };
+    fn filter(&mut self, name: &str, index: Option<usize>) -> Result<Filter, String> {
         let all = &self.document.extensions.physics.collision_filters;
-        let (filter, none) = (item(all, "collisionFilters", index)?, CollisionFilter::default());
-        let mut others =
-            self.filters.iter().map(|at| at.and_then(|at| all.get(at)).unwrap_or(&none));
-        let verdict = || self.filters.len() > MOST_FILTERS || others.any(|it| !filter.admits(it));
-        Ok(*self.filter_verdicts.entry(index).or_insert_with(verdict))
+        index.map(|index| item(all, "collisionFilters", index)).transpose()?;
+        let filter = self.filters.get(index);
+        if filter.is_none() && index.is_some() {
+            self.draft.warn(name, "the file has over 27 different filters: it meets everything");
+        }
+        Ok(filter.unwrap_or_default())
     }
 }

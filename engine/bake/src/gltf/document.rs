@@ -5,11 +5,12 @@
 
 use std::collections::BTreeMap;
 
-use glam::{DAffine3, DMat4, DQuat, DVec3};
+use glam::{DAffine3, DMat3, DMat4, DQuat, DVec3};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::physics::{ImplicitShapes, NodePhysics, Shared};
+use crate::placing::Placing;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -45,8 +46,10 @@ pub fn item<'a, T>(items: &'a [T], list: &str, index: usize) -> Result<&'a T, St
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Asset {
     pub version: String,
+    pub min_version: Option<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -92,6 +95,12 @@ impl Node {
         }
         Ok(DAffine3::from_scale_rotation_translation(scale, rotation, self.translation))
     }
+
+    /// The same with no scale, and so no mirroring.
+    pub fn turn(&self) -> DMat3 {
+        let of_matrix = |matrix| Placing::of(DAffine3::from_mat4(matrix)).axes;
+        self.matrix.map_or(DMat3::from_quat(self.rotation.normalize()), of_matrix)
+    }
 }
 
 #[derive(Default, Deserialize)]
@@ -101,6 +110,13 @@ pub struct NodeExtensions {
     pub physics: NodePhysics,
     #[serde(rename = "EXT_mesh_gpu_instancing")]
     pub instancing: Option<IgnoredAny>,
+    #[serde(rename = "KHR_node_visibility")]
+    pub visibility: Visibility,
+}
+
+#[derive(Default, Deserialize)]
+pub struct Visibility {
+    pub visible: Option<bool>,
 }
 
 #[derive(Deserialize)]

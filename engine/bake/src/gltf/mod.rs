@@ -1,9 +1,12 @@
-//! From glTF to a level: a walk over the scene's nodes, then a body for each that has `motion`.
+//! From glTF to a level: a walk over the scene's nodes, then a body for each that has `motion`, then
+//! the joints.
 
 mod bodies;
 mod buffers;
 mod colliders;
 mod document;
+mod filters;
+mod joints;
 mod meshes;
 mod physics;
 
@@ -11,8 +14,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::rc::Rc;
 
-use firkin_engine::Material;
-use glam::{DAffine3, DVec3};
+use firkin_engine::{Filter, Material};
+use glam::{DAffine3, DMat3, DVec3};
 
 pub use buffers::GLB_MAGIC;
 
@@ -24,7 +27,9 @@ use crate::{Baked, Fault, Remark};
 use buffers::Buffers;
 use colliders::Part;
 use document::{Document, Node, item};
+use filters::Filters;
 use meshes::Decoded;
+use physics::{Collider, Trigger};
 
 /// How the names begin of the extensions that are read, or that change only how a level looks.
 const UNDERSTOOD: [&str; 11] = [
@@ -48,24 +53,45 @@ pub fn bake(bytes: &[u8], folder: &Path) -> Result<Baked, Fault> {
         let text = format!("this is glTF {:?}, and only 2.0 is read", document.asset.version);
         return Err(Fault::Malformed(text));
     }
+    if let Some(least) = document.asset.min_version.as_ref().filter(|it| *it != "2.0") {
+        let text = format!("its `minVersion` is {least:?}, and only glTF 2.0 is read");
+        return Err(Fault::Malformed(text));
+    }
     let channels = document.animations.iter().flat_map(|animation| &animation.channels);
-    let colliders =
-        || document.nodes.iter().filter_map(|it| it.extensions.physics.collider.as_ref());
+    let physics = || document.nodes.iter().map(|node| &node.extensions.physics);
+    let colliders = || physics().filter_map(|it| it.collider.as_ref());
+    let triggers = || physics().filter_map(|it| it.trigger.as_ref());
+    let outlines = colliders().map(|it| it.geometry).chain(triggers().filter_map(|it| it.geometry));
+    let filters =
+        colliders().map(|it| it.collision_filter).chain(triggers().map(|it| it.collision_filter));
     let mut import = Import {
         document: &document,
         buffers: Buffers::new(&document, chunk, folder),
         draft: Draft::default(),
         meshes: BTreeMap::new(),
         animated: channels.filter_map(|channel| channel.target.node).collect(),
-        outlines: colliders().filter_map(|collider| collider.geometry.node).collect(),
-        filters: colliders().map(|collider| collider.collision_filter).collect(),
-        filter_verdicts: BTreeMap::new(),
-        moving: BTreeMap::new(),
+        outlines: outlines.filter_map(|outline| outline.node).collect(),
+        filters: Filters::new(&document.extensions.physics.collision_filters, filters.collect()),
+        places: BTreeMap::new(),
+        bodies: BTreeMap::new(),
+        props: BTreeMap::new(),
+        plain: Vec::new(),
+        has_static_collider: false,
     };
     import.warn_of_extensions();
     import.walk()?;
-    for (index, (transform, parts)) in std::mem::take(&mut import.moving) {
-        import.add_moving(index, transform, parts)?;
+    import.add_plain_meshes()?;
+    for (index, parts) in std::mem::take(&mut import.bodies) {
+        import.add_body(index, import.places[&index].transform, parts)?;
+    }
+    for (index, physics) in physics().enumerate() {
+        if let Some(joint) = physics
+            .joint
+            .as_ref()
+            .filter(|_| import.places.get(&index).is_some_and(|it| !it.is_ignored))
+        {
+            import.add_joint(index, joint)?;
+        }
     }
     import.draft.baked.sources = import.buffers.files;
     import.draft.finish()
@@ -79,11 +105,14 @@ struct Import<'a> {
     animated: BTreeSet<usize>,
     /// The nodes that give some collider its mesh.
     outlines: BTreeSet<usize>,
-    /// The collision filters in use, and whether each keeps its colliders from any other.
-    filters: BTreeSet<Option<usize>>,
-    filter_verdicts: BTreeMap<usize, bool>,
-    /// By the node that has `motion`: its transform, and the colliders that belong to it.
-    moving: BTreeMap<usize, (DAffine3, Vec<Part>)>,
+    filters: Filters,
+    /// The rest are by node: where it is; the parts of one that has `motion` or a trigger; its prop.
+    places: BTreeMap<usize, Place>,
+    bodies: BTreeMap<usize, Vec<Part>>,
+    props: BTreeMap<usize, u32>,
+    /// The nodes that have a mesh and no physics, and whether each is marked as solid.
+    plain: Vec<(usize, bool)>,
+    has_static_collider: bool,
 }
 
 /// What a node inherits.
@@ -94,6 +123,14 @@ struct Place {
     body: Option<usize>,
     /// The nearest that has physics, or gives a collider its mesh. Under it a mesh is only looks.
     dressed: Option<usize>,
+    /// The nearest that has a collider, and the nearest whose trigger is made of others.
+    holder: Option<usize>,
+    trigger: Option<usize>,
+    /// The rotations of it and its parents, without their scales.
+    turn: DMat3,
+    is_hidden: bool,
+    /// This alone is not inherited.
+    is_ignored: bool,
 }
 
 impl Import<'_> {
@@ -134,13 +171,13 @@ impl Import<'_> {
     fn walk(&mut self) -> Result<(), Fault> {
         let roots = self.roots().map_err(Fault::Malformed)?;
         let mut pending: Vec<_> = roots.iter().rev().map(|&at| (at, Place::default())).collect();
-        let mut seen = BTreeSet::new();
         while let Some((index, above)) = pending.pop() {
             let node = item(&self.document.nodes, "nodes", index).map_err(Fault::Malformed)?;
-            if !seen.insert(index) {
+            if self.places.contains_key(&index) {
                 return Err(Fault::of(&self.name(index), "it has two parents, or is its own"));
             }
             let place = self.visit(index, node, above)?;
+            self.places.insert(index, place);
             pending.extend(node.children.iter().rev().map(|&child| (child, place)));
         }
         Ok(())
@@ -156,9 +193,16 @@ impl Import<'_> {
             physics.motion.is_some() || physics.collider.is_some() || physics.trigger.is_some();
         let mark = node.extras.get("firkin").map(|mark| mark.as_str().unwrap_or("not text"));
         let signs = Signs { name, mark, has_mesh: node.mesh.is_some(), has_physics };
-        let mut place = Place { transform, ..above };
+        let is_hidden = above.is_hidden || node.extensions.visibility.visible == Some(false);
+        let mut place = Place {
+            transform,
+            turn: above.turn * node.turn(),
+            is_hidden,
+            is_ignored: false,
+            ..above
+        };
         match Role::of(&signs, &mut self.draft)? {
-            Role::Ignored => {}
+            Role::Ignored => place.is_ignored = true,
             Role::Spawn => self.draft.add_spawn(name, transform),
             Role::Water => {
                 let points = match node.mesh {
@@ -173,26 +217,32 @@ impl Import<'_> {
                 }
                 if physics.motion.is_some() {
                     place.body = Some(index);
-                    self.moving.insert(index, (transform, Vec::new()));
+                    // A scale of zero turns it off.
+                    self.bodies
+                        .extend((transform.matrix3 != DMat3::ZERO).then_some((index, Vec::new())));
                 }
-                self.add_solid(index, node, place)?;
+                place.holder = physics.collider.as_ref().map(|_| index).or(place.holder);
+                if let Some(trigger) = &physics.trigger {
+                    self.add_trigger(index, trigger, &mut place)?;
+                }
+                self.add_solid(index, node, place, mark.is_some())?;
             }
         }
         Ok(place)
     }
 
-    fn add_solid(&mut self, index: usize, node: &Node, place: Place) -> Result<(), Fault> {
+    fn add_solid(
+        &mut self,
+        index: usize,
+        node: &Node,
+        place: Place,
+        is_marked: bool,
+    ) -> Result<(), Fault> {
         let (name, physics) = (&self.name(index), &node.extensions.physics);
-        if physics.joint.is_some() {
-            // Exporters give every joint's node the same name.
-            let text = format!("joints are not simulated yet: that of nodes[{index}] is left out");
-            self.draft.warn(name, text);
-        }
         let is_in_use = node.mesh.is_some() || physics.collider.is_some();
         let is_animated =
             self.animated.contains(&index) && (is_in_use || !node.children.is_empty());
         for (applies, text) in [
-            (physics.trigger.is_some(), "triggers are not baked yet: it is left out"),
             (is_animated, "its animation is not baked: it starts as it is posed"),
             (node.extensions.instancing.is_some(), "its instances are not baked: it is there once"),
         ] {
@@ -202,23 +252,67 @@ impl Import<'_> {
         }
         match (&physics.collider, node.mesh, place.dressed) {
             (Some(collider), ..) => {
-                let Some(part) = self.part(index, collider, place.transform)? else {
+                let Some(part) = self.part(index, collider, &place)? else {
                     return Ok(());
                 };
-                match place.body.and_then(|body| self.moving.get_mut(&body)) {
-                    Some((_, parts)) => parts.push(part),
-                    None => self.add_static(part)?,
+                self.has_static_collider |= place.body.is_none();
+                match place.body.and_then(|body| self.bodies.get_mut(&body)) {
+                    Some(parts) => parts.push(part),
+                    None => self.add_static(index, part)?,
                 }
             }
-            (None, Some(mesh), None) => {
-                let mesh = self.posed_mesh(name, node, mesh)?;
-                self.draft.add_mesh(name, &mesh.geometry, place.transform, Material::default())?;
-            }
+            (None, Some(_), None) => self.plain.push((index, is_marked)),
             (None, Some(_), Some(owner)) if owner != index => {
                 let text = format!("it is not solid, being only a child of {:?}", self.name(owner));
                 self.draft.note(name, text);
             }
             _ => {}
+        }
+        Ok(())
+    }
+
+    /// It is part of its body if it has one, and otherwise of the trigger that lists it, if any.
+    fn add_trigger(
+        &mut self,
+        index: usize,
+        trigger: &Trigger,
+        place: &mut Place,
+    ) -> Result<(), Fault> {
+        let Some(geometry) = trigger.geometry else {
+            place.trigger = Some(index);
+            return Ok(());
+        };
+        let of = |node: usize| self.document.nodes[node].extensions.physics.trigger.as_ref();
+        let whole = place.trigger.filter(|&it| of(it).is_some_and(|it| it.nodes.contains(&index)));
+        let collision_filter =
+            trigger.collision_filter.or(whole.and_then(|it| of(it)?.collision_filter));
+        let part = self.part(
+            index,
+            &Collider { geometry, physics_material: None, collision_filter },
+            place,
+        )?;
+        let parts = self.bodies.entry(place.body.or(whole).unwrap_or(index)).or_default();
+        parts.extend(part.map(|part| Part { is_sensor: true, ..part }));
+        Ok(())
+    }
+
+    /// A file that gives its scenery colliders has said what is solid. In any other, all that shows is.
+    fn add_plain_meshes(&mut self) -> Result<(), Fault> {
+        for (index, is_marked) in std::mem::take(&mut self.plain) {
+            let (name, node, place) =
+                (&self.name(index), &self.document.nodes[index], self.places[&index]);
+            if !is_marked && (self.has_static_collider || place.is_hidden) {
+                let why = if place.is_hidden {
+                    "it is invisible"
+                } else {
+                    "it has no collider, and other scenery has"
+                };
+                self.draft.note(name, format!("{why}, so it is not solid; to make it so, give it the property firkin = solid"));
+            } else if let Some(mesh) = node.mesh {
+                let mesh = self.posed_mesh(name, node, mesh)?;
+                self.draft.add_mesh(name, &mesh.geometry, place.transform, Material::default())?;
+                self.draft.map_filters.push((name.clone(), Filter::default()));
+            }
         }
         Ok(())
     }

@@ -1,8 +1,7 @@
 //! The JSON of `KHR_implicit_shapes` and `KHR_physics_rigid_bodies`, with their defaults.
 
-use glam::DVec3;
+use glam::{DQuat, DVec3};
 use serde::Deserialize;
-use serde::de::IgnoredAny;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -80,6 +79,7 @@ pub struct Plane {
 pub struct Shared {
     pub physics_materials: Vec<PhysicsMaterial>,
     pub collision_filters: Vec<CollisionFilter>,
+    pub physics_joints: Vec<PhysicsJoint>,
 }
 
 #[derive(Deserialize)]
@@ -89,8 +89,70 @@ pub struct PhysicsMaterial {
     pub dynamic_friction: Option<f32>,
     #[serde(default)]
     pub restitution: f32,
-    pub friction_combine: Option<String>,
-    pub restitution_combine: Option<String>,
+    pub friction_combine: Option<Rule>,
+    pub restitution_combine: Option<Rule>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Rule {
+    Average,
+    Minimum,
+    Maximum,
+    Multiply,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct PhysicsJoint {
+    pub limits: Vec<Limit>,
+    pub drives: Vec<Drive>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Limit {
+    pub linear_axes: Vec<usize>,
+    pub angular_axes: Vec<usize>,
+    pub min: Option<f32>,
+    pub max: Option<f32>,
+    /// With none, it is hard.
+    pub stiffness: Option<f32>,
+    pub damping: f32,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Drive {
+    #[serde(rename = "type")]
+    pub kind: DriveKind,
+    #[serde(default)]
+    pub mode: DriveMode,
+    pub axis: usize,
+    pub max_force: Option<f32>,
+    #[serde(default)]
+    pub position_target: f32,
+    #[serde(default)]
+    pub velocity_target: f32,
+    #[serde(default)]
+    pub stiffness: f32,
+    #[serde(default)]
+    pub damping: f32,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum DriveKind {
+    Linear,
+    Angular,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum DriveMode {
+    #[default]
+    Force,
+    Acceleration,
 }
 
 #[derive(Default, Deserialize)]
@@ -114,8 +176,26 @@ impl CollisionFilter {
 pub struct NodePhysics {
     pub motion: Option<Motion>,
     pub collider: Option<Collider>,
-    pub trigger: Option<IgnoredAny>,
-    pub joint: Option<IgnoredAny>,
+    pub trigger: Option<Trigger>,
+    pub joint: Option<Joint>,
+}
+
+/// It has a geometry, or else the `nodes` under it whose triggers it is made of.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Trigger {
+    pub geometry: Option<Outline>,
+    pub nodes: Vec<usize>,
+    pub collision_filter: Option<usize>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Joint {
+    pub connected_node: usize,
+    pub joint: usize,
+    #[serde(default)]
+    pub enable_collision: bool,
 }
 
 #[derive(Default, Deserialize)]
@@ -126,9 +206,10 @@ pub struct Motion {
     pub mass: Option<f32>,
     pub center_of_mass: Option<DVec3>,
     pub inertia_diagonal: Option<DVec3>,
+    pub inertia_orientation: DQuat,
     pub linear_velocity: DVec3,
     pub angular_velocity: DVec3,
-    pub gravity_factor: Option<f64>,
+    pub gravity_factor: Option<f32>,
 }
 
 #[derive(Deserialize)]
@@ -140,7 +221,7 @@ pub struct Collider {
 }
 
 /// A collider's `geometry`. Older drafts name a `node` where newer ones name a `mesh`.
-#[derive(Default, Deserialize)]
+#[derive(Clone, Copy, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Outline {
     pub shape: Option<usize>,

@@ -184,7 +184,7 @@ impl Joints {
     pub fn weigh<'a>(&mut self, rigid: impl Fn(u32) -> &'a Rigid) {
         let Self { nodes, bodies, inverse_inertias, ordering, matrix, .. } = self;
         for &body in &self.joined {
-            bodies[body as usize].inverse_mass = rigid(body).inverse_mass;
+            bodies[body as usize].inverse_mass = rigid(body).mobility();
             inverse_inertias[body as usize] = rigid(body).precise_inverse_inertia();
         }
         for node in nodes.iter_mut() {

@@ -274,5 +274,6 @@ impl Island {
 
     fn accelerate(&mut self, time: f64) {
         self.bodies().iter_mut().for_each(|member| member.moving.rigid.accelerate(time));
+ self.joints.note_acceleration(time);
     }
 }

@@ -121,7 +121,7 @@ impl Island {
             let impulses = bodies
                 .iter()
                 .enumerate()
-                .map(|(place, it)| change(place, it) / it.moving.rigid.inverse_mass);
+                .map(|(place, it)| change(place, it) / it.moving.rigid.mobility());
             let (sum, size) = impulses.fold((DVec3::ZERO, f64::MIN_POSITIVE), |all, it| {
                 (all.0 + it, all.1 + it.length())
             });

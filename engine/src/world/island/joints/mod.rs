@@ -66,6 +66,8 @@ pub struct Couplings {
     before: Vec<(f64, [f64; 2])>,
     /// Whether the solver has the present gradients and masses.
     is_weighed: bool,
+    /// The time for which the bodies were last accelerated, on which a damped one's mass depends.
+    accelerated: f64,
     /// The length of step that its bodies are ready for.
     stiffened_for: f64,
     /// These two are kept in its joints' states.
@@ -85,6 +87,11 @@ impl Couplings {
     #[inline]
     pub fn size(&self) -> usize {
         self.rows.len() / 3
+    }
+
+    #[inline]
+    pub fn note_acceleration(&mut self, time: f64) {
+        self.is_weighed &= (std::mem::replace(&mut self.accelerated, time) - time).abs() <= 1e-6 * time;
     }
 
     /// Whether a motor or a spring may have done work.
