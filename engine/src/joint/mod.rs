@@ -60,6 +60,8 @@ pub(crate) struct JointState {
     pub borne: [Vec3; 2],
     /// By axis, the steady force of its limit, its motor and its friction: the solver's first guess.
     pub loads: [Vec3; 9],
+    /// The size of its steady force.
+    pub load: f32,
     /// The force, times the square of a step, that its bodies were last stiffened against.
     pub braced: f32,
     /// The steps in a sixtieth of a second that its island has lately needed, and as a fraction how lately.

@@ -23,12 +23,19 @@ impl Joint {
         out.option(self.first, |out, id| id.0.save(out));
         self.second.0.save(out);
         self.def.save(out);
-        let JointState { twist, borne, loads: [a, b, c, d, e, f, g, h, i], braced, pace, credit } =
-            self.state;
+        let JointState {
+            twist,
+            borne,
+            loads: [a, b, c, d, e, f, g, h, i],
+            load,
+            braced,
+            pace,
+            credit,
+        } = self.state;
         out.wide_float(twist);
         out.sparse([a, b, c, d, e, f, g, h]);
         out.sparse([i, borne[0], borne[1]]);
-        out.floats([braced, pace, credit]);
+        out.floats([load, braced, pace, credit]);
     }
 
     /// The world checks that its bodies are there.
@@ -37,16 +44,20 @@ impl Joint {
         let (def, twist) =
             (checked(JointDef::load(from)?.checked(FARTHEST), "joint")?, from.wide_float()?);
         let ([a, b, c, d, e, f, g, h], [i, force, torque]) = (from.sparse()?, from.sparse()?);
-        let (loads, [braced, pace, credit]) = ([a, b, c, d, e, f, g, h, i], from.floats()?);
+        let (loads, [load, braced, pace, credit]) = ([a, b, c, d, e, f, g, h, i], from.floats()?);
         require(
-            braced >= 0.0 && credit >= 0.0 && (0.0..1e3).contains(&pace) && first != Some(second),
+            load >= 0.0
+                && braced >= 0.0
+                && credit >= 0.0
+                && (0.0..1e3).contains(&pace)
+                && first != Some(second),
             "joint",
         )?;
         Ok(Self {
             first,
             second,
             def,
-            state: JointState { twist, borne: [force, torque], loads, braced, pace, credit },
+            state: JointState { twist, borne: [force, torque], loads, load, braced, pace, credit },
         })
     }
 }

@@ -97,7 +97,8 @@ impl System {
             self.lightest = max(self.lightest, body.inverse_mass as f32);
             let [linear, angular] = [body.velocity, body.spin].map(|it| it.as_vec3().extend(0.0));
             self.velocities.push(Octet([linear.to_array(), angular.to_array()]));
-            let Mat3 { x_axis: x, y_axis: y, z_axis: z } = body.inverse_inertia * body.undamped[1] as f32;
+            let Mat3 { x_axis: x, y_axis: y, z_axis: z } =
+                body.inverse_inertia * body.undamped[1] as f32;
             self.masses
                 .push(Octet([[x.x, y.y, z.z, body.mobility() as f32], [x.y, x.z, y.z, 0.0]]));
         }

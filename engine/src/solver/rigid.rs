@@ -83,7 +83,8 @@ impl Rigid {
     /// The same as the field before it was rounded, less what damping takes.
     pub fn precise_inverse_inertia(&self) -> DMat3 {
         let axes = self.principal_axes();
-        axes.mul_diagonal_scale(self.inverse_mass * self.undamped[1] / self.moments) * axes.transpose()
+        axes.mul_diagonal_scale(self.inverse_mass * self.undamped[1] / self.moments)
+            * axes.transpose()
     }
 
     #[inline]
@@ -125,7 +126,7 @@ impl Rigid {
             if damping > 0.0 {
                 let kept = libm::exp(-damping * time);
                 *motion = *motion * kept + acceleration * ((1.0 - kept) / damping - time * kept);
- self.undamped[kind] = -libm::expm1(-damping * time) / (damping * time);
+                self.undamped[kind] = -libm::expm1(-damping * time) / (damping * time);
             }
         }
     }

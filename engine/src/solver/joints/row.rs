@@ -81,7 +81,7 @@ impl JointRow {
             Activity::Low if is_one_sided && impulse < 0.0 => Activity::Idle,
             Activity::High if impulse > 0.0 => Activity::Idle,
             Activity::Low if impulse > self.most => Activity::Pushing,
-            Activity::Low if impulse < -self.most => Activity::Pulling,
+            Activity::Low | Activity::High if impulse < -self.most => Activity::Pulling,
             _ => return false,
         };
         true
@@ -93,9 +93,13 @@ impl JointRow {
         let speed = speed + self.softness * self.impulse;
         let (under, over) = (self.speeds[0] - speed, speed - self.speeds[1]);
         match self.activity {
-            Activity::Idle | Activity::Pulling if under > MISS => Some((Activity::Low, under)),
+            Activity::Idle if under > MISS => Some((Activity::Low, under)),
             Activity::Idle if over > MISS => Some((Activity::High, over)),
-            Activity::Pushing if over > MISS => Some((Activity::Low, over)),
+            Activity::Pushing if -under > MISS => Some((Activity::Low, -under)),
+            Activity::Pulling if -over > MISS && self.speeds[0] == self.speeds[1] => {
+                Some((Activity::Low, -over))
+            }
+            Activity::Pulling if -over > MISS => Some((Activity::High, -over)),
             _ => None,
         }
     }

@@ -70,7 +70,7 @@ impl Island {
     }
 
     /// A player, and a kinematic body that crushes, take an overlap however short the step is.
-    fn has_sunk(&self) -> bool {
+    pub(super) fn has_sunk(&self) -> bool {
         self.links.iter().zip(&self.before.1).any(|(link, (_, depth))| {
             self.deepest(link) > depth + RETAKE.0 * link.slop
                 && !link.is_crushing

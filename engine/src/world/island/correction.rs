@@ -12,6 +12,8 @@ use crate::tolerance::{AT_REST, PARTING_SPEED, STEP_TURN};
 
 /// The most passes in mid-tick, and at its end.
 const PASSES: [u32; 2] = [1, 4];
+/// The most after those, for the joints.
+const JOINT_PASSES: u32 = 8;
 
 impl Island {
     /// Returns whether the tick begins with any.
@@ -40,7 +42,9 @@ impl Island {
         }
         self.hold_poses();
         self.part_overlaps(around, ends_the_tick, is_sunk);
-        if !self.links.iter().any(|link| !gives(self, link) && self.is_deep(link, false)) {
+        if !self.is_stretched()
+            && !self.links.iter().any(|link| !gives(self, link) && self.is_deep(link, false))
+        {
             return;
         }
         // To leave both a press and the ground, a body was shot along the wedge between them.
@@ -73,11 +77,19 @@ impl Island {
             || self.links.iter().any(|link| self.is_deep(link, may_rest && pass == 0))
         {
             if pass == PASSES[usize::from(ends_the_tick)] {
-                // Where not all can be freed, a kinematic body gives first, and the ground last.
+                // Where not all can be freed, a kinematic body gives first, then a joint, and the ground last.
                 let is_squashed =
                     |link: &Link| self.is_between_dynamic_bodies(link) && self.is_deep(link, false);
                 if ends_the_tick && self.is_pressed() && self.links.iter().any(is_squashed) {
                     (0..2).for_each(|_| self.correct_once(around, Overlaps::Uncrushed));
+                }
+                for _ in 0..if ends_the_tick { JOINT_PASSES } else { 0 } {
+                    let is_sunk = |link: &Link| self.is_firm(link) && self.is_deep(link, false);
+                    if self.is_stretched()
+                        || (!self.joints.is_empty() && self.links.iter().any(is_sunk))
+                    {
+                        self.correct_once(around, Overlaps::Uncrushed);
+                    }
                 }
                 for _ in 0..PASSES[usize::from(ends_the_tick)] {
                     if self.links.iter().any(|link| self.is_firm(link) && self.is_deep(link, false))
@@ -98,12 +110,13 @@ impl Island {
         link.sides.iter().all(|&side| (side as usize) < self.dynamic)
     }
 
-    /// Whether it is with the ground, or with a kinematic body that a faster one presses towards.
+    /// Whether it is with the ground, or with a kinematic body that a faster one presses towards. A joint is
+    /// firmer than that.
     pub(super) fn is_firm(&self, link: &Link) -> bool {
         match &self.members[link.sides[0].max(link.sides[1]) as usize] {
             Member { role: Role::Ground, .. } => true,
             guest @ Member { role: Role::Body(_), moving, .. } => {
-                !moving.rigid.is_dynamic() && self.lag_of(guest) > 0.0
+                self.joints.is_empty() && !moving.rigid.is_dynamic() && self.lag_of(guest) > 0.0
             }
             _ => false,
         }

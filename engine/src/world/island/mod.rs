@@ -217,7 +217,7 @@ impl Island {
         let (dt, tag) = (around.settings.dt(), (members.slots[0], around.round));
         self.load(around, members);
         let mut left = dt;
-        let start = self.energy();
+        let (start, free) = (self.energy(), self.in_free_fall());
         self.first_speed =
             self.members.iter().fold(0.0, |most, it| crate::math::max(most, it.moving.speed()));
         self.look_ahead(around, self.span(dt));
@@ -251,6 +251,7 @@ impl Island {
             }
         }
         self.unstiffen();
+        self.keep_angular_momentum(free);
         if !is_sunk && !is_open {
             self.pay_for_lifting(start);
         }
@@ -274,6 +275,6 @@ impl Island {
 
     fn accelerate(&mut self, time: f64) {
         self.bodies().iter_mut().for_each(|member| member.moving.rigid.accelerate(time));
- self.joints.note_acceleration(time);
+        self.joints.note_acceleration(time);
     }
 }

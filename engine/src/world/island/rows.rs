@@ -12,7 +12,7 @@ use crate::tolerance::{AT_REST, BOUNCE_SPEED, LANDED, PARTING_SPEED, RECOVERY};
 
 /// A kinematic body pushes no harder than would give its whole island this many times its speed.
 /// So what it crushes against the ground stays out of the ground, and it takes the overlap.
-const KINEMATIC_STRENGTH: f64 = 4.0;
+pub const KINEMATIC_STRENGTH: f64 = 4.0;
 /// Metres. A smaller gap or overlap is rounding, and is left alone.
 const ROUNDING: f32 = 5e-7;
 /// A blow is what lands faster than so many metres a second. It lasts for so many seconds, in which

@@ -65,7 +65,7 @@ impl Island {
         self.find_supported();
         let is_a_heap =
             self.dynamic > 4 && self.members[self.dynamic..].iter().any(|guest| guest.is_supported);
-        let mut first_blow = span;
+        let mut first_blow = self.first_jerk(span, is_a_heap);
         for link in self.links.iter().filter(|link| link.contact.is_near()) {
             let [first, second] = link.sides.map(|side| &self.members[side as usize]);
             if let Role::Pusher(_) = second.role {

@@ -17,13 +17,30 @@ pub struct Whole {
 }
 
 impl Whole {
+    fn of<'a>(rigids: impl Iterator<Item = &'a Rigid> + Clone) -> Self {
+        let mass: f64 = rigids.clone().map(|it| 1.0 / it.inverse_mass).sum();
+        let mean = |of: fn(&Rigid) -> DVec3| {
+            rigids.clone().map(|it| of(it) / it.inverse_mass).sum::<DVec3>() / mass
+        };
+        let (centre, velocity) = (mean(|it| it.frame.origin), mean(|it| it.velocity));
+        let (mut inertia, mut momentum) = (DMat3::ZERO, DVec3::ZERO);
+        for rigid in rigids {
+            let (arm, own) = (rigid.frame.origin - centre, rigid.inertia());
+            let [x, y, z] = DVec3::AXES.map(|axis| arm.cross(axis.cross(arm)) / rigid.inverse_mass);
+            inertia += own + DMat3::from_cols(x, y, z);
+            momentum +=
+                own * rigid.spin + arm.cross(rigid.velocity - velocity) / rigid.inverse_mass;
+        }
+        Self { centre, velocity, inertia, momentum }
+    }
+
     fn spin_for(&self, momentum: DVec3) -> DVec3 {
         self.inertia.inverse() * momentum
     }
 }
 
 impl Island {
-    fn pushed(&self) -> impl Iterator<Item = &Rigid> {
+    fn pushed(&self) -> impl Iterator<Item = &Rigid> + Clone {
         self.members.iter().filter(|it| it.was_loaded).map(|it| &it.moving.rigid)
     }
 
@@ -39,20 +56,28 @@ impl Island {
         if guests.iter().any(is_pushed) || !bodies.iter().any(is_pushed) {
             return None;
         }
-        let mass: f64 = self.pushed().map(|it| 1.0 / it.inverse_mass).sum();
-        let mean = |of: fn(&Rigid) -> DVec3| {
-            self.pushed().map(|it| of(it) / it.inverse_mass).sum::<DVec3>() / mass
-        };
-        let (centre, velocity) = (mean(|it| it.frame.origin), mean(|it| it.velocity));
-        let (mut inertia, mut momentum) = (DMat3::ZERO, DVec3::ZERO);
-        for rigid in self.pushed() {
-            let (arm, own) = (rigid.frame.origin - centre, rigid.inertia());
-            let [x, y, z] = DVec3::AXES.map(|axis| arm.cross(axis.cross(arm)) / rigid.inverse_mass);
-            inertia += own + DMat3::from_cols(x, y, z);
-            momentum +=
-                own * rigid.spin + arm.cross(rigid.velocity - velocity) / rigid.inverse_mass;
+        Some(Whole::of(self.pushed()))
+    }
+
+    /// All of the bodies as one, if they have joints and nothing but a contact could change their
+    /// angular momentum.
+    pub(super) fn in_free_fall(&self) -> Option<Whole> {
+        let rigids = self.members[..self.dynamic].iter().map(|it| &it.moving.rigid);
+        let falls = [self.members[0].moving.rigid.acceleration[0], DVec3::ZERO];
+        let is_free = !self.joints.is_empty()
+            && !self.joints.reaches_past(self.dynamic)
+            && rigids.clone().all(|it| it.acceleration == falls && it.damping == [0.0; 2]);
+        is_free.then(|| Whole::of(rigids))
+    }
+
+    /// Gives back what stiffening has taken from bodies that were so as the tick began.
+    pub(super) fn keep_angular_momentum(&mut self, start: Option<Whole>) {
+        if let Some((start, (now, pushed))) = start.zip(self.in_free_fall().zip(self.whole())) {
+            self.restore_angular_momentum(Whole {
+                momentum: pushed.momentum + start.momentum - now.momentum,
+                ..pushed
+            });
         }
-        Some(Whole { centre, velocity, inertia, momentum })
     }
 
     /// Takes `energy` from the bodies' motion within the `whole`.

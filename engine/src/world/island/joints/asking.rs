@@ -10,12 +10,14 @@ use super::layout::{Law, Row};
 use super::{Coupling, Couplings};
 use crate::math::{max, min};
 use crate::solver::{Activity, JointRow};
-use crate::world::island::rows::{Goal, Overlaps};
-use crate::world::island::{Island, Member};
+use crate::world::island::rows::{Goal, KINEMATIC_STRENGTH, Overlaps};
+use crate::world::island::{Island, Member, Role};
 
 /// The share of the speed that its impulse would give its whole island by which a joint in a loop
 /// gives way. Smaller, and a taut bridge or joints that disagree press without bound.
 const GIVE: f64 = 1e-4;
+/// The same for one that is open, as it is drawn together: contacts in its way must win.
+const CLOSING_GIVE: f64 = 0.05;
 /// The share of its slop that a move may miss by.
 const NEWTON: f64 = 0.05;
 /// The share of its error that a step takes back. Larger, and a taut bridge rings.
@@ -71,7 +73,11 @@ impl Asked<'_> {
         match row.law {
             Law::Limit([low, high]) => {
                 // A limit that bore the move is closed, though its curve has left a gap.
-                let near = self.slop() * if row.moved == 0.0 { NEWTON } else { 1.0 };
+                let near = if row.moved == 0.0 {
+                    self.joint.closed_within(row.measure.turns())
+                } else {
+                    self.slop()
+                };
                 if row.position <= low + near || low == high {
                     out.speeds[0] = 0.0;
                 }
@@ -114,6 +120,7 @@ impl Asked<'_> {
             self.joint.sides.map(|side| self.members[side as usize].moving.rigid.acceleration);
         let speed = self.row.gradient.rate(self.joint.motions(self.members))
             - time * self.row.gradient.rate(falls);
+        out.most = f64::INFINITY;
         (out.speeds, out.softness) =
             ([speed * if begins_a_step { kept } else { 1.0 }; 2], 1.0 / mass);
     }
@@ -140,6 +147,10 @@ impl Island {
         }
         let give = if self.system.joints.has_loops { GIVE / self.mass } else { 0.0 };
         for joint in &self.joints.list {
+            let strength = self.strength_of(joint, goal);
+            let is_closing =
+                matches!(goal, Goal::Correct(Overlaps::Old(_))) && joint.old_error != [0.0; 2];
+            let give = if is_closing { CLOSING_GIVE / self.mass } else { give };
             for place in joint.rows.clone() {
                 let row = &self.joints.rows[place];
                 let inverse_mass = self.system.joints.nodes[place / 3].inverse_masses[place % 3];
@@ -147,7 +158,8 @@ impl Island {
                 let asked = Asked { row, joint, members: &self.members, inverse_mass };
                 let softness =
                     if row.measure.turns() { give / (joint.reach * joint.reach) } else { give };
-                *out = JointRow { softness, activity: out.activity, ..JointRow::UNUSED };
+                let most = strength[usize::from(row.measure.turns())];
+                *out = JointRow { softness, most, activity: out.activity, ..JointRow::UNUSED };
                 match goal {
                     _ if joint.is_broken => {}
                     Goal::Move { step, span } => {
@@ -166,6 +178,32 @@ impl Island {
             }
         }
         self.system.joints.begin(false);
+    }
+
+    /// The most impulse, and angular impulse, of each of its rows. A kinematic body pulls no harder than
+    /// it pushes, so what it tows into a wall stays out of the wall, and the joint opens.
+    fn strength_of(&self, joint: &Coupling, goal: Goal) -> [f64; 2] {
+        let is_towed = |&side: &u32| {
+            side as usize >= self.dynamic && self.members[side as usize].role != Role::Ground
+        };
+        let Some(side) = joint.sides.iter().position(is_towed) else { return [f64::INFINITY; 2] };
+        let step = match goal {
+            Goal::Move { step, .. } | Goal::Land { step, .. } | Goal::HoldMove { step } => step,
+            Goal::Hold => 0.0,
+            _ => return [f64::INFINITY; 2],
+        };
+        let tug = &self.members[joint.sides[side] as usize].moving;
+        let anchor = tug.centre() + joint.pose.arms[side];
+        let (mut speed, mut reach) = (0.0, joint.reach);
+        for Member { moving, .. } in &self.members[..self.dynamic] {
+            let arm = moving.centre() - tug.centre();
+            let towed = tug.rigid.velocity.length()
+                + tug.rigid.spin.length() * (arm.length() + moving.reach);
+            speed = max(speed, moving.speed() + towed + (moving.pull + 1.0) * step);
+            reach = max(reach, moving.centre().distance(anchor) + moving.reach);
+        }
+        // A joint may have to work through a lever, or beside a motor.
+        [1.0, reach].map(|arm| KINEMATIC_STRENGTH * KINEMATIC_STRENGTH * self.mass * speed * arm)
     }
 
     fn weigh_joints(&mut self) {
@@ -281,12 +319,15 @@ impl Island {
                     .into_iter()
                     .for_each(|side| self.members[side as usize].was_loaded = true);
             }
+            joint.has_yielded &= !matches!(goal, Goal::Move { .. });
             let motions = joint.motions(&self.members);
             for place in joint.rows.clone() {
                 let (row, solved) = (
                     &mut self.joints.rows[place],
                     &self.system.joints.nodes[place / 3].rows[place % 3],
                 );
+                let is_pinned = matches!(solved.activity, Activity::Pushing | Activity::Pulling);
+                joint.has_yielded |= is_pinned && matches!(row.law, Law::Limit(_));
                 match goal {
                     Goal::Move { step, .. } => {
                         let rate = row.gradient.rate(motions) + row.miss / step;

@@ -27,7 +27,7 @@ impl Island {
     }
 
     /// Draws together those that began the tick open. Joints that disagree can never all close, and
-    /// would be pulled to and fro: a move that brings them no nearer is taken back.
+    /// would be pulled to and fro: a move that brings them no nearer, or sinks a body, is taken back.
     pub(in crate::world::island) fn close_joints(&mut self, around: &Surroundings) {
         if self.joints.list.iter().all(|joint| joint.old_error == [0.0; 2]) {
             return;
@@ -36,7 +36,7 @@ impl Island {
         for most in TRIES.map(|share| share * min(PARTING_SPEED * around.settings.dt(), before)) {
             self.hold_poses();
             self.correct_once(around, Overlaps::Old(most as f32));
-            if self.opening() < before - PROGRESS * most {
+            if self.opening() < before - PROGRESS * most && !self.has_sunk() {
                 break;
             }
             self.restore_poses();

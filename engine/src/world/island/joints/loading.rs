@@ -88,8 +88,7 @@ impl Island {
         let coupling = self.couple(sides, mounts, start);
         coupling.joint = Some(index);
         coupling.breaking = joint.def.breaking.map(|it| f64::from(it) * around.settings.dt());
-        (coupling.pose.twist, coupling.load) =
-            (joint.state.twist, joint.force().as_dvec3().length());
+        (coupling.pose.twist, coupling.load) = (joint.state.twist, joint.state.load.into());
         coupling.braced = [joint.state.braced.into(); 2];
     }
 
@@ -127,6 +126,7 @@ impl Island {
             load: 0.0,
             braced: [0.0; 2],
             is_broken: false,
+            has_yielded: false,
         });
         let last = list.len() - 1;
         &mut list[last]
@@ -148,6 +148,7 @@ impl Island {
                 loads: [Vec3::ZERO; 9],
                 pace: self.joints.pace as f32,
                 credit: flush((self.joints.credit / self.joints.list.len() as f64) as f32),
+                load: flush(joint.load as f32),
                 braced: flush(joint.braced[1] as f32),
             };
             for row in &self.joints.rows[joint.rows.clone()] {

@@ -52,6 +52,8 @@ struct Coupling {
     /// step, and in this.
     braced: [f64; 2],
     is_broken: bool,
+    /// Whether a kinematic body has pulled on it as hard as it may, in this step.
+    has_yielded: bool,
 }
 
 #[derive(Default)]
@@ -91,7 +93,8 @@ impl Couplings {
 
     #[inline]
     pub fn note_acceleration(&mut self, time: f64) {
-        self.is_weighed &= (std::mem::replace(&mut self.accelerated, time) - time).abs() <= 1e-6 * time;
+        self.is_weighed &=
+            (std::mem::replace(&mut self.accelerated, time) - time).abs() <= 1e-6 * time;
     }
 
     /// Whether a motor or a spring may have done work.
@@ -123,6 +126,11 @@ impl Coupling {
     fn motions(&self, members: &[Member]) -> [[DVec3; 2]; 2] {
         let of = |side: usize| &members[self.sides[side] as usize].moving.rigid;
         [[of(0).velocity, of(0).spin], [of(1).velocity, of(1).spin]]
+    }
+
+    /// The gap to a limit that counts as closed.
+    fn closed_within(&self, turns: bool) -> f64 {
+        0.2 * self.slop[usize::from(turns)]
     }
 
     /// The second anchor's velocity from the first, and the relative spin.
@@ -164,6 +172,9 @@ impl Island {
                 squared[usize::from(row.measure.turns())] += row.error() * row.error();
             }
             joint.error = squared.map(f64::sqrt);
+            if joint.has_yielded {
+                joint.old_error = joint.error;
+            }
         }
     }
 
@@ -184,7 +195,8 @@ impl Island {
     /// Whether the move has opened one by more than its slop.
     pub(super) fn has_stretched(&self) -> bool {
         self.joints.list.iter().zip(&self.joints.before).any(|(joint, (_, error))| {
-            (0..2).any(|kind| joint.error[kind] > error[kind] + joint.slop[kind])
+            !joint.has_yielded
+                && (0..2).any(|kind| joint.error[kind] > error[kind] + joint.slop[kind])
         })
     }
 
@@ -196,7 +208,7 @@ impl Island {
             if !joint.is_broken {
                 joint.impulse = [0, 1].map(|kind| joint.impulse[kind] + moved[kind] + landed[kind]);
             }
-            joint.braced[0] = joint.braced[1];
+            (joint.braced[0], joint.has_yielded) = (joint.braced[1], false);
         }
     }
 }

@@ -7,13 +7,15 @@
 //! stiffness is `F / length` across it, and gets a mass between its anchors in the same way.
 //!
 //! What is added starts at rest, what is taken away takes its momentum along, and the rest loses a
-//! little in each step. So it can only take energy.
+//! little in each step. So it can only take energy. The angular momentum that goes with that is given
+//! back to bodies that are free (`whole.rs`).
 
 use glam::DVec3;
 
 use super::{Coupling, Couplings};
 use crate::math::{max, min};
 use crate::world::island::Island;
+use crate::world::island::timing::INSTANT;
 
 /// A body bears `h² F r` up to this share of its moment of inertia with no help.
 const BORNE: f64 = 0.3;
@@ -140,7 +142,11 @@ impl Island {
         has_more: bool,
     ) {
         for joint in &mut self.joints.list {
-            joint.load = joint.load * (1.0 - step / span) + 2.0 * joint.moved[0].length() / span;
+            // A blow is no guide to the next step.
+            if step > INSTANT {
+                joint.load =
+                    joint.load * (1.0 - step / span) + 2.0 * joint.moved[0].length() / span;
+            }
             joint.braced[0] = joint.braced[1];
         }
         if has_more {

@@ -1,9 +1,10 @@
 //! How long a step may be, for the joints.
 
 use super::layout::Law;
-use crate::math::{max, min};
-use crate::tolerance::LONGEST_STEP;
+use crate::math::{across, max, min};
+use crate::tolerance::{BOUNCE_SPEED, LONGEST_STEP};
 use crate::world::island::Island;
+use crate::world::island::timing::INSTANT;
 
 /// Radians that an arm may turn in a step. Larger, and a whirling body's period is out by over 0.4%.
 const TURN: f64 = 0.15;
@@ -12,6 +13,8 @@ const PHASE: [f64; 2] = [0.15, 0.55];
 /// The most steps in a sixtieth of a second for each: the first is shared among the joints.
 const STEPS: [f64; 2] = [32.0, 4.0];
 
+/// Metres a second. A joint that is being opened faster than this takes a blow.
+const JERK: f64 = 0.02;
 /// Seconds after which a pace that has not been needed is halved.
 const PATIENCE: f64 = 4.0;
 
@@ -36,6 +39,30 @@ impl Island {
         let shortest = min(self.budget.shortest_step(), LONGEST_STEP / STEPS[1]);
         let for_loads = max(PHASE[1] / ringing, LONGEST_STEP / STEPS[1]);
         min(min(for_loads, LONGEST_STEP / self.joints.pace.floor()), max(TURN / turning, shortest))
+    }
+
+    /// When a joint is first jerked or meets a limit, if that is within `span`. Spread over a move, a
+    /// blow would pass for a steady load.
+    pub(in crate::world::island) fn first_jerk(&self, span: f64, is_a_heap: bool) -> f64 {
+        let mut first = span;
+        for joint in &self.joints.list {
+            let (motions, mut jerk) = (joint.motions(&self.members), 0.0);
+            for row in &self.joints.rows[joint.rows.clone()] {
+                let Law::Limit([low, high]) = row.law else { continue };
+                let (rate, turns) = (row.gradient.rate(motions), row.measure.turns());
+                let gap = if rate < 0.0 { row.position - low } else { high - row.position };
+                let speed = rate.abs() * if turns { joint.reach } else { 1.0 };
+                if low == high || gap <= joint.closed_within(turns) {
+                    jerk += speed * speed;
+                } else if speed > BOUNCE_SPEED.into() && !is_a_heap {
+                    first = min(first, max(gap / rate.abs(), INSTANT));
+                }
+            }
+            if jerk > JERK * JERK && !self.is_stalled {
+                return INSTANT;
+            }
+        }
+        first
     }
 
     /// In radians a second: the fastest that an arm is turning, and that a load or a spring would ring.
@@ -65,7 +92,8 @@ impl Island {
                         ringing = max(ringing, stiffness * inverse);
                     }
                     Law::Brace if joint.load > 0.0 => {
-                        swings(pose.offset, row.gradient.linear * row.gradient.rate(motions));
+                        let sway = joint.relative_motion(&self.members)[0];
+                        swings(pose.offset, across(sway, pose.offset.normalize_or_zero()));
                     }
                     _ => {}
                 }
