@@ -174,7 +174,7 @@ fn mass_properties() -> Probe {
 /// It lies on its sole, and its keel reaches into the ground. Gives the friction between sole and ground.
 fn sled(draw: &mut Draw) -> Case<f64> {
     let (own, theirs) = (draw.range(0.2, 0.9), draw.range(0.2, 0.9));
-    let rules = [draw.index() % 5, draw.index() / 5 % 5].map(|it| Combine::NAMED[it as usize].0);
+    let rules = [draw.index() % 6, draw.index() / 6 % 6].map(|it| Combine::NAMED[it as usize].0);
     let material =
         Material { friction: own as f32, friction_rule: rules[0], ..Material::default() };
     let sole = Collider { material: Some(material), ..Collider::new(cuboid(xyz(1.0, 0.1, 0.6))) };
@@ -206,7 +206,7 @@ fn unlike_parts() -> Probe {
     .rules(&["part-surfaces"])
     .figure(number("friction_error").at_most(0.001))
     .figure(metres("rose").at_most(0.001))
-    .cases(25, 100, 4_000)
+    .cases(36, 108, 4_000)
     .build()
 }
 

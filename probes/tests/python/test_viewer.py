@@ -26,6 +26,27 @@ restitution = {bounce}
 BODY = "r > g + 25 && g > b + 25"
 BLUE_BODY = "b > g + 25 && g > r + 25"
 CONTACT = "g > r + 60 && g > b + 40"
+JOINT = "b > r + 100 && b > g + 60"
+OPEN_JOINT = "r > g + 120 && r > b + 120"
+JOINED = """ticks = 90
+gravity = [0, 0, 0]
+[[body]]
+name = 'pair'
+parts = [{ box.size = [1, 1, 1] }, { sphere.radius = 0.7, position = [0, 1.5, 0] }]
+[[joint]]
+name = 'pin'
+kind = 'hinge'
+bodies = ['pair']
+anchors = [[0, -0.3, 0], [0, 0, 0]]
+axis = [1, 0, 0]
+[[event]]
+tick = 60
+change = 'pair'
+remove_part = 1
+[[event]]
+tick = 60
+remove = 'pin'
+"""
 
 
 @pytest.fixture(scope="module")
@@ -230,3 +251,20 @@ max = 0
     page.goto((firkin.folder / "view.html").as_uri())
     expect(page.locator("#subject")).to_have_value("p")
     expect(page.locator("#plot")).to_have_attribute("aria-label", re.compile(r"^p\.x: 3"))
+
+
+def test_parts_and_joints_are_drawn_while_they_are_there(firkin: Firkin, page: Page) -> None:
+    (firkin.folder / "joined.toml").write_text(JOINED)
+    firkin("run", "joined.toml", "--view", "view.html")
+    page.goto((firkin.folder / "view.html").as_uri())
+    seen = []
+    for tick in (0, 60, 61):
+        page.locator("#scrubber").fill(str(tick))
+        expect_tick(page, tick)
+        seen.append([pixels(page, test) for test in (OPEN_JOINT, JOINT, BODY)])
+    assert [[count > 20 for count in it[:2]] for it in seen] == [
+        [True, False],
+        [False, True],
+        [False, False],
+    ]
+    assert 0 < seen[2][2] < 0.7 * seen[1][2]

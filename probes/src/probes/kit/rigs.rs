@@ -74,7 +74,7 @@ pub fn with_ragdoll(mut scene: Scene, name: &str, feet: DVec3, rotation: DQuat) 
             format!("{name}-{bone}{}", if is_a_twin { "2" } else { "" })
         };
         let ends = ends.map(|[x, y, z]| feet + rotation * xyz(side * x, y, z));
-        scene = scene.with_body(bone(full(own), ends, radius).rolling_resistance(0.05));
+        scene = scene.with_body(bone(full(own), ends, radius));
         if parent.is_empty() {
             continue;
         }
