@@ -43,19 +43,26 @@ pub fn drop_hidden(
         let point = candidates[place];
         let part = std::cell::LazyCell::new(|| body.colliders.part(frame, point.parts[0]).shape);
         let flush = || min(FLUSH, LIP * part.inner_radius());
+        // Supports come in runs that share a normal.
+        let mut reach = (DVec3::ZERO, 0.0);
         let hides = |support: &Candidate| {
             let normal = support.normal;
-            if normal.distance_squared(point.normal) <= COPLANAR * COPLANAR
-                || behind.is_the_foot_of_a_wall(&point, normal)
-            {
+            if normal.distance_squared(point.normal) <= COPLANAR * COPLANAR {
                 return false;
             }
+            if reach.0 != normal {
+                reach = (normal, behind.reach_of(&point, normal));
+            }
             // Heights are taken from the support, so the rounding of its normal does not grow with distance.
-            let (shape, centre, flush) = (&*part, part.centre(), flush());
             let rest = frame.origin + support.arm - normal * support.separation;
+            let height = reach.1 - rest.dot(normal);
+            if height > FLUSH || behind.is_the_foot_of_a_wall(&point, normal) {
+                return false;
+            }
+            let (shape, centre, flush) = (&*part, part.centre(), flush());
             let beyond = |way: DVec3| behind.reach_of(&point, way) - rest.dot(way);
             let clearance = || normal.dot(centre - rest) - shape.extent(-normal);
-            if point.separation < -SHALLOW && beyond(normal) <= flush {
+            if point.separation < -SHALLOW && height <= flush {
                 // Just inside a block's top, a corner is not deep in its side.
                 if clearance() > point.separation + SHALLOW {
                     return true;
@@ -75,12 +82,12 @@ pub fn drop_hidden(
                     .is_some_and(|way| is_felt && (beyond(way) < -FLUSH || overhangs(way)))
             };
             !matches!(support.source, Source::Edge(..) | Source::FaceAhead(_))
-                && beyond(normal).abs() <= flush
+                && height.abs() <= flush
                 && leans_back()
                 && clearance() >= -min(5.0 * FLUSH, 0.25 * shape.inner_radius())
         };
         let near = &candidates[place.saturating_sub(WINDOW)..candidates.len().min(place + WINDOW)];
-        let Some(support) = near.iter().copied().find(hides) else { continue };
+        let Some(support) = near.iter().position(hides).map(|at| near[at]) else { continue };
         let separation = support.separation + support.normal.dot(point.arm - support.arm);
         // A corner over a sliver of that floor has no other face to bear it.
         if matches!(point.source, Source::Face(_))

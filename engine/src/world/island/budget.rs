@@ -16,6 +16,8 @@ const STEPS: [f64; 2] = [1.0, 256.0];
 const SWEEPS: [f64; 2] = [10.0, 200.0];
 /// Of sweeps times patches, for each solve.
 const KEPT_BACK: f64 = 400.0;
+/// How many more patches three rows of a joint cost as much as, in a sweep.
+const JOINT_COST: usize = 2;
 const MOST_SWEEPS: f64 = 2_000.0;
 /// The share of its fastest speed that a solve may be out by: for each patch squared, and at most.
 const ROUGHNESS: [f64; 2] = [2e-6, 5e-3];
@@ -104,6 +106,6 @@ impl Budget {
     }
 
     pub fn spend(&mut self, patches: usize, sweeps: u32) {
-        self.swept += patches as f64 * f64::from(sweeps);
+        self.swept += (patches + JOINT_COST * self.joints) as f64 * f64::from(sweeps);
     }
 }

@@ -84,21 +84,28 @@ impl Island {
 
     /// Solves for a move again until its joints end where they should. Returns the sweeps that this took.
     fn follow_curves(&mut self, goal: Goal, effort: Effort) -> u32 {
-        let step = match goal {
-            Goal::Move { step, span } if self.is_last_try || !self.find_overloads(step, span) => {
-                step
-            }
-            Goal::HoldMove { step } => step,
+        let (step, span) = match goal {
+            Goal::Move { step, span } => (step, Some(span).filter(|_| !self.is_last_try)),
+            Goal::HoldMove { step } => (step, None),
             _ => return 0,
         };
+        // In a loop, a first answer that misses has rows straining against each other.
+        let has_loops = self.system.joints.has_loops;
+        if !has_loops && span.is_some_and(|span| self.find_overloads(step, span)) {
+            return 0;
+        }
         let (mut sweeps, mut worst) = (0, f64::MAX);
         let passes = if self.system.joints.is_direct() { NEWTON_STEPS } else { 1 };
-        for _ in 0..passes {
+        for pass in 0..passes {
             if !self.aim_again(step, &mut worst) {
                 break;
             }
             self.system.forget_guesses();
-            sweeps += self.solver.solve(&mut self.system, Effort { least_sweeps: 0, ..effort });
+            let most_sweeps = (effort.most_sweeps >> (1 + pass)).max(2);
+            sweeps += self.solver.solve(&mut self.system, Effort { least_sweeps: 0, most_sweeps, ..effort });
+        }
+        if let Some(span) = span.filter(|_| has_loops) {
+            self.find_overloads(step, span);
         }
         sweeps
     }

@@ -6,18 +6,18 @@
 
 use glam::{DMat3, DVec3};
 
-use super::layout::{Law, Row};
+use super::layout::{Law, Measure, Row};
 use super::{Coupling, Couplings};
 use crate::math::{max, min};
 use crate::solver::{Activity, JointRow};
 use crate::world::island::rows::{Goal, KINEMATIC_STRENGTH, Overlaps};
-use crate::world::island::{Island, Member, Role};
+use crate::world::island::{Island, Member};
 
 /// The share of the speed that its impulse would give its whole island by which a joint in a loop
 /// gives way. Smaller, and a taut bridge or joints that disagree press without bound.
-const GIVE: f64 = 1e-4;
-/// The same for one that is open, as it is drawn together: contacts in its way must win.
-const CLOSING_GIVE: f64 = 0.05;
+const GIVE: f64 = 1e-3;
+/// The same for one that is open, as it is drawn together or towed: contacts in its way must win.
+const OPEN_GIVE: f64 = 0.2;
 /// The share of its slop that a move may miss by.
 const NEWTON: f64 = 0.05;
 /// The share of its error that a step takes back. Larger, and a taut bridge rings.
@@ -49,8 +49,7 @@ impl Asked<'_> {
         let (row, half) = (self.row, 0.5 * step);
         match row.law {
             Law::Limit(limits) => {
-                let is_open = self.joint.old_error != [0.0; 2];
-                let back = if is_open {
+                let back = if self.joint.is_open {
                     0.0
                 } else {
                     TAKEN_BACK * min(row.error().abs(), self.slop()) * step / span
@@ -107,7 +106,7 @@ impl Asked<'_> {
         let error = self.joint.error[kind];
         let undone = match overlaps {
             Overlaps::Old(most) => f64::from(most) / if kind == 1 { self.joint.reach } else { 1.0 },
-            _ => max(error - self.joint.old_error[kind], 0.0),
+            _ => if self.joint.is_open { 0.0 } else { error },
         };
         let share = if undone < error { undone / error } else { 1.0 };
         out.speeds = self.within(limits, 1.0, share * self.row.error().abs());
@@ -148,12 +147,16 @@ impl Island {
         let give = if self.system.joints.has_loops { GIVE / self.mass } else { 0.0 };
         for joint in &self.joints.list {
             let strength = self.strength_of(joint, goal);
-            let is_closing =
-                matches!(goal, Goal::Correct(Overlaps::Old(_))) && joint.old_error != [0.0; 2];
-            let give = if is_closing { CLOSING_GIVE / self.mass } else { give };
+            let gives = joint.is_open && (joint.tug.is_some() || matches!(goal, Goal::Correct(_)));
+            let give = if gives { OPEN_GIVE / self.mass } else { give };
             for place in joint.rows.clone() {
                 let row = &self.joints.rows[place];
-                let inverse_mass = self.system.joints.nodes[place / 3].inverse_masses[place % 3];
+                let of = |place: usize| self.system.joints.nodes[place / 3].inverse_masses[place % 3];
+                // The two ways across are alike, or the choice of them would matter.
+                let inverse_mass = match row.measure {
+                    Measure::Sway(which) => 0.5 * (of(place - which) + of(place - which + 1)),
+                    _ => of(place),
+                };
                 let out = &mut self.system.joints.nodes[place / 3].rows[place % 3];
                 let asked = Asked { row, joint, members: &self.members, inverse_mass };
                 let softness =
@@ -183,10 +186,7 @@ impl Island {
     /// The most impulse, and angular impulse, of each of its rows. A kinematic body pulls no harder than
     /// it pushes, so what it tows into a wall stays out of the wall, and the joint opens.
     fn strength_of(&self, joint: &Coupling, goal: Goal) -> [f64; 2] {
-        let is_towed = |&side: &u32| {
-            side as usize >= self.dynamic && self.members[side as usize].role != Role::Ground
-        };
-        let Some(side) = joint.sides.iter().position(is_towed) else { return [f64::INFINITY; 2] };
+        let Some(side) = joint.tug else { return [f64::INFINITY; 2] };
         let step = match goal {
             Goal::Move { step, .. } | Goal::Land { step, .. } | Goal::HoldMove { step } => step,
             Goal::Hold => 0.0,
@@ -319,7 +319,6 @@ impl Island {
                     .into_iter()
                     .for_each(|side| self.members[side as usize].was_loaded = true);
             }
-            joint.has_yielded &= !matches!(goal, Goal::Move { .. });
             let motions = joint.motions(&self.members);
             for place in joint.rows.clone() {
                 let (row, solved) = (
@@ -327,7 +326,7 @@ impl Island {
                     &self.system.joints.nodes[place / 3].rows[place % 3],
                 );
                 let is_pinned = matches!(solved.activity, Activity::Pushing | Activity::Pulling);
-                joint.has_yielded |= is_pinned && matches!(row.law, Law::Limit(_));
+                joint.is_open |= is_pinned && matches!(row.law, Law::Limit(_));
                 match goal {
                     Goal::Move { step, .. } => {
                         let rate = row.gradient.rate(motions) + row.miss / step;

@@ -14,11 +14,8 @@ const PROGRESS: f64 = 0.05;
 impl Island {
     /// Returns whether the tick begins with any.
     pub(in crate::world::island) fn note_open_joints(&mut self) -> bool {
-        let mut is_open = false;
-        for joint in self.joints.list.iter_mut().filter(|it| it.is_stretched()) {
-            (joint.old_error, is_open) = (joint.error, true);
-        }
-        is_open
+        self.joints.list.iter_mut().for_each(|joint| joint.is_open = joint.is_stretched());
+        self.joints.list.iter().any(|joint| joint.is_open)
     }
 
     /// Whether this tick has opened any by more than its slop.
@@ -29,7 +26,7 @@ impl Island {
     /// Draws together those that began the tick open. Joints that disagree can never all close, and
     /// would be pulled to and fro: a move that brings them no nearer, or sinks a body, is taken back.
     pub(in crate::world::island) fn close_joints(&mut self, around: &Surroundings) {
-        if self.joints.list.iter().all(|joint| joint.old_error == [0.0; 2]) {
+        if !self.joints.list.iter().any(|joint| joint.is_open) {
             return;
         }
         let before = self.opening();
@@ -41,9 +38,6 @@ impl Island {
             }
             self.restore_poses();
             self.look_to_the_next_tick(around);
-        }
-        for joint in &mut self.joints.list {
-            joint.old_error = [0, 1].map(|kind| min(joint.old_error[kind], joint.error[kind]));
         }
     }
 
@@ -57,6 +51,6 @@ impl Island {
 
 impl Coupling {
     fn is_stretched(&self) -> bool {
-        (0..2).any(|kind| self.error[kind] > self.old_error[kind] + self.slop[kind])
+        !self.is_open && (0..2).any(|kind| self.error[kind] > self.slop[kind])
     }
 }

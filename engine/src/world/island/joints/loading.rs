@@ -117,7 +117,6 @@ impl Island {
             rows: own,
             slop: [min(JOINT_SLOP[0], SLOP[0] * thinnest), JOINT_SLOP[1]],
             error: [0.0; 2],
-            old_error: [0.0; 2],
             breaking: [f64::INFINITY; 2],
             reach,
             impulse: Default::default(),
@@ -126,7 +125,8 @@ impl Island {
             load: 0.0,
             braced: [0.0; 2],
             is_broken: false,
-            has_yielded: false,
+            is_open: false,
+ tug: sides.iter().position(|&it| it as usize >= self.dynamic && self.members[it as usize].role != Role::Ground),
         });
         let last = list.len() - 1;
         &mut list[last]
@@ -160,10 +160,7 @@ impl Island {
                     is_held_awake |= speed != 0.0 && row.load.abs() < STALLED * most;
                 }
             }
-            let is_guest = |&side: &u32| side as usize >= self.dynamic;
-            let mut guests = joint.sides.iter().filter(|it| is_guest(it));
-            is_held_awake |=
-                joint.is_broken || guests.any(|&it| self.members[it as usize].role != Role::Ground);
+            is_held_awake |= joint.is_broken || joint.tug.is_some();
             results.joints.push((tag, JointOutcome { index, state, is_broken: joint.is_broken }));
         }
         is_held_awake

@@ -33,11 +33,9 @@ struct Coupling {
     is_oriented: bool,
     pose: JointPose,
     rows: Range<usize>,
-    /// These four pairs are linear, then angular. The error that is let be, and the error that it has.
+    /// These three pairs are linear, then angular. The error that is let be, and the error that it has.
     slop: [f64; 2],
     error: [f64; 2],
-    /// The error that it began the tick with, if that was past the slop.
-    old_error: [f64; 2],
     /// The impulses that break it in a tick.
     breaking: [f64; 2],
     /// What turns its angles into lengths.
@@ -52,8 +50,10 @@ struct Coupling {
     /// step, and in this.
     braced: [f64; 2],
     is_broken: bool,
-    /// Whether a kinematic body has pulled on it as hard as it may, in this step.
-    has_yielded: bool,
+    /// Whether it began the tick past its slop, or a kinematic body has since torn it open.
+    is_open: bool,
+    /// The side that is a kinematic body under way.
+    tug: Option<usize>,
 }
 
 #[derive(Default)]
@@ -172,9 +172,6 @@ impl Island {
                 squared[usize::from(row.measure.turns())] += row.error() * row.error();
             }
             joint.error = squared.map(f64::sqrt);
-            if joint.has_yielded {
-                joint.old_error = joint.error;
-            }
         }
     }
 
@@ -195,7 +192,7 @@ impl Island {
     /// Whether the move has opened one by more than its slop.
     pub(super) fn has_stretched(&self) -> bool {
         self.joints.list.iter().zip(&self.joints.before).any(|(joint, (_, error))| {
-            !joint.has_yielded
+            !joint.is_open
                 && (0..2).any(|kind| joint.error[kind] > error[kind] + joint.slop[kind])
         })
     }
@@ -208,7 +205,7 @@ impl Island {
             if !joint.is_broken {
                 joint.impulse = [0, 1].map(|kind| joint.impulse[kind] + moved[kind] + landed[kind]);
             }
-            (joint.braced[0], joint.has_yielded) = (joint.braced[1], false);
+            joint.braced[0] = joint.braced[1];
         }
     }
 }
