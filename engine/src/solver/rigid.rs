@@ -228,7 +228,9 @@ impl Rigid {
         // A last turn takes back the error in energy, unless it spins too near an axis to have any.
         let slope = own.cross(own / moments);
         let angle = slope * (0.5 * (energy - own.dot(own / moments)) / -slope.length_squared());
-        if angle.length_squared() < SPLIT_TURN * SPLIT_TURN {
+        if angle.length_squared()
+            < min(SPLIT_TURN * SPLIT_TURN, spin.length_squared() * time * time)
+        {
             let turn = rotation::by(angle);
             (turned, own) = (turned * turn, turn.conjugate() * own);
         }

@@ -2,7 +2,7 @@
 
 use glam::{DQuat, DVec3, Quat};
 
-use crate::body::{Body, Colliders, Locks};
+use crate::body::{Body, Colliders};
 use crate::collision::{MotionBound, Pose};
 use crate::limits::MAX_SPEED;
 use crate::math::{Aabb, Frame, capped, flush, max, min};
@@ -88,19 +88,6 @@ impl Moving {
         body.spin =
             self.symmetry.capped_spin(frame.axes.y_axis.as_vec3(), spin.as_vec3()).map(flush);
         body.drive = Default::default();
-    }
-
-    /// Takes back what the error of its solves has moved it by since the `start`, on axes that are locked.
-    pub fn obey(&mut self, [along, about]: Locks, start: &Self) {
-        let mut rotation = self.rigid.rotation;
-        if about.iter().filter(|&&it| it).count() >= 2 {
-            let turn = rotation * start.rigid.rotation.conjugate();
-            let free = DVec3::select(about.into(), DVec3::ZERO, turn.xyz()).extend(turn.w);
-            rotation = free
-                .try_normalize()
-                .map_or(rotation, |it| DQuat::from_vec4(it) * start.rigid.rotation);
-        }
-        self.rigid.place(DVec3::select(along.into(), start.centre(), self.centre()), rotation);
     }
 
     /// Its margin in an island whose slop is so many times the usual.

@@ -200,7 +200,10 @@ fn move_body(bodies: &mut Bodies, pairs: &Pairs, slot: usize, outcome: Option<&O
     };
     let mut moving = outcome.moving;
     if body.has_locks() {
-        moving.obey(body.locks, &pairs.starts[slot].moving);
+        // The error of its solves must not add up from tick to tick.
+        let start = pairs.starts[slot].moving.centre();
+        moving.rigid.frame.origin =
+            glam::DVec3::select(body.locks[0].into(), start, moving.centre());
     }
     moving.write_back(body);
     body.obey_locks();

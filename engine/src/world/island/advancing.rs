@@ -32,8 +32,8 @@ impl Island {
             }
             let (step, uncut) = self.solve_for_the_move(around, span);
             self.advance(around, step);
-            self.track(0);
             self.track_joints(step);
+            self.track(0);
             if step < left {
                 self.look_ahead(around, self.span(left - step))
             } else {
@@ -137,7 +137,9 @@ impl Island {
     pub(super) fn hold_to_the_limits(&mut self, around: &Surroundings, goal: Goal) {
         for retry in 0..=2 * RETRIES {
             let mut was_over = false;
-            for Member { moving: Moving { rigid, symmetry, .. }, .. } in self.bodies() {
+            for (place, Member { moving: Moving { rigid, symmetry, .. }, .. }) in
+                (0..).zip(&mut self.members[..self.dynamic])
+            {
                 let (velocity, spin) = (rigid.velocity.as_vec3(), rigid.spin.as_vec3());
                 if !(velocity.length_squared() <= MAX_SPEED * MAX_SPEED
                     && spin.length_squared() <= MAX_SPIN * MAX_SPIN)
@@ -148,6 +150,10 @@ impl Island {
                     ];
                     was_over |= held[0].distance(velocity) + held[1].distance(spin) > 1.0;
                     [rigid.velocity, rigid.spin] = held.map(|it| it.as_dvec3());
+                    // A joint would only spin it up again.
+                    if self.system.joints.joined().binary_search(&place).is_ok() {
+                        self.joints.weigh_down(rigid);
+                    }
                 }
             }
             if !was_over || retry == 2 * RETRIES {

@@ -145,6 +145,7 @@ impl Island {
         let fastest = self.members.iter().fold(0.0, |most, it| max(most, it.moving.speed()));
         let longest =
             (0.15 * PARTING_SPEED + max(fastest, self.first_speed)) * around.settings.dt();
+        self.round_inertias();
         for retry in 0..2 {
             for Member { moving, .. } in &mut self.members {
                 (moving.rigid.velocity, moving.rigid.spin) = (DVec3::ZERO, DVec3::ZERO);
@@ -178,6 +179,7 @@ impl Island {
                 break;
             }
         }
+        self.restore_inertias();
         for place in 0..self.dynamic {
             let (travel, share) = self.clip(around, place, 1.0);
             let Member { moving, held, swung, .. } = &mut self.members[place];
@@ -187,8 +189,8 @@ impl Island {
             held[1] = moving.rigid.spin;
         }
         self.restore_velocities();
-        self.track(0);
         self.track_joints(0.0);
+        self.track(0);
         self.look_to_the_next_tick(around);
     }
 }

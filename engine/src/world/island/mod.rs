@@ -221,7 +221,8 @@ impl Island {
         self.first_speed =
             self.members.iter().fold(0.0, |most, it| crate::math::max(most, it.moving.speed()));
         self.look_ahead(around, self.span(dt));
-        let (is_sunk, is_open) = (self.note_old_overlaps(), self.note_open_joints());
+        let is_sunk = self.note_old_overlaps();
+        self.note_open_joints();
         while left > 0.0 {
             if left < dt {
                 self.look_ahead(around, self.span(left));
@@ -252,8 +253,8 @@ impl Island {
         }
         self.unstiffen();
         self.keep_angular_momentum(free);
-        if !is_sunk && !is_open {
-            self.pay_for_lifting(start);
+        if !is_sunk {
+            self.pay_for_lifting(start + self.joints.lifted);
         }
         self.unload(around, members, results, report);
     }

@@ -192,7 +192,7 @@ impl Island {
     fn out_of_reach(&self, link: &Link, [first, second]: [&Member; 2], goal: Goal) -> f32 {
         match goal {
             _ if !self.budget.is_coarse() => f32::MAX,
-            Goal::Move { step, .. } => {
+            Goal::Move { step, .. } | Goal::HoldMove { step } => {
                 (0.25 * link.slop + (first.speed + second.speed) * step) as f32
             }
             Goal::Correct(_) => 2.0 * link.slop as f32,

@@ -102,7 +102,9 @@ impl Island {
             }
             self.system.forget_guesses();
             let most_sweeps = (effort.most_sweeps >> (1 + pass)).max(2);
-            sweeps += self.solver.solve(&mut self.system, Effort { least_sweeps: 0, most_sweeps, ..effort });
+            sweeps += self
+                .solver
+                .solve(&mut self.system, Effort { least_sweeps: 0, most_sweeps, ..effort });
         }
         if let Some(span) = span.filter(|_| has_loops) {
             self.find_overloads(step, span);

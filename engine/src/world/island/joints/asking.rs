@@ -11,6 +11,7 @@ use super::{Coupling, Couplings};
 use crate::math::{max, min};
 use crate::solver::{Activity, JointRow};
 use crate::world::island::rows::{Goal, KINEMATIC_STRENGTH, Overlaps};
+use crate::world::island::timing::INSTANT;
 use crate::world::island::{Island, Member};
 
 /// The share of the speed that its impulse would give its whole island by which a joint in a loop
@@ -106,7 +107,13 @@ impl Asked<'_> {
         let error = self.joint.error[kind];
         let undone = match overlaps {
             Overlaps::Old(most) => f64::from(most) / if kind == 1 { self.joint.reach } else { 1.0 },
-            _ => if self.joint.is_open { 0.0 } else { error },
+            _ => {
+                if self.joint.is_open {
+                    0.0
+                } else {
+                    error
+                }
+            }
         };
         let share = if undone < error { undone / error } else { 1.0 };
         out.speeds = self.within(limits, 1.0, share * self.row.error().abs());
@@ -151,7 +158,8 @@ impl Island {
             let give = if gives { OPEN_GIVE / self.mass } else { give };
             for place in joint.rows.clone() {
                 let row = &self.joints.rows[place];
-                let of = |place: usize| self.system.joints.nodes[place / 3].inverse_masses[place % 3];
+                let of =
+                    |place: usize| self.system.joints.nodes[place / 3].inverse_masses[place % 3];
                 // The two ways across are alike, or the choice of them would matter.
                 let inverse_mass = match row.measure {
                     Measure::Sway(which) => 0.5 * (of(place - which) + of(place - which + 1)),
@@ -225,6 +233,10 @@ impl Island {
     /// the greatest change of one that matters was.
     fn foresee(&mut self, step: f64) -> f64 {
         let (Couplings { list, rows, ahead, .. }, system) = (&mut self.joints, &self.system);
+        if step <= INSTANT {
+            rows.iter_mut().for_each(|row| row.miss = 0.0);
+            return 0.0;
+        }
         let motion = |body: u32| system.velocity(body as usize).map(|it| it.as_dvec3());
         for &body in system.joints.joined() {
             let ([velocity, spin], rigid) =

@@ -12,10 +12,8 @@ const TRIES: [f64; 3] = [1.0, 0.25, 0.04];
 const PROGRESS: f64 = 0.05;
 
 impl Island {
-    /// Returns whether the tick begins with any.
-    pub(in crate::world::island) fn note_open_joints(&mut self) -> bool {
+    pub(in crate::world::island) fn note_open_joints(&mut self) {
         self.joints.list.iter_mut().for_each(|joint| joint.is_open = joint.is_stretched());
-        self.joints.list.iter().any(|joint| joint.is_open)
     }
 
     /// Whether this tick has opened any by more than its slop.
@@ -29,7 +27,7 @@ impl Island {
         if !self.joints.list.iter().any(|joint| joint.is_open) {
             return;
         }
-        let before = self.opening();
+        let (before, energy) = (self.opening(), self.energy());
         for most in TRIES.map(|share| share * min(PARTING_SPEED * around.settings.dt(), before)) {
             self.hold_poses();
             self.correct_once(around, Overlaps::Old(most as f32));
@@ -39,6 +37,7 @@ impl Island {
             self.restore_poses();
             self.look_to_the_next_tick(around);
         }
+        self.joints.lifted += self.energy() - energy;
     }
 
     /// In metres: the root of the sum of the squares of their errors.

@@ -21,7 +21,8 @@ impl Island {
     ) {
         self.joints.list.clear();
         self.joints.rows.clear();
-        (self.joints.pace, self.joints.stiffened_for, self.joints.credit) = Default::default();
+        (self.joints.pace, self.joints.stiffened_for, self.joints.credit, self.joints.lifted) =
+            Default::default();
         self.system.joints.clear();
         for &place in members.joints {
             self.load_joint(around, around.pairs.joints[place].0, ground);
@@ -29,11 +30,13 @@ impl Island {
         for (place, &slot) in (0..).zip(members.slots) {
             let body = around.bodies.at(around.bodies.awake[slot]);
             if body.has_locks() {
-                let (start, centre) =
-                    (self.joints.rows.len(), self.members[place as usize].moving.centre());
+                let (start, own) = (self.joints.rows.len(), &self.members[place as usize].moving);
                 rows_of_locks(body.locks, &mut self.joints.rows);
-                let mounts =
-                    Mounts { anchors: [centre, DVec3::ZERO], bases: [DQuat::IDENTITY; 2], pole: 0 };
+                let mounts = Mounts {
+                    anchors: [own.centre(), DVec3::ZERO],
+                    bases: [DQuat::IDENTITY, own.rigid.rotation.conjugate()],
+                    pole: 0,
+                };
                 self.couple([ground, place], mounts, start);
             }
         }
@@ -126,7 +129,9 @@ impl Island {
             braced: [0.0; 2],
             is_broken: false,
             is_open: false,
- tug: sides.iter().position(|&it| it as usize >= self.dynamic && self.members[it as usize].role != Role::Ground),
+            tug: sides.iter().position(|&it| {
+                it as usize >= self.dynamic && self.members[it as usize].role != Role::Ground
+            }),
         });
         let last = list.len() - 1;
         &mut list[last]

@@ -18,7 +18,8 @@ use glam::{DQuat, DVec3};
 use super::{Island, Member};
 use crate::joint::{JointPose, Mounts};
 use crate::math::max;
-use layout::{Law, Row};
+use crate::solver::Rigid;
+use layout::{Law, Measure, Row};
 
 /// The most that a swing's energy ripples by, as a share of its kinetic energy.
 const RIPPLE: f64 = 0.006;
@@ -75,6 +76,8 @@ pub struct Couplings {
     /// These two are kept in its joints' states.
     pace: f64,
     credit: f64,
+    /// The energy that drawing open joints together has added in this tick.
+    pub lifted: f64,
     /// Whether a move has found loads that its bodies were not stiffened for.
     is_overloaded: bool,
 }
@@ -128,6 +131,21 @@ impl Coupling {
         [[of(0).velocity, of(0).spin], [of(1).velocity, of(1).spin]]
     }
 
+    /// For a body's locks, whose turns are measured from step to step. With two locked, what it has
+    /// turned about them since the last is error, and is taken back.
+    fn hold_upright(&mut self, rows: &[Row], rigid: &mut Rigid) {
+        let is_locked =
+            [0, 1, 2].map(|axis| rows.iter().any(|row| row.measure == Measure::Turn(axis)));
+        if is_locked.iter().filter(|&&it| it).count() >= 2 {
+            let (turn, last) =
+                (rigid.rotation * self.mounts.bases[1], self.mounts.bases[1].conjugate());
+            let free = DVec3::select(is_locked.into(), DVec3::ZERO, turn.xyz()).extend(turn.w);
+            let turn = free.try_normalize().map_or(DQuat::IDENTITY, DQuat::from_vec4);
+            rigid.place(rigid.frame.origin, turn * last);
+        }
+        self.mounts.bases[1] = rigid.rotation.conjugate();
+    }
+
     /// The gap to a limit that counts as closed.
     fn closed_within(&self, turns: bool) -> f64 {
         0.2 * self.slop[usize::from(turns)]
@@ -156,14 +174,18 @@ impl Coupling {
 impl Island {
     /// Measures the joints where the bodies now are, having moved for `time`.
     pub(super) fn track_joints(&mut self, time: f64) {
-        let (Couplings { list, rows, is_weighed, .. }, members) = (&mut self.joints, &self.members);
+        let (Couplings { list, rows, is_weighed, .. }, members) =
+            (&mut self.joints, &mut self.members);
         *is_weighed = false;
         for joint in list {
+            if joint.joint.is_none() {
+                joint.hold_upright(
+                    &rows[joint.rows.clone()],
+                    &mut members[joint.sides[1] as usize].moving.rigid,
+                );
+            }
             let rigid = |side: usize| &members[joint.sides[side] as usize].moving.rigid;
             let poses = [0, 1].map(|side| (rigid(side).frame.origin, rigid(side).rotation));
-            if joint.joint.is_none() {
-                joint.mounts.bases[1] = poses[1].1.conjugate();
-            }
             joint.pose = joint.pose_at(poses, joint.motions(members), time);
             let mut squared = [0.0; 2];
             for row in &mut rows[joint.rows.clone()] {
@@ -192,8 +214,7 @@ impl Island {
     /// Whether the move has opened one by more than its slop.
     pub(super) fn has_stretched(&self) -> bool {
         self.joints.list.iter().zip(&self.joints.before).any(|(joint, (_, error))| {
-            !joint.is_open
-                && (0..2).any(|kind| joint.error[kind] > error[kind] + joint.slop[kind])
+            !joint.is_open && (0..2).any(|kind| joint.error[kind] > error[kind] + joint.slop[kind])
         })
     }
 

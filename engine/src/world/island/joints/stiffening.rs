@@ -14,6 +14,7 @@ use glam::DVec3;
 
 use super::{Coupling, Couplings};
 use crate::math::{max, min};
+use crate::solver::Rigid;
 use crate::world::island::Island;
 use crate::world::island::timing::INSTANT;
 
@@ -23,6 +24,7 @@ const BORNE: f64 = 0.3;
 const KEPT: f64 = 0.9;
 /// A move is made again if it finds `h² F r` at this many times the inertia that it was solved with.
 const OVERLOADED: f64 = 2.0;
+const WEIGHED_DOWN: f64 = 8.0;
 
 /// Each is about the principal axes, for one kilogram of the body.
 #[derive(Clone, Copy, Default)]
@@ -32,6 +34,8 @@ pub struct Inertia {
     resisting: DVec3,
     /// For what the joints were last summed by.
     stiffness: [DVec3; 2],
+    /// What it had before a correction.
+    held: DVec3,
 }
 
 impl Coupling {
@@ -47,6 +51,14 @@ impl Coupling {
     fn lever(&self, side: usize) -> DVec3 {
         let slides = side == 0 && self.is_oriented;
         self.pose.arms[side] + if slides { self.pose.offset } else { DVec3::ZERO }
+    }
+}
+
+impl Couplings {
+    /// Until the next step, makes a body that is at its limit of spin harder to turn.
+    pub fn weigh_down(&mut self, rigid: &mut Rigid) {
+        rigid.set_moments(rigid.moments * WEIGHED_DOWN, DVec3::ONE);
+        (self.is_weighed, self.stiffened_for) = (false, 0.0);
     }
 }
 
@@ -166,7 +178,7 @@ impl Island {
         self.sum_stiffness(|joint| joint.braced);
         for &body in self.system.joints.joined().iter().filter(|&&it| (it as usize) < self.dynamic)
         {
-            let Inertia { own, resisting, stiffness } = self.joints.inertias[body as usize];
+            let Inertia { own, resisting, stiffness, .. } = self.joints.inertias[body as usize];
             let [before, now] = stiffness
                 .map(|it| (it - resisting * BORNE).map(|part| (max(part, 0.0) as f32).into()));
             let rigid = &mut self.members[body as usize].moving.rigid;
@@ -192,7 +204,7 @@ impl Island {
         self.joints.is_overloaded = has_grown && {
             self.sum_stiffness(|joint| [found(joint), 0.0]);
             let is_too_light = |&body: &u32| {
-                let Inertia { own, resisting, stiffness } = self.joints.inertias[body as usize];
+                let Inertia { own, resisting, stiffness, .. } = self.joints.inertias[body as usize];
                 let moments = self.members[body as usize].moving.rigid.moments;
                 stiffness[0].cmpgt((moments - own + resisting) * OVERLOADED).any()
             };
@@ -219,6 +231,26 @@ impl Island {
 
     pub(in crate::world::island) fn is_overloaded(&mut self) -> bool {
         std::mem::take(&mut self.joints.is_overloaded)
+    }
+
+    /// A correction may weigh bodies as it likes. By its true inertia a needle would be spun about its
+    /// length, further than a step of Newton's method holds for.
+    pub(in crate::world::island) fn round_inertias(&mut self) {
+        for &body in self.system.joints.joined().iter().filter(|&&it| (it as usize) < self.dynamic)
+        {
+            let rigid = &mut self.members[body as usize].moving.rigid;
+            self.joints.inertias[body as usize].held = rigid.moments;
+            rigid.set_moments(DVec3::splat(rigid.moments.max_element()), DVec3::ONE);
+        }
+        self.joints.is_weighed = false;
+    }
+
+    pub(in crate::world::island) fn restore_inertias(&mut self) {
+        for &body in self.system.joints.joined().iter().filter(|&&it| (it as usize) < self.dynamic)
+        {
+            let held = self.joints.inertias[body as usize].held;
+            self.members[body as usize].moving.rigid.set_moments(held, DVec3::ONE);
+        }
     }
 
     /// Gives the bodies their true inertias again.

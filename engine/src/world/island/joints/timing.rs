@@ -58,7 +58,7 @@ impl Island {
                     first = min(first, max(gap / rate.abs(), INSTANT));
                 }
             }
-            if jerk > JERK * JERK && !self.is_stalled {
+            if jerk > JERK * JERK && !(joint.is_open && joint.tug.is_some()) && !self.is_stalled {
                 return INSTANT;
             }
         }
