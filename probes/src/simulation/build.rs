@@ -7,7 +7,7 @@ use firkin_engine::{
     Map, MapBuilder, Material, Motor, MoverDef, MoverKind, PlayerSettings, Response, Shape, World,
     WorldSettings,
 };
-use glam::DVec3;
+use glam::{DVec3, Quat};
 
 use crate::scene::{self, JointKind, Scene};
 
@@ -159,15 +159,14 @@ pub fn joint_def(joint: &scene::Joint) -> Result<JointDef, Error> {
         JointKind::Distance => JointDef::distance(frames.map(|it| it.0)),
         JointKind::Generic => JointDef::generic(anchor, joint.rotation),
     };
-    // Where nothing tells its Y from its Z, the engine chooses them, as it does in a game.
-    let has_own_anchors = joint.second_anchor.is_some() && joint.kind != JointKind::Distance;
-    let is_round = match joint.kind {
-        JointKind::Ball => joint.main.motor.is_none() && joint.main.friction.is_none(),
-        JointKind::Distance => joint.swing_limit.is_none(),
-        _ => true,
-    };
-    let is_plain =
-        is_round && !has_own_anchors && joint.second_rotation.is_none() && joint.axes.is_empty();
+    // Frames that its constructor gives are left to that, so that the probes test what a game calls.
+    let is_plain = joint.second_rotation.is_none()
+        && match joint.kind {
+            JointKind::Distance => joint.rotation == Quat::IDENTITY,
+            _ if joint.second_anchor.is_some() => false,
+            JointKind::Fixed => joint.rotation == Quat::IDENTITY,
+            _ => joint.rotation.x == 0.0 && joint.rotation.w > 0.1,
+        };
     let frames = frames.map(|(position, rotation)| JointFrame { position, rotation });
     let def = with(def, (!is_plain).then_some(frames), JointDef::frames);
     let def = with(def, joint.main.limits, |def, [low, high]| def.limits(low, high));
