@@ -224,8 +224,11 @@ fn locked_pair(draw: &mut Draw) -> Case {
     let from = draw.direction();
     let shot =
         Body::new("shot", ball(0.1)).mass(30.0).at(from + draw.point_within(DVec3::splat(0.05)));
-    let scene =
-        Scene::new(60).sleep(false).with_body(locked).with_body(flying).with_body(shot.moving(from * -30.0));
+    let scene = Scene::new(60)
+        .sleep(false)
+        .with_body(locked)
+        .with_body(flying)
+        .with_body(shot.moving(from * -30.0));
     Case::new(scene, 0.0)
 }
 

@@ -174,14 +174,16 @@ fn ragdolls() -> Probe {
         "A ragdoll of 14 capsules is thrown down stairs, keeps its limits, and is asleep within 15 s",
         |draw| {
             let rotation = turn(DVec3::Z, draw.range(0.0, 0.6)) * turn(DVec3::Y, draw.either_way(3.1));
-            let scene = Scene::new(900).with_map(stairs(12, 0.2, 0.26));
-            let mut scene = with_ragdoll(scene, "doll", xyz(2.9, 2.6, 0.0), rotation);
-            let throw = xyz(-draw.range(1.5, 4.0), 0.0, draw.either_way(0.5)).as_vec3();
+            let scene = Scene::new(900).with_map(stairs(20, 0.2, 0.26));
+            let mut scene = with_ragdoll(scene, "doll", xyz(4.7, 4.0, 0.0), rotation);
+            let throw = xyz(-draw.range(0.5, 2.0), 0.0, draw.either_way(0.5)).as_vec3();
             scene.bodies.iter_mut().for_each(|body| body.velocity = throw);
             Case::new(scene, draw.yaw())
         },
         |run, (), record| {
             record.figure("fell", -run.travel("doll-hips").y);
+            let on_the_stairs = run.track("doll-hips").iter().filter(|it| it.position.x > 0.0);
+            record.figure("ticks_on_the_stairs", on_the_stairs.count());
             record.figure("asleep", run.all_asleep());
             record.figure("energy_gain", run.energy_gain());
             record.figure("depth", run.deepest());
@@ -190,6 +192,8 @@ fn ragdolls() -> Probe {
     ))
     .rules(&["joint-limits", "joints-sleep"])
     .figure(metres("fell").at_least(1.0))
+    // It would fall their whole height in 60.
+    .figure(number("ticks_on_the_stairs").at_least(80.0))
     .figure(fact("asleep"))
     .figure(number("energy_gain").at_most(0.01))
     .figure(metres("depth").at_most(0.005))

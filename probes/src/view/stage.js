@@ -106,7 +106,7 @@ class Stage {
       const row = joint.at(tick), anchors = row?.anchors.map((anchor) => raster.project(anchor));
       if (!anchors?.every(Boolean)) continue;
       const fault = row.gap > 0.001 ? metres(row.gap) : row.turn > 0.01 ? quantity(row.turn, "rad") : "";
-      const colour = fault ? "#d01c12" : "#1558c0", reach = Math.min(camera.distance / 24, 0.4);
+      const colour = fault ? "#d01c12" : "#1558c0", reach = Math.min(camera.distance / 48, 0.2);
       const axis = joint.hasAnAxis ? [reach, -reach].map((way) => raster.project(add(row.anchors[0], times(row.axis, way)))) : [];
       Object.assign(pen, { strokeStyle: colour, fillStyle: colour, lineWidth: 1.5 * scale, textAlign: "left" });
       pen.beginPath();
