@@ -29,6 +29,7 @@ CONTACT = "g > r + 60 && g > b + 40"
 JOINT = "b > r + 100 && b > g + 60"
 OPEN_JOINT = "r > g + 120 && r > b + 120"
 JOINED = """ticks = 90
+sleep = false
 gravity = [0, 0, 0]
 [[body]]
 name = 'pair'
