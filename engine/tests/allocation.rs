@@ -37,10 +37,18 @@ fn put_back(server: &mut Server, start: &Server) -> Result<(), Error> {
 }
 
 #[test]
-fn a_warm_tick_with_players_and_a_crowd_allocates_nothing() {
+fn a_warm_tick_with_players_joints_and_a_crowd_allocates_nothing() {
     let (mut server, mut touches) = (common::busy_server(50).unwrap(), Touches::default());
     let players: Vec<_> = server.players().map(|(id, _)| id).collect();
     let movers: Vec<_> = server.movers().map(|(id, _)| id).collect();
+    let bodies: Vec<_> = server.world().bodies().map(|(id, _)| id).collect();
+    let (hinge, knob) =
+        (JointDef::hinge(Vec3::new(0.5, 1.0, 0.0), Vec3::Y).unwrap(), Shape::sphere(0.2).unwrap());
+    server.world_mut().add_joint(bodies[3], bodies[4], &hinge.limits(-1.0, 1.0)).unwrap();
+    server
+        .world_mut()
+        .add_collider(bodies[4], &ColliderDef::new(knob).position(Vec3::Z * 0.3))
+        .unwrap();
     let start = server.clone();
     let mut round = || {
         put_back(&mut server, &start).unwrap();

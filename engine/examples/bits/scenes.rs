@@ -1,12 +1,18 @@
-//! Scenes that between them reach every shape, every kind of contact, players and crowds.
+//! Scenes that between them reach every shape, every kind of contact and joint, players and crowds.
 
 use firkin_engine::glam::{Quat, Vec3};
 use firkin_engine::*;
 
 type Make = fn(&mut Dice) -> Result<Server, Error>;
 
-pub const ALL: [(&str, Make); 5] =
-    [("props", props), ("pile", pile), ("pyramid", pyramid), ("barrel", barrel), ("crowd", crowd)];
+pub const ALL: [(&str, Make); 6] = [
+    ("props", props),
+    ("pile", pile),
+    ("pyramid", pyramid),
+    ("barrel", barrel),
+    ("crowd", crowd),
+    ("joints", joints),
+];
 
 /// Knuth's 64-bit linear congruential generator.
 pub struct Dice(pub u64);
@@ -106,6 +112,35 @@ fn pyramid(dice: &mut Dice) -> Result<Server, Error> {
 fn barrel(dice: &mut Dice) -> Result<Server, Error> {
     let mut server = ground(0.03, 7.0, dice)?;
     server.world_mut().add_body(&dice.body(0, Vec3::Y)?.velocity(dice.point(4.0)))?;
+    Ok(server)
+}
+
+/// Rings of compounds, each with every kind of joint.
+fn joints(dice: &mut Dice) -> Result<Server, Error> {
+    let mut server = ground(0.1, 6.0, dice)?;
+    let world = server.world_mut();
+    for z in [-3.0, 0.0, 3.0] {
+        let at = |place: f32| Vec3::new(place - 3.0, 2.0, z);
+        let mut last = None;
+        for place in 0..6_u16 {
+            let (x, axis) = (f32::from(place), dice.point(1.0));
+            let body = world.add_body(&dice.body(place, at(x))?)?;
+            world.add_collider(
+                body,
+                &ColliderDef::new(Shape::sphere(0.15)?).position(dice.point(0.3)),
+            )?;
+            let joint = match place {
+                0 | 1 => JointDef::ball(at(x - 0.5)).swing_limit(1.0).friction(1.0),
+                2 => JointDef::hinge(at(x - 0.5), axis)?.motor(Motor::speed(2.0, 90.0)),
+                3 => JointDef::slider(at(x - 0.5), axis)?.motor(Motor::spring(0.1, 3.0, 0.2)),
+                4 => JointDef::fixed(at(x - 0.5)).breaks_at(3e3, 3e3),
+                _ => JointDef::distance([at(x - 1.0), at(x)]),
+            };
+            world.add_joint(last.replace(body), body, &joint)?;
+        }
+        let rope = JointDef::distance([at(4.0), at(5.0)]).limits(0.0, 1.5);
+        last.map(|end| world.add_joint(None, end, &rope)).transpose()?;
+    }
     Ok(server)
 }
 

@@ -12,7 +12,39 @@ use super::*;
 /// Written by version 1, from [`busy_level`]. Every later release must read it.
 const VERSION_1: &[u8] = include_bytes!("../fixtures/level-1.world");
 
-/// Something of all that a world file holds.
+/// The same for version 2, from [`jointed_level`].
+const VERSION_2: &[u8] = include_bytes!("../fixtures/level-2.world");
+
+/// With something of all that version 2 adds.
+fn jointed_level() -> Level {
+    let mut level = busy_level();
+    let sticky = Material::default().with_friction_rule(Combine::Maximum);
+    level.meshes[0].material = sticky.with_restitution_rule(Combine::Average);
+    let mut parts = vec![level::Part::new(PropShape::Sphere { radius: 0.5 }); 2];
+    (parts[1].position, parts[1].material) = (Vec3::X, sticky);
+    (parts[1].filter, parts[1].is_sensor) = (Filter::new(2, 6), true);
+    let mut toy = Prop::new("toy", PropShape::Compound { parts });
+    (toy.position, toy.centre_of_mass, toy.inertia) =
+        (Vec3::Y * 9.0, Some(Vec3::Z), Some(Vec3::ONE));
+    (toy.gravity_scale, toy.locked_rotation) = (0.5, [true, false, false]);
+    level.props.push(toy);
+    let hinge = JointDef::hinge(Vec3::Y * 9.5, Vec3::Z).unwrap().limits(-1.0, 2.0).friction(3.0);
+    let hinge = hinge.motor(Motor::spring(0.5, 2.0, 0.25)).breaks_at(1e6, f32::INFINITY);
+    level.joints.push(level::Joint::new("hinge", None, level.props.len() as u32 - 1, hinge));
+    level
+}
+
+#[test]
+fn the_file_of_version_2_reads_as_its_level_and_makes_its_joints() {
+    assert_eq!(Level::from_bytes(VERSION_2), Ok(jointed_level()));
+    assert_eq!(jointed_level().to_bytes().unwrap(), VERSION_2);
+    assert_eq!(jointed_level().world().unwrap().joints().count(), 1);
+    let mut level = jointed_level();
+    level.joints[0].first = Some(99);
+    assert!(level.check().unwrap_err().to_string().starts_with("\"hinge\": body 99"));
+}
+
+/// Something of all that version 1 holds.
 fn busy_level() -> Level {
     let rough = Material::new(0.8, 0.25).unwrap().with_rolling_resistance(0.125).unwrap();
     let floor = [[-9., 0., -9.], [-9., 0., 9.], [9., 0., 9.], [9., 0., -9.]].map(Vec3::from);
@@ -95,7 +127,7 @@ fn newer_oversized_and_padded_files_are_each_refused_as_such() {
         edit(&mut bytes);
         Level::from_bytes(&resealed(bytes)).unwrap_err()
     };
-    assert_eq!(refusal(|bytes| bytes[8] = 2), WorldFileError::Newer(2));
+    assert_eq!(refusal(|bytes| bytes[8] = 3), WorldFileError::Newer(3));
     assert_eq!(refusal(|bytes| bytes[8] = 0), WorldFileError::Malformed("version"));
     assert_eq!(refusal(|bytes| bytes[12] -= 1), WorldFileError::Malformed("length"));
     let pad = |bytes: &mut Vec<u8>| {

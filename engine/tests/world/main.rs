@@ -1,8 +1,10 @@
 //! What a game does to a world between ticks, and what it reads back.
 
+mod compounds;
 mod events;
 mod filters;
 mod forces;
+mod joints;
 mod levels;
 mod mechanics;
 mod model;

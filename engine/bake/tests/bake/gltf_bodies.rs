@@ -1,3 +1,5 @@
+use firkin_engine::{Combine, Filter};
+
 use super::*;
 
 fn barrel(key: &str, value: Value) -> Baked {
@@ -47,9 +49,9 @@ fn colliders_belong_to_the_nearest_node_with_motion_and_its_other_meshes_are_not
         ("/nodes/1/children", json!([2, 3])),
     ];
     let both = ramp(&edits).unwrap();
-    assert_warned(&both, "\"barrel\": a body has one shape: its 2 colliders");
-    let centre = both.level.props[0].shape.shape().unwrap().centre_of_mass();
-    assert!(centre.abs_diff_eq(Vec3::X * 1.5, 1e-5), "{centre}");
+    let PropShape::Compound { parts } = &both.level.props[0].shape else { panic!("{both:?}") };
+    assert!(parts[1].position.abs_diff_eq(Vec3::X * 3.0, 1e-5) && both.warnings.is_empty());
+    assert_eq!([0, 1].map(|place| parts[place].material.friction()), [0.75, 0.5]);
 
     let own = format!("{BARREL}/collider");
     edits.push((&own, Value::Null));
@@ -78,7 +80,7 @@ fn a_plane_is_a_bound_or_with_sizes_a_quad() {
                 json!({ "type": "plane", "plane": plane }),
             ),
             ("/nodes/0/extensions", collider(json!({ "shape": 1 }))),
-            ("/nodes/0/scale", json!([-1, 1, 1])),
+            ("/nodes/0/scale", json!([-1, -1, 1])),
         ];
         ramp(&edits).unwrap().level
     };
@@ -90,7 +92,7 @@ fn a_plane_is_a_bound_or_with_sizes_a_quad() {
 #[test]
 fn a_tapered_cylinder_is_a_hull_with_its_wide_end_where_the_file_says() {
     let baked = ramp(&[(&format!("{SHAPE}/cylinder/radiusTop"), json!(0))]).unwrap();
-    assert_warned(&baked, "\"barrel\": there are no tapered shapes");
+    assert!(baked.warnings.is_empty() && baked.notes[0].text.contains("within 1.7%"));
     let cone = baked.level.props[0].shape.shape().unwrap();
     assert!((cone.centre_of_mass().y + 0.25).abs() < 1e-5);
     assert!((cone.volume() / (std::f32::consts::PI / 12.0) - 1.0).abs() < 0.012);
@@ -98,26 +100,12 @@ fn a_tapered_cylinder_is_a_hull_with_its_wide_end_where_the_file_says() {
 
 #[test]
 fn whatever_is_approximated_or_skipped_is_warned_of_by_name() {
-    for (key, value, why) in [
-        ("collider/geometry", json!({ "mesh": 0 }), "a mesh cannot move"),
-        ("collider/geometry", json!({ "mesh": 0, "convexHull": true }), "it is flat"),
-        ("collider", Value::Null, "it has motion but no collider"),
-        ("joint", json!({ "connectedNode": 0 }), "joints"),
-        ("trigger", json!({}), "triggers"),
-        ("motion/centerOfMass", json!([0, 0.2, 0]), "`centerOfMass`"),
-        ("motion/inertiaDiagonal", json!([0, 1, 0]), "`inertiaDiagonal`"),
-        ("motion/gravityFactor", json!(0), "`gravityFactor`"),
-    ] {
-        assert_warned(&barrel(key, value), &format!("\"barrel\": {why}"));
-    }
+    assert_warned(&barrel("collider/geometry", json!({ "mesh": 0 })), "\"barrel\": it is flat");
     let material = "/extensions/KHR_physics_rigid_bodies/physicsMaterials/0";
     for (pointer, value, why) in [
-        ("/nodes/1/scale", json!([1, 1, 2]), "\"barrel\": its scale"),
         (SHAPE, json!({ "type": "torus" }), "\"barrel\": its type of shape"),
         (SHAPE, json!({ "type": "plane" }), "\"barrel\": an endless plane"),
         (material, json!({ "staticFriction": 1, "dynamicFriction": 0.5 }), "one friction"),
-        (material, json!({ "frictionCombine": "minimum" }), "`frictionCombine`"),
-        (material, json!({ "restitutionCombine": "average" }), "`restitutionCombine`"),
         (
             "/animations",
             json!([{ "channels": [{ "target": { "node": 0 } }] }]),
@@ -133,20 +121,105 @@ fn whatever_is_approximated_or_skipped_is_warned_of_by_name() {
     ] {
         assert_warned(&ramp(&[(pointer, value)]).unwrap(), why);
     }
-    assert_eq!(barrel("motion/centerOfMass", json!([0, 0, 0])).warnings, []);
 }
 
 #[test]
-fn a_collision_filter_is_warned_of_only_if_it_keeps_something_out() {
-    let warnings = |key: &str| {
-        let filter = json!([{ "collisionSystems": ["a"], key: ["a"] }]);
-        let baked = ramp(&[
-            ("/extensions/KHR_physics_rigid_bodies/collisionFilters", filter),
-            (&format!("{BARREL}/collider/collisionFilter"), json!(0)),
-        ]);
-        baked.unwrap().warnings.len()
+fn mass_properties_are_kept_and_a_zero_among_them_is_infinite() {
+    let prop = |motion| {
+        let baked = barrel("motion", motion);
+        assert_eq!(baked.warnings, []);
+        baked.level.props[0].clone()
     };
-    assert_eq!(["collideWithSystems", "notCollideWithSystems"].map(warnings), [0, 1]);
+    let set = prop(
+        json!({ "centerOfMass": [0, 0.2, 0], "inertiaDiagonal": [1, 2, 3], "gravityFactor": 0 }),
+    );
+    assert!(set.centre_of_mass.unwrap().abs_diff_eq(Vec3::Y * 0.2, 1e-6));
+    assert_eq!((set.inertia, set.gravity_scale), (Some(Vec3::new(1.0, 2.0, 3.0)), 0.0));
+    assert_eq!(prop(json!({ "centerOfMass": [0, 0, 0] })).centre_of_mass, None);
+    assert_eq!(prop(json!({ "inertiaDiagonal": [0, 0, 0] })).locked_rotation, [true; 3]);
+    assert_eq!(
+        prop(json!({ "inertiaDiagonal": [0, 2, 0] })).inertia,
+        Some(Vec3::new(2e4, 2.0, 2e4))
+    );
+    let spinner = prop(json!({ "mass": 0, "inertiaDiagonal": [1, 1, 1] }));
+    assert_eq!((spinner.kind, spinner.locked_position), (BodyKind::Dynamic, [true; 3]));
+    assert_eq!(barrel("collider", Value::Null).level.props[0].filter, Filter::new(0, 0));
+}
+
+#[test]
+fn a_material_has_the_schema_s_defaults_and_a_rule_that_it_leaves_out_gives_way() {
+    let material = |json| {
+        let edit = ("/extensions/KHR_physics_rigid_bodies/physicsMaterials/0", json);
+        let material = ramp(&[edit]).unwrap().level.props[0].material;
+        (material.friction(), material.friction_rule(), material.restitution_rule())
+    };
+    let stated = json!({ "staticFriction": 0.1, "frictionCombine": "minimum" });
+    assert_eq!(material(stated), (0.6, Combine::Minimum, Combine::WeakAverage));
+}
+
+#[test]
+fn colliders_meet_just_as_their_filters_say_and_one_may_pass_through_the_map() {
+    let filters = json!([
+        { "collisionSystems": ["a"], "notCollideWithSystems": ["a"] },
+        { "collisionSystems": ["b"], "collideWithSystems": ["a", "b"] },
+        { "collisionSystems": ["c"] },
+    ]);
+    let nodes = [0, 1, 2].map(|filter| {
+        let collider = json!({ "geometry": { "shape": 0 }, "collisionFilter": filter });
+        json!({ "extensions": { "KHR_physics_rigid_bodies": { "motion": {}, "collider": collider } } })
+    });
+    let mut floor = json!({ "extensions": collider(json!({ "mesh": 0 })) });
+    floor["extensions"]["KHR_physics_rigid_bodies"]["collider"]["collisionFilter"] = json!(2);
+    let Baked { level, warnings, .. } = ramp(&[
+        ("/extensions/KHR_physics_rigid_bodies/collisionFilters", filters),
+        ("/nodes", json!(nodes)),
+        ("/nodes/-", floor),
+        ("/scenes", json!([])),
+    ])
+    .unwrap();
+    let [a, b, c] = [0, 1, 2].map(|place| level.props[place].filter);
+    let others = [a, b, c, Filter::new(Filter::MAP, !0), Filter::new(Filter::PLAYERS, !0)];
+    let met = [a, b, c].map(|own| others.map(|other| u8::from(own.admits(other))));
+    assert_eq!((met, warnings), ([[0, 1, 1, 1, 1], [1, 1, 0, 0, 1], [1, 0, 1, 1, 1]], vec![]));
+}
+
+#[test]
+fn a_trigger_is_a_sensor_of_its_body_or_of_the_trigger_that_lists_it() {
+    let trigger = |trigger| json!({ "KHR_physics_rigid_bodies": { "trigger": trigger } });
+    let leaf = json!({ "extensions": trigger(json!({ "geometry": { "shape": 0 } })) });
+    let whole = json!({ "name": "gate", "children": [3, 4], "extensions": trigger(json!({ "nodes": [3, 4] })) });
+    let mut edits =
+        [whole, leaf.clone(), leaf.clone(), leaf].map(|node| ("/nodes/-", node)).to_vec();
+    edits.extend([("/nodes/1/children", json!([5])), ("/scenes", json!([]))]);
+    let found = ramp(&edits).unwrap().level.props.into_iter().map(|prop| {
+        let PropShape::Compound { parts } = prop.shape else { panic!("{prop:?}") };
+        (prop.kind, parts.iter().map(|part| part.is_sensor).collect::<Vec<_>>())
+    });
+    let expected = [(BodyKind::Dynamic, vec![false, true]), (BodyKind::Fixed, vec![true, true])];
+    assert_eq!(found.collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn a_plain_mesh_is_solid_only_if_it_shows_and_no_scenery_has_a_collider() {
+    let wall = ("/nodes/-", json!({ "extensions": collider(json!({ "shape": 0 })) }));
+    let hidden = ("/nodes/0/extensions", json!({ "KHR_node_visibility": { "visible": false } }));
+    let marked = ("/nodes/0/extras", json!({ "firkin": "solid" }));
+    let meshes = |edits: &[_]| {
+        ramp(&[edits, &[("/scenes", json!([]))]].concat()).unwrap().level.meshes.len()
+    };
+    assert_eq!([&[][..], &[wall.clone()], &[hidden], &[wall, marked]].map(meshes), [1, 0, 0, 1]);
+}
+
+#[test]
+fn a_scale_of_zero_turns_a_collider_off() {
+    let off = json!({ "scale": [0, 0, 0], "extensions": collider(json!({ "shape": 0 })) });
+    let edits = [
+        ("/nodes/-", off.clone()),
+        ("/nodes/-", off),
+        ("/nodes/1/children", json!([2])),
+        ("/scenes", json!([])),
+    ];
+    assert_eq!(ramp(&edits).unwrap().level, ramp(&[]).unwrap().level);
 }
 
 #[test]

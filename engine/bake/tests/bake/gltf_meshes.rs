@@ -78,11 +78,13 @@ fn nodes_are_spawns_water_or_ignored_by_their_names_or_extras() {
     let level = ramp(&[
         ("/nodes/0/extras", json!({ "firkin": "ignore" })),
         ("/nodes/-", json!({ "name": "SpawnPoint", "translation": [1, 2, 3] })),
+        ("/nodes/-", json!({ "name": "Spawner_Zombies" })),
         ("/nodes/-", json!({ "name": "Water", "scale": [1, 2, 3] })),
         ("/scenes", json!([])),
     ]);
     let level = level.unwrap().level;
     assert_eq!((level.meshes.len(), level.spawns[0].feet), (0, Vec3::new(1.0, 2.0, 3.0)));
+    assert_eq!(level.spawns.len(), 1);
     assert_eq!(level.waters[0].size, Vec3::new(2.0, 4.0, 6.0));
 }
 
@@ -98,6 +100,7 @@ fn a_chain_of_fifty_thousand_nodes_does_not_overflow_the_stack() {
 fn a_bad_file_is_refused_with_its_node_and_its_cause() {
     for (pointer, value, why) in [
         ("/asset/version", json!("1.0"), "only 2.0"),
+        ("/asset/minVersion", json!("2.1"), "its `minVersion` is \"2.1\""),
         ("/scene", json!(3), "no scenes[3]"),
         ("/scenes/0/nodes/0", json!(9), "no nodes[9]"),
         ("/nodes/0/children", json!([0]), "\"ramp\": it has two parents, or is its own"),

@@ -3,6 +3,7 @@
 mod damage;
 mod files;
 mod gltf_bodies;
+mod gltf_joints;
 mod gltf_meshes;
 mod stages;
 

@@ -27,6 +27,38 @@ fn a_stage_of_format_1_is_turned_from_z_up_to_y_up() {
 }
 
 #[test]
+fn a_stage_of_format_2_has_compounds_collections_and_constraints() {
+    let Baked { level, warnings, .. } =
+        from_stage(include_bytes!("../fixtures/stage-2.json")).unwrap();
+    let ([frame, gate], [hinge]) = (&level.props[..], &level.joints[..]) else {
+        panic!("{level:?}")
+    };
+    assert!(matches!(&gate.shape, PropShape::Compound { parts } if parts.len() == 2));
+    assert_eq!(
+        (gate.centre_of_mass, frame.filter.groups(), warnings),
+        (Some(Vec3::ZERO), 3, vec![])
+    );
+    assert_eq!(
+        (hinge.first, hinge.second, hinge.def.freedoms[5].limits),
+        (Some(0), 1, Some([-1.0, 0.5]))
+    );
+    assert!((hinge.def.frames[0].rotation * Vec3::Z).abs_diff_eq(Vec3::Y, 1e-6));
+}
+
+#[test]
+fn in_format_1_any_empty_that_begins_with_spawn_is_still_a_marker() {
+    let spawns = |format| {
+        let edits = [
+            ("/objects/2/name", json!("Spawner")),
+            ("/objects/2/mark", Value::Null),
+            ("/format", json!(format)),
+        ];
+        stage(&edits).unwrap().level.spawns.len()
+    };
+    assert_eq!([1, 2].map(spawns), [1, 0]);
+}
+
+#[test]
 fn each_shape_fills_its_mesh_s_dimensions() {
     let shape = |kind: u8| keg("shape", json!(kind)).unwrap().level.props[0].shape.clone();
     assert_eq!(shape(0), PropShape::Sphere { radius: 0.75 });
@@ -82,7 +114,7 @@ fn only_what_is_called_just_water_is_water_and_a_turned_or_flat_one_is_warned_of
 #[test]
 fn a_bad_stage_is_refused_with_its_place() {
     for (pointer, value, why) in [
-        ("/format", json!(2), "has format 2"),
+        ("/format", json!(3), "has format 3"),
         ("/unit_scale", json!(0), "`unit_scale`"),
         ("/objects/1/bodie", json!(1), "unknown field `bodie`"),
         ("/objects/1/mesh", json!(9), "\"keg\": the stage has no mesh 9"),

@@ -136,7 +136,10 @@ impl Island {
     /// leaves the corner coming on, so the contacts are solved again, until the body has stopped.
     pub(super) fn hold_to_the_limits(&mut self, around: &Surroundings, goal: Goal) {
         for retry in 0..=2 * RETRIES {
-            let mut was_over = false;
+            let mut was_over = match goal {
+                Goal::HoldMove { step } => self.hold_arms_to_a_turn(step),
+                _ => false,
+            };
             for (place, Member { moving: Moving { rigid, symmetry, .. }, .. }) in
                 (0..).zip(&mut self.members[..self.dynamic])
             {

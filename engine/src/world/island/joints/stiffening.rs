@@ -13,7 +13,7 @@
 use glam::DVec3;
 
 use super::{Coupling, Couplings};
-use crate::math::{max, min};
+use crate::math::{across, max, min};
 use crate::solver::Rigid;
 use crate::world::island::Island;
 use crate::world::island::timing::INSTANT;
@@ -24,7 +24,9 @@ const BORNE: f64 = 0.3;
 const KEPT: f64 = 0.9;
 /// A move is made again if it finds `h² F r` at this many times the inertia that it was solved with.
 const OVERLOADED: f64 = 2.0;
+/// What multiplies the inertia of a body that turns too fast, and the radians in a step that are too many.
 const WEIGHED_DOWN: f64 = 8.0;
+const MOST_TURN: f64 = 0.6;
 
 /// Each is about the principal axes, for one kilogram of the body.
 #[derive(Clone, Copy, Default)]
@@ -231,6 +233,26 @@ impl Island {
 
     pub(in crate::world::island) fn is_overloaded(&mut self) -> bool {
         std::mem::take(&mut self.joints.is_overloaded)
+    }
+
+    /// For when steps can be no shorter: slows the bodies whose arms would turn further in one than
+    /// Newton's method can follow. Says whether there were any.
+    pub(in crate::world::island) fn hold_arms_to_a_turn(&mut self, step: f64) -> bool {
+        let mut was_over = false;
+        for (place, side) in (0..self.joints.list.len()).flat_map(|it| [(it, 0), (it, 1)]) {
+            let joint = &self.joints.list[place];
+            let (arm, rigid) =
+                (joint.lever(side), &mut self.members[joint.sides[side] as usize].moving.rigid);
+            if rigid.is_dynamic() && !joint.is_broken && arm.length() > joint.slop[0] {
+                let swinging = across(rigid.spin, arm.normalize());
+                if swinging.length() * step > MOST_TURN {
+                    rigid.spin -= swinging - swinging.clamp_length_max(0.5 * MOST_TURN / step);
+                    self.joints.weigh_down(rigid);
+                    was_over = true;
+                }
+            }
+        }
+        was_over
     }
 
     /// A correction may weigh bodies as it likes. By its true inertia a needle would be spun about its

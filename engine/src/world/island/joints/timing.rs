@@ -13,6 +13,8 @@ const PHASE: [f64; 2] = [0.15, 0.55];
 /// The most steps in a sixtieth of a second for each: the first is shared among the joints.
 const STEPS: [f64; 2] = [32.0, 4.0];
 
+/// The steps that turning may ask for, however large the island is.
+const STEPS_TO_TURN: f64 = 8.0;
 /// Metres a second. A joint that is being opened faster than this takes a blow.
 const JERK: f64 = 0.02;
 /// Seconds after which a pace that has not been needed is halved.
@@ -36,7 +38,7 @@ impl Island {
 
     pub(in crate::world::island) fn longest_for_the_joints(&self) -> f64 {
         let [turning, ringing] = self.rates();
-        let shortest = min(self.budget.shortest_step(), LONGEST_STEP / STEPS[1]);
+        let shortest = min(self.budget.shortest_step(), LONGEST_STEP / STEPS_TO_TURN);
         let for_loads = max(PHASE[1] / ringing, LONGEST_STEP / STEPS[1]);
         min(min(for_loads, LONGEST_STEP / self.joints.pace.floor()), max(TURN / turning, shortest))
     }
