@@ -100,6 +100,7 @@ impl Visitor<'_> {
             let height = facet.height(corner);
             if (height <= highest || keep == Keep::Always)
                 && let Some(source) = self.holds(facet, corner, height)
+                && !self.is_walled_off(facet, corner - facet.normal * height)
             {
                 out.push(Candidate::over_plane(
                     self.shape,
@@ -157,6 +158,25 @@ impl Visitor<'_> {
             let lands = travel != DVec3::ZERO && facet.is_under(landing, beyond);
             lands.then_some(Source::FaceAhead(facet.index))
         }
+    }
+
+    /// Whether a `point` on the back of a face can be reached only through a neighbour's plane. A body
+    /// that has sunk into the side of a block must not be held by the underside of its top.
+    #[inline]
+    fn is_walled_off(&self, facet: &Facet, point: DVec3) -> bool {
+        let spoke = Segment { start: self.shape.centre(), end: point };
+        let is_in_the_way = |edge: &Edge| {
+            let Edge::Sharp { neighbour, .. } = *edge else { return false };
+            let wall = self.map.triangle(self.map.face(neighbour));
+            let is_pierced = |&index: &u32| {
+                let other = self.map.triangle(self.map.face(index));
+                other.normal.dot(wall.normal) >= SAME_SURFACE && other.pierced_by(&spoke).is_some()
+            };
+            wall.height(spoke.start) > 0.0
+                && wall.height(point) < -SHALLOW
+                && self.nearby.iter().any(is_pierced)
+        };
+        facet.normal != facet.triangle.normal && facet.face.edges.iter().any(is_in_the_way)
     }
 
     /// A corner that has sunk a little in one face of a crease reaches the plane of the other short

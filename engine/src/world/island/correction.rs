@@ -151,19 +151,8 @@ impl Island {
                 (moving.rigid.velocity, moving.rigid.spin) = (DVec3::ZERO, DVec3::ZERO);
             }
             self.solve(around, Goal::Correct(overlaps));
-            // Points that contradict each other have no answer, and the sweeps end anywhere.
-            let trusted =
-                match self.budget.has_run_out && !self.budget.is_coarse() && self.joints.is_empty()
-                {
-                    true => self.links.iter().map(|link| self.deepest(link)).fold(0.0, max),
-                    false => f64::MAX,
-                };
             let share_of = |Member { moving, allowance, .. }: &Member| {
-                let most = if let Overlaps::Old(_) = overlaps {
-                    min(*allowance, trusted)
-                } else {
-                    longest
-                };
+                let most = if let Overlaps::Old(_) = overlaps { *allowance } else { longest };
                 min(
                     min(
                         most / moving.rigid.velocity.length(),

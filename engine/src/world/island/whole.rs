@@ -3,6 +3,7 @@
 use glam::{DMat3, DVec3};
 
 use super::{Island, Member};
+use crate::limits::MAX_SPIN;
 use crate::math::max;
 use crate::solver::Rigid;
 
@@ -73,6 +74,11 @@ impl Island {
     /// Gives back what stiffening has taken from bodies that were so as the tick began.
     pub(super) fn keep_angular_momentum(&mut self, start: Option<Whole>) {
         if let Some((start, (now, pushed))) = start.zip(self.in_free_fall().zip(self.whole())) {
+            // What the limit of spin has taken cannot be given back.
+            let spin = pushed.spin_for(start.momentum - now.momentum);
+            if self.pushed().any(|it| (it.spin + spin).length() > MAX_SPIN.into()) {
+                return;
+            }
             self.restore_angular_momentum(Whole {
                 momentum: pushed.momentum + start.momentum - now.momentum,
                 ..pushed
