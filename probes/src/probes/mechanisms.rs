@@ -215,7 +215,7 @@ fn cart(draw: &mut Draw) -> Case<f64> {
         let (name, hub) = (format!("wheel{index}"), middle + xyz(x, 0.0, z));
         let wheel = Body::new(&name, cylinder(radius, 0.05)).mass(5.0).turned(along_z()).at(hub);
         let axle = hinge(Some("chassis"), &name, hub, DVec3::NEG_Z);
-        let is_driven = x < 0.0 || draw.index() % 2 == 0;
+        let is_driven = x < 0.0 || draw.index().is_multiple_of(2);
         scene = scene.with_body(wheel).with_joint(if is_driven { axle.motor(motor) } else { axle });
     }
     Case::new(scene, draw.yaw()).given(speed)
