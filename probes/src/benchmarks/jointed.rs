@@ -45,13 +45,13 @@ fn hills(size: f64, cell: f64, height: f64) -> Scene {
         .with_map(MapPiece::triangles(mesh.vertices.iter().map(raised), mesh.triangles))
 }
 
-/// 300 of them, in three layers of 10 by 10.
+/// 300 of them, in three layers of 10 by 10. Rapier takes no friction beside a swing limit, so they have none.
 pub fn ragdolls() -> Scene {
     let mut draw = draws("ragdolls");
     let places =
         [4.0, 9.0, 14.0].into_iter().flat_map(|y| grid(100, 4.0).map(move |at| at.with_y(y)));
     places.zip(0..).fold(hills(60.0, 1.0, 0.5), |scene, (at, index)| {
-        with_ragdoll(scene, &format!("doll{index}"), at, draw.rotation())
+        with_ragdoll(scene, &format!("doll{index}"), at, draw.rotation(), None)
     })
 }
 

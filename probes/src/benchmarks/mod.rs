@@ -171,3 +171,12 @@ fn accepted<T>(result: Result<T, Error>) -> T {
 pub fn count_allocations(code: &mut dyn FnMut()) -> u64 {
     allocation_counter::measure(code).count_total
 }
+
+#[cfg(feature = "rapier")]
+#[test]
+fn each_peer_can_run_every_public_scene() {
+    for (name, _, _, make) in PUBLIC {
+        let scene = make();
+        peer::all().iter().for_each(|peer| assert_eq!(peer.lacks(&scene), None, "{name}"));
+    }
+}

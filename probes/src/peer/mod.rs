@@ -20,7 +20,7 @@ pub const FIRKIN: &str = "firkin";
 pub const ENGINES: [&str; 3] = [FIRKIN, "rapier", "rapier-tuned"];
 
 /// The probes that ask nothing of an engine but what every peer has.
-const SHARED_PROBES: [&str; 41] = [
+const SHARED_PROBES: [&str; 40] = [
     "escapes",
     "drops",
     "sweeps-long",
@@ -57,7 +57,6 @@ const SHARED_PROBES: [&str; 41] = [
     "wheels",
     "heavy-chains",
     "shot-doors",
-    "four-bars",
     "carts",
     "dampers",
     "flush-parts",

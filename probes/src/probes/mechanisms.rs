@@ -175,7 +175,7 @@ fn ragdolls() -> Probe {
         |draw| {
             let rotation = turn(DVec3::Z, draw.range(0.0, 0.6)) * turn(DVec3::Y, draw.either_way(3.1));
             let scene = Scene::new(900).with_map(stairs(20, 0.2, 0.26));
-            let mut scene = with_ragdoll(scene, "doll", xyz(4.7, 4.0, 0.0), rotation);
+            let mut scene = with_ragdoll(scene, "doll", xyz(4.7, 4.0, 0.0), rotation, Some(0.5));
             let throw = xyz(-draw.range(0.5, 2.0), 0.0, draw.either_way(0.5)).as_vec3();
             scene.bodies.iter_mut().for_each(|body| body.velocity = throw);
             Case::new(scene, draw.yaw())

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{Run, ball, capsule, cuboid, metres, radians, xyz};
 use crate::oracle::Link;
-use crate::scene::{Body, Joint, JointKind, Scene};
+use crate::scene::{Body, Freedom, Joint, JointKind, Scene};
 
 /// How far a door opens, in radians.
 pub const DOOR_STOP: f64 = 1.6;
@@ -62,9 +62,15 @@ const BONES: [Bone; 9] = [
 ];
 const SPINE: usize = 4;
 
-/// Adds a figure of 14 capsules and about 70 kg, with limits and friction in its joints. It stands on
+/// Adds a figure of 14 capsules and about 70 kg, with limits and this `friction` in its joints. It stands on
 /// `feet` with its arms out before it is turned, and its bodies are called `{name}-hips` and so on.
-pub fn with_ragdoll(mut scene: Scene, name: &str, feet: DVec3, rotation: DQuat) -> Scene {
+pub fn with_ragdoll(
+    mut scene: Scene,
+    name: &str,
+    feet: DVec3,
+    rotation: DQuat,
+    friction: Option<f32>,
+) -> Scene {
     let sided =
         (0..BONES.len()).map(|it| (it, 1.0)).chain((SPINE..BONES.len()).map(|it| (it, -1.0)));
     for (index, side) in sided {
@@ -92,7 +98,7 @@ pub fn with_ragdoll(mut scene: Scene, name: &str, feet: DVec3, rotation: DQuat) 
             "thigh" => socket(1.1),
             _ => socket(0.45),
         };
-        scene = scene.with_joint(joint.friction(0.5));
+        scene = scene.with_joint(Joint { main: Freedom { friction, ..joint.main }, ..joint });
     }
     scene
 }
