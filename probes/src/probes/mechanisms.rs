@@ -175,7 +175,7 @@ fn ragdolls() -> Probe {
         |draw| {
             let rotation = turn(DVec3::Z, draw.range(0.0, 0.6)) * turn(DVec3::Y, draw.either_way(3.1));
             let scene = Scene::new(900).with_map(stairs(20, 0.2, 0.26));
-            let mut scene = with_ragdoll(scene, "doll", xyz(4.7, 4.0, 0.0), rotation);
+            let mut scene = with_ragdoll(scene, "doll", xyz(4.7, 4.0, 0.0), rotation, Some(0.5));
             let throw = xyz(-draw.range(0.5, 2.0), 0.0, draw.either_way(0.5)).as_vec3();
             scene.bodies.iter_mut().for_each(|body| body.velocity = throw);
             Case::new(scene, draw.yaw())
@@ -215,7 +215,7 @@ fn cart(draw: &mut Draw) -> Case<f64> {
         let (name, hub) = (format!("wheel{index}"), middle + xyz(x, 0.0, z));
         let wheel = Body::new(&name, cylinder(radius, 0.05)).mass(5.0).turned(along_z()).at(hub);
         let axle = hinge(Some("chassis"), &name, hub, DVec3::NEG_Z);
-        let is_driven = x < 0.0 || draw.index() % 2 == 0;
+        let is_driven = x < 0.0 || draw.index().is_multiple_of(2);
         scene = scene.with_body(wheel).with_joint(if is_driven { axle.motor(motor) } else { axle });
     }
     Case::new(scene, draw.yaw()).given(speed)
