@@ -41,7 +41,7 @@ impl Asked<'_> {
     /// The speeds that end a `step` within the limits, or nearer to them by no more than `back`.
     fn within(&self, [low, high]: [f64; 2], step: f64, back: f64) -> [f64; 2] {
         let (position, error) = (self.row.position, self.row.error());
-        let kept = error - error.clamp(-back, back);
+        let kept = error - min(max(error, -back), back);
         let ends = if low == high { [kept; 2] } else { [min(kept, 0.0), max(kept, 0.0)] };
         [(low + ends[0] - position) / step, (high + ends[1] - position) / step]
     }

@@ -151,7 +151,7 @@ impl Island {
                 twist: if joint.pose.twist.is_finite() { joint.pose.twist } else { 0.0 },
                 borne: joint.impulse.map(|it| (it / around.settings.dt()).as_vec3().map(flush)),
                 loads: [Vec3::ZERO; 9],
-                pace: self.joints.pace as f32,
+                pace: flush(self.joints.pace as f32),
                 credit: flush((self.joints.credit / self.joints.list.len() as f64) as f32),
                 load: flush(joint.load as f32),
                 braced: flush(joint.braced[1] as f32),

@@ -2,16 +2,15 @@
 
 use super::layout::Law;
 use crate::math::{across, max, min};
-use crate::tolerance::{BOUNCE_SPEED, LONGEST_STEP};
+use crate::tolerance::{BOUNCE_SPEED, LONGEST_STEP, STEP_TURN};
 use crate::world::island::Island;
 use crate::world::island::timing::INSTANT;
 
-/// Radians that an arm may turn in a step. Larger, and a whirling body's period is out by over 0.4%.
-const TURN: f64 = 0.15;
-/// Radians of a swing or a spring that a step takes: in a few joints, whose period shows, and in any.
+/// Radians of a turn, a swing or a spring that a step takes: in a few joints, whose period shows, and
+/// of a swing or a spring in any. Larger, and a whirling body's period is out by over 0.4%.
 const PHASE: [f64; 2] = [0.15, 0.55];
 /// The most steps in a sixtieth of a second for each: the first is shared among the joints.
-const STEPS: [f64; 2] = [32.0, 4.0];
+const STEPS: [f64; 2] = [32.0, 2.0];
 
 /// The steps that turning may ask for, however large the island is.
 const STEPS_TO_TURN: f64 = 8.0;
@@ -26,7 +25,7 @@ impl Island {
     pub(super) fn set_the_pace(&mut self, dt: f64) {
         let (most, [turning, ringing]) =
             ((STEPS[0] / self.joints.list.len() as f64).floor(), self.rates());
-        let needed = min((LONGEST_STEP * max(turning / TURN, ringing / PHASE[0])).ceil(), most);
+        let needed = min((LONGEST_STEP * max(turning, ringing) / PHASE[0]).ceil(), most);
         let (held, left) =
             (min(self.joints.pace.floor(), most), self.joints.pace.fract() - dt / PATIENCE);
         self.joints.pace = match () {
@@ -40,7 +39,10 @@ impl Island {
         let [turning, ringing] = self.rates();
         let shortest = min(self.budget.shortest_step(), LONGEST_STEP / STEPS_TO_TURN);
         let for_loads = max(PHASE[1] / ringing, LONGEST_STEP / STEPS[1]);
-        min(min(for_loads, LONGEST_STEP / self.joints.pace.floor()), max(TURN / turning, shortest))
+        min(
+            min(for_loads, LONGEST_STEP / self.joints.pace.floor()),
+            max(STEP_TURN / turning, shortest),
+        )
     }
 
     /// When a joint is first jerked or meets a limit, if that is within `span`. Spread over a move, a
