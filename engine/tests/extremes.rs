@@ -83,6 +83,67 @@ fn world() -> impl Strategy<Value = World> {
     )
 }
 
+/// With the places of its bodies in a world's list.
+fn joint() -> impl Strategy<Value = ([u64; 2], JointDef)> {
+    let force = || size(1e-6, MAX_FORCE);
+    let frames = ([vector(MAX_COORDINATE), vector(MAX_COORDINATE)], vector(1.0), 0..6);
+    let drive = (vector(MAX_ROLL), size(1e-3, MAX_HERTZ), force(), force(), 0..6);
+    ([0..6_u64, 0..6_u64], frames, drive, prop::sample::select(&Axis::ALL[..])).prop_map(
+        |(ends, ([at, other], axis, kind), (range, hertz, most, strength, extra), on)| {
+            let def = match kind {
+                0 => JointDef::hinge(at, axis),
+                1 => JointDef::slider(at, axis),
+                2 => Ok(JointDef::fixed(at)),
+                3 => Ok(JointDef::distance([at, other])),
+                _ => Ok(JointDef::ball(at)),
+            };
+            let def = def.unwrap_or(JointDef::generic(at, Quat::IDENTITY));
+            let def = match extra {
+                0 => def.limits_on(on, range.x.abs(), range.x.abs() + range.y.abs()),
+                1 => def.motor_on(on, Motor::speed(range.x, most)),
+                2 => def.motor_on(on, Motor::spring(range.x, hertz, range.y.abs() / 5.0)),
+                3 => def.friction_on(on, most).breaks_at(strength, most),
+                _ => def,
+            };
+            (ends, def)
+        },
+    )
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 96,
+        max_shrink_iters: 0,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn joints_and_compounds_stay_finite_and_can_be_restored(
+        mut world in world().no_shrink(),
+        joints in prop::collection::vec(joint(), 1..8),
+        (offset, radius) in (vector(MAX_HALF_SIZE / 2.0), size(MIN_HALF_SIZE, MAX_HALF_SIZE)),
+    ) {
+        let ids: Vec<_> = world.bodies().map(|(id, _)| id).collect();
+        prop_assume!(!ids.is_empty());
+        world.add_collider(ids[0], &ColliderDef::new(Shape::sphere(radius).unwrap()).position(offset)).unwrap();
+        for (ends, def) in joints {
+            let [first, second] = ends.map(|place| ids[place as usize % ids.len()]);
+            world.add_joint(Some(first).filter(|&it| it != second), second, &def).unwrap();
+        }
+        for _ in 0..4 {
+            world.step();
+            for (_, body) in world.bodies() {
+                let motion = body.position() + body.velocity() + body.spin();
+                assert!(motion.is_finite() && body.rotation().is_finite(), "{body:?}");
+            }
+            assert!(world.joints().all(|(_, it)| (it.force() + it.torque()).is_finite()));
+            assert_eq!(world.clone().restore(&world.snapshot()), Ok(()));
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         max_shrink_iters: 0,

@@ -5,7 +5,8 @@ use glam::{DMat3, DQuat, DVec3, Quat, Vec3};
 use super::Collider;
 use super::collider::WATER;
 use crate::error::{self, Error, in_range, no_longer_than};
-use crate::limits::{MAX_HALF_SIZE, MAX_INERTIA, MIN_INERTIA};
+use crate::limits::{MAX_DENSITY, MAX_HALF_SIZE, MAX_INERTIA, MIN_INERTIA};
+use crate::math::min;
 use crate::shape::{Form, Shape, diagonalised};
 use crate::tolerance::THINNEST;
 
@@ -104,5 +105,6 @@ pub fn share(colliders: &mut [Collider], stated: Option<f32>) -> Result<(), Erro
 /// In kilograms a cubic metre, of the colliders that weigh anything.
 pub fn mean_density(colliders: &[Collider]) -> f64 {
     let weighty = colliders.iter().filter(|it| it.mass > 0.0);
-    total(colliders) / weighty.map(|it| f64::from(it.shape.volume())).sum::<f64>()
+    let volume: f64 = weighty.map(|it| f64::from(it.shape.volume())).sum();
+    min(total(colliders) / volume, MAX_DENSITY.into())
 }
