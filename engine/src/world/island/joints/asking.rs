@@ -78,11 +78,13 @@ impl Asked<'_> {
                 } else {
                     self.slop()
                 };
+                // It gives way only to more than the move's impulse, or a steady load would leave it moving.
+                let still = if step > 0.0 { out.softness * row.moved } else { 0.0 };
                 if row.position <= low + near || low == high {
-                    out.speeds[0] = 0.0;
+                    out.speeds[0] = still;
                 }
                 if row.position >= high - near || low == high {
-                    out.speeds[1] = 0.0;
+                    out.speeds[1] = still;
                 }
             }
             Law::Motor { speed, most } => (out.speeds, out.most) = ([speed; 2], most * half),
