@@ -3,14 +3,14 @@
 use super::*;
 
 const FIRST_MAP: &[u8] = include_bytes!("../../maps/first-map.world");
-/// A ball above an endless floor. `MORE` is for more of the ball's physics.
+/// A ball above an endless floor.
 const BALL: &str = r#"{
   "asset": { "version": "2.0" },
   "nodes": [
     { "extensions": { "KHR_physics_rigid_bodies": {
       "collider": { "geometry": { "shape": 0 } } } } },
     { "translation": [0, 2, 0], "extensions": { "KHR_physics_rigid_bodies": {
-      MORE "motion": {}, "collider": { "geometry": { "shape": 1 } } } } }
+      "motion": {}, "collider": { "geometry": { "shape": 1 } } } } }
   ],
   "extensions": { "KHR_implicit_shapes": {
     "shapes": [{ "type": "plane" }, { "type": "sphere" }] } }
@@ -22,8 +22,8 @@ fn with_levels() -> TempDir {
     fs::create_dir(folder.path().join("in")).unwrap();
     write("in/first.world", FIRST_MAP);
     write("cut.world", &FIRST_MAP[..1000]);
-    write("ball.gltf", BALL.replace("MORE", "").as_bytes());
-    write("joint.gltf", BALL.replace("MORE", r#""joint": {},"#).as_bytes());
+    write("ball.gltf", BALL.as_bytes());
+    write("torus.gltf", BALL.replace("sphere", "torus").as_bytes());
     write("a.blend", b"BLENDER");
     folder
 }
@@ -50,7 +50,12 @@ fn a_gltf_file_runs_just_as_its_world_file_does() {
 #[test]
 fn a_failed_bake_leaves_the_old_file_whole_and_strict_fails_on_a_warning() {
     let folder = with_levels();
-    expect(&folder, "bake joint.gltf -o in/first.world --strict", 2, "\"node1\": joints");
+    expect(
+        &folder,
+        "bake torus.gltf -o in/first.world --strict",
+        2,
+        "\"node1\": its type of shape",
+    );
     expect(
         &folder,
         "bake cut.world -o in/first.world",
@@ -61,8 +66,13 @@ fn a_failed_bake_leaves_the_old_file_whole_and_strict_fails_on_a_warning() {
     expect(&folder, "bake ball.gltf -o ball.gltf", 2, "another name");
     expect(&folder, "bake ball.gltf -o no/such.world", 2, "no/such.world");
     assert_eq!(fs::read(folder.path().join("in/first.world")).unwrap(), FIRST_MAP);
-    expect(&folder, "run joint.gltf --strict", 2, "\"node1\": joints");
-    expect(&folder, "bake joint.gltf -o in/first.world", 0, "warning: \"node1\": joints");
+    expect(&folder, "run torus.gltf --strict", 2, "\"node1\": its type of shape");
+    expect(
+        &folder,
+        "bake torus.gltf -o in/first.world",
+        0,
+        "warning: \"node1\": its type of shape",
+    );
 }
 
 #[test]
@@ -123,7 +133,7 @@ fn an_output_replaces_only_a_file_of_its_own_kind_that_is_no_input() {
     };
     for (command, own) in outputs {
         let others = outputs.iter().map(|(_, file)| *file).filter(|file| *file != own);
-        for file in others.chain(["mine.html", "joint.gltf"]) {
+        for file in others.chain(["mine.html", "torus.gltf"]) {
             refused(command, file, "is already there, and is not");
         }
     }

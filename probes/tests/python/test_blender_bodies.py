@@ -10,10 +10,19 @@ from conftest import Firkin
 from mathutils import Matrix, Vector
 from test_blender import add, empty_scene, rest_heights, rigid, save  # noqa: F401
 
+Triple = tuple[float, float, float]
+
 UNDAMPED = {"linear_damping": 0, "angular_damping": 0}
 
 
-def constrain(kind, first, second, location=(0, 0, 0), rotation=(0, 0, 0), **settings):
+def constrain(
+    kind: str,
+    first: bpy.types.Object,
+    second: bpy.types.Object,
+    location: Triple = (0, 0, 0),
+    rotation: Triple = (0, 0, 0),
+    **settings: object,
+) -> None:
     bpy.ops.object.empty_add(location=location, rotation=rotation)
     bpy.ops.rigidbody.constraint_add(type=kind)
     joint = bpy.context.object.rigid_body_constraint
@@ -22,11 +31,11 @@ def constrain(kind, first, second, location=(0, 0, 0), rotation=(0, 0, 0), **set
         setattr(joint, key, value)
 
 
-def limits(axis, low, high):
+def limits(axis: str, low: float, high: float) -> dict[str, object]:
     return {f"use_limit_{axis}": True, f"limit_{axis}_lower": low, f"limit_{axis}_upper": high}
 
 
-def assert_ends_as_in_blender(firkin: Firkin, seconds, within):
+def assert_ends_as_in_blender(firkin: Firkin, seconds: int, within: float) -> None:
     firkin("run", save(firkin), "--strict", "--ticks", str(60 * seconds), "--trace", "trace.csv")
     for frame in range(1, 2 + 24 * seconds):
         bpy.context.scene.frame_set(frame)
@@ -36,7 +45,7 @@ def assert_ends_as_in_blender(firkin: Firkin, seconds, within):
         assert (ours - theirs).length < within, (name, ours, theirs)
 
 
-def post_and_arm(**settings):
+def post_and_arm(**settings: object) -> tuple[bpy.types.Object, bpy.types.Object]:
     post = rigid(add("cube", "post", size=0.2), "BOX", type="PASSIVE")
     return post, rigid(add("cube", "arm", size=0.5, location=(1, 1, 0)), "BOX", **settings)
 
@@ -62,13 +71,17 @@ PINS = {key: value for axis in "xyz" for key, value in limits(f"lin_{axis}", 0, 
         ("GENERIC_SPRING", (0, 0, 0), PINS | LOCKS | SPRUNG),
     ],
 )
-def test_a_constraint_holds_its_body_where_blender_does(firkin: Firkin, kind, rotation, settings):
+def test_a_constraint_holds_its_body_where_blender_does(
+    firkin: Firkin, kind: str, rotation: Triple, settings: dict[str, object]
+) -> None:
     constrain(kind, *post_and_arm(**FAST), rotation=rotation, **settings)
     assert_ends_as_in_blender(firkin, 6, 0.03)
 
 
 @pytest.mark.parametrize(("kind", "motor"), [("PISTON", "ang"), ("SLIDER", "lin")])
-def test_a_motor_goes_the_way_and_the_speed_that_it_does_in_blender(firkin: Firkin, kind, motor):
+def test_a_motor_goes_the_way_and_the_speed_that_it_does_in_blender(
+    firkin: Firkin, kind: str, motor: str
+) -> None:
     bodies = post_and_arm(**UNDAMPED)
     constrain(kind, *bodies)
     driven = {f"use_motor_{motor}": True, f"motor_{motor}_target_velocity": 0.5}
@@ -78,14 +91,16 @@ def test_a_motor_goes_the_way_and_the_speed_that_it_does_in_blender(firkin: Firk
 
 
 @pytest.mark.parametrize(("threshold", "falls"), [(0.03, True), (0.06, False)])
-def test_a_constraint_breaks_under_the_load_that_breaks_it_in_blender(firkin, threshold, falls):
+def test_a_constraint_breaks_under_the_load_that_breaks_it_in_blender(
+    firkin: Firkin, threshold: float, falls: bool
+) -> None:
     settings = {"use_breaking": True, "breaking_threshold": threshold}
     constrain("FIXED", *post_and_arm(**UNDAMPED), location=(1, 1, 0), **settings)
     assert_ends_as_in_blender(firkin, 1, 0.3)
     assert (firkin.trace()["arm"][-1]["y"] < -1) == falls
 
 
-def test_a_compound_stands_on_its_legs_and_collections_keep_bodies_apart(firkin: Firkin):
+def test_a_compound_stands_on_its_legs_and_collections_keep_bodies_apart(firkin: Firkin) -> None:
     add("plane", "floor", size=40)
     table = rigid(add("cube", "table", size=0.1, location=(0, 0, 1.5)), "COMPOUND")
     parts = [("top", (0, 0, 0), (2, 2, 0.1))]
@@ -101,14 +116,14 @@ def test_a_compound_stands_on_its_legs_and_collections_keep_bodies_apart(firkin:
     assert rest_heights(firkin) == pytest.approx(heights, abs=0.001)
 
 
-def test_a_concave_mesh_moves_as_itself_and_not_as_its_hull(firkin: Firkin):
+def test_a_concave_mesh_moves_as_itself_and_not_as_its_hull(firkin: Firkin) -> None:
     add("plane", "floor", size=40)
     rigid(add("torus", "ring", major_radius=1, minor_radius=0.25, location=(0, 0, 0.5)), "MESH")
     rigid(add("uv_sphere", "ball", radius=0.5, location=(0, 0, 2)), "SPHERE")
     assert rest_heights(firkin) == pytest.approx({"ring": 0.25, "ball": 0.5}, abs=0.005)
 
 
-def test_a_body_has_the_mesh_of_its_source_and_a_flat_box_can_move(firkin: Firkin):
+def test_a_body_has_the_mesh_of_its_source_and_a_flat_box_can_move(firkin: Firkin) -> None:
     add("plane", "floor", size=40)
     for x, source in enumerate(("BASE", "DEFORM", "FINAL")):
         hull = add("cube", source, size=1, location=(3 * x, 0, 3))
@@ -119,7 +134,7 @@ def test_a_body_has_the_mesh_of_its_source_and_a_flat_box_can_move(firkin: Firki
     assert rest_heights(firkin) == pytest.approx(heights, abs=0.001)
 
 
-def test_a_toy_with_its_origin_low_rights_itself_under_the_world_s_gravity(firkin: Firkin):
+def test_a_toy_with_its_origin_low_rights_itself_under_the_world_s_gravity(firkin: Firkin) -> None:
     add("plane", "floor", size=40)
     toy = add("uv_sphere", "toy", radius=0.5, location=(0, 0, 1), rotation=(1.5, 0, 0))
     toy.data.transform(Matrix.Translation((0, 0, 0.3)))

@@ -184,7 +184,9 @@ class Stage:
         if self.world and self.world.time_scale != 1:
             self.warnings.add((self.scene.name, "its rigid body world's Speed is not baked"))
         joints = [thing for thing in self.scene.objects if thing.rigid_body_constraint]
-        constraints = [self.constraint_of(thing) for thing in sorted(joints, key=lambda it: it.name)]
+        constraints = [
+            self.constraint_of(thing) for thing in sorted(joints, key=lambda it: it.name)
+        ]
         units = self.scene.unit_settings
         return {
             "format": FORMAT,

@@ -9,6 +9,8 @@ use std::collections::BinaryHeap;
 
 /// The products of blocks that a factoring may take: so many, and so many more for each node.
 const MOST_WORK: [usize; 2] = [20_000, 400];
+/// With more loops than this, it is not worth finding that out.
+const MOST_LOOPS: usize = 1_500;
 /// The most forests, and the most joints of one body in each. Any joint that is left stands alone.
 const FORESTS: u32 = 16;
 const BRANCHES: u32 = 6;
@@ -44,16 +46,17 @@ pub struct Ordering {
 impl Ordering {
     pub fn find(&mut self, nodes: &[Ends], bodies: usize) {
         self.plant(bodies);
-        nodes
-            .iter()
-            .filter_map(|node| node.bodies[0].zip(node.bodies[1]))
-            .for_each(|pair| _ = self.join(pair.into()));
+        let pairs = nodes
+            .chunk_by(|a, b| a.joint == b.joint)
+            .filter_map(|it| it[0].bodies[0].zip(it[0].bodies[1]));
+        let loops = pairs.filter(|&pair| !self.join(pair.into())).count();
         self.group_of.clear();
         for node in nodes {
             let root = node.bodies[0].or(node.bodies[1]).map_or(0, |body| self.root(body));
             self.group_of.push(root);
         }
-        self.is_split = !self.eliminate(nodes, MOST_WORK[0] + MOST_WORK[1] * nodes.len());
+        self.is_split =
+            loops > MOST_LOOPS || !self.eliminate(nodes, MOST_WORK[0] + MOST_WORK[1] * nodes.len());
         if self.is_split {
             self.split(nodes, bodies);
             self.eliminate(nodes, usize::MAX);

@@ -40,6 +40,8 @@ pub struct Budget {
     pub contacts: usize,
     /// How many contacts its joints count as.
     pub joints: usize,
+    /// Whether they are too many to solve directly. A forest passes a load through all of its layers at once.
+    pub is_a_net: bool,
     /// Whether a solve has been cut short in this tick.
     pub has_run_out: bool,
 }
@@ -72,9 +74,10 @@ impl Budget {
 
     fn most_sweeps(&self, patches: usize) -> f64 {
         let spare = 0.1 * (SPARE_SWEEPS * self.sixtieths - self.swept) / patches as f64;
+        let layers = if self.is_a_net { 0.0 } else { self.layers };
         // A crush spends all that is spare, and then needs sweeps most.
         let spare = max(spare, min(KEPT_BACK / patches as f64, SWEEPS[1]));
-        min(max(spare, self.layers.clamp(SWEEPS[0], SWEEPS[1])), MOST_SWEEPS)
+        min(max(spare, layers.clamp(SWEEPS[0], SWEEPS[1])), MOST_SWEEPS)
     }
 
     /// For a solve of so many `patches`, in which nothing is faster than `speed`. The `burden` is

@@ -83,7 +83,7 @@ impl Island {
                 if ends_the_tick && self.is_pressed() && self.links.iter().any(is_squashed) {
                     (0..2).for_each(|_| self.correct_once(around, Overlaps::Uncrushed));
                 }
-                for _ in 0..if ends_the_tick { JOINT_PASSES } else { 0 } {
+                for _ in 0..if ends_the_tick && !self.budget.is_a_net { JOINT_PASSES } else { 0 } {
                     let is_sunk = |link: &Link| self.is_firm(link) && self.is_deep(link, false);
                     if self.is_stretched()
                         || (!self.joints.is_empty() && self.links.iter().any(is_sunk))

@@ -81,6 +81,7 @@ impl Island {
         }
         self.load_joints(around, members, ground);
         self.budget.joints = self.joints.size();
+        self.budget.is_a_net = !self.joints.is_empty() && !self.system.joints.is_direct();
         // Pairs were tracked as they were found.
         let has_moved = members.slots.iter().any(|&slot| bodies.at(bodies.awake[slot]).is_placed);
         self.track(if has_moved { 0 } else { members.pairs.len() });
