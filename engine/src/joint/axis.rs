@@ -7,7 +7,8 @@ use crate::limits::{MAX_FORCE, MAX_JOINT_TRAVEL};
 /// A coordinate of a joint's second frame, as its first sees it.
 ///
 /// The turn from one frame to the other is a twist about X, and then a swing of that axis. If just one
-/// of the three turning axes is locked, or just one is not, the twist is about that one instead.
+/// of the three turning axes is locked, or just one is not, the twist is about that one instead. It
+/// stays so if all three are then locked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Axis {
     /// The offset along the first frame's X, in metres. It is a slider's axis.

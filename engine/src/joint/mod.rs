@@ -49,6 +49,8 @@ pub struct Joint {
     pub(crate) second: BodyId,
     /// Each frame is in its body's.
     pub(crate) def: JointDef,
+    /// The axis of its twist.
+    pole: usize,
     pub(crate) state: JointState,
 }
 
@@ -90,12 +92,10 @@ impl Joint {
                 frame.rotation = turn.normalize().as_quat();
             }
         }
-        Ok(Self {
-            first: first.map(|it| it.0),
-            second: second.0,
-            def,
-            state: JointState::default(),
-        })
+        let (first, state) = (first.map(|it| it.0), JointState::default());
+        let mut joint = Self { first, second: second.0, def, pole: 0, state };
+        joint.find_pole();
+        Ok(joint)
     }
 
     /// Its first body, which is `None` for the world, and its second.
@@ -128,15 +128,24 @@ impl Joint {
         self.state.borne[1]
     }
 
-    pub(crate) fn mounts(&self, bodies: [Option<&Body>; 2]) -> Mounts {
+    /// Takes the one turning axis that is locked, or the one that is not. With all locked it keeps the
+    /// last, so that a hinge can be locked at any angle.
+    pub(crate) fn find_pole(&mut self) {
         let is_locked = Axis::ABOUT.map(|axis| self.freedom(axis).is_locked());
         let is_alone =
             |&axis: &usize| is_locked.iter().filter(|&&it| it == is_locked[axis]).count() == 1;
+        let pole = (0..3).find(is_alone).unwrap_or(if is_locked[0] { self.pole } else { 0 });
+        if pole != self.pole {
+            (self.pole, self.state.twist) = (pole, 0.0);
+        }
+    }
+
+    pub(crate) fn mounts(&self, bodies: [Option<&Body>; 2]) -> Mounts {
         let centre = |side: usize| bodies[side].map_or(DVec3::ZERO, |it| it.colliders.centre());
         Mounts {
             anchors: [0, 1].map(|side| self.def.frames[side].position.as_dvec3() - centre(side)),
             bases: self.def.frames.map(|frame| frame.rotation.as_dquat()),
-            pole: (0..3).find(is_alone).unwrap_or(0),
+            pole: self.pole,
         }
     }
 

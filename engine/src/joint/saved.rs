@@ -20,7 +20,8 @@ const KINDS: [JointKind; 6] = [
 
 impl Joint {
     pub(crate) fn save(&self, out: &mut Writer) {
-        out.option(self.first, |out, id| id.0.save(out));
+        out.flags([self.first.is_some(), self.pole == 1, self.pole == 2]);
+        self.first.into_iter().for_each(|id| id.0.save(out));
         self.second.0.save(out);
         self.def.save(out);
         let JointState {
@@ -40,7 +41,9 @@ impl Joint {
 
     /// The world checks that its bodies are there.
     pub(crate) fn load(from: &mut Reader) -> Result<Self> {
-        let (first, second) = (from.option(Key::load)?.map(BodyId), BodyId(Key::load(from)?));
+        let [has_first, is_y, is_z] = from.flags()?;
+        let first = has_first.then(|| Key::load(from)).transpose()?.map(BodyId);
+        let (second, pole) = (BodyId(Key::load(from)?), if is_z { 2 } else { is_y.into() });
         let (def, twist) =
             (checked(JointDef::load(from)?.checked(FARTHEST), "joint")?, from.wide_float()?);
         let ([a, b, c, d, e, f, g, h], [i, force, torque]) = (from.sparse()?, from.sparse()?);
@@ -57,6 +60,7 @@ impl Joint {
             first,
             second,
             def,
+            pole,
             state: JointState { twist, borne: [force, torque], loads, load, braced, pace, credit },
         })
     }

@@ -76,7 +76,15 @@ fn turning(name: &'static str, vector: Vec3) -> Result<[DVec3; 2], Error> {
 fn with_effect(body: &Body, motion: [Vec3; 2], cause: [DVec3; 2], scale: f64) -> [Vec3; 2] {
     let own = body.colliders.mass_properties();
     let axes = body.frame().axes * DMat3::from_quat(own.principal.unwrap_or_default());
-    let turning = axes * (axes.transpose() * cause[1] / own.moments);
+    let turning = if body.has_locks() {
+        // The locks take the moment about their axes, and whatever holds it from turning about them.
+        let free = DVec3::select(body.locks[1].into(), DVec3::ZERO, DVec3::ONE);
+        let kept = DMat3::from_diagonal(free) * axes;
+        let inertia = kept * DMat3::from_diagonal(own.moments) * kept.transpose();
+        (inertia + DMat3::from_diagonal(1.0 - free)).inverse() * (cause[1] * free)
+    } else {
+        axes * (axes.transpose() * cause[1] / own.moments)
+    };
     [(motion[0], cause[0], MAX_SPEED), (motion[1], turning, MAX_ROLL)].map(|(old, added, limit)| {
         let new = old.as_dvec3() + added / f64::from(body.mass);
         new.clamp_length_max(f64::from(limit) * scale).as_vec3()

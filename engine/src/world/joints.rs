@@ -114,6 +114,7 @@ impl World {
     fn set_freedom(&mut self, id: JointId, axis: Axis, freedom: Freedom) -> Result<(), Error> {
         let (freedom, joint) = (freedom.checked(axis)?, &mut self.joints[id.index()]);
         if std::mem::replace(&mut joint.def.freedoms[axis as usize], freedom) != freedom {
+            joint.find_pole();
             ends(joint).for_each(|body| self.bodies.rouse(body.index()));
         }
         Ok(())

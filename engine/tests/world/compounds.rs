@@ -113,6 +113,16 @@ fn locked_axes_keep_their_bits_and_gravity_has_its_scale() {
 }
 
 #[test]
+fn a_blow_turns_a_body_with_locked_axes_by_its_inertia_about_the_free_one() {
+    let mut world = in_space();
+    let rod = BodyDef::new(Shape::cuboid(Vec3::new(1.0, 0.2, 0.2)).unwrap()).mass(12.0);
+    let leaning = rod.rotation(Quat::from_xyzw(0.0, 0.0, 0.382_683_43, 0.923_879_5));
+    let id = world.add_body(&leaning.locked_rotation([true, false, true])).unwrap();
+    world.apply_angular_impulse(id, Vec3::new(5.0, 0.56, 0.0)).unwrap();
+    assert_near(world.body(id).unwrap().spin(), [0.0, 1.0, 0.0], 1e-4);
+}
+
+#[test]
 fn the_later_of_two_rules_gives_a_pair_its_friction() {
     use Combine::*;
     for (rules, friction) in [

@@ -94,6 +94,33 @@ fn a_motor_wakes_its_bodies_only_when_it_changes_and_its_angle_counts_whole_turn
 }
 
 #[test]
+fn a_hinge_about_y_can_be_locked_after_any_number_of_turns() {
+    let others = [Axis::X, Axis::Y, Axis::Z, Axis::AboutX, Axis::AboutZ];
+    let def = others
+        .into_iter()
+        .fold(JointDef::generic(HOOK, Quat::IDENTITY), |def, axis| def.limits_on(axis, 0.0, 0.0));
+    let (mut world, bob, joint) = hanging(def.motor_on(Axis::AboutY, Motor::speed(4.0, 1e4)));
+    run(&mut world, 60);
+    let rotation = world.body(bob).unwrap().rotation();
+    world.set_limits(joint, Axis::AboutY, Some([4.0; 2])).unwrap();
+    world.restore(&world.snapshot()).unwrap();
+    run(&mut world, 60);
+    assert!(world.body(bob).unwrap().rotation().abs_diff_eq(rotation, 0.002));
+}
+
+#[test]
+fn a_drive_against_its_limit_and_a_winch_that_is_reeled_in_both_sleep() {
+    let winch = JointDef::distance([HOOK, HOOK - Vec3::Y])
+        .limits(0.0, 2.0)
+        .motor(Motor::speed(-1.0, 500.0));
+    for def in [hinge().limits(-0.1, 0.1).motor(Motor::drive(0.0, 2.0, 0.0, 50.0, 900.0)), winch] {
+        let (mut world, bob, _) = hanging(def);
+        run(&mut world, 200);
+        assert!(world.body(bob).unwrap().is_asleep());
+    }
+}
+
+#[test]
 fn a_joint_that_breaks_says_so_once_and_does_not_stop_the_blow() {
     let (mut world, bob, joint) = hanging(hinge().breaks_at(200.0, f32::INFINITY));
     run(&mut world, 10);

@@ -46,6 +46,16 @@ impl Asked<'_> {
         [(low + ends[0] - position) / step, (high + ends[1] - position) / step]
     }
 
+    /// A motor's `speed`, but for one that would take a size through zero in a `step`.
+    fn reeled(&self, speed: f64, step: f64) -> f64 {
+        match self.row.measure {
+            Measure::Axis(axis) if axis.is_a_size() => {
+                max(speed, min(2.0 * self.slop() - self.row.position, 0.0) / step)
+            }
+            _ => speed,
+        }
+    }
+
     fn for_a_move(&self, step: f64, span: f64, out: &mut JointRow) {
         let (row, half) = (self.row, 0.5 * step);
         match row.law {
@@ -57,7 +67,9 @@ impl Asked<'_> {
                 };
                 out.speeds = self.within(limits, step, back);
             }
-            Law::Motor { speed, most } => (out.speeds, out.most) = ([speed; 2], most * half),
+            Law::Motor { speed, most } => {
+                (out.speeds, out.most) = ([self.reeled(speed, step); 2], most * half)
+            }
             Law::Spring { target, speed, stiffness, damping, most } => {
                 let force = stiffness * (target - row.position) + damping * speed;
                 spring(force, stiffness * half + damping, (half, most), out);
@@ -87,7 +99,9 @@ impl Asked<'_> {
                     out.speeds[1] = still;
                 }
             }
-            Law::Motor { speed, most } => (out.speeds, out.most) = ([speed; 2], most * half),
+            Law::Motor { speed, most } => {
+                (out.speeds, out.most) = ([self.reeled(speed, step); 2], most * half)
+            }
             Law::Spring { target, speed, stiffness, damping, most } => {
                 let pace =
                     step * ((stiffness * self.inverse_mass).sqrt() + damping * self.inverse_mass);

@@ -161,8 +161,9 @@ impl Island {
                     state.loads[axis as usize][which] = flush(row.load as f32);
                 }
                 // One that has stalled changes nothing.
-                if let Law::Motor { speed, most } | Law::Spring { speed, most, .. } = row.law {
-                    is_held_awake |= speed != 0.0 && row.load.abs() < STALLED * most;
+                if let Law::Motor { speed, .. } | Law::Spring { speed, .. } = row.law {
+                    is_held_awake |=
+                        speed != 0.0 && row.midway[0].abs() > (1.0 - STALLED) * speed.abs();
                 }
             }
             is_held_awake |= joint.is_broken || joint.tug.is_some();
@@ -172,7 +173,7 @@ impl Island {
     }
 }
 
-/// The share of its most force at which a motor is taken to be giving all of it.
+/// A motor has stalled once it gives this share of its most force, or has lost this share of its speed.
 const STALLED: f64 = 0.999;
 
 fn last_activity(row: &Row) -> Activity {
