@@ -51,10 +51,12 @@ pub use cli::Command;
 pub use error::{Exit, OutputError};
 pub use isolation::is_a_worker;
 pub use probe::{
+    as_debug::AsDebug,
     definition::{Probe, ProbeBuilder, Size},
-    draw::Draw,
+    draw::{Draw, Float, Integer},
     example::{Breach, Example},
     figure::Figure,
+    model::Model,
     outcome::Outcome,
     record::Record,
     trace::TraceWriter,
@@ -70,5 +72,5 @@ pub use store::outputs::{FileKind, Outputs};
 pub use sweep::test_main::test_main;
 pub use sweep::{
     hunt::saved_case,
-    testing::{CheckError, check},
+    testing::{CheckError, Counterexample, check, counterexample},
 };

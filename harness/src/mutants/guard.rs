@@ -33,7 +33,9 @@ const BUILD_LIMITS: Limits = Limits { seconds: 7200.0, mebibytes: u64::MAX };
 
 /// Set for every test, so that its log can be read, and so that one mutant leaves nothing for the
 /// next to trip on.
-const VARIABLES: [(&str, &str); 12] = [
+const VARIABLES: [(&str, &str); 13] = [
+    // Or else a test that has caught its mutant might run on into the timeout.
+    ("FIRKIN_NO_SHRINKING", "1"),
     ("CARGO_TERM_COLOR", "never"),
     ("CARGO_TERM_QUIET", "false"),
     ("RUST_BACKTRACE", "0"),

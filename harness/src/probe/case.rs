@@ -7,13 +7,15 @@ use super::{
 };
 use crate::{
     error::Error,
-    isolation::{self, Stage, Task},
+    isolation::{self, CRASHED, Stage, Task},
     wording::counted,
 };
 
 pub(crate) const HUNG: &str = "hung: it did not end within --case-timeout";
 /// Of one figure, in the line that says why a case failed.
 const KINDS_TOLD: usize = 3;
+/// A case with a whole mesh in it would scroll its own verdict away.
+const MOST_INPUT_CHARACTERS: usize = 4000;
 
 /// Runs cases of one probe, one after another, in the same buffers.
 pub(crate) struct Bench<'a> {
@@ -70,6 +72,7 @@ impl<'a> Bench<'a> {
         if let Err(panic) = &ran {
             record.digest.bytes(b"panicked");
             record.faults.insert(0, panic.clone());
+            record.origin = panic.split(": ").next().map(String::from);
         }
         self.close(index, inputs, ran.is_err())
     }
@@ -92,6 +95,23 @@ impl<'a> Bench<'a> {
             }
         }
         Case { index, inputs, digest: record.digest.take(), was_cut_short, record }
+    }
+}
+
+/// `Inputs: …`, or why there are none.
+pub(crate) fn inputs_in_words(probe: &Probe, task: &Task, mut draw: Draw) -> String {
+    let json = match isolation::catch(task, || probe.code.inputs_as_json(&mut draw)) {
+        Ok(Ok(json)) => json,
+        Ok(Err(error)) => return format!("The inputs cannot be shown: {error}"),
+        Err(why) if why.starts_with(CRASHED) => {
+            return format!("There are no inputs: making them {why}");
+        }
+        Err(_) => return "There are no inputs: making them panicked".into(),
+    };
+    match json.char_indices().nth(MOST_INPUT_CHARACTERS) {
+        Some((cut, _)) => format!("Inputs: {}… ({} bytes in all)", &json[..cut], json.len()),
+        None if json == "null" => "Inputs: none".into(),
+        None => format!("Inputs: {json}"),
     }
 }
 
@@ -175,6 +195,10 @@ impl Case<'_> {
         !self.record.faults.is_empty()
     }
 
+    pub fn origin(&self) -> Option<&str> {
+        self.record.origin.as_deref()
+    }
+
     pub fn ok(&self) -> bool {
         let holds = |(figure, value): (&Figure, _)| !figure.limit.severity(value).fails();
         !self.has_faults() && self.figures().all(holds)
@@ -256,6 +280,20 @@ mod tests {
             inputs(BTreeMap::from([("a", 1)])),
             inputs(BTreeMap::from([("b", 1)])),
         ]);
+    }
+
+    #[test]
+    #[expect(clippy::disallowed_types, reason = "their order is what is tested")]
+    fn a_hash_map_or_set_has_one_digest_in_any_order_and_a_list_has_not() {
+        use std::collections::{HashMap, HashSet};
+        let map = |last| {
+            let sets = (0..40).map(|key| (key, HashSet::<_>::from_iter([key, 1, 2, 3, last])));
+            inputs(vec![HashMap::<_, _>::from_iter(sets)])
+        };
+        assert_eq!(map(99), map(99));
+        let lists = [[1, 2], [2, 1]].map(|it| inputs(it.map(|x| HashSet::from([x])).to_vec()));
+        let swapped = [(1, 2), (2, 1)].map(|entry| inputs(HashMap::from([entry])));
+        assert_distinct(&[[map(99), map(98)], lists, swapped].concat());
     }
 
     #[test]

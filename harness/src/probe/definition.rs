@@ -2,9 +2,9 @@
 
 use std::{fmt, sync::Arc};
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de::value::Error};
 
-use super::{Breach, Draw, Example, Figure, Record, Shown, View, features::Features, inputs};
+use super::{Breach, Draw, Example, Figure, Record, Shown, View, features::Features, inputs, json};
 
 /// How many cases to run, by the counts that each probe declares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, clap::ValueEnum)]
@@ -208,10 +208,11 @@ impl<C: Serialize + 'static> From<ProbeBuilder<C>> for Probe {
 pub(crate) trait Code: Send + Sync {
     /// Generates and runs a case. `inputs` is set before the run, so that it outlives a panic there.
     fn run(&self, draw: &mut Draw, inputs: &mut Option<u64>, record: &mut Record);
-    fn inputs_as_json(&self, draw: &mut Draw) -> serde_json::Result<String>;
+    fn inputs_as_json(&self, draw: &mut Draw) -> Result<String, Error>;
     /// `None` if the probe has no scenes.
     fn scene(&self, draw: &mut Draw) -> Option<String>;
     fn shrink(&self, draw: &mut Draw, breach: &Breach) -> Option<String>;
+    fn shrinks_scenes(&self) -> bool;
     fn has_examples(&self) -> bool;
     fn example(&self, draw: &mut Draw, breach: &Breach) -> Option<Example>;
     fn has_view(&self) -> bool;
@@ -246,8 +247,8 @@ impl<C: Serialize> Code for Closures<C> {
         (self.run)(&case, record);
     }
 
-    fn inputs_as_json(&self, draw: &mut Draw) -> serde_json::Result<String> {
-        serde_json::to_string(&(self.generate)(draw))
+    fn inputs_as_json(&self, draw: &mut Draw) -> Result<String, Error> {
+        json::text(&(self.generate)(draw))
     }
 
     fn scene(&self, draw: &mut Draw) -> Option<String> {
@@ -257,6 +258,10 @@ impl<C: Serialize> Code for Closures<C> {
 
     fn shrink(&self, draw: &mut Draw, breach: &Breach) -> Option<String> {
         self.shrink.as_ref()?(&(self.generate)(draw), breach)
+    }
+
+    fn shrinks_scenes(&self) -> bool {
+        self.shrink.is_some() || self.example.is_some()
     }
 
     fn has_examples(&self) -> bool {

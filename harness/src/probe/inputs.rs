@@ -11,6 +11,13 @@ pub(crate) fn feed(case: &impl Serialize, digest: &mut Digest) -> Result<(), Err
     case.serialize(&mut Feed(digest))
 }
 
+/// Whether a collection's order changes from run to run. Serde hands over the collection itself, and
+/// says no more of it than its type's name does.
+pub(super) fn is_hashed<T>() -> bool {
+    let outermost = std::any::type_name::<T>().split('<').next().unwrap_or_default();
+    outermost.ends_with("HashMap") || outermost.ends_with("HashSet")
+}
+
 struct Feed<'a>(&'a mut Digest);
 
 impl Feed<'_> {
@@ -18,6 +25,17 @@ impl Feed<'_> {
     fn open(&mut self, variant: &str) -> Result<&mut Self, Error> {
         self.0.bytes(variant.as_bytes());
         Ok(self)
+    }
+
+    /// Feeds a digest of each member, sorted.
+    fn in_any_order(&mut self, members: impl Iterator<Item: Serialize>) -> Result<(), Error> {
+        let mut own = Digest::new();
+        let digests = members.map(|member| feed(&member, &mut own).map(|()| own.take()));
+        let mut digests = digests.collect::<Result<Vec<_>, _>>()?;
+        digests.sort_unstable();
+        self.open("in any order")?;
+        digests.into_iter().for_each(|digest| self.0.value(digest));
+        self.close()
     }
 
     fn close(&mut self) -> Result<(), Error> {
@@ -136,6 +154,31 @@ impl Serializer for &mut Feed<'_> {
 
     fn serialize_struct_variant(self, _: Name, _: u32, tag: Name, _: usize) -> Result<Self, Error> {
         self.open(tag)
+    }
+
+    fn collect_seq<I: IntoIterator<Item: Serialize>>(self, items: I) -> Result<(), Error> {
+        if is_hashed::<I>() {
+            return self.in_any_order(items.into_iter());
+        }
+        self.open("")?;
+        items.into_iter().try_for_each(|item| item.serialize(&mut *self))?;
+        self.close()
+    }
+
+    fn collect_map<K, V, I>(self, entries: I) -> Result<(), Error>
+    where
+        K: Serialize,
+        V: Serialize,
+        I: IntoIterator<Item = (K, V)>,
+    {
+        if is_hashed::<I>() {
+            return self.in_any_order(entries.into_iter());
+        }
+        self.open("")?;
+        for (key, value) in entries {
+            key.serialize(&mut *self).and_then(|()| value.serialize(&mut *self))?;
+        }
+        self.close()
     }
 }
 

@@ -1,6 +1,7 @@
 //! A probe, one case of it, and what its cases come to: draws, figures, records and digests.
 
 mod as_bits;
+pub(crate) mod as_debug;
 pub(crate) mod case;
 pub(crate) mod cell;
 pub(crate) mod definition;
@@ -11,7 +12,9 @@ pub(crate) mod features;
 pub(crate) mod figure;
 mod histogram;
 mod inputs;
+pub(crate) mod json;
 pub(crate) mod kinds;
+pub(crate) mod model;
 pub(crate) mod outcome;
 pub(crate) mod record;
 pub(crate) mod rounding;

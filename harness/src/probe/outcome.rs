@@ -9,7 +9,7 @@ use super::{
     rounding::brief,
     tally::{FigureTally, Tally},
 };
-use crate::wording::{counted, grouped, table};
+use crate::wording::{counted, grouped, printable, table};
 
 /// Failures of limits listed under a probe in a terminal, and as many others. The report has more.
 const FAILURES_SHOWN: usize = 3;
@@ -25,6 +25,8 @@ pub struct Outcome {
     pub(crate) launcher: String,
     /// Whether these are too few of the probe's cases to hold an unreached mark against it.
     pub(crate) is_part: bool,
+    /// Lines on a failure that has been shrunk.
+    pub(crate) shrunk: Vec<String>,
 }
 
 impl Outcome {
@@ -129,10 +131,10 @@ impl fmt::Display for Outcome {
             writeln!(f, "      case {}: {}", failure.case, failure.why)?;
             writeln!(f, "        {}", self.replay_command(failure.case))?;
         }
-        match self.tally.failed - failures.len() as u64 {
-            0 => Ok(()),
-            more => writeln!(f, "      and {}", counted(more, "more failure")),
+        if let more @ 1.. = self.tally.failed - failures.len() as u64 {
+            writeln!(f, "      and {}", counted(more, "more failure"))?;
         }
+        self.shrunk.iter().try_for_each(|line| writeln!(f, "      {}", printable(line)))
     }
 }
 
@@ -144,7 +146,7 @@ mod tests {
     fn a_probe_with_no_cases_has_not_passed_unless_it_is_a_part() {
         let probe = Probe::new("empty", "", |_| (), |_, _| {}).build();
         let (tally, launcher) = (Tally::new(&probe), String::new());
-        let outcome = Outcome { probe, tally, seed: 1, launcher, is_part: false };
+        let outcome = Outcome { probe, tally, seed: 1, launcher, is_part: false, shrunk: vec![] };
         assert!(!outcome.passed() && Outcome { is_part: true, ..outcome }.passed());
     }
 
@@ -155,7 +157,9 @@ mod tests {
             let probe = probe.cases(1, full, full).build();
             let (mut tally, launcher) = (Tally::new(&probe), String::new());
             tally.cases = ran;
-            Outcome { probe, tally, seed: 1, launcher, is_part: false }.coverage().is_some()
+            Outcome { probe, tally, seed: 1, launcher, is_part: false, shrunk: vec![] }
+                .coverage()
+                .is_some()
         };
         assert!(is_told(&["a"], 9, 1) && is_told(&["a"], 1, 2));
         assert!(!is_told(&["a"], 1, 1) && !is_told(&[], 9, 9));

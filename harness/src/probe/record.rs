@@ -1,6 +1,6 @@
 //! What one case writes down as it runs.
 
-use std::{any::Any, fmt::Display, sync::Arc};
+use std::{any::Any, fmt::Display, panic::Location, sync::Arc};
 
 use super::{
     Figure, Shown, Value, digest::Digest, features::Features, kinds::Symptom, trace::Step,
@@ -23,6 +23,8 @@ pub struct Record {
     pub(crate) used: Vec<usize>,
     /// Every reason for failure other than a figure against its limit.
     pub(crate) faults: Vec<String>,
+    /// Where the first of them arose.
+    pub(crate) origin: Option<String>,
     pub(crate) digest: Digest,
     pub(crate) step_count: u64,
     /// The steps themselves, kept only when tracing.
@@ -41,6 +43,7 @@ impl Record {
             features,
             used: Vec::new(),
             faults: Vec::new(),
+            origin: None,
             digest: Digest::new(),
             step_count: 0,
             steps: None,
@@ -55,6 +58,7 @@ impl Record {
         self.symptoms.clear();
         self.used.clear();
         self.faults.clear();
+        self.origin = None;
         self.step_count = 0;
     }
 
@@ -122,8 +126,15 @@ impl Record {
         }
     }
 
-    /// Fails this case, with a reason. The run goes on.
+    /// Fails this case, with a reason. The run goes on. Shrinking keeps to cases that fail at the
+    /// same call, whatever their reason says.
+    #[track_caller]
     pub fn fail(&mut self, message: impl Display) {
+        self.fail_at(Location::caller(), message);
+    }
+
+    pub(crate) fn fail_at(&mut self, origin: impl Display, message: impl Display) {
+        self.origin.get_or_insert_with(|| origin.to_string());
         // Not the message: it may hold a line number, which moves when a comment is added.
         self.digest.bytes(b"failed");
         if self.faults.len() < MOST_FAULTS {

@@ -8,10 +8,10 @@ use std::{
 use super::hunt::SavedCase;
 use crate::{
     error::{Error, Exit},
-    isolation::{self, CRASHED, Stage, Task},
+    isolation::{self, Stage, Task},
     probe::{
         Draw, Figure, Probe, Value,
-        case::{Bench, Case},
+        case::{Bench, Case, inputs_in_words},
         draw::DEFAULT_SEED,
         rounding::brief,
         trace,
@@ -21,9 +21,6 @@ use crate::{
     terminal::print,
     wording::{counted, table},
 };
-
-/// A case with a whole mesh in it would scroll its own verdict away.
-const MOST_INPUT_CHARACTERS: usize = 4000;
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct Replay {
@@ -60,11 +57,9 @@ impl Replay {
         if let Some((path, scene)) = self.scene.as_ref().zip(scene) {
             Outputs::replace(path, &scene).map_err(Error::writing(path))?;
         }
-        print(&format!(
-            "{title}\n{}\n\n{}\n\n",
-            probe.spec.about,
-            inputs(probe, self.seed, draw())
-        ))?;
+        let task = Task::new(Stage::Inputs, probe.name(), self.seed, *case);
+        let inputs = inputs_in_words(probe, &task, draw());
+        print(&format!("{title}\n{}\n\n{inputs}\n\n", probe.spec.about))?;
 
         let mut bench = Bench::new(probe, self.seed);
         if self.trace.is_some() {
@@ -136,23 +131,6 @@ fn scene_of(probe: &Probe, seed: u64, mut draw: Draw) -> Result<String, Error> {
     isolation::catch(&task, || probe.code.scene(&mut draw))
         .map_err(Error::ScenePanicked)?
         .ok_or_else(|| Error::NoScene(probe.name().to_owned()))
-}
-
-fn inputs(probe: &Probe, seed: u64, mut draw: Draw) -> String {
-    let task = Task::new(Stage::Inputs, probe.name(), seed, draw.index());
-    let json = match isolation::catch(&task, || probe.code.inputs_as_json(&mut draw)) {
-        Ok(Ok(json)) => json,
-        Ok(Err(error)) => return format!("The inputs cannot be shown as JSON: {error}"),
-        Err(why) if why.starts_with(CRASHED) => {
-            return format!("There are no inputs: making them {why}");
-        }
-        Err(_) => return "There are no inputs: making them panicked".into(),
-    };
-    match json.char_indices().nth(MOST_INPUT_CHARACTERS) {
-        Some((cut, _)) => format!("Inputs: {}… ({} bytes in all)", &json[..cut], json.len()),
-        None if json == "null" => "Inputs: none".into(),
-        None => format!("Inputs: {json}"),
-    }
 }
 
 fn describe(case: &Case) -> String {

@@ -1,14 +1,21 @@
 //! Probes under `cargo test`.
 
-use std::{env, ops::ControlFlow, slice};
+use std::{env, ops::ControlFlow, slice, time::Duration};
 
-use super::runner::{self, Plan, Stop, Terms};
+use super::{
+    hunt::{Point, SavedCase, Shrunk, Trier, shrink_briefly},
+    runner::{self, Plan, Stop, Terms},
+};
 use crate::{
     error::Error,
     isolation::ExitGuard,
     probe::{Outcome, Probe, Size, draw::DEFAULT_SEED, validate},
     program::cores::cores,
 };
+
+/// Set where only the verdict is read, as under `mutants`.
+const NO_SHRINKING: &str = "FIRKIN_NO_SHRINKING";
+const CASE_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// Why [`check`] did not pass. `Debug` shows the same as `Display`, so `unwrap` reads well.
 #[derive(thiserror::Error)]
@@ -28,15 +35,73 @@ impl std::fmt::Debug for CheckError {
     }
 }
 
-/// Runs a probe in memory, on the default seed and on every core.
+/// Runs a probe in memory, on the default seed and on every core. If a case fails, the error has
+/// its shrunk inputs.
 ///
 /// Replay commands in the result start `cargo run -p <the package under test>`.
 pub fn check(probe: &Probe, size: Size) -> Result<Outcome, CheckError> {
     match run_in_memory(probe, size) {
         Ok(outcome) if outcome.passed() => Ok(outcome),
-        Ok(outcome) => Err(CheckError::Failed(Box::new(outcome))),
+        Ok(mut outcome) => {
+            let is_wanted = env::var_os(NO_SHRINKING).is_none() && !probe.code.has_examples();
+            let first = outcome.tally.first_failures(1).first().map(|failure| failure.case);
+            let shrunk = first.filter(|_| is_wanted).map(|it| shrunk(probe, DEFAULT_SEED, it..=it));
+            if let Some(Ok(Some(Counterexample { case, inputs, why, .. }))) = shrunk {
+                outcome.shrunk =
+                    vec![format!("case {case}, shrunk: {why}"), format!("  Inputs: {inputs}")];
+            }
+            Err(CheckError::Failed(Box::new(outcome)))
+        }
         Err(error) => Err(CheckError::NotRun(error.to_string())),
     }
+}
+
+/// A failing case, shrunk.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Counterexample {
+    /// The index of the case that it was shrunk from.
+    pub case: u64,
+    /// Its inputs, as `replay` prints them.
+    pub inputs: String,
+    /// Why it fails.
+    pub why: String,
+    /// How many cases were run to shrink it.
+    pub tries: u64,
+    /// The text of its `.case` file, for [`saved_case`](crate::saved_case).
+    pub file: String,
+}
+
+/// Runs a probe's cases in order on one thread, and shrinks the first that fails. `None` if none does.
+pub fn counterexample(
+    probe: &Probe,
+    size: Size,
+    seed: u64,
+) -> Result<Option<Counterexample>, CheckError> {
+    let found = validate::probes(slice::from_ref(probe))
+        .and_then(|()| shrunk(probe, seed, 0..probe.cases(size)));
+    found.map_err(|error| CheckError::NotRun(error.to_string()))
+}
+
+fn shrunk(
+    probe: &Probe,
+    seed: u64,
+    cases: impl Iterator<Item = u64>,
+) -> Result<Option<Counterexample>, Error> {
+    // The second thread is for the inputs of a case that holds the first.
+    let (trier, _guard) = (Trier::new(probe, seed, 2, CASE_TIMEOUT)?, ExitGuard::start());
+    let mut trials = cases.map(|case| trier.one(Point::of_sweep(case)));
+    Ok(trials.find(|trial| trial.why.is_some()).map(|failure| {
+        let Shrunk { trial, tries, .. } = shrink_briefly(&trier, &failure);
+        let inputs = trier.inputs(&trial.point);
+        Counterexample {
+            case: trial.point.index,
+            inputs: inputs.strip_prefix("Inputs: ").unwrap_or(&inputs).to_owned(),
+            file: SavedCase::text(&trier, &trial),
+            why: trial.why.unwrap_or_default(),
+            tries,
+        }
+    }))
 }
 
 fn run_in_memory(probe: &Probe, size: Size) -> Result<Outcome, Error> {

@@ -17,5 +17,5 @@ mod variety;
 pub(crate) use saved::SavedCase;
 pub use saved::saved_case;
 pub(crate) use search::{Find, Search};
-pub(crate) use shrink::{Shrunk, TIMEOUTS_FOR_A_SCENE, shrink};
+pub(crate) use shrink::{Shrunk, TIMEOUTS_FOR_A_SCENE, shrink, shrink_briefly};
 pub(crate) use trial::{Point, Trial, Trier};

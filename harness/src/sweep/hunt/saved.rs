@@ -116,7 +116,7 @@ impl Code for Pinned {
         }
     }
 
-    fn inputs_as_json(&self, _: &mut Draw) -> serde_json::Result<String> {
+    fn inputs_as_json(&self, _: &mut Draw) -> Result<String, serde::de::value::Error> {
         self.1.inputs_as_json(&mut self.0.draw())
     }
 
@@ -126,6 +126,10 @@ impl Code for Pinned {
 
     fn shrink(&self, _: &mut Draw, breach: &Breach) -> Option<String> {
         self.1.shrink(&mut self.0.draw(), breach)
+    }
+
+    fn shrinks_scenes(&self) -> bool {
+        self.1.shrinks_scenes()
     }
 
     fn has_examples(&self) -> bool {

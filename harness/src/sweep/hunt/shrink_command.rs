@@ -41,7 +41,7 @@ pub struct Shrink {
 impl Shrink {
     pub(crate) fn execute(&self, harness: &Harness) -> Result<Exit, Error> {
         let Shrink { probe: name, case, seed, workers, out } = self;
-        let trier = Trier::new(harness.find(name)?, *seed, 1, workers.case_timeout)?;
+        let trier = Trier::new(harness.find(name)?, *seed, 2, workers.case_timeout)?;
         let failure = trier.one(Point::of_sweep(*case));
         let Some(why) = &failure.why else {
             print(&format!("Case {case} of {name} holds at seed {seed}: nothing to shrink\n"))?;
@@ -85,7 +85,7 @@ pub(crate) fn of_sweep(
     let Some((case, figure)) = worst.chain(first).find(|(case, _)| !hung.contains(case)) else {
         return Ok(());
     };
-    let trier = Trier::new(&outcome.probe, outcome.seed, 1, workers.case_timeout)?;
+    let trier = Trier::new(&outcome.probe, outcome.seed, 2, workers.case_timeout)?;
     let failure = trier.one(Point::of_sweep(case));
     let verdict = format!("\n{}, case {case}", outcome.probe.name());
     let mut report = Report { verdict, ..Report::default() };
@@ -111,8 +111,11 @@ pub(super) fn shrink_into(
     let [case_file, scene_file] = ["case", "toml"].map(|end| folder.join(format!("{name}.{end}")));
     write_text(&case_file, &SavedCase::text(trier, &trial))?;
     let [before, after] = [failure, &trial].map(|trial| {
-        let draws = counted(trial.point.units.len() as u64, "draw");
-        format!("{draws} and {}", counted(trial.steps, "step"))
+        let draws = counted(trial.structure.choices.len() as u64, "draw");
+        match failure.steps {
+            0 => draws,
+            _ => format!("{draws} and {}", counted(trial.steps, "step")),
+        }
     });
     let (tries, why) = (counted(tries, "attempt"), trial.why.as_deref().unwrap_or_default());
     let replay = Some(replay_command(launcher, &case_file));
@@ -120,16 +123,19 @@ pub(super) fn shrink_into(
         report.facts.push((format!("The case, of {before}:"), replay));
     } else {
         report.facts.push((format!("Shrunk in {tries} from {before} to {after}: {why}"), None));
+        report.facts.push((trier.inputs(&trial.point), None));
         report.facts.push(("The shrunk case:".into(), replay));
     }
     report.facts.extend(says.map(|says| (format!("Its example: {says}"), None)));
-    report.facts.push(match &scene {
-        Some(scene) => {
-            write_text(&scene_file, scene)?;
-            ("A scene that fails by itself:".into(), Some(scene_file.display().to_string()))
-        }
-        None => ("No scene shows this failure by itself: keep the case file".into(), None),
-    });
+    if let Some(scene) = &scene {
+        write_text(&scene_file, scene)?;
+        let file = Some(scene_file.display().to_string());
+        report.facts.push(("A scene that fails by itself:".into(), file));
+    } else if trier.probe.code.shrinks_scenes() {
+        report
+            .facts
+            .push(("No scene shows this failure by itself: keep the case file".into(), None));
+    }
     report.scene = scene;
     Ok(())
 }

@@ -12,7 +12,8 @@ use crate::{
     isolation::{self, Stage, Task},
     probe::{
         Draw, Probe, Value,
-        case::{Bench, Case, HUNG},
+        case::{Bench, Case, HUNG, inputs_in_words},
+        draw::Structure,
         figure::Severity,
         kinds::Symptom,
     },
@@ -47,6 +48,7 @@ impl Point {
 pub(crate) struct Trial {
     /// With just the numbers that it drew, unless it is lost.
     pub point: Point,
+    pub structure: Structure,
     pub inputs: Option<u64>,
     pub values: Vec<Option<Value>>,
     pub severities: Vec<Severity>,
@@ -55,6 +57,8 @@ pub(crate) struct Trial {
     /// Why it failed, if it did.
     pub why: Option<String>,
     pub has_faults: bool,
+    /// Where its first fault arose, by which one is told from another.
+    pub origin: Option<String>,
     /// It hung or crashed, and trying more like it would be slow.
     pub is_lost: bool,
 }
@@ -63,6 +67,8 @@ impl Trial {
     fn new(point: Point, case: &Case) -> Trial {
         Trial {
             point,
+            structure: Structure::default(),
+            origin: case.origin().map(String::from),
             inputs: case.inputs,
             values: case.figures().map(|(_, value)| value).collect(),
             severities: case.figures().map(|(it, value)| it.limit.severity(value)).collect(),
@@ -85,7 +91,8 @@ impl Trial {
         }
         let (mut bench, mut draw) = (Bench::new(probe, seed), point.draw(seed, probe.name()));
         let case = bench.run_on(&mut draw, &point.units);
-        Trial::new(Point { index: point.index, units: draw.into_drawn() }, &case)
+        let (units, structure) = draw.into_drawn();
+        Trial { structure, ..Trial::new(Point { index: point.index, units }, &case) }
     }
 }
 
@@ -130,6 +137,16 @@ impl Trier {
             }
         }
         trials
+    }
+
+    /// The inputs of a case as text, or why there is none.
+    pub fn inputs(&self, point: &Point) -> String {
+        let (probe, seed, point) = (self.probe.clone(), self.seed, point.clone());
+        let pending = self.start(move || {
+            let task = point.task(Stage::Inputs, probe.name(), seed);
+            inputs_in_words(&probe, &task, point.draw(seed, probe.name()))
+        });
+        pending.wait(self.timeout).unwrap_or_else(|| "There are no inputs: making them hung".into())
     }
 
     pub fn one(&self, point: Point) -> Trial {

@@ -66,6 +66,7 @@ impl Plan {
                 seed: self.seed,
                 launcher: self.launcher.clone(),
                 is_part: self.shard.is_some() || ledger.tally.cases < enough,
+                shrunk: Vec::new(),
             }
         };
         self.probes.iter().zip(ledgers).map(outcome).collect()
