@@ -28,10 +28,14 @@ impl From<Exit> for ExitCode {
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Error {
-    #[error("there are no probes, so nothing was checked")]
+    #[error(
+        "there are no probes, so nothing was checked; --run CMD takes those of another program"
+    )]
     NoProbes,
     #[error("the probe {probe:?} is badly defined: {problem}")]
     BadProbe { probe: String, problem: String },
+    #[error("the worker `{command}` {problem}")]
+    BadWorker { command: String, problem: String },
     #[error("no probe is named {name:?}; the nearest is `{nearest}`, and `list` shows them all")]
     UnknownProbe { name: String, nearest: String },
     #[error("the cases of `{0}` have no scene file: leave out --scene")]
@@ -98,6 +102,7 @@ impl Error {
         use io::ErrorKind::{IsADirectory, NotADirectory, NotFound};
         match self {
             Error::BadProbe { .. }
+            | Error::BadWorker { .. }
             | Error::UnknownProbe { .. }
             | Error::NoScene(_)
             | Error::NoView(_)

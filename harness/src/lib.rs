@@ -34,6 +34,7 @@ mod cli;
 #[cfg(feature = "diff")]
 mod diff;
 mod error;
+mod foreign;
 #[cfg(all(feature = "diff", feature = "mutants", feature = "bench"))]
 mod gate;
 mod isolation;
@@ -42,12 +43,15 @@ mod mutants;
 mod page;
 mod probe;
 mod program;
+mod results;
 mod store;
 mod sweep;
 mod terminal;
 mod wording;
 
 pub use cli::Command;
+#[cfg(feature = "diff")]
+pub use diff::Tolerance;
 pub use error::{Exit, OutputError};
 pub use isolation::is_a_worker;
 pub use probe::{
@@ -67,6 +71,9 @@ pub use program::{
     Harness,
     benchmark::{AllocationCounter, Benchmark, BenchmarkReader},
 };
+#[cfg(feature = "diff")]
+pub use results::RunDiff;
+pub use results::{Run, RunCase, RunError, RunProbe};
 pub use store::outputs::{FileKind, Outputs};
 #[cfg(feature = "test-main")]
 pub use sweep::test_main::test_main;

@@ -7,11 +7,11 @@ const LAYERS: &[&[&str]] = &[
     &["error", "wording"],
     &["isolation"],
     &["probe", "terminal"],
-    &["page"],
+    &["page", "foreign"],
     &["store"],
     &["program", "checkout"],
     &["sweep", "diff", "mutants", "bench"],
-    &["gate"],
+    &["gate", "results"],
     &["cli"],
 ];
 
@@ -72,7 +72,7 @@ fn check(path: &Path, module: &str, depth: usize) {
 fn each_module_uses_only_those_below_it() {
     for entry in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("src")).unwrap() {
         let path = entry.unwrap().path();
-        if !path.ends_with("lib.rs") {
+        if !path.ends_with("lib.rs") && !path.ends_with("main.rs") {
             check(&path, path.file_stem().unwrap().to_str().unwrap(), 1);
         }
     }

@@ -83,6 +83,7 @@ pub fn main() -> ExitCode {
 
 fn harness(probes: Vec<Probe>) -> Harness {
     Harness::new("firkin", probes)
+        .parser(Arguments::command)
         .catalogue(CATALOGUE)
         .benchmarks(benchmarks)
         .benchmark_files(crate::benchmarks::of_file)

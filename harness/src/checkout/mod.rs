@@ -19,6 +19,6 @@ pub(crate) use caching::Caching;
 pub(crate) use cargo::{Choice, workspace_features};
 pub(crate) use environment::run_key;
 pub(crate) use features::{Attempt, FeatureSet, Features};
-pub(crate) use process::{Group, end_of};
+pub(crate) use process::end_of;
 pub(crate) use program::{Building, Program, Sweeping};
 pub(crate) use repo::{Repo, Revision};

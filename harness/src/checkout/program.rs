@@ -21,7 +21,7 @@ use super::{
 use crate::{
     error::Error,
     probe::{Size, draw::DEFAULT_SEED},
-    store::RecordedRun,
+    store::{RecordedRun, this_program},
     terminal::note,
 };
 
@@ -48,6 +48,8 @@ pub(crate) struct Program {
     pub label: String,
     pub features: Features,
     executable: PathBuf,
+    /// Options that follow every subcommand.
+    options: Vec<String>,
     folder: PathBuf,
     environment: Environment,
     /// Of the executable and the environment. The slot stands for the files.
@@ -125,8 +127,35 @@ impl Program {
             key: Key::default().with(digest.to_string()).with(prefix).with(environment::run_key()),
             features: built.features,
             executable: built.executable,
+            options: Vec::new(),
             folder,
             environment,
+            seed: DEFAULT_SEED,
+            slot,
+        })
+    }
+
+    /// This very program, running the workers of `command` in the arm. Nothing of it is kept, since
+    /// there is no telling what a command reads.
+    pub(crate) fn of_workers(
+        repo: &Repo,
+        cache: &Cache,
+        archive: &Archive,
+        label: &str,
+        command: &str,
+    ) -> Result<Program, Error> {
+        let slot = cache.scratch()?;
+        let source = slot.path.join("source");
+        archive.unpack(&source)?;
+        archive.add_history(&source)?;
+        Ok(Program {
+            label: label.to_owned(),
+            features: Features::default(),
+            executable: this_program(),
+            options: vec![format!("--run={command}")],
+            folder: archive.root_in(&source).join(&repo.prefix),
+            environment: Environment::new(archive, &repo.root, &repo.prefix, &source),
+            key: Key::default(),
             seed: DEFAULT_SEED,
             slot,
         })
@@ -146,7 +175,7 @@ impl Program {
 
     fn command(&self, words: &[String]) -> Command {
         let mut command = self.environment.command(&self.executable, &self.folder);
-        command.args(words);
+        command.args(words.iter().take(1)).args(&self.options).args(words.iter().skip(1));
         command
     }
 
@@ -265,5 +294,6 @@ fn unpack_once(archive: &Archive, slot: &Slot, source: &Path) -> Result<(), Erro
     remove_folder(&slot.path.join(TARGET))?;
     remove_folder(source)?;
     archive.unpack(&draft)?;
+    archive.add_history(&draft)?;
     fs::rename(&draft, source).map_err(Error::writing(source))
 }

@@ -1,9 +1,11 @@
 //! The command line.
 
+#[cfg(feature = "completions")]
+mod completions;
 mod merge;
 mod supervised;
 
-use std::process::ExitCode;
+use std::{process::ExitCode, time::Duration};
 
 use clap::{FromArgMatches, Subcommand};
 
@@ -24,24 +26,33 @@ use crate::{
         history::command::History,
         hunt::{command::Hunt, shrink_command::Shrink},
         list::List,
+        options::{Foreign, Workers},
         replay::Replay,
     },
     terminal::complain,
 };
+#[cfg(feature = "completions")]
+use completions::Completions;
 use merge::Merge;
+
+/// For the first worker of `--run`, unless a case may take longer.
+const TIME_TO_START: Duration = Duration::from_secs(60);
 
 impl Harness {
     /// The whole `main` of a program that has no commands of its own.
     pub fn main(&self) -> ExitCode {
-        let parser = Command::augment_subcommands(clap::Command::new(&self.program))
-            .about("Runs randomized probes and records every figure as raw bits")
-            .long_about(None)
-            .subcommand_required(true)
-            .arg_required_else_help(true);
-        match Command::from_arg_matches(&parser.get_matches()) {
+        match Command::from_arg_matches(&self.plain_parser().get_matches()) {
             Ok(command) => command.execute(self),
             Err(error) => error.exit(),
         }
+    }
+
+    fn plain_parser(&self) -> clap::Command {
+        Command::augment_subcommands(clap::Command::new(&self.program))
+            .about("Runs randomized probes and records every figure as raw bits")
+            .long_about(None)
+            .subcommand_required(true)
+            .arg_required_else_help(true)
     }
 }
 
@@ -81,6 +92,9 @@ pub enum Command {
     /// Run all that a change must pass, and write its evidence as Markdown
     #[cfg(all(feature = "diff", feature = "mutants", feature = "bench"))]
     Gate(Gate),
+    /// Print a script with which a shell completes these commands
+    #[cfg(feature = "completions")]
+    Completions(Completions),
 }
 
 impl Command {
@@ -90,16 +104,23 @@ impl Command {
     /// this program with the same arguments, so whatever `main` does before this call it does again,
     /// unless it asks [`is_a_worker`](crate::is_a_worker).
     pub fn execute(&self, harness: &Harness) -> ExitCode {
-        if let Err(error) = validate::probes(&harness.probes) {
+        let foreign =
+            self.foreign().run.as_ref().map(|it| harness.running(it, self.time_to_start()));
+        let foreign = match foreign.transpose() {
+            Ok(foreign) => foreign,
+            Err(error) => return complain(&error).into(),
+        };
+        let harness = foreign.as_ref().unwrap_or(harness);
+        // The other commands serve a program with no probes of its own.
+        let is_needed = self.runs_probes() || !harness.probes.is_empty();
+        if let Some(error) = validate::probes(&harness.probes).err().filter(|_| is_needed) {
             return complain(&error).into();
         }
         self.supervised(harness, || self.run(harness).unwrap_or_else(|error| complain(&error)))
     }
 
     fn run(&self, harness: &Harness) -> Result<Exit, Error> {
-        let engine = harness.engine.as_ref().map(|_| "--engine");
-        let option = engine.or(harness.inputs.first().map(|input| &*input.option));
-        if let Some(option) = option.filter(|_| !self.runs_probes()) {
+        if let Some(option) = harness.option_of_its_own().filter(|_| !self.runs_probes()) {
             return Err(Error::Usage(format!("{option} is only for the commands that run probes")));
         }
         match self {
@@ -122,7 +143,36 @@ impl Command {
             Command::Bench(bench) => bench.execute(harness),
             #[cfg(all(feature = "diff", feature = "mutants", feature = "bench"))]
             Command::Gate(gate) => gate.execute(harness),
+            #[cfg(feature = "completions")]
+            Command::Completions(completions) => completions.execute(
+                harness,
+                harness.parser.map_or_else(|| harness.plain_parser(), |make| make()),
+            ),
         }
+    }
+
+    /// Of a command that runs many cases.
+    fn workers(&self) -> Option<&Workers> {
+        match self {
+            Command::Sweep(it) => Some(&it.workers),
+            Command::Hunt(it) => Some(&it.workers),
+            Command::Shrink(it) => Some(&it.workers),
+            Command::Merge(it) => Some(&it.workers),
+            Command::History(it) => Some(&it.workers),
+            _ => None,
+        }
+    }
+
+    fn foreign(&self) -> &Foreign {
+        match self {
+            Command::List(it) => &it.foreign,
+            Command::Replay(it) => &it.foreign,
+            _ => self.workers().map_or(&Foreign { run: None }, |it| &it.foreign),
+        }
+    }
+
+    fn time_to_start(&self) -> Duration {
+        self.workers().map_or(TIME_TO_START, |it| it.case_timeout.max(TIME_TO_START))
     }
 
     /// Whether it works on this program's own probes, and not on other builds or on none.

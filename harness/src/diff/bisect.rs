@@ -48,7 +48,7 @@ impl Bisect {
         let last = comparer.run(Revision::Commit(bad.clone()))?;
         let [reference, last] = comparer.look_behind_features([reference, last])?;
         let sought = comparer.verdict(&reference, &last)?;
-        if sought == Verdict::Identical {
+        if sought.holds() {
             return comparer.answer(&reference, &last, Sides::TwoVersions, folder);
         }
 

@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use super::{
-    Comparison, Listing,
+    Comparison, Listing, Tolerance, Verdict,
     comparing::{Comparer, Options, answer},
     folder::{DiffFolder, Origin},
-    report::Sides,
+    report::{Report, Sides},
     sweeps::SweepsDiff,
 };
 use crate::{
@@ -25,6 +25,21 @@ pub struct Diff {
     b: Option<String>,
     #[command(flatten)]
     options: Options,
+}
+
+/// With nothing written: the verdict, the probes for which it does not hold, and the answer's text.
+pub(crate) fn of_runs(
+    runs: [&RecordedRun; 2],
+    tolerance: Tolerance,
+) -> Result<(Verdict, Vec<String>, String), Error> {
+    let diff = SweepsDiff::between(runs, &[], tolerance, &mut Listing::nowhere())?;
+    let changed = diff.probes.iter().filter(|it| !it.verdict().holds()).map(|it| &it.name);
+    let changed =
+        changed.chain(diff.lone_probes.iter().flatten().map(|it| &it.0)).cloned().collect();
+    let origins = runs.map(|run| Origin::of_run(run.folder.display().to_string(), run));
+    let comparison = Comparison::Sweeps(diff);
+    let report = Report::new(&comparison, &origins, Sides::TwoVersions, Vec::new());
+    Ok((comparison.verdict(), changed, report.terminal()))
 }
 
 impl Diff {
@@ -59,8 +74,13 @@ impl Diff {
         let folder = DiffFolder::start(self.options.out.as_deref(), None)?;
         let [a, b] = names.map(|name| RecordedRun::open(Path::new(name)));
         let runs = [a?, b?];
-        let mut listing = Listing::create(folder.drafts())?;
-        let diff = SweepsDiff::between(runs.each_ref(), &self.options.probes, &mut listing)?;
+        let mut listing = Listing::create(folder.drafts(), self.options.tolerance)?;
+        let diff = SweepsDiff::between(
+            runs.each_ref(),
+            &self.options.probes,
+            self.options.tolerance,
+            &mut listing,
+        )?;
         listing.finish()?;
         let origins = [0, 1].map(|side| Origin::of_run(names[side].to_owned(), &runs[side]));
         let [a, b] = names.map(|name| Path::new(name).canonicalize().ok());

@@ -10,7 +10,7 @@ use globset::{Glob, GlobMatcher};
 use regex::bytes::Regex;
 
 use super::{
-    Comparison, Listing, Verdict,
+    Comparison, Listing, Tolerance, Verdict,
     arms::{self, Arm, Arms, Recipe, Results},
     folder::{DiffFolder, Origin},
     lines::Rules,
@@ -34,19 +34,19 @@ use crate::{
 #[command(about = None, long_about = None)]
 pub(super) struct Options {
     /// Compare only this probe; may be repeated [default: all]
-    #[arg(long = "probe", value_name = "NAME", conflicts_with = "run")]
+    #[arg(long = "probe", value_name = "NAME")]
     pub probes: Vec<String>,
     /// Which of each probe's case counts to use [default: full]
-    #[arg(long, value_enum, conflicts_with = "run")]
+    #[arg(long, value_enum)]
     size: Option<Size>,
     /// Run this many cases of each probe, whatever the size
-    #[arg(long, value_name = "N", conflicts_with = "run", value_parser = value_parser!(u64).range(1..=MOST_CASES))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=MOST_CASES))]
     cases: Option<u64>,
     /// The seed from which the cases are drawn [default: 1]
-    #[arg(long, value_name = "S", conflicts_with = "run")]
+    #[arg(long, value_name = "S")]
     seed: Option<u64>,
     /// Worker threads of each sweep [default: one for each core]
-    #[arg(long, value_name = "N", conflicts_with = "run", value_parser = value_parser!(u16).range(1..=MOST_JOBS))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=MOST_JOBS))]
     jobs: Option<u16>,
     /// The repository, or the project's folder in it [default: the current folder]
     #[arg(long, value_name = "DIR")]
@@ -55,7 +55,7 @@ pub(super) struct Options {
     choice: Choice,
     #[command(flatten)]
     skipping: Skipping,
-    /// Run this shell command in each arm, and compare what it prints and the files that it writes
+    /// Run this shell command in each arm, and compare what it prints and the files that it writes; or its probes, if it is a worker
     #[arg(long, value_name = "CMD", conflicts_with_all = ["bin", "example", "features", "skip_feature"])]
     run: Option<String>,
     /// Drop the lines that match; may be repeated
@@ -70,6 +70,8 @@ pub(super) struct Options {
     /// Let the lines come in another order
     #[arg(long, requires = "run")]
     any_order: bool,
+    #[command(flatten)]
+    pub tolerance: Tolerance,
     /// Keep the command's output in the cache, and use it again. Only for one that reads nothing outside the repository
     #[arg(long, requires = "run", conflicts_with_all = ["fresh", "twice"])]
     reuse: bool,
@@ -84,6 +86,10 @@ pub(super) struct Options {
     /// The folder for the results: new, empty, or an earlier diff's [default: reports/runs/TIME-COMMIT]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
+}
+
+fn first_given<const N: usize>(options: [(bool, &'static str); N]) -> Option<&'static str> {
+    options.into_iter().find_map(|(is_given, name)| is_given.then_some(name))
 }
 
 fn glob(text: &str) -> Result<GlobMatcher, globset::Error> {
@@ -113,28 +119,33 @@ impl Options {
 
     /// An option that was given, and that says how to run something.
     pub fn about_running(&self) -> Option<&'static str> {
-        let given = [
-            (self.run.is_some(), "--run"),
-            (self.twice, "--twice"),
+        let given = [(self.run.is_some(), "--run"), (self.twice, "--twice")];
+        first_given(given).or(self.about_cases())
+    }
+
+    fn about_cases(&self) -> Option<&'static str> {
+        first_given([
             (self.size.is_some(), "--size"),
             (self.cases.is_some(), "--cases"),
             (self.seed.is_some(), "--seed"),
-        ];
-        given.into_iter().find_map(|(is_given, name)| is_given.then_some(name))
+        ])
+    }
+
+    fn about_probes(&self) -> Option<&'static str> {
+        let given = [(!self.probes.is_empty(), "--probe"), (self.jobs.is_some(), "--jobs")];
+        first_given(given).or(self.about_cases())
     }
 
     fn recipe(&self, harness: &Harness) -> Recipe {
-        if let Some(script) = &self.run {
-            return Recipe::Shell(script.clone());
-        }
-        Recipe::Sweep(Sweeping {
+        let sweeping = Sweeping {
             building: Building { choice: self.choice.clone(), own_names: harness.own_names() },
             probes: self.probes.clone(),
             size: self.size.unwrap_or(Size::Full),
             cases: self.cases,
             seed: self.seed.unwrap_or(DEFAULT_SEED),
             jobs: self.jobs,
-        })
+        };
+        Recipe { script: self.run.clone(), sweeping }
     }
 }
 
@@ -186,10 +197,12 @@ impl<'a> Comparer<'a> {
         let Some(change) = a.arm.change_from(&b.arm).filter(|_| has_others) else {
             return Ok([a, b]);
         };
-        if self.verdict(&a, &b)? != Verdict::Identical {
+        let usual = self.verdict(&a, &b)?;
+        if !usual.holds() {
             return Ok([a, b]);
         }
-        let mut agreeing = Vec::new();
+        // A build in which they agree only within the tolerance, so that they are not called identical.
+        let (mut agreeing, mut tolerated) = (Vec::new(), None);
         let found = features.try_all(&change, |set| {
             Ok(match [&a, &b].map(|side| self.run_with(side.revision.clone(), set)) {
                 [Err(Error::ArmFailed { .. }), Err(cause @ Error::ArmFailed { .. })] => {
@@ -197,16 +210,17 @@ impl<'a> Comparer<'a> {
                 }
                 [a, b] => {
                     let sides = [a?, b?];
-                    if self.verdict(&sides[0], &sides[1])? != Verdict::Identical {
-                        return Ok(Attempt::Found(sides));
+                    match self.verdict(&sides[0], &sides[1])? {
+                        verdict if !verdict.holds() => return Ok(Attempt::Found(sides)),
+                        verdict if verdict > usual => tolerated = Some((set.clone(), sides)),
+                        _ => agreeing.push(set.clone()),
                     }
-                    agreeing.push(set.clone());
                     Attempt::Held
                 }
             })
         })?;
         self.agreeing = agreeing;
-        let Some((features, sides)) = found else { return Ok([a, b]) };
+        let Some((features, sides)) = found.or(tolerated) else { return Ok([a, b]) };
         self.features = features;
         Ok(sides)
     }
@@ -221,15 +235,25 @@ impl<'a> Comparer<'a> {
 
     fn compare(&self, a: &Side, b: &Side, listing: &mut Listing) -> Result<Comparison, Error> {
         Ok(match (&a.arm.results, &b.arm.results) {
-            (Results::Swept(_, a), Results::Swept(_, b)) => {
-                Comparison::Sweeps(SweepsDiff::between([a, b], &self.options.probes, listing)?)
-            }
+            (Results::Swept(_, a), Results::Swept(_, b)) => Comparison::Sweeps(
+                SweepsDiff::between([a, b], &self.options.probes, self.options.tolerance, listing)?,
+            ),
             (Results::Printed(a), Results::Printed(b)) => {
-                let Options { ignore, redact, any_order, ignore_file, .. } = self.options;
-                let rules = Rules { ignore, redact, any_order: *any_order };
+                if let Some(option) = self.options.about_probes() {
+                    return Err(Error::Usage(format!(
+                        "{option} is for probes, and the command is no worker"
+                    )));
+                }
+                let Options { ignore, redact, any_order, ignore_file, tolerance, .. } =
+                    self.options;
+                let rules = Rules { ignore, redact, any_order: *any_order, tolerance: *tolerance };
                 Comparison::Outputs(OutputsDiff::between([a, b], rules, ignore_file, listing)?)
             }
-            _ => unreachable!("both arms follow one recipe"),
+            _ => {
+                return Err(Error::NothingToCompare(
+                    "the command is a worker in only one arm".into(),
+                ));
+            }
         })
     }
 
@@ -243,7 +267,7 @@ impl<'a> Comparer<'a> {
             return Ok(None);
         }
         let again = self.run(side.revision.clone())?;
-        Ok((self.verdict(side, &again)? != Verdict::Identical).then_some(again))
+        Ok((!self.verdict(side, &again)?.holds()).then_some(again))
     }
 
     /// Compares two arms in full, replays what changed, and gives the answer.
@@ -254,10 +278,10 @@ impl<'a> Comparer<'a> {
         sides: Sides,
         folder: DiffFolder,
     ) -> Result<Exit, Error> {
-        let mut listing = Listing::create(folder.drafts())?;
+        let mut listing = Listing::create(folder.drafts(), self.options.tolerance)?;
         let mut comparison = self.compare(a, b, &mut listing)?;
         listing.finish()?;
-        if comparison.verdict() == Verdict::Identical && sides == Sides::TwoVersions {
+        if comparison.verdict().holds() && sides == Sides::TwoVersions {
             arms::require_all_tested(&a.arm, &b.arm)?;
         }
         let mut caveats = arms::caveats(&a.arm, &b.arm);
@@ -314,14 +338,13 @@ pub(super) fn answer(
     folder: DiffFolder,
 ) -> Result<Exit, Error> {
     let report = Report::new(comparison, &origins, sides, caveats);
-    let is_identical = comparison.verdict() == Verdict::Identical;
-    let [summary, page] =
-        folder.finish(origins, is_identical, &report.markdown(), &report.page())?;
+    let verdict = comparison.verdict();
+    let [summary, page] = folder.finish(origins, verdict, &report.markdown(), &report.page())?;
     print(&format!(
         "{}Summary: {}\nReport: {}\n",
         report.terminal(),
         summary.display(),
         page.display()
     ))?;
-    Ok(if is_identical { Exit::Held } else { Exit::Found })
+    Ok(if verdict.holds() { Exit::Held } else { Exit::Found })
 }

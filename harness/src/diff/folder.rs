@@ -8,6 +8,7 @@ use std::{
 
 use serde::Serialize;
 
+use super::Verdict;
 use crate::{
     error::Error,
     store::{
@@ -61,6 +62,8 @@ struct Manifest {
     ended: Option<String>,
     finished: bool,
     identical: Option<bool>,
+    /// Whether figures moved, but only within the tolerance.
+    tolerated: Option<bool>,
 }
 
 pub(crate) struct DiffFolder {
@@ -104,6 +107,7 @@ impl DiffFolder {
             ended: None,
             finished: false,
             identical: None,
+            tolerated: None,
         };
         write_manifest(&path, &manifest)?;
         reuse::remove([FIGURES, CHANGES, SUMMARY, REPORT].map(|name| path.join(name)))?;
@@ -128,7 +132,7 @@ impl DiffFolder {
     pub fn finish(
         mut self,
         [a, b]: [Origin; 2],
-        identical: bool,
+        verdict: Verdict,
         summary: &str,
         page: &str,
     ) -> Result<[PathBuf; 2], Error> {
@@ -141,8 +145,9 @@ impl DiffFolder {
         }
         let manifest = &mut self.manifest;
         (manifest.a, manifest.b) = (a, b);
-        (manifest.ended, manifest.finished, manifest.identical) =
-            (Some(now()), true, Some(identical));
+        (manifest.ended, manifest.finished) = (Some(now()), true);
+        manifest.identical = Some(verdict == Verdict::Identical);
+        manifest.tolerated = Some(verdict == Verdict::Tolerated);
         write_last_manifest(&self.path, &[], manifest)?;
         Ok(paths)
     }

@@ -10,20 +10,20 @@ use std::{
 };
 
 use regex::bytes::{NoExpand, Regex};
-use xxhash_rust::xxh3::xxh3_128;
 
 use super::{
     Listing, Verdict,
+    changes::Changes,
+    line::{Line, Pair},
     listing::Source,
     moves::longest_rise,
-    number::{Number, numbers},
+    number::numbers,
+    tolerance::Tolerance,
 };
-use crate::{error::Error, wording::clipped};
+use crate::error::Error;
 
 /// Of each kind of change. The CSV files have all.
 const MOST_KEPT: usize = 20;
-/// The bytes shown on either side of a number.
-const CONTEXT: usize = 120;
 /// How many of its first whole numbers a line must share with another, in each round of matching.
 const ROUNDS: [usize; 5] = [usize::MAX, 3, 2, 1, 0];
 
@@ -33,6 +33,7 @@ pub(crate) struct Rules<'a> {
     pub ignore: &'a [Regex],
     pub redact: &'a [Regex],
     pub any_order: bool,
+    pub tolerance: Tolerance,
 }
 
 #[derive(Default)]
@@ -41,10 +42,7 @@ pub(crate) struct LinesDiff {
     pub lines: u64,
     pub numbers: u64,
     pub changed_lines: u64,
-    pub changed_numbers: u64,
-    pub first_changes: Vec<NumberChange>,
-    pub largest: Option<f64>,
-    pub most_ulps: Option<u64>,
+    pub changes: Changes,
     /// The lines that only A has, and those that only B has.
     pub lone: [u64; 2],
     pub first_lone: [Vec<(String, String)>; 2],
@@ -57,71 +55,10 @@ pub(crate) struct LinesDiff {
     pub has_text: [bool; 2],
 }
 
-pub(crate) struct NumberChange {
-    /// In A's output.
-    pub place: String,
-    pub text: String,
-    pub values: [String; 2],
-    pub ulps: Option<u64>,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Line<'a> {
-    pub number: u64,
-    pub text: &'a [u8],
-}
-
-pub(super) type Pair<'a> = [Line<'a>; 2];
-
 /// A's lines that have moved: as few as account for B's order. `pairs` are in A's order.
 fn moved<'a>(pairs: &[Pair<'a>]) -> Vec<Line<'a>> {
     let stayed = longest_rise(&Vec::from_iter(pairs.iter().map(|[_, b]| b.number)));
     pairs.iter().zip(stayed).filter(|(_, stayed)| !stayed).map(|([a, _], _)| *a).collect()
-}
-
-impl Line<'_> {
-    /// The text with each number replaced by what `spell` gives, between two line breaks.
-    fn rewritten(&self, mut spell: impl FnMut(&Number, bool) -> String) -> Vec<u8> {
-        let (mut text, mut end) = (Vec::new(), 0);
-        let mut numbers = numbers(self.text).peekable();
-        while let Some(number) = numbers.next() {
-            text.extend(&self.text[end..number.place.start]);
-            text.extend(
-                [b"\n", spell(&number, numbers.peek().is_none()).as_bytes(), b"\n"].concat(),
-            );
-            end = number.place.end;
-        }
-        [&text, &self.text[end..]].concat()
-    }
-
-    /// Equal for lines with the same text and numbers of the same values.
-    fn content(&self) -> Vec<u8> {
-        self.rewritten(|number, _| number.canonical())
-    }
-
-    /// A digest of its shape, and of up to so many whole numbers at its start, the last number
-    /// excepted. Spaces are left out, since columns are padded to fit their numbers.
-    fn label(&self, mut indices: usize) -> u128 {
-        let mut label = self.rewritten(|number, is_last| {
-            let is_kept = indices > 0 && number.is_index() && !is_last;
-            indices = if is_kept { indices - 1 } else { 0 };
-            if is_kept { number.text.to_owned() } else { String::new() }
-        });
-        label.retain(|byte| !b" \t".contains(byte));
-        xxh3_128(&label)
-    }
-
-    fn shown(&self) -> String {
-        clipped(&String::from_utf8_lossy(self.text), 2 * CONTEXT)
-    }
-
-    /// The text round a number, with `#` in its place.
-    fn around(&self, number: &Number) -> String {
-        let (before, after) = (&self.text[..number.place.start], &self.text[number.place.end..]);
-        let (before, after) =
-            (&before[before.len().saturating_sub(CONTEXT)..], &after[..after.len().min(CONTEXT)]);
-        String::from_utf8_lossy([before, b"#", after].concat().trim_ascii()).into_owned()
-    }
 }
 
 impl LinesDiff {
@@ -143,6 +80,7 @@ impl LinesDiff {
         let is_unended =
             [0, 1].map(|side| !lines[side].is_empty() && !texts[side].ends_with(b"\n"));
         let last = kept.each_ref().map(|kept| kept.last().map_or(0, |line| line.0));
+        let all_of_a = lines[0].clone();
         let (pairs, mut lone) = pair_up(lines, rules.any_order);
         if !pairs.is_sorted_by_key(|[_, b]| b.number) {
             self.is_reordered = true;
@@ -151,11 +89,15 @@ impl LinesDiff {
                 self.moved += list(source, moved, "moved", &mut self.first_moved, listing)?;
             }
         }
-        for [a, b] in pairs {
-            if !self.compare(source, a, b, listing)? {
+        let changed_before = self.changed_lines;
+        for &[a, b] in &pairs {
+            if !self.compare(source, a, b) {
                 lone[0].push(a);
                 lone[1].push(b);
             }
+        }
+        if self.changed_lines > changed_before {
+            self.changes.add(source, (&all_of_a, &pairs), rules.tolerance, listing)?;
         }
         for (side, mut lines) in lone.into_iter().enumerate() {
             if is_unended[side] && !is_unended[1 - side] {
@@ -185,59 +127,29 @@ impl LinesDiff {
     }
 
     /// False if the two turn out to differ in their text alone.
-    fn compare(
-        &mut self,
-        source: Source,
-        a: Line,
-        b: Line,
-        listing: &mut Listing,
-    ) -> Result<bool, Error> {
-        let (mut count, mut changed) = (0, 0);
+    fn compare(&mut self, source: Source, a: Line, b: Line) -> bool {
+        let (mut count, mut changed) = (0, false);
         for (ours, theirs) in numbers(a.text).zip(numbers(b.text)) {
             count += 1;
-            if ours.text != theirs.text && ours.canonical() != theirs.canonical() {
-                changed += 1;
-                self.note_change(source, a, [&ours, &theirs], listing)?;
-            }
+            changed |= ours.differs_from(&theirs);
         }
-        if changed == 0 && a.text != b.text {
+        if !changed && a.text != b.text {
             // Another program may read a file, and care how a number is written.
             if matches!(source, Source::File(_)) || a.content() != b.content() {
-                return Ok(false);
+                return false;
             }
             self.respelled += 1;
         }
         self.lines += 1;
         self.numbers += count;
-        self.changed_lines += u64::from(changed > 0);
-        self.changed_numbers += changed;
-        Ok(true)
-    }
-
-    fn note_change(
-        &mut self,
-        source: Source,
-        line: Line,
-        pair: [&Number; 2],
-        listing: &mut Listing,
-    ) -> Result<(), Error> {
-        let (text, ulps) = (line.around(pair[0]), Number::ulps(pair));
-        listing.number((source, line.number), &text, pair)?;
-        self.most_ulps = self.most_ulps.max(ulps);
-        let change = pair[0].float().zip(pair[1].float()).map(|(a, b)| b - a);
-        if change.is_some_and(|change| change.abs() > self.largest.map_or(0.0, f64::abs)) {
-            self.largest = change;
-        }
-        if self.first_changes.len() < MOST_KEPT {
-            let values = pair.map(|number| clipped(number.text, CONTEXT));
-            let place = source.place(line.number);
-            self.first_changes.push(NumberChange { place, text, values, ulps });
-        }
-        Ok(())
+        self.changed_lines += u64::from(changed);
+        true
     }
 
     pub fn verdict(&self) -> Verdict {
-        Verdict::of(self.changed_numbers > 0 || self.moved > 0, self.lone != [0, 0])
+        let Changes { count, tolerated, .. } = self.changes;
+        Verdict::of(count > tolerated || self.moved > 0, self.lone != [0, 0])
+            .or_tolerated(count > 0)
     }
 }
 

@@ -6,7 +6,11 @@ use std::{
     path::PathBuf,
 };
 
-use super::{number::Number, ulps};
+use super::{
+    number::{Number, Width},
+    tolerance::Tolerance,
+    ulps,
+};
 use crate::{
     error::Error,
     probe::{Value, cell::Cells},
@@ -32,6 +36,15 @@ impl Source<'_> {
         }
     }
 
+    /// Something in it, for a reader.
+    pub fn titled(self, title: &str) -> String {
+        match self {
+            Source::Stdout => title.into(),
+            Source::Stderr => format!("standard error: {title}"),
+            Source::File(name) => format!("{name}: {title}"),
+        }
+    }
+
     /// One of its lines, for a reader.
     pub fn place(self, line: u64) -> String {
         match self {
@@ -45,6 +58,8 @@ impl Source<'_> {
 pub(crate) struct Listing {
     figures: Sheet,
     changes: Sheet,
+    /// Whether `figures` has a column for it.
+    has_a_tolerance: bool,
 }
 
 struct Sheet {
@@ -79,9 +94,14 @@ impl Sheet {
 }
 
 impl Listing {
-    pub fn create([figures, changes]: [PathBuf; 2]) -> Result<Listing, Error> {
+    pub fn create(
+        [figures, changes]: [PathBuf; 2],
+        tolerance: Tolerance,
+    ) -> Result<Listing, Error> {
+        let last = if tolerance.is_given() { ",tolerated" } else { "" };
         Ok(Listing {
-            figures: Sheet::create(figures, HEADERS[0])?,
+            has_a_tolerance: tolerance.is_given(),
+            figures: Sheet::create(figures, &[HEADERS[0], last].concat())?,
             changes: Sheet::create(changes, HEADERS[1])?,
         })
     }
@@ -89,7 +109,7 @@ impl Listing {
     /// For a comparison of which only the verdict is wanted.
     pub fn nowhere() -> Listing {
         let sheet = || Sheet { cells: Cells::new(Box::new(io::sink())), path: PathBuf::new() };
-        Listing { figures: sheet(), changes: sheet() }
+        Listing { figures: sheet(), changes: sheet(), has_a_tolerance: false }
     }
 
     pub(super) fn figure(
@@ -98,11 +118,14 @@ impl Listing {
         case: u64,
         figure: &str,
         values: [Option<Value>; 2],
+        is_tolerated: bool,
     ) -> Result<(), Error> {
+        let mut tolerated = self.has_a_tolerance.then_some(is_tolerated).into_iter();
         self.figures.row(probe, case, figure, |cells| {
             values.iter().try_for_each(|&value| cells.optional(value))?;
             values.iter().try_for_each(|value| cells.optional(value.map(Value::hex)))?;
-            cells.optional(values[0].zip(values[1]).and_then(|(a, b)| ulps(a, b)))
+            cells.optional(values[0].zip(values[1]).and_then(|(a, b)| ulps(a, b)))?;
+            tolerated.try_for_each(|it| cells.number(it))
         })
     }
 
@@ -110,12 +133,15 @@ impl Listing {
         &mut self,
         (source, line): (Source, u64),
         text: &str,
-        numbers: [&Number; 2],
+        (numbers, width): ([&Number; 2], Width),
+        is_tolerated: bool,
     ) -> Result<(), Error> {
+        let mut tolerated = self.has_a_tolerance.then_some(is_tolerated).into_iter();
         self.figures.row(&source.column(), line, text, |cells| {
             numbers.iter().try_for_each(|number| cells.number(number.text))?;
-            Number::bits(numbers).iter().try_for_each(|bits| cells.number(bits))?;
-            cells.optional(Number::ulps(numbers))
+            Number::bits(numbers, width).iter().try_for_each(|bits| cells.number(bits))?;
+            cells.optional(Number::ulps(numbers, width))?;
+            tolerated.try_for_each(|it| cells.number(it))
         })
     }
 
@@ -142,7 +168,9 @@ mod tests {
 
     #[test]
     fn a_listing_that_could_not_be_written_says_so_when_it_is_finished() {
-        let listing = Listing::create(["/dev/null", "/dev/full"].map(PathBuf::from)).unwrap();
+        let listing =
+            Listing::create(["/dev/null", "/dev/full"].map(PathBuf::from), Tolerance::default())
+                .unwrap();
         assert!(listing.finish().is_err());
     }
 }

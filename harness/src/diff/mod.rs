@@ -3,23 +3,28 @@
 pub(crate) mod arms;
 pub(crate) mod bisect;
 mod blocks;
+mod changes;
 pub(crate) mod command;
 pub(crate) mod comparing;
 mod folder;
+mod line;
 mod lines;
 mod listing;
 mod moves;
+mod names;
 mod number;
 mod outputs;
 mod probe;
 mod report;
 mod sweeps;
+mod tolerance;
 mod traces;
 
 use crate::probe::Value;
 pub(crate) use listing::Listing;
 use outputs::OutputsDiff;
 use sweeps::SweepsDiff;
+pub use tolerance::Tolerance;
 
 pub(crate) enum Comparison {
     Sweeps(SweepsDiff),
@@ -30,6 +35,8 @@ pub(crate) enum Comparison {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Verdict {
     Identical,
+    /// Figures have moved, but none further than the tolerance.
+    Tolerated,
     /// What both sides have is the same, but something was added, removed or redefined.
     Reshaped,
     Moved,
@@ -42,6 +49,15 @@ impl Verdict {
             (false, true) => Verdict::Reshaped,
             (false, false) => Verdict::Identical,
         }
+    }
+
+    fn or_tolerated(self, has_changed: bool) -> Verdict {
+        if has_changed { self.max(Verdict::Tolerated) } else { self }
+    }
+
+    /// Whether its exit code is 0.
+    pub fn holds(self) -> bool {
+        self <= Verdict::Tolerated
     }
 }
 

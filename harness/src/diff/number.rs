@@ -4,6 +4,7 @@ use std::{ops::Range, sync::LazyLock};
 
 use regex::bytes::Regex;
 
+use super::tolerance::Gap;
 use crate::probe::Value;
 
 /// Hex with a prefix, a word of eight hex digits or more, a decimal, or a name for no number. A
@@ -20,6 +21,17 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 const LEAST_BARE_HEX: usize = 8;
+/// With fewer, a decimal was rounded or is round, whatever its type.
+const LEAST_DIGITS_OF_AN_F32: usize = 7;
+
+/// The type of float that some decimals were printed from. Of several, the greatest counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Width {
+    #[default]
+    Unknown,
+    Narrow,
+    Wide,
+}
 
 pub(crate) struct Number<'a> {
     pub text: &'a str,
@@ -62,6 +74,10 @@ impl Number<'_> {
     /// Whether it is written as a count is, and so may be what tells its line from others.
     pub fn is_index(&self) -> bool {
         self.unsigned().bytes().all(|byte| byte.is_ascii_digit())
+    }
+
+    pub fn differs_from(&self, other: &Number) -> bool {
+        self.text != other.text && self.canonical() != other.canonical()
     }
 
     /// The same text for numbers of exactly the same value, however many digits they have.
@@ -114,26 +130,80 @@ impl Number<'_> {
             .filter(|_| pair.iter().any(|number| number.is_hex()))
     }
 
-    /// Hex as it is written, and a decimal as its f64.
-    pub fn bits(pair: [&Self; 2]) -> [String; 2] {
-        let of_float = |number: &Self| {
-            number.float().map(|x| Value::F64(x).hex().to_string()).unwrap_or_default()
+    /// What it says of the type that it was printed from. A whole number says nothing.
+    pub fn width(&self) -> Width {
+        let Some(x) = self.float().filter(|x| x.is_finite() && !self.is_index()) else {
+            return Width::Unknown;
         };
+        let narrow = x as f32;
+        // An f32 is printed at its shortest, with nine digits, or as the f64 that it widens to.
+        let reads = |text: String| text.parse() == Ok(x);
+        if !(f64::from(narrow) == x
+            || reads(format!("{narrow:e}"))
+            || reads(format!("{narrow:.8e}")))
+        {
+            return Width::Wide;
+        }
+        let shortest = format!("{x:e}");
+        let digits = shortest.bytes().take_while(|&it| it != b'e').filter(u8::is_ascii_digit);
+        if digits.count() >= LEAST_DIGITS_OF_AN_F32 { Width::Narrow } else { Width::Unknown }
+    }
+
+    fn value(&self, width: Width) -> Option<Value> {
+        self.float().map(|x| if width == Width::Narrow { Value::F32(x as f32) } else { x.into() })
+    }
+
+    /// Hex as it is written, and a decimal as its float.
+    pub fn bits(pair: [&Self; 2], width: Width) -> [String; 2] {
+        let of_float =
+            |number: &Self| number.value(width).map(|x| x.hex().to_string()).unwrap_or_default();
         Number::patterns(pair).unwrap_or_else(|| pair.map(of_float))
     }
 
     /// Hex of 8 or 16 digits counts as a float's bits, and other hex as an integer.
-    pub fn ulps(pair: [&Self; 2]) -> Option<u64> {
+    pub fn ulps(pair: [&Self; 2], width: Width) -> Option<u64> {
         let Some(patterns) = Number::patterns(pair) else {
-            return super::ulps(pair[0].float()?.into(), pair[1].float()?.into());
+            return super::ulps(pair[0].value(width)?, pair[1].value(width)?);
         };
         let [a, b] = patterns.each_ref().map(|digits| u64::from_str_radix(digits, 16).ok());
-        let (a, b) = a.zip(b)?;
-        match patterns.map(|digits| digits.len()) {
-            [8, 8] => super::ulps(f32::from_bits(a as u32).into(), f32::from_bits(b as u32).into()),
-            [16, 16] => super::ulps(f64::from_bits(a).into(), f64::from_bits(b).into()),
-            _ => Some(a.abs_diff(b)),
+        match floats_of(&patterns) {
+            Some([a, b]) => super::ulps(a, b),
+            None => Some(a?.abs_diff(b?)),
         }
+    }
+
+    /// For a tolerance. Hex may be a digest, so it has no size, and integers have no last place.
+    pub(super) fn gap(pair: [&Self; 2], width: Width) -> Gap {
+        if let Some(patterns) = Number::patterns(pair) {
+            let ulps = floats_of(&patterns).and_then(|[a, b]| Gap::between(a, b).ulps);
+            return Gap { ulps, sizes: None };
+        }
+        let Some((a, b)) = pair[0].float().zip(pair[1].float()) else { return Gap::default() };
+        let Some((change, larger)) = Gap::between(a.into(), b.into()).sizes else {
+            return Gap::default();
+        };
+        // Beyond an f64's digits, two numbers may be as far apart as its last place.
+        let change = if a == b && a != 0.0 { larger.next_up() - larger } else { change };
+        match pair.map(|number| number.is_index().then(|| number.text.parse::<i128>())) {
+            [Some(Ok(a)), Some(Ok(b))] => {
+                Gap { ulps: None, sizes: Some((a.abs_diff(b) as f64, larger)) }
+            }
+            [Some(_), Some(_)] => Gap { ulps: None, sizes: Some((change, larger)) },
+            _ => Gap {
+                ulps: Number::ulps(pair, width).map(|it| it.max(1)),
+                sizes: Some((change, larger)),
+            },
+        }
+    }
+}
+
+/// The floats that have these bits.
+fn floats_of(patterns: &[String; 2]) -> Option<[Value; 2]> {
+    let [a, b] = patterns.each_ref().map(|digits| u64::from_str_radix(digits, 16).ok());
+    match patterns.each_ref().map(String::len) {
+        [8, 8] => Some([a?, b?].map(|bits| f32::from_bits(bits as u32).into())),
+        [16, 16] => Some([a?, b?].map(|bits| f64::from_bits(bits).into())),
+        _ => None,
     }
 }
 
@@ -218,7 +288,44 @@ mod tests {
             ("0x0000000000000001", "0x8000000000000000", 2),
             ("-0x1p-1074", "0x1p-1074", 3),
         ] {
-            assert_eq!(Number::ulps([&only(a), &only(b)]), Some(ulps), "{a} and {b}");
+            assert_eq!(Number::ulps([&only(a), &only(b)], Width::Wide), Some(ulps), "{a} and {b}");
+        }
+    }
+
+    #[test]
+    fn a_decimal_is_an_f32_only_if_it_has_the_digits_of_one() {
+        for (width, texts) in [
+            (
+                Width::Narrow,
+                &["0.10000001", "-1.234567e-9", "0.100000001", "0.10000000149011612"][..],
+            ),
+            (Width::Wide, &["0.10000000000000002", "0.100000002", "1e300"]),
+            (Width::Unknown, &["0.1", "1.50000000", "1.23456", "16777217", "nan", "3f800001"]),
+        ] {
+            texts.iter().for_each(|text| assert_eq!(only(text).width(), width, "{text}"));
+        }
+        let pair = [&only("0.1"), &only("0.10000001")];
+        assert_eq!(Number::ulps(pair, Width::Narrow), Some(1));
+        assert_eq!(Number::bits(pair, Width::Narrow), ["3dcccccd", "3dccccce"]);
+    }
+
+    #[test]
+    fn a_gap_has_only_the_measures_that_mean_something() {
+        let long = "1".repeat(40);
+        for (a, b, ulps, sizes) in [
+            ("1", "1.0000000000000002", Some(1), Some((f64::EPSILON, 1_f64.next_up()))),
+            ("-0.0", "0.0", Some(1), Some((0.0, 0.0))),
+            ("1.00000000000000000001", "1.0", Some(1), Some((f64::EPSILON, 1.0))),
+            ("9007199254740993", "9007199254740992", None, Some((1.0, 9007199254740992.0))),
+            (&long, "0", None, Some((long.parse().unwrap(), long.parse().unwrap()))),
+            ("3f800000", "3f800002", Some(2), None),
+            ("7f7fffff", "7f800000", None, None),
+            ("0x10", "0x11", None, None),
+            ("1e999", "2e999", None, None),
+            ("1.5", "nan", None, None),
+        ] {
+            let gap = Number::gap([&only(a), &only(b)], Width::Wide);
+            assert_eq!((gap.ulps, gap.sizes), (ulps, sizes), "{a} and {b}");
         }
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use globset::GlobMatcher;
 
 use super::{
-    Listing, Verdict,
+    Listing, Tolerance, Verdict,
     arms::{Left, Output},
     lines::{LinesDiff, Rules},
     listing::Source,
@@ -22,6 +22,7 @@ pub(crate) struct OutputsDiff {
     pub changed_files: Vec<(String, FileChange)>,
     /// Compiled code that differs, as it does after any edit.
     pub recompiled: Vec<String>,
+    pub tolerance: Tolerance,
     has_opaque_files: bool,
 }
 
@@ -49,7 +50,7 @@ impl OutputsDiff {
         ignored_files: &[GlobMatcher],
         listing: &mut Listing,
     ) -> Result<OutputsDiff, Error> {
-        let mut diff = OutputsDiff::default();
+        let mut diff = OutputsDiff { tolerance: rules.tolerance, ..OutputsDiff::default() };
         diff.lines.add(Source::Stdout, outputs.map(|it| &*it.stdout), rules, listing)?;
         diff.lines.add(Source::Stderr, outputs.map(|it| &*it.stderr), rules, listing)?;
         let mut has_given = diff.lines.has_text;

@@ -6,6 +6,7 @@ use super::{
     Listing, Verdict,
     blocks::BlocksDiff,
     same_bits,
+    tolerance::{Gap, Tolerance},
     traces::{ChangedCase, Divergence},
     ulps,
 };
@@ -22,6 +23,9 @@ pub(crate) struct ProbeDiff {
     pub cases: u64,
     pub steps: Option<u64>,
     pub changed: u64,
+    pub tolerance: Tolerance,
+    /// The changed cases whose figures are all within it, with the same inputs and `ok`.
+    pub tolerated: u64,
     /// The changed cases whose inputs changed.
     pub new_inputs: u64,
     /// Those of them in which nothing else did.
@@ -42,8 +46,9 @@ pub(crate) struct ProbeDiff {
     pub divergence: Option<Divergence>,
     /// The address of the page that overlays that case.
     pub view: Option<String>,
-    /// If a run was budgeted. All else but `cases` is then of the rows that both runs kept.
+    /// If a run kept only some rows. All else but `cases` is then of those that both kept.
     pub blocks: Option<BlocksDiff>,
+    pub is_budgeted: bool,
 }
 
 impl ChangedCase {
@@ -81,14 +86,18 @@ impl ProbeDiff {
     pub(super) fn between(
         runs: [&RecordedRun; 2],
         probes: [&RecordedProbe; 2],
+        tolerance: Tolerance,
         listing: &mut Listing,
     ) -> Result<ProbeDiff, Error> {
-        let mut diff = ProbeDiff::of_definitions(probes);
+        let is_budgeted = runs.iter().any(|run| run.is_budgeted());
+        let mut diff = ProbeDiff { tolerance, is_budgeted, ..ProbeDiff::of_definitions(probes) };
         let mut tables = [Table::open(runs[0], probes[0])?, Table::open(runs[1], probes[1])?];
-        if runs.iter().any(|run| run.is_budgeted()) {
-            let blocks = BlocksDiff::between(runs, probes, listing)?;
+        if is_budgeted {
             // How far each run got is the clock's doing, and no difference.
             (diff.steps, diff.lone_cases, diff.marks) = Default::default();
+        }
+        if probes.iter().any(|probe| probe.rows.is_some()) {
+            let blocks = BlocksDiff::between(runs, probes, listing)?;
             (diff.cases, diff.blocks) = (blocks.cases, Some(blocks));
             return diff.compare_kept_rows(&mut tables, listing).map(|()| diff);
         }
@@ -162,7 +171,8 @@ impl ProbeDiff {
 
     fn compare_case(&mut self, tables: &[Table; 2], listing: &mut Listing) -> Result<(), Error> {
         let [a, b] = [&tables[0].row, &tables[1].row];
-        let figures_moved = self.compare_figures(tables, listing)?;
+        let figures = self.compare_figures(tables, listing)?;
+        let figures_moved = figures != Verdict::Identical;
         self.failed[0] += u64::from(!a.ok);
         self.failed[1] += u64::from(!b.ok);
         let has_new_inputs = a.inputs != b.inputs;
@@ -176,6 +186,10 @@ impl ProbeDiff {
         tables[0].refuse_rounded_digests(&tables[1])?;
         tables[1].refuse_rounded_digests(&tables[0])?;
         self.changed += 1;
+        // A digest has no size, so the figures speak for the steps. Without any, nothing does.
+        let can_be_tolerated = self.tolerance.is_given() && !self.figures.is_empty();
+        self.tolerated +=
+            u64::from(can_be_tolerated && figures.holds() && !has_new_inputs && a.ok == b.ok);
         self.new_inputs += u64::from(has_new_inputs);
         self.digest_only += u64::from(change == "digest");
         self.inputs_only +=
@@ -192,13 +206,12 @@ impl ProbeDiff {
         listing.change(&self.name, a.case, change, outcome)
     }
 
-    /// Tells whether any differs.
     fn compare_figures(
         &mut self,
         tables: &[Table; 2],
         listing: &mut Listing,
-    ) -> Result<bool, Error> {
-        let (case, mut moved) = (tables[0].row.case, false);
+    ) -> Result<Verdict, Error> {
+        let (case, mut verdict) = (tables[0].row.case, Verdict::Identical);
         for diff in &mut self.figures {
             let places = diff.places;
             let values = [0, 1].map(|side| tables[side].row.values[places[side]]);
@@ -208,21 +221,25 @@ impl ProbeDiff {
             if !same_bits(values[0], values[1]) {
                 tables[0].refuse_rounded_bits(places[0], &tables[1], places[1])?;
                 tables[1].refuse_rounded_bits(places[1], &tables[0], places[0])?;
-                moved = true;
+                let gap = values[0].zip(values[1]).map(|(a, b)| Gap::between(a, b));
+                let is_tolerated = gap.is_some_and(|gap| self.tolerance.admits(gap));
+                verdict = verdict.max(Verdict::of(!is_tolerated, false).or_tolerated(true));
                 diff.note_change(case, values[0], values[1]);
-                listing.figure(&self.name, case, &diff.figure[1].name, values)?;
+                listing.figure(&self.name, case, &diff.figure[1].name, values, is_tolerated)?;
             }
         }
-        Ok(moved)
+        Ok(verdict)
     }
 
     pub fn verdict(&self) -> Verdict {
         let is_reshaped = self.lone_figures.iter().any(|figures| !figures.is_empty())
             || self.lone_cases.iter().any(|cases| !cases.is_empty())
             || self.figures.iter().any(|diff| diff.figure[0].unit != diff.figure[1].unit)
-            || (self.passed[0] != self.passed[1] && self.blocks.is_none());
+            || (self.passed[0] != self.passed[1] && !self.is_budgeted);
         let has_changed_blocks = self.blocks.as_ref().is_some_and(|blocks| blocks.changed > 0);
-        Verdict::of(self.changed > 0 || has_changed_blocks || !self.marks.is_empty(), is_reshaped)
+        let has_moved =
+            self.changed > self.tolerated || has_changed_blocks || !self.marks.is_empty();
+        Verdict::of(has_moved, is_reshaped).or_tolerated(self.changed > 0)
     }
 }
 

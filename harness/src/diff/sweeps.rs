@@ -1,6 +1,6 @@
 //! Compares two sweeps, probe by probe.
 
-use super::{Listing, Verdict, probe::ProbeDiff};
+use super::{Listing, Verdict, probe::ProbeDiff, tolerance::Tolerance};
 use crate::{
     error::Error,
     store::{RecordedProbe, RecordedRun, table::Table},
@@ -19,6 +19,7 @@ impl SweepsDiff {
     pub fn between(
         runs: [&RecordedRun; 2],
         chosen: &[String],
+        tolerance: Tolerance,
         listing: &mut Listing,
     ) -> Result<SweepsDiff, Error> {
         if let Some(name) =
@@ -37,9 +38,12 @@ impl SweepsDiff {
         for (side, change) in ["removed", "added"].into_iter().enumerate() {
             for probe in runs[side].probes.iter().filter(is_chosen) {
                 match runs[1 - side].probe(&probe.name) {
-                    Some(other) if side == 0 => {
-                        diff.probes.push(ProbeDiff::between(runs, [probe, other], listing)?)
-                    }
+                    Some(other) if side == 0 => diff.probes.push(ProbeDiff::between(
+                        runs,
+                        [probe, other],
+                        tolerance,
+                        listing,
+                    )?),
                     Some(_) => {}
                     None => {
                         let mut table = Table::open(runs[side], probe)?;

@@ -134,14 +134,15 @@ impl Gate {
 
 /// As `diff` makes it, which then finds it in the cache.
 fn full_sweep(harness: &Harness) -> Recipe {
-    Recipe::Sweep(Sweeping {
+    let sweeping = Sweeping {
         building: Building { choice: Choice::default(), own_names: harness.own_names() },
         probes: Vec::new(),
         size: Size::Full,
         cases: None,
         seed: DEFAULT_SEED,
         jobs: None,
-    })
+    };
+    Recipe { script: None, sweeping }
 }
 
 impl Run<'_> {

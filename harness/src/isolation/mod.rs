@@ -8,6 +8,7 @@
 mod brief;
 mod desk;
 mod exit_guard;
+mod group;
 mod interruption;
 pub(crate) mod panics;
 mod supervisor;
@@ -15,8 +16,9 @@ mod task;
 mod worker;
 
 pub(crate) use exit_guard::ExitGuard;
+pub(crate) use group::{Group, SHELL};
 pub(crate) use interruption::Interruption;
-pub(crate) use supervisor::supervise;
+pub(crate) use supervisor::{cause, supervise};
 pub(crate) use task::{CRASHED, Stage, Task};
 pub use worker::is_a_worker;
 pub(crate) use worker::{Role, Worker, role};

@@ -228,7 +228,8 @@ fn is_its_own_doing(status: ExitStatus) -> bool {
     signal(status).is_none_or(|name| faults.contains(&name))
 }
 
-fn cause(status: ExitStatus) -> String {
+/// How a process ended, for a reader.
+pub(crate) fn cause(status: ExitStatus) -> String {
     match signal(status) {
         Some("SIGABRT") => {
             "the process ended by SIGABRT (an abort, a stack overflow or a failed allocation)"

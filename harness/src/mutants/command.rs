@@ -288,7 +288,7 @@ impl Mutants {
         if self.memory != USUAL_MEBIBYTES {
             contents.extend(self.memory.to_le_bytes());
         }
-        let mut command = format!("{} mutants", harness.launcher());
+        let mut command = harness.launcher().of("mutants");
         let paths = [&self.repo, &self.catalogue, &self.config];
         for (flag, path) in ["--repo", "--catalogue", "--config"].into_iter().zip(paths) {
             command

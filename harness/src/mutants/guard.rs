@@ -16,10 +16,7 @@ use super::{
     meter::{Meter, Usage},
     stage::{Stage, TestTool},
 };
-use crate::{
-    checkout::{Group, end_of},
-    error::Error,
-};
+use crate::{checkout::end_of, error::Error, isolation::Group};
 
 /// The `--message-format` that lists what was built, and gives errors as a user sees them.
 pub(super) const RENDERED: &str = "json-render-diagnostics";

@@ -2,7 +2,7 @@
 
 use super::{chart, layout::Layout};
 use crate::{
-    probe::{Figure, Value, tally::FigureTally},
+    probe::{Figure, Value, scale::Scaled, tally::FigureTally},
     wording::grouped,
 };
 
@@ -12,8 +12,9 @@ pub(crate) struct Chart {
 }
 
 impl Chart {
-    pub fn new(figure: &Figure, tally: &FigureTally) -> Option<Chart> {
-        let layout = Layout::new(figure, &counts(tally).0)?;
+    pub fn new(scaled: &Scaled, tally: &FigureTally) -> Option<Chart> {
+        let counts = counts(tally).0.into_iter().map(|(value, count)| (scaled.value(value), count));
+        let layout = Layout::new(&scaled.figure, &Vec::from_iter(counts))?;
         Some(Chart::draw(&layout, tally, layout.tallest()))
     }
 

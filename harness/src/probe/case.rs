@@ -79,6 +79,7 @@ impl<'a> Bench<'a> {
 
     fn close(&mut self, index: u64, inputs: Option<u64>, was_cut_short: bool) -> Case<'_> {
         let record = &mut self.record;
+        let was_cut_short = was_cut_short || record.is_cut_short;
         if self.probe.code.has_examples() {
             give_every_failure_a_kind(record, was_cut_short);
         }

@@ -1,6 +1,6 @@
 //! The definition of a probe.
 
-use std::{fmt, sync::Arc};
+use std::{fmt, panic::Location, path::Path, sync::Arc};
 
 use serde::{Deserialize, Serialize, de::value::Error};
 
@@ -41,6 +41,8 @@ pub struct Probe {
 pub(crate) struct Spec {
     pub name: String,
     pub about: String,
+    /// The heading that it comes under in a report. Empty if it has none.
+    pub area: String,
     /// In the order of [`Size`].
     pub cases: [u64; 3],
     pub rules: Vec<String>,
@@ -55,6 +57,7 @@ impl Probe {
     /// happens in it. Both must give the same bits whenever they are given the same input.
     ///
     /// The name becomes a file name: ASCII letters, digits, `-`, `_` and `.`, 80 at most.
+    #[track_caller]
     #[expect(clippy::new_ret_no_self, reason = "the builder knows the case's type")]
     pub fn new<C: Serialize + 'static>(
         name: impl Into<String>,
@@ -65,6 +68,7 @@ impl Probe {
         let spec = Spec {
             name: name.into(),
             about: about.into(),
+            area: area_of(Location::caller().file()),
             cases: [1; 3],
             rules: Vec::new(),
             figures: Vec::new(),
@@ -99,6 +103,13 @@ impl Probe {
     }
 }
 
+/// `tight escapes` for `src/tight_escapes.rs`, and for `src/tight_escapes/mod.rs`.
+fn area_of(file: &str) -> String {
+    let path = Path::new(file);
+    let module = if path.ends_with("mod.rs") { path.parent().unwrap_or(path) } else { path };
+    module.file_stem().unwrap_or_default().to_string_lossy().replace('_', " ")
+}
+
 impl fmt::Debug for Probe {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.spec.fmt(f)
@@ -116,6 +127,12 @@ impl<C: Serialize + 'static> ProbeBuilder<C> {
     /// The number of cases at each size; one by default. Zero is refused when the probe is used.
     pub fn cases(mut self, quick: u64, full: u64, nightly: u64) -> Self {
         self.spec.cases = [quick, full, nightly];
+        self
+    }
+
+    /// The heading that it comes under in a report. By default, the name of the file that makes it.
+    pub fn area(mut self, area: impl Into<String>) -> Self {
+        self.spec.area = area.into();
         self
     }
 

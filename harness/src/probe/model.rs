@@ -37,6 +37,7 @@ pub trait Model: Default + 'static {
 impl Probe {
     /// Starts a probe whose cases are so many operations. One fails at the first answer that is not
     /// the model's.
+    #[track_caller]
     pub fn of_model<M: Model>(
         name: impl Into<String>,
         about: impl Into<String>,

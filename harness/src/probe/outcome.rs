@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{
-    Figure, Probe,
+    Figure, Launcher, Probe,
     features::Coverage,
     kinds::Group,
     rounding::brief,
@@ -21,8 +21,7 @@ pub struct Outcome {
     pub(crate) probe: Probe,
     pub(crate) tally: Tally,
     pub(crate) seed: u64,
-    /// What to type in a shell to start the program that has this probe.
-    pub(crate) launcher: String,
+    pub(crate) launcher: Launcher,
     /// Whether these are too few of the probe's cases to hold an unreached mark against it.
     pub(crate) is_part: bool,
     /// Lines on a failure that has been shrunk.
@@ -78,8 +77,8 @@ impl Outcome {
     }
 
     pub(crate) fn replay_command(&self, case: u64) -> String {
-        let (launcher, probe, seed) = (&self.launcher, self.probe.name(), self.seed);
-        format!("{launcher} replay {probe} {case} --seed {seed}")
+        let (launcher, probe, seed) = (self.launcher.of("replay"), self.probe.name(), self.seed);
+        format!("{launcher} {probe} {case} --seed {seed}")
     }
 
     /// `216 cases`, or `3 of 216 cases failed`.
@@ -145,7 +144,7 @@ mod tests {
     #[test]
     fn a_probe_with_no_cases_has_not_passed_unless_it_is_a_part() {
         let probe = Probe::new("empty", "", |_| (), |_, _| {}).build();
-        let (tally, launcher) = (Tally::new(&probe), String::new());
+        let (tally, launcher) = (Tally::new(&probe), Launcher::default());
         let outcome = Outcome { probe, tally, seed: 1, launcher, is_part: false, shrunk: vec![] };
         assert!(!outcome.passed() && Outcome { is_part: true, ..outcome }.passed());
     }
@@ -155,7 +154,7 @@ mod tests {
         let is_told = |features: &[&str], full: u64, ran: u64| {
             let probe = Probe::new("p", "", |_| (), |_, _| {}).features(features);
             let probe = probe.cases(1, full, full).build();
-            let (mut tally, launcher) = (Tally::new(&probe), String::new());
+            let (mut tally, launcher) = (Tally::new(&probe), Launcher::default());
             tally.cases = ran;
             Outcome { probe, tally, seed: 1, launcher, is_part: false, shrunk: vec![] }
                 .coverage()

@@ -25,6 +25,8 @@ pub struct Record {
     pub(crate) faults: Vec<String>,
     /// Where the first of them arose.
     pub(crate) origin: Option<String>,
+    /// Whether a fault ended the run, so that it accounts for any missing figures.
+    pub(crate) is_cut_short: bool,
     pub(crate) digest: Digest,
     pub(crate) step_count: u64,
     /// The steps themselves, kept only when tracing.
@@ -44,6 +46,7 @@ impl Record {
             used: Vec::new(),
             faults: Vec::new(),
             origin: None,
+            is_cut_short: false,
             digest: Digest::new(),
             step_count: 0,
             steps: None,
@@ -59,6 +62,7 @@ impl Record {
         self.used.clear();
         self.faults.clear();
         self.origin = None;
+        self.is_cut_short = false;
         self.step_count = 0;
     }
 

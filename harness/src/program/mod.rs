@@ -3,9 +3,15 @@
 pub(crate) mod benchmark;
 pub(crate) mod cores;
 
-use std::{env, panic::Location};
+use std::{env, panic::Location, time::Duration};
 
-use crate::{error::Error, probe::Probe, store::input_file::InputFile, wording::quoted};
+use crate::{
+    error::Error,
+    foreign,
+    probe::{Launcher, Probe},
+    store::{Source, input_file::InputFile},
+    wording::quoted,
+};
 use benchmark::{AllocationCounter, Benchmark, BenchmarkReader};
 
 /// A program's probes, for the commands to work on.
@@ -21,6 +27,9 @@ pub struct Harness {
     pub(crate) allocation_counter: Option<AllocationCounter>,
     pub(crate) engine: Option<String>,
     pub(crate) inputs: Vec<InputFile>,
+    pub(crate) parser: Option<fn() -> clap::Command>,
+    /// The command whose workers have the probes, if they are not this program's own.
+    pub(crate) run: Option<String>,
 }
 
 impl Harness {
@@ -39,6 +48,8 @@ impl Harness {
             allocation_counter: None,
             engine: None,
             inputs: Vec::new(),
+            parser: None,
+            run: None,
         }
     }
 
@@ -64,6 +75,11 @@ impl Harness {
         Harness { allocation_counter: Some(counter), ..self }
     }
 
+    /// For a program with commands of its own: gives its whole parser, so that `completions` has those too.
+    pub fn parser(self, make: fn() -> clap::Command) -> Self {
+        Harness { parser: Some(make), ..self }
+    }
+
     /// For a program with an `--engine` option of its own: says that the probes run on this one.
     ///
     /// Sweeps record it and are never joined with another's, and printed commands repeat it.
@@ -79,6 +95,31 @@ impl Harness {
     pub fn input(mut self, option: &str, value: &str, digest: u64) -> Self {
         self.inputs.push(InputFile::new(option, value, digest));
         self
+    }
+
+    /// The same program with the probes of `command` in place of its own.
+    pub(crate) fn running(&self, command: &str, timeout: Duration) -> Result<Harness, Error> {
+        if let Some(option) = self.option_of_its_own() {
+            return Err(Error::Usage(format!(
+                "{option} and --run both say which probes to take: give one"
+            )));
+        }
+        let probes = foreign::probes(command, timeout)?;
+        Ok(Harness { run: Some(command.into()), ..Harness::new(&self.program, probes) })
+    }
+
+    /// One that was given, and that chooses the probes.
+    pub(crate) fn option_of_its_own(&self) -> Option<&str> {
+        let engine = self.engine.as_ref().map(|_| "--engine");
+        engine.or(self.inputs.first().map(|input| &*input.option))
+    }
+
+    /// The code of the probes.
+    pub(crate) fn source(&self) -> Source {
+        match &self.run {
+            Some(command) => Source::of_command(command),
+            None => Source::of_this_program(self.anchor),
+        }
     }
 
     pub(crate) fn find(&self, name: &str) -> Result<&Probe, Error> {
@@ -100,7 +141,7 @@ impl Harness {
     }
 
     /// The program as it was started, which works again where its bare name may not be on the path.
-    pub(crate) fn launcher(&self) -> String {
+    pub(crate) fn launcher(&self) -> Launcher {
         let started_as = env::args_os().next().and_then(|word| word.into_string().ok());
         let word = started_as.as_ref().unwrap_or(&self.program);
         let program = match shlex::try_quote(word) {
@@ -110,6 +151,9 @@ impl Harness {
         };
         let engine = self.engine.iter().map(|it| format!("--engine {}", quoted(it)));
         let options = engine.chain(self.inputs.iter().map(InputFile::words));
-        options.fold(program, |program, option| format!("{program} {option}"))
+        Launcher {
+            program: options.fold(program, |program, option| format!("{program} {option}")),
+            options: self.run.iter().map(|it| format!(" --run {}", quoted(it))).collect(),
+        }
     }
 }

@@ -13,9 +13,10 @@ impl RecordedRun {
             while table.advance()? {
                 failed += u64::from(!table.row.ok);
             }
-            if self.is_budgeted() {
-                self.blocks(probe)?;
-            } else if let Some(listed) = probe.failed.filter(|&listed| listed != failed) {
+            if probe.rows.is_some() {
+                failed = self.blocks(probe)?.0.values().map(|block| block.failed).sum();
+            }
+            if let Some(listed) = probe.failed.filter(|&listed| listed != failed) {
                 let problem = format!("{failed} of its cases failed, and {MANIFEST} says {listed}");
                 return Err(Error::Damaged { path: self.table(probe), problem });
             }
@@ -23,9 +24,9 @@ impl RecordedRun {
         Ok(())
     }
 
-    /// As a budgeted run wrote them, or else as the rows add up.
+    /// As the run wrote them, or else as the rows add up.
     pub fn blocks(&self, probe: &RecordedProbe) -> Result<Blocks, Error> {
-        if self.is_budgeted() {
+        if probe.rows.is_some() {
             let path = self.folder.join(BLOCKS).join(table_name(&probe.name));
             return Blocks::read(&path, probe.cases);
         }

@@ -1,4 +1,4 @@
-//! `blocks/<probe>.csv`: the digests that stand for the rows that a budgeted run does not keep.
+//! `blocks/<probe>.csv`: the digests that stand for the rows that a run does not keep.
 
 use std::{
     collections::BTreeMap,

@@ -15,7 +15,7 @@ use crate::probe::{
     tally::Tally,
 };
 
-/// Of one probe in a budgeted run. A probe that always fails must not fill the disk.
+/// Of a probe that keeps only some rows. A probe that always fails must not fill the disk.
 const MOST_FAILED_ROWS: usize = 1000;
 
 #[derive(Clone, Deserialize, Serialize)]
@@ -32,9 +32,9 @@ pub(crate) struct Ledger {
     pub crashed: BTreeMap<u64, String>,
     /// Of the table, in a run that keeps every row.
     pub seal: Seal,
-    /// In a budgeted run.
+    /// In one that does not.
     pub blocks: Blocks,
-    /// In a budgeted run, the failures and the worst cases: whether each is ok, and its row.
+    /// There, the failures and the worst cases: whether each is ok, and its row.
     pub rows: BTreeMap<u64, (bool, String)>,
 }
 
@@ -57,7 +57,7 @@ impl Ledger {
         self.hung.iter().map(|&case| (case, HUNG.to_owned())).chain(self.crashed.clone()).collect()
     }
 
-    /// Enters a case of a budgeted run.
+    /// Enters a case of a probe that keeps only some rows.
     pub fn add_sparsely(&mut self, case: &Case) {
         self.tally.add(case);
         self.blocks.add(case.index, case.ok(), case.inputs, case.digest);

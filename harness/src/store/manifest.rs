@@ -31,6 +31,9 @@ pub(crate) struct Manifest {
     pub engine: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub inputs: Vec<InputFile>,
+    /// The command whose workers ran the cases, if any did.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub run: Option<String>,
     #[serde(flatten)]
     pub source: Source,
     /// A digest of the program's file, which tells builds apart where no commit can.
@@ -57,6 +60,26 @@ pub(crate) struct Setup {
     pub cases: Option<u64>,
     pub shard: Option<Shard>,
     pub budget_seconds: Option<f64>,
+    #[serde(default)]
+    pub rows: Rows,
+}
+
+/// Which cases get a row in `figures/`. Under a budget, only the notable ones ever do.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Rows {
+    /// Every case
+    #[default]
+    All,
+    /// Of a probe with over 1,000 cases, only the failures and the worst; digests stand for the rest
+    Notable,
+}
+
+impl Setup {
+    /// Whether a probe of so many cases in all keeps only its notable rows.
+    pub fn is_sparse(&self, cases: u64) -> bool {
+        self.budget_seconds.is_some() || (self.rows == Rows::Notable && cases > 1000)
+    }
 }
 
 #[derive(Clone, Deserialize, Serialize)]
@@ -117,6 +140,7 @@ impl Manifest {
             program: program.to_owned(),
             engine: None,
             inputs: Vec::new(),
+            run: None,
             source,
             executable: super::source::digest_of_this_program(),
             toolchain: env!("HARNESS_TOOLCHAIN").into(),
@@ -131,6 +155,13 @@ impl Manifest {
             passed: None,
             probes: probes.iter().map(entry).collect(),
         }
+    }
+
+    /// Its code is then no longer this program alone.
+    pub fn set_command(&mut self, command: &str) {
+        self.run = Some(command.into());
+        self.executable =
+            self.executable.as_ref().map(|it| super::source::digest_of_command(command, it));
     }
 
     pub fn read(folder: &Path) -> Result<Manifest, Error> {
@@ -158,14 +189,16 @@ impl Manifest {
             return Some(format!("their input files differ. As for the other, {why}"));
         }
         let facts = |run: &Manifest| {
-            let Setup { seed, size, cases, budget_seconds, .. } = run.setup;
+            let Setup { seed, size, cases, budget_seconds, rows, .. } = run.setup;
             let commit = run.source.commit.as_deref().map_or("unknown".into(), printable);
             let budget = if budget_seconds.is_some() { "given" } else { "not given" };
             [
                 ("--engine", run.engine.as_deref().map_or("not given".into(), printable)),
+                ("--run", run.run.as_deref().map_or("not given".into(), printable)),
                 ("commit", commit),
                 ("seed", seed.to_string()),
                 ("--budget", budget.into()),
+                ("--rows", if rows == Rows::All { "all" } else { "notable" }.into()),
                 ("size", size.to_string()),
                 ("--cases", cases.map_or("not given".into(), |cases| cases.to_string())),
             ]
@@ -199,14 +232,21 @@ impl Manifest {
     }
 
     /// Notes that the run has ended now. The outcomes and the ledgers are in the order of the plan.
-    pub(crate) fn finish(&mut self, outcomes: &[Outcome], ledgers: &[Ledger], seconds: f64) {
+    pub(crate) fn finish(
+        &mut self,
+        outcomes: &[Outcome],
+        ledgers: &[Ledger],
+        sparse: &[bool],
+        seconds: f64,
+    ) {
         self.ended = Some(now());
         self.set_seconds(seconds);
         self.finished = true;
         self.passed = Some(outcomes.iter().all(Outcome::passed));
-        let is_budgeted = self.setup.budget_seconds.is_some();
-        let has_gaps = is_budgeted || self.setup.shard.is_some();
-        for ((entry, outcome), ledger) in self.probes.iter_mut().zip(outcomes).zip(ledgers) {
+        let has_gaps = self.setup.budget_seconds.is_some() || self.setup.shard.is_some();
+        for (((entry, outcome), ledger), is_sparse) in
+            self.probes.iter_mut().zip(outcomes).zip(ledgers).zip(sparse)
+        {
             let ranges = ledger.ranges().into_iter().map(|cases| [cases.start, cases.end]);
             entry.cases = outcome.tally.cases;
             entry.result = Some(Ending {
@@ -219,7 +259,7 @@ impl Manifest {
                 crashed: ledger.crashed.keys().copied().collect(),
                 kinds: outcome.kinds().iter().flat_map(Group::stems).collect(),
                 ranges: has_gaps.then(|| ranges.collect()),
-                rows: is_budgeted.then_some(ledger.rows.len()),
+                rows: is_sparse.then_some(ledger.rows.len()),
             });
         }
     }

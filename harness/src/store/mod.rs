@@ -30,7 +30,7 @@ use serde::Serialize;
 
 use crate::error::Error;
 pub(crate) use ledger::Ledger;
-pub(crate) use manifest::{Entry, Manifest, Setup};
+pub(crate) use manifest::{Entry, Manifest, Rows, Setup};
 pub(crate) use outputs::{FileKind, Outputs};
 pub(crate) use plain::PlainFolder;
 pub(crate) use recorded::{RecordedProbe, RecordedRun};

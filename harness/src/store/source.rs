@@ -37,6 +37,17 @@ impl Source {
             .unwrap_or_else(|why| Source { why_no_commit: Some(why.into()), ..Source::default() })
     }
 
+    /// That of the current folder, in which `command` runs.
+    pub fn of_command(command: &str) -> Source {
+        let Some(repository) = Repository::around(Path::new(".")) else {
+            let why = "git is missing, or the current folder is in no repository";
+            return Source { why_no_commit: Some(why.into()), ..Source::default() };
+        };
+        let has_untracked = named_files(command).any(|file| repository.omits(&file));
+        let dirty = Some(repository.edited || has_untracked);
+        Source { dirty, commit: Some(repository.commit), why_no_commit: None }
+    }
+
     fn of(executable: &Path, anchor: &Path) -> Result<Source, &'static str> {
         let built = modified(executable).ok_or(NO_LIST)?;
         let list = fs::read_to_string(executable.with_extension("d")).map_err(|_| NO_LIST)?;
@@ -76,7 +87,11 @@ pub(crate) fn this_program() -> PathBuf {
 }
 
 pub(super) fn digest_of_this_program() -> Option<String> {
-    let mut file = fs::File::open(this_program()).ok()?;
+    digest_of_file(&this_program())
+}
+
+fn digest_of_file(path: &Path) -> Option<String> {
+    let mut file = fs::File::open(path).ok()?;
     let (mut digest, mut buffer) = (Xxh3Default::new(), vec![0; 1 << 16]);
     loop {
         match file.read(&mut buffer).ok()? {
@@ -84,6 +99,22 @@ pub(super) fn digest_of_this_program() -> Option<String> {
             count => digest.update(&buffer[..count]),
         }
     }
+}
+
+/// Of all that is known of a command's code beyond its commit: the files that it names, and the
+/// edits to tracked ones. `harness` is the digest of the program that draws its cases.
+pub(super) fn digest_of_command(command: &str, harness: &str) -> String {
+    let mut digest = Xxh3Default::new();
+    let edits = git(Path::new("."), &["diff-index", "--patch", "--binary", "HEAD"]);
+    let files = named_files(command).filter_map(|file| digest_of_file(&file));
+    for part in [harness.to_owned()].into_iter().chain(edits).chain(files) {
+        digest.update(part.as_bytes());
+    }
+    format!("{:016x}", digest.digest())
+}
+
+fn named_files(command: &str) -> impl Iterator<Item = PathBuf> {
+    shlex::split(command).into_iter().flatten().map(PathBuf::from).filter(|it| it.is_file())
 }
 
 fn modified(path: &Path) -> Option<SystemTime> {
@@ -108,17 +139,20 @@ struct Repository {
 impl Repository {
     /// The repository that tracks `file`; not one that it was merely unpacked in.
     fn holding(file: &Path) -> Option<Repository> {
-        let found = git(file.parent()?, &["rev-parse", "HEAD", "--show-toplevel"])?;
+        Repository::around(file.parent()?).filter(|repository| !repository.omits(file))
+    }
+
+    fn around(folder: &Path) -> Option<Repository> {
+        let found = git(folder, &["rev-parse", "HEAD", "--show-toplevel"])?;
         let (commit, root) = found.trim_end_matches('\n').split_once('\n')?;
         let root = fs::canonicalize(root).ok()?;
         let files = git(&root, &["ls-files", "-z", "--recurse-submodules"])?;
-        let repository = Repository {
+        Some(Repository {
             commit: commit.to_owned(),
             tracked: files.split_terminator('\0').map(|file| root.join(file)).collect(),
             edited: !git(&root, &["status", "--porcelain", "--untracked-files=no"])?.is_empty(),
             root,
-        };
-        (!repository.omits(file)).then_some(repository)
+        })
     }
 
     /// Whether `file` lies in the working tree without being tracked.

@@ -97,7 +97,7 @@ impl Table {
             width: 0,
             lines_before,
             cases: probe.rows.unwrap_or(probe.cases),
-            is_sparse: run.is_budgeted(),
+            is_sparse: probe.rows.is_some(),
             read: 0,
         };
         table.read_header()?;

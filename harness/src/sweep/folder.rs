@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     error::Error,
-    probe::Outcome,
+    probe::{Outcome, Probe},
     store::{
         BLOCKS, DEFAULT_PARENT, FEATURES_TABLE, FIGURES, JUNIT, KIND, KINDS_TABLE, Ledger, Lock,
         MARKDOWN, Manifest, PROGRESS, REPORT, SUMMARY, Tables, given_folder, new_folder, reuse,
@@ -74,17 +74,23 @@ impl RunFolder {
         Ok(path)
     }
 
-    /// Readies the tables for the rows that follow those in the ledgers. `None` under a budget.
-    pub fn tables(&self, ledgers: &mut [Ledger]) -> Result<Option<Tables>, Error> {
+    /// Readies the tables for the rows that follow those in the ledgers.
+    pub fn tables(&self, ledgers: &mut [Ledger]) -> Result<Tables, Error> {
         self.make(FIGURES)?;
-        if self.plan.is_budgeted {
-            return Ok(None);
-        }
         let tables = Tables::of(&self.path);
-        for ((probe, _), ledger) in self.plan.probes.iter().zip(ledgers) {
+        for (probe, ledger) in self.those_that_are_sparse(false, ledgers) {
             tables.rewind(probe, &mut ledger.seal)?;
         }
-        Ok(Some(tables))
+        Ok(tables)
+    }
+
+    fn those_that_are_sparse<L>(
+        &self,
+        is_sparse: bool,
+        ledgers: impl IntoIterator<Item = L>,
+    ) -> impl Iterator<Item = (&Probe, L)> {
+        let all = self.plan.probes.iter().map(|(probe, _)| probe).zip(ledgers);
+        all.zip(&self.plan.sparse).filter(move |(_, it)| **it == is_sparse).map(|(pair, _)| pair)
     }
 
     /// Saves what `--resume` needs.
@@ -116,11 +122,8 @@ impl RunFolder {
     }
 
     fn write_kept_rows(&self, ledgers: &[Ledger]) -> Result<(), Error> {
-        if !self.plan.is_budgeted {
-            return Ok(());
-        }
-        let (figures, blocks) = (self.make(FIGURES)?, self.make(BLOCKS)?);
-        for ((probe, _), ledger) in self.plan.probes.iter().zip(ledgers) {
+        for (probe, ledger) in self.those_that_are_sparse(true, ledgers) {
+            let (figures, blocks) = (self.make(FIGURES)?, self.make(BLOCKS)?);
             let name = table_name(probe.name());
             let mut table = rows::header(probe);
             table.extend(ledger.rows.values().flat_map(|(_, row)| row.bytes()));
@@ -133,13 +136,11 @@ impl RunFolder {
     /// Writes the results, and last the manifest. Gives the outcome of each probe that has cases.
     pub fn finish(&mut self, ledgers: &[Ledger], seconds: f64) -> Result<Vec<Outcome>, Error> {
         self.write_kept_rows(ledgers)?;
-        for ((probe, _), ledger) in
-            self.plan.probes.iter().zip(ledgers).filter(|_| !self.plan.is_budgeted)
-        {
+        for (probe, ledger) in self.those_that_are_sparse(false, ledgers) {
             Tables::of(&self.path).check(probe, ledger.seal)?;
         }
         let outcomes = self.plan.outcomes(ledgers);
-        self.manifest.finish(&outcomes, ledgers, seconds);
+        self.manifest.finish(&outcomes, ledgers, &self.plan.sparse, seconds);
         let (run, outcomes) = (&self.manifest, with_cases(outcomes));
         write_whole(&self.path.join(SUMMARY), |file| summary::write(file, &outcomes))?;
         write_text(&self.path.join(JUNIT), &report::junit::xml(run, &outcomes))?;
@@ -165,7 +166,8 @@ impl RunFolder {
 
     /// Writes the report and the table of kinds again, with these links.
     pub fn link(&self, links: &Links, outcomes: &[Outcome]) -> Result<(), Error> {
-        match links.views.is_empty() && links.examples.is_empty() {
+        let Links { views, examples, inputs, shrunk } = links;
+        match views.is_empty() && examples.is_empty() && inputs.is_empty() && shrunk.is_empty() {
             true => Ok(()),
             false => self.write_linked(links, outcomes),
         }

@@ -1,5 +1,6 @@
 //! `list`: the probes, their sizes and the rules they pin.
 
+use super::options::Foreign;
 use crate::{
     error::{Error, Exit},
     probe::Probe,
@@ -13,6 +14,8 @@ pub struct List {
     /// Also show what each probe does, its figures, and what it must reach
     #[arg(long)]
     long: bool,
+    #[command(flatten)]
+    pub(crate) foreign: Foreign,
 }
 
 impl List {

@@ -25,6 +25,16 @@ pub(crate) struct Workers {
     /// A case that takes longer than this has hung, and fails
     #[arg(long, value_name = "TIME", default_value = "60s", value_parser = duration)]
     pub case_timeout: Duration,
+    #[command(flatten)]
+    pub foreign: Foreign,
+}
+
+#[derive(Clone, Debug, clap::Args)]
+#[command(about = None, long_about = None)]
+pub(crate) struct Foreign {
+    /// Take the probes of this shell command, which speaks the workers' protocol in any language
+    #[arg(long, value_name = "CMD")]
+    pub run: Option<String>,
 }
 
 impl Workers {
@@ -37,12 +47,21 @@ impl Workers {
 #[derive(Clone, Debug, clap::Args)]
 #[command(about = None, long_about = None)]
 pub(crate) struct Extras {
-    /// Write pages that play so many of each probe's worst cases; with 0, no pages at all [default: 1 to 8, by how many probes]
+    /// Write pages that play so many of each probe's worst cases; with 0, no pages at all [default: 8 in all for the probes that pass, and 5 for each that fails]
     #[arg(long, value_name = "N", env = "FIRKIN_VIEWS")]
     pub views: Option<usize>,
     /// Count the kinds of failure, but make no example of each
     #[arg(long, env = "FIRKIN_NO_EXAMPLES", value_parser = FalseyValueParser::new())]
     pub no_examples: bool,
+    /// Print the figures of every probe, however many have passed
+    #[arg(long)]
+    pub verbose: bool,
+}
+
+impl Extras {
+    pub fn runs_cases_again(&self) -> bool {
+        self.views != Some(0) || !self.no_examples
+    }
 }
 
 pub(super) fn duration(text: &str) -> Result<Duration, &'static str> {

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::hunt::SavedCase;
+use super::{hunt::SavedCase, options::Foreign};
 use crate::{
     error::{Error, Exit},
     isolation::{self, Stage, Task},
@@ -45,6 +45,8 @@ pub struct Replay {
     /// Write the case to this HTML file, to be played in a browser
     #[arg(long, value_name = "FILE")]
     view: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) foreign: Foreign,
 }
 
 impl Replay {

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     error::Error,
     isolation::ExitGuard,
-    probe::{Outcome, Probe, Size, draw::DEFAULT_SEED, validate},
+    probe::{Launcher, Outcome, Probe, Size, draw::DEFAULT_SEED, validate},
     program::cores::cores,
 };
 
@@ -106,12 +106,20 @@ fn shrunk(
 
 fn run_in_memory(probe: &Probe, size: Size) -> Result<Outcome, Error> {
     validate::probes(slice::from_ref(probe))?;
-    let launcher = match env::var("CARGO_PKG_NAME") {
+    let program = match env::var("CARGO_PKG_NAME") {
         Ok(package) => format!("cargo run -p {package} --"),
         Err(_) => "cargo run --".into(),
     };
+    let launcher = Launcher { program, options: String::new() };
     let probes = vec![(probe.clone(), probe.cases(size))];
-    let plan = Plan { probes, seed: DEFAULT_SEED, launcher, shard: None, is_budgeted: false };
+    let plan = Plan {
+        probes,
+        seed: DEFAULT_SEED,
+        launcher,
+        shard: None,
+        is_budgeted: false,
+        sparse: vec![false],
+    };
     let jobs = cores().min(probe.cases(size).try_into().unwrap_or(usize::MAX));
     let (terms, mut ledgers) = (Terms { jobs, ..Terms::default() }, plan.new_ledgers());
     let _guard = ExitGuard::start();

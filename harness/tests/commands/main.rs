@@ -24,6 +24,8 @@ mod kinds;
 mod mutants;
 #[cfg(unix)]
 mod nightly;
+#[cfg(unix)]
+mod workers;
 
 fn trial(name: &str, test: fn()) -> Trial {
     Trial::test(name, move || {
@@ -51,6 +53,8 @@ fn main() -> ExitCode {
         files::a_write_that_fails_halfway_gives_no_verdict,
         usage::list_shows_sizes_and_rules,
         usage::bad_usage_exits_2_and_writes_nothing,
+        usage::completions_offer_the_commands_and_the_probes,
+        views::many_probes_that_pass_take_one_screen_and_a_few_pages,
         usage::no_probes_is_no_verdict,
         usage::a_closed_pipe_is_a_clean_error,
         usage::a_cases_panic_is_not_printed_and_another_threads_is,
@@ -71,5 +75,7 @@ fn main() -> ExitCode {
     trials.extend(mutants::all());
     #[cfg(unix)]
     trials.extend(nightly::all());
+    #[cfg(unix)]
+    trials.extend(workers::all());
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }

@@ -43,6 +43,7 @@ pub fn main(role: &str) -> ExitCode {
             let scales = Probe::new("scales", "", |_| (), |_, _| {}).rules(&["weight"]);
             Harness::new("sim", [scales]).main()
         }
+        "many" => Harness::new("sim", (1..=40).map(gap)).main(),
         "empty" => Harness::new("sim", Vec::<Probe>::new()).main(),
         _ => panic!("no such role"),
     }
@@ -54,6 +55,16 @@ pub fn probes() -> Vec<Probe> {
 
 fn check(name: &str) -> Probe {
     Probe::new(name, "", |_| (), |_, _| {}).build()
+}
+
+/// So many tenths of a millimetre, of which 39 are allowed.
+fn gap(tenths: u32) -> Probe {
+    let run = |&gap: &f64, record: &mut Record| record.figure("gap", gap);
+    Probe::new(format!("gap-{tenths}"), "", move |_| f64::from(tenths) / 1e4, run)
+        .area(["even", "odd"][tenths as usize % 2])
+        .figure(Figure::new("gap", "m").at_most(0.0039))
+        .view(|gap, _| View::new("<!--takes-->", gap))
+        .build()
 }
 
 /// Floats of every size, in more cases than a histogram has buckets.

@@ -81,3 +81,9 @@ pub fn under_test_main_each_probe_is_a_test_of_its_own() {
     let one = finish(place.command("--exact fall --nocapture").env(ROLE, "tests"), 0).stdout;
     assert_has(&one, "height  1 m  at least 1");
 }
+
+pub fn completions_offer_the_commands_and_the_probes() {
+    let script = Place::new().run("completions bash", 0).stdout;
+    ["--case-timeout", "noise canary fall"].iter().for_each(|it| assert_has(&script, it));
+    assert_has(&Place::of("empty").run("completions zsh", 0).stdout, "#compdef sim");
+}

@@ -62,3 +62,24 @@ pub fn replay_replaces_only_a_file_of_the_kind_that_it_writes() {
     fs::create_dir(place.path("in")).unwrap();
     assert_has(&place.run("replay fall 4 --scene a --trace in/../a", 2).stderr, "its own file");
 }
+
+pub fn many_probes_that_pass_take_one_screen_and_a_few_pages() {
+    let place = Place::of("many");
+    let told = place.run("sweep --out run", 1).stdout;
+    assert!(told.lines().count() < 24 && !told.contains("gap-29"), "{told}");
+    assert_has(&told, "limits:\n      100%  gap-39  gap  3.9 mm  at most 3.9 mm\n      97%");
+    assert_has(&told, "FAIL  gap-40");
+    assert_eq!(place.path("run/views").read_dir().unwrap().count(), 9);
+    let page = place.read("run/index.html");
+    let parts = [
+        "Inputs: 0.004<",
+        "Closest to",
+        ">gap-39<",
+        ">gap-38<",
+        "<b>even",
+        "id=\"gap-2\"",
+        "<b>odd",
+    ];
+    assert!(parts.map(|part| page.find(part).unwrap()).is_sorted());
+    assert_has(&place.run("sweep --verbose --out run", 1).stdout, "ok    gap-29");
+}

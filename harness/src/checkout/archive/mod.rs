@@ -1,6 +1,7 @@
 //! An arm's files: those of a commit or of the working tree, and what they need from outside.
 
 mod committed;
+mod history;
 mod on_disk;
 mod outside;
 mod stage;
@@ -20,6 +21,7 @@ use super::{
     repo::Revision,
 };
 use crate::{error::Error, wording::named};
+use history::History;
 pub(crate) use outside::{Borrowed, Dependencies, TOOLCHAIN_FILES};
 use stage::{LeftOut, Stage};
 use tree::Tree;
@@ -56,6 +58,7 @@ pub(crate) struct Archive {
     /// The checkout, from there.
     root: PathBuf,
     staged: PathBuf,
+    history: Option<History>,
     _scratch: Slot,
 }
 
@@ -74,7 +77,8 @@ impl Archive {
             Revision::Commit(commit) => committed::copy(&tree, commit, &mut stage)?,
             Revision::WorkingTree => on_disk::copy(&tree, &mut stage)?,
         }
-        Archive::close(checkout, dependencies, stage, scratch)
+        let history = History::of(checkout, revision);
+        Ok(Archive { history, ..Archive::close(checkout, dependencies, stage, scratch)? })
     }
 
     /// Of a project that git does not track.
@@ -104,6 +108,7 @@ impl Archive {
             root: from(&stage.top, checkout),
             top: stage.top,
             staged: staged.clone(),
+            history: None,
             _scratch: scratch,
         };
         archive.scan().map_err(Error::reading(&staged))?;
@@ -149,6 +154,16 @@ impl Archive {
             write().map_err(Error::writing(&copy))?;
         }
         Ok(())
+    }
+
+    /// Gives what is unpacked in `folder` its commit and the tags.
+    pub fn add_history(&self, folder: &Path) -> Result<(), Error> {
+        self.history.iter().try_for_each(|history| history.write(&self.root_in(folder)))
+    }
+
+    /// Of the files, the commit and the tags.
+    pub fn key_with_history(&self) -> Key {
+        self.key.with(self.history.as_ref().map(History::summary).unwrap_or_default())
     }
 
     /// The copy of the checkout, once this is unpacked in `folder`.

@@ -56,6 +56,7 @@ pub(super) fn without_progress_or_warnings(printed: &[u8]) -> Vec<u8> {
 /// Of cargo's `target`, only the profiles' folders count: a program may put its results beside them.
 pub(super) fn is_build_folder(folder: &Path) -> bool {
     folder.ends_with("__pycache__")
+        || folder.ends_with(".git")
         || folder.join(".cargo-lock").exists()
         || (folder.join("CACHEDIR.TAG").exists() && !folder.ends_with("target"))
 }

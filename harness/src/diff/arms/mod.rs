@@ -14,6 +14,7 @@ use crate::{
         archive::{self, Archive, Borrowed, Dependencies},
         cache::{Cache, Slot},
         features::{FeatureSet, Features},
+        key::Key,
         packing::packed,
         program::{Program, Sweeping},
         repo::{Repo, Revision},
@@ -25,9 +26,11 @@ use crate::{
 pub(crate) use output::{Left, Output};
 
 /// What is done in each arm.
-pub(crate) enum Recipe {
-    Sweep(Sweeping),
-    Shell(String),
+pub(crate) struct Recipe {
+    /// A command to run in place of building the program. If it turns out to be a worker, its probes
+    /// are swept.
+    pub script: Option<String>,
+    pub sweeping: Sweeping,
 }
 
 /// Makes the arms of one repository.
@@ -101,31 +104,28 @@ impl Arms {
             label += &format!(" with {features}");
         }
         let scratch = fresh.then(|| self.cache.scratch()).transpose()?;
-        let results = match &self.recipe {
-            Recipe::Shell(script) => {
-                Results::Printed(shell::run(self, &archive, &label, script, scratch.as_ref())?)
-            }
-            Recipe::Sweep(sweeping) => {
-                let program = Program::build(
-                    &self.repo,
-                    &self.cache,
-                    &archive,
-                    &label,
-                    &sweeping.building,
-                    features,
-                )?
-                .seeded(sweeping.seed);
-                let run =
-                    program.sweep(sweeping, scratch.as_ref().map(|slot| slot.path.as_path()))?;
-                Results::Swept(Box::new(program), run)
-            }
+        let (Arms { repo, cache, .. }, Recipe { script, sweeping }) = (self, &self.recipe);
+        let sweep = |program: Program| {
+            let program = program.seeded(sweeping.seed);
+            let run = program.sweep(sweeping, scratch.as_ref().map(|slot| slot.path.as_path()))?;
+            Ok::<_, Error>(Results::Swept(Box::new(program), run))
         };
-        let [shared, shared_builds] = match &self.recipe {
-            Recipe::Shell(script) => {
-                [shell::shared_with_the_checkout, shell::builds_in_the_checkout]
-                    .map(|find| find(self, &archive, script))
+        let results = match script {
+            None => {
+                sweep(Program::build(repo, cache, &archive, &label, &sweeping.building, features)?)?
             }
-            Recipe::Sweep(_) => Default::default(),
+            Some(script) => match shell::run(self, &archive, &label, script, scratch.as_ref())? {
+                // With nothing to read, a worker prints the same lines whatever its code does.
+                output if output.is_of_a_worker() => {
+                    sweep(Program::of_workers(repo, cache, &archive, &label, script)?)?
+                }
+                output => Results::Printed(output),
+            },
+        };
+        let [shared, shared_builds] = match script {
+            Some(script) => [shell::shared_with_the_checkout, shell::builds_in_the_checkout]
+                .map(|find| find(self, &archive, script)),
+            None => Default::default(),
         };
         Ok(Arm { label, shared, shared_builds, results, archive, scratch })
     }
@@ -162,7 +162,12 @@ pub(crate) fn caveats(a: &Arm, b: &Arm) -> Vec<String> {
             place.display()
         )
     }));
-    if a.archive.key == b.archive.key && a.scratch.is_none() && b.scratch.is_none() {
+    let is_one_run = |key: fn(&Archive) -> Key| key(&a.archive) == key(&b.archive);
+    let is_one_run = match a.results {
+        Results::Swept(..) => is_one_run(|archive| archive.key),
+        Results::Printed(_) => is_one_run(Archive::key_with_history),
+    };
+    if is_one_run && a.scratch.is_none() && b.scratch.is_none() {
         caveats.push("Both arms have the same files, so one run stands for both; --twice checks that it is stable".into());
     }
     caveats

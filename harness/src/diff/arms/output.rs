@@ -17,6 +17,7 @@ use crate::{
         process::{self, MOST_OUTPUT_MIB},
     },
     error::Error,
+    foreign::is_a_greeting,
 };
 
 const FILES: &str = "files.json";
@@ -196,6 +197,10 @@ fn read(file: &Path, (skipped, fits): (usize, bool), own_path: &Regex) -> io::Re
 }
 
 impl Output {
+    pub(super) fn is_of_a_worker(&self) -> bool {
+        self.stdout.split(|&byte| byte == b'\n').flat_map(str::from_utf8).any(is_a_greeting)
+    }
+
     /// From the `folder` of a run.
     pub(super) fn read(folder: &Path, root: &Path, unpacked: &Path) -> Result<Output, Error> {
         let own_path = own_path(root, unpacked);

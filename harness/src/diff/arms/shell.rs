@@ -22,11 +22,11 @@ use crate::{
         process::Job,
     },
     error::Error,
+    isolation::SHELL,
     terminal::note,
     wording::quoted,
 };
 
-const SHELL: [&str; 2] = if cfg!(windows) { ["cmd", "/C"] } else { ["/bin/sh", "-c"] };
 /// The files outside the arm that the run may have read, each with its size and time.
 const INPUTS: &str = "inputs.json";
 /// Where the arm lies in the folder that is watched, so that `../result` is in there too.
@@ -49,7 +49,7 @@ pub(super) fn run(
         )));
     }
     let key = archive
-        .key
+        .key_with_history()
         .with(script)
         .with(&arms.repo.root)
         .with(&arms.repo.prefix)
@@ -132,6 +132,7 @@ fn execute(
     remove_folder(watched)?;
     let source = &watched.join(DEPTH);
     archive.unpack(source)?;
+    archive.add_history(source)?;
     let root = archive.root_in(source);
     let folder: PathBuf = root.join(&arms.repo.prefix).components().collect();
     if !folder.is_dir() {

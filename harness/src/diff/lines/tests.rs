@@ -10,7 +10,7 @@ fn compared(texts: [&[u8]; 2], rules: Rules) -> LinesDiff {
 fn changes(a: impl AsRef<[u8]>, b: impl AsRef<[u8]>) -> Vec<String> {
     let diff = compared([a.as_ref(), b.as_ref()], Rules::default());
     let mut changes: Vec<_> =
-        diff.first_changes.iter().map(|change| change.values.join(">")).collect();
+        diff.changes.kept.iter().map(|change| change.values.join(">")).collect();
     for (sign, lines) in ["-", "+"].iter().zip(&diff.first_lone) {
         changes.extend(lines.iter().map(|(_, text)| format!("{sign}{text}")));
     }
@@ -24,7 +24,7 @@ fn lines_are_matched_by_their_text_and_their_indices() {
     let after = "case 0 hits 1 d 0.1\ncase 1 hits 3 d 0.6\ncase 2 hits 9 d 0.7";
     assert_eq!(
         changes("case 1 hits 3 d 0.5\ncase 2 hits 4 d 0.7", after),
-        ["0.5>0.6", "4>9", "+case 0 hits 1 d 0.1"]
+        ["4>9", "0.5>0.6", "+case 0 hits 1 d 0.1"]
     );
 }
 
@@ -130,16 +130,18 @@ fn diff_of(a: &str, b: &str) -> LinesDiff {
 fn lines_are_counted_as_ignored_respelled_or_changed_and_the_first_largest_change_is_kept() {
     let diff = diff_of("took 1\na 1.0\nb 2\nc 8 4 9 5", "took 2\na 1.00\nb 2\nc 8 5 6 8");
     assert_eq!(
-        (diff.ignored, diff.respelled, diff.changed_lines, diff.changed_numbers),
+        (diff.ignored, diff.respelled, diff.changed_lines, diff.changes.count),
         (2, 1, 1, 3)
     );
-    assert_eq!((diff.largest, diff.lines), (Some(-3.0), 3));
+    assert_eq!((diff.changes.largest, diff.lines), (Some(-3.0), 3));
 }
 
 #[test]
 fn only_so_many_changes_and_so_much_of_a_line_are_kept() {
     let diff = diff_of(&"x 1\n".repeat(30), &("x 2\n".repeat(30) + &"y".repeat(300) + "\n"));
-    assert_eq!((diff.changed_numbers, diff.first_changes.len()), (30, MOST_KEPT));
+    assert_eq!((diff.changes.count, diff.changes.kept.len()), (30, 5));
+    let wide = diff_of(&"1.0 ".repeat(30), &"2.0 ".repeat(30));
+    assert_eq!((wide.changes.count, wide.changes.kept.len()), (30, MOST_KEPT));
     assert_eq!(diff.first_lone[1][0].1, "y".repeat(240) + "…");
 }
 
@@ -151,4 +153,78 @@ fn the_lines_kept_are_so_many_in_all_and_not_for_each_file() {
             .unwrap();
     }
     assert_eq!((diff.lone[1], diff.first_lone[1].len()), (2 * (MOST_KEPT as u64 - 1), MOST_KEPT));
+}
+
+#[test]
+fn a_change_is_weighed_against_its_series_and_a_lost_number_comes_first() {
+    let a = "digest deadbeef\nx 1e-17\nx 50.0\ny 10.0\nz 3.0\nw 0.0\n";
+    let b = "digest deadbee0\nx -3e-17\nx 50.0\ny 10.1\nz nan\nw -0.0\n";
+    assert_eq!(
+        changes(a, b),
+        ["3.0>nan", "10.0>10.1", "1e-17>-3e-17", "0.0>-0.0", "deadbeef>deadbee0"]
+    );
+}
+
+fn within(tolerance: Tolerance, a: &str, b: &str) -> LinesDiff {
+    compared([a.as_bytes(), b.as_bytes()], Rules { tolerance, ..Rules::default() })
+}
+
+#[test]
+fn a_tolerance_excuses_numbers_within_it_and_nothing_else() {
+    let loose = Tolerance::default().absolute(0.5);
+    for (b, verdict) in [
+        ("x 1.0\ny 2.0\n", Verdict::Identical),
+        ("x 1.5\ny 2.0\n", Verdict::Tolerated),
+        ("x 1.5\ny 2.6\n", Verdict::Moved),
+        ("x 1.5\ny nan\n", Verdict::Moved),
+        ("y 2.0\nx 1.5\n", Verdict::Moved),
+        ("x 1.5\ny 2.0\nz\n", Verdict::Reshaped),
+        ("x 1.5\ny 2.0 m\n", Verdict::Reshaped),
+    ] {
+        assert_eq!(within(loose, "x 1.0\ny 2.0\n", b).verdict(), verdict, "{b}");
+    }
+    // What is beyond it comes first, however small beside its series.
+    let kept = within(loose, "x 0.1\ny 900.0", "x 0.5\ny 901.0").changes.kept;
+    assert_eq!(
+        Vec::from_iter(kept.iter().map(|it| (&*it.name, it.is_tolerated))),
+        [("y #", false), ("x #", true)]
+    );
+}
+
+#[test]
+fn ulps_are_an_f32s_only_if_its_whole_series_was_printed_from_one() {
+    let verdict = |other: &str| {
+        let [a, b] = ["0.1", "0.10000001"].map(|x| format!("x {x}\n{other}\n"));
+        within(Tolerance::default().ulps(1), &a, &b).verdict()
+    };
+    assert_eq!(["x 0.33333334", "y 0.3333333333333333"].map(verdict), [Verdict::Tolerated; 2]);
+    assert_eq!(verdict("x 0.3333333333333333"), Verdict::Moved);
+}
+
+#[test]
+fn the_series_that_matter_most_are_plotted_with_their_largest_changes() {
+    let table = |bump: f64| {
+        let row = |tick| format!("{tick},1.0,{:?}\n", if tick == 777 { 2.0 + bump } else { 2.0 });
+        String::from_iter(["tick,x,y\n".to_owned()].into_iter().chain((0..2000).map(row)))
+    };
+    let mut diff = LinesDiff::default();
+    let mut add = |name, texts: [&str; 2]| {
+        diff.add(
+            Source::File(name),
+            texts.map(str::as_bytes),
+            Rules::default(),
+            &mut Listing::nowhere(),
+        )
+        .unwrap();
+        Vec::from_iter(diff.changes.plots.iter().map(|it| (it.title.clone(), it.points.len())))
+    };
+    assert_eq!(add("lone", ["a 1.0\nb 2.0", "a 1.0\nb 2.1"]), [("lone: every figure".into(), 2)]);
+    assert_eq!(add("other", ["c 1.0", "c 1.1"]), [("lone: every figure".into(), 2)]);
+    assert_eq!(add("small", [&table(0.0), &table(0.5)]), [("small: y".into(), 500)]);
+    assert_eq!(
+        add("large", [&table(0.0), &table(3.0)]),
+        [("large: y".into(), 500), ("small: y".into(), 500)]
+    );
+    assert!(diff.changes.plots[0].points.contains(&(778.0, [2.0, 5.0])));
+    assert_eq!(diff.changes.kept[0].name, "y, row 778 (tick 777)");
 }

@@ -5,20 +5,42 @@ use plotters::{prelude::*, style::text_anchor::HPos};
 use crate::page::{
     chart::{Area, BOTTOM, Drawn, GRID, HELD, INK, RIGHT, SIZE, TOP, line, text},
     layout::{extent, round_ticks},
+    section::Picture,
 };
 
 const LEFT: i32 = 84;
 /// A is drawn wide and B thin over it, so that both show where they coincide.
-pub(super) const BEFORE: (RGBColor, u32) = (RGBColor(0xf0, 0xb8, 0x6e), 5);
-pub(super) const AFTER: (RGBColor, u32) = (HELD, 2);
+const BEFORE: (RGBColor, u32) = (RGBColor(0xf0, 0xb8, 0x6e), 5);
+const AFTER: (RGBColor, u32) = (HELD, 2);
 
-pub(super) struct Curve {
-    pub points: Vec<(f64, f64)>,
-    pub stroke: (RGBColor, u32),
+struct Curve {
+    points: Vec<(f64, f64)>,
+    stroke: (RGBColor, u32),
+}
+
+/// The two curves, and their difference, without which a few ULPs could not be seen.
+pub(super) fn a_and_b(
+    title: &str,
+    order: &str,
+    points: &[(f64, [f64; 2])],
+    parting: f64,
+) -> Option<[Picture; 2]> {
+    let curve = |stroke, value: fn([f64; 2]) -> f64| Curve {
+        points: points.iter().map(|&(tick, pair)| (tick, value(pair))).collect(),
+        stroke,
+    };
+    let picture = |caption: &str, curves: &[Curve]| {
+        let (title, caption) = (title.to_owned(), format!("{order}: {caption}"));
+        Some(Picture { title, caption, svg: svg(curves, parting)? })
+    };
+    Some([
+        picture("A in orange, B in blue", &[curve(BEFORE, |[a, _]| a), curve(AFTER, |[_, b]| b)])?,
+        picture("B less A", &[curve(AFTER, |[a, b]| b - a)])?,
+    ])
 }
 
 /// With a line at the tick `parting`. `None` if there is nothing finite to draw.
-pub(super) fn svg(curves: &[Curve], parting: f64) -> Option<String> {
+fn svg(curves: &[Curve], parting: f64) -> Option<String> {
     let points = curves.iter().flat_map(Curve::finite);
     let axes = Axes {
         ticks: span(points.clone().map(|point| point.0).chain([parting]))?,

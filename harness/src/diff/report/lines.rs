@@ -1,10 +1,15 @@
 //! Words the comparison of what a command printed and wrote.
 
-use super::{Findings, Sides, signed};
+use super::{Findings, Sides, curves, signed};
 use crate::{
-    diff::{Verdict, lines::LinesDiff, outputs::OutputsDiff},
-    page::section::Section,
-    wording::{counted, grouped, named},
+    diff::{
+        Tolerance, Verdict,
+        changes::{Changes, Plot},
+        number::Width,
+        outputs::OutputsDiff,
+    },
+    page::section::{Picture, Section},
+    wording::{counted, grouped, named, rounded},
 };
 
 const MOST_FILES: usize = 20;
@@ -26,16 +31,27 @@ pub(super) fn findings(whole: &OutputsDiff, sides: Sides) -> Findings {
     );
     let summary = match whole.verdict() {
         Verdict::Identical => format!("{lines}, {figures}{written} compared"),
+        Verdict::Tolerated => {
+            format!(
+                "{} of {figures} moved, all within {}",
+                grouped(diff.changes.count),
+                whole.tolerance
+            )
+        }
         _ => format!(
             "{} of {figures} in {} of {lines}; {} added, {} removed{moved}{changed}",
-            grouped(diff.changed_numbers),
+            grouped(diff.changes.count),
             grouped(diff.changed_lines),
             counted(diff.lone[1], "line"),
             grouped(diff.lone[0])
         ),
     };
-    let is_unstable = sides == Sides::OneArmTwice && whole.verdict() != Verdict::Identical;
+    let is_unstable = sides == Sides::OneArmTwice && !whole.verdict().holds();
+    let Changes { count, tolerated, .. } = diff.changes;
     let notes = [
+        (whole.tolerance.is_given() && count > 0 && !whole.verdict().holds()).then(|| {
+            format!("Within {}: {} of the figures that changed. Beyond it: {}", whole.tolerance, grouped(tolerated), grouped(count - tolerated))
+        }),
         (diff.ignored > 0).then(|| {
             format!("--ignore dropped {} of the two outputs", counted(diff.ignored, "line"))
         }),
@@ -55,7 +71,7 @@ pub(super) fn findings(whole: &OutputsDiff, sides: Sides) -> Findings {
         named(&whole.recompiled).map(|names| format!("Compiled code is not compared: {names}")),
     ];
     let sections = [
-        numbers(diff),
+        numbers(&diff.changes, whole.tolerance),
         listed("Added lines", diff.lone[1], &diff.first_lone[1]),
         listed("Removed lines", diff.lone[0], &diff.first_lone[0]),
         listed("Moved lines", diff.moved, &diff.first_moved),
@@ -68,30 +84,51 @@ pub(super) fn findings(whole: &OutputsDiff, sides: Sides) -> Findings {
     }
 }
 
-fn numbers(diff: &LinesDiff) -> Option<Section> {
-    let mut table = vec![["line", "text", "A", "B", "ULPs"].map(String::from).to_vec()];
-    for change in &diff.first_changes {
-        let [a, b] = change.values.clone();
+fn numbers(changes: &Changes, tolerance: Tolerance) -> Option<Section> {
+    let header = ["line", "figure", "A", "B", "of its scale", "ULPs", "tolerance"];
+    let mut table = vec![header.map(String::from).to_vec()];
+    for change in &changes.kept {
+        let ([a, b], of) =
+            (change.values.clone(), if change.width == Width::Narrow { " (f32)" } else { "" });
         table.push(vec![
             change.place.clone(),
-            change.text.clone(),
+            change.name.clone(),
             a,
             b,
-            change.ulps.map(grouped).unwrap_or_default(),
+            change.share.map(percent).unwrap_or_default(),
+            change.ulps.map(|ulps| format!("{}{of}", grouped(ulps))).unwrap_or_default(),
+            if change.is_tolerated { "within" } else { "beyond" }.into(),
         ]);
     }
+    table
+        .iter_mut()
+        .for_each(|row| row.truncate(header.len() - usize::from(!tolerance.is_given())));
     let facts = [
-        more(diff.changed_numbers, diff.first_changes.len(), "diff.csv"),
-        diff.largest.map(|change| format!("Largest change: {}", signed(change))),
-        diff.most_ulps.map(|ulps| format!("Largest change in ULPs: {}", grouped(ulps))),
+        more(changes.count, changes.kept.len(), "diff.csv"),
+        changes.largest.map(|change| format!("Largest change: {}", signed(change))),
+        changes.most_ulps.map(|ulps| format!("Largest change in ULPs: {}", grouped(ulps))),
     ];
-    let facts = facts.into_iter().flatten().collect();
-    (diff.changed_numbers > 0).then(|| Section {
-        title: "Changed figures".into(),
+    (changes.count > 0).then(|| Section {
+        title: "Changed figures, the largest first".into(),
         table,
-        facts,
+        facts: facts.into_iter().flatten().collect(),
+        charts: changes.plots.iter().filter_map(pictures).flatten().collect(),
         ..Section::default()
     })
+}
+
+/// A small share reads better without its hundred.
+fn percent(share: f64) -> String {
+    match share {
+        f64::INFINITY => "not finite".into(),
+        0.0001.. => format!("{}%", rounded(share * 100.0, 2)),
+        _ => format!("{share:.1e}"),
+    }
+}
+
+fn pictures(Plot { title, points, .. }: &Plot) -> Option<[Picture; 2]> {
+    let parting = points.iter().find(|(_, [a, b])| a.to_bits() != b.to_bits()).or(points.first())?;
+    curves::a_and_b(title, "in order", points, parting.0)
 }
 
 fn listed(title: &str, all: u64, shown: &[(String, String)]) -> Option<Section> {

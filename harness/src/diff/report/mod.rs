@@ -16,8 +16,8 @@ use crate::{
 #[derive(Template)]
 #[template(path = "diff.html")]
 pub(crate) struct Report {
-    is_identical: bool,
-    /// Its first word is `identical`, `changed` or `unstable`.
+    holds: bool,
+    /// Its first word is `identical`, `tolerated`, `changed` or `unstable`.
     verdict: String,
     sides: [String; 2],
     /// What a reader should know before trusting the verdict.
@@ -51,14 +51,14 @@ impl Report {
             Comparison::Sweeps(diff) => probes::findings(diff),
             Comparison::Outputs(diff) => lines::findings(diff, sides),
         };
-        let is_identical = comparison.verdict() == Verdict::Identical;
-        let word = match sides {
-            _ if is_identical => "identical",
-            Sides::TwoVersions => "changed",
-            Sides::OneArmTwice => "unstable",
+        let word = match (comparison.verdict(), sides) {
+            (Verdict::Identical, _) => "identical",
+            (Verdict::Tolerated, _) => "tolerated",
+            (_, Sides::TwoVersions) => "changed",
+            (_, Sides::OneArmTwice) => "unstable",
         };
         Report {
-            is_identical,
+            holds: comparison.verdict().holds(),
             verdict: format!("{word}: {}", findings.summary),
             sides: origins.each_ref().map(describe),
             notes: [caveats, builds_apart(origins), findings.notes].concat(),

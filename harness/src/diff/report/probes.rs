@@ -1,12 +1,8 @@
 //! Words the comparison of two sweeps.
 
-use std::cmp::Ordering;
+use std::cmp::{Ordering, Reverse};
 
-use super::{
-    Findings,
-    curves::{self, AFTER, BEFORE, Curve},
-    signed,
-};
+use super::{Findings, curves, signed};
 use crate::{
     diff::{
         Verdict,
@@ -37,20 +33,39 @@ const HEADER: [&str; 9] = [
 ];
 
 pub(super) fn findings(diff: &SweepsDiff) -> Findings {
-    let has_moved = |probe: &&ProbeDiff| probe.verdict() == Verdict::Moved;
-    let mut sections: Vec<_> = diff
-        .probes
-        .iter()
-        .filter(has_moved)
-        .map(|probe| changed_probe(probe, diff.seeds))
-        .collect();
+    let has_moved = |probe: &&ProbeDiff| probe.verdict() == Verdict::Moved || probe.changed > 0;
+    let mut moved = Vec::from_iter(diff.probes.iter().filter(has_moved));
+    moved.sort_by_key(|probe| Reverse(weight(probe)));
+    let mut sections = Vec::from_iter(moved.iter().map(|probe| changed_probe(probe, diff.seeds)));
     sections.extend([lone(diff, 1, "Added"), lone(diff, 0, "Removed")].into_iter().flatten());
     let mut notes: Vec<_> = diff.probes.iter().flat_map(redefinitions).collect();
     let [a, b] = diff.seeds;
     if a != b {
         notes.push(format!("The seeds differ, {a} in A and {b} in B, so the cases have other inputs: sweep both with one seed"));
     }
+    if diff.sum(|probe| probe.tolerated) > 0 {
+        notes.push("A tolerance holds the figures, and not the steps, of which a sweep keeps only a digest".into());
+    }
     Findings { summary: summary(diff), notes, sections }
+}
+
+/// How much a probe's change matters: a verdict, then new failures, then its largest change against
+/// that figure's largest value.
+fn weight(probe: &ProbeDiff) -> impl Ord + use<> {
+    let share = |diff: &FigureDiff| {
+        let ends = diff.tally.iter().filter_map(|it| it.statistics()).flatten();
+        let scale =
+            ends.map(|it| it.to_f64().abs()).filter(|it| it.is_finite()).fold(0.0, libm::fmax);
+        // The bits of a float that is not negative are in its order.
+        diff.largest.filter(|it| it.0 != 0.0).map(|(change, _)| (change.abs() / scale).to_bits())
+    };
+    let new_failures = probe.failed[1].saturating_sub(probe.failed[0]);
+    (
+        probe.verdict(),
+        probe.passed == [true, false],
+        new_failures,
+        probe.figures.iter().filter_map(share).max(),
+    )
 }
 
 fn summary(diff: &SweepsDiff) -> String {
@@ -59,7 +74,7 @@ fn summary(diff: &SweepsDiff) -> String {
     let shared = counted(blocks(|blocks| blocks.compared), "block");
     let is_by_blocks = diff.probes.iter().any(|probe| probe.blocks.is_some());
     match diff.verdict() {
-        Verdict::Identical if is_by_blocks => {
+        Verdict::Identical if diff.probes.iter().any(|probe| probe.is_budgeted) => {
             format!("{cases}, in the {shared} that both runs have")
         }
         Verdict::Moved if is_by_blocks => {
@@ -75,6 +90,11 @@ fn summary(diff: &SweepsDiff) -> String {
             let figures =
                 counted(diff.sum(|probe| probe.cases * probe.figures.len() as u64), "figure");
             format!("{cases}, {steps}, {figures} compared")
+        }
+        Verdict::Tolerated => {
+            let (changed, tolerance) =
+                (grouped(diff.sum(|it| it.changed)), diff.probes[0].tolerance);
+            format!("{changed} of {cases} changed, with every figure within {tolerance}")
         }
         Verdict::Reshaped => {
             format!("not in the {cases} that both sides have, but in what else they hold")
@@ -204,6 +224,9 @@ fn changed_blocks(name: &str, blocks: &BlocksDiff, seed: u64) -> Vec<String> {
 
 fn causes(probe: &ProbeDiff) -> Vec<String> {
     let mut facts = Vec::new();
+    if probe.tolerated > 0 {
+        facts.push(format!("{} of them are within {}", grouped(probe.tolerated), probe.tolerance));
+    }
     if probe.new_inputs > 0 {
         let cases = counted(probe.new_inputs, "case");
         facts.push(format!("The inputs changed in {cases}: look at how the cases are made before the code that runs them"));
@@ -327,27 +350,9 @@ fn where_they_part(divergence: &Divergence) -> String {
     }
 }
 
-/// The two traces, and their difference, without which a few ULPs could not be seen.
 fn traces(case: u64, field: &Field) -> Option<[Picture; 2]> {
-    let curve = |stroke, value: fn([f64; 2]) -> f64| Curve {
-        points: field.curve.iter().map(|&(tick, pair)| (tick, value(pair))).collect(),
-        stroke,
-    };
-    let picture = |caption: &str, curves: &[Curve]| {
-        let svg = curves::svg(curves, field.tick.parse().ok()?)?;
-        Some(Picture {
-            title: format!("{}.{} in case {case}", field.name, field.field),
-            caption: caption.into(),
-            svg,
-        })
-    };
-    Some([
-        picture(
-            "by tick: A in orange, B in blue",
-            &[curve(BEFORE, |[a, _]| a), curve(AFTER, |[_, b]| b)],
-        )?,
-        picture("by tick: B less A", &[curve(AFTER, |[a, b]| b - a)])?,
-    ])
+    let title = format!("{}.{} in case {case}", field.name, field.field);
+    curves::a_and_b(&title, "by tick", &field.curve, field.tick.parse().ok()?)
 }
 
 fn distributions(diff: &FigureDiff) -> Option<[Picture; 2]> {

@@ -6,13 +6,13 @@ use std::ops::RangeInclusive;
 use proc_macro2::{Delimiter, Group, LexError, TokenStream, TokenTree};
 
 #[derive(Debug, PartialEq)]
-pub(super) struct Function {
+pub(crate) struct Function {
     /// `function`, or `Type::method`.
     pub name: String,
     pub lines: RangeInclusive<usize>,
 }
 
-pub(super) fn in_source(text: &str) -> Result<Vec<Function>, LexError> {
+pub(crate) fn in_source(text: &str) -> Result<Vec<Function>, LexError> {
     let mut found = Vec::new();
     collect(text.parse()?, None, &mut found);
     Ok(found)

@@ -1,7 +1,7 @@
 //! The rule catalogue: a folder of TOML files. Its format is in `docs/mutants.md`.
 
 mod audit;
-mod functions;
+pub(super) mod functions;
 mod sources;
 
 use std::{

@@ -6,12 +6,13 @@ mod sections;
 mod stryker;
 mod text;
 
-use std::io;
+use std::{cmp::Reverse, io};
 
 use askama::Template;
 
 use super::{
     Findings, Origin, Pinning, Row, RuleFindings, Verdict,
+    catalogue::functions,
     folder::{MutationRun, Subject},
 };
 use crate::{
@@ -55,6 +56,13 @@ struct Survivor<'a> {
     command: String,
 }
 
+/// The survivors of one file, by the function that each is in.
+struct Survivors<'a> {
+    file: &'a str,
+    count: usize,
+    functions: Vec<(String, Vec<&'a Survivor<'a>>)>,
+}
+
 impl<'a> Report<'a> {
     pub fn new(run: &'a MutationRun, earlier: Option<&MutationRun>) -> Self {
         let (findings, subject) = (run.findings(), &run.manifest.subject);
@@ -95,6 +103,48 @@ impl<'a> Report<'a> {
         let page = self.render().expect("rendering into a string cannot fail");
         let table = self.csv().expect("writing into memory cannot fail");
         [page, self.markdown(), table, stryker::report(self.run)]
+    }
+
+    /// The files with the most come first, and their functions are in the order of the source.
+    fn survivors_by_file(&self) -> Vec<Survivors<'_>> {
+        let mut all = Vec::from_iter(&self.survivors);
+        all.sort_by_key(|it| (&it.row.mutant.file, it.row.mutant.start.line));
+        let files = all.chunk_by(|a, b| a.row.mutant.file == b.row.mutant.file).map(|survivors| {
+            let file = &survivors[0].row.mutant.file;
+            let found = functions::in_source(&self.run.plan.sources[file]).unwrap_or_default();
+            let name = |survivor: &Survivor| {
+                let holder =
+                    found.iter().rfind(|it| it.lines.contains(&survivor.row.mutant.start.line));
+                holder.map_or("outside any function", |it| &it.name)
+            };
+            let alike = survivors.chunk_by(|a, b| name(a) == name(b));
+            let functions = alike.map(|it| (name(it[0]).to_owned(), it.to_vec())).collect();
+            Survivors { file, count: survivors.len(), functions }
+        });
+        let mut files = Vec::from_iter(files);
+        files.sort_by_key(|file| Reverse(file.count));
+        files
+    }
+
+    fn counts(&self) -> Vec<(Verdict, String)> {
+        let counts = self.findings.counts();
+        let found =
+            VERDICTS.into_iter().filter(|&it| counts.get(it) > 0 || it == Verdict::Survived);
+        found.map(|verdict| (verdict, grouped(counts.get(verdict)))).collect()
+    }
+
+    /// Of the mutants that a check could catch, rounded down so that 100 means all.
+    fn percent_caught(&self) -> Option<u64> {
+        let counts = self.findings.counts();
+        let caught = counts.get(Verdict::Killed) + counts.get(Verdict::Timeout);
+        (100 * caught).checked_div(caught + counts.get(Verdict::Survived))
+    }
+
+    fn rules_pinned(&self) -> String {
+        let count = |is_counted: fn(Pinning) -> bool| {
+            self.rules.iter().filter(|it| is_counted(it.pinning)).count()
+        };
+        format!("{} of {}", count(|it| it == Pinning::Pinned), count(|it| it != Pinning::Untried))
     }
 
     fn chart(&self) -> String {

@@ -14,6 +14,7 @@ use crate::{
         folder::RunFolder,
         options::{Extras, Workers},
     },
+    wording::{printable, quoted},
 };
 
 struct Part<'a> {
@@ -37,6 +38,13 @@ pub(crate) fn join(
     if whole.engine != harness.engine {
         return Err(Error::Usage("merge with the --engine that ran the shards".into()));
     }
+    if whole.run != harness.run {
+        let option = whole.run.map_or("no --run".into(), |it| format!("--run {}", quoted(&it)));
+        return Err(Error::Usage(format!(
+            "merge with {}, as the shards were run",
+            printable(&option)
+        )));
+    }
     if let Some(why) = input_file::mismatch(&whole.inputs, &harness.inputs) {
         return Err(Error::Usage(format!("{} cannot be merged: {why}", shards[0].display())));
     }
@@ -57,11 +65,10 @@ pub(crate) fn join(
     }
     pieces.sort_by_key(|&(place, end, ..)| (place, end));
     let folder = RunFolder::start_merge(out, whole, plan)?;
-    if let Some(tables) = folder.tables(&mut ledgers)? {
-        for (place, _, shard, seal) in pieces {
-            ledgers[place].seal.bytes +=
-                tables.append_from(&folder.plan.probes[place].0, &shard, seal)?;
-        }
+    let tables = folder.tables(&mut ledgers)?;
+    for (place, _, shard, seal) in pieces.into_iter().filter(|it| !folder.plan.sparse[it.0]) {
+        ledgers[place].seal.bytes +=
+            tables.append_from(&folder.plan.probes[place].0, &shard, seal)?;
     }
     let seconds = parts.iter().filter_map(|part| part.run.seconds).max_by(f64::total_cmp);
     conclude(folder, &ledgers, seconds.unwrap_or_default(), extras, workers)

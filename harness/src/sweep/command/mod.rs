@@ -13,7 +13,7 @@ use super::{
     folder::RunFolder,
     hunt::{Point, examples::Order, shrink_command},
     options::{Extras, Seed, Workers, duration},
-    report::Links,
+    report::{Links, terminal},
     runner::Plan,
     verdict::verdict,
 };
@@ -22,7 +22,7 @@ use crate::{
     isolation::Worker,
     probe::{Outcome, Probe, Size, draw::DEFAULT_SEED, validate::MOST_CASES},
     program::Harness,
-    store::{Ledger, Manifest, Setup, Shard, Source},
+    store::{Ledger, Manifest, Rows, Setup, Shard},
     terminal::{note, print},
 };
 
@@ -45,6 +45,9 @@ pub struct Sweep {
     /// Run for this long, such as 8h, and keep rows only for failures and worst cases
     #[arg(long, value_name = "TIME", value_parser = duration)]
     budget: Option<Duration>,
+    /// Which cases get a row in figures/ [default: all with --out or --shard, and otherwise notable]
+    #[arg(long, value_enum, conflicts_with = "budget")]
+    rows: Option<Rows>,
     /// Run only the K-th of N parts; K counts from 0. `merge` joins the shards
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
@@ -81,7 +84,7 @@ impl Sweep {
             None => shift::work(&mut folder, &mut ledgers, &self.workers)?,
         };
         // What follows runs cases again, and after a crash it starts from here.
-        if self.shrink || self.extras.views != Some(0) || !self.extras.no_examples {
+        if self.shrink || self.extras.runs_cases_again() {
             folder.save(&ledgers, seconds)?;
         }
         conclude(folder, &ledgers, seconds, (&self.extras, self.shrink), &self.workers)
@@ -92,7 +95,10 @@ impl Sweep {
             let why = "the shards of a sweep need one seed: give them all the same number";
             return Err(Error::Usage(why.into()));
         }
+        // A folder that is given a name is there to be read. The others pile up.
+        let is_kept = self.out.is_some() || self.shard.is_some() || self.budget.is_some();
         let setup = Setup {
+            rows: self.rows.unwrap_or(if is_kept { Rows::All } else { Rows::Notable }),
             seed: self.seed.map_or(Ok(DEFAULT_SEED), Seed::choose)?,
             size: self.size.or(self.budget.and(Some(Size::Nightly))).unwrap_or(Size::Full),
             cases: self.cases,
@@ -134,8 +140,10 @@ fn describe(
         let by_size = if is_endless { MOST_CASES } else { probe.cases(setup.size) };
         (probe.clone(), setup.cases.unwrap_or(by_size).min(MOST_CASES))
     };
+    let probes = Vec::from_iter(harness.probes.iter().filter(is_chosen).map(sized));
     let plan = Plan {
-        probes: harness.probes.iter().filter(is_chosen).map(sized).collect(),
+        sparse: probes.iter().map(|&(_, cases)| setup.is_sparse(cases)).collect(),
+        probes,
         seed: setup.seed,
         launcher: harness.launcher(),
         shard: setup.shard,
@@ -144,10 +152,13 @@ fn describe(
     if plan.probes.is_empty() {
         return Err(Error::Usage("every probe runs only when named: `list` shows them".into()));
     }
-    let source = Source::of_this_program(harness.anchor);
+    let source = harness.source();
     let mut manifest = Manifest::new(&harness.program, source, &plan.probes, setup, jobs);
     manifest.engine = harness.engine.clone();
     manifest.inputs = harness.inputs.clone();
+    if let Some(command) = &harness.run {
+        manifest.set_command(command);
+    }
     Ok((manifest, plan))
 }
 
@@ -160,11 +171,11 @@ fn conclude(
     workers: &Workers,
 ) -> Result<Exit, Error> {
     let outcomes = folder.finish(ledgers, seconds)?;
+    let (all, mut links) = (folder.plan.outcomes(ledgers), Links::default());
     // The results are safe by now, should a case not end this time. A shard leaves it to `merge`.
-    if folder.plan.shard.is_none() {
-        let all = folder.plan.outcomes(ledgers);
-        let views = views::write(&folder.path, &all, ledgers, extras.views, workers.jobs())?;
-        let mut links = Links { views, ..Links::default() };
+    if folder.plan.shard.is_none() && extras.runs_cases_again() {
+        links.views = views::write(&folder.path, &all, ledgers, extras.views, workers.jobs())?;
+        links.inputs = views::inputs_of_failures(&outcomes, workers)?;
         for outcome in outcomes.iter().filter(|_| !extras.no_examples) {
             let order = Order {
                 probe: &outcome.probe,
@@ -177,15 +188,18 @@ fn conclude(
         }
         folder.link(&links, &outcomes)?;
     }
-    // Failures come last, where the eye is when the run ends.
-    let (passed, failed): (Vec<_>, Vec<_>) = outcomes.iter().partition(|one| one.passed());
-    let results: String = passed.iter().chain(&failed).map(ToString::to_string).collect();
+    let results = terminal::results(&outcomes, extras.verbose);
     let (verdict, report) = (verdict(&folder.manifest, &outcomes), folder.report());
     print(&format!("{results}\n{verdict}, in {seconds:.2} s\nReport: {}\n", report.display()))?;
-    if shrinks {
-        for (outcome, ledger) in folder.plan.outcomes(ledgers).iter().zip(ledgers) {
-            shrink_command::of_sweep(outcome, &ledger.hung, &folder.path, workers)?;
+    for (outcome, ledger) in all.iter().zip(ledgers).filter(|_| shrinks) {
+        if let Some(shrunk) =
+            shrink_command::of_sweep(outcome, &ledger.hung, &folder.path, workers)?
+        {
+            links.shrunk.insert(outcome.probe.name().to_owned(), shrunk);
         }
+    }
+    if !links.shrunk.is_empty() {
+        folder.link(&links, &outcomes)?;
     }
     folder.drop_checkpoint()?;
     Ok(match outcomes.iter().all(Outcome::passed) {

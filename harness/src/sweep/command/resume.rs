@@ -13,6 +13,7 @@ use crate::{
     store::{self, Ledger, Manifest, RecordedRun, Setup, input_file, saved},
     sweep::{folder::RunFolder, history::Night, options::Seed, runner::Plan},
     terminal::{note, print},
+    wording::{printable, quoted},
 };
 
 pub(super) const FOLDER: &str = "folder";
@@ -53,11 +54,16 @@ impl Sweep {
         if let Some(why) = input_file::mismatch(&earlier.inputs, &harness.inputs) {
             return Err(Error::Usage(format!("{} cannot be resumed: {why}", path.display())));
         }
+        if let Some(command) = earlier.run.as_ref().filter(|_| harness.run.is_none()) {
+            let (path, command) = (path.display(), printable(&quoted(command)));
+            return Err(Error::Usage(format!("{path} cannot be resumed without --run {command}")));
+        }
         let before = earlier.setup;
         let setup = Setup {
             seed: if let Some(Seed::Given(seed)) = self.seed { seed } else { before.seed },
             size: self.size.unwrap_or(before.size),
             cases: self.cases.or(before.cases),
+            rows: self.rows.unwrap_or(before.rows),
             shard: self.shard.or(before.shard),
             budget_seconds: self.budget.map(|time| time.as_secs_f64()).or(before.budget_seconds),
         };

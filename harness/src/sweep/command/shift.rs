@@ -97,7 +97,7 @@ impl Shift<'_> {
             jobs: self.workers.jobs(),
             time: budget.map(|budget| left(budget).unwrap_or_default().min(LONGEST)),
             case_timeout: Some(self.workers.case_timeout),
-            tables: self.folder.tables(ledgers).map_err(Stop::Failed)?,
+            tables: Some(self.folder.tables(ledgers).map_err(Stop::Failed)?),
         };
         let (plan, progress) = (self.folder.plan.clone(), self.announce(&terms, ledgers));
         runner::run(&plan, terms, ledgers, |run| {
@@ -145,8 +145,9 @@ impl Shift<'_> {
     }
 
     fn tell_how_to_resume(&self) {
-        let (launcher, out) = (&self.folder.plan.launcher, self.folder.path.to_string_lossy());
-        note(format_args!("To go on: {launcher} sweep --resume --out {}", quoted(&out)));
+        let (launcher, out) =
+            (self.folder.plan.launcher.of("sweep"), self.folder.path.to_string_lossy());
+        note(format_args!("To go on: {launcher} --resume --out {}", quoted(&out)));
     }
 
     fn announce(&self, terms: &Terms, ledgers: &[Ledger]) -> Progress {

@@ -1,23 +1,55 @@
 //! After a sweep, its worst cases are run again to be seen.
 
-use std::{fs, path::Path};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fs,
+    path::Path,
+};
 
 use rayon::prelude::*;
 
 use crate::{
     error::Error,
-    probe::{Outcome, case::Bench, tally::FAILURES_KEPT},
+    probe::{
+        Outcome,
+        case::Bench,
+        tally::{FAILURES_KEPT, Failure},
+    },
     store::{Ledger, view_name, write_text},
     sweep::{
-        report::{Views, cases_to_view},
+        hunt::{Point, Trier},
+        options::Workers,
+        report::{Views, cases_to_view, figure::closest},
         runner,
     },
     terminal::note,
 };
 
-/// Pages that are shared out among a sweep's probes, unless `--views` says how many each has.
-const SHARED: usize = 48;
-const MOST_BY_DEFAULT: usize = 8;
+/// Pages that are shared out among the probes that pass, unless `--views` says how many each has.
+const SHARED: usize = 8;
+
+/// Of the failures that the report lists.
+pub(super) fn inputs_of_failures(
+    outcomes: &[Outcome],
+    workers: &Workers,
+) -> Result<BTreeMap<(String, u64), String>, Error> {
+    let mut all = BTreeMap::new();
+    for outcome in outcomes.iter().filter(|outcome| outcome.tally.failed > 0) {
+        let trier = Trier::new(&outcome.probe, outcome.seed, 1, workers.case_timeout)?;
+        // Of those that were lost, only one: it may be the generator that hangs or crashes.
+        let failures = outcome.tally.first_failures(FAILURES_KEPT);
+        let first_lost = failures.iter().find(|failure| failure.inputs.is_none());
+        for Failure { case, .. } in
+            failures.iter().filter(|it| it.inputs.is_some()).chain(first_lost)
+        {
+            all.insert(
+                (outcome.probe.name().to_owned(), *case),
+                trier.inputs(&Point::of_sweep(*case)),
+            );
+        }
+    }
+    Ok(all)
+}
 
 pub(super) fn write(
     folder: &Path,
@@ -26,11 +58,22 @@ pub(super) fn write(
     asked: Option<usize>,
     jobs: usize,
 ) -> Result<Views, Error> {
-    let share = (SHARED / outcomes.len().max(1)).clamp(1, MOST_BY_DEFAULT);
+    let has_view = |outcome: &&Outcome| outcome.probe.code.has_view();
+    let share = (SHARED / outcomes.iter().filter(has_view).count().max(1)).max(1);
+    let closest = closest(outcomes).into_iter().map(|view| view.outcome);
+    let mut lucky = BTreeSet::new();
+    for outcome in closest.chain(outcomes.iter().filter(|it| it.passed())).filter(has_view) {
+        if lucky.len() < SHARED {
+            lucky.insert(outcome.probe.name());
+        }
+    }
     let mut chosen = Vec::new();
     for (outcome, ledger) in outcomes.iter().zip(ledgers).filter(|it| it.0.probe.code.has_view()) {
-        let count =
-            asked.unwrap_or(if outcome.passed() { share } else { share.max(FAILURES_KEPT) });
+        let count = asked.unwrap_or(match outcome.passed() {
+            true if lucky.contains(outcome.probe.name()) => share,
+            true => 0,
+            false => share.max(FAILURES_KEPT),
+        });
         let lost = ledger.lost();
         let cases = cases_to_view(outcome).into_iter().filter(|case| !lost.contains_key(case));
         chosen.extend(cases.take(count).map(|case| (outcome, case)));

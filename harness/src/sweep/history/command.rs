@@ -16,7 +16,7 @@ use crate::{
     },
     sweep::{history, options::Workers},
     terminal::{note, print},
-    wording::{counted, printable},
+    wording::{counted, printable, quoted},
 };
 
 #[derive(Clone, Debug, clap::Args)]
@@ -97,7 +97,9 @@ impl History {
 fn of_other_inputs(runs: &[Manifest]) -> impl Iterator<Item = String> + use<> {
     let mut counts = BTreeMap::<_, u64>::new();
     for run in runs {
-        let options = Vec::from_iter(run.inputs.iter().map(InputFile::words)).join(" ");
+        let command = run.run.iter().map(|it| format!("--run {}", quoted(it)));
+        let options =
+            Vec::from_iter(run.inputs.iter().map(InputFile::words).chain(command)).join(" ");
         *counts.entry(printable(&options)).or_default() += 1;
     }
     counts.into_iter().map(|(options, count)| match &*options {
@@ -118,7 +120,7 @@ struct Runs {
     nights: Vec<Night>,
     /// What is wrong with each that gives no verdict.
     broken: Vec<String>,
-    /// Those of other input files.
+    /// Those of other input files, or of another command.
     others: Vec<Manifest>,
 }
 
@@ -130,7 +132,11 @@ impl Runs {
             match Manifest::read(path) {
                 Err(error) => runs.broken.push(told(error)),
                 Ok(run) if run.engine != harness.engine => {}
-                Ok(run) if !are_versions(&run.inputs, &harness.inputs) => runs.others.push(run),
+                Ok(run)
+                    if run.run != harness.run || !are_versions(&run.inputs, &harness.inputs) =>
+                {
+                    runs.others.push(run)
+                }
                 Ok(run) if run.setup.shard.is_some_and(|shard| shard.of > 1) => {
                     shards.push((path, run))
                 }

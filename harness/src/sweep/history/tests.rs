@@ -9,7 +9,14 @@ use State::{Mended, New, NotSeenAgain, StillFailing};
 /// The rest hold too: `s` on the first night's code, `h` in half the cases, `f` in fewer still, and
 /// `l` against another limit.
 fn nights(marks: &str) -> Vec<Night> {
-    let setup = Setup { seed: 1, size: Size::Full, cases: None, shard: None, budget_seconds: None };
+    let setup = Setup {
+        rows: Default::default(),
+        seed: 1,
+        size: Size::Full,
+        cases: None,
+        shard: None,
+        budget_seconds: None,
+    };
     let run = Manifest::new("sim", Source::default(), &[], setup, 1);
     let night = |(day, mark): (usize, char)| {
         let reading = Reading {

@@ -18,14 +18,14 @@ use crate::{
     error::{Error, Exit},
     isolation::{Interruption, Worker},
     probe::{
-        Probe,
+        Launcher, Probe,
         figure::Limit,
         kinds::{Group, Kind},
         rounding::brief,
         validate::MOST_CASES,
     },
     program::Harness,
-    store::{Source, name_of_kind, write_of_kind, write_text},
+    store::{name_of_kind, write_of_kind, write_text},
     sweep::{
         options::{Seed, Workers, duration},
         report::kinds::{self, Replay, Table},
@@ -68,7 +68,7 @@ impl Hunt {
         let (probe, seed) = (harness.find(&self.probe)?, self.seed.choose()?);
         let figures = self.figures(probe)?;
         let trier = Trier::new(probe, seed, self.workers.jobs(), self.workers.case_timeout)?;
-        let source = Source::of_this_program(harness.anchor);
+        let source = harness.source();
         let take =
             |out| HuntFolder::start(out, source.clone(), &harness.inputs, probe.name(), seed);
         let mut folder = take(self.out.as_deref())?;
@@ -114,7 +114,7 @@ impl Hunt {
         folder: &mut HuntFolder,
         trier: &Trier,
         (Search { variety, .. }, with_examples): (&Search, bool),
-        launcher: &str,
+        launcher: &Launcher,
         report: &mut Report,
     ) -> Result<(), Error> {
         let (probe, seed) = (&trier.probe, trier.seed);
@@ -190,11 +190,8 @@ impl Hunt {
 
     fn again(&self, harness: &Harness, trier: &Trier, search: &Search) -> String {
         let figure = self.figure.iter().map(|it| format!(" --figure={}", quoted(it)));
-        let (launcher, figure) = (harness.launcher(), String::from_iter(figure));
-        format!(
-            "{launcher} hunt {}{figure} --seed {} --cases {}",
-            self.probe, trier.seed, search.tried
-        )
+        let (launcher, figure) = (harness.launcher().of("hunt"), String::from_iter(figure));
+        format!("{launcher} {}{figure} --seed {} --cases {}", self.probe, trier.seed, search.tried)
     }
 }
 

@@ -72,6 +72,7 @@ impl SavedCase {
         let spec = Spec {
             name,
             about: probe.spec.about.clone(),
+            area: "saved cases".into(),
             cases: [1; 3],
             rules: Vec::new(),
             figures: probe.spec.figures.clone(),

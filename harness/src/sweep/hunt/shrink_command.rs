@@ -14,10 +14,10 @@ use super::{
 };
 use crate::{
     error::{Error, Exit},
-    probe::{Outcome, draw::DEFAULT_SEED, tally::FAILURES_KEPT},
+    probe::{Launcher, Outcome, draw::DEFAULT_SEED, tally::FAILURES_KEPT},
     program::Harness,
-    store::{SHRUNK, Source, write_text},
-    sweep::options::Workers,
+    store::{SHRUNK, write_text},
+    sweep::{options::Workers, report::ShrunkCase},
     terminal::{note, print},
     wording::{counted, quoted},
 };
@@ -47,7 +47,7 @@ impl Shrink {
             print(&format!("Case {case} of {name} holds at seed {seed}: nothing to shrink\n"))?;
             return Ok(Exit::Held);
         };
-        let source = Source::of_this_program(harness.anchor);
+        let source = harness.source();
         let mut folder = HuntFolder::start(out.as_deref(), source, &harness.inputs, name, *seed)?;
         make_room(&mut folder)?;
         let verdict = format!("FAILED: {name}, case {case}, seed {seed}");
@@ -76,14 +76,14 @@ pub(crate) fn of_sweep(
     hung: &BTreeSet<u64>,
     folder: &Path,
     workers: &Workers,
-) -> Result<(), Error> {
+) -> Result<Option<ShrunkCase>, Error> {
     let worst = outcome.tally.figures.iter().enumerate().filter_map(|(figure, tally)| {
         let worst = tally.worst.iter().find(|it| it.severity.fails() && it.value.is_some())?;
         Some((worst.case, Some(figure)))
     });
     let first = outcome.tally.first_failures(FAILURES_KEPT).into_iter().map(|it| (it.case, None));
     let Some((case, figure)) = worst.chain(first).find(|(case, _)| !hung.contains(case)) else {
-        return Ok(());
+        return Ok(None);
     };
     let trier = Trier::new(&outcome.probe, outcome.seed, 2, workers.case_timeout)?;
     let failure = trier.one(Point::of_sweep(case));
@@ -93,7 +93,8 @@ pub(crate) fn of_sweep(
         Some(_) => shrink_into(folder, &trier, (&failure, figure), &outcome.launcher, &mut report)?,
         None => report.facts.push(("It held when run again, so it was not shrunk".into(), None)),
     }
-    print(&report.terminal())
+    print(&report.terminal())?;
+    Ok(Some(ShrunkCase { facts: report.facts, scene: report.scene }))
 }
 
 /// Writes what comes of a failure, and of its figure, under `folder`, and tells it in `report`.
@@ -101,7 +102,7 @@ pub(super) fn shrink_into(
     folder: &Path,
     trier: &Trier,
     (failure, figure): (&Trial, Option<usize>),
-    launcher: &str,
+    launcher: &Launcher,
     report: &mut Report,
 ) -> Result<(), Error> {
     let (name, folder) = (trier.probe.name(), folder.join(SHRUNK));
@@ -140,6 +141,6 @@ pub(super) fn shrink_into(
     Ok(())
 }
 
-pub(super) fn replay_command(launcher: &str, file: &Path) -> String {
-    format!("{launcher} replay --from {}", quoted(&file.to_string_lossy()))
+pub(super) fn replay_command(launcher: &Launcher, file: &Path) -> String {
+    format!("{} --from {}", launcher.of("replay"), quoted(&file.to_string_lossy()))
 }

@@ -1,11 +1,16 @@
 //! `index.html`: a sweep as one page that needs no network.
 
 pub(crate) mod features;
+pub(crate) mod figure;
 pub(crate) mod junit;
 pub(crate) mod kinds;
 pub(crate) mod markdown;
+pub(crate) mod terminal;
 
-use std::{cmp::Reverse, collections::BTreeSet};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet},
+};
 
 use askama::Template;
 use rayon::prelude::*;
@@ -14,14 +19,17 @@ use super::verdict::verdict;
 use crate::{
     page::histogram::Chart,
     probe::{
-        Figure, Outcome, Value,
-        figure::Limit,
-        rounding::{brief, short},
-        tally::{FAILURES_KEPT, Failure, FigureTally, Worst},
+        Outcome,
+        tally::{FAILURES_KEPT, Failure},
     },
     store::{Manifest, view_name},
     wording::{counted, grouped},
 };
+use figure::{FigureView, closest};
+
+const MOST_CLOSE: usize = 12;
+/// Up to so many, the probes that passed are shown open.
+const FEW_PROBES: usize = 3;
 
 /// The probe and the case of each view that the folder has.
 pub(crate) type Views = BTreeSet<(String, u64)>;
@@ -31,6 +39,16 @@ pub(crate) type Views = BTreeSet<(String, u64)>;
 pub(crate) struct Links {
     pub views: Views,
     pub examples: kinds::Examples,
+    /// Of some failures, by their probe and case.
+    pub inputs: BTreeMap<(String, u64), String>,
+    /// By probe.
+    pub shrunk: BTreeMap<String, ShrunkCase>,
+}
+
+pub(crate) struct ShrunkCase {
+    /// Each is a sentence, and perhaps a command or a path that follows it.
+    pub facts: Vec<(String, Option<String>)>,
+    pub scene: Option<String>,
 }
 
 pub(crate) fn kinds_of(outcome: &Outcome, links: &Links) -> kinds::Table {
@@ -41,8 +59,7 @@ pub(crate) fn kinds_of(outcome: &Outcome, links: &Links) -> kinds::Table {
 
 /// The cases that the report names, most urgent first: each figure's worst, then its next worst.
 pub(crate) fn cases_to_view(outcome: &Outcome) -> Vec<u64> {
-    let mut figures: Vec<_> =
-        (outcome.figures()).map(|(figure, tally)| FigureView::new(figure, tally, true)).collect();
+    let mut figures = Vec::from_iter(FigureView::all(outcome));
     figures.sort_by_key(|view| Reverse(view.urgency()));
     let ranked = figures.iter().flat_map(|view| view.tally.worst.iter().enumerate());
     let mut cases: Vec<_> =
@@ -56,10 +73,23 @@ pub(crate) fn cases_to_view(outcome: &Outcome) -> Vec<u64> {
 
 /// Renders the page, drawing the charts on every core.
 pub(crate) fn page(run: &Manifest, outcomes: &[Outcome], links: &Links) -> String {
-    let mut sections: Vec<_> = outcomes.par_iter().map(|it| Section::new(it, links)).collect();
-    sections.sort_by_key(|section| (section.passed, section.is_single));
-    let page =
-        Page { run, passed: run.passed == Some(true), verdict: verdict(run, outcomes), sections };
+    let sections: Vec<_> = outcomes.par_iter().map(|it| Section::new(run, it, links)).collect();
+    let (rest, failed): (Vec<_>, Vec<_>) = sections.iter().partition(|section| section.passed);
+    let mut areas = BTreeMap::<_, Vec<_>>::new();
+    for &section in &rest {
+        areas.entry(&*section.outcome.probe.spec.area).or_default().push(section);
+    }
+    let with_section =
+        |view: FigureView<'_>| rest.iter().copied().find(|it| it.name == view.outcome.probe.name());
+    let page = Page {
+        run,
+        passed: run.passed == Some(true),
+        verdict: verdict(run, outcomes),
+        failed,
+        closest: closest(outcomes).into_iter().take(MOST_CLOSE).filter_map(with_section).collect(),
+        is_open: rest.len() <= FEW_PROBES,
+        areas,
+    };
     page.render().expect("rendering into a string cannot fail")
 }
 
@@ -69,54 +99,77 @@ struct Page<'a> {
     run: &'a Manifest,
     passed: bool,
     verdict: String,
-    /// Failed probes first, then those of many cases.
-    sections: Vec<Section<'a>>,
+    failed: Vec<&'a Section<'a>>,
+    closest: Vec<&'a Section<'a>>,
+    /// The probes that passed.
+    areas: BTreeMap<&'a str, Vec<&'a Section<'a>>>,
+    is_open: bool,
+}
+
+impl Page<'_> {
+    fn most_used(sections: &[&Section]) -> Option<u64> {
+        sections.iter().filter_map(|it| it.tightest.as_ref()?.percent_used()).max()
+    }
 }
 
 /// One probe.
+#[derive(Template)]
+#[template(path = "probe.html")]
 struct Section<'a> {
     outcome: &'a Outcome,
     name: &'a str,
     passed: bool,
     /// With one case there is no distribution to show.
     is_single: bool,
-    figures: Vec<FigureView<'a>>,
+    /// Whether its table has only the notable rows.
+    is_sparse: bool,
+    figures: Vec<(FigureView<'a>, Option<Chart>)>,
+    tightest: Option<FigureView<'a>>,
     failures: Vec<Failure>,
     kinds: kinds::Table,
     features: Option<features::Matrix<'a>>,
-    views: &'a Views,
+    shrunk: Option<&'a ShrunkCase>,
+    links: &'a Links,
 }
 
 impl<'a> Section<'a> {
-    fn new(outcome: &'a Outcome, links: &'a Links) -> Self {
-        let is_single = outcome.tally.cases == 1;
-        let view = |(figure, tally)| FigureView::new(figure, tally, is_single);
+    fn new(run: &Manifest, outcome: &'a Outcome, links: &'a Links) -> Self {
+        let with_chart = |view: FigureView<'a>| {
+            let chart = view.chart();
+            (view, chart)
+        };
         Section {
             outcome,
             name: outcome.probe.name(),
             passed: outcome.passed(),
-            is_single,
-            figures: outcome.figures().map(view).collect(),
+            is_single: outcome.tally.cases == 1,
+            is_sparse: run.setup.is_sparse(outcome.tally.cases),
+            figures: FigureView::all(outcome).map(with_chart).collect(),
+            tightest: FigureView::tightest(outcome),
             failures: outcome.tally.first_failures(FAILURES_KEPT),
             kinds: kinds_of(outcome, links),
             features: outcome.coverage().map(features::Matrix::new),
-            views: &links.views,
+            shrunk: links.shrunk.get(outcome.probe.name()),
+            links,
         }
     }
 
+    fn inputs_of(&self, case: u64) -> Option<&String> {
+        self.links.inputs.get(&(self.name.to_owned(), case))
+    }
+
+    fn shrink_command(&self) -> Option<String> {
+        let (launcher, case) = (self.outcome.launcher.of("shrink"), self.failures.first()?.case);
+        Some(format!("{launcher} {} {case} --seed {}", self.name, self.outcome.seed))
+    }
+
     fn view_of(&self, case: u64) -> Option<String> {
-        self.views.contains(&(self.name.to_owned(), case)).then(|| view_name(self.name, case))
+        self.links.views.contains(&(self.name.to_owned(), case)).then(|| view_name(self.name, case))
     }
 
     /// The most urgent of its cases that has one.
     fn first_view(&self) -> Option<String> {
         cases_to_view(self.outcome).into_iter().find_map(|case| self.view_of(case))
-    }
-
-    /// The figure that stands for the probe in the overview: one that failed, or else the one
-    /// nearest to its limit, or else the first.
-    fn tightest(&self) -> Option<&FigureView<'a>> {
-        self.figures.iter().rev().max_by_key(|view| view.urgency())
     }
 
     fn marks(&self) -> impl Iterator<Item = (&str, String)> {
@@ -127,63 +180,5 @@ impl<'a> Section<'a> {
     fn unlisted_failures(&self) -> Option<String> {
         let unlisted = self.outcome.tally.failed - self.failures.len() as u64;
         (unlisted > 0).then(|| counted(unlisted, "more failure"))
-    }
-}
-
-struct FigureView<'a> {
-    figure: &'a Figure,
-    tally: &'a FigureTally,
-    /// Min, median, p99 and max.
-    statistics: [String; 4],
-    chart: Option<Chart>,
-}
-
-impl<'a> FigureView<'a> {
-    fn new(figure: &'a Figure, tally: &'a FigureTally, is_single: bool) -> Self {
-        let statistics = tally.statistics();
-        // One bar would say no more than the table does.
-        let varies = !is_single && statistics.is_some_and(|[min, .., max]| min != max);
-        let shown = |all: [Value; 4]| all.map(|value| short(figure.limit, value));
-        FigureView {
-            figure,
-            tally,
-            statistics: statistics.map(shown).unwrap_or_default(),
-            chart: varies.then(|| Chart::new(figure, tally)).flatten(),
-        }
-    }
-
-    fn urgency(&self) -> impl Ord + use<> {
-        (self.tally.failed > 0, self.percent_used(), self.figure.limit != Limit::None)
-    }
-
-    fn worst_value(&self) -> Option<Value> {
-        self.tally.worst.first()?.value
-    }
-
-    fn worst(&self) -> String {
-        brief(self.figure, self.worst_value())
-    }
-
-    fn show(&self, worst: &Worst) -> String {
-        brief(self.figure, worst.value)
-    }
-
-    /// How much of what the limit allows the worst case takes, where that has a meaning.
-    fn percent_used(&self) -> Option<u64> {
-        let worst = self.worst_value()?.to_f64();
-        let (taken, allowed) = match self.figure.limit.bounds() {
-            (None, Some(high)) => (worst, high),
-            (Some(low), Some(high)) => ((worst - low.midpoint(high)).abs(), (high - low) / 2.0),
-            _ => return None,
-        };
-        (allowed > 0.0 && taken.is_finite()).then(|| (100.0 * taken / allowed).round() as u64)
-    }
-
-    fn percent_label(percent: u64) -> String {
-        match percent {
-            0..1000 => format!("{percent}%"),
-            1000..100_000 => format!("{}×", percent / 100),
-            _ => "> 999×".into(),
-        }
     }
 }

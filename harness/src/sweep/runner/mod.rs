@@ -22,7 +22,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::{
     error::Error,
-    probe::{Outcome, Probe, Size},
+    probe::{Launcher, Outcome, Probe, Size},
     store::{Shard, Tables, ledger::Ledger},
     terminal::progress::Status,
 };
@@ -40,9 +40,11 @@ pub(crate) struct Plan {
     pub probes: Vec<(Probe, u64)>,
     pub seed: u64,
     /// The start of every replay command.
-    pub launcher: String,
+    pub launcher: Launcher,
     pub shard: Option<Shard>,
     pub is_budgeted: bool,
+    /// For each probe: whether it keeps only its notable rows.
+    pub sparse: Vec<bool>,
 }
 
 impl Plan {
@@ -80,7 +82,7 @@ pub(crate) struct Terms {
     /// What is left of the budget.
     pub time: Option<Duration>,
     pub case_timeout: Option<Duration>,
-    /// Takes every row.
+    /// Takes every row of the probes that are not sparse.
     pub tables: Option<Tables>,
 }
 

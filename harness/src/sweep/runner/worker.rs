@@ -88,17 +88,21 @@ impl Work {
                 Some(why) => bench.lost(index, why),
                 None => bench.run(index),
             };
-            match self.plan.is_budgeted {
+            match self.plan.sparse[chunk.lane] {
                 true => ledger.add_sparsely(&case),
                 false => ledger.tally.add(&case),
             }
-            if self.tables.is_some() {
+            if self.tables_of(chunk).is_some() {
                 rows::write(&mut cells, &case).expect(rows::IN_MEMORY);
             }
         }
         *lock(&desk.0) = None;
         (ledger.next, ledger.spent) = (chunk.cases.end, started.elapsed());
         Piece { ledger, rows: cells.finish().expect(rows::IN_MEMORY) }
+    }
+
+    fn tables_of(&self, chunk: &Chunk) -> Option<&Tables> {
+        self.tables.as_ref().filter(|_| !self.plan.sparse[chunk.lane])
     }
 
     /// Parks this piece, and enters all that are now in order. Gives their number.
@@ -109,7 +113,7 @@ impl Work {
         parked.insert(chunk.number, piece);
         let first = *next_chunk;
         while let Some(piece) = parked.remove(next_chunk) {
-            if let Some(tables) = &self.tables {
+            if let Some(tables) = self.tables_of(chunk) {
                 tables.append(&self.plan.probes[chunk.lane].0, &piece.rows, &mut ledger.seal)?;
             }
             ledger.merge(piece.ledger);

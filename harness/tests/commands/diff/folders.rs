@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use firkin_harness::{Exit, Run, Tolerance};
+
 use super::sim::{HEAVIER, SETTINGS};
 use crate::program::{Place, ROLE, Ran, assert_has, finish};
 
@@ -255,4 +257,76 @@ pub fn the_case_to_replay_is_one_whose_run_changed_on_the_same_inputs() {
         assert_has(&diff(&place, 1).stdout, &format!("First changed: {first}"));
     }
     assert_has(&diff(&place, 1).stdout, "In 1 of those, every step and figure kept its bits");
+}
+
+pub fn a_tolerance_holds_figures_and_is_never_called_identical() {
+    let place = pair(HEAVIER, "");
+    let told = place.run("diff a b --ulps 1 --out out", 0).stdout;
+    assert_has(&told, "tolerated: 20 of 21 cases changed, with every figure within 1 ULP");
+    let manifest = place.manifest("out");
+    assert!(
+        !told.contains("identical")
+            && manifest["identical"] == false
+            && manifest["tolerated"] == true
+    );
+    assert_has(
+        &place.read("out/diff.csv"),
+        "ulps,tolerated\ndrops,0,speed,9.81,9.810000000000002,",
+    );
+    place.run("diff a b --ulps 0 --out out", 1);
+    // Other inputs, another verdict, or one figure of several beyond it.
+    for settings in ["tallest=20.001", "gravity=9.82 limit=9.815", "gravity=9.82 round=5"] {
+        sweep(&place, "b", settings, "");
+        assert_has(&place.run("diff a b --absolute 1 --out out", 1).stdout, "changed: ");
+    }
+    let told = place.run("diff a b --out out", 1).stdout;
+    assert!(told.find("constants: 1 of").unwrap() < told.find("drops: 20 of").unwrap(), "{told}");
+}
+
+pub fn a_run_that_keeps_only_notable_rows_still_shows_any_change() {
+    let place = Place::of("sim");
+    let told = place.run("sweep drops --cases 1500", 0).stdout;
+    let report = told.lines().find_map(|line| line.strip_prefix("Report: ")).unwrap();
+    fs::rename(place.path(report).parent().unwrap(), place.path("a")).unwrap();
+    assert!(place.read("a/figures/drops.csv").lines().count() < 10);
+    place.run("sweep --resume --out a", 0);
+    sweep(&place, "b", "", "drops --cases 1500");
+    assert_eq!(place.read(DROPS).lines().count(), 1501);
+    assert_has(&diff(&place, 0).stdout, "identical: 1,500 cases, 15,000 steps");
+    for (settings, options) in [("spin=1", "1500"), ("marked=3", "1500"), ("", "1501")] {
+        sweep(&place, "b", settings, &format!("drops --rows notable --cases {options}"));
+        place.run("diff a b --absolute 9 --out out", 1);
+    }
+    for shard in 0..2 {
+        sweep(
+            &place,
+            &format!("s{shard}"),
+            "",
+            &format!("drops --rows notable --cases 1500 --shard {shard}/2"),
+        );
+    }
+    place.run("merge s0 s1 --out b", 0);
+    assert_eq!(place.read(DROPS), place.read("a/figures/drops.csv"));
+    assert_eq!(place.read("b/blocks/drops.csv"), place.read("a/blocks/drops.csv"));
+}
+
+pub fn a_program_reads_and_compares_run_folders() {
+    let place = pair(HEAVIER, "");
+    let [a, b] = ["a", "b"].map(|name| Run::open(place.path(name)).unwrap());
+    let drops = b.probe("drops").unwrap();
+    let rows = drops.rows().unwrap().collect::<Result<Vec<_>, _>>().unwrap();
+    assert!(
+        b.passed() && drops.has_every_row() && rows.iter().map(|it| it.index).eq(0..drops.cases())
+    );
+    assert_eq!((rows[7].figure("speed"), rows[7].figure("none")), (Some(9.81_f64.next_up()), None));
+    let strict = a.compare(&b, Tolerance::default()).unwrap();
+    assert!(!strict.holds() && strict.changed_probes() == ["drops"]);
+    assert_has(&strict.to_string(), "changed: 20 of 21 cases");
+    let loose = a.compare(&b, Tolerance::default().ulps(1)).unwrap();
+    assert!(loose.holds() && !loose.is_identical() && loose.changed_probes().is_empty());
+    assert!(a.compare(&a, Tolerance::default()).unwrap().is_identical());
+    edit(&place, DROPS, |text| text.replacen("true", "false", 1));
+    assert_eq!(Run::open(place.path("b")).unwrap_err().exit(), Exit::BadUsage);
+    sweep(&place, "b", "limit=1", "");
+    assert!(!Run::open(place.path("b")).unwrap().passed());
 }

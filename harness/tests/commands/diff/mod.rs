@@ -33,6 +33,9 @@ pub fn of_folders() -> Vec<Trial> {
         folders::one_ulp_shows_in_every_output,
         folders::new_failures_are_worse_and_their_end_is_better,
         folders::the_zeros_differ_and_names_stay_text,
+        folders::a_tolerance_holds_figures_and_is_never_called_identical,
+        folders::a_run_that_keeps_only_notable_rows_still_shows_any_change,
+        folders::a_program_reads_and_compares_run_folders,
         folders::nans_equal_each_other,
         folders::the_case_to_replay_is_one_whose_run_changed_on_the_same_inputs,
         folders::every_other_kind_of_difference_is_named,
@@ -65,6 +68,8 @@ pub fn of_arms() -> Vec<Trial> {
         outputs::a_written_file_counts_whatever_is_in_it,
         outputs::a_file_counts_if_it_is_written_as_it_was_committed_or_outside_the_arm,
         outputs::a_file_outside_counts_by_a_relative_path_a_folder_a_link_or_a_variable,
+        outputs::json_and_tables_are_named_plotted_and_held_to_a_tolerance_in_bisect_too,
+        outputs::git_describe_works_in_an_arm_and_the_checkout_is_left_alone,
         outputs::the_arms_own_path_is_no_change,
     ];
     // How arms are made and kept. They are slow, so `harness/mutants.toml` skips their kind.

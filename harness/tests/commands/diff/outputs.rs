@@ -151,3 +151,50 @@ pub fn what_a_build_prints_and_leaves_is_no_change_and_what_its_program_does_is(
     let printed = diff("mkdir target; rustc src/main.rs -o sim && ./sim", 0);
     assert_has(&printed, "Compiled code is not compared: sim");
 }
+
+pub fn json_and_tables_are_named_plotted_and_held_to_a_tolerance_in_bisect_too() {
+    let project = Project::new();
+    let script = |y: &str, energy: &str| {
+        project.commit_script(&format!(
+            r#"echo '{{"<b>": [{{"y": 1.5}}, {{"y": {y}}}]}}'; printf 't,energy\\n0,9.5\\n1,{energy}\\n' >out.csv"#
+        ))
+    };
+    let first = script("0.1", "9.0");
+    script("0.10000001", "9.0");
+    let culprit = script("0.10000001", "8.0");
+    script("0.2", "8.0");
+    let within = |words: &str, code| {
+        finish(&mut project.command(&format!("{words} --run 'sh sim.sh'")), code).stdout
+    };
+    let told = within(&format!("diff {first} HEAD~2 --ulps 1"), 0);
+    ["<b>[1].y", "1 (f32)", "tolerated: 1 of 6 figures moved, all within 1 ULP"]
+        .iter()
+        .for_each(|it| assert_has(&told, it));
+    assert!(!told.contains("identical"));
+    let told = within(&format!("bisect {first} HEAD --relative 1e-6"), 1);
+    assert!(told.trim_end().ends_with(&culprit), "{told}");
+    assert!(told.find("energy, row 2 (t 1)").unwrap() < told.find("<b>[1].y").unwrap(), "{told}");
+    let page = project.place.read("out/index.html");
+    assert!(
+        page.matches("<svg").count() == 4
+            && page.contains("out.csv: energy")
+            && !page.contains("<b>[")
+    );
+    assert_has(&project.run_script("diff HEAD --probe x", 2).stderr, "the command is no worker");
+}
+
+pub fn git_describe_works_in_an_arm_and_the_checkout_is_left_alone() {
+    let project = Project::new();
+    project.commit_script("set -e; git describe --dirty; git tag from-the-arm; echo x 1.5");
+    project.git("tag -a v1 -m first");
+    project.run_script("diff HEAD", 0);
+    project.write("notes", "new");
+    project.commit("second");
+    project.write("notes", "edited");
+    let expected = project.git("describe --dirty");
+    let before = super::project::contents(&project.path(".git"));
+    let told = project.run_script("diff v1", 1).stdout;
+    assert_has(&told, &format!("line 1: {expected}"));
+    assert_has(&told, "line 1: v1\n");
+    assert!(before == super::project::contents(&project.path(".git")));
+}

@@ -71,7 +71,7 @@ pub fn bad_usage_of_arms_exits_2_before_anything_runs() {
         ("diff HEAD:sim.sh", "neither a commit"),
         ("diff ^HEAD", "neither a commit"),
         ("diff HEAD --ignore '('", "unclosed group"),
-        ("diff HEAD --probe x", "cannot be used with"),
+        ("diff HEAD --relative 1", "from 0 to below 1"),
         ("diff HEAD --cache 'my repo/cache'", "inside the repository"),
         ("bisect nowhere HEAD", "neither a commit"),
     ] {

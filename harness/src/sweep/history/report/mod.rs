@@ -7,6 +7,7 @@ use askama::Template;
 use super::{Night, Point, Replayed, Series, Spell, State};
 use crate::{
     page::section::{Section, fitted},
+    probe::Launcher,
     probe::{Value, rounding::brief},
     wording::{abbreviated, clipped, counted, grouped},
 };
@@ -50,7 +51,7 @@ impl<'a> Report<'a> {
         nights: &'a [Night],
         series: &'a [Series<'a>],
         (broken, left_out): (Vec<String>, Vec<String>),
-        launcher: &str,
+        launcher: &Launcher,
     ) -> Self {
         let finding = |series: &Series| Some(Finding::new(series, &series.spell()?, launcher));
         let mut findings: Vec<_> = series.iter().filter_map(finding).collect();
@@ -123,7 +124,7 @@ impl<'a> Report<'a> {
 }
 
 impl Finding {
-    fn new(series: &Series, spell: &Spell, launcher: &str) -> Finding {
+    fn new(series: &Series, spell: &Spell, launcher: &Launcher) -> Finding {
         let (probe, figure, Point { night, reading }) = (series.probe, series.figure(), spell.last);
         let (failed, cases) = (grouped(reading.failed), counted(reading.cases, "case"));
         let mut how = format!("Failed in {failed} of {cases} on {}", when(night));
@@ -148,7 +149,11 @@ impl Finding {
             facts.push((format!("It has held since {}{rest}", when(held.night)), None));
         }
         let replay = |night: &Night, case: u64| {
-            Some(format!("{launcher} replay {probe} {case} --seed {}", night.run.setup.seed))
+            Some(format!(
+                "{} {probe} {case} --seed {}",
+                launcher.of("replay"),
+                night.run.setup.seed
+            ))
         };
         if let Some(Replayed::Fails { night, case, why }) = &series.replayed {
             let (when, why) = (when(night), clipped(why, 300));
@@ -183,7 +188,7 @@ impl Finding {
 }
 
 /// Over the first failing night's own cases, as far as one that failed.
-fn bisection(probe: &str, spell: &Spell, launcher: &str) -> Option<(String, Option<String>)> {
+fn bisection(probe: &str, spell: &Spell, launcher: &Launcher) -> Option<(String, Option<String>)> {
     let (held, Point { night, reading }) = (spell.held_before?.night, spell.first);
     let commits = [held, night].map(|night| night.run.source.commit.as_deref());
     let is_a_hash = |commit: &str| commit.bytes().all(|byte| byte.is_ascii_hexdigit());
@@ -199,7 +204,7 @@ fn bisection(probe: &str, spell: &Spell, launcher: &str) -> Option<(String, Opti
             let [good, bad] = [good, bad].map(|commit| commit.get(..12).unwrap_or(commit));
             let options =
                 format!("--probe {probe} --seed {} --cases {cases}", night.run.setup.seed);
-            let command = format!("{launcher} bisect {good} {bad} {options}");
+            let command = format!("{} {good} {bad} {options}", launcher.of("bisect"));
             ("To find the commit:".into(), Some(command))
         }
         _ => ("There is nothing to bisect: the two runs are not of two known commits".into(), None),
