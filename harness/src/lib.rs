@@ -26,6 +26,10 @@
     allow(dead_code, unused_imports)
 )]
 
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
+
 #[cfg(feature = "bench")]
 mod bench;
 #[cfg(any(feature = "diff", feature = "mutants", feature = "bench"))]

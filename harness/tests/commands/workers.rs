@@ -27,7 +27,7 @@ fn worker(inputs: &str, case: &str) -> String {
         r#"echo noise from a build; echo firkin-worker 1
         echo 'probe {{"name": "p", "inputs": {inputs}, "cases": [9, 40, 99], "figures": [{{"name": "x", "at_most": 899}}]}}'
         echo ready
-        while read -r _ ticket _ x; do {case}; printf 'done %s\\r\\n' "$ticket"; done"#
+        while read -r _ ticket _ x; do {case}; printf 'done %s\r\n' "$ticket"; done"#
     )
 }
 

@@ -156,7 +156,7 @@ pub fn json_and_tables_are_named_plotted_and_held_to_a_tolerance_in_bisect_too()
     let project = Project::new();
     let script = |y: &str, energy: &str| {
         project.commit_script(&format!(
-            r#"echo '{{"<b>": [{{"y": 1.5}}, {{"y": {y}}}]}}'; printf 't,energy\\n0,9.5\\n1,{energy}\\n' >out.csv"#
+            r#"echo '{{"<b>": [{{"y": 1.5}}, {{"y": {y}}}]}}'; printf 't,energy\n0,9.5\n1,{energy}\n' >out.csv"#
         ))
     };
     let first = script("0.1", "9.0");
