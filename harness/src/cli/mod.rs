@@ -112,7 +112,8 @@ impl Command {
         };
         let harness = foreign.as_ref().unwrap_or(harness);
         // The other commands serve a program with no probes of its own.
-        let is_needed = self.runs_probes() || !harness.probes.is_empty();
+        let is_needed = self.runs_probes() && !matches!(self, Command::Merge(_));
+        let is_needed = is_needed || !harness.probes.is_empty();
         if let Some(error) = validate::probes(&harness.probes).err().filter(|_| is_needed) {
             return complain(&error).into();
         }

@@ -61,6 +61,7 @@ fn a_workers_probes_are_swept_sharded_replayed_hunted_shrunk_and_looked_back_on(
             0,
         );
     }
+    assert_has(&place.run("merge s0 s1 --out merged", 2).stderr, &format!("merge with {RUN}"));
     run(&place, "merge s0 s1 --out merged", 1);
     assert_eq!(place.read("merged/figures/p.csv"), place.read("runs/whole/figures/p.csv"));
     assert_has(&run(&place, "hunt p --cases 60 --out hunt", 1), "Inputs: [900]");

@@ -102,7 +102,7 @@ pub fn the_working_tree_is_taken_as_it_is_and_left_as_it_was() {
     project.git("config core.splitIndex true");
 
     let before = contents(&project.path(""));
-    project.run("diff HEAD --run 'cat *; git commit -qam oops; rm -r *'", 1);
+    project.run("diff HEAD --run 'cat *; git commit -qam oops >/dev/null 2>&1; rm -r *'", 1);
     assert!(before == contents(&project.path("")), "the repository was touched");
     assert_eq!(project.place.read("out/diff.csv").matches(",1,2,").count(), 2);
     let expected = "probe,case,change,text\nrun,1,removed,deleted 1\nrun,3,added,staged 2\nrun,4,added,untracked é 2\n";

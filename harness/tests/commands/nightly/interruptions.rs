@@ -64,7 +64,7 @@ pub fn a_sweep_that_is_interrupted_and_killed_resumes_to_the_same_bytes() {
 pub fn after_a_full_disk_the_rows_are_whole_and_the_sweep_resumes() {
     let place = place();
     place.run("sweep noise canary --out whole", 1);
-    place.shell("trap '' XFSZ; ulimit -f 600; \"$0\" sweep noise canary --jobs 3", 3);
+    place.shell("trap '' XFSZ; ulimit -f 600; \"$0\" sweep noise canary --jobs 3 --rows all", 3);
     let run = fs::read_dir(place.path("reports/runs")).unwrap().next().unwrap().unwrap().path();
     let rows = fs::read_to_string(run.join("figures/noise.csv")).unwrap();
     assert!(rows.len() > 100_000 && rows.ends_with('\n'));
