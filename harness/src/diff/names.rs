@@ -35,7 +35,8 @@ struct Table {
 
 impl<'a> Namer<'a> {
     pub fn new(lines: &'a [Line<'a>]) -> Self {
-        let table = lines.windows(2).take(MOST_LINES_BEFORE_A_HEADER).find_map(Table::under);
+        let table = (0..lines.len().min(MOST_LINES_BEFORE_A_HEADER))
+            .find_map(|it| Table::under(&lines[it..]));
         let (json, has_many_lines) = (Json::default(), lines.len() > 1);
         let mut namer =
             Namer { lines, has_many_lines, json, table, cells: vec![], shape: None, row: 0 };
@@ -103,14 +104,19 @@ impl<'a> Namer<'a> {
 }
 
 impl Table {
-    /// If the first line has only names, and the second as many cells with a number among them.
+    /// If the first line has only names, and one of the next few as many cells with a number among
+    /// them. A row of units may come between.
     fn under(lines: &[Line]) -> Option<Table> {
         DELIMITERS.into_iter().find_map(|delimiter| {
-            let [columns, row] = [0, 1]
-                .map(|it| Vec::from_iter(cells(lines[it].text, delimiter).into_iter().map(plain)));
-            let has_a_number = |cells: &[String]| cells.iter().any(|cell| is_a_number(cell));
-            let fits = columns.len() > 1 && columns.len() == row.len();
-            (fits && !has_a_number(&columns) && has_a_number(&row)).then_some(Table {
+            let split =
+                |line: &Line| Vec::from_iter(cells(line.text, delimiter).into_iter().map(plain));
+            let (columns, has_a_number) =
+                (split(&lines[0]), |cells: &[String]| cells.iter().any(|it| is_a_number(it)));
+            // A spreadsheet pads a title with empty cells.
+            let is_a_header =
+                columns.iter().skip(1).any(|it| !it.is_empty()) && !has_a_number(&columns);
+            let is_its_row = |row: Vec<String>| row.len() == columns.len() && has_a_number(&row);
+            (is_a_header && lines[1..].iter().take(3).map(split).any(is_its_row)).then_some(Table {
                 line: lines[0].number,
                 delimiter,
                 columns,
@@ -256,6 +262,7 @@ mod tests {
             named("t\tx\n0\t1\ndone in 3"),
             ["t, row 1 of t", "x, row 1 (t 0) of x", "done in # of done in #"]
         );
+        assert_eq!(named("A title,\nname,y\n-,m\nc,2"), expected[1..]);
         assert_eq!(named("well, then\nx 1, y 2"), ["x #, y 2 of x #, y 2", "x 1, y # of x 1, y #"]);
     }
 }

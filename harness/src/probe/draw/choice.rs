@@ -73,11 +73,11 @@ pub(super) fn count_of_moves(unit: f64) -> usize {
     if count.fract() == 0.0 { count as usize } else { 0 }
 }
 
-pub(super) fn magnitude(bits: u64, is_narrow: bool) -> f64 {
+pub(crate) fn magnitude(bits: u64, is_narrow: bool) -> f64 {
     if is_narrow { f32::from_bits(bits as u32).into() } else { f64::from_bits(bits) }
 }
 
-pub(super) fn bits_of(x: f64, is_narrow: bool) -> u64 {
+pub(crate) fn bits_of(x: f64, is_narrow: bool) -> u64 {
     if is_narrow { (x.abs() as f32).to_bits().into() } else { x.abs().to_bits() }
 }
 

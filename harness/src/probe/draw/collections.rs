@@ -89,7 +89,7 @@ impl Draw {
     }
 
     /// Puts `items` in any order, each as likely. It shrinks towards the order that they had.
-    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+    pub fn permute<T>(&mut self, items: &mut [T]) {
         for place in 1..items.len() {
             items.swap(place - 1, place - 1 + self.below(items.len() - place + 1));
         }

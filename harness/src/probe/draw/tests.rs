@@ -76,7 +76,7 @@ fn weights_lengths_and_orders_come_as_often_as_they_should() {
     assert_eq!(BTreeSet::from_iter(lengths), BTreeSet::from_iter(2..12));
     let orders = samples(|draw| {
         let mut order = [0, 1, 2];
-        draw.shuffle(&mut order);
+        draw.permute(&mut order);
         order
     });
     let count = |order| orders.iter().filter(|&it| it == order).count();

@@ -36,14 +36,17 @@ pub fn a_command_runs_again_since_it_may_read_anything() {
 pub fn with_reuse_a_repeat_runs_nothing_until_the_files_the_command_or_the_environment_change() {
     let project = counting();
     project.run_script("diff --reuse HEAD~ HEAD", 1);
-    project.commit("same-files");
-    assert_has(&project.run_script("diff --reuse HEAD~2 HEAD", 1).stderr, "from the cache");
-    project.run_script("diff --reuse HEAD~2", 1);
+    assert_has(&project.run_script("diff --reuse HEAD~ HEAD", 1).stderr, "from the cache");
+    project.run_script("diff --reuse HEAD~", 1);
     assert_eq!(runs(&project), 2);
+    // The command can ask git which commit it is in.
+    project.commit("same-files");
+    project.run_script("diff --reuse HEAD~2 HEAD", 1);
+    assert_eq!(runs(&project), 3);
     project.run("diff --reuse HEAD~2 --run 'sh ./sim.sh'", 1);
     finish(project.command("diff --reuse HEAD~2 --run 'sh sim.sh'").env("CFLAGS", "-O3"), 1);
     project.run_script("diff HEAD~2", 1);
-    assert_eq!(runs(&project), 8);
+    assert_eq!(runs(&project), 9);
 }
 
 pub fn an_edit_to_a_script_outside_the_repository_is_noticed() {

@@ -37,6 +37,7 @@ fn floats_end_with_few_places_and_near_zero() {
     assert_eq!(least(|draw| draw.float::<f32>(..), |x| *x > 0.0 && *x < 0.25), "0.1");
     assert_eq!(least(|draw| draw.float::<f64>(..), |x| *x > 0.0 && *x < 2e-40), "1e-40");
     assert_eq!(least(|draw| draw.float::<f64>(..), |x| *x < -17.5), "-18.0");
+    assert_eq!(least(|draw| draw.float::<f32>(..), |x| (1e30..1e38).contains(x)), "1e+30");
     assert_eq!(least(|it| it.list(.., |it| it.float::<f64>(..)), |all| all != all), "[NaN]");
 }
 

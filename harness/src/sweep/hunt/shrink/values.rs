@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::shrinker::Shrinker;
-use crate::probe::draw::choice::{Choice, places};
+use crate::probe::draw::choice::{Choice, bits_of, magnitude, places};
 
 /// How far apart two values may be to be changed together.
 const REACH: usize = 8;
@@ -145,14 +145,20 @@ impl Shrinker<'_> {
     fn lower_real(&mut self, place: usize, as_real: &impl Fn(f64) -> Option<Vec<Choice>>) {
         let Some(x) = self.real_at(place) else { return };
         let places = places(x);
-        // Past 2^53 every float is whole, and their bits count them.
-        let (exact, units) = (2_u64 << 52, in_units(x.abs(), places));
-        let beyond = |units: f64| exact + (units.to_bits() - (exact as f64).to_bits());
-        let count = if units <= exact as f64 { units as u64 } else { beyond(units) };
+        // Past 2^53 every f64 is whole, as an f32 is past 2^24, and their bits count them.
+        let is_narrow =
+            matches!(self.best.structure.choices[place], Choice::Magnitude { is_narrow: true, .. });
+        let exact = 1_u64 << if is_narrow { f32::MANTISSA_DIGITS } else { f64::MANTISSA_DIGITS };
+        let (first, units) = (bits_of(exact as f64, is_narrow), in_units(x.abs(), places));
+        let count = if units <= exact as f64 {
+            units as u64
+        } else {
+            exact + (bits_of(units, is_narrow) - first)
+        };
         self.least_below(count.into(), |count| {
             let units = match (count as u64).checked_sub(exact) {
                 None => count as f64,
-                Some(beyond) => f64::from_bits((exact as f64).to_bits() + beyond),
+                Some(beyond) => magnitude(first + beyond, is_narrow),
             };
             as_real(decimal(units, places).copysign(x))
         });
