@@ -247,7 +247,9 @@ impl<'a> Comparer<'a> {
                 let Options { ignore, redact, any_order, ignore_file, tolerance, .. } =
                     self.options;
                 let rules = Rules { ignore, redact, any_order: *any_order, tolerance: *tolerance };
-                Comparison::Outputs(OutputsDiff::between([a, b], rules, ignore_file, listing)?)
+                Comparison::Outputs(
+                    OutputsDiff::between([a, b], rules, ignore_file, listing)?.into(),
+                )
             }
             _ => {
                 return Err(Error::NothingToCompare(

@@ -28,7 +28,7 @@ pub use tolerance::Tolerance;
 
 pub(crate) enum Comparison {
     Sweeps(SweepsDiff),
-    Outputs(OutputsDiff),
+    Outputs(Box<OutputsDiff>),
 }
 
 /// How much differs, from least to most.

@@ -31,7 +31,7 @@ pub(crate) fn probes(command: &str, timeout: Duration) -> Result<Vec<Probe>, Err
         problem: printable(&problem),
     };
     let ((sender, started), own) = (mpsc::channel(), command.to_owned());
-    thread::spawn(move || sender.send(Worker::start(&own)));
+    thread::spawn(move || drop(sender.send(Worker::start(&own))));
     let Ok(started) = started.recv_timeout(timeout) else {
         let timeout = humantime::format_duration(timeout);
         return Err(refuse(format!("did not say `ready` in {timeout}: does it flush its output?")));
