@@ -204,6 +204,7 @@ pub fn record_world(world: &World, tick: u32, record: &mut Record) {
     }
 }
 
+#[track_caller]
 fn of_scenes<T: Serialize + 'static>(
     name: &'static str,
     about: &'static str,
@@ -226,6 +227,7 @@ fn of_scenes<T: Serialize + 'static>(
 }
 
 /// A probe that runs each scene to its end, and judges the run.
+#[track_caller]
 pub fn simulated<T: Serialize + 'static>(
     name: &'static str,
     about: &'static str,
@@ -239,6 +241,7 @@ pub fn simulated<T: Serialize + 'static>(
 }
 
 /// A probe that builds each scene's world, and asks its own questions of it.
+#[track_caller]
 pub fn queried<T: Serialize + 'static>(
     name: &'static str,
     about: &'static str,
