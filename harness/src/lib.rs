@@ -76,7 +76,7 @@ pub use program::{
     benchmark::{AllocationCounter, Benchmark, BenchmarkReader},
 };
 #[cfg(feature = "diff")]
-pub use results::RunDiff;
+pub use results::comparing::RunDiff;
 pub use results::{Run, RunCase, RunError, RunProbe};
 pub use store::outputs::{FileKind, Outputs};
 #[cfg(feature = "test-main")]
