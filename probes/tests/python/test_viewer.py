@@ -147,7 +147,7 @@ def test_every_link_of_a_sweep_s_report_opens_its_case(firkin: Firkin, page: Pag
     probes = ["landings", "sweeps-short", "escapes", "spawn-sprints"]
     firkin("sweep", *probes, "--size", "quick", "--views", "1", "--out", "run")
     for probe in probes:
-        page.goto((firkin.folder / "run" / "index.html").as_uri())
+        page.goto((firkin.folder / "run" / "index.html").as_uri() + f"#{probe}")
         page.locator(f"#{probe}").get_by_role("link", name="view the worst case").click()
         expect(page.locator("h1")).to_contain_text(f"{probe}, case")
         assert pixels(page, "Math.abs(r - b) > 25") > 1_000
