@@ -26,6 +26,10 @@
     allow(dead_code, unused_imports)
 )]
 
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
+
 #[cfg(feature = "bench")]
 mod bench;
 #[cfg(any(feature = "diff", feature = "mutants", feature = "bench"))]
@@ -34,6 +38,7 @@ mod cli;
 #[cfg(feature = "diff")]
 mod diff;
 mod error;
+mod foreign;
 #[cfg(all(feature = "diff", feature = "mutants", feature = "bench"))]
 mod gate;
 mod isolation;
@@ -42,19 +47,24 @@ mod mutants;
 mod page;
 mod probe;
 mod program;
+mod results;
 mod store;
 mod sweep;
 mod terminal;
 mod wording;
 
 pub use cli::Command;
+#[cfg(feature = "diff")]
+pub use diff::Tolerance;
 pub use error::{Exit, OutputError};
 pub use isolation::is_a_worker;
 pub use probe::{
+    as_debug::AsDebug,
     definition::{Probe, ProbeBuilder, Size},
-    draw::Draw,
+    draw::{Draw, Float, Integer},
     example::{Breach, Example},
     figure::Figure,
+    model::Model,
     outcome::Outcome,
     record::Record,
     trace::TraceWriter,
@@ -65,10 +75,13 @@ pub use program::{
     Harness,
     benchmark::{AllocationCounter, Benchmark, BenchmarkReader},
 };
+#[cfg(feature = "diff")]
+pub use results::comparing::RunDiff;
+pub use results::{Run, RunCase, RunError, RunProbe};
 pub use store::outputs::{FileKind, Outputs};
 #[cfg(feature = "test-main")]
 pub use sweep::test_main::test_main;
 pub use sweep::{
     hunt::saved_case,
-    testing::{CheckError, check},
+    testing::{CheckError, Counterexample, check, counterexample},
 };

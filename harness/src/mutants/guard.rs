@@ -16,10 +16,7 @@ use super::{
     meter::{Meter, Usage},
     stage::{Stage, TestTool},
 };
-use crate::{
-    checkout::{Group, end_of},
-    error::Error,
-};
+use crate::{checkout::end_of, error::Error, isolation::Group};
 
 /// The `--message-format` that lists what was built, and gives errors as a user sees them.
 pub(super) const RENDERED: &str = "json-render-diagnostics";
@@ -33,7 +30,9 @@ const BUILD_LIMITS: Limits = Limits { seconds: 7200.0, mebibytes: u64::MAX };
 
 /// Set for every test, so that its log can be read, and so that one mutant leaves nothing for the
 /// next to trip on.
-const VARIABLES: [(&str, &str); 12] = [
+const VARIABLES: [(&str, &str); 13] = [
+    // Or else a test that has caught its mutant might run on into the timeout.
+    ("FIRKIN_NO_SHRINKING", "1"),
     ("CARGO_TERM_COLOR", "never"),
     ("CARGO_TERM_QUIET", "false"),
     ("RUST_BACKTRACE", "0"),

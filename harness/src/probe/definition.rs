@@ -1,10 +1,10 @@
 //! The definition of a probe.
 
-use std::{fmt, sync::Arc};
+use std::{fmt, panic::Location, path::Path, sync::Arc};
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de::value::Error};
 
-use super::{Breach, Draw, Example, Figure, Record, Shown, View, features::Features, inputs};
+use super::{Breach, Draw, Example, Figure, Record, Shown, View, features::Features, inputs, json};
 
 /// How many cases to run, by the counts that each probe declares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, clap::ValueEnum)]
@@ -41,6 +41,8 @@ pub struct Probe {
 pub(crate) struct Spec {
     pub name: String,
     pub about: String,
+    /// The heading that it comes under in a report. Empty if it has none.
+    pub area: String,
     /// In the order of [`Size`].
     pub cases: [u64; 3],
     pub rules: Vec<String>,
@@ -55,6 +57,7 @@ impl Probe {
     /// happens in it. Both must give the same bits whenever they are given the same input.
     ///
     /// The name becomes a file name: ASCII letters, digits, `-`, `_` and `.`, 80 at most.
+    #[track_caller]
     #[expect(clippy::new_ret_no_self, reason = "the builder knows the case's type")]
     pub fn new<C: Serialize + 'static>(
         name: impl Into<String>,
@@ -65,6 +68,7 @@ impl Probe {
         let spec = Spec {
             name: name.into(),
             about: about.into(),
+            area: area_of(Location::caller().file()),
             cases: [1; 3],
             rules: Vec::new(),
             figures: Vec::new(),
@@ -99,6 +103,13 @@ impl Probe {
     }
 }
 
+/// `tight escapes` for `src/tight_escapes.rs`, and for `src/tight_escapes/mod.rs`.
+fn area_of(file: &str) -> String {
+    let path = Path::new(file);
+    let module = if path.ends_with("mod.rs") { path.parent().unwrap_or(path) } else { path };
+    module.file_stem().unwrap_or_default().to_string_lossy().replace('_', " ")
+}
+
 impl fmt::Debug for Probe {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.spec.fmt(f)
@@ -116,6 +127,12 @@ impl<C: Serialize + 'static> ProbeBuilder<C> {
     /// The number of cases at each size; one by default. Zero is refused when the probe is used.
     pub fn cases(mut self, quick: u64, full: u64, nightly: u64) -> Self {
         self.spec.cases = [quick, full, nightly];
+        self
+    }
+
+    /// The heading that it comes under in a report. By default, the name of the file that makes it.
+    pub fn area(mut self, area: impl Into<String>) -> Self {
+        self.spec.area = area.into();
         self
     }
 
@@ -208,10 +225,11 @@ impl<C: Serialize + 'static> From<ProbeBuilder<C>> for Probe {
 pub(crate) trait Code: Send + Sync {
     /// Generates and runs a case. `inputs` is set before the run, so that it outlives a panic there.
     fn run(&self, draw: &mut Draw, inputs: &mut Option<u64>, record: &mut Record);
-    fn inputs_as_json(&self, draw: &mut Draw) -> serde_json::Result<String>;
+    fn inputs_as_json(&self, draw: &mut Draw) -> Result<String, Error>;
     /// `None` if the probe has no scenes.
     fn scene(&self, draw: &mut Draw) -> Option<String>;
     fn shrink(&self, draw: &mut Draw, breach: &Breach) -> Option<String>;
+    fn shrinks_scenes(&self) -> bool;
     fn has_examples(&self) -> bool;
     fn example(&self, draw: &mut Draw, breach: &Breach) -> Option<Example>;
     fn has_view(&self) -> bool;
@@ -246,8 +264,8 @@ impl<C: Serialize> Code for Closures<C> {
         (self.run)(&case, record);
     }
 
-    fn inputs_as_json(&self, draw: &mut Draw) -> serde_json::Result<String> {
-        serde_json::to_string(&(self.generate)(draw))
+    fn inputs_as_json(&self, draw: &mut Draw) -> Result<String, Error> {
+        json::text(&(self.generate)(draw))
     }
 
     fn scene(&self, draw: &mut Draw) -> Option<String> {
@@ -257,6 +275,10 @@ impl<C: Serialize> Code for Closures<C> {
 
     fn shrink(&self, draw: &mut Draw, breach: &Breach) -> Option<String> {
         self.shrink.as_ref()?(&(self.generate)(draw), breach)
+    }
+
+    fn shrinks_scenes(&self) -> bool {
+        self.shrink.is_some() || self.example.is_some()
     }
 
     fn has_examples(&self) -> bool {

@@ -3,13 +3,13 @@
 use std::fmt;
 
 use super::{
-    Figure, Probe,
+    Figure, Launcher, Probe,
     features::Coverage,
     kinds::Group,
     rounding::brief,
     tally::{FigureTally, Tally},
 };
-use crate::wording::{counted, grouped, table};
+use crate::wording::{counted, grouped, printable, table};
 
 /// Failures of limits listed under a probe in a terminal, and as many others. The report has more.
 const FAILURES_SHOWN: usize = 3;
@@ -21,10 +21,11 @@ pub struct Outcome {
     pub(crate) probe: Probe,
     pub(crate) tally: Tally,
     pub(crate) seed: u64,
-    /// What to type in a shell to start the program that has this probe.
-    pub(crate) launcher: String,
+    pub(crate) launcher: Launcher,
     /// Whether these are too few of the probe's cases to hold an unreached mark against it.
     pub(crate) is_part: bool,
+    /// Lines on a failure that has been shrunk.
+    pub(crate) shrunk: Vec<String>,
 }
 
 impl Outcome {
@@ -76,8 +77,8 @@ impl Outcome {
     }
 
     pub(crate) fn replay_command(&self, case: u64) -> String {
-        let (launcher, probe, seed) = (&self.launcher, self.probe.name(), self.seed);
-        format!("{launcher} replay {probe} {case} --seed {seed}")
+        let (launcher, probe, seed) = (self.launcher.of("replay"), self.probe.name(), self.seed);
+        format!("{launcher} {probe} {case} --seed {seed}")
     }
 
     /// `216 cases`, or `3 of 216 cases failed`.
@@ -129,10 +130,10 @@ impl fmt::Display for Outcome {
             writeln!(f, "      case {}: {}", failure.case, failure.why)?;
             writeln!(f, "        {}", self.replay_command(failure.case))?;
         }
-        match self.tally.failed - failures.len() as u64 {
-            0 => Ok(()),
-            more => writeln!(f, "      and {}", counted(more, "more failure")),
+        if let more @ 1.. = self.tally.failed - failures.len() as u64 {
+            writeln!(f, "      and {}", counted(more, "more failure"))?;
         }
+        self.shrunk.iter().try_for_each(|line| writeln!(f, "      {}", printable(line)))
     }
 }
 
@@ -143,8 +144,8 @@ mod tests {
     #[test]
     fn a_probe_with_no_cases_has_not_passed_unless_it_is_a_part() {
         let probe = Probe::new("empty", "", |_| (), |_, _| {}).build();
-        let (tally, launcher) = (Tally::new(&probe), String::new());
-        let outcome = Outcome { probe, tally, seed: 1, launcher, is_part: false };
+        let (tally, launcher) = (Tally::new(&probe), Launcher::default());
+        let outcome = Outcome { probe, tally, seed: 1, launcher, is_part: false, shrunk: vec![] };
         assert!(!outcome.passed() && Outcome { is_part: true, ..outcome }.passed());
     }
 
@@ -153,9 +154,11 @@ mod tests {
         let is_told = |features: &[&str], full: u64, ran: u64| {
             let probe = Probe::new("p", "", |_| (), |_, _| {}).features(features);
             let probe = probe.cases(1, full, full).build();
-            let (mut tally, launcher) = (Tally::new(&probe), String::new());
+            let (mut tally, launcher) = (Tally::new(&probe), Launcher::default());
             tally.cases = ran;
-            Outcome { probe, tally, seed: 1, launcher, is_part: false }.coverage().is_some()
+            Outcome { probe, tally, seed: 1, launcher, is_part: false, shrunk: vec![] }
+                .coverage()
+                .is_some()
         };
         assert!(is_told(&["a"], 9, 1) && is_told(&["a"], 1, 2));
         assert!(!is_told(&["a"], 1, 1) && !is_told(&[], 9, 9));

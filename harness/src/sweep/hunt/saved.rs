@@ -72,6 +72,7 @@ impl SavedCase {
         let spec = Spec {
             name,
             about: probe.spec.about.clone(),
+            area: "saved cases".into(),
             cases: [1; 3],
             rules: Vec::new(),
             figures: probe.spec.figures.clone(),
@@ -116,7 +117,7 @@ impl Code for Pinned {
         }
     }
 
-    fn inputs_as_json(&self, _: &mut Draw) -> serde_json::Result<String> {
+    fn inputs_as_json(&self, _: &mut Draw) -> Result<String, serde::de::value::Error> {
         self.1.inputs_as_json(&mut self.0.draw())
     }
 
@@ -126,6 +127,10 @@ impl Code for Pinned {
 
     fn shrink(&self, _: &mut Draw, breach: &Breach) -> Option<String> {
         self.1.shrink(&mut self.0.draw(), breach)
+    }
+
+    fn shrinks_scenes(&self) -> bool {
+        self.1.shrinks_scenes()
     }
 
     fn has_examples(&self) -> bool {

@@ -14,10 +14,10 @@ use super::{
 };
 use crate::{
     error::{Error, Exit},
-    probe::{Outcome, draw::DEFAULT_SEED, tally::FAILURES_KEPT},
+    probe::{Launcher, Outcome, draw::DEFAULT_SEED, tally::FAILURES_KEPT},
     program::Harness,
-    store::{SHRUNK, Source, write_text},
-    sweep::options::Workers,
+    store::{SHRUNK, write_text},
+    sweep::{options::Workers, report::ShrunkCase},
     terminal::{note, print},
     wording::{counted, quoted},
 };
@@ -41,13 +41,13 @@ pub struct Shrink {
 impl Shrink {
     pub(crate) fn execute(&self, harness: &Harness) -> Result<Exit, Error> {
         let Shrink { probe: name, case, seed, workers, out } = self;
-        let trier = Trier::new(harness.find(name)?, *seed, 1, workers.case_timeout)?;
+        let trier = Trier::new(harness.find(name)?, *seed, 2, workers.case_timeout)?;
         let failure = trier.one(Point::of_sweep(*case));
         let Some(why) = &failure.why else {
             print(&format!("Case {case} of {name} holds at seed {seed}: nothing to shrink\n"))?;
             return Ok(Exit::Held);
         };
-        let source = Source::of_this_program(harness.anchor);
+        let source = harness.source();
         let mut folder = HuntFolder::start(out.as_deref(), source, &harness.inputs, name, *seed)?;
         make_room(&mut folder)?;
         let verdict = format!("FAILED: {name}, case {case}, seed {seed}");
@@ -76,16 +76,16 @@ pub(crate) fn of_sweep(
     hung: &BTreeSet<u64>,
     folder: &Path,
     workers: &Workers,
-) -> Result<(), Error> {
+) -> Result<Option<ShrunkCase>, Error> {
     let worst = outcome.tally.figures.iter().enumerate().filter_map(|(figure, tally)| {
         let worst = tally.worst.iter().find(|it| it.severity.fails() && it.value.is_some())?;
         Some((worst.case, Some(figure)))
     });
     let first = outcome.tally.first_failures(FAILURES_KEPT).into_iter().map(|it| (it.case, None));
     let Some((case, figure)) = worst.chain(first).find(|(case, _)| !hung.contains(case)) else {
-        return Ok(());
+        return Ok(None);
     };
-    let trier = Trier::new(&outcome.probe, outcome.seed, 1, workers.case_timeout)?;
+    let trier = Trier::new(&outcome.probe, outcome.seed, 2, workers.case_timeout)?;
     let failure = trier.one(Point::of_sweep(case));
     let verdict = format!("\n{}, case {case}", outcome.probe.name());
     let mut report = Report { verdict, ..Report::default() };
@@ -93,7 +93,8 @@ pub(crate) fn of_sweep(
         Some(_) => shrink_into(folder, &trier, (&failure, figure), &outcome.launcher, &mut report)?,
         None => report.facts.push(("It held when run again, so it was not shrunk".into(), None)),
     }
-    print(&report.terminal())
+    print(&report.terminal())?;
+    Ok(Some(ShrunkCase { facts: report.facts, scene: report.scene }))
 }
 
 /// Writes what comes of a failure, and of its figure, under `folder`, and tells it in `report`.
@@ -101,7 +102,7 @@ pub(super) fn shrink_into(
     folder: &Path,
     trier: &Trier,
     (failure, figure): (&Trial, Option<usize>),
-    launcher: &str,
+    launcher: &Launcher,
     report: &mut Report,
 ) -> Result<(), Error> {
     let (name, folder) = (trier.probe.name(), folder.join(SHRUNK));
@@ -111,8 +112,11 @@ pub(super) fn shrink_into(
     let [case_file, scene_file] = ["case", "toml"].map(|end| folder.join(format!("{name}.{end}")));
     write_text(&case_file, &SavedCase::text(trier, &trial))?;
     let [before, after] = [failure, &trial].map(|trial| {
-        let draws = counted(trial.point.units.len() as u64, "draw");
-        format!("{draws} and {}", counted(trial.steps, "step"))
+        let draws = counted(trial.structure.choices.len() as u64, "draw");
+        match failure.steps {
+            0 => draws,
+            _ => format!("{draws} and {}", counted(trial.steps, "step")),
+        }
     });
     let (tries, why) = (counted(tries, "attempt"), trial.why.as_deref().unwrap_or_default());
     let replay = Some(replay_command(launcher, &case_file));
@@ -120,20 +124,23 @@ pub(super) fn shrink_into(
         report.facts.push((format!("The case, of {before}:"), replay));
     } else {
         report.facts.push((format!("Shrunk in {tries} from {before} to {after}: {why}"), None));
+        report.facts.push((trier.inputs(&trial.point), None));
         report.facts.push(("The shrunk case:".into(), replay));
     }
     report.facts.extend(says.map(|says| (format!("Its example: {says}"), None)));
-    report.facts.push(match &scene {
-        Some(scene) => {
-            write_text(&scene_file, scene)?;
-            ("A scene that fails by itself:".into(), Some(scene_file.display().to_string()))
-        }
-        None => ("No scene shows this failure by itself: keep the case file".into(), None),
-    });
+    if let Some(scene) = &scene {
+        write_text(&scene_file, scene)?;
+        let file = Some(scene_file.display().to_string());
+        report.facts.push(("A scene that fails by itself:".into(), file));
+    } else if trier.probe.code.shrinks_scenes() {
+        report
+            .facts
+            .push(("No scene shows this failure by itself: keep the case file".into(), None));
+    }
     report.scene = scene;
     Ok(())
 }
 
-pub(super) fn replay_command(launcher: &str, file: &Path) -> String {
-    format!("{launcher} replay --from {}", quoted(&file.to_string_lossy()))
+pub(super) fn replay_command(launcher: &Launcher, file: &Path) -> String {
+    format!("{} --from {}", launcher.of("replay"), quoted(&file.to_string_lossy()))
 }
