@@ -28,6 +28,8 @@ pub struct Link<'a> {
     coordinates: [f64; Axis::NAMED.len()],
     /// Whether the twist's whole turns are known.
     pub is_counted: bool,
+    /// The axis of the twist before its limits last changed.
+    twisted: Axis,
 }
 
 impl<'a> Link<'a> {
@@ -36,8 +38,16 @@ impl<'a> Link<'a> {
         let frames = joint.frames().map(|(anchor, rotation)| Pose::new(anchor, rotation));
         let (ends, freedoms) = ([0, 1].map(|it| poses[it].see(frames[it])), joint.freedoms());
         let coordinates = Default::default();
-        let mut link =
-            Self { joint, bodies, ends, freedoms, frames, coordinates, is_counted: true };
+        let mut link = Self {
+            joint,
+            bodies,
+            ends,
+            freedoms,
+            frames,
+            coordinates,
+            is_counted: true,
+            twisted: Axis::AboutX,
+        };
         link.read(0.0);
         link
     }
@@ -50,16 +60,19 @@ impl<'a> Link<'a> {
         self.freedoms[axis as usize]
     }
 
-    /// The turning axis that is unlike the other two in being locked or not, or else X.
+    /// The turning axis that is unlike the other two in being locked or not, or else X. To lock all
+    /// three leaves it as it was.
     pub fn twist_axis(&self) -> Axis {
         match Axis::TURNING.map(|axis| self.freedom(axis).is_locked()) {
             [x, y, z] if y != x && x == z => Axis::AboutY,
             [x, y, z] if z != x && x == y => Axis::AboutZ,
+            [true, true, true] => self.twisted,
             _ => Axis::AboutX,
         }
     }
 
     pub fn adjust(&mut self, adjustment: Adjustment) {
+        self.twisted = self.twist_axis();
         for (axis, Adjustment { limits, motor, .. }) in adjustment.by_axis(self.joint.kind) {
             let own = &mut self.freedoms[axis as usize];
             (own.limits, own.motor) = (limits.unwrap_or(own.limits), motor.unwrap_or(own.motor));
