@@ -207,7 +207,10 @@ fn a_plain_mesh_is_solid_only_if_it_shows_and_no_scenery_has_a_collider() {
     let meshes = |edits: &[_]| {
         ramp(&[edits, &[("/scenes", json!([]))]].concat()).unwrap().level.meshes.len()
     };
-    assert_eq!([&[][..], &[wall.clone()], &[hidden], &[wall, marked]].map(meshes), [1, 0, 0, 1]);
+    assert_eq!(
+        [&[][..], std::slice::from_ref(&wall), &[hidden], &[wall.clone(), marked]].map(meshes),
+        [1, 0, 0, 1]
+    );
 }
 
 #[test]
