@@ -1,10 +1,11 @@
 //! Bodies of several shapes, and what a body can be told of its mass, its freedom and its surface.
 
 use firkin_harness::{Draw, Probe, Record};
-use glam::{DVec3, Vec3};
+use glam::{DMat3, DVec3, Vec3};
 
 use super::kit::*;
-use crate::oracle::{Spread, greatest};
+use crate::oracle::{Spread, greatest, least};
+use crate::scene::limits::MAX_SPIN;
 use crate::scene::{
     Action, Body, BodyKind, Change, Collider, Combine, Filter, MapPiece, Material, Outfit, Scene,
     Shape,
@@ -135,6 +136,17 @@ fn struck_compound(draw: &mut Draw) -> Case {
     )
 }
 
+/// The least and the most of an angular momentum that the limit on spin leaves: all of it, unless
+/// the body starts past the limit or can tumble past it.
+fn kept_under_the_spin_limit(momentum: DVec3, inertia: DMat3) -> [f64; 2] {
+    let inverse = inertia.inverse();
+    let spin = inverse * momentum;
+    // Power iteration finds the axis of least inertia.
+    let easiest = (0..64).fold(spin.normalize(), |axis, _| (inverse * axis).normalize());
+    let fastest = (inverse * easiest).length() * momentum.length();
+    [fastest, spin.length()].map(|it| least([f64::from(MAX_SPIN) / it, 1.0]))
+}
+
 fn judge_blow(run: &Run, (): &(), record: &mut Record) {
     let Action::Change(_, change) = &run.scene.events[0].action else {
         unreachable!("it is struck")
@@ -147,10 +159,14 @@ fn judge_blow(run: &Run, (): &(), record: &mut Record) {
     let (start, end) = (run.track("body")[0], run.end("body"));
     let [from, to] = [start, end].map(|it| it.position + it.rotation * centre);
     let momentum = end.rotation * (inertia * (end.rotation.conjugate() * end.spin)) * mass;
+    let given = start.rotation.conjugate() * (point - from).cross(impulse);
+    let [low, high] = kept_under_the_spin_limit(given, inertia * mass);
+    let given = start.rotation * given;
+    let kept = given * least([greatest([momentum.length() / given.length(), low]), high]);
     let errors = [
         ("momentum_error", (end.velocity * mass).distance(impulse)),
         ("path_error", ((to - from) * 2.0 * mass).distance(impulse)),
-        ("angular_momentum_error", momentum.distance((point - from).cross(impulse))),
+        ("angular_momentum_error", momentum.distance(kept)),
     ];
     errors.into_iter().for_each(|(name, error)| record.figure(name, error / impulse.length()));
 }
