@@ -37,6 +37,8 @@ mod error;
 mod filter;
 mod slots;
 
+mod handles;
+
 mod shape;
 
 mod geometry;
@@ -73,11 +75,12 @@ pub use glam;
 pub use body::{Body, BodyDef, BodyId, BodyKind, Collider, ColliderDef, ColliderId};
 pub use error::Error;
 pub use filter::Filter;
+pub use handles::{Actor, PieceId, PlayerId};
 pub use joint::{Axis, Freedom, Joint, JointDef, JointFrame, JointId, JointKind, Motor, Response};
 pub use map::{Map, MapBuilder};
-pub use movers::{Mover, MoverDef, MoverId, MoverKind};
-pub use player::{Command, Controller, PlayerSettings, PlayerState};
-pub use server::{Actor, PlayerId, Server, Touch, Touches};
+pub use movers::*;
+pub use player::*;
+pub use server::*;
 pub use shape::{Combine, Material, Shape};
 pub use snapshot::SnapshotError;
 pub use solids::{Capsule, Escape, Hit, Overlap, Solids, Struck};

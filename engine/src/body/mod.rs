@@ -9,6 +9,7 @@ mod saved;
 
 use glam::{DMat3, DVec3, Quat, Vec3};
 
+pub use crate::handles::BodyId;
 pub(crate) use collider::Surface;
 pub use collider::{Collider, ColliderDef, ColliderId};
 pub(crate) use colliders::{Colliders, Part};
@@ -23,31 +24,9 @@ use crate::limits::{
 };
 use crate::math::{Aabb, Frame, capped};
 use crate::shape::{Material, Shape};
-use crate::slots::Key;
 
 /// Along each of the world's axes, and about each.
 pub(crate) type Locks = [[bool; 3]; 2];
-
-/// A handle to a body of one [`World`](crate::World). It goes stale when the body is removed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct BodyId(pub(crate) Key);
-
-impl BodyId {
-    /// Its place in the world. Bodies are numbered from 0, and a removed one's place is used again.
-    pub fn index(self) -> u32 {
-        self.0.index
-    }
-
-    /// The handle as a number, to keep beside a snapshot or to send to another machine.
-    pub fn to_bits(self) -> u64 {
-        self.0.to_bits()
-    }
-
-    /// The handle that gave `bits`. Any other number gives a stale one.
-    pub fn from_bits(bits: u64) -> Self {
-        Self(Key::from_bits(bits))
-    }
-}
 
 /// What moves a body.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

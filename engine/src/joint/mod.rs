@@ -18,29 +18,8 @@ pub(crate) use pose::{Gradient, JointPose, Mounts};
 use crate::body::{Body, BodyId};
 use crate::error::Error;
 use crate::limits::MAX_COORDINATE;
-use crate::slots::Key;
 
-/// A handle to a joint of one [`World`](crate::World). It goes stale when the joint is removed or
-/// breaks, or when either of its bodies is removed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct JointId(pub(crate) Key);
-
-impl JointId {
-    /// Its place in the world. Joints are numbered from 0, and a removed one's place is used again.
-    pub fn index(self) -> u32 {
-        self.0.index
-    }
-
-    /// The handle as a number, to keep beside a snapshot or to send to another machine.
-    pub fn to_bits(self) -> u64 {
-        self.0.to_bits()
-    }
-
-    /// The handle that gave `bits`. Any other number gives a stale one.
-    pub fn from_bits(bits: u64) -> Self {
-        Self(Key::from_bits(bits))
-    }
-}
+pub use crate::handles::JointId;
 
 /// A joint in a world.
 #[derive(Clone, Debug)]

@@ -6,29 +6,9 @@ use crate::error::{self, Error, in_range, no_longer_than};
 use crate::filter::Filter;
 use crate::geometry::AxisBox;
 use crate::limits::{MAX_GRAVITY_SCALE, MAX_HALF_SIZE, MAX_MASS, MAX_SPEED, MIN_HALF_SIZE};
-use crate::slots::Key;
 use crate::solids::{Solids, Struck};
 
-/// A handle to a mover of one [`Server`](crate::Server). It goes stale when the mover is removed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct MoverId(pub(crate) Key);
-
-impl MoverId {
-    /// Its place on the server. Movers are numbered from 0, and a removed one's place is used again.
-    pub fn index(self) -> u32 {
-        self.0.index
-    }
-
-    /// As a number, for sending to a server that was restored from this one's snapshot.
-    pub fn to_bits(self) -> u64 {
-        self.0.to_bits()
-    }
-
-    /// The handle that gave `bits`. Any other number is a stale handle, or another mover's.
-    pub fn from_bits(bits: u64) -> Self {
-        Self(Key::from_bits(bits))
-    }
-}
+pub use crate::handles::MoverId;
 
 /// What a mover is to the others. The map and the bodies stop every kind.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

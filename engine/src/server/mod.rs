@@ -1,41 +1,24 @@
 //! A world with players and movers in it, and the order of a tick.
 
 mod movers;
+mod queries;
 mod saved;
 mod tick;
 mod touches;
 
 use glam::Vec3;
 
-pub use touches::{Actor, Touch, Touches};
+pub use touches::{Touch, Touches};
 
 use crate::error::Error;
+use crate::handles::PlayerId;
 use crate::limits::MAX_PLAYERS;
 use crate::movers::Movers;
 use crate::player::{Command, Controller, PlayerSettings, PlayerState};
-use crate::slots::{Key, Slots};
+use crate::slots::Slots;
 use crate::world::World;
 
-/// A handle to a player of one [`Server`]. It goes stale when the player is removed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct PlayerId(Key);
-
 impl PlayerId {
-    /// Its place on the server. Players are numbered from 0, and a removed one's place is used again.
-    pub fn index(self) -> u32 {
-        self.0.index
-    }
-
-    /// As a number, for sending to a server that was restored from this one's snapshot.
-    pub fn to_bits(self) -> u64 {
-        self.0.to_bits()
-    }
-
-    /// The handle that gave `bits`. Any other number is a stale handle, or another player's.
-    pub fn from_bits(bits: u64) -> Self {
-        Self(Key::from_bits(bits))
-    }
-
     fn stale(self) -> Error {
         Error::StaleHandle { what: "player", index: self.0.index }
     }

@@ -2,22 +2,13 @@
 
 use glam::DVec3;
 
-use super::{PlayerId, Server};
+use super::Server;
 use crate::geometry::AxisBox;
 use crate::geometry::axis_box::entry;
+use crate::handles::Actor;
 use crate::math::max;
 use crate::movers::{MoverId, MoverKind};
 use crate::tolerance::MOVER_SKIN;
-
-/// A mover or a player.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Actor {
-    /// A mover.
-    Mover(MoverId),
-    /// A player.
-    Player(PlayerId),
-}
 
 /// A mover and something whose box is within 1 mm of its own.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -93,6 +93,7 @@ impl<'a> Solids<'a> {
                 widest_gap(shape.shadows_of_triangle(&self.map.triangle(self.map.face(index))))
             }
             Part::Bound(index) => self.map.bounds()[index as usize].gap(&shape.convex()),
+            Part::Actor(actor) => gap(&shape.convex(), &self.actor_shape(actor), f64::MAX),
             Part::Body(id, place) => {
                 gap(&shape.convex(), &self.body(id).part(place).shape, f64::MAX)
             }

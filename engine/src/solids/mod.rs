@@ -1,5 +1,6 @@
 //! Questions about the map and the bodies where they stand: a ray, a capsule sweep, an overlap.
 
+mod actors;
 mod boxes;
 mod escape;
 mod piece;
@@ -11,6 +12,7 @@ mod water;
 
 use glam::{DVec3, Vec3};
 
+pub(crate) use actors::Actors;
 pub(crate) use boxes::Obstacle;
 pub use escape::Escape;
 pub(crate) use piece::Found;
@@ -21,6 +23,7 @@ use crate::error::{Error, each_within, in_range, position};
 use crate::filter::Filter;
 use crate::geometry::sweep::Inside;
 use crate::geometry::{Convex, Round, Segment, gap};
+use crate::handles::{Actor, MoverId, PlayerId};
 use crate::limits::{MAX_COORDINATE, MAX_HALF_SIZE};
 use crate::map::Map;
 use crate::shape::half_size;
@@ -36,6 +39,8 @@ use piece::Part;
 pub struct Solids<'a> {
     map: &'a Map,
     bodies: Option<&'a Bodies>,
+    actors: Option<&'a dyn Actors>,
+    ignored_actor: Option<Actor>,
     filter: Filter,
     ignored: Option<BodyId>,
     finds_sensors: bool,
@@ -91,6 +96,10 @@ pub enum Struck {
     Bound(u32),
     /// A body.
     Body(BodyId),
+    /// A player, in a view from [`Server::solids`](crate::Server::solids).
+    Player(PlayerId),
+    /// A mover, in the same.
+    Mover(MoverId),
 }
 
 /// Where a ray or a sweep first touches.
@@ -143,6 +152,8 @@ impl<'a> Solids<'a> {
         Self {
             map,
             bodies: None,
+            actors: None,
+            ignored_actor: None,
             filter: Filter::of(u32::MAX),
             ignored: None,
             finds_sensors: false,
@@ -257,6 +268,8 @@ impl<'a> Solids<'a> {
             Part::Face(index) => Struck::Triangle(self.map.face(index).source),
             Part::Bound(index) => Struck::Bound(index),
             Part::Body(id, _) => Struck::Body(id),
+            Part::Actor(Actor::Player(id)) => Struck::Player(id),
+            Part::Actor(Actor::Mover(id)) => Struck::Mover(id),
         }
     }
 }

@@ -5,6 +5,7 @@ use glam::DVec3;
 use crate::body::BodyId;
 use crate::geometry::sweep::{Inside, close_in, first_touch, leaves, stays_clear};
 use crate::geometry::{Convex, Gap, Landing, Round, Triangle, gap};
+use crate::handles::Actor;
 use crate::map::{Bound, Edge, Map};
 use crate::math::{min, sign};
 use crate::tolerance::{ARRIVED, TOUCH};
@@ -16,6 +17,7 @@ pub enum Part {
     Bound(u32),
     /// With the place of the collider.
     Body(BodyId, u16),
+    Actor(Actor),
 }
 
 #[derive(Clone, Copy)]

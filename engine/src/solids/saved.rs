@@ -1,7 +1,7 @@
 //! What a player or a mover last met, in a snapshot.
 
 use super::Struck;
-use crate::body::BodyId;
+use crate::handles::{BodyId, MoverId, PlayerId};
 use crate::slots::Key;
 use crate::snapshot::{Reader, SnapshotError, Writer};
 
@@ -9,6 +9,8 @@ const NOTHING: u8 = 0;
 const TRIANGLE: u8 = 1;
 const BOUND: u8 = 2;
 const BODY: u8 = 3;
+const PLAYER: u8 = 4;
+const MOVER: u8 = 5;
 
 impl Struck {
     pub(crate) fn save(struck: Option<Self>, out: &mut Writer) {
@@ -26,6 +28,14 @@ impl Struck {
                 out.byte(BODY);
                 id.0.save(out);
             }
+            Some(Self::Player(id)) => {
+                out.byte(PLAYER);
+                id.0.save(out);
+            }
+            Some(Self::Mover(id)) => {
+                out.byte(MOVER);
+                id.0.save(out);
+            }
         }
     }
 
@@ -36,6 +46,8 @@ impl Struck {
             TRIANGLE => Some(Self::Triangle(from.whole()?)),
             BOUND => Some(Self::Bound(from.whole()?)),
             BODY => Some(Self::Body(BodyId(Key::load(from)?))),
+            PLAYER => Some(Self::Player(PlayerId(Key::load(from)?))),
+            MOVER => Some(Self::Mover(MoverId(Key::load(from)?))),
             _ => return Err(SnapshotError::Malformed("kind of solid")),
         })
     }

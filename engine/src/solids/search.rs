@@ -10,6 +10,7 @@ use crate::body::{self, Body, BodyId, Collider};
 use crate::filter::Filter;
 use crate::geometry::sweep::{Inside, stays_clear};
 use crate::geometry::{Convex, Round, gap};
+use crate::handles::Actor;
 use crate::math::{Aabb, MovingBox, min};
 use crate::tolerance::TOUCH;
 
@@ -26,12 +27,13 @@ struct Best<'a>(Option<(Rank, Found<'a>)>);
 
 /// Between the map and bodies, scores are compared as the `f32` that a caller sees, so that what
 /// looks like a tie is settled as one. Within one of them, the truly nearer triangle wins.
-type Rank = (f32, Option<BodyId>, i64, Part);
+type Rank = (f32, Option<Actor>, Option<BodyId>, i64, Part);
 
 impl<'a> Best<'a> {
     fn offer(&mut self, score: f64, found: Found<'a>) {
         let owner = if let Part::Body(id, _) = found.part { Some(id) } else { None };
-        let rank = (score as f32, owner, (score * 1e12) as i64, found.part);
+        let actor = if let Part::Actor(actor) = found.part { Some(actor) } else { None };
+        let rank = (score as f32, actor, owner, (score * 1e12) as i64, found.part);
         if self.0.as_ref().is_none_or(|(held, _)| rank < *held) {
             self.0 = Some((rank, found));
         }
@@ -77,6 +79,16 @@ impl<'a> Solids<'a> {
         });
     }
 
+    /// The same, and then the players and the movers.
+    pub(super) fn each_convex(
+        &self,
+        test: impl Fn(&Aabb) -> bool,
+        mut visit: impl FnMut(Part, Convex<'a>),
+    ) {
+        self.each_collider(&test, |id, _, part| visit(Part::Body(id, part.place), part.shape));
+        self.each_actor(&test, |actor, shape| visit(Part::Actor(actor), shape));
+    }
+
     pub(super) fn has_map(&self) -> bool {
         self.filter.admits(Filter::of(Filter::MAP))
     }
@@ -119,16 +131,14 @@ impl<'a> Solids<'a> {
             });
             self.each_bound(|part, piece| _ = try_piece(part, piece));
         }
-        self.each_collider(
+        self.each_convex(
             |bounds| moving.meets(bounds, limit.get() as f32),
-            |id, _, body::Part { place, shape: convex, .. }| {
+            |part, convex| {
                 let start = gap(&Convex::Round(*round), &convex, f64::MAX);
                 if stays_clear(start, motion * limit.get(), TOUCH) || passes(&convex) {
                     return;
                 }
-                pieces(&convex, start.distance > TOUCH, |piece| {
-                    _ = try_piece(Part::Body(id, place), piece)
-                });
+                pieces(&convex, start.distance > TOUCH, |piece| _ = try_piece(part, piece));
             },
         );
         best.found()
@@ -150,14 +160,14 @@ impl<'a> Solids<'a> {
             });
         }
         if among != Among::Map {
-            self.each_collider(
+            self.each_convex(
                 |other| other.overlaps(&bounds),
-                |id, _, body::Part { place, shape: convex, .. }| {
+                |part, convex| {
                     let enough = below + TOUCH;
                     let distance = gap(&Convex::Round(*round), &convex, enough).distance;
                     if distance <= enough {
                         pieces(&convex, distance > TOUCH - round.radius, |piece| {
-                            try_piece(Part::Body(id, place), piece)
+                            try_piece(part, piece)
                         });
                     }
                 },

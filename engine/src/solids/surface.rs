@@ -57,6 +57,15 @@ impl Choice {
 }
 
 impl Solids<'_> {
+    /// Of a collider or an actor.
+    fn convex_of(&self, part: Part) -> Convex<'_> {
+        match part {
+            Part::Body(id, place) => self.body(id).part(place).shape,
+            Part::Actor(actor) => self.actor_shape(actor),
+            Part::Face(_) | Part::Bound(_) => unreachable!("the map is not convex"),
+        }
+    }
+
     /// `round` is where it stands at the touch.
     #[inline]
     pub(super) fn surface(&self, found: &Found, round: &Round, preferred: DVec3) -> Surface {
@@ -87,7 +96,7 @@ impl Solids<'_> {
                 choice.offer_triangle(index, &self.map.triangle(self.map.face(index)));
             }),
             Part::Bound(_) => {}
-            Part::Body(id, place) => match self.body(id).part(place).shape {
+            Part::Body(..) | Part::Actor(_) => match self.convex_of(found.part) {
                 Convex::Cylinder(cylinder) => choice.offer_cylinder(&cylinder),
                 convex => {
                     let mut index = 0;

@@ -168,6 +168,10 @@ impl World {
         self.step_pushed(&[]);
     }
 
+    pub(crate) fn step_pushed(&mut self, pushers: &[Pusher]) {
+        self.advance(pushers);
+    }
+
     fn change(&mut self, id: BodyId, change: impl FnOnce(&mut Body)) -> Result<(), Error> {
         self.change_ground(id);
         self.bodies.change(id, change)?;

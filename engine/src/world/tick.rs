@@ -54,7 +54,7 @@ impl std::fmt::Debug for Scratch {
 }
 
 impl World {
-    pub(crate) fn step_pushed(&mut self, pushers: &[Pusher]) {
+    pub(super) fn advance(&mut self, pushers: &[Pusher]) {
         among_threads(self.bodies.awake.len(), || self.tick(pushers));
     }
 
