@@ -46,11 +46,11 @@ pub enum Error {
         /// The most allowed.
         limit: usize,
     },
-    /// A handle's body, collider, joint, player or mover has been removed.
+    /// A handle's body, collider, joint, piece, player or mover has been removed.
     #[error("{what} {index} is gone: its handle is stale")]
     #[non_exhaustive]
     StaleHandle {
-        /// `"body"`, `"collider"`, `"joint"`, `"player"` or `"mover"`.
+        /// `"body"`, `"collider"`, `"joint"`, `"piece"`, `"player"` or `"mover"`.
         what: &'static str,
         /// The handle's index.
         index: u32,
@@ -100,6 +100,24 @@ pub enum Error {
     /// A joint names one body twice.
     #[error("a joint needs two different bodies")]
     JoinedToItself,
+    /// A height field's heights do not fill two rows or more, of two or more.
+    #[error("{heights} heights do not make whole rows of {columns}, two each way at least")]
+    #[non_exhaustive]
+    NotAGrid {
+        /// How many there are.
+        heights: usize,
+        /// How many a row should have.
+        columns: usize,
+    },
+    /// A map that has bounds or pieces of its own was given as a piece.
+    #[error("a piece can have meshes and water, but no bounds and no pieces of its own")]
+    NotAPiece,
+    /// A piece with water was turned off the world's axes.
+    #[error("a piece that has water can be turned only by quarter turns")]
+    TurnedWater,
+    /// A target was given to a body that is not kinematic.
+    #[error("only a kinematic body takes a target")]
+    NotKinematic,
     /// Bytes could not be restored.
     #[error(transparent)]
     Snapshot(#[from] SnapshotError),

@@ -45,6 +45,8 @@ mod geometry;
 
 mod map;
 
+mod tape;
+
 mod body;
 
 mod joint;
@@ -60,6 +62,8 @@ mod movers;
 mod player;
 
 mod server;
+
+mod replay;
 
 pub mod level;
 
@@ -77,11 +81,15 @@ pub use error::Error;
 pub use filter::Filter;
 pub use handles::{Actor, PieceId, PlayerId};
 pub use joint::{Axis, Freedom, Joint, JointDef, JointFrame, JointId, JointKind, Motor, Response};
-pub use map::{Map, MapBuilder};
+pub use map::{Map, MapBuilder, Piece};
 pub use movers::*;
 pub use player::*;
+pub use replay::Replay;
 pub use server::*;
 pub use shape::{Combine, Material, Shape};
 pub use snapshot::SnapshotError;
-pub use solids::{Capsule, Escape, Hit, Overlap, Solids, Struck};
-pub use world::{Against, BrokenJoint, ContactEvent, Incident, World, WorldSettings};
+pub use solids::{Capsule, Escape, Hit, Overlap, Posed, Solids, Struck};
+pub use tape::RecordingError;
+pub use world::{
+    Against, BodyContact, BrokenJoint, ContactEvent, Drawn, Incident, Line, World, WorldSettings,
+};

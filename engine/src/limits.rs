@@ -46,6 +46,12 @@ pub const MAX_FRICTION: f32 = 100.0;
 pub const MAX_DAMPING: f32 = 1_000.0;
 /// Most triangles in a map.
 pub const MAX_TRIANGLES: usize = 4_000_000;
+/// Most pieces that a world's map can have at once.
+pub const MAX_PIECES: usize = 65_536;
+/// Most triangles in a map with its pieces, each piece's count taken up to a multiple of 256.
+pub const MAX_STREAMED_TRIANGLES: usize = 1 << 26;
+/// The most times Archimedes' force that a body can feel.
+pub const MAX_BUOYANCY: f32 = 100.0;
 /// Most bodies in a world.
 pub const MAX_BODIES: usize = 100_000;
 /// Most movers on a server.

@@ -111,14 +111,23 @@ impl<T> Slots<T> {
         limit: usize,
         mut load_entry: impl FnMut(&mut Reader) -> Result<T, SnapshotError>,
     ) -> Result<Self, SnapshotError> {
+        Self::load_indexed(from, limit, |_, from| load_entry(from))
+    }
+
+    pub fn load_indexed(
+        from: &mut Reader,
+        limit: usize,
+        mut load_entry: impl FnMut(u32, &mut Reader) -> Result<T, SnapshotError>,
+    ) -> Result<Self, SnapshotError> {
         let (generations, free) = (from.list(Reader::whole)?, from.list(Reader::whole)?);
         require(generations.len() <= limit, "count")?;
         let mut is_used = vec![true; generations.len()];
         for &index in &free {
             require(is_used.get_mut(index as usize).is_some_and(std::mem::take), "free place")?;
         }
-        let entries =
-            is_used.into_iter().map(|is_used| is_used.then(|| load_entry(from)).transpose());
+        let entries = (0..)
+            .zip(is_used)
+            .map(|(at, is_used)| is_used.then(|| load_entry(at, from)).transpose());
         Ok(Self { entries: entries.collect::<Result<_, _>>()?, generations, free })
     }
 }

@@ -7,6 +7,7 @@ use crate::filter::Filter;
 use crate::limits::{MAX_DENSITY, MAX_HALF_SIZE, MIN_DENSITY};
 use crate::math::Frame;
 use crate::shape::{Material, Shape};
+use crate::tape::{wire, wire_fields};
 
 /// Names one of a body's colliders. They are numbered from 0 in the order that they were added, and
 /// a number is never used again.
@@ -158,6 +159,10 @@ impl Collider {
         !other.is_sensor && self.blocks(other.filter)
     }
 }
+
+wire!(ColliderId, |it, out| out.whole(it.0), |from| from.whole().map(Self));
+wire_fields!(ColliderDef { shape, position, rotation, material, filter, is_sensor, density });
+wire_fields!(Surface { material, filter, is_sensor });
 
 /// Kilograms in a cubic metre of what has neither a mass nor a density.
 pub(super) const WATER: f32 = 1_000.0;

@@ -7,6 +7,7 @@ use super::mass::Overrides;
 use super::{BodyKind, ColliderDef, Locks};
 use crate::filter::Filter;
 use crate::shape::{Material, Shape};
+use crate::tape::wire_fields;
 
 /// A body to be made. [`World::add_body`](crate::World::add_body) checks its numbers.
 #[derive(Clone, Debug)]
@@ -25,6 +26,8 @@ pub struct BodyDef {
     pub(super) gravity_scale: f32,
     pub(super) locks: Locks,
     pub(super) reports: bool,
+    pub(super) buoyancy: f32,
+    pub(super) user_data: u64,
 }
 
 impl BodyDef {
@@ -49,6 +52,8 @@ impl BodyDef {
             gravity_scale: 1.0,
             locks: Locks::default(),
             reports: false,
+            buoyancy: 1.0,
+            user_data: 0,
         }
     }
 
@@ -81,6 +86,16 @@ impl BodyDef {
     /// Sets how many times gravity it feels, which may be negative.
     pub fn gravity_scale(self, gravity_scale: f32) -> Self {
         Self { gravity_scale, ..self }
+    }
+
+    /// Sets how many times Archimedes' force it feels in water: 1. With 0 it feels no water at all.
+    pub fn buoyancy(self, buoyancy: f32) -> Self {
+        Self { buoyancy, ..self }
+    }
+
+    /// Gives it a number of the game's own, which snapshots keep.
+    pub fn user_data(self, user_data: u64) -> Self {
+        Self { user_data, ..self }
     }
 
     /// Keeps a dynamic body's centre of mass from moving along the world's X, Y or Z.
@@ -139,3 +154,21 @@ impl BodyDef {
         Self { reports, ..self }
     }
 }
+
+wire_fields!(BodyDef {
+    colliders,
+    surface,
+    kind,
+    mass,
+    overrides,
+    position,
+    rotation,
+    velocity,
+    spin,
+    damping,
+    gravity_scale,
+    locks,
+    reports,
+    buoyancy,
+    user_data,
+});

@@ -5,9 +5,10 @@ mod collider;
 mod colliders;
 mod def;
 mod mass;
+mod reading;
 mod saved;
 
-use glam::{DMat3, DVec3, Quat, Vec3};
+use glam::{DVec3, Quat, Vec3};
 
 pub use crate::handles::BodyId;
 pub(crate) use collider::Surface;
@@ -17,13 +18,11 @@ pub use def::BodyDef;
 pub(crate) use saved::{load_body, save_body};
 
 use crate::error::{self, Error, in_range, no_longer_than};
-use crate::filter::Filter;
 use crate::limits::{
-    MAX_COLLIDERS, MAX_DAMPING, MAX_GRAVITY_SCALE, MAX_MASS, MAX_ROLL, MAX_SPEED, MAX_SPIN,
-    MIN_MASS,
+    MAX_BUOYANCY, MAX_COLLIDERS, MAX_DAMPING, MAX_GRAVITY_SCALE, MAX_MASS, MAX_ROLL, MAX_SPEED,
+    MAX_SPIN, MIN_MASS,
 };
 use crate::math::{Aabb, Frame, capped};
-use crate::shape::{Material, Shape};
 
 /// Along each of the world's axes, and about each.
 pub(crate) type Locks = [[bool; 3]; 2];
@@ -59,11 +58,36 @@ pub struct Body {
     pub(crate) ties: Vec<Tie>,
     /// How fast forces will change its velocity and its spin during the next tick.
     pub(crate) drive: [Vec3; 2],
+    /// How many times Archimedes' force it feels.
+    pub(crate) buoyancy: f32,
+    /// It follows from the rest, and is kept only for a body that sleeps or is in a tick.
+    pub(crate) wet: Wet,
+    pub(crate) target: Target,
+    /// Where it was as the last tick began. It is for drawing only, and is in no snapshot.
+    pub(crate) before: Option<(DVec3, Quat)>,
+    pub(crate) user_data: u64,
     pub(crate) activity: Activity,
     /// Seconds for which it has been still.
     pub(crate) still_time: f32,
     /// Whether it was put where it is, and may be part way through the map.
     pub(crate) is_placed: bool,
+}
+
+/// What water does to a body during a tick.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Wet {
+    /// How fast it changes the velocity and the spin.
+    pub lift: [Vec3; 2],
+    /// The rates at which it damps them.
+    pub drag: [f32; 2],
+}
+
+/// Whether a kinematic body's motion is that of a target, and so lasts for one tick.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Target {
+    None,
+    Set,
+    Reached,
 }
 
 /// One of a body's joints.
@@ -101,6 +125,11 @@ impl Body {
             reports: false,
             ties: Vec::new(),
             drive: [Vec3::ZERO; 2],
+            buoyancy: 1.0,
+            wet: Wet::default(),
+            target: Target::None,
+            before: None,
+            user_data: 0,
             activity: Activity::Static,
             still_time: 0.0,
             is_placed: false,
@@ -108,7 +137,7 @@ impl Body {
     }
 
     pub(crate) fn new(def: &BodyDef) -> Result<Self, Error> {
-        let BodyDef { kind, locks, reports, .. } = *def;
+        let BodyDef { kind, locks, reports, user_data, .. } = *def;
         if def.colliders.is_empty() {
             return Err(Error::NoCollider);
         }
@@ -120,16 +149,13 @@ impl Body {
         mass::share(&mut list, stated)?;
         let next_id = ColliderId(list.len() as u32);
         let plain = Self::at_rest(Colliders::new(list, next_id, def.overrides.checked()?));
-        let mut body = Self { kind, locks, reports, is_placed: true, ..plain };
+        let mut body = Self { kind, locks, reports, user_data, is_placed: true, ..plain };
         body.mass = stated.unwrap_or(body.mass);
-        body.gravity_scale =
-            in_range("gravity scale", def.gravity_scale, -MAX_GRAVITY_SCALE, MAX_GRAVITY_SCALE)?;
+        body.gravity_scale = checked_gravity_scale(def.gravity_scale)?;
+        body.buoyancy = checked_buoyancy(def.buoyancy)?;
         body.position = error::position("position", def.position)?.as_dvec3();
         body.rotation = error::unit_rotation(def.rotation)?;
-        body.damping = [
-            in_range("linear damping", def.damping[0], 0.0, MAX_DAMPING)?,
-            in_range("angular damping", def.damping[1], 0.0, MAX_DAMPING)?,
-        ];
+        body.damping = checked_damping(def.damping)?;
         body.set_motion(def.velocity, def.spin)?;
         Ok(body)
     }
@@ -139,7 +165,7 @@ impl Body {
         if self.kind == BodyKind::Fixed && motion != (Vec3::ZERO, Vec3::ZERO) {
             return Err(Error::FixedBodyMoved);
         }
-        (self.velocity, self.spin) = motion;
+        ((self.velocity, self.spin), self.target) = (motion, Target::None);
         self.obey_locks();
         Ok(())
     }
@@ -192,9 +218,21 @@ impl Body {
         self.obey_locks();
     }
 
-    pub(crate) fn set_filter(&mut self, filter: Filter) {
-        let list = self.colliders().iter().map(|it| Collider { filter, ..it.clone() });
-        self.colliders = self.colliders.with(list.collect(), 0);
+    /// For a change to each collider that leaves its mass and its place as they are.
+    pub(crate) fn refinish(&mut self, change: impl Fn(&mut Collider)) {
+        let mut list = self.colliders().to_vec();
+        list.iter_mut().for_each(change);
+        self.colliders = self.colliders.with(list, 0);
+    }
+
+    /// Its colliders, with their masses and any stated inertia scaled to a new `mass`.
+    pub(crate) fn colliders_weighing(&self, mass: f32) -> Result<Colliders, Error> {
+        let mut list = self.colliders().to_vec();
+        let scale = f64::from(in_range("mass", mass, MIN_MASS, MAX_MASS)?) / mass::total(&list);
+        list.iter_mut().for_each(|it| it.mass = (f64::from(it.mass) * scale) as f32);
+        let mut overrides = self.colliders.compound().map(|it| it.overrides).unwrap_or_default();
+        overrides.inertia = overrides.inertia.map(|it| (it.as_dvec3() * scale).as_vec3());
+        Ok(Colliders::new(list, self.colliders.next_id(), overrides.checked()?))
     }
 
     pub(crate) fn capped_spin(&self, spin: Vec3) -> Vec3 {
@@ -207,95 +245,6 @@ impl Body {
             return no_longer_than("spin", spin, 2.0 * MAX_ROLL);
         }
         no_longer_than("spin", spin, MAX_SPIN)
-    }
-
-    /// Its first collider's shape.
-    pub fn shape(&self) -> &Shape {
-        &self.colliders()[0].shape
-    }
-
-    /// All of its colliders, in order of id. There is always one.
-    pub fn colliders(&self) -> &[Collider] {
-        self.colliders.list()
-    }
-
-    /// One of them.
-    pub fn collider(&self, id: ColliderId) -> Result<&Collider, Error> {
-        let place = self.colliders().binary_search_by_key(&id, |it| it.id);
-        let stale = Error::StaleHandle { what: "collider", index: id.0 };
-        Ok(&self.colliders()[place.map_err(|_| stale)?])
-    }
-
-    /// About its centre of mass, in its own axes, in kilogram square metres.
-    pub fn inertia(&self) -> DMat3 {
-        let own = self.colliders.mass_properties();
-        let axes = DMat3::from_quat(own.principal.unwrap_or_default());
-        axes * DMat3::from_diagonal(own.moments * f64::from(self.mass)) * axes.transpose()
-    }
-
-    /// How many times gravity it feels.
-    pub fn gravity_scale(&self) -> f32 {
-        self.gravity_scale
-    }
-
-    /// What moves it.
-    pub fn kind(&self) -> BodyKind {
-        self.kind
-    }
-
-    /// In kilograms. Only a dynamic body's has any effect.
-    pub fn mass(&self) -> f32 {
-        self.mass
-    }
-
-    /// Its origin: the centre of a lone shape, or the origin of a hull's points. It is rounded to `f32`.
-    pub fn position(&self) -> Vec3 {
-        self.position.as_vec3()
-    }
-
-    /// The same as the engine holds it, which matters far from the origin.
-    pub fn precise_position(&self) -> DVec3 {
-        self.position
-    }
-
-    /// The point that it turns about, and whose velocity it reports.
-    pub fn centre_of_mass(&self) -> Vec3 {
-        self.centre().as_vec3()
-    }
-
-    /// How it is turned.
-    pub fn rotation(&self) -> Quat {
-        self.rotation
-    }
-
-    /// In metres a second.
-    pub fn velocity(&self) -> Vec3 {
-        self.velocity
-    }
-
-    /// In radians a second, about the world's axes.
-    pub fn spin(&self) -> Vec3 {
-        self.spin
-    }
-
-    /// Whether it has come to rest and costs nothing until woken. Only dynamic bodies sleep.
-    pub fn is_asleep(&self) -> bool {
-        matches!(self.activity, Activity::Asleep { .. })
-    }
-
-    /// Its first collider's friction and bounce.
-    pub fn material(&self) -> Material {
-        self.colliders()[0].material
-    }
-
-    /// What its first collider meets.
-    pub fn filter(&self) -> Filter {
-        self.colliders()[0].filter
-    }
-
-    /// Whether all of it senses what is in it instead of touching it.
-    pub fn is_sensor(&self) -> bool {
-        self.colliders().iter().all(|it| it.is_sensor)
     }
 
     pub(crate) fn is_dynamic(&self) -> bool {
@@ -347,6 +296,21 @@ impl Body {
     }
 }
 
+pub(crate) fn checked_gravity_scale(scale: f32) -> Result<f32, Error> {
+    in_range("gravity scale", scale, -MAX_GRAVITY_SCALE, MAX_GRAVITY_SCALE)
+}
+
+pub(crate) fn checked_buoyancy(scale: f32) -> Result<f32, Error> {
+    in_range("buoyancy", scale, 0.0, MAX_BUOYANCY)
+}
+
+pub(crate) fn checked_damping([linear, angular]: [f32; 2]) -> Result<[f32; 2], Error> {
+    Ok([
+        in_range("linear damping", linear, 0.0, MAX_DAMPING)?,
+        in_range("angular damping", angular, 0.0, MAX_DAMPING)?,
+    ])
+}
+
 fn check_count(colliders: usize) -> Result<(), Error> {
     if colliders > MAX_COLLIDERS {
         return Err(Error::TooMany { what: "colliders", limit: MAX_COLLIDERS });
@@ -357,6 +321,7 @@ fn check_count(colliders: usize) -> Result<(), Error> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::shape::Shape;
 
     #[test]
     fn a_body_is_as_dense_as_water_and_moves_only_if_something_can_move_it() {

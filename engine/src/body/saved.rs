@@ -4,20 +4,23 @@ use glam::Vec3;
 
 use super::colliders::Compound;
 use super::mass::{self, Overrides};
-use super::{Activity, Body, BodyKind, Collider, ColliderId, Colliders, Locks, Surface};
+use super::{Activity, Body, BodyKind, Collider, ColliderId, Colliders, Locks, Surface, Target};
 use crate::error::{Error, each_within, in_range, no_longer_than};
 use crate::filter::Filter;
-use crate::limits::{
-    MAX_COLLIDERS, MAX_DAMPING, MAX_GRAVITY_SCALE, MAX_HALF_SIZE, MAX_RATE, MAX_ROLL, MAX_SPEED,
-};
+use crate::limits::{MAX_COLLIDERS, MAX_HALF_SIZE, MAX_RATE, MAX_ROLL, MAX_SPEED};
 use crate::shape::{Material, ShapeReader, ShapeWriter};
 use crate::snapshot::{FARTHEST, Reader, SnapshotError, Writer, checked, require};
+use crate::tape::{wire_choice, wire_fields};
 
 const KINDS: [BodyKind; 3] = [BodyKind::Dynamic, BodyKind::Kinematic, BodyKind::Fixed];
 /// Added to the kind of a body that has any of the things that few do.
 const HAS_MORE: u8 = 4;
+const HAS_USER_DATA: u8 = 8;
 /// Kilograms. Wider than what can be given, since a mass may come of a volume.
 const MASSES: [f32; 2] = [1e-30, 1e30];
+
+wire_choice!(BodyKind, KINDS, "kind");
+wire_fields!(Overrides { centre, inertia, inertia_axes });
 
 fn is_set(values: &[f32]) -> bool {
     values.iter().any(|value| value.to_bits() != 0)
@@ -33,6 +36,8 @@ pub fn save_body(body: &Body, shapes: &mut ShapeWriter, out: &mut Writer) {
     let has_more = body.colliders.compound().is_some()
         || first.material.rules_to_byte() != 0
         || body.gravity_scale != 1.0
+        || body.buoyancy != 1.0
+        || body.target != Target::None
         || body.locks != Locks::default();
     shapes.write(&first.shape, out);
     let (motion, drive) = (flatten([body.velocity, body.spin]), flatten(body.drive));
@@ -40,7 +45,9 @@ pub fn save_body(body: &Body, shapes: &mut ShapeWriter, out: &mut Writer) {
     let (has_material, has_filter) =
         (first.material != Material::default(), first.filter != Filter::default());
     let kind = KINDS.iter().take_while(|&&kind| kind != body.kind).count() as u8;
-    out.byte(kind | if has_more { HAS_MORE } else { 0 });
+    let user_data = Some(body.user_data).filter(|&it| it != 0);
+    out.byte(kind | if has_more { HAS_MORE } else { 0 } | user_data.map_or(0, |_| HAS_USER_DATA));
+    user_data.into_iter().for_each(|it| out.long(it));
     out.flags([
         first.is_sensor,
         body.reports,
@@ -74,7 +81,11 @@ pub fn save_body(body: &Body, shapes: &mut ShapeWriter, out: &mut Writer) {
         out.float(body.gravity_scale);
         body.locks.into_iter().for_each(|axes| out.flags(axes));
         out.byte(first.material.rules_to_byte());
-        out.flags([body.colliders.compound().is_some()]);
+        let [is_set, is_reached] = [Target::Set, Target::Reached].map(|it| body.target == it);
+        out.flags([body.colliders.compound().is_some(), body.buoyancy != 1.0, is_set, is_reached]);
+        if body.buoyancy != 1.0 {
+            out.float(body.buoyancy);
+        }
         body.colliders.compound().into_iter().for_each(|it| save_compound(it, shapes, out));
     }
 }
@@ -121,12 +132,20 @@ fn load_compound(shapes: &mut ShapeReader, from: &mut Reader) -> Result<Collider
 pub fn load_body(shapes: &mut ShapeReader, from: &mut Reader) -> Result<Body, SnapshotError> {
     let shape = shapes.read(from)?;
     let byte = from.byte()?;
-    let kind = *KINDS.get(usize::from(byte & !HAS_MORE)).ok_or(SnapshotError::Malformed("kind"))?;
+    let kind = *KINDS
+        .get(usize::from(byte & !(HAS_MORE | HAS_USER_DATA)))
+        .ok_or(SnapshotError::Malformed("kind"))?;
+    let user_data = if byte & HAS_USER_DATA != 0 { from.long()? } else { 0 };
     let [is_sensor, reports, is_moving, is_driven, is_damped, has_material, has_filter, is_placed] =
         from.flags()?;
     let mut first = Collider::new(shape, Surface { is_sensor, ..Surface::default() });
-    let mut body =
-        Body { kind, reports, is_placed, ..Body::at_rest(Colliders::plain(first.clone())) };
+    let mut body = Body {
+        kind,
+        reports,
+        is_placed,
+        user_data,
+        ..Body::at_rest(Colliders::plain(first.clone()))
+    };
     body.mass = from.float()?;
     body.position = from.position()?;
     body.rotation = from.rotation()?;
@@ -154,7 +173,16 @@ pub fn load_body(shapes: &mut ShapeReader, from: &mut Reader) -> Result<Body, Sn
     if byte & HAS_MORE != 0 {
         (body.gravity_scale, body.locks) = (from.float()?, [from.flags()?, from.flags()?]);
         first.material = first.material.load_rules(from)?;
-        compound = from.option(|from| load_compound(shapes, from))?;
+        let [is_compound, has_buoyancy, is_set, is_reached] = from.flags()?;
+        if has_buoyancy {
+            body.buoyancy = from.float()?;
+        }
+        body.target = match (is_set, is_reached) {
+            (true, _) => Target::Set,
+            (_, true) => Target::Reached,
+            _ => Target::None,
+        };
+        compound = is_compound.then(|| load_compound(shapes, from)).transpose()?;
     }
     body.colliders =
         compound.unwrap_or_else(|| Colliders::plain(Collider { mass: body.mass, ..first }));
@@ -165,14 +193,15 @@ pub fn load_body(shapes: &mut ShapeReader, from: &mut Reader) -> Result<Body, Sn
 
 fn check_ranges(body: &Body) -> Result<(), Error> {
     in_range("mass", body.mass, MASSES[0], MASSES[1])?;
-    in_range("gravity scale", body.gravity_scale, -MAX_GRAVITY_SCALE, MAX_GRAVITY_SCALE)?;
+    super::checked_gravity_scale(body.gravity_scale)?;
+    super::checked_buoyancy(body.buoyancy)?;
     each_within("position", body.position(), FARTHEST)?;
     for (motion, scale) in [([body.velocity, body.spin], 1.0), (body.drive, MAX_RATE as f32)] {
         // Holding a vector to a limit can leave it a few roundings past.
         no_longer_than("velocity", motion[0], MAX_SPEED * scale * 1.001)?;
         no_longer_than("spin", motion[1], MAX_ROLL * scale * 1.01)?;
     }
-    body.damping.iter().try_for_each(|&rate| in_range("damping", rate, 0.0, MAX_DAMPING).map(drop))
+    super::checked_damping(body.damping).map(drop)
 }
 
 fn is_consistent(body: &Body) -> bool {

@@ -8,8 +8,7 @@ use std::ops::Range;
 
 use glam::Vec3;
 
-use super::tree::Tree;
-use crate::math::Aabb;
+use crate::math::{Aabb, Tree};
 
 /// A body with more neighbours has no list, so that memory cannot grow as the square of the bodies.
 const LONGEST_LIST: usize = 256;

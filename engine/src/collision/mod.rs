@@ -15,7 +15,6 @@ mod mesh;
 mod outline;
 mod pair;
 mod parts;
-mod tree;
 mod wedge;
 
 pub use broad::Broad;
@@ -26,11 +25,10 @@ pub use manifold::{Manifolds, Patch, Point};
 use pair::Meeting;
 pub use pair::touching_point;
 pub use parts::may_meet;
-pub use tree::Tree;
 
 use glam::DVec3;
 
-use crate::math::{Aabb, MovingBox, max};
+use crate::math::{Aabb, MovingBox, Tree, max};
 
 /// The motion that a manifold must hold for. Past it, the manifold has to be found again.
 #[derive(Clone, Copy, Debug)]

@@ -13,6 +13,8 @@ mod polytope;
 mod segment;
 pub mod sweep;
 mod triangle;
+mod volume;
+mod wireframe;
 
 pub use axis_box::AxisBox;
 pub use convex::{Convex, Cuboid, Cylinder, RING, RING_ORDER, Round, Solid};
@@ -20,3 +22,4 @@ pub use gap::{Gap, gap};
 pub use polytope::Polytope;
 pub use segment::Segment;
 pub use triangle::{Landing, Triangle};
+pub use volume::volume_under;

@@ -31,6 +31,7 @@ pub struct Joint {
     /// The axis of its twist.
     pole: usize,
     pub(crate) state: JointState,
+    pub(crate) user_data: u64,
 }
 
 /// What a tick leaves in a joint.
@@ -72,7 +73,7 @@ impl Joint {
             }
         }
         let (first, state) = (first.map(|it| it.0), JointState::default());
-        let mut joint = Self { first, second: second.0, def, pole: 0, state };
+        let mut joint = Self { first, second: second.0, def, pole: 0, state, user_data: 0 };
         joint.find_pole();
         Ok(joint)
     }
@@ -80,6 +81,11 @@ impl Joint {
     /// Its first body, which is `None` for the world, and its second.
     pub fn bodies(&self) -> (Option<BodyId>, BodyId) {
         (self.first, self.second)
+    }
+
+    /// The game's own number for it.
+    pub fn user_data(&self) -> u64 {
+        self.user_data
     }
 
     /// What made it.

@@ -2,10 +2,11 @@
 
 use glam::Vec3;
 
-use super::{Freedom, Joint, JointDef, JointFrame, JointKind, JointState, Motor, Response};
+use super::{Axis, Freedom, Joint, JointDef, JointFrame, JointKind, JointState, Motor, Response};
 use crate::body::BodyId;
 use crate::slots::Key;
 use crate::snapshot::{FARTHEST, Reader, SnapshotError, Writer, checked, require};
+use crate::tape::{wire, wire_choice};
 
 type Result<T> = std::result::Result<T, SnapshotError>;
 
@@ -18,9 +19,16 @@ const KINDS: [JointKind; 6] = [
     JointKind::Generic,
 ];
 
+wire!(JointDef, |it, out| it.save(out), |from| Self::load(from));
+wire!(Freedom, |it, out| save_freedom(it, out), |from| load_freedom(from));
+wire_choice!(Axis, Axis::ALL, "axis");
+
 impl Joint {
     pub(crate) fn save(&self, out: &mut Writer) {
-        out.flags([self.first.is_some(), self.pole == 1, self.pole == 2]);
+        out.flags([self.first.is_some(), self.pole == 1, self.pole == 2, self.user_data != 0]);
+        if self.user_data != 0 {
+            out.long(self.user_data);
+        }
         self.first.into_iter().for_each(|id| id.0.save(out));
         self.second.0.save(out);
         self.def.save(out);
@@ -41,7 +49,8 @@ impl Joint {
 
     /// The world checks that its bodies are there.
     pub(crate) fn load(from: &mut Reader) -> Result<Self> {
-        let [has_first, is_y, is_z] = from.flags()?;
+        let [has_first, is_y, is_z, has_user_data] = from.flags()?;
+        let user_data = if has_user_data { from.long()? } else { 0 };
         let first = has_first.then(|| Key::load(from)).transpose()?.map(BodyId);
         let (second, pole) = (BodyId(Key::load(from)?), if is_z { 2 } else { is_y.into() });
         let (def, twist) =
@@ -61,6 +70,7 @@ impl Joint {
             second,
             def,
             pole,
+            user_data,
             state: JointState { twist, borne: [force, torque], loads, load, braced, pace, credit },
         })
     }

@@ -1,29 +1,25 @@
 //! Meshes in, a map out.
 
-use std::ops::Range;
 use std::sync::Arc;
 
-use glam::{DVec3, Vec3};
+use glam::{Vec2, Vec3};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::bvh::Bvh;
-use super::{Bound, Edge, Face, Map, Mesh, edges, weld};
+use super::face::Finish;
+use super::sheet::{Draft, Sheet};
+use super::{Bound, Built, Map, Water};
 use crate::error::{Error, in_range, position};
-use crate::geometry::Triangle;
 use crate::limits::{MAX_BOUNDS, MAX_COORDINATE, MAX_TRIANGLES, MAX_WATERS, MIN_HALF_SIZE};
-use crate::math::{Aabb, max, rounding};
 use crate::shape::Material;
-use crate::tolerance::ARRIVED;
 
 /// Gathers meshes into one [`Map`]. Vertices within 0.02 mm are welded, across meshes too.
 #[derive(Clone, Debug, Default)]
 pub struct MapBuilder {
     vertices: Vec<Vec3>,
-    triangles: Vec<([u32; 3], Material)>,
-    /// The runs of those that are one-way, in order.
-    one_way: Vec<Range<u32>>,
+    triangles: Vec<Draft>,
+    meshes: u32,
     bounds: Vec<Bound>,
-    waters: Vec<[DVec3; 2]>,
+    waters: Vec<Water>,
     /// Of what was given rather than of what is built, so that it is the same in every release.
     fingerprint: u64,
 }
@@ -57,8 +53,11 @@ impl MapBuilder {
         }
         let first = self.vertices.len() as u32;
         self.vertices.extend(vertices);
+        let finish = Finish { material, is_one_way: false, mesh: self.meshes };
+        let numbered = triangles.iter().zip(self.triangles.len() as u32..);
         self.triangles
-            .extend(triangles.iter().map(|indices| (indices.map(|index| first + index), material)));
+            .extend(numbered.map(|(it, source)| (it.map(|index| first + index), finish, source)));
+        self.meshes += 1;
         let counts = [vertices.len() as u32, triangles.len() as u32];
         let words = counts.into_iter().chain(bits_of(vertices));
         self.digest(words.chain(triangles.iter().flatten().copied()), material);
@@ -73,11 +72,44 @@ impl MapBuilder {
         triangles: &[[u32; 3]],
         material: Material,
     ) -> Result<(), Error> {
-        let first = self.triangles.len() as u32;
+        let first = self.triangles.len();
         self.add_mesh(vertices, triangles, material)?;
-        self.one_way.push(first..self.triangles.len() as u32);
+        self.triangles[first..].iter_mut().for_each(|(_, finish, _)| finish.is_one_way = true);
         self.digest([u32::MAX - 2].into_iter(), material);
         Ok(())
+    }
+
+    /// Adds a grid of `heights` as one mesh. They come in rows along X, `columns` to a row, and rows
+    /// follow each other along Z. The first is over `corner`, and the others are a `cell` apart.
+    pub fn add_height_field(
+        &mut self,
+        heights: &[f32],
+        columns: usize,
+        corner: Vec3,
+        cell: Vec2,
+        material: Material,
+    ) -> Result<(), Error> {
+        if columns < 2 || heights.len() / columns < 2 || !heights.len().is_multiple_of(columns) {
+            return Err(Error::NotAGrid { heights: heights.len(), columns });
+        }
+        if heights.len() > MAX_TRIANGLES {
+            return Err(Error::TooMany { what: "triangles", limit: MAX_TRIANGLES });
+        }
+        for width in cell.to_array() {
+            in_range("cell", width, 2.0 * MIN_HALF_SIZE, 2.0 * MAX_COORDINATE)?;
+        }
+        let vertex = |(index, &height): (usize, &f32)| {
+            let [x, z] = [index % columns, index / columns].map(|it| it as f64);
+            let offset =
+                glam::DVec3::new(x * f64::from(cell.x), height.into(), z * f64::from(cell.y));
+            (corner.as_dvec3() + offset).as_vec3()
+        };
+        let vertices: Vec<_> = heights.iter().enumerate().map(vertex).collect();
+        let row = columns as u32;
+        let cells = (0..heights.len() as u32 - row).filter(|at| at % row + 1 < row);
+        let halves =
+            cells.flat_map(|at| [[at, at + row, at + row + 1], [at, at + row + 1, at + 1]]);
+        self.add_mesh(&vertices, &halves.collect::<Vec<_>>(), material)
     }
 
     /// Adds an endless plane through `point`, with all solid behind it. `normal` points to its
@@ -100,8 +132,8 @@ impl MapBuilder {
         Ok(())
     }
 
-    /// Adds an unturned box of water, by its centre and full extents. Players swim in it; bodies,
-    /// movers and queries do not feel it.
+    /// Adds an unturned box of water, by its centre and full extents. Players swim in it and bodies
+    /// float. Movers and queries do not feel it.
     pub fn add_water(&mut self, centre: Vec3, size: Vec3) -> Result<(), Error> {
         if self.waters.len() >= MAX_WATERS {
             return Err(Error::TooMany { what: "boxes of water", limit: MAX_WATERS });
@@ -129,52 +161,14 @@ impl MapBuilder {
 
     /// Welds the meshes, classes their edges and indexes them.
     pub fn build(self) -> Map {
-        let Self { vertices, mut triangles, one_way, bounds, waters, fingerprint } = self;
-        let welded = weld::representatives(&vertices);
-        for (indices, _) in &mut triangles {
-            *indices = indices.map(|index| welded[index as usize]);
-        }
-        let repeats = weld::repeats(triangles.iter().map(|(indices, _)| *indices));
-        let corners = |indices: [u32; 3]| indices.map(|index| vertices[index as usize]);
-
-        let (mut faces, mut dropped) = (Vec::with_capacity(triangles.len()), Vec::new());
-        for (source, (indices, material)) in (0..).zip(triangles) {
-            match Triangle::new(corners(indices))
-                .filter(|triangle| !repeats[source as usize] && has_width(triangle))
-            {
-                Some(Triangle { normal, .. }) => {
-                    faces.push(Face {
-                        vertices: indices,
-                        edges: [Edge::Open; 3],
-                        normal,
-                        material,
-                        is_one_way: one_way
-                            .get(one_way.partition_point(|run| run.end <= source))
-                            .is_some_and(|run| run.contains(&source)),
-                        source,
-                    });
-                }
-                None => dropped.push(source),
-            }
-        }
-        edges::classify(&vertices, &mut faces);
-        let spokes = edges::Spokes::new(vertices.len(), &faces);
-        let bvh = Bvh::new(faces.iter().map(|face| Aabb::of_points(corners(face.vertices))));
-        Map(Arc::new(Mesh { vertices, faces, spokes, bvh, dropped, bounds, waters, fingerprint }))
+        let Self { vertices, triangles, bounds, waters, fingerprint, .. } = self;
+        let sheet = Sheet::build(&vertices, triangles, 0);
+        Map::of(Arc::new(Built { sheet, bounds, waters, fingerprint }))
     }
 }
 
 fn bits_of(points: &[Vec3]) -> impl Iterator<Item = u32> {
     points.iter().flat_map(Vec3::to_array).map(f32::to_bits)
-}
-
-/// A sliver's normal is noise, and no query can tell it from its neighbours' edges. Where it
-/// lies does not count, or a map would have cracks far from the origin that it has not near it.
-fn has_width(triangle: &Triangle) -> bool {
-    let [a, b, c] = [0, 1, 2].map(|index| triangle.edge(index).span());
-    let longest = max(max(a.length_squared(), b.length_squared()), c.length_squared());
-    let least = [a, b, c].into_iter().map(rounding).fold(2.0 * ARRIVED, max);
-    a.cross(b).length_squared() > longest * least * least
 }
 
 #[cfg(test)]
@@ -185,7 +179,7 @@ mod tests {
     #[test]
     fn a_map_may_have_as_many_triangles_and_vertices_as_the_limits() {
         let mut map = MapBuilder::new();
-        map.triangles = vec![([0; 3], Material::default()); MAX_TRIANGLES - 2];
+        map.triangles = vec![([0; 3], Finish::default(), 0); MAX_TRIANGLES - 2];
         map.vertices = vec![Vec3::ZERO; 3 * MAX_TRIANGLES - 2];
         let mut add = |vertices, triangles| {
             map.add_mesh(&vec![Vec3::ZERO; vertices], &vec![[0; 3]; triangles], Material::default())

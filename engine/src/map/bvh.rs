@@ -73,13 +73,14 @@ impl Bvh {
             };
             on(0) & on(1) & on(2)
         };
-        self.descend(overlaps, |face| {
+        self.descend(overlaps, 1.0, |face| {
             visit(face);
             1.0
         });
     }
 
-    pub fn along(&self, moving: &MovingBox, visit: impl FnMut(u32) -> f64) {
+    /// Up to a `limit` of the way, and returns what the visits have left of that.
+    pub fn along(&self, moving: &MovingBox, limit: f32, visit: impl FnMut(u32) -> f64) -> f32 {
         let [low, high, inverse] = [moving.start.min, moving.start.max, moving.inverse_motion]
             .map(|vector| vector.to_array().map(f32x4::splat));
         let meets = |node: &Node, limit: f32| {
@@ -92,13 +93,17 @@ impl Bvh {
             }
             enters.simd_le(exits)
         };
-        self.descend(meets, visit);
+        self.descend(meets, limit, visit)
     }
 
-    fn descend(&self, test: impl Fn(&Node, f32) -> f32x4, mut visit: impl FnMut(u32) -> f64) {
+    fn descend(
+        &self,
+        test: impl Fn(&Node, f32) -> f32x4,
+        mut limit: f32,
+        mut visit: impl FnMut(u32) -> f64,
+    ) -> f32 {
         let mut stack = [0; STACK];
         let mut waiting = usize::from(!self.nodes.is_empty());
-        let mut limit = 1.0;
         while waiting > 0 {
             waiting -= 1;
             let node = &self.nodes[stack[waiting] as usize];
@@ -114,6 +119,7 @@ impl Bvh {
                 }
             }
         }
+        limit
     }
 }
 

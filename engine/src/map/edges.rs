@@ -1,93 +1,68 @@
 //! Classing each edge by how its faces meet, so that contacts can tell a seam from a corner.
 
-use glam::{DVec3, Vec3};
-
-use super::Face;
+use super::face::{Edge, Face};
+use crate::geometry::Triangle;
 use crate::tolerance::COPLANAR;
-
-/// An edge, as one of its faces sees it. Which way the faces look does not matter.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Edge {
-    /// A neighbour carries the plane on.
-    Flat,
-    /// Other faces close round it, so that nothing convex can reach it but through them.
-    Buried,
-    /// This face and the `neighbour` are the sides of a wedge of under half a turn, which holds
-    /// any others. Only the face with the lower index makes contacts for the edge.
-    Sharp { neighbour: u32, place: u8 },
-    /// There is no neighbour.
-    Open,
-}
-
-impl Edge {
-    pub fn is_sharp(self) -> bool {
-        matches!(self, Self::Sharp { .. } | Self::Open)
-    }
-}
 
 /// One face's use of an edge.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Side {
-    /// The lower vertex index first.
-    ends: [u32; 2],
-    face: u32,
-    place: u8,
+pub struct Side {
+    pub face: u32,
+    pub place: u8,
+}
+
+impl Side {
+    pub fn ends<T: Copy>(self, corners: [T; 3]) -> [T; 2] {
+        [self.place, (self.place + 1) % 3].map(|place| corners[usize::from(place)])
+    }
 }
 
 /// More faces than this round one edge are left open: pairing them costs the square of their count.
 const MOST_FACES_PAIRED: usize = 64;
 
-pub fn classify(vertices: &[Vec3], faces: &mut [Face]) {
+/// For faces that are numbered from `first`.
+pub fn classify(first: u32, faces: &mut [Face]) {
     let mut sides = Vec::with_capacity(3 * faces.len());
-    for (face, Face { vertices, .. }) in (0..).zip(faces.iter()) {
-        for place in 0..3 {
-            let (from, to) = (vertices[place], vertices[(place + 1) % 3]);
-            sides.push(Side { ends: [from.min(to), from.max(to)], face, place: place as u8 });
+    for (face, Face { vertices, .. }) in (first..).zip(faces.iter()) {
+        for side in [0, 1, 2].map(|place| Side { face, place }) {
+            let [from, to] = side.ends(*vertices);
+            sides.push(([from.min(to), from.max(to)], side));
         }
     }
     sides.sort_unstable();
-    for fan in sides.chunk_by(|a, b| a.ends == b.ends).filter(|fan| fan.len() <= MOST_FACES_PAIRED)
-    {
-        for side in fan {
-            faces[side.face as usize].edges[usize::from(side.place)] =
-                Fan { vertices, faces, sides: fan }.class(side);
+    let mut fan = Vec::new();
+    for run in sides.chunk_by(|a, b| a.0 == b.0) {
+        fan.clear();
+        fan.extend(run.iter().map(|(_, side)| *side));
+        for &side in &fan {
+            faces[(side.face - first) as usize].edges[usize::from(side.place)] =
+                class(side, &fan, |face| faces[(face - first) as usize].triangle());
         }
     }
 }
 
-/// The faces round one edge.
-struct Fan<'a> {
-    vertices: &'a [Vec3],
-    faces: &'a [Face],
-    sides: &'a [Side],
-}
-
-impl Fan<'_> {
-    fn class(&self, side: &Side) -> Edge {
-        let (normal, inward) = self.frame(side);
-        let others = self.sides.iter().filter(|other| *other != side);
-        let openings = others.map(|other| {
-            let (_, theirs) = self.frame(other);
-            (other, opening(theirs.dot(inward), theirs.dot(normal)))
-        });
-        // A face that lies on this one, as the two sides of a sheet do, bounds no wedge.
-        let openings = openings.filter(|(_, opening)| *opening < 4.0 - COPLANAR);
-        let nearest = |sense: f64| {
-            openings.clone().reduce(|a, b| if b.1 * sense < a.1 * sense { b } else { a })
-        };
-        let sharp = |other: &Side| Edge::Sharp { neighbour: other.face, place: other.place };
-        match nearest(1.0).zip(nearest(-1.0)) {
-            None => Edge::Open,
-            _ if openings.clone().any(|(_, it)| (it - 2.0).abs() <= COPLANAR) => Edge::Flat,
-            Some(((first, opening), _)) if opening > 2.0 => sharp(first),
-            Some((_, (last, opening))) if opening < 2.0 => sharp(last),
-            Some(_) => Edge::Buried,
-        }
+/// Of one `side` among the `fan` of all that are round its edge, which are in order.
+pub fn class(side: Side, fan: &[Side], triangle: impl Fn(u32) -> Triangle) -> Edge {
+    if fan.len() > MOST_FACES_PAIRED {
+        return Edge::Open;
     }
-
-    fn frame(&self, side: &Side) -> (DVec3, DVec3) {
-        let triangle = self.faces[side.face as usize].triangle(self.vertices);
-        (triangle.normal, triangle.inward(side.place.into()))
+    let own = triangle(side.face);
+    let inward = own.inward(side.place.into());
+    let openings = fan.iter().filter(|other| **other != side).map(|other| {
+        let theirs = triangle(other.face).inward(other.place.into());
+        (other, opening(theirs.dot(inward), theirs.dot(own.normal)))
+    });
+    // A face that lies on this one, as the two sides of a sheet do, bounds no wedge.
+    let openings = openings.filter(|(_, opening)| *opening < 4.0 - COPLANAR);
+    let nearest =
+        |sense: f64| openings.clone().reduce(|a, b| if b.1 * sense < a.1 * sense { b } else { a });
+    let sharp = |other: &Side| Edge::Sharp { neighbour: other.face, place: other.place };
+    match nearest(1.0).zip(nearest(-1.0)) {
+        None => Edge::Open,
+        _ if openings.clone().any(|(_, it)| (it - 2.0).abs() <= COPLANAR) => Edge::Flat,
+        Some(((first, opening), _)) if opening > 2.0 => sharp(first),
+        Some((_, (last, opening))) if opening < 2.0 => sharp(last),
+        Some(_) => Edge::Buried,
     }
 }
 
@@ -109,20 +84,21 @@ fn opening(cosine: f64, sine: f64) -> f64 {
 pub struct Spokes(Vec<(u32, u32)>);
 
 impl Spokes {
-    pub fn new(vertex_count: usize, faces: &[Face]) -> Self {
+    pub fn new(first: u32, faces: &[Face]) -> Self {
         let edges = || {
             let each = faces.iter().flat_map(|face| (0..3).map(move |place| (face, place)));
             each.map(|(face, place)| {
                 (face.vertices[place], face.vertices[(place + 1) % 3], face.edges[place])
             })
         };
-        let mut is_sharp = vec![false; vertex_count];
+        let mut is_sharp = vec![false; 3 * faces.len()];
+        let place = |vertex: u32| (vertex - 3 * first) as usize;
         for (from, to, _) in edges().filter(|(_, _, edge)| edge.is_sharp()) {
-            is_sharp[from as usize] = true;
-            is_sharp[to as usize] = true;
+            is_sharp[place(from)] = true;
+            is_sharp[place(to)] = true;
         }
         let both_ways = edges().flat_map(|(from, to, _)| [(from, to), (to, from)]);
-        let mut spokes: Vec<_> = both_ways.filter(|&(from, _)| is_sharp[from as usize]).collect();
+        let mut spokes: Vec<_> = both_ways.filter(|&(from, _)| is_sharp[place(from)]).collect();
         spokes.sort_unstable();
         spokes.dedup();
         spokes.shrink_to_fit();

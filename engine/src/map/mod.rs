@@ -4,25 +4,43 @@ mod bound;
 mod builder;
 mod bvh;
 mod edges;
+mod face;
+mod pieces;
+mod saved;
+mod seams;
+mod sheet;
 mod weld;
 
+use std::cell::Cell;
 use std::sync::Arc;
 
-use glam::{DVec3, Vec3};
+use glam::DVec3;
 
 pub(crate) use bound::Bound;
 pub use builder::MapBuilder;
-pub(crate) use edges::Edge;
+pub(crate) use face::{Edge, Face};
+pub(crate) use pieces::Changed;
+pub use pieces::Piece;
+pub(crate) use saved::Shelf;
 
 use crate::geometry::Triangle;
+use crate::handles::PieceId;
 use crate::math::{Aabb, MovingBox};
-use crate::shape::Material;
+use pieces::Pieces;
+use sheet::Sheet;
+
+/// The low and the high corner of a box of water.
+pub(crate) type Water = [DVec3; 2];
 
 /// Static triangles, bounds and water, made by a [`MapBuilder`]. The default is empty.
 ///
-/// A map never changes, and its clones share it, so a thousand worlds on one map are cheap.
+/// Clones of a map share it, so a thousand worlds on one map are cheap. A world can
+/// [add other maps to its own](crate::World::add_piece), which changes no other world's.
 #[derive(Clone, Debug)]
-pub struct Map(Arc<Mesh>);
+pub struct Map {
+    built: Arc<Built>,
+    pieces: Arc<Pieces>,
+}
 
 impl Default for Map {
     fn default() -> Self {
@@ -30,87 +48,111 @@ impl Default for Map {
     }
 }
 
+/// What a builder made.
 #[derive(Debug)]
-struct Mesh {
-    vertices: Vec<Vec3>,
-    faces: Vec<Face>,
-    spokes: edges::Spokes,
-    bvh: bvh::Bvh,
-    dropped: Vec<u32>,
+struct Built {
+    sheet: Sheet,
     bounds: Vec<Bound>,
-    /// The low and the high corner of each.
-    waters: Vec<[DVec3; 2]>,
+    waters: Vec<Water>,
     fingerprint: u64,
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct Face {
-    pub vertices: [u32; 3],
-    pub edges: [Edge; 3],
-    pub normal: DVec3,
-    pub material: Material,
-    /// Whether it stops bodies only from its front.
-    pub is_one_way: bool,
-    /// Its place among all the triangles given to the builder.
-    pub source: u32,
-}
-
-impl Face {
-    fn triangle(&self, vertices: &[Vec3]) -> Triangle {
-        Triangle {
-            corners: self.vertices.map(|index| vertices[index as usize].as_dvec3()),
-            normal: self.normal,
-        }
-    }
-}
-
 impl Map {
-    /// How many triangles it holds.
+    fn of(built: Arc<Built>) -> Self {
+        Self { pieces: Arc::new(Pieces::on(&built)), built }
+    }
+
+    /// How many triangles it holds, with those of its pieces.
     pub fn triangle_count(&self) -> usize {
-        self.0.faces.len()
+        let pieces = self.pieces().map(|(_, piece)| piece.sheet.count);
+        (self.built.sheet.count + pieces.sum::<u32>()) as usize
     }
 
     /// The triangles left out because they had no area once welded, or repeated an earlier one.
     /// They are numbered in the order that they were added, across all meshes.
     pub fn dropped_triangles(&self) -> &[u32] {
-        &self.0.dropped
+        &self.built.sheet.dropped
     }
 
-    /// A digest of what its builder was given, by which a snapshot knows its map.
+    /// A digest of what its builder was given, by which a snapshot knows its map and its pieces.
     pub fn fingerprint(&self) -> u64 {
-        self.0.fingerprint
+        self.built.fingerprint
     }
 
     pub(crate) fn bounds(&self) -> &[Bound] {
-        &self.0.bounds
+        &self.built.bounds
     }
 
-    pub(crate) fn waters(&self) -> &[[DVec3; 2]] {
-        &self.0.waters
+    /// In no set order.
+    pub(crate) fn waters(&self) -> &[Water] {
+        &self.pieces.waters
     }
 
+    #[inline]
     pub(crate) fn face(&self, index: u32) -> &Face {
-        &self.0.faces[index as usize]
+        face::face_in(&self.pieces.pages, index)
     }
 
+    #[inline]
     pub(crate) fn triangle(&self, face: &Face) -> Triangle {
-        face.triangle(&self.0.vertices)
+        face.triangle()
+    }
+
+    /// The piece that holds a face, if one does.
+    pub(crate) fn piece_of(&self, face: u32) -> Option<PieceId> {
+        let (_, &owner) = self.pieces.owners.range(..=face).next_back()?;
+        Some(PieceId(self.pieces.all.key(owner)))
+    }
+
+    fn sheet_of(&self, face: u32) -> &Sheet {
+        self.piece_of(face).map_or(&self.built.sheet, |id| &self.pieces.all[id.index()].sheet)
     }
 
     /// The edges that leave a vertex at the end of a sharp edge, as vectors.
     pub(crate) fn spokes(&self, vertex: u32) -> impl Iterator<Item = DVec3> {
-        let at = |index: u32| self.0.vertices[index as usize].as_dvec3();
-        self.0.spokes.from(vertex).map(move |far| at(far) - at(vertex))
+        let at = |name: u32| self.face(name / 3).corners[name as usize % 3];
+        let (hub, own) = (at(vertex).as_dvec3(), self.sheet_of(vertex / 3).spokes.from(vertex));
+        let others = self.pieces.spokes.get(&vertex).into_iter().flatten().copied();
+        own.map(at).chain(others).map(move |far| far.as_dvec3() - hub)
     }
 
-    /// Visits the faces whose boxes overlap `bounds`.
+    /// Visits, in no set order, the faces whose boxes overlap `bounds`.
+    #[inline]
     pub(crate) fn near(&self, bounds: &Aabb, visit: impl FnMut(u32)) {
-        self.0.bvh.overlapping(bounds, visit);
+        self.near_but(bounds, None, visit);
+    }
+
+    #[inline]
+    fn near_but(&self, bounds: &Aabb, but: Option<&Sheet>, mut visit: impl FnMut(u32)) {
+        self.each_sheet(
+            |other| other.overlaps(bounds),
+            |sheet| {
+                if but.is_none_or(|but| !std::ptr::eq(but, sheet)) {
+                    sheet.bvh.overlapping(bounds, |face| visit(sheet.first + face));
+                }
+            },
+        );
     }
 
     /// Visits the faces in the way of `moving`. Each visit returns how much of the way still matters.
-    pub(crate) fn along(&self, moving: &MovingBox, visit: impl FnMut(u32) -> f64) {
-        self.0.bvh.along(moving, visit);
+    #[inline]
+    pub(crate) fn along(&self, moving: &MovingBox, mut visit: impl FnMut(u32) -> f64) {
+        let limit = Cell::new(1.0);
+        self.each_sheet(
+            |bounds| moving.meets(bounds, limit.get()),
+            |sheet| {
+                limit.set(sheet.bvh.along(moving, limit.get(), |face| visit(sheet.first + face)))
+            },
+        );
+    }
+
+    /// The built one, and at least those of the pieces whose boxes pass `test`.
+    #[inline(always)]
+    fn each_sheet(&self, test: impl Fn(&Aabb) -> bool, mut visit: impl FnMut(&Sheet)) {
+        visit(&self.built.sheet);
+        if !self.pieces.owners.is_empty() {
+            self.pieces.tree.visit(test, |index| visit(&self.pieces.all[index].sheet));
+        }
     }
 }
 
@@ -119,7 +161,9 @@ mod tests {
     use super::*;
     use crate::geometry::Convex;
     use crate::math::Frame;
+    use crate::shape::Material;
     use crate::testing::*;
+    use glam::Vec3;
 
     #[test]
     fn water_lies_round_its_centre() {

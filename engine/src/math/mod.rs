@@ -4,9 +4,11 @@ mod aabb;
 mod frame;
 pub mod lanes;
 pub mod rotation;
+mod tree;
 
 pub use aabb::{Aabb, MovingBox};
 pub use frame::Frame;
+pub use tree::Tree;
 
 use glam::{DVec3, Vec3};
 

@@ -32,6 +32,13 @@ pub fn small_turn(from: DQuat, to: DQuat) -> DVec3 {
     turn.xyz() * if turn.w < 0.0 { -2.0 } else { 2.0 }
 }
 
+/// The same for any angle: the shorter turn, as [`by`] takes it.
+pub fn between(from: DQuat, to: DQuat) -> DVec3 {
+    let (chord, cosine) = (small_turn(from, to), from.dot(to).abs());
+    let sine = 0.5 * chord.length();
+    if sine == 0.0 { chord } else { chord * (libm::atan2(sine, cosine) / sine) }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,4 +1,6 @@
-//! A server's players and movers, for queries to meet.
+//! A server's players and movers, for queries to meet and for drawing.
+
+use glam::Vec3;
 
 use super::Server;
 use crate::filter::Filter;
@@ -7,12 +9,25 @@ use crate::handles::Actor;
 use crate::math::Aabb;
 use crate::movers::MoverKind;
 use crate::solids::{Actors, Solids};
+use crate::world::{Drawn, Line};
 
 impl Server {
     /// The map, the bodies, the living players, and the movers that walk or fly. A [`Filter`] that
     /// leaves out [`Filter::PLAYERS`] or [`Filter::MOVERS`] leaves those out.
     pub fn solids(&self) -> Solids<'_> {
         self.world.solids().with_actors(self)
+    }
+
+    /// As [`World::draw`](crate::World::draw), with every player and mover.
+    pub fn draw(&self, corners: [Vec3; 2], mut draw: impl FnMut(Line)) {
+        self.world.draw(corners, &mut draw);
+        let players = self.players().map(|(id, _)| Actor::Player(id));
+        for actor in players.chain(self.movers().map(|(id, _)| Actor::Mover(id))) {
+            let shape = self.shape(actor);
+            if shape.bounds().overlaps(&Aabb::of_points(corners)) {
+                shape.each_line(|ends| draw(Line::new(ends, Drawn::Actor(actor))));
+            }
+        }
     }
 }
 

@@ -27,6 +27,10 @@ impl Writer<'_> {
         self.byte(value as u8);
     }
 
+    pub fn long(&mut self, value: u64) {
+        self.0.extend(value.to_le_bytes());
+    }
+
     pub fn count(&mut self, count: usize) {
         self.whole(count as u32);
     }
@@ -114,6 +118,10 @@ impl<'a> Reader<'a> {
             }
         }
         Err(SnapshotError::Malformed("number"))
+    }
+
+    pub fn long(&mut self) -> Result<u64> {
+        self.take().map(u64::from_le_bytes)
     }
 
     /// A count, then that many items. Each takes a byte at least, so a false count reserves little.

@@ -11,7 +11,7 @@ pub(crate) use bytes::{Reader, Writer};
 
 const MAGIC: [u8; 4] = *b"FRKN";
 /// The version that is written, and the newest that is read.
-const VERSION: u32 = 2;
+pub(crate) const VERSION: u32 = 2;
 /// Metres. Rounding stops a falling thing long before it gets this far.
 pub(crate) const FARTHEST: f32 = 1e12;
 
@@ -34,6 +34,9 @@ pub enum SnapshotError {
     /// They were made on another map.
     #[error("the snapshot was made on another map")]
     OtherMap,
+    /// They have a piece of map, with this fingerprint, that the world does not know.
+    #[error("the snapshot has the piece of map {0:016x}: give it to `World::offer_piece` first")]
+    UnknownPiece(u64),
     /// They match their checksum, but hold something that the engine never writes.
     #[error("the snapshot is malformed: it has a bad {0}")]
     Malformed(&'static str),
@@ -58,7 +61,7 @@ pub(crate) fn seal(
     let mut writer = Writer(bytes);
     writer.whole(VERSION);
     writer.byte(subject.tag);
-    writer.0.extend(map.to_le_bytes());
+    writer.long(map);
     write(&mut writer);
     let checksum = xxh3_64(bytes);
     bytes.extend(checksum.to_le_bytes());
@@ -87,7 +90,7 @@ pub(crate) fn open<T>(
     if reader.byte()? != subject.tag {
         return Err(SnapshotError::NotOfA(subject.name));
     }
-    if reader.take()? != map.to_le_bytes() {
+    if reader.long()? != map {
         return Err(SnapshotError::OtherMap);
     }
     let state = read(&mut reader)?;

@@ -7,7 +7,7 @@ use crate::handles::{Actor, MoverId, PlayerId};
 use crate::math::Aabb;
 
 /// Whatever holds players and movers.
-pub trait Actors: std::fmt::Debug + Sync {
+pub trait Actors: std::fmt::Debug + Sync + std::panic::RefUnwindSafe {
     /// Visits, in no set order, at least those in `groups` whose boxes pass `test`.
     fn visit(&self, groups: u32, test: &dyn Fn(&Aabb) -> bool, visit: &mut dyn FnMut(Actor));
 

@@ -6,6 +6,7 @@ mod escape;
 mod piece;
 mod saved;
 mod search;
+mod shapes;
 mod surface;
 mod swept;
 mod water;
@@ -17,16 +18,17 @@ pub(crate) use boxes::Obstacle;
 pub use escape::Escape;
 pub(crate) use piece::Found;
 pub(crate) use search::Among;
+pub use shapes::Posed;
 
 use crate::body::{BodyId, ColliderId};
 use crate::error::{Error, each_within, in_range, position};
 use crate::filter::Filter;
 use crate::geometry::sweep::Inside;
 use crate::geometry::{Convex, Round, Segment, gap};
-use crate::handles::{Actor, MoverId, PlayerId};
+use crate::handles::{Actor, MoverId, PieceId, PlayerId};
 use crate::limits::{MAX_COORDINATE, MAX_HALF_SIZE};
 use crate::map::Map;
-use crate::shape::half_size;
+use crate::shape::{Material, half_size};
 use crate::tolerance::TOUCH;
 use crate::world::{Bodies, World};
 use piece::Part;
@@ -92,6 +94,8 @@ impl Capsule {
 pub enum Struck {
     /// A triangle of the map, numbered in the order that they were added, across all meshes.
     Triangle(u32),
+    /// A triangle of a piece of the map, numbered in the same way within that piece.
+    Piece(PieceId, u32),
     /// A bound of the map, numbered in the order that they were added.
     Bound(u32),
     /// A body.
@@ -110,6 +114,10 @@ pub struct Hit {
     pub struck: Struck,
     /// Which collider, if that is a body.
     pub collider: Option<ColliderId>,
+    /// Which mesh, if that is a triangle. A builder numbers its meshes from 0 as they are added.
+    pub mesh: Option<u32>,
+    /// What it is made of there. A player and a mover have the default.
+    pub material: Material,
     /// How much of the motion is made before the touch, from 0 to 1.
     pub fraction: f32,
     /// The touch, on what was struck.
@@ -131,6 +139,10 @@ pub struct Overlap {
     pub struck: Struck,
     /// Which collider, if that is a body.
     pub collider: Option<ColliderId>,
+    /// Which mesh, if that is a triangle. A builder numbers its meshes from 0 as they are added.
+    pub mesh: Option<u32>,
+    /// What it is made of there. A player and a mover have the default.
+    pub material: Material,
     /// How far it must move along `normal` to be out.
     pub depth: f32,
     /// On what it is in.
@@ -194,29 +206,34 @@ impl<'a> Solids<'a> {
     pub fn ray(&self, origin: Vec3, motion: Vec3) -> Result<Option<Hit>, Error> {
         let point =
             Round { core: Segment::point(position("origin", origin)?.as_dvec3()), radius: 0.0 };
-        Ok(self.cast(&point, checked_motion(motion)?))
+        Ok(self.first_hit(&point, checked_motion(motion)?))
     }
 
     /// The first thing that `capsule` touches as it moves by `motion`.
     ///
     /// A capsule that starts within 0.05 mm of a surface slides along it and leaves it freely.
     pub fn sweep(&self, capsule: &Capsule, motion: Vec3) -> Result<Option<Hit>, Error> {
-        Ok(self.cast(&capsule.0, checked_motion(motion)?))
+        Ok(self.first_hit(&capsule.0, checked_motion(motion)?))
     }
 
     /// The deepest overlap of `capsule` with anything. The map is a surface: a capsule wholly
     /// within a closed mesh overlaps nothing.
     pub fn overlap(&self, capsule: &Capsule) -> Option<Overlap> {
         let found = self.deepest(&capsule.0, 0.0, Among::Everything)?;
-        let surface = self.surface(&found, &capsule.0, found.gap.normal);
-        Some(Overlap {
+        Some(self.overlap_at(&found, self.surface(&found, &capsule.0, found.gap.normal)))
+    }
+
+    fn overlap_at(&self, found: &Found, surface: surface::Surface) -> Overlap {
+        Overlap {
             struck: self.struck(found.part),
             collider: self.collider(found.part),
+            mesh: self.mesh(found.part),
+            material: self.material(found.part),
             depth: -found.gap.distance as f32,
             point: surface.point.as_vec3(),
             normal: found.gap.normal.as_vec3(),
             face_normal: surface.face_normal.as_vec3(),
-        })
+        }
     }
 
     /// Every body that `capsule` overlaps, in order of index.
@@ -235,18 +252,23 @@ impl<'a> Solids<'a> {
         found
     }
 
-    fn cast(&self, round: &Round, motion: DVec3) -> Option<Hit> {
+    fn first_hit(&self, round: &Round, motion: DVec3) -> Option<Hit> {
         let found = self.first_in_the_way(round, motion, Inside::Hits, |_| false)?;
-        let surface = self.surface_struck(&found, round, motion);
-        Some(Hit {
+        Some(self.hit_at(&found, self.surface_struck(&found, round, motion)))
+    }
+
+    fn hit_at(&self, found: &Found, surface: surface::Surface) -> Hit {
+        Hit {
             struck: self.struck(found.part),
             collider: self.collider(found.part),
+            mesh: self.mesh(found.part),
+            material: self.material(found.part),
             fraction: found.fraction as f32,
             point: surface.point.as_vec3(),
             normal: found.gap.normal.as_vec3(),
             face_normal: surface.face_normal.as_vec3(),
             started_inside: found.gap.distance < -TOUCH,
-        })
+        }
     }
 
     pub(crate) fn surface_struck(
@@ -263,9 +285,27 @@ impl<'a> Solids<'a> {
         Some(self.body(id).colliders()[usize::from(place)].id)
     }
 
+    fn mesh(&self, part: Part) -> Option<u32> {
+        if let Part::Face(index) = part { Some(self.map.face(index).mesh) } else { None }
+    }
+
+    fn material(&self, part: Part) -> Material {
+        match part {
+            Part::Face(index) => self.map.face(index).material,
+            Part::Bound(index) => self.map.bounds()[index as usize].material,
+            Part::Body(id, place) => self.body(id).colliders()[usize::from(place)].material,
+            Part::Actor(_) => Material::default(),
+        }
+    }
+
     pub(crate) fn struck(&self, part: Part) -> Struck {
         match part {
-            Part::Face(index) => Struck::Triangle(self.map.face(index).source),
+            Part::Face(index) => {
+                let number = self.map.face(index).source;
+                self.map
+                    .piece_of(index)
+                    .map_or(Struck::Triangle(number), |id| Struck::Piece(id, number))
+            }
             Part::Bound(index) => Struck::Bound(index),
             Part::Body(id, _) => Struck::Body(id),
             Part::Actor(Actor::Player(id)) => Struck::Player(id),

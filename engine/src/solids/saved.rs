@@ -1,7 +1,7 @@
 //! What a player or a mover last met, in a snapshot.
 
 use super::Struck;
-use crate::handles::{BodyId, MoverId, PlayerId};
+use crate::handles::{BodyId, MoverId, PieceId, PlayerId};
 use crate::slots::Key;
 use crate::snapshot::{Reader, SnapshotError, Writer};
 
@@ -11,6 +11,7 @@ const BOUND: u8 = 2;
 const BODY: u8 = 3;
 const PLAYER: u8 = 4;
 const MOVER: u8 = 5;
+const PIECE: u8 = 6;
 
 impl Struck {
     pub(crate) fn save(struck: Option<Self>, out: &mut Writer) {
@@ -18,6 +19,11 @@ impl Struck {
             None => out.byte(NOTHING),
             Some(Self::Triangle(index)) => {
                 out.byte(TRIANGLE);
+                out.whole(index);
+            }
+            Some(Self::Piece(id, index)) => {
+                out.byte(PIECE);
+                id.0.save(out);
                 out.whole(index);
             }
             Some(Self::Bound(index)) => {
@@ -44,6 +50,7 @@ impl Struck {
         Ok(match from.byte()? {
             NOTHING => None,
             TRIANGLE => Some(Self::Triangle(from.whole()?)),
+            PIECE => Some(Self::Piece(PieceId(Key::load(from)?), from.whole()?)),
             BOUND => Some(Self::Bound(from.whole()?)),
             BODY => Some(Self::Body(BodyId(Key::load(from)?))),
             PLAYER => Some(Self::Player(PlayerId(Key::load(from)?))),

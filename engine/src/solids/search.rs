@@ -93,7 +93,7 @@ impl<'a> Solids<'a> {
         self.filter.admits(Filter::of(Filter::MAP))
     }
 
-    fn each_bound(&self, mut visit: impl FnMut(Part, Piece<'a>)) {
+    pub(super) fn each_bound(&self, mut visit: impl FnMut(Part, Piece<'a>)) {
         for (index, bound) in (0..).zip(self.map.bounds()) {
             visit(Part::Bound(index), Piece::Bound(bound));
         }
@@ -178,7 +178,11 @@ impl<'a> Solids<'a> {
 }
 
 /// From outside, a box or a hull is met as its triangles, so it answers as a block of the map does.
-fn pieces<'a>(convex: &Convex<'a>, from_outside: bool, mut visit: impl FnMut(Piece<'a>)) {
+pub(super) fn pieces<'a>(
+    convex: &Convex<'a>,
+    from_outside: bool,
+    mut visit: impl FnMut(Piece<'a>),
+) {
     if !(from_outside && convex.each_triangle(|face, seams| visit(Piece::Triangle(face, seams)))) {
         visit(Piece::Convex(*convex));
     }

@@ -70,26 +70,27 @@ impl Solids<'_> {
     #[inline]
     pub(super) fn surface(&self, found: &Found, round: &Round, preferred: DVec3) -> Surface {
         let normal = found.gap.normal;
-        let (point, fallback) = match &found.piece {
-            Piece::Triangle(triangle, _) => {
-                let lean = triangle.normal.dot(normal);
-                let own = Surface {
-                    point: triangle.nearest(round).point,
-                    face_normal: triangle.normal * sign(lean),
-                };
-                if lean.abs() > 1.0 - 1e-12 {
-                    return own;
-                }
-                (own.point, own.face_normal)
-            }
+        let point = match &found.piece {
+            Piece::Triangle(triangle, _) => triangle.nearest(round).point,
             Piece::Bound(bound) => {
                 let lowest = round.farthest(-normal);
-                (lowest - normal * bound.height(lowest), normal)
+                lowest - normal * bound.height(lowest)
             }
-            Piece::Convex(convex) => {
-                (touching_point(&Convex::Round(*round), convex, found.gap), normal)
-            }
+            Piece::Convex(convex) => touching_point(&Convex::Round(*round), convex, found.gap),
         };
+        self.face_at(found, point, preferred)
+    }
+
+    #[inline]
+    pub(super) fn face_at(&self, found: &Found, point: DVec3, preferred: DVec3) -> Surface {
+        let (normal, mut fallback) = (found.gap.normal, found.gap.normal);
+        if let Piece::Triangle(triangle, _) = &found.piece {
+            let lean = triangle.normal.dot(normal);
+            fallback = triangle.normal * sign(lean);
+            if lean.abs() > 1.0 - 1e-12 {
+                return Surface { point, face_normal: fallback };
+            }
+        }
         let mut choice = Choice { point, normal, preferred, best: None };
         match found.part {
             Part::Face(_) => self.map.near(&Aabb::around(point, DVec3::splat(TOUCH)), |index| {

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::body::{Activity, Body, BodyDef, BodyId, BodyKind};
+use crate::body::{Activity, Body, BodyDef, BodyId, BodyKind, Target};
 use crate::collision::{Broad, Ground};
 use crate::error::Error;
 use crate::limits::MAX_BODIES;
@@ -146,9 +146,39 @@ impl Bodies {
             self.sensors.extend(body.colliders.has_sensor.then_some(id.index()));
         }
         let bounds = body.bounds();
+        self.strongest_gravity = max(self.strongest_gravity, body.gravity_scale.abs());
         self.broad_of(id.index()).cover(id.index(), bounds, Vec3::ZERO);
         self.disturb(id.index());
         Ok(())
+    }
+
+    /// It wakes what it may have held up, and what may now hold it.
+    pub(super) fn set_kind(&mut self, index: u32, kind: BodyKind) {
+        self.disturb(index);
+        self.broad_of(index).remove(index);
+        let body = &mut self.all[index];
+        (body.kind, body.drive, body.wet) = (kind, Default::default(), Default::default());
+        (body.target, body.is_placed) = (Target::None, true);
+        body.obey_locks();
+        if kind == BodyKind::Fixed {
+            (body.velocity, body.spin, body.activity) = (Vec3::ZERO, Vec3::ZERO, Activity::Static);
+            body.before = None;
+            self.awake.retain(|&other| other != index);
+        }
+        let bounds = body.bounds();
+        self.broad_of(index).insert(index, bounds);
+        self.disturb(index);
+    }
+
+    /// Wakes all that could be touching something within `bounds`.
+    pub(super) fn disturb_within(&mut self, bounds: &Aabb, may_meet: impl Fn(&Body) -> bool) {
+        let (bounds, mut near) = (bounds.grown(2.0 * MARGIN.1[1] as f32), Vec::new());
+        self.list_near(&bounds, &mut near);
+        for index in near {
+            if may_meet(&self.all[index]) && self.all[index].bounds().overlaps(&bounds) {
+                self.rouse(index);
+            }
+        }
     }
 
     pub(super) fn set_motion(
@@ -170,17 +200,8 @@ impl Bodies {
 
     /// Wakes a body and whatever could be resting on it or hanging from it.
     fn disturb(&mut self, cause: u32) {
-        let bounds = self.all[cause].bounds().grown(2.0 * MARGIN.1[1] as f32);
-        let mut near = Vec::new();
-        self.list_near(&bounds, &mut near);
-        for index in near {
-            let other = &self.all[index];
-            if other.colliders.may_meet(&self.all[cause].colliders)
-                && other.bounds().overlaps(&bounds)
-            {
-                self.rouse(index);
-            }
-        }
+        let (bounds, colliders) = (self.all[cause].bounds(), self.all[cause].colliders.clone());
+        self.disturb_within(&bounds, |other| other.colliders.may_meet(&colliders));
         for place in 0..self.all[cause].ties.len() {
             self.all[cause].ties[place].other.into_iter().for_each(|other| self.rouse(other));
         }

@@ -6,29 +6,38 @@ use super::World;
 use crate::body::{Body, BodyId};
 use crate::error::{Error, each_within};
 use crate::limits::{MAX_FORCE, MAX_ROLL, MAX_SPEED};
+use crate::tape::Call;
 
 /// Only a dynamic body is moved by these, and it wakes unless they are zero.
 impl World {
     /// Changes a body's momentum at once, as a blow of `impulse` newton seconds at `point` would.
     pub fn apply_impulse(&mut self, id: BodyId, impulse: Vec3, point: Vec3) -> Result<(), Error> {
-        let blow = acting_at(self.body(id)?, "impulse", impulse, point)?;
-        self.strike(id, blow)
+        self.told(Call::ApplyImpulse, (id, impulse, point), |world| {
+            let blow = acting_at(world.body(id)?, "impulse", impulse, point)?;
+            world.strike(id, blow)
+        })
     }
 
     /// Changes a body's angular momentum at once, in world axes.
     pub fn apply_angular_impulse(&mut self, id: BodyId, impulse: Vec3) -> Result<(), Error> {
-        self.strike(id, turning("angular impulse", impulse)?)
+        self.told(Call::ApplyAngularImpulse, (id, impulse), |world| {
+            world.strike(id, turning("angular impulse", impulse)?)
+        })
     }
 
     /// Pushes a body with `force` newtons at `point`, throughout the next tick only.
     pub fn apply_force(&mut self, id: BodyId, force: Vec3, point: Vec3) -> Result<(), Error> {
-        let push = acting_at(self.body(id)?, "force", force, point)?;
-        self.drive(id, push)
+        self.told(Call::ApplyForce, (id, force, point), |world| {
+            let push = acting_at(world.body(id)?, "force", force, point)?;
+            world.drive(id, push)
+        })
     }
 
     /// Turns a body with `torque` newton metres, in world axes, throughout the next tick only.
     pub fn apply_torque(&mut self, id: BodyId, torque: Vec3) -> Result<(), Error> {
-        self.drive(id, turning("torque", torque)?)
+        self.told(Call::ApplyTorque, (id, torque), |world| {
+            world.drive(id, turning("torque", torque)?)
+        })
     }
 
     fn strike(&mut self, id: BodyId, blow: [DVec3; 2]) -> Result<(), Error> {

@@ -7,6 +7,7 @@ use crate::body::{Body, BodyId, Tie};
 use crate::error::Error;
 use crate::joint::{Axis, Freedom, Joint, JointDef, JointId, Motor};
 use crate::limits::MAX_JOINTS;
+use crate::tape::Call;
 
 /// A joint that broke, from [`World::broken_joints`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,28 +37,33 @@ impl World {
         second: BodyId,
         def: &JointDef,
     ) -> Result<JointId, Error> {
-        let first = first.into().map(|id| self.body(id).map(|body| (id, body))).transpose()?;
-        let joint = Joint::new(first, (second, self.body(second)?), def)?;
-        if joint.first == Some(second) {
-            return Err(Error::JoinedToItself);
-        }
-        if self.joints.len() >= MAX_JOINTS {
-            return Err(Error::TooMany { what: "joints", limit: MAX_JOINTS });
-        }
-        let id = JointId(self.joints.insert(joint));
-        self.bodies.tie(id.index(), &self.joints[id.index()]);
-        self.retie(id.index());
-        Ok(id)
+        let first = first.into();
+        self.told(Call::AddJoint, (first, second, def), |world| {
+            let first = first.map(|id| world.body(id).map(|body| (id, body))).transpose()?;
+            let joint = Joint::new(first, (second, world.body(second)?), def)?;
+            if joint.first == Some(second) {
+                return Err(Error::JoinedToItself);
+            }
+            if world.joints.len() >= MAX_JOINTS {
+                return Err(Error::TooMany { what: "joints", limit: MAX_JOINTS });
+            }
+            let id = JointId(world.joints.insert(joint));
+            world.bodies.tie(id.index(), &world.joints[id.index()]);
+            world.retie(id.index());
+            Ok(id)
+        })
     }
 
     /// Removes a joint, and wakes its bodies.
     pub fn remove_joint(&mut self, id: JointId) -> Result<(), Error> {
-        self.joint(id)?;
-        self.retie(id.index());
-        for body in self.joints.remove(id.0).iter().flat_map(ends) {
-            self.bodies.all[body.index()].ties.retain(|tie| tie.joint != id.index());
-        }
-        Ok(())
+        self.told(Call::RemoveJoint, id, |world| {
+            world.joint(id)?;
+            world.retie(id.index());
+            for body in world.joints.remove(id.0).iter().flat_map(ends) {
+                world.bodies.all[body.index()].ties.retain(|tie| tie.joint != id.index());
+            }
+            Ok(())
+        })
     }
 
     /// One joint.
@@ -111,13 +117,21 @@ impl World {
         &self.broken
     }
 
-    fn set_freedom(&mut self, id: JointId, axis: Axis, freedom: Freedom) -> Result<(), Error> {
-        let (freedom, joint) = (freedom.checked(axis)?, &mut self.joints[id.index()]);
-        if std::mem::replace(&mut joint.def.freedoms[axis as usize], freedom) != freedom {
-            joint.find_pole();
-            ends(joint).for_each(|body| self.bodies.rouse(body.index()));
-        }
-        Ok(())
+    pub(super) fn set_freedom(
+        &mut self,
+        id: JointId,
+        axis: Axis,
+        freedom: Freedom,
+    ) -> Result<(), Error> {
+        self.told(Call::SetFreedom, (id, axis, freedom), |world| {
+            world.joint(id)?;
+            let (freedom, joint) = (freedom.checked(axis)?, &mut world.joints[id.index()]);
+            if std::mem::replace(&mut joint.def.freedoms[axis as usize], freedom) != freedom {
+                joint.find_pole();
+                ends(joint).for_each(|body| world.bodies.rouse(body.index()));
+            }
+            Ok(())
+        })
     }
 
     /// For a joint that has come or is going, and so changes what its bodies meet.

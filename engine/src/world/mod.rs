@@ -1,7 +1,9 @@
 //! A map, the bodies on it, and the step that moves them.
 
 mod bodies;
+mod buoyancy;
 mod contacts;
+mod drawing;
 mod events;
 mod forces;
 mod island;
@@ -9,26 +11,32 @@ mod islands;
 mod joints;
 mod motion;
 mod pairs;
+mod pieces;
+mod recording;
 mod saved;
 mod sensors;
+mod setters;
 mod threads;
 mod tick;
+mod touching;
 
-use glam::{Quat, Vec3};
+use glam::Vec3;
 
 pub(crate) use bodies::Bodies;
+pub use drawing::{Drawn, Line};
 pub use events::{Against, ContactEvent, Incident};
 pub use joints::BrokenJoint;
 pub(crate) use motion::path_of;
 pub(crate) use pairs::Pusher;
+pub use touching::BodyContact;
 
-use crate::body::{Body, BodyDef, BodyId, BodyKind, ColliderDef, ColliderId};
-use crate::error::{self, Error, in_range, no_longer_than};
-use crate::filter::Filter;
-use crate::joint::Joint;
+use crate::body::{Body, BodyDef, BodyId, Target};
+use crate::error::{Error, in_range, no_longer_than};
+use crate::joint::{Joint, JointId};
 use crate::limits::{MAX_GRAVITY, MAX_RATE, MIN_RATE};
-use crate::map::Map;
+use crate::map::{Map, Shelf};
 use crate::slots::Slots;
+use crate::tape::{Call, Deck};
 use contacts::Contacts;
 use events::Events;
 use tick::Scratch;
@@ -73,7 +81,11 @@ pub struct World {
     events: Events,
     incidents: Vec<Incident>,
     broken: Vec<BrokenJoint>,
+    shelf: Shelf,
+    pub(crate) deck: Deck,
     scratch: Scratch,
+    /// The bodies that were awake as the tick began.
+    were_awake: Vec<u32>,
 }
 
 impl World {
@@ -81,10 +93,24 @@ impl World {
     pub fn new(map: Map, settings: WorldSettings) -> Result<Self, Error> {
         settings.check()?;
         let (bodies, joints, contacts, events, incidents, broken, scratch) = Default::default();
-        Ok(Self { map, settings, bodies, joints, contacts, events, incidents, broken, scratch })
+        let (shelf, deck, were_awake) = Default::default();
+        Ok(Self {
+            map,
+            settings,
+            bodies,
+            joints,
+            contacts,
+            events,
+            incidents,
+            broken,
+            shelf,
+            deck,
+            scratch,
+            were_awake,
+        })
     }
 
-    /// Its static triangles.
+    /// Its static triangles, with the pieces that it has added.
     pub fn map(&self) -> &Map {
         &self.map
     }
@@ -94,18 +120,47 @@ impl World {
         &self.settings
     }
 
+    /// Changes gravity, and wakes every body.
+    pub fn set_gravity(&mut self, gravity: Vec3) -> Result<(), Error> {
+        self.told(Call::SetGravity, gravity, |world| {
+            let settings = WorldSettings { gravity, ..world.settings };
+            settings.check()?;
+            if std::mem::replace(&mut world.settings, settings) != settings {
+                for index in 0..world.bodies.all.places() as u32 {
+                    if world.bodies.all.at(index).is_some() {
+                        world.bodies.rouse(index);
+                    }
+                }
+            }
+            Ok(())
+        })
+    }
+
+    /// Changes the game's own number for a joint.
+    pub fn set_joint_user_data(&mut self, id: JointId, data: u64) -> Result<(), Error> {
+        self.told(Call::SetJointUserData, (id, data), |world| {
+            world.joint(id)?;
+            world.joints[id.index()].user_data = data;
+            Ok(())
+        })
+    }
+
     /// Adds a body, awake.
     pub fn add_body(&mut self, def: &BodyDef) -> Result<BodyId, Error> {
-        let id = self.bodies.add(def)?;
-        self.change_ground(id);
-        Ok(id)
+        self.told(Call::AddBody, def, |world| {
+            let id = world.bodies.add(def)?;
+            world.change_ground(id);
+            Ok(id)
+        })
     }
 
     /// Removes a body and its joints, and wakes whatever it was holding up.
     pub fn remove_body(&mut self, id: BodyId) -> Result<(), Error> {
-        self.remove_joints_of(id)?;
-        self.change_ground(id);
-        self.bodies.remove(id)
+        self.told(Call::RemoveBody, id, |world| {
+            world.remove_joints_of(id)?;
+            world.change_ground(id);
+            world.bodies.remove(id)
+        })
     }
 
     /// One body.
@@ -116,39 +171,6 @@ impl World {
     /// Every body, by index.
     pub fn bodies(&self) -> impl Iterator<Item = (BodyId, &Body)> {
         self.bodies.all.iter().map(|(key, body)| (BodyId(key), body))
-    }
-
-    /// Sets a body's velocity and spin, and wakes it.
-    pub fn set_motion(&mut self, id: BodyId, velocity: Vec3, spin: Vec3) -> Result<(), Error> {
-        self.bodies.set_motion(id, velocity, spin)
-    }
-
-    /// Puts a body somewhere else at once, and wakes what it was holding up and what it now touches.
-    /// To carry things along instead, make it kinematic and set its motion.
-    pub fn set_pose(&mut self, id: BodyId, position: Vec3, rotation: Quat) -> Result<(), Error> {
-        let pose = (error::position("position", position)?, error::unit_rotation(rotation)?);
-        self.change(id, |body| {
-            (body.position, body.rotation, body.is_placed) = (pose.0.as_dvec3(), pose.1, true)
-        })
-    }
-
-    /// Changes what all of a body's colliders meet, and wakes it and its neighbours.
-    pub fn set_filter(&mut self, id: BodyId, filter: Filter) -> Result<(), Error> {
-        self.reshape(id, |body| body.set_filter(filter))
-    }
-
-    /// Gives a body another collider, and its mass. One with no density is as dense as the body, and what
-    /// else it does not set it takes from the first. The body keeps its pose and its motion.
-    pub fn add_collider(&mut self, id: BodyId, def: &ColliderDef) -> Result<ColliderId, Error> {
-        let body = self.body(id)?;
-        let (added, colliders) = (body.colliders.next_id(), body.colliders_with(def)?);
-        self.reshape(id, |body| body.set_colliders(colliders)).map(|()| added)
-    }
-
-    /// Takes a collider and its mass from a body, which must keep some.
-    pub fn remove_collider(&mut self, id: BodyId, collider: ColliderId) -> Result<(), Error> {
-        let colliders = self.body(id)?.colliders_without(collider)?;
-        self.reshape(id, |body| body.set_colliders(colliders))
     }
 
     /// The touches that ended in the last tick and then those that began, each in order of index.
@@ -165,31 +187,37 @@ impl World {
 
     /// Moves the bodies on by one tick.
     pub fn step(&mut self) {
+        let mut tape = self.deck.0.take();
+        if let Some(tape) = &mut tape {
+            tape.write(Call::Step, ());
+            tape.flush();
+        }
         self.step_pushed(&[]);
+        tape.iter_mut().for_each(|tape| tape.write_digest(self.digest() as u32));
+        self.deck.0 = tape;
     }
 
     pub(crate) fn step_pushed(&mut self, pushers: &[Pusher]) {
+        self.shelf.tick();
+        self.were_awake.clone_from(&self.bodies.awake);
+        for &index in &self.were_awake {
+            let body = &mut self.bodies.all[index];
+            body.before = Some((body.position, body.rotation));
+            match body.target {
+                Target::None => {}
+                Target::Set => body.target = Target::Reached,
+                Target::Reached => _ = body.set_motion(Vec3::ZERO, Vec3::ZERO),
+            }
+            self.bodies.immerse(index, &self.map, &self.settings);
+        }
         self.advance(pushers);
-    }
-
-    fn change(&mut self, id: BodyId, change: impl FnOnce(&mut Body)) -> Result<(), Error> {
-        self.change_ground(id);
-        self.bodies.change(id, change)?;
-        self.change_ground(id);
-        Ok(())
-    }
-
-    /// For a change that its manifolds do not outlast.
-    fn reshape(&mut self, id: BodyId, change: impl FnOnce(&mut Body)) -> Result<(), Error> {
-        self.change(id, change)?;
-        self.contacts.forget(id);
-        Ok(())
-    }
-
-    /// A fixed body is part of the ground, whose manifolds hold only while it stays as it is.
-    fn change_ground(&mut self, id: BodyId) {
-        if let Some(body) = self.bodies.get(id).ok().filter(|body| body.kind == BodyKind::Fixed) {
-            self.contacts.forget_ground_near(&body.bounds(), &self.bodies);
+        // A sleeper may be woken in the middle of any tick, so it must be ready for one.
+        for &index in &self.were_awake {
+            let body = &mut self.bodies.all[index];
+            if body.is_asleep() {
+                body.before = Some((body.position, body.rotation));
+                self.bodies.immerse(index, &self.map, &self.settings);
+            }
         }
     }
 }

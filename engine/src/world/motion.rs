@@ -64,8 +64,10 @@ impl Moving {
             rigid.inverse_mass = 1.0 / f64::from(body.mass);
             (rigid.moments, rigid.principal) = (own.moments, own.principal);
             let gravity = gravity * f64::from(body.gravity_scale);
-            rigid.acceleration = [gravity + body.drive[0].as_dvec3(), body.drive[1].as_dvec3()];
-            rigid.damping = body.damping.map(f64::from);
+            let [linear, angular] =
+                [0, 1].map(|kind| (body.drive[kind] + body.wet.lift[kind]).as_dvec3());
+            rigid.acceleration = [gravity + linear, angular];
+            rigid.damping = [0, 1].map(|kind| f64::from(body.damping[kind] + body.wet.drag[kind]));
         }
         rigid.place(body.position, body.rotation.as_dquat().normalize());
         rigid.frame.origin = rigid.frame.world_point(own.centre);

@@ -9,14 +9,17 @@ use crate::body::{Activity, Body, BodyId, ColliderId, load_body, save_body};
 use crate::error::Error;
 use crate::joint::Joint;
 use crate::limits::{MAX_BODIES, MAX_JOINTS};
+use crate::map::Map;
 use crate::shape::{ShapeReader, ShapeWriter};
 use crate::slots::{Key, Slots};
 use crate::snapshot::{self, Reader, SnapshotError, Subject, Writer, checked, require};
+use crate::tape::Call;
 
 const WORLD: Subject = Subject { tag: 0, name: "world" };
 
 /// All of a world that a snapshot holds, read and checked.
 pub struct Saved {
+    map: Map,
     settings: WorldSettings,
     bodies: Bodies,
     joints: Slots<Joint>,
@@ -25,7 +28,7 @@ pub struct Saved {
 }
 
 impl World {
-    /// Its settings, bodies and joints as bytes, without the map. They are the same on every machine.
+    /// Its settings, bodies, joints and the list of its pieces as bytes, without any triangle. They are the same on every machine.
     pub fn snapshot(&self) -> Vec<u8> {
         let mut bytes = Vec::new();
         self.snapshot_into(&mut bytes);
@@ -43,6 +46,10 @@ impl World {
         let saved =
             snapshot::open(snapshot, WORLD, self.map.fingerprint(), |from| self.load(from))?;
         self.adopt(saved);
+        if let Some(mut tape) = self.deck.0.take() {
+            tape.write(Call::Restore, (&self.sources()[..], snapshot));
+            self.deck.0 = Some(tape);
+        }
         Ok(())
     }
 
@@ -51,7 +58,10 @@ impl World {
         out.whole(rate);
         out.vector(gravity);
         let has_joints = self.joints.places() > 0;
-        out.flags([sleep, has_joints]);
+        out.flags([sleep, has_joints, self.map.has_had_pieces()]);
+        if self.map.has_had_pieces() {
+            self.map.save_pieces(out);
+        }
         let mut shapes = ShapeWriter::default();
         self.bodies.all.save(out, |_, body, out| save_body(body, &mut shapes, out));
         if has_joints {
@@ -64,9 +74,11 @@ impl World {
 
     /// Changes nothing: [`Self::adopt`] does, once all else in the snapshot has been read too.
     pub(crate) fn load(&self, from: &mut Reader) -> Result<Saved, SnapshotError> {
-        let (rate, gravity, [sleep, has_joints]) = (from.whole()?, from.vector()?, from.flags()?);
+        let (rate, gravity, [sleep, has_joints, has_pieces]) =
+            (from.whole()?, from.vector()?, from.flags()?);
         let settings = WorldSettings { rate, gravity, sleep };
         checked(settings.check(), "setting")?;
+        let map = self.map.with_saved_pieces(has_pieces.then_some(&mut *from), &self.shelf)?;
         let colliders = self.bodies().flat_map(|(_, body)| body.colliders());
         let mut shapes = ShapeReader::reusing(colliders.map(|collider| collider.shape()));
         let all = Slots::load(from, MAX_BODIES, |from| {
@@ -78,6 +90,11 @@ impl World {
         })?;
         check_rings(&all)?;
         let mut bodies = Bodies::of(all);
+        for index in 0..bodies.all.places() as u32 {
+            if bodies.all.at(index).is_some_and(Body::is_asleep) {
+                bodies.immerse(index, &map, &settings);
+            }
+        }
         let joints =
             if has_joints { Slots::load(from, MAX_JOINTS, Joint::load)? } else { Slots::default() };
         for (key, joint) in joints.iter() {
@@ -86,17 +103,18 @@ impl World {
         }
         let contacts = match from.version() {
             1 => skip_rests(from).and_then(|()| skip_rests(from)).map(|()| Contacts::default())?,
-            _ => Contacts::load(from, &bodies, bodies.ground(&self.map))?,
+            _ => Contacts::load(from, &bodies, bodies.ground(&map))?,
         };
         let touches = from.list(load_touch)?;
         require(touches.is_sorted_by(|a, b| a < b), "order of touches")?;
-        Ok(Saved { settings, bodies, joints, contacts, touches })
+        Ok(Saved { map, settings, bodies, joints, contacts, touches })
     }
 
     pub(crate) fn adopt(&mut self, saved: Saved) {
         (self.settings, self.bodies, self.contacts) =
             (saved.settings, saved.bodies, saved.contacts);
         self.joints = saved.joints;
+        self.replace_map(saved.map);
         self.broken.clear();
         self.incidents.clear();
         self.events = Events::of(saved.touches);

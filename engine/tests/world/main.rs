@@ -1,5 +1,7 @@
 //! What a game does to a world between ticks, and what it reads back.
 
+mod buoyancy;
+mod casts;
 mod compounds;
 mod events;
 mod filters;
@@ -8,11 +10,17 @@ mod joints;
 mod levels;
 mod mechanics;
 mod model;
+mod pieces;
+mod recordings;
+mod setters;
 mod snapshots;
 mod solidity;
 
-use firkin_engine::glam::Vec3;
+use std::f32::consts::FRAC_1_SQRT_2;
+
+use firkin_engine::glam::{DQuat, Quat, Vec2, Vec3};
 use firkin_engine::*;
+use proptest::prelude::{ProptestConfig, Strategy, prop, prop_assert, prop_assert_eq, proptest};
 
 /// Level ground at y = 0, 40 m across.
 fn ground() -> Map {
@@ -63,4 +71,36 @@ fn height(world: &World, id: BodyId) -> f32 {
 #[track_caller]
 fn assert_near(found: Vec3, expected: [f32; 3], tolerance: f32) {
     assert!(found.distance(expected.into()) <= tolerance, "{found} is not {expected:?}");
+}
+
+/// One of each kind, about `size` across and stretched by `stretch` along its Y.
+fn each_shape(size: f32, stretch: f32) -> [Shape; 5] {
+    let (half, long) = (0.5 * size, 0.5 * size * stretch);
+    let rock = [[1., -1., 0.], [-1., -0.8, 0.7], [-0.6, -1., -1.], [0.2, 1., 0.1], [0.9, 0.3, 0.8]];
+    [
+        Shape::sphere(half),
+        Shape::capsule(half, long),
+        Shape::cylinder(half, long),
+        Shape::cuboid(Vec3::new(size, size * stretch, 0.7 * size)),
+        Shape::hull(&rock.map(|it| Vec3::from(it) * Vec3::new(half, long, half))),
+    ]
+    .map(Result::unwrap)
+}
+
+fn any_rotation() -> impl Strategy<Value = Quat> {
+    let parts = prop::array::uniform4(-1.0..1.0_f64).prop_map(DQuat::from_array);
+    parts.prop_filter("no rotation", |it| it.length() > 0.1).prop_map(|it| it.normalize().as_quat())
+}
+
+fn any_vector(most: f32) -> impl Strategy<Value = Vec3> {
+    prop::array::uniform3(-most..most).prop_map(Vec3::from)
+}
+
+/// A quarter turn about the vertical.
+const QUARTER: Quat = Quat::from_xyzw(0.0, FRAC_1_SQRT_2, 0.0, FRAC_1_SQRT_2);
+
+#[track_caller]
+fn assert_refused<T: std::fmt::Debug>(result: Result<T, Error>, why: &str) {
+    let said = result.unwrap_err().to_string();
+    assert!(said.contains(why), "no {why:?} in {said:?}");
 }

@@ -4,7 +4,7 @@ use wide::f32x4;
 
 use glam::Vec3;
 
-use crate::math::Aabb;
+use super::Aabb;
 use crate::tolerance::BROAD_MARGIN;
 
 /// A leaf that is moved is given room for so many more ticks of its travel.

@@ -1,0 +1,164 @@
+//! Changing a body between ticks.
+
+use glam::{Quat, Vec3};
+
+use super::World;
+use crate::body::{self, Body, BodyId, BodyKind, ColliderDef, ColliderId, Target};
+use crate::error::{self, Error};
+use crate::filter::Filter;
+use crate::math::rotation;
+use crate::shape::Material;
+use crate::tape::Call;
+
+impl World {
+    /// Sets a body's velocity and spin, and wakes it.
+    pub fn set_motion(&mut self, id: BodyId, velocity: Vec3, spin: Vec3) -> Result<(), Error> {
+        self.told(Call::SetMotion, (id, velocity, spin), |world| {
+            world.bodies.set_motion(id, velocity, spin)
+        })
+    }
+
+    /// Puts a body somewhere else at once, and wakes what it was holding up and what it now touches.
+    /// To carry things along instead, make it kinematic and set its motion.
+    pub fn set_pose(&mut self, id: BodyId, position: Vec3, rotation: Quat) -> Result<(), Error> {
+        self.told(Call::SetPose, (id, position, rotation), |world| {
+            let pose = (error::position("position", position)?, error::unit_rotation(rotation)?);
+            world.change(id, |body| {
+                (body.position, body.rotation, body.is_placed) = (pose.0.as_dvec3(), pose.1, true);
+                body.before = None;
+            })
+        })
+    }
+
+    /// Changes what all of a body's colliders meet, and wakes it and its neighbours.
+    pub fn set_filter(&mut self, id: BodyId, filter: Filter) -> Result<(), Error> {
+        self.told(Call::SetFilter, (id, filter), |world| {
+            world.reshape(id, |body| body.refinish(|it| it.filter = filter))
+        })
+    }
+
+    /// Gives a body another collider, and its mass. One with no density is as dense as the body, and what
+    /// else it does not set it takes from the first. The body keeps its pose and its motion.
+    pub fn add_collider(&mut self, id: BodyId, def: &ColliderDef) -> Result<ColliderId, Error> {
+        self.told(Call::AddCollider, (id, def), |world| {
+            let body = world.body(id)?;
+            let (added, colliders) = (body.colliders.next_id(), body.colliders_with(def)?);
+            world.reshape(id, |body| body.set_colliders(colliders)).map(|()| added)
+        })
+    }
+
+    /// Takes a collider and its mass from a body, which must keep some.
+    pub fn remove_collider(&mut self, id: BodyId, collider: ColliderId) -> Result<(), Error> {
+        self.told(Call::RemoveCollider, (id, collider), |world| {
+            let colliders = world.body(id)?.colliders_without(collider)?;
+            world.reshape(id, |body| body.set_colliders(colliders))
+        })
+    }
+
+    /// Sends a kinematic body to this pose during the next tick, carrying and pushing what it meets.
+    /// It stops there unless it is given another target, or a motion.
+    pub fn set_target(&mut self, id: BodyId, position: Vec3, rotation: Quat) -> Result<(), Error> {
+        self.told(Call::SetTarget, (id, position, rotation), |world| {
+            let (body, rate) = (world.body(id)?, f64::from(world.settings.rate));
+            if body.kind != BodyKind::Kinematic {
+                return Err(Error::NotKinematic);
+            }
+            let turned = error::unit_rotation(rotation)?.as_dquat();
+            let centre =
+                error::position("target", position)?.as_dvec3() + turned * body.colliders.centre();
+            // A target that it reports as its pose is no move, or it would never let its load sleep.
+            let is_there = (position, rotation) == (body.position(), body.rotation);
+            let rate = if is_there { 0.0 } else { rate };
+            let spin = rotation::between(body.rotation.as_dquat(), turned) * rate;
+            world.bodies.set_motion(
+                id,
+                ((centre - body.centre()) * rate).as_vec3(),
+                spin.as_vec3(),
+            )?;
+            world.bodies.all[id.index()].target = Target::Set;
+            Ok(())
+        })
+    }
+
+    /// Changes what moves a body. It keeps its motion, unless it becomes fixed.
+    pub fn set_kind(&mut self, id: BodyId, kind: BodyKind) -> Result<(), Error> {
+        self.told(Call::SetKind, (id, kind), |world| {
+            if world.body(id)?.kind != kind {
+                world.change_ground(id);
+                world.bodies.set_kind(id.index(), kind);
+                world.change_ground(id);
+                world.contacts.forget(id);
+            }
+            Ok(())
+        })
+    }
+
+    /// Changes a body's mass, and its inertia in proportion. It keeps its velocity and its spin.
+    pub fn set_mass(&mut self, id: BodyId, mass: f32) -> Result<(), Error> {
+        self.told(Call::SetMass, (id, mass), |world| {
+            let colliders = world.body(id)?.colliders_weighing(mass)?;
+            world.reshape(id, |body| (body.mass, body.colliders) = (mass, colliders))
+        })
+    }
+
+    /// Changes the friction and the bounce of all of a body's colliders.
+    pub fn set_material(&mut self, id: BodyId, material: Material) -> Result<(), Error> {
+        self.told(Call::SetMaterial, (id, material), |world| {
+            world.reshape(id, |body| body.refinish(|it| it.material = material))
+        })
+    }
+
+    /// Changes the rates, per second, at which a body's velocity and its spin die away.
+    pub fn set_damping(&mut self, id: BodyId, linear: f32, angular: f32) -> Result<(), Error> {
+        self.told(Call::SetDamping, (id, linear, angular), |world| {
+            let damping = body::checked_damping([linear, angular])?;
+            world.change(id, |body| body.damping = damping)
+        })
+    }
+
+    /// Changes how many times gravity a body feels.
+    pub fn set_gravity_scale(&mut self, id: BodyId, scale: f32) -> Result<(), Error> {
+        self.told(Call::SetGravityScale, (id, scale), |world| {
+            let scale = body::checked_gravity_scale(scale)?;
+            world.change(id, |body| body.gravity_scale = scale)
+        })
+    }
+
+    /// Changes how many times Archimedes' force a body feels.
+    pub fn set_buoyancy(&mut self, id: BodyId, scale: f32) -> Result<(), Error> {
+        self.told(Call::SetBuoyancy, (id, scale), |world| {
+            let scale = body::checked_buoyancy(scale)?;
+            world.change(id, |body| body.buoyancy = scale)
+        })
+    }
+
+    /// Changes the game's own number for a body. It wakes nothing.
+    pub fn set_user_data(&mut self, id: BodyId, data: u64) -> Result<(), Error> {
+        self.told(Call::SetUserData, (id, data), |world| {
+            world.body(id)?;
+            world.bodies.all[id.index()].user_data = data;
+            Ok(())
+        })
+    }
+
+    fn change(&mut self, id: BodyId, change: impl FnOnce(&mut Body)) -> Result<(), Error> {
+        self.change_ground(id);
+        self.bodies.change(id, change)?;
+        self.change_ground(id);
+        Ok(())
+    }
+
+    /// For a change that its manifolds do not outlast.
+    fn reshape(&mut self, id: BodyId, change: impl FnOnce(&mut Body)) -> Result<(), Error> {
+        self.change(id, change)?;
+        self.contacts.forget(id);
+        Ok(())
+    }
+
+    /// A fixed body is part of the ground, whose manifolds hold only while it stays as it is.
+    pub(super) fn change_ground(&mut self, id: BodyId) {
+        if let Some(body) = self.bodies.get(id).ok().filter(|body| body.kind == BodyKind::Fixed) {
+            self.contacts.forget_ground_near(&body.bounds(), &self.bodies);
+        }
+    }
+}

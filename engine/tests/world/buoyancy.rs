@@ -1,0 +1,141 @@
+use super::*;
+
+/// Deep water with its surface at y = 0.
+fn sea(rate: u32, sleep: bool) -> World {
+    let (mut map, mut settings) = (MapBuilder::new(), WorldSettings::default());
+    map.add_water(Vec3::Y * -50.0, Vec3::new(400.0, 100.0, 400.0)).unwrap();
+    (settings.rate, settings.sleep) = (rate, sleep);
+    World::new(map.build(), settings).unwrap()
+}
+
+/// The volume of a body under y = 0 and its centroid, by rays through it from below and from above.
+fn sounded(world: &World, id: BodyId, reach: f32) -> (f32, Vec3) {
+    const SIDE: u16 = 160;
+    let (centre, cell) = (world.body(id).unwrap().centre_of_mass(), 2.0 * reach / f32::from(SIDE));
+    let (mut volume, mut moment) = (0.0, Vec3::ZERO);
+    for place in 0..SIDE * SIDE {
+        // Skewed, so that no face of a box lines up with the grid.
+        let [u, v] = [place % SIDE, place / SIDE].map(|it| (f32::from(it) + 0.5) * cell - reach);
+        let at = centre + Vec3::new(0.83 * u + 0.557_763 * v, 0.0, 0.83 * v - 0.557_763 * u);
+        let end = |way: Vec3| world.solids().ray(at - way * reach, way * 2.0 * reach).unwrap();
+        if let Some((low, high)) = end(Vec3::Y).zip(end(-Vec3::Y)) {
+            let [low, high] = [low, high].map(|it| it.point.y.clamp(f32::MIN, 0.0));
+            volume += (high - low) * cell * cell;
+            moment += (at.with_y(0.5 * (low + high)) - centre) * (high - low) * cell * cell;
+        }
+    }
+    (volume, centre + moment / volume)
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig::with_cases(12))]
+
+    #[test]
+    fn whatever_floats_comes_to_rest_displacing_its_own_mass_under_its_centre(
+        size in 0.05..3.0_f32,
+        stretch in prop::sample::select(vec![0.05_f32, 0.4, 1.0, 3.0]),
+        density in 30.0..900.0_f32,
+        rate in prop::sample::select(vec![10_u32, 30, 60, 144]),
+        rotation in any_rotation(),
+    ) {
+        for shape in each_shape(size, stretch) {
+            let (mut world, volume) = (sea(rate, false), shape.volume());
+            let def = BodyDef::new(shape).mass(density * volume).rotation(rotation);
+            let id = world.add_body(&def.position(Vec3::Y * size)).unwrap();
+            run(&mut world, 90 * rate);
+            let (body, reach) = (world.body(id).unwrap(), size * (0.8 + 0.7 * stretch));
+            let (wet, centroid) = sounded(&world, id, reach);
+            let said = format!("{:?} at {:?}", body.shape(), body.rotation());
+            prop_assert!(body.velocity().length() < 1e-3, "{said} moves at {}", body.velocity());
+            prop_assert!((wet / volume - density / 1_000.0).abs() < 0.03, "{said} has {} wet", wet / volume);
+            let lever = (centroid - body.centre_of_mass()).with_y(0.0).length();
+            prop_assert!(lever < 0.02 * reach, "{said} is borne {lever} m aside");
+        }
+    }
+
+    #[test]
+    fn the_force_on_a_body_at_any_pose_is_the_weight_of_what_it_displaces(
+        rotation in any_rotation(),
+        height in -0.4..0.2_f32,
+    ) {
+        for shape in each_shape(1.0, 1.5) {
+            // So heavy that drag is nothing to it, and with no weight.
+            let (mut world, whole) = (sea(1_000, false), shape.volume());
+            let def = BodyDef::new(shape).mass(1e6).gravity_scale(0.0).rotation(rotation);
+            let id = world.add_body(&def.position(Vec3::Y * height)).unwrap();
+            let (volume, centroid) = sounded(&world, id, 1.5);
+            world.step();
+            let body = world.body(id).unwrap();
+            let weight = Vec3::Y * 9_810.0 * volume;
+            let axes = firkin_engine::glam::DMat3::from_quat(rotation.as_dquat());
+            let torque = (axes * body.inertia() * axes.transpose() * body.spin().as_dvec3()).as_vec3() * 1e3;
+            prop_assert!((body.velocity() * 1e9).distance(weight) < 49.0 * whole);
+            prop_assert!(torque.distance((centroid - body.centre_of_mass()).cross(weight)) < 49.0 * whole);
+        }
+    }
+}
+
+#[test]
+fn a_crate_bobs_at_the_textbook_rate_and_then_sleeps_at_its_waterline() {
+    let mut world = sea(240, true);
+    let raft = BodyDef::new(Shape::cuboid(Vec3::new(3.0, 1.0, 3.0)).unwrap()).mass(4_500.0);
+    let id = world.add_body(&raft.position(Vec3::Y * 0.1)).unwrap();
+    let falling = (0..2_400).take_while(|_| {
+        world.step();
+        world.body(id).unwrap().velocity().y < 0.0
+    });
+    // Half of 2π √(draught / g), and 1% more for its damping.
+    assert!((falling.count() as f32 / 240.0 - 0.717).abs() < 0.01);
+    run(&mut world, 4_800);
+    assert!(world.body(id).unwrap().is_asleep() && height(&world, id).abs() < 0.006);
+}
+
+#[test]
+fn a_stone_sinks_at_its_terminal_speed_and_one_with_no_buoyancy_falls_freely() {
+    let mut world = sea(60, true);
+    let stone = |x| ball(x, -1.0).mass(1_400.0);
+    let ids = [stone(0.0), stone(5.0).buoyancy(0.0)].map(|def| world.add_body(&def).unwrap());
+    run(&mut world, 180);
+    let [slow, free] = ids.map(|id| -world.body(id).unwrap().velocity().y);
+    assert!((4.5..6.0).contains(&slow) && (free - 29.43).abs() < 1e-3, "{slow} and {free}");
+}
+
+#[test]
+fn a_sleeping_raft_that_is_woken_by_a_blow_is_borne_up_in_that_tick_and_after_a_restore() {
+    let mut world = sea(60, true);
+    let raft = BodyDef::new(Shape::cuboid(Vec3::new(3.0, 1.0, 3.0)).unwrap()).mass(4_500.0);
+    let id = world.add_body(&raft).unwrap();
+    run(&mut world, 60);
+    assert!(world.body(id).unwrap().is_asleep());
+    world
+        .add_body(
+            &ball(-2.2, 0.0).mass(1.0).buoyancy(0.0).gravity_scale(0.0).velocity(Vec3::X * 6.0),
+        )
+        .unwrap();
+    let mut restored = sea(60, true);
+    restored.restore(&world.snapshot()).unwrap();
+    for _ in 0..10 {
+        world.step();
+        restored.step();
+        assert!(world.body(id).unwrap().velocity().y.abs() < 1e-3);
+    }
+    assert!(!world.body(id).unwrap().is_asleep() && world.snapshot() == restored.snapshot());
+}
+
+#[test]
+fn boxes_of_water_that_meet_are_one_and_one_over_air_bears_only_what_is_in_it() {
+    let lift = |boxes: &[[f32; 3]]| {
+        let mut map = MapBuilder::new();
+        for &[x, low, high] in boxes {
+            map.add_water(Vec3::new(x, 0.5 * (low + high), 0.0), Vec3::new(4.0, high - low, 4.0))
+                .unwrap();
+        }
+        let mut world = World::new(map.build(), WorldSettings::default()).unwrap();
+        let id = world.add_body(&cube(0.0, 0.0).mass(1e6).gravity_scale(0.0)).unwrap();
+        world.step();
+        (world.body(id).unwrap().velocity().y * 6e7 / 98.1).round()
+    };
+    assert_eq!(lift(&[[0.0, -3.0, -0.2], [0.0, -0.2, 0.1], [0.0, 0.0, 0.25]]), 75.0);
+    assert_eq!(lift(&[[-2.0, -3.0, 0.0], [2.0, -3.0, 0.0]]), 50.0);
+    assert_eq!([lift(&[[0.0, 0.3, 3.0]]), lift(&[[9.0, -3.0, 3.0]])], [20.0, 0.0]);
+}
