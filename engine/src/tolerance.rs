@@ -122,6 +122,9 @@ pub const STILL_SPEED: f64 = 0.025;
 /// Seconds that a whole island must be still before it sleeps. Shorter, and a body sleeps at the
 /// top of a swing.
 pub const STILL_TIME: f32 = 0.5;
+/// Metres a second squared. An island whose fastest point gains speed at this rate is setting off, and
+/// stays awake. Larger, and a load that just overcomes its friction freezes.
+pub const SETTING_OFF: f64 = 1e-3;
 /// Metres a second. A player wakes a body by moving into it faster than this.
 pub const WAKING_SPEED: f64 = 1e-3;
 /// Metres by which a body's box in the broad phase is grown, so that it is seldom moved.

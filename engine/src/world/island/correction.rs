@@ -142,7 +142,7 @@ impl Island {
     pub(super) fn correct_once(&mut self, around: &Surroundings, overlaps: Overlaps) {
         self.hold_velocities();
         // A wedge can turn a small overlap into a long move. None is longer than could have made it.
-        let fastest = self.members.iter().fold(0.0, |most, it| max(most, it.moving.speed()));
+        let fastest = self.fastest();
         let longest =
             (0.15 * PARTING_SPEED + max(fastest, self.first_speed)) * around.settings.dt();
         self.round_inertias();

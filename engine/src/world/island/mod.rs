@@ -35,8 +35,10 @@ use super::{Bodies, WorldSettings};
 use crate::body::Body;
 use crate::collision::{Builder, Contact, Ground, Manifolds, MotionBound};
 use crate::joint::{Joint, JointState};
+use crate::math::max;
 use crate::slots::Slots;
 use crate::solver::{Solver, System};
+use crate::tolerance::{SETTING_OFF, STILL_TIME};
 use budget::Budget;
 use rows::{Goal, Source};
 
@@ -62,7 +64,7 @@ pub struct Outcome {
     pub has_strayed: bool,
     /// The fastest that any point of it is moving, or was moved.
     pub speed: f64,
-    /// Whether it leans on a player, or touches a kinematic body that is under way.
+    /// Whether its island is setting off, leans on a player, or touches a kinematic body that is under way.
     pub is_held_awake: bool,
     /// Whether it is still on its way out of the map.
     pub is_buried: bool,
@@ -212,14 +214,13 @@ impl Island {
         around: &Surroundings,
         members: Members,
         results: &mut Results,
-        report: impl FnMut(usize, Outcome),
+        mut report: impl FnMut(usize, Outcome),
     ) {
         let (dt, tag) = (around.settings.dt(), (members.slots[0], around.round));
         self.load(around, members);
         let mut left = dt;
         let (start, free) = (self.energy(), self.in_free_fall());
-        self.first_speed =
-            self.members.iter().fold(0.0, |most, it| crate::math::max(most, it.moving.speed()));
+        self.first_speed = self.fastest();
         self.look_ahead(around, self.span(dt));
         let is_sunk = self.note_old_overlaps();
         self.note_open_joints();
@@ -256,7 +257,22 @@ impl Island {
         if !is_sunk {
             self.pay_for_lifting(start + self.joints.lifted);
         }
-        self.unload(around, members, results, report);
+        let is_setting_off = self.is_setting_off(dt);
+        self.unload(around, members, results, |slot, it| {
+            report(slot, Outcome { is_held_awake: it.is_held_awake || is_setting_off, ..it })
+        });
+    }
+
+    /// The speed of the fastest point of any member.
+    fn fastest(&self) -> f64 {
+        self.members.iter().fold(0.0, |most, it| max(most, it.moving.speed()))
+    }
+
+    /// A steady force adds speed in every tick. The trembling of a heap does so only in some, and
+    /// the heap sleeps in another.
+    fn is_setting_off(&self, dt: f64) -> bool {
+        self.first_speed > SETTING_OFF * f64::from(STILL_TIME)
+            && self.fastest() > self.first_speed + SETTING_OFF * dt
     }
 
     /// Whether every body was still and is borne up, and the move has left it so. The landing would
