@@ -12,20 +12,23 @@ use crate::solver::Rigid;
 use crate::tolerance::BOUNCE_SPEED;
 use crate::world::motion::Moving;
 
+/// A tick may leave unpaid this share of the energy of its motion and springs, and a rise of so many metres.
+const UNPAID: [f64; 2] = [2e-3, 5e-3];
+
 impl Island {
     pub(super) fn can_bounce(&self) -> bool {
         let patches = |link: &super::Link| &self.manifolds.patches[link.contact.patches.clone()];
         self.links.iter().flat_map(patches).any(|patch| patch.material.restitution() > 0.0)
     }
 
-    /// Kinetic, and potential in each body's own free acceleration.
+    /// Kinetic, and potential in each body's own free acceleration and in springs.
     pub(super) fn energy(&self) -> f64 {
         let of = |Member { moving, .. }: &Member| {
             let rigid = &moving.rigid;
             rigid.kinetic_energy(rigid.velocity, rigid.spin)
                 - rigid.acceleration[0].dot(moving.centre()) / rigid.inverse_mass
         };
-        self.members[..self.dynamic].iter().map(of).sum()
+        self.members[..self.dynamic].iter().map(of).sum::<f64>() + self.joints.energy()
     }
 
     /// Whether something other than gravity and steady forces has done work on it in this tick.
@@ -40,10 +43,11 @@ impl Island {
     }
 
     /// Lifting a body out of the depth that a step left it with is work, and is paid for out of the
-    /// motion of the bodies that are borne up. `start` is the energy as the tick began.
-    pub(super) fn pay_for_lifting(&mut self, start: f64) {
+    /// motion of the bodies that are borne up. `start` is the energy as the tick began. Returns what
+    /// is left unpaid, as a share of what may be.
+    pub(super) fn pay_for_lifting(&mut self, start: f64) -> f64 {
         if !self.members.iter().any(|it| it.was_loaded) || self.is_driven() {
-            return;
+            return 0.0;
         }
         let mut gain = self.energy() - start;
         let loaded = self.members[..self.dynamic]
@@ -55,21 +59,30 @@ impl Island {
             gain = self.joints.excess_of(gain, kinetic);
         }
         let rounding = 1e-6 * kinetic + 1e-7 * self.mass * self.members[0].moving.pull;
-        if gain > rounding && kinetic > 0.0 {
-            if let Some(whole) = self.whole() {
-                return self.take_from_within(whole, gain);
+        if !(gain > rounding && kinetic > 0.0) {
+            return 0.0;
+        }
+        let paid = match self.whole() {
+            Some(whole) => self.take_from_within(whole, gain),
+            None => {
+                self.slow_down(max(1.0 - gain / kinetic, 0.0).sqrt());
+                kinetic
             }
-            let scale = max(1.0 - gain / kinetic, 0.0).sqrt();
-            // With no friction, nothing can take from angular momentum about the vertical.
-            let is_slippery = self.joints.is_empty()
-                && self.manifolds.patches.iter().all(|it| it.material.friction() == 0.0);
-            for Member { moving: Moving { rigid, .. }, .. } in
-                self.bodies().iter_mut().filter(|it| it.was_loaded)
-            {
-                let kept = if is_slippery { vertical_spin(rigid) } else { DVec3::ZERO };
-                rigid.velocity *= scale;
-                rigid.spin = kept + (rigid.spin - kept) * scale;
-            }
+        };
+        let lifting = self.mass * (self.members[0].moving.pull + 1.0) * UNPAID[1];
+        (gain - paid) / (UNPAID[0] * (kinetic + self.joints.energy()) + lifting)
+    }
+
+    fn slow_down(&mut self, scale: f64) {
+        // With no friction, nothing can take from angular momentum about the vertical.
+        let is_slippery = self.joints.is_empty()
+            && self.manifolds.patches.iter().all(|it| it.material.friction() == 0.0);
+        for Member { moving: Moving { rigid, .. }, .. } in
+            self.bodies().iter_mut().filter(|it| it.was_loaded)
+        {
+            let kept = if is_slippery { vertical_spin(rigid) } else { DVec3::ZERO };
+            rigid.velocity *= scale;
+            rigid.spin = kept + (rigid.spin - kept) * scale;
         }
     }
 

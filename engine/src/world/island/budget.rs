@@ -29,6 +29,8 @@ const COARSENESS: [f64; 2] = [25.0, 4.0];
 #[derive(Default)]
 pub struct Budget {
     sixtieths: f64,
+    /// What its steps and its spare sweeps are multiplied by: see `attempts`.
+    pub care: f64,
     /// What its slop is multiplied by.
     pub coarseness: f64,
     /// About how many bodies a load has to pass through.
@@ -49,7 +51,12 @@ pub struct Budget {
 impl Budget {
     pub fn new(dt: f64, bodies: usize, layers: f64) -> Self {
         let coarseness = (bodies as f64 / COARSENESS[0]).clamp(1.0, COARSENESS[1]);
-        Self { sixtieths: max(60.0 * dt, 1.0), coarseness, layers, ..Self::default() }
+        Self { sixtieths: max(60.0 * dt, 1.0), care: 1.0, coarseness, layers, ..Self::default() }
+    }
+
+    /// For a tick that is taken again. It takes none of a heap's shortcuts.
+    pub fn take_care(&mut self, care: f64) {
+        (self.care, self.coarseness) = (care, 1.0);
     }
 
     pub fn is_coarse(&self) -> bool {
@@ -58,6 +65,7 @@ impl Budget {
 
     fn steps(&self) -> f64 {
         (SPARE_STEPS / (self.contacts + self.joints).max(1) as f64).clamp(STEPS[0], STEPS[1])
+            * self.care
     }
 
     pub fn shortest_step(&self) -> f64 {
@@ -73,7 +81,7 @@ impl Budget {
     }
 
     fn most_sweeps(&self, patches: usize) -> f64 {
-        let spare = 0.1 * (SPARE_SWEEPS * self.sixtieths - self.swept) / patches as f64;
+        let spare = 0.1 * (SPARE_SWEEPS * self.sixtieths * self.care - self.swept) / patches as f64;
         let layers = if self.is_a_net { 0.0 } else { self.layers };
         // A crush spends all that is spare, and then needs sweeps most.
         let spare = max(spare, min(KEPT_BACK / patches as f64, SWEEPS[1]));

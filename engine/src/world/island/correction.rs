@@ -14,6 +14,8 @@ use crate::tolerance::{AT_REST, PARTING_SPEED, STEP_TURN};
 const PASSES: [u32; 2] = [1, 4];
 /// The most after those, for the joints.
 const JOINT_PASSES: u32 = 8;
+/// The shares of a slow move that are tried in turn.
+pub const TRIES: [f64; 3] = [1.0, 0.25, 0.04];
 
 impl Island {
     /// Returns whether the tick begins with any.
@@ -61,7 +63,7 @@ impl Island {
     fn part_overlaps(&mut self, around: &Surroundings, ends_the_tick: bool, is_sunk: bool) {
         let dt = around.settings.dt();
         if ends_the_tick && is_sunk {
-            self.correct_once(around, Overlaps::Old((PARTING_SPEED * dt) as f32));
+            self.part_slowly(around, PARTING_SPEED * dt);
             for place in 0..self.links.len() {
                 self.links[place].old_depth =
                     min(self.links[place].old_depth, self.deepest(&self.links[place]));
@@ -103,6 +105,27 @@ impl Island {
             self.correct_once(around, Overlaps::New);
             whole.into_iter().for_each(|before| self.restore_angular_momentum(before));
             pass += 1;
+        }
+    }
+
+    /// A body on its way out of an overlap can drag a joined one into something. The move is then
+    /// taken back, and a shorter one tried.
+    fn part_slowly(&mut self, around: &Surroundings, most: f64) {
+        if self.joints.is_empty() {
+            return self.correct_once(around, Overlaps::Old(most as f32));
+        }
+        for share in TRIES {
+            self.hold_poses();
+            self.correct_once(around, Overlaps::Old((share * most) as f32));
+            let is_parting = |side: &u32| {
+                (*side as usize) < self.dynamic
+                    && self.links.iter().any(|it| it.old_depth > 0.0 && it.sides.contains(side))
+            };
+            if !self.sunk().any(|link| !link.sides.iter().any(is_parting)) {
+                break;
+            }
+            self.restore_poses();
+            self.look_to_the_next_tick(around);
         }
     }
 

@@ -11,6 +11,7 @@
 //! step ends early where a blow lands, and is short while bodies in contact turn fast.
 
 mod advancing;
+mod attempts;
 mod bounce;
 mod budget;
 mod correction;
@@ -186,6 +187,8 @@ pub struct Island {
     is_last_try: bool,
     /// The fastest that any point of a member moved as the tick began.
     first_speed: f64,
+    /// The energy that the tick has made and its motion was too little to pay for, as a share of what it may.
+    unpaid: f64,
     /// The time and each dynamic member's centre, at the end of each step but the last.
     trail: (Vec<f64>, Vec<DVec3>),
     builder: Builder,
@@ -209,15 +212,19 @@ impl Surroundings<'_> {
 }
 
 impl Island {
-    pub fn step(
+    /// Takes the island from the start of the tick to its end, with this much `care`.
+    fn attempt(
         &mut self,
         around: &Surroundings,
         members: Members,
+        care: f64,
         results: &mut Results,
-        mut report: impl FnMut(usize, Outcome),
     ) {
         let (dt, tag) = (around.settings.dt(), (members.slots[0], around.round));
         self.load(around, members);
+        if care > 1.0 {
+            self.budget.take_care(care);
+        }
         let mut left = dt;
         let (start, free) = (self.energy(), self.in_free_fall());
         self.first_speed = self.fastest();
@@ -254,13 +261,7 @@ impl Island {
         }
         self.unstiffen();
         self.keep_angular_momentum(free);
-        if !is_sunk {
-            self.pay_for_lifting(start + self.joints.lifted);
-        }
-        let is_setting_off = self.is_setting_off(dt);
-        self.unload(around, members, results, |slot, it| {
-            report(slot, Outcome { is_held_awake: it.is_held_awake || is_setting_off, ..it })
-        });
+        self.unpaid = if is_sunk { 0.0 } else { self.pay_for_lifting(start + self.joints.lifted) };
     }
 
     /// The speed of the fastest point of any member.

@@ -86,8 +86,8 @@ impl Island {
         }
     }
 
-    /// Takes `energy` from the bodies' motion within the `whole`.
-    pub(super) fn take_from_within(&mut self, whole: Whole, energy: f64) {
+    /// Takes `energy` from the bodies' motion within the `whole`. Returns how much that had.
+    pub(super) fn take_from_within(&mut self, whole: Whole, energy: f64) -> f64 {
         let spin = whole.spin_for(whole.momentum);
         let carried = |it: &Rigid| whole.velocity + spin.cross(it.frame.origin - whole.centre);
         let own = |it: &Rigid| it.kinetic_energy(it.velocity - carried(it), it.spin - spin);
@@ -99,6 +99,7 @@ impl Island {
                 rigid.spin = spin.lerp(rigid.spin, scale);
             });
         }
+        within
     }
 
     /// Moving bodies that are passing each other changes their angular momentum. This gives back

@@ -7,8 +7,9 @@
 use glam::{DMat3, DVec3};
 
 use super::layout::{Law, Measure, Row};
+use super::stiffening::MOST_TURN;
 use super::{Coupling, Couplings};
-use crate::math::{max, min};
+use crate::math::{across, max, min};
 use crate::solver::{Activity, JointRow};
 use crate::world::island::rows::{Goal, KINEMATIC_STRENGTH, Overlaps};
 use crate::world::island::timing::INSTANT;
@@ -31,6 +32,8 @@ struct Asked<'a> {
     members: &'a [Member],
     /// What a unit of its impulse would do to its speed, if its bodies were free.
     inverse_mass: f64,
+    /// Whether the joint is a rod, or a rope at its length.
+    is_taut: bool,
 }
 
 impl Asked<'_> {
@@ -74,7 +77,10 @@ impl Asked<'_> {
                 let force = stiffness * (target - row.position) + damping * speed;
                 spring(force, stiffness * half + damping, (half, most), out);
             }
-            Law::Brace => self.brace(half, true, out),
+            Law::Brace => {
+                self.brace(half, true, out);
+                self.hold_sway(step, out);
+            }
             Law::Unused => {}
         }
         out.speeds = out.speeds.map(|speed| speed - row.miss / step);
@@ -135,6 +141,19 @@ impl Asked<'_> {
         out.speeds = self.within(limits, 1.0, share * self.row.error().abs());
     }
 
+    /// A rod that would swing further in a `step` than Newton's method can follow is slowed. Steps are
+    /// kept short enough for it while they can be.
+    fn hold_sway(&self, step: f64, out: &mut JointRow) {
+        let (offset, sway) = (self.joint.pose.offset, self.joint.relative_motion(self.members)[0]);
+        let most = MOST_TURN * max(offset.length(), self.slop()) / step;
+        let speed = across(sway, offset.normalize_or_zero()).length();
+        if self.is_taut && speed > most {
+            let own = self.row.gradient.rate(self.joint.motions(self.members));
+            (out.speeds, out.softness, out.most) =
+                ([own * 0.5 * most / speed; 2], 0.0, f64::INFINITY);
+        }
+    }
+
     /// As a mass between the two anchors, which keeps the speed that it had before gravity acted for `time`.
     fn brace(&self, time: f64, begins_a_step: bool, out: &mut JointRow) {
         let Some((mass, kept)) = self.joint.added_mass(self.inverse_mass) else { return };
@@ -172,6 +191,7 @@ impl Island {
             let strength = self.strength_of(joint, goal);
             let gives = joint.is_open && (joint.tug.is_some() || matches!(goal, Goal::Correct(_)));
             let give = if gives { OPEN_GIVE / self.mass } else { give };
+            let is_taut = joint.is_taut(&self.joints.rows);
             for place in joint.rows.clone() {
                 let row = &self.joints.rows[place];
                 let of =
@@ -182,7 +202,7 @@ impl Island {
                     _ => of(place),
                 };
                 let out = &mut self.system.joints.nodes[place / 3].rows[place % 3];
-                let asked = Asked { row, joint, members: &self.members, inverse_mass };
+                let asked = Asked { row, joint, members: &self.members, inverse_mass, is_taut };
                 let softness =
                     if row.measure.turns() { give / (joint.reach * joint.reach) } else { give };
                 let most = strength[usize::from(row.measure.turns())];
@@ -198,6 +218,9 @@ impl Island {
                         out.impulse = 0.5 * step * row.load;
                     }
                     Goal::Correct(overlaps) => asked.for_a_correction(overlaps, out),
+                    Goal::HoldMove { step } if matches!(row.law, Law::Brace) => {
+                        asked.hold_sway(step, out)
+                    }
                     _ if !matches!(row.law, Law::Limit(_)) => {}
                     Goal::HoldMove { step } => asked.for_a_move(step, step, out),
                     _ => asked.for_a_landing(0.0, out),

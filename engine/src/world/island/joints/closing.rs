@@ -1,24 +1,35 @@
 //! Joints that are open: by what a tick has left undone, or because they were made or put so.
 
 use super::Coupling;
-use crate::math::min;
+use crate::math::{max, min};
 use crate::tolerance::PARTING_SPEED;
+use crate::world::island::correction::TRIES;
 use crate::world::island::rows::Overlaps;
 use crate::world::island::{Island, Surroundings};
 
-/// The shares of a whole move that are tried in turn.
-const TRIES: [f64; 3] = [1.0, 0.25, 0.04];
 /// A move is kept if it closes the joints by this share of what it set out to.
 const PROGRESS: f64 = 0.05;
+/// In slops: the most that a tick may open a joint by, and past which one closes slowly.
+const WIDEST: f64 = 3.0;
+const OPEN: f64 = 4.0;
 
 impl Island {
     pub(in crate::world::island) fn note_open_joints(&mut self) {
-        self.joints.list.iter_mut().for_each(|joint| joint.is_open = joint.is_stretched());
+        for joint in &mut self.joints.list {
+            joint.first_slops = joint.slops();
+            joint.is_open = joint.first_slops > OPEN;
+        }
     }
 
     /// Whether this tick has opened any by more than its slop.
     pub(in crate::world::island) fn is_stretched(&self) -> bool {
         self.joints.list.iter().any(Coupling::is_stretched)
+    }
+
+    /// The most that it has opened any by, as a share of what a tick may.
+    pub(in crate::world::island) fn stretch(&self) -> f64 {
+        let closed = self.joints.list.iter().filter(|it| !it.is_open);
+        closed.map(|it| it.slops() / max(WIDEST, it.first_slops + 0.5)).fold(0.0, max)
     }
 
     /// Draws together those that began the tick open. Joints that disagree can never all close, and
@@ -49,6 +60,10 @@ impl Island {
 }
 
 impl Coupling {
+    fn slops(&self) -> f64 {
+        max(self.error[0] / self.slop[0], self.error[1] / self.slop[1])
+    }
+
     fn is_stretched(&self) -> bool {
         !self.is_open && (0..2).any(|kind| self.error[kind] > self.slop[kind])
     }

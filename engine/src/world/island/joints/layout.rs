@@ -1,10 +1,12 @@
 //! The rows that a joint needs: what each measures, and what it asks of that.
 
+use std::f64::consts::{PI, TAU};
+
 use glam::DVec3;
 
 use crate::body::Locks;
 use crate::joint::{Axis, Gradient, Joint, JointPose};
-use crate::math::{across, direction, sign};
+use crate::math::{across, direction, max, sign};
 
 /// Each has the number of an axis of the first frame, unless it says otherwise.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,6 +21,8 @@ pub enum Measure {
         free: usize,
     },
     Tilt(usize),
+    /// The angle between the two frames' poles.
+    Lean,
     /// A speed alone: the relative spin, and one of the two ways across a distance joint.
     Spin(usize),
     Sway(usize),
@@ -81,7 +85,7 @@ impl Measure {
     pub fn turns(self) -> bool {
         match self {
             Self::Axis(axis) => axis.turns(),
-            Self::Tilt(_) | Self::Spin(_) | Self::Turn(_) => true,
+            Self::Tilt(_) | Self::Lean | Self::Spin(_) | Self::Turn(_) => true,
             Self::Gap(_) | Self::Drift { .. } | Self::Sway(_) => false,
         }
     }
@@ -99,6 +103,7 @@ impl Measure {
             Self::Gap(axis) => pose.between(DVec3::AXES[axis]),
             Self::Drift { along, .. } => pose.gradient(Axis::ALONG[along], motion),
             Self::Tilt(axis) => pose.gradient(Axis::ABOUT[axis], motion),
+            Self::Lean => Gradient::about(direction(pose.swing).unwrap_or(DVec3::Y)),
             Self::Spin(axis) | Self::Turn(axis) => Gradient::about(pose.axes[0].col(axis)),
             Self::Sway(which) => {
                 let ways = direction(pose.offset).unwrap_or(DVec3::Y).any_orthonormal_pair();
@@ -117,11 +122,22 @@ impl Measure {
                 across(pose.offset, pose.axes[0].col(free)).dot(gradient.linear)
             }
             Self::Tilt(_) => pose.swing.dot(gradient.angular[1]),
+            // Past half a turn, the swing is about the opposite axis.
+            Self::Lean => match pose.swing.length() {
+                angle if angle > 2.0 && pose.swing.dot(gradient.angular[1]) < -0.5 * angle => {
+                    TAU - angle
+                }
+                angle => angle,
+            },
             Self::Turn(axis) => 2.0 * sign(pose.turn.w) * pose.turn.xyz()[axis],
             Self::Spin(_) | Self::Sway(_) => return None,
         })
     }
 }
+
+/// Radians. At a swing of half a turn the three angles are undefined, and near it they change without
+/// bound. A joint that limits one, or has a spring on one, stops here.
+const FURTHEST_LEAN: f64 = PI - 0.1;
 
 const SHUT: Law = Law::Limit([0.0; 2]);
 
@@ -152,6 +168,7 @@ pub fn rows_of_joint(
     let mut open = (0..3).filter(|&axis| !is_closed(Axis::ALONG[axis]));
     let open = [open.next(), open.next()];
     let is_upright = (0..3).all(|axis| axis == pole || is_closed(Axis::ABOUT[axis]));
+    let start = rows.len();
     let mut add = |measure, law, home| rows.push(Row::new(measure, law, home));
     for axis in Axis::ALL {
         let (own, is_about) = (axis as usize % 3, Axis::ABOUT.contains(&axis));
@@ -196,5 +213,15 @@ pub fn rows_of_joint(
         if freedom.friction > 0.0 {
             add(moving, Law::Motor { speed: 0.0, most: freedom.friction.into() }, home(2));
         }
+    }
+    let has_an_angle =
+        |row: &Row| matches!(row.measure, Measure::Axis(it) if Axis::ABOUT.contains(&it));
+    let widest = |axis| joint.freedom(axis).limits.map_or(PI, |it| max(-it[0], it[1]).into());
+    let [a, b] = [1, 2].map(|next| widest(Axis::ABOUT[(pole + next) % 3]));
+    let is_stopped = is_upright
+        || (a * a + b * b).sqrt() < FURTHEST_LEAN
+        || (pole == 0 && widest(Axis::Swing) < FURTHEST_LEAN);
+    if !is_stopped && rows[start..].iter().any(has_an_angle) {
+        rows.push(Row::new(Measure::Lean, Law::Limit([f64::NEG_INFINITY, FURTHEST_LEAN]), None));
     }
 }

@@ -49,6 +49,15 @@ impl Island {
         let solved = self.system.joints.nodes.iter_mut().flat_map(|node| &mut node.rows);
         solved.zip(&*rows).for_each(|(solved, row)| solved.activity = last_activity(row));
         self.track_joints(0.0);
+        // What was put past the stop is not out of its limits, and only goes no further.
+        for row in self.joints.rows.iter_mut().filter(|row| row.measure == Measure::Lean) {
+            if let Law::Limit([_, high]) = &mut row.law {
+                *high = max(*high, row.position);
+            }
+        }
+        if self.joints.rows.iter().any(|row| row.measure == Measure::Lean) {
+            self.track_joints(0.0);
+        }
         self.note_true_inertias();
         self.set_the_pace(around.settings.dt());
     }
@@ -128,6 +137,7 @@ impl Island {
             load: 0.0,
             braced: [0.0; 2],
             is_broken: false,
+            first_slops: 0.0,
             is_open: false,
             tug: sides.iter().position(|&it| {
                 it as usize >= self.dynamic && self.members[it as usize].role != Role::Ground

@@ -16,8 +16,8 @@ use std::ops::Range;
 use glam::{DQuat, DVec3};
 
 use super::{Island, Member};
-use crate::joint::{JointPose, Mounts};
-use crate::math::max;
+use crate::joint::{Axis, JointPose, Mounts};
+use crate::math::{max, min};
 use crate::solver::Rigid;
 use layout::{Law, Measure, Row};
 
@@ -51,7 +51,9 @@ struct Coupling {
     /// step, and in this.
     braced: [f64; 2],
     is_broken: bool,
-    /// Whether it began the tick past its slop, or a kinematic body has since torn it open.
+    /// Its error as the tick began, in slops.
+    first_slops: f64,
+    /// Whether it began the tick well past its slop, or a kinematic body has since torn it open.
     is_open: bool,
     /// The side that is a kinematic body under way.
     tug: Option<usize>,
@@ -100,20 +102,31 @@ impl Couplings {
             (std::mem::replace(&mut self.accelerated, time) - time).abs() <= 1e-6 * time;
     }
 
-    /// Whether a motor or a spring may have done work.
+    /// Whether a motor may have done work.
     pub fn is_driven(&self) -> bool {
-        let drives = |row: &Row| match row.law {
-            Law::Motor { speed, .. } => speed != 0.0,
-            law => matches!(law, Law::Spring { .. }),
-        };
+        let drives = |row: &Row| matches!(row.law, Law::Motor { speed, .. } | Law::Spring { speed, .. } if speed != 0.0);
         self.rows.iter().any(drives)
+    }
+
+    /// What its springs hold. Past the stretch at which one gives its most, it pulls no harder.
+    pub fn energy(&self) -> f64 {
+        let of = |row: &Row| match row.law {
+            Law::Spring { target, stiffness, most, .. } if stiffness > 0.0 => {
+                let stretch = (row.position - target).abs();
+                let elastic = min(stretch, most / stiffness);
+                stiffness * elastic * (stretch - 0.5 * elastic)
+            }
+            _ => 0.0,
+        };
+        self.rows.iter().map(of).sum()
     }
 
     /// How much of a tick's `gain` of energy must be taken back. A swing's energy ripples, and to take
     /// each rise would run a pendulum down. So a little of what was lost may be gained again.
     pub fn excess_of(&mut self, gain: f64, kinetic: f64) -> f64 {
         let left = self.credit - gain;
-        self.credit = left.clamp(0.0, max(self.credit, RIPPLE * kinetic));
+        // A swing that has lost energy has that much less to ripple.
+        self.credit = left.clamp(0.0, max(self.credit + RIPPLE * min(gain, 0.0), RIPPLE * kinetic));
         -left
     }
 
@@ -144,6 +157,15 @@ impl Coupling {
             rigid.place(rigid.frame.origin, turn * last);
         }
         self.mounts.bases[1] = rigid.rotation.conjugate();
+    }
+
+    /// Whether it has a limit on its length, and is at it.
+    fn is_taut(&self, rows: &[Row]) -> bool {
+        rows[self.rows.clone()].iter().any(|row| {
+            row.measure == Measure::Axis(Axis::Distance)
+                && matches!(row.law, Law::Limit([low, high])
+                    if row.position < low + self.slop[0] || row.position > high - self.slop[0])
+        })
     }
 
     /// The gap to a limit that counts as closed.

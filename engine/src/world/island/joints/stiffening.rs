@@ -26,7 +26,7 @@ const KEPT: f64 = 0.9;
 const OVERLOADED: f64 = 2.0;
 /// What multiplies the inertia of a body that turns too fast, and the radians in a step that are too many.
 const WEIGHED_DOWN: f64 = 8.0;
-const MOST_TURN: f64 = 0.6;
+pub const MOST_TURN: f64 = 0.6;
 
 /// Each is about the principal axes, for one kilogram of the body.
 #[derive(Clone, Copy, Default)]

@@ -95,7 +95,7 @@ impl Island {
                             / if row.measure.turns() { joint.reach * joint.reach } else { 1.0 };
                         ringing = max(ringing, stiffness * inverse);
                     }
-                    Law::Brace if joint.load > 0.0 => {
+                    Law::Brace if joint.load > 0.0 || joint.is_taut(&self.joints.rows) => {
                         let sway = joint.relative_motion(&self.members)[0];
                         swings(pose.offset, across(sway, pose.offset.normalize_or_zero()));
                     }

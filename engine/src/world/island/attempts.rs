@@ -1,0 +1,75 @@
+//! Taking a tick again, with more care, when it has ended badly.
+//!
+//! A budget guesses what a tick needs, and now and then a blow needs far more. The result shows it:
+//! a body is left sunk, or a joint open. Stepping changes nothing in the world, so the island can
+//! start again with shorter steps and more sweeps. A tick that ends well pays only for the check.
+
+use super::{Island, Link, Outcome, Results, Role, Surroundings};
+use crate::math::{max, min};
+use crate::world::islands::Members;
+
+/// What each attempt multiplies the budget by.
+const CARE: [f64; 3] = [1.0, 4.0, 16.0];
+/// A larger island has one attempt, since another would stall the game.
+const MOST_BODIES: usize = 128;
+/// A tick may sink a body by so many slops, and at most so many metres.
+const DEEPEST: [f64; 2] = [2.0, 4.5e-3];
+
+impl Island {
+    /// Of several attempts, the one that ended best is kept.
+    pub fn step(
+        &mut self,
+        around: &Surroundings,
+        members: Members,
+        results: &mut Results,
+        mut report: impl FnMut(usize, Outcome),
+    ) {
+        let start = [
+            results.points.len(),
+            results.contacts.len(),
+            results.crushes.len(),
+            results.joints.len(),
+        ];
+        let mut least = f64::INFINITY;
+        for care in CARE {
+            let points = results.points.len();
+            self.attempt(around, members, care, results);
+            let is_last = self.dynamic > MOST_BODIES || self.budget.is_a_net;
+            let error = if is_last { 0.0 } else { self.error() };
+            if error < least || care == CARE[0] {
+                least = error;
+                results.points.drain(start[0]..points);
+                results.contacts.truncate(start[1]);
+                results.crushes.truncate(start[2]);
+                results.joints.truncate(start[3]);
+                let is_setting_off = self.is_setting_off(around.settings.dt());
+                self.unload(around, members, results, |slot, it| {
+                    report(
+                        slot,
+                        Outcome { is_held_awake: it.is_held_awake || is_setting_off, ..it },
+                    )
+                });
+            } else {
+                results.points.truncate(points);
+            }
+            if least <= 1.0 {
+                break;
+            }
+        }
+    }
+
+    /// The worst that this tick has done to a contact or a joint, as a share of what it may.
+    fn error(&self) -> f64 {
+        let sunk = |link: &Link| {
+            let takes_the_overlap = link.is_crushing
+                || link.old_depth > 0.0
+                || matches!(self.members[link.sides[1] as usize].role, Role::Pusher(_));
+            if takes_the_overlap {
+                0.0
+            } else {
+                self.deepest(link) / min(DEEPEST[0] * link.slop, DEEPEST[1])
+            }
+        };
+        self.links.iter().map(sunk).fold(max(self.stretch(), self.unpaid), max)
+    }
+}
