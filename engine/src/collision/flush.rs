@@ -81,10 +81,15 @@ pub fn drop_hidden(
                 direction(lean)
                     .is_some_and(|way| is_felt && (beyond(way) < -FLUSH || overhangs(way)))
             };
+            // A body that dips behind the support's plane, as on rough ground, can come to rest there.
+            let dip = || match point.normal.dot(normal) >= SAME_SURFACE {
+                true => flush - min(support.separation, 0.0),
+                false => f64::MAX,
+            };
             !matches!(support.source, Source::Edge(..) | Source::FaceAhead(_))
                 && height.abs() <= flush
                 && leans_back()
-                && clearance() >= -min(5.0 * FLUSH, 0.25 * shape.inner_radius())
+                && clearance() >= -min(min(5.0 * FLUSH, 0.25 * shape.inner_radius()), dip())
         };
         let near = &candidates[place.saturating_sub(WINDOW)..candidates.len().min(place + WINDOW)];
         let Some(support) = near.iter().position(hides).map(|at| near[at]) else { continue };

@@ -126,8 +126,12 @@ impl Visitor<'_> {
                 if height < -OVERHANG && self.is_in_a_crease(facet, own, neighbour, place) =>
             {
                 let other = self.map.triangle(self.map.face(neighbour));
-                let behind = -other.height(corner) * sign(other.height(self.shape.centre()));
-                max(-height, behind + OVERHANG)
+                let side = sign(other.height(self.shape.centre()));
+                let behind = -other.height(corner) * side;
+                // The narrower the crease, the further past the border the same depth is.
+                let cosine = max(-side * other.normal.dot(facet.normal), 0.0);
+                let sine = max((1.0 - cosine * cosine).sqrt(), GENTLEST);
+                max(-height, (behind - height * cosine) / sine + OVERHANG)
             }
             // So a corner that slides in level with the neighbour follows the body over the edge.
             Edge::Sharp { neighbour, .. } if straddles => {

@@ -69,19 +69,13 @@ impl Island {
         self.restore_joints();
     }
 
-    pub(super) fn has_sunk(&self) -> bool {
-        self.sunk().next().is_some()
-    }
-
-    /// The links that are much deeper than when the poses were held. A player, and a kinematic body
-    /// that crushes, take an overlap however short the step is.
-    pub(super) fn sunk(&self) -> impl Iterator<Item = &Link> {
-        let each = self.links.iter().zip(&self.before.1).filter(|(link, (_, depth))| {
+    /// A player, and a kinematic body that crushes, take an overlap however short the step is.
+    fn has_sunk(&self) -> bool {
+        self.links.iter().zip(&self.before.1).any(|(link, (_, depth))| {
             self.deepest(link) > depth + RETAKE.0 * link.slop
                 && !link.is_crushing
                 && !matches!(self.members[link.sides[1] as usize].role, Role::Pusher(_))
-        });
-        each.map(|it| it.0)
+        })
     }
 
     /// The one rule for surprises: if the answer takes a body past what its contacts allowed for,

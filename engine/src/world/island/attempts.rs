@@ -11,7 +11,7 @@ use crate::world::islands::Members;
 /// What each attempt multiplies the budget by.
 const CARE: [f64; 3] = [1.0, 4.0, 16.0];
 /// A larger island has one attempt, since another would stall the game.
-const MOST_BODIES: usize = 128;
+pub const MOST_BODIES: usize = 128;
 /// A tick may sink a body by so many slops, and at most so many metres.
 const DEEPEST: [f64; 2] = [2.0, 4.5e-3];
 

@@ -94,11 +94,23 @@ impl Island {
         if !is_struck {
             return;
         }
-        self.is_stalled = false;
         let landed = self.energy();
         self.hold_velocities();
         self.solve(around, Goal::Bounce { step });
-        let Some(before) = before.filter(|_| !self.is_driven()) else { return };
+        if let Some(before) = before.filter(|_| !self.is_driven()) {
+            self.hold_to_the_energy(before, landed);
+        }
+        // A jammed body is struck for ever, and no bounce changes anything.
+        let change = |Member { moving, held, .. }: &Member| {
+            moving.rigid.velocity.distance(held[0])
+                + moving.rigid.spin.distance(held[1]) * moving.reach
+        };
+        self.is_stalled &=
+            self.members.iter().all(|it| change(it) < 0.01 * f64::from(BOUNCE_SPEED));
+    }
+
+    /// Scales a bounce back, so that it gives no more than the landing took.
+    fn hold_to_the_energy(&mut self, before: f64, landed: f64) {
         // The energy at a share `s` of the bounce is `landed + slope s + curve s²`.
         let change = |Member { moving, held, .. }: &Member| {
             moving

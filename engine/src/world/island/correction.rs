@@ -3,12 +3,15 @@
 //! It is the same solve as a step's, for moves in place of velocities. What a tick has made is
 //! undone at once. What it began with, such as bodies that were put inside each other, parts slowly.
 
+use std::mem::take;
+
 use glam::DVec3;
 
+use super::attempts::MOST_BODIES;
 use super::rows::{Goal, Overlaps};
 use super::{Island, Link, Member, Role, Surroundings};
 use crate::math::{max, min};
-use crate::tolerance::{AT_REST, PARTING_SPEED, STEP_TURN};
+use crate::tolerance::{AT_REST, PARTING_SPEED, STEP_TURN, STILL_TIME};
 
 /// The most passes in mid-tick, and at its end.
 const PASSES: [u32; 2] = [1, 4];
@@ -43,7 +46,10 @@ impl Island {
             return self.part_overlaps(around, ends_the_tick, is_sunk);
         }
         self.hold_poses();
+        // Parting holds poses of its own.
+        let held = (take(&mut self.before), take(&mut self.joints.before));
         self.part_overlaps(around, ends_the_tick, is_sunk);
+        (self.before, self.joints.before) = held;
         if !self.is_stretched()
             && !self.links.iter().any(|link| !gives(self, link) && self.is_deep(link, false))
         {
@@ -72,11 +78,16 @@ impl Island {
         if ends_the_tick {
             self.close_joints(around);
         }
-        // In a heap there is always some pair at rest, and nothing to gain by it until all are.
-        let may_rest = ends_the_tick && (!self.budget.is_coarse() || self.first_speed < AT_REST.1);
+        // In a heap there is always some slow pair, and nothing to gain by it until that has settled.
+        let may_rest = |island: &Self, link: &Link| {
+            ends_the_tick
+                && (!island.budget.is_coarse()
+                    || island.first_speed < AT_REST.1
+                    || (island.dynamic <= MOST_BODIES && island.has_settled(around, link)))
+        };
         let mut pass = 0;
         while self.is_stretched()
-            || self.links.iter().any(|link| self.is_deep(link, may_rest && pass == 0))
+            || self.links.iter().any(|link| self.is_deep(link, pass == 0 && may_rest(self, link)))
         {
             if pass == PASSES[usize::from(ends_the_tick)] {
                 // Where not all can be freed, a kinematic body gives first, then a joint, and the ground last.
@@ -121,12 +132,22 @@ impl Island {
                 (*side as usize) < self.dynamic
                     && self.links.iter().any(|it| it.old_depth > 0.0 && it.sides.contains(side))
             };
-            if !self.sunk().any(|link| !link.sides.iter().any(is_parting)) {
+            if !self.dragged().any(|link| !link.sides.iter().any(is_parting)) {
                 break;
             }
             self.restore_poses();
             self.look_to_the_next_tick(around);
         }
+    }
+
+    /// The links that a slow move has taken deeper, and past their slop. Such a move is made tick
+    /// after tick, so even a little would add up.
+    pub(super) fn dragged(&self) -> impl Iterator<Item = &Link> {
+        let each = self.links.iter().zip(&self.before.1).filter(|(link, (_, depth))| {
+            self.deepest(link) > max(depth + 0.05 * link.slop, 1.5 * link.slop)
+                && !matches!(self.members[link.sides[1] as usize].role, Role::Pusher(_))
+        });
+        each.map(|it| it.0)
     }
 
     pub(super) fn is_between_dynamic_bodies(&self, link: &Link) -> bool {
@@ -143,6 +164,13 @@ impl Island {
             }
             _ => false,
         }
+    }
+
+    fn has_settled(&self, around: &Surroundings, link: &Link) -> bool {
+        let bodies = link.sides.iter().filter(|&&side| (side as usize) < self.dynamic);
+        bodies
+            .filter_map(|&side| around.body(self.members[side as usize].role))
+            .all(|body| body.still_time > 0.5 * STILL_TIME)
     }
 
     fn is_pressed(&self) -> bool {

@@ -3,7 +3,6 @@
 use glam::{DMat3, DVec3};
 
 use super::{Island, Member};
-use crate::limits::MAX_SPIN;
 use crate::math::max;
 use crate::solver::Rigid;
 
@@ -76,7 +75,13 @@ impl Island {
         if let Some((start, (now, pushed))) = start.zip(self.in_free_fall().zip(self.whole())) {
             // What the limit of spin has taken cannot be given back.
             let spin = pushed.spin_for(start.momentum - now.momentum);
-            if self.pushed().any(|it| (it.spin + spin).length() > MAX_SPIN.into()) {
+            let is_over = |Member { moving, was_loaded, .. }: &Member| {
+                let (axis, spin) =
+                    (moving.rigid.frame.axes.y_axis, (moving.rigid.spin + spin).as_vec3());
+                *was_loaded
+                    && moving.symmetry.capped_spin(axis.as_vec3(), spin).distance(spin) > 0.01
+            };
+            if self.members.iter().any(is_over) {
                 return;
             }
             self.restore_angular_momentum(Whole {

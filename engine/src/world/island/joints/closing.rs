@@ -42,7 +42,7 @@ impl Island {
         for most in TRIES.map(|share| share * min(PARTING_SPEED * around.settings.dt(), before)) {
             self.hold_poses();
             self.correct_once(around, Overlaps::Old(most as f32));
-            if self.opening() < before - PROGRESS * most && !self.has_sunk() {
+            if self.opening() < before - PROGRESS * most && self.dragged().next().is_none() {
                 break;
             }
             self.restore_poses();

@@ -68,7 +68,7 @@ pub struct Couplings {
     inertias: Vec<stiffening::Inertia>,
     ahead: Vec<(DVec3, DQuat)>,
     /// Each one's twist and error, as a step that may be taken again began.
-    before: Vec<(f64, [f64; 2])>,
+    pub before: Vec<(f64, [f64; 2])>,
     /// Whether the solver has the present gradients and masses.
     is_weighed: bool,
     /// The time for which the bodies were last accelerated, on which a damped one's mass depends.
