@@ -74,7 +74,8 @@ impl Manifolds {
         self.patches[patches.start].points.start..self.patches[patches.end - 1].points.end
     }
 
-    /// Adds a contact of `from`, and returns its new place.
+    /// Adds a contact of `from`, and returns its new place. The last step's impulses stay behind: no
+    /// snapshot holds them, so the next tick must not see them.
     #[inline]
     pub fn copy(&mut self, from: &Self, patches: &Range<usize>) -> Range<usize> {
         let (start, points) = (self.patches.len(), from.points_of(patches));
@@ -83,7 +84,8 @@ impl Manifolds {
             points: moved(patch.points.start)..moved(patch.points.end),
             ..*patch
         }));
-        self.points.extend_from_slice(&from.points[points]);
+        self.points
+            .extend(from.points[points].iter().map(|point| Point { impulse: 0.0, ..*point }));
         start..self.patches.len()
     }
 

@@ -149,7 +149,9 @@ impl Visitor<'_> {
         }
         if height <= TOUCH {
             let shallow = min(SHALLOW, 0.05 * self.shape.inner_radius());
-            let is_held = is_over && (height >= -shallow || self.sank_through(facet, corner));
+            // From outside a block, its inner creases take in all that is behind them.
+            let is_grazing = || height >= -shallow && facet.is_under(corner, |_| SLOP[1]);
+            let is_held = is_over && (is_grazing() || self.sank_through(facet, corner));
             return is_held.then_some(Source::Face(facet.index));
         }
         let landing = corner + travel * if closing > height { height / closing } else { 1.0 };

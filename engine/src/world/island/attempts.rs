@@ -52,7 +52,7 @@ impl Island {
             } else {
                 results.points.truncate(points);
             }
-            if least <= 1.0 {
+            if least <= 1.0 || self.budget.is_spent() {
                 break;
             }
         }
@@ -61,9 +61,10 @@ impl Island {
     /// The worst that this tick has done to a contact or a joint, as a share of what it may.
     fn error(&self) -> f64 {
         let sunk = |link: &Link| {
-            let takes_the_overlap = link.is_crushing
-                || link.old_depth > 0.0
-                || matches!(self.members[link.sides[1] as usize].role, Role::Pusher(_));
+            let takes_the_overlap =
+                (self.has_crushed && !self.is_firm(link) && !self.is_between_dynamic_bodies(link))
+                    || link.old_depth > 0.0
+                    || matches!(self.members[link.sides[1] as usize].role, Role::Pusher(_));
             if takes_the_overlap {
                 0.0
             } else {

@@ -119,8 +119,8 @@ impl Island {
         }
     }
 
-    /// A body on its way out of an overlap can drag a joined one into something. The move is then
-    /// taken back, and a shorter one tried.
+    /// A body on its way out of an overlap can drag a joined one into something, or be wedged by
+    /// one into the ground. The move is then taken back, and a shorter one tried.
     fn part_slowly(&mut self, around: &Surroundings, most: f64) {
         if self.joints.is_empty() {
             return self.correct_once(around, Overlaps::Old(most as f32));
@@ -132,7 +132,10 @@ impl Island {
                 (*side as usize) < self.dynamic
                     && self.links.iter().any(|it| it.old_depth > 0.0 && it.sides.contains(side))
             };
-            if !self.dragged().any(|link| !link.sides.iter().any(is_parting)) {
+            let must_hold = |link: &Link| {
+                (self.is_firm(link) && link.old_depth == 0.0) || !link.sides.iter().any(is_parting)
+            };
+            if !self.dragged().any(must_hold) {
                 break;
             }
             self.restore_poses();

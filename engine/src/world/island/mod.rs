@@ -181,6 +181,8 @@ pub struct Island {
     budget: Budget,
     /// The members, and the links with their depths, as a step that may be taken again began.
     before: (Vec<Member>, Vec<(Link, f64)>),
+    /// Whether a kinematic body has pushed as hard as it may in this tick.
+    has_crushed: bool,
     /// Whether the last step was an instant that left nothing to land.
     is_stalled: bool,
     /// Whether the move that is being solved for will be taken, whatever it finds.
@@ -222,6 +224,7 @@ impl Island {
     ) {
         let (dt, tag) = (around.settings.dt(), (members.slots[0], around.round));
         self.load(around, members);
+        self.has_crushed = false;
         if care > 1.0 {
             self.budget.take_care(care);
         }

@@ -4,7 +4,7 @@ use glam::{DVec3, Vec2};
 
 use super::rows::{Goal, Load};
 use super::sides::Sides;
-use super::{Island, Member, Surroundings};
+use super::{Island, Member, Role, Surroundings};
 use crate::collision::Point;
 use crate::math::{flush, max, min};
 use crate::solver::{Effort, Friction};
@@ -177,6 +177,8 @@ impl Island {
             let is_at_its_limit = total > 0.99 * constraint.limit;
             link.is_crushing =
                 is_at_its_limit || (link.is_crushing && !matches!(goal, Goal::Move { .. }));
+            self.has_crushed |= is_at_its_limit
+                && matches!(self.members[link.sides[1] as usize].role, Role::Body(_));
             if total > 0.0 {
                 link.sides
                     .into_iter()
