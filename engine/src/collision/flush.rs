@@ -18,6 +18,9 @@ const FAINT: f64 = 0.01;
 /// The share of its inner radius past which a small body feels a lip that is under `FLUSH`.
 const LIP: f64 = 0.03;
 
+/// Metres. More than a point can be off either of its surfaces, or a flush one off its plane.
+const ROUGHLY: f64 = 5.0 * FLUSH;
+
 /// How far apart in their list a point and what hides it may be. Neighbouring colliders lie together.
 const WINDOW: usize = 256;
 
@@ -43,11 +46,23 @@ pub fn drop_hidden(
         let point = candidates[place];
         let part = std::cell::LazyCell::new(|| body.colliders.part(frame, point.parts[0]).shape);
         let flush = || min(FLUSH, LIP * part.inner_radius());
+        let ahead = point.ahead.as_dvec3();
+        let across_the_gap = point.normal * (point.separation + point.normal.dot(ahead)) - ahead;
+        let is_on_its_source =
+            point.separation >= 0.0 && !matches!(point.source, Source::FaceAhead(_));
         // Supports come in runs that share a normal.
         let mut reach = (DVec3::ZERO, 0.0);
         let hides = |support: &Candidate| {
             let normal = support.normal;
             if normal.distance_squared(point.normal) <= COPLANAR * COPLANAR {
+                return false;
+            }
+            // Most are ruled out by the point alone, which spares a search of each shape.
+            let own = support.separation + normal.dot(point.arm - support.arm);
+            let theirs = own - normal.dot(across_the_gap);
+            if own < min(point.separation, 0.0) - 2.0 * ROUGHLY
+                || (theirs > ROUGHLY && is_on_its_source)
+            {
                 return false;
             }
             if reach.0 != normal {

@@ -104,7 +104,8 @@ impl Joints {
                 });
             };
             if broken.contains(&joint) {
-                let share = if link.joint.breaks_at == [None; 2] { 2.0 } else { 0.0 };
+                // It is past what a tail allows.
+                let share = if link.joint.breaks_at == [None; 2] { 5.0 } else { 0.0 };
                 note(verdict, share, "lets go", &|| ", though it has no `breaks_at`".into());
             } else if self.open_for[joint] == 0 {
                 let [gap, turn] = self.errors(step, joint, link);

@@ -4,7 +4,7 @@
 use glam::DVec3;
 
 use super::rows::Goal;
-use super::{Island, Link, Member, Role, Surroundings};
+use super::{Island, Link, Member, Surroundings};
 use crate::collision::MotionBound;
 use crate::geometry::Solid;
 use crate::limits::{MAX_SPEED, MAX_SPIN};
@@ -74,7 +74,7 @@ impl Island {
         self.links.iter().zip(&self.before.1).any(|(link, (_, depth))| {
             self.deepest(link) > depth + RETAKE.0 * link.slop
                 && !link.is_crushing
-                && !matches!(self.members[link.sides[1] as usize].role, Role::Pusher(_))
+                && !self.is_a_push(link)
         })
     }
 

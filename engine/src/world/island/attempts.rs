@@ -4,7 +4,7 @@
 //! a body is left sunk, or a joint open. Stepping changes nothing in the world, so the island can
 //! start again with shorter steps and more sweeps. A tick that ends well pays only for the check.
 
-use super::{Island, Link, Outcome, Results, Role, Surroundings};
+use super::{Island, Link, Outcome, Results, Surroundings};
 use crate::math::{max, min};
 use crate::world::islands::Members;
 
@@ -58,19 +58,32 @@ impl Island {
         }
     }
 
-    /// The worst that this tick has done to a contact or a joint, as a share of what it may.
-    fn error(&self) -> f64 {
-        let sunk = |link: &Link| {
-            let takes_the_overlap =
-                (self.has_crushed && !self.is_firm(link) && !self.is_between_dynamic_bodies(link))
-                    || link.old_depth > 0.0
-                    || matches!(self.members[link.sides[1] as usize].role, Role::Pusher(_));
-            if takes_the_overlap {
-                0.0
-            } else {
-                self.deepest(link) / min(DEEPEST[0] * link.slop, DEEPEST[1])
-            }
+    /// After a move. What it takes half way through a body may be corrected out of the far side, or
+    /// be left impaled, and the end of the tick would not show that.
+    pub(super) fn note_plunges(&mut self) {
+        let share = |link: &Link| {
+            let [a, b] = link.sides.map(|side| self.members[side as usize].moving.inner_radius);
+            self.deepest(link) / min(a, b)
         };
-        self.links.iter().map(sunk).fold(max(self.stretch(), self.unpaid), max)
+        if self.dynamic <= MOST_BODIES {
+            self.worst = self.links_to_hold().map(share).fold(self.worst, max);
+        }
+    }
+
+    /// The worst that this tick has done, as a share of what it may.
+    fn error(&self) -> f64 {
+        let sunk = |link: &Link| self.deepest(link) / min(DEEPEST[0] * link.slop, DEEPEST[1]);
+        self.links_to_hold().map(sunk).fold(max(self.stretch(), self.worst), max)
+    }
+
+    /// No care would mend an old overlap, a player's, or that of a kinematic body in a crush.
+    fn links_to_hold(&self) -> impl Iterator<Item = &Link> {
+        self.links.iter().filter(|link| {
+            let gives = || !self.is_firm(link) && !self.is_between_dynamic_bodies(link);
+            link.contact.is_near()
+                && link.old_depth == 0.0
+                && !(self.has_crushed && gives())
+                && !self.is_a_push(link)
+        })
     }
 }

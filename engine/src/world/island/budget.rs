@@ -18,6 +18,8 @@ const STEPS: [f64; 2] = [1.0, 256.0];
 const SWEEPS: [f64; 2] = [10.0, 200.0];
 /// Of sweeps times patches, for each solve.
 const KEPT_BACK: f64 = 400.0;
+/// A tick may spend so many times its spare sweeps before it is given less.
+const OVERDRAFT: f64 = 1.5;
 /// How many more patches three rows of a joint cost as much as, in a sweep.
 const JOINT_COST: usize = 2;
 const MOST_SWEEPS: f64 = 2_000.0;
@@ -80,18 +82,28 @@ impl Budget {
     }
 
     pub fn can_cut(&self) -> bool {
-        self.cuts + 2.0 < self.steps() * self.sixtieths
+        self.cuts + 2.0 < self.steps() * self.sixtieths && self.thrift() > 0.5
     }
 
     pub fn cut(&mut self) {
         self.cuts += 1.0;
     }
 
+    fn spare_sweeps(&self) -> f64 {
+        SPARE_SWEEPS * self.sixtieths * self.care
+    }
+
+    /// It falls from 1 once the spare sweeps are overdrawn. A jam that no sweeps can settle would
+    /// otherwise have each of its hundreds of steps pay in full.
+    fn thrift(&self) -> f64 {
+        min(OVERDRAFT * self.spare_sweeps() / self.swept, 1.0)
+    }
+
     fn most_sweeps(&self, patches: usize) -> f64 {
-        let spare = 0.1 * (SPARE_SWEEPS * self.sixtieths * self.care - self.swept) / patches as f64;
+        let spare = 0.1 * (self.spare_sweeps() - self.swept) / patches as f64;
         let layers = if self.is_a_net { 0.0 } else { self.layers };
         // A crush spends all that is spare, and then needs sweeps most.
-        let spare = max(spare, min(KEPT_BACK / patches as f64, SWEEPS[1]));
+        let spare = max(spare, min(KEPT_BACK / patches as f64, SWEEPS[1]) * self.thrift());
         min(max(spare, layers.clamp(SWEEPS[0], SWEEPS[1])), MOST_SWEEPS)
     }
 

@@ -1,7 +1,7 @@
 //! Position correction: moving and turning bodies out of overlaps, with no change to their speed.
 //!
 //! It is the same solve as a step's, for moves in place of velocities. What a tick has made is
-//! undone at once. What it began with, such as bodies that were put inside each other, parts slowly.
+//! undone at once. What it began with is left to `parting`.
 
 use std::mem::take;
 
@@ -17,24 +17,10 @@ use crate::tolerance::{AT_REST, PARTING_SPEED, STEP_TURN, STILL_TIME};
 const PASSES: [u32; 2] = [1, 4];
 /// The most after those, for the joints.
 const JOINT_PASSES: u32 = 8;
-/// The shares of a slow move that are tried in turn.
-pub const TRIES: [f64; 3] = [1.0, 0.25, 0.04];
+/// The slops by which leaving a press may sink a body into the ground.
+const SQUASHED: f64 = 3.0;
 
 impl Island {
-    /// Returns whether the tick begins with any.
-    pub(super) fn note_old_overlaps(&mut self) -> bool {
-        let mut is_sunk = false;
-        for place in 0..self.links.len() {
-            let (depth, link) = (self.deepest(&self.links[place]), &mut self.links[place]);
-            if depth > 2.0 * link.slop
-                && !matches!(self.members[link.sides[1] as usize].role, Role::Pusher(_))
-            {
-                (link.old_depth, is_sunk) = (depth, true);
-            }
-        }
-        is_sunk
-    }
-
     pub(super) fn correct_positions(
         &mut self,
         around: &Surroundings,
@@ -43,14 +29,22 @@ impl Island {
     ) {
         let gives = |island: &Self, link: &Link| link.is_crushing && !island.is_firm(link);
         if !self.links.iter().any(|link| gives(self, link)) {
-            return self.part_overlaps(around, ends_the_tick, is_sunk);
+            self.part_overlaps(around, ends_the_tick, is_sunk, |_| false);
+            return;
         }
         self.hold_poses();
         // Parting holds poses of its own.
         let held = (take(&mut self.before), take(&mut self.joints.before));
-        self.part_overlaps(around, ends_the_tick, is_sunk);
+        // Deeper, and a thin body could come out of the wrong side.
+        let is_squashed = |island: &Self| {
+            island.links.iter().zip(&held.0.1).any(|(link, (_, depth))| {
+                island.is_firm(link) && island.deepest(link) > depth + SQUASHED * link.slop
+            })
+        };
+        let is_done = self.part_overlaps(around, ends_the_tick, is_sunk, is_squashed);
         (self.before, self.joints.before) = held;
-        if !self.is_stretched()
+        if is_done
+            && !self.is_stretched()
             && !self.links.iter().any(|link| !gives(self, link) && self.is_deep(link, false))
         {
             return;
@@ -63,17 +57,19 @@ impl Island {
                 self.links[place].old_depth = self.deepest(&self.links[place]);
             }
         }
-        self.part_overlaps(around, ends_the_tick, false);
+        self.part_overlaps(around, ends_the_tick, false, |_| false);
     }
 
-    fn part_overlaps(&mut self, around: &Surroundings, ends_the_tick: bool, is_sunk: bool) {
-        let dt = around.settings.dt();
+    /// Returns false if a pass left it so that it `gives_up`.
+    fn part_overlaps(
+        &mut self,
+        around: &Surroundings,
+        ends_the_tick: bool,
+        is_sunk: bool,
+        gives_up: impl Fn(&Self) -> bool,
+    ) -> bool {
         if ends_the_tick && is_sunk {
-            self.part_slowly(around, PARTING_SPEED * dt);
-            for place in 0..self.links.len() {
-                self.links[place].old_depth =
-                    min(self.links[place].old_depth, self.deepest(&self.links[place]));
-            }
+            self.part_slowly(around);
         }
         if ends_the_tick {
             self.close_joints(around);
@@ -115,42 +111,12 @@ impl Island {
             let whole = self.whole();
             self.correct_once(around, Overlaps::New);
             whole.into_iter().for_each(|before| self.restore_angular_momentum(before));
+            if gives_up(self) {
+                return false;
+            }
             pass += 1;
         }
-    }
-
-    /// A body on its way out of an overlap can drag a joined one into something, or be wedged by
-    /// one into the ground. The move is then taken back, and a shorter one tried.
-    fn part_slowly(&mut self, around: &Surroundings, most: f64) {
-        if self.joints.is_empty() {
-            return self.correct_once(around, Overlaps::Old(most as f32));
-        }
-        for share in TRIES {
-            self.hold_poses();
-            self.correct_once(around, Overlaps::Old((share * most) as f32));
-            let is_parting = |side: &u32| {
-                (*side as usize) < self.dynamic
-                    && self.links.iter().any(|it| it.old_depth > 0.0 && it.sides.contains(side))
-            };
-            let must_hold = |link: &Link| {
-                (self.is_firm(link) && link.old_depth == 0.0) || !link.sides.iter().any(is_parting)
-            };
-            if !self.dragged().any(must_hold) {
-                break;
-            }
-            self.restore_poses();
-            self.look_to_the_next_tick(around);
-        }
-    }
-
-    /// The links that a slow move has taken deeper, and past their slop. Such a move is made tick
-    /// after tick, so even a little would add up.
-    pub(super) fn dragged(&self) -> impl Iterator<Item = &Link> {
-        let each = self.links.iter().zip(&self.before.1).filter(|(link, (_, depth))| {
-            self.deepest(link) > max(depth + 0.05 * link.slop, 1.5 * link.slop)
-                && !matches!(self.members[link.sides[1] as usize].role, Role::Pusher(_))
-        });
-        each.map(|it| it.0)
+        true
     }
 
     pub(super) fn is_between_dynamic_bodies(&self, link: &Link) -> bool {
@@ -205,8 +171,15 @@ impl Island {
                 (moving.rigid.velocity, moving.rigid.spin) = (DVec3::ZERO, DVec3::ZERO);
             }
             self.solve(around, Goal::Correct(overlaps));
-            let share_of = |Member { moving, allowance, .. }: &Member| {
-                let most = if let Overlaps::Old(_) = overlaps { *allowance } else { longest };
+            let share_of = |Member { moving, allowance, .. }: &Member, is_parting: bool| {
+                let most = match overlaps {
+                    Overlaps::Old(_) => max(*allowance, f64::MIN_POSITIVE),
+                    // Pass after pass would otherwise shoot it out.
+                    Overlaps::New if is_parting => {
+                        (allowance + 2.0 * longest).clamp(f64::MIN_POSITIVE, longest)
+                    }
+                    _ => longest,
+                };
                 min(
                     min(
                         most / moving.rigid.velocity.length(),
@@ -216,15 +189,16 @@ impl Island {
                 )
             };
             // The same share of every move takes no body into another, and opens no joint.
-            let least = self.bodies().iter().map(share_of).fold(1.0, min);
+            let least = self.bodies().iter().map(|it| share_of(it, false)).fold(1.0, min);
             let is_jointed = self.system.joints.are_on;
-            for member in self.bodies() {
+            for (place, member) in self.members[..self.dynamic].iter_mut().enumerate() {
+                let own = share_of(member, self.is_parting.get(place) == Some(&true));
                 let share = if is_jointed {
                     least
                 } else if let Overlaps::Old(_) = overlaps {
-                    max(least, 0.1 * share_of(member))
+                    max(least, 0.1 * own)
                 } else {
-                    share_of(member)
+                    own
                 };
                 member.moving.rigid.velocity *= share;
                 member.moving.rigid.spin *= share;
@@ -236,7 +210,10 @@ impl Island {
         self.restore_inertias();
         for place in 0..self.dynamic {
             let (travel, share) = self.clip(around, place, 1.0);
-            let Member { moving, held, swung, .. } = &mut self.members[place];
+            let Member { moving, held, swung, allowance, .. } = &mut self.members[place];
+            if self.is_parting.get(place) == Some(&true) {
+                *allowance -= travel.length();
+            }
             *swung += moving.swing(1.0);
             let angle = std::mem::replace(&mut moving.rigid.spin, held[1]);
             moving.rigid.displace(travel, angle * share);

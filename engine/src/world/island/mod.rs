@@ -18,6 +18,7 @@ mod correction;
 mod joints;
 mod links;
 mod loading;
+mod parting;
 mod reports;
 mod rows;
 mod sides;
@@ -179,6 +180,8 @@ pub struct Island {
     finders: Vec<links::Finder>,
     manifolds: Manifolds,
     budget: Budget,
+    /// By member: whether it began the tick well inside something. Empty if nothing is sunk.
+    is_parting: Vec<bool>,
     /// The members, and the links with their depths, as a step that may be taken again began.
     before: (Vec<Member>, Vec<(Link, f64)>),
     /// Whether a kinematic body has pushed as hard as it may in this tick.
@@ -189,8 +192,8 @@ pub struct Island {
     is_last_try: bool,
     /// The fastest that any point of a member moved as the tick began.
     first_speed: f64,
-    /// The energy that the tick has made and its motion was too little to pay for, as a share of what it may.
-    unpaid: f64,
+    /// The worst error of this tick that its bodies' poses will not show, as a share of what is allowed.
+    worst: f64,
     /// The time and each dynamic member's centre, at the end of each step but the last.
     trail: (Vec<f64>, Vec<DVec3>),
     builder: Builder,
@@ -224,7 +227,7 @@ impl Island {
     ) {
         let (dt, tag) = (around.settings.dt(), (members.slots[0], around.round));
         self.load(around, members);
-        self.has_crushed = false;
+        (self.has_crushed, self.worst) = (false, 0.0);
         if care > 1.0 {
             self.budget.take_care(care);
         }
@@ -240,6 +243,7 @@ impl Island {
             }
             let energy = self.can_bounce().then(|| self.energy());
             let (step, span) = self.make_the_move(around, left);
+            self.note_plunges();
             left = if step < left { left - step } else { 0.0 };
             // An instant in which nothing bounced has done all that another could.
             self.is_stalled = step <= timing::INSTANT;
@@ -264,7 +268,9 @@ impl Island {
         }
         self.unstiffen();
         self.keep_angular_momentum(free);
-        self.unpaid = if is_sunk { 0.0 } else { self.pay_for_lifting(start + self.joints.lifted) };
+        if !is_sunk {
+            self.worst = max(self.worst, self.pay_for_lifting(start + self.joints.lifted));
+        }
     }
 
     /// The speed of the fastest point of any member.

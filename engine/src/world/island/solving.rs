@@ -178,7 +178,7 @@ impl Island {
             link.is_crushing =
                 is_at_its_limit || (link.is_crushing && !matches!(goal, Goal::Move { .. }));
             self.has_crushed |= is_at_its_limit
-                && matches!(self.members[link.sides[1] as usize].role, Role::Body(_));
+                && !matches!(self.members[link.sides[1] as usize].role, Role::Pusher(_));
             if total > 0.0 {
                 link.sides
                     .into_iter()

@@ -78,11 +78,11 @@ impl Island {
             let pull = b.frame.local_vector(pull(0) - pull(1));
             let gentle = if flies.contains(&true) { 0.0 } else { 0.5 * f64::from(BOUNCE_SPEED) };
             let thinnest = min(first.moving.inner_radius, second.moving.inner_radius);
+            // A paddle strikes by turning.
+            let speed = max(a.velocity.distance(b.velocity), first.pace + second.pace);
             for patch in &self.manifolds.patches[link.contact.patches.clone()] {
                 // In a heap, a blow that neither bounces nor could pass through is not worth a step.
-                if is_a_heap
-                    && patch.material.restitution() == 0.0
-                    && a.velocity.distance(b.velocity) * span < 0.5 * thinnest
+                if is_a_heap && patch.material.restitution() == 0.0 && speed * span < 0.5 * thinnest
                 {
                     continue;
                 }

@@ -3,7 +3,7 @@
 use super::Coupling;
 use crate::math::{max, min};
 use crate::tolerance::PARTING_SPEED;
-use crate::world::island::correction::TRIES;
+use crate::world::island::parting::TRIES;
 use crate::world::island::rows::Overlaps;
 use crate::world::island::{Island, Surroundings};
 

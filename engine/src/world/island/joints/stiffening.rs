@@ -38,6 +38,8 @@ pub struct Inertia {
     stiffness: [DVec3; 2],
     /// What it had before a correction.
     held: DVec3,
+    /// The furthest that a move would turn any of its arms.
+    turn: f64,
 }
 
 impl Coupling {
@@ -57,9 +59,9 @@ impl Coupling {
 }
 
 impl Couplings {
-    /// Until the next step, makes a body that is at its limit of spin harder to turn.
+    /// Until the next step, makes a body that is at its limit of spin harder to turn. It keeps its energy.
     pub fn weigh_down(&mut self, rigid: &mut Rigid) {
-        rigid.set_moments(rigid.moments * WEIGHED_DOWN, DVec3::ONE);
+        rigid.set_moments(rigid.moments * WEIGHED_DOWN, DVec3::splat(WEIGHED_DOWN.sqrt().recip()));
         (self.is_weighed, self.stiffened_for) = (false, 0.0);
     }
 }
@@ -238,18 +240,23 @@ impl Island {
     /// For when steps can be no shorter: slows the bodies whose arms would turn further in one than
     /// Newton's method can follow. Says whether there were any.
     pub(in crate::world::island) fn hold_arms_to_a_turn(&mut self, step: f64) -> bool {
+        let Couplings { list, inertias, .. } = &mut self.joints;
+        // Each body's fastest arm is found first, so that the order of its joints does not matter.
+        for (joint, side) in list.iter().flat_map(|it| [(it, 0), (it, 1)]) {
+            let (arm, body) = (joint.lever(side), joint.sides[side] as usize);
+            if body < self.dynamic && !joint.is_broken && arm.length() > joint.slop[0] {
+                let swinging = across(self.members[body].moving.rigid.spin, arm.normalize());
+                inertias[body].turn = max(inertias[body].turn, swinging.length() * step);
+            }
+        }
         let mut was_over = false;
-        for (place, side) in (0..self.joints.list.len()).flat_map(|it| [(it, 0), (it, 1)]) {
-            let joint = &self.joints.list[place];
-            let (arm, rigid) =
-                (joint.lever(side), &mut self.members[joint.sides[side] as usize].moving.rigid);
-            if rigid.is_dynamic() && !joint.is_broken && arm.length() > joint.slop[0] {
-                let swinging = across(rigid.spin, arm.normalize());
-                if swinging.length() * step > MOST_TURN {
-                    rigid.spin -= swinging - swinging.clamp_length_max(0.5 * MOST_TURN / step);
-                    self.joints.weigh_down(rigid);
-                    was_over = true;
-                }
+        for &body in self.system.joints.joined() {
+            let turn = std::mem::take(&mut self.joints.inertias[body as usize].turn);
+            if turn > MOST_TURN {
+                let rigid = &mut self.members[body as usize].moving.rigid;
+                rigid.spin *= 0.5 * MOST_TURN / turn;
+                self.joints.weigh_down(rigid);
+                was_over = true;
             }
         }
         was_over

@@ -1,0 +1,76 @@
+//! The overlaps that a tick begins with, such as those of bodies that were put inside each other.
+//! They part slowly, and take nothing else into anything.
+
+use super::rows::Overlaps;
+use super::{Island, Link, Role, Surroundings};
+use crate::math::{max, min};
+use crate::tolerance::{PARTING_SPEED, PLACED_DEPTH};
+
+/// The shares of a slow move that are tried in turn.
+pub const TRIES: [f64; 3] = [1.0, 0.25, 0.04];
+
+impl Island {
+    /// Returns whether the tick begins with any.
+    pub(super) fn note_old_overlaps(&mut self) -> bool {
+        self.is_parting.clear();
+        for place in 0..self.links.len() {
+            let (depth, link) = (self.deepest(&self.links[place]), &self.links[place]);
+            if depth > 2.0 * link.slop && !self.is_a_push(link) {
+                self.links[place].old_depth = depth;
+                self.is_parting.resize(self.members.len(), false);
+                let was_placed = self.was_placed(place);
+                for side in self.links[place].sides.map(|side| side as usize) {
+                    self.is_parting[side] |= side < self.dynamic && was_placed;
+                }
+            }
+        }
+        !self.is_parting.is_empty()
+    }
+
+    /// Whether a link began deeper than a step could have left it.
+    fn was_placed(&self, place: usize) -> bool {
+        let link = &self.links[place];
+        let [a, b] = link.sides.map(|side| self.members[side as usize].moving.inner_radius);
+        link.old_depth > min(PLACED_DEPTH, 0.5 * min(a, b))
+    }
+
+    pub(super) fn is_a_push(&self, link: &Link) -> bool {
+        matches!(self.members[link.sides[1] as usize].role, Role::Pusher(_))
+    }
+
+    /// A body on its way out can drag a joined one into something, or be wedged by one into the
+    /// ground. The move is then taken back, and a shorter one tried.
+    pub(super) fn part_slowly(&mut self, around: &Surroundings) {
+        for share in TRIES {
+            self.hold_poses();
+            let most = share * PARTING_SPEED * around.settings.dt();
+            self.correct_once(around, Overlaps::Old(most as f32));
+            let must_hold = |link: &Link| {
+                (self.is_firm(link) && link.old_depth == 0.0)
+                    || !link.sides.iter().any(|&side| self.is_parting[side as usize])
+            };
+            if self.joints.is_empty() || !self.dragged().any(must_hold) {
+                break;
+            }
+            self.restore_poses();
+            self.look_to_the_next_tick(around);
+        }
+        for place in 0..self.links.len() {
+            let depth = self.deepest(&self.links[place]);
+            // Parts that interlock can leave one overlap by going deeper into another.
+            let held = self.before.1.get(place).filter(|_| self.was_placed(place));
+            let gained = held.map_or(0.0, |(_, before)| max(depth - before, 0.0));
+            self.links[place].old_depth = min(self.links[place].old_depth + gained, depth);
+        }
+    }
+
+    /// The links that a slow move has taken deeper, and past their slop. Such a move is made tick
+    /// after tick, so even a little would add up.
+    pub(super) fn dragged(&self) -> impl Iterator<Item = &Link> {
+        let each = self.links.iter().zip(&self.before.1).filter(|(link, (_, depth))| {
+            self.deepest(link) > max(depth + 0.05 * link.slop, 1.5 * link.slop)
+                && !self.is_a_push(link)
+        });
+        each.map(|it| it.0)
+    }
+}
