@@ -91,7 +91,8 @@ impl Island {
         let patches = |link: &super::Link| &self.manifolds.patches[link.contact.patches.clone()];
         let is_struck =
             self.links.iter().flat_map(patches).any(|patch| patch.impact_speed > BOUNCE_SPEED);
-        if !is_struck {
+        // In a crush or a tear the impulse is all that a kinematic body has, and no measure of the blow.
+        if !is_struck || self.joints.is_torn() || self.is_crushed() {
             return;
         }
         let landed = self.energy();
@@ -107,6 +108,10 @@ impl Island {
         };
         self.is_stalled &=
             self.members.iter().all(|it| change(it) < 0.01 * f64::from(BOUNCE_SPEED));
+    }
+
+    fn is_crushed(&self) -> bool {
+        self.links.iter().any(|link| link.is_crushing && !self.is_a_push(link))
     }
 
     /// Scales a bounce back, so that it gives no more than the landing took.

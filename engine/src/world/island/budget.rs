@@ -68,6 +68,11 @@ impl Budget {
         self.swept > MOST_TO_REPEAT
     }
 
+    /// What divides the errors that steps and corrections are sized for.
+    pub fn rigour(&self) -> f64 {
+        self.care.sqrt()
+    }
+
     pub fn is_coarse(&self) -> bool {
         self.coarseness > 1.0
     }
@@ -126,7 +131,7 @@ impl Budget {
     pub fn effort_to_correct(&self, patches: usize, slop: f64, is_at_rest: bool) -> Effort {
         let (tolerance, most) = (0.005 * self.coarseness * slop, self.most_sweeps(patches));
         // A joint and a contact may each ask what the other forbids, and no sweeps would settle that.
-        let most = if self.joints > 0 { min(most, 0.5 * SWEEPS[1]) } else { most };
+        let most = if self.joints > 0 { min(most, 0.5 * SWEEPS[1] * self.rigour()) } else { most };
         // To lift a stack takes as many sweeps as it has layers, and the first few hardly move it.
         let least = if is_at_rest { min(self.layers, most) } else { 0.0 };
         Effort { tolerance: tolerance as f32, least_sweeps: least as u32, most_sweeps: most as u32 }

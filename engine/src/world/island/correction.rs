@@ -81,11 +81,12 @@ impl Island {
                     || island.first_speed < AT_REST.1
                     || (island.dynamic <= MOST_BODIES && island.has_settled(around, link)))
         };
-        let mut pass = 0;
+        let rigour = if ends_the_tick { self.budget.rigour() as u32 } else { 1 };
+        let (mut pass, most_passes) = (0, PASSES[usize::from(ends_the_tick)] * rigour);
         while self.is_stretched()
             || self.links.iter().any(|link| self.is_deep(link, pass == 0 && may_rest(self, link)))
         {
-            if pass == PASSES[usize::from(ends_the_tick)] {
+            if pass == most_passes {
                 // Where not all can be freed, a kinematic body gives first, then a joint, and the ground last.
                 let is_squashed =
                     |link: &Link| self.is_between_dynamic_bodies(link) && self.is_deep(link, false);
@@ -176,7 +177,7 @@ impl Island {
                     Overlaps::Old(_) => max(*allowance, f64::MIN_POSITIVE),
                     // Pass after pass would otherwise shoot it out.
                     Overlaps::New if is_parting => {
-                        (allowance + 2.0 * longest).clamp(f64::MIN_POSITIVE, longest)
+                        (allowance + longest).clamp(f64::MIN_POSITIVE, longest)
                     }
                     _ => longest,
                 };

@@ -24,7 +24,7 @@ impl Island {
     /// The longest equal part of the time that is `left` for which the manifolds stay true.
     /// Their error must be within the slop, and half of any gap.
     pub(super) fn span(&self, left: f64) -> f64 {
-        let mut longest = LONGEST_STEP / self.budget.care;
+        let mut longest = LONGEST_STEP / self.budget.rigour();
         for link in self.links
             [..if self.budget.shortest_step() < longest { self.links.len() } else { 0 }]
             .iter()
@@ -49,7 +49,7 @@ impl Island {
                 longest = STEP_TURN / rate;
             }
         }
-        longest = max(longest, self.budget.shortest_step());
+        longest = max(longest / self.budget.rigour(), self.budget.shortest_step());
         if !self.joints.is_empty() {
             longest = min(longest, self.longest_for_the_joints());
         }

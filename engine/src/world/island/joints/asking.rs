@@ -186,7 +186,10 @@ impl Island {
         if let Goal::Move { step, .. } | Goal::HoldMove { step } = goal {
             self.foresee(step);
         }
-        let give = if self.system.joints.has_loops { GIVE / self.mass } else { 0.0 };
+        let give =
+            if self.system.joints.has_loops { GIVE / (self.mass * self.budget.care) } else { 0.0 };
+        // A small link turns with the whole island behind it, so it must not give by its own size.
+        let size = self.joints.list.iter().map(|it| it.reach).fold(0.0, max);
         for joint in &self.joints.list {
             let strength = self.strength_of(joint, goal);
             let gives = joint.is_open && (joint.tug.is_some() || matches!(goal, Goal::Correct(_)));
@@ -203,8 +206,7 @@ impl Island {
                 };
                 let out = &mut self.system.joints.nodes[place / 3].rows[place % 3];
                 let asked = Asked { row, joint, members: &self.members, inverse_mass, is_taut };
-                let softness =
-                    if row.measure.turns() { give / (joint.reach * joint.reach) } else { give };
+                let softness = if row.measure.turns() { give / (size * size) } else { give };
                 let most = strength[usize::from(row.measure.turns())];
                 *out = JointRow { softness, most, activity: out.activity, ..JointRow::UNUSED };
                 match goal {

@@ -108,6 +108,11 @@ impl Couplings {
         self.rows.iter().any(drives)
     }
 
+    /// Whether a kinematic body has pulled any open.
+    pub fn is_torn(&self) -> bool {
+        self.list.iter().any(|joint| joint.is_open && joint.tug.is_some())
+    }
+
     /// What its springs hold. Past the stretch at which one gives its most, it pulls no harder.
     pub fn energy(&self) -> f64 {
         let of = |row: &Row| match row.law {
