@@ -201,9 +201,12 @@ impl Ground<'_> {
         let (height, through) = (triangle.height(centre), shape.extent(triangle.normal));
         let is_behind = height < 0.0 && (nearest - centre).normalize().dot(triangle.normal) > 0.7;
         let spoke = Segment { start: centre, end: shape.farthest(triangle.normal) };
-        let crosses =
-            |&index: &u32| self.map.triangle(self.map.face(index)).pierced_by(&spoke).is_some();
         let deep = min(PLACED_DEPTH, 0.5 * inner);
+        // Behind a bend, it can reach far past one face's plane while it only grazes the next face.
+        let crosses = |&index: &u32| {
+            let other = self.map.triangle(self.map.face(index));
+            other.pierced_by(&spoke).is_some() && other.height(spoke.end).abs() > deep
+        };
         let is_deep = height + through > deep
             && (shape.distance_to(nearest) < -deep || scratch.nearby.iter().any(crosses));
         (is_behind && is_deep).then(|| triangle.normal * (0.01 * inner - height))

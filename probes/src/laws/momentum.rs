@@ -25,8 +25,8 @@ pub struct Momentum {
     /// Of linear momentum, of angular momentum and of a lone body's energy of spin.
     drifts: [DVec3; 3],
     scales: [f64; 3],
-    /// What adding gravity to f32 velocities, a little at a time, can have lost of the first.
-    lost: f64,
+    /// What adding gravity to f32 velocities, a little at a time, can have lost of the first two.
+    lost: [f64; 2],
 }
 
 impl Account for Momentum {
@@ -38,7 +38,7 @@ impl Account for Momentum {
                 DVec3::ZERO,
             ],
             scales: [self.scales[0] + other.scales[0], self.scales[1] + other.scales[1], 0.0],
-            lost: self.lost + other.lost,
+            lost: [self.lost[0] + other.lost[0], self.lost[1] + other.lost[1]],
         }
     }
 
@@ -70,7 +70,8 @@ impl Account for Momentum {
         };
         if weight != DVec3::ZERO {
             let substeps = (SUBSTEPS[1] * step.stage.dt).at_least(SUBSTEPS[0]);
-            self.lost += substeps * after.scales[0] * f64::from(f32::EPSILON) / 2.0;
+            self.lost[0] += substeps * after.scales[0] * f64::from(f32::EPSILON) / 2.0;
+            self.lost[1] += after.levered * f64::from(f32::EPSILON) / 2.0;
         }
         let reach = greatest(members.iter().map(|&it| step.part(it).reach));
         let least = [STILL, STILL * reach, STILL * STILL].map(|it| it * group.mass);
@@ -85,7 +86,8 @@ impl Account for Momentum {
         for (index, limit) in [LINEAR, ANGULAR, TUMBLING].into_iter().enumerate() {
             self.drifts[index] += changes[index];
             self.scales[index] = greatest([self.scales[index], before.scales[index], least[index]]);
-            let rounding = [self.lost, before.rounding + after.rounding, 0.0][index];
+            let rounding =
+                [self.lost[0], self.lost[1] + before.rounding + after.rounding, 0.0][index];
             let drift = (self.drifts[index].length() - rounding).at_least(0.0) / self.scales[index];
             verdict.note(Law::Momentum, drift / limit, || {
                 let says = format!(
@@ -119,6 +121,8 @@ struct Momenta {
     scales: [f64; 3],
     /// Of the angular momentum.
     rounding: f64,
+    /// Each body's momentum times its arm: what a share of error in its velocity is a share of.
+    levered: f64,
 }
 
 impl Group<'_> {
@@ -192,6 +196,7 @@ impl Group<'_> {
                 all.angular += own + arm.cross(momentum);
                 all.spin_energy += own.dot(state.spin) / 2.0;
                 all.scales[0] += whole;
+                all.levered += arm.length() * whole;
                 all.scales[1] +=
                     own.length() + arm.cross(momentum).length() + part.reach * momentum.length();
                 all.rounding += state.rounding.length() * momentum.length()

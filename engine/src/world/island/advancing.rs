@@ -13,6 +13,8 @@ use crate::world::motion::Moving;
 
 /// The most times that a solve is repeated for what it has brought about.
 const RETRIES: u32 = 4;
+/// How many of those for the limits of speed follow the curves of joints.
+const CURVED_RETRIES: u32 = 1;
 /// A step is taken again if its answer allows less than this share of its length.
 const SPUN_UP: f64 = 0.3;
 /// One that sinks a body by so many slops is taken again, with this share of its length.
@@ -162,7 +164,10 @@ impl Island {
             if !was_over || retry == 2 * RETRIES {
                 break;
             }
+            // Aiming at a curve that cannot be followed makes speed, and a straight move never does.
+            self.is_straight = retry >= CURVED_RETRIES;
             self.solve(around, goal);
+            self.is_straight = false;
         }
     }
 

@@ -70,7 +70,9 @@ impl Island {
             }
         };
         let lifting = self.mass * (self.members[0].moving.pull + 1.0) * UNPAID[1];
-        (gain - paid) / (UNPAID[0] * (kinetic + self.joints.energy()) + lifting)
+        let honest = max(kinetic - gain, 0.0) + self.joints.energy();
+        // A tick that made more than it had went wrong, even if it can pay.
+        max((gain - paid) / (UNPAID[0] * honest + lifting), gain / (honest + lifting))
     }
 
     fn slow_down(&mut self, scale: f64) {

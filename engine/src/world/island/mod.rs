@@ -190,6 +190,8 @@ pub struct Island {
     is_stalled: bool,
     /// Whether the move that is being solved for will be taken, whatever it finds.
     is_last_try: bool,
+    /// Whether it leaves the curves of its joints to position correction.
+    is_straight: bool,
     /// The fastest that any point of a member moved as the tick began.
     first_speed: f64,
     /// The worst error of this tick that its bodies' poses will not show, as a share of what is allowed.

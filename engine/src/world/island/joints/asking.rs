@@ -148,9 +148,11 @@ impl Asked<'_> {
         let most = MOST_TURN * max(offset.length(), self.slop()) / step;
         let speed = across(sway, offset.normalize_or_zero()).length();
         if self.is_taut && speed > most {
+            // Rest is among the speeds that it allows, so it disagrees with no other row.
             let own = self.row.gradient.rate(self.joint.motions(self.members));
-            (out.speeds, out.softness, out.most) =
-                ([own * 0.5 * most / speed; 2], 0.0, f64::INFINITY);
+            let kept = own.abs() * 0.5 * most / speed;
+            (out.speeds, out.most) = ([-kept, kept], f64::INFINITY);
+            out.softness = GIVE * self.inverse_mass;
         }
     }
 
@@ -224,7 +226,8 @@ impl Island {
                         asked.hold_sway(step, out)
                     }
                     _ if !matches!(row.law, Law::Limit(_)) => {}
-                    Goal::HoldMove { step } => asked.for_a_move(step, step, out),
+                    // It takes back no error, which in an instant would take an enormous speed.
+                    Goal::HoldMove { step } => asked.for_a_move(step, f64::INFINITY, out),
                     _ => asked.for_a_landing(0.0, out),
                 }
             }
@@ -274,7 +277,7 @@ impl Island {
     /// the greatest change of one that matters was.
     fn foresee(&mut self, step: f64) -> f64 {
         let (Couplings { list, rows, ahead, .. }, system) = (&mut self.joints, &self.system);
-        if step <= INSTANT {
+        if step <= INSTANT || self.is_straight {
             rows.iter_mut().for_each(|row| row.miss = 0.0);
             return 0.0;
         }
