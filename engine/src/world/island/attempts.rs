@@ -61,10 +61,7 @@ impl Island {
     /// After a move. What it takes half way through a body may be corrected out of the far side, or
     /// be left impaled, and the end of the tick would not show that.
     pub(super) fn note_plunges(&mut self) {
-        let share = |link: &Link| {
-            let [a, b] = link.sides.map(|side| self.members[side as usize].moving.inner_radius);
-            self.deepest(link) / min(a, b)
-        };
+        let share = |link: &Link| self.deepest(link) / self.thinnest(link);
         if self.dynamic <= MOST_BODIES {
             self.worst = self.links_to_hold().map(share).fold(self.worst, max);
         }

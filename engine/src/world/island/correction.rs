@@ -104,6 +104,12 @@ impl Island {
                 for _ in 0..PASSES[usize::from(ends_the_tick)] {
                     if self.links.iter().any(|link| self.is_firm(link) && self.is_deep(link, false))
                     {
+                        self.correct_once(around, Overlaps::InWhatIsFirm);
+                    }
+                }
+                for _ in 0..if self.is_pressed() { PASSES[usize::from(ends_the_tick)] } else { 0 } {
+                    let on_the_ground = &self.links[self.first_on_the_ground..];
+                    if on_the_ground.iter().any(|link| self.is_deep(link, false)) {
                         self.correct_once(around, Overlaps::InTheGround);
                     }
                 }
@@ -124,13 +130,16 @@ impl Island {
         link.sides.iter().all(|&side| (side as usize) < self.dynamic)
     }
 
-    /// Whether it is with the ground, or with a kinematic body that a faster one presses towards. A joint is
-    /// firmer than that.
+    /// Whether it is with the ground, or with a kinematic body that a faster one presses towards and that
+    /// is not itself crushing. A joint is firmer than that.
     pub(super) fn is_firm(&self, link: &Link) -> bool {
         match &self.members[link.sides[0].max(link.sides[1]) as usize] {
             Member { role: Role::Ground, .. } => true,
             guest @ Member { role: Role::Body(_), moving, .. } => {
-                self.joints.is_empty() && !moving.rigid.is_dynamic() && self.lag_of(guest) > 0.0
+                self.joints.is_empty()
+                    && !link.is_crushing
+                    && !moving.rigid.is_dynamic()
+                    && self.lag_of(guest) > 0.0
             }
             _ => false,
         }
@@ -207,6 +216,9 @@ impl Island {
             if retry == 1 || !self.is_surprised(around, 1.0) {
                 break;
             }
+        }
+        if matches!(overlaps, Overlaps::Old(_)) && !self.joints.is_empty() {
+            self.shorten_a_drag(around);
         }
         self.restore_inertias();
         for place in 0..self.dynamic {

@@ -3,7 +3,7 @@
 use super::sides::Sides;
 use super::{Island, Link, Member, Role, Surroundings};
 use crate::collision::{Builder, Contact, Manifolds, MotionBound, Partner};
-use crate::math::max;
+use crate::math::{max, min};
 use crate::world::motion::{HEADROOM, Moving, Path, generous, relative_motion};
 use crate::world::threads::{count_shares, share_out};
 
@@ -30,6 +30,17 @@ impl Island {
     pub(super) fn deepest(&self, link: &Link) -> f64 {
         let points = &self.manifolds.points[self.manifolds.points_of(&link.contact.patches)];
         points.iter().fold(0.0, |most, point| max(most, -point.separation)).into()
+    }
+
+    /// The inner radius of its thinner body.
+    pub(super) fn thinnest(&self, link: &Link) -> f64 {
+        let [a, b] = link.sides.map(|side| self.members[side as usize].moving.inner_radius);
+        min(a, b)
+    }
+
+    /// Whether it is with a player.
+    pub(super) fn is_a_push(&self, link: &Link) -> bool {
+        matches!(self.members[link.sides[1] as usize].role, Role::Pusher(_))
     }
 
     /// Corrects the manifolds, from the link at `first` on, for where the bodies now are.

@@ -2,7 +2,7 @@
 //! They part slowly, and take nothing else into anything.
 
 use super::rows::Overlaps;
-use super::{Island, Link, Role, Surroundings};
+use super::{Island, Link, Surroundings};
 use crate::math::{max, min};
 use crate::tolerance::{PARTING_SPEED, PLACED_DEPTH};
 
@@ -30,12 +30,7 @@ impl Island {
     /// Whether a link began deeper than a step could have left it.
     fn was_placed(&self, place: usize) -> bool {
         let link = &self.links[place];
-        let [a, b] = link.sides.map(|side| self.members[side as usize].moving.inner_radius);
-        link.old_depth > min(PLACED_DEPTH, 0.5 * min(a, b))
-    }
-
-    pub(super) fn is_a_push(&self, link: &Link) -> bool {
-        matches!(self.members[link.sides[1] as usize].role, Role::Pusher(_))
+        link.old_depth > min(PLACED_DEPTH, 0.5 * self.thinnest(link))
     }
 
     /// A body on its way out can drag a joined one into something, or be wedged by one into the
@@ -61,6 +56,24 @@ impl Island {
             let held = self.before.1.get(place).filter(|_| self.was_placed(place));
             let gained = held.map_or(0.0, |(_, before)| max(depth - before, 0.0));
             self.links[place].old_depth = min(self.links[place].old_depth + gained, depth);
+        }
+    }
+
+    /// For a slow move that has been solved for. Where joints and contacts disagree it can take a
+    /// body right through something thin, and leave no overlap to show for it.
+    pub(super) fn shorten_a_drag(&mut self, around: &Surroundings) {
+        for _ in TRIES {
+            self.is_surprised(around, 1.0);
+            let plunges = |link: &Link| {
+                !self.is_a_push(link) && self.would_sink(link, 1.0, self.thinnest(link))
+            };
+            if !self.links.iter().any(plunges) {
+                break;
+            }
+            for member in self.bodies() {
+                member.moving.rigid.velocity *= TRIES[1];
+                member.moving.rigid.spin *= TRIES[1];
+            }
         }
     }
 

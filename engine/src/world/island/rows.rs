@@ -63,6 +63,8 @@ pub enum Overlaps {
     /// The same, but for those of kinematic bodies, which take the overlap when they crush.
     Uncrushed,
     /// The same, but in what is firm alone, whatever that does to the rest.
+    InWhatIsFirm,
+    /// The same for the ground alone, which is firmer than any kinematic body.
     InTheGround,
 }
 
@@ -207,7 +209,8 @@ impl Island {
         let members = link.sides.map(|side| &self.members[side as usize]);
         let is_a_push = matches!(members[1].role, Role::Pusher(_));
         let is_passed_over = |which| match which {
-            Overlaps::InTheGround => !self.is_firm(link),
+            Overlaps::InWhatIsFirm => !self.is_firm(link),
+            Overlaps::InTheGround => place < self.first_on_the_ground,
             Overlaps::Uncrushed => !self.is_firm(link) && !self.is_between_dynamic_bodies(link),
             _ => is_a_push,
         };

@@ -15,6 +15,8 @@ use crate::tolerance::{AT_REST, JOINT_SLOP};
 const HEAVIEST_LOAD: f64 = 1e4;
 /// The most times that a move is solved again for the curves of its joints.
 const NEWTON_STEPS: u32 = 6;
+/// It has diverged if its miss grows, and is so many times what is allowed.
+const LOST: f64 = 200.0;
 
 impl Island {
     pub(super) fn solve(&mut self, around: &Surroundings, goal: Goal) {
@@ -94,17 +96,28 @@ impl Island {
         if !has_loops && span.is_some_and(|span| self.find_overloads(step, span)) {
             return 0;
         }
-        let (mut sweeps, mut worst) = (0, f64::MAX);
+        let (mut sweeps, mut worst, mut is_lost) = (0, f64::MAX, false);
         let passes = if self.system.joints.is_direct() { NEWTON_STEPS } else { 1 };
         for pass in 0..passes {
+            let last = worst;
             if !self.aim_again(step, &mut worst) {
-                break;
+                if worst <= max(last, LOST) {
+                    break;
+                }
+                // There is no such move. The straight one makes no speed, and is corrected afterwards.
+                is_lost = true;
+                let was_straight = std::mem::replace(&mut self.is_straight, true);
+                self.aim_again(step, &mut worst);
+                self.is_straight = was_straight;
             }
             self.system.forget_guesses();
             let most_sweeps = (effort.most_sweeps >> (1 + pass)).max(2);
             sweeps += self
                 .solver
                 .solve(&mut self.system, Effort { least_sweeps: 0, most_sweeps, ..effort });
+            if is_lost {
+                break;
+            }
         }
         if let Some(span) = span.filter(|_| has_loops) {
             self.find_overloads(step, span);

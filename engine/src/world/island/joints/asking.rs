@@ -178,7 +178,10 @@ impl Island {
     /// Adds the joints to a system that has been loaded.
     pub(in crate::world::island) fn ask_joints(&mut self, goal: Goal) {
         self.system.joints.are_on = false;
-        if matches!(goal, Goal::Ground { .. } | Goal::Correct(Overlaps::InTheGround)) {
+        if matches!(
+            goal,
+            Goal::Ground { .. } | Goal::Correct(Overlaps::InWhatIsFirm | Overlaps::InTheGround)
+        ) {
             return;
         }
         if let Goal::Bounce { .. } = goal {
