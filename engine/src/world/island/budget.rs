@@ -10,8 +10,8 @@ use crate::tolerance::CONVERGED;
 /// The fixed amounts in a sixtieth of a second: of steps times contacts, and of sweeps times patches.
 const SPARE_STEPS: f64 = 1_024.0;
 const SPARE_SWEEPS: f64 = 120_000.0;
-/// Of sweeps times patches, in a tick.
-const MOST_TO_REPEAT: f64 = 1.5e6;
+/// Of sweeps times patches in a tick: for each unit of its error, up to so many.
+const MOST_TO_REPEAT: [f64; 2] = [7.5e5, 6.0];
 /// The fewest and the most steps that an island is allowed in that time.
 const STEPS: [f64; 2] = [1.0, 256.0];
 /// The sweeps that one solve is allowed whatever is spare, however shallow and however deep the island is.
@@ -63,9 +63,9 @@ impl Budget {
         (self.care, self.coarseness) = (care, 1.0);
     }
 
-    /// Whether the tick has cost too much to be taken again.
-    pub fn is_spent(&self) -> bool {
-        self.swept > MOST_TO_REPEAT
+    /// Whether the tick has cost too much to be taken again. A greater `error` is worth more.
+    pub fn is_spent(&self, error: f64) -> bool {
+        self.swept > MOST_TO_REPEAT[0] * min(error, MOST_TO_REPEAT[1])
     }
 
     /// What divides the errors that steps and corrections are sized for.
