@@ -186,7 +186,7 @@ impl Island {
                     Overlaps::Old(_) => max(*allowance, f64::MIN_POSITIVE),
                     // Pass after pass would otherwise shoot it out.
                     Overlaps::New if is_parting => {
-                        (allowance + longest).clamp(f64::MIN_POSITIVE, longest)
+                        min(max(allowance + longest, f64::MIN_POSITIVE), longest)
                     }
                     _ => longest,
                 };
