@@ -52,7 +52,7 @@ impl Island {
             } else {
                 results.points.truncate(points);
             }
-            if least <= 1.0 || self.budget.is_spent(least) {
+            if least <= 1.0 || !least.is_finite() || self.budget.is_spent(least) {
                 break;
             }
         }

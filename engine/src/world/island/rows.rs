@@ -357,6 +357,10 @@ impl Island {
                     })
                 }
             }
+            // Only gaps that are no numbers, in a scene too extreme to solve, leave it with none.
+            if rows.rows.len() == start {
+                continue;
+            }
             // A patch keeps its friction at its centre of pressure, which outlasts its points.
             let guessed = if rows.guess.0.x > 0.0 {
                 (patch.force * rows.guessing).moved(-rows.guess.centre())
