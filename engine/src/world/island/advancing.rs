@@ -4,7 +4,7 @@
 use glam::DVec3;
 
 use super::rows::Goal;
-use super::{Island, Link, Member, Role, Surroundings};
+use super::{Island, Link, Member, Surroundings};
 use crate::collision::MotionBound;
 use crate::geometry::Solid;
 use crate::limits::{MAX_SPEED, MAX_SPIN};
@@ -13,6 +13,8 @@ use crate::world::motion::Moving;
 
 /// The most times that a solve is repeated for what it has brought about.
 const RETRIES: u32 = 4;
+/// How many of those for the limits of speed follow the curves of joints.
+const CURVED_RETRIES: u32 = 1;
 /// A step is taken again if its answer allows less than this share of its length.
 const SPUN_UP: f64 = 0.3;
 /// One that sinks a body by so many slops is taken again, with this share of its length.
@@ -70,11 +72,11 @@ impl Island {
     }
 
     /// A player, and a kinematic body that crushes, take an overlap however short the step is.
-    pub(super) fn has_sunk(&self) -> bool {
+    fn has_sunk(&self) -> bool {
         self.links.iter().zip(&self.before.1).any(|(link, (_, depth))| {
             self.deepest(link) > depth + RETAKE.0 * link.slop
                 && !link.is_crushing
-                && !matches!(self.members[link.sides[1] as usize].role, Role::Pusher(_))
+                && !self.is_a_push(link)
         })
     }
 
@@ -162,7 +164,10 @@ impl Island {
             if !was_over || retry == 2 * RETRIES {
                 break;
             }
+            // Aiming at a curve that cannot be followed makes speed, and a straight move never does.
+            self.is_straight = retry >= CURVED_RETRIES;
             self.solve(around, goal);
+            self.is_straight = false;
         }
     }
 

@@ -10,12 +10,16 @@ use crate::tolerance::CONVERGED;
 /// The fixed amounts in a sixtieth of a second: of steps times contacts, and of sweeps times patches.
 const SPARE_STEPS: f64 = 1_024.0;
 const SPARE_SWEEPS: f64 = 120_000.0;
+/// Of sweeps times patches in a tick: for each unit of its error, up to so many.
+const MOST_TO_REPEAT: [f64; 2] = [7.5e5, 6.0];
 /// The fewest and the most steps that an island is allowed in that time.
 const STEPS: [f64; 2] = [1.0, 256.0];
 /// The sweeps that one solve is allowed whatever is spare, however shallow and however deep the island is.
 const SWEEPS: [f64; 2] = [10.0, 200.0];
 /// Of sweeps times patches, for each solve.
 const KEPT_BACK: f64 = 400.0;
+/// A tick may spend so many times its spare sweeps before it is given less.
+const OVERDRAFT: f64 = 1.5;
 /// How many more patches three rows of a joint cost as much as, in a sweep.
 const JOINT_COST: usize = 2;
 const MOST_SWEEPS: f64 = 2_000.0;
@@ -29,6 +33,8 @@ const COARSENESS: [f64; 2] = [25.0, 4.0];
 #[derive(Default)]
 pub struct Budget {
     sixtieths: f64,
+    /// What its steps and its spare sweeps are multiplied by: see `attempts`.
+    pub care: f64,
     /// What its slop is multiplied by.
     pub coarseness: f64,
     /// About how many bodies a load has to pass through.
@@ -49,7 +55,22 @@ pub struct Budget {
 impl Budget {
     pub fn new(dt: f64, bodies: usize, layers: f64) -> Self {
         let coarseness = (bodies as f64 / COARSENESS[0]).clamp(1.0, COARSENESS[1]);
-        Self { sixtieths: max(60.0 * dt, 1.0), coarseness, layers, ..Self::default() }
+        Self { sixtieths: max(60.0 * dt, 1.0), care: 1.0, coarseness, layers, ..Self::default() }
+    }
+
+    /// For a tick that is taken again. It takes none of a heap's shortcuts.
+    pub fn take_care(&mut self, care: f64) {
+        (self.care, self.coarseness) = (care, 1.0);
+    }
+
+    /// Whether the tick has cost too much to be taken again. A greater `error` is worth more.
+    pub fn is_spent(&self, error: f64) -> bool {
+        self.swept > MOST_TO_REPEAT[0] * min(error, MOST_TO_REPEAT[1])
+    }
+
+    /// What divides the errors that steps and corrections are sized for.
+    pub fn rigour(&self) -> f64 {
+        self.care.sqrt()
     }
 
     pub fn is_coarse(&self) -> bool {
@@ -58,6 +79,7 @@ impl Budget {
 
     fn steps(&self) -> f64 {
         (SPARE_STEPS / (self.contacts + self.joints).max(1) as f64).clamp(STEPS[0], STEPS[1])
+            * self.care
     }
 
     pub fn shortest_step(&self) -> f64 {
@@ -65,18 +87,28 @@ impl Budget {
     }
 
     pub fn can_cut(&self) -> bool {
-        self.cuts + 2.0 < self.steps() * self.sixtieths
+        self.cuts + 2.0 < self.steps() * self.sixtieths && self.thrift() > 0.5
     }
 
     pub fn cut(&mut self) {
         self.cuts += 1.0;
     }
 
+    fn spare_sweeps(&self) -> f64 {
+        SPARE_SWEEPS * self.sixtieths * self.care
+    }
+
+    /// It falls from 1 once the spare sweeps are overdrawn. A jam that no sweeps can settle would
+    /// otherwise have each of its hundreds of steps pay in full.
+    fn thrift(&self) -> f64 {
+        min(OVERDRAFT * self.spare_sweeps() / self.swept, 1.0)
+    }
+
     fn most_sweeps(&self, patches: usize) -> f64 {
-        let spare = 0.1 * (SPARE_SWEEPS * self.sixtieths - self.swept) / patches as f64;
+        let spare = 0.1 * (self.spare_sweeps() - self.swept) / patches as f64;
         let layers = if self.is_a_net { 0.0 } else { self.layers };
         // A crush spends all that is spare, and then needs sweeps most.
-        let spare = max(spare, min(KEPT_BACK / patches as f64, SWEEPS[1]));
+        let spare = max(spare, min(KEPT_BACK / patches as f64, SWEEPS[1]) * self.thrift());
         min(max(spare, layers.clamp(SWEEPS[0], SWEEPS[1])), MOST_SWEEPS)
     }
 
@@ -99,7 +131,7 @@ impl Budget {
     pub fn effort_to_correct(&self, patches: usize, slop: f64, is_at_rest: bool) -> Effort {
         let (tolerance, most) = (0.005 * self.coarseness * slop, self.most_sweeps(patches));
         // A joint and a contact may each ask what the other forbids, and no sweeps would settle that.
-        let most = if self.joints > 0 { min(most, 0.5 * SWEEPS[1]) } else { most };
+        let most = if self.joints > 0 { min(most, 0.5 * SWEEPS[1] * self.rigour()) } else { most };
         // To lift a stack takes as many sweeps as it has layers, and the first few hardly move it.
         let least = if is_at_rest { min(self.layers, most) } else { 0.0 };
         Effort { tolerance: tolerance as f32, least_sweeps: least as u32, most_sweeps: most as u32 }

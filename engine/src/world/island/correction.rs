@@ -1,35 +1,26 @@
 //! Position correction: moving and turning bodies out of overlaps, with no change to their speed.
 //!
 //! It is the same solve as a step's, for moves in place of velocities. What a tick has made is
-//! undone at once. What it began with, such as bodies that were put inside each other, parts slowly.
+//! undone at once. What it began with is left to `parting`.
+
+use std::mem::take;
 
 use glam::DVec3;
 
+use super::attempts::MOST_BODIES;
 use super::rows::{Goal, Overlaps};
 use super::{Island, Link, Member, Role, Surroundings};
 use crate::math::{max, min};
-use crate::tolerance::{AT_REST, PARTING_SPEED, STEP_TURN};
+use crate::tolerance::{AT_REST, PARTING_SPEED, STEP_TURN, STILL_TIME};
 
 /// The most passes in mid-tick, and at its end.
 const PASSES: [u32; 2] = [1, 4];
 /// The most after those, for the joints.
 const JOINT_PASSES: u32 = 8;
+/// The slops by which leaving a press may sink a body into the ground.
+const SQUASHED: f64 = 3.0;
 
 impl Island {
-    /// Returns whether the tick begins with any.
-    pub(super) fn note_old_overlaps(&mut self) -> bool {
-        let mut is_sunk = false;
-        for place in 0..self.links.len() {
-            let (depth, link) = (self.deepest(&self.links[place]), &mut self.links[place]);
-            if depth > 2.0 * link.slop
-                && !matches!(self.members[link.sides[1] as usize].role, Role::Pusher(_))
-            {
-                (link.old_depth, is_sunk) = (depth, true);
-            }
-        }
-        is_sunk
-    }
-
     pub(super) fn correct_positions(
         &mut self,
         around: &Surroundings,
@@ -38,11 +29,22 @@ impl Island {
     ) {
         let gives = |island: &Self, link: &Link| link.is_crushing && !island.is_firm(link);
         if !self.links.iter().any(|link| gives(self, link)) {
-            return self.part_overlaps(around, ends_the_tick, is_sunk);
+            self.part_overlaps(around, ends_the_tick, is_sunk, |_| false);
+            return;
         }
         self.hold_poses();
-        self.part_overlaps(around, ends_the_tick, is_sunk);
-        if !self.is_stretched()
+        // Parting holds poses of its own.
+        let held = (take(&mut self.before), take(&mut self.joints.before));
+        // Deeper, and a thin body could come out of the wrong side.
+        let is_squashed = |island: &Self| {
+            island.links.iter().zip(&held.0.1).any(|(link, (_, depth))| {
+                island.is_firm(link) && island.deepest(link) > depth + SQUASHED * link.slop
+            })
+        };
+        let is_done = self.part_overlaps(around, ends_the_tick, is_sunk, is_squashed);
+        (self.before, self.joints.before) = held;
+        if is_done
+            && !self.is_stretched()
             && !self.links.iter().any(|link| !gives(self, link) && self.is_deep(link, false))
         {
             return;
@@ -55,28 +57,36 @@ impl Island {
                 self.links[place].old_depth = self.deepest(&self.links[place]);
             }
         }
-        self.part_overlaps(around, ends_the_tick, false);
+        self.part_overlaps(around, ends_the_tick, false, |_| false);
     }
 
-    fn part_overlaps(&mut self, around: &Surroundings, ends_the_tick: bool, is_sunk: bool) {
-        let dt = around.settings.dt();
+    /// Returns false if a pass left it so that it `gives_up`.
+    fn part_overlaps(
+        &mut self,
+        around: &Surroundings,
+        ends_the_tick: bool,
+        is_sunk: bool,
+        gives_up: impl Fn(&Self) -> bool,
+    ) -> bool {
         if ends_the_tick && is_sunk {
-            self.correct_once(around, Overlaps::Old((PARTING_SPEED * dt) as f32));
-            for place in 0..self.links.len() {
-                self.links[place].old_depth =
-                    min(self.links[place].old_depth, self.deepest(&self.links[place]));
-            }
+            self.part_slowly(around);
         }
         if ends_the_tick {
             self.close_joints(around);
         }
-        // In a heap there is always some pair at rest, and nothing to gain by it until all are.
-        let may_rest = ends_the_tick && (!self.budget.is_coarse() || self.first_speed < AT_REST.1);
-        let mut pass = 0;
+        // In a heap there is always some slow pair, and nothing to gain by it until that has settled.
+        let may_rest = |island: &Self, link: &Link| {
+            ends_the_tick
+                && (!island.budget.is_coarse()
+                    || island.first_speed < AT_REST.1
+                    || (island.dynamic <= MOST_BODIES && island.has_settled(around, link)))
+        };
+        let rigour = if ends_the_tick { self.budget.rigour() as u32 } else { 1 };
+        let (mut pass, most_passes) = (0, PASSES[usize::from(ends_the_tick)] * rigour);
         while self.is_stretched()
-            || self.links.iter().any(|link| self.is_deep(link, may_rest && pass == 0))
+            || self.links.iter().any(|link| self.is_deep(link, pass == 0 && may_rest(self, link)))
         {
-            if pass == PASSES[usize::from(ends_the_tick)] {
+            if pass == most_passes {
                 // Where not all can be freed, a kinematic body gives first, then a joint, and the ground last.
                 let is_squashed =
                     |link: &Link| self.is_between_dynamic_bodies(link) && self.is_deep(link, false);
@@ -94,6 +104,12 @@ impl Island {
                 for _ in 0..PASSES[usize::from(ends_the_tick)] {
                     if self.links.iter().any(|link| self.is_firm(link) && self.is_deep(link, false))
                     {
+                        self.correct_once(around, Overlaps::InWhatIsFirm);
+                    }
+                }
+                for _ in 0..if self.is_pressed() { PASSES[usize::from(ends_the_tick)] } else { 0 } {
+                    let on_the_ground = &self.links[self.first_on_the_ground..];
+                    if on_the_ground.iter().any(|link| self.is_deep(link, false)) {
                         self.correct_once(around, Overlaps::InTheGround);
                     }
                 }
@@ -102,24 +118,38 @@ impl Island {
             let whole = self.whole();
             self.correct_once(around, Overlaps::New);
             whole.into_iter().for_each(|before| self.restore_angular_momentum(before));
+            if gives_up(self) {
+                return false;
+            }
             pass += 1;
         }
+        true
     }
 
     pub(super) fn is_between_dynamic_bodies(&self, link: &Link) -> bool {
         link.sides.iter().all(|&side| (side as usize) < self.dynamic)
     }
 
-    /// Whether it is with the ground, or with a kinematic body that a faster one presses towards. A joint is
-    /// firmer than that.
+    /// Whether it is with the ground, or with a kinematic body that a faster one presses towards and that
+    /// is not itself crushing. A joint is firmer than that.
     pub(super) fn is_firm(&self, link: &Link) -> bool {
         match &self.members[link.sides[0].max(link.sides[1]) as usize] {
             Member { role: Role::Ground, .. } => true,
             guest @ Member { role: Role::Body(_), moving, .. } => {
-                self.joints.is_empty() && !moving.rigid.is_dynamic() && self.lag_of(guest) > 0.0
+                self.joints.is_empty()
+                    && !link.is_crushing
+                    && !moving.rigid.is_dynamic()
+                    && self.lag_of(guest) > 0.0
             }
             _ => false,
         }
+    }
+
+    fn has_settled(&self, around: &Surroundings, link: &Link) -> bool {
+        let bodies = link.sides.iter().filter(|&&side| (side as usize) < self.dynamic);
+        bodies
+            .filter_map(|&side| around.body(self.members[side as usize].role))
+            .all(|body| body.still_time > 0.5 * STILL_TIME)
     }
 
     fn is_pressed(&self) -> bool {
@@ -142,7 +172,7 @@ impl Island {
     pub(super) fn correct_once(&mut self, around: &Surroundings, overlaps: Overlaps) {
         self.hold_velocities();
         // A wedge can turn a small overlap into a long move. None is longer than could have made it.
-        let fastest = self.members.iter().fold(0.0, |most, it| max(most, it.moving.speed()));
+        let fastest = self.fastest();
         let longest =
             (0.15 * PARTING_SPEED + max(fastest, self.first_speed)) * around.settings.dt();
         self.round_inertias();
@@ -151,8 +181,15 @@ impl Island {
                 (moving.rigid.velocity, moving.rigid.spin) = (DVec3::ZERO, DVec3::ZERO);
             }
             self.solve(around, Goal::Correct(overlaps));
-            let share_of = |Member { moving, allowance, .. }: &Member| {
-                let most = if let Overlaps::Old(_) = overlaps { *allowance } else { longest };
+            let share_of = |Member { moving, allowance, .. }: &Member, is_parting: bool| {
+                let most = match overlaps {
+                    Overlaps::Old(_) => max(*allowance, f64::MIN_POSITIVE),
+                    // Pass after pass would otherwise shoot it out.
+                    Overlaps::New if is_parting => {
+                        min(max(allowance + longest, f64::MIN_POSITIVE), longest)
+                    }
+                    _ => longest,
+                };
                 min(
                     min(
                         most / moving.rigid.velocity.length(),
@@ -162,15 +199,16 @@ impl Island {
                 )
             };
             // The same share of every move takes no body into another, and opens no joint.
-            let least = self.bodies().iter().map(share_of).fold(1.0, min);
+            let least = self.bodies().iter().map(|it| share_of(it, false)).fold(1.0, min);
             let is_jointed = self.system.joints.are_on;
-            for member in self.bodies() {
+            for (place, member) in self.members[..self.dynamic].iter_mut().enumerate() {
+                let own = share_of(member, self.is_parting.get(place) == Some(&true));
                 let share = if is_jointed {
                     least
                 } else if let Overlaps::Old(_) = overlaps {
-                    max(least, 0.1 * share_of(member))
+                    max(least, 0.1 * own)
                 } else {
-                    share_of(member)
+                    own
                 };
                 member.moving.rigid.velocity *= share;
                 member.moving.rigid.spin *= share;
@@ -179,10 +217,16 @@ impl Island {
                 break;
             }
         }
+        if matches!(overlaps, Overlaps::Old(_)) && !self.joints.is_empty() {
+            self.shorten_a_drag(around);
+        }
         self.restore_inertias();
         for place in 0..self.dynamic {
             let (travel, share) = self.clip(around, place, 1.0);
-            let Member { moving, held, swung, .. } = &mut self.members[place];
+            let Member { moving, held, swung, allowance, .. } = &mut self.members[place];
+            if self.is_parting.get(place) == Some(&true) {
+                *allowance -= travel.length();
+            }
             *swung += moving.swing(1.0);
             let angle = std::mem::replace(&mut moving.rigid.spin, held[1]);
             moving.rigid.displace(travel, angle * share);

@@ -11,12 +11,14 @@
 //! step ends early where a blow lands, and is short while bodies in contact turn fast.
 
 mod advancing;
+mod attempts;
 mod bounce;
 mod budget;
 mod correction;
 mod joints;
 mod links;
 mod loading;
+mod parting;
 mod reports;
 mod rows;
 mod sides;
@@ -35,8 +37,10 @@ use super::{Bodies, WorldSettings};
 use crate::body::Body;
 use crate::collision::{Builder, Contact, Ground, Manifolds, MotionBound};
 use crate::joint::{Joint, JointState};
+use crate::math::max;
 use crate::slots::Slots;
 use crate::solver::{Solver, System};
+use crate::tolerance::{SETTING_OFF, STILL_TIME};
 use budget::Budget;
 use rows::{Goal, Source};
 
@@ -62,7 +66,7 @@ pub struct Outcome {
     pub has_strayed: bool,
     /// The fastest that any point of it is moving, or was moved.
     pub speed: f64,
-    /// Whether it leans on a player, or touches a kinematic body that is under way.
+    /// Whether its island is setting off, leans on a player, or touches a kinematic body that is under way.
     pub is_held_awake: bool,
     /// Whether it is still on its way out of the map.
     pub is_buried: bool,
@@ -176,14 +180,22 @@ pub struct Island {
     finders: Vec<links::Finder>,
     manifolds: Manifolds,
     budget: Budget,
+    /// By member: whether it began the tick well inside something. Empty if nothing is sunk.
+    is_parting: Vec<bool>,
     /// The members, and the links with their depths, as a step that may be taken again began.
     before: (Vec<Member>, Vec<(Link, f64)>),
+    /// Whether a kinematic body has pushed as hard as it may in this tick.
+    has_crushed: bool,
     /// Whether the last step was an instant that left nothing to land.
     is_stalled: bool,
     /// Whether the move that is being solved for will be taken, whatever it finds.
     is_last_try: bool,
+    /// Whether it leaves the curves of its joints to position correction.
+    is_straight: bool,
     /// The fastest that any point of a member moved as the tick began.
     first_speed: f64,
+    /// The worst error of this tick that its bodies' poses will not show, as a share of what is allowed.
+    worst: f64,
     /// The time and each dynamic member's centre, at the end of each step but the last.
     trail: (Vec<f64>, Vec<DVec3>),
     builder: Builder,
@@ -207,19 +219,23 @@ impl Surroundings<'_> {
 }
 
 impl Island {
-    pub fn step(
+    /// Takes the island from the start of the tick to its end, with this much `care`.
+    fn attempt(
         &mut self,
         around: &Surroundings,
         members: Members,
+        care: f64,
         results: &mut Results,
-        report: impl FnMut(usize, Outcome),
     ) {
         let (dt, tag) = (around.settings.dt(), (members.slots[0], around.round));
         self.load(around, members);
+        (self.has_crushed, self.worst) = (false, 0.0);
+        if care > 1.0 {
+            self.budget.take_care(care);
+        }
         let mut left = dt;
         let (start, free) = (self.energy(), self.in_free_fall());
-        self.first_speed =
-            self.members.iter().fold(0.0, |most, it| crate::math::max(most, it.moving.speed()));
+        self.first_speed = self.fastest();
         self.look_ahead(around, self.span(dt));
         let is_sunk = self.note_old_overlaps();
         self.note_open_joints();
@@ -229,6 +245,7 @@ impl Island {
             }
             let energy = self.can_bounce().then(|| self.energy());
             let (step, span) = self.make_the_move(around, left);
+            self.note_plunges();
             left = if step < left { left - step } else { 0.0 };
             // An instant in which nothing bounced has done all that another could.
             self.is_stalled = step <= timing::INSTANT;
@@ -254,9 +271,20 @@ impl Island {
         self.unstiffen();
         self.keep_angular_momentum(free);
         if !is_sunk {
-            self.pay_for_lifting(start + self.joints.lifted);
+            self.worst = max(self.worst, self.pay_for_lifting(start + self.joints.lifted));
         }
-        self.unload(around, members, results, report);
+    }
+
+    /// The speed of the fastest point of any member.
+    fn fastest(&self) -> f64 {
+        self.members.iter().fold(0.0, |most, it| max(most, it.moving.speed()))
+    }
+
+    /// A steady force adds speed in every tick. The trembling of a heap does so only in some, and
+    /// the heap sleeps in another.
+    fn is_setting_off(&self, dt: f64) -> bool {
+        self.first_speed > SETTING_OFF * f64::from(STILL_TIME)
+            && self.fastest() > self.first_speed + SETTING_OFF * dt
     }
 
     /// Whether every body was still and is borne up, and the move has left it so. The landing would

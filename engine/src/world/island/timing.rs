@@ -24,7 +24,7 @@ impl Island {
     /// The longest equal part of the time that is `left` for which the manifolds stay true.
     /// Their error must be within the slop, and half of any gap.
     pub(super) fn span(&self, left: f64) -> f64 {
-        let mut longest = LONGEST_STEP;
+        let mut longest = LONGEST_STEP / self.budget.rigour();
         for link in self.links
             [..if self.budget.shortest_step() < longest { self.links.len() } else { 0 }]
             .iter()
@@ -49,7 +49,7 @@ impl Island {
                 longest = STEP_TURN / rate;
             }
         }
-        longest = max(longest, self.budget.shortest_step());
+        longest = max(longest / self.budget.rigour(), self.budget.shortest_step());
         if !self.joints.is_empty() {
             longest = min(longest, self.longest_for_the_joints());
         }
@@ -78,11 +78,11 @@ impl Island {
             let pull = b.frame.local_vector(pull(0) - pull(1));
             let gentle = if flies.contains(&true) { 0.0 } else { 0.5 * f64::from(BOUNCE_SPEED) };
             let thinnest = min(first.moving.inner_radius, second.moving.inner_radius);
+            // A paddle strikes by turning.
+            let speed = max(a.velocity.distance(b.velocity), first.pace + second.pace);
             for patch in &self.manifolds.patches[link.contact.patches.clone()] {
                 // In a heap, a blow that neither bounces nor could pass through is not worth a step.
-                if is_a_heap
-                    && patch.material.restitution() == 0.0
-                    && a.velocity.distance(b.velocity) * span < 0.5 * thinnest
+                if is_a_heap && patch.material.restitution() == 0.0 && speed * span < 0.5 * thinnest
                 {
                     continue;
                 }

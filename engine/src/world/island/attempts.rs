@@ -1,0 +1,86 @@
+//! Taking a tick again, with more care, when it has ended badly.
+//!
+//! A budget guesses what a tick needs, and now and then a blow needs far more. The result shows it:
+//! a body is left sunk, or a joint open. Stepping changes nothing in the world, so the island can
+//! start again with shorter steps and more sweeps. A tick that ends well pays only for the check.
+
+use super::{Island, Link, Outcome, Results, Surroundings};
+use crate::math::{max, min};
+use crate::world::islands::Members;
+
+/// What each attempt multiplies the budget by.
+const CARE: [f64; 3] = [1.0, 4.0, 16.0];
+/// A larger island has one attempt, since another would stall the game.
+pub const MOST_BODIES: usize = 128;
+/// A tick may sink a body by so many slops, and at most so many metres.
+const DEEPEST: [f64; 2] = [2.0, 4.5e-3];
+
+impl Island {
+    /// Of several attempts, the one that ended best is kept.
+    pub fn step(
+        &mut self,
+        around: &Surroundings,
+        members: Members,
+        results: &mut Results,
+        mut report: impl FnMut(usize, Outcome),
+    ) {
+        let start = [
+            results.points.len(),
+            results.contacts.len(),
+            results.crushes.len(),
+            results.joints.len(),
+        ];
+        let mut least = f64::INFINITY;
+        for care in CARE {
+            let points = results.points.len();
+            self.attempt(around, members, care, results);
+            let is_last = self.dynamic > MOST_BODIES || self.budget.is_a_net;
+            let error = if is_last { 0.0 } else { self.error() };
+            if error < least || care == CARE[0] {
+                least = error;
+                results.points.drain(start[0]..points);
+                results.contacts.truncate(start[1]);
+                results.crushes.truncate(start[2]);
+                results.joints.truncate(start[3]);
+                let is_setting_off = self.is_setting_off(around.settings.dt());
+                self.unload(around, members, results, |slot, it| {
+                    report(
+                        slot,
+                        Outcome { is_held_awake: it.is_held_awake || is_setting_off, ..it },
+                    )
+                });
+            } else {
+                results.points.truncate(points);
+            }
+            if least <= 1.0 || !least.is_finite() || self.budget.is_spent(least) {
+                break;
+            }
+        }
+    }
+
+    /// After a move. What it takes half way through a body may be corrected out of the far side, or
+    /// be left impaled, and the end of the tick would not show that.
+    pub(super) fn note_plunges(&mut self) {
+        let share = |link: &Link| self.deepest(link) / self.thinnest(link);
+        if self.dynamic <= MOST_BODIES {
+            self.worst = self.links_to_hold().map(share).fold(self.worst, max);
+        }
+    }
+
+    /// The worst that this tick has done, as a share of what it may.
+    fn error(&self) -> f64 {
+        let sunk = |link: &Link| self.deepest(link) / min(DEEPEST[0] * link.slop, DEEPEST[1]);
+        self.links_to_hold().map(sunk).fold(max(self.stretch(), self.worst), max)
+    }
+
+    /// No care would mend an old overlap, a player's, or that of a kinematic body in a crush.
+    fn links_to_hold(&self) -> impl Iterator<Item = &Link> {
+        self.links.iter().filter(|link| {
+            let gives = || !self.is_firm(link) && !self.is_between_dynamic_bodies(link);
+            link.contact.is_near()
+                && link.old_depth == 0.0
+                && !(self.has_crushed && gives())
+                && !self.is_a_push(link)
+        })
+    }
+}
