@@ -5,7 +5,7 @@ use std::{cmp::Ordering, fmt};
 use serde::{Deserialize, Serialize};
 
 use super::Value;
-use crate::wording::exact;
+use crate::wording::{exact, grouped};
 
 /// A number that every case of a probe records, and the limit it must hold. Limits are inclusive.
 #[derive(Clone, Debug, Serialize)]
@@ -15,12 +15,21 @@ pub struct Figure {
     pub(crate) unit: String,
     pub(crate) limit: Limit,
     pub(crate) goal: Option<f64>,
+    #[serde(skip)]
+    pub(crate) tail: Option<Tail>,
+}
+
+/// One case in so many may be over `high`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Tail {
+    pub high: f64,
+    pub one_in: u64,
 }
 
 impl Figure {
     /// A figure with no limit: it fails only if it is missing or NaN. The unit may be empty.
     pub fn new(name: impl Into<String>, unit: impl Into<String>) -> Self {
-        Figure { name: name.into(), unit: unit.into(), limit: Limit::None, goal: None }
+        Figure { name: name.into(), unit: unit.into(), limit: Limit::None, goal: None, tail: None }
     }
 
     /// Fails above `high`. Together with [`Figure::at_least`] it makes a range.
@@ -59,11 +68,24 @@ impl Figure {
         self
     }
 
-    /// The limit and the goal, for people.
+    /// Fails the probe if more than one case in `one_in` is above `high`. Those cases are its tail,
+    /// and each is still held to the limit.
+    pub fn nearly_always_at_most(mut self, high: f64, one_in: u64) -> Self {
+        self.tail = Some(Tail { high, one_in: one_in.max(1) });
+        self
+    }
+
+    /// The limit, the tail and the goal, for people.
     pub(crate) fn demand(&self) -> String {
-        match self.goal {
-            Some(goal) => format!("{} (goal {})", self.limit, exact(goal)),
+        let limit = match self.tail {
+            Some(Tail { high, one_in }) => {
+                format!("{}, and over {} once in {}", self.limit, exact(high), grouped(one_in))
+            }
             None => self.limit.to_string(),
+        };
+        match self.goal {
+            Some(goal) => format!("{limit} (goal {})", exact(goal)),
+            None => limit,
         }
     }
 

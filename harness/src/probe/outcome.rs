@@ -29,11 +29,28 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    /// Whether some cases ran, none failed, and every required mark was reached.
+    /// Whether some cases ran, none failed, no tail is too long, and every required mark was reached.
     pub fn passed(&self) -> bool {
         (self.tally.cases > 0 || self.is_part)
             && self.tally.failed == 0
             && self.unreached().next().is_none()
+            && (self.is_part || self.tails().all(|(_, count, most)| count <= most))
+    }
+
+    /// Each figure that has cases in its tail, how many, and how many it may have.
+    fn tails(&self) -> impl Iterator<Item = (&Figure, u64, u64)> {
+        self.figures().filter(|(_, tally)| tally.tail > 0).filter_map(|(figure, tally)| {
+            Some((figure, tally.tail, self.tally.cases / figure.tail?.one_in))
+        })
+    }
+
+    /// `; depth has a tail of 2, and may have 5`, for each figure that has one.
+    pub(crate) fn about_tails(&self) -> String {
+        let about = |(figure, count, most): (&Figure, u64, u64)| {
+            let (count, most) = (grouped(count), grouped(most));
+            format!("; {} has a tail of {count}, and may have {most}", figure.name)
+        };
+        self.tails().map(about).collect()
     }
 
     /// A figure's worst value against its limit. `None` if it is not declared, or was missing.
@@ -84,10 +101,11 @@ impl Outcome {
     /// `216 cases`, or `3 of 216 cases failed`.
     pub(crate) fn score(&self) -> String {
         let cases = counted(self.tally.cases, "case");
-        match self.tally.failed {
+        let score = match self.tally.failed {
             0 => cases,
             failed => format!("{} of {cases} failed", grouped(failed)),
-        }
+        };
+        score + &self.about_tails()
     }
 
     fn figure_line(&self, figure: &Figure, tally: &FigureTally) -> [String; 4] {
@@ -147,6 +165,27 @@ mod tests {
         let (tally, launcher) = (Tally::new(&probe), Launcher::default());
         let outcome = Outcome { probe, tally, seed: 1, launcher, is_part: false, shrunk: vec![] };
         assert!(!outcome.passed() && Outcome { is_part: true, ..outcome }.passed());
+    }
+
+    #[test]
+    fn a_tail_is_told_and_fails_the_probe_once_it_is_too_long() {
+        let outcome = |over: u64| {
+            let next = std::sync::atomic::AtomicU64::new(0);
+            let run = move |_: &(), record: &mut crate::Record| {
+                let case = next.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
+                record.figure("x", if case < over { 2.0 } else { 1.0 });
+            };
+            let figure = Figure::new("x", "").at_most(4.0).nearly_always_at_most(1.0, 10);
+            let probe = Probe::new("p", "", |_| (), run).figure(figure).build();
+            let (mut tally, mut bench) =
+                (Tally::new(&probe), crate::probe::case::Bench::new(&probe, 1));
+            (0..20).for_each(|case| tally.add(&bench.run(case)));
+            let (probe, launcher) = (probe.clone(), Launcher::default());
+            Outcome { probe, tally, seed: 1, launcher, is_part: false, shrunk: vec![] }
+        };
+        assert_eq!(outcome(0).score(), "20 cases");
+        assert_eq!(outcome(2).score(), "20 cases; x has a tail of 2, and may have 2");
+        assert!(outcome(2).passed() && !outcome(3).passed());
     }
 
     #[test]

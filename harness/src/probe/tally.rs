@@ -71,6 +71,8 @@ impl Tally {
         self.faulted += u64::from(case.has_faults());
         for (tally, (figure, value)) in self.figures.iter_mut().zip(case.figures()) {
             tally.add(case.index, figure.limit, value);
+            let is_in_the_tail = figure.tail.zip(value).is_some_and(|(it, x)| x.to_f64() > it.high);
+            tally.tail += u64::from(is_in_the_tail);
         }
         for mark in case.marks() {
             *self.marks.entry(mark.clone()).or_default() += 1;
@@ -127,6 +129,9 @@ impl Tally {
 pub(crate) struct FigureTally {
     /// Cases in which it broke its limit, was NaN or was missing.
     pub failed: u64,
+    /// Cases that were over what it nearly always must hold.
+    #[serde(default)]
+    pub tail: u64,
     /// Worst first; among equals, the lowest index first.
     pub worst: Vec<Worst>,
     pub histogram: Histogram,
@@ -164,6 +169,7 @@ impl FigureTally {
 
     fn merge(&mut self, other: FigureTally) {
         self.failed += other.failed;
+        self.tail += other.tail;
         self.wide |= other.wide;
         self.histogram.merge(other.histogram);
         for worst in other.worst {

@@ -55,7 +55,7 @@ pub(crate) struct RecordedFigure {
 
 impl From<&Figure> for RecordedFigure {
     fn from(figure: &Figure) -> Self {
-        let Figure { name, unit, limit, goal } = figure.clone();
+        let Figure { name, unit, limit, goal, .. } = figure.clone();
         RecordedFigure { name, unit, limit, goal }
     }
 }
