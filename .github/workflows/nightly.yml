@@ -116,7 +116,7 @@ jobs:
       - name: Mutate
         timeout-minutes: 320
         run: |
-          target/release/firkin mutants --runner switch --trust-equivalents --verify 25 --seed "$SEED" \
+          target/release/firkin mutants --runner switch --verify 25 --seed "$SEED" \
             --out reports/runs/mutants
       - name: Show the report
         if: ${{ !cancelled() }}

@@ -19,11 +19,13 @@ use super::{
     recorder::Recorder,
     report::Report,
     sample_to_verify,
+    witness::Terms,
     workbench::Bench,
 };
 use crate::{
     checkout::Caching,
     error::{Error, Exit},
+    probe::draw::DEFAULT_SEED,
     program::{Harness, cores::cores},
     store::Shard,
     terminal::{note, print},
@@ -32,7 +34,7 @@ use crate::{
 
 const USUAL_MEBIBYTES: u64 = 2048;
 /// Goes up when the same mutant and tests may get another verdict, so that no older run is resumed.
-const JUDGING: u8 = 2;
+const JUDGING: u8 = 3;
 const OWN_PACKAGE: &str = "Note: as under cargo-mutants, a mutant meets only its own package's tests. \
     For them all, put `test_workspace = true` in mutants.toml";
 const REUSED: &str = "This verdict is an earlier run's. --fresh tries the mutant again.\n";
@@ -72,6 +74,10 @@ pub struct Mutants {
     /// Do not try the mutants that the catalogue lists as equivalent
     #[arg(long)]
     trust_equivalents: bool,
+    /// To find a survivor's witness, each probe runs this many times its quick size in fresh cases,
+    /// and as many under a hunt [default: 1]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=10_000))]
+    witness_effort: Option<u64>,
     /// How many of the switch's mutants to try at once [default: 1, or one a core if the project
     /// sets `parallel-tests`]
     #[arg(long, value_name = "J", value_parser = value_parser!(u16).range(1..=1024))]
@@ -120,6 +126,11 @@ impl Mutants {
         }
         if self.jobs.is_some() && self.runner != Runner::Switch {
             return Err(Error::Usage("--jobs is for the switch: add --runner switch".into()));
+        }
+        if self.witness_effort.is_some() && self.runner != Runner::Switch {
+            return Err(Error::Usage(
+                "--witness-effort is for the switch: add --runner switch".into(),
+            ));
         }
         let project = Project::open(self.repo.as_deref())?;
         let earlier = self.since.named()?;
@@ -188,7 +199,7 @@ impl Mutants {
         let mut tests = {
             let recorder = &mut Recorder::new(&folder, &plan, left.len());
             let left = leave_out_unbuilt(&sandbox, left, recorder)?;
-            Switch::new(&sandbox, self.memory, jobs, memory.killers())?
+            Switch::new(&sandbox, self.memory, jobs, memory.killers(), self.terms())?
                 .judge_all(&kept, &left, recorder)?
         };
         let timing = Timing { seconds: started.elapsed().as_secs_f64(), jobs };
@@ -209,6 +220,10 @@ impl Mutants {
         tests.extend(memory.tests().iter().cloned());
         memory.keep(&plan, switched, &tests)?;
         answer(folder, tests, earlier.as_ref())
+    }
+
+    fn terms(&self) -> Terms {
+        Terms { seed: self.selection.seed, effort: self.witness_effort.unwrap_or(1) }
     }
 
     /// What there is to carry on from. Only in a run that began with `--verify` is every verdict
@@ -237,6 +252,7 @@ impl Mutants {
         let (trusted, left): (Vec<_>, Vec<_>) = chosen.into_iter().partition(|index| {
             self.trust_equivalents
                 && plan.mutants[*index].equivalent.is_some()
+                && plan.mutants[*index].bound.is_none()
                 && !to_verify.contains(index)
         });
         let judgement = Judgement { route: Route::Trusted, ..Judgement::of(Verdict::Equivalent) };
@@ -259,7 +275,7 @@ impl Mutants {
         }
         let mut left = Vec::new();
         for &index in &chosen {
-            match memory.recall(&plan.mutants[index], plan) {
+            match memory.recall(&plan.mutants[index], plan, self.terms()) {
                 Some(judgement) => folder.record(index, &judgement, REUSED.as_bytes())?,
                 None => left.push(index),
             }
@@ -285,6 +301,7 @@ impl Mutants {
         let mut contents =
             serde_json::to_vec(&(JUDGING, &bench.digest, outside, plan)).expect("it is plain data");
         contents.extend(self.config.iter().flat_map(|file| file.as_os_str().as_encoded_bytes()));
+        contents.extend(self.witness_effort.iter().flat_map(|it| it.to_le_bytes()));
         if self.memory != USUAL_MEBIBYTES {
             contents.extend(self.memory.to_le_bytes());
         }
@@ -296,6 +313,9 @@ impl Mutants {
         }
         if self.runner == Runner::Switch {
             command += " --runner=switch";
+            let seed = Some(self.selection.seed).filter(|&it| it != DEFAULT_SEED);
+            command.extend(seed.map(|it| format!(" --seed={it}")));
+            command.extend(self.witness_effort.map(|it| format!(" --witness-effort={it}")));
         }
         let source = project.source();
         Ok(Subject {

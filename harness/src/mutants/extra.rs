@@ -61,6 +61,7 @@ impl Search<'_> {
             replacement,
             rules: Vec::new(),
             equivalent: None,
+            bound: None,
         });
     }
 

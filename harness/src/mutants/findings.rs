@@ -6,6 +6,7 @@ use super::{
     Judgement, Mutant, Origin, Plan, Route, Verdict,
     catalogue::{Rule, is_check},
     extra::CONSTANT,
+    witness::Witness,
 };
 
 #[derive(Clone, Copy)]
@@ -21,6 +22,10 @@ impl Row<'_> {
         self.judgement.verdict == Verdict::Survived
     }
 
+    pub fn witness(&self) -> Option<&Witness> {
+        self.judgement.evidence.as_ref()?.witness.as_ref()
+    }
+
     /// Why it survived, if no check of the baseline came to it.
     pub fn why_untried(&self) -> Option<&'static str> {
         (self.judgement.route == Route::Unreached).then(|| match self.mutant.is_comparison() {
@@ -31,7 +36,7 @@ impl Row<'_> {
 }
 
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Counts([u64; 6]);
+pub(crate) struct Counts([u64; 7]);
 
 impl Counts {
     fn of<'a>(rows: impl IntoIterator<Item = &'a Row<'a>>) -> Counts {
@@ -109,10 +114,17 @@ impl<'a> Findings<'a> {
     pub fn flags(&self) -> Vec<String> {
         let flag = |Row { mutant, judgement, .. }: &Row| {
             let (name, verdict) = (&mutant.name, judgement.verdict);
-            if !matches!(verdict, Verdict::Equivalent | Verdict::Unbuilt)
+            if !matches!(verdict, Verdict::Equivalent | Verdict::Tolerated | Verdict::Unbuilt)
                 && mutant.equivalent.is_some()
             {
-                Some(format!("`{name}` is listed as equivalent, but its verdict is {verdict}"))
+                let claim = mutant
+                    .bound
+                    .map_or("listed as equivalent".into(), |it| format!("tolerated up to {it:?}"));
+                let fact = judgement
+                    .evidence
+                    .as_ref()
+                    .map_or(format!("its verdict is {verdict}"), ToString::to_string);
+                Some(format!("`{name}` is {claim}, but {fact}"))
             } else if verdict == Verdict::Unviable && mutant.origin == Origin::Named {
                 Some(format!("`{name}` does not compile: {}", judgement.detail.as_ref()?))
             } else {

@@ -25,6 +25,7 @@ const PLAN: &str = "plan.json";
 const JOURNAL: &str = "verdicts.jsonl";
 const VERIFICATION: &str = "verification.json";
 const LOGS: &str = "logs";
+const WITNESSES: &str = "witnesses";
 /// The page, the Markdown, the table and Stryker's JSON.
 const REPORTS: [&str; 4] = [REPORT, "summary.md", "mutants.csv", "stryker.json"];
 /// Of a mutant's log, only the end is kept.
@@ -141,6 +142,11 @@ impl MutationRun {
     pub fn log_name(index: usize) -> String {
         format!("{LOGS}/{index}.log")
     }
+
+    /// The case that a mutant changes, from the folder.
+    pub fn witness_name(index: usize) -> String {
+        format!("{WITNESSES}/{index}.case")
+    }
 }
 
 fn read<T: DeserializeOwned>(path: &Path) -> Result<T, Error> {
@@ -213,6 +219,13 @@ impl MutantsFolder {
         write_manifest(&self.path, &self.manifest)?;
         reuse::remove(REPORTS.map(|name| self.path.join(name)))?;
         reuse::remove(reuse::entries(&logs)?.into_iter().filter(is_outdated))?;
+        let is_a_witness = |file: &PathBuf| {
+            let index = file.file_name().and_then(|it| it.to_str()?.strip_suffix(".case"));
+            index.is_some_and(|it| it.parse::<usize>().is_ok())
+        };
+        reuse::remove(
+            reuse::entries(&self.path.join(WITNESSES))?.into_iter().filter(is_a_witness),
+        )?;
         fs::create_dir_all(&logs).map_err(Error::writing(&logs))?;
         write_whole(&self.path.join(PLAN), |mut file| file.write_all(&serde_json::to_vec(plan)?))?;
         self.keep_only(kept)
@@ -260,6 +273,16 @@ impl MutantsFolder {
         let passed = Some(run.findings().held() && !run.has_tested_nothing());
         let (ended, verified) = (Some(now()), self.manifest.verified.clone());
         run.manifest = Manifest { tests, passed, ended, verified, finished: true, ..run.manifest };
+        for row in &run.findings().rows {
+            if let Some(witness) = row.witness().filter(|it| !it.file.is_empty()) {
+                let (folder, path) = (
+                    self.path.join(WITNESSES),
+                    self.path.join(MutationRun::witness_name(row.index)),
+                );
+                fs::create_dir_all(&folder).map_err(Error::writing(&folder))?;
+                write_whole(&path, |mut file| file.write_all(witness.file.as_bytes()))?;
+            }
+        }
         for (name, text) in REPORTS.iter().zip(report(&run)) {
             write_whole(&self.path.join(name), |mut file| file.write_all(text.as_bytes()))?;
         }

@@ -103,7 +103,8 @@ fn named(catalogue: &Catalogue, sources: &mut Sources) -> Vec<Mutant> {
             end: Place::of(text, span.end),
             replacement: patch.replace.trim().to_owned(),
             rules: vec![rule.id.clone()],
-            equivalent: patch.equivalent.clone(),
+            equivalent: patch.equivalent.clone().or(patch.tolerated.clone().map(|it| it.reason)),
+            bound: patch.tolerated.as_ref().map(|it| it.bound),
         })
     });
     mutants.collect()
@@ -134,7 +135,7 @@ fn identify(all: &mut [Mutant], carriers: &[Carrier], sources: &mut Sources) -> 
 
 /// Marks the mutant that `equivalent` stands for, or says why there is not exactly one.
 fn explain(equivalent: &Equivalent, all: &mut [Mutant], sources: &mut Sources) -> Option<String> {
-    let Equivalent { file, mutant: change, within, reason } = equivalent;
+    let Equivalent { file, mutant: change, within, reason, bound } = equivalent;
     // The audit has flagged a file or a text that is gone.
     let span = match within {
         Some(text) => sources.only(file, text).ok()?,
@@ -149,7 +150,7 @@ fn explain(equivalent: &Equivalent, all: &mut [Mutant], sources: &mut Sources) -
     match &mut all.iter_mut().filter(fits).collect::<Vec<_>>()[..] {
         [] => Some(format!("the equivalent `{change}` is gone: {file} has no such mutant")),
         [only] => {
-            only.equivalent = Some(reason.clone());
+            (only.equivalent, only.bound) = (Some(reason.clone()), *bound);
             None
         }
         several => Some(format!(

@@ -16,7 +16,7 @@ use super::{
     meter::{Meter, Usage},
     stage::{Stage, TestTool},
 };
-use crate::{checkout::end_of, error::Error, isolation::Group};
+use crate::{checkout::end_of, error::Error, isolation::Group, probe::testimony};
 
 /// The `--message-format` that lists what was built, and gives errors as a user sees them.
 pub(super) const RENDERED: &str = "json-render-diagnostics";
@@ -125,6 +125,8 @@ pub(super) struct Guard<'a> {
     script: PathBuf,
     /// What every command reads as descriptor 8, and adds to as descriptor 7.
     handed_down: [PathBuf; 2],
+    /// The folder in which probes look for a summons.
+    stand: Option<PathBuf>,
 }
 
 impl<'a> Guard<'a> {
@@ -138,11 +140,15 @@ impl<'a> Guard<'a> {
         fs::write(&script, include_str!("guard.sh")).map_err(Error::writing(&script))?;
         bench.output("chmod", Command::new("chmod").arg("+x").arg(&script))?;
         let handed_down = ["/dev/null"; 2].map(PathBuf::from);
-        Ok(Guard { sandbox, script, handed_down })
+        Ok(Guard { sandbox, script, handed_down, stand: None })
     }
 
-    pub fn handing_down(self, to_read: &Path, to_add_to: &Path) -> Self {
-        Guard { handed_down: [to_read, to_add_to].map(PathBuf::from), ..self }
+    pub fn handing_down(self, to_read: &Path, to_add_to: &Path, stand: &Path) -> Self {
+        Guard {
+            handed_down: [to_read, to_add_to].map(PathBuf::from),
+            stand: Some(stand.into()),
+            ..self
+        }
     }
 
     fn log_file(&self) -> PathBuf {
@@ -173,7 +179,8 @@ impl<'a> Guard<'a> {
         let mut command = self.sandbox.bench.command("/bin/sh");
         let script = r#"exec 9<&0 8<"$1" 7>>"$2" </dev/null; shift 2; exec "$0" "$@""#;
         command.args(["-c", script]).arg(program).args(&self.handed_down);
-        command.env("CARGO", &self.script).envs(VARIABLES);
+        command.env("CARGO", &self.script).envs(VARIABLES).env_remove(testimony::VARIABLE);
+        command.envs(self.stand.iter().map(|folder| (testimony::VARIABLE, folder)));
         if self.sandbox.config.cap_lints {
             let (name, separator) = match env::var_os("CARGO_ENCODED_RUSTFLAGS") {
                 Some(flags) if !flags.is_empty() => ("CARGO_ENCODED_RUSTFLAGS", '\x1f'),

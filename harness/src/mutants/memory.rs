@@ -9,10 +9,10 @@ use std::{
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::{Judgement, Mutant, Plan, Verdict, workbench::Bench};
+use super::{Judgement, Mutant, Plan, witness::Terms, workbench::Bench};
 use crate::{checkout::run_key, error::Error};
 
-const FILE: &str = "memory-v2.json";
+const FILE: &str = "memory-v3.json";
 
 #[derive(Default, Deserialize, Serialize)]
 struct Stored {
@@ -54,15 +54,11 @@ impl Memory {
         &self.stored.tests
     }
 
-    /// The verdict that the same mutant had from the same code and checks.
-    pub fn recall(&self, mutant: &Mutant, plan: &Plan) -> Option<Judgement> {
-        let judgement = self.stored.verdicts.get(&key(mutant, plan))?.clone();
-        let verdict = match (judgement.verdict, &mutant.equivalent) {
-            (Verdict::Survived | Verdict::Equivalent, Some(_)) => Verdict::Equivalent,
-            (Verdict::Equivalent, None) => Verdict::Survived,
-            (verdict, _) => verdict,
-        };
-        Some(Judgement { verdict, provisional: false, ..judgement })
+    /// The verdict that the same mutant had from the same code and checks, and on the same cases.
+    pub fn recall(&self, mutant: &Mutant, plan: &Plan, terms: Terms) -> Option<Judgement> {
+        let judgement = self.stored.verdicts.get(&key(mutant, plan))?.clone().excused(mutant);
+        let holds = judgement.evidence.as_ref().is_none_or(|it| it.terms == terms);
+        holds.then_some(Judgement { provisional: false, ..judgement })
     }
 
     /// For a switch that has been shown wrong.

@@ -37,6 +37,7 @@ mod tool;
 mod unbuilt;
 mod verdict;
 mod verify;
+mod witness;
 mod workbench;
 
 pub(crate) use config::Config;

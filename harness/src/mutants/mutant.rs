@@ -9,7 +9,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::catalogue::Place;
+use super::{catalogue::Place, witness::Evidence};
 use crate::error::Error;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
@@ -45,6 +45,9 @@ pub(crate) struct Mutant {
     pub rules: Vec<String>,
     /// The catalogue's reason why no check can kill it.
     pub equivalent: Option<String>,
+    /// The most that it may move a figure, if the catalogue grants that it changes bits.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bound: Option<f64>,
 }
 
 impl Mutant {
@@ -92,8 +95,10 @@ pub(crate) enum Verdict {
     Timeout,
     /// It does not compile.
     Unviable,
-    /// It survived, and the catalogue says why.
+    /// It survived, the catalogue says why it changes nothing, and no witness says otherwise.
     Equivalent,
+    /// It survived, and keeps within the catalogue's bound.
+    Tolerated,
     /// It is in code that `cfg` leaves out, so it was not tried.
     Unbuilt,
 }
@@ -101,6 +106,11 @@ pub(crate) enum Verdict {
 impl Verdict {
     pub fn is_caught(self) -> bool {
         matches!(self, Verdict::Killed | Verdict::Timeout)
+    }
+
+    /// Whether it met the checks, and none caught it.
+    pub fn is_missed(self) -> bool {
+        matches!(self, Verdict::Survived | Verdict::Equivalent | Verdict::Tolerated)
     }
 }
 
@@ -142,6 +152,9 @@ pub(crate) struct Judgement {
     /// It was caught among files that tests had left, so it stands only if the run comes to its end.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub provisional: bool,
+    /// What the search for a witness showed, if there was one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<Evidence>,
 }
 
 impl Judgement {
@@ -155,15 +168,25 @@ impl Judgement {
             why_rebuilt: None,
             discounted: BTreeSet::new(),
             provisional: false,
+            evidence: None,
         }
     }
 
-    /// With the time since it was `started`, and with the catalogue's say on a survivor.
-    pub fn concluded(mut self, mutant: &Mutant, started: Instant) -> Judgement {
-        if self.verdict == Verdict::Survived && mutant.equivalent.is_some() {
-            self.verdict = Verdict::Equivalent;
-        }
-        Judgement { seconds: started.elapsed().as_millis() as f64 / 1000.0, ..self }
+    /// With the time since it was `started`, and [`excused`](Self::excused).
+    pub fn concluded(self, mutant: &Mutant, started: Instant) -> Judgement {
+        Judgement { seconds: started.elapsed().as_millis() as f64 / 1000.0, ..self.excused(mutant) }
+    }
+
+    /// With the catalogue's say on a survivor, unless the evidence is against it.
+    pub fn excused(self, mutant: &Mutant) -> Judgement {
+        let is_refuted = self.evidence.as_ref().is_some_and(|it| it.refutes(mutant.bound));
+        let verdict = match mutant.bound {
+            _ if !self.verdict.is_missed() => self.verdict,
+            _ if is_refuted || mutant.equivalent.is_none() => Verdict::Survived,
+            Some(_) => Verdict::Tolerated,
+            None => Verdict::Equivalent,
+        };
+        Judgement { verdict, ..self }
     }
 }
 

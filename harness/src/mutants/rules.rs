@@ -85,9 +85,12 @@ fn entry(rule: &Rule) -> String {
         format!("checks: {}", rule.checks.join(", ")),
     ];
     lines.extend(rule.functions.iter().map(|function| format!("in: {function}")));
-    lines.extend(rule.mutants.iter().map(|patch| match &patch.equivalent {
-        Some(reason) => format!("mutant: {} (equivalent: {})", patch.name, reason.trim()),
-        None => format!("mutant: {}", patch.name),
+    lines.extend(rule.mutants.iter().map(|patch| match (&patch.equivalent, &patch.tolerated) {
+        (Some(reason), _) => format!("mutant: {} (equivalent: {})", patch.name, reason.trim()),
+        (_, Some(it)) => {
+            format!("mutant: {} (tolerated up to {:?}: {})", patch.name, it.bound, it.reason.trim())
+        }
+        _ => format!("mutant: {}", patch.name),
     }));
     let lines: String = lines.iter().map(|line| format!("    {}\n", printable(line))).collect();
     format!("{}\n{lines}\n", rule.id)

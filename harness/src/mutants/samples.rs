@@ -23,6 +23,7 @@ pub fn run_of(verdicts: &[Verdict]) -> (Plan, BTreeMap<usize, Judgement>) {
         replacement: String::new(),
         rules: vec!["rule".into()],
         equivalent: None,
+        bound: None,
     };
     let rule = r#"{"id": "rule", "statement": "", "functions": [], "checks": ["own"]}"#;
     let rules: Vec<Rule> = vec![serde_json::from_str(rule).unwrap()];

@@ -36,7 +36,7 @@ pub(crate) struct Selection {
     /// This many generated mutants, taken at random
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     pub sample: Option<u32>,
-    /// The seed of --sample and of --verify
+    /// The seed of --sample, of --verify and of the search for witnesses
     #[arg(long, value_name = "S", default_value_t = DEFAULT_SEED)]
     pub seed: u64,
 }

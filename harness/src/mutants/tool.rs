@@ -125,6 +125,7 @@ impl<'a> Tool<'a> {
             replacement,
             rules: Vec::new(),
             equivalent: None,
+            bound: None,
         };
         Ok(listed.into_iter().map(mutant).collect())
     }

@@ -107,11 +107,11 @@ impl Verifier<'_> {
 }
 
 /// A mutant that fails one test and hangs another is killed or timed out by which comes first.
-/// cargo-mutants does not see that `cfg` leaves one out, and so misses it.
+/// cargo-mutants does not see that `cfg` leaves one out, and so misses it. Nor does it look for witnesses.
 fn agree(ours: Verdict, theirs: Verdict) -> bool {
     ours == theirs
         || ours.is_caught() && theirs.is_caught()
-        || ours == Verdict::Unbuilt && matches!(theirs, Verdict::Survived | Verdict::Equivalent)
+        || (ours == Verdict::Unbuilt || ours.is_missed()) && theirs.is_missed()
 }
 
 impl Journal for Verifier<'_> {

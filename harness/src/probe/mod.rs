@@ -21,6 +21,7 @@ pub(crate) mod record;
 pub(crate) mod rounding;
 pub(crate) mod scale;
 pub(crate) mod tally;
+pub(crate) mod testimony;
 pub(crate) mod trace;
 pub(crate) mod validate;
 pub(crate) mod value;

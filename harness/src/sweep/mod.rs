@@ -12,5 +12,6 @@ mod runner;
 mod summary;
 #[cfg(feature = "test-main")]
 pub(crate) mod test_main;
+mod testify;
 pub(crate) mod testing;
 pub(crate) mod verdict;

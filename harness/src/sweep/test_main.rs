@@ -7,7 +7,7 @@ use std::{
 
 use libtest_mimic::{Arguments, Trial};
 
-use super::testing::check;
+use super::{testify::testify, testing::check};
 use crate::{
     probe::{Probe, Size, validate},
     terminal::complain,
@@ -27,6 +27,9 @@ pub fn test_main(probes: impl IntoIterator<Item: Into<Probe>>) -> ExitCode {
     let trial = |probe: Probe| {
         let is_ignored = probe.spec.is_only_when_named;
         Trial::test(probe.name().to_owned(), move || {
+            if testify(&probe)? {
+                return Ok(());
+            }
             let outcome = check(&probe, Size::Quick)?;
             if verbose {
                 write!(io::stdout(), "\n{outcome}")?;

@@ -5,6 +5,7 @@ use std::{env, ops::ControlFlow, slice, time::Duration};
 use super::{
     hunt::{Point, SavedCase, Shrunk, Trier, shrink_briefly},
     runner::{self, Plan, Stop, Terms},
+    testify::testify,
 };
 use crate::{
     error::Error,
@@ -40,7 +41,7 @@ impl std::fmt::Debug for CheckError {
 ///
 /// Replay commands in the result start `cargo run -p <the package under test>`.
 pub fn check(probe: &Probe, size: Size) -> Result<Outcome, CheckError> {
-    match run_in_memory(probe, size) {
+    match testify(probe).and_then(|_| run_in_memory(probe, size)) {
         Ok(outcome) if outcome.passed() => Ok(outcome),
         Ok(mut outcome) => {
             let is_wanted = env::var_os(NO_SHRINKING).is_none() && !probe.code.has_examples();

@@ -23,6 +23,8 @@ pub fn main(role: &str) -> ExitCode {
             .main(),
         #[cfg(unix)]
         "night" => Harness::new("sim", crate::nightly::program::probes()).main(),
+        #[cfg(unix)]
+        "drag" => crate::mutants::witnesses::main(),
         "greeter" => {
             println!("{}", if firkin_harness::is_a_worker() { "again" } else { "hello" });
             let code = Harness::new("sim", [check("lone")]).main();

@@ -33,6 +33,8 @@ struct Page {
     rule: Vec<Rule>,
     #[serde(default)]
     equivalent: Vec<Equivalent>,
+    #[serde(default)]
+    tolerated: Vec<Equivalent>,
 }
 
 #[derive(Clone, Deserialize, Serialize)]
@@ -62,9 +64,18 @@ pub(crate) struct Patch {
     pub replace: String,
     /// Why no check can tell it from the original.
     pub equivalent: Option<String>,
+    pub tolerated: Option<Tolerance>,
 }
 
-/// A generated mutant that no check can tell from the original.
+/// Why a mutant that changes bits does no harm, and the most that it may move a figure.
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Tolerance {
+    pub reason: String,
+    pub bound: f64,
+}
+
+/// A generated mutant that no check can tell from the original, or with a `bound` need not.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Equivalent {
@@ -74,6 +85,7 @@ pub(crate) struct Equivalent {
     /// Source text in which it starts, to tell it from others of that name.
     pub within: Option<String>,
     pub reason: String,
+    pub bound: Option<f64>,
 }
 
 impl Catalogue {
@@ -116,10 +128,24 @@ impl Catalogue {
             rule.validate().map_err(|problem| format!("the rule {:?} {problem}", rule.id))?;
             self.rules.push(Rule { area: area.into(), ..rule });
         }
-        if let Some(bare) = page.equivalent.iter().find(|one| is_blank(&one.reason)) {
+        if let Some(bare) =
+            page.equivalent.iter().chain(&page.tolerated).find(|one| is_blank(&one.reason))
+        {
             return Err(format!("the equivalent mutant {:?} needs a reason", bare.mutant));
         }
-        self.equivalents.extend(page.equivalent);
+        if let Some(Equivalent { mutant, .. }) =
+            page.equivalent.iter().find(|it| it.bound.is_some())
+        {
+            return Err(format!(
+                "the equivalent mutant {mutant:?} has a bound: list it as [[tolerated]]"
+            ));
+        }
+        if let Some(Equivalent { mutant, .. }) =
+            page.tolerated.iter().find(|it| !it.bound.is_some_and(is_a_bound))
+        {
+            return Err(format!("the tolerated mutant {mutant:?} needs a bound of 0 or more"));
+        }
+        self.equivalents.extend(page.equivalent.into_iter().chain(page.tolerated));
         Ok(())
     }
 }
@@ -134,7 +160,7 @@ impl Rule {
             return Err("needs a statement".into());
         }
         let mut names = BTreeSet::new();
-        for Patch { name, find, replace, equivalent, .. } in &self.mutants {
+        for Patch { name, find, replace, equivalent, tolerated, .. } in &self.mutants {
             if is_blank(name) || !names.insert(name) {
                 return Err(format!("needs a name of its own for the mutant {name:?}"));
             }
@@ -144,9 +170,26 @@ impl Rule {
             if equivalent.as_deref().is_some_and(is_blank) {
                 return Err(format!("needs a reason why the mutant {name:?} is equivalent"));
             }
+            match tolerated {
+                Some(_) if equivalent.is_some() => {
+                    return Err(format!(
+                        "has a mutant {name:?} that is both equivalent and tolerated"
+                    ));
+                }
+                Some(it) if is_blank(&it.reason) || !is_a_bound(it.bound) => {
+                    return Err(format!(
+                        "needs a reason and a bound of 0 or more to tolerate the mutant {name:?}"
+                    ));
+                }
+                _ => {}
+            }
         }
         Ok(())
     }
+}
+
+fn is_a_bound(number: f64) -> bool {
+    (0.0..f64::MAX).contains(&number)
 }
 
 fn is_blank(text: &str) -> bool {

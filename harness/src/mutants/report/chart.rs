@@ -15,10 +15,17 @@ const WIDTH: i32 = 1040;
 const LEFT: i32 = 300;
 const RIGHT: i32 = WIDTH - 60;
 const ROW: i32 = 20;
-const LEGEND_STEP: i32 = 110;
+const LEGEND_STEP: i32 = 100;
 const MOST_LETTERS: usize = 44;
-const COLOURS: [RGBColor; 6] =
-    [GOAL, HELD, FAILED, ZERO, RGBColor(0xd5, 0xd9, 0xde), RGBColor(0xe8, 0xdc, 0xb8)];
+const COLOURS: [RGBColor; 7] = [
+    GOAL,
+    HELD,
+    FAILED,
+    ZERO,
+    RGBColor(0xb9, 0xa6, 0xd6),
+    RGBColor(0xd5, 0xd9, 0xde),
+    RGBColor(0xe8, 0xdc, 0xb8),
+];
 
 pub(super) fn svg(modules: &BTreeMap<&str, Counts>) -> String {
     let mut svg = String::new();

@@ -6,7 +6,7 @@ mod sections;
 mod stryker;
 mod text;
 
-use std::{cmp::Reverse, io};
+use std::{cmp::Reverse, io, path::Path};
 
 use askama::Template;
 
@@ -24,11 +24,12 @@ use crate::{
 use excerpt::Line;
 
 /// In the order in which they are counted and drawn.
-const VERDICTS: [Verdict; 6] = [
+const VERDICTS: [Verdict; 7] = [
     Verdict::Killed,
     Verdict::Timeout,
     Verdict::Survived,
     Verdict::Equivalent,
+    Verdict::Tolerated,
     Verdict::Unviable,
     Verdict::Unbuilt,
 ];
@@ -80,7 +81,8 @@ impl<'a> Report<'a> {
             sections::discounted(&findings),
         ];
         let appendices = [
-            sections::equivalents(&findings),
+            sections::excused(&findings, Verdict::Equivalent, "Equivalent mutants"),
+            sections::excused(&findings, Verdict::Tolerated, "Tolerated mutants"),
             sections::stopped(&findings),
             sections::rebuilt(&findings),
             sections::idle(&findings, &run.manifest.tests),
@@ -153,7 +155,7 @@ impl<'a> Report<'a> {
 
     fn csv(&self) -> io::Result<String> {
         let mut cells = Cells::new(Vec::new());
-        cells.header("name,source,rule,file,line,verdict,killed_by".split(','))?;
+        cells.header("name,source,rule,file,line,verdict,killed_by,witness".split(','))?;
         for Row { mutant, judgement, .. } in &self.findings.rows {
             cells.text(&mutant.name)?;
             cells.number(mutant.origin)?;
@@ -162,9 +164,29 @@ impl<'a> Report<'a> {
             cells.number(mutant.start.line)?;
             cells.number(judgement.verdict)?;
             cells.text(judgement.killed_by.first().map_or("", String::as_str))?;
+            cells
+                .text(&judgement.evidence.as_ref().map(ToString::to_string).unwrap_or_default())?;
             cells.end_row()?;
         }
         String::from_utf8(cells.finish()?).map_err(io::Error::other)
+    }
+}
+
+impl Survivor<'_> {
+    fn evidence(&self) -> Option<String> {
+        self.row.judgement.evidence.as_ref().map(|it| format!("With fresh and hunted cases: {it}."))
+    }
+
+    /// Runs its witness on whichever code is checked out. `folder` is the run's.
+    fn replay(&self, folder: impl AsRef<Path>) -> Option<String> {
+        let witness = self.row.witness().filter(|it| !it.file.is_empty())?;
+        let package =
+            witness.package.as_ref().map(|it| format!(" -p {}", quoted(it))).unwrap_or_default();
+        let file = folder.as_ref().join(MutationRun::witness_name(self.row.index));
+        Some(format!(
+            "cargo run{package} -- replay --from {} --trace witness.csv",
+            quoted(&file.to_string_lossy())
+        ))
     }
 }
 

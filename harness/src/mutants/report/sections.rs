@@ -19,11 +19,12 @@ fn table(title: &str, header: &[&str], rows: impl Iterator<Item = Vec<String>>) 
     (table.len() > 1).then(|| Section { title: title.into(), table, ..Section::default() })
 }
 
-fn cells(counts: &Counts) -> [String; 6] {
+fn cells(counts: &Counts) -> [String; 7] {
     VERDICTS.map(|verdict| grouped(counts.get(verdict)))
 }
 
-const COUNTS: [&str; 6] = ["killed", "timeout", "survived", "equivalent", "unviable", "unbuilt"];
+const COUNTS: [&str; 7] =
+    ["killed", "timeout", "survived", "equivalent", "tolerated", "unviable", "unbuilt"];
 
 pub(super) fn flags(findings: &Findings) -> Option<Section> {
     let (title, facts) = ("Wrong in the catalogue".into(), findings.flags());
@@ -109,14 +110,20 @@ pub(super) fn modules(findings: &Findings) -> Option<Section> {
     table("Modules", &[&["file"], &COUNTS[..]].concat(), findings.modules().into_iter().map(row))
 }
 
-pub(super) fn equivalents(findings: &Findings) -> Option<Section> {
-    let rows = findings.rows.iter().filter(|row| row.judgement.verdict == Verdict::Equivalent);
-    let fact = |row: &Row| {
-        let reason = row.mutant.equivalent.as_ref()?.split_whitespace();
-        let caveat = if row.judgement.route == Route::Trusted { " (not tried)" } else { "" };
-        Some(format!("{}{caveat}. {}", row.mutant.name, Vec::from_iter(reason).join(" ")))
+/// The mutants that have this `verdict` on the catalogue's word, each with its evidence.
+pub(super) fn excused(findings: &Findings, verdict: Verdict, title: &str) -> Option<Section> {
+    let rows = findings.rows.iter().filter(|row| row.judgement.verdict == verdict);
+    let fact = |Row { mutant, judgement, .. }: &Row| {
+        let reason = Vec::from_iter(mutant.equivalent.as_ref()?.split_whitespace()).join(" ");
+        let bound = mutant.bound.map(|it| format!(", up to {it:?}")).unwrap_or_default();
+        let evidence = match &judgement.evidence {
+            Some(evidence) => evidence.to_string(),
+            None if judgement.route == Route::Trusted => "not tried".into(),
+            None => "no witness was looked for".into(),
+        };
+        Some(format!("{}{bound} ({evidence}). {reason}", mutant.name))
     };
-    let (title, facts) = ("Equivalent mutants".into(), Vec::from_iter(rows.filter_map(fact)));
+    let (title, facts) = (title.into(), Vec::from_iter(rows.filter_map(fact)));
     (!facts.is_empty()).then(|| Section { title, facts, ..Section::default() })
 }
 

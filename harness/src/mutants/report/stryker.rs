@@ -34,7 +34,7 @@ fn mutant(Row { index, mutant, judgement }: &Row) -> Json {
         Verdict::Timeout => ("Timeout", &judgement.detail),
         Verdict::Unviable => ("CompileError", &judgement.detail),
         Verdict::Unbuilt => ("Ignored", &Some("`cfg` leaves it out".into())),
-        Verdict::Equivalent => ("Ignored", &mutant.equivalent),
+        Verdict::Equivalent | Verdict::Tolerated => ("Ignored", &mutant.equivalent),
     };
     let mut json = json!({
         "id": index.to_string(),

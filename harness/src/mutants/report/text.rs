@@ -16,8 +16,14 @@ impl Report<'_> {
         for survivor in self.survivors.iter().take(MOST_ON_A_TERMINAL) {
             text += &format!("SURVIVED {}\n", printable(&survivor.row.mutant.name));
             text.extend(survivor.row.why_untried().map(|why| format!("    {why}\n")));
+            text.extend(survivor.evidence().map(|it| format!("    {}\n", printable(&it))));
             let changed = survivor.excerpt.iter().filter(|line| line.sign != ' ');
             text.extend(changed.map(|line| format!("    {}\n", printable(&line.to_string()))));
+            text.extend(
+                survivor
+                    .replay(&self.run.path)
+                    .map(|it| format!("    witness: {}\n", printable(&it))),
+            );
             text += &format!("    again: {}\n\n", printable(&survivor.command));
         }
         if let Some(more @ 1..) = self.survivors.len().checked_sub(MOST_ON_A_TERMINAL) {
@@ -39,11 +45,16 @@ impl Survivor<'_> {
     fn markdown(&self) -> String {
         let diff: Vec<_> = self.excerpt.iter().map(ToString::to_string).collect();
         format!(
-            "\n#### Survived: {}\n\n{}{}\n{}",
+            "\n#### Survived: {}\n\n{}{}{}\n{}",
             escaped(&self.row.mutant.name),
             self.row.why_untried().map(|why| format!("{why}\n\n")).unwrap_or_default(),
+            self.evidence().map(|it| format!("{}\n\n", escaped(&it))).unwrap_or_default(),
             fenced("diff", &diff.join("\n")),
-            fenced("sh", &self.command)
+            fenced(
+                "sh",
+                &Vec::from_iter(self.replay("").into_iter().chain([self.command.clone()]))
+                    .join("\n")
+            )
         )
     }
 }

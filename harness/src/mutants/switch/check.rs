@@ -8,22 +8,19 @@ use std::{
     },
 };
 
-use super::{lane::Lane, programs::Program, rig::Rig, variant::RECORDING};
+use super::{lane::Lane, programs::Program, rig::Rig, stand::Accounts, variant::RECORDING};
 use crate::{
     error::Error,
     mutants::{
         Judgement, Verdict,
-        baseline::{BASELINE_LIMITS, MEMORY_FACTOR, repeats},
+        baseline::{BASELINE_LIMITS, repeats},
         guard::{Limits, Phase, Stop, Watched},
         log,
         stage::Stage,
         verdict::{conclusive, confirmed, read_verdict},
     },
+    probe::testimony::Summons,
 };
-
-/// A check alone may be slowed this many times more than the whole suite may: a mutant that slows
-/// one test has not been caught by it.
-const SLOWER_ALONE: f64 = 4.0;
 
 #[derive(Clone)]
 pub(super) enum Launch {
@@ -57,6 +54,7 @@ pub(super) struct Check {
     pub reached: BTreeSet<u32>,
     pub seconds: f64,
     pub limits: Limits,
+    pub has_probes: bool,
     /// Whether it has both failed and passed for a mutant that it killed.
     is_erratic: AtomicBool,
     /// The functions that it has passed with, slowed as for a mutant.
@@ -97,6 +95,7 @@ impl Launch {
         lane: &Lane,
     ) -> Result<Option<Check>, Error> {
         lane.set(RECORDING)?;
+        lane.stand.clear()?;
         let watched = self.run(stage, lane, BASELINE_LIMITS)?;
         let reached = lane.take_reached()?;
         Ok(watched.stop.is_none().then(|| Check {
@@ -106,10 +105,8 @@ impl Launch {
             tests: log::passed(&lane.guard.log()).into_keys().collect(),
             reached,
             seconds: watched.seconds(),
-            limits: Limits {
-                seconds: rig.sandbox.config.time_limit(watched.usage.seconds * SLOWER_ALONE),
-                mebibytes: rig.mebibytes.max(watched.usage.mebibytes * MEMORY_FACTOR),
-            },
+            limits: rig.limits_after(&watched),
+            has_probes: lane.stand.has_seen_a_probe(),
             is_erratic: AtomicBool::new(false),
             rehearsed: Mutex::default(),
         }))
@@ -157,6 +154,22 @@ impl Check {
     pub fn passes_in_half_its_time(&self, lane: &Lane) -> Result<bool, Error> {
         let limits = Limits { seconds: 0.5 * self.limits.seconds, ..self.limits };
         Ok(self.launch.run(&self.stage, lane, limits)?.stop.is_none())
+    }
+
+    /// Runs it for what its probes say, and not for its verdict.
+    pub fn summon(
+        &self,
+        lane: &Lane,
+        summons: &Summons,
+        limits: Limits,
+    ) -> Result<(Accounts, Watched), Error> {
+        conclusive(&lane.guard, self.name(), || {
+            lane.stand.summon(summons)?;
+            let watched = self.launch.run(&self.stage, lane, limits)?;
+            let is_disturbed = matches!(watched.stop, Some(Stop::Disturbed))
+                || log::ran_out_of_room(&lane.guard.log());
+            Ok(Some((lane.stand.take()?, watched)).filter(|_| !is_disturbed))
+        })
     }
 
     /// Runs it on the code as it is now built and switched.

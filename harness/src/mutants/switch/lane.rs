@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, fs, path::PathBuf};
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::weave::Wires;
+use super::{stand::Stand, weave::Wires};
 use crate::{
     error::Error,
     mutants::{Sandbox, guard::Guard},
@@ -12,6 +12,7 @@ use crate::{
 
 pub(super) struct Lane<'a> {
     pub guard: Guard<'a>,
+    pub stand: Stand,
     position: PathBuf,
     reached: PathBuf,
     stamp: u64,
@@ -27,7 +28,14 @@ impl<'a> Lane<'a> {
         }
         let guard = Guard::named(sandbox, &format!("guard-{number}"))?;
         let stamp = xxh3_64(bench.root.as_os_str().as_encoded_bytes());
-        Ok(Lane { guard: guard.handing_down(&position, &reached), position, reached, stamp })
+        let stand = Stand::new(bench.scratch(&format!("stand-{number}")))?;
+        Ok(Lane {
+            guard: guard.handing_down(&position, &reached, &stand.0),
+            stand,
+            position,
+            reached,
+            stamp,
+        })
     }
 
     pub fn wires(&self) -> Wires<'_> {

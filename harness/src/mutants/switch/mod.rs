@@ -8,14 +8,17 @@
 mod batch;
 mod check;
 mod diagnostics;
+mod inquiry;
 mod lane;
 mod odds;
 mod outline;
 mod programs;
 mod rig;
 mod schema;
+mod stand;
 mod steps;
 mod suite;
+mod survivors;
 mod variant;
 mod weave;
 
@@ -33,6 +36,7 @@ use super::{
     placebo::spelling_tests,
     stage::Stage,
     verdict::{conclusive, read_verdict},
+    witness::Terms,
 };
 use crate::{
     error::Error,
@@ -43,11 +47,13 @@ use check::{Check, Turn};
 use lane::Lane;
 use odds::Odds;
 use rig::Rig;
+use survivors::{Survivor, Survivors};
 use variant::{OFF, REHEARSAL};
 
 pub(crate) struct Switch<'a> {
     rig: Rig<'a>,
     odds: Mutex<Odds<'a>>,
+    terms: Terms,
 }
 
 /// The mutants that share their tests.
@@ -75,9 +81,10 @@ impl<'a> Switch<'a> {
         mebibytes: u64,
         jobs: usize,
         killers: BTreeMap<String, String>,
+        terms: Terms,
     ) -> Result<Self, Error> {
         let rig = Rig::new(sandbox, mebibytes, jobs)?;
-        Ok(Switch { rig, odds: Mutex::new(Odds::new(sandbox.plan, killers)) })
+        Ok(Switch { rig, odds: Mutex::new(Odds::new(sandbox.plan, killers)), terms })
     }
 
     fn odds(&self) -> MutexGuard<'_, Odds<'a>> {
@@ -178,15 +185,14 @@ impl<'a> Switch<'a> {
             let function = batch.function_of(index).expect("the mutant is of this batch");
             Ok((doubt_about(&trial, lane, position, function, &checks)?, trial))
         };
+        let mut survivors = Survivors::new(&self.rig, &checks, self.terms);
         self.rig.share(&switched, judge, |place, (doubt, trial)| {
-            let index = switched[place].0;
+            let (index, position) = switched[place];
             decisive.extend(trial.caught_by);
             let Some(cause) = doubt else {
-                return journal.record(
-                    index,
-                    self.rig.sandbox.qualified(trial.judgement),
-                    &trial.log,
-                );
+                let Trial { judgement, log, .. } = trial;
+                return survivors
+                    .enter(Survivor { index, position: Some(position), judgement, log }, journal);
             };
             lot.to_rebuild.insert(index, cause);
             Ok(())
@@ -194,6 +200,7 @@ impl<'a> Switch<'a> {
         self.verify_again(&checks, decisive, &lot.earlier_killers, journal)?;
         // Once is enough.
         lot.earlier_killers.clear();
+        survivors.settle_switched(journal)?;
         Ok(Some(checks))
     }
 
@@ -255,6 +262,7 @@ impl<'a> Switch<'a> {
             journal.note(&format!("Rebuilding for {mutants}: {}", printable(cause)));
         }
         let (sandbox, lane, mut decisive) = (self.rig.sandbox, self.rig.lane(), BTreeSet::new());
+        let mut survivors = Survivors::new(&self.rig, checks, self.terms);
         for (&index, cause) in &lot.to_rebuild {
             let (mutant, started) = (&sandbox.plan.mutants[index], Instant::now());
             sandbox.write(&mutant.file, &mutant.built_into(&sandbox.plan.sources[&mutant.file]))?;
@@ -267,8 +275,9 @@ impl<'a> Switch<'a> {
             sandbox.restore(&mutant.file)?;
             decisive.extend(trial.caught_by);
             trial.judgement.why_rebuilt = Some(cause.clone());
-            let judgement = sandbox.qualified(trial.judgement.concluded(mutant, started));
-            journal.record(index, judgement, &trial.log)?;
+            let judgement = trial.judgement.concluded(mutant, started);
+            survivors
+                .enter(Survivor { index, position: None, judgement, log: trial.log }, journal)?;
         }
         // Even with no kills: a build that is broken anyway would make every mutant unviable.
         if !lot.to_rebuild.is_empty()
@@ -276,7 +285,8 @@ impl<'a> Switch<'a> {
         {
             return journal.failed(failed_baseline(&lane.guard, stop, AFTER));
         }
-        self.verify_again(checks, decisive, &lot.earlier_killers, journal)
+        self.verify_again(checks, decisive, &lot.earlier_killers, journal)?;
+        survivors.settle_rebuilt(&lot.stage, journal)
     }
 
     /// The verdict, if it does not build.

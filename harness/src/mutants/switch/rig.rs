@@ -11,13 +11,22 @@ use std::{
 use super::{lane::Lane, variant::OFF, weave::Wires};
 use crate::{
     error::Error,
-    mutants::{Sandbox, guard::Stop, stage::Stage},
+    mutants::{
+        Sandbox,
+        baseline::MEMORY_FACTOR,
+        guard::{Limits, Stop, Watched},
+        stage::Stage,
+    },
 };
+
+/// A check alone may be slowed this many times more than the whole suite may: a mutant that slows
+/// one test has not been caught by it.
+const SLOWER_ALONE: f64 = 4.0;
 
 pub(super) struct Rig<'a> {
     pub sandbox: &'a Sandbox<'a>,
     /// The memory that any mutant may take.
-    pub mebibytes: u64,
+    mebibytes: u64,
     /// Any process can find this one's switch, so it is in use only while no other is.
     main: Lane<'a>,
     side_by_side: Vec<Lane<'a>>,
@@ -71,6 +80,14 @@ impl<'a> Rig<'a> {
             results.into_iter().try_for_each(|(place, result)| take(place, result?))
         })?;
         self.main.set(OFF)
+    }
+
+    /// For a mutant, in a check whose `baseline` took so much.
+    pub fn limits_after(&self, baseline: &Watched) -> Limits {
+        Limits {
+            seconds: self.sandbox.config.time_limit(baseline.usage.seconds * SLOWER_ALONE),
+            mebibytes: self.mebibytes.max(baseline.usage.mebibytes * MEMORY_FACTOR),
+        }
     }
 
     /// Builds the tests. `format` is cargo's `--message-format`.

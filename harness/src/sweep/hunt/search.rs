@@ -11,7 +11,6 @@ use crate::probe::{Draw, Size, Value, figure::Severity};
 const ROUND: u64 = 24;
 /// Of each round. They find the hills that the others climb.
 const FRESH: u64 = 6;
-/// Plain samples before the first climb.
 const SURVEY: u64 = 2 * ROUND;
 /// Hills climbed at once for each figure.
 const LEADS: usize = 4;
@@ -80,6 +79,8 @@ pub(crate) struct Search<'a> {
     /// Whatever it failed on. A hang or a crash takes the place of any other.
     pub first_failure: Option<Find>,
     pub variety: Variety,
+    /// Plain samples before the first climb.
+    pub survey: u64,
     pub tried: u64,
     pub sampled: u64,
     has_drawn: bool,
@@ -94,6 +95,7 @@ impl<'a> Search<'a> {
             quarries: figures.into_iter().map(quarry).collect(),
             first_failure: None,
             variety: Variety::default(),
+            survey: SURVEY,
             tried: 0,
             sampled: 0,
             has_drawn: false,
@@ -103,16 +105,31 @@ impl<'a> Search<'a> {
 
     /// Tries a round, or what `most` cases in all and the deadline leave of one. False at the end.
     pub fn advance(&mut self, most: u64, deadline: Option<Instant>) -> bool {
-        let count = ROUND.min(most - self.tried);
+        self.advance_telling(most, deadline, |_, _| {})
+    }
+
+    /// Hands each case to `tell` too, and whether it is a plain sample.
+    pub fn advance_telling(
+        &mut self,
+        most: u64,
+        deadline: Option<Instant>,
+        mut tell: impl FnMut(&Trial, bool),
+    ) -> bool {
+        let end = if self.tried < self.survey { self.survey.min(most) } else { most };
+        let count = ROUND.min(end - self.tried);
         let mut fresh = self.sampled..;
         let plan = |place| {
-            let climb = (self.tried >= SURVEY && place >= FRESH).then(|| self.choose()).flatten();
+            let climb =
+                (self.tried >= self.survey && place >= FRESH).then(|| self.choose()).flatten();
             climb.unwrap_or_else(|| (Point::of_sweep(fresh.next().unwrap_or_default()), Vec::new()))
         };
         let (points, steps): (Vec<_>, Vec<_>) = (0..count).map(plan).unzip();
         let trials = self.trier.all(&points, deadline);
         let is_whole = trials.len() == points.len() && !trials.iter().any(|trial| trial.is_lost);
-        trials.into_iter().zip(steps).for_each(|(trial, step)| self.enter(trial, step));
+        for (trial, step) in trials.into_iter().zip(steps) {
+            tell(&trial, step.is_empty());
+            self.enter(trial, step);
+        }
         self.variety.prune();
         let is_exhausted = !self.has_drawn && self.sampled >= self.trier.probe.cases(Size::Nightly);
         is_whole && self.tried < most && !is_exhausted

@@ -9,6 +9,7 @@ mod settings;
 mod spelling;
 mod switching;
 mod verdicts;
+pub mod witnesses;
 pub mod workspace;
 
 use std::process::Command;
@@ -44,6 +45,9 @@ pub fn all() -> Vec<Trial> {
         false_catches::a_test_with_new_inputs_each_time_kills_what_its_baseline_did_not_reach,
         false_catches::a_test_that_also_fails_now_and_then_with_no_mutant_gives_no_verdict,
         false_catches::a_doctest_is_cited_by_its_real_line_when_a_mutant_has_moved_it,
+        witnesses::an_equivalent_stands_only_with_no_witness_and_a_tolerated_one_within_its_bound,
+        witnesses::a_witness_that_fails_crashes_or_hangs_is_past_any_bound_and_can_be_replayed,
+        witnesses::a_tolerated_entry_needs_a_bound_and_an_equivalent_has_none,
         settings::a_setting_that_cannot_be_obeyed_is_refused_by_name,
         settings::a_mutant_meets_the_packages_that_cargo_mutants_would_test,
         settings::code_that_cfg_leaves_out_is_no_survivor_and_untested_code_is,

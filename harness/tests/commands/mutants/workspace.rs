@@ -116,11 +116,11 @@ impl Workspace {
         finish(&mut self.command(arguments), code)
     }
 
-    /// The rows of `mutants.csv` in a folder beside the workspace.
+    /// The rows of `mutants.csv` in a folder beside the workspace, less `witness`, which is empty with no probes.
     pub fn rows(&self, folder: &str) -> Vec<String> {
         let table = self.0.read(&format!("{folder}/mutants.csv"));
         let mut lines = table.lines().map(String::from);
-        assert_eq!(lines.next().unwrap(), "name,source,rule,file,line,verdict,killed_by");
-        lines.collect()
+        assert_eq!(lines.next().unwrap(), "name,source,rule,file,line,verdict,killed_by,witness");
+        lines.map(|line| line.strip_suffix(',').unwrap().into()).collect()
     }
 }
