@@ -74,6 +74,13 @@ pub mod inspect;
 #[cfg(test)]
 mod testing;
 
+/// The guide's examples are tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/engine.md")]
+#[doc = include_str!("../../docs/players.md")]
+#[doc = include_str!("../../docs/recordings.md")]
+mod guide {}
+
 pub use glam;
 
 pub use body::{Body, BodyDef, BodyId, BodyKind, Collider, ColliderDef, ColliderId};
@@ -82,10 +89,10 @@ pub use filter::Filter;
 pub use handles::{Actor, PieceId, PlayerId};
 pub use joint::{Axis, Freedom, Joint, JointDef, JointFrame, JointId, JointKind, Motor, Response};
 pub use map::{Map, MapBuilder, Piece};
-pub use movers::*;
-pub use player::*;
+pub use movers::{Mover, MoverDef, MoverId, MoverKind};
+pub use player::{Command, Controller, PlayerSettings, PlayerState};
 pub use replay::Replay;
-pub use server::*;
+pub use server::{ActorEvent, Server, Touch, TouchKind, Touches};
 pub use shape::{Combine, Material, Shape};
 pub use snapshot::SnapshotError;
 pub use solids::{Capsule, Escape, Hit, Overlap, Posed, Solids, Struck};

@@ -1,5 +1,7 @@
 //! Playing a recording again.
 
+use std::sync::Arc;
+
 use crate::player::PlayerSettings;
 use crate::server::Server;
 use crate::snapshot::{Reader, SnapshotError};
@@ -8,8 +10,9 @@ use crate::tape::{Call, Decoded, Decoder, RecordingError, Seen};
 use crate::world::{World, WorldSettings};
 
 /// A recording being played, a tick at a time. That of a world plays on a server with nobody on it.
+#[derive(Clone)]
 pub struct Replay {
-    bytes: Vec<u8>,
+    bytes: Arc<[u8]>,
     /// The version of snapshots that it was written beside.
     version: u32,
     /// How many bytes and how many frames have been read.
@@ -18,6 +21,7 @@ pub struct Replay {
     progress: Progress,
 }
 
+#[derive(Clone)]
 struct Progress {
     server: Server,
     /// The call that the last frame ended with, until it is made.
@@ -27,6 +31,8 @@ struct Progress {
     checked: u32,
     first_difference: Option<u32>,
     is_whole: bool,
+    /// A frame that is bad half way has had some of its calls made, so it is not read again.
+    fault: Option<RecordingError>,
 }
 
 impl std::fmt::Debug for Replay {
@@ -47,11 +53,21 @@ impl Replay {
     }
 
     /// At the state in which the recording began.
-    pub fn new(bytes: Vec<u8>) -> Result<Self, RecordingError> {
+    pub fn new(bytes: impl Into<Arc<[u8]>>) -> Result<Self, RecordingError> {
+        let bytes = bytes.into();
         let version = frames::read_header(&bytes)?;
         let (due, digest, ticks, checked, first_difference, is_whole) = Default::default();
         let server = server_on(Default::default());
-        let progress = Progress { server, due, digest, ticks, checked, first_difference, is_whole };
+        let progress = Progress {
+            server,
+            due,
+            digest,
+            ticks,
+            checked,
+            first_difference,
+            is_whole,
+            fault: None,
+        };
         let mut replay =
             Self { bytes, version, read: (frames::HEADER, 0), seen: Seen::default(), progress };
         if replay.read_frame()? { Ok(replay) } else { Err(RecordingError::Empty) }
@@ -60,6 +76,11 @@ impl Replay {
     /// The state that it has come to.
     pub fn server(&self) -> &Server {
         &self.progress.server
+    }
+
+    /// For changing the course of the run, which then differs from the recording.
+    pub fn server_mut(&mut self) -> &mut Server {
+        &mut self.progress.server
     }
 
     /// Makes the calls that come before the next tick, and returns whether there is such a tick.
@@ -72,9 +93,15 @@ impl Replay {
     pub fn tick(&mut self) -> Result<bool, RecordingError> {
         self.prepare()?;
         let Progress { server, due, digest, ticks, .. } = &mut self.progress;
-        let Some(_) = due.take() else { return Ok(false) };
-        server.world_mut().step();
-        (*digest, *ticks) = (server.world().digest() as u32, *ticks + 1);
+        let Some(call) = due.take() else { return Ok(false) };
+        *digest = if call == Call::Tick {
+            server.tick();
+            server.digest()
+        } else {
+            server.world_mut().step();
+            server.world().digest()
+        } as u32;
+        *ticks += 1;
         Ok(true)
     }
 
@@ -100,6 +127,7 @@ impl Replay {
     }
 
     fn read_frame(&mut self) -> Result<bool, RecordingError> {
+        self.progress.fault.map_or(Ok(()), Err)?;
         let tick = self.ticks();
         let (content, length) = match frames::read(&self.bytes[self.read.0..], self.read.1) {
             Frame::Whole(content, length) => (content, length),
@@ -109,9 +137,10 @@ impl Replay {
         let mut from =
             Decoder { from: Reader::of_version(content, self.version), seen: &mut self.seen };
         while !from.from.is_empty() {
-            self.progress
-                .obey(&mut from)
-                .map_err(|cause| RecordingError::Malformed { tick, cause })?;
+            if let Err(cause) = self.progress.obey(&mut from) {
+                self.progress.due = None;
+                return Err(*self.progress.fault.insert(RecordingError::Malformed { tick, cause }));
+            }
         }
         self.read = (self.read.0 + length, self.read.1 + 1);
         Ok(true)
@@ -124,7 +153,7 @@ impl Progress {
         match call.ok_or(SnapshotError::Malformed("call"))? {
             Call::Begin => self.server = server_on(from.get()?),
             Call::End => self.is_whole = true,
-            Call::Step => self.due = call,
+            Call::Step | Call::Tick => self.due = call,
             Call::Digest => {
                 self.checked = self.ticks;
                 if u32::from_le_bytes(from.get()?) != self.digest {
@@ -132,7 +161,7 @@ impl Progress {
                 }
             }
             call => {
-                if !self.server.world_mut().obey(call, from)? {
+                if !self.server.obey(call, from)? {
                     self.first_difference.get_or_insert(self.ticks + 1);
                 }
             }

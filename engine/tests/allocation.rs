@@ -42,6 +42,10 @@ fn a_warm_tick_with_players_joints_and_a_crowd_allocates_nothing() {
     let players: Vec<_> = server.players().map(|(id, _)| id).collect();
     let movers: Vec<_> = server.movers().map(|(id, _)| id).collect();
     let bodies: Vec<_> = server.world().bodies().map(|(id, _)| id).collect();
+    let (mut mound, float) = (MapBuilder::new(), BodyDef::new(Shape::capsule(0.2, 0.3).unwrap()));
+    mound.add_height_field(&[0.1; 4], 2, Vec3::ZERO, Vec2::ONE, Material::default()).unwrap();
+    server.world_mut().add_piece(&mound.build(), Vec3::NEG_X, glam::Quat::IDENTITY).unwrap();
+    server.world_mut().add_body(&float.mass(40.0).position(Vec3::new(5.0, 2.0, 5.0))).unwrap();
     let (hinge, knob) =
         (JointDef::hinge(Vec3::new(0.5, 1.0, 0.0), Vec3::Y).unwrap(), Shape::sphere(0.2).unwrap());
     server.world_mut().add_joint(bodies[3], bodies[4], &hinge.limits(-1.0, 1.0)).unwrap();
@@ -50,6 +54,7 @@ fn a_warm_tick_with_players_joints_and_a_crowd_allocates_nothing() {
         .add_collider(bodies[4], &ColliderDef::new(knob).position(Vec3::Z * 0.3))
         .unwrap();
     let start = server.clone();
+    server.record(std::io::sink()).unwrap();
     let mut round = || {
         put_back(&mut server, &start).unwrap();
         measure(|| play(&mut server, &players, &movers, &mut touches)).count_total
@@ -58,6 +63,41 @@ fn a_warm_tick_with_players_joints_and_a_crowd_allocates_nothing() {
     round();
     assert_eq!([round(), round()], [0, 0]);
     assert!(!touches.all().is_empty());
+}
+
+#[test]
+fn a_warm_tick_with_all_that_a_player_can_do_allocates_nothing() {
+    let mut server = common::busy_server(20).unwrap();
+    let players: Vec<_> = server.players().map(|(id, _)| id).collect();
+    let bodies: Vec<_> = server.world().bodies().map(|(id, _)| id).collect();
+    let gate = BodyDef::new(Shape::cuboid(Vec3::new(1.0, 4.0, 12.0)).unwrap()).sensor(true);
+    server.world_mut().add_body(&gate.kind(BodyKind::Fixed)).unwrap();
+    let mut settings = *server.controller().settings();
+    (settings.mass, settings.acceleration, settings.solid) = (Some(80.0), Some(20.0), true);
+    let start = server.clone();
+    let mut round = || {
+        put_back(&mut server, &start).unwrap();
+        let (mut events, mut thrown) = (0, None);
+        let count = measure(|| {
+            players.iter().for_each(|&id| server.set_player_settings(id, settings).unwrap());
+            server.teleport_player(players[3], Vec3::new(-4.0, 1.9, 0.0)).unwrap();
+            for tick in 0..ROUND {
+                match tick {
+                    0..100 => _ = server.hold(players[0], bodies[1], Vec3::X, None).unwrap(),
+                    100 => thrown = server.throw(players[0], Vec3::NEG_Z * 8.0).unwrap(),
+                    120 => server.launch_player(players[1], Vec3::new(4.0, 4.0, -4.0)).unwrap(),
+                    _ => server.apply_player_impulse(players[0], Vec3::X * 15.0).unwrap(),
+                }
+                server.tick();
+                events += server.events().len();
+            }
+        });
+        assert!(events > 10 && thrown.is_some(), "{events}");
+        count.count_total
+    };
+    assert!(round() > 0, "the first round must be seen to allocate");
+    round();
+    assert_eq!([round(), round()], [0, 0]);
 }
 
 #[test]

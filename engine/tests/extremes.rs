@@ -1,10 +1,12 @@
 //! Whatever the engine accepts, however absurd, it runs without a panic and stays finite.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
 use firkin_engine::glam::{Quat, Vec2, Vec3};
 use firkin_engine::limits::*;
 use firkin_engine::*;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
+use proptest::test_runner::{RngSeed, TestCaseResult};
 
 /// Either end of a range, or anything between, evenly over its decades.
 fn size(low: f32, high: f32) -> impl Strategy<Value = f32> {
@@ -144,6 +146,33 @@ proptest! {
     }
 }
 
+/// A world, and a player's feet and heading.
+fn peopled() -> impl Strategy<Value = (World, Vec3, Vec3)> {
+    (world().no_shrink(), vector(MAX_COORDINATE), vector(1.0))
+}
+
+/// These cases are slow, so two tests draw the same ones, and each runs its `half`.
+fn stay_finite(half: usize, (world, feet, heading): (World, Vec3, Vec3)) -> TestCaseResult {
+    static DRAWN: [AtomicUsize; 2] = [const { AtomicUsize::new(0) }; 2];
+    if DRAWN[half].fetch_add(1, Relaxed) % 2 != half {
+        return Ok(());
+    }
+    let mut server = Server::new(world, PlayerSettings::default())?;
+    let player = server.add_player(feet)?;
+    let command = Command::moving(Vec2::new(heading.x, heading.z))?.jump(heading.y > 0.0);
+    server.set_command(player, command)?;
+    for _ in 0..20 {
+        server.tick();
+        for (_, body) in server.world().bodies() {
+            let motion = body.position() + body.velocity() + body.spin();
+            assert!(motion.is_finite() && body.rotation().is_finite(), "{body:?}");
+        }
+        let state = server.player(player)?;
+        assert!((state.feet() + state.velocity()).is_finite(), "{state:?}");
+    }
+    Ok(())
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         max_shrink_iters: 0,
@@ -153,20 +182,13 @@ proptest! {
     })]
 
     #[test]
-    fn bodies_and_players_stay_finite(world in world().no_shrink(), feet in vector(MAX_COORDINATE), heading in vector(1.0)) {
-        let mut server = Server::new(world, PlayerSettings::default()).unwrap();
-        let player = server.add_player(feet).unwrap();
-        let command = Command::moving(Vec2::new(heading.x, heading.z)).unwrap().jump(heading.y > 0.0);
-        server.set_command(player, command).unwrap();
-        for _ in 0..20 {
-            server.tick();
-            for (_, body) in server.world().bodies() {
-                let motion = body.position() + body.velocity() + body.spin();
-                assert!(motion.is_finite() && body.rotation().is_finite(), "{body:?}");
-            }
-            let state = server.player(player).unwrap();
-            assert!((state.feet() + state.velocity()).is_finite(), "{state:?}");
-        }
+    fn bodies_and_players_stay_finite_in_the_even_cases(case in peopled()) {
+        stay_finite(0, case)?;
+    }
+
+    #[test]
+    fn bodies_and_players_stay_finite_in_the_odd_cases(case in peopled()) {
+        stay_finite(1, case)?;
     }
 
     #[test]

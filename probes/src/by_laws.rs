@@ -12,20 +12,34 @@ use crate::{shrink, wording::counted};
 
 /// One for each law: the most of its limit that the case used.
 pub fn with_figures<C: Serialize + 'static>(probe: ProbeBuilder<C>) -> ProbeBuilder<C> {
-    let figure = |law: Law| Figure::new(law.name(), "× the limit").at_most(1.0);
     Law::ALL.into_iter().fold(probe, |probe, law| probe.figure(figure(law)))
+}
+
+/// The same for scenes with heaps, which are chaotic. One in a thousand may be past the limit of
+/// `depth`, `rest` or `joint`, by up to four times.
+pub fn with_figures_and_a_tail<C: Serialize + 'static>(probe: ProbeBuilder<C>) -> ProbeBuilder<C> {
+    let figure = |law: Law| match law {
+        Law::Depth | Law::Rest | Law::Joint => {
+            figure(law).at_most(4.0).nearly_always_at_most(1.0, 1_000)
+        }
+        _ => figure(law),
+    };
+    Law::ALL.into_iter().fold(probe, |probe, law| probe.figure(figure(law)))
+}
+
+fn figure(law: Law) -> Figure {
+    Figure::new(law.name(), "× the limit").at_most(1.0)
 }
 
 /// Runs the scene and records what the laws made of it. `kind` words a breach, and `watch` sees each tick.
 pub fn record(
-    scene: &Scene,
-    site: &Site,
+    trial: Trial,
     record: &mut Record,
     kind: impl Fn(&Breach) -> String,
     mut watch: impl FnMut(u32, &[(usize, Sample)]),
 ) -> Result<Verdict, Error> {
-    let names: Vec<_> = names(scene).collect();
-    let verdict = Trial::new(scene, site).watched(|tick, samples| {
+    let names: Vec<_> = names(trial.scene).collect();
+    let verdict = trial.watched(|tick, samples| {
         for (thing, sample) in samples {
             record.step(tick.into(), names[*thing], TRACE_COLUMNS, &sample.values());
         }

@@ -1,17 +1,21 @@
 //! The `firkin` command: the harness's commands, and `run` and `bake` beside them.
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand, error::ErrorKind};
-use firkin_harness::{Harness, Probe};
+use firkin_harness::{Exit, Harness, Probe};
 
 use crate::bake::{Bake, say};
 use crate::benchmarks::{benchmarks, count_allocations};
 use crate::run::Run;
-use crate::{level, peer};
+use crate::{level, peer, recorded, recording};
 
 /// The files of `rules/`, as `build.rs` found them.
 const CATALOGUE: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/rules.rs"));
+
+/// The probe that `--recording` makes.
+const RECORDING: &str = "recording";
 
 const NO_PEER: &str = "this build has no Rapier: build it with `--features rapier`";
 
@@ -31,6 +35,9 @@ struct Arguments {
         display_order = 901
     )]
     level: Option<String>,
+    /// Take one probe, `recording`, which holds this recording of a game to the laws
+    #[arg(long, global = true, value_name = "FILE", conflicts_with_all = ["engine", "level"], display_order = 902)]
+    recording: Option<String>,
     #[command(subcommand)]
     command: Command,
 }
@@ -39,7 +46,7 @@ struct Arguments {
 enum Command {
     #[command(flatten)]
     Harness(Box<firkin_harness::Command>),
-    /// Run a scene file and its checks, or a world, glTF or Blender file
+    /// Run a scene file and its checks, a recording, or a world, glTF or Blender file
     Run(Run),
     /// Turn a .blend, .gltf or .glb file into a world file
     Bake(Bake),
@@ -47,9 +54,29 @@ enum Command {
 
 /// The whole of the `firkin` command.
 pub fn main() -> ExitCode {
-    let Arguments { engine, level, command } = Arguments::parse();
+    let Arguments { engine, level, recording, command } = Arguments::parse_from(spelt_out());
     let refuse =
         |why: &str| -> ExitCode { Arguments::command().error(ErrorKind::InvalidValue, why).exit() };
+    if let Some(file) = recording {
+        let Command::Harness(command) = command else {
+            return refuse("--recording is only for the commands that run probes");
+        };
+        let read = recording::read(file.as_ref());
+        return match read.and_then(|it| Ok(firkin_engine::Replay::new(&it[..]).map(|_| it)?)) {
+            Ok(bytes) => {
+                let digest = xxhash_rust::xxh3::xxh3_64(&bytes);
+                command.execute(&harness(vec![recorded::probe(RECORDING.into(), bytes)]).input(
+                    "--recording",
+                    &file,
+                    digest,
+                ))
+            }
+            Err(error) => {
+                say("error", format!("{file}: {error}"));
+                Exit::BadUsage.into()
+            }
+        };
+    }
     if let Some(file) = level {
         let Command::Harness(command) = command else {
             return refuse("--level is only for the commands that run probes");
@@ -79,6 +106,17 @@ pub fn main() -> ExitCode {
         (Command::Bake(bake), None) => bake.execute().into(),
         (_, Some(_)) => refuse("--engine is only for `run`, and the commands that run probes"),
     }
+}
+
+/// The command line, with `shrink FILE` written as `shrink --recording FILE recording 0`.
+fn spelt_out() -> Vec<OsString> {
+    let mut words: Vec<_> = std::env::args_os().collect();
+    if matches!(&words[..], [_, verb, file, ..] if verb == "shrink" && !file.to_string_lossy().starts_with("regression-") && recording::is_a_recording(file.as_ref()))
+    {
+        words.splice(3..3, [RECORDING.into(), "0".into()]);
+        words.insert(2, "--recording".into());
+    }
+    words
 }
 
 fn harness(probes: Vec<Probe>) -> Harness {

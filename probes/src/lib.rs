@@ -11,6 +11,8 @@ mod level;
 mod oracle;
 mod peer;
 mod probes;
+mod recorded;
+mod recording;
 mod regressions;
 mod run;
 mod scene;

@@ -2,30 +2,37 @@
 
 use firkin_harness::{Figure, Probe, Record, Value, saved_case};
 
-use crate::by_laws;
-use crate::laws::{Kind, Site};
+use crate::laws::{Kind, Site, Trial};
 use crate::scene::{Check, Column, Scene, names};
 use crate::simulation::{Simulation, TRACE_COLUMNS};
+use crate::{by_laws, recorded};
 
-/// The name and the text of each, as `build.rs` found them.
-const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/regressions.rs"));
+/// The name and the bytes of each, as `build.rs` found them.
+const FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/regressions.rs"));
 
 /// `probes` and then the regressions, whose case files name one of them.
 pub fn after(mut probes: Vec<Probe>) -> Vec<Probe> {
-    let regressions: Vec<_> = FILES.iter().map(|(file, text)| probe(file, text, &probes)).collect();
+    let regressions: Vec<_> =
+        FILES.iter().map(|&(file, bytes)| probe(file, bytes, &probes)).collect();
     probes.extend(regressions);
     probes
 }
 
 /// A file that can check nothing is a probe that fails, and leaves the other commands working.
-fn probe(file: &str, text: &str, probes: &[Probe]) -> Probe {
+fn probe(file: &str, bytes: impl AsRef<[u8]> + Send + 'static, probes: &[Probe]) -> Probe {
     let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
     let name = format!("regression-{}", file.replace(|c| !is_plain(c), "-"));
+    if file.ends_with(".recording") {
+        return recorded::probe(name, bytes);
+    }
+    let text = &String::from_utf8_lossy(bytes.as_ref());
     if file.ends_with(".case") {
         return saved_case(name, text, probes);
     }
     let problem = match Scene::parse(text) {
-        _ if !file.ends_with(".toml") => "a regression's name ends in .toml or .case".into(),
+        _ if !file.ends_with(".toml") => {
+            "a regression's name ends in .toml, .case or .recording".into()
+        }
         Ok(scene) if scene.checks.is_empty() && !scene.laws => {
             "it has no [[check]], nor `laws = true`, so it cannot fail".into()
         }
@@ -67,8 +74,7 @@ fn figure((label, check): (&String, &Check)) -> Figure {
 fn run(scene: &Scene, labels: &[String], record: &mut Record) -> Result<(), firkin_engine::Error> {
     if scene.laws {
         by_laws::record(
-            scene,
-            &Site::of(scene)?,
+            Trial::new(scene, &Site::of(scene)?),
             record,
             |it| it.kind.describe(Kind::MAP),
             |_, _| (),
@@ -101,7 +107,7 @@ mod tests {
     const FALL: &str = "ticks = 30\n[[body]]\nname = 'ball'\nsphere = { radius = 0.5 }\n";
 
     fn verdict(file: &str, checks: &str) -> Result<(), String> {
-        let probe = probe(file, &format!("{FALL}{checks}"), &[]);
+        let probe = probe(file, format!("{FALL}{checks}"), &[]);
         check(&probe, Size::Quick).map(drop).map_err(|error| error.to_string())
     }
 
@@ -121,7 +127,7 @@ mod tests {
         for (file, text, why) in [
             ("a.toml", "", "no [[check]]"),
             ("a.toml", "colour = 1", "line 5"),
-            ("a.tml", "", ".toml or .case"),
+            ("a.tml", "", ".toml, .case or .recording"),
             ("a.case", "", "format = 1"),
         ] {
             let failure = verdict(file, text).unwrap_err();

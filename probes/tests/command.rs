@@ -2,6 +2,8 @@
 
 #[path = "command/bench.rs"]
 mod bench;
+#[path = "command/changes.rs"]
+mod changes;
 #[path = "command/events.rs"]
 mod events;
 #[path = "command/laws.rs"]
@@ -10,6 +12,8 @@ mod laws;
 mod level_sweeps;
 #[path = "command/levels.rs"]
 mod levels;
+#[path = "command/recordings.rs"]
+mod recordings;
 
 use std::fs;
 use std::path::Path;

@@ -167,7 +167,8 @@ impl Visitor<'_> {
     }
 
     /// Whether a `point` on the back of a face can be reached only through a neighbour's plane. A body
-    /// that has sunk into the side of a block must not be held by the underside of its top.
+    /// that has sunk into the side of a block must not be held by the underside of its top, nor one
+    /// that lies on the top by the inside of a side.
     #[inline]
     fn is_walled_off(&self, facet: &Facet, point: DVec3) -> bool {
         let spoke = Segment { start: self.shape.centre(), end: point };
@@ -178,9 +179,13 @@ impl Visitor<'_> {
                 let other = self.map.triangle(self.map.face(index));
                 other.normal.dot(wall.normal) >= SAME_SURFACE && other.pierced_by(&spoke).is_some()
             };
+            let is_level = || {
+                wall.height(point).abs() <= SHALLOW
+                    && facet.triangle.corners.iter().any(|&it| wall.height(it) < -SHALLOW)
+            };
             wall.height(spoke.start) > 0.0
-                && wall.height(point) < -SHALLOW
-                && self.nearby.iter().any(is_pierced)
+                && (is_level()
+                    || wall.height(point) < -SHALLOW && self.nearby.iter().any(is_pierced))
         };
         facet.normal != facet.triangle.normal && facet.face.edges.iter().any(is_in_the_way)
     }

@@ -6,7 +6,7 @@ use crate::body::{BodyDef, BodyKind, ColliderDef};
 use crate::error::Error;
 use crate::filter::Filter;
 use crate::map::Map;
-use crate::shape::{Hull, Material, Shape};
+use crate::shape::{Form, Hull, Material, Shape};
 use crate::world::{World, WorldSettings};
 
 /// The numbers that a [`Shape`] is made from. Capsules and cylinders lie along local Y.
@@ -179,5 +179,17 @@ impl Prop {
     /// Whether a world would take it.
     pub(super) fn check(&self, empty: &Map) -> Result<(), Error> {
         World::new(empty.clone(), WorldSettings::default())?.add_body(&self.body()?).map(drop)
+    }
+}
+
+impl From<&Shape> for PropShape {
+    fn from(shape: &Shape) -> Self {
+        match shape.0 {
+            Form::Round { radius, half_length: 0.0 } => Self::Sphere { radius },
+            Form::Round { radius, half_length } => Self::Capsule { radius, half_length },
+            Form::Cuboid { half } => Self::Box { size: half * 2.0 },
+            Form::Cylinder { radius, half_length } => Self::Cylinder { radius, half_length },
+            Form::Hull(ref hull) => Self::Hull { points: hull.points.clone() },
+        }
     }
 }

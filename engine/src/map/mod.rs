@@ -6,6 +6,7 @@ mod bvh;
 mod edges;
 mod face;
 mod pieces;
+mod room;
 mod saved;
 mod seams;
 mod sheet;
@@ -96,6 +97,17 @@ impl Map {
     #[inline]
     pub(crate) fn triangle(&self, face: &Face) -> Triangle {
         face.triangle()
+    }
+
+    /// The faces and the water of a `piece`, or else those that were built.
+    #[cfg(feature = "inspect")]
+    pub(crate) fn contents<'a>(
+        &'a self,
+        piece: Option<&'a Piece>,
+    ) -> (impl Iterator<Item = &'a Face>, &'a [Water]) {
+        let (sheet, waters) =
+            piece.map_or((&self.built.sheet, &self.built.waters), |it| (&*it.sheet, &it.waters));
+        (sheet.faces(), waters)
     }
 
     /// The piece that holds a face, if one does.

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use glam::{Quat, Vec3};
 
 use super::face::{PAGE, Page};
+use super::room::Room;
 use super::sheet::Sheet;
 use super::{Built, Map, Water};
 use crate::error::{self, Error};
@@ -104,6 +105,7 @@ pub struct Pieces {
     pub pages: Vec<Page>,
     /// The pieces that have faces, by the index of their first.
     pub owners: BTreeMap<u32, u32>,
+    room: Room,
     pub tree: Tree,
     /// For a vertex on a seam, the far ends of the edges that leave it in other sheets.
     pub spokes: BTreeMap<u32, Vec<Vec3>>,
@@ -123,6 +125,7 @@ impl Pieces {
             all,
             pages: built.sheet.pages.clone(),
             owners,
+            room: Room::beyond(built.sheet.count.next_multiple_of(PAGE)),
             tree,
             spokes,
             waters: built.waters.clone(),
@@ -196,24 +199,17 @@ impl Map {
         Ok(())
     }
 
-    /// The lowest index from which `count` faces are free.
+    /// An index from which `count` faces are free.
     fn room_for(&self, count: u32) -> Result<u32, Error> {
-        let mut first = self.built.sheet.count.next_multiple_of(PAGE);
-        for (&taken, &owner) in &self.pieces.owners {
-            if taken - first >= count {
-                break;
-            }
-            first = taken + self.pieces.all[owner].built.sheet.count.next_multiple_of(PAGE);
-        }
         let limit = MAX_STREAMED_TRIANGLES;
-        let is_room = (first + count) as usize <= limit;
-        is_room.then_some(first).ok_or(Error::TooMany { what: "triangles in pieces", limit })
+        let first = self.pieces.room.find(count).filter(|first| (first + count) as usize <= limit);
+        first.ok_or(Error::TooMany { what: "triangles in pieces", limit })
     }
 
     /// Makes the piece at `index` part of the map.
     pub(super) fn link(&mut self, index: u32) -> Changed {
         let sheet = self.pieces.all[index].sheet.clone();
-        let Pieces { all, pages, owners, tree, waters, .. } = Arc::make_mut(&mut self.pieces);
+        let Pieces { all, pages, owners, room, tree, waters, .. } = Arc::make_mut(&mut self.pieces);
         let piece = &mut all[index];
         piece.leaf = tree.insert(piece.bounds, index);
         waters.extend(&piece.waters);
@@ -223,6 +219,7 @@ impl Map {
             pages.resize(pages.len().max(end), Page::default());
             pages[start..end].clone_from_slice(&sheet.pages);
             owners.insert(sheet.first, index);
+            room.take(sheet.first..(sheet.first + piece.built.sheet.count).next_multiple_of(PAGE));
         }
         let (bounds, seams) = (piece.bounds, self.faces_on_seams(&sheet));
         Changed { piece: bounds, faces: self.stitch(&seams).union(bounds) }
@@ -232,7 +229,8 @@ impl Map {
     pub(super) fn unlink(&mut self, index: u32) -> Changed {
         let sheet = self.pieces.all[index].sheet.clone();
         let mut seams = self.faces_on_seams(&sheet);
-        let Pieces { all, pages, owners, tree, spokes, waters } = Arc::make_mut(&mut self.pieces);
+        let Pieces { all, pages, owners, room, tree, spokes, waters } =
+            Arc::make_mut(&mut self.pieces);
         let piece = &all[index];
         tree.remove(piece.leaf);
         for water in &piece.waters {
@@ -246,6 +244,7 @@ impl Map {
             let start = (sheet.first / PAGE) as usize;
             pages[start..start + sheet.pages.len()].fill(Page::default());
             owners.remove(&sheet.first);
+            room.free(sheet.first..(sheet.first + piece.built.sheet.count).next_multiple_of(PAGE));
         }
         let bounds = piece.bounds;
         seams.retain(|&face| !sheet.holds(face));

@@ -18,7 +18,8 @@ type Result<T> = std::result::Result<T, SnapshotError>;
 /// The pieces that a restore can bring back: those that anything still holds, by fingerprint.
 #[derive(Clone, Debug, Default)]
 pub struct Shelf {
-    known: BTreeMap<u64, Weak<Built>>,
+    /// Equal pieces may have been built apart, and the game may keep any one of them.
+    known: BTreeMap<u64, Vec<Weak<Built>>>,
     /// Each with the tick at which it is let go.
     held: VecDeque<(u64, Arc<Built>)>,
     ticks: u64,
@@ -28,9 +29,10 @@ impl Shelf {
     /// Knows a piece from now on, and holds it for so many `ticks` even if nothing else does.
     pub fn put(&mut self, piece: &Map, ticks: u32) {
         let known = self.known.entry(piece.fingerprint()).or_default();
-        // An equal piece that is still in use must not be forgotten along with this one.
-        let built = known.upgrade().unwrap_or_else(|| piece.built.clone());
-        *known = Arc::downgrade(&built);
+        let built = known.iter().find_map(Weak::upgrade).unwrap_or_else(|| piece.built.clone());
+        let own = Arc::downgrade(&piece.built);
+        known.retain(|it| it.strong_count() > 0 && !it.ptr_eq(&own));
+        known.push(own);
         self.held.push_back((self.ticks + u64::from(ticks), built));
     }
 
@@ -38,14 +40,14 @@ impl Shelf {
         self.ticks += 1;
         while self.held.front().is_some_and(|(until, _)| *until < self.ticks) {
             let fingerprint = self.held.pop_front().map_or(0, |(_, built)| built.fingerprint);
-            if self.known.get(&fingerprint).is_some_and(|known| known.strong_count() == 0) {
+            if self.known.get(&fingerprint).into_iter().flatten().all(|it| it.strong_count() == 0) {
                 self.known.remove(&fingerprint);
             }
         }
     }
 
     pub fn get(&self, fingerprint: u64) -> Option<Map> {
-        self.known.get(&fingerprint)?.upgrade().map(Map::of)
+        self.known.get(&fingerprint)?.iter().find_map(Weak::upgrade).map(Map::of)
     }
 }
 

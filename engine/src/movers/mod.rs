@@ -11,16 +11,17 @@ mod saved;
 use glam::{DVec3, Vec3};
 
 pub(crate) use crowd::Member;
+pub(crate) use motion::WALKABLE;
 pub use mover::{Mover, MoverDef, MoverId, MoverKind};
 
-use crate::body::{BodyId, BodyKind};
+use crate::body::{Body, BodyId};
 use crate::error::{Error, each_within};
 use crate::geometry::AxisBox;
 use crate::limits::{MAX_HALF_SIZE, MAX_MOVERS};
 use crate::math::Frame;
 use crate::slots::Slots;
 use crate::solids::{Obstacle, Solids};
-use crate::world::World;
+use crate::world::{Pusher, World};
 use crowd::Crowd;
 use motion::Motion;
 use nearby::{Nearby, Patch};
@@ -37,7 +38,7 @@ struct Scratch {
     obstacles: Vec<Obstacle>,
     /// By the index of a mover.
     patches: Vec<Patch>,
-    /// The index of each mover that stands on a kinematic body, and that body as the tick began.
+    /// The index of each mover that stands on a body which can move, and that body as the tick began.
     aboard: Vec<(u32, BodyId, Frame)>,
     crowd: Crowd,
 }
@@ -56,6 +57,11 @@ impl std::fmt::Debug for Scratch {
 
 fn stale(id: MoverId) -> Error {
     Error::StaleHandle { what: "mover", index: id.index() }
+}
+
+/// A loose body that is not twice as wide as the mover's sole carries nothing.
+fn carries(deck: &Body, mover: &Mover) -> bool {
+    !deck.is_dynamic() || deck.colliders.reach >= 2.0 * mover.shape().half.with_y(0.0).length()
 }
 
 impl Movers {
@@ -132,21 +138,35 @@ impl Movers {
                     continue;
                 };
                 let deck = world.bodies.at(id.index());
-                aboard.extend(
-                    (deck.kind == BodyKind::Kinematic && deck.can_move())
-                        .then(|| (index, id, deck.frame())),
-                );
+                aboard.extend(deck.can_move().then(|| (index, id, deck.frame())));
             }
         }
     }
 
-    /// Once the bodies have stepped: takes movers along with the kinematic ones that they stand on,
-    /// if they `ride`, and before those that went through where they stand.
+    /// The walkers as bodies feel them. What one stands on feels nothing. It must follow
+    /// [`step`](Self::step).
+    pub fn walls(&self, world: &World, rides: bool) -> impl Iterator<Item = (MoverId, Pusher)> {
+        let mut aboard = self.scratch.aboard.iter().peekable();
+        self.iter().filter_map(move |(id, mover)| {
+            let deck = aboard.next_if(|it| it.0 == id.index()).map(|it| it.1);
+            let body = deck.map(|it| world.bodies.at(it.index()));
+            let carried = body.filter(|it| rides && carries(it, mover)).map_or(Vec3::ZERO, |it| {
+                it.velocity() + it.spin().cross((mover.sole() - it.centre()).as_vec3())
+            });
+            let stride = ((mover.position - mover.came_from) / world.settings().dt()).as_vec3();
+            let wall = || Pusher::wall(mover.shape(), [stride, carried], mover.filter());
+            mover.joins_the_crowd().then(|| (id, wall().passing([deck, None])))
+        })
+    }
+
+    /// Once the bodies have stepped: takes movers along with those that they stand on, if they
+    /// `ride`, and before the kinematic ones that went through where they stand.
     pub fn follow_bodies(&mut self, world: &World, rides: bool) {
-        if self.all.len() == 0 || !world.bodies.has_a_kinematic_under_way() {
+        let Scratch { obstacles: list, aboard, .. } = &mut self.scratch;
+        let is_swept = self.all.len() > 0 && world.bodies.has_a_kinematic_under_way();
+        if !is_swept && (aboard.is_empty() || !rides) {
             return;
         }
-        let Scratch { obstacles: list, aboard, .. } = &mut self.scratch;
         let mut aboard = aboard.iter().filter(|_| rides).peekable();
         for (index, mover) in self.all.iter_mut().filter(|(_, it)| it.seat.is_none()) {
             let (solids, mut shape) = (mover.view(&world.solids()), mover.shape());
@@ -158,14 +178,16 @@ impl Movers {
                 motion.shape.centre - std::mem::replace(shape, motion.shape).centre
             };
             let mut others = solids;
-            if let Some(&(_, deck, was)) = aboard.next_if(|it| it.0 == index) {
-                let sole = shape.centre - DVec3::Y * shape.half.y;
+            if let Some(&(_, deck, was)) = aboard.next_if(|it| it.0 == index)
+                && carries(world.bodies.at(deck.index()), mover)
+            {
+                let sole = mover.sole();
                 let there =
                     world.bodies.at(deck.index()).frame().world_point(was.local_point(sole));
                 others = solids.ignoring(deck);
                 drift(&mut shape, others, there - sole);
             }
-            if mover.kind != MoverKind::Sensor {
+            if is_swept && mover.kind != MoverKind::Sensor {
                 others.sweep_past(shape.convex(), world.settings().dt(), |body, by| {
                     // It cannot push a dynamic body away, so one must not hold it in the other's path.
                     drift(&mut shape, solids.ignoring(body).without_dynamic(), by)

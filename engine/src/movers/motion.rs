@@ -7,15 +7,17 @@ use super::{Mover, MoverKind};
 use crate::body::{BodyId, BodyKind};
 use crate::geometry::{AxisBox, Gap};
 use crate::limits::MAX_SPEED;
-use crate::math::across;
+use crate::math::{across, min};
 use crate::solids::Struck;
 use crate::tolerance::{ARRIVED, MOVER_SKIN, TOUCH};
 use crate::world::WorldSettings;
 
 /// The least upward part of a normal that a mover stands on: 45°, with room for rounding.
-const WALKABLE: f64 = std::f64::consts::FRAC_1_SQRT_2 - 1e-6;
+pub const WALKABLE: f64 = std::f64::consts::FRAC_1_SQRT_2 - 1e-6;
 /// The most surfaces that one move follows. What is left of it after that is dropped.
 const SLIDES: u32 = 4;
+/// Metres. Half the thickness of the slab that feels for the top of a step.
+const SOLE: f64 = 0.01;
 
 /// A box on its way.
 pub struct Motion<'a> {
@@ -88,6 +90,16 @@ impl Motion<'_> {
         is_a_step
     }
 
+    /// The same, from only as far up as its sole alone would have to go.
+    fn step_under_a_lintel(&mut self, stride: DVec3, height: f64, rival: DVec3) -> bool {
+        let (whole, half) = (self.shape, min(self.shape.half.y, SOLE));
+        let sole = whole.centre - DVec3::Y * (whole.half.y - half);
+        self.shape = AxisBox { centre: sole, half: whole.half.with_y(half) };
+        let rise = self.step_up(stride, height, rival).then_some(self.shape.centre.y - sole.y);
+        self.shape = whole;
+        rise.is_some_and(|rise| self.step_up(stride, rise + MOVER_SKIN, rival))
+    }
+
     /// Makes any `motion`, along whatever it meets.
     pub fn drift(&mut self, mut motion: DVec3) {
         for _ in 0..SLIDES {
@@ -117,8 +129,8 @@ impl Motion<'_> {
         last
     }
 
-    /// Gives way to a lift or a door, as far as the other solids let it. A loose body feels nothing
-    /// of it, and so may only lift it, and only if it `stands`.
+    /// Gives way to a lift or a door, as far as the other solids let it. It stops a loose body, which
+    /// may only lift it, and only if it `stands`.
     fn give_way(&mut self, stands: bool) {
         let counts =
             |kind, gap: Gap| kind == BodyKind::Kinematic || (stands && gap.normal.y >= WALKABLE);
@@ -179,7 +191,9 @@ impl Mover {
             let (at_the_wall, rest) = (motion.shape, stride * (1.0 - wall.made));
             motion.follow(wall, rest);
             let along_it = std::mem::replace(&mut motion.shape, at_the_wall);
-            has_stepped = keeps_down && motion.step_up(rest, step_height, along_it.centre);
+            has_stepped = keeps_down
+                && (motion.step_up(rest, step_height, along_it.centre)
+                    || motion.step_under_a_lintel(rest, step_height, along_it.centre));
             if !has_stepped {
                 (motion.shape, self.struck) = (along_it, Some(wall.struck));
             }

@@ -14,7 +14,7 @@ pub use crate::handles::MoverId;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum MoverKind {
-    /// It is parted from other walkers, and its touches are reported.
+    /// It is parted from other walkers and stops the bodies that hit it, and its touches are reported.
     #[default]
     Walker,
     /// It flies straight and stops dead at the first solid. It touches all that it passes through.
@@ -28,7 +28,7 @@ pub enum MoverKind {
 /// A mover to be made. [`Server::add_mover`](crate::Server::add_mover) checks its numbers.
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct MoverDef(Mover);
+pub struct MoverDef(pub(super) Mover);
 
 impl MoverDef {
     /// A walker of these full extents, at rest at the origin.
@@ -46,6 +46,8 @@ impl MoverDef {
             grounded: false,
             struck: None,
             seat: None,
+            reports: false,
+            user_data: 0,
         })
     }
 
@@ -83,17 +85,27 @@ impl MoverDef {
     pub fn gravity_scale(self, gravity_scale: f32) -> Self {
         Self(Mover { gravity_scale, ..self.0 })
     }
+
+    /// Gives it an [event](crate::Server::events) when it begins or ends touching the map or a body.
+    pub fn reports_contacts(self, reports: bool) -> Self {
+        Self(Mover { reports, ..self.0 })
+    }
+
+    /// Sets a number of the game's own, which the engine only keeps: 0 by default.
+    pub fn user_data(self, user_data: u64) -> Self {
+        Self(Mover { user_data, ..self.0 })
+    }
 }
 
-/// A box that never turns, and that falls, walks and is stopped, but pushes no body.
+/// A box that never turns, and that falls, walks and is stopped, but pushes no body. A walker stops them.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mover {
     pub(super) kind: MoverKind,
     pub(super) size: Vec3,
-    pub(super) push_mass: f32,
-    pub(super) step_height: f32,
-    pub(super) gravity_scale: f32,
-    pub(super) meets: u32,
+    pub(crate) push_mass: f32,
+    pub(crate) step_height: f32,
+    pub(crate) gravity_scale: f32,
+    pub(crate) meets: u32,
     pub(super) position: DVec3,
     /// Where the last tick found it.
     pub(super) came_from: DVec3,
@@ -101,7 +113,9 @@ pub struct Mover {
     pub(super) grounded: bool,
     pub(super) struck: Option<Struck>,
     /// Its carrier, and where it sits from the carrier's centre.
-    pub(super) seat: Option<(MoverId, Vec3)>,
+    pub(crate) seat: Option<(MoverId, Vec3)>,
+    pub(crate) reports: bool,
+    pub(crate) user_data: u64,
 }
 
 impl Mover {
@@ -186,8 +200,22 @@ impl Mover {
         self.seat.map(|(carrier, _)| carrier)
     }
 
+    /// The game's own number for it.
+    pub fn user_data(&self) -> u64 {
+        self.user_data
+    }
+
+    pub(crate) fn kilograms(&self) -> f32 {
+        if self.push_mass == 0.0 { 1.0 } else { self.push_mass }
+    }
+
     pub(crate) fn shape(&self) -> AxisBox {
         AxisBox { centre: self.position, half: self.size.as_dvec3() * 0.5 }
+    }
+
+    /// The middle of its underside.
+    pub(super) fn sole(&self) -> DVec3 {
+        self.position - DVec3::Y * self.shape().half.y
     }
 
     /// From where it is back to the start of what it touched in the last tick.
@@ -196,8 +224,12 @@ impl Mover {
         from - self.position
     }
 
-    pub(super) fn view<'a>(&self, solids: &Solids<'a>) -> Solids<'a> {
-        solids.filtered(Filter::new(Filter::MOVERS, self.meets))
+    pub(super) fn filter(&self) -> Filter {
+        Filter::new(Filter::MOVERS, self.meets)
+    }
+
+    pub(crate) fn view<'a>(&self, solids: &Solids<'a>) -> Solids<'a> {
+        solids.filtered(self.filter())
     }
 
     pub(super) fn joins_the_crowd(&self) -> bool {

@@ -1,16 +1,20 @@
 //! Movers in a snapshot.
 
-use super::{Mover, MoverId, MoverKind, Movers};
+use super::{Mover, MoverDef, MoverId, MoverKind, Movers};
 use crate::limits::{MAX_HALF_SIZE, MAX_MOVERS, MAX_SPEED};
 use crate::slots::{Key, Slots};
 use crate::snapshot::{FARTHEST, Reader, SnapshotError, Writer, checked, require};
 use crate::solids::Struck;
+use crate::tape::wire;
+
+wire!(Mover, |it, out| save_mover(it, out), |from| load_mover(from));
+wire!(MoverDef, |it, out| save_mover(&it.0, out), |from| load_mover(from).map(Self));
 
 const KINDS: [MoverKind; 4] =
     [MoverKind::Walker, MoverKind::Projectile, MoverKind::Sensor, MoverKind::Decor];
 
 /// The movers of a snapshot, read and checked.
-pub struct Saved(Slots<Mover>);
+pub(crate) struct Saved(Slots<Mover>);
 
 impl Movers {
     pub fn save(&self, out: &mut Writer) {
@@ -34,7 +38,10 @@ fn save_mover(mover: &Mover, out: &mut Writer) {
     out.floats([mover.push_mass, mover.step_height, mover.gravity_scale]);
     out.whole(!mover.meets);
     Struck::save(mover.struck, out);
-    out.flags([mover.grounded, mover.seat.is_some()]);
+    out.flags([mover.grounded, mover.seat.is_some(), mover.reports, mover.user_data != 0]);
+    if mover.user_data != 0 {
+        out.long(mover.user_data);
+    }
     if let Some((carrier, offset)) = mover.seat {
         carrier.0.save(out);
         out.vector(offset);
@@ -48,7 +55,8 @@ fn load_mover(from: &mut Reader) -> Result<Mover, SnapshotError> {
     let (came_from, velocity) = (from.position()?, from.vector()?);
     let [push_mass, step_height, gravity_scale] = from.floats()?;
     let (meets, struck) = (!from.whole()?, Struck::load(from)?);
-    let [grounded, rides] = from.flags()?;
+    let [grounded, rides, reports, has_user_data] = from.flags()?;
+    let user_data = if has_user_data { from.long()? } else { 0 };
     let seat = if rides { Some((MoverId(Key::load(from)?), from.vector()?)) } else { None };
     let mover = Mover {
         kind,
@@ -63,6 +71,8 @@ fn load_mover(from: &mut Reader) -> Result<Mover, SnapshotError> {
         grounded,
         struck,
         seat,
+        reports,
+        user_data,
     };
     checked(mover.check_build(), "number in a mover")?;
     let within = |vector: glam::Vec3, limit| vector.abs().max_element() <= limit;

@@ -8,10 +8,10 @@ use crate::error::{Error, in_range};
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[must_use]
 pub struct Command {
-    pub(super) heading: Vec2,
-    pub(super) sprint: bool,
-    pub(super) crouch: bool,
-    pub(super) jump: bool,
+    pub(crate) heading: Vec2,
+    pub(crate) sprint: bool,
+    pub(crate) crouch: bool,
+    pub(crate) jump: bool,
 }
 
 impl Command {

@@ -2,6 +2,9 @@
 
 mod camera;
 mod command;
+mod grip;
+mod mass;
+mod pace;
 mod push_out;
 mod ride;
 mod saved;
@@ -13,6 +16,7 @@ mod walker;
 use glam::{DVec3, Vec3};
 
 pub use command::Command;
+pub(crate) use grip::Grip;
 pub(crate) use ride::Seat;
 pub use settings::PlayerSettings;
 pub use state::PlayerState;
@@ -22,7 +26,7 @@ use crate::geometry::{AxisBox, Solid};
 use crate::limits::MAX_SPEED;
 use crate::solids::{Among, Capsule, Solids};
 use crate::tolerance::TOUCH;
-use crate::world::{Pusher, World, WorldSettings};
+use crate::world::WorldSettings;
 use walker::Walker;
 
 /// Moves players. It holds only settings, so one serves any number of them.
@@ -60,6 +64,29 @@ impl Controller {
         &self.settings
     }
 
+    pub(crate) fn walkable(&self) -> f64 {
+        self.walkable
+    }
+
+    /// What a player meets of `solids`.
+    pub(crate) fn view<'a>(&self, state: &PlayerState, solids: &Solids<'a>) -> Solids<'a> {
+        let solids = solids.for_players().holding(state.holding());
+        if self.settings.solid && !state.dead { solids } else { solids.without_actors() }
+    }
+
+    /// The state of a player that `old` has moved until now.
+    pub(crate) fn take_over(
+        &self,
+        old: &Self,
+        state: &PlayerState,
+        solids: &Solids<'_>,
+    ) -> PlayerState {
+        // It stands up again on its next step, once it is clear of any wall that it has grown into.
+        let has_grown = self.settings.height > old.settings.height;
+        let ducks = has_grown && !self.has_headroom(state, &self.view(state, solids));
+        PlayerState { crouched: state.crouched || ducks, ..*state }
+    }
+
     pub(crate) fn follow(&mut self, world: &WorldSettings) {
         (self.dt, self.gravity) = (1.0 / f64::from(world.rate), world.gravity.y.into());
     }
@@ -76,12 +103,14 @@ impl Controller {
 
     /// One tick: pushes the player out of whatever it is in, then moves it. It meets what
     /// `solids` does, but for sensors and whatever does not meet [players](crate::Filter::PLAYERS).
+    /// Only a [solid](PlayerSettings::solid) one meets others, so `solids` must then leave itself out.
     #[must_use]
     pub fn step(&self, state: &PlayerState, command: &Command, solids: &Solids<'_>) -> PlayerState {
         if state.is_out_of_bounds() {
-            return PlayerState { velocity: Vec3::ZERO, carried: Vec3::ZERO, ..*state };
+            let (velocity, gait, knockback, carried) = Default::default();
+            return PlayerState { velocity, gait, knockback, carried, ..*state };
         }
-        let solids = &solids.for_players();
+        let solids = &self.view(state, solids);
         let command = if state.dead { Command::default() } else { *command };
         let ducked = PlayerState { crouched: state.crouched || command.crouch, ..*state };
         let mut state = self.push_out(&ducked, solids);
@@ -91,9 +120,11 @@ impl Controller {
         let room = self.room_to_swim(start, solids);
         state.swimming = room.is_some();
         let mut walker = Walker::new(self, solids, start, state.crouched);
-        let stride = self.wanted_velocity(&state, &command).as_dvec3() * self.dt;
         // One that was just placed on the ground is not marked so yet.
         let grounded = state.is_grounded() || (rise == 0.0 && walker.settle_if_touching());
+        let wanted = self.wanted_velocity(&state, &command);
+        let pace = self.pace(&mut state, wanted, grounded || room.is_some()).as_dvec3();
+        let stride = pace * self.dt;
         let rise = match room {
             Some(room) => self.swim(&mut walker, &command, stride, rise, room),
             None if !grounded => self.fly(&mut walker, stride, rise),
@@ -105,10 +136,13 @@ impl Controller {
         };
         let has_walked = state.is_grounded() && walker.footing().is_some();
         let walked = if has_walked { walker.feet - start } else { DVec3::ZERO };
+        let made = (walker.feet - start) / self.dt;
+        state.lose_speed(pace - made, wanted, self.dt);
         PlayerState {
             feet: walker.feet,
-            velocity: ((walker.feet - start) / self.dt).with_y(rise).as_vec3(),
+            velocity: made.with_y(rise).as_vec3(),
             footing: walker.footing(),
+            steady_for: self.steady_after(&state, grounded || room.is_some()),
             camera: self.camera_after(state.camera, &walker, walked),
             ..state
         }
@@ -123,7 +157,7 @@ impl Controller {
 
     /// Moves a player on the level, as far as the solids let it, and keeps it to the ground.
     pub(crate) fn shove(&self, state: &mut PlayerState, shove: DVec3, solids: &Solids<'_>) {
-        let solids = solids.for_players();
+        let solids = self.view(state, solids);
         let mut walker = Walker::new(self, &solids, state.feet, state.crouched);
         if state.is_grounded() {
             walker.walk(shove);
@@ -159,21 +193,6 @@ impl Controller {
             self.settings.walk_speed
         };
         Vec3::new(command.heading.x, 0.0, command.heading.y) * speed
-    }
-
-    /// It pushes with the velocity that it wants: what it pushes is what stopped it having that.
-    pub(crate) fn pusher(
-        &self,
-        state: &PlayerState,
-        command: &Command,
-        world: &World,
-    ) -> Option<Pusher> {
-        let wanted = self.wanted_velocity(state, command);
-        (!state.dead).then(|| Pusher {
-            capsule: self.capsule(state).0,
-            velocity: state.carried_push(world).map_or(wanted, |carried| wanted + carried),
-            force: self.settings.push_force,
-        })
     }
 }
 

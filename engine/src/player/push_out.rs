@@ -4,6 +4,7 @@ use glam::DVec3;
 
 use super::walker::Walker;
 use super::{Controller, PlayerState};
+use crate::body::BodyId;
 use crate::geometry::{Convex, Gap};
 use crate::math::across;
 use crate::solids::{Among, Solids, Struck};
@@ -11,6 +12,10 @@ use crate::tolerance::{ARRIVED, SKIN, TOUCH};
 
 /// Each move frees one surface. A square corner takes three; a sharp one, more.
 const MAP_MOVES: u32 = 16;
+/// Each frees it from one body, or follows one curve a part of the way.
+const SLIDES_OUT: u32 = 16;
+/// A wedge that leaves less than this share of a push is closed: its angle is under 6°.
+const LEAST_OPENING: f64 = 0.01;
 /// Enough for a square corner. Where more would be needed, the skin stays thin.
 const SKIN_MOVES: u32 = 3;
 
@@ -21,37 +26,79 @@ impl Controller {
     /// map must never be traded against it.
     #[must_use]
     pub fn push_out(&self, state: &PlayerState, solids: &Solids<'_>) -> PlayerState {
+        let crusher = state.crushed_by;
         let (mut state, solids) =
-            (PlayerState { crushed_by: None, ..*state }, &solids.for_players());
+            (PlayerState { crushed_by: None, ..*state }, &self.view(state, solids));
         if self.thin_skin(&state, solids).is_none() {
             return state;
         }
         state.crushed_by = self.leave_map(&mut state, solids);
-        match solids.way_out(&self.capsule(&state).0) {
-            Ok(None) => {}
-            Ok(Some(shift)) => state.feet += self.slide_out(&state, solids, shift).unwrap_or(shift),
+        match self.escape(&state, &solids.without_actors()) {
+            Ok(None) => self.leave_others(&mut state, solids),
+            // What has crushed it all the way through does not then put it out on the other side.
+            Ok(Some(shift))
+                if matches!(crusher, Some(Struck::Body(press))
+                    if solids.leaves_behind(&self.capsule(&state).0, press, shift)) =>
+            {
+                state.crushed_by = crusher;
+            }
+            Ok(Some(shift)) => state.feet += shift,
             Err(body) => state.crushed_by = Some(Struck::Body(body)),
         }
         self.with_whole_skin(state, solids).unwrap_or(state)
     }
 
-    /// A shorter move than the long escape by `shift`, if sliding along the map finds one. In a
-    /// gully, every straight way from a pebble but one over the top of it can be blocked.
-    fn slide_out(&self, state: &PlayerState, solids: &Solids<'_>, shift: DVec3) -> Option<DVec3> {
-        let mut slid = (shift.length() > self.settings.radius.into()).then_some(*state)?;
-        for _ in 0..MAP_MOVES {
+    /// The shortest move out of the bodies, straight or sliding, that is within its limit. If there is
+    /// none, the body that crushes it.
+    fn escape(&self, state: &PlayerState, solids: &Solids<'_>) -> Result<Option<DVec3>, BodyId> {
+        let most = self.settings.max_escape.into();
+        let straight = solids.way_out(&self.capsule(state).0, most);
+        let length = straight.map_or(most, |shift| shift.map_or(0.0, DVec3::length));
+        let is_short = straight.is_ok() && length <= self.settings.radius.into();
+        let slid = if is_short { None } else { self.slide_out(state, solids) };
+        slid.filter(|shift| shift.length() < length).map_or(straight, |shift| Ok(Some(shift)))
+    }
+
+    /// A way out that follows what is in the way. In a gully, or between two barrels, every straight
+    /// one can be blocked.
+    fn slide_out(&self, state: &PlayerState, solids: &Solids<'_>) -> Option<DVec3> {
+        let mut slid = *state;
+        for _ in 0..SLIDES_OUT {
             let Some(found) = solids.deepest(&self.capsule(&slid).0, 0.0, Among::Bodies) else {
-                return Some(slid.feet - state.feet).filter(|it| it.length() < shift.length());
+                return Some(slid.feet - state.feet);
             };
             let Struck::Body(body) = solids.struck(found.part) else { break };
-            let push = found.gap.normal * (SKIN - found.gap.distance);
-            self.drift(&mut slid, &solids.ignoring(body), push);
+            // Once its core is in a body, the nearer side may be the far one.
+            if found.gap.distance <= -f64::from(self.settings.radius) {
+                break;
+            }
+            // Each move is the same again in a wedge, so it is made for all that is left at once.
+            let (normal, others) = (found.gap.normal, solids.ignoring(body));
+            let push = normal * (SKIN - found.gap.distance);
+            let made = self.drift(&mut slid, &others, push);
+            let share = made.dot(push) / push.length_squared();
+            if share < LEAST_OPENING {
+                break;
+            }
+            self.drift(&mut slid, &others, made * ((1.0 - share) / share));
         }
         None
     }
 
+    /// Slides it out of another player as far as the world lets it. That one then does the rest.
+    fn leave_others(&self, state: &mut PlayerState, solids: &Solids<'_>) {
+        let capsule = self.capsule(state).0;
+        let found = self.settings.solid.then(|| solids.deepest(&capsule, -TOUCH, Among::Bodies));
+        // The one underneath stays put.
+        if let Some(Gap { normal, distance }) = found.flatten().map(|it| it.gap) {
+            let push =
+                if normal.y <= -self.walkable { DVec3::ZERO } else { normal * (SKIN - distance) };
+            self.drift(state, &solids.without_actors(), push);
+        }
+    }
+
     /// Moves a player as far along `push` as the solids let it slide, and returns the move.
-    fn drift(&self, state: &mut PlayerState, solids: &Solids<'_>, push: DVec3) -> DVec3 {
+    pub(super) fn drift(&self, state: &mut PlayerState, solids: &Solids<'_>, push: DVec3) -> DVec3 {
         let start = state.feet;
         let mut walker = Walker::new(self, solids, start, state.crouched);
         walker.drift(push);
@@ -60,18 +107,21 @@ impl Controller {
     }
 
     /// Once the bodies have stepped: moves a player before the kinematic ones that went through where
-    /// it stands, and then frees it.
-    pub(crate) fn give_way(&self, state: &mut PlayerState, solids: &Solids<'_>) {
-        let (solids, shape) = (solids.for_players(), Convex::Round(self.capsule(state).0));
-        let others = match state.footing {
-            Some(Struck::Body(seat)) if self.settings.rides => solids.ignoring(seat),
-            _ => solids,
-        };
+    /// it stands, and then frees it. The `seat` that carried it has not.
+    pub(crate) fn give_way(
+        &self,
+        state: &PlayerState,
+        seat: Option<BodyId>,
+        among: &Solids<'_>,
+    ) -> PlayerState {
+        let (mut state, shape) = (*state, Convex::Round(self.capsule(state).0));
+        let solids = self.view(&state, among).without_actors();
+        let others = seat.map_or(solids, |seat| solids.ignoring(seat));
         let crusher = others.sweep_past(shape, self.dt, |body, push| {
-            self.drift(state, &solids.ignoring(body), push)
+            self.drift(&mut state, &solids.ignoring(body), push)
         });
-        *state = self.push_out(state, &solids);
-        state.crushed_by = state.crushed_by.or(crusher.map(Struck::Body));
+        let state = self.push_out(&state, among);
+        PlayerState { crushed_by: state.crushed_by.or(crusher.map(Struck::Body)), ..state }
     }
 
     /// Returns what it is stuck in.

@@ -10,6 +10,12 @@ const MAX_SLOPE: f32 = 1.553_343;
 const MAX_FORCE: f32 = 1e12;
 /// Seconds.
 const MAX_CAMERA_LAG: f32 = 10.0;
+/// Metres a second squared.
+const MAX_ACCELERATION: f32 = 1e6;
+/// Kilograms: the least and the most.
+const MASSES: [f32; 2] = [0.01, 1e6];
+/// Kilograms. What an impulse takes a player with no mass to weigh.
+const NOMINAL_MASS: f32 = 80.0;
 
 /// Start from the default and change its fields.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,6 +50,25 @@ pub struct PlayerSettings {
     /// With one, living players are parted from walking movers and from each other, as if they had
     /// this [push mass](crate::MoverDef::push_mass). By default they have none, and pass through.
     pub push_mass: Option<f32>,
+    /// How fast it gains and loses the speed that it wants, on the ground and in water, in metres a
+    /// second squared. By default it does so at once.
+    pub acceleration: Option<f32>,
+    /// The same in the air, where 0 leaves it no control. By default it has all.
+    pub air_acceleration: Option<f32>,
+    /// How fast the ground or water takes its knockback away, in metres a second squared: 10.
+    pub braking: f32,
+    /// In kilograms. With one, it weighs on what it stands on, and trades momentum with the bodies
+    /// that hit it. By default it has none.
+    pub mass: Option<f32>,
+    /// Whether it and the other solid players stop each other, and can stand on each other: it is not.
+    pub solid: bool,
+    /// The furthest that it is moved at once to free it from a body, in metres: 1. If that is not
+    /// enough, it is [crushed](crate::PlayerState::crushed_by).
+    pub max_escape: f32,
+    /// The most that it [holds](crate::Server::hold) a body with, in newtons: 1,000.
+    pub carry_force: f32,
+    /// How far from its eye it can take and hold a body, in metres: 2.
+    pub carry_reach: f32,
 }
 
 impl Default for PlayerSettings {
@@ -63,11 +88,23 @@ impl Default for PlayerSettings {
             camera_lag: 0.08,
             rides: false,
             push_mass: None,
+            acceleration: None,
+            air_acceleration: None,
+            braking: 10.0,
+            mass: None,
+            solid: false,
+            max_escape: 1.0,
+            carry_force: 1_000.0,
+            carry_reach: 2.0,
         }
     }
 }
 
 impl PlayerSettings {
+    pub(crate) fn kilograms(&self) -> f32 {
+        self.mass.unwrap_or(NOMINAL_MASS)
+    }
+
     pub(super) fn check(&self) -> Result<(), Error> {
         let ranges = [
             ("radius", self.radius, MIN_RADIUS, MAX_HALF_SIZE),
@@ -83,6 +120,13 @@ impl PlayerSettings {
             ("push force", self.push_force, 0.0, MAX_FORCE),
             ("camera lag", self.camera_lag, 0.0, MAX_CAMERA_LAG),
             ("push mass", self.push_mass.unwrap_or(0.0), 0.0, MAX_MASS),
+            ("acceleration", self.acceleration.unwrap_or(0.0), 0.0, MAX_ACCELERATION),
+            ("air acceleration", self.air_acceleration.unwrap_or(0.0), 0.0, MAX_ACCELERATION),
+            ("braking", self.braking, 0.0, MAX_ACCELERATION),
+            ("mass", self.kilograms(), MASSES[0], MASSES[1]),
+            ("max escape", self.max_escape, 0.0, 2.0 * MAX_HALF_SIZE),
+            ("carry force", self.carry_force, 0.0, MAX_FORCE),
+            ("carry reach", self.carry_reach, 0.0, MAX_HALF_SIZE),
         ];
         ranges
             .into_iter()

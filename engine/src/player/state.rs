@@ -3,6 +3,8 @@
 use glam::{DVec3, Vec3};
 
 use super::camera::Camera;
+use super::grip::Grip;
+use crate::body::BodyId;
 use crate::error::{Error, position};
 use crate::limits::is_out_of_bounds;
 use crate::solids::Struck;
@@ -12,7 +14,13 @@ use crate::solids::Struck;
 pub struct PlayerState {
     pub(super) feet: DVec3,
     pub(super) velocity: Vec3,
+    /// The two parts of the level velocity that it tries for.
+    pub(super) gait: Vec3,
+    pub(super) knockback: Vec3,
     pub(super) carried: Vec3,
+    pub(crate) grip: Option<Grip>,
+    /// Seconds since it was last in the air, as far as they matter to a grip.
+    pub(super) steady_for: f32,
     pub(super) footing: Option<Struck>,
     pub(super) crouched: bool,
     pub(super) swimming: bool,
@@ -27,7 +35,11 @@ impl PlayerState {
         Ok(Self {
             feet: position("feet", feet)?.as_dvec3(),
             velocity: Vec3::ZERO,
+            gait: Vec3::ZERO,
+            knockback: Vec3::ZERO,
             carried: Vec3::ZERO,
+            grip: None,
+            steady_for: 0.0,
             footing: None,
             crouched: false,
             swimming: false,
@@ -47,16 +59,25 @@ impl PlayerState {
         self.feet.as_vec3()
     }
 
+    pub(crate) fn precise_feet(&self) -> DVec3 {
+        self.feet
+    }
+
     /// Whether it has gone past [`MAX_COORDINATE`](crate::limits::MAX_COORDINATE), as one that falls
     /// off the map does. It stays there until it is put somewhere else.
     pub fn is_out_of_bounds(&self) -> bool {
         is_out_of_bounds(self.feet)
     }
 
-    /// What collisions left of the level velocity that it wanted, and how fast it rises or falls
-    /// through air or water. Being shoved or [carried](Self::carried) is no part of it.
+    /// What collisions left of the level velocity that it wanted and of its knockback, and how fast
+    /// it rises or falls through air or water. Being shoved or [carried](Self::carried) is no part of it.
     pub fn velocity(&self) -> Vec3 {
         self.velocity
+    }
+
+    /// The level velocity that it has from blows and launches, and has yet to [brake](crate::PlayerSettings::braking).
+    pub fn knockback(&self) -> Vec3 {
+        self.knockback
     }
 
     /// The velocity that it has from what it rides, or last rode if it is in the air.
@@ -72,6 +93,10 @@ impl PlayerState {
     /// What it stands on.
     pub fn standing_on(&self) -> Option<Struck> {
         self.footing
+    }
+
+    pub(super) fn body_underfoot(&self) -> Option<BodyId> {
+        if let Some(Struck::Body(id)) = self.footing { Some(id) } else { None }
     }
 
     /// Whether it is crouching.

@@ -1,33 +1,30 @@
 //! A world with players and movers in it, and the order of a tick.
 
+mod carrying;
+mod events;
 mod movers;
+mod players;
 mod queries;
+mod recording;
 mod saved;
 mod tick;
 mod touches;
 
-use glam::Vec3;
-
+pub use events::{ActorEvent, TouchKind};
 pub use touches::{Touch, Touches};
 
 use crate::error::Error;
-use crate::handles::PlayerId;
-use crate::limits::MAX_PLAYERS;
 use crate::movers::Movers;
 use crate::player::{Command, Controller, PlayerSettings, PlayerState};
 use crate::slots::Slots;
 use crate::world::World;
 
-impl PlayerId {
-    fn stale(self) -> Error {
-        Error::StaleHandle { what: "player", index: self.0.index }
-    }
-}
-
 #[derive(Clone, Debug)]
-struct Player {
+pub(crate) struct Player {
     state: PlayerState,
-    command: Command,
+    pub command: Command,
+    controller: Controller,
+    user_data: u64,
 }
 
 /// A world with players and movers. A clone carries on exactly as the original does.
@@ -37,12 +34,14 @@ pub struct Server {
     controller: Controller,
     players: Slots<Player>,
     movers: Movers,
-    separates: bool,
+    pub(crate) separates: bool,
+    loan: Option<recording::Loan>,
+    events: events::Events,
     scratch: tick::Scratch,
 }
 
 impl Server {
-    /// One with no players yet. All that join have these settings.
+    /// One with no players yet. Each joins with these settings, and movers ride if these do.
     pub fn new(world: World, settings: PlayerSettings) -> Result<Self, Error> {
         let controller = Controller::new(settings, world.settings())?;
         Ok(Self {
@@ -51,6 +50,8 @@ impl Server {
             players: Slots::default(),
             movers: Movers::default(),
             separates: true,
+            loan: None,
+            events: events::Events::default(),
             scratch: tick::Scratch::default(),
         })
     }
@@ -65,52 +66,19 @@ impl Server {
         &mut self.world
     }
 
-    /// What moves the players. A client can predict one player with it alone.
+    /// What moves a player until it has [settings of its own](Self::set_player_settings). A client can
+    /// predict one player with it alone.
     pub fn controller(&self) -> &Controller {
         &self.controller
-    }
-
-    /// Adds a player, who stands still until given a command.
-    pub fn add_player(&mut self, feet: Vec3) -> Result<PlayerId, Error> {
-        if self.players.len() >= MAX_PLAYERS {
-            return Err(Error::TooMany { what: "players", limit: MAX_PLAYERS });
-        }
-        Ok(PlayerId(
-            self.players
-                .insert(Player { state: PlayerState::new(feet)?, command: Command::default() }),
-        ))
-    }
-
-    /// Removes a player.
-    pub fn remove_player(&mut self, id: PlayerId) -> Result<(), Error> {
-        self.players.remove(id.0).map(drop).ok_or_else(|| id.stale())
-    }
-
-    /// A player's state.
-    pub fn player(&self, id: PlayerId) -> Result<&PlayerState, Error> {
-        Ok(&self.players.get(id.0).ok_or_else(|| id.stale())?.state)
-    }
-
-    /// Every player, by index.
-    pub fn players(&self) -> impl Iterator<Item = (PlayerId, &PlayerState)> {
-        self.players.iter().map(|(key, player)| (PlayerId(key), &player.state))
-    }
-
-    /// For killing a player, or replacing its state to move it elsewhere.
-    pub fn player_mut(&mut self, id: PlayerId) -> Result<&mut PlayerState, Error> {
-        Ok(&mut self.players.get_mut(id.0).ok_or_else(|| id.stale())?.state)
-    }
-
-    /// Gives a player a command, which holds until the next.
-    pub fn set_command(&mut self, id: PlayerId, command: Command) -> Result<(), Error> {
-        self.players.get_mut(id.0).ok_or_else(|| id.stale())?.command = command;
-        Ok(())
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use glam::Vec3;
+
     use super::*;
+    use crate::PlayerId;
     use crate::testing::*;
 
     #[test]

@@ -50,9 +50,7 @@ impl Actors for Server {
 
     fn shape(&self, actor: Actor) -> Convex<'static> {
         let shape = match actor {
-            Actor::Player(id) => {
-                self.player(id).map(|state| Convex::Round(self.controller.capsule(state).0))
-            }
+            Actor::Player(id) => self.entry(id).map(|player| player.shape()),
             Actor::Mover(id) => self.mover(id).map(|mover| mover.shape().convex()),
         };
         shape.expect("it was visited")

@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::Server;
 use crate::geometry::AxisBox;
 use crate::geometry::axis_box::entry;
-use crate::handles::Actor;
+use crate::handles::{Actor, PlayerId};
 use crate::math::max;
 use crate::movers::{MoverId, MoverKind};
 use crate::tolerance::MOVER_SKIN;
@@ -74,15 +74,15 @@ impl Server {
     pub fn find_touches(&self, touches: &mut Touches) {
         let Touches { found, entries } = touches;
         let movers = self.movers().filter(|(_, mover)| mover.kind() != MoverKind::Decor);
-        let living = self.players().filter(|(_, state)| !state.is_dead());
+        let living = self.players.iter().filter(|(_, player)| !player.state.is_dead());
         entries.clear();
         entries.extend(movers.map(|(id, mover)| {
             let party = Actor::Mover(self.movers.leader(id, mover));
             Entry::new(Actor::Mover(id), party, mover.shape(), mover.trail())
         }));
-        entries.extend(living.map(|(id, state)| {
-            let shape = self.controller.box_round(state);
-            Entry::new(Actor::Player(id), Actor::Player(id), shape, DVec3::ZERO)
+        entries.extend(living.map(|(key, player)| {
+            let actor = Actor::Player(PlayerId(key));
+            Entry::new(actor, actor, player.controller.box_round(&player.state), DVec3::ZERO)
         }));
         // Not the crowd's grid, which one wide sensor or fast shot would turn into a single cell.
         entries

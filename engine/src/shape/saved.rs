@@ -49,6 +49,7 @@ impl ShapeWriter {
     }
 }
 
+#[derive(Clone)]
 pub struct ShapeReader<'a> {
     /// Hulls that need not be built again, which makes a rollback cheap.
     built: BTreeMap<u128, &'a Shape>,

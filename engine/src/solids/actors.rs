@@ -13,6 +13,11 @@ pub trait Actors: std::fmt::Debug + Sync + std::panic::RefUnwindSafe {
 
     /// Of one that was visited.
     fn shape(&self, actor: Actor) -> Convex<'static>;
+
+    /// Whether a view that ignores `viewer` leaves out `other`.
+    fn is_hidden(&self, viewer: Actor, other: Actor) -> bool {
+        viewer == other
+    }
 }
 
 impl<'a> Solids<'a> {
@@ -41,7 +46,7 @@ impl<'a> Solids<'a> {
         let admitted = [Filter::PLAYERS, Filter::MOVERS].into_iter();
         let groups = admitted.filter(|&group| self.filter.admits(Filter::of(group))).sum();
         actors.visit(groups, test, &mut |actor| {
-            if self.ignored_actor != Some(actor) {
+            if !self.ignored_actor.is_some_and(|viewer| actors.is_hidden(viewer, actor)) {
                 visit(actor, actors.shape(actor));
             }
         });

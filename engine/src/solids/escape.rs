@@ -1,14 +1,12 @@
 //! Freeing a capsule from the bodies that have moved into it.
 
-use std::f64::consts::FRAC_1_SQRT_2;
-
 use glam::{DVec3, Vec3};
 
 use super::{Among, Capsule, Solids};
-use crate::body::{Body, BodyId, BodyKind, Collider, Part};
+use crate::body::{Body, BodyId, Collider, Part};
 use crate::geometry::sweep::{Inside, clearing_distance, first_touch};
 use crate::geometry::{Convex, Gap, Round, Solid, gap};
-use crate::math::{Frame, across, direction, rounding};
+use crate::math::{Frame, direction, rounding};
 use crate::tolerance::TOUCH;
 
 /// What it takes to get a capsule out of the bodies that it overlaps.
@@ -37,23 +35,18 @@ fn ways_out(body: &Body, collider: &Collider, normal: DVec3) -> impl Iterator<It
     ways.into_iter().chain(level)
 }
 
+/// Whether `shift` is within 60° of the way that a kinematic body has come from.
+fn is_backwards(body: &Body, shift: DVec3) -> bool {
+    !body.is_dynamic() && -shift.normalize().dot(body.velocity.as_dvec3().normalize_or_zero()) > 0.5
+}
+
 /// Whether `shift` takes the capsule's core into the body, and so out by its far side.
 fn goes_through(capsule: &Round, (body, convex): (&Body, &Convex), shift: DVec3) -> bool {
     let core = Round { radius: 2.0 * TOUCH, ..*capsule };
     let gap_at = |shift| gap_to(&core.shifted(shift), convex);
     // Once a press is past the middle of it, the nearer side is the one that it did not come from.
-    let backwards = -shift.normalize().dot(body.velocity.as_dvec3().normalize_or_zero());
-    (!body.is_dynamic() && backwards > 0.5 && gap_at(DVec3::ZERO).distance < 0.0)
+    (is_backwards(body, shift) && gap_at(DVec3::ZERO).distance < 0.0)
         || first_touch(shift, 1.0, Inside::MayLeave, gap_at).is_some()
-}
-
-/// Whether `shift` takes the capsule across the top of a kinematic body, by more than its radius.
-fn throws_off(capsule: &Round, (body, convex): (&Body, &Convex), shift: DVec3) -> bool {
-    let aside = || {
-        let normal = gap_to(capsule, convex).normal;
-        if normal.y >= FRAC_1_SQRT_2 { across(shift, normal).length() } else { 0.0 }
-    };
-    body.kind == BodyKind::Kinematic && aside() > capsule.radius
 }
 
 /// The move along `way` that leaves the capsule clear by `clearance`.
@@ -72,7 +65,7 @@ impl Solids<'_> {
     /// neither the map nor another body blocks.
     pub fn escape(&self, capsule: &Capsule) -> Escape {
         // It must still be clear once the caller has added the move in `f32`.
-        match self.shortest_way(&capsule.0, rounding(capsule.0.centre()), |_, _| true) {
+        match self.shortest_way(&capsule.0, rounding(capsule.0.centre()), false, |_, _| true) {
             Ok(None) => Escape::Clear,
             Ok(Some(shift)) => Escape::Move(shift.as_vec3()),
             Err(id) => Escape::Crushed(id),
@@ -80,11 +73,25 @@ impl Solids<'_> {
     }
 
     /// The same for a player, who is crushed before it is taken through a body and out by the far side,
-    /// or thrown off a lift.
-    pub(crate) fn way_out(&self, capsule: &Round) -> Result<Option<DVec3>, BodyId> {
-        self.shortest_way(capsule, 0.0, |body, shift| {
-            !goes_through(capsule, body, shift) && !throws_off(capsule, body, shift)
+    /// or moved by more than `most`. It may also step to either side, out from between a body and a wall.
+    pub(crate) fn way_out(&self, capsule: &Round, most: f64) -> Result<Option<DVec3>, BodyId> {
+        self.shortest_way(capsule, 0.0, true, |body, shift| {
+            shift.length() <= most && !goes_through(capsule, body, shift)
         })
+    }
+
+    /// Whether `shift` takes the capsule out by the trailing side of `press`, a kinematic body that it is in.
+    pub(crate) fn leaves_behind(&self, capsule: &Round, press: BodyId, shift: DVec3) -> bool {
+        let (bounds, mut is_behind) = (capsule.bounds(), false);
+        self.each_collider(
+            |other| other.overlaps(&bounds),
+            |id, body, part| {
+                is_behind |= id == press
+                    && is_backwards(body, shift)
+                    && gap_to(capsule, &part.shape).distance < -TOUCH;
+            },
+        );
+        is_behind
     }
 
     /// The move if one is needed, or else the body that crushes it.
@@ -92,6 +99,7 @@ impl Solids<'_> {
         &self,
         capsule: &Round,
         spare: f64,
+        may_sidestep: bool,
         is_allowed: impl Fn((&Body, &Convex), DVec3) -> bool,
     ) -> Result<Option<DVec3>, BodyId> {
         let (bounds, clearance) = (capsule.bounds(), 0.25 * TOUCH + spare);
@@ -107,7 +115,9 @@ impl Solids<'_> {
                 if deepest.is_none_or(|held| (overlap.distance, id) < held) {
                     deepest = Some((overlap.distance, id));
                 }
+                let side = direction(overlap.normal.cross(DVec3::Y)).filter(|_| may_sidestep);
                 for shift in ways_out(body, collider, overlap.normal)
+                    .chain(side.into_iter().flat_map(|side| [side, -side]))
                     .map(|way| move_out(capsule, &convex, way, clearance))
                 {
                     let rank = (shift.length() as f32, id);

@@ -9,6 +9,7 @@ mod search;
 mod shapes;
 mod surface;
 mod swept;
+mod touching;
 mod water;
 
 use glam::{DVec3, Vec3};
@@ -45,6 +46,8 @@ pub struct Solids<'a> {
     ignored_actor: Option<Actor>,
     filter: Filter,
     ignored: Option<BodyId>,
+    /// By the player whose view this is.
+    held: Option<BodyId>,
     finds_sensors: bool,
     finds_dynamic: bool,
 }
@@ -168,6 +171,7 @@ impl<'a> Solids<'a> {
             ignored_actor: None,
             filter: Filter::of(u32::MAX),
             ignored: None,
+            held: None,
             finds_sensors: false,
             finds_dynamic: true,
         }
@@ -194,6 +198,15 @@ impl<'a> Solids<'a> {
     /// The view with only what cannot be pushed.
     pub(crate) fn without_dynamic(self) -> Self {
         Self { finds_dynamic: false, ..self }
+    }
+
+    pub(crate) fn without_actors(self) -> Self {
+        Self { actors: None, ..self }
+    }
+
+    /// The view without the body that a player holds, whatever else it comes to ignore.
+    pub(crate) fn holding(self, held: Option<BodyId>) -> Self {
+        Self { held, ..self }
     }
 
     /// The view as a player has it.

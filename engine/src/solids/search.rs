@@ -53,7 +53,9 @@ impl<'a> Solids<'a> {
         if let Some(bodies) = self.bodies {
             bodies.visit(test, |index| {
                 let (id, body) = (bodies.id(index), bodies.at(index));
-                if (self.finds_dynamic || !body.is_dynamic()) && self.ignored != Some(id) {
+                if (self.finds_dynamic || !body.is_dynamic())
+                    && ![self.ignored, self.held].contains(&Some(id))
+                {
                     visit(id, body);
                 }
             });

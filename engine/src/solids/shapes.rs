@@ -94,7 +94,7 @@ impl<'a> Solids<'a> {
     /// The first thing that a shape touches as it moves by `motion`, without turning.
     pub fn cast(&self, shape: &Posed, motion: Vec3) -> Result<Option<Hit>, Error> {
         let (motion, mut first) = (checked_motion(motion)?, None::<Found>);
-        self.each_touch(&shape.0, motion, |found| {
+        self.each_struck(&shape.0, motion, |found| {
             if first.is_none_or(|held| rank(&found) < rank(&held)) {
                 first = Some(found);
             }
@@ -108,7 +108,7 @@ impl<'a> Solids<'a> {
     /// collider, a player or a mover is listed once, and the map once for each surface that it comes to.
     pub fn cast_all(&self, shape: &Posed, motion: Vec3, hits: &mut Vec<Hit>) -> Result<(), Error> {
         let (motion, mut all) = (checked_motion(motion)?, Vec::new());
-        self.each_touch(&shape.0, motion, |found| {
+        self.each_struck(&shape.0, motion, |found| {
             all.push(found);
             1.0
         });
@@ -151,7 +151,7 @@ impl<'a> Solids<'a> {
     }
 
     /// Each visit returns how much of the way still matters.
-    fn each_touch(&self, shape: &Convex, motion: DVec3, mut visit: impl FnMut(Found<'a>) -> f64) {
+    fn each_struck(&self, shape: &Convex, motion: DVec3, mut visit: impl FnMut(Found<'a>) -> f64) {
         let (moving, limit) = (MovingBox::new(shape.bounds(), motion), Cell::new(1.0));
         let mut try_piece = |part, piece: Piece<'a>| {
             let touch = match shape {

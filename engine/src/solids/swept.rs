@@ -16,6 +16,9 @@ use crate::world::path_of;
 const STOPS: u32 = 512;
 /// Pushes at each stop. One that slides along a wall takes several.
 const PUSHES: u32 = 6;
+/// It is pinched if those leave it so many metres deep, and with this share of the depth that it had.
+const PINCH: f64 = 2e-3;
+const STUCK: f64 = 0.9;
 
 /// The frame of a body's centre of mass, so many seconds `ago`.
 fn earlier(body: &Body, ago: f64) -> Frame {
@@ -33,7 +36,7 @@ fn closing(body: &Body, Gap { normal, .. }: Gap) -> f64 {
 impl Solids<'_> {
     /// For a `shape` that stood still through the last `dt`. `give_way` moves it as far as all but
     /// the given body let it, and returns the move that it made. An overlap that is shallow as the
-    /// tick ends is left. Returns a body that it could not give way to.
+    /// tick ends is left. Returns a body that it could not give way to, even one that has gone by.
     pub(crate) fn sweep_past(
         &self,
         mut shape: Convex<'_>,
@@ -42,7 +45,7 @@ impl Solids<'_> {
     ) -> Option<BodyId> {
         // Any deeper, and the shortest way out could be by the far side.
         let deepest = 0.5 * shape.inner_radius();
-        let (mut ago, mut is_pushed) = (dt, false);
+        let (mut ago, mut crusher) = (dt, None);
         for left in (1..=STOPS).rev() {
             let (mut wait, mut met) = (f64::MAX, None);
             let bounds = shape.bounds();
@@ -64,12 +67,14 @@ impl Solids<'_> {
                             }
                             let gap = gap(&shape, &part.shape, f64::MAX);
                             let graze = max(0.5 * body.colliders.inner_radius, MOVER_SKIN);
-                            let depth = if is_pushed && 2 * left < STOPS {
-                                deepest
-                            } else {
-                                min(deepest, graze)
-                            };
                             let closing = closing(body, gap);
+                            // The second half of the stops must last to the end of the tick.
+                            let even = if 2 * left < STOPS {
+                                closing * ago / f64::from(left)
+                            } else {
+                                0.0
+                            };
+                            let depth = min(deepest, max(graze, even));
                             if closing > 0.0 {
                                 wait = min(wait, (max(gap.distance, 0.0) + depth) / closing);
                             }
@@ -85,6 +90,11 @@ impl Solids<'_> {
             if let Some((_, id, place)) = met.filter(|_| ago < dt) {
                 let body = self.body(id).colliders.part(&earlier(self.body(id), ago), place).shape;
                 let mut overlap = gap(&shape, &body, f64::MAX);
+                let first = overlap.distance;
+                // It was crushed already, and to push it now could take it out by the far side.
+                if first < -shape.inner_radius() {
+                    return Some(id);
+                }
                 for _ in 0..PUSHES {
                     shape =
                         shape.shifted(give_way(id, overlap.normal * (TOUCH - overlap.distance)));
@@ -96,7 +106,9 @@ impl Solids<'_> {
                 if overlap.distance < -deepest {
                     return Some(id);
                 }
-                is_pushed = true;
+                if overlap.distance < -PINCH && overlap.distance < STUCK * first {
+                    crusher = crusher.or(Some(id));
+                }
                 wait = min(wait, deepest / max(closing(self.body(id), overlap), 0.0));
             }
             ago -= max(wait, ago / f64::from(left * left));
@@ -104,6 +116,6 @@ impl Solids<'_> {
                 break;
             }
         }
-        None
+        crusher
     }
 }

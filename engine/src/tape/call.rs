@@ -19,6 +19,19 @@ macro_rules! calls {
     };
 }
 
+/// Reads a call's arguments and makes it. Gives whether it was taken.
+macro_rules! obey {
+    ($from:ident, $target:ident.$method:ident($($argument:expr),*) with $names:pat) => {{
+        let $names = $from.get()?;
+        $target.$method($($argument),*).is_ok()
+    }};
+    ($from:ident, $target:ident.$method:ident($($name:ident),*)) => {
+        obey!($from, $target.$method($($name),*) with ($($name),*))
+    };
+}
+
+pub(crate) use obey;
+
 calls! {
     1 Begin
     2 End
@@ -56,4 +69,31 @@ calls! {
     51 RemovePiece
     52 PlacePiece
     53 SetPieceUserData
+
+    60 Tick
+    61 RestoreServer
+    62 SetSeparation
+    63 SetActorUserData
+
+    70 AddPlayer
+    71 RemovePlayer
+    72 SetCommand
+    73 SetPlayerSettings
+    74 TeleportPlayer
+    75 LaunchPlayer
+    76 ApplyPlayerImpulse
+    77 Hold
+    78 Release
+    79 Throw
+    80 SetDead
+    81 PutPlayer
+
+    90 AddMover
+    91 RemoveMover
+    92 Attach
+    93 Detach
+    94 Eject
+    95 Steer
+    96 SetMoverVelocity
+    97 PutMover
 }

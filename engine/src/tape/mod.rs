@@ -11,6 +11,7 @@ use std::io::{self, Write};
 use std::sync::{Mutex, PoisonError};
 
 pub use call::Call;
+pub(crate) use call::obey;
 pub use wire::{Decode, Decoded, Decoder, Encode, Encoder, Seen};
 pub(crate) use wire::{wire, wire_choice, wire_fields};
 
@@ -54,12 +55,14 @@ pub struct Tape {
     pending: Encoder,
     framed: Vec<u8>,
     frames: u64,
+    /// Whether it has the state of a server, as well as of its world.
+    pub has_server: bool,
 }
 
 impl Tape {
     pub fn new(sink: Box<dyn Write + Send>) -> Self {
         let (sink, framed) = (Mutex::new(Ok(sink)), frames::header().to_vec());
-        Self { sink, pending: Encoder::default(), framed, frames: 0 }
+        Self { sink, pending: Encoder::default(), framed, frames: 0, has_server: false }
     }
 
     pub fn write(&mut self, call: Call, arguments: impl Encode) {
@@ -67,8 +70,21 @@ impl Tape {
         arguments.encode(&mut self.pending);
     }
 
-    pub fn write_digest(&mut self, digest: u32) {
-        self.write(Call::Digest, digest.to_le_bytes());
+    /// Of the state that a tick has left.
+    pub fn with_digest(mut self: Box<Self>, digest: u64) -> Box<Self> {
+        self.write(Call::Digest, (digest as u32).to_le_bytes());
+        self
+    }
+
+    /// Whether two values, with no shape or map in them, have the same bits.
+    pub fn is_same<T: Encode>(&mut self, a: &T, b: &T) -> bool {
+        let start = self.pending.bytes.len();
+        a.encode(&mut self.pending);
+        let middle = self.pending.bytes.len();
+        b.encode(&mut self.pending);
+        let is_same = self.pending.bytes[start..middle] == self.pending.bytes[middle..];
+        self.pending.bytes.truncate(start);
+        is_same
     }
 
     /// Sends all that is pending as one frame.
@@ -110,6 +126,35 @@ impl Drop for Tape {
 /// A world's tape, if it has one. A clone has none.
 #[derive(Default)]
 pub struct Deck(pub Option<Box<Tape>>);
+
+impl Deck {
+    /// Sends a new tape's first frame, and keeps it unless that fails.
+    pub fn start(&mut self, mut tape: Tape) -> io::Result<()> {
+        tape.flush();
+        if tape.has_failed() {
+            return tape.finish();
+        }
+        self.0 = Some(Box::new(tape));
+        Ok(())
+    }
+
+    /// Writes the `call` of a tick, and takes the tape out, so that what the tick does is not recorded.
+    pub fn take_for(&mut self, call: Call) -> Option<Box<Tape>> {
+        let mut tape = self.0.take()?;
+        tape.write(call, ());
+        tape.flush();
+        Some(tape)
+    }
+
+    /// With a call that was `made` while it was out.
+    #[inline]
+    pub fn put_back(&mut self, tape: Option<Box<Tape>>, made: Option<(Call, impl Encode)>) {
+        self.0 = tape;
+        if let (Some(tape), Some((call, arguments))) = (&mut self.0, made) {
+            tape.write(call, arguments);
+        }
+    }
+}
 
 impl Clone for Deck {
     fn clone(&self) -> Self {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::{Quat, Vec2, Vec3};
 
 use crate::filter::Filter;
-use crate::handles::{BodyId, JointId, MoverId, PieceId, PlayerId};
+use crate::handles::{Actor, BodyId, JointId, MoverId, PieceId, PlayerId};
 use crate::map::Map;
 use crate::shape::{Material, Shape, ShapeReader, ShapeWriter};
 use crate::slots::Key;
@@ -28,6 +28,7 @@ impl Encoder {
 }
 
 /// The hulls and the maps that have been read so far.
+#[derive(Clone)]
 pub struct Seen {
     shapes: ShapeReader<'static>,
     maps: BTreeMap<u64, Map>,
@@ -125,6 +126,19 @@ wire!(JointId, |it, out| it.0.save(out), |from| Key::load(from).map(Self));
 wire!(PieceId, |it, out| it.0.save(out), |from| Key::load(from).map(Self));
 wire!(PlayerId, |it, out| it.0.save(out), |from| Key::load(from).map(Self));
 wire!(MoverId, |it, out| it.0.save(out), |from| Key::load(from).map(Self));
+
+wire!(
+    Actor,
+    |it, out| {
+        let (Actor::Player(PlayerId(key)) | Actor::Mover(MoverId(key))) = it;
+        out.flags([matches!(it, Actor::Player(_))]);
+        key.save(out);
+    },
+    |from| {
+        let ([is_a_player], key) = (from.flags()?, Key::load(from)?);
+        Ok(if is_a_player { Self::Player(PlayerId(key)) } else { Self::Mover(MoverId(key)) })
+    }
+);
 
 impl Encode for Shape {
     fn encode(&self, to: &mut Encoder) {

@@ -170,6 +170,16 @@ impl Bodies {
         self.disturb(index);
     }
 
+    /// For a piece of map that may have been put part way through bodies.
+    pub(super) fn note_placed_within(&mut self, bounds: &Aabb) {
+        let mut near = Vec::new();
+        self.list_near(bounds, &mut near);
+        for index in near {
+            let body = &mut self.all[index];
+            body.is_placed |= body.bounds().overlaps(bounds);
+        }
+    }
+
     /// Wakes all that could be touching something within `bounds`.
     pub(super) fn disturb_within(&mut self, bounds: &Aabb, may_meet: impl Fn(&Body) -> bool) {
         let (bounds, mut near) = (bounds.grown(2.0 * MARGIN.1[1] as f32), Vec::new());

@@ -1,19 +1,19 @@
 //! What water does to a body: Archimedes' force, and drag.
 //!
 //! The force is `−ρ V g`, at the centroid of the displaced volume `V`, and holds for a whole tick.
-//! Drag is given to the integrator as a rate of damping, which cannot add energy at any tick rate:
+//! Drag has three parts, none of which can add energy at any tick rate:
 //!
 //! - form drag, `½ ρ C A v²`, where `A` is the body's wet cross-section;
-//! - the waves that a floating body makes, as a share of critical damping for its bobbing;
-//! - more of that where it would bob faster than the ticks can follow.
+//! - the waves that it makes by bobbing and rocking, as a share of critical damping;
+//! - more damping where it would bob faster than the ticks can follow.
 
 use glam::{DMat3, DVec3};
 
 use super::{Bodies, WorldSettings};
-use crate::body::{Body, Wet};
+use crate::body::{Body, Part, Wet};
 use crate::geometry::{Convex, Solid, volume_under};
 use crate::map::{Map, Water};
-use crate::math::{max, min, rounding};
+use crate::math::{Aabb, max, min, rounding};
 use crate::tolerance::TOUCH;
 
 /// Kilograms in a cubic metre.
@@ -23,31 +23,49 @@ const DRAG_COEFFICIENT: f64 = 0.8;
 /// Of critical damping. A crate's bobbing halves in under one swing.
 const WAVE_DAMPING: f64 = 0.15;
 /// Per second, for a body as dense as water. Form drag alone never brings anything to rest.
-const SLOW_DRAG: f64 = 0.5;
+const SLOW_DRAG: f64 = 0.2;
 /// Radians of bobbing in a tick, past which a force that holds for the tick would overshoot.
 const FASTEST_BOBBING: f64 = 0.3;
 
-/// The heights between which there is water at the `shape`, unless none is within `spare` of it.
-/// Boxes that meet are one water.
-fn column(waters: &[Water], shape: &Convex, spare: f64) -> Option<[f64; 2]> {
-    let (centre, seam) = (shape.centre(), TOUCH + rounding(shape.centre()));
-    let is_over = |[low, high]: &&Water| {
-        let at = centre.with_y(low.y);
-        at.cmpge(*low - seam).all() && at.cmple(*high + seam).all()
+/// Visits the water about a `shape` as columns: the share of its footprint that each has, how far
+/// that is from the footprint's middle, and the heights that it lies between. Boxes that meet are one water.
+fn each_column(
+    waters: &[Water],
+    shape: &Convex,
+    spare: f64,
+    mut visit: impl FnMut(f64, DVec3, [f64; 2]),
+) {
+    let [x, y, z] = DVec3::AXES.map(|axis| shape.extents(axis));
+    let low = shape.centre() - DVec3::new(x[0], y[0] + spare, z[0]);
+    let high = shape.centre() + DVec3::new(x[1], y[1] + spare, z[1]);
+    let near = || waters.iter().filter(move |it| it[0].cmplt(high).all() && it[1].cmpgt(low).all());
+    // From side to side of the boxes, along one axis.
+    let strips = |axis: usize| {
+        let after = move |from: f64| {
+            let sides = near().flatten().map(|corner| corner[axis]).filter(|&side| side > from);
+            (from < high[axis]).then(|| [from, sides.fold(high[axis], min)])
+        };
+        std::iter::successors(after(low[axis]), move |strip| after(strip[1]))
     };
-    let meeting = |[bottom, top]: [f64; 2]| {
-        let near = waters
-            .iter()
-            .filter(is_over)
-            .filter(|it| it[0].y <= top + seam && it[1].y >= bottom - seam);
-        near.map(|it| it.map(|corner| corner.y)).reduce(|a, b| [min(a[0], b[0]), max(a[1], b[1])])
-    };
-    let [below, above] = shape.extents(DVec3::Y);
-    let mut span = meeting([centre.y - below - spare, centre.y + above + spare])?;
-    loop {
-        match meeting(span) {
-            Some(wider) if wider != span => span = wider,
-            _ => return Some(span),
+    for (x, z) in strips(0).flat_map(|x| strips(2).map(move |z| (x, z))) {
+        let middle = DVec3::new(x[0].midpoint(x[1]), 0.0, z[0].midpoint(z[1]));
+        let is_over = |it: &&Water| {
+            [0, 2].iter().all(|&axis| (it[0][axis]..it[1][axis]).contains(&middle[axis]))
+        };
+        let heights = || near().filter(is_over).map(|it| it.map(|corner| corner.y));
+        let top_over = |&height: &f64| {
+            // Rounding can leave a crack between two boxes.
+            let across = height + TOUCH + rounding(middle.with_y(height));
+            heights().filter(|it| it[0] <= across && height < it[1]).map(|it| it[1]).reduce(max)
+        };
+        let span_over = |height: f64| {
+            let bottom = heights().map(|it| it[0]).filter(|&it| it > height).reduce(min)?;
+            Some([bottom, std::iter::successors(Some(bottom), top_over).last()?])
+        };
+        for span in std::iter::successors(span_over(f64::MIN), |span| span_over(span[1])) {
+            let share = (x[1] - x[0]) * (z[1] - z[0]) / ((high.x - low.x) * (high.z - low.z));
+            let whole = DVec3::new(low.x.midpoint(high.x), 0.0, low.z.midpoint(high.z));
+            visit(share, middle - whole, span);
         }
     }
 }
@@ -67,22 +85,21 @@ struct Displaced {
 fn displaced(body: &Body, waters: &[Water], spare: f64) -> Displaced {
     let (centre, mut sum) = (body.centre(), Displaced::default());
     let way = body.velocity.as_dvec3().try_normalize().unwrap_or(DVec3::Y);
-    for place in 0..body.colliders().len() as u16 {
-        let part = body.part(place);
-        let (shape, whole) = (&part.shape, f64::from(part.collider.shape.volume()));
-        let Some([bottom, top]) = column(waters, shape, spare).filter(|_| !part.collider.is_sensor)
-        else {
-            continue;
-        };
-        let [(over, high), (under, low)] = [top, bottom].map(|it| volume_under(shape, it));
-        let (volume, [below, above]) = (over - under, shape.extents(DVec3::Y));
-        let cuts = |spare: f64| (-below - spare..above + spare).contains(&(top - shape.centre().y));
-        sum.volume += volume;
-        sum.moment += high - low + (shape.centre() - centre) * volume;
-        for (area, spare) in sum.waterline.iter_mut().zip([spare, 0.0]) {
-            *area += if cuts(spare) { whole / (below + above) } else { 0.0 };
-        }
-        sum.section += volume / shape.extents(way).iter().sum::<f64>();
+    let parts = (0..body.colliders().len() as u16).map(|place| body.part(place));
+    for Part { shape, collider, .. } in parts.filter(|part| !part.collider.is_sensor) {
+        each_column(waters, &shape, spare, |share, aside, [bottom, top]| {
+            let [(over, high), (under, low)] = [top, bottom].map(|it| volume_under(&shape, it));
+            let (volume, [below, above]) = (share * (over - under), shape.extents(DVec3::Y));
+            let cuts =
+                |spare: f64| (-below - spare..above + spare).contains(&(top - shape.centre().y));
+            sum.volume += volume;
+            sum.moment += (high - low) * share + (shape.centre() - centre + aside) * volume;
+            let mean_area = share * f64::from(collider.shape.volume()) / (below + above);
+            for (area, spare) in sum.waterline.iter_mut().zip([spare, 0.0]) {
+                *area += if cuts(spare) { mean_area } else { 0.0 };
+            }
+            sum.section += volume / shape.extents(way).iter().sum::<f64>();
+        });
     }
     sum
 }
@@ -112,21 +129,42 @@ fn wetness(body: &Body, waters: &[Water], gravity: DVec3, dt: f64) -> Wet {
     let bobbing = waterline.map(|area| stiffness * area);
     let rocking =
         bobbing.map(|it| max(3.0 * it, min(righting, 100.0 * stiffness * volume / reach)));
-    let settling = |[foreseen, now]: [f64; 2]| {
-        let too_fast = foreseen * dt - FASTEST_BOBBING * FASTEST_BOBBING / dt;
-        max(2.0 * WAVE_DAMPING * now.sqrt(), 2.0 * too_fast) + SLOW_DRAG * density * volume
+    let waves = |stiffness: f64| 2.0 * WAVE_DAMPING * stiffness.sqrt();
+    let settling = |stiffness: f64| {
+        let too_fast = stiffness * dt - FASTEST_BOBBING * FASTEST_BOBBING / dt;
+        max(2.0 * too_fast, 0.0) + SLOW_DRAG * density * volume
     };
+    // A rate of damping would brake a raft on the level too, so its bobbing is damped by a force.
+    let heave = DVec3::Y * velocity.y * libm::expm1(-waves(bobbing[1]) * dt) / dt;
     let form = 0.5 * density * DRAG_COEFFICIENT * section;
     let free = [
         velocity + (weight + lift) * dt,
         (body.spin.as_dvec3() + turn * dt) * body.colliders.lever,
     ];
-    let drag = [(bobbing, free[0]), (rocking, free[1])]
-        .map(|(stiffness, free)| settling(stiffness) + quadratic_rate(form, free.length(), dt));
-    Wet { lift: [lift, turn].map(|it| it.as_vec3()), drag: drag.map(|it| it as f32) }
+    let rates =
+        [(settling(bobbing[0]), free[0]), (settling(rocking[0]) + waves(rocking[1]), free[1])];
+    let drag = rates.map(|(rate, free)| (rate + quadratic_rate(form, free.length(), dt)) as f32);
+    Wet { lift: [lift + heave, turn].map(|it| it.as_vec3()), drag }
 }
 
 impl Bodies {
+    /// For water that has come or gone within `bounds`. A sleeper feels it from as far as it would fall in a tick.
+    pub(super) fn immerse_sleepers_near(
+        &mut self,
+        bounds: &Aabb,
+        map: &Map,
+        settings: &WorldSettings,
+    ) {
+        let (pull, dt) = (settings.gravity.length() * self.strongest_gravity, settings.dt() as f32);
+        let mut near = Vec::new();
+        self.list_near(&bounds.grown(1.01 * pull * dt * dt), &mut near);
+        for index in near {
+            if self.all[index].is_asleep() {
+                self.immerse(index, map, settings);
+            }
+        }
+    }
+
     /// Finds what water will do to a body in the next tick.
     #[inline]
     pub(super) fn immerse(&mut self, index: u32, map: &Map, settings: &WorldSettings) {
@@ -134,6 +172,9 @@ impl Bodies {
         body.wet = Wet::default();
         if !map.waters().is_empty() && body.is_dynamic() && body.buoyancy > 0.0 {
             body.wet = wetness(body, map.waters(), gravity.as_dvec3(), settings.dt());
+        }
+        // One that is awake searches for itself. A balloon's lift would widen every search for good.
+        if body.is_asleep() {
             let lift = body.wet.lift[0].length() / max(gravity.length(), f32::MIN_POSITIVE);
             self.strongest_gravity =
                 max(self.strongest_gravity, body.gravity_scale.abs() + 1.01 * lift);

@@ -108,6 +108,21 @@ pub struct Found {
     pub normal: Vec3,
 }
 
+/// One point at which a body pushed a player or a mover, in one step of this tick.
+#[derive(Clone, Copy, Debug)]
+pub struct Push {
+    /// The place of the pusher in the tick's list.
+    pub source: usize,
+    pub body: BodyId,
+    pub collider: ColliderId,
+    pub impulse: f32,
+    pub point: Vec3,
+    /// The way that the pusher was pushed.
+    pub normal: Vec3,
+    /// Of that point of the body, as the tick began.
+    pub velocity: Vec3,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Events {
     /// In order. All else is of the last tick only.

@@ -170,7 +170,7 @@ impl Bodies {
         }
     }
 
-    pub(super) fn joined_by(&self, joint: &Joint) -> [Option<&Body>; 2] {
+    pub(crate) fn joined_by(&self, joint: &Joint) -> [Option<&Body>; 2] {
         [joint.first, Some(joint.second)].map(|id| id.map(|id| self.at(id.index())))
     }
 }

@@ -28,6 +28,7 @@ pub use events::{Against, ContactEvent, Incident};
 pub use joints::BrokenJoint;
 pub(crate) use motion::path_of;
 pub(crate) use pairs::Pusher;
+pub(crate) use recording::as_malformed;
 pub use touching::BodyContact;
 
 use crate::body::{Body, BodyDef, BodyId, Target};
@@ -187,14 +188,9 @@ impl World {
 
     /// Moves the bodies on by one tick.
     pub fn step(&mut self) {
-        let mut tape = self.deck.0.take();
-        if let Some(tape) = &mut tape {
-            tape.write(Call::Step, ());
-            tape.flush();
-        }
+        let tape = self.deck.take_for(Call::Step);
         self.step_pushed(&[]);
-        tape.iter_mut().for_each(|tape| tape.write_digest(self.digest() as u32));
-        self.deck.0 = tape;
+        self.deck.0 = tape.map(|tape| tape.with_digest(self.digest()));
     }
 
     pub(crate) fn step_pushed(&mut self, pushers: &[Pusher]) {

@@ -23,6 +23,7 @@ impl World {
         self.told(Call::AddPiece, (piece, position, rotation), |world| {
             let (id, changed) = world.map.add_piece(piece, (position, rotation))?;
             world.change_map(&changed);
+            world.bodies.note_placed_within(&changed.piece);
             Ok(id)
         })
     }
@@ -45,11 +46,9 @@ impl World {
         rotation: Quat,
     ) -> Result<(), Error> {
         self.told(Call::PlacePiece, (id, position, rotation), |world| {
-            world
-                .map
-                .place_piece(id, (position, rotation))?
-                .iter()
-                .for_each(|it| world.change_map(it));
+            let [left, came] = world.map.place_piece(id, (position, rotation))?;
+            [&left, &came].into_iter().for_each(|it| world.change_map(it));
+            world.bodies.note_placed_within(&came.piece);
             Ok(())
         })
     }
@@ -84,5 +83,6 @@ impl World {
     fn change_map(&mut self, changed: &Changed) {
         self.contacts.forget_ground_near(&changed.faces, &self.bodies);
         self.bodies.disturb_within(&changed.piece, |_| true);
+        self.bodies.immerse_sleepers_near(&changed.piece, &self.map, &self.settings);
     }
 }

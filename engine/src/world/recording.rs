@@ -8,7 +8,7 @@ use super::World;
 use crate::error::Error;
 use crate::map::Map;
 use crate::snapshot::SnapshotError;
-use crate::tape::{Call, Decoded, Decoder, Encode, Tape};
+use crate::tape::{Call, Decoded, Decoder, Encode, Tape, obey};
 
 impl World {
     /// From now on, writes all that it is told to `sink`, starting with its map and its state. A
@@ -17,16 +17,16 @@ impl World {
     /// Each tick makes one write, so a crash loses nothing. It ends any recording under way. A clone
     /// does not record, and dropping the world ends its recording.
     pub fn record(&mut self, sink: impl Write + Send + 'static) -> io::Result<()> {
-        self.stop_recording()?;
-        let mut tape = Box::new(Tape::new(Box::new(sink)));
-        tape.write(Call::Begin, &self.map);
+        let mut tape = self.new_tape(Box::new(sink))?;
         tape.write(Call::Restore, (&self.sources()[..], &self.snapshot()[..]));
-        tape.flush();
-        if tape.has_failed() {
-            return tape.finish();
-        }
-        self.deck.0 = Some(tape);
-        Ok(())
+        self.deck.start(tape)
+    }
+
+    pub(crate) fn new_tape(&mut self, sink: Box<dyn Write + Send>) -> io::Result<Tape> {
+        self.stop_recording()?;
+        let mut tape = Tape::new(sink);
+        tape.write(Call::Begin, &self.map);
+        Ok(tape)
     }
 
     /// Whether it is recording. It stops if its sink fails, and [`Self::stop_recording`] says why.
@@ -55,12 +55,9 @@ impl World {
         arguments: impl Encode,
         act: impl FnOnce(&mut Self) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let mut tape = self.deck.0.take();
+        let tape = self.deck.0.take();
         let result = act(self);
-        if let (Some(tape), Ok(_)) = (&mut tape, &result) {
-            tape.write(call, arguments);
-        }
-        self.deck.0 = tape;
+        self.deck.put_back(tape, result.is_ok().then_some((call, arguments)));
         result
     }
 
@@ -78,13 +75,6 @@ impl World {
 
     /// Makes a recorded call, and returns whether it was taken.
     pub(crate) fn obey(&mut self, call: Call, from: &mut Decoder) -> Decoded<bool> {
-        macro_rules! call {
-            ($method:ident($($argument:expr),*) with $names:pat) => {{
-                let $names = from.get()?;
-                self.$method($($argument),*).is_ok()
-            }};
-            ($method:ident($($name:ident),*)) => { call!($method($($name),*) with ($($name),*)) };
-        }
         Ok(match call {
             Call::Restore => {
                 let snapshot = self.offered(from)?;
@@ -93,34 +83,36 @@ impl World {
             Call::SetGravity => self.set_gravity(from.get()?).is_ok(),
             Call::AddBody => self.add_body(&from.get()?).is_ok(),
             Call::RemoveBody => self.remove_body(from.get()?).is_ok(),
-            Call::SetMotion => call!(set_motion(id, velocity, spin)),
-            Call::SetPose => call!(set_pose(id, position, rotation)),
-            Call::SetTarget => call!(set_target(id, position, rotation)),
-            Call::SetFilter => call!(set_filter(id, filter)),
-            Call::AddCollider => call!(add_collider(id, &def) with (id, def)),
-            Call::RemoveCollider => call!(remove_collider(id, collider)),
-            Call::SetKind => call!(set_kind(id, kind)),
-            Call::SetMass => call!(set_mass(id, mass)),
-            Call::SetMaterial => call!(set_material(id, material)),
-            Call::SetDamping => call!(set_damping(id, linear, angular)),
-            Call::SetGravityScale => call!(set_gravity_scale(id, scale)),
-            Call::SetBuoyancy => call!(set_buoyancy(id, scale)),
-            Call::SetUserData => call!(set_user_data(id, data)),
-            Call::ApplyImpulse => call!(apply_impulse(id, impulse, point)),
-            Call::ApplyAngularImpulse => call!(apply_angular_impulse(id, impulse)),
-            Call::ApplyForce => call!(apply_force(id, force, point)),
-            Call::ApplyTorque => call!(apply_torque(id, torque)),
+            Call::SetMotion => obey!(from, self.set_motion(id, velocity, spin)),
+            Call::SetPose => obey!(from, self.set_pose(id, position, rotation)),
+            Call::SetTarget => obey!(from, self.set_target(id, position, rotation)),
+            Call::SetFilter => obey!(from, self.set_filter(id, filter)),
+            Call::AddCollider => obey!(from, self.add_collider(id, &def) with (id, def)),
+            Call::RemoveCollider => obey!(from, self.remove_collider(id, collider)),
+            Call::SetKind => obey!(from, self.set_kind(id, kind)),
+            Call::SetMass => obey!(from, self.set_mass(id, mass)),
+            Call::SetMaterial => obey!(from, self.set_material(id, material)),
+            Call::SetDamping => obey!(from, self.set_damping(id, linear, angular)),
+            Call::SetGravityScale => obey!(from, self.set_gravity_scale(id, scale)),
+            Call::SetBuoyancy => obey!(from, self.set_buoyancy(id, scale)),
+            Call::SetUserData => obey!(from, self.set_user_data(id, data)),
+            Call::ApplyImpulse => obey!(from, self.apply_impulse(id, impulse, point)),
+            Call::ApplyAngularImpulse => obey!(from, self.apply_angular_impulse(id, impulse)),
+            Call::ApplyForce => obey!(from, self.apply_force(id, force, point)),
+            Call::ApplyTorque => obey!(from, self.apply_torque(id, torque)),
             Call::AddJoint => {
                 let (first, second, def): (Option<_>, _, _) = from.get()?;
                 self.add_joint(first, second, &def).is_ok()
             }
             Call::RemoveJoint => self.remove_joint(from.get()?).is_ok(),
-            Call::SetFreedom => call!(set_freedom(id, axis, freedom)),
-            Call::SetJointUserData => call!(set_joint_user_data(id, data)),
-            Call::AddPiece => call!(add_piece(&piece, at, rotation) with (piece, at, rotation)),
+            Call::SetFreedom => obey!(from, self.set_freedom(id, axis, freedom)),
+            Call::SetJointUserData => obey!(from, self.set_joint_user_data(id, data)),
+            Call::AddPiece => {
+                obey!(from, self.add_piece(&piece, at, rotation) with (piece, at, rotation))
+            }
             Call::RemovePiece => self.remove_piece(from.get()?).is_ok(),
-            Call::PlacePiece => call!(place_piece(id, position, rotation)),
-            Call::SetPieceUserData => call!(set_piece_user_data(id, data)),
+            Call::PlacePiece => obey!(from, self.place_piece(id, position, rotation)),
+            Call::SetPieceUserData => obey!(from, self.set_piece_user_data(id, data)),
             _ => return Err(SnapshotError::Malformed("call")),
         })
     }

@@ -6,9 +6,13 @@ use super::World;
 use crate::body::{self, Body, BodyId, BodyKind, ColliderDef, ColliderId, Target};
 use crate::error::{self, Error};
 use crate::filter::Filter;
+use crate::limits::{MAX_ROLL, MAX_SPEED};
 use crate::math::rotation;
 use crate::shape::Material;
 use crate::tape::Call;
+
+/// Radians. A rotation that is kept in `f32` may come no nearer than this to its target.
+const ROUNDED_TURN: f64 = 4.0 * f32::EPSILON as f64;
 
 impl World {
     /// Sets a body's velocity and spin, and wakes it.
@@ -63,13 +67,16 @@ impl World {
             if body.kind != BodyKind::Kinematic {
                 return Err(Error::NotKinematic);
             }
-            let turned = error::unit_rotation(rotation)?.as_dquat();
-            let centre =
-                error::position("target", position)?.as_dvec3() + turned * body.colliders.centre();
-            // A target that it reports as its pose is no move, or it would never let its load sleep.
-            let is_there = (position, rotation) == (body.position(), body.rotation);
-            let rate = if is_there { 0.0 } else { rate };
-            let spin = rotation::between(body.rotation.as_dquat(), turned) * rate;
+            let turned = error::unit_rotation(rotation)?.as_dquat().normalize();
+            let (origin, own) =
+                (error::position("target", position)?.as_dvec3(), body.colliders.centre());
+            let (centre, turn) =
+                (origin + turned * own, rotation::between(body.rotation.as_dquat(), turned));
+            // A target that it has reached but for rounding is no move, or it would never let its load sleep.
+            let is_near = position == body.position()
+                || origin.distance(body.position) <= ROUNDED_TURN * own.length();
+            let rate = if is_near && turn.length() <= ROUNDED_TURN { 0.0 } else { rate };
+            let spin = turn * rate;
             world.bodies.set_motion(
                 id,
                 ((centre - body.centre()) * rate).as_vec3(),
@@ -150,7 +157,18 @@ impl World {
 
     /// For a change that its manifolds do not outlast.
     fn reshape(&mut self, id: BodyId, change: impl FnOnce(&mut Body)) -> Result<(), Error> {
-        self.change(id, change)?;
+        let (before, rate) = (self.body(id)?.mass, f64::from(self.settings.rate));
+        self.change(id, |body| {
+            change(body);
+            // The forces on it are kept as accelerations.
+            let scale = f64::from(before) / f64::from(body.mass);
+            for (drive, limit) in
+                body.drive.iter_mut().zip([MAX_SPEED, MAX_ROLL]).filter(|_| scale != 1.0)
+            {
+                *drive =
+                    (drive.as_dvec3() * scale).clamp_length_max(f64::from(limit) * rate).as_vec3();
+            }
+        })?;
         self.contacts.forget(id);
         Ok(())
     }

@@ -5,7 +5,7 @@
 //! linked, and that island is stepped again from the start. Nothing is kept until none has.
 
 use super::contacts::Contacts;
-use super::events::Incident;
+use super::events::{Incident, Push};
 use super::island::{Island, Outcome, Results, Surroundings};
 use super::islands::{Islands, Members};
 use super::pairs::{Pairs, Pusher};
@@ -56,6 +56,20 @@ impl std::fmt::Debug for Scratch {
 impl World {
     pub(super) fn advance(&mut self, pushers: &[Pusher]) {
         among_threads(self.bodies.awake.len(), || self.tick(pushers));
+    }
+
+    /// What the pushers of the tick just taken were given. Each one's come in a fixed order.
+    pub(crate) fn pushes(&self) -> impl Iterator<Item = &Push> {
+        let Scratch { results, outcomes, .. } = &self.scratch;
+        results.pushes.iter().filter(|it| is_final(outcomes, it.0)).map(|it| &it.1)
+    }
+
+    pub(crate) fn has_a_body_awake(&self) -> bool {
+        !self.bodies.awake.is_empty()
+    }
+
+    pub(crate) fn has_sensors(&self) -> bool {
+        !self.bodies.sensors.is_empty()
     }
 
     fn tick(&mut self, pushers: &[Pusher]) {

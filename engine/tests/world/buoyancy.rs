@@ -91,13 +91,26 @@ fn a_crate_bobs_at_the_textbook_rate_and_then_sleeps_at_its_waterline() {
 }
 
 #[test]
+fn a_raft_is_as_easy_to_tow_as_its_draught_makes_it() {
+    let mut world = sea(60, true);
+    let raft = BodyDef::new(Shape::cuboid(Vec3::new(3.0, 0.4, 3.0)).unwrap()).mass(900.0);
+    let id = world.add_body(&raft.position(Vec3::Y * 0.1)).unwrap();
+    for _ in 0..1_800 {
+        world.apply_force(id, Vec3::X * 300.0, world.body(id).unwrap().centre_of_mass()).unwrap();
+        world.step();
+    }
+    // By form drag alone, 0.3 m² with a coefficient of 1 would let it make 1.4 m/s.
+    assert!((0.9..1.4).contains(&world.body(id).unwrap().velocity().x));
+}
+
+#[test]
 fn a_stone_sinks_at_its_terminal_speed_and_one_with_no_buoyancy_falls_freely() {
     let mut world = sea(60, true);
     let stone = |x| ball(x, -1.0).mass(1_400.0);
     let ids = [stone(0.0), stone(5.0).buoyancy(0.0)].map(|def| world.add_body(&def).unwrap());
     run(&mut world, 180);
     let [slow, free] = ids.map(|id| -world.body(id).unwrap().velocity().y);
-    assert!((4.5..6.0).contains(&slow) && (free - 29.43).abs() < 1e-3, "{slow} and {free}");
+    assert!((5.0..7.0).contains(&slow) && (free - 29.43).abs() < 1e-3, "{slow} and {free}");
 }
 
 #[test]
@@ -123,7 +136,7 @@ fn a_sleeping_raft_that_is_woken_by_a_blow_is_borne_up_in_that_tick_and_after_a_
 }
 
 #[test]
-fn boxes_of_water_that_meet_are_one_and_one_over_air_bears_only_what_is_in_it() {
+fn boxes_of_water_that_meet_are_one_and_each_bears_only_what_is_in_it() {
     let lift = |boxes: &[[f32; 3]]| {
         let mut map = MapBuilder::new();
         for &[x, low, high] in boxes {
@@ -137,5 +150,57 @@ fn boxes_of_water_that_meet_are_one_and_one_over_air_bears_only_what_is_in_it() 
     };
     assert_eq!(lift(&[[0.0, -3.0, -0.2], [0.0, -0.2, 0.1], [0.0, 0.0, 0.25]]), 75.0);
     assert_eq!(lift(&[[-2.0, -3.0, 0.0], [2.0, -3.0, 0.0]]), 50.0);
+    assert_eq!(lift(&[[2.2, -3.0, 3.0], [2.4, -1.0, 1.0], [-2.1, -3.0, 0.0]]), 50.0);
     assert_eq!([lift(&[[0.0, 0.3, 3.0]]), lift(&[[9.0, -3.0, 3.0]])], [20.0, 0.0]);
+}
+
+fn water(centre: Vec3, size: Vec3) -> Map {
+    let mut map = MapBuilder::new();
+    map.add_water(centre, size).unwrap();
+    map.build()
+}
+
+#[test]
+fn the_air_between_two_waters_bears_nothing_up() {
+    let mut world = World::new(Map::default(), WorldSettings::default()).unwrap();
+    for y in [4.0, -5.0, -4.0] {
+        let layer = water(Vec3::Y * y, Vec3::new(9.0, 2.0, 9.0));
+        world.add_piece(&layer, Vec3::ZERO, Quat::IDENTITY).unwrap();
+    }
+    // Two metres at each end are wet, and displace its weight.
+    let pole = BodyDef::new(Shape::cuboid(Vec3::new(1.0, 10.0, 1.0)).unwrap()).mass(4_000.0);
+    let pole = world.add_body(&pole).unwrap();
+    world.step();
+    assert_near(world.body(pole).unwrap().velocity(), [0.0; 3], 1e-4);
+}
+
+#[test]
+fn a_sleeper_that_water_has_come_close_under_rolls_back() {
+    let mut settings = WorldSettings::default();
+    settings.rate = 10;
+    let mut world = World::new(ground(), settings).unwrap();
+    let sleeper = world.add_body(&cube(0.0, 0.5)).unwrap();
+    run(&mut world, 20);
+    world.add_piece(&water(Vec3::Y * -0.55, Vec3::ONE), Vec3::ZERO, Quat::IDENTITY).unwrap();
+    world.add_body(&ball(-1.5, 0.5).velocity(Vec3::X * 9.0)).unwrap();
+    assert!(world.body(sleeper).unwrap().is_asleep());
+    let mut restored = world.clone();
+    restored.restore(&world.snapshot()).unwrap();
+    run(&mut world, 5);
+    run(&mut restored, 5);
+    assert!(world.snapshot() == restored.snapshot());
+}
+
+#[test]
+fn a_balloon_under_water_does_not_make_neighbours_of_bodies_far_away() {
+    let mut world = sea(60, false);
+    for place in 0..400_u16 {
+        let [x, y] = [place % 20, place / 20].map(|it| 3.0 * f32::from(it));
+        world.add_body(&ball(x, 9.0 + y).gravity_scale(0.0)).unwrap();
+    }
+    let balloon = world.add_body(&ball(-99.0, -9.0).mass(0.02).buoyancy(0.0)).unwrap();
+    run(&mut world, 5);
+    world.set_buoyancy(balloon, 1.0).unwrap();
+    // Longer lists of neighbours would take memory.
+    assert!(allocation_counter::measure(|| world.step()).bytes_total < 1_000);
 }

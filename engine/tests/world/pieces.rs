@@ -200,3 +200,16 @@ fn a_piece_brings_its_water_and_bad_pieces_are_refused_by_name() {
     assert_refused(field(&[0.0; 4], 2, 0.0), "cell is 0");
     assert_refused(field(&[f32::NAN; 4], 2, 1.0), "NaN");
 }
+
+#[test]
+fn a_piece_that_the_game_keeps_is_known_after_an_equal_one_has_been_let_go() {
+    let mut world = empty();
+    let dropped = add_tile(&mut world, [0, 0], 0.1);
+    world.remove_piece(dropped).unwrap();
+    let kept = hills([0, 0], 1, 0.1);
+    let id = world.add_piece(&kept, Vec3::ZERO, Quat::IDENTITY).unwrap();
+    let saved = world.snapshot();
+    world.remove_piece(id).unwrap();
+    run(&mut world, 31 * 60);
+    assert_eq!(world.restore(&saved), Ok(()));
+}

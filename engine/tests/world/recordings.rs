@@ -132,6 +132,89 @@ fn all_that_a_world_is_told_plays_again_bit_for_bit() {
 }
 
 #[test]
+fn all_that_a_server_is_told_plays_again_bit_for_bit_even_if_only_its_world_was_set_recording()
+-> Result<(), Error> {
+    for is_by_its_world in [false, true] {
+        let (mut server, disk, mut states) =
+            (Server::new(on_ground(), PlayerSettings::default())?, Disk::new(), Vec::new());
+        let first = server.add_player(Vec3::X * 5.0)?;
+        server.world_mut().add_body(&cube(-5.0, 0.5).kind(BodyKind::Fixed))?;
+        if is_by_its_world {
+            server.world_mut().record(disk.clone())
+        } else {
+            server.record(disk.clone())
+        }
+        .unwrap();
+        macro_rules! told {
+            ($call:expr) => {{
+                let result = $call;
+                server.tick();
+                states.push(server.snapshot());
+                result
+            }};
+        }
+        let mut settings = PlayerSettings::default();
+        (settings.mass, settings.solid) = (Some(70.0), true);
+        told!(server.player_mut(first)?.set_dead(true));
+        let id = told!(server.add_player(Vec3::ZERO)?);
+        let body = told!(server.world_mut().add_body(&cube(1.0, 0.5))?);
+        let saved = server.snapshot();
+        told!(server.set_command(id, Command::moving(Vec2::Y)?.sprint(true))?);
+        told!(server.set_player_settings(id, settings)?);
+        assert!(told!(server.hold(id, body, Vec3::X, Some(QUARTER))?));
+        told!(server.release(id)?);
+        told!(server.hold(id, body, Vec3::X, None)?);
+        told!(server.throw(id, Vec3::X)?);
+        told!(server.launch_player(id, Vec3::ONE)?);
+        told!(server.apply_player_impulse(id, Vec3::X * 99.0)?);
+        told!(server.teleport_player(id, Vec3::Z)?);
+        told!(server.set_user_data(id, 7)?);
+        told!(*server.player_mut(first)? = PlayerState::crouching(Vec3::NEG_Z)?);
+        let [mover, rider] = told!([3.0, 6.0].map(|y| {
+            server.add_mover(&MoverDef::new(Vec3::splat(0.5)).position(Vec3::Y * y)).unwrap()
+        }));
+        told!((
+            server.mover_mut(mover)?.steer(Vec2::X)?,
+            server.mover_mut(rider)?.set_velocity(Vec3::Y)?
+        ));
+        told!((
+            server.mover_mut(mover)?.set_position(Vec3::new(-5.0, 0.6, 0.1))?,
+            assert!(server.eject_from_solid(mover)?)
+        ));
+        told!(server.attach(rider, mover, Vec3::Y)?);
+        told!(server.set_user_data(rider, 8)?);
+        told!(server.detach(rider)?);
+        told!(server.set_separation(false));
+        told!((server.mover_mut(rider)?.steer(Vec2::Y)?, server.remove_mover(rider)?));
+        told!(server.remove_player(first)?);
+        told!(server.restore(&saved)?);
+        server.stop_recording().unwrap();
+        let mut replay = Replay::new(disk.bytes()).unwrap();
+        for state in &states {
+            assert!(
+                replay.tick().unwrap() && replay.server().snapshot() == *state,
+                "tick {}",
+                replay.ticks()
+            );
+        }
+        assert_eq!((replay.tick(), replay.first_difference()), (Ok(false), None));
+    }
+    Ok(())
+}
+
+#[test]
+fn a_replay_that_takes_another_course_names_the_first_tick_that_differs() {
+    let mut replay = Replay::new(recorded().0).unwrap();
+    while replay.tick().unwrap() {
+        if replay.ticks() == 5 {
+            let nudged = Vec3::new(0.0, -9.810_1, 0.0);
+            replay.server_mut().world_mut().set_gravity(nudged).unwrap();
+        }
+    }
+    assert_eq!(replay.first_difference(), Some(6));
+}
+
+#[test]
 fn a_recording_that_is_cut_anywhere_plays_up_to_the_cut_even_with_zeros_after_it() {
     let ((bytes, states), mut counts) = (recorded(), Vec::new());
     for length in (6..bytes.len()).step_by(11) {
@@ -179,4 +262,18 @@ fn a_tick_with_no_calls_takes_thirteen_bytes_and_a_full_disk_stops_only_the_reco
     assert_eq!(world.stop_recording().unwrap_err().kind(), io::ErrorKind::StorageFull);
     assert!(played(&disk.bytes()).unwrap().0.len() > 100);
     assert!(world.record(Disk(Arc::default(), 9)).is_err() && !world.is_recording());
+}
+
+#[test]
+fn a_change_to_a_player_just_before_the_end_is_recorded() {
+    for is_by_starting_another in [false, true] {
+        let mut server = Server::new(on_ground(), PlayerSettings::default()).unwrap();
+        let (id, disk) = (server.add_player(Vec3::ZERO).unwrap(), Disk::new());
+        server.record(disk.clone()).unwrap();
+        server.tick();
+        server.player_mut(id).unwrap().set_dead(true);
+        if is_by_starting_another { server.record(Disk::new()) } else { server.stop_recording() }
+            .unwrap();
+        assert!(played(&disk.bytes()).unwrap().1.server().snapshot() == server.snapshot());
+    }
 }

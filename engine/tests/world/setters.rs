@@ -191,3 +191,52 @@ fn the_lines_of_a_body_lie_on_it_and_only_what_is_in_view_is_drawn() {
         }
     }
 }
+
+#[test]
+fn a_lift_that_is_given_the_same_target_on_every_tick_stops_and_lets_its_load_sleep() {
+    let mut restless = Vec::new();
+    for turn in 0..40_u8 {
+        let (mut world, (sine, cosine)) = (on_ground(), libm::sincosf(0.013 * f32::from(turn)));
+        let sign = if turn % 4 == 3 { -1.0 } else { 1.0 };
+        let rotation = Quat::from_array([0.0, sine, 0.0, cosine].map(|it| it * sign));
+        let deck = ColliderDef::new(Shape::cuboid(Vec3::new(4.0, 1.0, 4.0)).unwrap());
+        let deck = BodyDef::compound([deck.position(Vec3::X * 0.3 * f32::from(turn % 3))]);
+        let lift = world.add_body(&deck.kind(BodyKind::Kinematic).position(Vec3::Y)).unwrap();
+        let load = world.add_body(&cube(0.0, 2.2)).unwrap();
+        for _ in 0..120 {
+            world.set_target(lift, Vec3::new(0.0, 1.01, 0.1), rotation).unwrap();
+            world.step();
+        }
+        restless.extend((!world.body(load).unwrap().is_asleep()).then_some(turn));
+    }
+    assert_eq!(restless, []);
+}
+
+#[test]
+fn a_force_acts_on_the_mass_that_a_body_has_as_the_tick_begins() {
+    let mut world = in_space();
+    let id = world.add_body(&ball(0.0, 0.0)).unwrap();
+    world.apply_force(id, Vec3::X * 600.0, Vec3::ZERO).unwrap();
+    let mut speck = world.clone();
+    speck.set_mass(id, 1e-6).unwrap();
+    assert_rolls_back(&speck);
+    world.set_mass(id, 50.0).unwrap();
+    let twin = ColliderDef::new(world.body(id).unwrap().shape().clone());
+    world.add_collider(id, &twin).unwrap();
+    world.step();
+    assert_near(world.body(id).unwrap().velocity(), [0.1, 0.0, 0.0], 1e-6);
+}
+
+#[test]
+fn a_body_that_is_frozen_and_let_go_between_two_ticks_falls_as_from_rest() {
+    let (mut world, mut untouched) = (on_ground(), on_ground());
+    let id = world.add_body(&cube(0.0, 0.6)).unwrap();
+    untouched.add_body(&cube(0.0, 0.6)).unwrap();
+    world.set_kind(id, BodyKind::Fixed).unwrap();
+    world.set_kind(id, BodyKind::Dynamic).unwrap();
+    for _ in 0..60 {
+        world.step();
+        untouched.step();
+        assert!(world.snapshot() == untouched.snapshot());
+    }
+}

@@ -1,5 +1,7 @@
 //! The `player` law, which holds movers to the same. Passing through things is in `passing`.
 
+mod abilities;
+
 use std::f64::consts::FRAC_PI_4;
 
 use glam::DVec3;
@@ -13,7 +15,7 @@ use super::step::{Approach, Step, approach};
 use super::verdict::{Finding, Kind, Verdict};
 use super::ways::{Legs, Ways};
 use crate::oracle::{Limited, greatest, separation};
-use crate::scene::{MoverKind, Thing};
+use crate::scene::{MoverKind, PlayerSettings, Thing};
 use crate::wording::{length, number};
 
 /// Metres that it may be inside a solid.
@@ -39,6 +41,8 @@ struct Memory {
     /// For so many ticks it has asked for this and got nowhere.
     stuck: (u32, DVec3),
     left_behind_for: u32,
+    /// The fastest that it may still be going of its own accord, if it takes time to slow.
+    gait: f64,
     is_dead: bool,
 }
 
@@ -59,6 +63,8 @@ struct Actor<'a> {
     legs: Legs,
     walks: bool,
     is_in_a_crowd: bool,
+    /// A player's.
+    settings: Option<&'a PlayerSettings>,
 }
 
 impl Actors {
@@ -77,6 +83,10 @@ impl Actors {
             let memory = &mut self.memories[thing];
             let actor = Actor::new(step, thing, verdict.tick - 1, memory.is_dead, self.separation);
             actor.judge_depth(overlaps, verdict);
+            actor.judge_knockback(verdict);
+            actor.judge_stopping(verdict);
+            actor.judge_solidity(verdict);
+            let gait = actor.gait(memory);
             let carried = memory.carried.at_least(actor.fastest_carrier());
             memory.carried = if step.after.state(thing).sample.grounded {
                 actor.fastest_carrier()
@@ -87,12 +97,27 @@ impl Actors {
                 (memory.stuck.0, memory.left_behind_for) = (0, 0);
                 continue;
             }
-            actor.judge_speed(carried, verdict);
+            actor.judge_speed([gait, carried], verdict);
             actor.judge_walk(memory, verdict);
             actor.judge_rise(verdict);
             actor.judge_ride(memory, verdict);
         }
     }
+}
+
+fn settings_of<'a>(step: &Step<'a>, thing: usize) -> Option<&'a PlayerSettings> {
+    let Thing::Player(player) = step.stage.scene.thing(thing) else { return None };
+    Some(step.stage.scene.settings_of(player, step.after.state(thing).sample.settings_from))
+}
+
+fn feels_nothing(step: &Step, body: usize) -> bool {
+    let [before, after] = step.ends(body);
+    let free = before.velocity + step.stage.gravity_on(body) * step.stage.dt;
+    step.part(body).is_dynamic() && after.velocity.distance(free) < 1e-4 * free.length()
+}
+
+fn is_solid(step: &Step, thing: usize) -> bool {
+    settings_of(step, thing).is_some_and(|it| it.abilities.solid)
 }
 
 impl<'a> Actor<'a> {
@@ -103,11 +128,14 @@ impl<'a> Actor<'a> {
             Thing::Player(_) => scene.player_push_mass.is_some(),
             Thing::Body(_) => false,
         };
-        let is_in_a_crowd =
-            separation && jostles(thing) && step.neighbours[thing].iter().any(|&it| jostles(it));
+        let meets = |is: &dyn Fn(usize) -> bool| {
+            is(thing) && step.neighbours[thing].iter().any(|&it| is(it))
+        };
+        let is_in_a_crowd = (separation && meets(&jostles)) || meets(&|it| is_solid(step, it));
+        let settings = settings_of(step, thing);
         let (asked, rise, legs, walks) = match scene.thing(thing) {
             Thing::Player(player) => {
-                let settings = &scene.player_settings;
+                let settings = scene.settings_of(player, after.sample.settings_from);
                 let command = if is_dead { Default::default() } else { player.command_at(tick) };
                 let speed = match after.sample {
                     it if it.swimming => settings.swim_speed,
@@ -145,7 +173,7 @@ impl<'a> Actor<'a> {
             }
             Thing::Body(_) => unreachable!("a body is no actor"),
         };
-        Self { step, thing, asked, rise, legs, walks, is_in_a_crowd }
+        Self { step, thing, asked, rise, legs, walks, is_in_a_crowd, settings }
     }
 
     fn is_a_player(&self) -> bool {
@@ -159,9 +187,17 @@ impl<'a> Actor<'a> {
             .filter(|&it| self.step.part(it).body.is_some())
     }
 
+    /// What it held is not among its neighbours until the next step.
+    fn has_let_go(&self) -> bool {
+        let holding = self.step.ends(self.thing)[1].sample.holding;
+        let mut held = self.step.stage.linkage.held();
+        held.any(|[body, holder]| holder == self.thing && holding != Some(body as u32))
+    }
+
     fn is_left_alone(&self) -> bool {
         !self.is_in_a_crowd
             && !self.step.is_cued[self.thing]
+            && self.knockback() == 0.0
             && self.bodies_near().all(|it| self.step.path(it).is_still)
     }
 
@@ -245,7 +281,7 @@ impl<'a> Actor<'a> {
     fn is_batted_by(&self, body: usize) -> bool {
         let (step, [before, _]) = (self.step, self.step.ends(self.thing));
         let closing = |_| step.surface_speed(body) * step.stage.dt;
-        let near = self.asked.length() * step.stage.dt + FREED;
+        let near = (self.asked.length() + self.knockback()) * step.stage.dt + FREED;
         let is_batted = |[_, piece]: [usize; 2]| {
             let at = |share| separation(before.solid(), &step.solid_at(body, piece, share));
             !matches!(approach(near, at, closing), Approach::Clear)
@@ -254,7 +290,7 @@ impl<'a> Actor<'a> {
             && step.stage.pairs(self.thing, Other::Thing(body)).any(is_batted)
     }
 
-    fn judge_speed(&self, carried: f64, verdict: &mut Verdict) {
+    fn judge_speed(&self, [gait, carried]: [f64; 2], verdict: &mut Verdict) {
         let (step, dt) = (self.step, self.step.stage.dt);
         let ([before, after], part) = (step.ends(self.thing), step.part(self.thing));
         if self.is_in_a_crowd || step.is_cued[self.thing] {
@@ -268,12 +304,13 @@ impl<'a> Actor<'a> {
         let fall = self.rise.abs().at_least(after.velocity.y.abs()) + gravity.abs() * dt;
         let sliding = if before.sample.grounded && after.sample.grounded { 0.0 } else { fall };
         let sinking = if before.sample.swimming || after.sample.swimming {
-            step.stage.scene.player_settings.swim_speed.into()
+            self.settings.map_or(0.0, |it| it.swim_speed.into())
         } else {
             0.0
         };
-        let own =
-            (self.asked.length() + sliding + sinking) * dt + SKIN + 4.0 * after.rounding.length();
+        let own = (gait + self.knockback() + sliding + sinking) * dt
+            + SKIN
+            + 4.0 * after.rounding.length();
         let moved = self.travel().with_y(0.0).length();
         if moved <= own {
             return verdict.plot(Law::Player, 0.0);
@@ -291,12 +328,17 @@ impl<'a> Actor<'a> {
             false => gap(body, 0) <= SKIN,
         };
         let pressing: Vec<_> = self.bodies_near().filter(is_pressed_by).collect();
-        let feels_nothing = |&body: &usize| {
-            let [before, after] = step.ends(body);
-            let free = before.velocity + step.stage.gravity_on(body) * dt;
-            step.part(body).is_dynamic() && after.velocity.distance(free) < 1e-4 * free.length()
+        let feels_nothing = |&body: &usize| feels_nothing(step, body);
+        let is_a_deck = |&body: &usize| {
+            step.stage.scene.rides
+                && after.sample.grounded
+                && step.part(body).reach > 2.0 * part.core()
         };
-        if !self.is_a_player() && !pressing.is_empty() && pressing.iter().all(feels_nothing) {
+        if !self.is_a_player()
+            && !pressing.is_empty()
+            && !pressing.iter().any(is_a_deck)
+            && pressing.iter().all(feels_nothing)
+        {
             return self.note(
                 verdict,
                 moved / own,
@@ -310,8 +352,18 @@ impl<'a> Actor<'a> {
                 },
             );
         }
-        let freeing: f64 =
+        let mut freeing: f64 =
             pressing.iter().map(|&it| 2.0 * (step.part(it).reach + part.reach)).sum();
+        // A player is freed before its step and after it. Only a kinematic body sweeps it any further.
+        if let Some(settings) = self.settings
+            && !self.bodies_near().any(|it| self.is_batted_by(it))
+        {
+            freeing = freeing.at_most(2.0 * f64::from(settings.abilities.max_escape));
+        }
+        // What it has let go of may have been inside it.
+        if let Some(settings) = self.settings.filter(|_| self.has_let_go()) {
+            freeing += f64::from(settings.abilities.max_escape);
+        }
         let allowed = own + carried * dt + freeing;
         let clause = if carried > 0.0 {
             "goes faster than it is carried"
@@ -333,7 +385,11 @@ impl<'a> Actor<'a> {
         let ticks = if memory.stuck.1 == self.asked { memory.stuck.0 + 1 } else { 1 };
         memory.stuck =
             (if is_on_foot && is_stuck && self.is_left_alone() { ticks } else { 0 }, self.asked);
-        if memory.stuck.0 != step.stage.ticks_in(STUCK[1]) {
+        // It may be turning about, and slow for that reason.
+        let acceleration = self.settings.and_then(|it| it.abilities.acceleration);
+        let turning =
+            acceleration.map_or(0.0, |it| (STUCK[0] * 2.0 * speed / f64::from(it)).at_most(1e4));
+        if memory.stuck.0 != step.stage.ticks_in(STUCK[1] + turning) {
             return;
         }
         let (ways, heading) = (Ways::new(step, self.thing), self.asked / speed);
@@ -383,6 +439,7 @@ impl<'a> Actor<'a> {
         let is_idle = step.stage.scene.rides
             && self.walks
             && self.asked == DVec3::ZERO
+            && memory.gait + self.knockback() == 0.0
             && !self.is_in_a_crowd;
         let deck = match *step.after.contacts_of(self.thing) {
             [only]

@@ -15,7 +15,9 @@ use super::site::Site;
 use super::state::turn_by;
 use super::verdict::{Finding, Kind, Verdict};
 use crate::oracle::{Bounds, Limited};
-use crate::scene::{Body, Change, Scene, limits::MAX_COORDINATE, names, numbers};
+use crate::scene::{
+    Body, Change, PlayerSettings, Scene, Stay, limits::MAX_COORDINATE, names, numbers,
+};
 use crate::simulation::{Engine, Sample};
 use crate::wording::length;
 
@@ -125,7 +127,13 @@ fn twins(scene: &Scene, site: &Site) -> (DVec3, Vec<Twins>) {
     let mut reordered = scene.clone();
     reordered.bodies.reverse();
     reordered.joints.reverse();
-    reordered.players.reverse();
+    // Of two solid players that make for one place, the first gets it.
+    let is_solid = |it: &PlayerSettings| it.abilities.solid;
+    let has_solids = scene.players.iter().any(|it| is_solid(scene.settings_of(it, None)))
+        || reordered.changes().flat_map(|it| &it.settings).any(is_solid);
+    if !has_solids {
+        reordered.players.reverse();
+    }
     if scene.movers.iter().all(|mover| mover.seat.is_none()) {
         reordered.movers.reverse();
     }
@@ -140,6 +148,10 @@ fn twins(scene: &Scene, site: &Site) -> (DVec3, Vec<Twins>) {
     let mut all = Vec::from_iter(has_an_order.then_some(listed));
     let mut points = Vec::new();
     scene.clone().each_point(|point| points.push(point.as_dvec3()));
+    for piece in scene.stays().iter().map(Stay::placed) {
+        points.extend(piece.map.iter().flat_map(|it| it.mesh().vertices).map(DVec3::from));
+        points.extend(piece.water.iter().map(|it| it.position.as_dvec3()));
+    }
     if site.is_shared || points.is_empty() {
         return (DVec3::ZERO, all);
     }
@@ -153,9 +165,10 @@ fn twins(scene: &Scene, site: &Site) -> (DVec3, Vec<Twins>) {
 
     if reach.with_y(0.0).length() < FAR {
         let has_a_crowd = scene.player_push_mass.is_some() && scene.players.len() > 1;
+        let has_water =
+            !scene.water.is_empty() || scene.pieces.iter().any(|it| !it.water.is_empty());
         let has_locks = scene.bodies.iter().any(Body::has_locks);
-        let is_square =
-            has_locks || !scene.movers.is_empty() || !scene.water.is_empty() || has_a_crowd;
+        let is_square = has_locks || !scene.movers.is_empty() || has_water || has_a_crowd;
         let (turned, yaw) =
             if is_square { (near.turned_square(), FRAC_PI_2) } else { (near.turned(YAW), YAW) };
         let (clause, back) =

@@ -6,34 +6,33 @@ use glam::DVec3;
 use super::Law;
 use super::verdict::{Finding, Kind, Verdict};
 use crate::scene::{Body, Filter, Scene, Shape, Thing, names};
-use crate::simulation::{OnFirkin, Sample, Stepper};
+use crate::simulation::{Restorable, Sample};
 
 /// Ticks for which a restored run goes on before the next restore, in turn.
 const STRETCHES: [u32; 6] = [1, 2, 3, 5, 8, 13];
 
 /// A copy of a run that is again and again restored from the run's snapshot.
-pub struct Rollback<'a> {
-    restored: OnFirkin<'a>,
+pub struct Rollback<S> {
+    restored: S,
     /// The server at the start, which knows nothing that a snapshot leaves out.
     stranger: Server,
     restores: usize,
     ticks_left: u32,
 }
 
-impl<'a> Rollback<'a> {
-    pub fn new(original: &OnFirkin<'a>) -> Self {
+impl<S: Restorable> Rollback<S> {
+    pub fn new(original: &S) -> Self {
         let (restored, stranger) = (original.clone(), original.server().clone());
         Self { restored, stranger, restores: 0, ticks_left: 0 }
     }
 
     /// Takes the step that `original` is about to take, and gives the samples after it.
-    pub fn step(
-        &mut self,
-        original: &OnFirkin<'a>,
-        samples: &mut Vec<(usize, Sample)>,
-    ) -> Result<(), Error> {
+    pub fn step(&mut self, original: &S, samples: &mut Vec<(usize, Sample)>) -> Result<(), Error> {
         if self.ticks_left == 0 {
             let mut server = self.stranger.clone();
+            for (_, piece) in original.server().world().map().pieces() {
+                server.world_mut().offer_piece(&piece.map())?;
+            }
             server.restore(&original.server().snapshot())?;
             self.restored = original.continued_on(server);
             self.ticks_left = STRETCHES[self.restores % STRETCHES.len()];

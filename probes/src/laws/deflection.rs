@@ -34,6 +34,7 @@ pub fn judge(step: &Step, clusters: &[Vec<usize>], verdict: &mut Verdict) {
                 .iter()
                 .any(|it| it.velocity.length() > 0.99 * f64::from(MAX_SPEED));
             !(step.is_cued[thing]
+                || step.is_wet(thing)
                 || step.part(thing).is_damped()
                 || step.stage.is_tied(thing)
                 || is_beside_an_actor

@@ -140,7 +140,7 @@ impl Group<'_> {
         let step = self.step;
         let near = || self.members.iter().flat_map(|&it| &step.neighbours[it]);
         let bodies = near().chain(self.members).flat_map(|&it| step.part(it).materials());
-        let pieces = step.stage.scene.map.iter().map(|piece| piece.restitution);
+        let pieces = step.stage.scene.whole_map().map(|piece| piece.restitution);
         if self.assemblies().next().is_some() {
             "with joints"
         } else if near().next().is_none()

@@ -1,6 +1,6 @@
 //! Judges a trace, tick by tick, by every law that needs no second run.
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 
 use super::actors::Actors;
 use super::assemblies::Assemblies;
@@ -12,12 +12,12 @@ use super::momentum::Momentum;
 use super::overlaps::Overlaps;
 use super::passing::Passing;
 use super::rest::Rest;
-use super::stage::{Frame, Stage};
+use super::stage::{Frame, NEAR, Stage, boxes_of};
 use super::state::State;
 use super::step::Step;
 use super::verdict::{Breach, Finding, Kind, Verdict};
 use super::{Law, deflection};
-use crate::oracle::{Limited, Walls};
+use crate::oracle::{Bounds, Limited, Walls};
 use crate::scene::{Action, JointAction, Scene};
 use crate::simulation::{Load, Sample};
 
@@ -29,6 +29,8 @@ pub struct Judge<'a> {
     /// Those of the last step.
     neighbours: Vec<Vec<usize>>,
     is_cued: Vec<bool>,
+    /// The bodies that had a target in the last step.
+    led: Vec<usize>,
     overlaps: Overlaps,
     passing: Passing,
     energy: Accounts<Energy>,
@@ -66,6 +68,7 @@ impl<'a> Judge<'a> {
             frame: Frame { states: vec![None; things], ..Frame::default() },
             neighbours: vec![Vec::new(); things],
             is_cued: vec![true; things],
+            led: Vec::new(),
             overlaps: Overlaps::new(things),
             passing: Passing::default(),
             energy: Accounts::new(things),
@@ -90,7 +93,8 @@ impl<'a> Judge<'a> {
         samples: impl FnOnce() -> Result<Vec<(usize, Sample)>, E>,
     ) -> Result<(), E> {
         let cues = self.stage.script.due(self.verdict.tick);
-        if cues.is_empty() {
+        let mut stopping = std::mem::take(&mut self.led);
+        if cues.is_empty() && stopping.is_empty() {
             return Ok(());
         }
         let mut upsets = self.no_upsets();
@@ -102,8 +106,13 @@ impl<'a> Judge<'a> {
                 self.unjoin(bodies, &mut upsets);
             }
         }
+        if cues.iter().any(|cue| matches!(cue.1, Action::Piece(..))) {
+            self.change_the_map(&mut upsets);
+        }
         for cue in cues {
-            if let (Some(thing), false) = (cue.0, matches!(cue.1, Action::Joint(..))) {
+            if let (Some(thing), false) =
+                (cue.0, matches!(cue.1, Action::Joint(..) | Action::Piece(..)))
+            {
                 self.neighbours[thing].iter().for_each(|&it| self.rest.disturb(it));
             }
             match cue {
@@ -112,6 +121,11 @@ impl<'a> Judge<'a> {
                     bodies.flatten().for_each(|thing| self.is_cued[thing] = true);
                     upsets.is_set[joint] |=
                         !matches!(action, JointAction::Adjust(it) if it.limits.is_none());
+                }
+                (_, Action::Piece(..)) => {}
+                (_, Action::Gravity(gravity)) => {
+                    self.stage.gravity = gravity.as_dvec3();
+                    self.is_cued.fill(true);
                 }
                 (_, Action::Separation(separates)) => self.actors.separation = *separates,
                 (Some(thing), Action::Remove(_)) => {
@@ -129,6 +143,17 @@ impl<'a> Judge<'a> {
                         || change.rotation.is_some()
                         || change.changes_the_parts();
                     self.stage.parts[thing].refit(change);
+                    if change.retuning.kind.is_some() {
+                        self.energy.forget(thing);
+                        self.momentum.forget(thing);
+                    }
+                    if change.target.is_some()
+                        || change.velocity.or(change.spin).is_some()
+                        || change.retuning.kind.is_some()
+                    {
+                        stopping.retain(|&it| it != thing);
+                    }
+                    self.led.extend(change.target.map(|_| thing));
                     change
                         .dead
                         .into_iter()
@@ -143,8 +168,37 @@ impl<'a> Judge<'a> {
                 link.bodies.iter().flatten().for_each(|&thing| self.is_cued[thing] = true);
             }
         }
-        self.begin(&samples()?, &upsets);
+        // One that has reached its target stops, though its sample still has the motion that took it there.
+        let mut samples = samples()?;
+        for (thing, sample) in samples.iter_mut().filter(|it| stopping.contains(&it.0)) {
+            (sample.velocity, sample.spin, self.is_cued[*thing]) = (Vec3::ZERO, Vec3::ZERO, true);
+        }
+        self.begin(&samples, &upsets);
         Ok(())
+    }
+
+    /// What is within the box of a piece that comes or goes is cued, and may be inside one that comes.
+    fn change_the_map(&mut self, upsets: &mut Upsets) {
+        let tick = Some(self.verdict.tick);
+        self.stage.set_scenery(tick);
+        for stay in self.stage.scene.stays().iter().filter(|it| it.ticks.contains(&tick)) {
+            let piece = stay.placed();
+            let meshes = piece
+                .map
+                .iter()
+                .map(|it| Bounds::of_points(it.mesh().vertices.into_iter().map(DVec3::from)));
+            let Some(bounds) = meshes.chain(boxes_of(&piece.water)).reduce(Bounds::with) else {
+                continue;
+            };
+            for (thing, state) in self.frame.states.iter().enumerate() {
+                if state.as_ref().is_some_and(|it| {
+                    it.bounds.is_within(NEAR + it.rounding.element_sum(), &bounds)
+                }) {
+                    self.is_cued[thing] = true;
+                    upsets.is_placed[thing] |= stay.ticks[0] == tick;
+                }
+            }
+        }
     }
 
     fn no_upsets(&self) -> Upsets {
@@ -199,6 +253,7 @@ impl<'a> Judge<'a> {
             return false;
         }
         self.stage.linkage.follow(samples);
+        self.stage.linkage.held().for_each(|[body, _]| self.is_cued[body] = true);
         let broken = self.stage.linkage.broken(loads);
         // The trace does not say when in the step a joint let go.
         for &joint in &broken {

@@ -36,5 +36,6 @@ mod ways;
 
 pub use law::Law;
 pub use site::Site;
+pub use state::turn_by;
 pub use trial::Trial;
 pub use verdict::{Breach, Kind, Verdict};

@@ -4,7 +4,7 @@ use glam::{DMat3, DQuat, DVec3};
 
 use super::piece::Piece;
 use crate::oracle::{Spread, greatest};
-use crate::scene::{Body, BodyKind, Change, Material, Outfit, Scene, Shape, Thing};
+use crate::scene::{Body, BodyKind, Change, Material, Outfit, Scene, Shape, Thing, Tuning};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -54,8 +54,8 @@ impl<'a> Part<'a> {
         };
         match thing {
             Thing::Body(body) => Self::of_body(Outfit::of(body)),
-            Thing::Player(_) => {
-                let settings = &scene.player_settings;
+            Thing::Player(player) => {
+                let settings = scene.settings_of(player, None);
                 let (radius, height) = (f64::from(settings.radius), f64::from(settings.height));
                 actor(Role::Player, "player", DVec3::Y * radius, [height - radius, radius])
             }
@@ -73,7 +73,7 @@ impl<'a> Part<'a> {
         let is_lone =
             matches!(outfit.colliders[..], [only] if std::ptr::eq(only.shape, &body.shape));
         let is_plain = is_lone && body.centre_of_mass.is_none() && body.inertia.is_none();
-        let role = match body.kind {
+        let role = match outfit.tuning.kind {
             BodyKind::Dynamic => Role::Dynamic,
             BodyKind::Kinematic => Role::Kinematic,
             BodyKind::Fixed => Role::Fixed,
@@ -94,8 +94,13 @@ impl<'a> Part<'a> {
         }
     }
 
-    /// Takes in a body's new filter, or a part that it gains or loses.
+    /// Takes in what an event makes of a body's build, or of a player's size.
     pub fn refit(&mut self, change: &'a Change) {
+        if let Some(settings) = &change.settings {
+            let (radius, height) = (f64::from(settings.radius), f64::from(settings.height));
+            (self.centre, self.reach) = (DVec3::Y * radius, height - radius);
+            self.pieces[0] = Piece::of_an_actor(self.pieces[0].filter, [self.reach, radius]);
+        }
         if let Some(mut outfit) = self.outfit.take_if(|_| change.is_a_refit()) {
             outfit.apply(change);
             *self = Self::of_body(outfit);
@@ -109,7 +114,16 @@ impl<'a> Part<'a> {
 
     /// How many times gravity a body feels.
     pub fn gravity_scale(&self) -> f64 {
-        self.body.filter(|_| self.is_dynamic()).map_or(0.0, |body| body.gravity_scale.into())
+        self.tuning().map_or(0.0, |it| it.gravity_scale.into())
+    }
+
+    /// Of a dynamic body.
+    fn tuning(&self) -> Option<&Tuning> {
+        self.outfit.as_ref().filter(|_| self.is_dynamic()).map(|it| &it.tuning)
+    }
+
+    pub fn floats(&self) -> bool {
+        self.tuning().is_some_and(|it| it.buoyancy > 0.0)
     }
 
     pub fn has_locks(&self) -> bool {
@@ -139,7 +153,7 @@ impl<'a> Part<'a> {
     }
 
     pub fn is_damped(&self) -> bool {
-        self.body.is_some_and(|body| body.linear_damping > 0.0 || body.angular_damping > 0.0)
+        self.tuning().is_some_and(|it| it.damping != [0.0; 2])
     }
 
     /// For one kilogram, about its centre.

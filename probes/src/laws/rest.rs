@@ -83,7 +83,9 @@ impl Rest {
     ) {
         let tick = verdict.tick;
         for cluster in clusters {
-            let is_disturbed = |&thing: &usize| step.is_cued[thing] || overlaps.is_excused(thing);
+            let is_disturbed = |&thing: &usize| {
+                step.is_cued[thing] || step.is_wet(thing) || overlaps.is_excused(thing)
+            };
             let proofs =
                 || cluster.iter().map(|&thing| self.claims[thing].map(|it| (it.proof, it.members)));
             // Every body that a proof spoke of must still be here, and no other.
@@ -177,7 +179,7 @@ impl Rest {
         let is_idle = |&thing: &usize| {
             let (state, part) = (step.after.state(thing), step.part(thing));
             let near = step.neighbours[thing].iter().flat_map(|&it| step.part(it).materials());
-            let others = stage.scene.map.iter().map(MapPiece::material).chain(near);
+            let others = stage.scene.whole_map().map(MapPiece::material).chain(near);
             let grips = others.clone().flat_map(|theirs| {
                 part.materials().map(move |own| {
                     let rule = own.friction_rule.max(theirs.friction_rule);

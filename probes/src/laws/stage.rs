@@ -1,5 +1,6 @@
 //! What the laws know of a scene besides its trace, and one tick of that trace.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use glam::DVec3;
@@ -11,7 +12,7 @@ use super::verdict::Kind;
 use crate::oracle::{
     Bounds, Limited, Link, Separation, Solid, Walls, greatest, least, separation_below,
 };
-use crate::scene::{Combine, Filter, Material, Scene, Script};
+use crate::scene::{Combine, Filter, Material, Scene, Script, Water};
 use crate::simulation::Linkage;
 
 /// Metres. Things that are nearer than this, besides rounding, are listed as a contact.
@@ -19,7 +20,9 @@ pub const NEAR: f64 = 0.002;
 
 pub struct Stage<'a> {
     pub scene: &'a Scene,
-    pub walls: &'a Walls,
+    pub walls: Cow<'a, Walls>,
+    /// Round each box of water.
+    pub waters: Vec<Bounds>,
     pub parts: Vec<Part<'a>>,
     pub script: Script<'a>,
     pub linkage: Linkage<'a>,
@@ -106,16 +109,27 @@ impl<'a> Stage<'a> {
         let parts: Vec<_> = scene.things().map(|thing| Part::new(scene, thing)).collect();
         let script = Script::new(scene);
         let linkage = Linkage::new(scene, &script);
-        Self {
+        let mut stage = Self {
             scene,
-            walls,
+            walls: Cow::Borrowed(walls),
+            waters: boxes_of(&scene.water),
             assemblies: Assemblies::new(&linkage, &parts),
             parts,
             script,
             linkage,
             gravity: scene.gravity.into(),
             dt: 1.0 / f64::from(scene.rate),
+        };
+        if !scene.pieces.is_empty() {
+            stage.set_scenery(None);
         }
+        stage
+    }
+
+    /// To what it is after the events of `tick`, or with `None` before any.
+    pub fn set_scenery(&mut self, tick: Option<u32>) {
+        let (map, water) = self.scene.scenery_at(tick);
+        (self.walls, self.waters) = (Cow::Owned(Walls::new(&map)), boxes_of(&water));
     }
 
     pub fn ticks_in(&self, seconds: f64) -> u32 {
@@ -178,7 +192,7 @@ impl<'a> Stage<'a> {
         let theirs: Vec<_> = match other {
             Other::Thing(other) => self.parts[other].materials().map(grip).collect(),
             Other::Map => {
-                let rules = BTreeSet::from_iter(self.scene.map.iter().map(|it| it.friction_rule));
+                let rules = BTreeSet::from_iter(self.scene.whole_map().map(|it| it.friction_rule));
                 let range = self.walls.friction_in(near)?;
                 rules.into_iter().flat_map(|rule| range.map(|it| (it, rule))).collect()
             }
@@ -259,6 +273,12 @@ impl<'a> Stage<'a> {
             .all(|it| it.is_some_and(|it| self.parts[it].is_dynamic()));
         if are_peers && theirs < own { (theirs, own) } else { (own, theirs) }
     }
+}
+
+pub fn boxes_of(waters: &[Water]) -> Vec<Bounds> {
+    let corners =
+        |it: &Water| [-0.5, 0.5].map(|side| it.position.as_dvec3() + it.size.as_dvec3() * side);
+    waters.iter().map(|it| Bounds::of_points(corners(it))).collect()
 }
 
 fn grip(material: Material) -> (f64, Combine) {

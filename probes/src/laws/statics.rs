@@ -74,7 +74,11 @@ pub fn bearings(step: &Step, cluster: &[usize]) -> Option<Vec<Bearing>> {
         let (velocity, spin) =
             carrier.map_or(Default::default(), |it| (it.velocity_at(state.centre), it.spin));
         let slip = state.velocity.distance(velocity) + state.spin.distance(spin) * part.reach;
-        if slip > SLIP || step.stage.is_tied(thing) || (carrier.is_some() && part.is_damped()) {
+        if slip > SLIP
+            || step.stage.is_tied(thing)
+            || step.is_wet(thing)
+            || (carrier.is_some() && part.is_damped())
+        {
             return None;
         }
         let inward =

@@ -103,7 +103,17 @@ impl<'a> Step<'a> {
         self.stage.meets(thing, Other::Map) && self.stage.walls.reaches(&self.path(thing).sweep)
     }
 
-    /// Whether an event, a moving kinematic body, a player or a mover may have worked on it.
+    /// Whether water may have borne it up or slowed it. That starts in the tick in which it would fall in.
+    pub fn is_wet(&self, thing: usize) -> bool {
+        let (before, dt) = (self.ends(thing)[0], self.stage.dt);
+        let fall = || (before.velocity.y.abs() + self.stage.gravity_on(thing).y.abs() * dt) * dt;
+        let is_near = |water: &Bounds| {
+            before.bounds.is_within(fall() + NEAR + before.rounding.length(), water)
+        };
+        self.part(thing).floats() && self.stage.waters.iter().any(is_near)
+    }
+
+    /// Whether an event, water, a moving kinematic body, a player or a mover may have worked on it.
     pub fn is_driven(&self, thing: usize) -> bool {
         let drives = |&other: &usize| match self.part(other).role {
             Role::Player | Role::Mover => true,
@@ -111,7 +121,9 @@ impl<'a> Step<'a> {
             Role::Dynamic | Role::Fixed => false,
         };
         let moorings = self.stage.assemblies.of(thing).into_iter().flat_map(|it| &it.moorings);
-        self.is_cued[thing] || self.neighbours[thing].iter().chain(moorings.flatten()).any(drives)
+        self.is_cued[thing]
+            || self.is_wet(thing)
+            || self.neighbours[thing].iter().chain(moorings.flatten()).any(drives)
     }
 
     /// Whether a motor works in its assembly.
@@ -305,16 +317,19 @@ impl Path {
         [before, after]: [&State; 2],
         ends: Bounds,
     ) -> Self {
-        let settings = &stage.scene.player_settings;
         let (step_height, speed) = match stage.scene.thing(thing) {
             Thing::Mover(mover) => (mover.step_height, 0.0),
-            _ => {
+            Thing::Body(_) => unreachable!("a body is no actor"),
+            Thing::Player(player) => {
+                let settings = stage.scene.settings_of(player, after.sample.settings_from);
                 let speeds = [settings.walk_speed, settings.sprint_speed, settings.swim_speed];
                 (settings.step_height, greatest(speeds.map(f64::from)))
             }
         };
         let own =
-            greatest([before, after].map(|it| it.velocity.length() + f64::from(it.sample.carried)));
+            greatest([before, after].map(|it| {
+                it.velocity.length() + f64::from(it.sample.carried + it.sample.knockback)
+            }));
         let stride = (speed + own + stage.gravity.length() * stage.dt) * stage.dt;
         let moved = (after.centre - before.centre).abs().element_sum();
         let rise =

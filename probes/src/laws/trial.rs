@@ -6,8 +6,9 @@ use super::bits::{self, Rollback};
 use super::judge::Judge;
 use super::site::Site;
 use super::{Law, Verdict, anywhere};
+use crate::recording::Recording;
 use crate::scene::{Scene, limits::MAX_BODIES};
-use crate::simulation::{Engine, Firkin, Sample, Stepper};
+use crate::simulation::{Engine, Firkin, Restorable, Sample, Stepper};
 
 #[derive(Clone, Copy)]
 pub struct Trial<'a> {
@@ -16,12 +17,18 @@ pub struct Trial<'a> {
     pub engine: &'a dyn Engine,
     /// The one law that must be judged, if not all. Others may be, where that costs nothing.
     pub only: Option<Law>,
+    /// The recording that the scene was written from, which is run in its place. It has no twins.
+    pub recording: Option<&'a Recording>,
 }
 
 impl<'a> Trial<'a> {
     /// By every law, on Firkin.
     pub fn new(scene: &'a Scene, site: &'a Site) -> Self {
-        Self { scene, site, engine: &Firkin, only: None }
+        Self { scene, site, engine: &Firkin, only: None, recording: None }
+    }
+
+    pub fn of_recording(recording: &'a Recording, site: &'a Site) -> Self {
+        Self { recording: Some(recording), ..Self::new(&recording.scene, site) }
     }
 
     pub fn verdict(self) -> Result<Verdict, Error> {
@@ -30,14 +37,23 @@ impl<'a> Trial<'a> {
 
     /// `watch` is shown each tick.
     pub fn watched(self, watch: impl FnMut(u32, &[(usize, Sample)])) -> Result<Verdict, Error> {
-        if self.engine.is_firkin() && Law::Rollback.is_wanted(self.only) {
-            let run = self.site.start(self.scene)?;
-            let mut rollback = Rollback::new(&run);
-            self.follow(run, |run, copies| rollback.step(run, copies).map(|()| true), watch)
+        if let Some(recording) = self.recording {
+            self.follow_with_rollback(recording.play(), watch)
+        } else if self.engine.is_firkin() && Law::Rollback.is_wanted(self.only) {
+            self.follow_with_rollback(self.site.start(self.scene)?, watch)
         } else {
             let run = self.engine.start(self.scene, Some(&self.site.map))?;
             self.follow(run, |_, _| Ok(false), watch)
         }
+    }
+
+    fn follow_with_rollback(
+        self,
+        run: impl Restorable,
+        watch: impl FnMut(u32, &[(usize, Sample)]),
+    ) -> Result<Verdict, Error> {
+        let mut rollback = Rollback::new(&run);
+        self.follow(run, |run, copies| rollback.step(run, copies).map(|()| true), watch)
     }
 
     /// By the laws that need no second run.
@@ -62,8 +78,8 @@ impl<'a> Trial<'a> {
         mut restore: impl FnMut(&S, &mut Vec<(usize, Sample)>) -> Result<bool, Error>,
         mut watch: impl FnMut(u32, &[(usize, Sample)]),
     ) -> Result<Verdict, Error> {
-        let Self { scene, site, engine, only } = self;
-        let is_anywhere = Law::SameAnywhere.is_wanted(only);
+        let Self { scene, site, engine, only, recording } = self;
+        let is_anywhere = Law::SameAnywhere.is_wanted(only) && recording.is_none();
         let crowded =
             (is_anywhere && scene.bodies.len() < MAX_BODIES).then(|| bits::with_a_bystander(scene));
         let mut crowded =

@@ -95,7 +95,7 @@ fn run(survey: &Survey, visit: &Visit, record: &mut Record) -> Result<(), Error>
     let scene = visit.scene(survey);
     let mut tracks = Tracks::new(&scene, visit);
     let kind = |breach: &Breach| kind(survey, breach);
-    let verdict = by_laws::record(&scene, &survey.site, record, kind, |tick, it| {
+    let verdict = by_laws::record(Trial::new(&scene, &survey.site), record, kind, |tick, it| {
         tracks.see(&scene, tick, it)
     })?;
     record.figure(WAY_OUT, 0.0);

@@ -10,7 +10,7 @@ use super::floor;
 use crate::laws::Site;
 use crate::oracle::{Bounds, Limited, Solid, Walls, facets};
 use crate::scene::{Body, BodyKind, MapPiece, Opened, Outfit, Scene, Script};
-use crate::simulation::{body_def, player_settings};
+use crate::simulation::{Restorable, body_def, player_settings};
 
 /// Metres under its lowest point at which a thing has left a level.
 const DROP: f64 = 1.0;

@@ -35,7 +35,8 @@ impl Spread {
         };
         let stated = body.inertia.map(|moments| {
             let axes = DMat3::from_quat(body.inertia_axes.as_dquat().normalize());
-            axes * DMat3::from_diagonal(moments.as_dvec3() / mass) * axes.transpose()
+            axes * DMat3::from_diagonal(moments.as_dvec3() * outfit.tuning.inertia_scale / mass)
+                * axes.transpose()
         });
         Self {
             centre: body.centre_of_mass.map_or(centre, DVec3::from),

@@ -2,11 +2,14 @@
 
 pub mod kit;
 
+mod abilities;
+mod actor_events;
 mod awkward;
 mod bake;
 mod barrels;
 mod bodies;
 mod camera;
+mod carrying;
 mod climbing;
 mod compounds;
 mod controls;
@@ -26,9 +29,11 @@ mod joint_mechanics;
 mod lone_bodies;
 mod manifolds;
 mod mashing;
+mod masses;
 mod mechanisms;
 mod movement;
 mod movers;
+mod obstacles;
 mod pinches;
 #[cfg(test)]
 mod properties;
@@ -78,6 +83,11 @@ pub fn probes() -> Vec<Probe> {
         swimming::probes,
         camera::probes,
         riding::probes,
+        abilities::probes,
+        masses::probes,
+        carrying::probes,
+        actor_events::probes,
+        obstacles::probes,
         field_player::probes,
         mashing::probes,
         heaped_escapes::probes,
@@ -90,5 +100,7 @@ pub fn probes() -> Vec<Probe> {
         first_map::probes,
     ];
     let probes = families.into_iter().flat_map(|family| family());
-    crate::regressions::after(probes.chain([crate::worlds::probe()]).collect())
+    crate::regressions::after(
+        probes.chain([crate::worlds::probe(), crate::worlds::actors_probe()]).collect(),
+    )
 }

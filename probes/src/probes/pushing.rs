@@ -34,7 +34,7 @@ fn behind_a_crate(ticks: u32, mass: f64, command: Command) -> Scene {
 }
 
 fn asked_velocity() -> Probe {
-    simulated(
+    queried(
         "push-asked-velocity",
         "A player brings a 20 kg crate up to its own speed, walking, crouched or swimming along \
          the bottom, and keeps behind it",
@@ -47,13 +47,20 @@ fn asked_velocity() -> Probe {
             }
             Case::new(scene, draw.yaw()).given(pace)
         },
-        |run, pace, record| {
+        |_, case, record| {
+            // The crate is to stay on the bottom, and meet no drag.
+            let sinks = |tick, server: &mut firkin_engine::Server| {
+                let id = firkin_engine::BodyId::from_bits(0);
+                if tick == 0 { server.world_mut().set_buoyancy(id, 0.0) } else { Ok(()) }
+            };
+            let (run, pace) = (Run::driven(case, record, sinks)?, case.given);
             record.figure("share_at_one_second", run.end("crate").velocity.x / pace);
             for moment in &run.track("crate")[30..] {
                 record.figure("share_once_moving", moment.velocity.x / pace);
             }
             record.figure("behind", run.end("crate").position.x - run.end("player").position.x);
             record.figure("depth", run.depth("player"));
+            Ok(())
         },
     )
     .rules(&["push-asked-velocity"])

@@ -6,7 +6,7 @@ use glam::{DVec3, Vec2, Vec3};
 
 use super::kit::*;
 use super::mashing::bedlam;
-use crate::scene::{Command, Mover, MoverKind, Player, Scene};
+use crate::scene::{Command, Filter, Mover, MoverKind, Player, Scene};
 use crate::simulation::{Sample, Simulation, TRACE_COLUMNS};
 
 pub fn probes() -> Vec<Probe> {
@@ -111,10 +111,18 @@ fn server_tick() -> Probe {
 fn bystanders() -> Probe {
     queried(
         "crowd-bystanders",
-        "Movers let loose among bodies, and players with no push mass, change no bit of either",
+        "Movers change no bit of the players that have no push mass, nor of the bodies unless they \
+         are walkers that meet those",
         |draw| {
             let room = bedlam(draw, 120);
-            Case::new(with_crowd(draw, room), 0.0)
+            let mut scene = with_crowd(draw, room);
+            let stops_bodies = |it: &&mut Mover| it.kind == MoverKind::Walker && it.seat.is_none();
+            scene
+                .movers
+                .iter_mut()
+                .filter(stops_bodies)
+                .for_each(|it| it.meets = Filter::MAP.groups);
+            Case::new(scene, 0.0)
         },
         |_, case, record| {
             let alone = Case::new(Scene { movers: Vec::new(), ..case.scene.clone() }, 0.0);

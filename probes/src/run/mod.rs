@@ -1,4 +1,4 @@
-//! `firkin run`: a scene or a level, its trace, its view, its checks and the laws.
+//! `firkin run`: a scene, a level or a recording, its trace, its view, its checks and the laws.
 
 mod watch;
 
@@ -11,6 +11,7 @@ use firkin_harness::{Exit, FileKind, OutputError, Outputs, TraceWriter};
 use crate::bake::{Baking, exit_of, say, tell_remarks};
 use crate::laws::{Law, Site, Trial, Verdict};
 use crate::peer::Peer;
+use crate::recording::{self, Recording, Unplayable};
 use crate::scene::{Opened, Scene, SceneError, limits, names, numbers};
 use crate::simulation::{self, Engine, Film, Simulation, TRACE_COLUMNS};
 use crate::view::{self, Focus};
@@ -19,7 +20,7 @@ use watch::Watch;
 
 #[derive(Debug, clap::Args)]
 pub struct Run {
-    /// A scene file (TOML), a world file, or a .gltf, .glb or .blend file
+    /// A scene file (TOML), a recording, a world file, or a .gltf, .glb or .blend file
     scene: PathBuf,
     /// Run this many ticks [default: the scene's own number; 300 for any other file]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=i64::from(limits::MAX_TICKS)))]
@@ -41,6 +42,10 @@ pub struct Run {
 enum RunError {
     #[error(transparent)]
     Scene(#[from] SceneError),
+    #[error("{}: {cause}", path.display())]
+    Recording { path: PathBuf, cause: Unplayable },
+    #[error("the recording has {0}: give no more to --ticks")]
+    PastTheEnd(String),
     #[error("the engine refused the scene: {0}")]
     Engine(#[from] firkin_engine::Error),
     #[error("{engine} cannot run this scene: it is not given {what}")]
@@ -71,18 +76,24 @@ impl Run {
     }
 
     fn run(&self, peer: Option<&'static dyn Peer>) -> Result<Exit, RunError> {
-        let Opened { mut scene, baked } = Scene::open(&self.scene, &self.baking.options())?;
+        let recording = self.recording(peer)?;
+        let Opened { mut scene, baked } = match &recording {
+            Some(recording) => Opened { scene: recording.scene.clone(), baked: Default::default() },
+            None => Scene::open(&self.scene, &self.baking.options())?,
+        };
         scene.ticks = self.ticks.unwrap_or(scene.ticks);
         let scene = &scene;
         if let Some((peer, what)) = peer.and_then(|peer| Some((peer, peer.lacks(scene)?))) {
             return Err(RunError::Lacks { engine: peer.name(), what });
         }
-        let (engine, map) =
-            (peer.map_or(&simulation::Firkin as &dyn Engine, |peer| peer), simulation::map(scene)?);
+        let (recording, map) = (recording.as_ref(), simulation::map(scene)?);
+        let own = recording.map_or(&simulation::Firkin as &dyn Engine, |recording| recording);
+        let engine = peer.map_or(own, |peer| peer);
         tell_remarks(&baked, &map);
         let mut simulation = Simulation::on(engine.start(scene, Some(&map))?, scene);
         self.claim_outputs(&baked.sources)?;
-        let judge = || Trial { engine, ..Trial::new(scene, &Site::on(map, scene)) }.verdict();
+        let judge =
+            || Trial { engine, recording, ..Trial::new(scene, &Site::on(map, scene)) }.verdict();
         let verdict = (self.laws || scene.laws).then(judge).transpose()?;
         let trace = self.create_trace()?.map(|file| TraceWriter::new(file, TRACE_COLUMNS));
         let mut trace = trace.transpose().map_err(writing("trace"))?;
@@ -110,7 +121,29 @@ impl Run {
             let html = self.page(scene, &film, &watches, verdict.as_ref());
             Outputs::replace(path, &html).map_err(writing("view"))?;
         }
-        report(scene, &watches, verdict.as_ref()).map_err(writing("results"))
+        report(scene, &watches, verdict.as_ref(), recording).map_err(writing("results"))
+    }
+
+    fn recording(&self, peer: Option<&dyn Peer>) -> Result<Option<Recording>, RunError> {
+        if !recording::is_a_recording(&self.scene) {
+            return Ok(None);
+        } else if let Some(peer) = peer {
+            return Err(RunError::Lacks { engine: peer.name(), what: "recordings" });
+        }
+        let open = || {
+            let recording = Recording::new(&recording::read(&self.scene)?)?;
+            if self.laws {
+                recording.check_for_the_laws().map(|()| recording)
+            } else {
+                Ok(recording)
+            }
+        };
+        let recording =
+            open().map_err(|cause| RunError::Recording { path: self.scene.clone(), cause })?;
+        if self.ticks > Some(recording.scene.ticks) {
+            return Err(RunError::PastTheEnd(counted(recording.scene.ticks as usize, "tick")));
+        }
+        Ok(Some(recording))
     }
 
     /// It opens on the first check that failed, or else on the first breach of a law.
@@ -150,10 +183,18 @@ impl Run {
     }
 }
 
-fn report(scene: &Scene, watches: &[Watch], verdict: Option<&Verdict>) -> io::Result<Exit> {
-    let mut out = io::stdout().lock();
+fn report(
+    scene: &Scene,
+    watches: &[Watch],
+    verdict: Option<&Verdict>,
+    recording: Option<&Recording>,
+) -> io::Result<Exit> {
+    let (mut out, bits) = (io::stdout().lock(), recording.map(Recording::fidelity));
+    bits.iter().try_for_each(|(_, said)| writeln!(out, "{said}"))?;
     watches.iter().try_for_each(|watch| writeln!(out, "{watch}"))?;
-    let laws = verdict.map(|verdict| report_laws(&mut out, scene, verdict)).transpose()?;
+    let laws = verdict
+        .map(|verdict| report_laws(&mut out, scene, verdict, recording.is_none()))
+        .transpose()?;
     let failed = watches.iter().filter(|watch| watch.first_failure.is_some()).count();
     let unchecked = watches.iter().filter(|watch| watch.is_undecided()).count();
     let (ticks, has_no_verdict) = (scene.ticks, unchecked > 0 || laws == Some([0, 0]));
@@ -164,7 +205,8 @@ fn report(scene: &Scene, watches: &[Watch], verdict: Option<&Verdict>) -> io::Re
     }
     writeln!(out)?;
     out.flush()?;
-    Ok(match (failed + laws.map_or(0, |[_, broken]| broken), has_no_verdict) {
+    let other_bits = usize::from(bits.is_some_and(|(are_same, _)| !are_same));
+    Ok(match (other_bits + failed + laws.map_or(0, |[_, broken]| broken), has_no_verdict) {
         (0, false) => Exit::Held,
         (0, true) => Exit::NoVerdict,
         _ => Exit::Found,
@@ -172,7 +214,12 @@ fn report(scene: &Scene, watches: &[Watch], verdict: Option<&Verdict>) -> io::Re
 }
 
 /// Gives how many held, and how many were broken.
-fn report_laws(out: &mut impl Write, scene: &Scene, verdict: &Verdict) -> io::Result<[usize; 2]> {
+fn report_laws(
+    out: &mut impl Write,
+    scene: &Scene,
+    verdict: &Verdict,
+    has_twins: bool,
+) -> io::Result<[usize; 2]> {
     let (mut held, mut idle) = (0, Vec::new());
     for law in Law::ALL {
         match verdict.share(law) {
@@ -194,7 +241,9 @@ fn report_laws(out: &mut impl Write, scene: &Scene, verdict: &Verdict) -> io::Re
             "excused for {ticks}: what started inside something, was crushed or had an open joint, `{name}` first"
         )?;
     }
-    if verdict.twin_ticks < scene.ticks {
+    if !has_twins {
+        writeln!(out, "a recording has no twins")?;
+    } else if verdict.twin_ticks < scene.ticks {
         let (ticks, why) =
             (counted(verdict.twin_ticks as usize, "tick"), "chaos, an excuse or another breach");
         writeln!(out, "twins compared for only {ticks}, until {why}")?;

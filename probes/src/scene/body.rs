@@ -176,6 +176,12 @@ pub struct Body {
     /// How many times gravity it feels.
     #[serde(skip_serializing_if = "super::is_one")]
     pub gravity_scale: f32,
+    /// How many times Archimedes' force it feels.
+    #[serde(skip_serializing_if = "super::is_one")]
+    pub buoyancy: f32,
+    /// A number that the engine only keeps.
+    #[serde(skip_serializing_if = "super::is_default")]
+    pub user_data: u64,
     /// The world's axes along which its centre of mass cannot move.
     #[serde(skip_serializing_if = "super::is_default")]
     pub locked_position: [bool; 3],
@@ -218,6 +224,8 @@ impl Body {
             linear_damping: 0.0,
             angular_damping: 0.0,
             gravity_scale: 1.0,
+            buoyancy: 1.0,
+            user_data: 0,
             locked_position: [false; 3],
             locked_rotation: [false; 3],
             filter: Filter::BODY,

@@ -100,8 +100,14 @@ pub enum Fault {
     VertexTooFar { vertex: String },
     #[error("{cause}")]
     BadHull { cause: firkin_engine::Error },
-    #[error("in `player_settings`, {cause}")]
-    BadPlayerSettings { cause: firkin_engine::Error },
+    #[error("in `{key}`, {cause}")]
+    BadPlayerSettings { key: String, cause: firkin_engine::Error },
+    #[error("{cause}")]
+    BadPiece { cause: firkin_engine::Error },
+    #[error("this [[piece]] has nothing in it; give it a [[piece.map]] or a [[piece.water]]")]
+    EmptyPiece,
+    #[error("`rows` must be two or more lists of heights, all of one length, which is two or more")]
+    NotAGrid,
     #[error("the mesh has no {key}; list some, or take the piece out")]
     EmptyMesh { key: String },
     #[error(
@@ -117,7 +123,7 @@ pub enum Fault {
     )]
     BadName { value: String },
     #[error(
-        "the name `{name}` is also that of the body, player, mover or joint at line {other_line}; give each a `name` of its own"
+        "the name `{name}` is also that of the body, player, mover, joint or piece at line {other_line}; give each a `name` of its own"
     )]
     DuplicateName { name: String, other_line: usize },
     #[error("there is no {what} `{word}`; the nearest is `{nearest}`")]
@@ -132,6 +138,8 @@ pub enum Fault {
         "`on` is {value}, but no other mover above has that name; list a carrier before its riders"
     )]
     NoCarrier { value: String },
+    #[error("`body` is {value}, but no dynamic body has that name; a player can hold nothing else")]
+    NothingToHold { value: String },
     #[error("`{name}` is also {what} at tick {other_tick}; keep one of the two events")]
     DoneTwice { name: String, what: &'static str, other_tick: u32 },
     #[error("this [[event]] does nothing; give it one of {choices}")]
@@ -198,7 +206,7 @@ pub enum Fault {
         "`motor` is {value}, which is no kind of motor; write {{ speed, max }}, {{ target, hertz, damping }} or {{ stiffness, damping }}"
     )]
     BadMotor { value: String },
-    #[error("`{name}` is a joint, which has no row in the trace; check one of its bodies")]
+    #[error("`{name}` is a joint or a piece, which has no row in the trace; check a body")]
     CheckOfAJoint { name: String },
     #[error("the figure {value} names no column; write <name>.<column>, such as \"barrel.depth\"")]
     NoColumn { value: String },

@@ -1,4 +1,4 @@
-//! A baked level as a scene.
+//! A baked level, and any other of the engine's values, in a scene's terms.
 
 use firkin_engine as engine;
 use firkin_engine::level::{self, Level, Prop, PropShape};
@@ -21,25 +21,30 @@ impl Scene {
             position: bound.point,
             ..piece(MapForm::Bound { normal: bound.normal }, bound.material)
         });
+        let name = |index: u32| level.props[index as usize].name.as_str();
         let water = level.waters.iter().map(|it| Water { size: it.size, position: it.centre });
         Self {
             gravity: level.gravity,
             map: meshes.chain(bounds).collect(),
             water: water.collect(),
             bodies: level.props.iter().map(body).collect(),
-            joints: level.joints.iter().map(|it| joint(it, &level.props)).collect(),
+            joints: level
+                .joints
+                .iter()
+                .map(|it| joint(&it.name, it.first.map(name), name(it.second), &it.def))
+                .collect(),
             ..Self::new(ticks)
         }
     }
 }
 
-fn piece(form: MapForm, made_of: engine::Material) -> MapPiece {
+pub fn piece(form: MapForm, made_of: engine::Material) -> MapPiece {
     let mut piece = MapPiece::new(form);
     piece.set_material(material(made_of));
     piece
 }
 
-fn material(material: engine::Material) -> Material {
+pub fn material(material: engine::Material) -> Material {
     let rule = |rule| match rule {
         engine::Combine::Usual => Combine::Usual,
         engine::Combine::WeakAverage => Combine::WeakAverage,
@@ -58,7 +63,7 @@ fn material(material: engine::Material) -> Material {
     }
 }
 
-fn filter(filter: engine::Filter) -> Filter {
+pub fn filter(filter: engine::Filter) -> Filter {
     Filter { groups: filter.groups(), meets: filter.meets() }
 }
 
@@ -82,14 +87,18 @@ fn shape(of: &PropShape) -> Shape {
     }
 }
 
-fn body(prop: &Prop) -> Body {
+pub fn kind(kind: engine::BodyKind) -> BodyKind {
+    match kind {
+        engine::BodyKind::Dynamic => BodyKind::Dynamic,
+        engine::BodyKind::Kinematic => BodyKind::Kinematic,
+        engine::BodyKind::Fixed => BodyKind::Fixed,
+        _ => unreachable!("{KEEPS_UP}"),
+    }
+}
+
+pub fn body(prop: &Prop) -> Body {
     let mut body = Body {
-        kind: match prop.kind {
-            engine::BodyKind::Dynamic => BodyKind::Dynamic,
-            engine::BodyKind::Kinematic => BodyKind::Kinematic,
-            engine::BodyKind::Fixed => BodyKind::Fixed,
-            _ => unreachable!("{KEEPS_UP}"),
-        },
+        kind: kind(prop.kind),
         mass: prop.mass,
         centre_of_mass: prop.centre_of_mass,
         inertia: prop.inertia,
@@ -112,22 +121,21 @@ fn body(prop: &Prop) -> Body {
 }
 
 /// Every kind is a generic joint with some axes locked, but for the rod that a bare distance joint is.
-fn joint(joint: &level::Joint, props: &[Prop]) -> Joint {
-    let (def, name) = (&joint.def, |index: u32| props[index as usize].name.as_str());
+pub fn joint(name: &str, from: Option<&str>, to: &str, def: &engine::JointDef) -> Joint {
     let kind = match def.kind {
         engine::JointKind::Distance => JointKind::Distance,
         _ => JointKind::Generic,
     };
     let ([first, second], freedoms) = (def.frames, def.freedoms.iter().map(freedom));
     Joint {
-        name: joint.name.clone(),
+        name: name.into(),
         rotation: first.rotation,
         second_anchor: Some(second.position),
         second_rotation: Some(second.rotation),
         axes: Axis::all().zip(freedoms).filter(|it| it.1 != Freedom::default()).collect(),
         breaks_at: def.breaking.map(finite),
         collide: def.collides,
-        ..Joint::new(kind, joint.first.map(name), name(joint.second), first.position.as_dvec3())
+        ..Joint::new(kind, from, to, first.position.as_dvec3())
     }
 }
 
@@ -135,7 +143,7 @@ fn finite(most: f32) -> Option<f32> {
     most.is_finite().then_some(most)
 }
 
-fn freedom(freedom: &engine::Freedom) -> Freedom {
+pub fn freedom(freedom: &engine::Freedom) -> Freedom {
     let motor = freedom.motor.map(|engine::Motor { target, speed, response, max, .. }| {
         let drive = |stiffness, damping, per_mass| Motor::Drive {
             target,

@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use firkin_engine::limits as engine;
 pub use firkin_engine::limits::{
     MAX_BODIES, MAX_BOUNDS, MAX_COLLIDERS, MAX_COORDINATE, MAX_FORCE, MAX_GRAVITY,
-    MAX_JOINT_TRAVEL, MAX_JOINTS, MAX_MOVERS, MAX_NAME_LENGTH, MAX_PLAYERS, MAX_ROLL, MAX_SPEED,
-    MAX_SPIN, MAX_TRIANGLES, MAX_WATERS,
+    MAX_JOINT_TRAVEL, MAX_JOINTS, MAX_MOVERS, MAX_NAME_LENGTH, MAX_PIECES, MAX_PLAYERS, MAX_ROLL,
+    MAX_SPEED, MAX_SPIN, MAX_TRIANGLES, MAX_WATERS,
 };
 
 /// A body's radius, half length or half extent, in metres.
@@ -32,6 +32,8 @@ pub const INERTIA: RangeInclusive<f32> = engine::MIN_INERTIA..=engine::MAX_INERT
 /// Of a body, which may fall upwards.
 pub const BODY_GRAVITY_SCALE: RangeInclusive<f32> =
     -engine::MAX_GRAVITY_SCALE..=engine::MAX_GRAVITY_SCALE;
+/// Of a body.
+pub const BUOYANCY: RangeInclusive<f32> = 0.0..=engine::MAX_BUOYANCY;
 /// A joint's strength or friction, or a motor's most, its stiffness or its damping.
 pub const EFFORT: RangeInclusive<f32> = 0.0..=MAX_FORCE;
 /// Of a spring.

@@ -217,10 +217,16 @@ fn ground_mesh(size: Vec2, cell: f32, place: impl Fn(DVec3) -> Vec3) -> Mesh {
         let z = line(j, along_z, size.y);
         vertices.extend((0..row).map(|i| place(DVec3::new(line(i, along_x, size.x), 0.0, z))));
     }
+    Mesh { vertices, triangles: grid_triangles([along_x, along_z]) }
+}
+
+/// Two for each of so many cells along x and along z, whose vertices come in rows along x.
+pub(super) fn grid_triangles([along_x, along_z]: [u32; 2]) -> Vec<[u32; 3]> {
+    let row = along_x + 1;
     let mut triangles = Vec::with_capacity(2 * along_x as usize * along_z as usize);
     for first in (0..along_z).flat_map(|j| j * row..j * row + along_x) {
         triangles.push([first, first + row, first + row + 1]);
         triangles.push([first, first + row + 1, first + 1]);
     }
-    Mesh { vertices, triangles }
+    triangles
 }

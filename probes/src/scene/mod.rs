@@ -10,12 +10,13 @@ mod event;
 mod filter;
 mod hull;
 mod joint;
-mod level;
+pub mod level;
 pub mod limits;
 mod map;
 mod material;
 mod mover;
 mod outfit;
+mod piece;
 mod player;
 mod read;
 mod script;
@@ -23,6 +24,7 @@ mod script;
 mod tests;
 mod things;
 mod transform;
+mod tuning;
 mod water;
 mod write;
 
@@ -40,10 +42,12 @@ pub use map::{MapForm, MapPiece, Mesh};
 pub use material::{Combine, Material};
 pub use mover::{Mover, MoverKind, Seat};
 pub use outfit::{Fitted, Outfit};
-pub use player::{Command, Player, PlayerSettings, TimedCommand};
+pub use piece::{Piece, PieceAction, Stay};
+pub use player::{Abilities, Command, Hold, Player, PlayerSettings, TimedCommand};
 pub use read::Opened;
 pub use script::{Cue, Script};
 pub use things::{Thing, names, numbers};
+pub use tuning::{Retuning, Tuning};
 pub use water::Water;
 
 /// The version of the file format that is written, and the newest that is read.
@@ -88,7 +92,7 @@ pub struct Scene {
     /// With one, players are parted from walking movers and from each other.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub player_push_mass: Option<f32>,
-    /// The size and the abilities of every player.
+    /// The size and the abilities of every player that has none of its own.
     #[serde(skip_serializing_if = "PlayerSettings::is_plain")]
     pub player_settings: PlayerSettings,
     /// Whether walkers that overlap are parted.
@@ -99,9 +103,12 @@ pub struct Scene {
     pub laws: bool,
     /// The static triangles.
     pub map: Vec<MapPiece>,
-    /// What players swim in.
+    /// What players swim in, and bodies float in.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub water: Vec<Water>,
+    /// The parts of the map that can come, move and go.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub pieces: Vec<Piece>,
     /// The rigid bodies.
     pub bodies: Vec<Body>,
     /// What holds bodies to each other, or to the world.
@@ -133,6 +140,7 @@ impl Scene {
             laws: false,
             map: Vec::new(),
             water: Vec::new(),
+            pieces: Vec::new(),
             bodies: Vec::new(),
             joints: Vec::new(),
             players: Vec::new(),
@@ -219,6 +227,12 @@ impl Scene {
     #[must_use]
     pub fn with_removal(self, tick: u32, name: impl Into<String>) -> Self {
         self.with_event(tick, Action::Remove(name.into()))
+    }
+
+    /// Changes the thing called `name` just before the step of `tick`.
+    #[must_use]
+    pub fn with_change(self, tick: u32, name: impl Into<String>, change: Change) -> Self {
+        self.with_event(tick, Action::Change(name.into(), change.into()))
     }
 
     /// Adds a check.

@@ -61,6 +61,12 @@ pub struct Mover {
     /// The groups that stop it.
     #[serde(skip_serializing_if = "is_every_group")]
     pub meets: u32,
+    /// Whether the engine lists its touches as events.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub reports_contacts: bool,
+    /// A number that the engine only keeps.
+    #[serde(skip_serializing_if = "super::is_default")]
+    pub user_data: u64,
 }
 
 fn is_plain_step(height: &f32) -> bool {
@@ -89,6 +95,8 @@ impl Mover {
             seat: None,
             step_height: Self::STEP_HEIGHT,
             meets: u32::MAX,
+            reports_contacts: false,
+            user_data: 0,
         }
     }
 

@@ -2,7 +2,7 @@
 
 use glam::{DQuat, DVec3, Quat, Vec3};
 
-use super::{Body, Change, Collider, Filter, Material, Shape, limits};
+use super::{Body, Change, Collider, Filter, Material, Shape, Tuning, limits};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Fitted<'a> {
@@ -61,6 +61,7 @@ pub struct Outfit<'a> {
     pub body: &'a Body,
     /// In the order of their numbers.
     pub colliders: Vec<Fitted<'a>>,
+    pub tuning: Tuning,
     next_number: u32,
 }
 
@@ -74,7 +75,7 @@ impl<'a> Outfit<'a> {
             shape => vec![Fitted::lone(body, shape, 0)],
         };
         share(&mut colliders, body.mass);
-        Self { body, next_number: colliders.len() as u32, colliders }
+        Self { body, tuning: Tuning::of(body), next_number: colliders.len() as u32, colliders }
     }
 
     /// In kg.
@@ -83,6 +84,14 @@ impl<'a> Outfit<'a> {
     }
 
     pub fn apply(&mut self, change: &'a Change) {
+        self.tuning.apply(&change.retuning);
+        if let Some(scale) = change.retuning.mass.map(|mass| f64::from(mass) / self.mass()) {
+            self.colliders.iter_mut().for_each(|it| it.mass *= scale);
+            self.tuning.inertia_scale *= scale;
+        }
+        if let Some(material) = change.retuning.material {
+            self.colliders.iter_mut().for_each(|it| it.material = material);
+        }
         if let Some(filter) = change.filter {
             self.colliders.iter_mut().for_each(|it| it.filter = filter);
         }

@@ -1,6 +1,6 @@
 //! The players of a scene and their scripts.
 
-use glam::{DVec3, Vec2, Vec3};
+use glam::{DVec3, Quat, Vec2, Vec3};
 use serde::Serialize;
 
 /// What a player is asked to do. The default is to stand still.
@@ -60,12 +60,41 @@ pub struct Player {
     pub feet: Vec3,
     /// In rising order of tick.
     pub commands: Vec<TimedCommand>,
+    /// Its own, in place of the scene's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub settings: Option<PlayerSettings>,
+    /// A number that the engine only keeps.
+    #[serde(skip_serializing_if = "super::is_default")]
+    pub user_data: u64,
+}
+
+/// A body that a player is told to hold.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Hold {
+    /// Its name.
+    pub body: String,
+    /// From the eye to its centre of mass.
+    pub offset: Vec3,
+    /// How it is to be turned.
+    pub rotation: Option<Quat>,
 }
 
 impl Player {
     /// A player that stands still.
     pub fn new(name: impl Into<String>, feet: DVec3) -> Self {
-        Self { name: name.into(), feet: feet.as_vec3(), commands: Vec::new() }
+        Self {
+            name: name.into(),
+            feet: feet.as_vec3(),
+            commands: Vec::new(),
+            settings: None,
+            user_data: 0,
+        }
+    }
+
+    /// Gives it settings of its own.
+    #[must_use]
+    pub fn with(self, settings: PlayerSettings) -> Self {
+        Self { settings: Some(settings), ..self }
     }
 
     /// Gives a command from `tick` on, in place of any that began at that same tick.
@@ -85,7 +114,7 @@ impl Player {
     }
 }
 
-/// The size and the abilities that a scene's players share. Lengths are in metres, speeds in m/s.
+/// The size and the abilities of a player. Lengths are in metres, speeds in m/s.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct PlayerSettings {
     pub radius: f32,
@@ -103,6 +132,45 @@ pub struct PlayerSettings {
     pub push_force: f32,
     /// In seconds.
     pub camera_lag: f32,
+    #[serde(skip_serializing_if = "super::is_default")]
+    pub abilities: Abilities,
+}
+
+/// How a player gathers speed, and what it does to other things.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Abilities {
+    /// In m/s², as are the next two. `None` is at once.
+    pub acceleration: Option<f32>,
+    pub air_acceleration: Option<f32>,
+    pub braking: f32,
+    /// In kilograms.
+    pub mass: Option<f32>,
+    pub solid: bool,
+    pub max_escape: f32,
+    /// In newtons.
+    pub carry_force: f32,
+    pub carry_reach: f32,
+}
+
+impl Default for Abilities {
+    fn default() -> Self {
+        Self {
+            acceleration: None,
+            air_acceleration: None,
+            braking: 10.0,
+            mass: None,
+            solid: false,
+            max_escape: 1.0,
+            carry_force: 1_000.0,
+            carry_reach: 2.0,
+        }
+    }
+}
+
+impl From<Abilities> for PlayerSettings {
+    fn from(abilities: Abilities) -> Self {
+        Self { abilities, ..Self::default() }
+    }
 }
 
 impl Default for PlayerSettings {
@@ -120,13 +188,14 @@ impl Default for PlayerSettings {
             max_slope: std::f32::consts::FRAC_PI_4,
             push_force: 500.0,
             camera_lag: 0.08,
+            abilities: Abilities::default(),
         }
     }
 }
 
 impl PlayerSettings {
-    /// Each setting, with its key in a file.
-    pub(super) fn keyed(&mut self) -> [(&'static str, &mut f32); 12] {
+    /// Each setting that is always a number, with its key in a file.
+    pub(super) fn keyed(&mut self) -> [(&'static str, &mut f32); 16] {
         [
             ("radius", &mut self.radius),
             ("height", &mut self.height),
@@ -140,7 +209,17 @@ impl PlayerSettings {
             ("max_slope", &mut self.max_slope),
             ("push_force", &mut self.push_force),
             ("camera_lag", &mut self.camera_lag),
+            ("braking", &mut self.abilities.braking),
+            ("max_escape", &mut self.abilities.max_escape),
+            ("carry_force", &mut self.abilities.carry_force),
+            ("carry_reach", &mut self.abilities.carry_reach),
         ]
+    }
+
+    /// Those that may be `false` instead.
+    pub(super) fn optional(&mut self) -> [(&'static str, &mut Option<f32>); 3] {
+        let Abilities { acceleration, air_acceleration, mass, .. } = &mut self.abilities;
+        [("acceleration", acceleration), ("air_acceleration", air_acceleration), ("mass", mass)]
     }
 
     pub fn is_plain(&self) -> bool {
@@ -155,14 +234,18 @@ impl PlayerSettings {
     pub fn for_the_engine(&self) -> firkin_engine::PlayerSettings {
         let (mut settings, plain) = (firkin_engine::PlayerSettings::default(), Self::default());
         macro_rules! copy_if_changed {
-            ($($field:ident)*) => {$(
-                if self.$field != plain.$field {
-                    settings.$field = self.$field;
+            ($own:expr, $plain:expr, $($field:ident)*) => {$(
+                if $own.$field != $plain.$field {
+                    settings.$field = $own.$field;
                 }
             )*};
         }
-        copy_if_changed!(radius height crouch_height walk_speed sprint_speed crouch_speed);
-        copy_if_changed!(swim_speed jump_speed step_height max_slope push_force camera_lag);
+        copy_if_changed!(self, plain, radius height crouch_height walk_speed sprint_speed);
+        copy_if_changed!(self, plain, crouch_speed swim_speed jump_speed step_height max_slope);
+        copy_if_changed!(self, plain, push_force camera_lag);
+        let (own, plain) = (self.abilities, plain.abilities);
+        copy_if_changed!(own, plain, acceleration air_acceleration braking mass solid max_escape);
+        copy_if_changed!(own, plain, carry_force carry_reach);
         settings
     }
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::{Action, JointAction, Scene, Thing, numbers};
 
-/// An action that is due, and the number of the thing that it is done to. For that of a joint, it is
-/// the joint's place among the joints.
+/// An action that is due, and the number of the thing that it is done to. For that of a joint or a
+/// piece, it is its place among those.
 pub type Cue<'a> = (Option<usize>, &'a Action);
 
 #[derive(Clone)]
@@ -24,10 +24,12 @@ impl<'a> Script<'a> {
         let numbers = numbers(scene);
         let mut is_late = vec![false; scene.thing_count()];
         let joints: BTreeMap<_, _> = scene.joints.iter().map(|it| &it.name).zip(0..).collect();
+        let pieces: BTreeMap<_, _> = scene.pieces.iter().map(|it| &it.name).zip(0..).collect();
         let (mut to_come, mut is_a_late_joint) = (Vec::new(), vec![false; joints.len()]);
         for event in &scene.events {
             let subject = match &event.action {
                 Action::Joint(name, _) => joints.get(name).copied(),
+                Action::Piece(name, _) => pieces.get(name).copied(),
                 action => action.subject().and_then(|name| numbers.get(name).copied()),
             };
             match (subject, &event.action) {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Action, Body, BodyKind, Filter, Mover, Player, Scene};
+use super::{Action, Body, BodyKind, Filter, Mover, Player, PlayerSettings, Scene};
 
 #[derive(Clone, Copy)]
 pub enum Thing<'a> {
@@ -61,9 +61,24 @@ impl Scene {
     pub fn drop_loose_joints(&mut self) {
         let bodies: BTreeSet<_> = self.bodies.iter().map(|body| body.name.as_str()).collect();
         self.joints.retain(|joint| joint.bodies().all(|name| bodies.contains(name)));
-        let joints: BTreeSet<_> = self.joints.iter().map(|joint| &joint.name).collect();
-        self.events
-            .retain(|it| !matches!(&it.action, Action::Joint(name, _) if !joints.contains(name)));
+        self.drop_loose_events();
+    }
+
+    /// Takes out the events of the joints and the pieces that it lacks.
+    pub fn drop_loose_events(&mut self) {
+        let joints = self.joints.iter().map(|joint| &joint.name);
+        let names: BTreeSet<_> =
+            joints.chain(self.pieces.iter().map(|piece| &piece.name)).collect();
+        self.events.retain(|it| !matches!(&it.action, Action::Joint(name, _) | Action::Piece(name, _) if !names.contains(name)));
+    }
+
+    /// Those that a player starts with, or else those that the event of this number gave it.
+    pub fn settings_of<'a>(&'a self, player: &'a Player, event: Option<u32>) -> &'a PlayerSettings {
+        let given = event.and_then(|event| match &self.events[event as usize].action {
+            Action::Change(_, change) => change.settings.as_ref(),
+            _ => None,
+        });
+        given.or(player.settings.as_ref()).unwrap_or(&self.player_settings)
     }
 
     pub fn thing_count(&self) -> usize {

@@ -4,7 +4,7 @@ use std::f64::consts::FRAC_PI_2;
 
 use glam::{DQuat, DVec3, Quat, Vec2, Vec3, Vec3Swizzles};
 
-use super::{Action, Change, MapForm, MapPiece, Mesh, Scene};
+use super::{Action, Change, MapForm, MapPiece, Mesh, PieceAction, Scene};
 
 impl Scene {
     /// Moved by `offset`, with every coordinate rounded once.
@@ -13,6 +13,7 @@ impl Scene {
         let mut scene = self.clone();
         let shift = |point: &mut Vec3| *point = (point.as_dvec3() + offset).as_vec3();
         scene.map.iter_mut().for_each(|piece| shift(&mut piece.position));
+        scene.poses_of_pieces().for_each(|(position, _)| shift(position));
         scene.each_point(shift);
         scene
     }
@@ -21,18 +22,24 @@ impl Scene {
     /// to the origin, the engine is given just the same shapes.
     #[must_use]
     pub fn moved_exactly(&self, offset: DVec3) -> Self {
-        let mut scene = self.moved(offset);
+        let placed = self.with_pieces_placed(0);
+        let mut scene = placed.moved(offset);
+        let shifted = |old: &MapPiece| {
+            let mut mesh = old.mesh();
+            mesh.vertices.iter_mut().for_each(|it| *it = (it.as_dvec3() + offset).as_vec3());
+            old.with_mesh(mesh)
+        };
         for (piece, old) in
             scene.map.iter_mut().zip(&self.map).filter(|it| it.0.bound_normal().is_none())
         {
-            let mut mesh = old.mesh();
-            mesh.vertices.iter_mut().for_each(|it| *it = (it.as_dvec3() + offset).as_vec3());
-            *piece = MapPiece {
-                form: MapForm::Mesh(mesh),
-                position: Vec3::ZERO,
-                rotation: Quat::IDENTITY,
-                ..*piece
-            };
+            *piece = shifted(old);
+        }
+        for piece in &mut scene.pieces {
+            (piece.map, piece.position) = (piece.map.iter().map(shifted).collect(), Vec3::ZERO);
+            piece
+                .water
+                .iter_mut()
+                .for_each(|it| it.position = (it.position.as_dvec3() + offset).as_vec3());
         }
         scene
     }
@@ -49,8 +56,14 @@ impl Scene {
             *level = (turn * DVec3::new(level.x.into(), 0.0, level.y.into())).as_vec3().xz()
         };
         scene.each_point(vector);
-        if scene.gravity.xz() != Vec2::ZERO {
-            vector(&mut scene.gravity);
+        let later = scene.events.iter_mut().filter_map(|event| match &mut event.action {
+            Action::Gravity(gravity) => Some(gravity),
+            _ => None,
+        });
+        later.chain([&mut scene.gravity]).filter(|it| it.xz() != Vec2::ZERO).for_each(vector);
+        for (position, turned) in scene.poses_of_pieces() {
+            vector(position);
+            rotation(turned);
         }
         for piece in &mut scene.map {
             vector(&mut piece.position);
@@ -67,13 +80,22 @@ impl Scene {
         commands.for_each(|timed| level(&mut timed.command.movement));
         scene.movers.iter_mut().for_each(|mover| vector(&mut mover.velocity));
         for change in scene.changes() {
-            let Change { velocity, spin, impulse, angular_impulse, force, torque, .. } = change;
-            [velocity, spin, impulse, angular_impulse, force, torque]
+            let Change { velocity, spin, impulse, angular_impulse, force, torque, throw, .. } =
+                change;
+            [velocity, spin, impulse, angular_impulse, force, torque, throw]
                 .into_iter()
                 .flatten()
                 .for_each(vector);
-            change.rotation.iter_mut().for_each(rotation);
+            change
+                .rotation
+                .iter_mut()
+                .chain(change.target.iter_mut().map(|it| &mut it.1))
+                .for_each(rotation);
             change.steer.iter_mut().for_each(level);
+            for hold in change.hold.iter_mut().flatten() {
+                vector(&mut hold.offset);
+                hold.rotation.iter_mut().for_each(rotation);
+            }
         }
         scene
     }
@@ -104,7 +126,7 @@ impl Scene {
     #[must_use]
     pub fn with_triangles(&self, mut stays: impl FnMut(usize, [DVec3; 3]) -> bool) -> Self {
         let (mut scene, mut numbers) = (self.clone(), 0..);
-        scene.map.retain_mut(|piece| {
+        let mut keeps_some = |piece: &mut MapPiece| {
             let place = piece.placement();
             let MapForm::Mesh(Mesh { vertices, triangles }) = &mut piece.form else { return true };
             triangles.retain(|it| {
@@ -119,8 +141,25 @@ impl Scene {
                 *corner = used.partition_point(|at| at < corner) as u32;
             }
             !triangles.is_empty()
-        });
+        };
+        scene.map.retain_mut(&mut keeps_some);
+        // The triangles of one that has a pose are not in the world.
+        for piece in
+            scene.pieces.iter_mut().filter(|it| (it.position, it.rotation) == Default::default())
+        {
+            piece.map.retain_mut(&mut keeps_some);
+        }
+        scene.pieces.retain(|piece| !piece.map.is_empty() || !piece.water.is_empty());
+        scene.drop_loose_events();
         scene
+    }
+
+    fn poses_of_pieces(&mut self) -> impl Iterator<Item = (&mut Vec3, &mut Quat)> {
+        let later = self.events.iter_mut().filter_map(|event| match &mut event.action {
+            Action::Piece(_, PieceAction::Place(position, rotation)) => Some((position, rotation)),
+            _ => None,
+        });
+        self.pieces.iter_mut().map(|it| (&mut it.position, &mut it.rotation)).chain(later)
     }
 
     pub fn changes(&mut self) -> impl Iterator<Item = &mut Change> {
@@ -139,6 +178,11 @@ impl Scene {
         }
         self.players.iter_mut().for_each(|player| visit(&mut player.feet));
         self.movers.iter_mut().for_each(|mover| visit(&mut mover.position));
-        self.changes().flat_map(|it| [&mut it.position, &mut it.point]).flatten().for_each(visit);
+        for Change { position, point, target, .. } in self.changes() {
+            [position.as_mut(), point.as_mut(), target.as_mut().map(|it| &mut it.0)]
+                .into_iter()
+                .flatten()
+                .for_each(&mut visit);
+        }
     }
 }

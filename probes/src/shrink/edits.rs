@@ -7,7 +7,9 @@ use firkin_engine::Error;
 use glam::{Quat, Vec3};
 
 use crate::oracle::Link;
-use crate::scene::{Action, Axis, Freedom, Joint, JointAction, Scene, Shape, TimedCommand, names};
+use crate::scene::{
+    Action, Axis, Change, Freedom, Joint, JointAction, Scene, Shape, TimedCommand, names,
+};
 use crate::simulation::Simulation;
 
 /// A number is rounded by no more than this share of it, or of 1 if it is less.
@@ -29,11 +31,8 @@ pub(super) fn ended_at(scene: &Scene, end: u32) -> Scene {
 pub(super) fn begun_at(scene: &Scene, start: u32) -> Option<Scene> {
     let (mut samples, names) = (BTreeMap::new(), Vec::from_iter(names(scene)));
     let earlier = ended_at(scene, start);
-    if earlier
-        .events
-        .iter()
-        .any(|it| matches!(&it.action, Action::Change(_, it) if it.changes_the_parts()))
-    {
+    let rebuilds = |it: &Change| it.changes_the_parts() || it.retuning != Default::default();
+    if earlier.events.iter().any(|it| matches!(&it.action, Action::Change(_, it) if rebuilds(it))) {
         return None;
     }
     let mut simulation = Simulation::new(&earlier).ok()?;
@@ -47,8 +46,10 @@ pub(super) fn begun_at(scene: &Scene, start: u32) -> Option<Scene> {
     };
     let gone: Vec<_> =
         names.into_iter().filter(|it| !samples.contains_key(*it) && !comes_later(it)).collect();
-    let mut later =
-        Scene { ticks: scene.ticks - start, ..keeping(scene, |name| !gone.contains(&name)) };
+    let mut later = Scene {
+        ticks: scene.ticks - start,
+        ..keeping(&scene.with_pieces_placed(start), |name| !gone.contains(&name))
+    };
     let joint_later = |(joint, link): (&Joint, &Option<Link>)| {
         let added = Action::Joint(joint.name.clone(), JointAction::Add);
         let comes_later = scene.events.iter().any(|it| it.tick >= start && it.action == added);
@@ -69,12 +70,24 @@ pub(super) fn begun_at(scene: &Scene, start: u32) -> Option<Scene> {
         }
     }
     for player in &mut later.players {
+        if let Some(event) = samples.get(&player.name).and_then(|it| it.settings_from) {
+            player.settings = Some(*earlier.settings_of(player, Some(event)));
+        }
         player.feet = samples.get(&player.name).map_or(player.feet, |it| it.position);
         let first = TimedCommand { tick: 0, command: player.command_at(start) };
         let rest = player.commands.iter().filter(|it| it.tick > start);
         let rest = rest.map(|it| TimedCommand { tick: it.tick - start, ..*it });
         player.commands = [first].into_iter().chain(rest).collect();
     }
+    let mut gravities: Vec<_> = earlier
+        .events
+        .iter()
+        .filter_map(
+            |it| if let Action::Gravity(new) = it.action { Some((it.tick, new)) } else { None },
+        )
+        .collect();
+    gravities.sort_by_key(|it| it.0);
+    later.gravity = gravities.last().map_or(later.gravity, |it| it.1);
     later.events.retain(|event| event.tick >= start);
     later.events.iter_mut().for_each(|event| event.tick -= start);
     later.changes().flat_map(|change| &mut change.until).for_each(|until| *until -= start);
@@ -109,8 +122,11 @@ pub(super) fn keeping(scene: &Scene, stays: impl Fn(&str) -> bool) -> Scene {
     less.bodies.retain(|body| stays(&body.name));
     less.players.retain(|player| stays(&player.name));
     less.movers.retain(|mover| stays(&mover.name));
-    let is_a_joints = |action: &Action| matches!(action, Action::Joint(..));
-    less.events.retain(|it| is_a_joints(&it.action) || it.action.subject().is_none_or(&stays));
+    let is_of_no_thing = |action: &Action| matches!(action, Action::Joint(..) | Action::Piece(..));
+    less.events.retain(|it| is_of_no_thing(&it.action) || it.action.subject().is_none_or(&stays));
+    less.events.retain(
+        |it| !matches!(&it.action, Action::Change(_, it) if !it.held_body().is_none_or(&stays)),
+    );
     less.drop_loose_joints();
     less
 }
@@ -125,6 +141,7 @@ pub(super) fn parts(scene: &Scene) -> usize {
         + names(scene).count()
         + scene.map.len()
         + scene.water.len()
+        + scene.pieces.len()
         + scene.events.len()
         + commands
 }
@@ -135,6 +152,7 @@ pub(super) fn without(scene: &Scene, parts: Range<usize>) -> Option<Scene> {
     let mut stays = || place.next().is_some_and(|place| !parts.contains(&place));
     less.map.retain(|_| stays());
     less.water.retain(|_| stays());
+    less.pieces.retain(|_| stays());
     let is_checked = |name: &str| scene.checks.iter().any(|check| check.name == name);
     let left: BTreeSet<_> = names(scene).filter(|name| stays() || is_checked(name)).collect();
     less.joints.retain(|_| stays());
@@ -212,6 +230,13 @@ fn numbers(scene: &mut Scene) -> Vec<(&mut f32, bool)> {
         motions.extend(components(&mut mover.velocity));
         plain
             .extend(components(&mut mover.position).into_iter().chain(components(&mut mover.size)));
+    }
+    for event in &mut scene.events {
+        if let Action::Change(_, change) = &mut event.action {
+            let Change { velocity, impulse, throw, hold, .. } = &mut **change;
+            motions.extend([velocity, impulse, throw].into_iter().flatten().flat_map(components));
+            plain.extend(hold.iter_mut().flatten().flat_map(|it| components(&mut it.offset)));
+        }
     }
     motions.into_iter().map(|x| (x, true)).chain(plain.into_iter().map(|x| (x, false))).collect()
 }

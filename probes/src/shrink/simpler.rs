@@ -5,15 +5,34 @@ use glam::{DVec3, Quat, Vec3};
 use super::edits::keeping;
 use crate::oracle::{Pose, Solid, gap};
 use crate::scene::{
-    Body, Collider, Filter, Freedom, HullPoints, Joint, MapForm, MapPiece, Scene, Shape, Thing,
+    Abilities, Body, Collider, Filter, Freedom, HullPoints, Joint, MapForm, MapPiece,
+    PlayerSettings, Scene, Shape, Thing,
 };
 
-pub(super) const OF_A_SCENE: [fn(&mut Scene); 11] = [
+pub(super) const OF_A_SCENE: [fn(&mut Scene); 17] = [
+    |scene| {
+        (scene.map, scene.water) = scene.scenery_at(Some(scene.ticks));
+        scene.pieces.clear();
+        scene.drop_loose_events();
+    },
     |scene| (scene.ticks, scene.rate) = ((scene.ticks * 60).div_ceil(scene.rate), 60),
     |scene| scene.gravity = Scene::new(0).gravity,
     |scene| scene.sleep = true,
     |scene| scene.rides = false,
     |scene| (scene.player_push_mass, scene.player_settings) = Default::default(),
+    |scene| scene.players.iter_mut().for_each(|player| player.settings = None),
+    |scene| each_player(scene, |it| *it = it.abilities.into()),
+    |scene| each_player(scene, |it| it.abilities.mass = None),
+    |scene| each_player(scene, |it| it.abilities.solid = false),
+    |scene| {
+        each_player(scene, |it| {
+            it.abilities = Abilities {
+                mass: it.abilities.mass,
+                solid: it.abilities.solid,
+                ..Abilities::default()
+            }
+        })
+    },
     |scene| scene.map.iter_mut().for_each(|piece| piece.friction = 0.5),
     |scene| scene.map.iter_mut().for_each(|piece| piece.restitution = 0.0),
     |scene| scene.map.iter_mut().for_each(|piece| piece.rotation = Quat::IDENTITY),
@@ -60,6 +79,11 @@ pub(super) const OF_A_JOINT: [fn(&mut Joint); 8] = [
     |joint| joint.rotation = Quat::IDENTITY,
 ];
 
+fn each_player(scene: &mut Scene, edit: fn(&mut PlayerSettings)) {
+    scene.players.iter_mut().flat_map(|player| &mut player.settings).for_each(edit);
+    scene.changes().flat_map(|change| &mut change.settings).for_each(edit);
+}
+
 fn each_freedom(joint: &mut Joint, edit: fn(&mut Freedom)) {
     joint.axes.iter_mut().map(|it| &mut it.1).chain([&mut joint.main]).for_each(edit);
     joint.axes.retain(|it| it.1 != Freedom::default());
@@ -95,7 +119,7 @@ fn with_half_the_points(body: &mut Body, first: usize) {
 }
 
 pub(super) fn triangles(scene: &Scene) -> usize {
-    scene.map.iter().map(|piece| piece.form.triangle_count() as usize).sum()
+    scene.whole_map().map(|piece| piece.form.triangle_count() as usize).sum()
 }
 
 /// With only so many triangles of its meshes, those nearest to `place`. Other pieces stay whole.

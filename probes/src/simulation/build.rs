@@ -14,6 +14,9 @@ use crate::scene::{self, JointKind, Scene};
 /// The scene's map, bodies and joints. A body's index is its place in the scene.
 pub fn world(scene: &Scene) -> Result<World, Error> {
     let mut world = World::new(map(scene)?, settings(scene))?;
+    for piece in &scene.pieces {
+        world.add_piece(&map_of(&piece.map, &piece.water)?, piece.position, piece.rotation)?;
+    }
     let mut ids = BTreeMap::new();
     for body in &scene.bodies {
         let id = world.add_body(&body_def(body)?)?;
@@ -26,9 +29,14 @@ pub fn world(scene: &Scene) -> Result<World, Error> {
     Ok(world)
 }
 
+/// Without its pieces.
 pub fn map(scene: &Scene) -> Result<Map, Error> {
+    map_of(&scene.map, &scene.water)
+}
+
+pub fn map_of(meshes: &[scene::MapPiece], waters: &[scene::Water]) -> Result<Map, Error> {
     let mut map = MapBuilder::new();
-    for piece in &scene.map {
+    for piece in meshes {
         let material = material(piece.material())?;
         if let Some(normal) = piece.bound_normal() {
             map.add_bound(piece.position, normal, material)?;
@@ -37,7 +45,7 @@ pub fn map(scene: &Scene) -> Result<Map, Error> {
             map.add_mesh(&mesh.vertices, &mesh.triangles, material)?;
         }
     }
-    for water in &scene.water {
+    for water in waters {
         map.add_water(water.position, water.size)?;
     }
     Ok(map.build())
@@ -59,7 +67,12 @@ pub fn settings(scene: &Scene) -> WorldSettings {
 }
 
 pub fn player_settings(scene: &Scene) -> PlayerSettings {
-    let mut settings = scene.player_settings.for_the_engine();
+    own_settings(scene, &scene.player_settings)
+}
+
+/// With what the whole scene says of riding and of crowds.
+pub fn own_settings(scene: &Scene, own: &scene::PlayerSettings) -> PlayerSettings {
+    let mut settings = own.for_the_engine();
     settings.rides |= scene.rides;
     settings.push_mass = scene.player_push_mass.or(settings.push_mass);
     settings
@@ -116,6 +129,14 @@ pub fn collider_def(part: &scene::Collider) -> Result<ColliderDef, Error> {
     Ok(with(def, part.density, ColliderDef::density))
 }
 
+pub fn kind(kind: scene::BodyKind) -> BodyKind {
+    match kind {
+        scene::BodyKind::Dynamic => BodyKind::Dynamic,
+        scene::BodyKind::Fixed => BodyKind::Fixed,
+        scene::BodyKind::Kinematic => BodyKind::Kinematic,
+    }
+}
+
 pub fn body_def(body: &scene::Body) -> Result<BodyDef, Error> {
     let def = match &body.shape {
         scene::Shape::Compound(parts) => {
@@ -123,13 +144,10 @@ pub fn body_def(body: &scene::Body) -> Result<BodyDef, Error> {
         }
         lone => BodyDef::new(shape(lone)?),
     };
-    let kind = match body.kind {
-        scene::BodyKind::Dynamic => BodyKind::Dynamic,
-        scene::BodyKind::Fixed => BodyKind::Fixed,
-        scene::BodyKind::Kinematic => BodyKind::Kinematic,
-    };
     let def = def
-        .kind(kind)
+        .kind(kind(body.kind))
+        .buoyancy(body.buoyancy)
+        .user_data(body.user_data)
         .position(body.position)
         .rotation(body.rotation)
         .velocity(body.velocity)
@@ -226,7 +244,9 @@ pub fn mover_def(mover: &scene::Mover) -> MoverDef {
         .position(mover.position)
         .velocity(mover.velocity)
         .push_mass(mover.push_mass)
-        .gravity_scale(mover.gravity_scale);
+        .gravity_scale(mover.gravity_scale)
+        .reports_contacts(mover.reports_contacts)
+        .user_data(mover.user_data);
     let def = if mover.meets == u32::MAX { def } else { def.meets(mover.meets) };
     if mover.step_height == scene::Mover::STEP_HEIGHT {
         def

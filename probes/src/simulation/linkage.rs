@@ -1,4 +1,4 @@
-//! The joints of a scene under way, followed through its trace and its events by the oracle.
+//! The joints of a scene under way and the bodies that its players hold, followed through its trace and its events by the oracle.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -19,6 +19,8 @@ pub struct Linkage<'a> {
     pub links: Vec<Option<Link<'a>>>,
     /// The pairs of bodies that a joint keeps from meeting, the lower first.
     unmet: BTreeSet<[usize; 2]>,
+    /// Each held body with its holder, at the start of the last step and at its end.
+    held: [Vec<[usize; 2]>; 2],
 }
 
 impl<'a> Linkage<'a> {
@@ -33,7 +35,8 @@ impl<'a> Linkage<'a> {
         };
         let seen = bodies.iter().flatten().flatten().map(start).collect();
         let links = vec![None; bodies.len()];
-        let mut linkage = Self { scene, bodies, seen, links, unmet: BTreeSet::new() };
+        let mut linkage =
+            Self { scene, bodies, seen, links, unmet: BTreeSet::new(), held: Default::default() };
         script.early_joints().into_iter().for_each(|joint| linkage.add(joint));
         linkage.list_unmet();
         linkage
@@ -44,9 +47,15 @@ impl<'a> Linkage<'a> {
         self.links.iter().enumerate().filter_map(|(joint, link)| Some((joint, link.as_ref()?)))
     }
 
-    /// Whether no joint keeps two things from meeting.
+    /// Whether no joint keeps two things from meeting, and neither holds the other.
     pub fn lets_meet(&self, [a, b]: [usize; 2]) -> bool {
-        !self.unmet.contains(&[a.min(b), a.max(b)])
+        let pair = [a.min(b), a.max(b)];
+        !self.unmet.contains(&pair) && self.held().all(|held| held != pair)
+    }
+
+    /// Each body that was held at either end of the last step, with its holder.
+    pub fn held(&self) -> impl Iterator<Item = [usize; 2]> {
+        self.held.iter().flatten().copied()
     }
 
     fn ends(&self, joint: usize) -> [(Pose, DVec3); 2] {
@@ -100,6 +109,8 @@ impl<'a> Linkage<'a> {
             let turn = |[a, b]: [(Pose, DVec3); 2]| a.1.distance(b.1) / f64::from(this.scene.rate);
             (0..this.links.len()).map(|joint| turn(this.ends(joint))).collect()
         };
+        let held = samples.iter().filter_map(|(thing, it)| Some([it.holding? as usize, *thing]));
+        self.held = [std::mem::take(&mut self.held[1]), held.collect()];
         let before = turns(self);
         for (thing, sample) in samples.iter().filter(|_| !self.links.is_empty()) {
             if let Some(seen) = self.seen.get_mut(thing) {

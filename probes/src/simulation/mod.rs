@@ -6,6 +6,7 @@ mod depths;
 mod film;
 mod linkage;
 mod on_firkin;
+mod roster;
 mod sample;
 mod stepper;
 
@@ -16,8 +17,9 @@ pub use build::{body_def, map, player_settings, world};
 pub use film::{Film, Frame, JointMark};
 pub use linkage::Linkage;
 pub use on_firkin::{Firkin, OnFirkin};
+pub use roster::{Handle, Roster};
 pub use sample::{Sample, TRACE_COLUMNS, mover_solid, player_solid, solids_of};
-pub use stepper::{Engine, Load, Stepper, Touch};
+pub use stepper::{Engine, Load, Restorable, Stepper, Touch};
 
 use crate::oracle::Link;
 use crate::scene::{Action, Fitted, MoverKind, Outfit, Scene, Script, Thing};
@@ -71,7 +73,7 @@ impl<'a> Simulation<'a> {
 impl<'a, S: Stepper> Simulation<'a, S> {
     /// `stepper` is at the start of `scene`.
     pub fn on(stepper: S, scene: &'a Scene) -> Self {
-        let depths = Depths::new(&scene.map, scene.thing_count());
+        let depths = Depths::new(&scene.scenery_at(None).0, scene.thing_count());
         let (script, outfits) = (Script::new(scene), scene.bodies.iter().map(Outfit::of).collect());
         let linkage = Linkage::new(scene, &script);
         Self { scene, stepper, script, outfits, linkage, depths, tick: 0, film: None, joints: None }
@@ -138,10 +140,15 @@ impl<'a, S: Stepper> Simulation<'a, S> {
         self.stepper.step()?;
         let cues = self.script.due(self.tick);
         self.linkage.cue(&cues);
+        if cues.iter().any(|cue| matches!(cue.1, Action::Piece(..))) {
+            self.depths =
+                Depths::new(&self.scene.scenery_at(Some(self.tick)).0, self.scene.thing_count());
+        }
         for cue in cues {
             let (Some(thing), Action::Change(_, change)) = cue else { continue };
             self.outfits.get_mut(thing).into_iter().for_each(|outfit| outfit.apply(change));
-            if change.position.is_some() || change.changes_the_parts() {
+            if change.position.is_some() || change.changes_the_parts() || change.settings.is_some()
+            {
                 self.depths.forget(thing);
             }
         }

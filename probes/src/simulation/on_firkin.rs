@@ -1,14 +1,15 @@
 //! A scene under way on Firkin.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use firkin_engine::{
-    BodyId, ColliderId, Error, JointId, Map, MoverId, PlayerId, PlayerState, Server, World,
+    BodyId, ColliderId, Error, Map, MoverId, PieceId, PlayerId, PlayerState, Server, World,
 };
 
-use super::{Engine, Load, Sample, Stepper, Touch, build, contacts};
+use super::{Engine, Handle, Load, Restorable, Roster, Sample, Stepper, Touch, build};
 use crate::scene::{
-    Action, Adjustment, Body, Change, JointAction, Scene, Script, Seat, Thing, numbers,
+    Action, Adjustment, Body, Change, Hold, JointAction, PieceAction, Retuning, Scene, Script,
+    Seat, Thing, numbers,
 };
 
 pub struct Firkin;
@@ -34,18 +35,10 @@ pub struct OnFirkin<'a> {
     numbers: BTreeMap<&'a str, usize>,
     script: Script<'a>,
     server: Server,
-    /// `None` for a thing that is not there.
-    handles: Vec<Option<Handle>>,
-    /// `None` for a joint that has not been added. One that has gone keeps its stale id.
-    joints: Vec<Option<JointId>>,
+    roster: Roster,
+    /// `None` for a piece that is not there.
+    pieces: Vec<Option<PieceId>>,
     tick: u32,
-}
-
-#[derive(Clone, Copy)]
-enum Handle {
-    Body(BodyId),
-    Player(PlayerId),
-    Mover(MoverId),
 }
 
 impl<'a> OnFirkin<'a> {
@@ -56,9 +49,14 @@ impl<'a> OnFirkin<'a> {
         if !scene.separation {
             server.set_separation(false);
         }
-        let (script, handles) = (Script::new(scene), vec![None; scene.thing_count()]);
-        let (numbers, joints) = (numbers(scene), vec![None; scene.joints.len()]);
-        let mut this = Self { scene, numbers, script, server, handles, joints, tick: 0 };
+        let (script, numbers) = (Script::new(scene), numbers(scene));
+        let (roster, pieces) = (Roster::empty(scene), vec![None; scene.pieces.len()]);
+        let mut this = Self { scene, numbers, script, server, roster, pieces, tick: 0 };
+        let early: BTreeSet<_> =
+            scene.stays().iter().filter(|it| it.holds_at(None)).map(|it| &it.piece.name).collect();
+        for (number, _) in scene.pieces.iter().enumerate().filter(|it| early.contains(&it.1.name)) {
+            this.act_on_piece(number, PieceAction::Add)?;
+        }
         for thing in 0..scene.thing_count() {
             if !this.script.is_late(thing) {
                 this.add(thing)?;
@@ -68,29 +66,12 @@ impl<'a> OnFirkin<'a> {
         Ok(this)
     }
 
-    pub fn server(&self) -> &Server {
-        &self.server
-    }
-
     pub fn server_mut(&mut self) -> &mut Server {
         &mut self.server
     }
 
-    /// The same run at the same tick, on another server. Handles outlive a snapshot.
-    pub fn continued_on(&self, server: Server) -> Self {
-        let (numbers, script) = (self.numbers.clone(), self.script.clone());
-        Self {
-            numbers,
-            script,
-            server,
-            handles: self.handles.clone(),
-            joints: self.joints.clone(),
-            ..*self
-        }
-    }
-
     pub fn kill_players(&mut self) {
-        for handle in &self.handles {
+        for handle in &self.roster.handles {
             if let Some(Handle::Player(id)) = handle
                 && let Ok(state) = self.server.player_mut(*id)
             {
@@ -100,12 +81,16 @@ impl<'a> OnFirkin<'a> {
     }
 
     fn add(&mut self, thing: usize) -> Result<(), Error> {
-        self.handles[thing] = Some(match self.scene.thing(thing) {
+        self.roster.handles[thing] = Some(match self.scene.thing(thing) {
             Thing::Body(body) => {
                 Handle::Body(self.server.world_mut().add_body(&build::body_def(body)?)?)
             }
             Thing::Player(player) => {
                 let id = self.server.add_player(player.feet)?;
+                self.server.set_user_data(id, player.user_data)?;
+                if let Some(own) = &player.settings {
+                    self.server.set_player_settings(id, build::own_settings(self.scene, own))?;
+                }
                 if player.command_at(self.tick).crouch {
                     *self.server.player_mut(id)? = PlayerState::crouching(player.feet)?;
                 }
@@ -122,20 +107,21 @@ impl<'a> OnFirkin<'a> {
 
     fn add_joint(&mut self, number: usize) -> Result<(), Error> {
         let joint = &self.scene.joints[number];
-        let id = |name: &String| match self.handles[self.numbers[name.as_str()]] {
+        let id = |name: &String| match self.roster.handles[self.numbers[name.as_str()]] {
             Some(Handle::Body(id)) => id,
             _ => panic!("`{name}` is no body in the world, so it cannot be joined"),
         };
         let (first, second) = (joint.first.as_ref().map(id), id(&joint.second));
         let world = self.server.world_mut();
-        self.joints[number] = Some(world.add_joint(first, second, &build::joint_def(joint)?)?);
+        self.roster.joints[number] =
+            Some(world.add_joint(first, second, &build::joint_def(joint)?)?);
         Ok(())
     }
 
     /// An event for a joint that has broken does nothing.
     fn act_on_joint(&mut self, number: usize, action: JointAction) -> Result<(), Error> {
         let world = self.server.world_mut();
-        match (action, self.joints[number].filter(|&id| world.joint(id).is_ok())) {
+        match (action, self.roster.joints[number].filter(|&id| world.joint(id).is_ok())) {
             (JointAction::Add, _) => self.add_joint(number),
             (JointAction::Remove, Some(id)) => world.remove_joint(id),
             (JointAction::Adjust(adjustment), Some(id)) => {
@@ -151,14 +137,15 @@ impl<'a> OnFirkin<'a> {
     }
 
     fn seat(&mut self, rider: MoverId, seat: &Seat) -> Result<(), Error> {
-        match self.numbers.get(seat.carrier.as_str()).and_then(|&thing| self.handles[thing]) {
+        match self.numbers.get(seat.carrier.as_str()).and_then(|&thing| self.roster.handles[thing])
+        {
             Some(Handle::Mover(carrier)) => self.server.attach(rider, carrier, seat.offset),
             _ => Ok(()),
         }
     }
 
     fn remove(&mut self, thing: usize) -> Result<(), Error> {
-        match self.handles[thing].take() {
+        match self.roster.handles[thing].take() {
             Some(Handle::Body(id)) => self.server.world_mut().remove_body(id),
             Some(Handle::Player(id)) => self.server.remove_player(id),
             Some(Handle::Mover(id)) => self.server.remove_mover(id),
@@ -167,13 +154,54 @@ impl<'a> OnFirkin<'a> {
     }
 
     fn change(&mut self, thing: usize, change: &Change) -> Result<(), Error> {
-        match self.handles[thing] {
+        match self.roster.handles[thing] {
             Some(Handle::Body(id)) => {
                 change_body(self.server.world_mut(), id, &self.scene.bodies[thing], change)
             }
-            Some(Handle::Player(id)) => change_player(self.server.player_mut(id)?, change),
+            Some(Handle::Player(id)) => self.change_player(thing, id, change),
             Some(Handle::Mover(id)) => self.change_mover(id, change),
             None => Ok(()),
+        }
+    }
+
+    fn change_player(&mut self, thing: usize, id: PlayerId, change: &Change) -> Result<(), Error> {
+        let server = &mut self.server;
+        change.position.into_iter().try_for_each(|it| server.teleport_player(id, it))?;
+        change.velocity.into_iter().try_for_each(|it| server.launch_player(id, it))?;
+        change.impulse.into_iter().try_for_each(|it| server.apply_player_impulse(id, it))?;
+        if let Some(is_dead) = change.dead {
+            server.player_mut(id)?.set_dead(is_dead);
+        }
+        if let Some(own) = &change.settings {
+            server.set_player_settings(id, build::own_settings(self.scene, own))?;
+            self.roster.note(self.scene, thing, change);
+        }
+        match &change.hold {
+            Some(Some(Hold { body, offset, rotation })) => {
+                if let Some(Handle::Body(body)) = self.roster.handles[self.numbers[body.as_str()]] {
+                    server.hold(id, body, *offset, *rotation)?;
+                }
+            }
+            Some(None) => _ = server.release(id)?,
+            None => {}
+        }
+        change.throw.into_iter().try_for_each(|it| server.throw(id, it).map(drop))
+    }
+
+    fn act_on_piece(&mut self, number: usize, action: PieceAction) -> Result<(), Error> {
+        let (world, piece) = (self.server.world_mut(), &self.scene.pieces[number]);
+        match (action, self.pieces[number]) {
+            (PieceAction::Add, _) => {
+                let map = build::map_of(&piece.map, &piece.water)?;
+                world
+                    .add_piece(&map, piece.position, piece.rotation)
+                    .map(|id| self.pieces[number] = Some(id))
+            }
+            (PieceAction::Remove, Some(id)) => world.remove_piece(id),
+            (PieceAction::Place(position, rotation), Some(id)) => {
+                world.place_piece(id, position, rotation)
+            }
+            (_, None) => Ok(()),
         }
     }
 
@@ -194,7 +222,24 @@ impl<'a> OnFirkin<'a> {
     }
 }
 
+fn retune(world: &mut World, id: BodyId, new: &Retuning) -> Result<(), Error> {
+    new.kind.into_iter().try_for_each(|it| world.set_kind(id, build::kind(it)))?;
+    new.mass.into_iter().try_for_each(|it| world.set_mass(id, it))?;
+    new.material.into_iter().try_for_each(|it| world.set_material(id, build::material(it)?))?;
+    if new.damping != [None; 2] {
+        let old = world.body(id)?.damping();
+        world.set_damping(
+            id,
+            new.damping[0].unwrap_or(old[0]),
+            new.damping[1].unwrap_or(old[1]),
+        )?;
+    }
+    new.gravity_scale.into_iter().try_for_each(|it| world.set_gravity_scale(id, it))?;
+    new.buoyancy.into_iter().try_for_each(|it| world.set_buoyancy(id, it))
+}
+
 fn change_body(world: &mut World, id: BodyId, given: &Body, change: &Change) -> Result<(), Error> {
+    retune(world, id, &change.retuning)?;
     let body = world.body(id)?;
     let (position, rotation) = (body.position(), body.rotation());
     let (velocity, spin) = (body.velocity(), body.spin());
@@ -205,6 +250,7 @@ fn change_body(world: &mut World, id: BodyId, given: &Body, change: &Change) -> 
     if change.velocity.or(change.spin).is_some() {
         world.set_motion(id, change.velocity.unwrap_or(velocity), change.spin.unwrap_or(spin))?;
     }
+    change.target.into_iter().try_for_each(|(at, turned)| world.set_target(id, at, turned))?;
     change.filter.into_iter().try_for_each(|it| world.set_filter(id, build::filter(it)))?;
     if let Some(part) = &change.add_part {
         let def = build::collider_def(part)?
@@ -221,17 +267,6 @@ fn change_body(world: &mut World, id: BodyId, given: &Body, change: &Change) -> 
     change.torque.into_iter().try_for_each(|it| world.apply_torque(id, it))
 }
 
-/// A player that is moved starts afresh there, as crouched and as dead as it was.
-fn change_player(state: &mut PlayerState, change: &Change) -> Result<(), Error> {
-    let is_dead = change.dead.unwrap_or(state.is_dead());
-    if let Some(feet) = change.position {
-        let place = if state.is_crouched() { PlayerState::crouching } else { PlayerState::new };
-        *state = place(feet)?;
-    }
-    state.set_dead(is_dead);
-    Ok(())
-}
-
 impl Stepper for OnFirkin<'_> {
     fn cue(&mut self) -> Result<(), Error> {
         self.script.due(self.tick).into_iter().try_for_each(|cue| match cue {
@@ -239,6 +274,8 @@ impl Stepper for OnFirkin<'_> {
             (Some(thing), Action::Add(_)) => self.add(thing),
             (Some(thing), Action::Change(_, change)) => self.change(thing, change),
             (Some(joint), Action::Joint(_, action)) => self.act_on_joint(joint, *action),
+            (Some(piece), Action::Piece(_, action)) => self.act_on_piece(piece, *action),
+            (_, Action::Gravity(gravity)) => self.server.world_mut().set_gravity(*gravity),
             (_, Action::Separation(separates)) => {
                 self.server.set_separation(*separates);
                 Ok(())
@@ -248,8 +285,8 @@ impl Stepper for OnFirkin<'_> {
     }
 
     fn advance(&mut self) -> Result<(), Error> {
-        for thing in self.scene.bodies.len()..self.handles.len() {
-            match (self.handles[thing], self.scene.thing(thing)) {
+        for thing in self.scene.bodies.len()..self.roster.handles.len() {
+            match (self.roster.handles[thing], self.scene.thing(thing)) {
                 (Some(Handle::Player(id)), Thing::Player(player)) => {
                     self.server.set_command(id, build::command(player.command_at(self.tick))?)?;
                 }
@@ -265,38 +302,32 @@ impl Stepper for OnFirkin<'_> {
     }
 
     fn sample(&self, samples: &mut Vec<(usize, Sample)>) -> Result<(), Error> {
-        samples.clear();
-        for (thing, handle) in self.handles.iter().enumerate() {
-            let sample = match *handle {
-                Some(Handle::Body(id)) => Sample::of_body(self.server.world().body(id)?),
-                Some(Handle::Player(id)) => Sample::of_player(self.server.player(id)?),
-                Some(Handle::Mover(id)) => Sample::of_mover(self.server.mover(id)?),
-                None => continue,
-            };
-            samples.push((thing, sample));
-        }
-        Ok(())
+        self.roster.sample(&self.server, samples)
     }
 
     fn loads(&self) -> Vec<Option<Load>> {
-        let joints = self.joints.iter().map(|&id| self.server.world().joint(id?).ok());
-        joints.map(|it| it.map(|it| Load { force: it.force(), torque: it.torque() })).collect()
+        self.roster.loads(&self.server)
     }
 
     fn touches(&self) -> Vec<Touch> {
-        let (world, mut touches, mut bodies) = (self.server.world(), Vec::new(), BTreeMap::new());
-        for (thing, handle) in self.handles.iter().enumerate() {
-            match *handle {
-                Some(Handle::Body(id)) => drop(bodies.insert(id.index(), thing)),
-                Some(Handle::Player(id)) => {
-                    let (state, settings) = (self.server.player(id), &self.scene.player_settings);
-                    let of_state = |state| contacts::of_player(thing, state, settings, world);
-                    touches.extend(state.into_iter().flat_map(of_state));
-                }
-                _ => {}
-            }
+        self.roster.touches(self.scene, &self.server)
+    }
+}
+
+impl Restorable for OnFirkin<'_> {
+    fn server(&self) -> &Server {
+        &self.server
+    }
+
+    fn continued_on(&self, server: Server) -> Self {
+        let (numbers, script) = (self.numbers.clone(), self.script.clone());
+        Self {
+            numbers,
+            script,
+            server,
+            roster: self.roster.clone(),
+            pieces: self.pieces.clone(),
+            ..*self
         }
-        touches.extend(contacts::of_bodies(world, &bodies));
-        touches
     }
 }

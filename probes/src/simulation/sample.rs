@@ -35,6 +35,12 @@ pub struct Sample {
     pub climb: f32,
     /// The speed that a player has from riding.
     pub carried: f32,
+    /// The speed at which a player is being knocked back.
+    pub knockback: f32,
+    /// The number of the body that it holds.
+    pub holding: Option<u32>,
+    /// The number of the event that last gave it settings. It comes from the scene, not the engine.
+    pub settings_from: Option<u32>,
 }
 
 impl Sample {
@@ -60,6 +66,7 @@ impl Sample {
             lift: state.lift(),
             climb: state.climb(),
             carried: state.carried().length(),
+            knockback: state.knockback().length(),
             crushed: state.crushed_by().is_some(),
             ..Self::default()
         }
@@ -89,7 +96,13 @@ impl Sample {
         let vectors =
             [self.position, self.velocity, self.spin].map(|it| it.to_array().map(f32::to_bits));
         let flags = [self.grounded, self.asleep, self.crouched, self.swimming, self.crushed];
-        (vectors, self.rotation.to_array().map(f32::to_bits), flags)
+        (
+            vectors,
+            self.rotation.to_array().map(f32::to_bits),
+            flags,
+            self.knockback.to_bits(),
+            self.holding.is_some(),
+        )
     }
 
     pub fn column(&self, column: Column) -> Value {
@@ -110,7 +123,10 @@ pub fn solids_of<'a>(
     let solid = |it| Solid::of_collider(it, sample.position.into(), sample.rotation.as_dquat());
     match scene.thing(thing) {
         Thing::Body(_) => colliders.into_iter().map(solid).collect(),
-        Thing::Player(_) => vec![capsule(&scene.player_settings, sample.position, sample.crouched)],
+        Thing::Player(player) => {
+            let settings = scene.settings_of(player, sample.settings_from);
+            vec![capsule(settings, sample.position, sample.crouched)]
+        }
         Thing::Mover(mover) => vec![mover_solid(mover, sample.position)],
     }
 }

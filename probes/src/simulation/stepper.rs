@@ -1,6 +1,6 @@
 //! What every engine must do to have a scene run on it.
 
-use firkin_engine::{Error, Map};
+use firkin_engine::{Error, Map, Server};
 use glam::Vec3;
 
 use super::Sample;
@@ -10,7 +10,7 @@ use crate::scene::Scene;
 pub trait Engine {
     /// `map` is Firkin's build of the scene's map, if that is at hand.
     fn start<'a>(
-        &self,
+        &'a self,
         scene: &'a Scene,
         map: Option<&Map>,
     ) -> Result<Box<dyn Stepper + 'a>, Error>;
@@ -65,6 +65,14 @@ impl Stepper for Box<dyn Stepper + '_> {
     fn touches(&self) -> Vec<Touch> {
         (**self).touches()
     }
+}
+
+/// A run on Firkin, which can go on from a snapshot.
+pub trait Restorable: Stepper + Clone {
+    fn server(&self) -> &Server;
+
+    /// The same run at the same tick, on another server. Handles outlive a snapshot.
+    fn continued_on(&self, server: Server) -> Self;
 }
 
 /// What a joint puts on its second body, by the engine's own account.

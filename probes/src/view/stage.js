@@ -33,18 +33,18 @@ class Stage {
     this.fit(isMoving);
     const { raster, take, takes } = this, isDiff = takes.length > 1;
     raster.begin(camera);
-    if (!glass) this.drawMap(camera, { lines: true });
+    if (!glass) this.drawMap(camera, tick, { lines: true });
     take.things.forEach((thing, index) => this.drawThing(thing, tick, (row) => ({
       colour: COLOURS[isDiff && thing.role !== "fixed" ? "b" : row.flags.includes("asleep") ? "asleep" : thing.role],
       owner: index + 1,
     })));
     raster.drawLines();
-    if (glass) this.drawMap(camera, { alpha: 0.45 });
-    this.drawMap(camera, { alpha: 0.2, backs: true });
+    if (glass) this.drawMap(camera, tick, { alpha: 0.45 });
+    this.drawMap(camera, tick, { alpha: 0.2, backs: true });
     for (const thing of isDiff ? takes[0].things.filter((it) => it.role !== "fixed") : []) {
       this.drawThing(thing, tick, () => ({ colour: COLOURS.a, alpha: 0.45 }));
     }
-    for (const [centre, size] of take.waters) {
+    for (const [centre, size] of this.scenery(tick).flatMap((it) => it.waters)) {
       raster.draw(boxMesh(size), centre, AXES, { colour: COLOURS.water, alpha: 0.4 });
     }
     takes.forEach((it) => this.drawGhosts(it, { colour: it === take ? COLOURS.ghost : COLOURS.a, alpha: 0.35 }));
@@ -58,7 +58,7 @@ class Stage {
   sight(camera, tick, subject) {
     const { take, raster } = this, small = (this.raster = new Raster(96, 64)), colour = COLOURS.map;
     small.begin(camera);
-    this.drawMap(camera, {});
+    this.drawMap(camera, tick, {});
     for (const thing of take.things) {
       const isWanted = subject ? thing.name === subject : thing.role !== "fixed";
       this.drawThing(thing, tick, () => ({ colour, owner: Number(isWanted) }));
@@ -68,8 +68,13 @@ class Stage {
     return small.owners.reduce((sum, owner) => sum + owner, 0);
   }
 
-  drawMap(camera, style) {
-    this.raster.draw(this.take.map, ORIGIN, AXES, { ...style, colour: COLOURS.map });
+  // The map, and those of its pieces that are there.
+  scenery(tick) {
+    return [this.take, ...this.take.pieces.filter(({ ticks: [first, last] }) => first <= tick && tick <= last)];
+  }
+
+  drawMap(camera, tick, style) {
+    for (const { map } of this.scenery(tick)) this.raster.draw(map, ORIGIN, AXES, { ...style, colour: COLOURS.map });
     for (const [point, normal] of style.backs ? [] : this.take.bounds) {
       const under = sub(camera.target, times(normal, dot(normal, sub(camera.target, point))));
       const plane = squareMesh(10 * camera.distance);

@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 
 use super::{Focus, Ghost};
 use crate::scene::{
-    Action, Body, Collider, JointKind, MapPiece, PlayerSettings, Scene, Shape, names,
+    Action, Body, Collider, JointKind, MapPiece, PlayerSettings, Scene, Shape, Water, names,
 };
 use crate::simulation::{Film, Frame, JointMark, Sample, Touch};
 
@@ -29,10 +29,20 @@ pub struct Take<'a> {
     bounds: Vec<[Vec3; 2]>,
     /// A centre and a size.
     waters: Vec<[Vec3; 2]>,
+    pieces: Vec<Piece>,
     things: Vec<Thing<'a>>,
     joints: Vec<Joint<'a>>,
     ghosts: Vec<Ghost>,
     focus: Option<Focus>,
+}
+
+/// A piece of map, at one of its places.
+#[derive(Serialize)]
+struct Piece {
+    map: Floats,
+    waters: Vec<[Vec3; 2]>,
+    /// The first and the last tick at which it is there.
+    ticks: [u32; 2],
 }
 
 #[derive(Serialize)]
@@ -109,14 +119,30 @@ impl<'a> Take<'a> {
             ));
         }
         let bound = |piece: &MapPiece| Some([piece.position, piece.bound_normal()?]);
+        let waters = |all: &[Water]| all.iter().map(|it| [it.position, it.size]).collect();
+        let stays = scene.stays();
+        // Few are there at once, but the page holds them all.
+        let most = 4 * MOST_TRIANGLES / stays.len().max(4);
+        let pieces = stays.iter().map(|stay| {
+            let (piece, [from, until]) = (stay.placed(), stay.ticks);
+            let ticks = [from.map_or(0, |it| it + 1), until.unwrap_or(u32::MAX)];
+            Piece {
+                map: map(&piece.map, most, film, &mut notes),
+                waters: waters(&piece.water),
+                ticks,
+            }
+        });
+        let pieces = pieces.collect();
+        notes.dedup();
         Self {
+            pieces,
             format: FORMAT,
             rate: scene.rate,
             ticks: film.frames.iter().map(|frame| frame.tick).collect(),
-            map: map(scene, film, &mut notes),
+            map: map(&scene.map, MOST_TRIANGLES, film, &mut notes),
             notes,
             bounds: scene.map.iter().filter_map(bound).collect(),
-            waters: scene.water.iter().map(|water| [water.position, water.size]).collect(),
+            waters: waters(&scene.water),
             things: things(scene, film),
             joints: joints(scene, film),
             ghosts,
@@ -129,14 +155,14 @@ impl<'a> Take<'a> {
     }
 }
 
-fn map(scene: &Scene, film: &Film, notes: &mut Vec<String>) -> Floats {
+fn map(meshes: &[MapPiece], most: usize, film: &Film, notes: &mut Vec<String>) -> Floats {
     let mut triangles = Vec::new();
-    for mesh in scene.map.iter().map(MapPiece::mesh) {
+    for mesh in meshes.iter().map(MapPiece::mesh) {
         triangles.extend(mesh.triangles.iter().map(|it| it.map(|at| mesh.vertices[at as usize])));
     }
-    if triangles.len() > MOST_TRIANGLES {
+    if triangles.len() > most {
         notes.push(format!(
-            "Of the map's {} triangles, the {MOST_TRIANGLES} nearest to what moves are shown.",
+            "Of the map's {} triangles, the {most} nearest to what moves are shown.",
             triangles.len()
         ));
         let samples = film.frames.iter().flat_map(|frame| &frame.samples);
@@ -149,15 +175,17 @@ fn map(scene: &Scene, film: &Film, notes: &mut Vec<String>) -> Floats {
             let (low, high) = (a.min(b).min(c), a.max(b).max(c));
             places.iter().map(|&at| at.max(low).min(high).distance_squared(at).to_bits()).min()
         });
-        triangles.truncate(MOST_TRIANGLES);
+        triangles.truncate(most);
     }
     triangles.into_iter().collect()
 }
 
 fn things<'a>(scene: &'a Scene, film: &Film) -> Vec<Thing<'a>> {
     let bodies = scene.bodies.iter().map(|body| (body.kind.name(), form_of_body(scene, body)));
-    let PlayerSettings { radius, height, crouch_height, .. } = scene.player_settings;
-    let player = |_| ("player", Form::Player { radius, heights: [height, crouch_height] });
+    let player = |player| {
+        let PlayerSettings { radius, height, crouch_height, .. } = *scene.settings_of(player, None);
+        ("player", Form::Player { radius, heights: [height, crouch_height] })
+    };
     let players = scene.players.iter().map(player);
     let movers = scene.movers.iter().map(|mover| ("mover", Form::Box { size: mover.size }));
     let thing = |(name, (role, shape))| {

@@ -74,7 +74,8 @@ function readTake(script) {
   }
   const things = take.things.map((thing) => readThing(thing, take.things.length > 100 ? 12 : 32));
   const named = new Map(things.map((thing) => [thing.name, thing]));
-  return { ...take, caption, things, named, joints: (take.joints ?? []).map(readJoint), map: meshOf(floats(take.map)) };
+  const pieces = (take.pieces ?? []).map((piece) => ({ ...piece, map: meshOf(floats(piece.map)) }));
+  return { ...take, caption, things, named, pieces, joints: (take.joints ?? []).map(readJoint), map: meshOf(floats(take.map)) };
 }
 
 // The things of a take that `subject` stands for: all of them if it is empty.

@@ -13,7 +13,7 @@ impl Layout<'_> {
         self.event([0.3, 0.6], Action::Change(name.into(), change.into()));
     }
 
-    fn event(&mut self, [from, to]: [f64; 2], action: Action) {
+    pub fn event(&mut self, [from, to]: [f64; 2], action: Action) {
         let tick = (self.draw.range(from, to) * f64::from(self.scene.ticks)) as u32;
         self.scene.events.push(Event { tick, action });
     }

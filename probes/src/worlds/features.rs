@@ -101,18 +101,29 @@ features! {
     Turntable "driver: turntable" 0.06,
     Players "driver: players" 0.17,
     Movers "driver: movers" 0.1,
+    OwnSettings "player: settings of its own" 0.3,
+    Acceleration "player: acceleration" 0.3,
+    PlayerMass "player: mass" 0.35,
+    SolidPlayers "player: solid" 0.3,
+    Knocks "player: knocked and launched" 0.3,
+    Teleports "player: teleported" 0.2,
+    Carrying "player: carries and throws" 0.35,
     Additions "event: add" 0.07,
     Removals "event: remove" 0.07,
     Moves "event: move" 0.07,
     Blows "event: strike" 0.07,
     Refits "event: add or remove a part" 0.06,
     Rejoins "event: add, remove or change a joint" 0.2,
+    Retunings "event: change a body's kind, mass or material" 0.08,
+    Targets "event: lead a machine by targets" 0.25,
+    Pieces "event: add, move or remove a piece of map" 0.1,
+    NewGravity "event: change gravity" 0.04,
     FarOut "setting: far out" 0.1,
     NoGravity "setting: no gravity" 0.15,
     NoSleep "setting: no sleep" 0.1,
     Filters "setting: filters and sensors" 0.05,
     LowCeiling "setting: low ceiling" 0.2,
-    Water "setting: water" 0.04,
+    Water "setting: water" 0.07,
     LongRun "setting: 40 seconds" 0.05,
 }
 
@@ -168,6 +179,10 @@ impl Features {
 
     pub fn add(&mut self, feature: Feature) {
         self.0 |= 1 << feature as u32;
+    }
+
+    pub fn remove(&mut self, feature: Feature) {
+        self.0 &= !(1 << feature as u32);
     }
 
     pub fn has(self, feature: Feature) -> bool {

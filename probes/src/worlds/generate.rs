@@ -26,6 +26,24 @@ pub struct World {
 
 pub fn generate(draw: &mut Draw) -> World {
     let picked = Features::pick(draw);
+    made_of(draw, picked)
+}
+
+/// A short world of a few bodies that always has players, and often has movers and machines.
+pub fn generate_with_actors(draw: &mut Draw) -> World {
+    use Feature::*;
+    let mut picked = Features::pick(draw);
+    [One, Some, Many, LongRun, HeavyLoad].into_iter().for_each(|it| picked.remove(it));
+    [Few, Players].into_iter().for_each(|it| picked.add(it));
+    for (feature, chance) in [(Movers, 0.5), (Lift, 0.15), (Press, 0.15), (Paddle, 0.2)] {
+        if !draw.chance(1.0 - chance) {
+            picked.add(feature);
+        }
+    }
+    made_of(draw, picked)
+}
+
+fn made_of(draw: &mut Draw, picked: Features) -> World {
     let mut maker = Maker::new(draw, picked);
     ALTERNATIVES.iter().flat_map(|group| picked.of(group)).for_each(|it| maker.used.add(it));
     let count = match picked.of("count")[..] {
@@ -68,6 +86,8 @@ pub fn generate(draw: &mut Draw) -> World {
         layout.add_joints();
         layout.throw_and_spin();
         layout.add_events();
+        layout.add_player_events();
+        layout.add_changes();
     }
     let is_far = layout.uses(Feature::FarOut, 1.0);
     let Layout { draw, maker, scene, .. } = layout;

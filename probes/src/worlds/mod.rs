@@ -2,6 +2,7 @@
 
 mod actors;
 mod arrangements;
+mod changes;
 mod compounds;
 mod drivers;
 mod events;
@@ -14,7 +15,7 @@ mod places;
 mod tests;
 mod things;
 
-use firkin_harness::{Probe, Record};
+use firkin_harness::{Draw, Probe, ProbeBuilder, Record};
 
 pub use actors::wanderer;
 pub use drivers::{aim, spin};
@@ -22,13 +23,25 @@ pub use drivers::{aim, spin};
 use crate::by_laws;
 use crate::laws::{Breach, Site};
 use features::{ALTERNATIVES, Feature};
-use generate::{World, generate};
+use generate::{World, generate, generate_with_actors};
 
 pub fn probe() -> Probe {
     let about =
         "Random worlds, each made of a few features picked at random, and judged by the laws";
-    let probe = Probe::new("worlds", about, generate, run)
-        .cases(100, 5_000, 10_000_000)
+    of_worlds("worlds", about, generate).cases(100, 5_000, 10_000_000).build()
+}
+
+pub fn actors_probe() -> Probe {
+    let about = "Such worlds as have players, with a few bodies and often movers and machines";
+    of_worlds("actor-worlds", about, generate_with_actors).cases(100, 2_000, 2_000_000).build()
+}
+
+fn of_worlds(
+    name: &'static str,
+    about: &'static str,
+    generate: fn(&mut Draw) -> World,
+) -> ProbeBuilder<World> {
+    let probe = Probe::new(name, about, generate, run)
         .only_when_named()
         .scene(|world| world.scene.to_toml())
         .view(|world, shown| by_laws::view(&world.scene, shown))
@@ -41,13 +54,19 @@ pub fn probe() -> Probe {
     };
     let probe =
         ALTERNATIVES.iter().fold(probe, |probe, group| probe.one_of(&names(&|it| it == *group)));
-    by_laws::with_figures(probe.features(&names(&|it| !ALTERNATIVES.contains(&it)))).build()
+    let probe = probe.features(&names(&|it| !ALTERNATIVES.contains(&it)));
+    by_laws::with_figures_and_a_tail(probe)
 }
 
 fn run(world: &World, record: &mut Record) {
     world.features.iter().for_each(|feature| record.feature(feature.name()));
     let judged = Site::of(&world.scene).and_then(|site| {
-        by_laws::record(&world.scene, &site, record, |breach| kind(world, breach), |_, _| ())
+        by_laws::record(
+            crate::laws::Trial::new(&world.scene, &site),
+            record,
+            |breach| kind(world, breach),
+            |_, _| (),
+        )
     });
     if let Err(error) = judged {
         record.fail(error);

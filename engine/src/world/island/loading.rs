@@ -2,13 +2,21 @@
 
 use glam::DVec3;
 
+use super::attempts::MOST_BODIES;
 use super::budget::Budget;
 use super::{Island, Link, Member, Role, Surroundings};
+use crate::body::Body;
 use crate::collision::Contact;
 use crate::math::{max, min};
 use crate::tolerance::{PARTING_SPEED, RECYCLING, SLOP};
 use crate::world::islands::Members;
 use crate::world::motion::{Moving, Path};
+
+/// Square metres. A kilogram of a player has this moment of inertia, so that nothing turns it.
+const UPRIGHT_MOMENT: f64 = 1e6;
+
+/// Metres a second. Under this, the order of a heap's links is not worth a sort.
+const HARD_BLOW: f64 = 5.0;
 
 impl Member {
     fn new(role: Role, moving: Moving, dt: f64) -> Self {
@@ -53,6 +61,9 @@ impl Island {
                 self.unbury(around, self.members.len() - 1);
             }
         }
+        for (_, pusher) in members.pushes.iter().map(|&place| pairs.pushes[place]) {
+            self.load_mass(&pairs.pushers[pusher].0, Role::Pusher(pusher));
+        }
         self.budget = Budget::new(dt, self.dynamic, self.layers(around));
         let ground = self.guest(Role::Ground, || Moving::STILL);
         for pair in members.pairs.iter().map(|&place| &pairs.list[place]) {
@@ -63,8 +74,11 @@ impl Island {
             self.link(around, sides, &pair.contact);
         }
         for (slot, pusher) in members.pushes.iter().map(|&place| pairs.pushes[place]) {
-            let player = self
-                .guest(Role::Pusher(pusher), || Moving::new(&pairs.pushers[pusher].0, DVec3::ZERO));
+            let (body, role) = (&pairs.pushers[pusher].0, Role::Pusher(pusher));
+            let player = match self.mass_place(body, role) {
+                Some(place) => place as u32,
+                None => self.guest(role, || Moving::new(body, DVec3::ZERO)),
+            };
             self.link(around, [around.islands.place_of(slot), player], &Contact::default());
         }
         let mut cursor = 0;
@@ -85,9 +99,27 @@ impl Island {
         // Pairs were tracked as they were found.
         let has_moved = members.slots.iter().any(|&slot| bodies.at(bodies.awake[slot]).is_placed);
         self.track(if has_moved { 0 } else { members.pairs.len() });
-        if self.dynamic > 1 && !self.budget.is_coarse() {
+        let is_struck = || self.dynamic <= MOST_BODIES && self.fastest() > HARD_BLOW;
+        if (self.dynamic > 1 || members.pairs.len() > 1)
+            && (!self.budget.is_coarse() || is_struck())
+        {
             self.sort_links(members.pairs.len());
         }
+    }
+
+    /// A player's mass is one more dynamic member, after the bodies.
+    fn load_mass(&mut self, body: &Body, role: Role) {
+        if body.is_dynamic() && self.mass_place(body, role).is_none() {
+            let mut moving = Moving::new(body, DVec3::ZERO);
+            moving.rigid.set_moments(DVec3::splat(UPRIGHT_MOMENT), DVec3::ONE);
+            self.members.push(Member::new(role, moving, 0.0));
+            (self.dynamic, self.mass) = (self.dynamic + 1, self.mass + f64::from(body.mass));
+        }
+    }
+
+    fn mass_place(&self, body: &Body, role: Role) -> Option<usize> {
+        let members = if body.is_dynamic() { &self.members[..self.dynamic] } else { &[] };
+        members.iter().rposition(|member| member.role == role)
     }
 
     /// From the top down. Blows with friction can have several answers, and the order of the links

@@ -29,7 +29,7 @@ mod whole;
 use glam::DVec3;
 
 use super::contacts::{Contacts, Lasting};
-use super::events::{Found, Incident};
+use super::events::{Found, Incident, Push};
 use super::islands::{Islands, Members};
 use super::motion::{Moving, Path};
 use super::pairs::Pairs;
@@ -88,6 +88,7 @@ pub struct Results {
     pub contacts: Vec<((usize, u32), Lasting)>,
     pub manifolds: Manifolds,
     pub points: Vec<((usize, u32), Found)>,
+    pub pushes: Vec<((usize, u32), Push)>,
     pub crushes: Vec<((usize, u32), Incident)>,
     pub joints: Vec<((usize, u32), JointOutcome)>,
 }
@@ -100,6 +101,7 @@ impl Results {
             self.contacts.push((tag, lasting));
         }
         self.points.append(&mut other.points);
+        self.pushes.append(&mut other.pushes);
         self.crushes.append(&mut other.crushes);
         self.joints.append(&mut other.joints);
         other.manifolds.clear();
@@ -109,6 +111,7 @@ impl Results {
         self.contacts.clear();
         self.manifolds.clear();
         self.points.clear();
+        self.pushes.clear();
         self.crushes.clear();
         self.joints.clear();
     }

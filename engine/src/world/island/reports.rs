@@ -6,7 +6,7 @@ use super::{Island, Member, Outcome, Results, Role, Surroundings};
 use crate::math::{max, min, rotation};
 use crate::tolerance::{CONVERGED, TOUCH_ENDS};
 use crate::world::contacts::Lasting;
-use crate::world::events::{Against, Found, Incident, Touch};
+use crate::world::events::{Against, Found, Incident, Push, Touch};
 use crate::world::islands::Members;
 use crate::world::motion::Path;
 
@@ -50,6 +50,9 @@ impl Island {
         results: &mut Results,
     ) {
         let bodies = around.bodies;
+        if !around.pairs.pushes.is_empty() {
+            self.note_pushes(around, tag, results);
+        }
         for link in self.links.iter().filter(|_| bodies.reporting > 0) {
             let [first, second] = link.sides.map(|side| &self.members[side as usize]);
             let (index, other) = match (first.role, second.role) {
@@ -98,6 +101,34 @@ impl Island {
         }
     }
 
+    /// Lists the points of this step at which a body and a player or a mover pushed each other.
+    fn note_pushes(&self, around: &Surroundings, tag: (usize, u32), results: &mut Results) {
+        for link in self.links[..self.first_on_the_ground].iter().filter(|it| it.contact.is_near())
+        {
+            let [first, second] = link.sides.map(|side| &self.members[side as usize]);
+            let (Role::Body(index), Role::Pusher(place)) = (first.role, second.role) else {
+                continue;
+            };
+            let (body, axes) = (around.bodies.at(index), second.moving.rigid.frame.axes);
+            for patch in &self.manifolds.patches[link.contact.patches.clone()] {
+                let points = &self.manifolds.points[patch.points.clone()];
+                for point in points.iter().filter(|point| point.impulse > 0.0) {
+                    let arm = axes * point.arm.as_dvec3();
+                    let push = Push {
+                        source: around.pairs.pushers[place].2,
+                        body: around.bodies.id(index),
+                        collider: body.colliders()[usize::from(point.parts[0])].id,
+                        impulse: point.impulse,
+                        point: (first.moving.centre() + arm).as_vec3(),
+                        normal: (axes * -patch.normal.as_dvec3()).as_vec3(),
+                        velocity: body.velocity + body.spin.cross(arm.as_vec3()),
+                    };
+                    results.pushes.push((tag, push));
+                }
+            }
+        }
+    }
+
     pub(super) fn unload(
         &mut self,
         around: &Surroundings,
@@ -114,7 +145,7 @@ impl Island {
                 [Role::Body(a), Role::Body(b)] => [a, b],
                 [Role::Body(index), Role::Ground] => [index; 2],
                 _ => {
-                    // A player is in no island, so nothing would wake a body that it had been holding up.
+                    // An actor is in no island, so nothing would wake a body that it had been holding up.
                     let least = CONVERGED / sides[0].moving.rigid.inverse_mass;
                     is_held_awake |= points.iter().any(|point| f64::from(point.impulse) > least);
                     continue;

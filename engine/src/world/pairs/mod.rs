@@ -59,8 +59,9 @@ pub struct Pairs {
     searched: usize,
     /// In order of [`rank`].
     pub list: Vec<Pair>,
-    /// Each player as a kinematic body with its force, and the slot of each body that one may touch.
-    pub pushers: Vec<(Body, f32)>,
+    /// The bodies that stand in for [`Pusher`]s, each with its force and that pusher's place in its
+    /// list, and the slot of each body that one may touch.
+    pub pushers: Vec<(Body, f32, usize)>,
     pub pushes: Vec<(usize, usize)>,
     /// Each joint of a dynamic body that is awake, with the slots of those of its bodies that are
     /// dynamic. One alone is there twice.
@@ -90,8 +91,9 @@ impl Pairs {
         bodies.renumber_awake();
         self.admit_woken(bodies);
         self.find_swamps(bodies);
-        pushers.iter().for_each(|pusher| self.find_pushes(bodies, pusher));
+        self.find_pushes(bodies, pushers);
         self.search(bodies, contacts);
+        self.find_stops(bodies, pushers);
     }
 
     /// Only a body that was put where it is can be in one.

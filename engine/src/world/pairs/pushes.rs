@@ -1,48 +1,146 @@
-//! The bodies that players may touch in a tick.
+//! The bodies that players and movers may touch in a tick.
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 use super::{Pairs, Start};
-use crate::body::{Body, BodyKind, Collider, Colliders, Surface};
+use crate::body::{Body, BodyId, BodyKind, Collider, Colliders, Surface};
 use crate::filter::Filter;
-use crate::geometry::{Round, Solid, gap};
-use crate::math::max;
-use crate::shape::{Form, Material, Shape};
-use crate::tolerance::{SKIN, WAKING_SPEED};
+use crate::geometry::{AxisBox, Convex, Gap, Round, Solid, gap};
+use crate::math::{max, min};
+use crate::shape::{Combine, Form, Material, Shape};
+use crate::tolerance::{LONGEST_STEP, SKIN, WAKING_SPEED};
 use crate::world::Bodies;
 
-/// A player as bodies feel it: an upright capsule that nothing can move, with a limit to its strength.
+/// A mover can resist with so many times the force that holds a body up and stops it in one step.
+/// With no limit, what was pressed against it would go through the ground.
+const FIRMNESS: f64 = 16.0;
+/// A foot holds on any slope up to 45°.
+const FOOT_FRICTION: f32 = 1.0;
+
+/// A player or a mover as bodies feel it for one tick.
 #[derive(Clone, Copy, Debug)]
 pub struct Pusher {
-    pub capsule: Round,
-    pub velocity: Vec3,
-    /// In newtons, on each body.
-    pub force: f32,
+    role: Role,
+    velocity: Vec3,
+    filter: Filter,
+    /// Bodies that do not feel it.
+    passed: [Option<BodyId>; 2],
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Role {
+    /// Nothing can move it, and it pushes each body with at most this force.
+    Legs { capsule: Round, force: f32 },
+    /// It is dynamic, and never turns. On a deck it has friction, and that gravity along +Y.
+    Mass { capsule: Round, mass: f32, deck: Option<(BodyId, f32)> },
+    /// Nothing can move it, and its `stride` counts only where that takes it away from a body.
+    Wall { shape: AxisBox, stride: Vec3 },
+}
+
+impl Pusher {
+    pub fn legs(capsule: Round, velocity: Vec3, force: f32) -> Self {
+        let (role, filter) = (Role::Legs { capsule, force }, Filter::of(Filter::PLAYERS));
+        Self { role, velocity, filter, passed: [None; 2] }
+    }
+
+    pub fn mass(capsule: Round, velocity: Vec3, mass: f32) -> Self {
+        Self {
+            role: Role::Mass { capsule, mass, deck: None },
+            ..Self::legs(capsule, velocity, 0.0)
+        }
+    }
+
+    /// A mover, which stops bodies but pushes them only as fast as it is `carried`.
+    pub fn wall(shape: AxisBox, [stride, carried]: [Vec3; 2], filter: Filter) -> Self {
+        Self { role: Role::Wall { shape, stride }, velocity: carried, filter, passed: [None; 2] }
+    }
+
+    pub fn passing(self, passed: [Option<BodyId>; 2]) -> Self {
+        Self { passed, ..self }
+    }
+
+    pub fn weighing_on(mut self, body: BodyId, gravity: f32) -> Self {
+        if let Role::Mass { deck, .. } = &mut self.role {
+            *deck = Some((body, gravity));
+        }
+        self
+    }
+
+    fn deck(&self) -> Option<BodyId> {
+        if let Role::Mass { deck: Some((body, _)), .. } = self.role { Some(body) } else { None }
+    }
+
+    fn is_a_wall(&self) -> bool {
+        matches!(self.role, Role::Wall { .. })
+    }
+
+    /// The body that stands in for it.
+    fn body(&self) -> Body {
+        let (form, position) = match self.role {
+            // The player stops a skin short of what it walks into, so that is where its push begins.
+            Role::Legs { capsule, .. } | Role::Mass { capsule, .. } => {
+                let half_length = 0.5 * capsule.core.span().y as f32;
+                (
+                    Form::Round { radius: (capsule.radius + SKIN) as f32, half_length },
+                    capsule.centre(),
+                )
+            }
+            Role::Wall { shape, .. } => (Form::Cuboid { half: shape.half.as_vec3() }, shape.centre),
+        };
+        let foot = self.deck().and_then(|_| Material::new(FOOT_FRICTION, 0.0).ok());
+        let material =
+            foot.map_or(Material::SLIPPERY, |it| it.with_friction_rule(Combine::Maximum));
+        let surface = Surface { material, filter: self.filter, is_sensor: false };
+        let mut body = Body::at_rest(Colliders::plain(Collider::new(Shape(form), surface)));
+        (body.kind, body.position, body.velocity) = (BodyKind::Kinematic, position, self.velocity);
+        if let Role::Mass { mass, deck, .. } = self.role {
+            (body.kind, body.mass, body.gravity_scale) = (BodyKind::Dynamic, mass, 0.0);
+            body.drive[0].y = deck.map_or(0.0, |(_, gravity)| gravity);
+        }
+        body
+    }
+}
+
+impl Body {
+    /// The least gap of `shape` from those of its solid colliders that are about as near as touching.
+    pub(crate) fn gap_from(&self, shape: &Convex) -> Option<Gap> {
+        let (bounds, mut nearest) = (shape.bounds().grown(0.5), None::<(Gap, u16)>);
+        self.each_part(
+            |other| other.overlaps(&bounds),
+            |part| {
+                let found = (gap(shape, &part.shape, f64::MAX), part.place);
+                let rank = |(gap, place): (Gap, u16)| (gap.distance, place);
+                if !part.collider.is_sensor && nearest.is_none_or(|held| rank(found) < rank(held)) {
+                    nearest = Some(found);
+                }
+            },
+        );
+        nearest.map(|(gap, _)| gap)
+    }
 }
 
 impl Pairs {
-    pub(super) fn find_pushes(&mut self, bodies: &mut Bodies, pusher: &Pusher) {
-        // The player stops a skin short of what it walks into, so that is where its push begins.
-        let (radius, half_length) =
-            ((pusher.capsule.radius + SKIN) as f32, 0.5 * pusher.capsule.core.span().y as f32);
-        let (material, filter) = (Material::SLIPPERY, Filter::of(Filter::PLAYERS));
-        let surface = Surface { material, filter, is_sensor: false };
-        let collider = Collider::new(Shape(Form::Round { radius, half_length }), surface);
-        let mut player = Body::at_rest(Colliders::plain(collider));
-        (player.kind, player.position, player.velocity) =
-            (BodyKind::Kinematic, pusher.capsule.centre(), pusher.velocity);
+    /// For the players, who wake what they move into.
+    pub(super) fn find_pushes(&mut self, bodies: &mut Bodies, pushers: &[Pusher]) {
+        for (source, pusher) in pushers.iter().enumerate().filter(|it| !it.1.is_a_wall()) {
+            self.find_pushes_of(bodies, source, pusher);
+        }
+    }
+
+    fn find_pushes_of(&mut self, bodies: &mut Bodies, source: usize, pusher: &Pusher) {
+        let player = pusher.body();
         let Start { bounds, path, .. } = self.begin(&player);
         let (envelope, mut nearby) = (path.bounds(bounds), std::mem::take(&mut self.nearby));
         bodies.list_near(&self.to_search(envelope), &mut nearby);
         for &index in &nearby {
-            let body = bodies.at(index);
+            let (id, body) = (Some(bodies.id(index)), bodies.at(index));
             let walks_into = || {
                 let (capsule, mut is_met) = (player.part(0).shape, false);
                 body.each_part(
                     |bounds| bounds.overlaps(&envelope),
                     |part| {
                         let nearest = gap(&part.shape, &capsule, path.travel.length());
-                        is_met |= part.collider.blocks(filter)
+                        is_met |= part.collider.blocks(pusher.filter)
                             && nearest.normal.dot(path.travel)
                                 > max(nearest.distance, WAKING_SPEED * self.dt);
                     },
@@ -50,16 +148,52 @@ impl Pairs {
                 is_met
             };
             if body.is_dynamic()
+                && !pusher.passed.contains(&id)
                 && body.colliders.may_meet(&player.colliders)
                 && self.envelope_of(bodies, index).overlaps(&envelope)
-                && (!body.is_asleep() || walks_into())
+                && (!body.is_asleep() || pusher.deck() == id || walks_into())
             {
                 bodies.wake(index);
                 self.pushes.extend(bodies.slot_of(index).map(|slot| (slot, self.pushers.len())));
             }
         }
         self.nearby = nearby;
-        self.pushers.push((player, pusher.force));
+        let force = if let Role::Legs { force, .. } = pusher.role { force } else { 0.0 };
+        self.pushers.push((player, force, source));
         self.admit_woken(bodies);
+    }
+
+    /// For the movers, which wake nothing. Each has a stand-in of its own for each body.
+    pub(super) fn find_stops(&mut self, bodies: &Bodies, pushers: &[Pusher]) {
+        if bodies.awake.is_empty() {
+            return;
+        }
+        let mut nearby = std::mem::take(&mut self.nearby);
+        for (source, pusher) in pushers.iter().enumerate() {
+            let Role::Wall { shape, stride } = pusher.role else { continue };
+            let envelope = shape.swept(pusher.velocity.as_dvec3() * self.dt).bounds();
+            bodies.list_near(&envelope, &mut nearby);
+            for (index, slot) in nearby.iter().filter_map(|&it| Some((it, bodies.slot_of(it)?))) {
+                let body = bodies.at(index);
+                if !body.is_dynamic()
+                    || !self.envelopes[slot].overlaps(&envelope)
+                    || pusher.passed.contains(&Some(bodies.id(index)))
+                {
+                    continue;
+                }
+                let mut wall = pusher.body();
+                if body.colliders.may_meet(&wall.colliders) {
+                    let away = body.gap_from(&shape.convex()).map_or(DVec3::ZERO, |it| it.normal);
+                    wall.velocity += (away * max(stride.as_dvec3().dot(away), 0.0)).as_vec3();
+                    let moving = &self.starts[slot].moving;
+                    let speed = moving.speed() + f64::from(wall.velocity.length());
+                    let stopping = speed / min(self.dt, LONGEST_STEP) + moving.pull;
+                    let force = FIRMNESS * f64::from(body.mass) * stopping;
+                    self.pushes.push((slot, self.pushers.len()));
+                    self.pushers.push((wall, force as f32, source));
+                }
+            }
+        }
+        self.nearby = nearby;
     }
 }

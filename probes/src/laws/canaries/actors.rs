@@ -89,7 +89,8 @@ fn a_jump_ends_only_at_a_ceiling() {
 fn a_mover_is_not_shoved_by_a_body_that_flies_on() {
     let ball =
         "[[body]]\nsphere = { radius = 0.1 }\nposition = [-0.5, 0, 0]\nvelocity = [3, 0, 0]\n";
-    let scene = format!("{SPACE}{ball}[[mover]]\nname = 'it'\nsize = [0.6, 0.6, 0.6]\n");
+    let scene =
+        format!("{SPACE}{ball}[[mover]]\nname = 'it'\nkind = 'decor'\nsize = [0.6, 0.6, 0.6]\n");
     assert_holds(Law::Player, &scene, |_, it, _| it.position = Vec3::ZERO);
     let dragged =
         verdict(&scene, |tick, it, _| it.position = Vec3::X * 0.05 * tick.saturating_sub(3) as f32);
@@ -107,4 +108,55 @@ fn a_wall_that_is_swept_over_the_floor_passes_through_no_one() {
             });
         assert!(clauses(&verdict, Law::Player).contains(&"sweeps unfelt through"), "{actor}");
     }
+}
+
+#[test]
+fn a_walker_is_felt_by_a_body_that_flies_into_it() {
+    let walker = "[[mover]]\nsize = [0.6, 0.6, 0.6]\n";
+    let scene = format!("{SPACE}{BALL}position = [-0.5, 0, 0]\nvelocity = [3, 0, 0]\n{walker}");
+    assert_breaks(Law::Player, "is entered by a body that feels nothing", &scene, |tick, it, _| {
+        (it.position.x, it.velocity.x) = (0.05 * tick as f32 - 0.5, 3.0);
+    });
+}
+
+#[test]
+fn knockback_needs_a_cause_and_is_braked() {
+    let clause = "is knocked back by nothing";
+    assert_breaks(Law::Player, clause, &walking(""), |tick, it, _| it.knockback = tick as f32);
+    let knocked =
+        format!("{}[[event]]\ntick = 5\nchange = 'it'\nimpulse = [400, 0, 0]\n", walking(""));
+    assert_holds(Law::Player, &knocked, |_, _, _| ());
+    assert_breaks(Law::Player, clause, &knocked, |_, it, _| it.knockback = it.knockback.ceil());
+}
+
+#[test]
+fn a_player_that_takes_time_to_stop_does_stop() {
+    let commands = "commands = [{ tick = 0, move = [1, 0] }, { tick = 20 }]";
+    let scene =
+        format!("ticks = 60\n{FLOOR}{PLAYER}settings = {{ acceleration = 20 }}\n{commands}");
+    assert_breaks(Law::Player, "goes faster than it asks", &scene, |tick, it, _| {
+        it.position.x += 0.01 * tick.saturating_sub(40) as f32;
+    });
+}
+
+#[test]
+fn solid_players_do_not_walk_into_each_other() {
+    let other = "[[player]]\nfeet = [1.5, 0, 0]\n";
+    let scene = format!("player_settings = {{ solid = true }}\n{}", walking(other));
+    assert_breaks(Law::Player, "walks into", &scene, |tick, it, _| {
+        it.position.x = tick as f32 / 15.0
+    });
+}
+
+#[test]
+fn an_escape_is_no_longer_than_the_setting_allows() {
+    let slab = "[[body]]\nbox = { size = [3, 0.2, 3] }\nposition = [0, 1.92, 0]\nmass = 900\n";
+    let scene = |most: f32| {
+        format!("ticks = 4\nplayer_settings.max_escape = {most}\n{FLOOR}{slab}{PLAYER}")
+    };
+    let leaps: Doctor = |tick, it, _| {
+        it.crushed = false;
+        put(it, tick > 3, [1.8, 0.0005, 0.0]);
+    };
+    assert_breaks(Law::Player, "goes faster than it asks", &scene(0.5), leaps);
 }

@@ -36,17 +36,24 @@ pub fn lacks(scene: &Scene) -> Option<&'static str> {
     let pieces = scene.map.iter().map(MapPiece::material);
     let materials: Vec<_> = pieces.chain(colliders.map(|it| it.material)).collect();
     let is_a_refit = |action: &Action| match action {
-        Action::Change(_, change) => change.changes_the_parts(),
+        Action::Change(_, change) => {
+            change.changes_the_parts()
+                || change.retuning != Default::default()
+                || change.target.is_some()
+        }
+        Action::Gravity(_) => true,
         action => matches!(action, Action::Joint(_, JointAction::Adjust(_))),
     };
     let is_a_player = |name: &str| scene.players.iter().any(|player| player.name == name);
     let mut subjects = scene.events.iter().filter_map(|event| event.action.subject());
     let has_players = !scene.players.is_empty();
-    let has_own_settings =
-        scene.rides || scene.player_push_mass.is_some() || !scene.player_settings.is_plain();
+    let has_own_settings = scene.rides
+        || scene.player_push_mass.is_some()
+        || scene.players.iter().any(|it| !scene.settings_of(it, None).is_plain());
     let lacks = [
         (!scene.movers.is_empty(), "movers"),
-        (has_players && !scene.water.is_empty(), "water"),
+        (!scene.water.is_empty(), "water"),
+        (!scene.pieces.is_empty(), "pieces"),
         (has_players && has_own_settings, "riding or other settings of players"),
         (!scene.players.iter().all(Player::can_play), "players that jump, sprint or duck"),
         (subjects.any(is_a_player), "events of players"),
@@ -57,7 +64,7 @@ pub fn lacks(scene: &Scene) -> Option<&'static str> {
         ),
         (
             scene.events.iter().any(|it| is_a_refit(&it.action)),
-            "events that change parts, limits or motors",
+            "events that change gravity, a body's build, limits or motors, or that set targets",
         ),
     ];
     lacks

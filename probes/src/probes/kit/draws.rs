@@ -137,3 +137,8 @@ impl<'a> GridOrRange<'a> {
         self.among(&[0.0, 1.0]) > 0.5
     }
 }
+
+/// A rate from 20 to 240, and often 60.
+pub fn any_rate(draw: &mut Draw) -> u32 {
+    draw.pick(&[20, 30, 60, 60, 120, 240])
+}

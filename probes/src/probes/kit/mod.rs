@@ -8,7 +8,7 @@ mod props;
 mod rigs;
 
 pub use case::{Case, Moment, Run, queried, record_world, simulated};
-pub use draws::{Draws, GridOrRange, KINDS, turn};
+pub use draws::{Draws, GridOrRange, KINDS, any_rate, turn};
 pub use energy::Mass;
 pub use floors::{on_any_floor, shuffled};
 pub use props::*;

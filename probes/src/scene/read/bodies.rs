@@ -1,19 +1,22 @@
 //! Reading a `[[body]]`, its shape or its parts, and materials.
 
+use std::ops::RangeInclusive;
+
 use glam::Vec3;
 
 use super::Result;
 use super::node::{Node, Table};
 use super::quantities::span;
 use crate::scene::{
-    Body, BodyKind, Collider, Combine, Fault, Filter, HullPoints, Material, Outfit, Shape, limits,
+    Body, BodyKind, Collider, Combine, Fault, Filter, HullPoints, Material, Outfit, Retuning,
+    Shape, Tuning, limits,
 };
 
 const SHAPES: [&str; 5] = ["sphere", "capsule", "box", "cylinder", "hull"];
 pub(super) const MATERIAL_KEYS: [&str; 5] =
     ["friction", "restitution", "rolling_resistance", "friction_rule", "restitution_rule"];
 const OF_A_BODY_OR_PART: [&str; 4] = ["position", "rotation", "filter", "sensor"];
-const OF_A_BODY: [&str; 14] = [
+const OF_A_BODY: [&str; 16] = [
     "parts",
     "kind",
     "mass",
@@ -25,6 +28,8 @@ const OF_A_BODY: [&str; 14] = [
     "linear_damping",
     "angular_damping",
     "gravity_scale",
+    "buoyancy",
+    "user_data",
     "locked_position",
     "locked_rotation",
     "reports_contacts",
@@ -42,9 +47,12 @@ pub(super) fn read_body(table: &Table<'_>, name: String) -> Result<Body> {
         _ => Body::new(name, read_shape(shape)?),
     };
     body.set_material(material);
-    let kinds = BodyKind::ALL.map(|kind| (kind, kind.name()));
-    table
-        .set(&mut body.kind, "kind", |node| node.choose("kind of body", node.string()?, &kinds))?;
+    let (new, mut tuning) = (read_retuning(table, material)?, Tuning::of(&body));
+    tuning.apply(&new);
+    (body.kind, body.gravity_scale, body.buoyancy) =
+        (tuning.kind, tuning.gravity_scale, tuning.buoyancy);
+    ([body.linear_damping, body.angular_damping], body.mass) = (tuning.damping, new.mass);
+    table.set(&mut body.user_data, "user_data", read_user_data)?;
     table.set(&mut body.position, "position", Node::position)?;
     table.set(&mut body.rotation, "rotation", Node::rotation)?;
     table.set(&mut body.velocity, "velocity", |node| {
@@ -52,12 +60,6 @@ pub(super) fn read_body(table: &Table<'_>, name: String) -> Result<Body> {
     })?;
     table.set(&mut body.spin, "spin", |node| {
         read_motion(node, body.kind, limits::MAX_SPIN, "rad/s")
-    })?;
-    let damping = |node: Node<'_>| node.number(limits::DAMPING, "");
-    table.set(&mut body.linear_damping, "linear_damping", damping)?;
-    table.set(&mut body.angular_damping, "angular_damping", damping)?;
-    table.set(&mut body.gravity_scale, "gravity_scale", |node| {
-        node.number(limits::BODY_GRAVITY_SCALE, "")
     })?;
     let locks = |node: Node<'_>| node.array("three flags, for x, y and z", Node::flag);
     table.set(&mut body.locked_position, "locked_position", locks)?;
@@ -69,8 +71,29 @@ pub(super) fn read_body(table: &Table<'_>, name: String) -> Result<Body> {
     Ok(body)
 }
 
+/// Of the keys that a body and its events share. What the table leaves out of a material is as in `material`.
+pub(super) fn read_retuning(table: &Table<'_>, material: Material) -> Result<Retuning> {
+    let kinds = BodyKind::ALL.map(|kind| (kind, kind.name()));
+    let number = |key, range: RangeInclusive<f32>| table.read(key, |node| node.number(range, ""));
+    let has_material = !table.present(&MATERIAL_KEYS).is_empty();
+    Ok(Retuning {
+        kind: table.read("kind", |node| node.choose("kind of body", node.string()?, &kinds))?,
+        mass: table.read("mass", |node| node.number(limits::MASS, "kg"))?,
+        material: has_material.then(|| read_material(table, material)).transpose()?,
+        damping: [
+            number("linear_damping", limits::DAMPING)?,
+            number("angular_damping", limits::DAMPING)?,
+        ],
+        gravity_scale: number("gravity_scale", limits::BODY_GRAVITY_SCALE)?,
+        buoyancy: number("buoyancy", limits::BUOYANCY)?,
+    })
+}
+
+pub(super) fn read_user_data(node: Node<'_>) -> Result<u64> {
+    node.float().ok_or_else(|| node.wrong_type(format!("a whole number from 0 to {}", u64::MAX)))
+}
+
 fn read_mass(table: &Table<'_>, shape: Node<'_>, body: &mut Body) -> Result<()> {
-    body.mass = table.read("mass", |node| node.number(limits::MASS, "kg"))?;
     body.centre_of_mass =
         table.read("centre_of_mass", |node| node.vector(*limits::HALF_SIZE.end(), "m"))?;
     let moment = |node: Node<'_>| node.number(limits::INERTIA, "kg m²");

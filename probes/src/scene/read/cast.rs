@@ -6,7 +6,7 @@ use firkin_engine::level::Spawn;
 use glam::{DVec3, Vec3};
 
 use super::Result;
-use super::bodies::{body_keys, read_body};
+use super::bodies::{body_keys, read_body, read_user_data};
 use super::node::{Node, Table};
 use super::text::{nearest, quote};
 use crate::scene::{Body, Command, Fault, Player, PlayerSettings, Scene, TimedCommand, limits};
@@ -15,6 +15,7 @@ use crate::scene::{Body, Command, Fault, Player, PlayerSettings, Scene, TimedCom
 #[derive(Default)]
 pub(super) struct Cast<'a> {
     names: BTreeMap<String, Node<'a>>,
+    /// The pieces are among these.
     joints: BTreeSet<String>,
 }
 
@@ -36,10 +37,16 @@ impl<'a> Cast<'a> {
         nodes.iter().enumerate().map(read).collect()
     }
 
-    pub fn read_players(&mut self, nodes: &[Node<'a>], spawns: &[Spawn]) -> Result<Vec<Player>> {
+    pub fn read_players(
+        &mut self,
+        nodes: &[Node<'a>],
+        spawns: &[Spawn],
+        shared: PlayerSettings,
+    ) -> Result<Vec<Player>> {
         check_count(nodes, "players", limits::MAX_PLAYERS)?;
         let read = |(index, node): (usize, &Node<'a>)| {
-            let table = node.table(&["name", "feet", "spawn", "commands"])?;
+            let table =
+                node.table(&["name", "feet", "spawn", "commands", "settings", "user_data"])?;
             let mut player = Player::new(self.name(&table, index)?, DVec3::ZERO);
             table.set(&mut player.feet, "feet", Node::position)?;
             table.set(&mut player.feet, "spawn", |node| match table.get("feet") {
@@ -47,6 +54,8 @@ impl<'a> Cast<'a> {
                 None => read_spawn(node, spawns),
             })?;
             table.set(&mut player.commands, "commands", read_commands)?;
+            player.settings = table.read("settings", |node| read_player_settings(node, shared))?;
+            table.set(&mut player.user_data, "user_data", read_user_data)?;
             Ok(player)
         };
         nodes.iter().enumerate().map(read).collect()
@@ -69,7 +78,7 @@ impl<'a> Cast<'a> {
             Some(nearest) => Fault::UnknownWord {
                 what: match self.joints.is_empty() {
                     true => "body, player or mover".into(),
-                    false => "body, player, mover or joint".into(),
+                    false => "body, player, mover, joint or piece".into(),
                 },
                 word: quote(name),
                 nearest: nearest.into(),
@@ -89,7 +98,7 @@ impl<'a> Cast<'a> {
         {
             return Err(node.error(Fault::BadName { value: node.quote() }));
         }
-        self.joints.extend((table.node.key == "joint").then(|| name.clone()));
+        self.joints.extend(["joint", "piece"].contains(&table.node.key).then(|| name.clone()));
         match self.names.insert(name.clone(), node) {
             Some(other) => Err(node.error(Fault::DuplicateName { name, other_line: other.line() })),
             None => Ok(name),
@@ -117,15 +126,26 @@ fn read_spawn(node: Node<'_>, spawns: &[Spawn]) -> Result<Vec3> {
     node.choose("spawn marker", node.string()?, &choices)
 }
 
-pub(super) fn read_player_settings(node: Node<'_>) -> Result<PlayerSettings> {
-    let mut settings = PlayerSettings::default();
-    let table = node.table(&settings.keyed().map(|(key, _)| key))?;
+/// What it leaves out stays as it is in `settings`.
+pub(super) fn read_player_settings(
+    node: Node<'_>,
+    mut settings: PlayerSettings,
+) -> Result<PlayerSettings> {
+    let (numbers, options) = (settings.keyed().map(|it| it.0), settings.optional().map(|it| it.0));
+    let table = node.table(&[&numbers[..], &options, &["solid"]].concat())?;
+    table.set(&mut settings.abilities.solid, "solid", Node::flag)?;
+    for (key, setting) in settings.optional() {
+        table.set(setting, key, |node| match node.flag() {
+            Ok(false) => Ok(None),
+            _ => node.any_number().map(Some),
+        })?;
+    }
     for (key, setting) in settings.keyed() {
         table.set(setting, key, Node::any_number)?;
     }
     // Their ranges depend on each other.
     firkin_engine::Controller::new(settings.for_the_engine(), &Default::default())
-        .map_err(|cause| node.error(Fault::BadPlayerSettings { cause }))?;
+        .map_err(|cause| node.error(Fault::BadPlayerSettings { key: node.key.into(), cause }))?;
     Ok(settings)
 }
 

@@ -2,19 +2,21 @@
 
 use std::collections::BTreeMap;
 
-use glam::{Vec2, Vec3};
+use glam::{Quat, Vec2, Vec3};
 
 use super::Result;
-use super::bodies::{read_filter, read_part};
-use super::cast::Cast;
+use super::bodies::{MATERIAL_KEYS, read_filter, read_part, read_retuning};
+use super::cast::{Cast, read_player_settings};
 use super::joints::{OF_AN_ADJUSTMENT, read_adjustment};
 use super::movers::read_seat;
 use super::node::{Node, Table};
+use super::pieces::{OF_A_PIECE, read_placing};
 use crate::scene::{
-    Action, BodyKind, Change, Event, Fault, JointAction, Material, Scene, Thing, limits, numbers,
+    Action, BodyKind, Change, Event, Fault, Hold, JointAction, Material, PieceAction, Scene, Thing,
+    limits, numbers,
 };
 
-const VERBS: [&str; 4] = ["remove", "add", "change", "separation"];
+const VERBS: [&str; 5] = ["remove", "add", "change", "separation", "gravity"];
 const OF_A_BODY: [&str; 12] = [
     "position",
     "rotation",
@@ -29,7 +31,9 @@ const OF_A_BODY: [&str; 12] = [
     "torque",
     "point",
 ];
-const OF_A_PLAYER: [&str; 2] = ["feet", "dead"];
+const OF_ANY_BODY: [&str; 6] =
+    ["kind", "mass", "linear_damping", "angular_damping", "gravity_scale", "buoyancy"];
+const OF_A_PLAYER: [&str; 7] = ["feet", "dead", "settings", "hold", "throw", "velocity", "impulse"];
 const OF_A_MOVER: [&str; 5] = ["position", "velocity", "steer", "seat", "eject"];
 
 /// The ticks of the events that bring each name in and take it out.
@@ -45,8 +49,12 @@ pub(super) fn read_events<'a>(
     scene: &Scene,
 ) -> Result<(Vec<Event>, Lives<'a>)> {
     let (mut events, mut lives, numbers) = (Vec::new(), Lives::default(), numbers(scene));
-    let known = [&["tick"][..], &VERBS, &["until"], &OF_A_BODY, &OF_A_PLAYER, &OF_A_MOVER[2..]];
-    let known = [&known.concat()[..], &OF_AN_ADJUSTMENT].concat();
+    let known =
+        [&["tick"][..], &VERBS, &["until"], &OF_A_BODY, &OF_A_PLAYER[..5], &OF_A_MOVER[2..]];
+    let known = [&known.concat()[..], &OF_ANY_BODY, &MATERIAL_KEYS, &["target"], &OF_AN_ADJUSTMENT]
+        .concat();
+    let pieces: BTreeMap<_, _> = scene.pieces.iter().map(|it| (it.name.as_str(), it)).collect();
+    let mut kinds = BTreeMap::new();
     let joints: BTreeMap<_, _> = scene.joints.iter().map(|it| (it.name.as_str(), it)).collect();
     for node in nodes {
         let table = node.table(&known)?;
@@ -59,6 +67,13 @@ pub(super) fn read_events<'a>(
             events.push(Event { tick, action: Action::Separation(verb.flag()?) });
             continue;
         }
+        if verb.key == "gravity" {
+            events.push(Event {
+                tick,
+                action: Action::Gravity(verb.vector(limits::MAX_GRAVITY, "m/s²")?),
+            });
+            continue;
+        }
         let name = verb.string()?;
         cast.require(verb, name)?;
         let once = |ticks: &mut BTreeMap<&'a str, u32>, what| match ticks.insert(name, tick) {
@@ -68,6 +83,17 @@ pub(super) fn read_events<'a>(
             None => Ok(name.to_owned()),
         };
         let action = match (verb.key, joints.get(name)) {
+            (verb, _) if pieces.contains_key(name) => match verb {
+                "remove" => {
+                    Action::Piece(once(&mut lives.removed, "removed")?, PieceAction::Remove)
+                }
+                "add" => Action::Piece(once(&mut lives.added, "added")?, PieceAction::Add),
+                _ => {
+                    allow_only_changes(&table, name, "piece", &OF_A_PIECE)?;
+                    table.allow_only(&[&["tick", "change"][..], &OF_A_PIECE].concat())?;
+                    Action::Piece(name.into(), read_placing(&table, pieces[name])?)
+                }
+            },
             ("remove", None) => Action::Remove(once(&mut lives.removed, "removed")?),
             ("add", None) => Action::Add(once(&mut lives.added, "added")?),
             ("remove", _) => {
@@ -80,7 +106,14 @@ pub(super) fn read_events<'a>(
                 Action::Joint(name.into(), JointAction::Adjust(read_adjustment(&table, joint)?))
             }
             _ => {
-                let change = read_change(&table, tick, scene, scene.thing(numbers[name]))?;
+                let change = read_change(
+                    &table,
+                    tick,
+                    scene,
+                    scene.thing(numbers[name]),
+                    kinds.get(name).copied(),
+                )?;
+                kinds.extend(change.retuning.kind.map(|kind| (name, kind)));
                 Action::Change(name.into(), change.into())
             }
         };
@@ -96,27 +129,45 @@ fn allow_only_changes(
     what: &'static str,
     own: &[&str],
 ) -> Result<()> {
-    let all = [&OF_A_BODY[..], &OF_A_PLAYER, &OF_A_MOVER, &OF_AN_ADJUSTMENT].concat();
+    let all = [
+        &OF_A_BODY[..],
+        &OF_ANY_BODY,
+        &MATERIAL_KEYS,
+        &["target"],
+        &OF_A_PLAYER,
+        &OF_A_MOVER,
+        &OF_AN_ADJUSTMENT,
+    ]
+    .concat();
     table.present(&all).iter().find(|node| !own.contains(&node.key)).map_or(Ok(()), |node| {
         let (key, name, keys) = (node.key.into(), name.into(), own.join(", "));
         Err(node.error(Fault::CannotChange { key, name, what, keys }))
     })
 }
 
-fn read_change(table: &Table<'_>, tick: u32, scene: &Scene, thing: Thing<'_>) -> Result<Change> {
-    let (what, own): (_, &[&str]) = match thing {
-        Thing::Body(body) => match body.kind {
-            BodyKind::Dynamic => ("dynamic body", &OF_A_BODY),
-            BodyKind::Kinematic => ("kinematic body", &OF_A_BODY[..7]),
-            BodyKind::Fixed => ("fixed body", &OF_A_BODY[..5]),
-        },
-        Thing::Player(_) => ("player", &OF_A_PLAYER),
-        Thing::Mover(_) => ("mover", &OF_A_MOVER),
-    };
-    allow_only_changes(table, thing.name(), what, own)?;
-    let (name, keys) = (thing.name().to_owned(), own.join(", "));
+/// `kind` is the one that an earlier event in the file has given a body.
+fn read_change(
+    table: &Table<'_>,
+    tick: u32,
+    scene: &Scene,
+    thing: Thing<'_>,
+    kind: Option<BodyKind>,
+) -> Result<Change> {
     let material =
         if let Thing::Body(body) = thing { body.material() } else { Material::default() };
+    let retuning = read_retuning(table, material)?;
+    let of_a_body = |own: &[&'static str], more| [own, more, &OF_ANY_BODY, &MATERIAL_KEYS].concat();
+    let (what, own) = match thing {
+        Thing::Body(body) => match retuning.kind.or(kind).unwrap_or(body.kind) {
+            BodyKind::Dynamic => ("dynamic body", of_a_body(&OF_A_BODY, &[])),
+            BodyKind::Kinematic => ("kinematic body", of_a_body(&OF_A_BODY[..7], &["target"])),
+            BodyKind::Fixed => ("fixed body", of_a_body(&OF_A_BODY[..5], &[])),
+        },
+        Thing::Player(_) => ("player", OF_A_PLAYER.to_vec()),
+        Thing::Mover(_) => ("mover", OF_A_MOVER.to_vec()),
+    };
+    allow_only_changes(table, thing.name(), what, &own)?;
+    let (name, keys) = (thing.name().to_owned(), own.join(", "));
     let push = |node: Node<'_>| node.vector(limits::MAX_FORCE, "");
     let place = |key| table.read(key, Node::position);
     let is_a_carrier = |it: &str| scene.movers.iter().any(|mover| mover.name == it && it != name);
@@ -125,6 +176,8 @@ fn read_change(table: &Table<'_>, tick: u32, scene: &Scene, thing: Thing<'_>) ->
         _ => read_seat(node, is_a_carrier).map(Some),
     };
     let change = Change {
+        retuning,
+        target: table.read("target", read_target)?,
         position: place("position")?.or(place("feet")?),
         rotation: table.read("rotation", Node::rotation)?,
         velocity: table.read("velocity", |node| node.vector(limits::MAX_SPEED, "m/s"))?,
@@ -138,6 +191,10 @@ fn read_change(table: &Table<'_>, tick: u32, scene: &Scene, thing: Thing<'_>) ->
         torque: table.read("torque", push)?,
         point: place("point")?,
         dead: table.read("dead", Node::flag)?,
+        settings: table
+            .read("settings", |node| read_player_settings(node, scene.player_settings))?,
+        hold: table.read("hold", |node| read_hold(node, scene))?,
+        throw: table.read("throw", |node| node.vector(limits::MAX_SPEED, "m/s"))?,
         steer: table.read("steer", read_steer)?,
         seat: table.read("seat", seat)?,
         eject: table.read("eject", Node::flag)?.unwrap_or_default(),
@@ -156,6 +213,28 @@ fn read_change(table: &Table<'_>, tick: u32, scene: &Scene, thing: Thing<'_>) ->
         }
         _ => Ok(change),
     }
+}
+
+fn read_target(node: Node<'_>) -> Result<(Vec3, Quat)> {
+    let table = node.table(&OF_A_PIECE)?;
+    Ok((
+        table.require("position")?.position()?,
+        table.read("rotation", Node::rotation)?.unwrap_or_default(),
+    ))
+}
+
+fn read_hold(node: Node<'_>, scene: &Scene) -> Result<Option<Hold>> {
+    if let Ok(false) = node.flag() {
+        return Ok(None);
+    }
+    let table = node.table(&["body", "offset", "rotation"])?;
+    let (body, farthest) = (table.require("body")?, *limits::BOX_SIZE.end());
+    let name = body.string()?;
+    if !scene.bodies.iter().any(|it| it.name == name && it.kind == BodyKind::Dynamic) {
+        return Err(body.error(Fault::NothingToHold { value: body.quote() }));
+    }
+    let offset = table.require("offset")?.lengths(-farthest..=farthest)?;
+    Ok(Some(Hold { body: name.into(), offset, rotation: table.read("rotation", Node::rotation)? }))
 }
 
 fn read_steer(node: Node<'_>) -> Result<Vec2> {

@@ -5,10 +5,10 @@ use glam::{DVec3, Vec2, Vec3};
 use super::Result;
 use super::bodies::{MATERIAL_KEYS, read_material};
 use super::node::Node;
-use crate::scene::map::block_corners;
+use crate::scene::map::{block_corners, grid_triangles};
 use crate::scene::{Fault, MapForm, MapPiece, Mesh, limits};
 
-const FORMS: [&str; 4] = ["ground", "block", "mesh", "bound"];
+const FORMS: [&str; 5] = ["ground", "block", "mesh", "heights", "bound"];
 
 /// Metres, for a ground that states no `cell`.
 const DEFAULT_CELL: f32 = 2.0;
@@ -42,6 +42,7 @@ fn read_piece(node: Node<'_>, triangles: &mut u64) -> Result<MapPiece> {
         "bound" => {
             MapForm::Bound { normal: form.table(&["normal"])?.require("normal")?.direction()? }
         }
+        "heights" => MapForm::Mesh(read_heights(form)?),
         _ => MapForm::Mesh(read_mesh(form)?),
     });
     *triangles += piece.form.triangle_count();
@@ -65,6 +66,26 @@ fn read_ground(node: Node<'_>) -> Result<MapForm> {
     let length = |node: Node<'_>| node.number(limits::MAP_SIZE, "m");
     let size = Vec2::from(table.require("size")?.array("two numbers, [x, z]", length)?);
     Ok(MapForm::Ground { size, cell: table.read("cell", length)?.unwrap_or(DEFAULT_CELL) })
+}
+
+/// A grid from the origin, with its rows along x.
+fn read_heights(node: Node<'_>) -> Result<Mesh> {
+    let table = node.table(&["rows", "cell"])?;
+    let cell = table.read("cell", |it| it.number(limits::MAP_SIZE, "m"))?.unwrap_or(DEFAULT_CELL);
+    let height = |it: Node<'_>| it.number(-limits::MAX_COORDINATE..=limits::MAX_COORDINATE, "m");
+    let row = |it: Node<'_>| it.list("a list of heights")?.map(height).collect::<Result<Vec<_>>>();
+    let list = table.require("rows")?;
+    let rows = list.list("a list of rows")?.map(row).collect::<Result<Vec<_>>>()?;
+    if rows.len() < 2 || rows.iter().any(|it| it.len() != rows[0].len() || it.len() < 2) {
+        return Err(list.error(Fault::NotAGrid));
+    }
+    let at = |index: usize| (index as f64 * f64::from(cell)) as f32;
+    let heights = rows
+        .iter()
+        .enumerate()
+        .flat_map(|(z, row)| row.iter().enumerate().map(move |(x, &y)| Vec3::new(at(x), y, at(z))));
+    let triangles = grid_triangles([rows[0].len() as u32 - 1, rows.len() as u32 - 1]);
+    Ok(Mesh { vertices: heights.collect(), triangles })
 }
 
 fn read_mesh(node: Node<'_>) -> Result<Mesh> {
@@ -105,6 +126,9 @@ fn check_placed_vertices(piece: &MapPiece, form: Node<'_>) -> Result<()> {
         MapForm::Ground { size, .. } => check_corners(Vec3::new(size.x, 0.0, size.y)),
         MapForm::Block { size } => check_corners(*size),
         MapForm::Bound { .. } => Ok(()),
+        MapForm::Mesh(mesh) if form.key == "heights" => {
+            mesh.vertices.iter().try_for_each(|it| check(form, it.as_dvec3()))
+        }
         MapForm::Mesh(mesh) => {
             let nodes = form.any_table()?.require("vertices")?.list("a list")?;
             nodes.zip(&mesh.vertices).try_for_each(|(node, vertex)| check(node, vertex.as_dvec3()))

@@ -8,6 +8,7 @@ mod joints;
 mod map;
 mod movers;
 mod node;
+mod pieces;
 mod presence;
 mod quantities;
 mod text;
@@ -40,7 +41,8 @@ const SETTINGS: [&str; 11] = [
     "laws",
     "world",
 ];
-const SECTIONS: [&str; 8] = ["map", "water", "body", "joint", "player", "mover", "event", "check"];
+const SECTIONS: [&str; 9] =
+    ["map", "water", "piece", "body", "joint", "player", "mover", "event", "check"];
 /// For a level that is run by itself.
 const LEVEL_TICKS: u32 = 300;
 
@@ -107,7 +109,9 @@ fn read_scene(top: &Table<'_>, level: &Level) -> Result<Scene> {
     top.set(&mut scene.rides, "rides", Node::flag)?;
     scene.player_push_mass =
         top.read("player_push_mass", |node| node.number(limits::PUSH_MASS, ""))?;
-    top.set(&mut scene.player_settings, "player_settings", cast::read_player_settings)?;
+    top.set(&mut scene.player_settings, "player_settings", |node| {
+        cast::read_player_settings(node, Default::default())
+    })?;
     top.set(&mut scene.separation, "separation", Node::flag)?;
     top.set(&mut scene.laws, "laws", Node::flag)?;
     scene.map.extend(map::read_map(&top.tables("map")?, &scene.map)?);
@@ -117,8 +121,10 @@ fn read_scene(top: &Table<'_>, level: &Level) -> Result<Scene> {
     if let Some(world) = top.get("world") {
         cast.take_in(&scene, world);
     }
+    scene.pieces = pieces::read_pieces(&top.tables("piece")?, &mut cast)?;
     scene.bodies.extend(cast.read_bodies(&top.tables("body")?)?);
-    scene.players = cast.read_players(&top.tables("player")?, &level.spawns)?;
+    scene.players =
+        cast.read_players(&top.tables("player")?, &level.spawns, scene.player_settings)?;
     scene.movers = movers::read_movers(&top.tables("mover")?, &mut cast)?;
     scene.joints.extend(joints::read_joints(&top.tables("joint")?, &mut cast, &scene.bodies)?);
 

@@ -5,12 +5,13 @@ use std::collections::BTreeSet;
 use glam::{DVec3, Vec3};
 
 use super::Result;
+use super::bodies::read_user_data;
 use super::cast::{Cast, check_count};
 use super::events::Lives;
 use super::node::Node;
 use crate::scene::{Fault, Mover, MoverKind, Seat, limits};
 
-const KEYS: [&str; 11] = [
+const KEYS: [&str; 13] = [
     "name",
     "kind",
     "size",
@@ -22,6 +23,8 @@ const KEYS: [&str; 11] = [
     "seat",
     "step_height",
     "meets",
+    "reports_contacts",
+    "user_data",
 ];
 
 pub(super) fn read_movers<'a>(nodes: &[Node<'a>], cast: &mut Cast<'a>) -> Result<Vec<Mover>> {
@@ -46,6 +49,8 @@ pub(super) fn read_movers<'a>(nodes: &[Node<'a>], cast: &mut Cast<'a>) -> Result
             node.number(limits::STEP_HEIGHT, "m")
         })?;
         table.set(&mut mover.meets, "meets", |node| node.whole(0..=u32::MAX))?;
+        table.set(&mut mover.reports_contacts, "reports_contacts", Node::flag)?;
+        table.set(&mut mover.user_data, "user_data", read_user_data)?;
         // A carrier comes before its riders, so no mover can carry itself.
         mover.seat = table.read("seat", |node| read_seat(node, |it| earlier.contains(it)))?;
         earlier.insert(mover.name.clone());

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::Result;
 use super::events::Lives;
 use super::node::Node;
-use crate::scene::{Action, Event, Fault, JointAction, Outfit, Scene, Seat, limits};
+use crate::scene::{Action, Event, Fault, JointAction, Outfit, PieceAction, Scene, Seat, limits};
 
 type Order<'a> = [(&'a Node<'a>, &'a Event)];
 
@@ -32,16 +32,27 @@ fn check_presence(order: &Order, scene: &Scene, lives: &Lives<'_>) -> Result<()>
             let (joint, name) = (joint.clone(), name.into());
             return Err(node.error(Fault::JoinsTooEarly { joint, name }));
         }
-        if matches!(action, Action::Add(_) | Action::Joint(_, JointAction::Add)) {
+        if matches!(
+            action,
+            Action::Add(_)
+                | Action::Joint(_, JointAction::Add)
+                | Action::Piece(_, PieceAction::Add)
+        ) {
             absent.remove(name);
         }
-        let seat = if let Action::Change(_, it) = action { it.seat.as_ref() } else { None };
-        let carrier = seat.and_then(Option::as_ref).map(|it| it.carrier.as_str());
+        let change = if let Action::Change(_, it) = action { Some(it) } else { None };
+        let seat = change.and_then(|it| it.seat.as_ref()?.as_ref());
+        let partner = seat.map(|it| it.carrier.as_str()).or(change.and_then(|it| it.held_body()));
         let joined = joints.get(name).into_iter().flat_map(|joint| joint.bodies());
-        if let Some(name) = joined.chain([name]).chain(carrier).find(|it| absent.contains(it)) {
+        if let Some(name) = joined.chain([name]).chain(partner).find(|it| absent.contains(it)) {
             return Err(node.error(Fault::NotThere { name: name.into(), tick: *tick }));
         }
-        if matches!(action, Action::Remove(_) | Action::Joint(_, JointAction::Remove)) {
+        if matches!(
+            action,
+            Action::Remove(_)
+                | Action::Joint(_, JointAction::Remove)
+                | Action::Piece(_, PieceAction::Remove)
+        ) {
             absent.insert(name);
         }
     }

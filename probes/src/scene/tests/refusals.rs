@@ -149,7 +149,7 @@ fn faults_in_a_body_are_refused() {
             ("name = \"a\\nb\" #!", "not usable"),
             (
                 "name = 'player0'\n[[player]] #!",
-                "`player0` is also that of the body, player, mover or joint at line 4",
+                "`player0` is also that of the body, player, mover, joint or piece at line 4",
             ),
         ],
     );

@@ -6,8 +6,8 @@ use glam::{DQuat, DVec3, Vec2, Vec3};
 use quickcheck::{Arbitrary, Gen, QuickCheck};
 
 use crate::scene::{
-    Action, Body, BodyKind, Change, Check, Column, Command, Event, Filter, MapForm, MapPiece,
-    Mover, MoverKind, Player, Scene, Seat, Shape, Water, limits,
+    Action, Body, BodyKind, Change, Check, Column, Command, Event, Filter, Hold, MapForm, MapPiece,
+    Mover, MoverKind, Player, PlayerSettings, Scene, Seat, Shape, Water, limits,
 };
 
 /// Any bits within the range, its ends and both zeros included.
@@ -98,7 +98,8 @@ fn filter(source: &mut Gen) -> Filter {
 }
 
 /// One for each of a body, a player and a mover, with all that each can be told.
-fn changes(source: &mut Gen, kind: BodyKind, carrier: Option<&Mover>) -> [Change; 3] {
+fn changes(source: &mut Gen, body: &Body, carrier: Option<&Mover>) -> [Change; 3] {
+    let (kind, settings, turned) = (body.kind, Some(settings(source)), rotation(source));
     let mut any = |is_taken: bool| is_taken.then(|| vector(source, -99.0..=99.0));
     let (moves, feels) = (kind != BodyKind::Fixed, kind == BodyKind::Dynamic);
     let of_a_body = Change {
@@ -113,7 +114,19 @@ fn changes(source: &mut Gen, kind: BodyKind, carrier: Option<&Mover>) -> [Change
         until: Some(70),
         ..Change::default()
     };
-    let of_a_player = Change { position: any(true), dead: Some(feels), ..Change::default() };
+    let rotation_held = moves.then(|| turned.normalize().as_quat());
+    let hold =
+        any(feels).map(|offset| Hold { body: body.name.clone(), offset, rotation: rotation_held });
+    let of_a_player = Change {
+        position: any(true),
+        velocity: any(moves),
+        impulse: any(feels),
+        dead: Some(feels),
+        settings,
+        hold: Some(hold),
+        throw: any(moves),
+        ..Change::default()
+    };
     let seat = carrier.zip(any(true)).map(|(it, offset)| Seat { carrier: it.name.clone(), offset });
     let (position, velocity, steer) = (any(true), any(true), any(true).map(Vec3::truncate));
     let of_a_mover =
@@ -122,8 +135,22 @@ fn changes(source: &mut Gen, kind: BodyKind, carrier: Option<&Mover>) -> [Change
     [Change { rotation, filter, ..of_a_body }, of_a_player, of_a_mover]
 }
 
+fn settings(source: &mut Gen) -> PlayerSettings {
+    let mut settings = PlayerSettings::default();
+    if bool::arbitrary(source) {
+        settings.keyed().into_iter().for_each(|(_, setting)| *setting *= float(source, 0.9..=1.1));
+        for (_, setting) in settings.optional() {
+            *setting = bool::arbitrary(source).then(|| float(source, 0.5..=1e6));
+        }
+        settings.abilities.solid = bool::arbitrary(source);
+    }
+    settings
+}
+
 fn player(source: &mut Gen, index: u32) -> Player {
     let mut player = Player::new(name(source, index), DVec3::from(vector(source, -99.0..=99.0)));
+    player.settings = bool::arbitrary(source).then(|| settings(source));
+    player.user_data = u64::arbitrary(source);
     for _ in 0..below(source, 4) {
         let movement = Vec2::new(float(source, -0.71..=0.71), float(source, -0.71..=0.71));
         let [sprint, crouch, jump] = [(); 3].map(|()| bool::arbitrary(source));
@@ -139,7 +166,7 @@ fn mover(source: &mut Gen, index: u32, carrier: Option<&Mover>) -> Mover {
         .moving(vector(source, -99.0..=99.0).into())
         .push_mass(float(source, limits::PUSH_MASS).into());
     mover.gravity_scale = float(source, limits::GRAVITY_SCALE);
-    mover.eject = bool::arbitrary(source);
+    (mover.eject, mover.reports_contacts, mover.user_data) = Arbitrary::arbitrary(source);
     (mover.step_height, mover.meets) = (float(source, limits::STEP_HEIGHT), filter(source).meets);
     match carrier {
         Some(carrier) => mover.riding(&carrier.name, vector(source, -9.0..=9.0).into()),
@@ -169,16 +196,13 @@ impl Arbitrary for AnyScene {
             .rides(bool::arbitrary(source));
         scene.player_push_mass = bool::arbitrary(source).then(|| float(source, limits::PUSH_MASS));
         (scene.separation, scene.laws) = (bool::arbitrary(source), bool::arbitrary(source));
-        if bool::arbitrary(source) {
-            let settings = scene.player_settings.keyed();
-            settings.into_iter().for_each(|(_, setting)| *setting *= float(source, 0.9..=1.1));
-        }
+        scene.player_settings = settings(source);
         for index in 0..below(source, 4) {
             let (body, player) = (body(source, 2 * index), player(source, 2 * index + 1));
             let mover = mover(source, 100 + index, scene.movers.last());
             let (size, position) = (vector(source, limits::MAP_SIZE), vector(source, -99.0..=99.0));
             let names = [&body.name, &player.name, &mover.name].map(String::clone);
-            let changes = names.into_iter().zip(changes(source, body.kind, scene.movers.last()));
+            let changes = names.into_iter().zip(changes(source, &body, scene.movers.last()));
             let actions = [Action::Add(body.name.clone()), Action::Separation(index == 1)];
             let actions = actions
                 .into_iter()

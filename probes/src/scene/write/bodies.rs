@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 
 use super::values::{Entries, List, Number, quoted};
-use crate::scene::{Body, Collider, Filter, Material, Shape};
+use crate::scene::{Body, Collider, Filter, Material, Retuning, Shape};
 
 pub fn body(body: &Body) -> Entries {
     let vector = |vector: Vec3| List(vector.to_array());
@@ -23,11 +23,31 @@ pub fn body(body: &Body) -> Entries {
         .unless("linear_damping", Number(body.linear_damping), Number(0.0))
         .unless("angular_damping", Number(body.angular_damping), Number(0.0))
         .unless("gravity_scale", Number(body.gravity_scale), Number(1.0))
+        .unless("buoyancy", Number(body.buoyancy), Number(1.0))
+        .unless("user_data", body.user_data, 0)
         .unless("locked_position", flags(body.locked_position), flags([false; 3]))
         .unless("locked_rotation", flags(body.locked_rotation), flags([false; 3]))
         .unless("filter", filter_table(body.filter), filter_table(Filter::BODY))
         .unless("sensor", body.sensor, false)
         .unless("reports_contacts", body.reports_contacts, false)
+}
+
+pub fn retuning(new: &Retuning) -> Entries {
+    Entries::default()
+        .with_any("kind", new.kind.map(|it| quoted(it.name())))
+        .with_any("mass", new.mass.map(Number))
+        .and(new.material.map(|it| material(it, None)).unwrap_or_default())
+        .with_any("linear_damping", new.damping[0].map(Number))
+        .with_any("angular_damping", new.damping[1].map(Number))
+        .with_any("gravity_scale", new.gravity_scale.map(Number))
+        .with_any("buoyancy", new.buoyancy.map(Number))
+}
+
+/// With both keys, even if they have their defaults.
+pub fn whole_pose(position: Vec3, rotation: Quat) -> Entries {
+    Entries::default()
+        .with("position", List(position.to_array()))
+        .with("rotation", List(rotation.to_array()))
 }
 
 pub fn part(part: &Collider) -> Entries {

@@ -11,8 +11,8 @@ use glam::Vec3;
 use self::bodies::filter_table;
 use self::values::{Entries, List, Number, quoted};
 use super::{
-    Action, Change, Check, Event, FORMAT, MapForm, MapPiece, Material, Mesh, Mover, Player,
-    PlayerSettings, Scene, Seat, TimedCommand, Water,
+    Action, Change, Check, Event, FORMAT, Hold, MapForm, MapPiece, Material, Mesh, Mover,
+    PieceAction, Player, PlayerSettings, Scene, Seat, TimedCommand, Water,
 };
 
 impl Scene {
@@ -39,6 +39,7 @@ impl Display for File<'_> {
             laws,
             map,
             water,
+            pieces,
             bodies,
             joints,
             players,
@@ -54,20 +55,27 @@ impl Display for File<'_> {
         if let Some(mass) = player_push_mass {
             writeln!(out, "player_push_mass = {}", Number(mass))?;
         }
-        write_player_settings(out, *player_settings)?;
+        let [own, plain] = [*player_settings, PlayerSettings::default()];
+        write_unless(out, "player_settings", settings_table(own, plain), Entries::default())?;
         if !separation {
             writeln!(out, "separation = false")?;
         }
         if *laws {
             writeln!(out, "laws = true")?;
         }
-        map.iter().try_for_each(|piece| write_piece(out, piece))?;
-        water.iter().try_for_each(|water| write_water(out, water))?;
+        map.iter().try_for_each(|piece| write_piece(out, "map", piece))?;
+        water.iter().try_for_each(|water| write_water(out, "water", water))?;
+        for piece in pieces {
+            let name = Entries::default().with("name", quoted(&piece.name));
+            write_table(out, "piece", name.and(bodies::pose(piece.position, piece.rotation)))?;
+            piece.map.iter().try_for_each(|mesh| write_piece(out, "piece.map", mesh))?;
+            piece.water.iter().try_for_each(|water| write_water(out, "piece.water", water))?;
+        }
         bodies.iter().try_for_each(|body| write_table(out, "body", bodies::body(body)))?;
         joints.iter().try_for_each(|joint| write_table(out, "joint", joints::joint(joint)))?;
-        players.iter().try_for_each(|player| write_player(out, player))?;
+        players.iter().try_for_each(|player| write_player(out, player, own))?;
         movers.iter().try_for_each(|mover| write_mover(out, mover))?;
-        events.iter().try_for_each(|event| write_event(out, event, players))?;
+        events.iter().try_for_each(|event| write_event(out, event, self.0))?;
         checks.iter().try_for_each(|check| write_check(out, check))
     }
 }
@@ -86,16 +94,27 @@ fn write_unless<T: Display>(
     Entries::default().unless(key, value, default).write(out)
 }
 
-fn write_player_settings(out: &mut Formatter<'_>, mut settings: PlayerSettings) -> fmt::Result {
-    let mut plain = PlayerSettings::default();
-    for ((key, value), (_, default)) in settings.keyed().into_iter().zip(plain.keyed()) {
-        write_unless(out, &format!("player_settings.{key}"), Number(value), Number(default))?;
+/// Those that differ from `base`.
+fn settings_table(mut settings: PlayerSettings, mut base: PlayerSettings) -> Entries {
+    let mut entries = Entries::default();
+    for ((key, value), (_, base)) in settings.keyed().into_iter().zip(base.keyed()) {
+        entries = entries.unless(key, Number(value), Number(base));
     }
-    Ok(())
+    let text = |value: &Option<f32>| value.map_or("false".into(), |it| Number(it).to_string());
+    for ((key, value), (_, base)) in settings.optional().into_iter().zip(base.optional()) {
+        entries = entries.unless(key, text(value), text(base));
+    }
+    entries.unless("solid", settings.abilities.solid, base.abilities.solid)
 }
 
-fn write_piece(out: &mut Formatter<'_>, piece: &MapPiece) -> fmt::Result {
-    writeln!(out, "\n[[map]]")?;
+fn hold_table(hold: &Hold) -> String {
+    let entries = Entries::default().with("body", quoted(&hold.body));
+    let rotation = hold.rotation.map(|it| List(it.to_array()));
+    entries.with("offset", List(hold.offset.to_array())).with_any("rotation", rotation).to_string()
+}
+
+fn write_piece(out: &mut Formatter<'_>, section: &str, piece: &MapPiece) -> fmt::Result {
+    writeln!(out, "\n[[{section}]]")?;
     match &piece.form {
         MapForm::Ground { size, cell } => {
             writeln!(
@@ -127,13 +146,17 @@ fn write_mesh(out: &mut Formatter<'_>, mesh: &Mesh) -> fmt::Result {
     writeln!(out, "]")
 }
 
-fn write_water(out: &mut Formatter<'_>, water: &Water) -> fmt::Result {
-    writeln!(out, "\n[[water]]\nsize = {}", List(water.size.to_array()))?;
+fn write_water(out: &mut Formatter<'_>, section: &str, water: &Water) -> fmt::Result {
+    writeln!(out, "\n[[{section}]]\nsize = {}", List(water.size.to_array()))?;
     writeln!(out, "position = {}", List(water.position.to_array()))
 }
 
-fn write_player(out: &mut Formatter<'_>, player: &Player) -> fmt::Result {
+fn write_player(out: &mut Formatter<'_>, player: &Player, shared: PlayerSettings) -> fmt::Result {
     writeln!(out, "\n[[player]]\nname = {}", quoted(&player.name))?;
+    if let Some(own) = player.settings {
+        writeln!(out, "settings = {}", settings_table(own, shared))?;
+    }
+    write_unless(out, "user_data", player.user_data, 0)?;
     writeln!(out, "feet = {}\ncommands = [", List(player.feet.to_array()))?;
     for TimedCommand { tick, command } in &player.commands {
         write!(out, "  {{ tick = {tick}, move = {}", List(command.movement.to_array()))?;
@@ -158,6 +181,8 @@ fn write_mover(out: &mut Formatter<'_>, mover: &Mover) -> fmt::Result {
     writeln!(out, "gravity_scale = {}\neject = {}", Number(mover.gravity_scale), mover.eject)?;
     write_unless(out, "step_height", Number(mover.step_height), Number(Mover::STEP_HEIGHT))?;
     write_unless(out, "meets", format!("{:#x}", mover.meets), format!("{:#x}", u32::MAX))?;
+    write_unless(out, "reports_contacts", mover.reports_contacts, false)?;
+    write_unless(out, "user_data", mover.user_data, 0)?;
     mover.seat.as_ref().map_or(Ok(()), |seat| writeln!(out, "seat = {}", seat_table(seat)))
 }
 
@@ -165,22 +190,41 @@ fn seat_table(seat: &Seat) -> String {
     format!("{{ on = {}, offset = {} }}", quoted(&seat.carrier), List(seat.offset.to_array()))
 }
 
-fn write_event(out: &mut Formatter<'_>, event: &Event, players: &[Player]) -> fmt::Result {
+fn write_event(out: &mut Formatter<'_>, event: &Event, scene: &Scene) -> fmt::Result {
     writeln!(out, "\n[[event]]\ntick = {}", event.tick)?;
     match &event.action {
-        Action::Remove(name) => writeln!(out, "remove = {}", quoted(name)),
-        Action::Add(name) => writeln!(out, "add = {}", quoted(name)),
+        Action::Remove(name) | Action::Piece(name, PieceAction::Remove) => {
+            writeln!(out, "remove = {}", quoted(name))
+        }
+        Action::Add(name) | Action::Piece(name, PieceAction::Add) => {
+            writeln!(out, "add = {}", quoted(name))
+        }
         Action::Separation(separates) => writeln!(out, "separation = {separates}"),
+        Action::Gravity(gravity) => writeln!(out, "gravity = {}", List(gravity.to_array())),
+        Action::Piece(name, PieceAction::Place(position, rotation)) => {
+            writeln!(out, "change = {}", quoted(name))?;
+            bodies::whole_pose(*position, *rotation).write(out)
+        }
         Action::Joint(name, action) => joints::action(name, *action).write(out),
         Action::Change(name, change) => {
             writeln!(out, "change = {}", quoted(name))?;
-            let is_a_player = players.iter().any(|player| player.name == *name);
-            write_change(out, change, if is_a_player { "feet" } else { "position" })
+            let is_a_player = scene.players.iter().any(|player| player.name == *name);
+            write_change(
+                out,
+                change,
+                if is_a_player { "feet" } else { "position" },
+                scene.player_settings,
+            )
         }
     }
 }
 
-fn write_change(out: &mut Formatter<'_>, change: &Change, position_key: &str) -> fmt::Result {
+fn write_change(
+    out: &mut Formatter<'_>,
+    change: &Change,
+    position_key: &str,
+    shared: PlayerSettings,
+) -> fmt::Result {
     let vector = |vector: Option<Vec3>| vector.map(|it| List(it.to_array()).to_string());
     let seat = |seat: &Option<Seat>| seat.as_ref().map_or("false".into(), seat_table);
     let entries = [
@@ -188,6 +232,7 @@ fn write_change(out: &mut Formatter<'_>, change: &Change, position_key: &str) ->
         ("rotation", change.rotation.map(|it| List(it.to_array()).to_string())),
         ("velocity", vector(change.velocity)),
         ("spin", vector(change.spin)),
+        ("target", change.target.map(|(at, turned)| bodies::whole_pose(at, turned).to_string())),
         ("filter", change.filter.map(filter_table)),
         ("add_part", change.add_part.as_ref().map(|it| bodies::part(it).to_string())),
         ("remove_part", change.remove_part.map(|number| number.to_string())),
@@ -197,11 +242,15 @@ fn write_change(out: &mut Formatter<'_>, change: &Change, position_key: &str) ->
         ("torque", vector(change.torque)),
         ("point", vector(change.point)),
         ("dead", change.dead.map(|dead| dead.to_string())),
+        ("settings", change.settings.map(|own| settings_table(own, shared).to_string())),
+        ("hold", change.hold.as_ref().map(|it| it.as_ref().map_or("false".into(), hold_table))),
+        ("throw", vector(change.throw)),
         ("steer", change.steer.map(|it| List(it.to_array()).to_string())),
         ("seat", change.seat.as_ref().map(seat)),
         ("eject", change.eject.then(|| "true".into())),
         ("until", change.until.map(|tick| tick.to_string())),
     ];
+    bodies::retuning(&change.retuning).write(out)?;
     let mut given = entries.into_iter().filter_map(|(key, value)| Some((key, value?)));
     given.try_for_each(|(key, value)| writeln!(out, "{key} = {value}"))
 }

@@ -1,6 +1,10 @@
 //! A window on the engine's insides, for its own probes. It is no part of the API, and may change.
 
+mod describe;
+
 use glam::{DVec3, Vec3};
+
+pub use describe::*;
 
 use crate::body::Body;
 use crate::geometry::Solid;
