@@ -171,7 +171,7 @@ mod tests {
     fn a_tail_is_told_and_fails_the_probe_once_it_is_too_long() {
         let outcome = |over: u64| {
             let next = std::sync::atomic::AtomicU64::new(0);
-            let run = move |_: &(), record: &mut crate::Record| {
+            let run = move |_: &(), record: &mut crate::probe::Record| {
                 let case = next.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
                 record.figure("x", if case < over { 2.0 } else { 1.0 });
             };
