@@ -21,7 +21,7 @@ use super::{
 use crate::{
     error::Error,
     probe::{Size, draw::DEFAULT_SEED},
-    store::{RecordedRun, this_program},
+    store::{RecordedRun, input_file::InputFile, this_program},
     terminal::note,
 };
 
@@ -37,6 +37,8 @@ pub(crate) struct Building {
 #[derive(Clone, Debug)]
 pub(crate) struct Sweeping {
     pub building: Building,
+    /// Both arms are given these very files.
+    pub inputs: Vec<InputFile>,
     pub probes: Vec<String>,
     pub size: Size,
     pub cases: Option<u64>,
@@ -163,6 +165,15 @@ impl Program {
 
     pub(crate) fn seeded(self, seed: u64) -> Program {
         Program { seed, ..self }
+    }
+
+    pub(crate) fn given(mut self, inputs: &[InputFile]) -> Result<Program, Error> {
+        for InputFile { option, value, digest } in inputs {
+            let path = std::path::absolute(value).map_err(Error::reading(Path::new(value)))?;
+            self.options.push(format!("{option}={}", path.display()));
+            self.key = self.key.with(option).with(digest);
+        }
+        Ok(self)
     }
 
     /// What it prints when run now with these words.

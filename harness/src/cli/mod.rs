@@ -121,7 +121,10 @@ impl Command {
     }
 
     fn run(&self, harness: &Harness) -> Result<Exit, Error> {
-        if let Some(option) = harness.option_of_its_own().filter(|_| !self.runs_probes()) {
+        let is_handed_on = self.has_arms() && harness.engine.is_none();
+        if let Some(option) =
+            harness.option_of_its_own().filter(|_| !self.runs_probes() && !is_handed_on)
+        {
             return Err(Error::Usage(format!("{option} is only for the commands that run probes")));
         }
         match self {
@@ -180,5 +183,14 @@ impl Command {
     fn runs_probes(&self) -> bool {
         use Command::{History, Hunt, List, Merge, Replay, Shrink, Sweep};
         matches!(self, List(_) | Sweep(_) | Replay(_) | Hunt(_) | Shrink(_) | History(_) | Merge(_))
+    }
+
+    /// Whether it has other builds run the probes, and gives them the program's input files.
+    fn has_arms(&self) -> bool {
+        #[cfg(feature = "diff")]
+        if let Command::Diff(_) | Command::Bisect(_) = self {
+            return true;
+        }
+        false
     }
 }

@@ -49,7 +49,13 @@ impl Diff {
         let is_folder = |name: &str| Path::new(name).is_dir();
         match names {
             [Some(a), Some(b)] if (is_run(a) || is_run(b)) && is_folder(a) && is_folder(b) => {
-                self.folders([a, b])
+                match harness.inputs.first() {
+                    Some(input) => Err(Error::Usage(format!(
+                        "{} is for comparing commits: run folders are compared as they are",
+                        input.option
+                    ))),
+                    None => self.folders([a, b]),
+                }
             }
             _ => match names.into_iter().flatten().find(|name| is_run(name)) {
                 None => self.arms(harness),

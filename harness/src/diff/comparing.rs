@@ -139,6 +139,7 @@ impl Options {
     fn recipe(&self, harness: &Harness) -> Recipe {
         let sweeping = Sweeping {
             building: Building { choice: self.choice.clone(), own_names: harness.own_names() },
+            inputs: harness.inputs.clone(),
             probes: self.probes.clone(),
             size: self.size.unwrap_or(Size::Full),
             cases: self.cases,
@@ -174,6 +175,12 @@ impl<'a> Comparer<'a> {
         commit: Option<&str>,
         dependencies: Dependencies,
     ) -> Result<(Self, DiffFolder), Error> {
+        if let Some((input, _)) = harness.inputs.first().zip(options.run.as_ref()) {
+            let option = &input.option;
+            return Err(Error::Usage(format!(
+                "{option} and --run both say what to compare: give one"
+            )));
+        }
         let cache = options.caching.open(&repo.root)?;
         let folder = DiffFolder::start(options.out.as_deref(), commit)?;
         let out = fs::canonicalize(&folder.path).map_err(Error::writing(&folder.path))?;

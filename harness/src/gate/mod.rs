@@ -136,6 +136,7 @@ impl Gate {
 fn full_sweep(harness: &Harness) -> Recipe {
     let sweeping = Sweeping {
         building: Building { choice: Choice::default(), own_names: harness.own_names() },
+        inputs: Vec::new(),
         probes: Vec::new(),
         size: Size::Full,
         cases: None,

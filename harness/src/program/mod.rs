@@ -91,7 +91,7 @@ impl Harness {
     /// its probes are made: gives the option, the file as it was named, and a digest of its content.
     ///
     /// Runs record it and are never joined with those of another digest, and printed commands
-    /// repeat it, before the subcommand.
+    /// repeat it, before the subcommand. `diff` and `bisect` give it to each arm.
     pub fn input(mut self, option: &str, value: &str, digest: u64) -> Self {
         self.inputs.push(InputFile::new(option, value, digest));
         self

@@ -10,7 +10,7 @@ pub(crate) struct InputFile {
     pub option: String,
     pub value: String,
     /// In hex, since not every reader of JSON keeps 64 bits.
-    digest: String,
+    pub digest: String,
 }
 
 impl InputFile {

@@ -106,7 +106,7 @@ impl Arms {
         let scratch = fresh.then(|| self.cache.scratch()).transpose()?;
         let (Arms { repo, cache, .. }, Recipe { script, sweeping }) = (self, &self.recipe);
         let sweep = |program: Program| {
-            let program = program.seeded(sweeping.seed);
+            let program = program.seeded(sweeping.seed).given(&sweeping.inputs)?;
             let run = program.sweep(sweeping, scratch.as_ref().map(|slot| slot.path.as_path()))?;
             Ok::<_, Error>(Results::Swept(Box::new(program), run))
         };

@@ -6,7 +6,7 @@ use super::{
     project::{Project, contents, main_rs, manifest, write},
     sim::HEAVIER,
 };
-use crate::program::{assert_has, finish};
+use crate::program::{ROLE, assert_has, finish};
 
 pub fn one_ulp_is_traced_to_its_tick_and_field_and_a_comment_is_identical() {
     let project = Project::of_cargo();
@@ -41,6 +41,22 @@ pub fn one_ulp_is_traced_to_its_tick_and_field_and_a_comment_is_identical() {
         "5 of 5 cases, in 1 of 1 probe",
     );
     assert_has(&project.run("diff HEAD~ HEAD --probe dorps", 2).stderr, "dorps");
+}
+
+pub fn each_arm_is_given_the_input_file_and_another_file_is_swept_anew() {
+    let project = Project::of_cargo();
+    let main = main_rs("\"\"").replace("\"sim\"", "\"kinds\"");
+    project.write("src/main.rs", &main);
+    project.commit("levels");
+    project.write("src/main.rs", &format!("// A comment.\n{main}"));
+    let run = |words: &str, code| finish(project.command(words).env(ROLE, "kinds"), code);
+    for (height, is_swept) in [("1", true), ("1", false), ("2", true)] {
+        fs::write(project.place.path("level"), height).unwrap();
+        let ran = run("diff HEAD --level level", 0);
+        assert_has(&ran.stdout, "identical: 4 cases");
+        assert_eq!(ran.stderr.contains("Sweeping"), is_swept, "{}", ran.stderr);
+    }
+    assert_has(&run("diff HEAD --level level --run true", 2).stderr, "give one");
 }
 
 pub fn a_replay_says_what_kind_of_change_it_found() {

@@ -52,6 +52,7 @@ pub fn of_folders() -> Vec<Trial> {
 pub fn of_arms() -> Vec<Trial> {
     let comparisons = trials![
         cargo::one_ulp_is_traced_to_its_tick_and_field_and_a_comment_is_identical,
+        cargo::each_arm_is_given_the_input_file_and_another_file_is_swept_anew,
         cargo::a_replay_says_what_kind_of_change_it_found,
         shell::numbers_are_matched_by_their_lines_text,
         shell::rows_that_trade_headings_have_changed,

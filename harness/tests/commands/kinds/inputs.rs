@@ -27,6 +27,7 @@ pub fn commands_repeat_the_input_and_runs_of_another_are_never_joined() {
         ("merge 1 0 --out whole", "run with --level copy: give that option"),
         ("merge --level other 0 1 --out whole", "give the file as it was then"),
         ("merge --level copy 0 foreign --out whole", "their input files differ"),
+        ("diff --level copy 0 1", "--level is for comparing commits"),
         ("bench --level copy", "--level is only for the commands that run probes"),
     ] {
         assert_has(&place.run(command, 2).stderr, complaint);
