@@ -127,12 +127,7 @@ impl<'a> Solids<'a> {
             }
             limit.get()
         };
-        if self.has_map() {
-            self.map.along(&moving, |index| {
-                try_piece(Part::Face(index), Piece::of_map(self.map, index))
-            });
-            self.each_bound(|part, piece| _ = try_piece(part, piece));
-        }
+        self.each_of_the_map_along(&moving, &mut try_piece);
         self.each_convex(
             |bounds| moving.meets(bounds, limit.get() as f32),
             |part, convex| {
@@ -144,6 +139,20 @@ impl<'a> Solids<'a> {
             },
         );
         best.found()
+    }
+
+    /// Its faces on the way, and its bounds. Each visit returns how much of the way still matters.
+    #[inline]
+    pub(super) fn each_of_the_map_along(
+        &self,
+        moving: &MovingBox,
+        mut visit: impl FnMut(Part, Piece<'a>) -> f64,
+    ) {
+        if self.has_map() {
+            self.map
+                .along(moving, |index| visit(Part::Face(index), Piece::of_map(self.map, index)));
+            self.each_bound(|part, piece| _ = visit(part, piece));
+        }
     }
 
     /// The piece with the least gap, if that is less than `below`.

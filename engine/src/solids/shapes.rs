@@ -165,12 +165,7 @@ impl<'a> Solids<'a> {
             }
             limit.get()
         };
-        if self.has_map() {
-            self.map.along(&moving, |index| {
-                try_piece(Part::Face(index), Piece::of_map(self.map, index))
-            });
-            self.each_bound(|part, piece| _ = try_piece(part, piece));
-        }
+        self.each_of_the_map_along(&moving, &mut try_piece);
         self.each_convex(
             |bounds| moving.meets(bounds, limit.get() as f32),
             |part, convex| {
