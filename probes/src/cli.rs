@@ -123,7 +123,7 @@ fn harness(probes: Vec<Probe>) -> Harness {
     Harness::new("firkin", probes)
         .parser(Arguments::command)
         .catalogue(CATALOGUE)
-        .benchmarks(benchmarks)
+        .seeded_benchmarks(benchmarks)
         .benchmark_files(crate::benchmarks::of_file)
         .allocation_counter(count_allocations)
 }

@@ -72,14 +72,14 @@ impl fmt::Display for Change {
 pub(crate) struct Duel {
     pub scene: RawScene,
     pub timings: [Timing; 2],
-    /// B's median tick over A's: the least that it may be, the estimate, and the most.
+    /// B's mean tick over A's: the least that it may be, the estimate, and the most.
     pub ratios: [f64; 3],
 }
 
 impl Duel {
     fn new(scene: RawScene, rounds: [Vec<Round>; 2]) -> Duel {
         let pairs = rounds[0].iter().zip(&rounds[1]);
-        let ratios = sorted(pairs.map(|(a, b)| ratio(b.median(), a.median())));
+        let ratios = sorted(pairs.map(|(a, b)| ratio(b.mean(), a.mean())));
         let outliers = outliers_among(ratios.len());
         Duel {
             scene,
@@ -120,7 +120,12 @@ pub(crate) struct Duels {
 
 impl Duels {
     /// Of the `wanted` scenes, or of all.
-    pub fn run(programs: [&Program; 2], wanted: &[String], effort: Effort) -> Result<Duels, Error> {
+    pub fn run(
+        programs: [&Program; 2],
+        wanted: &[String],
+        seed: Option<u64>,
+        effort: Effort,
+    ) -> Result<Duels, Error> {
         let [a, b] = programs.map(|program| Raw::ask(program, &["--list".into()]));
         let (a, b) = (a?, b?);
         let has = |scenes: &[RawScene], name: &str| scenes.iter().any(|scene| scene.name == name);
@@ -134,7 +139,7 @@ impl Duels {
             caveats.extend(alone.map(|it| format!("Only {} has {}", program.label, it.name)));
         }
         let shared = b.into_iter().filter(|it| is_wanted(it) && has(&a, &it.name));
-        let duels = shared.map(|scene| duel(programs, scene, effort));
+        let duels = shared.map(|scene| duel(programs, scene, seed, effort));
         match duels.collect::<Result<Vec<_>, _>>()? {
             none if none.is_empty() => Err(Error::NothingToCompare("no scene is in both".into())),
             duels => Ok(Duels { labels: programs.map(|it| it.label.clone()), duels, caveats }),
@@ -147,9 +152,15 @@ impl Duels {
 }
 
 /// Each round is a new process, so that luck in where memory lies counts as noise.
-fn duel(programs: [&Program; 2], scene: RawScene, effort: Effort) -> Result<Duel, Error> {
+fn duel(
+    programs: [&Program; 2],
+    scene: RawScene,
+    seed: Option<u64>,
+    effort: Effort,
+) -> Result<Duel, Error> {
     note(format_args!("Timing {}", scene.name));
     let mut words = Vec::from_iter(effort.most_ticks.map(|ticks| format!("--ticks={ticks}")));
+    words.extend(seed.map(|seed| format!("--seed={seed}")));
     words.extend(["--".into(), scene.name.clone()]);
     let (mut rounds, started) = ([Vec::new(), Vec::new()], Instant::now());
     while effort.wants_more(rounds[0].len(), LEAST_ROUNDS, started.elapsed() / 2) {
@@ -187,10 +198,20 @@ mod tests {
     }
 
     #[test]
+    fn a_few_slow_ticks_make_a_scene_slower() {
+        let rounds =
+            |last| (0..7).map(move |_| Round { ticks: vec![1.0, 1.0, last], allocations: None });
+        let scene =
+            RawScene { name: String::new(), engine: String::new(), threads: 1, round: None };
+        let duel = Duel::new(scene, [1.0, 4.0].map(|last| rounds(last).collect()));
+        assert_eq!((duel.change(), duel.ratios[1]), (Change::Slower, 2.0));
+    }
+
+    #[test]
     fn the_first_format_of_raw_times_is_still_read() {
         let text = r#"{"format":1,"scenes":[{"name":"pile","engine":"firkin","threads":1,
             "round":{"ticks":[5.0,7.5],"allocations":0.0}}]}"#;
         let raw: Raw = serde_json::from_str(text).unwrap();
-        assert_eq!((raw.format, raw.scenes[0].round.as_ref().unwrap().median()), (FORMAT, 6.25));
+        assert_eq!((raw.format, raw.scenes[0].round.as_ref().unwrap().mean()), (FORMAT, 6.25));
     }
 }

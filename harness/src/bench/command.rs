@@ -17,13 +17,19 @@ use crate::{
     checkout::{Building, Caching, Choice, Program, Repo, Revision},
     error::{Error, Exit},
     page::document::Page,
-    program::{Harness, benchmark::Benchmark, cores::cores},
+    program::{
+        Harness,
+        benchmark::{Benchmark, Scenes},
+        cores::cores,
+        seed::Seed,
+    },
     store::{PlainFolder, Source},
     terminal::{note, print},
     wording::{counted, printable, table},
 };
 
 const KIND: &str = "bench";
+const DEFAULT_SEED: u64 = 1;
 
 #[derive(Clone, Debug, clap::Args)]
 #[command(mut_args(needing_against))]
@@ -34,6 +40,12 @@ pub struct Bench {
     /// Time this scene or level file; may be repeated
     #[arg(long = "scene", value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// Time only this engine; may be repeated [default: all but those that --list has in brackets]
+    #[arg(long = "contender", value_name = "NAME", conflicts_with_all = ["against", "list"])]
+    contenders: Vec<String>,
+    /// What the built-in scenes are drawn from, or `fresh` for a new seed [default: 1]
+    #[arg(long, value_name = "S")]
+    seed: Option<Seed>,
     /// Print the scenes, and time none
     #[arg(long, conflicts_with_all = ["against", "out"])]
     list: bool,
@@ -76,19 +88,28 @@ impl Bench {
             most_ticks: self.ticks,
             counter: harness.allocation_counter,
         };
-        if let Some(revision) = &self.against {
-            return self.against(harness, revision, effort);
+        let is_seeded = matches!(harness.benchmarks, Scenes::Seeded(_));
+        if self.seed.is_some() && !is_seeded {
+            return Err(Error::Usage(
+                "this program's scenes have no seed: leave out --seed".into(),
+            ));
         }
-        let all = (harness.benchmarks)();
-        let mut chosen = self.chosen(&all)?;
-        let of_files = self.of_files(harness, &chosen)?;
-        chosen.extend(&of_files);
+        let given = self.seed.map(Seed::choose).transpose()?;
+        if let Some(revision) = &self.against {
+            return self.against(harness, revision, given, effort);
+        }
+        let seed = given.unwrap_or(DEFAULT_SEED);
+        let mut chosen = self.chosen(harness.benchmarks.make(seed))?;
+        let mut notes = self.notes((is_seeded && !chosen.is_empty()).then_some(seed));
+        chosen.extend(self.of_files(harness, &chosen)?);
+        if !self.list {
+            self.keep_contenders(&mut chosen)?;
+        }
         if self.raw || self.list {
             let text = if self.raw { self.raw(&chosen, effort)? } else { listing(&chosen) };
             return print(&text).map(|()| Exit::Held);
         }
         let source = Source::of_this_program(harness.anchor);
-        let mut notes = self.notes();
         notes.extend(source.short_commit().map(|commit| match source.dirty {
             Some(true) => format!("Commit {commit}, with uncommitted changes"),
             _ => format!("Commit {commit}"),
@@ -98,7 +119,7 @@ impl Bench {
                 .push("This is not a release build, so its times say little: use --release".into());
         }
         let folder = PlainFolder::start(KIND, self.out.as_deref(), source, &[TABLE, DUELS])?;
-        let race = |benchmark: &&Benchmark| {
+        let race = |benchmark: &Benchmark| {
             note(format_args!("Timing {}", printable(&benchmark.name)));
             interleaved(benchmark, effort)
         };
@@ -111,14 +132,14 @@ impl Bench {
     }
 
     /// In the order given. `others` are timed beside them, so their names are taken.
-    fn of_files(&self, harness: &Harness, others: &[&Benchmark]) -> Result<Vec<Benchmark>, Error> {
+    fn of_files(&self, harness: &Harness, others: &[Benchmark]) -> Result<Vec<Benchmark>, Error> {
         let mut benchmarks = Vec::new();
         for path in &self.files {
             let unread = || Error::Usage("this program times no files: leave out --scene".into());
             let benchmark =
                 harness.benchmark_reader.ok_or_else(unread)?(path).map_err(Error::Usage)?;
             let (name, path) = (&benchmark.name, path.display());
-            if others.iter().copied().chain(&benchmarks).any(|other| other.name == *name) {
+            if others.iter().chain(&benchmarks).any(|other| other.name == *name) {
                 let why =
                     format!("two scenes would be named {name:?}: rename {path}, or time it apart");
                 return Err(Error::Usage(why));
@@ -131,11 +152,11 @@ impl Bench {
     }
 
     /// In the program's order.
-    fn chosen<'a>(&self, all: &'a [Benchmark]) -> Result<Vec<&'a Benchmark>, Error> {
+    fn chosen(&self, all: Vec<Benchmark>) -> Result<Vec<Benchmark>, Error> {
         if self.scenes.is_empty() && !self.files.is_empty() {
             return Ok(Vec::new());
         }
-        let all: Vec<_> = all.iter().filter(|it| !it.contenders.is_empty()).collect();
+        let all: Vec<_> = all.into_iter().filter(|it| !it.contenders.is_empty()).collect();
         if all.is_empty() {
             return Err(Error::NoVerdict("this program has no benchmark scenes".into()));
         }
@@ -148,11 +169,28 @@ impl Bench {
                 )));
             }
         }
-        let is_chosen = |it: &&Benchmark| self.scenes.is_empty() || self.scenes.contains(&it.name);
+        let is_chosen = |it: &Benchmark| self.scenes.is_empty() || self.scenes.contains(&it.name);
         Ok(all.into_iter().filter(is_chosen).collect())
     }
 
-    fn raw(&self, chosen: &[&Benchmark], effort: Effort) -> Result<String, Error> {
+    /// A scene that has none of them is left out.
+    fn keep_contenders(&self, chosen: &mut Vec<Benchmark>) -> Result<(), Error> {
+        let all = || chosen.iter().flat_map(|it| &it.contenders);
+        if let Some(name) = self.contenders.iter().find(|name| all().all(|it| it.name != **name)) {
+            let why = format!("none of these scenes runs on {name:?}: see `bench --list`");
+            return Err(Error::Usage(why));
+        }
+        for benchmark in chosen.iter_mut() {
+            benchmark.contenders.retain(|it| match &self.contenders[..] {
+                [] => !it.is_only_when_named,
+                named => named.contains(&it.name),
+            });
+        }
+        chosen.retain(|it| !it.contenders.is_empty());
+        Ok(())
+    }
+
+    fn raw(&self, chosen: &[Benchmark], effort: Effort) -> Result<String, Error> {
         let mut scenes = Vec::new();
         for benchmark in chosen {
             let first = &benchmark.contenders[..1];
@@ -164,12 +202,19 @@ impl Bench {
         Ok(serde_json::to_string(&Raw::new(scenes)).expect("it is plain data") + "\n")
     }
 
-    fn notes(&self) -> Vec<String> {
+    fn notes(&self, seed: Option<u64>) -> Vec<String> {
+        let drawn = seed.map(|seed| format!("The built-in scenes are drawn from seed {seed}"));
         let cut = self.ticks.map(|it| format!("Rounds were cut to {}", counted(it.into(), "tick")));
-        [machine()].into_iter().chain(cut).collect()
+        [machine()].into_iter().chain(drawn).chain(cut).collect()
     }
 
-    fn against(&self, harness: &Harness, revision: &str, effort: Effort) -> Result<Exit, Error> {
+    fn against(
+        &self,
+        harness: &Harness,
+        revision: &str,
+        seed: Option<u64>,
+        effort: Effort,
+    ) -> Result<Exit, Error> {
         if !self.files.is_empty() {
             let why = "--against times only the scenes built into both commits: leave out --scene";
             return Err(Error::Usage(why.into()));
@@ -191,7 +236,7 @@ impl Bench {
         let building = Building { choice: self.choice.clone(), own_names: harness.own_names() };
         let build = |revision| Program::of(&repo, &cache, &revision, &out, &building);
         let (a, b) = (build(Revision::Commit(base))?, build(Revision::WorkingTree)?);
-        let all = Duels::run([&a, &b], &self.scenes, effort)?;
+        let all = Duels::run([&a, &b], &self.scenes, seed, effort)?;
         let rows = Vec::from_iter(all.duels.iter().map(|duel| {
             let RawScene { name, engine, threads, .. } = &duel.scene;
             let (engine, timing) = (engine.clone(), duel.timings[1]);
@@ -199,13 +244,17 @@ impl Bench {
         }));
         folder.write(TABLE, &report::table(rows.iter().map(|(name, it)| (name.as_str(), it))))?;
         folder.write(DUELS, &report::table_of_duels(&all.duels))?;
-        answer(folder, &report::of_duels(&all, self.notes()))
+        answer(folder, &report::of_duels(&all, self.notes(seed)))
     }
 }
 
-fn listing(benchmarks: &[&Benchmark]) -> String {
-    let row = |it: &&Benchmark| {
-        let engines = Vec::from_iter(it.contenders.iter().map(|it| it.name.as_str())).join(", ");
+fn listing(benchmarks: &[Benchmark]) -> String {
+    let row = |it: &Benchmark| {
+        let names = it.contenders.iter().map(|it| match it.is_only_when_named {
+            true => format!("[{}]", it.name),
+            false => it.name.clone(),
+        });
+        let engines = Vec::from_iter(names).join(", ");
         [&it.name, &it.ticks.to_string(), &engines, &it.about].map(|cell| printable(cell))
     };
     let header = ["scene", "ticks", "engines", "what it is"].map(String::from);

@@ -20,7 +20,7 @@ pub(crate) struct Timing {
     /// By nearest rank.
     pub p99: f64,
     pub worst: f64,
-    /// From the fastest round's median tick to the slowest's, as a share of the middle one's.
+    /// From the fastest round's mean tick to the slowest's, as a share of the middle one's.
     pub spread: f64,
     /// Rounded up, so that 0 is none at all.
     pub allocations: Option<u64>,
@@ -34,14 +34,14 @@ impl Timing {
             rounds.iter().filter_map(|it| it.ticks.get(tick).copied()).fold(f64::MAX, libm::fmin)
         };
         let best = sorted((0..rounds[0].ticks.len()).map(best_of));
-        let medians = sorted(rounds.iter().map(Round::median));
+        let means = sorted(rounds.iter().map(Round::mean));
         let allocations = rounds.iter().filter_map(|round| round.allocations);
         Timing {
             median: middle(&best),
             mean: best.iter().sum::<f64>() / best.len() as f64,
             p99: best[(best.len() * 99).div_ceil(100) - 1],
             worst: best[best.len() - 1],
-            spread: ratio(medians[medians.len() - 1] - medians[0], middle(&medians)),
+            spread: ratio(means[means.len() - 1] - means[0], middle(&means)),
             allocations: allocations.map(|count| count.ceil() as u64).max(),
             rounds: rounds.len(),
         }
@@ -49,8 +49,8 @@ impl Timing {
 }
 
 impl Round {
-    pub(super) fn median(&self) -> f64 {
-        middle(&sorted(self.ticks.iter().copied()))
+    pub(super) fn mean(&self) -> f64 {
+        self.ticks.iter().sum::<f64>() / self.ticks.len() as f64
     }
 }
 
@@ -75,14 +75,14 @@ fn a_tick_that_is_slow_in_every_round_is_the_worst_and_one_that_was_interrupted_
     let rounds = [
         round([900.0, 20.0, 70.0], 0.0),
         round([10.0, 20.0, 60.0], 0.01),
-        round([12.0, 25.0, 61.0], 0.0),
+        round([12.0, 25.0, 63.0], 0.0),
     ];
     let expected = Timing {
         median: 20.0,
         mean: 30.0,
         p99: 60.0,
         worst: 60.0,
-        spread: 2.0,
+        spread: 300.0 / (100.0 / 3.0),
         allocations: Some(1),
         rounds: 3,
     };

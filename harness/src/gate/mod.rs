@@ -197,7 +197,7 @@ impl Run<'_> {
                     exit => worded(exit?, "none survived", "a survivor, or a wrong catalogue"),
                 }
             }
-            Step::Bench if (self.harness.benchmarks)().is_empty() => return Ok(None),
+            Step::Bench if self.harness.benchmarks.make(0).is_empty() => return Ok(None),
             Step::Bench => {
                 let bench: Bench = self.options(&["--against", fork], repo, out)?;
                 worded(bench.execute(self.harness)?, "no slower", "slower")

@@ -8,6 +8,22 @@ pub type AllocationCounter = fn(&mut dyn FnMut()) -> u64;
 /// Makes a benchmark of a file, or says what is wrong with the file.
 pub type BenchmarkReader = fn(&Path) -> Result<Benchmark, String>;
 
+/// What makes a program's benchmarks.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Scenes {
+    Fixed(fn() -> Vec<Benchmark>),
+    Seeded(fn(u64) -> Vec<Benchmark>),
+}
+
+impl Scenes {
+    pub fn make(self, seed: u64) -> Vec<Benchmark> {
+        match self {
+            Scenes::Fixed(make) => make(),
+            Scenes::Seeded(make) => make(seed),
+        }
+    }
+}
+
 /// A scene to time, tick by tick, on each of its contenders.
 ///
 /// ```
@@ -30,6 +46,7 @@ pub struct Benchmark {
 pub(crate) struct Contender {
     pub name: String,
     pub threads: u32,
+    pub is_only_when_named: bool,
     pub start: Box<dyn Fn() -> Box<dyn FnMut()>>,
     pub depth: Option<Box<dyn Fn(u32) -> Depth>>,
 }
@@ -80,7 +97,8 @@ impl Benchmark {
         start: impl Fn() -> Tick + 'static,
     ) -> Self {
         let start = Box::new(move || Box::new(start()) as Box<dyn FnMut()>);
-        self.contenders.push(Contender { name: name.into(), threads, start, depth: None });
+        let (name, is_only_when_named) = (name.into(), false);
+        self.contenders.push(Contender { name, threads, is_only_when_named, start, depth: None });
         self
     }
 
@@ -95,6 +113,17 @@ impl Benchmark {
     pub fn depth(mut self, measure: impl Fn(u32) -> (f64, Option<String>) + 'static) -> Self {
         self.contenders.last_mut().expect("a depth is a contender's").depth =
             Some(Box::new(measure));
+        self
+    }
+
+    /// Leaves out the contender that was added last, unless `bench --contender` names it.
+    ///
+    /// # Panics
+    ///
+    /// If there is no contender yet.
+    #[must_use]
+    pub fn only_when_named(mut self) -> Self {
+        self.contenders.last_mut().expect("it is said of a contender").is_only_when_named = true;
         self
     }
 

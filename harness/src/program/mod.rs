@@ -2,6 +2,7 @@
 
 pub(crate) mod benchmark;
 pub(crate) mod cores;
+pub(crate) mod seed;
 
 use std::{env, panic::Location, time::Duration};
 
@@ -12,7 +13,7 @@ use crate::{
     store::{Source, input_file::InputFile},
     wording::quoted,
 };
-use benchmark::{AllocationCounter, Benchmark, BenchmarkReader};
+use benchmark::{AllocationCounter, Benchmark, BenchmarkReader, Scenes};
 
 /// A program's probes, for the commands to work on.
 #[derive(Debug)]
@@ -22,7 +23,7 @@ pub struct Harness {
     /// A source file of the program, by which its repository is found.
     pub(crate) anchor: &'static str,
     pub(crate) catalogue: &'static [(&'static str, &'static str)],
-    pub(crate) benchmarks: fn() -> Vec<Benchmark>,
+    pub(crate) benchmarks: Scenes,
     pub(crate) benchmark_reader: Option<BenchmarkReader>,
     pub(crate) allocation_counter: Option<AllocationCounter>,
     pub(crate) engine: Option<String>,
@@ -43,7 +44,7 @@ impl Harness {
             probes: probes.into_iter().map(Into::into).collect(),
             anchor: Location::caller().file(),
             catalogue: &[],
-            benchmarks: Vec::new,
+            benchmarks: Scenes::Fixed(Vec::new),
             benchmark_reader: None,
             allocation_counter: None,
             engine: None,
@@ -62,7 +63,12 @@ impl Harness {
 
     /// Gives `bench` its scenes. `make` is called by no other command.
     pub fn benchmarks(self, make: fn() -> Vec<Benchmark>) -> Self {
-        Harness { benchmarks: make, ..self }
+        Harness { benchmarks: Scenes::Fixed(make), ..self }
+    }
+
+    /// The same for scenes that are drawn from a seed, which `bench --seed` gives.
+    pub fn seeded_benchmarks(self, make: fn(u64) -> Vec<Benchmark>) -> Self {
+        Harness { benchmarks: Scenes::Seeded(make), ..self }
     }
 
     /// Lets `bench --scene FILE` time a file. An error is shown as it is, so it should name the file.

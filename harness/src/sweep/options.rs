@@ -1,18 +1,10 @@
 //! Options that the commands which run cases share.
 
-use std::{
-    hash::{BuildHasher, RandomState},
-    str::FromStr,
-    time::{Duration, SystemTime},
-};
+use std::time::Duration;
 
 use clap::{builder::FalseyValueParser, value_parser};
 
-use crate::{
-    error::Error,
-    isolation::Worker,
-    program::cores::{MOST_JOBS, cores},
-};
+use crate::program::cores::{MOST_JOBS, cores};
 
 pub(crate) const LONGEST: Duration = Duration::from_secs(365 * 24 * 3600);
 
@@ -68,35 +60,4 @@ pub(super) fn duration(text: &str) -> Result<Duration, &'static str> {
     let time = humantime::parse_duration(text).ok();
     time.filter(|time| (Duration::from_millis(1)..=LONGEST).contains(time))
         .ok_or("give a time with its unit, such as 90s, 20m or 7h30m, from 1ms to 365 days")
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Seed {
-    Given(u64),
-    Fresh,
-}
-
-impl Seed {
-    pub fn choose(self) -> Result<u64, Error> {
-        if let Seed::Given(seed) = self {
-            return Ok(seed);
-        }
-        // Short enough to type, and for any reader of JSON to keep exactly.
-        let fresh = || RandomState::new().hash_one(SystemTime::now()) >> 24;
-        let seed = Worker::recall("seed").unwrap_or_else(fresh);
-        Worker::remember("seed", &seed).map(|()| seed)
-    }
-}
-
-impl FromStr for Seed {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        match text {
-            "fresh" => Ok(Seed::Fresh),
-            _ => {
-                text.parse().map(Seed::Given).or(Err("give a whole number below 2^64, or `fresh`"))
-            }
-        }
-    }
 }

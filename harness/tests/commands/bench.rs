@@ -14,6 +14,7 @@ use crate::{
 pub fn all() -> Vec<Trial> {
     trials![
         self::each_contender_gets_a_row_with_its_warm_allocations,
+        self::only_the_contenders_named_are_timed,
         self::files_are_timed_in_place_of_the_scenes_or_beside_those_named,
         self::a_file_that_cannot_be_timed_is_refused_before_any_folder_is_made,
         self::a_bench_that_cannot_be_run_says_why,
@@ -24,7 +25,7 @@ pub fn all() -> Vec<Trial> {
 
 fn each_contender_gets_a_row_with_its_warm_allocations() {
     let place = Place::of("sim");
-    assert_has(&place.run("bench --list", 0).stdout, "fall   10     ours, =<i>peer");
+    assert_has(&place.run("bench --list", 0).stdout, "fall   10     ours, =<i>peer, [rare]");
     assert_has(&place.run("bench --rounds 2 --out out", 0).stdout, "1 scene timed");
     let table = place.read("out/bench.csv");
     let rows: Vec<Vec<_>> = table.lines().map(|line| line.split(',').collect()).collect();
@@ -42,6 +43,14 @@ fn each_contender_gets_a_row_with_its_warm_allocations() {
     let page = place.read("out/index.html");
     assert!(page.contains("<svg") && !page.contains("<i>") && !page.contains("<b>ball"));
     assert_eq!(place.manifest("out")["finished"], true);
+}
+
+fn only_the_contenders_named_are_timed() {
+    let place = Place::of("sim");
+    place.run("bench --contender rare --contender ours --rounds 1 --out out", 0);
+    let table = place.read("out/bench.csv");
+    let engines = table.lines().skip(1).filter_map(|line| line.split(',').nth(1));
+    assert_eq!(Vec::from_iter(engines), ["ours", "rare"]);
 }
 
 /// The file holds its ticks, each of which sinks 0.25 m.
@@ -95,6 +104,8 @@ fn a_bench_that_cannot_be_run_says_why() {
         ("fal", "the nearest is `fall`"),
         ("--out swept", "is not a bench run"),
         ("--features rapier", "--against"),
+        ("--contender our", "runs on \"our\""),
+        ("--seed 2", "have no seed"),
         ("--against HEAD --rounds 6", "at least 7 rounds"),
     ];
     for (options, complaint) in misuses {

@@ -132,7 +132,7 @@ mod tests {
             let looks = (1..).zip(looks(Work::Tick, &scene, 23)).filter(|it| it.1);
             (Vec::from_iter(looks.map(|it| it.0)), caveat(&scene).is_some())
         };
-        assert_eq!(ticks(scenes::pile(1_000, 8)), (Vec::from_iter(1..=23), false));
-        assert_eq!(ticks(scenes::pile(10_000, 25)), (vec![10, 20, 23], true));
+        assert_eq!(ticks(scenes::pile(1, 1_000, 8)), (Vec::from_iter(1..=23), false));
+        assert_eq!(ticks(scenes::pile(1, 10_000, 25)), (vec![10, 20, 23], true));
     }
 }

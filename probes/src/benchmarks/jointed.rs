@@ -16,13 +16,14 @@ pub fn chain(load: f64) -> Scene {
 }
 
 /// 100 by 100 balls that do not meet, each joined to the next both ways, and hung by the top row.
-pub fn net() -> Scene {
+pub fn net(seed: u64) -> Scene {
     const ACROSS: u32 = 100;
+    let swing = draws(seed, "net").range(0.01, 0.03);
     let mut scene = Scene::new(0).sleep(false);
     let name = |column: u32, row: u32| format!("knot{column}-{row}");
     for (column, row) in (0..ACROSS * ACROSS).map(|it| (it % ACROSS, it / ACROSS)) {
         let (own, at) = (name(column, row), xyz(column.into(), -f64::from(row), 0.0));
-        let knot = Body::new(&own, ball(0.4)).at(at).moving(DVec3::Z * f64::from(row) / 50.0);
+        let knot = Body::new(&own, ball(0.4)).at(at).moving(DVec3::Z * f64::from(row) * swing);
         scene = scene.with_body(Body { filter: Filter::NOTHING, ..knot });
         let above = row.checked_sub(1).map(|row| name(column, row));
         let beside = column.checked_sub(1).map(|column| (Some(name(column, row)), DVec3::NEG_X));
@@ -46,8 +47,8 @@ fn hills(size: f64, cell: f64, height: f64) -> Scene {
 }
 
 /// 300 of them, in three layers of 10 by 10. Rapier takes no friction beside a swing limit, so they have none.
-pub fn ragdolls() -> Scene {
-    let mut draw = draws("ragdolls");
+pub fn ragdolls(seed: u64) -> Scene {
+    let mut draw = draws(seed, "ragdolls");
     let places =
         [4.0, 9.0, 14.0].into_iter().flat_map(|y| grid(100, 4.0).map(move |at| at.with_y(y)));
     places.zip(0..).fold(hills(60.0, 1.0, 0.5), |scene, (at, index)| {
@@ -65,8 +66,8 @@ fn log(rings: [(DVec3, f64); 2]) -> Collider {
 }
 
 /// 50 trunks, each of 22 hulls end to end and 11 m tall, that lean and fall on cells of 25 cm.
-pub fn trunks() -> Scene {
-    let mut draw = draws("trunks");
+pub fn trunks(seed: u64) -> Scene {
+    let mut draw = draws(seed, "trunks");
     let ring = |level: u32| {
         let height = 0.5 * f64::from(level);
         (xyz(0.1 * libm::sin(height), height, 0.0), 0.4 - 0.025 * height)
@@ -79,7 +80,7 @@ pub fn trunks() -> Scene {
 }
 
 /// 8,000 cubes of 0.4 m in a kinematic drum of 40 boxes: 34 staves, 4 paddles and 2 ends.
-pub fn drum() -> Scene {
+pub fn drum(seed: u64) -> Scene {
     const RADIUS: f64 = 9.0;
     const LENGTH: f64 = 11.0;
     let ring = |count: u32, size: DVec3, out: f64| {
@@ -98,9 +99,11 @@ pub fn drum() -> Scene {
     let drum = Body::new("drum", Shape::Compound(parts))
         .kind(BodyKind::Kinematic)
         .spinning(DVec3::Z * 0.4);
+    let mut draw = draws(seed, "drum");
     let places =
         (0..20).flat_map(|it| grid(400, 0.5).map(move |at| at.with_y(0.5 * f64::from(it) - 4.75)));
     places.zip(0..).fold(Scene::new(0).sleep(false).with_body(drum), |scene, (at, index)| {
+        let at = at + draw.point_within(DVec3::splat(0.02));
         scene.with_body(Body::new(format!("cube{index}"), cuboid(DVec3::splat(0.4))).at(at))
     })
 }

@@ -5,7 +5,7 @@ use std::hint::black_box;
 use firkin_engine::{BodyId, Command, Controller, Error, PlayerSettings, PlayerState, World};
 use glam::Vec3Swizzles;
 
-use super::{BEDTIME, OPERATIONS, Tick, Work, scenes};
+use super::{BEDTIME, OPERATIONS, REPLAYED, Tick, Work, scenes};
 use crate::probes::kit::player_capsule;
 use crate::scene::Scene;
 use crate::simulation::{self, Simulation};
@@ -25,9 +25,19 @@ pub fn start(work: Work, scene: &'static Scene) -> Result<Tick, Error> {
             Ok(())
         }),
         Work::PlayerSteps => player_steps(scene)?,
-        Work::Sweeps => {
+        Work::Rollback => {
+            let mut world = simulation::world(scene)?;
+            let mut snapshot = world.snapshot();
+            ticking(move || {
+                world.restore(&snapshot)?;
+                (0..REPLAYED).for_each(|_| world.step());
+                world.snapshot_into(&mut snapshot);
+                Ok(())
+            })
+        }
+        Work::Sweeps(seed) => {
             let world = simulation::world(scene)?;
-            let sweeps = scenes::sweeps().into_iter();
+            let sweeps = scenes::sweeps(seed).into_iter();
             let sweeps: Vec<_> = sweeps.map(|(feet, way)| (player_capsule(feet), way)).collect();
             ticking(move || {
                 for (capsule, motion) in black_box(&sweeps) {
@@ -56,7 +66,7 @@ pub fn step_of(
     }
 }
 
-fn ticking(mut tick: impl FnMut() -> Result<(), Error> + 'static) -> Tick {
+fn ticking(mut tick: impl FnMut() -> Result<(), Error> + Send + 'static) -> Tick {
     Box::new(move || tick().unwrap_or_else(|error| panic!("a tick was refused: {error}")))
 }
 

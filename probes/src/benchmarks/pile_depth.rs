@@ -20,7 +20,7 @@ pub fn pile_depth() -> Probe {
         Ok(looks) => judge(scene, &looks, record),
         Err(error) => record.fail(error),
     };
-    Probe::new("pile-depth", about, |_| scenes::pile(1_000, 8), run)
+    Probe::new("pile-depth", about, |_| scenes::pile(1, 1_000, 8), run)
         .scene(Scene::to_toml)
         .figure(metres("deepest"))
         .figure(metres("deepest_at_end"))

@@ -1,6 +1,7 @@
 //! Scenes of the kinds that other engines time themselves on. The first seven follow benchmarks of
 //! Box3D, Jolt and PEEL, some made smaller. Nothing sleeps in them.
 
+use firkin_harness::Draw;
 use glam::{DVec3, Vec3};
 
 use super::scenes::{draws, grid, on_a_slab};
@@ -14,8 +15,7 @@ fn with_all(scene: Scene, bodies: impl IntoIterator<Item = Body>) -> Scene {
 }
 
 /// The hull of so many random points on a sphere.
-fn rock(scene: &str, points: usize, radius: f64) -> Shape {
-    let mut draw = draws(scene);
+fn rock(mut draw: Draw, points: usize, radius: f64) -> Shape {
     Shape::Hull(HullPoints::new(
         (0..points).map(|_| (draw.direction() * radius).as_vec3()).collect(),
     ))
@@ -29,21 +29,21 @@ fn lattice(shape: Shape, across: u32, layers: u32, lowest: f64) -> impl Iterator
     (0..layers).flat_map(layer).map(move |at| Body::new("", shape.clone()).at(at))
 }
 
-pub fn convex_pile() -> Scene {
-    with_all(on_a_slab(100.0), lattice(rock("convex-pile", 32, 2.0), 8, 12, 2.0))
+pub fn convex_pile(seed: u64) -> Scene {
+    with_all(on_a_slab(100.0), lattice(rock(draws(seed, "convex-pile"), 32, 2.0), 8, 12, 2.0))
 }
 
-pub fn junkyard() -> Scene {
+pub fn junkyard(seed: u64) -> Scene {
     let bin = fence(19.0, 1.0).into_iter().zip(0..).fold(
         on_a_slab(100.0),
         |scene, ((low, high), index)| {
             scene.with_body(plain_box(&format!("wall{index}"), low, high.with_y(30.0)))
         },
     );
-    with_all(bin, lattice(rock("junkyard", 10, 1.5), 9, 16, 25.0))
+    with_all(bin, lattice(rock(draws(seed, "junkyard"), 10, 1.5), 9, 16, 25.0))
 }
 
-pub fn convex_vs_mesh() -> Scene {
+pub fn convex_vs_mesh(seed: u64) -> Scene {
     let mesh = MapPiece::ground(300.0, 3.0).mesh();
     let raised = |at: &Vec3| {
         let cell = at.as_dvec3() / 3.0 + 50.0;
@@ -57,7 +57,9 @@ pub fn convex_vs_mesh() -> Scene {
         capsule(0.5, 0.75),
         Shape::Hull(HullPoints::new(pyramid.map(Vec3::from).to_vec())),
     ];
+    let aside = draws(seed, "convex-vs-mesh").point_within(xyz(9.0, 0.0, 9.0));
     let column = |at: DVec3| {
+        let at = at + aside;
         let body =
             move |(shape, level)| Body::new("", shape).at(at.with_y(15.0 + 2.0 * f64::from(level)));
         shapes.clone().into_iter().zip(0..).map(body).map(|body| body.restitution(0.6))
@@ -95,20 +97,20 @@ pub fn wide_pyramid() -> Scene {
     with_all(on_a_slab(100.0), (0..15).flat_map(layer))
 }
 
-pub fn wreck() -> Scene {
+pub fn wreck(seed: u64) -> Scene {
     let size = xyz(0.5, 0.25, 0.25);
     let brick = |index: u32| {
         let (row, place) = (f64::from(index / 20), f64::from(index % 20));
         let along = place - 9.75 + 0.5 * f64::from(index / 20 % 2);
         Body::new("", cuboid(size)).mass(60.0).at(xyz(along, row + 0.5, 0.0) * size)
     };
-    let steel =
-        Body::new("", ball(0.5)).mass(4_100.0).at(xyz(0.1, 1.3, -5.0)).moving(DVec3::Z * 20.0);
+    let from = xyz(0.0, 1.3, -5.0) + draws(seed, "wreck").point_within(xyz(1.0, 0.2, 0.0));
+    let steel = Body::new("", ball(0.5)).mass(4_100.0).at(from).moving(DVec3::Z * 20.0);
     with_all(on_a_slab(200.0), (0..200).map(brick).chain([steel]))
 }
 
-pub fn crates() -> Scene {
-    let mut draw = draws("crates");
+pub fn crates(seed: u64) -> Scene {
+    let mut draw = draws(seed, "crates");
     let falling = |level| {
         let at = draw.point_within(xyz(0.2, 0.0, 0.2)).with_y(1.4 * f64::from(level));
         Body::new("", cuboid(DVec3::splat(draw.range(0.6, 0.8)))).turned(draw.rotation()).at(at)

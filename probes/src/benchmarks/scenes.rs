@@ -14,8 +14,8 @@ pub const PROPS: usize = 20;
 pub const LAP: u32 = 600;
 const CIRCLE: f64 = 4.0 * (LAP as f64 / 60.0) / TAU;
 
-pub(super) fn draws(scene: &str) -> Draw {
-    Draw::new(1, scene, 0)
+pub(super) fn draws(seed: u64, scene: &str) -> Draw {
+    Draw::new(seed, scene, 0)
 }
 
 fn height(x: f64, z: f64) -> f64 {
@@ -36,21 +36,34 @@ pub fn lone_player() -> Scene {
 }
 
 /// Five each of crates, balls, capsules and barrels, some of them in the player's way.
-pub fn props() -> Scene {
-    let mut draw = draws("props");
-    let barrel = cylinder(BARREL_RADIUS, BARREL_HALF_LENGTH);
-    let shapes = [cuboid(DVec3::splat(0.8)), ball(0.4), capsule(0.3, 0.4), barrel];
+pub fn props(seed: u64) -> Scene {
+    let mut draw = draws(seed, "props");
     (0..PROPS).fold(lone_player(), |scene, index| {
         let way = turn(DVec3::Y, TAU * (index as f64 + 1.0) / (PROPS as f64 + 1.0)) * DVec3::X;
-        let at = way * (CIRCLE + draw.range(-2.0, 2.0));
-        let body = Body::new(format!("prop{index}"), shapes[index % 4].clone()).mass(30.0);
-        scene.with_body(body.turned(draw.rotation()).at(at.with_y(height(at.x, at.z) + 1.2)))
+        scene.with_body(prop(index, way * (CIRCLE + draw.range(-2.0, 2.0)), &mut draw))
     })
 }
 
-pub fn props_and_sleepers() -> Scene {
+/// Over the terrain.
+fn prop(index: usize, at: DVec3, draw: &mut Draw) -> Body {
+    let barrel = cylinder(BARREL_RADIUS, BARREL_HALF_LENGTH);
+    let shapes = [cuboid(DVec3::splat(0.8)), ball(0.4), capsule(0.3, 0.4), barrel];
+    let body = Body::new(format!("prop{index}"), shapes[index % 4].clone()).mass(30.0);
+    body.turned(draw.rotation()).at(at.with_y(height(at.x, at.z) + 1.2))
+}
+
+/// 200 of them, 2.5 m apart on the same terrain, with no player.
+pub fn many_props(seed: u64) -> Scene {
+    let (mut draw, terrain) =
+        (draws(seed, "many-props"), Scene { players: Vec::new(), ..lone_player() });
+    grid(200, 2.5)
+        .enumerate()
+        .fold(terrain, |scene, (index, at)| scene.with_body(prop(index, at, &mut draw)))
+}
+
+pub fn props_and_sleepers(seed: u64) -> Scene {
     let middle = xyz(100.0, 0.0, 0.0);
-    let yard = props().sleep(true).with_map(MapPiece::ground(128.0, 16.0).at(middle));
+    let yard = props(seed).sleep(true).with_map(MapPiece::ground(128.0, 16.0).at(middle));
     grid(10_000, 1.2).zip(0..).fold(yard, |scene, (place, index)| {
         scene.with_body(named(format!("sleeper{index}"), crate_on(middle + place, 0.6, 20.0)))
     })
@@ -70,8 +83,8 @@ pub(super) fn on_a_slab(half: f64) -> Scene {
 }
 
 /// Layers of `across` by `across` bodies of 0.4 to 0.8 m, over a bin of a square metre for each.
-pub fn pile(count: u32, across: u32) -> Scene {
-    let (mut draw, half) = (draws("pile"), f64::from(across) / 2.0);
+pub fn pile(seed: u64, count: u32, across: u32) -> Scene {
+    let (mut draw, half) = (draws(seed, "pile"), f64::from(across) / 2.0);
     let bin = fence(half, 1.0).into_iter().zip(0..).fold(on_a_slab(half + 1.0), |scene, wall| {
         let ((low, high), index) = wall;
         scene.with_body(plain_box(&format!("wall{index}"), low, high.with_y(16.0)))
@@ -114,8 +127,8 @@ pub fn quad() -> Scene {
 }
 
 /// The feet and the move of a standing player who starts clear of the [`quad`], and meets it.
-pub fn sweeps() -> Vec<(Vec3, Vec3)> {
-    let (mut draw, plane) = (draws("sweeps"), quad_rotation());
+pub fn sweeps(seed: u64) -> Vec<(Vec3, Vec3)> {
+    let (mut draw, plane) = (draws(seed, "sweeps"), quad_rotation());
     let sweep = |_| {
         let target = plane * draw.point_within(xyz(9.0, 0.0, 9.0));
         let back = plane * draw.point_within(xyz(3.0, 0.0, 3.0)).with_y(draw.range(1.5, 4.0));
@@ -129,8 +142,8 @@ fn on_a_plain() -> Scene {
 }
 
 /// Shoulder to shoulder.
-pub fn crowd(count: u32) -> Scene {
-    let mut draw = draws("crowd");
+pub fn crowd(seed: u64, count: u32) -> Scene {
+    let mut draw = draws(seed, "crowd");
     grid(count, 0.85).zip(0..).fold(on_a_plain(), |scene, (place, index)| {
         let base = place + draw.point_within(xyz(0.02, 0.0, 0.02));
         scene.with_mover(villager(format!("mover{index}"), base))
@@ -154,8 +167,8 @@ pub fn with_statics(mut scene: Scene) -> Scene {
 }
 
 /// Each walks its own way.
-pub fn village() -> Scene {
-    let mut draw = draws("village");
+pub fn village(seed: u64) -> Scene {
+    let mut draw = draws(seed, "village");
     with_statics(grid(12, 12.0).zip(0..).fold(on_a_plain(), |scene, (place, index)| {
         let mover = villager(format!("mover{index}"), place);
         scene.with_mover(mover.moving(draw.level_direction() * 1.5))
@@ -171,21 +184,21 @@ mod tests {
     #[test]
     fn the_scenes_have_the_sizes_that_their_names_promise() {
         let triangles = |scene: Scene| scene.map[0].mesh().triangles.len();
-        assert_eq!([props(), one_barrel(), quad()].map(triangles), [64 * 64 * 2, 32, 2]);
-        let scenes = [props(), props_and_sleepers(), pile(1_000, 8), pyramid(), village()];
+        assert_eq!([props(1), one_barrel(), quad()].map(triangles), [64 * 64 * 2, 32, 2]);
+        let scenes = [props(1), props_and_sleepers(1), pile(1, 1_000, 8), pyramid(), village(1)];
         assert_eq!(scenes.map(|scene| scene.bodies.len()), [20, 10_020, 1_005, 211, 500]);
         let layers = |scene: Scene| (scene.bodies[scene.bodies.len() - 1].position.y / 0.9) as u32;
-        assert_eq!([pile(1_000, 8), pile(10_000, 25)].map(layers), [15, 15]);
+        assert_eq!([pile(1, 1_000, 8), pile(1, 10_000, 25)].map(layers), [15, 15]);
     }
 
     #[test]
     fn no_prop_starts_in_another_and_every_sweep_goes_from_clear_of_the_quad_to_past_it() {
-        let solids: Vec<_> = props().bodies.iter().map(solid).collect();
+        let solids: Vec<_> = props(1).bodies.iter().map(solid).collect();
         for (place, one) in solids.iter().enumerate() {
             assert!(least(solids[..place].iter().map(|other| gap(one, other))) > 0.0);
         }
         let normal = quad_rotation() * DVec3::Y;
-        for (feet, motion) in sweeps() {
+        for (feet, motion) in sweeps(1) {
             let behind = |feet| player_solid(feet, false).extent(-normal);
             assert!(behind(feet) < 0.0 && behind(feet + motion) > 0.0);
         }

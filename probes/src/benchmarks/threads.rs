@@ -1,9 +1,9 @@
-//! The piles on two threads.
+//! Ticks on two threads.
 
 use firkin_harness::Benchmark;
 use rayon::ThreadPoolBuilder;
 
-use crate::{peer, scene::Scene, simulation};
+use super::{Tick, Work};
 
 /// The other contenders run outside any pool, where the engine would take the global one.
 pub fn keep_to_one() {
@@ -11,17 +11,19 @@ pub fn keep_to_one() {
     let _ = ThreadPoolBuilder::new().num_threads(1).build_global();
 }
 
+/// Adds `engine` again, to do what `start` gives in a pool of two.
 pub fn also_on_two(
     benchmark: Benchmark,
-    name: &str,
-    scene: impl Fn() -> &'static Scene + 'static,
+    engine: &str,
+    work: Work,
+    start: impl Fn() -> Tick + 'static,
 ) -> Benchmark {
-    if !name.starts_with("pile") {
+    if work != Work::Tick {
         return benchmark;
     }
-    benchmark.threaded_contender(peer::FIRKIN, 2, move || {
+    benchmark.threaded_contender(engine, 2, move || {
         let pool = ThreadPoolBuilder::new().num_threads(2).build().expect("two threads can start");
-        let mut world = simulation::world(scene()).expect("a pile is a valid world");
-        move || pool.install(|| world.step())
+        let mut tick = start();
+        move || pool.install(&mut tick)
     })
 }

@@ -16,8 +16,11 @@ use crate::scene::Scene;
 use crate::simulation::Engine;
 
 pub const FIRKIN: &str = "firkin";
+/// The peer that `bench` times unasked.
+pub const STOCK: &str = "rapier";
 /// Whether or not this build has them.
-pub const ENGINES: [&str; 3] = [FIRKIN, "rapier", "rapier-tuned"];
+pub const ENGINES: [&str; 6] =
+    [FIRKIN, STOCK, "rapier-tuned", "rapier-4", "rapier-16", "rapier-64"];
 
 /// The probes that ask nothing of an engine but what every peer has.
 const SHARED_PROBES: [&str; 40] = [
@@ -79,7 +82,16 @@ pub trait Peer: Engine + Sync {
 /// Those that this build has.
 pub fn all() -> &'static [&'static dyn Peer] {
     #[cfg(feature = "rapier")]
-    return &[&rapier::Rapier::Default, &rapier::Rapier::Tuned];
+    {
+        use rapier::Rapier::*;
+        &[
+            &Default,
+            &Tuned,
+            &Stepped("rapier-4", 4),
+            &Stepped("rapier-16", 16),
+            &Stepped("rapier-64", 64),
+        ]
+    }
     #[cfg(not(feature = "rapier"))]
     &[]
 }

@@ -18,3 +18,23 @@ fn a_scene_file_is_timed_under_its_stem_and_a_bad_one_makes_no_folder() {
     assert_eq!(row[..3], ["yard", "firkin", "1"]);
     assert!((0.0..0.05).contains(&row[8].parse::<f64>().unwrap()), "{table}");
 }
+
+#[test]
+fn a_seed_draws_another_scene_and_the_same_one_again() {
+    let folder = TempDir::new().unwrap();
+    let depth = |seed: u64| {
+        let timed =
+            firkin(&folder, &format!("bench crates --seed {seed} --rounds 1 --ticks 90 --out out"));
+        assert!(timed.out.contains(&format!("drawn from seed {seed}.")), "{}", timed.out);
+        read(&folder, "out/bench.csv")
+            .lines()
+            .nth(1)
+            .unwrap()
+            .rsplit(',')
+            .next()
+            .unwrap()
+            .to_owned()
+    };
+    let [first, other, again] = [5, 6, 5].map(depth);
+    assert!(first == again && first != other, "{first} {other} {again}");
+}

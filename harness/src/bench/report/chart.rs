@@ -1,4 +1,4 @@
-//! Draws a scene's contenders as bars: dark to the median tick, pale to the worst. Plotters escapes
+//! Draws a scene's contenders as bars: dark to the mean tick, pale to the worst. Plotters escapes
 //! their names.
 
 use plotters::{prelude::*, style::text_anchor::HPos};
@@ -27,13 +27,13 @@ pub(super) fn svg(bars: &[(&str, Timing)]) -> String {
 fn draw(area: &Area, bars: &[(&str, Timing)]) -> Drawn {
     let longest = bars.iter().map(|(_, timing)| timing.worst).fold(0.0, libm::fmax);
     let x = |time: f64| LEFT + 1 + (ratio(time, longest) * f64::from(RIGHT - LEFT)) as i32;
-    for (place, (name, Timing { median, worst, .. })) in (0..).zip(bars) {
+    for (place, (name, Timing { mean, worst, .. })) in (0..).zip(bars) {
         let y = place * ROW + ROW / 2;
         text(area, &clipped(name, MOST_LETTERS), (LEFT - 8, y), INK, HPos::Right)?;
-        for (time, colour) in [(worst, ZERO), (median, HELD)] {
+        for (time, colour) in [(worst, ZERO), (mean, HELD)] {
             area.draw(&Rectangle::new([(LEFT, y - 8), (x(*time), y + 8)], colour.filled()))?;
         }
-        let label = format!("{}, worst {}", time(*median), time(*worst));
+        let label = format!("{}, worst {}", time(*mean), time(*worst));
         text(area, &label, (x(*worst) + 6, y), INK, HPos::Left)?;
     }
     area.present()

@@ -12,7 +12,7 @@ use clap::value_parser;
 use super::{
     folder::RunFolder,
     hunt::{Point, examples::Order, shrink_command},
-    options::{Extras, Seed, Workers, duration},
+    options::{Extras, Workers, duration},
     report::{Links, terminal},
     runner::Plan,
     verdict::verdict,
@@ -22,6 +22,7 @@ use crate::{
     isolation::Worker,
     probe::{Outcome, Probe, Size, draw::DEFAULT_SEED, validate::MOST_CASES},
     program::Harness,
+    program::seed::Seed,
     store::{Ledger, Manifest, Rows, Setup, Shard},
     terminal::{note, print},
 };

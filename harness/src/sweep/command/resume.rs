@@ -10,8 +10,9 @@ use crate::{
     error::{Error, Exit},
     isolation::Worker,
     program::Harness,
+    program::seed::Seed,
     store::{self, Ledger, Manifest, RecordedRun, Setup, input_file, saved},
-    sweep::{folder::RunFolder, history::Night, options::Seed, runner::Plan},
+    sweep::{folder::RunFolder, history::Night, runner::Plan},
     terminal::{note, print},
     wording::{printable, quoted},
 };

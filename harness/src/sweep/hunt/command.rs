@@ -25,9 +25,10 @@ use crate::{
         validate::MOST_CASES,
     },
     program::Harness,
+    program::seed::Seed,
     store::{name_of_kind, write_of_kind, write_text},
     sweep::{
-        options::{Seed, Workers, duration},
+        options::{Workers, duration},
         report::kinds::{self, Replay, Table},
     },
     terminal::{

@@ -47,7 +47,9 @@ pub fn benchmarks() -> Vec<Benchmark> {
     let fall = Benchmark::new("fall", "A <b>ball</b>", 10)
         .operations(2)
         .contender("ours", move || allocating(99, 0))
-        .threaded_contender("=<i>peer", 2, move || allocating(0, 6));
+        .threaded_contender("=<i>peer", 2, move || allocating(0, 6))
+        .contender("rare", || || ())
+        .only_when_named();
     let extra = Benchmark::new("extra", "", 1).contender("ours", || || ());
     [fall].into_iter().chain(setting("extra_scene").map(|_| extra)).collect()
 }

@@ -21,13 +21,25 @@ pub enum Rapier {
     Default,
     /// For shallow landings, at a cost in time.
     Tuned,
+    /// By its name: the default, taking each tick in so many whole steps.
+    Stepped(&'static str, u32),
 }
 
 impl Rapier {
+    fn steps(self) -> u32 {
+        if let Rapier::Stepped(_, steps) = self { steps } else { 1 }
+    }
+
+    /// In metres: how far ahead of a fast body it looks for contacts.
+    fn soft_ccd(self) -> f32 {
+        if self == Rapier::Tuned { 1.0 } else { 0.0 }
+    }
+
     fn parameters(self, rate: u32) -> IntegrationParameters {
-        let default = IntegrationParameters { dt: 1.0 / rate as f32, ..Default::default() };
+        let default =
+            IntegrationParameters { dt: 1.0 / (rate * self.steps()) as f32, ..Default::default() };
         match self {
-            Rapier::Default => default,
+            Rapier::Default | Rapier::Stepped(..) => default,
             Rapier::Tuned => IntegrationParameters {
                 normalized_prediction_distance: 0.15,
                 contact_recycling: false,
@@ -47,7 +59,8 @@ impl Engine for Rapier {
 impl Peer for Rapier {
     fn name(&self) -> &'static str {
         match self {
-            Rapier::Default => "rapier",
+            Rapier::Default => super::STOCK,
+            Rapier::Stepped(name, _) => name,
             Rapier::Tuned => "rapier-tuned",
         }
     }

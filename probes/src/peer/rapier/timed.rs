@@ -5,14 +5,14 @@ use std::hint::black_box;
 use glam::Vec3;
 
 use super::{Rapier, cast, posed_capsule, theirs, world::Running};
-use crate::benchmarks::{BEDTIME, OPERATIONS, Tick, Work, scenes};
+use crate::benchmarks::{BEDTIME, OPERATIONS, REPLAYED, Tick, Work, scenes};
 use crate::scene::Scene;
 
 /// It has no movers, and its tuning does not touch its queries.
 pub fn is_timed(rapier: Rapier, work: Work) -> bool {
     match work {
-        Work::Tick | Work::TickAmongSleepers(_) | Work::WholeRun => true,
-        Work::PlayerSteps | Work::Sweeps => rapier == Rapier::Default,
+        Work::Tick | Work::TickAmongSleepers(_) | Work::WholeRun | Work::Rollback => true,
+        Work::PlayerSteps | Work::Sweeps(_) => rapier == Rapier::Default,
         Work::TickOfCrowd | Work::TickOfWalkers => false,
     }
 }
@@ -35,12 +35,13 @@ pub fn start(rapier: Rapier, work: Work, scene: &'static Scene) -> Tick {
                 }
             })
         }
-        Work::Sweeps => {
+        Work::Rollback => Box::new(move || (0..REPLAYED).for_each(|_| running.tick())),
+        Work::Sweeps(seed) => {
             let world = running.ready_for_queries().world;
             let sweep = |(feet, motion): (Vec3, Vec3)| {
                 (posed_capsule([0.3, 1.5].map(|up| feet + Vec3::Y * up), 0.3), theirs(motion))
             };
-            let sweeps: Vec<_> = scenes::sweeps().into_iter().map(sweep).collect();
+            let sweeps: Vec<_> = scenes::sweeps(seed).into_iter().map(sweep).collect();
             Box::new(move || {
                 for ((pose, capsule), motion) in black_box(&sweeps) {
                     let hit = black_box(cast(&world, pose, capsule, *motion));

@@ -23,6 +23,7 @@ pub struct Running<'a> {
     pub bodies: Vec<Option<RigidBodyHandle>>,
     joints: Vec<Option<ImpulseJointHandle>>,
     pub players: Vec<Player<'a>>,
+    rapier: Rapier,
     scene: &'a Scene,
     script: Script<'a>,
     /// Rapier keeps a force until it is told otherwise.
@@ -83,12 +84,12 @@ impl<'a> Running<'a> {
             world.insert_collider(of_piece(piece).collision_groups(groups(Filter::MAP)), None);
         }
         let script = Script::new(scene);
-        let add = |thing| (!script.is_late(thing)).then(|| add(&mut world, scene, thing));
+        let add = |thing| (!script.is_late(thing)).then(|| add(rapier, &mut world, scene, thing));
         let bodies = (0..scene.bodies.len()).map(add).collect();
         let players = scene.players.iter().map(|player| Player::new(player, &mut world)).collect();
         let (joints, pushed) = (vec![None; scene.joints.len()], Vec::new());
         let mut running =
-            Running { world, bodies, joints, players, scene, script, pushed, tick: 0 };
+            Running { world, bodies, joints, players, rapier, scene, script, pushed, tick: 0 };
         running.join(&running.script.early_joints());
         if scene.players.is_empty() { running } else { running.ready_for_queries() }
     }
@@ -161,7 +162,7 @@ impl Stepper for Running<'_> {
                     self.joints[thing].take().and_then(|it| self.world.remove_impulse_joint(it));
                 }
                 (Action::Add(_), _) => {
-                    self.bodies[thing] = Some(add(&mut self.world, self.scene, thing));
+                    self.bodies[thing] = Some(add(self.rapier, &mut self.world, self.scene, thing));
                 }
                 (Action::Remove(_), Some(handle)) => {
                     self.world.remove_body(handle);
@@ -179,7 +180,7 @@ impl Stepper for Running<'_> {
             player.walk(self.tick, &self.world);
             player.push(&mut self.world);
         }
-        self.world.step();
+        (0..self.rapier.steps()).for_each(|_| self.world.step());
         for handle in self.pushed.drain(..) {
             if let Some(body) = self.world.bodies.get_mut(handle) {
                 body.reset_forces(false);
@@ -216,7 +217,7 @@ impl Stepper for Running<'_> {
     }
 }
 
-fn add(world: &mut PhysicsWorld, scene: &Scene, thing: usize) -> RigidBodyHandle {
+fn add(rapier: Rapier, world: &mut PhysicsWorld, scene: &Scene, thing: usize) -> RigidBodyHandle {
     let body = &scene.bodies[thing];
     let (outfit, mut builder) = (Outfit::of(body), rigid_body(body, scene.sleep));
     let states_its_spread = body.centre_of_mass.is_some() || body.inertia.is_some();
@@ -227,7 +228,7 @@ fn add(world: &mut PhysicsWorld, scene: &Scene, thing: usize) -> RigidBodyHandle
             MassProperties::with_inertia_matrix(theirs(centre.as_vec3()), mass as f32, inertia);
         builder = builder.additional_mass_properties(own);
     }
-    let handle = world.insert_body(builder);
+    let handle = world.insert_body(builder.soft_ccd_prediction(rapier.soft_ccd()));
     for fitted in &outfit.colliders {
         let collider = match (&body.shape, body.mass) {
             _ if states_its_spread => of_collider(fitted).density(0.0),
