@@ -17,12 +17,12 @@ struct Node {
     item: u16,
 }
 
-impl Node {
-    fn at(&self, frame: &Frame) -> Cuboid {
-        let [min, max] = [self.bounds.min, self.bounds.max].map(|it| it.as_dvec3());
-        let origin = frame.world_point((min + max) * 0.5);
-        Cuboid { frame: Frame { origin, ..*frame }, half: (max - min) * 0.5 }
-    }
+/// One of its boxes, for a body in this `frame`.
+#[inline]
+pub fn turned(bounds: &Aabb, frame: &Frame) -> Cuboid {
+    let [min, max] = [bounds.min, bounds.max].map(|it| it.as_dvec3());
+    let origin = frame.world_point((min + max) * 0.5);
+    Cuboid { frame: Frame { origin, ..*frame }, half: (max - min) * 0.5 }
 }
 
 impl BoxTree {
@@ -49,17 +49,17 @@ impl BoxTree {
         }
     }
 
-    /// The box round all, for a body in this `frame`.
-    pub fn whole(&self, frame: &Frame) -> Cuboid {
-        self.0[0].at(frame)
+    /// The box round all.
+    pub fn whole(&self) -> &Aabb {
+        &self.0[0].bounds
     }
 
     /// Visits each item whose box passes `test`, as do all the boxes round it.
-    pub fn visit(&self, frame: &Frame, test: &dyn Fn(&Cuboid) -> bool, visit: &mut dyn FnMut(u16)) {
+    pub fn visit(&self, test: &dyn Fn(&Aabb) -> bool, visit: &mut dyn FnMut(u16)) {
         let mut place = 0;
         while let Some(node) = self.0.get(place) {
             place += 1;
-            if !test(&node.at(frame)) {
+            if !test(&node.bounds) {
                 place += node.below as usize;
             } else if node.below == 0 {
                 visit(node.item);

@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use glam::{DVec3, Quat, Vec3};
 
-use super::box_tree::BoxTree;
+use super::box_tree::{BoxTree, turned};
 use super::mass::{MassProperties, Overrides};
 use super::{Collider, ColliderId};
 use crate::filter::Filter;
-use crate::geometry::{Convex, Cuboid};
+use crate::geometry::{Convex, Cuboid, Solid};
 use crate::math::{Aabb, Frame, max, min};
 use crate::shape::{Form, Shape, Symmetry};
 
@@ -27,6 +27,16 @@ pub struct Colliders {
     pub inner_radius: f64,
     /// The most that a radian of tumbling moves the surface. A ball's does not move.
     pub lever: f64,
+    pub spine: Option<Spine>,
+    /// Whether any of them is far longer than it is thick.
+    pub is_spindly: bool,
+}
+
+/// The long axis of a slender body that is not round, and how far its surface is from that at most.
+#[derive(Clone, Copy, Debug)]
+pub struct Spine {
+    pub along: Vec3,
+    pub girth: f32,
 }
 
 #[derive(Clone, Debug)]
@@ -57,7 +67,14 @@ pub struct Part<'a> {
     pub shape: Convex<'a>,
 }
 
+/// A body is slender if its other moments are so many times its least.
+const SLENDER: f64 = 8.0;
+
 const MEETS_NOTHING: Filter = Filter::new(0, 0);
+
+fn is_spindly(shape: &Shape) -> bool {
+    shape.reach() > 12.0 * shape.inner_radius()
+}
 
 fn lever_of(shape: &Shape) -> f64 {
     if let Form::Round { half_length, .. } = shape.0 { half_length } else { shape.reach() }.into()
@@ -73,8 +90,11 @@ impl Colliders {
             reach: shape.reach().into(),
             inner_radius: shape.inner_radius().into(),
             lever: lever_of(shape),
+            spine: None,
+            is_spindly: is_spindly(shape),
             layout: Layout::Plain(collider),
         }
+        .with_its_spine()
     }
 
     /// Of one collider or more, which have some mass among them.
@@ -103,6 +123,8 @@ impl Colliders {
             reach,
             inner_radius: thinnest.unwrap_or(first.inner_radius),
             lever: if is_centred { first.lever } else { reach },
+            spine: None,
+            is_spindly: colliders.iter().any(|it| is_spindly(&it.shape)),
             layout: Layout::Compound(Arc::new(Compound {
                 colliders,
                 next_id,
@@ -112,6 +134,30 @@ impl Colliders {
                 tree,
             })),
         }
+        .with_its_spine()
+    }
+
+    /// It is the axis of the least moment, since a spin about that stays near it.
+    fn with_its_spine(self) -> Self {
+        let MassProperties { principal, moments, .. } = self.mass_properties();
+        let least = moments.min_position();
+        let others = [1, 2].map(|next| (least + next) % 3);
+        if self.symmetry != Symmetry::None
+            || others.iter().any(|&it| moments[it] < SLENDER * moments[least])
+        {
+            return self;
+        }
+        let axis = |axis: usize| principal.unwrap_or_default() * DVec3::AXES[axis];
+        let shapes =
+            || (0..self.list().len()).map(|place| self.part(&Frame::WORLD, place as u16).shape);
+        let [a, b] = others.map(axis).map(|way| {
+            let furthest = |it: Convex| {
+                it.centre().dot(way).abs() + it.extents(way).into_iter().fold(0.0, max)
+            };
+            shapes().map(furthest).fold(0.0, max)
+        });
+        let spine = Spine { along: axis(least).as_vec3(), girth: (a * a + b * b).sqrt() as f32 };
+        Self { spine: Some(spine), ..self }
     }
 
     /// The same with another list of colliders, to which `added` new ids have been given.
@@ -164,7 +210,7 @@ impl Colliders {
     pub fn bounds(&self, frame: &Frame) -> Aabb {
         match &self.layout {
             Layout::Plain(collider) => Convex::about(&collider.shape, *frame).bounds(),
-            Layout::Compound(compound) => compound.tree.whole(frame).bounds(),
+            Layout::Compound(compound) => turned(compound.tree.whole(), frame).bounds(),
         }
     }
 
@@ -192,8 +238,23 @@ impl Colliders {
         match &self.layout {
             Layout::Plain(_) => visit(self.part(frame, 0)),
             Layout::Compound(compound) => {
-                compound.tree.visit(frame, &test, &mut |place| visit(self.part(frame, place)));
+                let test = |bounds: &Aabb| test(&turned(bounds, frame));
+                compound.tree.visit(&test, &mut |place| visit(self.part(frame, place)));
             }
+        }
+    }
+
+    /// The same in the body's own frame, where its boxes need no turning.
+    #[inline]
+    pub fn each_own_part<'a>(
+        &'a self,
+        test: impl Fn(&Aabb) -> bool,
+        mut visit: impl FnMut(Part<'a>),
+    ) {
+        let mut visit = |place| visit(self.part(&Frame::WORLD, place));
+        match &self.layout {
+            Layout::Plain(_) => visit(0),
+            Layout::Compound(compound) => compound.tree.visit(&test, &mut visit),
         }
     }
 }

@@ -13,7 +13,7 @@ use glam::{DVec3, Quat, Vec3};
 pub use crate::handles::BodyId;
 pub(crate) use collider::Surface;
 pub use collider::{Collider, ColliderDef, ColliderId};
-pub(crate) use colliders::{Colliders, Part};
+pub(crate) use colliders::{Colliders, Part, Spine};
 pub use def::BodyDef;
 pub(crate) use saved::{load_body, save_body};
 

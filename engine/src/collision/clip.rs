@@ -153,11 +153,11 @@ fn clip(
     }
     let (rise, mut may_overhang) = (flat.rise_along(outward), false);
     other.corners(-outward, |corner, keep| {
-        let under = corner - outward * rise(corner);
-        if rise(corner) <= widest && flat.holds(under) {
-            emit(flat.surface(under), corner, keep)
-        } else {
+        let (under, is_near) = (corner - outward * rise(corner), rise(corner) <= widest);
+        if (is_near || !may_overhang) && !flat.holds(under) {
             may_overhang = true
+        } else if is_near {
+            emit(flat.surface(under), corner, keep)
         }
     });
     if !may_overhang {

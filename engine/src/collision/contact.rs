@@ -12,7 +12,7 @@ use glam::{DQuat, DVec3, Quat, Vec3};
 use super::{Builder, Ground, Manifolds, MotionBound, parts};
 use crate::body::Body;
 use crate::geometry::Segment;
-use crate::math::{Frame, max, rotation};
+use crate::math::{Frame, max, min, rotation};
 use crate::snapshot::{FARTHEST, Reader, SnapshotError, Writer, require};
 use crate::solver::Friction;
 
@@ -46,6 +46,13 @@ pub struct Contact {
     /// moved any point of it.
     shift: Vec3,
     swing: f32,
+    /// The two together.
+    drift: f32,
+    /// The least separation of its points.
+    least: f32,
+    /// Whether any patch may have a load, or something left of one.
+    pub is_loaded: bool,
+    pub is_bouncy: bool,
     /// If it has no patches: no more than the gap at the origin.
     clearance: f64,
 }
@@ -88,6 +95,7 @@ impl Contact {
         let turn = rotation::small_turn(origin.rotation.as_dquat(), pose.rotation);
         // The length of that turn is a chord, as is the move of a point.
         (self.shift, self.swing) = (shift.as_vec3(), (turn.length() * reach) as f32);
+        self.drift = self.shift.length() + self.swing;
         if !self.is_near() {
             return;
         }
@@ -96,16 +104,26 @@ impl Contact {
             return;
         }
         let (shift, turn) = (shift.as_vec3(), turn.as_vec3());
+        let (mut least, mut load) = (f32::MAX, 0.0);
         for patch in &manifolds.patches[self.patches.clone()] {
             let (rise, tilt) = (patch.normal.dot(shift), patch.normal.cross(turn));
             for point in &mut manifolds.points[patch.points.clone()] {
                 point.separation = point.found_separation + rise + tilt.dot(point.arm);
+                (least, load) = (min(least, point.separation), load + point.force + point.impulse);
             }
+            load += patch.impact_speed;
         }
+        (self.least, self.is_loaded) = (least, load > 0.0);
     }
 
     fn drift(&self) -> f64 {
-        (self.shift.length() + self.swing).into()
+        self.drift.into()
+    }
+
+    /// The least separation of its points, once it has been tracked.
+    #[inline]
+    pub fn gap(&self) -> f32 {
+        if self.is_near() { self.least } else { f32::MAX }
     }
 
     /// Whether the manifold, once it has been tracked, holds for every motion of no more than `far`.
@@ -113,6 +131,12 @@ impl Contact {
     pub fn allows_any(&self, far: f64) -> bool {
         let needed = self.drift() + far;
         self.origin.is_some_and(|origin| needed <= origin.slack.into() || needed < self.clearance)
+    }
+
+    /// Whether the manifold, once it has been tracked, holds for where the bodies are.
+    #[inline]
+    pub fn is_true(&self) -> bool {
+        self.allows_any(0.0) || self.allows(MotionBound::NONE)
     }
 
     /// Whether the manifold, once it has been tracked, holds for this motion.
@@ -150,11 +174,28 @@ impl Contact {
         contact
     }
 
+    /// Of a body that has nothing within `room` of it.
+    #[inline]
+    pub fn apart(pose: &Pose, room: f64) -> Self {
+        let (position, rotation) = (pose.position, pose.rotation.as_quat());
+        let origin = Origin { position, rotation, travel: Vec3::ZERO, slack: room as f32 };
+        Self { origin: Some(origin), clearance: room, ..Self::default() }
+    }
+
+    /// How far the first body is known to be from touching, once it has been tracked.
+    #[inline]
+    pub fn room(&self) -> f64 {
+        if self.clearance > 0.0 { self.clearance - self.drift() } else { f64::MIN }
+    }
+
     /// Becomes the `new` contact, and hands it the loads. The first body has this `reach`.
     #[inline]
     pub fn renew(&mut self, new: Self, reach: f64, manifolds: &mut Manifolds) {
         let old = std::mem::replace(self, new);
-        manifolds.hand_over(old.patches, &self.patches, reach as f32);
+        self.is_loaded = old.is_loaded;
+        if old.is_loaded {
+            manifolds.hand_over(old.patches, &self.patches, reach as f32);
+        }
     }
 
     fn at(
@@ -173,12 +214,15 @@ impl Contact {
                 clearance = parts::find([first, second], &frame, motion, builder)
             }
         }
-        Self { origin: Some(origin), patches: builder.finish(out), clearance, ..Self::default() }
+        let patches = builder.finish(out);
+        let is_bouncy =
+            out.patches[patches.clone()].iter().any(|it| it.material.restitution() > 0.0);
+        Self { origin: Some(origin), patches, clearance, is_bouncy, ..Self::default() }
     }
 
-    /// Whether it is worth keeping for the next tick.
+    /// Whether it can be kept for the next tick.
     pub fn is_lasting(&self) -> bool {
-        self.is_near() && self.origin.is_some_and(|origin| origin.is_sound())
+        self.origin.is_some_and(|origin| origin.is_sound())
     }
 
     /// For one that [`Self::is_lasting`]. What is zero takes a flag and no more.
@@ -211,7 +255,8 @@ impl Contact {
         let (slack, [travel]) = (from.float()?, from.sparse()?);
         let origin = Origin { position, rotation, travel, slack };
         require(origin.is_sound(), "contact")?;
-        let contact = Self::at(origin, first, second, builder, manifolds);
+        let contact =
+            Self { is_loaded: true, ..Self::at(origin, first, second, builder, manifolds) };
         for place in 0..from.whole()? as usize {
             let [sliding, rolling, slip] = from.sparse()?;
             let mut points = 0..0;

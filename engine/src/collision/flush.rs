@@ -50,11 +50,15 @@ pub fn drop_hidden(
         let across_the_gap = point.normal * (point.separation + point.normal.dot(ahead)) - ahead;
         let is_on_its_source =
             point.separation >= 0.0 && !matches!(point.source, Source::FaceAhead(_));
+        let is_sunk = point.separation < -SHALLOW;
         // Supports come in runs that share a normal.
         let mut reach = (DVec3::ZERO, 0.0);
         let hides = |support: &Candidate| {
             let normal = support.normal;
-            if normal.distance_squared(point.normal) <= COPLANAR * COPLANAR {
+            let is_a_face = !matches!(support.source, Source::Edge(..) | Source::FaceAhead(_));
+            if !(is_a_face || is_sunk)
+                || normal.distance_squared(point.normal) <= COPLANAR * COPLANAR
+            {
                 return false;
             }
             // Most are ruled out by the point alone, which spares a search of each shape.
@@ -71,13 +75,16 @@ pub fn drop_hidden(
             // Heights are taken from the support, so the rounding of its normal does not grow with distance.
             let rest = frame.origin + support.arm - normal * support.separation;
             let height = reach.1 - rest.dot(normal);
-            if height > FLUSH || behind.is_the_foot_of_a_wall(&point, normal) {
+            if height > FLUSH
+                || (height < -FLUSH && !is_sunk)
+                || behind.is_the_foot_of_a_wall(&point, normal)
+            {
                 return false;
             }
             let (shape, centre, flush) = (&*part, part.centre(), flush());
             let beyond = |way: DVec3| behind.reach_of(&point, way) - rest.dot(way);
             let clearance = || normal.dot(centre - rest) - shape.extent(-normal);
-            if point.separation < -SHALLOW && height <= flush {
+            if is_sunk && height <= flush {
                 // Just inside a block's top, a corner is not deep in its side.
                 if clearance() > point.separation + SHALLOW {
                     return true;
@@ -101,7 +108,7 @@ pub fn drop_hidden(
                 true => flush - min(support.separation, 0.0),
                 false => f64::MAX,
             };
-            !matches!(support.source, Source::Edge(..) | Source::FaceAhead(_))
+            is_a_face
                 && height.abs() <= flush
                 && leans_back()
                 && clearance() >= -min(min(5.0 * FLUSH, 0.25 * shape.inner_radius()), dip())

@@ -1,5 +1,7 @@
 //! All that never moves: the map and the fixed bodies. A body has one contact with the whole of it.
 
+use std::cell::Cell;
+
 use glam::DVec3;
 
 use super::bound::against_bound;
@@ -13,7 +15,7 @@ use crate::filter::Filter;
 use crate::geometry::sweep::close_in;
 use crate::geometry::{Convex, Cuboid, Round, Segment, Solid, gap};
 use crate::map::{Edge, Map};
-use crate::math::{Frame, MovingBox, max, min, sign};
+use crate::math::{Aabb, Frame, MovingBox, max, min, sign};
 use crate::slots::Slots;
 use crate::tolerance::{ARRIVED, PLACED_DEPTH};
 
@@ -29,6 +31,28 @@ pub struct Ground<'a> {
 }
 
 impl Ground<'_> {
+    /// Whether it is certain that nothing of it is within `radius` of `centre`.
+    #[inline]
+    pub fn is_clear_of(&self, centre: DVec3, radius: f64) -> bool {
+        let (bounds, is_met) = (Aabb::around(centre, DVec3::splat(radius)), Cell::new(false));
+        let is_near = |it: &Aabb| !is_met.get() && it.overlaps(&bounds);
+        self.fixed.visit(is_near, |index| {
+            self.bodies[index].each_part(is_near, |it| {
+                is_met.set(is_met.get() || it.shape.distance_to(centre) <= radius)
+            });
+        });
+        if !is_met.get() {
+            self.map.along(&MovingBox::new(bounds, DVec3::ZERO), |index| {
+                is_met.set(
+                    is_met.get()
+                        || self.map.triangle(self.map.face(index)).height(centre).abs() <= radius,
+                );
+                if is_met.get() { -1.0 } else { 1.0 }
+            });
+        }
+        !is_met.get() && self.map.bounds().iter().all(|it| it.height(centre) > radius)
+    }
+
     /// Gathers the points of a body in this `frame`.
     pub(super) fn find(&self, body: &Body, frame: &Frame, motion: MotionBound, out: &mut Builder) {
         self.each_near(body, frame, motion, |part| {

@@ -82,6 +82,8 @@ impl Manifolds {
         let moved = |place: usize| place - points.start + self.points.len();
         self.patches.extend(from.patches[patches.clone()].iter().map(|patch| Patch {
             points: moved(patch.points.start)..moved(patch.points.end),
+            impulse: Friction::ZERO,
+            impact_speed: 0.0,
             ..*patch
         }));
         self.points

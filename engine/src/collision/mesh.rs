@@ -38,6 +38,8 @@ struct Facet<'a> {
     normal: DVec3,
     /// The least height of the body over the face's plane.
     lowest: f64,
+    /// Into the face from each edge, and as long as that.
+    inward: [DVec3; 3],
 }
 
 impl Facet<'_> {
@@ -48,12 +50,18 @@ impl Facet<'_> {
     /// Whether `point` is over the face, once each edge has been moved out by what `beyond` gives.
     #[inline]
     fn is_under(&self, point: DVec3, beyond: impl Fn(usize) -> f64) -> bool {
-        (0..3).all(|place| {
-            let edge = self.triangle.edge(place);
-            let inward = self.triangle.normal.cross(edge.span());
-            let (inset, least) = (inward.dot(point - edge.start), -beyond(place));
-            inset * inset.abs() >= least * least.abs() * inward.length_squared()
-        })
+        (0..3).all(|place| self.is_within(place, self.inset(place, point), beyond(place)))
+    }
+
+    /// Times the length of the edge at `place`.
+    #[inline]
+    fn inset(&self, place: usize, point: DVec3) -> f64 {
+        self.inward[place].dot(point - self.triangle.corners[place])
+    }
+
+    #[inline]
+    fn is_within(&self, place: usize, inset: f64, beyond: f64) -> bool {
+        inset * inset.abs() >= -beyond * beyond.abs() * self.inward[place].length_squared()
     }
 }
 
@@ -72,26 +80,34 @@ impl Visitor<'_> {
                 continue;
             }
             let material = self.material.against(face.material);
-            self.on_face(&Facet { index, face, triangle, normal, lowest }, material, out);
+            let inward = [0, 1, 2].map(|place| triangle.normal.cross(triangle.edge(place).span()));
+            self.on_face(&Facet { index, face, triangle, normal, lowest, inward }, material, out);
             for place in 0..3 {
                 if Wedge::is_owned(face, index, place)
-                    && !self.is_clear_of(&triangle.edge(place), reach)
-                    && let Some(wedge) = Wedge::seen_from(centre, self.map, face, place)
+                    && let Some(normals) = Wedge::sides_seen_from(centre, self.map, face, place)
+                    && !self.is_clear_of(&triangle.edge(place), reach, normals[1])
                 {
-                    self.on_edge(&wedge, material, Source::Edge(index, place as u8), out);
+                    self.on_edge(
+                        &Wedge::new(self.map, face, place, normals),
+                        material,
+                        Source::Edge(index, place as u8),
+                        out,
+                    );
                 }
             }
         }
     }
 
-    /// Whether the plane through the nearest point of `edge` shows it to be out of reach.
+    /// Whether a plane shows `edge` to be out of reach: that through its nearest point, or that of its
+    /// far `side`.
     #[inline]
-    fn is_clear_of(&self, edge: &Segment, reach: f64) -> bool {
+    fn is_clear_of(&self, edge: &Segment, reach: f64, side: DVec3) -> bool {
         let offset = edge.nearest(self.shape.centre()) - self.shape.centre();
-        direction(offset).is_some_and(|toward| {
+        let is_clear = |toward: DVec3| {
             let room = offset.dot(toward) - self.motion.slack - self.motion.closing(-toward);
-            room > reach || room > self.shape.extent(toward)
-        })
+            room > reach || (room > self.shape.inner_radius() && room > self.shape.extent(toward))
+        };
+        direction(offset).is_some_and(is_clear) || is_clear(-side)
     }
 
     fn on_face(&self, facet: &Facet, material: Material, out: &mut Vec<Candidate>) {
@@ -99,6 +115,7 @@ impl Visitor<'_> {
         outline::corners(self.shape, -facet.normal, highest - facet.lowest, |corner, keep| {
             let height = facet.height(corner);
             if (height <= highest || keep == Keep::Always)
+                && !self.stays_beside(facet, corner, height)
                 && let Some(source) = self.holds(facet, corner, height)
                 && !self.is_walled_off(facet, corner - facet.normal * height)
             {
@@ -111,6 +128,24 @@ impl Visitor<'_> {
                 ));
             }
         });
+    }
+
+    /// Whether all of a corner's way is outside one edge. That is so of most, and quicker to tell
+    /// than whether the face holds it.
+    #[inline]
+    fn stays_beside(&self, facet: &Facet, corner: DVec3, height: f64) -> bool {
+        let is_outside = |own: usize| {
+            let inset =
+                facet.inset(own, corner) + max(facet.inward[own].dot(self.motion.travel), 0.0);
+            !facet.is_within(own, inset, OVERHANG)
+        };
+        let outside = [0, 1, 2].map(is_outside);
+        let may_pass = |own: usize| {
+            matches!(facet.face.edges[own], Edge::Sharp { neighbour, place }
+                if self.is_in_a_crease(facet, own, neighbour, place))
+        };
+        (outside[0] | outside[1] | outside[2])
+            && (height >= -OVERHANG || (0..3).any(|own| outside[own] && !may_pass(own)))
     }
 
     /// Whether the face bears a corner now, or will once that has come down to it.
@@ -197,8 +232,7 @@ impl Visitor<'_> {
             (self.motion.travel, min(SLOP[0] * self.shape.inner_radius(), SLOP[1]));
         (0..3).any(|own| {
             let Edge::Sharp { neighbour, place } = facet.face.edges[own] else { return false };
-            let edge = facet.triangle.edge(own);
-            let inward = facet.triangle.normal.cross(edge.span());
+            let (edge, inward) = (facet.triangle.edge(own), facet.inward[own]);
             let share = inward.dot(edge.start - corner) / inward.dot(travel);
             let crossing = corner + travel * share;
             inward.dot(travel) > 0.0

@@ -67,11 +67,21 @@ pub(super) fn find(
 ) -> f64 {
     let ([first, second], mut clearance) = (bodies, 0.0);
     each_near(bodies, [frame, &Frame::WORLD], motion, |part| {
-        each_in_the_way(&part, (second, &Frame::WORLD), motion, |other| {
-            let found =
-                Meeting::add_pair([&part, &other], motion, Source::Partner, &mut out.candidates);
-            clearance = found.err().unwrap_or(0.0);
-        });
+        let path = std::cell::LazyCell::new(|| motion.path_of(part.shape.bounds()));
+        second.colliders.each_own_part(
+            |it| path.meets(it, 1.0),
+            |other| {
+                if part.collider.meets(other.collider) {
+                    let found = Meeting::add_pair(
+                        [&part, &other],
+                        motion,
+                        Source::Partner,
+                        &mut out.candidates,
+                    );
+                    clearance = found.err().unwrap_or(0.0);
+                }
+            },
+        );
         out.gather(first, &part, frame);
     });
     if bodies.iter().all(|body| body.colliders.compound().is_none()) {

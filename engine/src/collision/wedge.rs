@@ -30,24 +30,38 @@ impl Wedge {
         }
     }
 
-    /// `None` if `point` is inside the wedge, from where the edge is a crease and cannot be reached.
+    /// The normals out of the wedge at an edge of `face`. `None` if `point` is inside the wedge, from
+    /// where the edge is a crease and cannot be reached.
     #[inline]
-    pub fn seen_from(point: DVec3, map: &Map, face: &Face, place: usize) -> Option<Self> {
-        let own = map.triangle(face);
-        let (edge, ends) = (own.edge(place), [place, (place + 1) % 3].map(|it| face.vertices[it]));
+    pub fn sides_seen_from(
+        point: DVec3,
+        map: &Map,
+        face: &Face,
+        place: usize,
+    ) -> Option<[DVec3; 2]> {
         let Edge::Sharp { neighbour, place: their_place } = face.edges[place] else {
-            let (wings, normals) = ([own.inward(place); 2], [own.normal, -own.normal]);
-            return Some(Self { edge, along: edge.span().normalize(), ends, wings, normals });
+            return Some([face.normal, -face.normal]);
         };
-        let (other, their_place) = (map.triangle(map.face(neighbour)), usize::from(their_place));
+        let (own, other) = (map.triangle(face), map.triangle(map.face(neighbour)));
         let normals = [
-            own.normal * -sign(own.height(other.corners[(their_place + 2) % 3])),
+            own.normal * -sign(own.height(other.corners[(usize::from(their_place) + 2) % 3])),
             other.normal * -sign(other.height(own.corners[(place + 2) % 3])),
         ];
-        normals.iter().any(|normal| normal.dot(point - edge.start) >= 0.0).then(|| {
-            let wings = [own.inward(place), other.inward(their_place)];
-            Self { edge, along: edge.span().normalize(), ends, wings, normals }
-        })
+        normals
+            .iter()
+            .any(|normal| normal.dot(point - own.corners[place]) >= 0.0)
+            .then_some(normals)
+    }
+
+    #[inline]
+    pub fn new(map: &Map, face: &Face, place: usize, normals: [DVec3; 2]) -> Self {
+        let own = map.triangle(face);
+        let (edge, ends) = (own.edge(place), [place, (place + 1) % 3].map(|it| face.vertices[it]));
+        let mut wings = [own.inward(place); 2];
+        if let Edge::Sharp { neighbour, place } = face.edges[place] {
+            wings[1] = map.triangle(map.face(neighbour)).inward(place.into());
+        }
+        Self { edge, along: edge.span().normalize(), ends, wings, normals }
     }
 
     pub fn admits(&self, map: &Map, normal: DVec3) -> bool {

@@ -229,8 +229,9 @@ fn cuboid_cuboid(a: &Cuboid, b: &Cuboid, enough: f64) -> Gap {
             let scaled = (in_b[p] * turn[i][q] - in_b[q] * turn[i][p]).abs()
                 - (a.half[u] * size[v][j] + a.half[v] * size[u][j])
                 - (b.half[p] * size[i][q] + b.half[q] * size[i][p]);
-            let sine = (size[i][p] * size[i][p] + size[i][q] * size[i][q]).sqrt();
-            if scaled > (search.best.distance + BETTER) * sine {
+            let (sine_squared, best) =
+                (size[i][p] * size[i][p] + size[i][q] * size[i][q], search.best.distance + BETTER);
+            if scaled * scaled.abs() > best * best.abs() * sine_squared {
                 search.try_axis(a.frame.axes.col(i).cross(b.frame.axes.col(j)));
             }
         }

@@ -53,66 +53,76 @@ struct Simplex {
 }
 
 impl Simplex {
-    fn of(given: &[DVec3]) -> Self {
-        let mut corners = [DVec3::ZERO; 4];
-        corners[..given.len()].copy_from_slice(given);
-        Self { corners, count: given.len() }
-    }
-
     /// Adds a corner, keeps those that span the point nearest the origin, and returns that point.
+    #[inline]
     fn take_in(&mut self, new: DVec3) -> DVec3 {
-        let [a, b, c, _] = self.corners;
-        let nearest;
-        (*self, nearest) = match self.count {
-            0 => (Self::of(&[new]), new),
-            1 => on_segment(a, new),
-            2 => on_triangle(a, b, new),
-            _ => on_tetrahedron([a, b, c], new),
+        let (corners, last) = (&mut self.corners, self.count);
+        corners[last] = new;
+        let (spanning, nearest) = match last {
+            0 => (1, new),
+            1 => on_segment(corners, 0, 1),
+            2 => on_triangle(corners, 0, 1, 2),
+            _ => on_tetrahedron(corners),
         };
+        self.count = 0;
+        for place in 0..4 {
+            corners[self.count % 4] = corners[place];
+            self.count += spanning >> place & 1;
+        }
         nearest
     }
 }
 
-fn nearer(a: (Simplex, DVec3), b: (Simplex, DVec3)) -> (Simplex, DVec3) {
+/// A bit for each corner that spans a point, and that point.
+type Spanned = (usize, DVec3);
+
+const NOWHERE: Spanned = (0, DVec3::INFINITY);
+
+#[inline(always)]
+fn nearer(a: Spanned, b: Spanned) -> Spanned {
     if b.1.length_squared() < a.1.length_squared() { b } else { a }
 }
 
-fn on_segment(a: DVec3, b: DVec3) -> (Simplex, DVec3) {
+#[inline(always)]
+fn on_segment(corners: &[DVec3; 4], from: usize, to: usize) -> Spanned {
+    let (a, b) = (corners[from], corners[to]);
     let span = b - a;
     if a.dot(span) >= 0.0 {
-        (Simplex::of(&[a]), a)
+        (1 << from, a)
     } else if b.dot(span) <= 0.0 {
-        (Simplex::of(&[b]), b)
+        (1 << to, b)
     } else {
         // Two cross products stay square to the segment, however near the origin is.
-        (Simplex::of(&[a, b]), span.cross(a.cross(span)) / span.length_squared())
+        (1 << from | 1 << to, span.cross(a.cross(span)) * (1.0 / span.length_squared()))
     }
 }
 
-fn on_triangle(a: DVec3, b: DVec3, c: DVec3) -> (Simplex, DVec3) {
-    let area = (b - a).cross(c - a);
-    let outside = [(a, b), (b, c), (c, a)]
-        .into_iter()
-        .filter(|&(from, to)| from.cross(to - from).dot(area) <= 0.0);
-    outside
-        .map(|(from, to)| on_segment(from, to))
-        .reduce(nearer)
-        .unwrap_or_else(|| (Simplex::of(&[a, b, c]), area * (area.dot(a) / area.length_squared())))
+#[inline(always)]
+fn on_triangle(corners: &[DVec3; 4], a: usize, b: usize, c: usize) -> Spanned {
+    let area = (corners[b] - corners[a]).cross(corners[c] - corners[a]);
+    let mut best = NOWHERE;
+    for (from, to) in [(a, b), (b, c), (c, a)] {
+        if corners[from].cross(corners[to] - corners[from]).dot(area) <= 0.0 {
+            best = nearer(best, on_segment(corners, from, to));
+        }
+    }
+    if best.0 != 0 {
+        return best;
+    }
+    (1 << a | 1 << b | 1 << c, area * (area.dot(corners[a]) / area.length_squared()))
 }
 
-/// The origin is known to be on the side of the `base` that the `apex` is on.
-fn on_tetrahedron(base: [DVec3; 3], apex: DVec3) -> (Simplex, DVec3) {
-    let [a, b, c] = base;
-    let faces_the_origin = |&(p, q, across): &(DVec3, DVec3, DVec3)| {
-        let area = (p - apex).cross(q - apex);
-        area.dot(apex) * area.dot(across - apex) >= 0.0
-    };
-    [(a, b, c), (b, c, a), (c, a, b)]
-        .into_iter()
-        .filter(faces_the_origin)
-        .map(|(p, q, _)| on_triangle(p, q, apex))
-        .reduce(nearer)
-        .unwrap_or((Simplex::of(&[a, b, c, apex]), DVec3::ZERO))
+/// The origin is known to be on the side of the first three that the last is on.
+#[inline(always)]
+fn on_tetrahedron(corners: &[DVec3; 4]) -> Spanned {
+    let (apex, mut best) = (corners[3], NOWHERE);
+    for (p, q, across) in [(0, 1, 2), (1, 2, 0), (2, 0, 1)] {
+        let area = (corners[p] - apex).cross(corners[q] - apex);
+        if area.dot(apex) * area.dot(corners[across] - apex) >= 0.0 {
+            best = nearer(best, on_triangle(corners, p, q, 3));
+        }
+    }
+    if best.0 != 0 { best } else { (15, DVec3::ZERO) }
 }
 
 #[derive(Clone, Copy, Default)]

@@ -8,7 +8,7 @@ use glam::{Vec2, Vec3};
 
 use super::colouring::Colouring;
 use super::{Constraint, Friction, Octet, Row, System};
-use crate::math::lanes::{Lanes, MAX_WIDTH, Matrices, Vectors, gather_vectors};
+use crate::math::lanes::{Lanes, MAX_WIDTH, Matrices, Symmetric, Vectors, gather_vectors};
 use crate::math::max;
 
 /// What fills a lane that has no constraint, or fewer rows than the rest.
@@ -29,6 +29,9 @@ static NO_ROW: Row = Row { lever: Vec2::ZERO, target: 0.0, impulse: 0.0, floor: 
 
 /// Less friction than this cannot lift a point of a solid body by as much as its load does.
 const ROUGH: f32 = 0.7;
+
+/// More batches than this do not fit in a core's own cache.
+const CACHED: usize = 128;
 
 /// How the unknowns are carried on between two sweeps.
 #[derive(Clone, Copy)]
@@ -56,6 +59,8 @@ pub struct Unknown<L> {
 }
 
 impl<L: Lanes> Unknown<L> {
+    const ZERO: Self = Self { value: L::ZERO, change: L::ZERO, way: L::ZERO };
+
     #[inline(always)]
     fn new(value: L) -> Self {
         Self { value, change: L::ZERO, way: L::ZERO }
@@ -87,10 +92,10 @@ pub struct Batch<L> {
     pub axes: [Vectors<L>; 3],
     pub arms: [Vectors<L>; 2],
     pub inverse_masses: [L; 2],
-    pub inverse_inertias: [Matrices<L>; 2],
+    pub inverse_inertias: [Symmetric<L>; 2],
     /// The blocks of `J M⁻¹ Jᵀ`: what a unit impulse of each kind does to each kind of motion.
-    pub parting: Matrices<L>,
-    pub slipping: Matrices<L>,
+    pub parting: Symmetric<L>,
+    pub slipping: Symmetric<L>,
     /// What a normal impulse does to the slipping.
     pub coupling: Matrices<L>,
     pub friction: L,
@@ -105,6 +110,8 @@ pub struct Batch<L> {
     pub has_friction: bool,
     pub has_rolling: bool,
     pub has_limit: bool,
+    /// Most patches that are only foreseen never bear anything. Until one does, its batch has no masses.
+    is_weighed: bool,
 }
 
 pub struct WideRow<L> {
@@ -112,7 +119,7 @@ pub struct WideRow<L> {
     pub lever: [L; 2],
     pub response: Vectors<L>,
     /// The impulse that a sweep gives for a unit of that speed, and the speed that a unit impulse
-    /// gives. Both are zero in a lane with no row.
+    /// gives. Both are zero in a lane with no row, and the second is 1 in the rest until it is weighed.
     pub mass: L,
     pub inverse_mass: L,
     pub target: L,
@@ -121,20 +128,22 @@ pub struct WideRow<L> {
 }
 
 pub struct Batches<L> {
+    /// The first `count` are in use. They are large, so they are filled in where they lie.
     batches: Vec<Batch<L>>,
+    count: usize,
     rows: Vec<WideRow<L>>,
 }
 
 impl<L> Default for Batches<L> {
     fn default() -> Self {
-        Self { batches: Vec::new(), rows: Vec::new() }
+        Self { batches: Vec::new(), count: 0, rows: Vec::new() }
     }
 }
 
 impl<L: Lanes> Batches<L> {
     #[inline(always)]
     pub fn pack(&mut self, system: &mut System, colouring: &Colouring) {
-        self.batches.clear();
+        self.count = 0;
         self.rows.clear();
         for colour in colouring.colours() {
             for members in colour.chunks(L::WIDTH) {
@@ -145,13 +154,29 @@ impl<L: Lanes> Batches<L> {
 
     /// Returns `|Δλ|²`, weighted to be an energy, and the square of the most that a speed changed by.
     #[inline(always)]
-    pub fn sweep(&mut self, velocities: &mut [Octet], momentum: Momentum) -> (f32, f32) {
+    pub fn sweep(
+        &mut self,
+        velocities: &mut [Octet],
+        masses: &[Octet],
+        momentum: Momentum,
+    ) -> (f32, f32) {
         let momentum = [L::splat(momentum.beta), L::splat(momentum.kept)];
         let (mut total, mut worst) = (0.0, L::ZERO);
-        for batch in &mut self.batches {
+        for place in 0..self.count {
+            if self.count > CACHED && place + 1 < self.count {
+                L::prefetch(&self.batches[place + 1..place + 2]);
+                L::prefetch(&self.rows[self.batches[place + 1].rows.clone()]);
+            }
+            let batch = &mut self.batches[place];
             let rows = &mut self.rows[batch.rows.clone()];
+            if !batch.is_weighed {
+                if !batch.is_closing(rows, velocities) {
+                    continue;
+                }
+                batch.weigh(rows, masses);
+            }
             let change = batch.solve(rows, velocities, momentum);
-            worst = worst.at_least(change * batch.parting.0[0].x);
+            worst = worst.at_least(change * batch.parting.xx);
             // In order, so that the sum is the same for any width.
             for lane in 0..L::WIDTH {
                 total += change.get(lane);
@@ -162,7 +187,7 @@ impl<L: Lanes> Batches<L> {
 
     #[inline(always)]
     pub fn unpack(&self, system: &mut System) {
-        for batch in &self.batches {
+        for batch in self.batches[..self.count].iter().filter(|batch| batch.is_weighed) {
             for (lane, &index) in batch.constraints[..batch.used].iter().enumerate() {
                 let constraint = &mut system.constraints[index as usize];
                 // Zeros come out positive: the padding of a batch can change their sign.
@@ -206,41 +231,7 @@ impl<L: Lanes> Batches<L> {
             let (load, friction) = lanes[lane].guess;
             (load + Vec3::new(0.0, friction.rolling.x, friction.rolling.y), friction.twisting)
         });
-        let second = normal.cross(first);
-        let mut batch = Batch {
-            constraints,
-            used: members.len(),
-            bodies,
-            axes: [first, second, normal],
-            arms: [first_arm, second_arm],
-            inverse_masses: [L::ZERO; 2],
-            inverse_inertias: [Matrices::ZERO; 2],
-            parting: Matrices::ZERO,
-            slipping: Matrices::ZERO,
-            coupling: Matrices::ZERO,
-            friction,
-            rolling_arm,
-            limit,
-            slip: [slip_x, slip_y],
-            grip: [Unknown::new(grip_x), Unknown::new(grip_y), Unknown::new(twisting)],
-            rolling: [Unknown::new(roll_x), Unknown::new(roll_y)],
-            rows: self.rows.len()..self.rows.len() + length,
-            has_friction: false,
-            has_rolling: false,
-            has_limit: L::any(L::splat(f32::MAX).above(limit)),
-        };
-        batch.has_rolling =
-            L::any((rolling_arm + roll_x.magnitude() + roll_y.magnitude()).above(L::ZERO));
-        let gripping = grip_x.magnitude() + grip_y.magnitude() + twisting.magnitude();
-        batch.has_friction = L::any((friction + rolling_arm + gripping).above(L::ZERO));
-        batch.weigh(&system.masses);
-        let sides = [batch.gather(0, &system.velocities), batch.gather(1, &system.velocities)];
-        batch.apply(
-            sides,
-            pressing,
-            Vectors::new(guess_x, guess_y, guessed_twist),
-            &mut system.velocities,
-        );
+        let (start, mut bearing) = (self.rows.len(), L::ZERO);
         for place in 0..length {
             let (mut rows, mut used) = ([&NO_ROW; MAX_WIDTH], 0);
             for lane in 0..L::WIDTH {
@@ -254,28 +245,68 @@ impl<L: Lanes> Batches<L> {
                 [lever.x, lever.y, target, impulse]
             });
             let [floor, ..] = L::gather(|lane| [rows[lane].floor; 4]);
-            let jacobian = Vectors::new(L::splat(1.0), x, y);
-            let response = batch.parting.times(jacobian);
-            // Rounding can take a thin rod's below what its mass alone gives.
-            let least = batch.inverse_masses[0] + batch.inverse_masses[1];
-            let inverse_mass =
-                L::choose(L::mask(used), jacobian.dot(response).at_least(least), L::ZERO);
-            let relaxed = batch.relaxed(inverse_mass, jacobian);
+            bearing += impulse + floor;
             self.rows.push(WideRow {
-                lever: [jacobian.y, jacobian.z],
-                response,
-                mass: relaxed.inverse_or_zero(),
-                inverse_mass,
+                lever: [x, y],
+                response: Vectors::ZERO,
+                mass: L::ZERO,
+                inverse_mass: L::choose(L::mask(used), L::splat(1.0), L::ZERO),
                 target,
                 floor,
                 impulse: Unknown::new(impulse),
             });
         }
-        self.batches.push(batch);
+        if self.count == self.batches.len() {
+            self.batches.push(Batch::EMPTY);
+        }
+        let batch = &mut self.batches[self.count];
+        self.count += 1;
+        (batch.constraints, batch.used, batch.bodies) = (constraints, members.len(), bodies);
+        (batch.axes, batch.arms) = ([first, normal.cross(first), normal], [first_arm, second_arm]);
+        (batch.friction, batch.rolling_arm) = (friction, rolling_arm);
+        (batch.limit, batch.slip) = (limit, [slip_x, slip_y]);
+        batch.grip = [Unknown::new(grip_x), Unknown::new(grip_y), Unknown::new(twisting)];
+        batch.rolling = [Unknown::new(roll_x), Unknown::new(roll_y)];
+        (batch.rows, batch.is_weighed) = (start..self.rows.len(), false);
+        let rolling = roll_x.magnitude() + roll_y.magnitude();
+        let gripping = grip_x.magnitude() + grip_y.magnitude() + twisting.magnitude();
+        batch.has_limit = L::any(L::splat(f32::MAX).above(limit));
+        batch.has_rolling = L::any((rolling_arm + rolling).above(L::ZERO));
+        batch.has_friction = L::any((friction + rolling_arm + gripping).above(L::ZERO));
+        if L::any((bearing + rolling + gripping).above(L::ZERO)) {
+            batch.weigh(&mut self.rows[start..], &system.masses);
+            let sides = [batch.gather(0, &system.velocities), batch.gather(1, &system.velocities)];
+            let rubbing = Vectors::new(guess_x, guess_y, guessed_twist);
+            batch.apply(sides, pressing, rubbing, &mut system.velocities);
+        }
     }
 }
 
 impl<L: Lanes> Batch<L> {
+    const EMPTY: Self = Self {
+        constraints: [0; MAX_WIDTH],
+        used: 0,
+        bodies: [[0; MAX_WIDTH]; 2],
+        axes: [Vectors::ZERO; 3],
+        arms: [Vectors::ZERO; 2],
+        inverse_masses: [L::ZERO; 2],
+        inverse_inertias: [Symmetric::ZERO; 2],
+        parting: Symmetric::ZERO,
+        slipping: Symmetric::ZERO,
+        coupling: Matrices::ZERO,
+        friction: L::ZERO,
+        rolling_arm: L::ZERO,
+        limit: L::ZERO,
+        slip: [L::ZERO; 2],
+        grip: [Unknown::ZERO; 3],
+        rolling: [Unknown::ZERO; 2],
+        rows: 0..0,
+        has_friction: false,
+        has_rolling: false,
+        has_limit: false,
+        is_weighed: false,
+    };
+
     /// A row's `inverse_mass`, or more. The friction that its impulse allows can lift its point by as
     /// much again, and sweeps would then give and take back that impulse for ever.
     #[inline(always)]
@@ -296,33 +327,43 @@ impl<L: Lanes> Batch<L> {
 
     /// Fills in the masses, and `J M⁻¹ Jᵀ`.
     #[inline(always)]
-    fn weigh(&mut self, masses: &[Octet]) {
+    fn weigh(&mut self, rows: &mut [WideRow<L>], masses: &[Octet]) {
         let [first, second, normal] = self.axes;
+        let (mut parting, mut slipping) = (Symmetric::ZERO, Symmetric::ZERO);
+        let mut coupling = Matrices::ZERO;
         for side in 0..2 {
             let [[xx, yy, zz, inverse_mass], [xy, xz, yz, _]] = L::gather_two(
                 #[inline(always)]
                 |lane| masses[self.bodies[side][lane] as usize].0,
             );
-            let inverse = Matrices([
-                Vectors::new(xx, xy, xz),
-                Vectors::new(xy, yy, yz),
-                Vectors::new(xz, yz, zz),
-            ]);
+            let inverse = Symmetric { xx, yy, zz, xy, xz, yz };
             (self.inverse_masses[side], self.inverse_inertias[side]) = (inverse_mass, inverse);
-            // The torque of a unit of each impulse, as rows, and the spin that it gives, as columns.
+            if !L::any(inverse_mass.above(L::ZERO)) {
+                continue;
+            }
+            // The torque of a unit of each impulse, and the spin that it gives.
             let arm = self.arms[side];
             let pressing = Matrices([arm.cross(normal), first, second]);
             let rubbing = Matrices([arm.cross(first), arm.cross(second), normal]);
-            let (pressed, rubbed) = (inverse.times_each(&pressing), inverse.times_each(&rubbing));
-            let (pressing, rubbing) = (pressing.transposed(), rubbing.transposed());
+            let pressed = inverse.times_each(&pressing);
+            parting.add_product(&pressing, &pressed);
+            slipping.add_product(&rubbing, &inverse.times_each(&rubbing));
             for column in 0..3 {
-                self.parting.0[column] += pressing.times(pressed.0[column]);
-                self.coupling.0[column] += rubbing.times(pressed.0[column]);
-                self.slipping.0[column] += rubbing.times(rubbed.0[column]);
+                coupling.0[column] += rubbing.dots(pressed.0[column]);
             }
-            self.parting.0[0].x += inverse_mass;
-            self.slipping.0[0].x += inverse_mass;
-            self.slipping.0[1].y += inverse_mass;
+            parting.xx += inverse_mass;
+            slipping.xx += inverse_mass;
+            slipping.yy += inverse_mass;
         }
+        (self.parting, self.slipping, self.coupling) = (parting, slipping, coupling);
+        // Rounding can take a thin rod's below what its mass alone gives.
+        let least = self.inverse_masses[0] + self.inverse_masses[1];
+        for row in rows {
+            let jacobian = Vectors::new(L::splat(1.0), row.lever[0], row.lever[1]);
+            row.response = parting.times(jacobian);
+            row.inverse_mass = row.inverse_mass * jacobian.dot(row.response).at_least(least);
+            row.mass = self.relaxed(row.inverse_mass, jacobian).inverse_or_zero();
+        }
+        self.is_weighed = true;
     }
 }

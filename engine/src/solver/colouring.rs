@@ -8,6 +8,8 @@ use super::System;
 /// Within a colour, constraints are sorted by their rows up to this many, so that a batch's lanes
 /// are about as long as each other.
 const LENGTHS: usize = 5;
+/// Before that, those that bear a load are put apart from those that may never.
+const KINDS: usize = 2 * LENGTHS;
 
 #[derive(Default)]
 pub struct Colouring {
@@ -48,9 +50,12 @@ impl Colouring {
                 let (first, next) = &mut taken[body as usize];
                 if colour < u64::BITS { *first |= 1 << colour } else { *next = colour + 1 }
             }
-            let key = colour as usize * LENGTHS + constraint.rows.len().min(LENGTHS) - 1;
+            let kind = LENGTHS * usize::from(constraint.guess.0.x == 0.0)
+                + constraint.rows.len().min(LENGTHS)
+                - 1;
+            let key = colour as usize * KINDS + kind;
             if key >= starts.len() {
-                starts.resize((colour as usize + 1) * LENGTHS, 0);
+                starts.resize((colour as usize + 1) * KINDS, 0);
             }
             starts[key] += 1;
             keys.push(key);
@@ -65,6 +70,6 @@ impl Colouring {
             starts[key] += 1;
         }
         ends.clear();
-        ends.extend(starts.iter().skip(LENGTHS - 1).step_by(LENGTHS));
+        ends.extend(starts.iter().skip(KINDS - 1).step_by(KINDS));
     }
 }

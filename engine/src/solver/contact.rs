@@ -10,7 +10,38 @@ use crate::math::lanes::{Lanes, Vectors};
 /// Linear and angular.
 type Velocity<L> = [Vectors<L>; 2];
 
+impl<L: Lanes> WideRow<L> {
+    /// How much too slowly its point is parting.
+    #[inline(always)]
+    fn shortfall(&self, parting: Vectors<L>) -> L {
+        self.target - (parting.x + parting.y * self.lever[0] + parting.z * self.lever[1])
+    }
+}
+
 impl<L: Lanes> Batch<L> {
+    /// The parting and the slipping.
+    #[inline(always)]
+    fn motion(&self, [a, b]: [Velocity<L>; 2]) -> [Vectors<L>; 2] {
+        let [first, second, normal] = self.axes;
+        let linear = a[0] + a[1].cross(self.arms[0]) - b[0] - b[1].cross(self.arms[1]);
+        let angular = a[1] - b[1];
+        [
+            Vectors::new(linear.dot(normal), angular.dot(first), angular.dot(second)),
+            Vectors::new(linear.dot(first), linear.dot(second), angular.dot(normal)),
+        ]
+    }
+
+    /// Whether any point needs an impulse.
+    #[inline(always)]
+    pub fn is_closing(&self, rows: &[WideRow<L>], velocities: &[Octet]) -> bool {
+        let [parting, _] = self.motion([self.gather(0, velocities), self.gather(1, velocities)]);
+        let mut most = L::ZERO;
+        for row in rows {
+            most = most.at_least(row.shortfall(parting) * row.inverse_mass);
+        }
+        L::any(most.above(L::ZERO))
+    }
+
     /// Returns, for each lane, the sum over its unknowns of `Δλ²` over the effective mass.
     #[inline(always)]
     pub fn solve(
@@ -20,17 +51,13 @@ impl<L: Lanes> Batch<L> {
         momentum: [L; 2],
     ) -> L {
         let sides = [self.gather(0, velocities), self.gather(1, velocities)];
-        let ([first, second, normal], [a, b]) = (self.axes, sides);
-        let linear = a[0] + a[1].cross(self.arms[0]) - b[0] - b[1].cross(self.arms[1]);
-        let angular = a[1] - b[1];
-        let mut parting = Vectors::new(linear.dot(normal), angular.dot(first), angular.dot(second));
+        let [mut parting, slipping] = self.motion(sides);
 
         // `λ ← max(λ + m (target − u), floor)` for each point in turn.
         let mut load = L::ZERO;
         for row in rows.iter_mut() {
             row.impulse.carry_on(momentum);
-            let speed = parting.x + parting.y * row.lever[0] + parting.z * row.lever[1];
-            let wanted = row.impulse.value + row.mass * (row.target - speed);
+            let wanted = row.impulse.value + row.mass * row.shortfall(parting);
             parting += row.response * row.impulse.set(wanted.at_least(row.floor));
             load += row.impulse.value;
         }
@@ -59,7 +86,6 @@ impl<L: Lanes> Batch<L> {
         }
         let mut rubbing = Vectors::ZERO;
         if self.has_friction {
-            let slipping = Vectors::new(linear.dot(first), linear.dot(second), angular.dot(normal));
             change += self.resist_slipping(
                 slipping + self.coupling.times(pressing),
                 rows,
@@ -95,7 +121,7 @@ impl<L: Lanes> Batch<L> {
 
     #[inline(always)]
     fn resist_rolling(&mut self, roll: [L; 2], load: L, momentum: [L; 2]) -> L {
-        let ([_, first, second], [a, b]) = (self.parting.0, &mut self.rolling);
+        let ([_, first, second], [a, b]) = (self.parting.columns().0, &mut self.rolling);
         a.carry_on(momentum);
         b.carry_on(momentum);
         let wanted = coulomb(
@@ -132,7 +158,7 @@ impl<L: Lanes> Batch<L> {
             leverage += (x * x + y * y).root() * row.impulse.value;
         }
         // An impulse along each tangent at the centre of pressure also turns about the normal.
-        let [x, y, twisting] = self.slipping.0;
+        let [x, y, twisting] = self.slipping.columns().0;
         let responses = [x - twisting * centre[0], y - twisting * centre[1]];
         let old = [self.grip[0].value, self.grip[1].value];
 

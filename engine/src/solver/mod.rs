@@ -223,8 +223,10 @@ fn iterate<L: Lanes>(
             history.extend(system.velocities.iter().map(|&velocity| [velocity, Octet::default()]));
             let (mut momentum, mut last, mut sweeps) = (Momentum::RESTART, 0.0, 0);
             loop {
-                let (mut change, mut worst) = batches.sweep(&mut system.velocities, momentum);
-                if has_joints {
+                let (mut change, mut worst) =
+                    batches.sweep(&mut system.velocities, &system.masses, momentum);
+                // Joints that have just been settled stay so, if no contact has stirred them.
+                if has_joints && !(sweeps == 0 && change == 0.0 && system.joints.is_direct()) {
                     let found = system.joints.sweep(&mut system.velocities, false);
                     (change, worst) = (change + found.0, max(worst, found.1));
                 }
@@ -263,12 +265,12 @@ fn iterate<L: Lanes>(
 #[inline(always)]
 fn carry_on(velocities: &mut [Octet], history: &mut [[Octet; 2]], momentum: Momentum) {
     for (Octet(velocity), [Octet(before), Octet(way)]) in velocities.iter_mut().zip(history) {
-        let parts = velocity.as_flattened_mut().iter_mut().zip(before.as_flattened_mut());
-        for ((now, before), way) in parts.zip(way.as_flattened_mut()) {
-            let onward = *way * momentum.beta;
-            *way = onward + (*now - *before) * momentum.kept;
-            *now += onward;
-            *before = *now;
+        for part in 0..2 {
+            let [now, last] = [velocity[part], before[part]].map(Narrow::from);
+            let onward = Narrow::from(way[part]) * momentum.beta;
+            way[part] = (onward + (now - last) * momentum.kept).to_array();
+            velocity[part] = (now + onward).to_array();
+            before[part] = velocity[part];
         }
     }
 }

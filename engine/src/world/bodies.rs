@@ -72,18 +72,25 @@ impl Bodies {
         found.sort_unstable();
     }
 
-    /// The same for `bounds` round the body at `index`. It seldom has to search the tree.
+    /// The same for `bounds` round the body at `index`. It seldom has to search the tree, and may
+    /// then name some that [cannot be paired](Self::can_be_paired).
     #[inline]
-    pub(super) fn list_round(&self, index: u32, bounds: &Aabb, found: &mut Vec<u32>) {
-        let Some(neighbours) = self.broad.neighbours(index, bounds) else {
-            return self.list_near(bounds, found);
-        };
-        found.clear();
-        found.extend(
-            neighbours
-                .iter()
-                .filter(|&&other| self.all.at(other).is_some_and(|it| it.kind != BodyKind::Fixed)),
-        );
+    pub(super) fn list_round<'a>(
+        &'a self,
+        index: u32,
+        bounds: &Aabb,
+        found: &'a mut Vec<u32>,
+    ) -> &'a [u32] {
+        self.broad.neighbours(index, bounds).unwrap_or_else(|| {
+            self.list_near(bounds, found);
+            found
+        })
+    }
+
+    /// Whether there is still a body at `index`, and it is no part of the ground.
+    #[inline]
+    pub(super) fn can_be_paired(&self, index: u32) -> bool {
+        self.all.at(index).is_some_and(|it| it.kind != BodyKind::Fixed)
     }
 
     pub(super) fn get(&self, id: BodyId) -> Result<&Body, Error> {

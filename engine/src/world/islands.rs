@@ -3,6 +3,9 @@
 use super::Bodies;
 use super::pairs::Pairs;
 
+/// An island of more bodies is a heap, which costs too much to step twice in a tick.
+pub const HEAP: usize = 128;
+
 /// Numbers, grouped by island.
 #[derive(Default)]
 struct Groups {
@@ -62,10 +65,10 @@ impl Islands {
         self.parents.extend(0..count);
         self.ends.clear();
         for pair in &pairs.list {
-            let [a, b] = pair.indices;
-            let [a, b] = [[a, b], [b, a]]
-                .map(|[own, other]| if bodies.at(own).is_dynamic() { own } else { other });
-            let ends = bodies.slot_of(a).zip(bodies.slot_of(b)).map(<[usize; 2]>::from);
+            let [a, b] = pair.indices.map(|index| pairs.slot_of(index));
+            let [a, b] =
+                [if pair.is_dynamic[0] { a } else { b }, if pair.is_dynamic[1] { b } else { a }];
+            let ends = a.zip(b).map(<[usize; 2]>::from);
             self.ends.push(ends);
             if let Some(slots) = ends.filter(|_| pair.is_linked) {
                 self.unite(slots);
@@ -96,6 +99,14 @@ impl Islands {
         for island in 0..islands {
             (0..).zip(slots.of(island)).for_each(|(place, &slot)| places[slot] = place);
         }
+    }
+
+    pub fn is_in_a_heap(&self, slot: usize) -> bool {
+        self.numbers
+            .get(slot)
+            .copied()
+            .flatten()
+            .is_some_and(|it| self.groups[0].of(it).len() > HEAP)
     }
 
     pub fn all(&self) -> impl Iterator<Item = Members<'_>> {

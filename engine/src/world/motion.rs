@@ -2,7 +2,7 @@
 
 use glam::{DQuat, DVec3, Quat};
 
-use crate::body::{Body, Colliders};
+use crate::body::{Body, Colliders, Spine};
 use crate::collision::{MotionBound, Pose};
 use crate::limits::MAX_SPEED;
 use crate::math::{Aabb, Frame, capped, flush, max, min};
@@ -13,6 +13,9 @@ use crate::tolerance::{MARGIN, NEGLIGIBLE};
 /// Manifolds allow for this much more swing than is foreseen, so that a small change keeps them.
 pub const HEADROOM: f64 = 1.25;
 
+/// The most that a slender body's spin across its spine grows by, as it turns about that.
+const WOBBLE: f64 = 1.15;
+
 #[derive(Clone, Copy, Debug)]
 pub struct Moving {
     pub rigid: Rigid,
@@ -21,6 +24,8 @@ pub struct Moving {
     pub reach: f64,
     pub inner_radius: f64,
     pub lever: f64,
+    spine: Option<Spine>,
+    pub is_spindly: bool,
     /// What it may stray by, however it moves.
     pub margin: f64,
     /// The size of its acceleration in free flight.
@@ -48,12 +53,15 @@ impl Moving {
         reach: 0.0,
         inner_radius: f64::MAX,
         lever: 0.0,
+        spine: None,
+        is_spindly: false,
         margin: 0.0,
         pull: 0.0,
     };
 
     pub fn new(body: &Body, gravity: DVec3) -> Self {
-        let Colliders { symmetry, reach, inner_radius, lever, .. } = body.colliders;
+        let Colliders { symmetry, reach, inner_radius, lever, spine, is_spindly, .. } =
+            body.colliders;
         let own = body.colliders.mass_properties();
         let mut rigid = Rigid {
             velocity: body.velocity.as_dvec3(),
@@ -73,7 +81,7 @@ impl Moving {
         rigid.frame.origin = rigid.frame.world_point(own.centre);
         let margin = (MARGIN.0 * reach).clamp(MARGIN.1[0], MARGIN.1[1]);
         let pull = rigid.acceleration[0].length();
-        Self { rigid, symmetry, reach, inner_radius, lever, margin, pull }
+        Self { rigid, symmetry, reach, inner_radius, lever, spine, is_spindly, margin, pull }
     }
 
     pub fn write_back(&self, body: &mut Body) {
@@ -127,10 +135,18 @@ impl Moving {
         }
     }
 
+    /// The fastest that this `tumbling` of its own moves its surface.
+    #[inline]
+    pub fn sway(&self, tumbling: f64) -> f64 {
+        let Some(Spine { along, girth }) = self.spine else { return tumbling * self.lever };
+        let across = (self.rigid.frame.axes * along.as_dvec3()).cross(self.rigid.spin).length();
+        min(tumbling * self.lever, WOBBLE * across * self.lever + tumbling * f64::from(girth))
+    }
+
     /// The most that turning for `time` moves its surface.
     #[inline]
     pub fn swing(&self, time: f64) -> f64 {
-        min(self.tumbling() * time, 1.0) * self.lever
+        min(self.sway(self.tumbling()) * time, self.lever)
     }
 
     /// What it is set to do in `time`, with room to spare.

@@ -11,6 +11,7 @@ use super::islands::{Islands, Members};
 use super::pairs::{Pairs, Pusher};
 use super::threads::{among_threads, count_shares, share_out};
 use super::{Bodies, BrokenJoint, World};
+use crate::body::BodyId;
 use crate::joint::JointId;
 use crate::limits::is_out_of_bounds;
 use crate::tolerance::{STILL_SPEED, STILL_TIME};
@@ -31,6 +32,7 @@ pub struct Scratch {
     /// By slot, once its island has been stepped and need not be again.
     outcomes: Vec<Option<Outcome>>,
     strays: Vec<usize>,
+    ranks: Vec<(u64, usize)>,
 }
 
 /// One thread's memory for stepping islands, and what became of the body in each slot.
@@ -77,7 +79,7 @@ impl World {
         self.scratch.pairs.find(&mut self.bodies, &mut self.contacts, pushers, (gravity, dt));
         self.step_islands();
         let Self { bodies, contacts, events, incidents, scratch, .. } = self;
-        let Scratch { pairs, islands, results, outcomes, .. } = scratch;
+        let Scratch { pairs, islands, results, outcomes, ranks, .. } = scratch;
         incidents.clear();
         incidents
             .extend(results.crushes.iter().filter(|it| is_final(outcomes, it.0)).map(|it| it.1));
@@ -91,8 +93,9 @@ impl World {
         }
         stop_at_the_limits(bodies, incidents);
         incidents.sort_unstable();
+        let awake = bodies.awake.len();
         bodies.awake.retain(|&index| !bodies.all[index].is_asleep());
-        keep_contacts(contacts, results, bodies, outcomes);
+        keep_contacts(contacts, (results, ranks), (bodies, bodies.awake.len() < awake), outcomes);
         self.keep_joints();
     }
 
@@ -133,7 +136,7 @@ impl World {
 
     fn step_islands(&mut self) {
         let Self { map, bodies, joints, contacts, settings, .. } = self;
-        let Scratch { pairs, islands, island, workers, due, results, outcomes, strays } =
+        let Scratch { pairs, islands, island, workers, due, results, outcomes, strays, .. } =
             &mut self.scratch;
         results.clear();
         outcomes.clear();
@@ -180,18 +183,25 @@ impl World {
             if strays.is_empty() || round + 1 == MOST_ROUNDS {
                 break;
             }
-            let mut is_settled = true;
+            due.clear();
+            let ends_in_a_heap = |slots: [usize; 2]| {
+                let [a, b] =
+                    slots.map(|slot| Some(outcomes.get(slot)?.as_ref()?.moving.rigid.frame));
+                a.zip(b)
+                    .filter(|_| slots.iter().any(|&slot| islands.is_in_a_heap(slot)))
+                    .map(Into::into)
+            };
             pairs.link_strays(
                 strays,
                 (bodies, contacts),
                 |a, b| islands.are_together(a, b),
-                |slot| {
-                    (outcomes[slot], is_settled) = (None, false);
-                },
+                ends_in_a_heap,
+                |slot| due.push(slot),
             );
-            if is_settled {
+            if due.is_empty() {
                 break;
             }
+            due.iter().for_each(|&slot| outcomes[slot] = None);
         }
     }
 }
@@ -259,15 +269,21 @@ fn stop_at_the_limits(bodies: &mut Bodies, incidents: &mut Vec<Incident>) {
 
 fn keep_contacts(
     contacts: &mut Contacts,
-    results: &mut Results,
-    bodies: &Bodies,
+    (results, ranks): (&mut Results, &mut Vec<(u64, usize)>),
+    (bodies, may_be_asleep): (&Bodies, bool),
     outcomes: &[Option<Outcome>],
 ) {
+    // They are large, so only their ranks are sorted.
+    let is_awake = |id: &BodyId| !may_be_asleep || !bodies.at(id.index()).is_asleep();
+    let standing = results
+        .contacts
+        .iter()
+        .enumerate()
+        .filter(|(_, (tag, it))| is_final(outcomes, *tag) && it.between.iter().all(is_awake));
+    ranks.clear();
+    ranks.extend(standing.map(|(place, (_, it))| (it.rank(), place)));
+    ranks.sort_unstable_by_key(|it| it.0);
     contacts.list.clear();
-    let standing = results.contacts.drain(..).filter(|it| is_final(outcomes, it.0)).map(|it| it.1);
-    contacts.list.extend(
-        standing.filter(|it| it.between.iter().all(|id| !bodies.at(id.index()).is_asleep())),
-    );
-    contacts.list.sort_unstable_by_key(|it| it.rank());
+    contacts.list.extend(ranks.iter().map(|&(_, place)| results.contacts[place].1.clone()));
     std::mem::swap(&mut contacts.manifolds, &mut results.manifolds);
 }

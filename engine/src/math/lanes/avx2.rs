@@ -108,6 +108,13 @@ impl Lanes for Avx2 {
         unsafe { with_avx2(work) }
     }
     #[inline(always)]
+    fn prefetch<T>(items: &[T]) {
+        for offset in (0..size_of_val(items)).step_by(64) {
+            unsafe { _mm_prefetch::<_MM_HINT_T0>(items.as_ptr().cast::<i8>().wrapping_add(offset)) }
+        }
+    }
+
+    #[inline(always)]
     fn splat(value: f32) -> Self {
         Self::of(unsafe { _mm256_set1_ps(value) })
     }

@@ -10,7 +10,7 @@ use std::ops::{Add, AddAssign, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 
 #[cfg(target_arch = "x86_64")]
 pub use avx2::Avx2;
-pub use vectors::{Matrices, Vectors, gather_vectors};
+pub use vectors::{Matrices, Symmetric, Vectors, gather_vectors};
 use wide::f32x4;
 
 /// The lanes that every processor has.
@@ -85,6 +85,10 @@ pub trait Lanes:
             |lane, quad| put(lane, [firsts[lane], quad]),
         );
     }
+
+    /// Asks for memory that will soon be read.
+    #[inline(always)]
+    fn prefetch<T>(_: &[T]) {}
 
     /// Runs `work` with the instructions that these lanes need.
     #[inline(always)]

@@ -105,23 +105,57 @@ impl<L: Lanes> Matrices<L> {
     pub const ZERO: Self = Self([Vectors::ZERO; 3]);
 
     #[inline(always)]
-    pub fn transposed(&self) -> Self {
-        let [a, b, c] = self.0;
-        Self([
-            Vectors::new(a.x, b.x, c.x),
-            Vectors::new(a.y, b.y, c.y),
-            Vectors::new(a.z, b.z, c.z),
-        ])
-    }
-
-    #[inline(always)]
     pub fn times(&self, vector: Vectors<L>) -> Vectors<L> {
         self.0[0] * vector.x + self.0[1] * vector.y + self.0[2] * vector.z
     }
 
+    /// Its transpose, times `vector`.
+    #[inline(always)]
+    pub fn dots(&self, vector: Vectors<L>) -> Vectors<L> {
+        Vectors::new(self.0[0].dot(vector), self.0[1].dot(vector), self.0[2].dot(vector))
+    }
+}
+
+/// A symmetric matrix in each lane.
+#[derive(Clone, Copy)]
+pub struct Symmetric<L> {
+    pub xx: L,
+    pub yy: L,
+    pub zz: L,
+    pub xy: L,
+    pub xz: L,
+    pub yz: L,
+}
+
+impl<L: Lanes> Symmetric<L> {
+    pub const ZERO: Self =
+        Self { xx: L::ZERO, yy: L::ZERO, zz: L::ZERO, xy: L::ZERO, xz: L::ZERO, yz: L::ZERO };
+
+    #[inline(always)]
+    pub fn columns(&self) -> Matrices<L> {
+        let Self { xx, yy, zz, xy, xz, yz } = *self;
+        Matrices([Vectors::new(xx, xy, xz), Vectors::new(xy, yy, yz), Vectors::new(xz, yz, zz)])
+    }
+
+    #[inline(always)]
+    pub fn times(&self, vector: Vectors<L>) -> Vectors<L> {
+        self.columns().times(vector)
+    }
+
     /// Times each column of `other`.
     #[inline(always)]
-    pub fn times_each(&self, other: &Self) -> Self {
-        Self([self.times(other.0[0]), self.times(other.0[1]), self.times(other.0[2])])
+    pub fn times_each(&self, Matrices([a, b, c]): &Matrices<L>) -> Matrices<L> {
+        Matrices([self.times(*a), self.times(*b), self.times(*c)])
+    }
+
+    /// Adds the transpose of `left` times `right`, which must be symmetric.
+    #[inline(always)]
+    pub fn add_product(&mut self, Matrices(left): &Matrices<L>, Matrices(right): &Matrices<L>) {
+        self.xx += left[0].dot(right[0]);
+        self.yy += left[1].dot(right[1]);
+        self.zz += left[2].dot(right[2]);
+        self.xy += left[0].dot(right[1]);
+        self.xz += left[0].dot(right[2]);
+        self.yz += left[1].dot(right[2]);
     }
 }

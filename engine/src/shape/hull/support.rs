@@ -13,13 +13,14 @@ impl Hull {
     /// A corner that is farthest along `toward`.
     #[inline]
     pub fn farthest(&self, toward: DVec3) -> usize {
-        if self.corners.len() > FEW_CORNERS {
-            return self.climb(toward);
-        }
         // Heights in `f32` leave the few that could be it.
-        let each = self.rough_heights(toward);
-        let [a, b, c, d] = each.clone().fold(f32x4::splat(f32::MIN), f32x4::fast_max).to_array();
-        let mut left = self.reaching(toward, max(max(a, b), max(c, d)));
+        let mut left = match self.packed.len() {
+            0 => return self.climb(toward),
+            1..=2 => self.leading::<2>(toward),
+            3..=4 => self.leading::<4>(toward),
+            5..=8 => self.leading::<8>(toward),
+            _ => self.leading::<16>(toward),
+        };
         let mut best = (f64::MIN, 0);
         if left.is_power_of_two() {
             return left.trailing_zeros() as usize;
@@ -31,6 +32,17 @@ impl Hull {
             left &= left - 1;
         }
         best.1
+    }
+
+    /// A bit for each corner that may be the farthest, of those that are packed in so many `FOURS`.
+    #[inline(always)]
+    fn leading<const FOURS: usize>(&self, toward: DVec3) -> u64 {
+        let (packed, [x, y, z]) =
+            (&self.packed[..FOURS], toward.as_vec3().to_array().map(f32x4::splat));
+        let heights: [_; FOURS] =
+            std::array::from_fn(|it| packed[it][0] * x + packed[it][1] * y + packed[it][2] * z);
+        let [a, b, c, d] = heights.into_iter().fold(heights[0], f32x4::fast_max).to_array();
+        self.reaching(heights.into_iter(), toward, max(max(a, b), max(c, d)))
     }
 
     /// How far it reaches against and along a unit `axis`, or a rounding more.
@@ -69,10 +81,10 @@ impl Hull {
     }
 
     /// A bit for each of them whose height may be `least` or more.
-    #[inline]
-    fn reaching(&self, toward: DVec3, least: f32) -> u64 {
+    #[inline(always)]
+    fn reaching(&self, heights: impl Iterator<Item = f32x4>, toward: DVec3, least: f32) -> u64 {
         let least = f32x4::splat(least - self.rounding * toward.abs().element_sum() as f32);
-        let each = self.rough_heights(toward).map(|heights| heights.simd_ge(least).to_bitmask());
+        let each = heights.map(|heights| heights.simd_ge(least).to_bitmask());
         let all =
             each.zip((0..).step_by(4)).fold(0, |all, (four, first)| all | u64::from(four) << first);
         all & u64::MAX >> (FEW_CORNERS - self.corners.len())
@@ -86,7 +98,11 @@ impl Hull {
             let each = self.spread.iter().map(|&index| self.corners[index as usize]);
             return each.filter(|corner| corner.dot(toward) >= least).for_each(visit);
         }
-        let chosen = self.reaching(toward, (least + self.balance.centre.dot(toward)) as f32);
+        let chosen = self.reaching(
+            self.rough_heights(toward),
+            toward,
+            (least + self.balance.centre.dot(toward)) as f32,
+        );
         if chosen.is_power_of_two() {
             return visit(self.corner(chosen.trailing_zeros() as usize));
         }
@@ -122,12 +138,18 @@ impl Hull {
     }
 }
 
+/// The last point is repeated, to make two fours or a greater power of two.
 pub fn packed(points: &[Vec3]) -> Vec<[f32x4; 3]> {
-    let four = |four: &[Vec3]| {
-        [0, 1, 2]
-            .map(|axis| f32x4::from([0, 1, 2, 3].map(|lane| four[lane.min(four.len() - 1)][axis])))
+    let at = |index: usize| points[index.min(points.len() - 1)];
+    let four = |four: usize| {
+        [0, 1, 2].map(|axis| f32x4::from([0, 1, 2, 3].map(|lane| at(4 * four + lane)[axis])))
     };
-    points.chunks(4).filter(|_| points.len() <= FEW_CORNERS).map(four).collect()
+    let fours = if points.len() > FEW_CORNERS {
+        0
+    } else {
+        points.len().div_ceil(4).next_power_of_two().max(2)
+    };
+    (0..fours).map(four).collect()
 }
 
 pub fn spread(corners: &[DVec3]) -> Vec<u32> {

@@ -11,67 +11,103 @@ use crate::math::max;
 /// would otherwise divide by rounding.
 const LEAST_PIVOT: f64 = 1e-12;
 
+/// Most limits are slack at any time. A place whose rows are all left out takes no part, and costs nothing.
 #[derive(Default)]
 pub struct Cholesky {
-    /// By place: the matrix's own block, and after factoring the inverse of `L`'s.
-    pub diagonal: Vec<DMat3>,
-    /// Beside the ordering's `later`: the block whose columns are this place's, and rows that one's.
-    pub below: Vec<DMat3>,
-    pub least_pivots: Vec<DVec3>,
+    places: Vec<Place>,
+    /// Where the ordering has its `later`: those that take part, each with the block whose columns
+    /// are this place's, and rows that one's.
+    below: Vec<(usize, DMat3)>,
+}
+
+#[derive(Clone, Default)]
+struct Place {
+    /// The matrix's own block, and after factoring the inverse of `L`'s.
+    own: DMat3,
+    least_pivots: DVec3,
+    below: Range<usize>,
+    is_used: bool,
 }
 
 impl Cholesky {
     pub fn resize(&mut self, ordering: &Ordering) {
-        self.diagonal.resize(ordering.nodes.len(), DMat3::ZERO);
-        self.least_pivots.resize(ordering.nodes.len(), DVec3::ZERO);
-        self.below.resize(ordering.later.len(), DMat3::ZERO);
+        self.places.resize(ordering.nodes.len(), Place::default());
+        self.below.resize(ordering.later.len(), (0, DMat3::ZERO));
     }
 
-    /// Factors, where they lie, the blocks of one group.
-    pub fn factor(&mut self, ordering: &Ordering, places: Range<usize>) {
-        for place in places.clone() {
-            let own = &mut self.diagonal[place];
-            self.least_pivots[place] = own.diagonal() * LEAST_PIVOT;
-            *own += DMat3::from_diagonal(self.least_pivots[place]);
+    /// Factors one group. `block` gives that of a place and a later one, or of a place with itself.
+    #[inline]
+    pub fn factor(
+        &mut self,
+        ordering: &Ordering,
+        group: Range<usize>,
+        is_used: impl Fn(usize) -> bool,
+        block: impl Fn(usize, usize) -> DMat3,
+    ) {
+        let Self { places, below } = self;
+        for place in group.clone().rev() {
+            places[place].is_used = is_used(place);
+            if !places[place].is_used {
+                continue;
+            }
+            let (own, entries) = (block(place, place), ordering.later_than(place));
+            let mut end = entries.start;
+            for later in ordering.later[entries.clone()].iter().map(|&it| it as usize) {
+                if places[later].is_used {
+                    below[end] = (later, block(place, later));
+                    end += 1;
+                }
+            }
+            let least_pivots = own.diagonal() * LEAST_PIVOT;
+            let own = own + DMat3::from_diagonal(least_pivots);
+            places[place] = Place { own, least_pivots, below: entries.start..end, is_used: true };
         }
-        for place in places {
-            let inverse = inverse_root(&self.diagonal[place], self.least_pivots[place]);
-            let (own, across) = (ordering.later_than(place), inverse.transpose());
-            self.diagonal[place] = inverse;
-            self.below[own.clone()].iter_mut().for_each(|block| *block *= across);
-            for first in own.clone() {
-                let (other, block) = (ordering.later[first] as usize, self.below[first]);
+        for place in group {
+            let Place { own, least_pivots, below: entries, is_used: true } = &mut places[place]
+            else {
+                continue;
+            };
+            *own = inverse_root(own, *least_pivots);
+            let (entries, across) = (entries.clone(), own.transpose());
+            below[entries.clone()].iter_mut().for_each(|(_, block)| *block *= across);
+            for first in entries.clone() {
+                let (other, block) = below[first];
                 let across = block.transpose();
-                self.diagonal[other] -= block * across;
-                let mut target = ordering.ends[other];
-                for second in first + 1..own.end {
-                    while ordering.later[target] != ordering.later[second] {
+                places[other].own -= block * across;
+                let mut target = places[other].below.start;
+                for second in first + 1..entries.end {
+                    while below[target].0 != below[second].0 {
                         target += 1;
                     }
-                    let product = self.below[second] * across;
-                    self.below[target] -= product;
+                    let product = below[second].1 * across;
+                    below[target].1 -= product;
                 }
             }
         }
     }
 
+    #[inline]
+    pub fn is_used(&self, place: usize) -> bool {
+        self.places[place].is_used
+    }
+
     /// Replaces `b` with the `x` of `A x = b`, and returns `x·b`.
-    pub fn solve(&self, ordering: &Ordering, places: Range<usize>, values: &mut [DVec3]) -> f64 {
+    pub fn solve(&self, group: Range<usize>, values: &mut [DVec3]) -> f64 {
+        let used = group.clone().zip(&self.places[group]).filter(|(_, it)| it.is_used);
         let mut work = 0.0;
-        for place in places.clone() {
-            let value = self.diagonal[place] * values[place];
+        for (place, Place { own, below, .. }) in used.clone() {
+            let value = *own * values[place];
             (values[place], work) = (value, work + value.length_squared());
-            for entry in ordering.later_than(place) {
-                values[ordering.later[entry] as usize] -= self.below[entry] * value;
+            for (later, block) in &self.below[below.clone()] {
+                values[*later] -= *block * value;
             }
         }
-        for place in places.rev() {
+        for (place, Place { own, below, .. }) in used.rev() {
             let mut value = values[place];
-            for entry in ordering.later_than(place) {
-                value -=
-                    self.below[entry].transpose_mul_vec3(values[ordering.later[entry] as usize]);
+            for (later, block) in &self.below[below.clone()] {
+                value -= block.transpose_mul_vec3(values[*later]);
             }
-            values[place] = self.diagonal[place].transpose_mul_vec3(value);
+            values[place] = own.transpose_mul_vec3(value);
         }
         work
     }

@@ -45,6 +45,9 @@ pub struct Node {
     way: DVec3,
     /// The softness of each row when it was factored, which is negative if it was left out.
     factored: DVec3,
+    /// Whether no row can be pinned or released in this solve, and whether it has also been factored.
+    is_locked: bool,
+    is_ready: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -65,8 +68,8 @@ pub struct Joints {
     joined: Vec<u32>,
     inverse_inertias: Vec<DMat3>,
     ordering: Ordering,
-    /// `J M⁻¹ Jᵀ`, as the factors hold it.
-    matrix: Cholesky,
+    /// What the ordering was found for. An island's joints seldom change, and many islands are alike.
+    ordered: Vec<Ends>,
     factors: Cholesky,
     values: Vec<DVec3>,
 }
@@ -151,6 +154,8 @@ impl Joints {
                 before,
                 way,
                 factored,
+                is_locked: false,
+                is_ready: false,
             });
             let bodies = bodies.map(|body| ((body as usize) < dynamic).then_some(body));
             self.ends.push(Ends { bodies, joint });
@@ -159,16 +164,21 @@ impl Joints {
 
     /// Once all have been added, among so many `bodies`.
     pub fn order(&mut self, bodies: usize) {
-        self.ordering.find(&self.ends, bodies);
-        self.has_loops = self.ordering.has_loops(&self.ends, bodies);
-        self.matrix.resize(&self.ordering);
-        self.factors.resize(&self.ordering);
+        if self.ends != self.ordered {
+            self.ordering.find(&self.ends, bodies);
+            self.has_loops = self.ordering.has_loops(&self.ends, bodies);
+            self.factors.resize(&self.ordering);
+            self.ordered.clone_from(&self.ends);
+        }
         self.values.resize(self.nodes.len(), DVec3::ZERO);
         self.bodies.resize(bodies, Body::default());
         self.inverse_inertias.resize(bodies, DMat3::ZERO);
-        self.joined.extend(self.nodes.iter().flat_map(|node| node.bodies));
-        self.joined.sort_unstable();
-        self.joined.dedup();
+        self.joined.resize(bodies, u32::MAX);
+        self.nodes
+            .iter()
+            .flat_map(|node| node.bodies)
+            .for_each(|body| self.joined[body as usize] = body);
+        self.joined.retain(|&body| body != u32::MAX);
     }
 
     pub fn joined(&self) -> &[u32] {
@@ -180,9 +190,9 @@ impl Joints {
         !self.ordering.is_split
     }
 
-    /// Finds `J M⁻¹ Jᵀ`, for when either has changed.
+    /// For when `J` or the masses have changed.
     pub fn weigh<'a>(&mut self, rigid: impl Fn(u32) -> &'a Rigid) {
-        let Self { nodes, bodies, inverse_inertias, ordering, matrix, .. } = self;
+        let Self { nodes, bodies, inverse_inertias, .. } = self;
         for &body in &self.joined {
             bodies[body as usize].inverse_mass = rigid(body).mobility();
             inverse_inertias[body as usize] = rigid(body).precise_inverse_inertia();
@@ -191,15 +201,12 @@ impl Joints {
             node.turning = [0, 1]
                 .map(|side| inverse_inertias[node.bodies[side] as usize] * node.angular[side]);
             node.factored = DVec3::NAN;
-        }
-        for (place, &index) in ordering.nodes.iter().enumerate() {
-            let node = &nodes[index as usize];
-            matrix.diagonal[place] = node.effect_on(node, bodies);
-            for entry in ordering.later_than(place) {
-                let other = &nodes[ordering.nodes[ordering.later[entry] as usize] as usize];
-                matrix.below[entry] = node.effect_on(other, bodies);
-            }
-            nodes[index as usize].inverse_masses = matrix.diagonal[place].diagonal();
+            let [a, b] = node.bodies.map(|body| bodies[body as usize].inverse_mass);
+            node.inverse_masses = DVec3::from_array([0, 1, 2].map(|row| {
+                let turning =
+                    |side: usize| node.angular[side].col(row).dot(node.turning[side].col(row));
+                (a + b) * node.linear.col(row).length_squared() + turning(0) + turning(1)
+            }));
         }
     }
 
@@ -209,6 +216,7 @@ impl Joints {
         self.are_on = true;
         for node in &mut self.nodes {
             node.rows.iter_mut().for_each(JointRow::begin);
+            (node.is_locked, node.is_ready) = (node.rows.iter().all(JointRow::is_locked), false);
             if !goes_on {
                 node.given = DVec3::ZERO;
             }
@@ -267,6 +275,9 @@ impl Joints {
                 }
             }
             for place in places.clone() {
+                if !self.factors.is_used(place) {
+                    continue;
+                }
                 let node = &mut self.nodes[self.ordering.nodes[place] as usize];
                 node.rows
                     .iter_mut()
@@ -286,6 +297,9 @@ impl Joints {
         let (mut is_stale, mut worst) = (false, 0.0);
         for place in places.clone() {
             let node = &mut self.nodes[self.ordering.nodes[place] as usize];
+            if std::mem::replace(&mut node.is_ready, node.is_locked) {
+                continue;
+            }
             node.rows.iter_mut().for_each(|row| row.impulse = row.pinned().unwrap_or(row.impulse));
             node.apply(&mut self.bodies);
             is_stale |= node.factored != node.softness();
@@ -294,7 +308,7 @@ impl Joints {
         if is_stale {
             self.factor(places.clone());
         }
-        for place in places.clone() {
+        for place in places.clone().filter(|&place| self.factors.is_used(place)) {
             let node = &self.nodes[self.ordering.nodes[place] as usize];
             let speeds = node.speeds(&self.bodies);
             self.values[place] = DVec3::from_array(std::array::from_fn(|at| {
@@ -303,36 +317,43 @@ impl Joints {
             }));
             worst = max(worst, self.values[place].length_squared());
         }
-        (self.factors.solve(&self.ordering, places, &mut self.values), worst)
+        (self.factors.solve(places, &mut self.values), worst)
     }
 
     fn factor(&mut self, places: Range<usize>) {
-        let Self { nodes, ordering, matrix, factors, .. } = self;
-        let softness = |place: usize| nodes[ordering.nodes[place] as usize].factored;
-        let used =
-            |place| DVec3::select(softness(place).cmplt(DVec3::ZERO), DVec3::ZERO, DVec3::ONE);
-        let masked = |block: &DMat3, columns: DVec3, rows: DVec3| {
-            let DMat3 { x_axis: x, y_axis: y, z_axis: z } = *block;
-            DMat3::from_cols(x * rows * columns.x, y * rows * columns.y, z * rows * columns.z)
-        };
-        for place in places.clone() {
-            let own = used(place);
-            // A row that is left out has a one, and so takes no part.
-            let extra = DMat3::from_diagonal(softness(place).abs());
-            factors.diagonal[place] = masked(&matrix.diagonal[place], own, own) + extra;
-            for entry in ordering.later_than(place) {
-                factors.below[entry] =
-                    masked(&matrix.below[entry], own, used(ordering.later[entry] as usize));
+        let Self { nodes, bodies, ordering, factors, .. } = self;
+        let node = |place: usize| &nodes[ordering.nodes[place] as usize];
+        let is_left_out = |place: usize| node(place).factored.cmplt(DVec3::ZERO);
+        let block = |place: usize, later: usize| {
+            let mut block = node(place).effect_on(node(later), bodies);
+            if (is_left_out(place) | is_left_out(later)).any() {
+                let [columns, rows] = [place, later].map(|it| DVec3::from(!is_left_out(it)));
+                let DMat3 { x_axis: x, y_axis: y, z_axis: z } = block;
+                block = DMat3::from_cols(
+                    x * rows * columns.x,
+                    y * rows * columns.y,
+                    z * rows * columns.z,
+                );
             }
-        }
-        factors.factor(ordering, places);
+            // A row that is left out has a one, and so takes no part.
+            if place == later {
+                block + DMat3::from_diagonal(node(place).factored.abs())
+            } else {
+                block
+            }
+        };
+        factors.factor(ordering, places, |place| !is_left_out(place).all(), block);
     }
 
     /// Pins the rows that `values` would take past a bound, and says whether there were any.
     fn pin(&mut self, places: Range<usize>) -> bool {
         let mut has_changed = false;
-        for place in places {
-            let rows = &mut self.nodes[self.ordering.nodes[place] as usize].rows;
+        for place in places.filter(|&place| self.factors.is_used(place)) {
+            let Node { rows, is_locked: false, .. } =
+                &mut self.nodes[self.ordering.nodes[place] as usize]
+            else {
+                continue;
+            };
             for (row, change) in rows.iter_mut().zip(self.values[place].to_array()) {
                 has_changed |= row.bind(row.impulse + change);
             }
@@ -345,7 +366,12 @@ impl Joints {
         let mut worst = (0.0, None);
         for &index in &self.ordering.nodes[places] {
             let node = &mut self.nodes[index as usize];
-            if node.rows.iter().all(|row| row.target().is_some() || row.speeds == JointRow::FREE) {
+            if node.is_locked
+                || node
+                    .rows
+                    .iter()
+                    .all(|row| row.target().is_some() || row.speeds == JointRow::FREE)
+            {
                 continue;
             }
             let speeds = node.speeds(&self.bodies);

@@ -16,7 +16,7 @@ const FORESTS: u32 = 16;
 const BRANCHES: u32 = 6;
 
 /// The bodies of a node that can move, and the joint that it is part of.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Ends {
     pub bodies: [Option<u32>; 2],
     pub joint: u32,

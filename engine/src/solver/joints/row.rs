@@ -48,6 +48,13 @@ impl JointRow {
         }
     }
 
+    /// Whether it is always solved for, or never.
+    #[inline]
+    pub(super) fn is_locked(&self) -> bool {
+        (self.speeds[0] == self.speeds[1] && self.most == f64::INFINITY)
+            || self.speeds == Self::FREE
+    }
+
     /// The impulse of one that is not solved for.
     #[inline]
     pub(super) fn pinned(&self) -> Option<f64> {

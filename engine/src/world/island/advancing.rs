@@ -3,11 +3,12 @@
 
 use glam::DVec3;
 
+use super::flight::is_within_the_limits;
 use super::rows::Goal;
 use super::{Island, Link, Member, Surroundings};
 use crate::collision::MotionBound;
 use crate::geometry::Solid;
-use crate::limits::{MAX_SPEED, MAX_SPIN};
+use crate::limits::MAX_SPEED;
 use crate::math::capped;
 use crate::world::motion::Moving;
 
@@ -37,7 +38,7 @@ impl Island {
             self.track_joints(step);
             self.track(0);
             if step < left {
-                self.look_ahead(around, self.span(left - step))
+                self.look_ahead(around, left - step)
             } else {
                 self.look_to_the_next_tick(around)
             }
@@ -142,13 +143,10 @@ impl Island {
                 Goal::HoldMove { step } => self.hold_arms_to_a_turn(step),
                 _ => false,
             };
-            for (place, Member { moving: Moving { rigid, symmetry, .. }, .. }) in
-                (0..).zip(&mut self.members[..self.dynamic])
-            {
-                let (velocity, spin) = (rigid.velocity.as_vec3(), rigid.spin.as_vec3());
-                if !(velocity.length_squared() <= MAX_SPEED * MAX_SPEED
-                    && spin.length_squared() <= MAX_SPIN * MAX_SPIN)
-                {
+            for (place, Member { moving, .. }) in (0..).zip(&mut self.members[..self.dynamic]) {
+                if !is_within_the_limits(moving) {
+                    let Moving { rigid, symmetry, .. } = moving;
+                    let (velocity, spin) = (rigid.velocity.as_vec3(), rigid.spin.as_vec3());
                     let held = [
                         capped(velocity, MAX_SPEED),
                         symmetry.capped_spin(rigid.frame.axes.y_axis.as_vec3(), spin),

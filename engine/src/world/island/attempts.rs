@@ -4,14 +4,14 @@
 //! a body is left sunk, or a joint open. Stepping changes nothing in the world, so the island can
 //! start again with shorter steps and more sweeps. A tick that ends well pays only for the check.
 
+use super::flight::fly;
+use super::timing::is_setting_off;
 use super::{Island, Link, Outcome, Results, Surroundings};
 use crate::math::{max, min};
-use crate::world::islands::Members;
+use crate::world::islands::{HEAP, Members};
 
 /// What each attempt multiplies the budget by.
 const CARE: [f64; 3] = [1.0, 4.0, 16.0];
-/// A larger island has one attempt, since another would stall the game.
-pub const MOST_BODIES: usize = 128;
 /// A tick may sink a body by so many slops, and at most so many metres.
 const DEEPEST: [f64; 2] = [2.0, 4.5e-3];
 
@@ -24,6 +24,9 @@ impl Island {
         results: &mut Results,
         mut report: impl FnMut(usize, Outcome),
     ) {
+        if let Some(outcome) = fly(around, members) {
+            return report(members.slots[0], outcome);
+        }
         let start = [
             results.points.len(),
             results.contacts.len(),
@@ -34,7 +37,7 @@ impl Island {
         for care in CARE {
             let points = results.points.len();
             self.attempt(around, members, care, results);
-            let is_last = self.dynamic > MOST_BODIES || self.budget.is_a_net;
+            let is_last = self.dynamic > HEAP || self.budget.is_a_net;
             let error = if is_last { 0.0 } else { self.error() };
             if error < least || care == CARE[0] {
                 least = error;
@@ -42,7 +45,8 @@ impl Island {
                 results.contacts.truncate(start[1]);
                 results.crushes.truncate(start[2]);
                 results.joints.truncate(start[3]);
-                let is_setting_off = self.is_setting_off(around.settings.dt());
+                let is_setting_off =
+                    is_setting_off([self.first_speed, self.fastest()], around.settings.dt());
                 self.unload(around, members, results, |slot, it| {
                     report(
                         slot,
@@ -62,7 +66,7 @@ impl Island {
     /// be left impaled, and the end of the tick would not show that.
     pub(super) fn note_plunges(&mut self) {
         let share = |link: &Link| self.deepest(link) / self.thinnest(link);
-        if self.dynamic <= MOST_BODIES {
+        if self.dynamic <= HEAP {
             self.worst = self.links_to_hold().map(share).fold(self.worst, max);
         }
     }

@@ -17,8 +17,7 @@ const UNPAID: [f64; 2] = [2e-3, 5e-3];
 
 impl Island {
     pub(super) fn can_bounce(&self) -> bool {
-        let patches = |link: &super::Link| &self.manifolds.patches[link.contact.patches.clone()];
-        self.links.iter().flat_map(patches).any(|patch| patch.material.restitution() > 0.0)
+        self.links.iter().any(|link| link.contact.is_bouncy)
     }
 
     /// Kinetic, and potential in each body's own free acceleration and in springs.
@@ -91,8 +90,12 @@ impl Island {
     /// `before` is the energy as the step began, if anything could bounce then.
     pub(super) fn bounce(&mut self, around: &Surroundings, step: f64, before: Option<f64>) {
         let patches = |link: &super::Link| &self.manifolds.patches[link.contact.patches.clone()];
-        let is_struck =
-            self.links.iter().flat_map(patches).any(|patch| patch.impact_speed > BOUNCE_SPEED);
+        let is_struck = self
+            .links
+            .iter()
+            .filter(|link| link.contact.is_bouncy)
+            .flat_map(patches)
+            .any(|patch| patch.impact_speed > BOUNCE_SPEED);
         // In a crush or a tear the impulse is all that a kinematic body has, and no measure of the blow.
         if !is_struck || self.joints.is_torn() || self.is_crushed() {
             return;

@@ -78,7 +78,9 @@ impl Budget {
     }
 
     fn steps(&self) -> f64 {
-        (SPARE_STEPS / (self.contacts + self.joints).max(1) as f64).clamp(STEPS[0], STEPS[1])
+        (SPARE_STEPS
+            / ((self.contacts + self.joints).max(1) as f64 * self.coarseness * self.coarseness))
+            .clamp(STEPS[0], STEPS[1])
             * self.care
     }
 

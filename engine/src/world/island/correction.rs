@@ -7,11 +7,11 @@ use std::mem::take;
 
 use glam::DVec3;
 
-use super::attempts::MOST_BODIES;
 use super::rows::{Goal, Overlaps};
 use super::{Island, Link, Member, Role, Surroundings};
 use crate::math::{max, min};
 use crate::tolerance::{AT_REST, PARTING_SPEED, STEP_TURN, STILL_TIME};
+use crate::world::islands::HEAP;
 
 /// The most passes in mid-tick, and at its end.
 const PASSES: [u32; 2] = [1, 4];
@@ -79,7 +79,7 @@ impl Island {
             ends_the_tick
                 && (!island.budget.is_coarse()
                     || island.first_speed < AT_REST.1
-                    || (island.dynamic <= MOST_BODIES && island.has_settled(around, link)))
+                    || (island.dynamic <= HEAP && island.has_settled(around, link)))
         };
         let rigour = if ends_the_tick { self.budget.rigour() as u32 } else { 1 };
         let (mut pass, most_passes) = (0, PASSES[usize::from(ends_the_tick)] * rigour);

@@ -4,11 +4,12 @@ use super::sides::Sides;
 use super::{Island, Link, Member, Role, Surroundings};
 use crate::collision::{Builder, Contact, Manifolds, MotionBound, Partner};
 use crate::math::{max, min};
+use crate::world::islands::HEAP;
 use crate::world::motion::{HEADROOM, Moving, Path, generous, relative_motion};
 use crate::world::threads::{count_shares, share_out};
 
-/// A body is slender if it reaches further than so many times its inner radius.
-const SLENDER: f64 = 12.0;
+/// A heap leaves to position correction a surprise of up to this share of the thinner body's inner radius.
+const CORRECTED: f64 = 0.1;
 
 /// One thread's memory for finding manifolds, and the link that each is for.
 #[derive(Default)]
@@ -28,8 +29,7 @@ enum Look {
 impl Island {
     #[inline]
     pub(super) fn deepest(&self, link: &Link) -> f64 {
-        let points = &self.manifolds.points[self.manifolds.points_of(&link.contact.patches)];
-        points.iter().fold(0.0, |most, point| max(most, -point.separation)).into()
+        max(-link.contact.gap(), 0.0).into()
     }
 
     /// The inner radius of its thinner body.
@@ -51,14 +51,16 @@ impl Island {
         }
     }
 
-    /// Sees that every manifold holds for what the bodies are set to do in `time`.
-    pub(super) fn look_ahead(&mut self, around: &Surroundings, time: f64) {
+    /// Sees that every manifold holds for what the bodies are set to do in a step of the time `left`.
+    pub(super) fn look_ahead(&mut self, around: &Surroundings, left: f64) {
+        let time = self.span(left);
         self.refresh(around, time, Look::Ahead);
     }
 
     /// The same as the tick ends. A contact with no points is not kept, so it need only be true now.
     pub(super) fn look_to_the_next_tick(&mut self, around: &Surroundings) {
-        self.refresh(around, self.span(around.settings.dt()), Look::ToTheNextTick);
+        let time = self.span(around.settings.dt());
+        self.refresh(around, time, Look::ToTheNextTick);
     }
 
     /// The same for velocities that have been solved for. Returns whether they would take a body
@@ -75,45 +77,62 @@ impl Island {
             *path = Path { travel: moving.rigid.velocity * time, stray: moving.swing(time) + fall };
         }
         self.stale.clear();
+        self.doubtful.clear();
         for (place, link) in self.links.iter().enumerate() {
+            let is_done =
+                look == Look::ToTheNextTick && !link.contact.is_near() && link.contact.is_true();
+            if is_done {
+                continue;
+            }
             let [first, second] = link.sides.map(|side| &self.members[side as usize]);
             let (a, b) = (first.path, second.path);
-            let is_done = || {
-                look == Look::ToTheNextTick
-                    && !link.contact.is_near()
-                    && link.contact.allows(MotionBound::NONE)
-            };
-            if !is_done()
-                && !link.contact.allows_any(a.stray + b.stray + a.travel.distance(b.travel))
-            {
+            let far = a.stray + b.stray + a.travel.distance(b.travel);
+            if !link.contact.allows_any(far) {
                 let needed = relative_motion([a, b], &second.moving.rigid.frame);
                 if !link.contact.allows(needed) {
                     let pull = if may_fall { 0.0 } else { first.moving.pull + second.moving.pull };
-                    self.stale.push((
-                        place,
-                        MotionBound { slack: needed.slack + 0.5 * pull * time * time, ..needed },
-                    ));
+                    // A correction takes no time.
+                    let time = min(time, around.settings.dt());
+                    let slack = needed.slack + 0.5 * pull * time * time;
+                    self.stale.push((place, MotionBound { slack, ..needed }));
+                    self.doubtful.push(place);
+                    continue;
                 }
+            }
+            if f64::from(link.left_out) < far {
+                self.doubtful.push(place);
             }
         }
         self.find_stale(around);
         self.budget.contacts = self.links.iter().filter(|link| link.contact.is_near()).count();
-        for place in self.first_on_the_ground..self.links.len() {
-            let (depth, side) =
-                (self.deepest(&self.links[place]), self.links[place].sides[0] as usize);
-            // The points of a body that has sunk, or of a slender one, may not show all of its depth.
-            let Member { moving: Moving { reach, inner_radius, .. }, room, .. } =
-                &mut self.members[side];
-            let is_in_doubt =
-                depth > 2.0 * self.links[place].slop || *reach > SLENDER * *inner_radius;
+        for link in &self.links[self.first_on_the_ground..] {
+            let depth = self.deepest(link);
+            // The points of a body that has sunk, or of a spindly one, may not show all of its depth.
+            let Member { moving: Moving { is_spindly, inner_radius, .. }, room, .. } =
+                &mut self.members[link.sides[0] as usize];
+            let is_in_doubt = depth > 2.0 * link.slop || *is_spindly;
             *room = if is_in_doubt { 0.0 } else { 0.5 * *inner_radius - depth };
+            *room = max(*room, link.contact.room());
         }
-        !may_fall && {
-            let found = self.stale.iter().map(|&(place, _)| &self.links[place]);
-            let mut unknown = found.chain(self.links.iter().filter(|link| link.is_left_out));
-            let share = if self.budget.is_coarse() { 1.0 } else { 0.05 };
-            unknown.any(|link| self.would_sink(link, time as f32, share * link.slop))
+        !may_fall && self.finds_a_surprise(time as f32)
+    }
+
+    /// Among the `doubtful` links. Those that are near to being one are not left out again.
+    fn finds_a_surprise(&mut self, time: f32) -> bool {
+        let mut is_surprised = false;
+        for &place in &self.doubtful {
+            let link = &self.links[place];
+            let [noted, allowed] = match () {
+                () if !self.budget.is_coarse() => [0.05 * link.slop; 2],
+                () if self.dynamic <= HEAP => [0.25 * link.slop, link.slop],
+                () => [0.25 * link.slop, max(link.slop, CORRECTED * self.thinnest(link))],
+            };
+            if self.would_sink(link, time, noted) {
+                is_surprised = is_surprised || self.would_sink(link, time, allowed);
+                self.links[place].is_urgent = true;
+            }
         }
+        is_surprised
     }
 
     fn find_stale(&mut self, around: &Surroundings) {

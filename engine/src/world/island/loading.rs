@@ -2,14 +2,13 @@
 
 use glam::DVec3;
 
-use super::attempts::MOST_BODIES;
 use super::budget::Budget;
 use super::{Island, Link, Member, Role, Surroundings};
 use crate::body::Body;
-use crate::collision::Contact;
+use crate::collision::{Contact, Pose};
 use crate::math::{max, min};
 use crate::tolerance::{PARTING_SPEED, RECYCLING, SLOP};
-use crate::world::islands::Members;
+use crate::world::islands::{HEAP, Members};
 use crate::world::motion::{Moving, Path};
 
 /// Square metres. A kilogram of a player has this moment of inertia, so that nothing turns it.
@@ -67,10 +66,13 @@ impl Island {
         self.budget = Budget::new(dt, self.dynamic, self.layers(around));
         let ground = self.guest(Role::Ground, || Moving::STILL);
         for pair in members.pairs.iter().map(|&place| &pairs.list[place]) {
-            let sides = pair.indices.map(|index| match bodies.slot_of(index) {
-                Some(slot) if bodies.at(index).is_dynamic() => around.islands.place_of(slot),
-                _ => self.guest(Role::Body(index), || pairs.start_of(bodies, index).moving),
-            });
+            let sides =
+                [0, 1].map(|side| match (pair.indices[side], pairs.slot_of(pair.indices[side])) {
+                    (_, Some(slot)) if pair.is_dynamic[side] => around.islands.place_of(slot),
+                    (index, _) => {
+                        self.guest(Role::Body(index), || pairs.start_of(bodies, index).moving)
+                    }
+                });
             self.link(around, sides, &pair.contact);
         }
         for (slot, pusher) in members.pushes.iter().map(|&place| pairs.pushes[place]) {
@@ -86,11 +88,10 @@ impl Island {
         for (place, &slot) in (0..).zip(members.slots) {
             if !self.members[place as usize].is_buried {
                 let kept = contacts.recall([bodies.id(bodies.awake[slot]); 2], &mut cursor);
-                self.link(
-                    around,
-                    [place, ground],
-                    kept.map_or(&Contact::default(), |it| &it.contact),
-                );
+                match kept {
+                    Some(kept) => self.link(around, [place, ground], &kept.contact),
+                    None => self.link(around, [place, ground], &self.in_the_air(around, place)),
+                }
             }
         }
         self.load_joints(around, members, ground);
@@ -99,12 +100,24 @@ impl Island {
         // Pairs were tracked as they were found.
         let has_moved = members.slots.iter().any(|&slot| bodies.at(bodies.awake[slot]).is_placed);
         self.track(if has_moved { 0 } else { members.pairs.len() });
-        let is_struck = || self.dynamic <= MOST_BODIES && self.fastest() > HARD_BLOW;
+        let is_struck = || self.dynamic <= HEAP && self.fastest() > HARD_BLOW;
         if (self.dynamic > 1 || members.pairs.len() > 1)
             && (!self.budget.is_coarse() || is_struck())
         {
             self.sort_links(members.pairs.len());
         }
+    }
+
+    /// The contact with the ground of a body that has none. Most such bodies are nowhere near it.
+    #[inline]
+    fn in_the_air(&self, around: &Surroundings, place: u32) -> Contact {
+        let moving = &self.members[place as usize].moving;
+        let room =
+            moving.speed() * around.settings.dt() + 2.0 * moving.path(around.settings.dt()).stray;
+        if !around.ground.is_clear_of(moving.centre(), moving.reach + room) {
+            return Contact::default();
+        }
+        Contact::apart(&Pose { position: moving.centre(), rotation: moving.rigid.rotation }, room)
     }
 
     /// A player's mass is one more dynamic member, after the bodies.
@@ -193,7 +206,8 @@ impl Island {
             ),
             weight: ((max(a.pull, b.pull) + 1.0) / max(a.rigid.inverse_mass, b.rigid.inverse_mass))
                 as f32,
-            is_left_out: false,
+            left_out: f32::MAX,
+            is_urgent: false,
             old_depth: 0.0,
             is_crushing: false,
         });

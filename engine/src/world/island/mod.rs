@@ -15,6 +15,7 @@ mod attempts;
 mod bounce;
 mod budget;
 mod correction;
+mod flight;
 mod joints;
 mod links;
 mod loading;
@@ -40,7 +41,6 @@ use crate::joint::{Joint, JointState};
 use crate::math::max;
 use crate::slots::Slots;
 use crate::solver::{Solver, System};
-use crate::tolerance::{SETTING_OFF, STILL_TIME};
 use budget::Budget;
 use rows::{Goal, Source};
 
@@ -159,8 +159,10 @@ struct Link {
     most_drift: f64,
     /// In newtons, of the lighter body, and a little more.
     weight: f32,
-    /// Whether it has a patch that the last solve was not told of.
-    is_left_out: bool,
+    /// The least gap of the patches that the last solve was not told of.
+    left_out: f32,
+    /// Whether an answer would have sunk it, so that it must not be left out again.
+    is_urgent: bool,
     /// How deep it was as the tick began, if that was well past the slop.
     old_depth: f64,
     /// Whether it is a kinematic body's, and pushed as hard as it may in the last step.
@@ -180,6 +182,8 @@ pub struct Island {
     joints: joints::Couplings,
     /// The links whose manifolds do not allow for the motion beside each.
     stale: Vec<(usize, MotionBound)>,
+    /// Those, and the links with a patch that was left out and is now within reach.
+    doubtful: Vec<usize>,
     finders: Vec<links::Finder>,
     manifolds: Manifolds,
     budget: Budget,
@@ -239,12 +243,12 @@ impl Island {
         let mut left = dt;
         let (start, free) = (self.energy(), self.in_free_fall());
         self.first_speed = self.fastest();
-        self.look_ahead(around, self.span(dt));
+        self.look_ahead(around, dt);
         let is_sunk = self.note_old_overlaps();
         self.note_open_joints();
         while left > 0.0 {
             if left < dt {
-                self.look_ahead(around, self.span(left));
+                self.look_ahead(around, left);
             }
             let energy = self.can_bounce().then(|| self.energy());
             let (step, span) = self.make_the_move(around, left);
@@ -281,13 +285,6 @@ impl Island {
     /// The speed of the fastest point of any member.
     fn fastest(&self) -> f64 {
         self.members.iter().fold(0.0, |most, it| max(most, it.moving.speed()))
-    }
-
-    /// A steady force adds speed in every tick. The trembling of a heap does so only in some, and
-    /// the heap sleeps in another.
-    fn is_setting_off(&self, dt: f64) -> bool {
-        self.first_speed > SETTING_OFF * f64::from(STILL_TIME)
-            && self.fastest() > self.first_speed + SETTING_OFF * dt
     }
 
     /// Whether every body was still and is borne up, and the move has left it so. The landing would

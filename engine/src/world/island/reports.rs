@@ -7,8 +7,8 @@ use crate::math::{max, min, rotation};
 use crate::tolerance::{CONVERGED, TOUCH_ENDS};
 use crate::world::contacts::Lasting;
 use crate::world::events::{Against, Found, Incident, Push, Touch};
-use crate::world::islands::Members;
-use crate::world::motion::Path;
+use crate::world::islands::{HEAP, Members};
+use crate::world::motion::{Moving, Path};
 
 impl Island {
     /// Of two bodies, it speaks of the one with the lower index.
@@ -138,25 +138,34 @@ impl Island {
     ) {
         let tag = (members.slots[0], around.round);
         let mut is_held_awake = self.unload_joints(around, tag, results);
-        for link in self.links.iter().filter(|link| link.contact.is_near()) {
+        // In a heap, most pairs that are apart will be so in the next tick as well.
+        let pairs = if self.dynamic > HEAP { members.pairs.len() } else { 0 };
+        let kept = self
+            .links
+            .iter()
+            .enumerate()
+            .filter(|(place, link)| *place < pairs || link.contact.is_near());
+        for (_, link) in kept {
             let sides = link.sides.map(|side| &self.members[side as usize]);
-            let points = &self.manifolds.points[self.manifolds.points_of(&link.contact.patches)];
             let between = match sides.map(|side| side.role) {
                 [Role::Body(a), Role::Body(b)] => [a, b],
                 [Role::Body(index), Role::Ground] => [index; 2],
                 _ => {
                     // An actor is in no island, so nothing would wake a body that it had been holding up.
+                    let points =
+                        &self.manifolds.points[self.manifolds.points_of(&link.contact.patches)];
                     let least = CONVERGED / sides[0].moving.rigid.inverse_mass;
                     is_held_awake |= points.iter().any(|point| f64::from(point.impulse) > least);
                     continue;
                 }
             };
             let ids = between.map(|index| around.bodies.id(index));
-            if let Some(side) =
-                between.iter().position(|&index| !around.bodies.at(index).is_dynamic())
-            {
-                is_held_awake |= around.bodies.at(between[side]).can_move();
-                if points.iter().any(|point| f64::from(point.separation) < -2.0 * link.slop) {
+            let is_kinematic =
+                |side: &&Member| side.role != Role::Ground && !side.moving.rigid.is_dynamic();
+            if let Some(side) = sides.iter().position(is_kinematic) {
+                is_held_awake |=
+                    link.contact.is_near() && around.bodies.at(between[side]).can_move();
+                if self.deepest(link) > 2.0 * link.slop {
                     results
                         .crushes
                         .push((tag, Incident::Crushed { body: ids[1 - side], by: ids[side] }));
@@ -169,33 +178,44 @@ impl Island {
             }
         }
         for (place, &slot) in members.slots.iter().enumerate() {
-            report(slot, Outcome { is_held_awake, ..self.outcome(around, place, slot) });
+            let Member { moving, swung, is_buried, .. } = self.members[place];
+            let trail =
+                self.trail.0.iter().zip(self.trail.1.iter().skip(place).step_by(self.dynamic));
+            let outcome = Outcome::new(around, slot, moving, swung, trail);
+            report(slot, Outcome { is_held_awake, is_buried, ..outcome });
         }
     }
+}
 
-    fn outcome(&self, around: &Surroundings, place: usize, slot: usize) -> Outcome {
+impl Outcome {
+    /// Turning has `swung` its surface so far, and its centre has passed through the `trail`.
+    #[inline]
+    pub(super) fn new<'a>(
+        around: &Surroundings,
+        slot: usize,
+        moving: Moving,
+        swung: f64,
+        trail: impl Iterator<Item = (&'a f64, &'a DVec3)> + Clone,
+    ) -> Self {
         let (start, dt) = (&around.pairs.starts[slot].moving, around.settings.dt());
-        let Member { moving, swung, is_buried, .. } = self.members[place];
         let (foreseen, travel) = (start.path(dt), moving.centre() - start.centre());
         // How far its centre got from a straight line, with the bulge of a fall between two steps.
         let off = |line: DVec3| {
-            let trail =
-                self.trail.0.iter().zip(self.trail.1.iter().skip(place).step_by(self.dynamic));
-            let each =
-                trail.map(|(time, centre)| centre.distance(start.centre() + line * (time / dt)));
+            let each = trail
+                .clone()
+                .map(|(time, centre)| centre.distance(start.centre() + line * (time / dt)));
             each.fold(travel.distance(line), max)
         };
         let swung = min(swung, moving.lever);
         let turned = rotation::small_turn(start.rigid.rotation, moving.rigid.rotation).length();
-        let speed = moving.rigid.velocity.length() + moving.rigid.spin.length() * moving.reach;
         Outcome {
             moving,
             path: Path { travel, stray: off(travel) + swung + 0.125 * moving.pull * dt * dt },
             has_strayed: off(foreseen.travel) + swung > foreseen.stray,
             // A body that is being moved out of an overlap has no velocity.
-            speed: max(speed, (travel.length() + turned * moving.reach) / dt),
+            speed: max(moving.speed(), (travel.length() + turned * moving.reach) / dt),
             is_held_awake: false,
-            is_buried,
+            is_buried: false,
             round: around.round,
         }
     }

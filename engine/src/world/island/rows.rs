@@ -90,7 +90,12 @@ impl Load {
     /// Of pressure, as a lever.
     #[inline]
     pub fn centre(self) -> Vec2 {
-        if self.0.x > 0.0 { Vec2::new(self.0.y, self.0.z) * (1.0 / self.0.x) } else { Vec2::ZERO }
+        // At the front of a load that is spreading, it is too small to have an inverse.
+        if self.0.x > f32::MIN_POSITIVE {
+            Vec2::new(self.0.y, self.0.z) * (1.0 / self.0.x)
+        } else {
+            Vec2::ZERO
+        }
     }
 }
 
@@ -193,7 +198,7 @@ impl Island {
     #[inline]
     fn out_of_reach(&self, link: &Link, [first, second]: [&Member; 2], goal: Goal) -> f32 {
         match goal {
-            _ if !self.budget.is_coarse() => f32::MAX,
+            _ if !self.budget.is_coarse() || link.is_urgent => f32::MAX,
             Goal::Move { step, .. } | Goal::HoldMove { step } => {
                 (0.25 * link.slop + (first.speed + second.speed) * step) as f32
             }
@@ -217,14 +222,16 @@ impl Island {
         if matches!(goal, Goal::Correct(which) if is_passed_over(which)) {
             return;
         }
-        let (limit, slop, out_of_reach) = (
-            self.limit(around, link, goal),
-            link.slop as f32,
-            self.out_of_reach(link, members, goal),
-        );
+        let (slop, out_of_reach) = (link.slop as f32, self.out_of_reach(link, members, goal));
         let is_landing = matches!(goal, Goal::Land { .. } | Goal::Bounce { .. });
+        let gap = link.contact.gap();
+        if !link.contact.is_loaded && gap > if is_landing { LANDED as f32 } else { out_of_reach } {
+            self.links[place].left_out = if is_landing { f32::MAX } else { gap };
+            return;
+        }
+        let limit = self.limit(around, link, goal);
         let landed = if is_landing { self.landed_within(link, members) } else { LANDED as f32 };
-        let (near, mut is_left_out) = (min(slop, (link.most_drift + 2.0 * LANDED) as f32), false);
+        let (near, mut left_out) = (min(slop, (link.most_drift + 2.0 * LANDED) as f32), f32::MAX);
         for index in link.contact.patches.clone() {
             let patch = &mut self.manifolds.patches[index];
             let (first, points) =
@@ -240,7 +247,7 @@ impl Island {
                 patch.impact_speed = 0.0;
             }
             if least > out_of_reach && force == 0.0 {
-                is_left_out = true;
+                left_out = min(left_out, least);
                 continue;
             }
             // A patch that was found further along the way is not touching yet, whatever its plane says.
@@ -388,7 +395,7 @@ impl Island {
             self.burden = max(self.burden, force / link.weight);
             self.sources.push(Source { link: place, patch: index, is_anchored });
         }
-        self.links[place].is_left_out = is_left_out;
+        self.links[place].left_out = left_out;
     }
 }
 

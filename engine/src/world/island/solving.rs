@@ -21,6 +21,7 @@ const LOST: f64 = 200.0;
 impl Island {
     pub(super) fn solve(&mut self, around: &Surroundings, goal: Goal) {
         if self.budget.contacts > 0 || !self.joints.is_empty() {
+            self.joints.rates = None;
             while self.solve_once(around, goal).is_none() {}
         }
     }
@@ -187,6 +188,7 @@ impl Island {
             }
             let (total, centre) = (load.0.x, load.centre());
             patch.impulse = constraint.impulse.moved(centre);
+            link.contact.is_loaded |= total > 0.0 || patch.impact_speed > 0.0;
             let is_at_its_limit = total > 0.99 * constraint.limit;
             link.is_crushing =
                 is_at_its_limit || (link.is_crushing && !matches!(goal, Goal::Move { .. }));

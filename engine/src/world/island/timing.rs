@@ -6,7 +6,7 @@ use super::sides::Sides;
 use super::{Island, Member, Role};
 use crate::collision::Point;
 use crate::math::{max, min};
-use crate::tolerance::{BOUNCE_SPEED, LANDED, LONGEST_STEP, STEP_TURN};
+use crate::tolerance::{BOUNCE_SPEED, LANDED, LONGEST_STEP, SETTING_OFF, STEP_TURN, STILL_TIME};
 use crate::world::motion::Moving;
 
 /// Seconds. A blow that has already landed is taken in a step this short.
@@ -23,10 +23,10 @@ impl Member {
 impl Island {
     /// The longest equal part of the time that is `left` for which the manifolds stay true.
     /// Their error must be within the slop, and half of any gap.
-    pub(super) fn span(&self, left: f64) -> f64 {
-        let mut longest = LONGEST_STEP / self.budget.rigour();
-        for link in self.links
-            [..if self.budget.shortest_step() < longest { self.links.len() } else { 0 }]
+    pub(super) fn span(&mut self, left: f64) -> f64 {
+        let (mut longest, shortest) =
+            (LONGEST_STEP / self.budget.rigour(), self.budget.shortest_step());
+        for link in self.links[..if shortest < longest { self.links.len() } else { 0 }]
             .iter()
             .filter(|link| link.contact.is_near())
         {
@@ -34,14 +34,10 @@ impl Island {
                 curving(link.sides.map(|side| &self.members[side as usize].moving));
             // An end that swings by more than its thickness can go through an edge that gave it no point.
             let [first, second] = link.sides.map(|side| &self.members[side as usize]);
-            let swinging =
-                if second.role == Role::Ground { rate * first.moving.lever } else { 0.0 };
+            let swinging = if second.role == Role::Ground { first.moving.sway(rate) } else { 0.0 };
             let thickness = first.moving.inner_radius;
             if curving * longest * longest > link.slop || swinging * longest > thickness {
-                let points =
-                    &self.manifolds.points[self.manifolds.points_of(&link.contact.patches)];
-                let gap = points.iter().fold(f32::MAX, |least, point| min(least, point.separation));
-                let room = 0.5 * max(gap.into(), 0.0);
+                let room = 0.5 * max(link.contact.gap().into(), 0.0);
                 longest = min(longest, ((link.slop + room) / curving).sqrt());
                 longest = min(longest, (thickness + room) / swinging);
             }
@@ -49,9 +45,12 @@ impl Island {
                 longest = STEP_TURN / rate;
             }
         }
-        longest = max(longest / self.budget.rigour(), self.budget.shortest_step());
+        longest = max(longest / self.budget.rigour(), shortest);
         if !self.joints.is_empty() {
             longest = min(longest, self.longest_for_the_joints());
+        }
+        if left <= longest {
+            return left;
         }
         left / (left / longest - 1e-6).ceil().clamp(1.0, f64::MAX)
     }
@@ -129,7 +128,7 @@ impl Island {
         {
             self.members[place as usize].is_supported = true;
         }
-        for link in &self.links {
+        for link in self.links.iter().filter(|link| link.contact.is_loaded) {
             let points = &self.manifolds.points[self.manifolds.points_of(&link.contact.patches)];
             let least = SUPPORT * link.weight;
             if points
@@ -153,6 +152,12 @@ fn curving([first, second]: [&Moving; 2]) -> (f64, f64) {
     let rates = [first.tumbling(), second.tumbling()];
     let passing = first.rigid.velocity.distance(second.rigid.velocity);
     let holds_the_normal = if second.lever > 0.0 { rates[0] + rates[1] } else { 0.25 * rates[0] };
-    let swinging = 0.5 * (rates[0] * rates[0] * first.lever + rates[1] * rates[1] * second.lever);
+    let swinging = 0.5 * (rates[0] * first.sway(rates[0]) + rates[1] * second.sway(rates[1]));
     (swinging + holds_the_normal * passing + 0.125 * first.pull, rates[0] + rates[1])
+}
+
+/// From the fastest speeds as a tick begins and ends. A steady force adds speed in every tick. The
+/// trembling of a heap does so only in some, and the heap sleeps in another.
+pub fn is_setting_off([first, last]: [f64; 2], dt: f64) -> bool {
+    first > SETTING_OFF * f64::from(STILL_TIME) && last > first + SETTING_OFF * dt
 }

@@ -25,6 +25,7 @@ const MOST_OVERLAPS: u32 = 6;
 pub struct Pair {
     /// The smaller body first.
     pub indices: [u32; 2],
+    pub is_dynamic: [bool; 2],
     /// As the tick begins.
     pub contact: Contact,
     /// Whether they must be stepped together.
@@ -66,6 +67,9 @@ pub struct Pairs {
     /// Each joint of a dynamic body that is awake, with the slots of those of its bodies that are
     /// dynamic. One alone is there twice.
     pub joints: Vec<(u32, [usize; 2])>,
+    /// By index: the slot that a body last had, which is still its own if `indices` agrees.
+    slots: Vec<u32>,
+    indices: Vec<u32>,
     swamps: Swamps,
     seekers: Vec<u32>,
     nearby: Vec<u32>,
@@ -83,6 +87,8 @@ impl Pairs {
         (self.gravity, self.dt, self.searched) = (gravity, dt, 0);
         self.strongest_pull = gravity.length() * f64::from(bodies.strongest_gravity);
         self.starts.clear();
+        self.indices.clear();
+        self.slots.resize(bodies.all.places(), 0);
         self.envelopes.clear();
         self.list.clear();
         self.pushers.clear();
@@ -114,6 +120,13 @@ impl Pairs {
         }
     }
 
+    /// Of a body that has been admitted. Most neighbours are passed over, and this spares reading them.
+    #[inline]
+    pub fn slot_of(&self, index: u32) -> Option<usize> {
+        let slot = *self.slots.get(index as usize)? as usize;
+        (self.indices.get(slot) == Some(&index)).then_some(slot)
+    }
+
     fn begin(&self, body: &Body) -> Start {
         let moving = Moving::new(body, self.gravity);
         let bounds = body.colliders.bounds(&moving.rigid.frame);
@@ -138,6 +151,8 @@ impl Pairs {
             self.follow_joints(bodies, slot);
             let start = self.begin(bodies.at(bodies.awake[slot]));
             self.starts.push(start);
+            self.indices.push(bodies.awake[slot]);
+            self.slots[bodies.awake[slot] as usize] = slot as u32;
             self.envelopes.push(start.path.bounds(start.bounds));
             bodies.broad.cover(
                 bodies.awake[slot],
@@ -184,12 +199,13 @@ impl Pairs {
             bodies.broad.list_neighbours(&self.seekers);
             for slot in slots {
                 let (index, start) = (bodies.awake[slot], &self.starts[slot]);
-                if start.is_surplus {
+                let others = if start.is_surplus {
                     self.swamps.list_partners(index, &start.moving, &mut nearby);
+                    &nearby
                 } else {
-                    bodies.list_round(index, &self.to_search(self.envelopes[slot]), &mut nearby);
-                }
-                self.search_round(slot, &nearby, bodies, (contacts, &mut cursor));
+                    bodies.list_round(index, &self.to_search(self.envelopes[slot]), &mut nearby)
+                };
+                self.search_round(slot, others, bodies, (contacts, &mut cursor));
             }
             for pair in self.list[before..].iter().filter(|pair| pair.is_linked) {
                 pair.indices.into_iter().for_each(|index| bodies.wake(index));
@@ -216,12 +232,13 @@ impl Pairs {
         let (index, envelope, mut overlaps) = (bodies.awake[slot], self.envelopes[slot], 0);
         let is_surplus = self.starts[slot].is_surplus;
         for &other in nearby {
-            let theirs = bodies.slot_of(other);
+            let theirs = self.slot_of(other);
             let is_left_to_them = |theirs: usize| {
                 theirs == slot || (theirs < slot && !is_surplus && !self.starts[theirs].is_surplus)
             };
             if theirs
                 .is_some_and(|it| is_left_to_them(it) || !self.envelopes[it].overlaps(&envelope))
+                || (theirs.is_none() && !bodies.can_be_paired(other))
                 || !can_meet(bodies, [index, other])
                 || (overlaps >= MOST_OVERLAPS && bodies.at(other).is_dynamic())
             {
@@ -251,8 +268,10 @@ impl Pairs {
                 true => ([index, other], [&self.starts[slot], partner]),
                 false => ([other, index], [partner, &self.starts[slot]]),
             };
+            let is_dynamic = [a, b].map(|it| it.moving.rigid.is_dynamic());
             let motion = relative_motion([a.path, b.path], &b.moving.rigid.frame);
-            let near = a.moving.reach + b.moving.reach + motion.slack + motion.travel.length();
+            let travel = motion.travel.length();
+            let near = a.moving.reach + b.moving.reach + motion.slack + travel;
             let thinnest = min(a.moving.inner_radius, b.moving.inner_radius);
             if a.moving.centre().distance_squared(b.moving.centre()) > near * near {
                 contact = Contact::default();
@@ -268,9 +287,12 @@ impl Pairs {
                     motion.slack,
                     &mut contacts.manifolds,
                 );
-                if !(contact.is_near()
-                    && contact.allows(MotionBound { slack: motion.slack - margin, ..motion }))
-                {
+                let needed = MotionBound { slack: motion.slack - margin, ..motion };
+                let holds = match contact.is_near() {
+                    true => contact.allows(needed),
+                    false => contact.allows_any(motion.slack + travel) || contact.allows(motion),
+                };
+                if !holds {
                     let memory = (&mut self.builder, &mut contacts.manifolds);
                     let new = Contact::find(
                         (first, Partner::Body(second)),
@@ -281,15 +303,14 @@ impl Pairs {
                     contact.renew(new, first.colliders.reach, &mut contacts.manifolds);
                 }
             }
-            let points = &contacts.manifolds.points[contacts.manifolds.points_of(&contact.patches)];
-            if points.iter().any(|point| f64::from(point.separation) < -0.5 * thinnest) {
+            if f64::from(contact.gap()) < -0.5 * thinnest {
                 overlaps += 1;
                 theirs
                     .into_iter()
                     .chain([slot])
                     .for_each(|it| self.starts[it].is_in_a_crush = true);
             }
-            self.list.push(Pair { indices, is_linked: contact.is_near(), contact });
+            self.list.push(Pair { indices, is_dynamic, is_linked: contact.is_near(), contact });
         }
         self.starts[slot].is_swamped = is_surplus || overlaps >= MOST_OVERLAPS;
     }

@@ -2,6 +2,7 @@
 
 use super::{Pair, Pairs, can_meet, in_order};
 use crate::collision::{Contact, MotionBound, may_meet};
+use crate::math::{Frame, min};
 use crate::world::Bodies;
 use crate::world::contacts::{Contacts, rank};
 use crate::world::motion::Path;
@@ -28,14 +29,16 @@ impl Pairs {
         strays: &[usize],
         (bodies, contacts): (&mut Bodies, &mut Contacts),
         are_together: impl Fn(usize, usize) -> bool,
+        ends_in_a_heap: impl Fn([usize; 2]) -> Option<[Frame; 2]>,
         mut redo: impl FnMut(usize),
     ) {
         let (known, mut nearby) = (self.list.len(), std::mem::take(&mut self.nearby));
         bodies.broad.list_neighbours(&[]);
         for &slot in strays.iter().filter(|&&slot| !self.starts[slot].is_swamped) {
             let (index, own) = (bodies.awake[slot], self.starts[slot]);
-            bodies.list_round(index, &self.to_search(self.envelopes[slot]), &mut nearby);
-            for &other in &nearby {
+            let others =
+                bodies.list_round(index, &self.to_search(self.envelopes[slot]), &mut nearby);
+            for &other in others.iter().filter(|&&other| bodies.can_be_paired(other)) {
                 let (body, partner) = (bodies.at(index), bodies.at(other));
                 let their_slot = bodies.slot_of(other);
                 if other == index
@@ -61,12 +64,21 @@ impl Pairs {
                 if !may_meet([body, partner], frames, motion) {
                     continue;
                 }
+                // In a heap, a graze that is over as the tick ends is not worth stepping it all again.
+                let thinnest = min(own.moving.inner_radius, theirs.moving.inner_radius);
+                if let Some(ends) = their_slot.and_then(|it| ends_in_a_heap([slot, it]))
+                    && motion.travel.length() + stray < 2.0 * thinnest
+                    && !may_meet([body, partner], ends.each_ref(), MotionBound::NONE)
+                {
+                    continue;
+                }
                 match place {
                     Ok(place) => self.list[place].is_linked = true,
                     Err(_) => {
                         let indices = in_order([(index, &own.moving), (other, &theirs.moving)]);
                         self.list.push(Pair {
                             indices,
+                            is_dynamic: indices.map(|index| bodies.at(index).is_dynamic()),
                             contact: Contact::default(),
                             is_linked: true,
                         });

@@ -82,6 +82,8 @@ pub struct Couplings {
     pub lifted: f64,
     /// Whether a move has found loads that its bodies were not stiffened for.
     is_overloaded: bool,
+    /// How fast they turn and ring, until the bodies are moved or pushed.
+    pub rates: Option<[f64; 2]>,
 }
 
 impl Couplings {
@@ -201,6 +203,7 @@ impl Coupling {
 impl Island {
     /// Measures the joints where the bodies now are, having moved for `time`.
     pub(super) fn track_joints(&mut self, time: f64) {
+        self.joints.rates = None;
         let (Couplings { list, rows, is_weighed, .. }, members) =
             (&mut self.joints, &mut self.members);
         *is_weighed = false;

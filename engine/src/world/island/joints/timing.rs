@@ -35,10 +35,12 @@ impl Island {
         };
     }
 
-    pub(in crate::world::island) fn longest_for_the_joints(&self) -> f64 {
+    pub(in crate::world::island) fn longest_for_the_joints(&mut self) -> f64 {
         let [turning, ringing] = self.rates();
         let shortest = min(self.budget.shortest_step(), LONGEST_STEP / STEPS_TO_TURN);
-        let for_loads = max(PHASE[1] / ringing, LONGEST_STEP / STEPS[1]);
+        // A step of a net costs too much to take twice, and stiffening keeps it steady.
+        let steps = if self.budget.is_a_net { 1.0 } else { STEPS[1] };
+        let for_loads = max(PHASE[1] / ringing, LONGEST_STEP / steps);
         min(
             min(for_loads, LONGEST_STEP / self.joints.pace.floor()),
             max(STEP_TURN / turning, shortest),
@@ -70,7 +72,10 @@ impl Island {
     }
 
     /// In radians a second: the fastest that an arm is turning, and that a load or a spring would ring.
-    fn rates(&self) -> [f64; 2] {
+    fn rates(&mut self) -> [f64; 2] {
+        if let Some(rates) = self.joints.rates {
+            return rates;
+        }
         let (mut turning, mut ringing) = (0.0, self.ringing());
         for joint in self.joints.list.iter().filter(|it| !it.is_broken) {
             let (motions, pose) = (joint.motions(&self.members), &joint.pose);
@@ -103,6 +108,6 @@ impl Island {
                 }
             }
         }
-        [turning, ringing].map(f64::sqrt)
+        *self.joints.rates.insert([turning, ringing].map(f64::sqrt))
     }
 }
