@@ -144,3 +144,16 @@ fn a_player_and_a_mover_that_fall_off_the_map_stop_at_the_limit() {
     let fallen = mover(empty, &villager(low), 120);
     assert!(fallen.is_out_of_bounds() && fallen.position().y > -16_385.0);
 }
+
+#[test]
+fn a_ball_that_glances_off_a_wall_is_stopped_by_a_mover_in_the_same_tick() {
+    let slant = Quat::from_xyzw(0.0, 0.382_683_43, 0.0, 0.923_879_5);
+    let wall = block([0.1, 1.0, 1.0], [0.0, 1.0, 0.0], BodyKind::Fixed).rotation(slant);
+    let ball = BodyDef::new(Shape::sphere(0.05).unwrap()).position(Vec3::new(-0.5, 1.0, 0.0));
+    let ball = ball.material(Material::new(0.0, 1.0).unwrap()).velocity(Vec3::X * 150.0);
+    let mut server = server(&[wall, ball], false);
+    server.add_mover(&villager(Vec3::Z * 1.2)).unwrap();
+    server.tick();
+    let end = server.world().body(BodyId::from_bits(1)).unwrap().position();
+    assert!((0.84..0.86).contains(&end.z), "{end}");
+}

@@ -53,7 +53,10 @@ impl<'a> Meeting<'a> {
             if least > slack {
                 return Err(now.distance);
             }
-            if nearest.distance <= LANDED || least >= 0.5 * nearest.distance {
+            // Whether they come within the slack must be settled, or it would depend on their boxes.
+            if nearest.distance <= LANDED
+                || (least >= 0.5 * nearest.distance && nearest.distance <= 1.05 * slack)
+            {
                 break;
             }
             let arrival = fraction + (nearest.distance - 0.5 * LANDED) / closing(nearest);

@@ -122,16 +122,12 @@ impl<L: Lanes> Batch<L> {
     #[inline(always)]
     fn resist_rolling(&mut self, roll: [L; 2], load: L, momentum: [L; 2]) -> L {
         let ([_, first, second], [a, b]) = (self.parting.columns().0, &mut self.rolling);
+        let inverse_mass = [first.y, second.z, first.z];
         a.carry_on(momentum);
         b.carry_on(momentum);
-        let wanted = coulomb(
-            [a.value, b.value],
-            roll,
-            [first.y, second.z, first.z],
-            load * self.rolling_arm,
-        );
+        let wanted = coulomb([a.value, b.value], roll, inverse_mass, load * self.rolling_arm);
         let steps = [a.set(wanted[0]), b.set(wanted[1])];
-        steps[0] * steps[0] * first.y + steps[1] * steps[1] * second.z
+        work(steps, inverse_mass)
     }
 
     #[inline(always)]
@@ -180,9 +176,7 @@ impl<L: Lanes> Batch<L> {
         let new = coulomb(old, slip, inverse_mass, load * self.friction);
         let steps = [self.grip[0].set(new[0]), self.grip[1].set(new[1])];
         self.grip[2].set(wanted - new[0] * centre[0] - new[1] * centre[1]);
-        twisted * twisted * twisting.z
-            + steps[0] * steps[0] * inverse_mass[0]
-            + steps[1] * steps[1] * inverse_mass[1]
+        twisted * twisted * twisting.z + work(steps, inverse_mass)
     }
 
     #[inline(always)]
@@ -202,6 +196,12 @@ impl<L: Lanes> Batch<L> {
             |lane, quads| to[self.bodies[side][lane] as usize].0 = quads,
         );
     }
+}
+
+/// `Δλ·A Δλ`, which is the same whichever way the tangents lie.
+#[inline(always)]
+fn work<L: Lanes>([x, y]: [L; 2], [xx, yy, xy]: [L; 3]) -> L {
+    x * (x * xx + (y + y) * xy) + y * y * yy
 }
 
 /// The impulse that stops the slip if `limit` allows it, and otherwise a step towards one of that

@@ -47,10 +47,8 @@ fn a_load_passes_through_a_body_a_thousand_times_lighter_in_a_few_hundred_sweeps
     assert_near([system.rows[0].impulse, system.rows[1].impulse], [1_000.0, 1_001.0], 2.0);
 }
 
-/// The bits of every velocity and impulse of a random heap, solved in lanes of one width.
-fn heap<L: Lanes>() -> Vec<u32> {
-    let (mut dice, mut system, mut colouring) =
-        (Dice::default(), System::default(), Colouring::default());
+fn random_heap() -> System {
+    let (mut dice, mut system) = (Dice::default(), System::default());
     let bodies = [(); 40].map(|()| body(dice.between(0.1, 9.0), dice.vector(2.0)));
     system.load(bodies.iter());
     for place in 0..120 {
@@ -64,6 +62,12 @@ fn heap<L: Lanes>() -> Vec<u32> {
             &levers[place as usize % 6..],
         );
     }
+    system
+}
+
+/// The bits of every velocity and impulse of a random heap, solved in lanes of one width.
+fn heap<L: Lanes>() -> Vec<u32> {
+    let (mut system, mut colouring) = (random_heap(), Colouring::default());
     colouring.colour(&system);
     iterate(&mut Batches::<L>::default(), &colouring, &mut Vec::new(), &mut system, EXACTLY);
     let velocities = (0..40).flat_map(|body| system.velocity(body)).flat_map(|it| it.to_array());
@@ -77,4 +81,18 @@ fn lanes_of_every_width_give_the_same_bits() {
     if Avx2::is_available() {
         assert_eq!(heap::<f32>(), heap::<Avx2>());
     }
+}
+
+#[test]
+fn a_solve_that_is_cut_short_is_the_same_however_the_tangents_lie() {
+    let [plain, turned] = [Vec2::X, Vec2::new(0.6, 0.8)].map(|turn| {
+        let mut system = random_heap();
+        for Constraint { normal, tangent, .. } in &mut system.constraints {
+            *tangent = *tangent * turn.x - normal.cross(*tangent) * turn.y;
+        }
+        system.rows.iter_mut().for_each(|row| row.lever = turn.rotate(row.lever));
+        Solver::default().solve(&mut system, Effort { most_sweeps: 6, ..EXACTLY });
+        Vec::from_iter((0..40).flat_map(|body| system.velocity(body)))
+    });
+    plain.into_iter().zip(turned).for_each(|(a, b)| assert_near(a, b, 2e-5));
 }

@@ -77,7 +77,7 @@ impl World {
     fn tick(&mut self, pushers: &[Pusher]) {
         let (gravity, dt) = (self.settings.gravity.as_dvec3(), self.settings.dt());
         self.scratch.pairs.find(&mut self.bodies, &mut self.contacts, pushers, (gravity, dt));
-        self.step_islands();
+        self.step_islands(pushers);
         let Self { bodies, contacts, events, incidents, scratch, .. } = self;
         let Scratch { pairs, islands, results, outcomes, ranks, .. } = scratch;
         incidents.clear();
@@ -134,7 +134,7 @@ impl World {
         islands.all().for_each(|members| island.each_point(&around, members, &mut visit));
     }
 
-    fn step_islands(&mut self) {
+    fn step_islands(&mut self, pushers: &[Pusher]) {
         let Self { map, bodies, joints, contacts, settings, .. } = self;
         let Scratch { pairs, islands, island, workers, due, results, outcomes, strays, .. } =
             &mut self.scratch;
@@ -151,7 +151,12 @@ impl World {
             };
             due.clear();
             due.extend(islands.all().enumerate().filter(is_due).map(|(number, _)| number));
-            let count = count_shares(bodies.awake.len()).min(due.len());
+            // What one island leaves costs more to take from a thread than the rest would save.
+            let largest = due.iter().map(|&number| islands.members(number).pairs.len()).max();
+            let is_one_heap =
+                largest.is_some_and(|it| 2 * it > pairs.list.len().max(bodies.awake.len()));
+            let count =
+                if is_one_heap { 1 } else { count_shares(bodies.awake.len()).min(due.len()) };
             if count <= 1 {
                 for members in due.iter().map(|&number| islands.members(number)) {
                     island.step(&around, members, results, |slot, it| outcomes[slot] = Some(it));
@@ -198,6 +203,7 @@ impl World {
                 ends_in_a_heap,
                 |slot| due.push(slot),
             );
+            pairs.link_strays_to_pushers(strays, (bodies, pushers), |slot| due.push(slot));
             if due.is_empty() {
                 break;
             }

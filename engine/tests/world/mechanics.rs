@@ -149,3 +149,25 @@ fn a_blow_on_a_stack_does_the_same_in_whatever_order_it_was_built() {
     });
     forwards.iter().zip(backwards).for_each(|(&one, other)| assert_near(one, other.into(), 1e-5));
 }
+
+#[test]
+fn a_fast_machine_that_passes_a_stack_changes_none_of_its_bits() {
+    let [alone, passed] = [false, true].map(|has_a_machine| {
+        let mut world = on_ground();
+        let cube = BodyDef::new(Shape::cuboid(Vec3::ONE).unwrap());
+        let at = |level: u8| Vec3::new(0.0, f32::from(level) + 0.5, 0.0);
+        let stack =
+            [0, 1, 2, 3, 4].map(|it| world.add_body(&cube.clone().position(at(it))).unwrap());
+        if has_a_machine {
+            // Its box takes in the stack, which it is a metre from.
+            let beam = BodyDef::new(Shape::cuboid(Vec3::new(0.1, 0.1, 12.0)).unwrap());
+            let slant = Quat::from_xyzw(0.0, 0.382_683_43, 0.0, 0.923_879_5);
+            let beam =
+                beam.kind(BodyKind::Kinematic).rotation(slant).position(Vec3::new(2.5, 2.0, 0.0));
+            world.add_body(&beam.velocity(slant * Vec3::Z * 40.0)).unwrap();
+        }
+        (0..3).for_each(|_| world.step());
+        stack.map(|id| world.body(id).map(|it| (it.position(), it.velocity(), it.spin())).unwrap())
+    });
+    assert_eq!(alone, passed);
+}

@@ -36,6 +36,7 @@ impl Cholesky {
     }
 
     /// Factors one group. `block` gives that of a place and a later one, or of a place with itself.
+    /// Returns how many products of blocks it took.
     #[inline]
     pub fn factor(
         &mut self,
@@ -43,8 +44,8 @@ impl Cholesky {
         group: Range<usize>,
         is_used: impl Fn(usize) -> bool,
         block: impl Fn(usize, usize) -> DMat3,
-    ) {
-        let Self { places, below } = self;
+    ) -> usize {
+        let (Self { places, below }, mut products) = (self, 0);
         for place in group.clone().rev() {
             places[place].is_used = is_used(place);
             if !places[place].is_used {
@@ -69,6 +70,7 @@ impl Cholesky {
             };
             *own = inverse_root(own, *least_pivots);
             let (entries, across) = (entries.clone(), own.transpose());
+            products += entries.len() * (entries.len() + 1) / 2;
             below[entries.clone()].iter_mut().for_each(|(_, block)| *block *= across);
             for first in entries.clone() {
                 let (other, block) = below[first];
@@ -84,6 +86,7 @@ impl Cholesky {
                 }
             }
         }
+        products
     }
 
     #[inline]

@@ -62,6 +62,8 @@ pub struct Joints {
     /// Whether they take part in the next solve.
     pub are_on: bool,
     pub has_loops: bool,
+    /// Of blocks, in factoring, since this was last taken.
+    pub products: usize,
     ends: Vec<Ends>,
     bodies: Vec<Body>,
     /// The bodies that have any.
@@ -321,7 +323,7 @@ impl Joints {
     }
 
     fn factor(&mut self, places: Range<usize>) {
-        let Self { nodes, bodies, ordering, factors, .. } = self;
+        let Self { nodes, bodies, ordering, factors, products, .. } = self;
         let node = |place: usize| &nodes[ordering.nodes[place] as usize];
         let is_left_out = |place: usize| node(place).factored.cmplt(DVec3::ZERO);
         let block = |place: usize, later: usize| {
@@ -342,7 +344,7 @@ impl Joints {
                 block
             }
         };
-        factors.factor(ordering, places, |place| !is_left_out(place).all(), block);
+        *products += factors.factor(ordering, places, |place| !is_left_out(place).all(), block);
     }
 
     /// Pins the rows that `values` would take past a bound, and says whether there were any.

@@ -144,7 +144,9 @@ impl Budget {
         CONVERGED * (self.contacts as f64).sqrt()
     }
 
-    pub fn spend(&mut self, patches: usize, sweeps: u32) {
-        self.swept += (patches + JOINT_COST * self.joints) as f64 * f64::from(sweeps);
+    /// Factoring the joints took so many `products` of blocks, each about as dear as sweeping a patch.
+    pub fn spend(&mut self, patches: usize, sweeps: u32, products: usize) {
+        self.swept +=
+            (patches + JOINT_COST * self.joints) as f64 * f64::from(sweeps) + products as f64;
     }
 }

@@ -135,7 +135,7 @@ struct Member {
     held: [DVec3; 2],
     /// How far turning has moved its surface in this tick.
     swung: f64,
-    /// Of its fastest point, as a solve begins.
+    /// Of its fastest point, as a solve of a coarse island begins.
     speed: f64,
     /// How fast the surface of a kinematic body moves, a roll aside.
     pace: f64,
@@ -242,8 +242,8 @@ impl Island {
         }
         let mut left = dt;
         let (start, free) = (self.energy(), self.in_free_fall());
-        self.first_speed = self.fastest();
         self.look_ahead(around, dt);
+        self.first_speed = self.fastest();
         let is_sunk = self.note_old_overlaps();
         self.note_open_joints();
         while left > 0.0 {
@@ -282,9 +282,23 @@ impl Island {
         }
     }
 
-    /// The speed of the fastest point of any member.
+    /// The speed of the fastest point of any member that takes part. Which others are among them
+    /// depends on their boxes, and so on the way that the world faces.
     fn fastest(&self) -> f64 {
-        self.members.iter().fold(0.0, |most, it| max(most, it.moving.speed()))
+        let speed = |place: usize| self.members[place].moving.speed();
+        let own = (0..self.dynamic).map(speed).fold(0.0, max);
+        if self.members.len() == self.dynamic + 1 {
+            return own;
+        }
+        let near =
+            self.links[..self.first_on_the_ground].iter().filter(|link| link.contact.is_near());
+        let met = near
+            .map(|link| link.sides[0].max(link.sides[1]))
+            .chain(self.system.joints.joined().iter().copied());
+        met.map(|place| place as usize)
+            .filter(|&place| place >= self.dynamic)
+            .map(speed)
+            .fold(own, max)
     }
 
     /// Whether every body was still and is borne up, and the move has left it so. The landing would

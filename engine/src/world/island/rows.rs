@@ -416,3 +416,10 @@ fn note_impact(
             .fold(patch.impact_speed, |most, it| max(most, it.1));
     }
 }
+
+#[test]
+fn the_faintest_load_has_a_centre_that_is_a_number() {
+    let mut load = Load::default();
+    load.add(1e-42, Vec2::X);
+    assert!(load.centre().is_finite());
+}

@@ -32,10 +32,9 @@ impl Island {
         self.sources.clear();
         self.places.clear();
         self.burden = 0.0;
-        let mut fastest = 0.0;
-        for member in &mut self.members {
-            member.speed = member.moving.speed();
-            fastest = max(fastest, member.speed);
+        let fastest = self.fastest();
+        if self.budget.is_coarse() {
+            self.members.iter_mut().for_each(|member| member.speed = member.moving.speed());
         }
         // Each of the two common goals gets a copy of the loop, with the others left out.
         match goal {
@@ -71,7 +70,7 @@ impl Island {
         if self.system.joints.are_on {
             sweeps += self.follow_curves(goal, effort);
         }
-        self.budget.spend(patches, sweeps);
+        self.budget.spend(patches, sweeps, std::mem::take(&mut self.system.joints.products));
         let is_kept = matches!(goal, Goal::Move { .. } | Goal::Land { .. } | Goal::Bounce { .. });
         // A bounce goes on from its landing, and cannot be taken back.
         if is_kept && self.break_a_joint(goal) && !matches!(goal, Goal::Bounce { .. }) {

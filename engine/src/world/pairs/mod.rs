@@ -71,6 +71,8 @@ pub struct Pairs {
     slots: Vec<u32>,
     indices: Vec<u32>,
     swamps: Swamps,
+    /// The slot and the pusher of each of the `pushes`, in order.
+    known: Vec<(usize, usize)>,
     seekers: Vec<u32>,
     nearby: Vec<u32>,
     builder: Builder,

@@ -6,7 +6,7 @@ use super::{Pairs, Start};
 use crate::body::{Body, BodyId, BodyKind, Collider, Colliders, Surface};
 use crate::filter::Filter;
 use crate::geometry::{AxisBox, Convex, Gap, Round, Solid, gap};
-use crate::math::{max, min};
+use crate::math::{Aabb, max, min};
 use crate::shape::{Combine, Form, Material, Shape};
 use crate::tolerance::{LONGEST_STEP, SKIN, WAKING_SPEED};
 use crate::world::Bodies;
@@ -72,6 +72,17 @@ impl Pusher {
 
     fn is_a_wall(&self) -> bool {
         matches!(self.role, Role::Wall { .. })
+    }
+
+    /// Round all of its way in `time`.
+    fn envelope(&self, time: f64) -> Aabb {
+        let travel = self.velocity.as_dvec3() * time;
+        match self.role {
+            Role::Wall { shape, .. } => shape.swept(travel).bounds(),
+            Role::Legs { capsule, .. } | Role::Mass { capsule, .. } => {
+                capsule.grown(SKIN).bounds().swept(travel.as_vec3())
+            }
+        }
     }
 
     /// The body that stands in for it.
@@ -163,37 +174,87 @@ impl Pairs {
         self.admit_woken(bodies);
     }
 
-    /// For the movers, which wake nothing. Each has a stand-in of its own for each body.
+    /// For the movers, which wake nothing.
     pub(super) fn find_stops(&mut self, bodies: &Bodies, pushers: &[Pusher]) {
-        if bodies.awake.is_empty() {
-            return;
+        if !bodies.awake.is_empty() {
+            self.each_near(bodies, pushers, Pusher::is_a_wall, |pairs, slot, source| {
+                pairs.add_stop(bodies, slot, (source, &pushers[source]));
+            });
         }
-        let mut nearby = std::mem::take(&mut self.nearby);
-        for (source, pusher) in pushers.iter().enumerate() {
-            let Role::Wall { shape, stride } = pusher.role else { continue };
-            let envelope = shape.swept(pusher.velocity.as_dvec3() * self.dt).bounds();
-            bodies.list_near(&envelope, &mut nearby);
-            for (index, slot) in nearby.iter().filter_map(|&it| Some((it, bodies.slot_of(it)?))) {
-                let body = bodies.at(index);
-                if !body.is_dynamic()
-                    || !self.envelopes[slot].overlaps(&envelope)
-                    || pusher.passed.contains(&Some(bodies.id(index)))
+    }
+
+    /// Gives each of the `strays` the pushers that it may have met unawares, and tells `redo` of it.
+    pub fn link_strays_to_pushers(
+        &mut self,
+        strays: &[usize],
+        (bodies, pushers): (&Bodies, &[Pusher]),
+        mut redo: impl FnMut(usize),
+    ) {
+        let mut known = std::mem::take(&mut self.known);
+        known.clear();
+        known.extend(self.pushes.iter().map(|&(slot, place)| (slot, self.pushers[place].2)));
+        known.sort_unstable();
+        self.each_near(
+            bodies,
+            pushers,
+            |_| true,
+            |pairs, slot, source| {
+                if strays.binary_search(&slot).is_err()
+                    || known.binary_search(&(slot, source)).is_ok()
                 {
-                    continue;
+                    return;
                 }
-                let mut wall = pusher.body();
-                if body.colliders.may_meet(&wall.colliders) {
-                    let away = body.gap_from(&shape.convex()).map_or(DVec3::ZERO, |it| it.normal);
-                    wall.velocity += (away * max(stride.as_dvec3().dot(away), 0.0)).as_vec3();
-                    let moving = &self.starts[slot].moving;
-                    let speed = moving.speed() + f64::from(wall.velocity.length());
-                    let stopping = speed / min(self.dt, LONGEST_STEP) + moving.pull;
-                    let force = FIRMNESS * f64::from(body.mass) * stopping;
-                    self.pushes.push((slot, self.pushers.len()));
-                    self.pushers.push((wall, force as f32, source));
+                if pushers[source].is_a_wall() {
+                    pairs.add_stop(bodies, slot, (source, &pushers[source]));
+                } else {
+                    let place = pairs.pushers.iter().position(|it| it.2 == source);
+                    pairs.pushes.extend(place.map(|place| (slot, place)));
+                }
+                redo(slot);
+            },
+        );
+        self.known = known;
+    }
+
+    /// Visits the slot of each dynamic body that is awake and may meet one of the `chosen` pushers, and
+    /// that one's place in their list.
+    fn each_near(
+        &mut self,
+        bodies: &Bodies,
+        pushers: &[Pusher],
+        chosen: impl Fn(&Pusher) -> bool,
+        mut visit: impl FnMut(&mut Self, usize, usize),
+    ) {
+        let mut nearby = std::mem::take(&mut self.nearby);
+        for (source, pusher) in pushers.iter().enumerate().filter(|it| chosen(it.1)) {
+            let envelope = pusher.envelope(self.dt);
+            bodies.list_near(&envelope, &mut nearby);
+            for &index in &nearby {
+                if let Some(slot) = self.slot_of(index)
+                    && bodies.at(index).is_dynamic()
+                    && self.envelopes[slot].overlaps(&envelope)
+                    && !pusher.passed.contains(&Some(bodies.id(index)))
+                    && bodies.at(index).colliders.may_meet(&pusher.body().colliders)
+                {
+                    visit(self, slot, source);
                 }
             }
         }
         self.nearby = nearby;
+    }
+
+    /// A mover has a stand-in of its own for each body.
+    fn add_stop(&mut self, bodies: &Bodies, slot: usize, (source, pusher): (usize, &Pusher)) {
+        let Role::Wall { shape, stride } = pusher.role else { return };
+        let (body, mut wall) = (bodies.at(bodies.awake[slot]), pusher.body());
+        let away = body.gap_from(&shape.convex()).map_or(DVec3::ZERO, |it| it.normal);
+        wall.velocity += (away * max(stride.as_dvec3().dot(away), 0.0)).as_vec3();
+        let Start { moving, path, .. } = &self.starts[slot];
+        let speed =
+            max(moving.speed(), path.travel.length() / self.dt) + f64::from(wall.velocity.length());
+        let stopping = speed / min(self.dt, LONGEST_STEP) + moving.pull;
+        let force = FIRMNESS * f64::from(body.mass) * stopping;
+        self.pushes.push((slot, self.pushers.len()));
+        self.pushers.push((wall, force as f32, source));
     }
 }
