@@ -157,3 +157,16 @@ fn a_ball_that_glances_off_a_wall_is_stopped_by_a_mover_in_the_same_tick() {
     let end = server.world().body(BodyId::from_bits(1)).unwrap().position();
     assert!((0.84..0.86).contains(&end.z), "{end}");
 }
+
+#[test]
+fn a_mover_steps_onto_a_crate_on_a_lift_and_not_onto_one_that_flies_up() {
+    for is_on_the_lift in [true, false] {
+        let lift = block([9.0, 0.2, 9.0], [0.0, 0.9, 0.0], BodyKind::Kinematic);
+        let lift = lift.velocity(Vec3::Y * if is_on_the_lift { 3.0 } else { 0.0 });
+        let low =
+            block([2.0, 0.2, 2.0], [1.35, 1.1, 0.0], BodyKind::Dynamic).velocity(Vec3::Y * 3.0);
+        let walker = villager(Vec3::Y).velocity(Vec3::X * 2.0);
+        let x = mover(server(&[lift, low], true), &walker, 6).position().x;
+        assert_eq!(x > 0.1, is_on_the_lift, "{x}");
+    }
+}

@@ -9,7 +9,7 @@ use crate::geometry::{AxisBox, Gap};
 use crate::limits::MAX_SPEED;
 use crate::math::{across, min};
 use crate::solids::Struck;
-use crate::tolerance::{ARRIVED, MOVER_SKIN, TOUCH};
+use crate::tolerance::{ARRIVED, BOUNCE_SPEED, MOVER_SKIN, TOUCH};
 use crate::world::WorldSettings;
 
 /// The least upward part of a normal that a mover stands on: 45°, with room for rounding.
@@ -82,7 +82,8 @@ impl Motion<'_> {
             && self.advance(DVec3::Y * (start.centre.y - raised.centre.y)).is_none_or(|stop| {
                 // The steep side of a kerb or a pipe ends. That of a hill is still there further on.
                 let uphill = -stop.normal.with_y(0.0).normalize_or(-way);
-                stop.normal.y >= WALKABLE || self.nearby.sweep(&raised, uphill * height).is_none()
+                (stop.normal.y >= WALKABLE || self.nearby.sweep(&raised, uphill * height).is_none())
+                    && !self.is_flying_up(stop.struck, &start)
             });
         if !is_a_step {
             self.shape = start;
@@ -90,7 +91,17 @@ impl Motion<'_> {
         is_a_step
     }
 
-    /// The same, from only as far up as its sole alone would have to go.
+    /// Whether it is a loose body that rises from the ground under `shape`. What a mover stands on feels
+    /// nothing of it, and would fly on into it.
+    fn is_flying_up(&mut self, struck: Struck, shape: &AxisBox) -> bool {
+        let (rise, is_loose) = self.nearby.solids.rise_of(struck);
+        is_loose && {
+            let ground = self.nearby.sweep(shape, DVec3::NEG_Y * SOLE);
+            rise > BOUNCE_SPEED + ground.map_or(0.0, |it| self.nearby.solids.rise_of(it.struck).0)
+        }
+    }
+
+    /// As [`Self::step_up`], from only as far up as its sole alone would have to go.
     fn step_under_a_lintel(&mut self, stride: DVec3, height: f64, rival: DVec3) -> bool {
         let (whole, half) = (self.shape, min(self.shape.half.y, SOLE));
         let sole = whole.centre - DVec3::Y * (whole.half.y - half);

@@ -195,6 +195,13 @@ impl<'a> Solids<'a> {
         Self { finds_sensors: true, ..self }
     }
 
+    /// How fast it rises, and whether it is a dynamic body.
+    pub(crate) fn rise_of(&self, struck: Struck) -> (f32, bool) {
+        let (Struck::Body(id), Some(bodies)) = (struck, self.bodies) else { return (0.0, false) };
+        let body = bodies.at(id.index());
+        (body.velocity.y, body.is_dynamic())
+    }
+
     /// The view with only what cannot be pushed.
     pub(crate) fn without_dynamic(self) -> Self {
         Self { finds_dynamic: false, ..self }

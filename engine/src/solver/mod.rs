@@ -34,7 +34,7 @@ use glam::{Mat3, Vec3};
 #[cfg(target_arch = "x86_64")]
 use crate::math::lanes::Avx2;
 use crate::math::lanes::{Lanes, Narrow, Quad};
-use crate::math::{max, min};
+use crate::math::max;
 use ballast::Ballast;
 use batch::{Batches, Momentum};
 use colouring::Colouring;
@@ -46,8 +46,6 @@ const FEW_BODIES: usize = 6;
 /// How many sweeps are made with ballast, and without it, in turn. Fewer, and the true masses
 /// are left unsettled.
 const STINT: u32 = 96;
-/// A solve that takes no more sweeps than this is about as near its answer as its last change.
-const QUICK: f32 = 12.0;
 /// A solve that must have so many sweeps bears a load.
 const HEAVY_BURDEN: u32 = 16;
 
@@ -234,14 +232,8 @@ fn iterate<L: Lanes>(
                 }
                 sweeps += 1;
                 // Once there is work to do it is done well, or a slow sway would soon call for more.
-                // And the longer it has taken, the less of what is left shows in one sweep.
-                let enough = match sweeps <= effort.least_sweeps.max(1) {
-                    true => effort.tolerance,
-                    false => {
-                        0.5 * effort.tolerance
-                            * min(QUICK / (sweeps - effort.least_sweeps) as f32, 1.0)
-                    }
-                };
+                let enough =
+                    effort.tolerance * if sweeps <= effort.least_sweeps.max(1) { 1.0 } else { 0.5 };
                 let has_converged = || {
                     worst <= enough * enough
                         || (worst <= 1e4 * enough * enough

@@ -5,25 +5,28 @@
 
 use std::ops::Range;
 
-/// Runs a whole tick of so many `bodies` on one of rayon's threads, if it is going to use them. From
+/// Runs a whole tick of so many `shares` on one of rayon's threads, if it is going to use them. From
 /// any other, each part that is shared would wait for one thread to wake and then for another.
 #[inline]
 #[cfg_attr(not(feature = "parallel"), expect(unused_variables))]
-pub fn among_threads(bodies: usize, tick: impl FnOnce() + Send) {
+pub fn among_threads(shares: usize, tick: impl FnOnce() + Send) {
     #[cfg(feature = "parallel")]
-    if count_shares(bodies) > 1 {
+    if shares > 1 {
         return rayon::scope(|_| tick());
     }
     tick();
 }
 
-/// For work of this size, in bodies or in manifolds.
-pub fn count_shares(size: usize) -> usize {
+/// For work of this `size`, in colliders or in manifolds.
+#[cfg_attr(not(feature = "parallel"), expect(unused_variables))]
+pub fn count_shares(size: impl FnOnce() -> usize) -> usize {
     #[cfg(feature = "parallel")]
-    if size >= 64 && rayon::current_num_threads() > 1 {
+    if let size @ 64.. = size()
+        && rayon::current_num_threads() > 1
+    {
         return (size / 32).min(4 * rayon::current_num_threads());
     }
-    size.min(1)
+    1
 }
 
 /// Gives each of the first `count` shares its run of so many `jobs`, and returns those shares.

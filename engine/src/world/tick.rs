@@ -57,7 +57,7 @@ impl std::fmt::Debug for Scratch {
 
 impl World {
     pub(super) fn advance(&mut self, pushers: &[Pusher]) {
-        among_threads(self.bodies.awake.len(), || self.tick(pushers));
+        among_threads(shares_of(&self.bodies), || self.tick(pushers));
     }
 
     /// What the pushers of the tick just taken were given. Each one's come in a fixed order.
@@ -155,8 +155,7 @@ impl World {
             let largest = due.iter().map(|&number| islands.members(number).pairs.len()).max();
             let is_one_heap =
                 largest.is_some_and(|it| 2 * it > pairs.list.len().max(bodies.awake.len()));
-            let count =
-                if is_one_heap { 1 } else { count_shares(bodies.awake.len()).min(due.len()) };
+            let count = if is_one_heap { 1 } else { shares_of(bodies).min(due.len()) };
             if count <= 1 {
                 for members in due.iter().map(|&number| islands.members(number)) {
                     island.step(&around, members, results, |slot, it| outcomes[slot] = Some(it));
@@ -210,6 +209,12 @@ impl World {
             due.iter().for_each(|&slot| outcomes[slot] = None);
         }
     }
+}
+
+/// Among how many a tick is shared. A few compounds can be as much work as many plain bodies.
+fn shares_of(bodies: &Bodies) -> usize {
+    let colliders = |&index: &u32| bodies.at(index).colliders().len();
+    count_shares(|| bodies.awake.iter().map(colliders).sum())
 }
 
 /// Whether what was found for a slot in a round still stands.

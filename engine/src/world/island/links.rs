@@ -146,7 +146,7 @@ impl Island {
             )
         };
         let reach = |link: &Link| members[link.sides[0] as usize].moving.reach;
-        let count = count_shares(stale.len());
+        let count = count_shares(|| stale.len());
         if count <= 1 {
             for &(place, needed) in stale.iter() {
                 let (new, reach) =

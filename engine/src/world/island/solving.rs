@@ -7,7 +7,7 @@ use super::sides::Sides;
 use super::{Island, Member, Role, Surroundings};
 use crate::collision::Point;
 use crate::math::{flush, max, min};
-use crate::solver::{Effort, Friction};
+use crate::solver::{Constraint, Effort, Friction};
 use crate::tolerance::{AT_REST, JOINT_SLOP};
 
 /// In weights of its whole island: the most that a steady load may be. Bodies that are wedged
@@ -131,14 +131,16 @@ impl Island {
         let change = |place: usize, it: &Member| {
             (system.velocity(place)[0] - it.moving.rigid.velocity.as_vec3()).as_dvec3()
         };
-        // Many sweeps round away some momentum. Where nothing else has a share of it, it is given back.
+        // Sweeps round away some momentum, tick after tick if the bodies press on each other. Where
+        // nothing else has a share of it, it is given back.
         let mut lost = DVec3::ZERO;
-        if sweeps > 8
+        let is_inside = |it: &Constraint| {
+            (it.bodies[0].max(it.bodies[1]) as usize) < bodies.len()
+                || system.rows[it.rows.clone()].iter().all(|row| row.impulse == 0.0)
+        };
+        if (sweeps > 8 || !self.joints.is_empty())
             && !self.joints.reaches_past(bodies.len())
-            && system
-                .constraints
-                .iter()
-                .all(|it| (it.bodies[0].max(it.bodies[1]) as usize) < bodies.len())
+            && system.constraints.iter().rev().all(is_inside)
         {
             let impulses = bodies
                 .iter()
