@@ -169,3 +169,28 @@ fn damage_under_a_matching_checksum_never_panics() {
     let mut check = QuickCheck::new().rng(Gen::from_size_and_seed(16, 1)).tests(5_000);
     check.quickcheck(survives as fn(_) -> _);
 }
+
+#[test]
+fn a_heap_that_is_restored_as_it_falls_keeps_its_bits_in_under_500_bytes_a_body() {
+    let mut world = on_ground();
+    let shapes = [Shape::cuboid(Vec3::splat(0.5)), Shape::cylinder(0.25, 0.25)].map(Result::unwrap);
+    for index in 0..216_u8 {
+        let place = Vec3::from([index % 6, index / 36, index / 6 % 6].map(f32::from));
+        let at = place * 0.52 + Vec3::new(0.1 * place.y, 0.3, 0.07 * place.y);
+        world
+            .add_body(&BodyDef::new(shapes[usize::from(index % 5 / 3)].clone()).position(at))
+            .unwrap();
+    }
+    let mut copy = world.clone();
+    for tick in 0..60 {
+        let snapshot = world.snapshot();
+        assert!(
+            snapshot == copy.snapshot() && snapshot.len() < 216 * 500,
+            "{tick}: {}",
+            snapshot.len()
+        );
+        copy.restore(&snapshot).unwrap();
+        world.step();
+        copy.step();
+    }
+}

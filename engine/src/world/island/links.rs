@@ -57,7 +57,7 @@ impl Island {
         self.refresh(around, time, Look::Ahead);
     }
 
-    /// The same as the tick ends. A contact with no points is not kept, so it need only be true now.
+    /// The same as the tick ends. A contact with no points need only be true now.
     pub(super) fn look_to_the_next_tick(&mut self, around: &Surroundings) {
         let time = self.span(around.settings.dt());
         self.refresh(around, time, Look::ToTheNextTick);
