@@ -35,7 +35,9 @@ proptest! {
                     solids.overlaps(&shape.at(stop + hit.normal * push, rotation).unwrap(), &mut found);
                     prop_assert_eq!(found.len().min(1), count, "{:?} {:?}", shape, hit);
                 }
-                prop_assert!((found[0].depth - 1e-3).abs() < 1e-4, "{:?} {:?}", shape, found);
+                // Beside a corner, another way out may be shorter than the way in.
+                let least = if found[0].normal.dot(hit.normal) > 0.999 { 9e-4 } else { 0.0 };
+                prop_assert!((least..1.1e-3).contains(&found[0].depth), "{:?} {:?}", shape, found);
                 // The point is on the shape too.
                 let mut alone = in_space();
                 alone.add_body(&BodyDef::new(shape.clone()).position(stop).rotation(rotation)).unwrap();

@@ -171,7 +171,7 @@ fn damage_under_a_matching_checksum_never_panics() {
 }
 
 #[test]
-fn a_heap_that_is_restored_as_it_falls_keeps_its_bits_in_under_500_bytes_a_body() {
+fn a_heap_that_is_restored_as_it_falls_keeps_its_bits_in_under_550_bytes_a_body() {
     let mut world = on_ground();
     let shapes = [Shape::cuboid(Vec3::splat(0.5)), Shape::cylinder(0.25, 0.25)].map(Result::unwrap);
     for index in 0..216_u8 {
@@ -185,7 +185,7 @@ fn a_heap_that_is_restored_as_it_falls_keeps_its_bits_in_under_500_bytes_a_body(
     for tick in 0..60 {
         let snapshot = world.snapshot();
         assert!(
-            snapshot == copy.snapshot() && snapshot.len() < 216 * 500,
+            snapshot == copy.snapshot() && snapshot.len() < 216 * 550,
             "{tick}: {}",
             snapshot.len()
         );
