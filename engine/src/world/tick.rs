@@ -240,7 +240,12 @@ fn move_body(bodies: &mut Bodies, pairs: &Pairs, slot: usize, outcome: Option<&O
         moving.rigid.frame.origin =
             glam::DVec3::select(body.locks[0].into(), start, moving.centre());
     }
+    let (start, pose) = (&pairs.starts[slot].moving.rigid, (body.position, body.rotation));
     moving.write_back(body);
+    // The way to its centre of mass and back would round a pose that has not changed.
+    if (moving.centre(), moving.rigid.rotation) == (start.frame.origin, start.rotation) {
+        (body.position, body.rotation) = pose;
+    }
     body.obey_locks();
     body.is_placed = outcome.is_buried || (body.is_placed && pairs.starts[slot].is_in_a_crush);
     body.still_time = if outcome.speed < STILL_SPEED { body.still_time + dt as f32 } else { 0.0 };

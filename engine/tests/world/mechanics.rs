@@ -171,3 +171,19 @@ fn a_fast_machine_that_passes_a_stack_changes_none_of_its_bits() {
     });
     assert_eq!(alone, passed);
 }
+
+proptest! {
+    #[test]
+    fn a_weightless_hull_that_nothing_touches_keeps_its_pose(
+        rotation in any_rotation(),
+        at in any_vector(0.01),
+    ) {
+        let points = [Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::Z];
+        let (mut world, hull) = (in_space(), BodyDef::new(Shape::hull(&points).unwrap()));
+        let id = world.add_body(&hull.position(at).rotation(rotation)).unwrap();
+        let pose = |world: &World| world.body(id).map(|it| (it.precise_position(), it.rotation()));
+        let before = pose(&world);
+        (0..3).for_each(|_| world.step());
+        prop_assert_eq!(pose(&world), before);
+    }
+}

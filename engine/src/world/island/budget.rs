@@ -77,19 +77,27 @@ impl Budget {
         self.coarseness > 1.0
     }
 
-    fn steps(&self) -> f64 {
-        (SPARE_STEPS
-            / ((self.contacts + self.joints).max(1) as f64 * self.coarseness * self.coarseness))
-            .clamp(STEPS[0], STEPS[1])
-            * self.care
+    /// With so many times less to spare.
+    fn steps(&self, thrift: f64) -> f64 {
+        let size = (self.contacts + self.joints).max(1) as f64;
+        (SPARE_STEPS / (size * thrift)).clamp(STEPS[0], STEPS[1]) * self.care
+    }
+
+    fn steps_for_depth(&self) -> f64 {
+        self.steps(self.coarseness * self.coarseness)
     }
 
     pub fn shortest_step(&self) -> f64 {
-        1.0 / (60.0 * self.steps())
+        1.0 / (60.0 * self.steps_for_depth())
+    }
+
+    /// A coarse island may sink further, but what spins must still not pass through its neighbours.
+    pub fn shortest_turn(&self) -> f64 {
+        1.0 / (60.0 * self.steps(1.0))
     }
 
     pub fn can_cut(&self) -> bool {
-        self.cuts + 2.0 < self.steps() * self.sixtieths && self.thrift() > 0.5
+        self.cuts + 2.0 < self.steps_for_depth() * self.sixtieths && self.thrift() > 0.5
     }
 
     pub fn cut(&mut self) {

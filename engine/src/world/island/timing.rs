@@ -25,7 +25,8 @@ impl Island {
     /// Their error must be within the slop, and half of any gap.
     pub(super) fn span(&mut self, left: f64) -> f64 {
         let (mut longest, shortest) =
-            (LONGEST_STEP / self.budget.rigour(), self.budget.shortest_step());
+            (LONGEST_STEP / self.budget.rigour(), self.budget.shortest_turn());
+        let mut turning = 0.0;
         for link in self.links[..if shortest < longest { self.links.len() } else { 0 }]
             .iter()
             .filter(|link| link.contact.is_near())
@@ -41,11 +42,11 @@ impl Island {
                 longest = min(longest, ((link.slop + room) / curving).sqrt());
                 longest = min(longest, (thickness + room) / swinging);
             }
-            if rate * longest > STEP_TURN {
-                longest = STEP_TURN / rate;
-            }
+            turning = max(turning, rate);
         }
-        longest = max(longest / self.budget.rigour(), shortest);
+        let for_turning = max(STEP_TURN / turning / self.budget.rigour(), shortest);
+        longest =
+            min(max(longest / self.budget.rigour(), self.budget.shortest_step()), for_turning);
         if !self.joints.is_empty() {
             longest = min(longest, self.longest_for_the_joints());
         }
