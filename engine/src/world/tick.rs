@@ -152,11 +152,11 @@ impl World {
             due.clear();
             due.extend(islands.all().enumerate().filter(is_due).map(|(number, _)| number));
             // What one island leaves costs more to take from a thread than the rest would save.
-            let largest = due.iter().map(|&number| islands.members(number).pairs.len()).max();
-            let is_one_heap =
-                largest.is_some_and(|it| 2 * it > pairs.list.len().max(bodies.awake.len()));
-            let count = if is_one_heap { 1 } else { shares_of(bodies).min(due.len()) };
-            if count <= 1 {
+            let has_most_pairs = |&number: &usize| {
+                2 * islands.members(number).pairs.len() > pairs.list.len().max(bodies.awake.len())
+            };
+            let count = shares_of(bodies).min(due.len());
+            if count <= 1 || due.iter().any(has_most_pairs) {
                 for members in due.iter().map(|&number| islands.members(number)) {
                     island.step(&around, members, results, |slot, it| outcomes[slot] = Some(it));
                 }

@@ -77,10 +77,10 @@ impl Budget {
         self.coarseness > 1.0
     }
 
-    /// With so many times less to spare.
-    fn steps(&self, thrift: f64) -> f64 {
+    /// With so many times `fewer` to spare.
+    fn steps(&self, fewer: f64) -> f64 {
         let size = (self.contacts + self.joints).max(1) as f64;
-        (SPARE_STEPS / (size * thrift)).clamp(STEPS[0], STEPS[1]) * self.care
+        (SPARE_STEPS / (size * fewer)).clamp(STEPS[0], STEPS[1]) * self.care
     }
 
     fn steps_for_depth(&self) -> f64 {

@@ -228,13 +228,14 @@ impl Pairs {
         let mut nearby = std::mem::take(&mut self.nearby);
         for (source, pusher) in pushers.iter().enumerate().filter(|it| chosen(it.1)) {
             let envelope = pusher.envelope(self.dt);
+            let colliders = std::cell::LazyCell::new(|| pusher.body().colliders);
             bodies.list_near(&envelope, &mut nearby);
             for &index in &nearby {
                 if let Some(slot) = self.slot_of(index)
                     && bodies.at(index).is_dynamic()
                     && self.envelopes[slot].overlaps(&envelope)
                     && !pusher.passed.contains(&Some(bodies.id(index)))
-                    && bodies.at(index).colliders.may_meet(&pusher.body().colliders)
+                    && bodies.at(index).colliders.may_meet(&colliders)
                 {
                     visit(self, slot, source);
                 }
