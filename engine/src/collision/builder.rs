@@ -129,10 +129,11 @@ impl Builder {
         let Self { candidates, ranked, kept, .. } = self;
         let cell = |Candidate { normal, arm, source, .. }: &Candidate| {
             let [normal, arm] = [normal, arm].map(|it| frame.local_vector(*it));
-            let (facing, place) = (normal.abs().max_position(), (arm * (CELLS / reach)).floor());
-            let side = 2 * facing as i8 + i8::from(normal[facing] < 0.0);
+            // Of 26 directions. With fewer, a wall could stand in for the floor that it leans over.
+            let (facing, place) = ((normal * 1.4).round(), (arm * (CELLS / reach)).floor());
+            let side = facing.dot(DVec3::new(1.0, 3.0, 9.0)) as i8;
             // A face that is still ahead may turn out to be hidden, and must not stand in for one here.
-            let side = if let Source::FaceAhead(_) = source { side + 6 } else { side };
+            let side = if let Source::FaceAhead(_) = source { side + 27 } else { side };
             [side, place.x as i8, place.y as i8, place.z as i8]
         };
         ranked.clear();

@@ -257,6 +257,11 @@ impl Visitor<'_> {
     fn sank_through(&self, facet: &Facet, corner: DVec3) -> bool {
         let spoke = Segment { start: self.shape.centre(), end: corner };
         let is_over = facet.is_under(corner, |_| OVERHANG);
+        // A surface that is crossed far behind this one's plane is another.
+        let is_joined = |share: f64| {
+            let crossing = spoke.start.lerp(corner, share);
+            -facet.height(crossing) <= crossing.distance(corner) + SHALLOW
+        };
         let crosses = |&index: &u32| {
             let other = self.map.triangle(self.map.face(index));
             let is_beside = |edge: &Edge| match *edge {
@@ -269,7 +274,7 @@ impl Visitor<'_> {
             };
             (other.normal.dot(facet.normal).abs() >= SAME_SURFACE
                 || (!is_over && facet.face.edges.iter().any(is_beside)))
-                && other.pierced_by(&spoke).is_some()
+                && other.pierced_by(&spoke).is_some_and(is_joined)
         };
         let under = corner - facet.normal * facet.height(corner);
         (is_over && self.shape.distance_to(under) <= TOUCH)

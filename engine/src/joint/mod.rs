@@ -48,7 +48,7 @@ pub(crate) struct JointState {
     pub braced: f32,
     /// The steps in a sixtieth of a second that its island has lately needed, and as a fraction how lately.
     pub pace: f32,
-    /// In joules: its share of the energy that its island may gain back.
+    /// In joules: its share of the energy that its island may gain back or, under 0, has yet to give up.
     pub credit: f32,
 }
 

@@ -58,11 +58,7 @@ impl Joint {
         let ([a, b, c, d, e, f, g, h], [i, force, torque]) = (from.sparse()?, from.sparse()?);
         let (loads, [load, braced, pace, credit]) = ([a, b, c, d, e, f, g, h, i], from.floats()?);
         require(
-            load >= 0.0
-                && braced >= 0.0
-                && credit >= 0.0
-                && (0.0..1e3).contains(&pace)
-                && first != Some(second),
+            load >= 0.0 && braced >= 0.0 && (0.0..1e3).contains(&pace) && first != Some(second),
             "joint",
         )?;
         Ok(Self {

@@ -16,8 +16,12 @@ use crate::joint::JointId;
 use crate::limits::is_out_of_bounds;
 use crate::tolerance::{STILL_SPEED, STILL_TIME};
 
-/// Each round links all that the strays can have met, so a second is rare and a third rarer.
-const MOST_ROUNDS: u32 = 8;
+/// Each round links all that the strays can have met, so a second is rare. But a blow that runs down a
+/// row of bodies needs one for each. After so many, they go on until so many bodies have been stepped.
+const ROUNDS: u32 = 8;
+const MOST_STEPPED: usize = 16_384;
+/// Finding the islands of so many bodies costs about as much as stepping one.
+const FOUND_FOR_ONE: usize = 16;
 
 /// Memory that a tick reuses. Nothing in it affects a later tick.
 #[derive(Default)]
@@ -140,7 +144,8 @@ impl World {
             &mut self.scratch;
         results.clear();
         outcomes.clear();
-        for round in 0..MOST_ROUNDS {
+        let mut stepped = 0;
+        for round in 0.. {
             outcomes.resize(bodies.awake.len(), None);
             islands.find(bodies, pairs);
             let ground = bodies.ground(map);
@@ -151,6 +156,8 @@ impl World {
             };
             due.clear();
             due.extend(islands.all().enumerate().filter(is_due).map(|(number, _)| number));
+            stepped += 1 + bodies.awake.len() / FOUND_FOR_ONE;
+            stepped += due.iter().map(|&number| islands.members(number).slots.len()).sum::<usize>();
             // What one island leaves costs more to take from a thread than the rest would save.
             let has_most_pairs = |&number: &usize| {
                 2 * islands.members(number).pairs.len() > pairs.list.len().max(bodies.awake.len())
@@ -184,7 +191,7 @@ impl World {
                 pairs.learn(bodies, slot, outcome.path, outcome.has_strayed);
                 strays.extend(outcome.has_strayed.then_some(slot));
             }
-            if strays.is_empty() || round + 1 == MOST_ROUNDS {
+            if strays.is_empty() || (round + 1 >= ROUNDS && stepped > MOST_STEPPED) {
                 break;
             }
             due.clear();

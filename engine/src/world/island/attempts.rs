@@ -34,7 +34,9 @@ impl Island {
             results.joints.len(),
         ];
         let mut least = f64::INFINITY;
+        self.crushing.clear();
         for care in CARE {
+            self.yielding.clone_from(&self.crushing);
             let points = results.points.len();
             self.attempt(around, members, care, results);
             let is_last = self.dynamic > HEAP || self.budget.is_a_net;

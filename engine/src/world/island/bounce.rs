@@ -15,6 +15,10 @@ use crate::world::motion::Moving;
 /// A tick may leave unpaid this share of the energy of its motion and springs, and a rise of so many metres.
 const UNPAID: [f64; 2] = [2e-3, 5e-3];
 
+/// Jointed bodies in flight may pay this share of the energy of their common spin. More would add up
+/// to a loss of angular momentum that shows.
+const UNSPUN: f64 = 5e-5;
+
 impl Island {
     pub(super) fn can_bounce(&self) -> bool {
         self.links.iter().any(|link| link.contact.is_bouncy)
@@ -61,17 +65,23 @@ impl Island {
         if !(gain > rounding && kinetic > 0.0) {
             return 0.0;
         }
-        let paid = match self.whole() {
-            Some(whole) => self.take_from_within(whole, gain),
-            None => {
-                self.slow_down(max(1.0 - gain / kinetic, 0.0).sqrt());
-                kinetic
+        let mut unspun = 0.0;
+        let paid = if self.find_wholes() {
+            let within = self.take_from_within(gain);
+            if gain > within && !self.joints.is_empty() {
+                let overdue = self.joints.owe(gain - within, kinetic);
+                unspun = overdue / (UNSPUN * self.take_from_spin(overdue) + rounding);
+                gain = within + overdue;
             }
+            within
+        } else {
+            self.slow_down(max(1.0 - gain / kinetic, 0.0).sqrt());
+            kinetic
         };
         let lifting = self.mass * (self.members[0].moving.pull + 1.0) * UNPAID[1];
         let honest = max(kinetic - gain, 0.0) + self.joints.energy();
         // A tick that made more than it had went wrong, even if it can pay.
-        max((gain - paid) / (UNPAID[0] * honest + lifting), gain / (honest + lifting))
+        max(max((gain - paid) / (UNPAID[0] * honest + lifting), gain / (honest + lifting)), unspun)
     }
 
     fn slow_down(&mut self, scale: f64) {

@@ -17,6 +17,8 @@ use crate::world::islands::HEAP;
 const PASSES: [u32; 2] = [1, 4];
 /// The most after those, for the joints.
 const JOINT_PASSES: u32 = 8;
+/// In a tick, passes may move jointed bodies by so many times the longest move of one.
+const MOST_MOVES: f64 = 2.0;
 /// The slops by which leaving a press may sink a body into the ground.
 const SQUASHED: f64 = 3.0;
 
@@ -115,9 +117,9 @@ impl Island {
                 }
                 break;
             }
-            let whole = self.whole();
+            self.find_wholes();
             self.correct_once(around, Overlaps::New);
-            whole.into_iter().for_each(|before| self.restore_angular_momentum(before));
+            self.restore_angular_momentum();
             if gives_up(self) {
                 return false;
             }
@@ -176,6 +178,7 @@ impl Island {
         let longest =
             (0.15 * PARTING_SPEED + max(fastest, self.first_speed)) * around.settings.dt();
         self.round_inertias();
+        let mut dragged = 0.0;
         for retry in 0..2 {
             for Member { moving, .. } in &mut self.members {
                 (moving.rigid.velocity, moving.rigid.spin) = (DVec3::ZERO, DVec3::ZERO);
@@ -185,9 +188,7 @@ impl Island {
                 let most = match overlaps {
                     Overlaps::Old(_) => max(*allowance, f64::MIN_POSITIVE),
                     // Pass after pass would otherwise shoot it out.
-                    Overlaps::New if is_parting => {
-                        min(max(allowance + longest, f64::MIN_POSITIVE), longest)
-                    }
+                    _ if is_parting => min(max(allowance + longest, f64::MIN_POSITIVE), longest),
                     _ => longest,
                 };
                 min(
@@ -199,8 +200,15 @@ impl Island {
                 )
             };
             // The same share of every move takes no body into another, and opens no joint.
-            let least = self.bodies().iter().map(|it| share_of(it, false)).fold(1.0, min);
+            let mut least = self.bodies().iter().map(|it| share_of(it, false)).fold(1.0, min);
             let is_jointed = self.system.joints.are_on;
+            // Where joints and contacts disagree, pass after pass would carry them far.
+            if is_jointed && matches!(overlaps, Overlaps::New | Overlaps::Uncrushed) {
+                let farthest =
+                    self.bodies().iter().map(|it| it.moving.rigid.velocity.length()).fold(0.0, max);
+                least = min(least, max(MOST_MOVES * longest - self.dragged, 0.0) / farthest);
+                dragged = least * farthest;
+            }
             for (place, member) in self.members[..self.dynamic].iter_mut().enumerate() {
                 let own = share_of(member, self.is_parting.get(place) == Some(&true));
                 let share = if is_jointed {
@@ -217,6 +225,7 @@ impl Island {
                 break;
             }
         }
+        self.dragged += dragged;
         if matches!(overlaps, Overlaps::Old(_)) && !self.joints.is_empty() {
             self.shorten_a_drag(around);
         }

@@ -37,6 +37,7 @@ impl Member {
             is_supported: false,
             is_buried: false,
             was_loaded: false,
+            group: 0,
         }
     }
 }

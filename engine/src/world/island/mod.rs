@@ -40,7 +40,7 @@ use crate::collision::{Builder, Contact, Ground, Manifolds, MotionBound};
 use crate::joint::{Joint, JointState};
 use crate::math::max;
 use crate::slots::Slots;
-use crate::solver::{Solver, System};
+use crate::solver::{Rigid, Solver, System};
 use budget::Budget;
 use rows::{Goal, Source};
 
@@ -147,6 +147,8 @@ struct Member {
     is_buried: bool,
     /// Whether a contact or a joint has pushed it in this tick.
     was_loaded: bool,
+    /// The least place among the bodies that such pushes link it to.
+    group: u32,
 }
 
 /// A contact between two members.
@@ -193,6 +195,9 @@ pub struct Island {
     before: (Vec<Member>, Vec<(Link, f64)>),
     /// Whether a kinematic body has pushed as hard as it may in this tick.
     has_crushed: bool,
+    /// The sides of the links by which one has in any attempt at it, and in those before this.
+    crushing: Vec<[u32; 2]>,
+    yielding: Vec<[u32; 2]>,
     /// Whether the last step was an instant that left nothing to land.
     is_stalled: bool,
     /// Whether the move that is being solved for will be taken, whatever it finds.
@@ -203,8 +208,13 @@ pub struct Island {
     first_speed: f64,
     /// The worst error of this tick that its bodies' poses will not show, as a share of what is allowed.
     worst: f64,
+    /// How far position correction has moved its jointed bodies in this tick.
+    dragged: f64,
     /// The time and each dynamic member's centre, at the end of each step but the last.
     trail: (Vec<f64>, Vec<DVec3>),
+    /// The bodies as the tick began, if they fall freely.
+    began: Vec<Rigid>,
+    wholes: Vec<whole::Whole>,
     builder: Builder,
     system: System,
     /// One for each constraint, and the place of each row's point.
@@ -236,12 +246,13 @@ impl Island {
     ) {
         let (dt, tag) = (around.settings.dt(), (members.slots[0], around.round));
         self.load(around, members);
-        (self.has_crushed, self.worst) = (false, 0.0);
+        (self.has_crushed, self.worst, self.dragged) = (false, 0.0, 0.0);
         if care > 1.0 {
             self.budget.take_care(care);
         }
         let mut left = dt;
-        let (start, free) = (self.energy(), self.in_free_fall());
+        let start = self.energy();
+        self.begin_groups();
         self.look_ahead(around, dt);
         self.first_speed = self.fastest();
         let is_sunk = self.note_old_overlaps();
@@ -276,7 +287,7 @@ impl Island {
             }
         }
         self.unstiffen();
-        self.keep_angular_momentum(free);
+        self.keep_angular_momentum();
         if !is_sunk {
             self.worst = max(self.worst, self.pay_for_lifting(start + self.joints.lifted));
         }

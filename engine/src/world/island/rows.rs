@@ -8,13 +8,19 @@ use super::{Island, Link, Member, Role, Surroundings};
 use crate::collision::{Patch, Point};
 use crate::math::{max, min};
 use crate::solver::{Constraint, Friction, Row};
-use crate::tolerance::{AT_REST, BOUNCE_SPEED, LANDED, PARTING_SPEED, RECOVERY};
+use crate::tolerance::{
+    AT_REST, BOUNCE_SPEED, LANDED, LONGEST_STEP, PARTING_SPEED, PLACED_DEPTH, RECOVERY,
+};
 
 /// A kinematic body pushes no harder than would give its whole island this many times its speed.
 /// So what it crushes against the ground stays out of the ground, and it takes the overlap.
 pub const KINEMATIC_STRENGTH: f64 = 4.0;
+/// The share of that which is left to a contact that has given way, so that it cannot make others give.
+const GIVEN: f64 = 0.125;
 /// Metres. A smaller gap or overlap is rounding, and is left alone.
 const ROUNDING: f32 = 5e-7;
+/// The share of its slop by which the gaps of a patch may differ, and be held so.
+const HAIR: f32 = 0.04;
 /// A blow is what lands faster than so many metres a second. It lasts for so many seconds, in which
 /// it may close no more than this share of the slop.
 const BLOW: (f32, f32, f32) = (0.1, 1e-3, 0.25);
@@ -153,9 +159,26 @@ impl Island {
         if let Role::Pusher(place) = second.role {
             return around.pairs.pushers[place].1 * time as f32;
         }
-        let speed = a.speed() + b.speed() + (a.pull + b.pull) * time + self.deepest(link) + LANDED;
         let lag = self.lag_of(if a.rigid.is_dynamic() { second } else { first });
-        (KINEMATIC_STRENGTH * self.mass * (speed + KINEMATIC_STRENGTH * lag)) as f32
+        let mut speed =
+            a.speed() + b.speed() + self.deepest(link) + LANDED + KINEMATIC_STRENGTH * lag;
+        if self.has_given(link) {
+            // It is spread over a whole step, since shorter ones would multiply its force.
+            speed *= GIVEN * if time > 0.0 { time / LONGEST_STEP } else { 1.0 };
+        }
+        if self.yielding.contains(&link.sides) {
+            // The crush ended badly at full strength.
+            speed /= self.budget.care * self.budget.care;
+        }
+        (KINEMATIC_STRENGTH * self.mass * (speed + (a.pull + b.pull) * time)) as f32
+    }
+
+    /// Whether it is a kinematic body's, and deeper than any push that can be followed leaves it.
+    pub(super) fn has_given(&self, link: &Link) -> bool {
+        !self.is_between_dynamic_bodies(link)
+            && !self.is_firm(link)
+            && !self.is_a_push(link)
+            && self.deepest(link) > min(PLACED_DEPTH, 0.5 * self.thinnest(link))
     }
 
     /// How much slower a kinematic member's surface moves than that of the fastest which pushes. Of two
@@ -287,8 +310,10 @@ impl Island {
                     // Points that are a hair apart move alike, or they would set the body rocking.
                     // That must not deflect a body in flight, whose landing will end a step.
                     let is_timed = || self.budget.can_cut() && members.iter().any(|it| it.flies());
+                    // A gap that counts as closed can be much of a small body's height, and it would tilt by that.
+                    let closed = min(landed, HAIR * slop);
                     let hair = match () {
-                        () if least <= landed => landed,
+                        () if least <= landed => closed,
                         () if is_cut || is_timed() => 0.0,
                         () => BLOW.2 * slop,
                     };
@@ -301,7 +326,9 @@ impl Island {
                         let gap = if gap < least + hair { least } else { gap };
                         let target = match () {
                             () if is_instant => -(max(gap, 0.0) + past) * per_step,
-                            () if gap > if force > 0.0 { 2.0 * landed } else { landed } => {
+                            () if gap > max(least, 0.0) + 2.0 * closed
+                                || gap > if force > 0.0 { 2.0 * landed } else { landed } =>
+                            {
                                 -(gap + past) * per_step
                             }
                             () if gap > 0.0 => {

@@ -4,6 +4,7 @@ use glam::{DVec3, Vec2};
 
 use super::rows::{Goal, Load};
 use super::sides::Sides;
+use super::whole::note_push;
 use super::{Island, Member, Role, Surroundings};
 use crate::collision::Point;
 use crate::math::{flush, max, min};
@@ -193,12 +194,16 @@ impl Island {
             let is_at_its_limit = total > 0.99 * constraint.limit;
             link.is_crushing =
                 is_at_its_limit || (link.is_crushing && !matches!(goal, Goal::Move { .. }));
-            self.has_crushed |= is_at_its_limit
-                && !matches!(self.members[link.sides[1] as usize].role, Role::Pusher(_));
+            if is_at_its_limit
+                && !matches!(self.members[link.sides[1] as usize].role, Role::Pusher(_))
+            {
+                self.has_crushed = true;
+                if !self.crushing.contains(&link.sides) {
+                    self.crushing.push(link.sides);
+                }
+            }
             if total > 0.0 {
-                link.sides
-                    .into_iter()
-                    .for_each(|side| self.members[side as usize].was_loaded = true);
+                note_push(&mut self.members, self.dynamic, link.sides);
             }
             if source.is_anchored {
                 let grip = total * constraint.friction;

@@ -5,10 +5,12 @@ use glam::{DMat3, DVec3};
 use super::{Island, Member};
 use crate::math::max;
 use crate::solver::Rigid;
+use crate::world::islands::HEAP;
 
-/// The one rigid body that has the mass and the momenta of those that contacts have pushed.
+/// The one rigid body that has the mass and the momenta of a group of bodies that have pushed each other.
 #[derive(Clone, Copy)]
 pub struct Whole {
+    group: u32,
     centre: DVec3,
     velocity: DVec3,
     inertia: DMat3,
@@ -17,7 +19,7 @@ pub struct Whole {
 }
 
 impl Whole {
-    fn of<'a>(rigids: impl Iterator<Item = &'a Rigid> + Clone) -> Self {
+    fn of<'a>(group: u32, rigids: impl Iterator<Item = &'a Rigid> + Clone) -> Self {
         let mass: f64 = rigids.clone().map(|it| 1.0 / it.inverse_mass).sum();
         let mean = |of: fn(&Rigid) -> DVec3| {
             rigids.clone().map(|it| of(it) / it.inverse_mass).sum::<DVec3>() / mass
@@ -31,7 +33,12 @@ impl Whole {
             momentum +=
                 own * rigid.spin + arm.cross(rigid.velocity - velocity) / rigid.inverse_mass;
         }
-        Self { centre, velocity, inertia, momentum }
+        Self { group, centre, velocity, inertia, momentum }
+    }
+
+    /// The velocity that a body would have as part of it, at this `spin`.
+    fn carrying(&self, rigid: &Rigid, spin: DVec3) -> DVec3 {
+        self.velocity + spin.cross(rigid.frame.origin - self.centre)
     }
 
     fn spin_for(&self, momentum: DVec3) -> DVec3 {
@@ -39,82 +46,138 @@ impl Whole {
     }
 }
 
+/// Notes that these two of the `members` have pushed each other. The first so many are `dynamic`.
+#[inline]
+pub fn note_push(members: &mut [Member], dynamic: usize, sides: [u32; 2]) {
+    let [a, b] = sides.map(|side| {
+        let member = &mut members[side as usize];
+        member.was_loaded = true;
+        member.group
+    });
+    if a != b && (sides[0].max(sides[1]) as usize) < dynamic {
+        let joining = members[..dynamic].iter_mut().filter(|it| it.group == a.max(b));
+        joining.for_each(|it| it.group = a.min(b));
+    }
+}
+
+fn pushed(members: &[Member], group: u32) -> impl Iterator<Item = &Rigid> + Clone {
+    members.iter().filter(move |it| it.is_in(group)).map(|it| &it.moving.rigid)
+}
+
+fn each_pushed(members: &mut [Member], group: u32, change: impl FnMut(&mut Rigid)) {
+    members.iter_mut().filter(|it| it.is_in(group)).map(|it| &mut it.moving.rigid).for_each(change);
+}
+
+/// Turns a group as one, so that it has this angular `momentum`.
+fn give_momentum(members: &mut [Member], group: u32, momentum: DVec3) {
+    let now = Whole::of(group, pushed(members, group));
+    let spin = now.spin_for(momentum - now.momentum);
+    each_pushed(members, group, |rigid| {
+        rigid.velocity += spin.cross(rigid.frame.origin - now.centre);
+        rigid.spin += spin;
+    });
+}
+
+impl Member {
+    fn is_in(&self, group: u32) -> bool {
+        self.was_loaded && self.group == group
+    }
+}
+
 impl Island {
-    fn pushed(&self) -> impl Iterator<Item = &Rigid> + Clone {
-        self.members.iter().filter(|it| it.was_loaded).map(|it| &it.moving.rigid)
-    }
-
-    fn each_pushed(&mut self, change: impl FnMut(&mut Rigid)) {
-        let pushed = self.bodies().iter_mut().filter(|it| it.was_loaded);
-        pushed.map(|it| &mut it.moving.rigid).for_each(change);
-    }
-
-    /// `None` if nothing has been pushed in this tick, or something from outside has pushed.
-    pub(super) fn whole(&self) -> Option<Whole> {
-        let (bodies, guests) = self.members.split_at(self.dynamic);
-        let is_pushed = |it: &Member| it.was_loaded;
-        if guests.iter().any(is_pushed) || !bodies.iter().any(is_pushed) {
-            return None;
+    /// Each body starts a tick in a group of its own. A heap is one group, as sorting it out would be dear.
+    pub(super) fn begin_groups(&mut self) {
+        if self.dynamic <= HEAP {
+            (0..).zip(self.bodies()).for_each(|(place, member)| member.group = place);
         }
-        Some(Whole::of(self.pushed()))
+        self.began.clear();
+        if self.falls_freely() {
+            self.began.extend(self.members[..self.dynamic].iter().map(|it| it.moving.rigid));
+        }
     }
 
-    /// All of the bodies as one, if they have joints and nothing but a contact could change their
-    /// angular momentum.
-    pub(super) fn in_free_fall(&self) -> Option<Whole> {
-        let rigids = self.members[..self.dynamic].iter().map(|it| &it.moving.rigid);
+    /// Lists the `wholes`, and says whether there are any. There are none if something from outside has pushed.
+    pub(super) fn find_wholes(&mut self) -> bool {
+        let (bodies, guests) = self.members.split_at(self.dynamic);
+        self.wholes.clear();
+        if !guests.iter().any(|it| it.was_loaded) {
+            let groups = (0..).zip(bodies).filter(|(place, it)| it.group == *place);
+            let groups = groups.map(|it| it.0).filter(|&it| pushed(bodies, it).next().is_some());
+            self.wholes.extend(groups.map(|group| Whole::of(group, pushed(bodies, group))));
+        }
+        !self.wholes.is_empty()
+    }
+
+    /// Whether only a contact from outside could change the angular momentum of its groups.
+    fn falls_freely(&self) -> bool {
+        let mut rigids = self.members[..self.dynamic].iter().map(|it| &it.moving.rigid);
         let falls = [self.members[0].moving.rigid.acceleration[0], DVec3::ZERO];
-        let is_free = !self.joints.is_empty()
+        (!self.joints.is_empty() || (2..=HEAP).contains(&self.dynamic))
             && !self.joints.reaches_past(self.dynamic)
-            && rigids.clone().all(|it| it.acceleration == falls && it.damping == [0.0; 2]);
-        is_free.then(|| Whole::of(rigids))
+            && rigids.all(|it| it.acceleration == falls && it.damping == [0.0; 2])
     }
 
-    /// Gives back what stiffening has taken from bodies that were so as the tick began.
-    pub(super) fn keep_angular_momentum(&mut self, start: Option<Whole>) {
-        if let Some((start, (now, pushed))) = start.zip(self.in_free_fall().zip(self.whole())) {
+    /// Gives free bodies the angular momentum that they began the tick with. Stiffening takes some, and
+    /// so does friction across a gap, where a blow had no step of its own.
+    pub(super) fn keep_angular_momentum(&mut self) {
+        let is_exact = self.joints.is_empty() && self.budget.can_cut();
+        if is_exact || self.began.is_empty() || !self.find_wholes() {
+            return;
+        }
+        for now @ &Whole { group, .. } in &self.wholes {
+            let began = self.began.iter().zip(&self.members).filter(|it| it.1.is_in(group));
+            let momentum = Whole::of(group, began.map(|it| it.0)).momentum;
             // What the limit of spin has taken cannot be given back.
-            let spin = pushed.spin_for(start.momentum - now.momentum);
-            let is_over = |Member { moving, was_loaded, .. }: &Member| {
+            let spin = now.spin_for(momentum - now.momentum);
+            let is_over = |Member { moving, .. }: &Member| {
                 let (axis, spin) =
                     (moving.rigid.frame.axes.y_axis, (moving.rigid.spin + spin).as_vec3());
-                *was_loaded
-                    && moving.symmetry.capped_spin(axis.as_vec3(), spin).distance(spin) > 0.01
+                moving.symmetry.capped_spin(axis.as_vec3(), spin).distance(spin) > 0.01
             };
-            if self.members.iter().any(is_over) {
-                return;
+            if !self.members.iter().filter(|it| it.is_in(group)).any(is_over) {
+                give_momentum(&mut self.members, group, momentum);
             }
-            self.restore_angular_momentum(Whole {
-                momentum: pushed.momentum + start.momentum - now.momentum,
-                ..pushed
-            });
         }
     }
 
-    /// Takes `energy` from the bodies' motion within the `whole`. Returns how much that had.
-    pub(super) fn take_from_within(&mut self, whole: Whole, energy: f64) -> f64 {
-        let spin = whole.spin_for(whole.momentum);
-        let carried = |it: &Rigid| whole.velocity + spin.cross(it.frame.origin - whole.centre);
-        let own = |it: &Rigid| it.kinetic_energy(it.velocity - carried(it), it.spin - spin);
-        let within: f64 = self.pushed().map(own).sum();
-        if within > 0.0 {
-            let scale = max(1.0 - energy / within, 0.0).sqrt();
-            self.each_pushed(|rigid| {
-                rigid.velocity = carried(rigid).lerp(rigid.velocity, scale);
+    /// Takes `energy` from the bodies' motion within the `wholes`. Returns how much that had.
+    pub(super) fn take_from_within(&mut self, energy: f64) -> f64 {
+        let mut within = 0.0;
+        for whole in &self.wholes {
+            let spin = whole.spin_for(whole.momentum);
+            let own = |it: &Rigid| {
+                it.kinetic_energy(it.velocity - whole.carrying(it, spin), it.spin - spin)
+            };
+            within += pushed(&self.members, whole.group).map(own).sum::<f64>();
+        }
+        for whole in self.wholes.iter().filter(|_| within > 0.0) {
+            let (scale, spin) =
+                (max(1.0 - energy / within, 0.0).sqrt(), whole.spin_for(whole.momentum));
+            each_pushed(&mut self.members, whole.group, |rigid| {
+                rigid.velocity = whole.carrying(rigid, spin).lerp(rigid.velocity, scale);
                 rigid.spin = spin.lerp(rigid.spin, scale);
             });
         }
         within
     }
 
+    /// Takes `energy` from the spin of the `wholes`, for when there is no other motion left to take it
+    /// from. Returns how much that had.
+    pub(super) fn take_from_spin(&mut self, energy: f64) -> f64 {
+        let of = |whole: &Whole| 0.5 * whole.momentum.dot(whole.spin_for(whole.momentum));
+        let held: f64 = self.wholes.iter().map(of).sum();
+        for whole in self.wholes.iter().filter(|_| held > 0.0 && energy > 0.0) {
+            let momentum = whole.momentum * max(1.0 - energy / held, 0.0).sqrt();
+            give_momentum(&mut self.members, whole.group, momentum);
+        }
+        held
+    }
+
     /// Moving bodies that are passing each other changes their angular momentum. This gives back
-    /// what they had `before`.
-    pub(super) fn restore_angular_momentum(&mut self, before: Whole) {
-        let Some(now) = self.whole() else { return };
-        let spin = now.spin_for(before.momentum - now.momentum);
-        self.each_pushed(|rigid| {
-            rigid.velocity += spin.cross(rigid.frame.origin - now.centre);
-            rigid.spin += spin;
-        });
+    /// what the `wholes` had when they were found.
+    pub(super) fn restore_angular_momentum(&mut self) {
+        for whole in &self.wholes {
+            give_momentum(&mut self.members, whole.group, whole.momentum);
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! The bodies that players and movers may touch in a tick.
 
-use glam::{DVec3, Vec3};
+use glam::Vec3;
 
 use super::{Pairs, Start};
 use crate::body::{Body, BodyId, BodyKind, Collider, Colliders, Surface};
@@ -248,8 +248,12 @@ impl Pairs {
     fn add_stop(&mut self, bodies: &Bodies, slot: usize, (source, pusher): (usize, &Pusher)) {
         let Role::Wall { shape, stride } = pusher.role else { return };
         let (body, mut wall) = (bodies.at(bodies.awake[slot]), pusher.body());
-        let away = body.gap_from(&shape.convex()).map_or(DVec3::ZERO, |it| it.normal);
-        wall.velocity += (away * max(stride.as_dvec3().dot(away), 0.0)).as_vec3();
+        if let Some(Gap { normal: away, distance, .. }) = body.gap_from(&shape.convex()) {
+            // The mover has already made its stride, so this starts behind it and ends where it is.
+            let receding = max(min(stride.as_dvec3().dot(away), distance / self.dt), 0.0);
+            wall.velocity += (away * receding).as_vec3();
+            wall.position -= away * (receding * self.dt);
+        }
         let Start { moving, path, .. } = &self.starts[slot];
         let speed =
             max(moving.speed(), path.travel.length() / self.dt) + f64::from(wall.velocity.length());

@@ -13,6 +13,7 @@ use crate::math::{across, max, min};
 use crate::solver::{Activity, JointRow};
 use crate::world::island::rows::{Goal, KINEMATIC_STRENGTH, Overlaps};
 use crate::world::island::timing::INSTANT;
+use crate::world::island::whole::note_push;
 use crate::world::island::{Island, Member};
 
 /// The share of the speed that its impulse would give its whole island by which a joint in a loop
@@ -373,10 +374,7 @@ impl Island {
             *if let Goal::Move { .. } = goal { &mut joint.moved } else { &mut joint.landed } =
                 impulse;
             if impulse != [DVec3::ZERO; 2] {
-                joint
-                    .sides
-                    .into_iter()
-                    .for_each(|side| self.members[side as usize].was_loaded = true);
+                note_push(&mut self.members, self.dynamic, joint.sides);
             }
             let motions = joint.motions(&self.members);
             for place in joint.rows.clone() {

@@ -137,6 +137,12 @@ impl Couplings {
         -left
     }
 
+    /// Keeps what may stand of the energy that is `unpaid`, for a later tick to pay. Returns the rest.
+    pub fn owe(&mut self, unpaid: f64, kinetic: f64) -> f64 {
+        self.credit = -min(unpaid, RIPPLE * kinetic);
+        unpaid + self.credit
+    }
+
     /// Whether any is with a member past the first so many.
     pub fn reaches_past(&self, dynamic: usize) -> bool {
         self.list.iter().any(|it| it.sides[0].max(it.sides[1]) as usize >= dynamic)

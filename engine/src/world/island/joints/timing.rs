@@ -39,11 +39,11 @@ impl Island {
         let [turning, ringing] = self.rates();
         let shortest = min(self.budget.shortest_step(), LONGEST_STEP / STEPS_TO_TURN);
         // A step of a net costs too much to take twice, and stiffening keeps it steady.
-        let steps = if self.budget.is_a_net { 1.0 } else { STEPS[1] };
+        let steps = if self.budget.is_a_net { 1.0 } else { STEPS[1] * self.budget.care };
         let for_loads = max(PHASE[1] / ringing, LONGEST_STEP / steps);
         min(
             min(for_loads, LONGEST_STEP / self.joints.pace.floor()),
-            max(STEP_TURN / turning, shortest),
+            max(STEP_TURN / turning / self.budget.rigour(), shortest),
         )
     }
 
