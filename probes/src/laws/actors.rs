@@ -325,7 +325,7 @@ impl<'a> Actor<'a> {
                     && !self.is_borne_by(body)
                     && (gap(body, 1) <= FREED + SKIN || self.is_batted_by(body))
             }
-            false => gap(body, 0) <= SKIN,
+            false => gap(body, 0) <= SKIN || self.is_batted_by(body),
         };
         let pressing: Vec<_> = self.bodies_near().filter(is_pressed_by).collect();
         let feels_nothing = |&body: &usize| feels_nothing(step, body);

@@ -125,7 +125,11 @@ impl Group<'_> {
         let rise = depths().sum::<f64>().at_most(MOST_LAYERS * greatest(depths()).at_least(0.0));
         let links =
             || self.assemblies().flat_map(|it| &it.joints).map(|&it| self.step.stage.link(it));
-        let sag: f64 = links().map(|link| link.gap()).sum();
+        // A joint that turns back into line swings all that hangs on it.
+        let places = || self.each(end).map(|(_, state)| state.centre);
+        let first = places().next().unwrap_or_default();
+        let span = greatest(places().map(|it| it.distance(first)));
+        let sag: f64 = links().map(|link| link.gap() + link.misalignment() * span).sum();
         let weigh = |&thing: &usize| {
             let weight = self.step.stage.gravity_on(thing) * self.step.part(thing).mass;
             frame.state(thing).rounding_along(weight)

@@ -94,7 +94,11 @@ impl Joints {
     pub fn judge(&mut self, step: &Step, broken: &[usize], verdict: &mut Verdict) {
         for (joint, link) in step.stage.linkage.each() {
             let mut bodies = link.bodies.into_iter().flatten();
-            let Some(thing) = bodies.rfind(|&it| step.part(it).is_dynamic()) else { continue };
+            let Some(thing) = bodies.rfind(|&it| step.part(it).is_dynamic()) else {
+                // Nothing holds it now, and it may be open when one of its bodies is made dynamic.
+                self.open_for[joint] = TICKS_TO_CLOSE * u32::from(self.is_open(step, joint, link));
+                continue;
+            };
             let note = |verdict: &mut Verdict, share, clause, says: &dyn Fn() -> String| {
                 verdict.note(Law::Joint, share, || Finding {
                     kind: Kind::new(Law::Joint, label(link.joint.kind), clause),
@@ -170,12 +174,17 @@ fn is_torn(step: &Step, thing: usize) -> bool {
         let is_solid = |other: Other| other.thing().is_none_or(|it| !step.part(it).is_dynamic());
         let mut contacts =
             [step.before, &step.after].into_iter().flat_map(|it| it.contacts_of(thing));
+
         let is_moored = step
             .stage
             .assemblies
             .of(thing)
             .is_some_and(|it| !std::ptr::eq(it, assembly) && !it.moorings.is_empty());
-        step.part(thing).has_locks() || is_moored || contacts.any(|it| is_solid(it.other))
+        // One that is whirled round can strike the map, and be clear of it at both ticks.
+        step.part(thing).has_locks()
+            || is_moored
+            || step.may_touch_the_map(thing)
+            || contacts.any(|it| is_solid(it.other))
     };
     assembly.moorings.len() > 1 || step.cluster_of(thing).iter().any(is_stopped)
 }

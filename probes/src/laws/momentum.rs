@@ -25,8 +25,11 @@ pub struct Momentum {
     /// Of linear momentum, of angular momentum and of a lone body's energy of spin.
     drifts: [DVec3; 3],
     scales: [f64; 3],
-    /// What adding gravity to f32 velocities, a little at a time, can have lost of the first two.
+    /// What adding gravity to f32 velocities, a little at a time, can have lost of the first two, and
+    /// the rounding of the poses that the second was counted from.
     lost: [f64; 2],
+    /// The angular momentum as the last step ended, and its rounding.
+    ended: (DVec3, f64),
 }
 
 impl Account for Momentum {
@@ -39,6 +42,7 @@ impl Account for Momentum {
             ],
             scales: [self.scales[0] + other.scales[0], self.scales[1] + other.scales[1], 0.0],
             lost: [self.lost[0] + other.lost[0], self.lost[1] + other.lost[1]],
+            ended: (self.ended.0 + other.ended.0, self.ended.1 + other.ended.1),
         }
     }
 
@@ -73,6 +77,11 @@ impl Account for Momentum {
             self.lost[0] += substeps * after.scales[0] * f64::from(f32::EPSILON) / 2.0;
             self.lost[1] += after.levered * f64::from(f32::EPSILON) / 2.0;
         }
+        // The rounding of one step's end cancels that of the next one's start, unless the clusters have changed.
+        if self.ended.0 != before.angular {
+            self.lost[1] += self.ended.1 + before.rounding;
+        }
+        self.ended = (after.angular, after.rounding);
         let reach = greatest(members.iter().map(|&it| step.part(it).reach));
         let least = [STILL, STILL * reach, STILL * STILL].map(|it| it * group.mass);
         let clauses = match freedom {
@@ -86,8 +95,7 @@ impl Account for Momentum {
         for (index, limit) in [LINEAR, ANGULAR, TUMBLING].into_iter().enumerate() {
             self.drifts[index] += changes[index];
             self.scales[index] = greatest([self.scales[index], before.scales[index], least[index]]);
-            let rounding =
-                [self.lost[0], self.lost[1] + before.rounding + after.rounding, 0.0][index];
+            let rounding = [self.lost[0], self.lost[1] + after.rounding, 0.0][index];
             let drift = (self.drifts[index].length() - rounding).at_least(0.0) / self.scales[index];
             verdict.note(Law::Momentum, drift / limit, || {
                 let says = format!(

@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use super::part::Role;
 use super::sets::Sets;
-use super::stage::{Contact, Other, Stage};
+use super::stage::{Contact, LEAST_DEPTH, Other, Stage};
 use super::step::Step;
 use super::verdict::{Finding, Kind, Verdict};
 use super::{Law, crush};
@@ -17,8 +17,6 @@ use crate::wording::{length, number};
 const MOVING: [f64; 2] = [0.005, 0.25];
 const IN_A_HEAP: [f64; 2] = [0.01, 0.25];
 const AT_REST: [f64; 2] = [0.0005, 0.02];
-/// Metres. No depth is asked to be less.
-pub const LEAST_DEPTH: f64 = 2e-5;
 /// An island of more bodies than this is a heap.
 const HEAP: usize = 100;
 /// A body is at rest once no point of it has gone faster than so many m/s for so many seconds.
@@ -256,9 +254,9 @@ impl Overlaps {
                 cluster.extend(is_parting.then_some(thing));
                 fastest =
                     fastest.at_least(if is_parting { self.starts[thing].1 } else { own(thing) });
-                for &other in
-                    step.neighbours[thing].iter().chain(step.stage.assemblies.fellows(thing))
-                {
+                let tied = step.stage.assemblies.of(thing).into_iter();
+                let tied = tied.flat_map(|it| it.bodies.iter().chain(it.moorings.iter().flatten()));
+                for &other in step.neighbours[thing].iter().chain(tied) {
                     if !step.part(other).is_dynamic() {
                         fastest = fastest.at_least(own(other));
                     } else if seen.insert(other) {

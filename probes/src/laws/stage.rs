@@ -17,6 +17,8 @@ use crate::simulation::Linkage;
 
 /// Metres. Things that are nearer than this, besides rounding, are listed as a contact.
 pub const NEAR: f64 = 0.002;
+/// Metres. No depth is asked to be less.
+pub const LEAST_DEPTH: f64 = 2e-5;
 
 pub struct Stage<'a> {
     pub scene: &'a Scene,
@@ -227,11 +229,20 @@ impl<'a> Stage<'a> {
             return None;
         }
         let of_a_pair = |pieces @ [a, b]: [usize; 2]| {
-            let Separation { gap, direction } = match theirs {
-                None => self.walls.nearest(&own.solids[a], up_to)?,
-                Some(theirs) => separation_below(&own.solids[a], &theirs.solids[b], up_to),
+            let measure = |solid: &Solid| match theirs {
+                None => self.walls.nearest(solid, up_to),
+                Some(theirs) => Some(separation_below(solid, &theirs.solids[b], up_to)),
             };
-            let rounding = rounding.dot(direction.abs());
+            let Separation { gap, direction } = measure(&own.solids[a])?;
+            let (blur, mut rounding) = (rounding, rounding.dot(direction.abs()));
+            // Rounding can also have slid a corner over an edge that it was beside.
+            if -gap - rounding > LEAST_DEPTH && blur.max_element() > LEAST_DEPTH {
+                for [x, z] in [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]] {
+                    let shift = blur * DVec3::new(x, direction.y.signum(), z);
+                    let there = measure(&own.solids[a].moved(shift)).map_or(0.0, |it| it.gap);
+                    rounding = rounding.at_least(there.at_most(0.0) - gap);
+                }
+            }
             let thickness = self.thickness((thing, other), pieces);
             (gap < up_to).then_some(Contact {
                 thing,

@@ -97,7 +97,8 @@ impl<'a> Outfit<'a> {
         }
         if let Some(part) = &change.add_part {
             let mut new = Fitted::of(self.body, part, self.next_number);
-            if part.density.is_none() && !new.sensor {
+            if part.density.is_none() && (!new.sensor || self.colliders.iter().all(|it| it.sensor))
+            {
                 let weighty = self.colliders.iter().filter(|it| it.mass > 0.0);
                 let volume: f64 = weighty.map(|it| it.shape.volume()).sum();
                 new.mass = self.mass() / volume * part.shape.volume();
