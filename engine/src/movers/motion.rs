@@ -7,7 +7,7 @@ use super::{Mover, MoverKind};
 use crate::body::{BodyId, BodyKind};
 use crate::geometry::{AxisBox, Gap};
 use crate::limits::MAX_SPEED;
-use crate::math::{across, min};
+use crate::math::{across, max, min};
 use crate::solids::Struck;
 use crate::tolerance::{ARRIVED, BOUNCE_SPEED, MOVER_SKIN, TOUCH};
 use crate::world::WorldSettings;
@@ -83,7 +83,7 @@ impl Motion<'_> {
                 // The steep side of a kerb or a pipe ends. That of a hill is still there further on.
                 let uphill = -stop.normal.with_y(0.0).normalize_or(-way);
                 (stop.normal.y >= WALKABLE || self.nearby.sweep(&raised, uphill * height).is_none())
-                    && !self.is_flying_up(stop.struck, &start)
+                    && !self.is_flying_at(stop.struck, &start, way)
             });
         if !is_a_step {
             self.shape = start;
@@ -91,14 +91,17 @@ impl Motion<'_> {
         is_a_step
     }
 
-    /// Whether it is a loose body that rises from the ground under `shape`. What a mover stands on feels
-    /// nothing of it, and would fly on into it.
-    fn is_flying_up(&mut self, struck: Struck, shape: &AxisBox) -> bool {
-        let (rise, is_loose) = self.nearby.solids.rise_of(struck);
-        is_loose && {
+    /// Whether it is a loose body that rises from the ground under `shape`, comes against its `way` or
+    /// tumbles. What a mover stands on feels nothing of it, and would fly on into it.
+    fn is_flying_at(&mut self, struck: Struck, shape: &AxisBox, way: DVec3) -> bool {
+        let solids = self.nearby.solids;
+        solids.body_struck(struck).filter(|it| it.is_dynamic()).is_some_and(|body| {
             let ground = self.nearby.sweep(shape, DVec3::NEG_Y * SOLE);
-            rise > BOUNCE_SPEED + ground.map_or(0.0, |it| self.nearby.solids.rise_of(it.struck).0)
-        }
+            let deck = ground.and_then(|it| solids.body_struck(it.struck));
+            let velocity = (body.velocity - deck.map_or(Vec3::ZERO, |it| it.velocity)).as_dvec3();
+            let tumbling = f64::from(body.spin.with_y(0.0).length()) * body.colliders.reach;
+            max(velocity.y, -velocity.dot(way)) + tumbling > BOUNCE_SPEED.into()
+        })
     }
 
     /// As [`Self::step_up`], from only as far up as its sole alone would have to go.
@@ -190,7 +193,7 @@ impl Mover {
     fn walk(&mut self, motion: &mut Motion<'_>, travel: DVec3) -> Option<Struck> {
         let step_height = f64::from(self.step_height);
         // Far enough for a stair, or for the steepest slope down at this speed.
-        let reach = crate::math::max(step_height, travel.x.abs() + travel.z.abs()) + 2.0 * TOUCH;
+        let reach = max(step_height, travel.x.abs() + travel.z.abs()) + 2.0 * TOUCH;
         let keeps_down = self.grounded && travel.y < 0.0;
         let drop = if keeps_down { -reach } else { travel.y };
         motion.nearby.cover(&motion.shape.swept(travel.with_y(drop)).bounds());

@@ -92,7 +92,10 @@ impl<'a> Walker<'a> {
         let made = max(gap - SKIN, 0.0) / max(-found.gap.normal.dot(motion), ARRIVED * ARRIVED);
         (made < 1.0).then(|| {
             let surface = self.solids.surface_struck(&found, capsule, path);
-            let is_a_seam = gap > TOUCH && found.gap.normal.dot(surface.face_normal) > SEAM;
+            // A face that the move runs along would not turn it, and the same edge would stop it again.
+            let is_a_seam = gap > TOUCH
+                && found.gap.normal.dot(surface.face_normal) > SEAM
+                && -surface.face_normal.dot(path) > SLIDING * path.length();
             Stop {
                 left: 1.0 - made,
                 normal: if is_a_seam { surface.face_normal } else { found.gap.normal },

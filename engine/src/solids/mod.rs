@@ -21,7 +21,7 @@ pub(crate) use piece::Found;
 pub(crate) use search::Among;
 pub use shapes::Posed;
 
-use crate::body::{BodyId, ColliderId};
+use crate::body::{Body, BodyId, ColliderId};
 use crate::error::{Error, each_within, in_range, position};
 use crate::filter::Filter;
 use crate::geometry::sweep::Inside;
@@ -195,11 +195,10 @@ impl<'a> Solids<'a> {
         Self { finds_sensors: true, ..self }
     }
 
-    /// How fast it rises, and whether it is a dynamic body.
-    pub(crate) fn rise_of(&self, struck: Struck) -> (f32, bool) {
-        let (Struck::Body(id), Some(bodies)) = (struck, self.bodies) else { return (0.0, false) };
-        let body = bodies.at(id.index());
-        (body.velocity.y, body.is_dynamic())
+    /// The body that it is, if it is one.
+    pub(crate) fn body_struck(&self, struck: Struck) -> Option<&'a Body> {
+        let Struck::Body(id) = struck else { return None };
+        Some(self.bodies?.at(id.index()))
     }
 
     /// The view with only what cannot be pushed.

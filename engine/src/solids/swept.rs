@@ -16,6 +16,8 @@ use crate::world::path_of;
 const STOPS: u32 = 512;
 /// Pushes at each stop. One that slides along a wall takes several.
 const PUSHES: u32 = 6;
+/// With more that crush it at once, it stays where it is.
+const MOST_CRUSHERS: usize = 4;
 /// It is pinched if those leave it so many metres deep, and with this share of the depth that it had.
 const PINCH: f64 = 2e-3;
 const STUCK: f64 = 0.9;
@@ -46,6 +48,8 @@ impl Solids<'_> {
         // Any deeper, and the shortest way out could be by the far side.
         let deepest = 0.5 * shape.inner_radius();
         let (mut ago, mut crusher) = (dt, None);
+        // What has crushed it pushes it no more, but another body still may.
+        let mut passed = [None; MOST_CRUSHERS];
         for left in (1..=STOPS).rev() {
             let (mut wait, mut met) = (f64::MAX, None);
             let bounds = shape.bounds();
@@ -55,7 +59,11 @@ impl Solids<'_> {
                     // A leaf of the tree holds the path and more, by a history that must not count.
                     let reaches = |own| path_of(body, dt).bounds(own).overlaps(&bounds);
                     let is_near = || reaches(body.colliders.bounds(&earlier(body, dt)));
-                    if body.kind != BodyKind::Kinematic || !body.can_move() || !is_near() {
+                    if body.kind != BodyKind::Kinematic
+                        || !body.can_move()
+                        || passed.contains(&Some(id))
+                        || !is_near()
+                    {
                         return;
                     }
                     body.colliders.each_part(
@@ -92,10 +100,8 @@ impl Solids<'_> {
                 let mut overlap = gap(&shape, &body, f64::MAX);
                 let first = overlap.distance;
                 // It was crushed already, and to push it now could take it out by the far side.
-                if first < -shape.inner_radius() {
-                    return Some(id);
-                }
-                for _ in 0..PUSHES {
+                let was_crushed = first < -shape.inner_radius();
+                for _ in 0..if was_crushed { 0 } else { PUSHES } {
                     shape =
                         shape.shifted(give_way(id, overlap.normal * (TOUCH - overlap.distance)));
                     overlap = gap(&shape, &body, f64::MAX);
@@ -104,7 +110,9 @@ impl Solids<'_> {
                     }
                 }
                 if overlap.distance < -deepest {
-                    return Some(id);
+                    let Some(free) = passed.iter_mut().find(|it| it.is_none()) else { break };
+                    *free = Some(id);
+                    continue;
                 }
                 if overlap.distance < -PINCH && overlap.distance < STUCK * first {
                     crusher = crusher.or(Some(id));
@@ -116,6 +124,6 @@ impl Solids<'_> {
                 break;
             }
         }
-        crusher
+        passed[0].or(crusher)
     }
 }
