@@ -126,6 +126,14 @@ impl<'a> Solids<'a> {
         if fraction >= 0.0 {
             return Some((fraction, normal));
         }
+        // Deep in the ground, the shortest way out of each triangle is sideways, and none would hold it up.
+        if let Part::Face(index) = part {
+            let triangle = self.map.triangle(self.map.face(index));
+            let path = Segment { start: shape.centre, end: shape.centre + motion };
+            if triangle.normal.dot(motion) < 0.0 && triangle.pierced_by(&path).is_some() {
+                return Some((0.0, triangle.normal));
+            }
+        }
         let way_out = self.box_gap(shape, part).normal;
         (-way_out.dot(motion) > SLIDING * motion.length()).then_some((0.0, way_out))
     }

@@ -13,6 +13,8 @@ use crate::oracle::{Limited, Solid, least_gap, separation};
 const GRAZE: f64 = 2e-5;
 /// What turns does not push in a straight line, so a push is taken this much further.
 const CURVE: f64 = 1.5;
+/// The cosine between the normals of two walls that face each other.
+const OPPOSED: f64 = -0.9;
 
 /// Whether `other` is kinematic, and its way in this step, or the way out of it, is barred to the body.
 pub fn is_crushed(step: &Step, (thing, other): (usize, Other)) -> bool {
@@ -28,6 +30,29 @@ pub fn is_crushed(step: &Step, (thing, other): (usize, Other)) -> bool {
     let pushes = [theirs.velocity_at(own.centre) * dt * CURVE, nearest * travel];
     pushes.into_iter().any(|push| is_barred(step, step.before, [thing, press], push))
         || way_out.is_some_and(|push| is_barred(step, &step.after, [thing, press], push))
+        || (travel > 0.0
+            && [step.before, &step.after].into_iter().any(|it| may_wedge(step, it, [thing, press])))
+}
+
+/// Whether a body is between two things that cannot give, with no room to turn. A push can then
+/// wedge it, as it does a drawer.
+fn may_wedge(step: &Step, frame: &Frame, [thing, press]: [usize; 2]) -> bool {
+    let part = step.part(thing);
+    if !part.is_dynamic() || part.is_a_ball() {
+        return false;
+    }
+    let (state, stage) = (frame.state(thing), step.stage);
+    let circle = Solid::sphere(state.centre, part.reach);
+    let triangles = stage.walls.triangles_in(&circle.bounds());
+    let of_the_map = triangles.into_iter().filter(|_| stage.meets(thing, Other::Map));
+    let is_a_wall =
+        |&&it: &&usize| it != press && step.part(it).body.is_some() && !step.part(it).is_dynamic();
+    let bodies = step.neighbours[thing].iter().filter(is_a_wall);
+    let solids = bodies.flat_map(|&it| stage.solids([thing, it], [state, frame.state(it)]));
+    let each = of_the_map.map(|it| separation(&circle, &Solid::triangle(it)));
+    let each = each.chain(solids.map(|[_, wall]| separation(&circle, wall)));
+    let ways: Vec<_> = each.filter(|it| it.gap < 0.0).map(|it| it.direction).collect();
+    ways.iter().any(|way| ways.iter().any(|other| way.dot(*other) < OPPOSED))
 }
 
 /// Whether the push, passed on from body to body, comes to something that cannot give. A joint to

@@ -8,7 +8,7 @@ use super::stage::Other;
 use super::step::{Approach, Step, approach};
 use super::verdict::{Finding, Kind, Verdict};
 use crate::oracle::{Limited, Solid, separation};
-use crate::scene::limits::MAX_SPEED;
+use crate::scene::limits::{MAX_COORDINATE, MAX_SPEED};
 use crate::wording::number;
 
 /// Metres.
@@ -29,10 +29,10 @@ pub fn judge(step: &Step, clusters: &[Vec<usize>], verdict: &mut Verdict) {
         let is_plain = |&thing: &usize| {
             let is_beside_an_actor =
                 step.neighbours[thing].iter().any(|&it| step.part(it).body.is_none());
-            let is_capped = step
-                .ends(thing)
-                .iter()
-                .any(|it| it.velocity.length() > 0.99 * f64::from(MAX_SPEED));
+            let is_capped = step.ends(thing).iter().any(|it| {
+                it.velocity.length() > 0.99 * f64::from(MAX_SPEED)
+                    || it.centre.abs().max_element() >= MAX_COORDINATE.into()
+            });
             !(step.is_cued[thing]
                 || step.is_wet(thing)
                 || step.part(thing).is_damped()

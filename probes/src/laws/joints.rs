@@ -77,7 +77,11 @@ impl Joints {
         for assembly in &stage.assemblies.all {
             let was_open = assembly.joints.iter().any(|&joint| self.open_for[joint] > 0);
             let is_forced = is_torn(step, assembly.bodies[0])
-                || assembly.bodies.iter().any(|&thing| overlaps.is_parting(thing));
+                || assembly.bodies.iter().any(|&thing| overlaps.is_parting(thing))
+                || assembly
+                    .joints
+                    .iter()
+                    .any(|&joint| is_prised(step, overlaps, stage.link(joint)));
             let mut is_excused = was_open;
             for &joint in assembly.joints.iter().filter(|_| was_open || is_forced) {
                 let is_open = self.is_open(step, joint, stage.link(joint));
@@ -198,4 +202,11 @@ fn label(kind: JointKind) -> &'static str {
         JointKind::Distance => "distance joint",
         JointKind::Generic => "generic joint",
     }
+}
+
+/// Whether its own two bodies were put a little way into each other, and are being parted.
+fn is_prised(step: &Step, overlaps: &Overlaps, link: &Link) -> bool {
+    let [Some(a), Some(b)] = link.bodies else { return false };
+    let contact = step.stage.key_of([a.min(b), a.max(b)]).and_then(|key| step.before.contact(key));
+    contact.is_some_and(|it| it.depth() > 0.0 && overlaps.is_settling(it.thing))
 }

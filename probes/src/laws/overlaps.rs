@@ -78,7 +78,12 @@ impl Overlaps {
         self.is_parting[thing]
     }
 
-    /// Whether it is that, or settling, or crushed. Physics then does not say how it moves.
+    /// Whether it was put a little way into something, and may still be leaving it.
+    pub fn is_settling(&self, thing: usize) -> bool {
+        self.is_settling[thing]
+    }
+
+    /// Whether it is parting, or settling, or crushed. Physics then does not say how it moves.
     pub fn is_excused(&self, thing: usize) -> bool {
         self.is_excused[thing]
     }
@@ -148,7 +153,11 @@ impl Overlaps {
             }
             match *excuse {
                 Excuse::Settling(since) => {
-                    tick < since + stage.ticks_in(SETTLING) && contact.gap < -LEAST_DEPTH
+                    // A joint to what is not dynamic may hold it in for good.
+                    let is_moored =
+                        stage.assemblies.of(key.0).is_some_and(|it| !it.moorings.is_empty());
+                    ((is_moored && !is_shallow) || tick < since + stage.ticks_in(SETTLING))
+                        && contact.gap < -LEAST_DEPTH
                 }
                 _ => !is_shallow,
             }

@@ -117,14 +117,7 @@ impl<'a, S: Stepper> Simulation<'a, S> {
     ) -> Result<(), E> {
         let mut samples = Vec::new();
         loop {
-            self.measure(&mut samples)?;
-            if let Some(film) = &mut self.film {
-                film.see(self.tick, &samples, &self.linkage, || self.stepper.touches());
-            }
-            if let Some(joints) = &mut self.joints {
-                let both = self.linkage.links.iter().zip(self.stepper.loads());
-                joints.push(both.map(|(link, load)| link.clone().zip(load)).collect());
-            }
+            self.measure_and_keep(&mut samples)?;
             for (thing, sample) in &samples {
                 watch(self.tick, *thing, sample)?;
             }
@@ -134,6 +127,19 @@ impl<'a, S: Stepper> Simulation<'a, S> {
             drive(self.tick, &mut self.stepper)?;
             self.step()?;
         }
+    }
+
+    /// Apart from `run_with`, which is compiled again for each of its callers.
+    fn measure_and_keep(&mut self, samples: &mut Vec<(usize, Sample)>) -> Result<(), Error> {
+        self.measure(samples)?;
+        if let Some(film) = &mut self.film {
+            film.see(self.tick, samples, &self.linkage, || self.stepper.touches());
+        }
+        if let Some(joints) = &mut self.joints {
+            let both = self.linkage.links.iter().zip(self.stepper.loads());
+            joints.push(both.map(|(link, load)| link.clone().zip(load)).collect());
+        }
+        Ok(())
     }
 
     pub fn step(&mut self) -> Result<(), Error> {

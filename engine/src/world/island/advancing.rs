@@ -9,7 +9,8 @@ use super::{Island, Link, Member, Surroundings};
 use crate::collision::MotionBound;
 use crate::geometry::Solid;
 use crate::limits::MAX_SPEED;
-use crate::math::capped;
+use crate::math::{capped, max};
+use crate::world::islands::HEAP;
 use crate::world::motion::Moving;
 
 /// The most times that a solve is repeated for what it has brought about.
@@ -20,6 +21,8 @@ const CURVED_RETRIES: u32 = 1;
 const SPUN_UP: f64 = 0.3;
 /// One that sinks a body by so many slops is taken again, with this share of its length.
 const RETAKE: (f64, f64) = (2.0, 0.25);
+/// The error of a step that may have gone through something and cannot be taken again.
+const BLIND: f64 = 2.0;
 
 impl Island {
     /// Moves the bodies through a step, and finds their contacts there. Returns the length of the
@@ -34,6 +37,7 @@ impl Island {
                 self.hold_poses();
             }
             let (step, uncut) = self.solve_for_the_move(around, span);
+            let is_blind = self.is_last_try && self.would_plunge(around, step);
             self.advance(around, step);
             self.track_joints(step);
             self.track(0);
@@ -45,14 +49,28 @@ impl Island {
             span = RETAKE.1 * step;
             if !(may_retake
                 && span >= self.budget.shortest_step()
-                && (self.has_sunk() || self.has_stretched()))
+                && (is_blind || self.has_sunk() || self.has_stretched()))
             {
+                self.worst = max(self.worst, BLIND * f64::from(is_blind));
                 return (step, uncut);
             }
             self.budget.cut();
             self.restore_poses();
             self.look_ahead(around, span);
         }
+    }
+
+    /// Whether the answer would take a body half way through something. Where each solve loses the
+    /// contact that the one before found, the last can go right through it, and leave no overlap to show.
+    fn would_plunge(&mut self, around: &Surroundings, step: f64) -> bool {
+        let plunges = |island: &Self, link: &Link| {
+            !link.is_crushing
+                && !island.is_a_push(link)
+                && island.would_sink(link, step as f32, island.thinnest(link))
+        };
+        self.dynamic <= HEAP
+            && self.is_surprised(around, step)
+            && self.links.iter().any(|link| plunges(self, link))
     }
 
     pub(super) fn hold_poses(&mut self) {

@@ -22,6 +22,13 @@ const MOST_MOVES: f64 = 2.0;
 /// The slops by which leaving a press may sink a body into the ground.
 const SQUASHED: f64 = 3.0;
 
+impl Member {
+    #[inline]
+    fn is_kinematic(&self) -> bool {
+        matches!(self.role, Role::Body(_)) && !self.moving.rigid.is_dynamic()
+    }
+}
+
 impl Island {
     pub(super) fn correct_positions(
         &mut self,
@@ -132,19 +139,23 @@ impl Island {
         link.sides.iter().all(|&side| (side as usize) < self.dynamic)
     }
 
-    /// Whether it is with the ground, or with a kinematic body that a faster one presses towards and that
-    /// is not itself crushing. A joint is firmer than that.
+    /// Whether it is with the ground, or with a kinematic body that stands still and so crushes nothing.
+    #[inline]
+    pub(super) fn is_unyielding(&self, link: &Link) -> bool {
+        let guest = &self.members[link.sides[0].max(link.sides[1]) as usize];
+        guest.role == Role::Ground
+            || (guest.is_kinematic() && guest.pace == 0.0 && link.old_depth == 0.0)
+    }
+
+    /// Whether it is that, or with a kinematic body that a faster one presses towards and that is not
+    /// itself crushing. A joint is firmer than the last.
     pub(super) fn is_firm(&self, link: &Link) -> bool {
-        match &self.members[link.sides[0].max(link.sides[1]) as usize] {
-            Member { role: Role::Ground, .. } => true,
-            guest @ Member { role: Role::Body(_), moving, .. } => {
-                self.joints.is_empty()
-                    && !link.is_crushing
-                    && !moving.rigid.is_dynamic()
-                    && self.lag_of(guest) > 0.0
-            }
-            _ => false,
-        }
+        let guest = &self.members[link.sides[0].max(link.sides[1]) as usize];
+        self.is_unyielding(link)
+            || (guest.is_kinematic()
+                && self.joints.is_empty()
+                && !link.is_crushing
+                && self.lag_of(guest) > 0.0)
     }
 
     fn has_settled(&self, around: &Surroundings, link: &Link) -> bool {

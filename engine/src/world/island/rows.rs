@@ -148,7 +148,7 @@ impl Island {
     fn limit(&self, around: &Surroundings, link: &Link, goal: Goal) -> f32 {
         let [first, second] = link.sides.map(|side| &self.members[side as usize]);
         let (a, b) = (&first.moving, &second.moving);
-        if a.rigid.is_dynamic() && (b.rigid.is_dynamic() || second.role == Role::Ground) {
+        if (a.rigid.is_dynamic() && b.rigid.is_dynamic()) || self.is_unyielding(link) {
             return f32::MAX;
         }
         let time = match goal {

@@ -195,7 +195,8 @@ impl Island {
         let give =
             if self.system.joints.has_loops { GIVE / (self.mass * self.budget.care) } else { 0.0 };
         // A small link turns with the whole island behind it, so it must not give by its own size.
-        let size = self.joints.list.iter().map(|it| it.reach).fold(0.0, max);
+        let size = |it: &Coupling| max(it.reach, it.lever(0).length());
+        let size = self.joints.list.iter().map(size).fold(0.0, max);
         for joint in &self.joints.list {
             let strength = self.strength_of(joint, goal);
             let gives = joint.is_open && (joint.tug.is_some() || matches!(goal, Goal::Correct(_)));

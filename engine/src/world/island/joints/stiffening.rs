@@ -52,7 +52,7 @@ impl Coupling {
     }
 
     /// From a side's centre of mass to where the force acts.
-    fn lever(&self, side: usize) -> DVec3 {
+    pub(super) fn lever(&self, side: usize) -> DVec3 {
         let slides = side == 0 && self.is_oriented;
         self.pose.arms[side] + if slides { self.pose.offset } else { DVec3::ZERO }
     }
