@@ -118,6 +118,21 @@ fn a_platform_carries_a_mover_only_where_players_ride() {
 }
 
 #[test]
+fn a_mover_that_starts_deep_in_the_ground_does_not_fall_through_it() {
+    let corner =
+        |index: u32| Vec3::new((index % 21) as f32 - 10.0, 0.0, (index / 21) as f32 - 10.0) * 0.2;
+    let cells = (0..420).filter(|it| it % 21 < 20);
+    let triangles: Vec<_> =
+        cells.flat_map(|it| [[it, it + 21, it + 22], [it, it + 22, it + 1]]).collect();
+    let mut map = MapBuilder::new();
+    map.add_mesh(&Vec::from_iter((0..441).map(corner)), &triangles, Material::default()).unwrap();
+    let world = World::new(map.build(), WorldSettings::default()).unwrap();
+    let server = Server::new(world, PlayerSettings::default()).unwrap();
+    let y = mover(server, &villager(Vec3::new(0.03, -0.85, 0.04)), 120).position().y;
+    assert!(y > -0.001, "its centre is at {y}");
+}
+
+#[test]
 fn a_pebble_does_not_drag_a_mover() {
     let pebble = BodyDef::new(Shape::sphere(0.05).unwrap()).position(Vec3::new(-2.0, 1.4, 0.0));
     let thrown = [pebble.velocity(Vec3::new(6.0, 1.0, 0.0))];

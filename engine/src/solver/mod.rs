@@ -29,7 +29,7 @@ pub use constraint::{Constraint, Friction, Row};
 pub use joints::{Activity, JointRow};
 pub use rigid::Rigid;
 
-use glam::{Mat3, Vec3};
+use glam::{DVec3, Mat3, Vec3};
 
 #[cfg(target_arch = "x86_64")]
 use crate::math::lanes::Avx2;
@@ -59,6 +59,8 @@ struct Octet([Quad; 2]);
 pub struct Effort {
     /// A sweep that changes no speed by more than this is the last.
     pub tolerance: f32,
+    /// The share of the greatest change that a first sweep makes, which is added to that.
+    pub roughness: f32,
     pub least_sweeps: u32,
     pub most_sweeps: u32,
 }
@@ -74,6 +76,8 @@ pub struct System {
     weights: Vec<[f32; 2]>,
     /// The inverse mass of the lightest body.
     lightest: f32,
+    /// The square of the most that the first sweep of any solve has changed a speed by.
+    blow: f32,
     pub constraints: Vec<Constraint>,
     pub rows: Vec<Row>,
     pub joints: Joints,
@@ -85,17 +89,19 @@ impl System {
         self.rows.clear();
     }
 
-    pub fn load<'a>(&mut self, bodies: impl Iterator<Item = &'a Rigid>) {
+    /// Their velocities are taken as seen from what moves at `drift`, which keeps rounding small.
+    pub fn load<'a>(&mut self, bodies: impl Iterator<Item = &'a Rigid>, drift: DVec3) {
         self.velocities.clear();
         self.masses.clear();
         self.weights.clear();
-        self.lightest = 0.0;
+        (self.lightest, self.blow) = (0.0, 0.0);
         for body in bodies {
             let mass = if body.is_dynamic() { 1.0 / body.inverse_mass } else { 0.0 };
             self.weights
                 .push([mass * mass, mass * mass * body.moments.max_element()].map(|it| it as f32));
             self.lightest = max(self.lightest, body.inverse_mass as f32);
-            let [linear, angular] = [body.velocity, body.spin].map(|it| it.as_vec3().extend(0.0));
+            let [linear, angular] =
+                [body.velocity - drift, body.spin].map(|it| it.as_vec3().extend(0.0));
             self.velocities.push(Octet([linear.to_array(), angular.to_array()]));
             let Mat3 { x_axis: x, y_axis: y, z_axis: z } =
                 body.inverse_inertia * body.undamped[1] as f32;
@@ -173,7 +179,11 @@ impl Solver {
             self.ballast.load(system);
             sweeps += self.sweep(
                 system,
-                Effort { tolerance: stint.tolerance * self.ballast.damping(), ..stint },
+                Effort {
+                    tolerance: stint.tolerance * self.ballast.damping(),
+                    roughness: stint.roughness * self.ballast.damping(),
+                    ..stint
+                },
             );
             self.ballast.unload(system);
             let last = self.sweep(system, stint);
@@ -230,10 +240,14 @@ fn iterate<L: Lanes>(
                     let found = system.joints.sweep(&mut system.velocities, false);
                     (change, worst) = (change + found.0, max(worst, found.1));
                 }
+                if sweeps == 0 {
+                    system.blow = max(system.blow, worst);
+                }
                 sweeps += 1;
+                let tolerance = effort.tolerance + effort.roughness * system.blow.sqrt();
                 // Once there is work to do it is done well, or a slow sway would soon call for more.
                 let enough =
-                    effort.tolerance * if sweeps <= effort.least_sweeps.max(1) { 1.0 } else { 0.5 };
+                    tolerance * if sweeps <= effort.least_sweeps.max(1) { 1.0 } else { 0.5 };
                 let has_converged = || {
                     worst <= enough * enough
                         || (worst <= 1e4 * enough * enough

@@ -3,7 +3,8 @@ use glam::{DQuat, DVec3, Vec2};
 use super::*;
 use crate::testing::*;
 
-const EXACTLY: Effort = Effort { tolerance: 1e-6, least_sweeps: 0, most_sweeps: 200 };
+const EXACTLY: Effort =
+    Effort { tolerance: 1e-6, roughness: 0.0, least_sweeps: 0, most_sweeps: 200 };
 
 fn body(mass: f64, velocity: DVec3) -> Rigid {
     let mut body = Rigid { inverse_mass: 1.0 / mass, velocity, ..Rigid::STILL };
@@ -37,12 +38,12 @@ fn join(system: &mut System, bodies: [u32; 2], normal: DVec3, arm: DVec3, levers
 #[test]
 fn a_load_passes_through_a_body_a_thousand_times_lighter_in_a_few_hundred_sweeps() {
     let mut system = System::default();
-    system.load([body(1_000.0, DVec3::NEG_Y), body(1.0, DVec3::NEG_Y)].iter());
+    system.load([body(1_000.0, DVec3::NEG_Y), body(1.0, DVec3::NEG_Y)].iter(), DVec3::ZERO);
     for bodies in [[0, 1], [1, 2]] {
         join(&mut system, bodies, DVec3::Y, DVec3::ZERO, &[Vec2::ZERO]);
     }
     system.constraints.iter_mut().for_each(|constraint| constraint.limit = f32::MAX);
-    let effort = Effort { tolerance: 1e-4, least_sweeps: 16, most_sweeps: 2_000 };
+    let effort = Effort { tolerance: 1e-4, roughness: 0.0, least_sweeps: 16, most_sweeps: 2_000 };
     assert!(Solver::default().solve(&mut system, effort) < 300);
     assert_near([system.rows[0].impulse, system.rows[1].impulse], [1_000.0, 1_001.0], 2.0);
 }
@@ -50,7 +51,7 @@ fn a_load_passes_through_a_body_a_thousand_times_lighter_in_a_few_hundred_sweeps
 fn random_heap() -> System {
     let (mut dice, mut system) = (Dice::default(), System::default());
     let bodies = [(); 40].map(|()| body(dice.between(0.1, 9.0), dice.vector(2.0)));
-    system.load(bodies.iter());
+    system.load(bodies.iter(), DVec3::ZERO);
     for place in 0..120 {
         let levers = [(); 6].map(|()| dice.vector(0.5).truncate().as_vec2());
         let bodies = [place % 40, (place % 40 + 1 + place / 9) % 41];

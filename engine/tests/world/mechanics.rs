@@ -68,17 +68,81 @@ fn hulls_that_are_all_but_flat_rest_one_on_another() {
 
 #[test]
 fn a_crate_stays_where_it_is_on_a_turntable() {
-    for (spin, radius) in [(1.0, 2.0), (3.0, 0.4)] {
+    for (spin, radius, height) in
+        [(1.0, 2.0, 0.2), (3.0, 0.4, 0.2), (6.0, 0.1, 0.1), (1.5, 1.7, 0.002)]
+    {
         let mut world = wakeful(Map::default());
         let table = BodyDef::new(Shape::cylinder(5.0, 0.1).unwrap()).kind(BodyKind::Kinematic);
-        world.add_body(&table.position(Vec3::Y * -0.1).spin(Vec3::Y * spin)).unwrap();
-        let rider = block(Vec3::new(0.4, 0.2, 0.4), Vec3::new(radius, 0.1, 0.0));
+        let table = world.add_body(&table.position(Vec3::Y * -0.1).spin(Vec3::Y * spin)).unwrap();
+        let start = Vec3::new(radius, 0.5 * height, 0.0);
+        let rider = block(Vec3::new(0.4, height, 0.4), start);
         let id = world
             .add_body(&rider.velocity(Vec3::NEG_Z * spin * radius).spin(Vec3::Y * spin))
             .unwrap();
         run(&mut world, 1_800);
-        let out = world.body(id).unwrap().position().with_y(0.0).length();
-        assert!((out - radius).abs() < 0.003, "it went from {radius} to {out}");
+        let seat = world.body(table).unwrap().rotation().as_dquat() * start.as_dvec3();
+        let crept = world.body(id).unwrap().position().as_dvec3().distance(seat);
+        assert!(crept < 5e-4, "at {spin} rad/s, it crept {crept} m");
+    }
+}
+
+/// Builds a crooked stack of crates on `deck`, whose top is at y = 0. Gives how far the top one has
+/// moved on the deck after ten seconds, in widths of a crate.
+fn sway_of_a_stack(
+    mut world: World,
+    (deck, velocity): (BodyDef, Vec3),
+    count: u8,
+    width: f32,
+) -> f32 {
+    let deck = world.add_body(&deck.velocity(velocity)).unwrap();
+    let stack = (0..count).map(|level| {
+        let centre = Vec3::new(
+            [0.0, 0.04, -0.05, 0.02][usize::from(level % 4)],
+            0.6 * f32::from(level) + 0.3,
+            0.0,
+        );
+        let one = block(Vec3::new(1.0, 0.6, 1.0) * width, centre * width);
+        world.add_body(&one.mass(100.0 * width * width * width).velocity(velocity)).unwrap()
+    });
+    let top = *Vec::from_iter(stack).last().unwrap();
+    let seat = |world: &World| {
+        world.body(top).unwrap().precise_position() - world.body(deck).unwrap().precise_position()
+    };
+    let start = seat(&world);
+    run(&mut world, 600);
+    seat(&world).distance(start) as f32 / width
+}
+
+fn deck() -> BodyDef {
+    block(Vec3::new(3.0, 0.2, 3.0), Vec3::Y * -0.1)
+}
+
+#[test]
+fn a_tall_stack_stands_on_a_lift_and_on_a_train() {
+    for velocity in [Vec3::Y * 5.0, Vec3::X * 0.2, Vec3::new(30.0, 0.0, 10.0)] {
+        let deck = (deck().kind(BodyKind::Kinematic), velocity);
+        let sway = sway_of_a_stack(wakeful(Map::default()), deck, 30, 0.5);
+        assert!(sway < 0.1, "at {velocity} it sways by {sway} of its width");
+    }
+}
+
+#[test]
+fn a_stack_stands_on_a_sled_at_any_speed() {
+    for speed in [0.5, 3.0, 30.0] {
+        let mut ice = MapBuilder::new();
+        ice.add_bound(Vec3::Y * -0.2, Vec3::Y, Material::new(0.0, 0.0).unwrap()).unwrap();
+        let sway =
+            sway_of_a_stack(wakeful(ice.build()), (deck().mass(1e3), Vec3::X * speed), 15, 0.5);
+        assert!(sway < 0.1, "at {speed} m/s it sways by {sway} of its width");
+    }
+}
+
+#[test]
+fn a_stack_of_dice_stands_though_it_may_not_sleep() {
+    for (count, width) in [(12, 0.02), (14, 0.004)] {
+        let table = (deck().kind(BodyKind::Fixed), Vec3::ZERO);
+        let sway = sway_of_a_stack(wakeful(Map::default()), table, count, width);
+        assert!(sway < 0.25, "one of {width} m sways by {sway} of its width");
     }
 }
 

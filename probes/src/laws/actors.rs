@@ -84,7 +84,7 @@ impl Actors {
             let actor = Actor::new(step, thing, verdict.tick - 1, memory.is_dead, self.separation);
             actor.judge_depth(overlaps, verdict);
             actor.judge_knockback(verdict);
-            actor.judge_stopping(verdict);
+            actor.judge_stopping(overlaps, verdict);
             actor.judge_solidity(verdict);
             let gait = actor.gait(memory);
             let carried = memory.carried.at_least(actor.fastest_carrier());
@@ -337,6 +337,9 @@ impl<'a> Actor<'a> {
         if !self.is_a_player()
             && !pressing.is_empty()
             && !pressing.iter().any(is_a_deck)
+            && !self
+                .bodies_near()
+                .any(|it| is_a_deck(&it) && !step.path(it).is_still && gap(it, 1) <= SKIN)
             && pressing.iter().all(feels_nothing)
         {
             return self.note(

@@ -12,6 +12,7 @@ use super::Law;
 use super::crush::is_crushed;
 use super::overlaps::Overlaps;
 use super::part::Role;
+use super::piece::Piece;
 use super::stage::{Contact, Other};
 use super::step::{Approach, Step, approach};
 use super::verdict::{Finding, Kind, Verdict};
@@ -126,7 +127,20 @@ impl Passing {
             }
             return;
         };
-        if overlaps.is_parting(thing) && is_leaving(step, overlaps, (thing, other), piece, &crossed)
+        // A part that was put wholly behind a surface has no depth, and leaves by the front with the rest.
+        let is_cut_off = |own: &Piece| {
+            let spoke = [ends[0], before.to_world(own.offset)];
+            !crossings(&statics(step, [thing, piece], other, &Bounds::of_points(spoke)), spoke)
+                .is_empty()
+        };
+        let rejoins = || {
+            step.is_cued[thing]
+                && crossed.iter().all(|it| !it.is_from_the_front)
+                && step.part(thing).pieces.iter().any(is_cut_off)
+        };
+        if rejoins()
+            || (overlaps.is_parting(thing)
+                && is_leaving(step, overlaps, (thing, other), piece, &crossed))
         {
             return;
         }

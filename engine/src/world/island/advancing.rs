@@ -49,7 +49,7 @@ impl Island {
             span = RETAKE.1 * step;
             if !(may_retake
                 && span >= self.budget.shortest_step()
-                && (is_blind || self.has_sunk() || self.has_stretched()))
+                && (is_blind || self.has_sunk() || self.has_stretched(1.0)))
             {
                 self.worst = max(self.worst, BLIND * f64::from(is_blind));
                 return (step, uncut);

@@ -10,7 +10,6 @@ use super::{Island, Member, Surroundings};
 use crate::math::{max, min};
 use crate::solver::Rigid;
 use crate::tolerance::BOUNCE_SPEED;
-use crate::world::motion::Moving;
 
 /// A tick may leave unpaid this share of the energy of its motion and springs, and a rise of so many metres.
 const UNPAID: [f64; 2] = [2e-3, 5e-3];
@@ -27,9 +26,7 @@ impl Island {
     /// Kinetic, and potential in each body's own free acceleration and in springs.
     pub(super) fn energy(&self) -> f64 {
         let of = |Member { moving, .. }: &Member| {
-            let rigid = &moving.rigid;
-            rigid.kinetic_energy(rigid.velocity, rigid.spin)
-                - rigid.acceleration[0].dot(moving.centre()) / rigid.inverse_mass
+            self.kinetic_energy_aboard(&moving.rigid) + self.potential_energy_aboard(&moving.rigid)
         };
         self.members[..self.dynamic].iter().map(of).sum::<f64>() + self.joints.energy()
     }
@@ -38,11 +35,13 @@ impl Island {
     fn is_driven(&self) -> bool {
         let (bodies, guests) = self.members.split_at(self.dynamic);
         self.joints.is_driven()
-            || bodies.iter().any(|it| it.moving.rigid.acceleration[1] != DVec3::ZERO)
-            || guests.iter().any(|it| {
-                it.was_loaded
-                    && (it.moving.rigid.velocity, it.moving.rigid.spin) != Default::default()
+            || bodies.iter().any(|it| {
+                it.moving.rigid.acceleration[1] != DVec3::ZERO
+                    || self.is_worked_aboard(&it.moving.rigid)
             })
+            || guests
+                .iter()
+                .any(|it| it.was_loaded && self.motion_aboard(&it.moving.rigid) != [DVec3::ZERO; 2])
     }
 
     /// Lifting a body out of the depth that a step left it with is work, and is paid for out of the
@@ -57,27 +56,33 @@ impl Island {
             .iter()
             .filter(|it| it.was_loaded)
             .map(|it| &it.moving.rigid);
-        let kinetic: f64 = loaded.map(|it| it.kinetic_energy(it.velocity, it.spin)).sum();
-        if !self.joints.is_empty() && kinetic.is_finite() {
-            gain = self.joints.excess_of(gain, kinetic);
+        let kinetic: f64 = loaded.map(|it| self.kinetic_energy_aboard(it)).sum();
+        // Joints that give under a spring's load, and are then corrected, take its energy and give it back.
+        let swinging = kinetic + 0.5 * self.joints.energy();
+        if !self.joints.is_empty() && swinging.is_finite() {
+            gain = self.joints.excess_of(gain, swinging);
         }
         let rounding = 1e-6 * kinetic + 1e-7 * self.mass * self.members[0].moving.pull;
         if !(gain > rounding && kinetic > 0.0) {
             return 0.0;
         }
         let mut unspun = 0.0;
-        let paid = if self.find_wholes() {
-            let within = self.take_from_within(gain);
-            if gain > within && !self.joints.is_empty() {
-                let overdue = self.joints.owe(gain - within, kinetic);
-                unspun = overdue / (UNSPUN * self.take_from_spin(overdue) + rounding);
-                gain = within + overdue;
-            }
-            within
-        } else {
-            self.slow_down(max(1.0 - gain / kinetic, 0.0).sqrt());
-            kinetic
-        };
+        let borne = (0..self.dynamic)
+            .filter(|&place| self.is_borne(place))
+            .map(|place| &self.members[place].moving.rigid);
+        let borne: f64 = borne.map(|it| self.kinetic_energy_aboard(it)).sum();
+        self.find_wholes();
+        let paid = self.take_from_within(gain, borne);
+        if borne > 0.0 {
+            self.slow_down(max(1.0 - gain / paid, 0.0).sqrt());
+        } else if gain > paid && !self.joints.is_empty() {
+            let overdue = self.joints.owe(gain - paid, swinging);
+            // A slow spin pays only its part of what a strong spring has gained.
+            let share = min(overdue / (kinetic + self.joints.energy() + rounding), 1.0);
+            self.take_from_spin(share);
+            unspun = share / UNSPUN;
+            gain = paid + overdue;
+        }
         let lifting = self.mass * (self.members[0].moving.pull + 1.0) * UNPAID[1];
         let honest = max(kinetic - gain, 0.0) + self.joints.energy();
         // A tick that made more than it had went wrong, even if it can pay.
@@ -88,11 +93,15 @@ impl Island {
         // With no friction, nothing can take from angular momentum about the vertical.
         let is_slippery = self.joints.is_empty()
             && self.manifolds.patches.iter().all(|it| it.material.friction() == 0.0);
-        for Member { moving: Moving { rigid, .. }, .. } in
-            self.bodies().iter_mut().filter(|it| it.was_loaded)
-        {
-            let kept = if is_slippery { vertical_spin(rigid) } else { DVec3::ZERO };
-            rigid.velocity *= scale;
+        for place in 0..self.dynamic {
+            if !self.is_borne(place) {
+                continue;
+            }
+            let seat = self.carrier().map(|it| it.seat_of(&self.members[place].moving.rigid));
+            let ([velocity, spin], rigid) =
+                (seat.unwrap_or_default(), &mut self.members[place].moving.rigid);
+            let kept = if is_slippery { vertical_spin(rigid) } else { spin };
+            rigid.velocity = velocity + (rigid.velocity - velocity) * scale;
             rigid.spin = kept + (rigid.spin - kept) * scale;
         }
     }

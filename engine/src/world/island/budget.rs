@@ -5,7 +5,7 @@
 
 use crate::math::{max, min};
 use crate::solver::Effort;
-use crate::tolerance::CONVERGED;
+use crate::tolerance::{CONVERGED, LONGEST_STEP};
 
 /// The fixed amounts in a sixtieth of a second: of steps times contacts, and of sweeps times patches.
 const SPARE_STEPS: f64 = 1_024.0;
@@ -23,12 +23,15 @@ const OVERDRAFT: f64 = 1.5;
 /// How many more patches three rows of a joint cost as much as, in a sweep.
 const JOINT_COST: usize = 2;
 const MOST_SWEEPS: f64 = 2_000.0;
-/// The share of its fastest speed that a solve may be out by: for each patch squared, and at most.
-const ROUGHNESS: [f64; 2] = [2e-6, 5e-3];
+/// The share of its hardest blow that a solve may be out by: for each patch squared, and at most.
+/// Larger, and a stack that rocks is solved so loosely that it rocks more.
+const ROUGHNESS: [f64; 2] = [8e-6, 4e-2];
 /// The most that a burden divides the tolerance by.
 const TIGHTEST: f64 = 4.0;
 /// The slop grows with the bodies past so many, to so many times itself.
 const COARSENESS: [f64; 2] = [25.0, 4.0];
+/// The sweeps that a load must have grow where a body would topple by over so many radians in a step, by up to so many times.
+const TOPPLING: [f64; 2] = [0.15, 8.0];
 
 #[derive(Default)]
 pub struct Budget {
@@ -39,6 +42,8 @@ pub struct Budget {
     pub coarseness: f64,
     /// About how many bodies a load has to pass through.
     layers: f64,
+    /// What the sweeps that a load must have are multiplied by. A small stack falls further in a step.
+    haste: f64,
     /// How many steps have been cut short for a blow, and how many patches have been swept.
     cuts: f64,
     swept: f64,
@@ -53,9 +58,17 @@ pub struct Budget {
 }
 
 impl Budget {
-    pub fn new(dt: f64, bodies: usize, layers: f64) -> Self {
+    pub fn new(dt: f64, bodies: usize, layers: f64, toppling: f64) -> Self {
         let coarseness = (bodies as f64 / COARSENESS[0]).clamp(1.0, COARSENESS[1]);
-        Self { sixtieths: max(60.0 * dt, 1.0), care: 1.0, coarseness, layers, ..Self::default() }
+        let haste = (toppling * min(dt, LONGEST_STEP) / TOPPLING[0]).clamp(1.0, TOPPLING[1]);
+        Self {
+            sixtieths: max(60.0 * dt, 1.0),
+            care: 1.0,
+            coarseness,
+            layers,
+            haste,
+            ..Self::default()
+        }
     }
 
     /// For a tick that is taken again. It takes none of a heap's shortcuts.
@@ -122,18 +135,18 @@ impl Budget {
         min(max(spare, layers.clamp(SWEEPS[0], SWEEPS[1])), MOST_SWEEPS)
     }
 
-    /// For a solve of so many `patches`, in which nothing is faster than `speed`. The `burden` is
-    /// the greatest steady load, in weights of the body that bears it.
+    /// For a solve of so many `patches`. The `burden` is the greatest steady load, in weights of the
+    /// body that bears it.
     ///
     /// A sweep hardly changes the slow sway of a stack, so a small change is no proof that there
     /// is none. The more bodies one bears, the more sweeps it gets, and the less change is allowed.
-    pub fn effort(&self, patches: usize, burden: f64, speed: f64) -> Effort {
+    pub fn effort(&self, patches: usize, burden: f64) -> Effort {
         let size = (patches as f64 / 16.0).sqrt();
-        let on_the_move = speed * min(ROUGHNESS[0] * (patches * patches) as f64, ROUGHNESS[1]);
         let most = self.most_sweeps(patches);
         Effort {
-            tolerance: (CONVERGED * size / burden.clamp(1.0, TIGHTEST) + on_the_move) as f32,
-            least_sweeps: min(burden, min(most, max(self.layers, 16.0))) as u32,
+            tolerance: (CONVERGED * size / burden.clamp(1.0, TIGHTEST)) as f32,
+            roughness: min(ROUGHNESS[0] * (patches * patches) as f64, ROUGHNESS[1]) as f32,
+            least_sweeps: min(self.haste * min(burden, max(self.layers, 16.0)), most) as u32,
             most_sweeps: most as u32,
         }
     }
@@ -144,7 +157,12 @@ impl Budget {
         let most = if self.joints > 0 { min(most, 0.5 * SWEEPS[1] * self.rigour()) } else { most };
         // To lift a stack takes as many sweeps as it has layers, and the first few hardly move it.
         let least = if is_at_rest { min(self.layers, most) } else { 0.0 };
-        Effort { tolerance: tolerance as f32, least_sweeps: least as u32, most_sweeps: most as u32 }
+        Effort {
+            tolerance: tolerance as f32,
+            roughness: 0.0,
+            least_sweeps: least as u32,
+            most_sweeps: most as u32,
+        }
     }
 
     /// The speed that cannot be told from the error of its solves.

@@ -38,6 +38,7 @@ impl Member {
             is_buried: false,
             was_loaded: false,
             group: 0,
+            is_borne: false,
         }
     }
 }
@@ -64,7 +65,7 @@ impl Island {
         for (_, pusher) in members.pushes.iter().map(|&place| pairs.pushes[place]) {
             self.load_mass(&pairs.pushers[pusher].0, Role::Pusher(pusher));
         }
-        self.budget = Budget::new(dt, self.dynamic, self.layers(around));
+        self.budget = Budget::new(dt, self.dynamic, self.layers(around), self.toppling(around));
         let ground = self.guest(Role::Ground, || Moving::STILL);
         for pair in members.pairs.iter().map(|&place| &pairs.list[place]) {
             let sides =
@@ -101,6 +102,7 @@ impl Island {
         // Pairs were tracked as they were found.
         let has_moved = members.slots.iter().any(|&slot| bodies.at(bodies.awake[slot]).is_placed);
         self.track(if has_moved { 0 } else { members.pairs.len() });
+        self.find_carrier();
         let is_struck = || self.dynamic <= HEAP && self.fastest() > HARD_BLOW;
         if (self.dynamic > 1 || members.pairs.len() > 1)
             && (!self.budget.is_coarse() || is_struck())
@@ -166,6 +168,12 @@ impl Island {
         min((highest - lowest) * count / (2.0 * radii) + 1.0, count)
     }
 
+    /// In radians a second: about how fast one of its bodies would topple.
+    fn toppling(&self, around: &Surroundings) -> f64 {
+        let radii: f64 = self.members.iter().map(|it| it.moving.inner_radius).sum();
+        (f64::from(around.settings.gravity.length()) * self.dynamic as f64 / radii).sqrt()
+    }
+
     /// What was put part way through the map leaves by the front. Until its centre is out, it does
     /// nothing else.
     fn unbury(&mut self, around: &Surroundings, place: usize) {
@@ -187,7 +195,7 @@ impl Island {
         let found = self.members[self.dynamic..].iter().position(|member| member.role == role);
         let place = found.map_or(self.members.len(), |place| self.dynamic + place);
         if found.is_none() {
-            self.members.push(Member::new(role, moving(), 0.0));
+            self.members.push(Member { group: u32::MAX, ..Member::new(role, moving(), 0.0) });
         }
         place as u32
     }

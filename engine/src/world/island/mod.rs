@@ -14,6 +14,7 @@ mod advancing;
 mod attempts;
 mod bounce;
 mod budget;
+mod carrier;
 mod correction;
 mod flight;
 mod joints;
@@ -147,8 +148,10 @@ struct Member {
     is_buried: bool,
     /// Whether a contact or a joint has pushed it in this tick.
     was_loaded: bool,
-    /// The least place among the bodies that such pushes link it to.
+    /// The least place among the bodies that such pushes link it to. What is not dynamic is past them all.
     group: u32,
+    /// For the first of a group: whether anything that is not dynamic has pushed one of them.
+    is_borne: bool,
 }
 
 /// A contact between two members.
@@ -178,6 +181,8 @@ pub struct Island {
     /// How many of them are dynamic, and their mass.
     dynamic: usize,
     mass: f64,
+    /// The place of the member that it rides.
+    carrier: Option<usize>,
     /// Pairs, then players, then the ground, which so has the last word.
     links: Vec<Link>,
     first_on_the_ground: usize,
@@ -296,7 +301,7 @@ impl Island {
     /// The speed of the fastest point of any member that takes part. Which others are among them
     /// depends on their boxes, and so on the way that the world faces.
     fn fastest(&self) -> f64 {
-        let speed = |place: usize| self.members[place].moving.speed();
+        let speed = |place: usize| self.speed_aboard(&self.members[place].moving);
         let own = (0..self.dynamic).map(speed).fold(0.0, max);
         if self.members.len() == self.dynamic + 1 {
             return own;
@@ -317,10 +322,11 @@ impl Island {
     fn is_in_balance(&self) -> bool {
         let still = self.budget.stillness();
         self.joints.is_empty()
+            && self.carrier().is_none_or(|it| it.spin == DVec3::ZERO)
             && self.first_speed <= still
             && self.members[..self.dynamic]
                 .iter()
-                .all(|it| it.was_loaded && it.moving.speed() <= still)
+                .all(|it| it.was_loaded && self.speed_aboard(&it.moving) <= still)
     }
 
     fn bodies(&mut self) -> &mut [Member] {

@@ -8,6 +8,8 @@ use crate::tolerance::{PARTING_SPEED, PLACED_DEPTH};
 
 /// The shares of a slow move that are tried in turn.
 pub const TRIES: [f64; 3] = [1.0, 0.25, 0.04];
+/// The slops by which such a move may open a joint. Wider, and the overlap that is left can keep it open.
+const WRENCHED: f64 = 10.0;
 
 impl Island {
     /// Returns whether the tick begins with any.
@@ -44,7 +46,9 @@ impl Island {
                 (self.is_firm(link) && link.old_depth == 0.0)
                     || !link.sides.iter().any(|&side| self.is_parting[side as usize])
             };
-            if self.joints.is_empty() || !self.dragged().any(must_hold) {
+            if self.joints.is_empty()
+                || !(self.dragged().any(must_hold) || self.has_stretched(WRENCHED))
+            {
                 break;
             }
             self.restore_poses();

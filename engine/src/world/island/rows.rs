@@ -343,7 +343,9 @@ impl Island {
                     });
                     is_anchored = curved > ROUNDING * ROUNDING;
                     if is_anchored {
-                        slip = patch.slip.clamp_length_max(curved) * -rate;
+                        // Aiming along the chord leaves the anchor only what that misses by.
+                        slip = patch.slip.clamp_length_max(curved) * -rate
+                            - sides.veering()[0] * rows.guessing;
                     } else {
                         patch.slip = Vec2::ZERO;
                     }
@@ -363,6 +365,8 @@ impl Island {
                         let fallen = sides.across((a - b).as_vec3()) * rows.guessing;
                         patch.slip +=
                             (sides.slipping_at(rows.total.centre()) - fallen) * rows.guessing;
+                        // The rule is out by this, as the patch's axes turn.
+                        patch.slip += sides.veering()[1] * (step * step * step / 6.0) as f32;
                         is_anchored = true;
                     }
                 }

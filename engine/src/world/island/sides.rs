@@ -94,6 +94,16 @@ impl<'a> Sides<'a> {
         self.across(linear) - lever * self.normal.dot(angular)
     }
 
+    /// How fast they start to slip if they turn together and move straight, as on a turntable:
+    /// `ω × (v₂ − v₁)`, and `ω ×` that. Where one rolls, the slower spin is that of what it rolls on.
+    #[inline]
+    pub fn veering(&self) -> [Vec2; 2] {
+        let [a, b] = self.moving.map(|it| &it.rigid);
+        let spin = if a.spin.length_squared() < b.spin.length_squared() { a.spin } else { b.spin };
+        let (spin, passing) = (spin.as_vec3(), (b.velocity - a.velocity).as_vec3());
+        [spin.cross(passing), spin.cross(spin.cross(passing))].map(|it| self.across(it))
+    }
+
     /// More than the acceleration that turning gives a point of the patch, which a step leaves out.
     #[inline]
     pub fn curving(&self) -> f32 {

@@ -33,7 +33,6 @@ impl Island {
         self.sources.clear();
         self.places.clear();
         self.burden = 0.0;
-        let fastest = self.fastest();
         if self.budget.is_coarse() {
             self.members.iter_mut().for_each(|member| member.speed = member.moving.speed());
         }
@@ -47,7 +46,7 @@ impl Island {
         if patches == 0 {
             return Some(());
         }
-        self.system.load(self.members.iter().map(|member| &member.moving.rigid));
+        self.system.load(self.members.iter().map(|member| &member.moving.rigid), self.drift());
         if !self.joints.is_empty() {
             self.ask_joints(goal);
         }
@@ -60,11 +59,10 @@ impl Island {
                 self.budget.effort_to_correct(patches, slop, self.first_speed < AT_REST.1)
             }
             // The move has just done the sweeps that a stack needs.
-            Goal::Land { .. } => Effort {
-                least_sweeps: 0,
-                ..self.budget.effort(patches, self.burden.into(), fastest)
-            },
-            _ => self.budget.effort(patches, self.burden.into(), fastest),
+            Goal::Land { .. } => {
+                Effort { least_sweeps: 0, ..self.budget.effort(patches, self.burden.into()) }
+            }
+            _ => self.budget.effort(patches, self.burden.into()),
         };
         let mut sweeps = self.solver.solve(&mut self.system, effort);
         self.budget.has_run_out |= sweeps >= effort.most_sweeps;
@@ -128,9 +126,10 @@ impl Island {
 
     /// Only the change is rounded, so a body that was not pushed keeps its bits.
     fn take_velocities(&mut self, sweeps: u32) {
+        let drift = self.drift();
         let (system, bodies) = (&self.system, &mut self.members[..self.dynamic]);
         let change = |place: usize, it: &Member| {
-            (system.velocity(place)[0] - it.moving.rigid.velocity.as_vec3()).as_dvec3()
+            (system.velocity(place)[0] - (it.moving.rigid.velocity - drift).as_vec3()).as_dvec3()
         };
         // Sweeps round away some momentum, tick after tick if the bodies press on each other. Where
         // nothing else has a share of it, it is given back.

@@ -54,7 +54,10 @@ pub fn note_push(members: &mut [Member], dynamic: usize, sides: [u32; 2]) {
         member.was_loaded = true;
         member.group
     });
-    if a != b && (sides[0].max(sides[1]) as usize) < dynamic {
+    if sides[0].max(sides[1]) as usize >= dynamic {
+        members.get_mut(a.min(b) as usize).into_iter().for_each(|first| first.is_borne = true);
+    } else if a != b {
+        members[a.min(b) as usize].is_borne |= members[a.max(b) as usize].is_borne;
         let joining = members[..dynamic].iter_mut().filter(|it| it.group == a.max(b));
         joining.for_each(|it| it.group = a.min(b));
     }
@@ -96,16 +99,24 @@ impl Island {
         }
     }
 
-    /// Lists the `wholes`, and says whether there are any. There are none if something from outside has pushed.
+    /// Lists the `wholes`, and says whether there are any. A group that something from outside has pushed is none.
     pub(super) fn find_wholes(&mut self) -> bool {
-        let (bodies, guests) = self.members.split_at(self.dynamic);
+        let bodies = &self.members[..self.dynamic];
         self.wholes.clear();
-        if !guests.iter().any(|it| it.was_loaded) {
-            let groups = (0..).zip(bodies).filter(|(place, it)| it.group == *place);
-            let groups = groups.map(|it| it.0).filter(|&it| pushed(bodies, it).next().is_some());
-            self.wholes.extend(groups.map(|group| Whole::of(group, pushed(bodies, group))));
+        for (group, first) in
+            (0..).zip(bodies).filter(|(place, it)| it.group == *place && !it.is_borne)
+        {
+            if first.was_loaded || (self.dynamic > HEAP && pushed(bodies, group).next().is_some()) {
+                self.wholes.push(Whole::of(group, pushed(bodies, group)));
+            }
         }
         !self.wholes.is_empty()
+    }
+
+    /// Whether it is of a group that something from outside has pushed.
+    pub(super) fn is_borne(&self, place: usize) -> bool {
+        let Member { was_loaded, group, .. } = self.members[place];
+        was_loaded && self.members[group as usize].is_borne
     }
 
     /// Whether only a contact from outside could change the angular momentum of its groups.
@@ -140,9 +151,10 @@ impl Island {
         }
     }
 
-    /// Takes `energy` from the bodies' motion within the `wholes`. Returns how much that had.
-    pub(super) fn take_from_within(&mut self, energy: f64) -> f64 {
-        let mut within = 0.0;
+    /// Takes from the bodies' motion within the `wholes` its share of `energy`, beside so much motion
+    /// `elsewhere`. Returns how much the two had.
+    pub(super) fn take_from_within(&mut self, energy: f64, elsewhere: f64) -> f64 {
+        let mut within = elsewhere;
         for whole in &self.wholes {
             let spin = whole.spin_for(whole.momentum);
             let own = |it: &Rigid| {
@@ -161,16 +173,11 @@ impl Island {
         within
     }
 
-    /// Takes `energy` from the spin of the `wholes`, for when there is no other motion left to take it
-    /// from. Returns how much that had.
-    pub(super) fn take_from_spin(&mut self, energy: f64) -> f64 {
-        let of = |whole: &Whole| 0.5 * whole.momentum.dot(whole.spin_for(whole.momentum));
-        let held: f64 = self.wholes.iter().map(of).sum();
-        for whole in self.wholes.iter().filter(|_| held > 0.0 && energy > 0.0) {
-            let momentum = whole.momentum * max(1.0 - energy / held, 0.0).sqrt();
-            give_momentum(&mut self.members, whole.group, momentum);
+    /// Takes a `share` of the energy of the `wholes`' spin, for when there is no other motion left to take.
+    pub(super) fn take_from_spin(&mut self, share: f64) {
+        for whole in self.wholes.iter().filter(|_| share > 0.0) {
+            give_momentum(&mut self.members, whole.group, whole.momentum * (1.0 - share).sqrt());
         }
-        held
     }
 
     /// Moving bodies that are passing each other changes their angular momentum. This gives back

@@ -1,6 +1,7 @@
 //! The clauses of `player` on gathering speed, on knockback, and on what an actor is solid to.
 
 use super::{Actor, BRISK, INSIDE, Memory, UNDERFOOT, feels_nothing, is_solid};
+use crate::laws::overlaps::Overlaps;
 use crate::laws::part::Role;
 use crate::laws::verdict::Verdict;
 use crate::oracle::{Limited, gap, greatest};
@@ -64,7 +65,7 @@ impl Actor<'_> {
     }
 
     /// A walker stops or turns a body that flies into its side or falls on it.
-    pub(super) fn judge_stopping(&self, verdict: &mut Verdict) {
+    pub(super) fn judge_stopping(&self, overlaps: &Overlaps, verdict: &mut Verdict) {
         let step = self.step;
         let is_a_walker = matches!(step.stage.scene.thing(self.thing), Thing::Mover(it) if it.kind == MoverKind::Walker);
         if !is_a_walker || !self.is_among_loose_bodies() {
@@ -77,7 +78,10 @@ impl Actor<'_> {
                 .before
                 .contact(contact.key())
                 .is_some_and(|it| it.gap < -INSIDE || it.normal.y >= UNDERFOOT);
-            let body = contact.other.thing().filter(|&it| !was_in && !step.is_cued[it]);
+            let body = contact
+                .other
+                .thing()
+                .filter(|&it| !was_in && !step.is_cued[it] && !overlaps.is_parting(it));
             if let Some(body) = body.filter(|&it| feels_nothing(step, it)) {
                 let clause = "is entered by a body that feels nothing";
                 self.note(verdict, contact.depth() / ENTERED, [clause, ""], || {

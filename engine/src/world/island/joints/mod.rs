@@ -21,7 +21,7 @@ use crate::math::{max, min};
 use crate::solver::Rigid;
 use layout::{Law, Measure, Row};
 
-/// The most that a swing's energy ripples by, as a share of its kinetic energy.
+/// The most that a swing's energy ripples by, as a share of itself.
 const RIPPLE: f64 = 0.006;
 
 /// A joint between two members.
@@ -130,16 +130,17 @@ impl Couplings {
 
     /// How much of a tick's `gain` of energy must be taken back. A swing's energy ripples, and to take
     /// each rise would run a pendulum down. So a little of what was lost may be gained again.
-    pub fn excess_of(&mut self, gain: f64, kinetic: f64) -> f64 {
+    pub fn excess_of(&mut self, gain: f64, swinging: f64) -> f64 {
         let left = self.credit - gain;
         // A swing that has lost energy has that much less to ripple.
-        self.credit = left.clamp(0.0, max(self.credit + RIPPLE * min(gain, 0.0), RIPPLE * kinetic));
+        self.credit =
+            left.clamp(0.0, max(self.credit + RIPPLE * min(gain, 0.0), RIPPLE * swinging));
         -left
     }
 
     /// Keeps what may stand of the energy that is `unpaid`, for a later tick to pay. Returns the rest.
-    pub fn owe(&mut self, unpaid: f64, kinetic: f64) -> f64 {
-        self.credit = -min(unpaid, RIPPLE * kinetic);
+    pub fn owe(&mut self, unpaid: f64, swinging: f64) -> f64 {
+        self.credit = -min(unpaid, RIPPLE * swinging);
         unpaid + self.credit
     }
 
@@ -247,10 +248,11 @@ impl Island {
         self.track_joints(0.0);
     }
 
-    /// Whether the move has opened one by more than its slop.
-    pub(super) fn has_stretched(&self) -> bool {
+    /// Whether the move has opened one by more than so many `slops`.
+    pub(super) fn has_stretched(&self, slops: f64) -> bool {
         self.joints.list.iter().zip(&self.joints.before).any(|(joint, (_, error))| {
-            !joint.is_open && (0..2).any(|kind| joint.error[kind] > error[kind] + joint.slop[kind])
+            !joint.is_open
+                && (0..2).any(|kind| joint.error[kind] > error[kind] + slops * joint.slop[kind])
         })
     }
 
