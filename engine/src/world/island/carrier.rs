@@ -18,8 +18,8 @@ impl Rigid {
 
 impl Island {
     /// It has one if all that it touches or is joined to is under way, and moves as one. Players do not count.
+    /// The manifolds must be true: the gap of one that is not is left out of a snapshot.
     pub(super) fn find_carrier(&mut self) {
-        self.carrier = None;
         if self.members.len() == self.dynamic + 1 {
             return;
         }
@@ -74,18 +74,18 @@ impl Island {
     /// With the kinetic energy aboard it makes Jacobi's integral, which the carrier's pushes do not change.
     #[inline]
     pub(super) fn potential_energy_aboard(&self, rigid: &Rigid) -> f64 {
-        let height = |from: DVec3| {
-            -rigid.acceleration[0].dot(rigid.frame.origin - from) / rigid.inverse_mass
-        };
-        self.carrier().map_or(height(DVec3::ZERO), |carrier| {
-            let [velocity, spin] = carrier.seat_of(rigid);
-            height(carrier.frame.origin) - rigid.kinetic_energy(velocity - carrier.velocity, spin)
-        })
+        let (fall, place) = (rigid.acceleration[0], rigid.frame.origin);
+        let Some(carrier) = self.carrier() else { return -fall.dot(place) / rigid.inverse_mass };
+        // The still air is a steady wind aboard.
+        let (fall, [velocity, spin]) =
+            (fall - carrier.velocity * rigid.damping[0], carrier.seat_of(rigid));
+        -fall.dot(place - carrier.frame.origin) / rigid.inverse_mass
+            - rigid.kinetic_energy(velocity - carrier.velocity, spin)
     }
 
-    /// Whether the carrier's motion does work on a body even so: through the air, or by tipping it.
+    /// Whether the carrier's spin does work on a body even so: against the air, or by tipping it.
     pub(super) fn is_worked_aboard(&self, rigid: &Rigid) -> bool {
-        self.carrier().is_some_and(|carrier| {
+        self.carrier().filter(|it| it.spin != DVec3::ZERO).is_some_and(|carrier| {
             rigid.damping != [0.0; 2] || carrier.spin.cross(rigid.acceleration[0]) != DVec3::ZERO
         })
     }

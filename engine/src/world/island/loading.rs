@@ -52,7 +52,7 @@ impl Island {
         self.manifolds.clear();
         self.trail.0.clear();
         self.trail.1.clear();
-        self.is_stalled = false;
+        (self.is_stalled, self.carrier) = (false, None);
         (self.dynamic, self.mass) = (members.slots.len(), 0.0);
         for &slot in members.slots {
             let (index, moving) = (bodies.awake[slot], pairs.starts[slot].moving);
@@ -102,7 +102,6 @@ impl Island {
         // Pairs were tracked as they were found.
         let has_moved = members.slots.iter().any(|&slot| bodies.at(bodies.awake[slot]).is_placed);
         self.track(if has_moved { 0 } else { members.pairs.len() });
-        self.find_carrier();
         let is_struck = || self.dynamic <= HEAP && self.fastest() > HARD_BLOW;
         if (self.dynamic > 1 || members.pairs.len() > 1)
             && (!self.budget.is_coarse() || is_struck())

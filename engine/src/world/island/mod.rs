@@ -256,9 +256,10 @@ impl Island {
             self.budget.take_care(care);
         }
         let mut left = dt;
-        let start = self.energy();
         self.begin_groups();
         self.look_ahead(around, dt);
+        self.find_carrier();
+        let start = self.energy();
         self.first_speed = self.fastest();
         let is_sunk = self.note_old_overlaps();
         self.note_open_joints();
