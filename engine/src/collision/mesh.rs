@@ -50,7 +50,24 @@ impl Facet<'_> {
     /// Whether `point` is over the face, once each edge has been moved out by what `beyond` gives.
     #[inline]
     fn is_under(&self, point: DVec3, beyond: impl Fn(usize) -> f64) -> bool {
-        (0..3).all(|place| self.is_within(place, self.inset(place, point), beyond(place)))
+        let (mut is_inside, mut widest) = (true, 0.0);
+        let is_within = |place: usize| {
+            let (inset, beyond) = (self.inset(place, point), beyond(place));
+            (is_inside, widest) = (is_inside && inset >= 0.0, max(widest, beyond));
+            self.is_within(place, inset, beyond)
+        };
+        (0..3).all(is_within) && (is_inside || !self.is_past_a_tip(point, widest))
+    }
+
+    /// Edges that are moved out meet far from a sharp corner: 10 mm away, for 0.04 mm on a sliver of
+    /// 250 to 1. The two sharpest corners are the ends of the longest edge.
+    fn is_past_a_tip(&self, point: DVec3, beyond: f64) -> bool {
+        let squared = self.inward.map(DVec3::length_squared);
+        let longest =
+            (1..3).fold(0, |most, it| if squared[it] > squared[most] { it } else { most });
+        let edge = self.triangle.edge(longest);
+        let along = edge.span().dot(point - edge.start);
+        !self.is_within(longest, min(along, squared[longest] - along), beyond)
     }
 
     /// Times the length of the edge at `place`.

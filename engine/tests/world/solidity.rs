@@ -223,6 +223,42 @@ fn a_puck_that_lands_short_of_a_crest_slides_over_it_unchecked() {
 }
 
 #[test]
+fn what_falls_just_past_the_tip_of_a_sliver_falls_straight() {
+    let along = Vec3::new(FRAC_1_SQRT_2, 0.0, FRAC_1_SQRT_2);
+    let (base, across) = (-along, along.cross(Vec3::Y) * 5e-4);
+    let sliver = [Vec3::ZERO, base - across, base + across];
+    let mut map = MapBuilder::new();
+    map.add_mesh(&sliver, &[[0, 1, 2]], Material::default()).unwrap();
+    let map = map.build();
+    let blade = [sliver, sliver.map(|it| it - Vec3::Y * 0.02)].concat();
+    let blade = BodyDef::new(Shape::hull(&blade).unwrap()).kind(BodyKind::Fixed);
+    let spike = [Vec3::NEG_Y, Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z].map(|it| it * 0.01);
+    let shapes = [Shape::sphere(0.01), Shape::capsule(0.01, 0.01), Shape::hull(&spike)];
+    for shape in shapes.map(Result::unwrap) {
+        for (is_a_hull, clearance) in
+            [false, true].into_iter().flat_map(|it| [(it, 1e-3), (it, 3e-3)])
+        {
+            let mut world = World::new(
+                if is_a_hull { Map::default() } else { map.clone() },
+                WorldSettings::default(),
+            )
+            .unwrap();
+            if is_a_hull {
+                world.add_body(&blade).unwrap();
+            }
+            let start = along * (0.01 + clearance) + Vec3::Y * 0.03;
+            let id = world.add_body(&BodyDef::new(shape.clone()).position(start)).unwrap();
+            run(&mut world, 12);
+            let off = world.body(id).unwrap().velocity().distance(Vec3::NEG_Y * 9.81 * 0.2);
+            assert!(
+                off < 1e-4,
+                "{shape:?}, {clearance} m past it, is {off} m/s off. Hull: {is_a_hull}"
+            );
+        }
+    }
+}
+
+#[test]
 fn hundreds_of_crates_on_one_spot_part_gently_and_stay_over_the_floor() {
     let mut world = on_ground();
     for _ in 0..200 {
