@@ -225,11 +225,13 @@ impl Rigid {
             turn_about(least, rates[0] * step);
             turn_about(most, 0.5 * rates[1] * step);
         }
-        // A last turn takes back the error in energy, unless it spins too near an axis to have any.
+        // A last turn takes back the error in energy, unless it spins too near an axis to have any:
+        // the error is then rounding, and the turn would be wider than its wobble.
         let slope = own.cross(own / moments);
         let angle = slope * (0.5 * (energy - own.dot(own / moments)) / -slope.length_squared());
+        let wobble = slope.length_squared() / (energy * energy);
         if angle.length_squared()
-            < min(SPLIT_TURN * SPLIT_TURN, spin.length_squared() * time * time)
+            < min(min(SPLIT_TURN * SPLIT_TURN, wobble), spin.length_squared() * time * time)
         {
             let turn = rotation::by(angle);
             (turned, own) = (turned * turn, turn.conjugate() * own);

@@ -5,6 +5,7 @@ mod casts;
 mod compounds;
 mod events;
 mod filters;
+mod flush;
 mod forces;
 mod joints;
 mod levels;

@@ -166,6 +166,17 @@ fn a_top_on_ice_keeps_its_tilt() {
 }
 
 #[test]
+fn a_plank_that_spins_about_its_length_does_not_start_to_wobble() {
+    for hair in [1e-18, 1e-16, 1e-15, 1e-14, 1e-13, 1e-12, 1e-10] {
+        let mut world = in_space();
+        let plank = block(Vec3::new(1.0, 2.0, 0.05), Vec3::ZERO).spin(Vec3::new(hair, 2.0, hair));
+        let plank = world.add_body(&plank).unwrap();
+        run(&mut world, 300);
+        assert_near(world.body(plank).unwrap().rotation() * Vec3::Y, [0.0, 1.0, 0.0], 1e-6);
+    }
+}
+
+#[test]
 fn a_slow_body_goes_as_far_anywhere() {
     for kind in [BodyKind::Dynamic, BodyKind::Kinematic] {
         let mut world = in_space();

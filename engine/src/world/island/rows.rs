@@ -278,13 +278,23 @@ impl Island {
                 patch.ahead.length_squared() > near * near
                     && points.iter().all(|it| it.impulse == 0.0)
             };
-            if (least > landed || is_to_come()) && (is_landing || matches!(goal, Goal::Hold)) {
+            let is_smooth = matches!(goal, Goal::Correct(_) | Goal::Ground { .. });
+            // An overlap that the tick has made is undone, even if a joint must give.
+            let is_moored = self.joints.is_moored()
+                && !is_a_push
+                && (!is_smooth || matches!(goal, Goal::Correct(Overlaps::Old(_))));
+            let is_redundant = || {
+                let levers = points.iter().map(|it| it.lever);
+                self.joints.hold_gaps((link.sides, members), &Sides::of(members, patch), levers)
+            };
+            if ((least > landed || is_to_come()) && (is_landing || matches!(goal, Goal::Hold)))
+                || (is_moored && is_redundant())
+            {
                 (patch.force, patch.slip) = (Friction::ZERO, Vec2::ZERO);
                 points.iter_mut().for_each(|point| point.force = 0.0);
                 continue;
             }
             let sides = Sides::of(members, patch);
-            let is_smooth = matches!(goal, Goal::Correct(_) | Goal::Ground { .. });
             let (restitution, rolling_arm) = if is_a_push || is_smooth {
                 (0.0, 0.0)
             } else {
@@ -305,7 +315,12 @@ impl Island {
                     let is_instant = step <= INSTANT;
                     let (is_cut, step, span) = (step < span, step as f32, span as f32);
                     let curved = min(sides.curving() * span * span, slop);
-                    let most = if is_a_push { PARTING_SPEED as f32 * span } else { curved };
+                    let most = match () {
+                        () if is_a_push => PARTING_SPEED as f32 * span,
+                        // It would strain against the joints, and its friction would jam them.
+                        () if is_moored && self.joints.bar_parting(link.sides, sides.normal) => 0.0,
+                        () => curved,
+                    };
                     let (rate, per_span) = (RECOVERY as f32 / span, 1.0 / span);
                     // Points that are a hair apart move alike, or they would set the body rocking.
                     // That must not deflect a body in flight, whose landing will end a step.

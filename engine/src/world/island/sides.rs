@@ -66,6 +66,12 @@ impl<'a> Sides<'a> {
         Parting(Vec3::new(self.normal.dot(linear), across.x, across.y))
     }
 
+    /// The force and the torque on one `side` of a unit impulse at `lever`, but for their sign.
+    pub fn wrench(&self, side: usize, lever: Vec2) -> [Vec3; 2] {
+        let tilting = self.tangent * lever.x + self.normal.cross(self.tangent) * lever.y;
+        [self.normal, self.arms[side].cross(self.normal) + tilting]
+    }
+
     /// The parts of `vector` along the two tangents.
     #[inline]
     pub fn across(&self, vector: Vec3) -> Vec2 {

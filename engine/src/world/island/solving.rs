@@ -33,6 +33,7 @@ impl Island {
         self.sources.clear();
         self.places.clear();
         self.burden = 0.0;
+        self.find_leeways();
         if self.budget.is_coarse() {
             self.members.iter_mut().for_each(|member| member.speed = member.moving.speed());
         }

@@ -8,6 +8,7 @@ mod asking;
 mod closing;
 mod layout;
 mod loading;
+mod redundancy;
 mod stiffening;
 mod timing;
 
@@ -67,6 +68,8 @@ pub struct Couplings {
     /// By member.
     inertias: Vec<stiffening::Inertia>,
     ahead: Vec<(DVec3, DQuat)>,
+    /// Empty unless a joint holds one to what is not dynamic.
+    leeways: Vec<redundancy::Leeway>,
     /// Each one's twist and error, as a step that may be taken again began.
     pub before: Vec<(f64, [f64; 2])>,
     /// Whether the solver has the present gradients and masses.

@@ -1,0 +1,112 @@
+//! What joints or locked axes hold at the height of a floor moves as if that floor were not there.
+
+use super::*;
+
+/// How far each is sunk in the floor. A level is seldom built more exactly.
+const DEPTHS: [f32; 5] = [0.0, 1e-5, 5e-4, 3e-3, 0.02];
+
+/// `build` puts its bodies with their feet at the height that it is given. They must end as they do
+/// well clear of the floor, and still moving.
+fn assert_unhindered(build: impl Fn(&mut World, f32) -> Vec<BodyId>) {
+    let motions = |feet: f32| {
+        let mut world = on_ground();
+        let ids = build(&mut world, feet);
+        run(&mut world, 90);
+        let bodies = ids.iter().map(|&id| world.body(id).unwrap());
+        bodies.flat_map(|it| [it.velocity(), it.spin()]).collect::<Vec<_>>()
+    };
+    let free = motions(0.5);
+    assert!(free.iter().any(|it| it.length() > 0.3), "{free:?}");
+    for depth in DEPTHS {
+        let found = motions(-depth);
+        let is_alike = found.iter().zip(&free).all(|(a, b)| a.distance(*b) < 0.02);
+        assert!(is_alike, "{depth} m deep: {found:?}, and clear of the floor: {free:?}");
+    }
+}
+
+/// A leaf of a door, from `x` to a metre further.
+fn leaf(world: &mut World, x: f32, feet: f32) -> BodyId {
+    let shape = Shape::cuboid(Vec3::new(1.0, 2.0, 0.05)).unwrap();
+    world
+        .add_body(&BodyDef::new(shape).mass(20.0).position(Vec3::new(x + 0.5, feet + 1.0, 0.0)))
+        .unwrap()
+}
+
+fn upright_hinge(x: f32, feet: f32) -> JointDef {
+    JointDef::hinge(Vec3::new(x, feet + 1.0, 0.0), Vec3::Y).unwrap()
+}
+
+/// It strikes a leaf near its top, which would tip it, and flies back.
+fn shoot(world: &mut World, x: f32, feet: f32) {
+    let shot = BodyDef::new(Shape::sphere(0.1).unwrap()).mass(2.0).gravity_scale(0.0);
+    let shot = shot.material(Material::new(0.0, 0.8).unwrap());
+    world
+        .add_body(&shot.position(Vec3::new(x, feet + 1.8, 0.5)).velocity(Vec3::NEG_Z * 8.0))
+        .unwrap();
+}
+
+#[test]
+fn a_door_that_stands_on_the_floor_swings_freely() {
+    assert_unhindered(|world, feet| {
+        let door = leaf(world, 0.0, feet);
+        world.add_joint(None, door, &upright_hinge(0.0, feet)).unwrap();
+        shoot(world, 0.8, feet);
+        vec![door]
+    });
+}
+
+#[test]
+fn a_gate_on_two_pins_swings_freely() {
+    assert_unhindered(|world, feet| {
+        let gate = leaf(world, 0.0, feet);
+        for height in [0.3, 1.7] {
+            world.add_joint(None, gate, &JointDef::ball(Vec3::Y * (feet + height))).unwrap();
+        }
+        shoot(world, 0.8, feet);
+        vec![gate]
+    });
+}
+
+#[test]
+fn a_folding_door_on_a_kinematic_post_swings_freely_whichever_hinge_comes_first() {
+    for order in [[0, 1, 2], [2, 1, 0], [1, 2, 0]] {
+        assert_unhindered(|world, feet| {
+            let post = world.add_body(&ball(0.0, 9.0).kind(BodyKind::Kinematic)).unwrap();
+            let parts =
+                [post, leaf(world, 0.0, feet), leaf(world, 1.0, feet), leaf(world, 2.0, feet)];
+            for at in order {
+                world.add_joint(parts[at], parts[at + 1], &upright_hinge(at as f32, feet)).unwrap();
+            }
+            shoot(world, 2.8, feet);
+            parts.to_vec()
+        });
+    }
+}
+
+#[test]
+fn a_body_whose_height_is_locked_slides_and_spins_on() {
+    let shapes = [Shape::cuboid(Vec3::ONE), Shape::sphere(0.5), Shape::cylinder(0.5, 0.5)];
+    for (shape, is_upright) in shapes.iter().flatten().flat_map(|it| [(it, false), (it, true)]) {
+        assert_unhindered(|world, feet| {
+            let puck = BodyDef::new(shape.clone())
+                .position(Vec3::Y * (feet + 0.5))
+                .velocity(Vec3::new(2.0, 0.0, 1.0))
+                .spin(Vec3::Y * 3.0)
+                .locked_position([false, true, false])
+                .locked_rotation([is_upright, false, is_upright]);
+            vec![world.add_body(&puck).unwrap()]
+        });
+    }
+}
+
+#[test]
+fn a_door_that_can_slide_down_its_hinge_rests_on_the_floor_and_drags() {
+    let mut world = on_ground();
+    let door = leaf(&mut world, 0.0, 0.0);
+    let pin = upright_hinge(0.0, 0.0).limits_on(Axis::X, -1.0, 1.0);
+    world.add_joint(None, door, &pin).unwrap();
+    world.set_motion(door, Vec3::NEG_Z, Vec3::Y * 2.0).unwrap();
+    run(&mut world, 90);
+    assert!((height(&world, door) - 1.0).abs() < 0.001);
+    assert_near(world.body(door).unwrap().spin(), [0.0; 3], 1e-3);
+}
