@@ -100,6 +100,31 @@ fn a_body_whose_height_is_locked_slides_and_spins_on() {
 }
 
 #[test]
+fn pucks_whose_height_alone_is_locked_glide_on_after_a_blow() {
+    assert_unhindered(|world, feet| {
+        let puck = BodyDef::new(Shape::cylinder(0.4, 0.05).unwrap())
+            .material(Material::new(0.5, 0.9).unwrap())
+            .locked_position([false, true, false]);
+        let at = |x: f32, z: f32| puck.clone().position(Vec3::new(x, feet + 0.05, z));
+        [at(0.0, 0.0).velocity(Vec3::X * 3.0), at(2.0, 0.3)]
+            .iter()
+            .map(|it| world.add_body(it).unwrap())
+            .collect()
+    });
+}
+
+#[test]
+fn a_log_whose_height_alone_is_locked_slides_and_spins_on() {
+    assert_unhindered(|world, feet| {
+        let log = BodyDef::new(Shape::capsule(0.2, 0.5).unwrap())
+            .position(Vec3::Y * (feet + 0.2))
+            .rotation(Quat::from_xyzw(FRAC_1_SQRT_2, 0.0, 0.0, FRAC_1_SQRT_2))
+            .locked_position([false, true, false]);
+        vec![world.add_body(&log.velocity(Vec3::X * 2.0).spin(Vec3::Y * 3.0)).unwrap()]
+    });
+}
+
+#[test]
 fn a_door_that_can_slide_down_its_hinge_rests_on_the_floor_and_drags() {
     let mut world = on_ground();
     let door = leaf(&mut world, 0.0, 0.0);

@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
+use super::joints::Redundancy;
 use super::sides::Sides;
 use super::timing::INSTANT;
 use super::{Island, Link, Member, Role, Surroundings};
@@ -283,12 +284,13 @@ impl Island {
             let is_moored = self.joints.is_moored()
                 && !is_a_push
                 && (!is_smooth || matches!(goal, Goal::Correct(Overlaps::Old(_))));
-            let is_redundant = || {
-                let levers = points.iter().map(|it| it.lever);
-                self.joints.hold_gaps((link.sides, members), &Sides::of(members, patch), levers)
+            let redundancy = if is_moored {
+                self.joints.redundancy((link.sides, members), &Sides::of(members, patch), points)
+            } else {
+                Redundancy::None
             };
             if ((least > landed || is_to_come()) && (is_landing || matches!(goal, Goal::Hold)))
-                || (is_moored && is_redundant())
+                || redundancy == Redundancy::Whole
             {
                 (patch.force, patch.slip) = (Friction::ZERO, Vec2::ZERO);
                 points.iter_mut().for_each(|point| point.force = 0.0);
@@ -317,8 +319,8 @@ impl Island {
                     let curved = min(sides.curving() * span * span, slop);
                     let most = match () {
                         () if is_a_push => PARTING_SPEED as f32 * span,
-                        // It would strain against the joints, and its friction would jam them.
-                        () if is_moored && self.joints.bar_parting(link.sides, sides.normal) => 0.0,
+                        // It would only strain against the joints.
+                        () if redundancy == Redundancy::Shared => 0.0,
                         () => curved,
                     };
                     let (rate, per_span) = (RECOVERY as f32 / span, 1.0 / span);
@@ -399,6 +401,17 @@ impl Island {
                 }
                 Goal::Hold => rows
                     .add(&sides, first, points, |it| (it.separation <= landed).then_some([0.0; 3])),
+                // What cannot be lifted out is only levelled.
+                Goal::Correct(Overlaps::Old(most))
+                    if redundancy == Redundancy::Shared
+                        && points.iter().all(|it| it.separation < 0.0) =>
+                {
+                    let mean =
+                        points.iter().map(|it| it.separation).sum::<f32>() / points.len() as f32;
+                    rows.add(&sides, first, points, |it| {
+                        Some([min(mean - it.separation, most), 0.0, 0.0])
+                    })
+                }
                 Goal::Correct(which) => {
                     rows.add(&sides, first, points, |&mut Point { separation: gap, .. }| {
                         let depth = max(-gap - 0.04 * slop, 0.0);
@@ -430,8 +443,12 @@ impl Island {
                 normal: sides.normal,
                 tangent: sides.tangent,
                 arms: sides.arms,
-                friction: if is_smooth { 0.0 } else { patch.material.friction() },
-                rolling_arm,
+                friction: if is_smooth || redundancy == Redundancy::Shared {
+                    0.0
+                } else {
+                    patch.material.friction()
+                },
+                rolling_arm: if redundancy == Redundancy::Shared { 0.0 } else { rolling_arm },
                 limit,
                 slip,
                 impulse,

@@ -21,6 +21,7 @@ use crate::joint::{Axis, JointPose, Mounts};
 use crate::math::{max, min};
 use crate::solver::Rigid;
 use layout::{Law, Measure, Row};
+pub use redundancy::Redundancy;
 
 /// The most that a swing's energy ripples by, as a share of itself.
 const RIPPLE: f64 = 0.006;

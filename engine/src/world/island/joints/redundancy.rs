@@ -7,18 +7,32 @@
 //! and those of the bodies that link it to what is not dynamic. A row `J` is redundant if `P J = 0`
 //! on both sides. Where `P` is in doubt it is left too wide, and the contact is solved as any other.
 
-use glam::{DVec3, Vec2, Vec3};
+use glam::{DMat2, DVec2, DVec3, Vec2, Vec3};
 
 use super::Couplings;
 use super::layout::Law;
+use crate::collision::Point;
 use crate::math::max;
 use crate::world::island::sides::Sides;
 use crate::world::island::{Island, Member, Role};
 
 /// Radians. A row is square to a twist within this, and so many times the error of the joints.
 const SQUARE: (f64, f64) = (1e-4, 2.0);
+/// Radians. Two points have a pivot between them if they are so near to opposite.
+const IN_LINE: f32 = 1e-3;
 /// The most times that the joints are gone through, forwards and backwards in turn.
 const PASSES: usize = 4;
+
+/// How much of what a patch does the joints do already.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Redundancy {
+    None,
+    /// They hold a place among its points, as under a puck whose height alone is locked. The points
+    /// keep it level, but could all press any harder together, so they get no friction.
+    Shared,
+    /// They hold every point.
+    Whole,
+}
 
 /// A twist or a wrench of one member, with turns scaled by its reach.
 #[derive(Clone, Copy, Default)]
@@ -104,32 +118,45 @@ impl Couplings {
         !self.leeways.is_empty()
     }
 
-    /// Whether the joints hold the gap at each of a patch's `levers` as it is.
-    pub fn hold_gaps(
+    /// Of a patch with these `points`, between the members at `places`.
+    pub fn redundancy(
         &self,
         (places, members): ([u32; 2], [&Member; 2]),
         sides: &Sides,
-        mut levers: impl Iterator<Item = Vec2>,
-    ) -> bool {
-        levers.all(|lever| {
-            (0..2).all(|side| {
-                let [force, torque] = sides.wrench(side, lever).map(Vec3::as_dvec3);
-                self.leeways[places[side] as usize].bears(Screw::wrench(
-                    members[side],
-                    force,
-                    torque,
-                ))
-            })
-        })
-    }
-
-    /// Whether no dynamic side can move along `normal` without turning.
-    pub fn bar_parting(&self, places: [u32; 2], normal: Vec3) -> bool {
-        let twist = Screw([normal.as_dvec3(), DVec3::ZERO]);
-        places
-            .iter()
-            .map(|&place| &self.leeways[place as usize])
-            .all(|it| !it.is_dynamic || !it.is_nothing(twist.plus(it.project(twist), -1.0), twist))
+        points: &[Point],
+    ) -> Redundancy {
+        let leeways = places.map(|place| &self.leeways[place as usize]);
+        if leeways.iter().any(|it| it.is_whole()) {
+            return Redundancy::None;
+        }
+        let wrench = |side: usize, lever: Vec2| {
+            let [force, torque] = sides.wrench(side, lever).map(Vec3::as_dvec3);
+            Screw::wrench(members[side], force, torque)
+        };
+        let is_held = |lever: Vec2| (0..2).all(|side| leeways[side].bears(wrench(side, lever)));
+        if points.iter().all(|it| is_held(it.lever)) {
+            return Redundancy::Whole;
+        }
+        // `P J` is linear in the lever. Least squares finds where it is least, nearest to the middle.
+        let middle = points.iter().map(|it| it.lever).sum::<Vec2>() / points.len() as f32;
+        let (mut gram, mut slope) = (DMat2::ZERO, DVec2::ZERO);
+        for (side, leeway) in leeways.iter().enumerate() {
+            let [base, x, y] =
+                [Vec2::ZERO, Vec2::X, Vec2::Y].map(|it| leeway.project(wrench(side, middle + it)));
+            let [x, y] = [x, y].map(|it| it.plus(base, -1.0));
+            gram += DMat2::from_cols_array(&[x.dot(x), x.dot(y), x.dot(y), y.dot(y)]);
+            slope += DVec2::new(x.dot(base), y.dot(base));
+        }
+        let damping = 1e-9 * (gram.x_axis.x + gram.y_axis.y) + 1e-100;
+        let pivot = middle - ((gram + DMat2::IDENTITY * damping).inverse() * slope).as_vec2();
+        let arms = || points.iter().map(|it| it.lever - pivot);
+        // Points that lie within less than half a turn of one of them leave it outside.
+        let is_outermost = |arm: Vec2| arms().all(|it| arm.perp_dot(it) >= -IN_LINE * arm.dot(it));
+        if is_held(pivot) && !arms().any(is_outermost) {
+            Redundancy::Shared
+        } else {
+            Redundancy::None
+        }
     }
 
     /// Bars, for one side of the joint at `place`, the wrenches that it can pass on and the other side can bear.
