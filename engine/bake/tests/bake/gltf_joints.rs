@@ -56,6 +56,7 @@ fn limits_hold_the_connected_node_where_the_file_says() {
             tipped,
         ),
         (json!([pinned, { "angularAxes": [0, 2], "max": 0.5 }]), tipped),
+        (json!([pinned, { "angularAxes": [0, 1], "max": 0.5 }]), Vec3::NEG_Y),
         (
             json!([upright, shut("linearAxes", &[0, 2]), { "linearAxes": [1], "min": -2 }]),
             Vec3::new(1.0, -2.0, 0.0),
