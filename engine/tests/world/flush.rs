@@ -131,6 +131,9 @@ fn a_door_that_can_slide_down_its_hinge_rests_on_the_floor_and_drags() {
     let pin = upright_hinge(0.0, 0.0).limits_on(Axis::X, -1.0, 1.0);
     world.add_joint(None, door, &pin).unwrap();
     world.set_motion(door, Vec3::NEG_Z, Vec3::Y * 2.0).unwrap();
+    run(&mut world, 6);
+    let body = world.body(door).unwrap();
+    assert!(body.velocity().y.abs() < 1e-3 && (0.5..1.8).contains(&body.spin().y), "{body:?}");
     run(&mut world, 90);
     assert!((height(&world, door) - 1.0).abs() < 0.001);
     assert_near(world.body(door).unwrap().spin(), [0.0; 3], 1e-3);
