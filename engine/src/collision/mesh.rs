@@ -62,9 +62,8 @@ impl Facet<'_> {
     /// Edges that are moved out meet far from a sharp corner: 10 mm away, for 0.04 mm on a sliver of
     /// 250 to 1. The two sharpest corners are the ends of the longest edge.
     fn is_past_a_tip(&self, point: DVec3, beyond: f64) -> bool {
-        let squared = self.inward.map(DVec3::length_squared);
-        let longest =
-            (1..3).fold(0, |most, it| if squared[it] > squared[most] { it } else { most });
+        let squared = DVec3::from(self.inward.map(DVec3::length_squared));
+        let longest = squared.max_position();
         let edge = self.triangle.edge(longest);
         let along = edge.span().dot(point - edge.start);
         !self.is_within(longest, min(along, squared[longest] - along), beyond)

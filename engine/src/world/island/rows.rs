@@ -279,28 +279,26 @@ impl Island {
                 patch.ahead.length_squared() > near * near
                     && points.iter().all(|it| it.impulse == 0.0)
             };
-            let is_smooth = matches!(goal, Goal::Correct(_) | Goal::Ground { .. });
-            // An overlap that the tick has made is undone, even if a joint must give.
-            let is_moored = self.joints.is_moored()
-                && !is_a_push
-                && (!is_smooth || matches!(goal, Goal::Correct(Overlaps::Old(_))));
-            let redundancy = if is_moored {
+            let is_open =
+                (least > landed || is_to_come()) && (is_landing || matches!(goal, Goal::Hold));
+            let redundancy = if self.joints.is_moored() && !is_a_push && !is_open {
                 self.joints.redundancy((link.sides, members), &Sides::of(members, patch), points)
             } else {
                 Redundancy::None
             };
-            if ((least > landed || is_to_come()) && (is_landing || matches!(goal, Goal::Hold)))
-                || redundancy == Redundancy::Whole
-            {
+            if is_open || redundancy == Redundancy::Whole {
                 (patch.force, patch.slip) = (Friction::ZERO, Vec2::ZERO);
                 points.iter_mut().for_each(|point| point.force = 0.0);
                 continue;
             }
             let sides = Sides::of(members, patch);
-            let (restitution, rolling_arm) = if is_a_push || is_smooth {
-                (0.0, 0.0)
+            let is_smooth = matches!(goal, Goal::Correct(_) | Goal::Ground { .. })
+                || redundancy == Redundancy::Shared;
+            let restitution = if is_a_push { 0.0 } else { patch.material.restitution() };
+            let rolling_arm = if is_a_push || is_smooth {
+                0.0
             } else {
-                (patch.material.restitution(), patch.radius * patch.material.rolling_resistance())
+                patch.radius * patch.material.rolling_resistance()
             };
             let start = self.system.rows.len();
             let (guess, total) = Default::default();
@@ -443,12 +441,8 @@ impl Island {
                 normal: sides.normal,
                 tangent: sides.tangent,
                 arms: sides.arms,
-                friction: if is_smooth || redundancy == Redundancy::Shared {
-                    0.0
-                } else {
-                    patch.material.friction()
-                },
-                rolling_arm: if redundancy == Redundancy::Shared { 0.0 } else { rolling_arm },
+                friction: if is_smooth { 0.0 } else { patch.material.friction() },
+                rolling_arm,
                 limit,
                 slip,
                 impulse,

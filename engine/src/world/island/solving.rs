@@ -33,7 +33,7 @@ impl Island {
         self.sources.clear();
         self.places.clear();
         self.burden = 0.0;
-        self.find_leeways();
+        self.find_leeways(goal);
         if self.budget.is_coarse() {
             self.members.iter_mut().for_each(|member| member.speed = member.moving.speed());
         }

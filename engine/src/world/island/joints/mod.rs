@@ -69,7 +69,7 @@ pub struct Couplings {
     /// By member.
     inertias: Vec<stiffening::Inertia>,
     ahead: Vec<(DVec3, DQuat)>,
-    /// Empty unless a joint holds one to what is not dynamic.
+    /// Empty unless a joint holds one to what is not dynamic, and this solve has a use for them.
     leeways: Vec<redundancy::Leeway>,
     /// Each one's twist and error, as a step that may be taken again began.
     pub before: Vec<(f64, [f64; 2])>,

@@ -13,6 +13,7 @@ use super::Couplings;
 use super::layout::Law;
 use crate::collision::Point;
 use crate::math::max;
+use crate::world::island::rows::{Goal, Overlaps};
 use crate::world::island::sides::Sides;
 use crate::world::island::{Island, Member, Role};
 
@@ -201,10 +202,15 @@ impl Couplings {
 
 impl Island {
     /// For the joints as they were last tracked.
-    pub(in crate::world::island) fn find_leeways(&mut self) {
+    pub(in crate::world::island) fn find_leeways(&mut self, goal: Goal) {
         let (joints, members) = (&mut self.joints, &self.members);
         joints.leeways.clear();
-        if self.budget.contacts == 0 || !joints.reaches_past(self.dynamic) {
+        // An overlap that the tick has made is undone, even if a joint must give.
+        let may_give = match goal {
+            Goal::Correct(which) => !matches!(which, Overlaps::Old(_)),
+            _ => matches!(goal, Goal::Ground { .. }),
+        };
+        if may_give || self.budget.contacts == 0 || !joints.reaches_past(self.dynamic) {
             return;
         }
         joints.leeways.extend(members.iter().map(Leeway::of));
