@@ -113,3 +113,25 @@ fn all_hits_come_once_and_in_order_with_their_meshes_and_materials() {
     server.player_mut(player).unwrap().set_dead(true);
     assert_eq!(first(server.solids()), floor);
 }
+
+#[test]
+fn of_hits_that_are_equally_near_the_map_comes_first_then_bodies_then_movers_each_in_order() {
+    // The top of each is level with the ground.
+    let mut server = Server::new(on_ground(), PlayerSettings::default()).unwrap();
+    let mover = MoverDef::new(Vec3::ONE).position(Vec3::Y * -0.5);
+    let movers = [(); 2].map(|()| server.add_mover(&mover).unwrap());
+    let body = cube(0.0, -0.5).kind(BodyKind::Fixed);
+    let bodies = [(); 2].map(|()| server.world_mut().add_body(&body).unwrap());
+    let origin = Vec3::new(0.25, 1.0, 0.125);
+    let ball = Capsule::new(origin, origin, 0.25).unwrap();
+    for (meets, expected) in [
+        (u32::MAX, Struck::Triangle(1)),
+        (!Filter::MAP, Struck::Body(bodies[0])),
+        (Filter::MOVERS, Struck::Mover(movers[0])),
+    ] {
+        let (solids, down) = (server.solids().filtered(Filter::new(1, meets)), Vec3::Y * -2.0);
+        for hit in [solids.ray(origin, down), solids.sweep(&ball, down)] {
+            assert_eq!(hit.unwrap().unwrap().struck, expected);
+        }
+    }
+}
