@@ -47,6 +47,15 @@ fn a_scene_that_any_jog_upsets_is_chaotic_and_its_twins_may_stray() {
 }
 
 #[test]
+fn a_twin_that_strays_only_until_it_is_jogged_has_met_a_rare_chaos() {
+    // A turn leaves the velocity level, and any jog tips it.
+    assert_holds(Law::SameAnywhere, &pair(), |tick, it, scene| {
+        let velocity = start_of_it(scene).velocity;
+        strays(tick, it, velocity.x < 0.0 && velocity.y == 0.0);
+    });
+}
+
+#[test]
 fn a_bystander_changes_no_bit() {
     assert_breaks(
         Law::SameAnywhere,
