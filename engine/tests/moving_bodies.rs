@@ -173,6 +173,40 @@ fn a_ball_that_glances_off_a_wall_is_stopped_by_a_mover_in_the_same_tick() {
     assert!((0.84..0.86).contains(&end.z), "{end}");
 }
 
+/// Throws a weightless ball along x from `start`, at a mover that walks along x from 0. Gives the
+/// ball's speed after half a second, and the least gap that there was between the two.
+fn throw_at_a_walker(start: f32, speed: f32, pace: f32) -> (f32, f32) {
+    let ball = BodyDef::new(Shape::sphere(0.2).unwrap()).mass(1.0).gravity_scale(0.0);
+    let ball = ball.position(Vec3::new(start, 1.0, 0.0)).velocity(Vec3::X * speed);
+    let mut server = server(&[ball], false);
+    let walker = server.add_mover(&villager(Vec3::ZERO).velocity(Vec3::X * pace)).unwrap();
+    let (mut speed, mut least) = (speed, f32::MAX);
+    for _ in 0..30 {
+        server.tick();
+        let ball = server.world().body(BodyId::from_bits(0)).unwrap();
+        let gap = (ball.position().x - server.mover(walker).unwrap().position().x).abs() - 0.5;
+        (speed, least) = (ball.velocity().x, if gap < least { gap } else { least });
+    }
+    (speed, least)
+}
+
+#[test]
+fn a_mover_stops_a_ball_that_it_walks_into_and_does_not_drive_it_back() {
+    for (speed, pace) in [(-3.0, 2.0), (-8.0, 2.0), (-1.0, 6.0), (-8.0, 6.0)] {
+        let (left, _) = throw_at_a_walker(2.0, speed, pace);
+        assert!(left.abs() < 0.01, "met at {pace} m/s, it goes at {left} m/s");
+    }
+}
+
+#[test]
+fn a_ball_that_catches_up_with_a_mover_follows_it_and_stays_out_of_it() {
+    for (speed, pace) in [(8.0, 2.0), (15.0, 2.0), (8.0, 6.0), (15.0, 6.0)] {
+        let (left, gap) = throw_at_a_walker(-1.0, speed, pace);
+        assert!(gap.abs() < 0.003, "at {speed} m/s after {pace} m/s, the least gap is {gap} m");
+        assert!((left - pace).abs() < 0.05, "it follows at {left} m/s, and not {pace}");
+    }
+}
+
 #[test]
 fn a_mover_steps_onto_a_crate_on_a_lift_and_not_onto_one_that_flies_up() {
     for is_on_the_lift in [true, false] {

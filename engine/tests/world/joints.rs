@@ -47,6 +47,31 @@ fn a_joint_with_a_bad_axis_limit_or_handle_is_refused_by_name_and_changes_nothin
 }
 
 #[test]
+fn a_hanging_crate_that_starts_sunk_in_a_slope_is_not_torn_off_its_hook() {
+    // The slope pushes it nearly straight at the hook, which is the one way that it cannot go.
+    for (depth, tilt) in [0.136, 0.14, 0.144, 0.148]
+        .into_iter()
+        .flat_map(|it| [-0.2, -0.13, -0.07, 0.07, 0.13, 0.2].map(|tilt| (it, tilt)))
+    {
+        for arm in [Vec3::new(0.03, 0.4, 0.0), Vec3::new(-0.05, 0.55, 0.0)] {
+            let mut world = on_ground();
+            let slope = cube(0.0, 1.35 + depth).kind(BodyKind::Fixed);
+            world.add_body(&slope.rotation(Quat::from_xyzw(0.0, 0.0, 0.5 * tilt, 1.0))).unwrap();
+            let load = BodyDef::new(Shape::cuboid(Vec3::splat(0.3)).unwrap()).mass(1.0);
+            let id = world.add_body(&load.position(Vec3::Y * 2.0)).unwrap();
+            let hook = Vec3::Y * 2.0 + arm;
+            world.add_joint(None, id, &JointDef::ball(hook)).unwrap();
+            for _ in 0..30 {
+                world.step();
+                let body = world.body(id).unwrap();
+                let open = hook.distance(body.position() + body.rotation() * arm);
+                assert!(open < 0.01, "{depth} m into a tilt of {tilt}, it opens by {open} m");
+            }
+        }
+    }
+}
+
+#[test]
 fn a_joint_bears_its_load_and_sleeps_and_its_body_falls_when_it_goes() {
     let (mut world, bob, joint) = hanging(hinge());
     run(&mut world, 60);

@@ -31,6 +31,21 @@ fn elastic_blows_in_one_tick_come_in_turn() {
 }
 
 #[test]
+fn a_peg_that_is_struck_on_the_floor_bounces_though_friction_sends_it_spinning() {
+    let peg = BodyDef::new(Shape::capsule(0.015, 0.015).unwrap());
+    let peg = peg.material(Material::new(0.5, 0.8).unwrap()).position(Vec3::Y * 0.03);
+    for speed in [5.0, 10.0, 15.0, 20.0, 30.0] {
+        for slant in [0.1, 0.2, 0.3, 0.45, 0.6] {
+            let mut world = on_ground();
+            let id = world.add_body(&peg.clone().velocity(Vec3::new(slant, -1.0, 0.0) * speed));
+            world.step();
+            let kept = world.body(id.unwrap()).unwrap().velocity().y / speed;
+            assert!((0.7..0.85).contains(&kept), "it kept {kept} of {speed} m/s, at {slant}");
+        }
+    }
+}
+
+#[test]
 fn a_stack_keeps_its_height_at_any_scale_and_under_any_load() {
     for (thickness, count, load) in
         [(0.001, 20_u8, 1.0), (0.05, 8, 1_000.0), (0.2, 3, 10_000.0), (4.0, 10, 1.0)]
@@ -46,6 +61,22 @@ fn a_stack_keeps_its_height_at_any_scale_and_under_any_load() {
             // The slip that the `rest` law allows.
             let [lower, upper] = [0, 1].map(|side| world.body(pair[side]).unwrap().position());
             assert_near(upper - lower, [0.0, thickness, 0.0], 1.5e-3);
+        }
+    }
+}
+
+#[test]
+fn a_grain_that_is_set_down_a_hair_too_high_does_not_hover() {
+    let shapes =
+        [Shape::sphere(5e-4), Shape::cylinder(5e-4, 5e-4), Shape::cuboid(Vec3::splat(1e-3))];
+    for shape in shapes.map(Result::unwrap) {
+        // Such a gap counts as a touch, but it is a thirtieth of the grain's height.
+        for gap in [3e-5, 3.5e-5] {
+            let (mut world, grain) = (wakeful(ground()), BodyDef::new(shape.clone()).mass(1e-5));
+            let id = world.add_body(&grain.position(Vec3::Y * (5e-4 + gap))).unwrap();
+            run(&mut world, 30);
+            let left = height(&world, id) - 5e-4;
+            assert!(left.abs() < 1.6e-5, "{shape:?} rests {left} m up");
         }
     }
 }
@@ -126,6 +157,81 @@ fn a_tall_stack_stands_on_a_lift_and_on_a_train() {
     }
 }
 
+/// A block of 1 kg that is turned and spun in another way for each `case`, at up to `spin` on each axis.
+fn tumbler(size: Vec3, centre: Vec3, spin: f32, case: u8) -> BodyDef {
+    let [x, y, z, a, b, c] = [2.0_f32, 3.0, 5.0, 7.0, 11.0, 13.0]
+        .map(|prime| 2.0 * (prime.sqrt() * (f32::from(case) + 1.0)).fract() - 1.0);
+    let rotation = Quat::from_xyzw(x, y, z, 0.5);
+    block(size, centre).mass(1.0).rotation(rotation).spin(Vec3::new(a, b, c) * spin)
+}
+
+/// The kinetic energy of a [`tumbler`], as one who moves at `velocity` sees it.
+fn energy_of_motion(body: &Body, size: Vec3, velocity: Vec3) -> f64 {
+    let squares = (size * size).as_dvec3();
+    let spin = body.rotation().as_dquat().inverse() * body.spin().as_dvec3();
+    let turning = (spin * spin).dot((squares.element_sum() - squares) / 12.0);
+    0.5 * (body.velocity().as_dvec3().distance_squared(velocity.as_dvec3()) + turning)
+}
+
+/// The most that an energy rises in so many ticks, as a share of what it was at first.
+fn greatest_gain(mut world: World, ticks: u32, energy: impl Fn(&World) -> f64) -> f64 {
+    let first = energy(&world);
+    let (mut least, mut most) = (first, 0.0);
+    for _ in 0..ticks {
+        world.step();
+        let now = energy(&world);
+        least = if now < least { now } else { least };
+        most = if now - least > most { now - least } else { most };
+    }
+    most / first
+}
+
+#[test]
+fn a_chip_that_bounces_on_a_lift_a_train_or_a_turntable_gains_no_energy_there() {
+    let (size, elastic) = (Vec3::new(0.02, 0.004, 0.01), Material::new(0.0, 1.0).unwrap());
+    for (velocity, spin) in
+        [(Vec3::Y * 2.0, 0.0), (Vec3::NEG_Y, 0.0), (Vec3::X * 5.0, 0.0), (Vec3::ZERO, 1.0)]
+    {
+        for case in 0..16 {
+            let mut world = wakeful(Map::default());
+            let deck = deck().kind(BodyKind::Kinematic).spin(Vec3::Y * spin);
+            let chip = tumbler(size, Vec3::Y * 0.0125, 5.0, case).material(elastic);
+            let [deck, chip] =
+                [deck, chip].map(|it| world.add_body(&it.velocity(velocity)).unwrap());
+            let gain = greatest_gain(world, 120, |world| {
+                let [deck, chip] = [deck, chip].map(|id| world.body(id).unwrap());
+                let height = chip.precise_position().y - deck.precise_position().y - 0.1;
+                9.81 * height + energy_of_motion(chip, size, velocity)
+            });
+            assert!(gain < 5e-3, "at {velocity}, chip {case} gains {gain} of its energy");
+        }
+    }
+}
+
+#[test]
+fn blocks_that_tumble_into_each_other_in_space_gain_no_energy() {
+    for (size, restitution) in [
+        (Vec3::new(0.5, 0.05, 0.1), 0.0),
+        (Vec3::new(0.5, 0.05, 0.1), 1.0),
+        (Vec3::splat(0.2), 0.0),
+    ] {
+        for case in 0..40 {
+            let (mut world, slick) = (in_space(), Material::new(0.0, restitution).unwrap());
+            let pair = [
+                tumbler(size, Vec3::ZERO, 30.0, case),
+                tumbler(size, Vec3::X * size.length(), 30.0, 200 - 3 * case)
+                    .velocity(Vec3::X * -3.0),
+            ];
+            let pair = pair.map(|it| world.add_body(&it.material(slick)).unwrap());
+            let gain = greatest_gain(world, 20, |world| {
+                let of = |id| energy_of_motion(world.body(id).unwrap(), size, Vec3::ZERO);
+                of(pair[0]) + of(pair[1])
+            });
+            assert!(gain < 2e-5, "pair {case} of {size} gains {gain} of its energy");
+        }
+    }
+}
+
 #[test]
 fn a_stack_stands_on_a_sled_at_any_speed() {
     for speed in [0.5, 3.0, 30.0] {
@@ -162,6 +268,25 @@ fn a_top_on_ice_keeps_its_tilt() {
         world.step();
         let upright = (world.body(id).unwrap().rotation().as_dquat() * glam::DVec3::Y).y;
         assert!((0.978..0.99).contains(&upright), "{upright}");
+    }
+}
+
+#[test]
+fn a_weighted_ball_rocks_on_ice_as_a_pendulum_does() {
+    // It turns about its centre of mass, which hardly moves.
+    for (below, tilt) in [(0.02, 0.01), (0.02, 0.02), (0.05, 0.01), (0.01, 0.02)] {
+        let mut world = wakeful(ground());
+        let toy = BodyDef::new(Shape::sphere(0.1).unwrap()).mass(1.0).position(Vec3::Y * 0.1);
+        let toy = toy.centre_of_mass(Vec3::NEG_Y * below).inertia(Vec3::splat(0.004));
+        let toy = toy.rotation(Quat::from_xyzw(0.0, 0.0, 0.5 * tilt, 1.0));
+        let id = world.add_body(&toy.material(Material::new(0.0, 0.0).unwrap())).unwrap();
+        let rate = (9.81 * below / 0.004).sqrt();
+        for tick in 1..=60_u8 {
+            world.step();
+            let found = 2.0 * world.body(id).unwrap().rotation().z / tilt;
+            let expected = libm::cosf(rate * f32::from(tick) / 60.0);
+            assert!((found - expected).abs() < 0.3, "{found} of its tilt, and not {expected}");
+        }
     }
 }
 
@@ -245,6 +370,22 @@ fn a_fast_machine_that_passes_a_stack_changes_none_of_its_bits() {
         stack.map(|id| world.body(id).map(|it| (it.position(), it.velocity(), it.spin())).unwrap())
     });
     assert_eq!(alone, passed);
+}
+
+#[test]
+fn a_ball_sets_off_down_the_faintest_slope_though_a_machine_whirls_nearby() {
+    for pull in [0.005, 0.01, 0.02] {
+        let mut settings = WorldSettings::default();
+        settings.gravity.x = -pull;
+        let mut world = World::new(ground(), settings).unwrap();
+        let id = world.add_body(&ball(0.0, 0.5)).unwrap();
+        // Its box takes in the ball, which it is half a metre from.
+        let wheel = BodyDef::new(Shape::cylinder(2.0, 0.1).unwrap()).kind(BodyKind::Kinematic);
+        world.add_body(&wheel.position(Vec3::new(2.1, 0.5, 2.1)).spin(Vec3::Y * 5.0)).unwrap();
+        run(&mut world, 120);
+        let speed = 2.0 * pull * 5.0 / 7.0;
+        assert_near(world.body(id).unwrap().velocity(), [-speed, 0.0, 0.0], 0.2 * speed);
+    }
 }
 
 proptest! {

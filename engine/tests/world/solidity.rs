@@ -133,6 +133,26 @@ fn a_press_takes_the_overlap_and_what_it_crushes_is_named() {
 }
 
 #[test]
+fn a_press_that_is_a_little_off_level_does_not_squirt_out_what_it_crushes() {
+    for (tilt, speed) in [(0.009, 1.0), (0.018, 2.0), (0.035, 6.0)] {
+        for shape in &shapes(0.4)[..4] {
+            let mut world = on_ground();
+            let id = world.add_body(&BodyDef::new(shape.clone()).position(Vec3::Y * 0.2)).unwrap();
+            let press = BodyDef::new(Shape::cuboid(Vec3::splat(4.0)).unwrap())
+                .kind(BodyKind::Kinematic)
+                .rotation(Quat::from_xyzw(0.5 * tilt, 0.0, 0.0, 1.0));
+            let press = press.position(Vec3::Y * 2.41).velocity(Vec3::NEG_Y * speed);
+            let press = world.add_body(&press).unwrap();
+            while height(&world, press) > 2.215 {
+                world.step();
+            }
+            let slid = world.body(id).unwrap().position().with_y(0.0).length();
+            assert!(slid < 0.08, "at {speed} m/s, {shape:?} slid {slid} m");
+        }
+    }
+}
+
+#[test]
 fn a_crate_that_is_pressed_on_a_turntable_stays_out_of_the_turntable() {
     for speed in [1.0, 6.0] {
         let mut world = World::new(Map::default(), WorldSettings::default()).unwrap();
@@ -199,6 +219,31 @@ fn a_ball_that_has_sunk_a_little_feels_the_next_face_of_a_gentle_crease() {
     world.step();
     // It went all of its way up the slope, and was not merely put back on it.
     assert_near(world.body(id).unwrap().position(), [0.1446, 0.0254, 0.0], 0.001);
+}
+
+#[test]
+fn a_ball_that_is_a_hair_deep_does_not_run_on_under_a_ramp_that_begins_just_ahead() {
+    for (slope, speed) in [(0.01, 3.0), (0.02, 2.0), (0.03, 1.0)] {
+        let mut map = MapBuilder::new();
+        for corners in [
+            [[-1., 0., -1.], [-1., 0., 1.], [0., 0., 1.], [0., 0., -1.]],
+            [[0., 0., -1.], [0., 0., 1.], [1., slope, 1.], [1., slope, -1.]],
+        ] {
+            let (corners, triangles) = quad(corners);
+            map.add_mesh(&corners, &triangles, Material::new(0.0, 0.0).unwrap()).unwrap();
+        }
+        let (map, normal) = (map.build(), Vec3::new(-slope, 1.0, 0.0).normalize());
+        for (sunk, short) in [(2e-5, 2e-5), (3e-5, 6e-5), (6e-5, 5e-5), (8e-5, 8e-5)] {
+            // It is about level with the ramp's plane already, though not yet over the ramp.
+            let start = Vec3::new(-0.004 * slope - short / slope, 0.008 - sunk, 0.0);
+            let ball = BodyDef::new(Shape::sphere(0.008).unwrap()).position(start);
+            let mut world = World::new(map.clone(), WorldSettings::default()).unwrap();
+            let id = world.add_body(&ball.velocity(Vec3::X * speed)).unwrap();
+            world.step();
+            let depth = 0.008 - world.body(id).unwrap().position().dot(normal);
+            assert!(depth < 1.5e-4, "from {start}, it is {depth} m into a slope of {slope}");
+        }
+    }
 }
 
 #[test]
