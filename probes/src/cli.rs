@@ -35,7 +35,7 @@ struct Arguments {
         display_order = 901
     )]
     level: Option<String>,
-    /// Take one probe, `recording`, which holds this recording of a game to the laws
+    /// Take one probe, `recording`, which holds this recording of a game to the laws. `shrink FILE` is short for it
     #[arg(long, global = true, value_name = "FILE", conflicts_with_all = ["engine", "level"], display_order = 902)]
     recording: Option<String>,
     #[command(subcommand)]
@@ -111,10 +111,16 @@ pub fn main() -> ExitCode {
 /// The command line, with `shrink FILE` written as `shrink --recording FILE recording 0`.
 fn spelt_out() -> Vec<OsString> {
     let mut words: Vec<_> = std::env::args_os().collect();
-    if matches!(&words[..], [_, verb, file, ..] if verb == "shrink" && !file.to_string_lossy().starts_with("regression-") && recording::is_a_recording(file.as_ref()))
+    let is_a_file = |word: &OsString| {
+        !word.to_string_lossy().starts_with("regression-")
+            && recording::is_a_recording(word.as_ref())
+    };
+    if words.get(1).is_some_and(|verb| verb == "shrink")
+        && !words.iter().any(|word| word.to_string_lossy().starts_with("--recording"))
+        && let Some(place) = words.iter().skip(2).position(is_a_file)
     {
-        words.splice(3..3, [RECORDING.into(), "0".into()]);
-        words.insert(2, "--recording".into());
+        let file = words.remove(2 + place);
+        words.splice(2..2, ["--recording".into(), file, RECORDING.into(), "0".into()]);
     }
     words
 }

@@ -38,7 +38,7 @@ pub fn probe(name: String, bytes: impl AsRef<[u8]> + Send + 'static) -> Probe {
     };
     let probe = Probe::new(name, "A game's recording", move |_| Case { digest }, run)
         .cases(1, 1, 1)
-        .scene(move |_| (**b).as_ref().map(|it| it.scene.to_toml()).unwrap_or_default())
+        .scene(move |_| (**b).as_ref().map(|it| it.scene.to_generated_toml()).unwrap_or_default())
         .view(move |_, shown| match &**c {
             Ok(recording) => page(recording, shown),
             Err(_) => view::of_scene(&crate::scene::Scene::new(0), None),

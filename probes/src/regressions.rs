@@ -56,7 +56,7 @@ fn of_scene(name: String, scene: Scene) -> Probe {
     };
     let has_laws = scene.laws;
     let probe = Probe::new(name, "A scene that once failed", move |_| scene.clone(), run)
-        .scene(Scene::to_toml);
+        .scene(Scene::to_generated_toml);
     let probe = match has_laws {
         true => by_laws::with_figures(probe).view(by_laws::view),
         false => probe.view(crate::view::of_case),

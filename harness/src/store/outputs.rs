@@ -21,7 +21,8 @@ pub enum FileKind<'a> {
     Trace,
     /// The page of a [`View`](crate::View).
     View,
-    /// A scene whose first two keys are those of this text.
+    /// A scene whose first two keys are those of this text. If the text's first line says `@generated`,
+    /// so must the scene's.
     SceneLike(&'a str),
     /// A format that is known by its first bytes.
     Marked {
@@ -104,7 +105,7 @@ impl FileKind<'_> {
         match self {
             FileKind::Trace => "a trace",
             FileKind::View => "a view",
-            FileKind::SceneLike(_) => "a scene like this one",
+            FileKind::SceneLike(_) => "a scene that this command wrote",
             FileKind::Marked { name, .. } => name,
         }
     }
@@ -121,7 +122,8 @@ impl FileKind<'_> {
             }
             FileKind::Marked { start: mark, .. } => start.starts_with(mark),
             FileKind::SceneLike(text) => {
-                first_keys(&String::from_utf8_lossy(start)) == first_keys(text)
+                let old = String::from_utf8_lossy(start);
+                first_keys(&old) == first_keys(text) && (is_generated(&old) || !is_generated(text))
             }
             FileKind::View => {
                 let mut lines = file.take(MOST_BYTES).split(b'\n').map_while(Result::ok);
@@ -129,6 +131,10 @@ impl FileKind<'_> {
             }
         })
     }
+}
+
+fn is_generated(text: &str) -> bool {
+    text.lines().next().is_some_and(|line| line.contains("@generated"))
 }
 
 /// What the first lines that are not comments begin with, up to a value.

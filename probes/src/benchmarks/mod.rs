@@ -147,6 +147,12 @@ fn benchmark(
 
 /// A scene or level file, for `bench --scene`.
 pub fn of_file(path: &Path) -> Result<Benchmark, String> {
+    if crate::recording::is_a_recording(path) {
+        return Err(format!(
+            "{} is a recording; only a scene or a level can be timed",
+            path.display()
+        ));
+    }
     let opened = Scene::open(path, &Default::default()).map_err(|error| error.to_string())?;
     let scene: &'static Scene = Box::leak(Box::new(opened.scene));
     Simulation::new(scene).map_err(|error| format!("{}: {error}", path.display()))?;

@@ -21,7 +21,7 @@ pub fn pile_depth() -> Probe {
         Err(error) => record.fail(error),
     };
     Probe::new("pile-depth", about, |_| scenes::pile(1, 1_000, 8), run)
-        .scene(Scene::to_toml)
+        .scene(Scene::to_generated_toml)
         .figure(metres("deepest"))
         .figure(metres("deepest_at_end"))
         .figure(metres("mean_at_end"))

@@ -84,7 +84,7 @@ fn probe(
     };
     let probe = Probe::new(name, about, move |draw| visit(draw, &a), run)
         .cases(50, 1_000, 10_000_000)
-        .scene(move |visit| visit.scene(&c).to_toml())
+        .scene(move |visit| visit.scene(&c).to_generated_toml())
         .view(move |visit, shown| by_laws::view(&visit.scene(&d), shown))
         .example(move |visit, wanted| example(&e, visit, wanted));
     let never = |name| Figure::new(name, "").at_most(0.0);

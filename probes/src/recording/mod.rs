@@ -97,17 +97,20 @@ impl Recording {
         self.unsaid.map_or(Ok(()), |what| Err(Unplayable::Unjudged(what)))
     }
 
-    /// Whether the replay had the bits that the game had, and that in words.
-    pub fn fidelity(&self) -> (bool, String) {
+    /// Whether the replay had the bits that the game had, if any tick tells, and that in words.
+    pub fn fidelity(&self) -> (Option<bool>, String) {
         let (end, checked) = (&self.end, counted(self.end.checked_ticks() as usize, "tick"));
         let cut = match end.is_whole() {
             true => String::new(),
             false => format!("; the recording was cut short at tick {}", end.ticks()),
         };
         match end.first_difference() {
-            None => (true, format!("held  bits: as recorded, for {checked}{cut}")),
+            None if end.checked_ticks() == 0 => {
+                (None, format!("not judged  bits: no tick has its digest{cut}"))
+            }
+            None => (Some(true), format!("held  bits: as recorded, for {checked}{cut}")),
             Some(tick) => (
-                false,
+                Some(false),
                 format!(
                     "FAILED  bits: not as recorded from tick {tick}, as with another engine{cut}"
                 ),

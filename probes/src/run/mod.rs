@@ -22,7 +22,7 @@ use watch::Watch;
 pub struct Run {
     /// A scene file (TOML), a recording, a world file, or a .gltf, .glb or .blend file
     scene: PathBuf,
-    /// Run this many ticks [default: the scene's own number; 300 for any other file]
+    /// Run this many ticks [default: all of a scene or a recording; 300 for a level]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=i64::from(limits::MAX_TICKS)))]
     ticks: Option<u32>,
     /// Write every body, player and mover at every tick to this CSV file
@@ -197,7 +197,8 @@ fn report(
         .transpose()?;
     let failed = watches.iter().filter(|watch| watch.first_failure.is_some()).count();
     let unchecked = watches.iter().filter(|watch| watch.is_undecided()).count();
-    let (ticks, has_no_verdict) = (scene.ticks, unchecked > 0 || laws == Some([0, 0]));
+    let (ticks, are_same) = (scene.ticks, bits.map(|it| it.0));
+    let has_no_verdict = unchecked > 0 || laws == Some([0, 0]) || are_same == Some(None);
     let held = watches.len() - failed - unchecked;
     write!(out, "ticks: {ticks}; checks held: {held}, failed: {failed}, not reached: {unchecked}")?;
     if let Some([held, broken]) = laws {
@@ -205,7 +206,7 @@ fn report(
     }
     writeln!(out)?;
     out.flush()?;
-    let other_bits = usize::from(bits.is_some_and(|(are_same, _)| !are_same));
+    let other_bits = usize::from(are_same == Some(Some(false)));
     Ok(match (other_bits + failed + laws.map_or(0, |[_, broken]| broken), has_no_verdict) {
         (0, false) => Exit::Held,
         (0, true) => Exit::NoVerdict,

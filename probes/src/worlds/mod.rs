@@ -43,7 +43,7 @@ fn of_worlds(
 ) -> ProbeBuilder<World> {
     let probe = Probe::new(name, about, generate, run)
         .only_when_named()
-        .scene(|world| world.scene.to_toml())
+        .scene(|world| world.scene.to_generated_toml())
         .view(|world, shown| by_laws::view(&world.scene, shown))
         .example(|world, wanted| {
             let site = Site::of(&world.scene).ok()?;

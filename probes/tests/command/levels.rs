@@ -138,6 +138,8 @@ fn an_output_replaces_only_a_file_of_its_own_kind_that_is_no_input() {
         }
     }
     refused(outputs[0].0, "other.toml", "is not a trace");
+    fs::write(path("kept.toml"), read(&folder, "case.toml").split_once('\n').unwrap().1).unwrap();
+    refused(outputs[3].0, "kept.toml", "is not a scene that this command wrote");
     fs::hard_link(path("empty.toml"), path("link.csv")).unwrap();
     refused(outputs[0].0, "link.csv", "a file that this command reads");
     fs::hard_link(path("in/first.world"), path("link.world")).unwrap();

@@ -82,7 +82,7 @@ fn a_fault_in_a_recording_is_named_and_shrinks_to_a_scene_of_one_thing() {
     assert_says(&firkin(&folder, "run game.recording --laws --ticks 90"), 0, &["broken: 0"]);
     assert_says(&firkin(&folder, "run game.recording --ticks 121"), 2, &["has 120 ticks"]);
 
-    assert_says(&firkin(&folder, "shrink game.recording --out out"), 1, &["1 thing in 1 tick"]);
+    assert_says(&firkin(&folder, "shrink --out out game.recording"), 1, &["1 thing in 1 tick"]);
     assert_says(&firkin(&folder, "run out/shrunk/recording.toml"), 1, &["FAILED  finite"]);
 }
 
@@ -149,5 +149,8 @@ fn the_laws_refuse_a_one_way_mesh_by_name() {
     world.record(file(&folder)).unwrap();
     world.step();
     assert_says(&firkin(&folder, "run game.recording --laws"), 2, &["a one-way mesh"]);
-    assert_says(&firkin(&folder, "run game.recording"), 0, &["cut short at tick 1"]);
+    assert_says(&firkin(&folder, "run game.recording"), 3, &["not judged", "cut short at tick 1"]);
+    world.step();
+    assert_says(&firkin(&folder, "run game.recording"), 0, &["as recorded, for 1 tick"]);
+    assert_says(&firkin(&folder, "bench --scene game.recording"), 2, &["is a recording"]);
 }

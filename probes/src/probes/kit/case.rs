@@ -230,7 +230,7 @@ fn of_scenes<T: Serialize + 'static>(
         run(case, record).unwrap_or_else(|error| record.fail(error))
     };
     let probe = Probe::new(name, about, generate, run)
-        .scene(|case| case.scene.to_toml())
+        .scene(|case| case.scene.to_generated_toml())
         .cases(8, 64, 4_000);
     match peer::chosen() {
         // A scene is filmed and shrunk by running it on Firkin.

@@ -90,7 +90,9 @@ pub(super) fn read_retuning(table: &Table<'_>, material: Material) -> Result<Ret
 }
 
 pub(super) fn read_user_data(node: Node<'_>) -> Result<u64> {
-    node.float().ok_or_else(|| node.wrong_type(format!("a whole number from 0 to {}", u64::MAX)))
+    let expected = || format!("a whole number from 0 to {}", u64::MAX);
+    let whole: i128 = node.float().ok_or_else(|| node.wrong_type(expected()))?;
+    whole.try_into().map_err(|_| node.out_of_range(expected()))
 }
 
 fn read_mass(table: &Table<'_>, shape: Node<'_>, body: &mut Body) -> Result<()> {

@@ -35,6 +35,7 @@ fn faults_in_the_settings_are_refused() {
     assert_refused(
         "ticks = 1\n",
         &[
+            ("[[player]]\nuser_data = -1 #!", "has -1, which is out of range"),
             ("rate = 59.5 #!", "a whole number from 10 to 1000"),
             ("rate = 0 #!", "out of range"),
             ("sleep = 1 #!", "true or false"),

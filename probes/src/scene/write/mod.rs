@@ -21,6 +21,14 @@ impl Scene {
     pub fn to_toml(&self) -> String {
         File(self).to_string()
     }
+
+    /// The same for `replay --scene`, which writes over no file that lacks its first line.
+    pub fn to_generated_toml(&self) -> String {
+        format!(
+            "# @generated: `replay --scene` may write over this file until you delete this line.\n{}",
+            File(self)
+        )
+    }
 }
 
 struct File<'a>(&'a Scene);
