@@ -70,6 +70,9 @@ pub struct Part<'a> {
 /// A body is slender if its other moments are so many times its least.
 const SLENDER: f64 = 8.0;
 
+/// Parts are on one axis if they are off it by no more than this share of their body's reach, which is rounding.
+const COAXIAL: f64 = 1e-6;
+
 const MEETS_NOTHING: Filter = Filter::new(0, 0);
 
 fn is_spindly(shape: &Shape) -> bool {
@@ -78,6 +81,31 @@ fn is_spindly(shape: &Shape) -> bool {
 
 fn lever_of(shape: &Shape) -> f64 {
     if let Form::Round { half_length, .. } = shape.0 { half_length } else { shape.reach() }.into()
+}
+
+/// Of shapes at frames about their centre of mass. Round ones on one axis, such as a tyre and its hub,
+/// roll as one does, and need no short steps for it.
+fn symmetry_of<'a>(
+    parts: impl Iterator<Item = (&'a Shape, &'a Frame)> + Clone,
+    reach: f64,
+) -> Symmetry {
+    if parts.clone().any(|(shape, _)| shape.symmetry() == Symmetry::None) {
+        return Symmetry::None;
+    }
+    // Each part's centre must be on the axis, and so must the way that it lies.
+    let ways = parts.flat_map(|(shape, at)| {
+        let length = if shape.symmetry() == Symmetry::Ball { 0.0 } else { reach };
+        [at.axes.y_axis * length, at.origin]
+    });
+    let longer = |a: DVec3, b: DVec3| if b.length() > a.length() { b } else { a };
+    let longest = ways.clone().fold(DVec3::ZERO, longer);
+    match longest.normalize() {
+        _ if longest.length() <= COAXIAL * reach => Symmetry::Ball,
+        axis if ways.clone().all(|way| way.cross(axis).length() <= COAXIAL * reach) => {
+            Symmetry::About(axis.as_vec3())
+        }
+        _ => Symmetry::None,
+    }
 }
 
 impl Colliders {
@@ -114,15 +142,19 @@ impl Colliders {
         let reach = reach.fold(0.0, max);
         let solid = || colliders.iter().filter(|it| !it.is_sensor);
         let thinnest = solid().map(|it| it.shape.inner_radius().into()).reduce(min);
-        // A wheel that was only given an inertia is still round.
-        let is_centred = is_unturned && frames[0].origin == DVec3::ZERO;
+        let symmetry = symmetry_of(each().map(|(it, at)| (&it.shape, at)), reach);
+        let levers = each().map(|(it, at)| at.origin.length() + lever_of(&it.shape));
         Self {
             solid: solid().fold(MEETS_NOTHING, |all, it| all.union(it.filter)),
             has_sensor: colliders.iter().any(|it| it.is_sensor),
-            symmetry: if is_centred { first.symmetry } else { Symmetry::None },
+            symmetry,
             reach,
             inner_radius: thinnest.unwrap_or(first.inner_radius),
-            lever: if is_centred { first.lever } else { reach },
+            lever: match symmetry {
+                Symmetry::None => reach,
+                Symmetry::About(_) => levers.fold(0.0, max),
+                Symmetry::Ball => 0.0,
+            },
             spine: None,
             is_spindly: colliders.iter().any(|it| is_spindly(&it.shape)),
             layout: Layout::Compound(Arc::new(Compound {

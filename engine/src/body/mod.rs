@@ -236,7 +236,7 @@ impl Body {
     }
 
     pub(crate) fn capped_spin(&self, spin: Vec3) -> Vec3 {
-        self.colliders.symmetry.capped_spin(self.frame().axes.y_axis.as_vec3(), spin)
+        self.colliders.symmetry.capped_spin(&self.frame().axes, spin)
     }
 
     fn checked_spin(&self, spin: Vec3) -> Result<Vec3, Error> {

@@ -4,10 +4,12 @@ mod aabb;
 mod frame;
 pub mod lanes;
 pub mod rotation;
+mod sets;
 mod tree;
 
 pub use aabb::{Aabb, MovingBox};
 pub use frame::Frame;
+pub use sets::{Groups, Sets};
 pub use tree::Tree;
 
 use glam::{DVec3, Vec3};

@@ -9,7 +9,7 @@ mod wrap;
 use std::f32::consts::PI;
 use std::sync::Arc;
 
-use glam::{DVec3, Mat3, Vec3};
+use glam::{DMat3, DVec3, Mat3, Vec3};
 
 pub(crate) use balance::diagonalised;
 pub(crate) use hull::{Hull, HullFace};
@@ -47,18 +47,20 @@ pub(crate) enum Form {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Symmetry {
     None,
-    AboutY,
+    /// An axis through the centre of mass, in the body's own axes.
+    About(Vec3),
     Ball,
 }
 
 impl Symmetry {
-    /// `spin` held to the limits, for a body whose own Y is `axis`.
-    pub fn capped_spin(self, axis: Vec3, spin: Vec3) -> Vec3 {
+    /// `spin` held to the limits, for a body with these `axes`.
+    pub fn capped_spin(self, axes: &DMat3, spin: Vec3) -> Vec3 {
         match self {
             _ if spin.length_squared() <= MAX_SPIN * MAX_SPIN => spin,
             Self::None => capped(spin, MAX_SPIN),
             Self::Ball => capped(spin, MAX_ROLL),
-            Self::AboutY => {
+            Self::About(own) => {
+                let axis = (*axes * own.as_dvec3()).as_vec3();
                 let roll = axis * axis.dot(spin);
                 capped(roll, MAX_ROLL) + capped(spin - roll, MAX_SPIN)
             }
@@ -154,7 +156,7 @@ impl Shape {
     pub(crate) fn symmetry(&self) -> Symmetry {
         match self.0 {
             Form::Round { half_length: 0.0, .. } => Symmetry::Ball,
-            Form::Round { .. } | Form::Cylinder { .. } => Symmetry::AboutY,
+            Form::Round { .. } | Form::Cylinder { .. } => Symmetry::About(Vec3::Y),
             Form::Cuboid { .. } | Form::Hull(_) => Symmetry::None,
         }
     }

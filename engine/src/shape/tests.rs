@@ -4,14 +4,14 @@ use crate::testing::*;
 #[test]
 fn a_shape_may_spin_far_faster_about_an_axis_of_its_symmetry() {
     let (axis, across) = (Vec3::new(0.6, 0.8, 0.0), Vec3::Z);
-    let capped = |symmetry: Symmetry, spin| symmetry.capped_spin(axis, spin);
+    let capped = |symmetry: Symmetry, spin| symmetry.capped_spin(&DMat3::IDENTITY, spin);
     assert_near(capped(Symmetry::None, axis * 300.0), axis * MAX_SPIN, 1e-3);
     assert_near(capped(Symmetry::Ball, across * 6e3), across * MAX_ROLL, 1e-3);
     let fastest = axis * MAX_ROLL + across * MAX_SPIN;
-    assert_near(capped(Symmetry::AboutY, axis * 6e3 + across * 300.0), fastest, 1e-2);
+    assert_near(capped(Symmetry::About(axis), axis * 6e3 + across * 300.0), fastest, 1e-2);
     let mut dice = Dice::default();
     for spin in [(); 50].map(|()| dice.vector(100.0).as_vec3()) {
-        assert_eq!(capped(Symmetry::AboutY, spin), spin);
+        assert_eq!(capped(Symmetry::About(axis), spin), spin);
     }
 }
 

@@ -2,38 +2,10 @@
 
 use super::Bodies;
 use super::pairs::Pairs;
+use crate::math::{Groups, Sets};
 
 /// An island of more bodies is a heap, which costs too much to step twice in a tick.
 pub const HEAP: usize = 128;
-
-/// Numbers, grouped by island.
-#[derive(Default)]
-struct Groups {
-    items: Vec<usize>,
-    ends: Vec<usize>,
-}
-
-impl Groups {
-    /// `island_of` gives each of so many numbers its island, or none.
-    fn fill(&mut self, islands: usize, count: usize, island_of: impl Fn(usize) -> Option<usize>) {
-        self.ends.clear();
-        self.ends.resize(islands, 0);
-        (0..count).filter_map(&island_of).for_each(|island| self.ends[island] += 1);
-        let mut total = 0;
-        for end in &mut self.ends {
-            total += std::mem::replace(end, total);
-        }
-        self.items.resize(total, 0);
-        for (item, island) in (0..count).filter_map(|item| Some((item, island_of(item)?))) {
-            self.items[self.ends[island]] = item;
-            self.ends[island] += 1;
-        }
-    }
-
-    fn of(&self, island: usize) -> &[usize] {
-        &self.items[island.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[island]]
-    }
-}
 
 /// What one island is made of.
 #[derive(Clone, Copy)]
@@ -47,8 +19,8 @@ pub struct Members<'a> {
 
 #[derive(Default)]
 pub struct Islands {
-    /// A union-find over the slots of the bodies that are awake. The lowest slot is the root.
-    parents: Vec<usize>,
+    /// Of the slots of the bodies that are awake.
+    sets: Sets,
     /// By slot. A kinematic body passes nothing on, so it is in no island.
     numbers: Vec<Option<usize>>,
     /// By slot, its place among its island's members.
@@ -61,8 +33,7 @@ pub struct Islands {
 impl Islands {
     pub fn find(&mut self, bodies: &Bodies, pairs: &Pairs) {
         let count = bodies.awake.len();
-        self.parents.clear();
-        self.parents.extend(0..count);
+        self.sets.reset(count);
         self.ends.clear();
         for pair in &pairs.list {
             let [a, b] = pair.indices.map(|index| pairs.slot_of(index));
@@ -71,19 +42,20 @@ impl Islands {
             let ends = a.zip(b).map(<[usize; 2]>::from);
             self.ends.push(ends);
             if let Some(slots) = ends.filter(|_| pair.is_linked) {
-                self.unite(slots);
+                self.sets.join(slots.map(|slot| slot as u32));
             }
         }
-        pairs.joints.iter().for_each(|&(_, slots)| self.unite(slots));
+        pairs
+            .joints
+            .iter()
+            .for_each(|&(_, slots)| _ = self.sets.join(slots.map(|slot| slot as u32)));
         let mut islands = 0;
         self.numbers.clear();
         for slot in 0..count {
-            let is_new = self.parents[slot] == slot && pairs.starts[slot].moving.rigid.is_dynamic();
-            let number = if is_new {
-                Some(islands)
-            } else {
-                self.numbers.get(self.parents[slot]).copied().flatten()
-            };
+            let root = self.sets.root(slot as u32) as usize;
+            let is_new = root == slot && pairs.starts[slot].moving.rigid.is_dynamic();
+            let number =
+                if is_new { Some(islands) } else { self.numbers.get(root).copied().flatten() };
             self.numbers.push(number);
             islands += usize::from(is_new);
         }
@@ -110,7 +82,7 @@ impl Islands {
     }
 
     pub fn all(&self) -> impl Iterator<Item = Members<'_>> {
-        (0..self.groups[0].ends.len()).map(|island| self.members(island))
+        (0..self.groups[0].count()).map(|island| self.members(island))
     }
 
     pub fn members(&self, island: usize) -> Members<'_> {
@@ -124,18 +96,5 @@ impl Islands {
 
     pub fn place_of(&self, slot: usize) -> u32 {
         self.places[slot]
-    }
-
-    fn unite(&mut self, slots: [usize; 2]) {
-        let [a, b] = slots.map(|slot| self.root(slot));
-        self.parents[a.max(b)] = a.min(b);
-    }
-
-    fn root(&mut self, mut slot: usize) -> usize {
-        while self.parents[slot] != slot {
-            self.parents[slot] = self.parents[self.parents[slot]];
-            slot = self.parents[slot];
-        }
-        slot
     }
 }

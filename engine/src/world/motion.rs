@@ -95,8 +95,7 @@ impl Moving {
         body.position =
             position.map(|part| if part.abs() < NEGLIGIBLE.into() { 0.0 } else { part });
         body.velocity = capped(velocity.as_vec3(), MAX_SPEED).map(flush);
-        body.spin =
-            self.symmetry.capped_spin(frame.axes.y_axis.as_vec3(), spin.as_vec3()).map(flush);
+        body.spin = self.symmetry.capped_spin(&frame.axes, spin.as_vec3()).map(flush);
         body.drive = Default::default();
     }
 
@@ -119,20 +118,19 @@ impl Moving {
     pub fn tumbling(&self) -> f64 {
         match self.symmetry {
             Symmetry::Ball => 0.0,
-            Symmetry::AboutY => self.rigid.frame.axes.y_axis.cross(self.rigid.spin).length(),
+            Symmetry::About(own) => {
+                (self.rigid.frame.axes * own.as_dvec3()).cross(self.rigid.spin).length()
+            }
             Symmetry::None => self.rigid.spin.length(),
         }
     }
 
-    /// A capsule's or a cylinder's spin about its own axis.
+    /// The spin of a body of revolution about its axis.
     #[inline]
     pub fn roll(&self) -> DVec3 {
-        let axis = self.rigid.frame.axes.y_axis;
-        if self.symmetry == Symmetry::AboutY {
-            axis * axis.dot(self.rigid.spin)
-        } else {
-            DVec3::ZERO
-        }
+        let Symmetry::About(own) = self.symmetry else { return DVec3::ZERO };
+        let axis = self.rigid.frame.axes * own.as_dvec3();
+        axis * axis.dot(self.rigid.spin)
     }
 
     /// The fastest that this `tumbling` of its own moves its surface.

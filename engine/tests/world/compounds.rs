@@ -143,3 +143,30 @@ fn the_later_of_two_rules_gives_a_pair_its_friction() {
         assert_near(world.body(id).unwrap().velocity() / 9.81, [1.0 - friction, 0.0, 0.0], 0.002);
     }
 }
+
+#[test]
+fn round_parts_on_one_axis_roll_as_one_cylinder_does() {
+    let level = Quat::from_xyzw(FRAC_1_SQRT_2, 0.0, 0.0, FRAC_1_SQRT_2);
+    let disc = |radius: f32, at: Vec3| {
+        ColliderDef::new(Shape::cylinder(radius, 0.05).unwrap()).rotation(level).position(at)
+    };
+    let nut = ColliderDef::new(Shape::sphere(0.1).unwrap()).position(Vec3::Z * 0.1);
+    let rolling = |parts: Vec<ColliderDef>| {
+        let wheel = BodyDef::compound(parts).position(Vec3::new(-18.0, 0.2, 0.0));
+        wheel.velocity(Vec3::X * 80.0).spin(Vec3::Z * -400.0)
+    };
+    let mut world = on_ground();
+    let cam = vec![disc(0.2, Vec3::ZERO), disc(0.1, Vec3::new(0.001, 0.0, 0.1))];
+    assert!(world.add_body(&rolling(cam)).is_err(), "only what is round may spin so fast");
+    for parts in [
+        vec![disc(0.2, Vec3::ZERO)],
+        vec![disc(0.2, Vec3::Z * 0.5), disc(0.2, Vec3::Z * -0.5), nut],
+    ] {
+        let mut world = on_ground();
+        let id = world.add_body(&rolling(parts)).unwrap();
+        run(&mut world, 24);
+        let wheel = world.body(id).unwrap();
+        assert_near(wheel.position(), [14.0, 0.2, 0.0], 0.002);
+        assert_near(wheel.spin(), [0.0, 0.0, -400.0], 0.05);
+    }
+}

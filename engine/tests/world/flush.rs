@@ -1,4 +1,4 @@
-//! What joints or locked axes hold at the height of a floor moves as if that floor were not there.
+//! What joints or locked axes hold flush with a floor, or with another body, moves as if that were not there.
 
 use super::*;
 
@@ -137,4 +137,94 @@ fn a_door_that_can_slide_down_its_hinge_rests_on_the_floor_and_drags() {
     run(&mut world, 90);
     assert!((height(&world, door) - 1.0).abs() < 0.001);
     assert_near(world.body(door).unwrap().spin(), [0.0; 3], 1e-3);
+}
+
+/// Of a driven wheel whose face is `depth` inside a cart. `build` adds the cart and a hub, and returns the hub.
+fn spin_of_a_wheel(depth: f32, build: impl Fn(&mut World, Vec3) -> BodyId) -> f32 {
+    let (mut world, at) = (in_space(), Vec3::Y * (0.6 - depth));
+    let hub = build(&mut world, at);
+    let wheel = BodyDef::new(Shape::cylinder(0.3, 0.1).unwrap()).mass(5.0).position(at);
+    let wheel = world.add_body(&wheel).unwrap();
+    let axle = JointDef::hinge(at, Vec3::Y).unwrap().motor(Motor::speed(10.0, 2.0));
+    world.add_joint(hub, wheel, &axle).unwrap();
+    run(&mut world, 120);
+    let [cart, wheel] = [hub, wheel].map(|id| world.body(id).unwrap().spin());
+    wheel.distance(cart)
+}
+
+fn add_hub(world: &mut World, at: Vec3) -> BodyId {
+    world.add_body(&ball(0.0, 0.0).position(at).filter(Filter::new(0, 0))).unwrap()
+}
+
+#[test]
+fn a_wheel_that_is_flush_with_its_cart_or_sunk_in_it_turns_freely() {
+    for (depth, kind) in
+        DEPTHS.into_iter().flat_map(|it| [(it, BodyKind::Dynamic), (it, BodyKind::Kinematic)])
+    {
+        let spin = spin_of_a_wheel(depth, |world, at| {
+            let cart = cube(0.0, 0.0).mass(500.0).kind(kind).spin(Vec3::new(0.5, 0.0, 1.0));
+            let (cart, hub) = (world.add_body(&cart).unwrap(), add_hub(world, at));
+            let strut = JointDef::slider(at, Vec3::X).unwrap().motor(Motor::spring(0.0, 3.0, 1.0));
+            world.add_joint(cart, hub, &strut).unwrap();
+            hub
+        });
+        assert!((spin - 10.0).abs() < 0.05, "{depth} m deep in a {kind:?} cart: {spin}");
+    }
+}
+
+#[test]
+fn a_wheel_that_is_pressed_against_its_cart_is_braked() {
+    let spin = spin_of_a_wheel(0.0, |world, at| {
+        let (cart, hub) =
+            (world.add_body(&cube(0.0, 0.0).mass(500.0)).unwrap(), add_hub(world, at));
+        let clamp = JointDef::slider(at, Vec3::Y).unwrap().motor(Motor::speed(-1.0, 200.0));
+        world.add_joint(cart, hub, &clamp).unwrap();
+        hub
+    });
+    assert!(spin < 0.05, "{spin}");
+}
+
+/// Each is welded to the next alone, and the last come round to overlap the first.
+fn welded_ring(world: &mut World, count: u16, weld: impl Fn(u16, Vec3) -> JointDef) -> Vec<BodyId> {
+    let place = |it: u16| {
+        let (sine, cosine) =
+            libm::sincosf(std::f32::consts::TAU * f32::from(it) / f32::from(count));
+        Vec3::new(cosine, 0.0, sine) * f32::from(count) * 0.15 + Vec3::Y * 0.6
+    };
+    let ids = Vec::from_iter(
+        (0..count).map(|it| world.add_body(&ball(0.0, 0.0).position(place(it))).unwrap()),
+    );
+    for (it, pair) in (1..).zip(ids.windows(2)) {
+        world.add_joint(pair[0], pair[1], &weld(it, place(it))).unwrap();
+    }
+    ids
+}
+
+#[test]
+fn bodies_that_are_welded_into_each_other_lie_still_and_sleep() {
+    for count in [8, 60] {
+        let mut world = on_ground();
+        let ids = welded_ring(&mut world, count, |_, at| JointDef::fixed(at));
+        let ends = |world: &World| {
+            [ids[0], ids[ids.len() - 1]].map(|id| world.body(id).unwrap().position())
+        };
+        let before = ends(&world);
+        run(&mut world, 90);
+        assert!(world.body(ids[0]).unwrap().is_asleep(), "{count} balls");
+        for (now, before) in ends(&world).into_iter().zip(before) {
+            assert_near(now, (before - Vec3::Y * 0.1).into(), 0.001);
+        }
+    }
+}
+
+#[test]
+fn bodies_that_are_welded_into_each_other_part_once_a_weld_breaks() {
+    let mut world = on_ground();
+    let weld = |it, at| JointDef::fixed(at).breaks_at(if it == 7 { 500.0 } else { 1e9 }, 1e9);
+    let ids = welded_ring(&mut world, 8, weld);
+    run(&mut world, 60);
+    world.apply_impulse(ids[7], Vec3::Y * 15.0, world.body(ids[7]).unwrap().position()).unwrap();
+    run(&mut world, 60);
+    let [first, last] = [ids[0], ids[7]].map(|id| world.body(id).unwrap().position());
+    assert!(first.distance(last) > 0.998, "{first} and {last}");
 }

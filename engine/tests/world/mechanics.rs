@@ -31,6 +31,37 @@ fn elastic_blows_in_one_tick_come_in_turn() {
 }
 
 #[test]
+fn balls_that_touch_pass_a_blow_on_as_in_newtons_cradle() {
+    for (thrown, sunk) in [1, 2, 3].into_iter().flat_map(|it| [(it, 0.0), (it, 2e-5)]) {
+        let (mut world, elastic) = (in_space(), Material::new(0.0, 1.0).unwrap());
+        let add = |place: u8| {
+            let ball = ball((1.0 - sunk) * f32::from(place), 0.0).material(elastic);
+            let back = ball.clone().position(Vec3::X * ((1.0 - sunk) * f32::from(place) - 0.11));
+            world
+                .add_body(&if place < thrown { back.velocity(Vec3::X * 3.0) } else { ball })
+                .unwrap()
+        };
+        let row = Vec::from_iter((0..7).map(add));
+        run(&mut world, 5);
+        for (place, id) in (0..).zip(row.into_iter().rev()) {
+            let expected = if place < thrown { 3.0 } else { 0.0 };
+            assert_near(world.body(id).unwrap().velocity(), [expected, 0.0, 0.0], 0.01);
+        }
+    }
+}
+
+#[test]
+fn a_light_ball_that_is_dropped_on_a_heavy_one_leaves_three_times_as_fast() {
+    let (mut world, elastic) = (on_ground(), Material::new(0.5, 1.0).unwrap());
+    world.add_body(&ball(0.0, 2.5).mass(1_000.0).material(elastic)).unwrap();
+    let light = world.add_body(&ball(0.0, 3.5).mass(1.0).material(elastic)).unwrap();
+    run(&mut world, 40);
+    let body = world.body(light).unwrap();
+    let rise = body.position().y - 1.5 + body.velocity().length_squared() / (2.0 * 9.81);
+    assert!((rise / 2.0 - 9.0).abs() < 0.1, "{rise}");
+}
+
+#[test]
 fn a_peg_that_is_struck_on_the_floor_bounces_though_friction_sends_it_spinning() {
     let peg = BodyDef::new(Shape::capsule(0.015, 0.015).unwrap());
     let peg = peg.material(Material::new(0.5, 0.8).unwrap()).position(Vec3::Y * 0.03);

@@ -4,6 +4,8 @@
 //! goes first, which for a tree fills in nothing. Where a whole net would cost too much, the joints
 //! are split into forests, each of which is factored alone.
 
+use crate::math::Sets;
+
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
@@ -40,19 +42,21 @@ pub struct Ordering {
     queue: BinaryHeap<Reverse<[u32; 3]>>,
     places: Vec<u32>,
     /// A union-find over the bodies, with how many joints each has in it.
-    forest: Vec<[u32; 2]>,
+    forest: Sets,
+    /// By body, how many joints of the forest it has.
+    branches: Vec<u32>,
 }
 
 impl Ordering {
     pub fn find(&mut self, nodes: &[Ends], bodies: usize) {
-        self.plant(bodies);
+        self.forest.reset(bodies);
         let pairs = nodes
             .chunk_by(|a, b| a.joint == b.joint)
             .filter_map(|it| it[0].bodies[0].zip(it[0].bodies[1]));
-        let loops = pairs.filter(|&pair| !self.join(pair.into())).count();
+        let loops = pairs.filter(|&pair| !self.forest.join(pair.into())).count();
         self.group_of.clear();
         for node in nodes {
-            let root = node.bodies[0].or(node.bodies[1]).map_or(0, |body| self.root(body));
+            let root = node.bodies[0].or(node.bodies[1]).map_or(0, |body| self.forest.root(body));
             self.group_of.push(root);
         }
         self.is_split =
@@ -69,47 +73,28 @@ impl Ordering {
 
     /// Whether some joints close a loop, through what cannot move or among themselves.
     pub fn has_loops(&mut self, nodes: &[Ends], bodies: usize) -> bool {
-        self.plant(bodies + 1);
+        self.forest.reset(bodies + 1);
         let mut joints = nodes.chunk_by(|a, b| a.joint == b.joint);
-        joints.any(|joint| !self.join(joint[0].bodies.map(|it| it.unwrap_or(bodies as u32))))
-    }
-
-    fn plant(&mut self, bodies: usize) {
-        self.forest.clear();
-        self.forest.extend((0..bodies as u32).map(|body| [body, 0]));
-    }
-
-    fn root(&mut self, mut body: u32) -> u32 {
-        while self.forest[body as usize][0] != body {
-            let parent = self.forest[body as usize][0];
-            self.forest[body as usize][0] = self.forest[parent as usize][0];
-            body = parent;
-        }
-        body
-    }
-
-    /// Returns whether they were apart.
-    fn join(&mut self, bodies: [u32; 2]) -> bool {
-        let [a, b] = bodies.map(|body| self.root(body));
-        self.forest[a.max(b) as usize][0] = a.min(b);
-        a != b
+        joints.any(|joint| !self.forest.join(joint[0].bodies.map(|it| it.unwrap_or(bodies as u32))))
     }
 
     fn split(&mut self, nodes: &[Ends], bodies: usize) {
         self.group_of.clear();
         self.group_of.extend(nodes.iter().map(|node| FORESTS + node.joint));
         for group in 0..FORESTS {
-            self.plant(bodies);
+            self.forest.reset(bodies);
+            self.branches.clear();
+            self.branches.resize(bodies, 0);
             let mut next = 0;
             for joint in nodes.chunk_by(|a, b| a.joint == b.joint) {
                 let (own, ends) = (next..next + joint.len(), joint[0].bodies);
                 next = own.end;
-                let has_room = |&body: &u32| self.forest[body as usize][1] < BRANCHES;
+                let has_room = |&body: &u32| self.branches[body as usize] < BRANCHES;
                 if self.group_of[own.start] >= FORESTS
                     && ends.iter().flatten().all(has_room)
-                    && ends[0].zip(ends[1]).is_none_or(|pair| self.join(pair.into()))
+                    && ends[0].zip(ends[1]).is_none_or(|pair| self.forest.join(pair.into()))
                 {
-                    ends.iter().flatten().for_each(|&body| self.forest[body as usize][1] += 1);
+                    ends.iter().flatten().for_each(|&body| self.branches[body as usize] += 1);
                     self.group_of[own].fill(group);
                 }
             }

@@ -4,7 +4,7 @@
 use glam::DVec3;
 
 use super::flight::is_within_the_limits;
-use super::rows::Goal;
+use super::goal::Goal;
 use super::{Island, Link, Member, Surroundings};
 use crate::collision::MotionBound;
 use crate::geometry::Solid;
@@ -167,7 +167,7 @@ impl Island {
                     let (velocity, spin) = (rigid.velocity.as_vec3(), rigid.spin.as_vec3());
                     let held = [
                         capped(velocity, MAX_SPEED),
-                        symmetry.capped_spin(rigid.frame.axes.y_axis.as_vec3(), spin),
+                        symmetry.capped_spin(&rigid.frame.axes, spin),
                     ];
                     was_over |= held[0].distance(velocity) + held[1].distance(spin) > 1.0;
                     [rigid.velocity, rigid.spin] = held.map(|it| it.as_dvec3());

@@ -2,10 +2,14 @@
 //!
 //! Blows that land together, with friction or with unlike coefficients, can make energy by any
 //! rule. So a bounce is scaled back to what the landing took.
+//!
+//! Bodies that only touch take a blow in turn, as in Newton's cradle: a bouncy contact that is neither
+//! struck nor loaded is left out of the landing, and is struck in the next instant. This follows the
+//! generalized reflections of Smith and others (2012).
 
 use glam::DVec3;
 
-use super::rows::Goal;
+use super::goal::Goal;
 use super::{Island, Member, Surroundings};
 use crate::math::{max, min};
 use crate::solver::Rigid;
@@ -108,15 +112,8 @@ impl Island {
 
     /// `before` is the energy as the step began, if anything could bounce then.
     pub(super) fn bounce(&mut self, around: &Surroundings, step: f64, before: Option<f64>) {
-        let patches = |link: &super::Link| &self.manifolds.patches[link.contact.patches.clone()];
-        let is_struck = self
-            .links
-            .iter()
-            .filter(|link| link.contact.is_bouncy)
-            .flat_map(patches)
-            .any(|patch| patch.impact_speed > BOUNCE_SPEED);
         // In a crush or a tear the impulse is all that a kinematic body has, and no measure of the blow.
-        if !is_struck || self.joints.is_torn() || self.is_crushed() {
+        if self.joints.is_torn() || self.is_crushed() {
             return;
         }
         let landed = self.energy();

@@ -7,7 +7,7 @@ use std::mem::take;
 
 use glam::DVec3;
 
-use super::rows::{Goal, Overlaps};
+use super::goal::{Goal, Overlaps};
 use super::{Island, Link, Member, Role, Surroundings};
 use crate::math::{max, min};
 use crate::tolerance::{AT_REST, PARTING_SPEED, STEP_TURN, STILL_TIME};

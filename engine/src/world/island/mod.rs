@@ -17,6 +17,7 @@ mod budget;
 mod carrier;
 mod correction;
 mod flight;
+mod goal;
 mod joints;
 mod links;
 mod loading;
@@ -25,6 +26,8 @@ mod reports;
 mod rows;
 mod sides;
 mod solving;
+mod strength;
+mod targets;
 mod timing;
 mod whole;
 
@@ -43,7 +46,8 @@ use crate::math::max;
 use crate::slots::Slots;
 use crate::solver::{Rigid, Solver, System};
 use budget::Budget;
-use rows::{Goal, Source};
+use goal::Goal;
+use rows::Source;
 
 /// The world as a tick begins. Stepping an island changes nothing in it.
 #[derive(Clone, Copy)]
@@ -205,6 +209,8 @@ pub struct Island {
     yielding: Vec<[u32; 2]>,
     /// Whether the last step was an instant that left nothing to land.
     is_stalled: bool,
+    /// Whether this step's landing is of a blow that bounces, and can pass it on in another step.
+    takes_turns: bool,
     /// Whether the move that is being solved for will be taken, whatever it finds.
     is_last_try: bool,
     /// Whether it leaves the curves of its joints to position correction.
@@ -278,8 +284,12 @@ impl Island {
             } else {
                 self.stiffen_after_a_move(step, span, left > 0.0);
                 self.accelerate(0.5 * step);
+                let is_struck = self.note_impacts();
+                self.takes_turns = is_struck && self.budget.can_cut();
                 self.solve(around, Goal::Land { step, span });
-                self.bounce(around, step, energy);
+                if is_struck {
+                    self.bounce(around, step, energy);
+                }
             }
             self.end_the_joints_step();
             self.note_touches(around, tag, results);

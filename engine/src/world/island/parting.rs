@@ -1,7 +1,7 @@
 //! The overlaps that a tick begins with, such as those of bodies that were put inside each other.
 //! They part slowly, and take nothing else into anything.
 
-use super::rows::Overlaps;
+use super::goal::Overlaps;
 use super::{Island, Link, Surroundings};
 use crate::math::{max, min};
 use crate::tolerance::{PARTING_SPEED, PLACED_DEPTH};

@@ -81,7 +81,7 @@ impl<'a> Sides<'a> {
     /// What a cylinder's spin about its own axis seems to add, though it moves no surface.
     #[inline]
     pub fn rolling(&self) -> Parting {
-        if self.moving.iter().all(|it| it.symmetry != Symmetry::AboutY) {
+        if self.moving.iter().all(|it| !matches!(it.symmetry, Symmetry::About(_))) {
             return Parting::default();
         }
         self.parting_of(self.motion(Vec3::ZERO, self.moving.map(|it| it.roll().as_vec3())))

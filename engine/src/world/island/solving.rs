@@ -2,14 +2,15 @@
 
 use glam::{DVec3, Vec2};
 
-use super::rows::{Goal, Load};
+use super::goal::Goal;
 use super::sides::Sides;
+use super::targets::Load;
 use super::whole::note_push;
 use super::{Island, Member, Role, Surroundings};
 use crate::collision::Point;
 use crate::math::{flush, max, min};
 use crate::solver::{Constraint, Effort, Friction};
-use crate::tolerance::{AT_REST, JOINT_SLOP};
+use crate::tolerance::{AT_REST, BOUNCE_SPEED, JOINT_SLOP};
 
 /// In weights of its whole island: the most that a steady load may be. Bodies that are wedged
 /// against each other could otherwise press ever harder.
@@ -220,7 +221,10 @@ impl Island {
             }
             // A blow is no guide to the next step, so a load may only grow by degrees.
             let most = min(2.0 * (old_force + link.weight), heaviest);
-            let (taken, stays) = (share / max(total / most, time), 1.0 - share);
+            let has_bounced =
+                matches!(goal, Goal::Bounce { .. }) && patch.impact_speed > BOUNCE_SPEED;
+            let taken = share / max(total / most, time);
+            let stays = if has_bounced && self.takes_turns { 0.0 } else { 1.0 - share };
             for (row, &place) in rows.iter().zip(places) {
                 let Point { force, impulse, .. } = &mut self.manifolds.points[place];
                 (*force, *impulse) = (flush(*force * stays + row.impulse * taken), row.impulse);

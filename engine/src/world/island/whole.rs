@@ -141,9 +141,8 @@ impl Island {
             // What the limit of spin has taken cannot be given back.
             let spin = now.spin_for(momentum - now.momentum);
             let is_over = |Member { moving, .. }: &Member| {
-                let (axis, spin) =
-                    (moving.rigid.frame.axes.y_axis, (moving.rigid.spin + spin).as_vec3());
-                moving.symmetry.capped_spin(axis.as_vec3(), spin).distance(spin) > 0.01
+                let spin = (moving.rigid.spin + spin).as_vec3();
+                moving.symmetry.capped_spin(&moving.rigid.frame.axes, spin).distance(spin) > 0.01
             };
             if !self.members.iter().filter(|it| it.is_in(group)).any(is_over) {
                 give_momentum(&mut self.members, group, momentum);

@@ -11,7 +11,8 @@ use super::stiffening::MOST_TURN;
 use super::{Coupling, Couplings};
 use crate::math::{across, max, min};
 use crate::solver::{Activity, JointRow};
-use crate::world::island::rows::{Goal, KINEMATIC_STRENGTH, Overlaps};
+use crate::world::island::goal::{Goal, Overlaps};
+use crate::world::island::strength::KINEMATIC_STRENGTH;
 use crate::world::island::timing::INSTANT;
 use crate::world::island::whole::note_push;
 use crate::world::island::{Island, Member};
@@ -364,6 +365,7 @@ impl Island {
         let joint = &mut self.joints.list[place];
         (joint.is_broken, joint.impulse, joint.error, joint.load) = (true, impulse, [0.0; 2], 0.0);
         self.joints.rows[joint.rows.clone()].iter_mut().for_each(|row| row.law = Law::Unused);
+        self.joints.leeways.are_found = false;
         true
     }
 

@@ -3,8 +3,8 @@
 use super::Coupling;
 use crate::math::{max, min};
 use crate::tolerance::PARTING_SPEED;
+use crate::world::island::goal::Overlaps;
 use crate::world::island::parting::TRIES;
-use crate::world::island::rows::Overlaps;
 use crate::world::island::{Island, Surroundings};
 
 /// A move is kept if it closes the joints by this share of what it set out to.

@@ -99,6 +99,8 @@ impl Island {
         self.joints.credit += f64::from(joint.state.credit);
         let coupling = self.couple(sides, mounts, start);
         coupling.joint = Some(index);
+        coupling.is_weld =
+            Axis::ALONG.iter().chain(&Axis::ABOUT).all(|&axis| joint.freedom(axis).is_locked());
         coupling.breaking = joint.def.breaking.map(|it| f64::from(it) * around.settings.dt());
         (coupling.pose.twist, coupling.load) = (joint.state.twist, joint.state.load.into());
         coupling.braced = [joint.state.braced.into(); 2];
@@ -125,6 +127,7 @@ impl Island {
             sides,
             mounts,
             is_oriented: rows[own.clone()].iter().any(|row| row.measure.is_oriented()),
+            is_weld: false,
             pose: JointPose::new(&mounts, Default::default(), None),
             rows: own,
             slop: [min(JOINT_SLOP[0], SLOP[0] * thinnest), JOINT_SLOP[1]],

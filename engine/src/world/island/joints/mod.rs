@@ -7,6 +7,7 @@
 mod asking;
 mod closing;
 mod layout;
+mod leeway;
 mod loading;
 mod redundancy;
 mod stiffening;
@@ -34,6 +35,8 @@ struct Coupling {
     sides: [u32; 2],
     mounts: Mounts,
     is_oriented: bool,
+    /// Whether it locks all six axes.
+    is_weld: bool,
     pose: JointPose,
     rows: Range<usize>,
     /// These three pairs are linear, then angular. The error that is let be, and the error that it has.
@@ -69,8 +72,7 @@ pub struct Couplings {
     /// By member.
     inertias: Vec<stiffening::Inertia>,
     ahead: Vec<(DVec3, DQuat)>,
-    /// Empty unless a joint holds one to what is not dynamic, and this solve has a use for them.
-    leeways: Vec<redundancy::Leeway>,
+    pub leeways: leeway::Leeways,
     /// Each one's twist and error, as a step that may be taken again began.
     pub before: Vec<(f64, [f64; 2])>,
     /// Whether the solver has the present gradients and masses.
@@ -214,7 +216,7 @@ impl Coupling {
 impl Island {
     /// Measures the joints where the bodies now are, having moved for `time`.
     pub(super) fn track_joints(&mut self, time: f64) {
-        self.joints.rates = None;
+        (self.joints.rates, self.joints.leeways.are_found) = (None, false);
         let (Couplings { list, rows, is_weighed, .. }, members) =
             (&mut self.joints, &mut self.members);
         *is_weighed = false;
