@@ -85,8 +85,13 @@ pub fn drop_hidden(
             let beyond = |way: DVec3| behind.reach_of(&point, way) - rest.dot(way);
             let clearance = || normal.dot(centre - rest) - shape.extent(-normal);
             if is_sunk && height <= flush {
+                let clearance = clearance();
+                // A plane that the body is behind must itself bear it, or nothing would.
+                if clearance <= -flush && support.separation >= 0.5 * clearance {
+                    return false;
+                }
                 // Just inside a block's top, a corner is not deep in its side.
-                if clearance() > point.separation + SHALLOW {
+                if clearance > point.separation + SHALLOW {
                     return true;
                 }
             }

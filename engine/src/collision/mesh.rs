@@ -1,24 +1,27 @@
 //! Contacts between a body and the map's triangles, feature by feature, from either side.
 //!
-//! A face holds the body's corners that are over it, on the side that the body's centre is on. A
-//! sharp edge is met as a capsule of no radius, but only for normals in its wedge. Seams make no
-//! points, so the way that a floor is cut into triangles is not felt.
+//! A face holds the body's corners that are over it, on the side that the body's centre is on.
+//! Sharp edges are left to `edges`. Seams make no points, so the way that a floor is cut into
+//! triangles is not felt.
 
 use glam::DVec3;
 
+use super::MotionBound;
 use super::builder::{Candidate, Source};
 use super::outline::{self, Keep};
-use super::pair::Meeting;
-use super::wedge::Wedge;
-use super::{MotionBound, clip};
-use crate::geometry::{Convex, Round, Segment, Solid, Triangle};
+use crate::geometry::{Convex, Segment, Solid, Triangle};
 use crate::map::{Edge, Face, Map};
-use crate::math::{direction, max, min, sign};
+use crate::math::{max, min, sign};
 use crate::shape::Material;
-use crate::tolerance::{BURIED_INSET, FLUSH, OVERHANG, SAME_SURFACE, SHALLOW, SLOP, TOUCH};
+use crate::tolerance::{
+    BURIED_INSET, FLUSH, OVERHANG, PLACED_DEPTH, SAME_SURFACE, SHALLOW, SLOP, TOUCH, WEDGE,
+};
 
 /// Radians. A face stops no further short of a gentler crest than of one this sharp.
 const GENTLEST: f64 = 0.02;
+
+/// In slops: how far past the bottom of a pit its faces still hold.
+const PAST_A_PIT: f64 = 8.0;
 
 /// A body among the `nearby` faces.
 pub struct Visitor<'a> {
@@ -83,7 +86,7 @@ impl Facet<'_> {
 
 impl Visitor<'_> {
     pub fn find(&self, out: &mut Vec<Candidate>) {
-        let (centre, reach) = (self.shape.centre(), self.shape.reach());
+        let centre = self.shape.centre();
         for &index in self.nearby {
             let face = self.map.face(index);
             let triangle = self.map.triangle(face);
@@ -98,32 +101,13 @@ impl Visitor<'_> {
             let material = self.material.against(face.material);
             let inward = [0, 1, 2].map(|place| triangle.normal.cross(triangle.edge(place).span()));
             self.on_face(&Facet { index, face, triangle, normal, lowest, inward }, material, out);
-            for place in 0..3 {
-                if Wedge::is_owned(face, index, place)
-                    && let Some(normals) = Wedge::sides_seen_from(centre, self.map, face, place)
-                    && !self.is_clear_of(&triangle.edge(place), reach, normals[1])
-                {
-                    self.on_edge(
-                        &Wedge::new(self.map, face, place, normals),
-                        material,
-                        Source::Edge(index, place as u8),
-                        out,
-                    );
-                }
-            }
+            self.on_edges(index, &triangle, material, out);
         }
     }
 
-    /// Whether a plane shows `edge` to be out of reach: that through its nearest point, or that of its
-    /// far `side`.
-    #[inline]
-    fn is_clear_of(&self, edge: &Segment, reach: f64, side: DVec3) -> bool {
-        let offset = edge.nearest(self.shape.centre()) - self.shape.centre();
-        let is_clear = |toward: DVec3| {
-            let room = offset.dot(toward) - self.motion.slack - self.motion.closing(-toward);
-            room > reach || (room > self.shape.inner_radius() && room > self.shape.extent(toward))
-        };
-        direction(offset).is_some_and(is_clear) || is_clear(-side)
+    /// How deep it may be without being corrected.
+    pub(super) fn slop(&self) -> f64 {
+        min(SLOP[0] * self.shape.inner_radius(), SLOP[1])
     }
 
     fn on_face(&self, facet: &Facet, material: Material, out: &mut Vec<Candidate>) {
@@ -131,8 +115,7 @@ impl Visitor<'_> {
         outline::corners(self.shape, -facet.normal, highest - facet.lowest, |corner, keep| {
             let height = facet.height(corner);
             if (height <= highest || keep == Keep::Always)
-                && !self.stays_beside(facet, corner, height)
-                && let Some(source) = self.holds(facet, corner, height)
+                && let Some(source) = self.bears(facet, corner, height)
                 && !self.is_walled_off(facet, corner - facet.normal * height)
             {
                 out.push(Candidate::over_plane(
@@ -146,6 +129,59 @@ impl Visitor<'_> {
         });
     }
 
+    #[inline]
+    fn bears(&self, facet: &Facet, corner: DVec3, height: f64) -> Option<Source> {
+        if !self.stays_beside(facet, corner, height)
+            && let Some(source) = self.holds(facet, corner, height)
+        {
+            return Some(source);
+        }
+        // Only a hull has tips that are thinner than its slop.
+        match self.shape {
+            Convex::Hull(_) if self.pierces(facet, corner, height) => {
+                Some(Source::Face(facet.index))
+            }
+            Convex::Hull(_) if self.ends_in_a_pit(facet, corner, height) => {
+                Some(Source::FaceAhead(facet.index))
+            }
+            _ => None,
+        }
+    }
+
+    /// If a thin tip slides over a ledge while it is sunk, the edge passes over it. Only the face that
+    /// it still pierces can bear it then.
+    #[inline]
+    fn pierces(&self, facet: &Facet, corner: DVec3, height: f64) -> bool {
+        let spoke = Segment { start: self.shape.centre(), end: corner };
+        (-PLACED_DEPTH..0.0).contains(&height) && facet.triangle.pierced_by(&spoke).is_some()
+    }
+
+    /// A tip that runs down into a pit comes to the far faces at their very corners, or a hair behind.
+    #[inline]
+    fn ends_in_a_pit(&self, facet: &Facet, corner: DVec3, height: f64) -> bool {
+        let (closing, near) = (self.motion.closing(facet.normal), PAST_A_PIT * self.slop());
+        if height > closing + TOUCH || height < -near {
+            return false;
+        }
+        let landing = corner + self.motion.travel * (height / max(closing, TOUCH)).clamp(0.0, 1.0);
+        (0..3).any(|own| {
+            let squared = facet.triangle.corners[own].distance_squared(landing);
+            // The walls must reach well past the landing, or that could be in the open.
+            let hides = |spoke: DVec3| {
+                facet.normal.dot(spoke) >= -WEDGE * spoke.length()
+                    && spoke.length_squared() > 16.0 * squared
+            };
+            squared <= near * near
+                && [own, (own + 2) % 3].into_iter().all(|edge| self.has_a_crease(facet, edge))
+                && self.map.spokes(facet.face.vertices[own]).all(hides)
+        })
+    }
+
+    fn has_a_crease(&self, facet: &Facet, own: usize) -> bool {
+        matches!(facet.face.edges[own], Edge::Sharp { neighbour, place }
+            if self.is_in_a_crease(facet, own, neighbour, place))
+    }
+
     /// Whether all of a corner's way is outside one edge. That is so of most, and quicker to tell
     /// than whether the face holds it.
     #[inline]
@@ -156,10 +192,7 @@ impl Visitor<'_> {
             !facet.is_within(own, inset, OVERHANG)
         };
         let outside = [0, 1, 2].map(is_outside);
-        let may_pass = |own: usize| {
-            matches!(facet.face.edges[own], Edge::Sharp { neighbour, place }
-                if self.is_in_a_crease(facet, own, neighbour, place))
-        };
+        let may_pass = |own: usize| self.has_a_crease(facet, own);
         (outside[0] | outside[1] | outside[2])
             && (height >= -OVERHANG || (0..3).any(|own| outside[own] && !may_pass(own)))
     }
@@ -244,8 +277,7 @@ impl Visitor<'_> {
     /// A corner that has sunk a little in one face of a crease reaches the plane of the other short
     /// of that face, and comes to the face itself from just behind.
     fn enters_by_a_crease(&self, facet: &Facet, corner: DVec3) -> bool {
-        let (travel, sunk) =
-            (self.motion.travel, min(SLOP[0] * self.shape.inner_radius(), SLOP[1]));
+        let (travel, sunk) = (self.motion.travel, self.slop());
         (0..3).any(|own| {
             let Edge::Sharp { neighbour, place } = facet.face.edges[own] else { return false };
             let (edge, inward) = (facet.triangle.edge(own), facet.inward[own]);
@@ -296,35 +328,5 @@ impl Visitor<'_> {
         (is_over && self.shape.distance_to(under) <= TOUCH)
             || crosses(&facet.index)
             || self.nearby.iter().any(crosses)
-    }
-
-    fn on_edge(&self, wedge: &Wedge, material: Material, source: Source, out: &mut Vec<Candidate>) {
-        let edge = Convex::Round(Round { core: wedge.edge, radius: 0.0 });
-        let Ok(meeting) = Meeting::find(self.shape, &edge, self.motion) else { return };
-        let gap = meeting.gap;
-        if wedge.admits(self.map, gap.normal) {
-            return meeting.add_all(material, source, out);
-        }
-        // Something else is nearer, yet the body may overhang this edge and be about to come down
-        // on it. Those points take the nearest normal that the edge can have.
-        let square = wedge.squared_up(gap.normal);
-        let normal = square.unwrap_or_else(|| wedge.clearer_face(&meeting.first));
-        // Along a normal that is not the true one, a touch can read as a deep overlap. It is real
-        // only if the whole body is barely behind that plane.
-        let clearance = wedge.clearance(&meeting.first, normal);
-        let is_barely_behind = gap.distance <= TOUCH && clearance >= gap.distance - SHALLOW;
-        let deepest = if is_barely_behind { clearance } else { gap.distance } - TOUCH;
-        clip::overlap_along(
-            &meeting.first,
-            &edge,
-            normal,
-            meeting.depth,
-            square.is_some(),
-            |facing| {
-                if facing.separation >= deepest {
-                    meeting.add(facing, normal, material, source, out);
-                }
-            },
-        );
     }
 }

@@ -7,6 +7,7 @@ mod broad;
 mod builder;
 mod clip;
 mod contact;
+mod edges;
 mod flat;
 mod flush;
 mod ground;

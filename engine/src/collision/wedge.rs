@@ -64,14 +64,32 @@ impl Wedge {
         Self { edge, along: edge.span().normalize(), ends, wings, normals }
     }
 
+    /// The edge, drawn out by so much at each end.
+    pub fn line(&self, past: f64) -> Segment {
+        Segment {
+            start: self.edge.start - self.along * past,
+            end: self.edge.end + self.along * past,
+        }
+    }
+
+    /// Whether a gap with this `normal` is from one of its ends.
+    pub fn is_at_an_end(&self, normal: DVec3) -> bool {
+        normal.dot(self.along).abs() > WEDGE
+    }
+
+    /// Whether the map comes forward along `normal` at the end that lies this `way`, and so hides
+    /// the edge's line beyond it.
+    pub fn is_overtaken(&self, map: &Map, way: DVec3, normal: DVec3) -> bool {
+        let corner = self.ends[usize::from(way.dot(self.along) > 0.0)];
+        map.spokes(corner).any(|spoke| normal.dot(spoke) > WEDGE * spoke.length())
+    }
+
     pub fn admits(&self, map: &Map, normal: DVec3) -> bool {
-        let lean = normal.dot(self.along);
-        if lean.abs() <= WEDGE {
+        if !self.is_at_an_end(normal) {
             return self.is_between_faces(normal);
         }
         // The nearest point is an end, which is a corner only if the map falls away all round it.
-        let corner = self.ends[usize::from(lean > 0.0)];
-        map.spokes(corner).all(|spoke| normal.dot(spoke) <= WEDGE * spoke.length())
+        !self.is_overtaken(map, normal, normal)
     }
 
     fn is_between_faces(&self, normal: DVec3) -> bool {
