@@ -93,7 +93,9 @@ fn collisions() -> Probe {
             let ball = Body::new("ball", ball(draw.range(0.1, 0.5))).mass(theirs);
             let ball = ball.at(xyz(draw.range(1.2, 2.0), 0.9, 0.0)).moving(DVec3::NEG_X * speeds[1]);
             let (rate, velocity) = (any_rate(draw), Some((DVec3::X * speeds[0]).as_vec3()));
+            // A light ball can leave them slow enough to fall asleep.
             let scene = in_space(2 * rate)
+                .sleep(false)
                 .rate(rate)
                 .with_body(ball)
                 .with_player(of_mass(idle_player(DVec3::ZERO), own))

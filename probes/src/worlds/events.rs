@@ -22,12 +22,12 @@ impl Layout<'_> {
         let bodies = self.dynamic_bodies();
         let chance = 2.0 / (bodies.len() + 1) as f64;
         for index in bodies {
-            let body = self.scene.bodies[index].clone();
             if self.uses(Feature::Filters, 0.5) {
                 let meets = self.draw.pick(&[!2, !1, !Filter::MAP.groups, !Filter::PLAYER.groups]);
                 self.scene.bodies[index].filter = Filter { groups: 2, meets };
                 self.scene.bodies[index].sensor = self.draw.chance(0.2);
             }
+            let body = self.scene.bodies[index].clone();
             let is_joined =
                 self.scene.joints.iter().any(|it| it.bodies().any(|it| it == body.name));
             if !is_joined && self.uses(Feature::Additions, chance) {
@@ -76,12 +76,15 @@ impl Layout<'_> {
             Shape::Compound(parts) => parts.clone(),
             shape => vec![Collider::new(shape.clone())],
         };
-        let change = match parts.len() > 1 && self.draw.chance(0.5) {
-            true => Change {
-                remove_part: Some(1 + self.draw.below(parts.len() - 1) as u32),
-                ..Change::default()
-            },
-            false => Change {
+        let removed = (parts.len() > 1 && self.draw.chance(0.5))
+            .then(|| 1 + self.draw.below(parts.len() - 1));
+        // Of a sensor's parts, only those with a density have a mass, if any has one.
+        let has_all_the_mass = |&place: &usize| {
+            body.sensor && (0..parts.len()).all(|it| parts[it].density.is_some() == (it == place))
+        };
+        let change = match removed.filter(|place| !has_all_the_mass(place)) {
+            Some(place) => Change { remove_part: Some(place as u32), ..Change::default() },
+            None => Change {
                 add_part: Some(self.maker.part_beside(self.draw, &parts)),
                 ..Change::default()
             },
