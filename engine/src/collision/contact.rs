@@ -198,6 +198,18 @@ impl Contact {
         }
     }
 
+    /// From where it was last found, for a partner that has changed. It must then be tracked.
+    pub fn find_again(
+        &mut self,
+        (first, second): (&Body, Partner),
+        (builder, manifolds): (&mut Builder, &mut Manifolds),
+    ) {
+        if let Some(origin) = self.origin {
+            let new = Self::at(origin, first, second, builder, manifolds);
+            self.renew(new, first.colliders.reach, manifolds);
+        }
+    }
+
     fn at(
         origin: Origin,
         first: &Body,

@@ -65,14 +65,20 @@ impl Contacts {
         }
     }
 
-    pub fn forget_ground_near(&mut self, bounds: &Aabb, bodies: &Bodies) {
-        self.list.retain(|Lasting { between, contact }| match bodies.get(between[0]) {
-            Ok(body) if between[0] == between[1] => {
-                let reach = 1.01 * (body.colliders.reach + contact.range());
-                !Aabb::around(contact.found_at(), glam::DVec3::splat(reach)).overlaps(bounds)
+    /// For a `ground` that has changed within these boxes. The loads are kept, so a contact that the
+    /// change does not touch goes on as it would have.
+    pub fn find_again_near(&mut self, changed: &[Aabb], bodies: &Bodies, ground: Ground) {
+        let (Self { list, manifolds }, mut builder) = (self, Builder::default());
+        for Lasting { between, contact } in
+            list.iter_mut().filter(|it| it.between[0] == it.between[1])
+        {
+            let Ok(body) = bodies.get(between[0]) else { continue };
+            let reach = 1.01 * (body.colliders.reach + contact.range());
+            let bounds = Aabb::around(contact.found_at(), glam::DVec3::splat(reach));
+            if changed.iter().any(|it| it.overlaps(&bounds)) {
+                contact.find_again((body, Partner::Ground(ground)), (&mut builder, manifolds));
             }
-            found => found.is_ok(),
-        });
+        }
     }
 
     pub fn save(&self, bodies: &Bodies, out: &mut Writer) {

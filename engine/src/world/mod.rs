@@ -150,8 +150,7 @@ impl World {
     pub fn add_body(&mut self, def: &BodyDef) -> Result<BodyId, Error> {
         self.told(Call::AddBody, def, |world| {
             let id = world.bodies.add(def)?;
-            world.change_ground(id);
-            Ok(id)
+            Ok(world.with_the_ground(id, |_| id))
         })
     }
 
@@ -159,8 +158,7 @@ impl World {
     pub fn remove_body(&mut self, id: BodyId) -> Result<(), Error> {
         self.told(Call::RemoveBody, id, |world| {
             world.remove_joints_of(id)?;
-            world.change_ground(id);
-            world.bodies.remove(id)
+            world.with_the_ground(id, |world| world.bodies.remove(id))
         })
     }
 

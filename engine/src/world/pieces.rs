@@ -81,7 +81,7 @@ impl World {
     }
 
     fn change_map(&mut self, changed: &Changed) {
-        self.contacts.forget_ground_near(&changed.faces, &self.bodies);
+        self.change_ground(&[changed.faces]);
         self.bodies.disturb_within(&changed.piece, |_| true);
         self.bodies.immerse_sleepers_near(&changed.piece, &self.map, &self.settings);
     }

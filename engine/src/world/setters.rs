@@ -7,6 +7,7 @@ use crate::body::{self, Body, BodyId, BodyKind, ColliderDef, ColliderId, Target}
 use crate::error::{self, Error};
 use crate::filter::Filter;
 use crate::limits::{MAX_ROLL, MAX_SPEED};
+use crate::math::Aabb;
 use crate::math::rotation;
 use crate::shape::Material;
 use crate::tape::Call;
@@ -91,10 +92,8 @@ impl World {
     pub fn set_kind(&mut self, id: BodyId, kind: BodyKind) -> Result<(), Error> {
         self.told(Call::SetKind, (id, kind), |world| {
             if world.body(id)?.kind != kind {
-                world.change_ground(id);
-                world.bodies.set_kind(id.index(), kind);
-                world.change_ground(id);
                 world.contacts.forget(id);
+                world.with_the_ground(id, |world| world.bodies.set_kind(id.index(), kind));
             }
             Ok(())
         })
@@ -149,10 +148,7 @@ impl World {
     }
 
     fn change(&mut self, id: BodyId, change: impl FnOnce(&mut Body)) -> Result<(), Error> {
-        self.change_ground(id);
-        self.bodies.change(id, change)?;
-        self.change_ground(id);
-        Ok(())
+        self.with_the_ground(id, |world| world.bodies.change(id, change))
     }
 
     /// For a change that its manifolds do not outlast.
@@ -173,10 +169,25 @@ impl World {
         Ok(())
     }
 
-    /// A fixed body is part of the ground, whose manifolds hold only while it stays as it is.
-    pub(super) fn change_ground(&mut self, id: BodyId) {
-        if let Some(body) = self.bodies.get(id).ok().filter(|body| body.kind == BodyKind::Fixed) {
-            self.contacts.forget_ground_near(&body.bounds(), &self.bodies);
+    /// Makes a `change` to a body. If that is fixed, before or after, the ground changes with it.
+    pub(super) fn with_the_ground<T>(
+        &mut self,
+        id: BodyId,
+        change: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let bounds = |world: &Self| {
+            world.bodies.get(id).ok().filter(|it| it.kind == BodyKind::Fixed).map(Body::bounds)
+        };
+        let (before, result) = (bounds(self), change(self));
+        let after = bounds(self);
+        if let Some(changed) = before.or(after).zip(after.or(before)) {
+            self.change_ground(&<[Aabb; 2]>::from(changed));
         }
+        result
+    }
+
+    /// Manifolds hold only while the ground stays as it is.
+    pub(super) fn change_ground(&mut self, changed: &[Aabb]) {
+        self.contacts.find_again_near(changed, &self.bodies, self.bodies.ground(&self.map));
     }
 }

@@ -32,6 +32,7 @@ impl Member {
                 }
                 _ => 0.0,
             },
+            opposed: 0.0,
             allowance: PARTING_SPEED * dt,
             room: 0.0,
             is_supported: false,
@@ -54,10 +55,12 @@ impl Island {
         self.trail.1.clear();
         (self.is_stalled, self.carrier) = (false, None);
         (self.dynamic, self.mass) = (members.slots.len(), 0.0);
+        let mut momentum = 0.0;
         for &slot in members.slots {
             let (index, moving) = (bodies.awake[slot], pairs.starts[slot].moving);
             self.members.push(Member::new(Role::Body(index), moving, dt));
             self.mass += 1.0 / moving.rigid.inverse_mass;
+            momentum += moving.rigid.velocity.length() / moving.rigid.inverse_mass;
             if bodies.at(index).is_placed {
                 self.unbury(around, self.members.len() - 1);
             }
@@ -65,6 +68,7 @@ impl Island {
         for (_, pusher) in members.pushes.iter().map(|&place| pairs.pushes[place]) {
             self.load_mass(&pairs.pushers[pusher].0, Role::Pusher(pusher));
         }
+        self.mean_speed = momentum / self.mass;
         self.budget = Budget::new(dt, self.dynamic, self.layers(around), self.toppling(around));
         let ground = self.guest(Role::Ground, || Moving::STILL);
         for pair in members.pairs.iter().map(|&place| &pairs.list[place]) {
@@ -83,6 +87,7 @@ impl Island {
                 Some(place) => place as u32,
                 None => self.guest(role, || Moving::new(body, DVec3::ZERO)),
             };
+            self.members[around.islands.place_of(slot) as usize].opposed += pairs.pushers[pusher].1;
             self.link(around, [around.islands.place_of(slot), player], &Contact::default());
         }
         let mut cursor = 0;

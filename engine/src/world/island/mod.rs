@@ -144,6 +144,8 @@ struct Member {
     speed: f64,
     /// How fast the surface of a kinematic body moves, a roll aside.
     pace: f64,
+    /// In newtons: the most that the players and the movers beside it can push it by.
+    opposed: f32,
     /// How much further position correction may move it.
     allowance: f64,
     /// How far its centre can move without reaching the ground.
@@ -185,6 +187,8 @@ pub struct Island {
     /// How many of them are dynamic, and their mass.
     dynamic: usize,
     mass: f64,
+    /// Their speed as the tick began, as a mean by mass.
+    mean_speed: f64,
     /// The place of the member that it rides.
     carrier: Option<usize>,
     /// Pairs, then players, then the ground, which so has the last word.

@@ -28,9 +28,14 @@ impl Island {
         if let Role::Pusher(place) = second.role {
             return around.pairs.pushers[place].1 * time as f32;
         }
-        let lag = self.lag_of(if a.rigid.is_dynamic() { second } else { first });
-        let mut speed =
-            a.speed() + b.speed() + self.deepest(link) + LANDED + KINEMATIC_STRENGTH * lag;
+        let [pushed, pushing] =
+            if a.rigid.is_dynamic() { [first, second] } else { [second, first] };
+        // A blow can come through the body from a heavier one.
+        let mut speed = max(pushed.moving.speed(), self.mean_speed)
+            + pushing.moving.speed()
+            + self.deepest(link)
+            + LANDED
+            + KINEMATIC_STRENGTH * self.lag_of(pushing);
         if self.has_given(link) {
             // It is spread over a whole step, since shorter ones would multiply its force.
             speed *= GIVEN * if time > 0.0 { time / LONGEST_STEP } else { 1.0 };
@@ -39,7 +44,9 @@ impl Island {
             // The crush ended badly at full strength.
             speed /= self.budget.care * self.budget.care;
         }
-        (KINEMATIC_STRENGTH * self.mass * (speed + (a.pull + b.pull) * time)) as f32
+        // However light the body, a player gives way first.
+        let opposed = f64::from(pushed.opposed) * time;
+        (KINEMATIC_STRENGTH * self.mass * (speed + (a.pull + b.pull) * time) + opposed) as f32
     }
 
     /// Whether it is a kinematic body's, and deeper than any push that can be followed leaves it.

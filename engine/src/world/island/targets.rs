@@ -172,8 +172,8 @@ impl Asked<'_> {
         let curved = min(sides.curving() * span * span, slop);
         let most = match () {
             () if self.is_a_push => PARTING_SPEED as f32 * span,
-            // It would only strain against the joints.
-            () if self.is_shared => 0.0,
+            // It would only strain against the joints, or give speed to what is to part slowly.
+            () if self.is_shared || self.link.old_depth > 0.0 => 0.0,
             () => curved,
         };
         let (rate, per_span) = (RECOVERY as f32 / span, 1.0 / span);

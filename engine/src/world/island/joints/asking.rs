@@ -15,7 +15,7 @@ use crate::world::island::goal::{Goal, Overlaps};
 use crate::world::island::strength::KINEMATIC_STRENGTH;
 use crate::world::island::timing::INSTANT;
 use crate::world::island::whole::note_push;
-use crate::world::island::{Island, Member};
+use crate::world::island::{Island, Member, Role};
 
 /// The share of the speed that its impulse would give its whole island by which a joint in a loop
 /// gives way. Smaller, and a taut bridge or joints that disagree press without bound.
@@ -196,7 +196,11 @@ impl Island {
         let give =
             if self.system.joints.has_loops { GIVE / (self.mass * self.budget.care) } else { 0.0 };
         // A small link turns with the whole island behind it, so it must not give by its own size.
-        let size = |it: &Coupling| max(it.reach, it.lever(0).length());
+        let size = |it: &Coupling| {
+            // The ground's arm is from the world's origin.
+            let is_grounded = self.members[it.sides[0] as usize].role == Role::Ground;
+            max(it.reach, if is_grounded { it.pose.offset } else { it.lever(0) }.length())
+        };
         let size = self.joints.list.iter().map(size).fold(0.0, max);
         for joint in &self.joints.list {
             let strength = self.strength_of(joint, goal);
