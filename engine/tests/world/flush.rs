@@ -205,6 +205,8 @@ fn bodies_that_are_welded_into_each_other_lie_still_and_sleep() {
     for count in [8, 60] {
         let mut world = on_ground();
         let ids = welded_ring(&mut world, count, |_, at| JointDef::fixed(at));
+        // A second weld makes a loop, whose joints give a little to a contact that strains them.
+        world.add_joint(ids[1], ids[2], &JointDef::fixed(Vec3::ZERO)).unwrap();
         let ends = |world: &World| {
             [ids[0], ids[ids.len() - 1]].map(|id| world.body(id).unwrap().position())
         };
