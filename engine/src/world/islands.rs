@@ -45,10 +45,9 @@ impl Islands {
                 self.sets.join(slots.map(|slot| slot as u32));
             }
         }
-        pairs
-            .joints
-            .iter()
-            .for_each(|&(_, slots)| _ = self.sets.join(slots.map(|slot| slot as u32)));
+        for (_, slots) in &pairs.joints {
+            self.sets.join(slots.map(|slot| slot as u32));
+        }
         let mut islands = 0;
         self.numbers.clear();
         for slot in 0..count {

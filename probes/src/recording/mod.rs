@@ -13,6 +13,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use firkin_engine::{JointId, RecordingError, Replay};
+use firkin_harness::Exit;
 
 use crate::scene::Scene;
 use crate::simulation::Handle;
@@ -97,8 +98,8 @@ impl Recording {
         self.unsaid.map_or(Ok(()), |what| Err(Unplayable::Unjudged(what)))
     }
 
-    /// Whether the replay had the bits that the game had, if any tick tells, and that in words.
-    pub fn fidelity(&self) -> (Option<bool>, String) {
+    /// Whether the replay had the bits that the game had, and that in words.
+    pub fn fidelity(&self) -> (Exit, String) {
         let (end, checked) = (&self.end, counted(self.end.checked_ticks() as usize, "tick"));
         let cut = match end.is_whole() {
             true => String::new(),
@@ -106,11 +107,11 @@ impl Recording {
         };
         match end.first_difference() {
             None if end.checked_ticks() == 0 => {
-                (None, format!("not judged  bits: no tick has its digest{cut}"))
+                (Exit::NoVerdict, format!("not judged  bits: no tick has its digest{cut}"))
             }
-            None => (Some(true), format!("held  bits: as recorded, for {checked}{cut}")),
+            None => (Exit::Held, format!("held  bits: as recorded, for {checked}{cut}")),
             Some(tick) => (
-                Some(false),
+                Exit::Found,
                 format!(
                     "FAILED  bits: not as recorded from tick {tick}, as with another engine{cut}"
                 ),

@@ -197,8 +197,8 @@ fn report(
         .transpose()?;
     let failed = watches.iter().filter(|watch| watch.first_failure.is_some()).count();
     let unchecked = watches.iter().filter(|watch| watch.is_undecided()).count();
-    let (ticks, are_same) = (scene.ticks, bits.map(|it| it.0));
-    let has_no_verdict = unchecked > 0 || laws == Some([0, 0]) || are_same == Some(None);
+    let (ticks, of_bits) = (scene.ticks, bits.map_or(Exit::Held, |(exit, _)| exit));
+    let has_no_verdict = unchecked > 0 || laws == Some([0, 0]) || of_bits == Exit::NoVerdict;
     let held = watches.len() - failed - unchecked;
     write!(out, "ticks: {ticks}; checks held: {held}, failed: {failed}, not reached: {unchecked}")?;
     if let Some([held, broken]) = laws {
@@ -206,7 +206,7 @@ fn report(
     }
     writeln!(out)?;
     out.flush()?;
-    let other_bits = usize::from(are_same == Some(Some(false)));
+    let other_bits = usize::from(of_bits == Exit::Found);
     Ok(match (other_bits + failed + laws.map_or(0, |[_, broken]| broken), has_no_verdict) {
         (0, false) => Exit::Held,
         (0, true) => Exit::NoVerdict,

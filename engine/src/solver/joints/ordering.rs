@@ -4,10 +4,10 @@
 //! goes first, which for a tree fills in nothing. Where a whole net would cost too much, the joints
 //! are split into forests, each of which is factored alone.
 
-use crate::math::Sets;
-
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+
+use crate::math::Sets;
 
 /// The products of blocks that a factoring may take: so many, and so many more for each node.
 const MOST_WORK: [usize; 2] = [20_000, 400];
@@ -41,7 +41,7 @@ pub struct Ordering {
     meetings: Vec<[u32; 3]>,
     queue: BinaryHeap<Reverse<[u32; 3]>>,
     places: Vec<u32>,
-    /// A union-find over the bodies, with how many joints each has in it.
+    /// The bodies that the joints so far link.
     forest: Sets,
     /// By body, how many joints of the forest it has.
     branches: Vec<u32>,

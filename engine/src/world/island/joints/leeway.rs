@@ -83,9 +83,9 @@ impl Leeway {
         part.dot(part) <= self.play * self.play * whole.dot(whole)
     }
 
-    /// Returns whether that is news.
+    /// For a dynamic body. Returns whether that is news.
     fn bar(&mut self, wrench: Screw) -> bool {
-        let is_new = self.is_dynamic && self.count < 6 && !self.bears(wrench);
+        let is_new = self.count < 6 && !self.bears(wrench);
         if is_new {
             let left = self.project(wrench);
             self.basis[self.count] = left.over(left.dot(left).sqrt());
