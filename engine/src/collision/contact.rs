@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use glam::{DQuat, DVec3, Quat, Vec3};
 
-use super::{Builder, Ground, Manifolds, MotionBound, parts};
+use super::{Builder, Ground, Manifolds, MotionBound, NEARLY, parts};
 use crate::body::Body;
 use crate::geometry::Segment;
 use crate::math::{Frame, max, min, rotation};
@@ -68,6 +68,12 @@ impl Origin {
 impl Contact {
     pub fn is_near(&self) -> bool {
         !self.patches.is_empty()
+    }
+
+    /// Whether it would be near for this `slack` too. It may have been found for a wider one.
+    pub fn is_near_within(&self, slack: f64) -> bool {
+        let travel = self.origin.map_or(0.0, |origin| origin.travel.length());
+        f64::from(self.gap() - travel) <= NEARLY * slack
     }
 
     /// How far from the first body its manifold took things in.

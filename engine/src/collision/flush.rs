@@ -9,7 +9,7 @@ use glam::DVec3;
 use super::builder::{Candidate, Source};
 use crate::body::Body;
 use crate::geometry::Solid;
-use crate::math::{Frame, across, direction, min};
+use crate::math::{Frame, across, direction, max, min};
 use crate::tolerance::{COPLANAR, FLUSH, SAME_SURFACE, SHALLOW, TOUCH};
 
 /// Radians. The way that a normal leans by less than this says little of where its edge is.
@@ -53,6 +53,7 @@ pub fn drop_hidden(
         let is_sunk = point.separation < -SHALLOW;
         // Supports come in runs that share a normal.
         let mut reach = (DVec3::ZERO, 0.0);
+        let near = &candidates[place.saturating_sub(WINDOW)..candidates.len().min(place + WINDOW)];
         let hides = |support: &Candidate| {
             let normal = support.normal;
             let is_a_face = !matches!(support.source, Source::Edge(..) | Source::FaceAhead(_));
@@ -113,12 +114,18 @@ pub fn drop_hidden(
                 true => flush - min(support.separation, 0.0),
                 false => f64::MAX,
             };
+            // What is nearest to the plane may pass beside the support, and go on through it.
+            let sinking = || {
+                let holds =
+                    near.iter().filter(|it| it.normal.distance_squared(normal) <= FAINT * FAINT);
+                max(holds.fold(-normal.dot(travel), |most, it| min(most, it.separation)), 0.0)
+            };
             is_a_face
                 && height.abs() <= flush
                 && leans_back()
-                && clearance() >= -min(min(5.0 * FLUSH, 0.25 * shape.inner_radius()), dip())
+                && clearance() - sinking()
+                    >= -min(min(5.0 * FLUSH, 0.25 * shape.inner_radius()), dip())
         };
-        let near = &candidates[place.saturating_sub(WINDOW)..candidates.len().min(place + WINDOW)];
         let Some(support) = near.iter().position(hides).map(|at| near[at]) else { continue };
         let separation = support.separation + support.normal.dot(point.arm - support.arm);
         // A corner over a sliver of that floor has no other face to bear it.

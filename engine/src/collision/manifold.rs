@@ -109,7 +109,10 @@ impl Manifolds {
             if let Some(heir) = heir {
                 let Patch { tangent, force, impulse, slip, impact_speed, .. } = self.patches[from];
                 let heir = &mut self.patches[heir];
-                // The old tangent in the new ones, as a complex number that turns the rest to match.
+                // The old tangent, turned with the normal, as a complex number in the new ones. If it
+                // were only projected, the result would depend on which way it happened to lie.
+                let halfway = (normal + heir.normal) / (1.0 + normal.dot(heir.normal));
+                let tangent = tangent - halfway * tangent.dot(heir.normal);
                 let turn = Vec2::new(
                     tangent.dot(heir.tangent),
                     tangent.dot(heir.normal.cross(heir.tangent)),

@@ -29,7 +29,12 @@ pub use parts::may_meet;
 
 use glam::DVec3;
 
-use crate::math::{Aabb, MovingBox, Tree, max};
+use crate::math::{Aabb, MovingBox, Tree, max, min};
+use crate::tolerance::TOUCH;
+
+/// Shapes may count as near up to so many times the slack apart. Boxes that pick them out must be as
+/// wide, or what is near would depend on the way that the world faces.
+pub const NEARLY: f64 = 1.05;
 
 /// The motion that a manifold must hold for. Past it, the manifold has to be found again.
 #[derive(Clone, Copy, Debug)]
@@ -46,15 +51,16 @@ impl MotionBound {
     /// Of whatever starts within `bounds`.
     #[inline]
     fn path_of(&self, bounds: Aabb) -> MovingBox {
-        MovingBox::new(bounds.grown(self.slack as f32), self.travel)
+        MovingBox::new(bounds.grown((NEARLY * self.slack) as f32), self.travel)
     }
 
     /// How much wider than the `least` a gap along `normal` may be, and still close. Where the travel
     /// makes up for it, the nearest point can swing away as far as another swings in.
     #[inline]
     fn depth(&self, normal: DVec3, least: f64) -> f64 {
-        let to_spare = (self.closing(normal) - max(least, 0.0)).clamp(0.0, self.slack);
-        self.slack + to_spare + max(-least, 0.0)
+        let closing = self.closing(normal);
+        let to_spare = (closing - max(least, 0.0)).clamp(0.0, self.slack);
+        min(self.slack + to_spare + max(-least, 0.0), max(self.slack + closing - least, TOUCH))
     }
 
     /// How much of a gap along `normal` the travel closes.

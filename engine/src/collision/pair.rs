@@ -2,10 +2,10 @@
 
 use glam::DVec3;
 
-use super::MotionBound;
 use super::builder::{Candidate, Source, rolling_radius};
 use super::clip::{self, Facing};
 use super::outline::Keep;
+use super::{MotionBound, NEARLY};
 use crate::body::Part;
 use crate::geometry::{Convex, Gap, Solid, gap};
 use crate::math::{max, min};
@@ -55,7 +55,7 @@ impl<'a> Meeting<'a> {
             }
             // Whether they come within the slack must be settled, or it would depend on their boxes.
             if nearest.distance <= LANDED
-                || (least >= 0.5 * nearest.distance && nearest.distance <= 1.05 * slack)
+                || (least >= 0.5 * nearest.distance && nearest.distance <= NEARLY * slack)
             {
                 break;
             }

@@ -8,7 +8,7 @@ use super::grid::Grid;
 use super::nearby::Clearing;
 use crate::geometry::AxisBox;
 use crate::math::{min, sign};
-use crate::tolerance::TOUCH;
+use crate::tolerance::{ARRIVED, TOUCH};
 
 /// Always this many, so that a tick's cost and result never depend on a test for being done.
 const PASSES: u32 = 3;
@@ -16,6 +16,8 @@ const PASSES: u32 = 3;
 #[derive(Clone, Copy, Debug)]
 pub struct Member {
     pub shape: AxisBox,
+    /// Where its centre was as the tick began.
+    came_from: DVec3,
     /// Most shoves stay inside this, and need no sweep.
     pub(super) clearing: Clearing,
     push_mass: f64,
@@ -25,9 +27,14 @@ pub struct Member {
 }
 
 impl Member {
-    pub fn new(shape: AxisBox, push_mass: f32, index: u32, is_player: bool) -> Self {
+    pub fn new(
+        (came_from, shape): (DVec3, AxisBox),
+        push_mass: f32,
+        index: u32,
+        is_player: bool,
+    ) -> Self {
         let push_mass = if push_mass == 0.0 { 1.0 } else { push_mass.into() };
-        Self { shape, clearing: Clearing::NONE, push_mass, index, is_player }
+        Self { shape, came_from, clearing: Clearing::NONE, push_mass, index, is_player }
     }
 
     #[inline]
@@ -88,13 +95,19 @@ impl Crowd {
         if overlap.min_element() <= TOUCH {
             return None;
         }
-        // Those that began the pass level on both axes take turns with them. Otherwise the first
-        // shove would decide for all, and a heap on one spot would creep out into a single file.
         let began = self.grid.shape(first).overlap(self.grid.shape(second));
-        let is_along_x =
-            if began.x == began.z { (first + second) % 2 == 1 } else { overlap.x <= overlap.z };
+        // Two that have run into one corner go back the way that they came.
+        let came = self.members[second].came_from - self.members[first].came_from;
+        let is_along_x = match () {
+            () if (began.x - began.z).abs() > ARRIVED => overlap.x <= overlap.z,
+            () if came.x.abs() != came.z.abs() => came.x.abs() > came.z.abs(),
+            // Those that were put on one spot take turns with the axes. Otherwise the first shove would
+            // decide for all, and a heap would creep out into a single file.
+            () => (first + second) % 2 == 1,
+        };
         let axis = if is_along_x { DVec3::X } else { DVec3::Z };
-        Some(axis * (overlap.dot(axis) * sign((b.centre - a.centre).dot(axis))))
+        let [now, before] = [b.centre - a.centre, came].map(|it| it.dot(axis));
+        Some(axis * (overlap.dot(axis) * sign(if now.abs() > TOUCH { now } else { now + before })))
     }
 }
 
@@ -103,7 +116,8 @@ mod tests {
     use super::*;
 
     fn parting(centres: &[DVec3], first: usize, second: usize) -> Option<DVec3> {
-        let member = |&centre| Member::new(AxisBox { centre, half: DVec3::ONE }, 1.0, 0, false);
+        let member =
+            |&centre| Member::new((centre, AxisBox { centre, half: DVec3::ONE }), 1.0, 0, false);
         let mut crowd = Crowd { members: centres.iter().map(member).collect(), ..Crowd::default() };
         crowd.grid.fill(crowd.members.iter().map(|member| member.shape));
         crowd.parting(first, second)

@@ -18,9 +18,10 @@ use crate::body::{Body, BodyId};
 use crate::error::{Error, each_within};
 use crate::geometry::AxisBox;
 use crate::limits::{MAX_HALF_SIZE, MAX_MOVERS};
-use crate::math::Frame;
+use crate::math::{Frame, max};
 use crate::slots::Slots;
 use crate::solids::{Obstacle, Solids};
+use crate::tolerance::MOVER_SKIN;
 use crate::world::{Pusher, World};
 use crowd::Crowd;
 use motion::Motion;
@@ -181,11 +182,18 @@ impl Movers {
             if let Some(&(_, deck, was)) = aboard.next_if(|it| it.0 == index)
                 && carries(world.bodies.at(deck.index()), mover)
             {
-                let sole = mover.sole();
-                let there =
-                    world.bodies.at(deck.index()).frame().world_point(was.local_point(sole));
+                let (sole, body) = (mover.sole(), world.bodies.at(deck.index()));
+                let ride = body.frame().world_point(was.local_point(sole)) - sole;
                 others = solids.ignoring(deck);
-                drift(&mut shape, others, there - sole);
+                let is_deflected = drift(&mut shape, others, ride).distance(ride) > MOVER_SKIN;
+                // One that is wedged beside a roller is not drawn in by it.
+                let depth = |shape: AxisBox| {
+                    let gap = body.gap_from(&shape.convex()).filter(|it| it.normal.y < WALKABLE);
+                    gap.map_or(0.0, |it| max(-it.distance, 0.0))
+                };
+                if is_deflected && depth(shape) > depth(mover.shape()) {
+                    shape = mover.shape();
+                }
             }
             if is_swept && mover.kind != MoverKind::Sensor {
                 others.sweep_past(shape.convex(), world.settings().dt(), |body, by| {
@@ -207,9 +215,9 @@ impl Movers {
         let Scratch { obstacles: list, patches, crowd, .. } = &mut self.scratch;
         let walkers = self.all.iter().filter(|(_, mover)| mover.joins_the_crowd());
         crowd.members.clear();
-        crowd.members.extend(
-            walkers.map(|(key, it)| Member::new(it.shape(), it.push_mass, key.index, false)),
-        );
+        crowd.members.extend(walkers.map(|(key, it)| {
+            Member::new((it.came_from, it.shape()), it.push_mass, key.index, false)
+        }));
         crowd.members.extend(players);
         crowd.separate(|member, shove| {
             if member.is_player {

@@ -101,16 +101,13 @@ impl Server {
         if !self.separates {
             return;
         }
-        let Self { players, scratch: Scratch { in_the_crowd, .. }, .. } = self;
+        let Self { players, scratch: Scratch { in_the_crowd, turns, .. }, .. } = self;
         in_the_crowd.clear();
-        for (key, Player { state, controller, .. }) in players.iter() {
+        for Turn { id, before, .. } in turns.iter() {
+            let Player { state, controller, .. } = &players[id.index()];
             if let Some(push_mass) = controller.settings().push_mass.filter(|_| !state.is_dead()) {
-                in_the_crowd.push(Member::new(
-                    controller.box_round(state),
-                    push_mass,
-                    key.index,
-                    true,
-                ));
+                let way = (controller.box_round(before).centre, controller.box_round(state));
+                in_the_crowd.push(Member::new(way, push_mass, id.index(), true));
             }
         }
         let solids = self.world.solids();

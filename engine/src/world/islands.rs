@@ -7,6 +7,9 @@ use crate::math::{Groups, Sets};
 /// An island of more bodies is a heap, which costs too much to step twice in a tick.
 pub const HEAP: usize = 128;
 
+/// An island of more bodies is coarse: it errs by more, so as to cost less.
+pub const FEW: usize = 25;
+
 /// What one island is made of.
 #[derive(Clone, Copy)]
 pub struct Members<'a> {
@@ -27,6 +30,8 @@ pub struct Islands {
     places: Vec<u32>,
     /// For each pair, the slots of those of its bodies that are dynamic. One alone is there twice.
     ends: Vec<Option<[usize; 2]>>,
+    /// For each pair, the island that is stepped with it.
+    owners: Vec<Option<usize>>,
     groups: [Groups; 4],
 }
 
@@ -58,12 +63,17 @@ impl Islands {
             self.numbers.push(number);
             islands += usize::from(is_new);
         }
-        let Self { numbers, ends, places, groups: [slots, inner, pushes, joints], .. } = self;
+        let Self { numbers, ends, owners, places, groups: [slots, inner, pushes, joints], .. } =
+            self;
         slots.fill(islands, count, |slot| numbers[slot]);
-        inner.fill(islands, ends.len(), |pair| {
-            let [a, b] = ends[pair]?.map(|slot| numbers[slot]);
-            a.filter(|_| a == b)
-        });
+        // Which pairs there are that are not linked depends on their boxes, and so on the way that the
+        // world faces. A coarse island takes them in all the same, as that spares stepping it again.
+        owners.clear();
+        owners.extend(ends.iter().zip(&pairs.list).map(|(&ends, pair)| {
+            let [a, b] = ends?.map(|slot| numbers[slot]);
+            a.filter(|&island| a == b && (pair.is_linked || slots.of(island).len() > FEW))
+        }));
+        inner.fill(islands, owners.len(), |pair| owners[pair]);
         pushes.fill(islands, pairs.pushes.len(), |push| numbers[pairs.pushes[push].0]);
         joints.fill(islands, pairs.joints.len(), |joint| numbers[pairs.joints[joint].1[0]]);
         places.resize(count, 0);
@@ -89,8 +99,9 @@ impl Islands {
         Members { slots, pairs, pushes, joints }
     }
 
-    pub fn are_together(&self, a: usize, b: usize) -> bool {
-        self.numbers[a] == self.numbers[b]
+    /// Whether any has the pair at this `place` in their list.
+    pub fn has_pair(&self, place: usize) -> bool {
+        self.owners[place].is_some()
     }
 
     pub fn place_of(&self, slot: usize) -> u32 {

@@ -3,7 +3,7 @@
 use glam::{DQuat, DVec3, Quat};
 
 use crate::body::{Body, Colliders, Spine};
-use crate::collision::{MotionBound, Pose};
+use crate::collision::{MotionBound, NEARLY, Pose};
 use crate::limits::MAX_SPEED;
 use crate::math::{Aabb, Frame, capped, flush, max, min};
 use crate::shape::Symmetry;
@@ -42,7 +42,7 @@ pub struct Path {
 impl Path {
     /// Round all that a body which starts within `bounds` can touch.
     pub fn bounds(&self, bounds: Aabb) -> Aabb {
-        bounds.swept(self.travel.as_vec3()).grown(self.stray as f32)
+        bounds.swept(self.travel.as_vec3()).grown((NEARLY * self.stray) as f32)
     }
 }
 

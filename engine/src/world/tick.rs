@@ -205,7 +205,7 @@ impl World {
             pairs.link_strays(
                 strays,
                 (bodies, contacts),
-                |a, b| islands.are_together(a, b),
+                |place| islands.has_pair(place),
                 ends_in_a_heap,
                 |slot| due.push(slot),
             );

@@ -10,7 +10,7 @@ use super::state::angle_between;
 use super::step::Step;
 use super::verdict::{Finding, Kind, Verdict};
 use crate::oracle::{Limited, Link};
-use crate::scene::JointKind;
+use crate::scene::{JointKind, limits::MAX_SPEED};
 use crate::wording::{length, number};
 
 /// In metres and in radians.
@@ -167,7 +167,8 @@ fn rounding(step: &Step, link: &Link) -> f64 {
 }
 
 /// Whether a moving kinematic body draws the assembly of `thing`, and something that cannot give holds
-/// it back: a joint to anything else that is not dynamic, a locked axis, or a solid in its way.
+/// it back: a joint to anything else that is not dynamic, a locked axis, a solid in its way, or the
+/// limit of speed.
 fn is_torn(step: &Step, thing: usize) -> bool {
     let Some(assembly) = step.stage.assemblies.of(thing) else { return false };
     let moves = |it: usize| step.part(it).role == Role::Kinematic && !step.path(it).is_still;
@@ -187,6 +188,7 @@ fn is_torn(step: &Step, thing: usize) -> bool {
         // One that is whirled round can strike the map, and be clear of it at both ticks.
         step.part(thing).has_locks()
             || is_moored
+            || step.after.state(thing).velocity.length() > 0.99 * f64::from(MAX_SPEED)
             || step.may_touch_the_map(thing)
             || contacts.any(|it| is_solid(it.other))
     };

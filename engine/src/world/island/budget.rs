@@ -6,6 +6,7 @@
 use crate::math::{max, min};
 use crate::solver::Effort;
 use crate::tolerance::{CONVERGED, LONGEST_STEP};
+use crate::world::islands::FEW;
 
 /// The fixed amounts in a sixtieth of a second: of steps times contacts, and of sweeps times patches.
 const SPARE_STEPS: f64 = 1_024.0;
@@ -29,7 +30,7 @@ const ROUGHNESS: [f64; 2] = [8e-6, 4e-2];
 /// The most that a burden divides the tolerance by.
 const TIGHTEST: f64 = 4.0;
 /// The slop grows with the bodies past so many, to so many times itself.
-const COARSENESS: [f64; 2] = [25.0, 4.0];
+const COARSENESS: [f64; 2] = [FEW as f64, 4.0];
 /// The sweeps that a load must have grow where a body would topple by over so many radians in a step, by up to so many times.
 const TOPPLING: [f64; 2] = [0.15, 8.0];
 

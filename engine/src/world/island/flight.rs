@@ -11,14 +11,15 @@ use crate::world::motion::Moving;
 /// `None` if the island is anything more.
 #[inline]
 pub fn fly(around: &Surroundings, members: Members) -> Option<Outcome> {
-    let (&[slot], [], []) = (members.slots, members.pushes, members.joints) else { return None };
+    let Members { slots: &[slot], pairs: [], pushes: [], joints: [] } = members else {
+        return None;
+    };
     let (start, dt) = (&around.pairs.starts[slot], around.settings.dt());
     let (body, path) = (around.bodies.at(around.bodies.awake[slot]), start.path);
     let is_free = dt <= LONGEST_STEP
         && around.round == 0
         && !body.is_placed
         && !body.has_locks()
-        && members.pairs.iter().all(|&pair| !around.pairs.list[pair].is_linked)
         && around
             .contacts
             .recall([around.bodies.id(around.bodies.awake[slot]); 2], &mut 0)

@@ -235,6 +235,8 @@ pub struct Island {
     /// One for each constraint, and the place of each row's point.
     sources: Vec<Source>,
     places: Vec<usize>,
+    /// The places of the bodies that the last solve pushed.
+    pushed: Vec<u32>,
     /// The greatest steady load in the system, in weights of the body that bears it.
     burden: f32,
     solver: Solver,

@@ -15,9 +15,11 @@ impl Island {
     /// Returns whether the tick begins with any.
     pub(super) fn note_old_overlaps(&mut self) -> bool {
         self.is_parting.clear();
+        // A joint gives way to any other overlap, and there may be no way out of this one.
+        let slops = if self.joints.is_empty() { 2.0 } else { 1.0 };
         for place in 0..self.links.len() {
             let (depth, link) = (self.deepest(&self.links[place]), &self.links[place]);
-            if depth > 2.0 * link.slop && !self.is_a_push(link) {
+            if depth > slops * link.slop && !self.is_a_push(link) {
                 self.links[place].old_depth = depth;
                 self.is_parting.resize(self.members.len(), false);
                 let was_placed = self.was_placed(place);
@@ -47,7 +49,8 @@ impl Island {
                     || !link.sides.iter().any(|&side| self.is_parting[side as usize])
             };
             if self.joints.is_empty()
-                || !(self.dragged().any(must_hold) || self.has_stretched(WRENCHED))
+                || !(self.dragged().any(must_hold)
+                    || self.has_stretched(WRENCHED / self.budget.care))
             {
                 break;
             }

@@ -140,7 +140,7 @@ impl Island {
                 points.iter_mut().for_each(|point| point.force = 0.0);
                 continue;
             }
-            let (sides, is_shared) = (Sides::of(members, patch), redundancy == Redundancy::Shared);
+            let sides = Sides::of(members, patch);
             let mut rows = Rows::new(&mut self.system.rows, &mut self.places, patch.points.start);
             let budget = &self.budget;
             let asked = Asked {
@@ -153,14 +153,15 @@ impl Island {
                 force,
                 restitution,
                 is_a_push,
-                is_shared,
+                redundancy,
             };
             let slip = asked.add_rows(goal, patch, points, &mut rows);
             // Only gaps that are no numbers, in a scene too extreme to solve, leave it with none.
             if rows.range().is_empty() {
                 continue;
             }
-            let is_smooth = is_shared || matches!(goal, Goal::Correct(_) | Goal::Ground { .. });
+            let is_smooth = redundancy == Redundancy::Shared
+                || matches!(goal, Goal::Correct(_) | Goal::Ground { .. });
             let (impulse, guess) = rows.friction_of(patch, is_landing);
             self.system.constraints.push(Constraint {
                 bodies: link.sides,

@@ -100,14 +100,14 @@ impl<'a> Sides<'a> {
         self.across(linear) - lever * self.normal.dot(angular)
     }
 
-    /// How fast they start to slip if they turn together and move straight, as on a turntable:
+    /// How fast they start to part and slip if they turn together and move straight, as on a turntable:
     /// `ω × (v₂ − v₁)`, and `ω ×` that. Where one rolls, the slower spin is that of what it rolls on.
     #[inline]
-    pub fn veering(&self) -> [Vec2; 2] {
+    pub fn veering(&self) -> [Vec3; 2] {
         let [a, b] = self.moving.map(|it| &it.rigid);
         let spin = if a.spin.length_squared() < b.spin.length_squared() { a.spin } else { b.spin };
         let (spin, passing) = (spin.as_vec3(), (b.velocity - a.velocity).as_vec3());
-        [spin.cross(passing), spin.cross(spin.cross(passing))].map(|it| self.across(it))
+        [spin.cross(passing), spin.cross(spin.cross(passing))]
     }
 
     /// More than the acceleration that turning gives a point of the patch, which a step leaves out.

@@ -129,36 +129,40 @@ impl Island {
     /// Only the change is rounded, so a body that was not pushed keeps its bits.
     fn take_velocities(&mut self, sweeps: u32) {
         let drift = self.drift();
-        let (system, bodies) = (&self.system, &mut self.members[..self.dynamic]);
-        let change = |place: usize, it: &Member| {
-            (system.velocity(place)[0] - (it.moving.rigid.velocity - drift).as_vec3()).as_dvec3()
-        };
-        // Sweeps round away some momentum, tick after tick if the bodies press on each other. Where
-        // nothing else has a share of it, it is given back.
-        let mut lost = DVec3::ZERO;
-        let is_inside = |it: &Constraint| {
-            (it.bodies[0].max(it.bodies[1]) as usize) < bodies.len()
-                || system.rows[it.rows.clone()].iter().all(|row| row.impulse == 0.0)
-        };
-        if (sweeps > 8 || !self.joints.is_empty())
-            && !self.joints.reaches_past(bodies.len())
-            && system.constraints.iter().rev().all(is_inside)
-        {
-            let impulses = bodies
-                .iter()
-                .enumerate()
-                .map(|(place, it)| change(place, it) / it.moving.rigid.mobility());
-            let (sum, size) = impulses.fold((DVec3::ZERO, f64::MIN_POSITIVE), |all, it| {
-                (all.0 + it, all.1 + it.length())
-            });
-            lost = sum / -size;
+        let mut gained = DVec3::ZERO;
+        for (place, Member { moving, .. }) in self.members[..self.dynamic].iter_mut().enumerate() {
+            let (rigid, [velocity, spin]) = (&mut moving.rigid, self.system.velocity(place));
+            let change = (velocity - (rigid.velocity - drift).as_vec3()).as_dvec3();
+            rigid.velocity += change;
+            rigid.spin += (spin - rigid.spin.as_vec3()).as_dvec3();
+            gained += change / rigid.mobility();
         }
-        for (place, member) in bodies.iter_mut().enumerate() {
-            let (change, rigid) = (change(place, member), &mut member.moving.rigid);
-            rigid.velocity +=
-                if lost == DVec3::ZERO { change } else { change + lost * change.length() };
-            rigid.spin += (system.velocity(place)[1] - rigid.spin.as_vec3()).as_dvec3();
+        if (sweeps > 8 || !self.joints.is_empty()) && !self.joints.reaches_past(self.dynamic) {
+            self.take_back_momentum(gained);
         }
+    }
+
+    /// Sweeps round the momentum, tick after tick if the bodies press on each other. Where nothing else
+    /// has a share of it, what was `gained` is taken from all that were pushed, as one speed. It is the
+    /// heavy ones that were rounded, and a light one would feel their share.
+    fn take_back_momentum(&mut self, gained: DVec3) {
+        let Self { system, members, pushed, .. } = self;
+        let bodies = &mut members[..self.dynamic];
+        let is_loaded =
+            |it: &&Constraint| system.rows[it.rows.clone()].iter().any(|row| row.impulse != 0.0);
+        pushed.clear();
+        for sides in system.constraints.iter().rev().filter(is_loaded).map(|it| it.bodies) {
+            if sides[0].max(sides[1]) as usize >= bodies.len() {
+                return;
+            }
+            pushed.extend(sides);
+        }
+        pushed.extend(system.joints.joined());
+        pushed.sort_unstable();
+        pushed.dedup();
+        let mass_of = |&place: &u32| 1.0 / bodies[place as usize].moving.rigid.mobility();
+        let speed = gained / pushed.iter().map(mass_of).sum::<f64>();
+        pushed.iter().for_each(|&place| bodies[place as usize].moving.rigid.velocity -= speed);
     }
 
     #[inline(always)]

@@ -6,6 +6,7 @@ use glam::{Vec2, Vec3};
 
 use super::budget::Budget;
 use super::goal::{Goal, Overlaps};
+use super::joints::Redundancy;
 use super::sides::Sides;
 use super::timing::INSTANT;
 use super::{Link, Member};
@@ -18,6 +19,8 @@ use crate::tolerance::{AT_REST, BOUNCE_SPEED, PARTING_SPEED, RECOVERY};
 const ROUNDING: f32 = 5e-7;
 /// The share of its slop by which the gaps of a patch may differ, and be held so.
 const HAIR: f32 = 0.04;
+/// The share of the most that a curve can be, by which the one that is foreseen may be out.
+const DOUBT: f32 = 0.25;
 /// A blow is what lands faster than so many metres a second. It lasts for so many seconds, in which
 /// it may close no more than this share of the slop.
 pub const BLOW: (f32, f32, f32) = (0.1, 1e-3, 0.25);
@@ -119,8 +122,7 @@ pub struct Asked<'a> {
     pub force: f32,
     pub restitution: f32,
     pub is_a_push: bool,
-    /// Whether joints hold a place among its points.
-    pub is_shared: bool,
+    pub redundancy: Redundancy,
 }
 
 impl Asked<'_> {
@@ -169,11 +171,16 @@ impl Asked<'_> {
         let slop = self.link.slop as f32;
         let is_instant = step <= INSTANT;
         let (is_cut, step, span) = (step < span, step as f32, span as f32);
-        let curved = min(sides.curving() * span * span, slop);
+        let (curving, is_held) = (sides.curving(), self.redundancy != Redundancy::None);
+        let curved = min(curving * span * span, slop);
+        // Joints are aimed along their curves, and a point that they hold must follow.
+        let veering = sides.veering()[0];
+        let leeway =
+            if is_held { (0.5 * veering.dot(sides.normal) + DOUBT * curving) * step } else { 0.0 };
         let most = match () {
             () if self.is_a_push => PARTING_SPEED as f32 * span,
             // It would only strain against the joints, or give speed to what is to part slowly.
-            () if self.is_shared || self.link.old_depth > 0.0 => 0.0,
+            () if is_held || self.link.old_depth > 0.0 => 0.0,
             () => curved,
         };
         let (rate, per_span) = (RECOVERY as f32 / span, 1.0 / span);
@@ -204,14 +211,16 @@ impl Asked<'_> {
                 () if gap > 0.0 => -max(min(least - ROUNDING, most), hovering) * per_span,
                 () => min(max(-gap - ROUNDING, 0.0), most) * rate,
             };
-            Some([target, 0.0, 0.0])
+            Some([target - leeway, 0.0, 0.0])
         });
         if self.restitution > 0.0 {
             note_impact(patch, sides, points, |gap, closing| gap < landed + closing * step);
         }
         if curved > ROUNDING * ROUNDING {
             // Aiming along the chord leaves the anchor only what that misses by.
-            Some(patch.slip.clamp_length_max(curved) * -rate - sides.veering()[0] * rows.guessing)
+            Some(
+                patch.slip.clamp_length_max(curved) * -rate - sides.across(veering) * rows.guessing,
+            )
         } else {
             patch.slip = Vec2::ZERO;
             None
@@ -242,14 +251,14 @@ impl Asked<'_> {
         let fallen = sides.across((a - b).as_vec3()) * rows.guessing;
         patch.slip += (sides.slipping_at(rows.total.centre()) - fallen) * rows.guessing;
         // The rule is out by this, as the patch's axes turn.
-        patch.slip += sides.veering()[1] * (step * step * step / 6.0) as f32;
+        patch.slip += sides.across(sides.veering()[1]) * (step * step * step / 6.0) as f32;
         Some(Vec2::ZERO)
     }
 
     fn for_a_correction(&self, which: Overlaps, points: &mut [Point], rows: &mut Rows) {
         // What cannot be lifted out is only levelled.
         if let Overlaps::Old(most) = which
-            && self.is_shared
+            && self.redundancy == Redundancy::Shared
             && points.iter().all(|it| it.separation < 0.0)
         {
             let mean = points.iter().map(|it| it.separation).sum::<f32>() / points.len() as f32;

@@ -312,7 +312,8 @@ impl Pairs {
                     .chain([slot])
                     .for_each(|it| self.starts[it].is_in_a_crush = true);
             }
-            self.list.push(Pair { indices, is_dynamic, is_linked: contact.is_near(), contact });
+            let is_linked = contact.is_near_within(motion.slack);
+            self.list.push(Pair { indices, is_dynamic, is_linked, contact });
         }
         self.starts[slot].is_swamped = is_surplus || overlaps >= MOST_OVERLAPS;
     }

@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::{Pairs, Start};
 use crate::body::{Body, BodyId, BodyKind, Collider, Colliders, Surface};
+use crate::collision::{MotionBound, may_meet};
 use crate::filter::Filter;
 use crate::geometry::{AxisBox, Convex, Gap, Round, Solid, gap};
 use crate::math::{Aabb, max, min};
@@ -163,6 +164,7 @@ impl Pairs {
                 && body.colliders.may_meet(&player.colliders)
                 && self.envelope_of(bodies, index).overlaps(&envelope)
                 && (!body.is_asleep() || pusher.deck() == id || walks_into())
+                && self.may_touch(bodies, index, &player)
             {
                 bodies.wake(index);
                 self.pushes.extend(bodies.slot_of(index).map(|slot| (slot, self.pushers.len())));
@@ -172,6 +174,15 @@ impl Pairs {
         let force = if let Role::Legs { force, .. } = pusher.role { force } else { 0.0 };
         self.pushers.push((player, force, source));
         self.admit_woken(bodies);
+    }
+
+    /// Whether the path of the body at `index` comes near a pusher's stand-in. Their boxes alone would
+    /// tell by the way that the world faces.
+    fn may_touch(&self, bodies: &Bodies, index: u32, stand_in: &Body) -> bool {
+        let Start { moving, path, .. } = self.start_of(bodies, index);
+        let travel = path.travel - stand_in.velocity.as_dvec3() * self.dt;
+        let frames = [&moving.rigid.frame, &stand_in.frame()];
+        may_meet([bodies.at(index), stand_in], frames, MotionBound { travel, slack: path.stray })
     }
 
     /// For the movers, which wake nothing.
@@ -204,13 +215,17 @@ impl Pairs {
                 {
                     return;
                 }
+                let before = pairs.pushes.len();
                 if pushers[source].is_a_wall() {
                     pairs.add_stop(bodies, slot, (source, &pushers[source]));
-                } else {
-                    let place = pairs.pushers.iter().position(|it| it.2 == source);
-                    pairs.pushes.extend(place.map(|place| (slot, place)));
+                } else if let Some(place) = pairs.pushers.iter().position(|it| it.2 == source)
+                    && pairs.may_touch(bodies, bodies.awake[slot], &pairs.pushers[place].0)
+                {
+                    pairs.pushes.push((slot, place));
                 }
-                redo(slot);
+                if pairs.pushes.len() > before {
+                    redo(slot);
+                }
             },
         );
         self.known = known;
@@ -253,6 +268,9 @@ impl Pairs {
             let receding = max(min(stride.as_dvec3().dot(away), distance / self.dt), 0.0);
             wall.velocity += (away * receding).as_vec3();
             wall.position -= away * (receding * self.dt);
+        }
+        if !self.may_touch(bodies, bodies.awake[slot], &wall) {
+            return;
         }
         let Start { moving, path, .. } = &self.starts[slot];
         let speed =

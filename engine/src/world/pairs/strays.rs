@@ -23,12 +23,12 @@ impl Pairs {
     }
 
     /// Links each of the bodies in `strays` with whatever it may have met unawares, and tells `redo`
-    /// of both. `are_together` says whether two bodies were stepped as one island.
+    /// of both. `was_stepped` says whether an island knew of the pair at a place in the list.
     pub fn link_strays(
         &mut self,
         strays: &[usize],
         (bodies, contacts): (&mut Bodies, &mut Contacts),
-        are_together: impl Fn(usize, usize) -> bool,
+        was_stepped: impl Fn(usize) -> bool,
         ends_in_a_heap: impl Fn([usize; 2]) -> Option<[Frame; 2]>,
         mut redo: impl FnMut(usize),
     ) {
@@ -48,11 +48,9 @@ impl Pairs {
                 {
                     continue;
                 }
-                let is_with_it =
-                    !partner.is_dynamic() || their_slot.is_some_and(|it| are_together(slot, it));
                 let place = self.list[..known]
                     .binary_search_by_key(&rank([index, other]), |pair| rank(pair.indices));
-                if place.is_ok() && is_with_it {
+                if place.is_ok_and(&was_stepped) {
                     continue;
                 }
                 let theirs = self.start_of(bodies, other);

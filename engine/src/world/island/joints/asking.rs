@@ -23,7 +23,7 @@ const GIVE: f64 = 1e-3;
 /// The same for one that is open, as it is drawn together or towed: contacts in its way must win.
 const OPEN_GIVE: f64 = 0.2;
 /// The share of its slop that a move may miss by.
-const NEWTON: f64 = 0.05;
+const NEWTON: f64 = 0.06;
 /// The share of its error that a step takes back. Larger, and a taut bridge rings.
 const TAKEN_BACK: f64 = 0.1;
 
@@ -305,6 +305,8 @@ impl Island {
         for joint in list.iter().filter(|joint| !joint.is_broken) {
             let motions = joint.sides.map(motion);
             let pose = joint.pose_at(joint.sides.map(|side| ahead[side as usize]), motions, step);
+            // A sum of squares, so that the way in which the rows happen to lie does not matter.
+            let mut squared = 0.0;
             for place in joint.rows.clone() {
                 let (row, solved) =
                     (&mut rows[place], &system.joints.nodes[place / 3].rows[place % 3]);
@@ -312,13 +314,14 @@ impl Island {
                 let miss = end - row.position - step * row.gradient.rate(motions);
                 let is_past = matches!(row.law, Law::Limit([low, high]) if end < low || end > high);
                 if solved.activity != Activity::Idle || is_past {
-                    let slop = joint.slop[usize::from(row.measure.turns())];
-                    worst = max(worst, (miss - row.miss).abs() / (allowed * slop));
+                    let slops = (miss - row.miss) / joint.slop[usize::from(row.measure.turns())];
+                    squared += slops * slops;
                 }
                 row.miss = miss;
             }
+            worst = max(worst, squared);
         }
-        worst
+        worst.sqrt() / allowed
     }
 
     /// After a solve for a move. Unless that was near enough, or `worst` shows that it is getting no

@@ -79,6 +79,12 @@ impl Leeway {
         self.is_nothing(self.project(wrench), wrench)
     }
 
+    /// Whether it bears all but this `share` of a `wrench`.
+    pub fn bears_all_but(&self, share: f64, wrench: Screw) -> bool {
+        let left = self.project(wrench);
+        left.dot(left) <= share * share * wrench.dot(wrench)
+    }
+
     fn is_nothing(&self, part: Screw, whole: Screw) -> bool {
         part.dot(part) <= self.play * self.play * whole.dot(whole)
     }
@@ -139,6 +145,14 @@ impl Coupling {
         !self.is_broken && !self.is_open
     }
 
+    fn is_at_a_limit(&self, rows: &[Row]) -> bool {
+        rows[self.rows.clone()].iter().any(|row| {
+            let near = self.slop[usize::from(row.measure.turns())];
+            matches!(row.law, Law::Limit([low, high])
+                if low < high && !(low + near..high - near).contains(&row.position))
+        })
+    }
+
     fn locks<'a>(&self, rows: &'a [Row]) -> impl Iterator<Item = &'a Row> + use<'a> {
         let is_locked = |row: &&Row| matches!(row.law, Law::Limit([low, high]) if low == high);
         rows[self.rows.clone()].iter().filter(is_locked)
@@ -154,6 +168,8 @@ pub struct Leeways {
     moored: Vec<Leeway>,
     /// In order of link, for those that touch within a mechanism: a side, and its leeway beside the other.
     relative: Vec<(usize, usize, Leeway)>,
+    /// Those of them whose two sides have a joint that is at a limit.
+    pub(super) stopped: Vec<usize>,
     /// The members that joints link, and those that they weld.
     mechanisms: Sets,
     welds: Sets,
@@ -225,11 +241,19 @@ impl Leeways {
             }
         }
         self.relative.clear();
+        self.stopped.clear();
         for (place, link) in links[..island.first_on_the_ground].iter().enumerate() {
             if f64::from(link.contact.gap()) <= link.slop && self.mechanisms.are_joined(link.sides)
             {
                 let found = self.search(island, link.sides);
                 self.relative.extend(found.map(|(side, leeway)| (place, side, leeway)));
+                let is_stopped = |&tie: &usize| {
+                    let joint = &joints.list[tie / 2];
+                    joint.sides[1 - tie % 2] == link.sides[1] && joint.is_at_a_limit(&joints.rows)
+                };
+                if self.spreading.ties.of(link.sides[0] as usize).iter().any(is_stopped) {
+                    self.stopped.push(place);
+                }
             }
         }
     }
@@ -273,7 +297,9 @@ impl Island {
             leeways.find(self);
         }
         leeways.are_found = true;
-        leeways.are_on = !(leeways.moored.is_empty() && leeways.relative.is_empty());
+        leeways.are_on = !(leeways.moored.is_empty()
+            && leeways.relative.is_empty()
+            && leeways.stopped.is_empty());
         self.joints.leeways = leeways;
     }
 }

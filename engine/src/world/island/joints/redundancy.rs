@@ -13,10 +13,16 @@ use crate::world::island::sides::Sides;
 /// Radians. Two points have a pivot between them if they are so near to opposite.
 const IN_LINE: f32 = 1e-3;
 
+/// A point is nearly held if the joints leave it no more than this share of its leverage.
+const NEARLY: f64 = 0.1;
+
 /// How much of what a patch does the joints do already.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Redundancy {
     None,
+    /// They nearly hold a point, as beside an anchor, or may hold it by a limit. The least that it asked
+    /// for against them would take a wild turn, or jam them.
+    Nearly,
     /// They hold a place among its points, as under a puck whose height alone is locked. The points
     /// keep it level, but could all press any harder together, so they get no friction.
     Shared,
@@ -34,7 +40,8 @@ impl Leeways {
         points: &[Point],
     ) -> Redundancy {
         let each = self.of(place, places).map(|it| Redundancy::of(it, members, sides, points));
-        each.max().unwrap_or(Redundancy::None)
+        let is_stopped = self.stopped.binary_search(&place).is_ok();
+        each.fold(if is_stopped { Redundancy::Nearly } else { Redundancy::None }, Ord::max)
     }
 }
 
@@ -63,6 +70,13 @@ impl Redundancy {
         let arms = || points.iter().map(|it| it.lever - pivot);
         // Points that lie within less than half a turn of one of them leave it outside.
         let is_outermost = |arm: Vec2| arms().all(|it| arm.perp_dot(it) >= -IN_LINE * arm.dot(it));
-        if is_held(pivot) && !arms().any(is_outermost) { Self::Shared } else { Self::None }
+        let is_nearly_held = |it: &Point| {
+            (0..2).all(|side| leeways[side].bears_all_but(NEARLY, wrench(side, it.lever)))
+        };
+        match () {
+            () if is_held(pivot) && !arms().any(is_outermost) => Self::Shared,
+            () if points.iter().any(is_nearly_held) => Self::Nearly,
+            () => Self::None,
+        }
     }
 }
