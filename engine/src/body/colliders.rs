@@ -30,6 +30,9 @@ pub struct Colliders {
     pub spine: Option<Spine>,
     /// Whether any of them is far longer than it is thick.
     pub is_spindly: bool,
+    /// For one round shape whose weight is off its middle: that distance over its least unit moment.
+    /// Times gravity, it bounds the square of the rate at which it rocks.
+    pub imbalance: f32,
 }
 
 /// The long axis of a slender body that is not round, and how far its surface is from that at most.
@@ -120,6 +123,7 @@ impl Colliders {
             lever: lever_of(shape),
             spine: None,
             is_spindly: is_spindly(shape),
+            imbalance: 0.0,
             layout: Layout::Plain(collider),
         }
         .with_its_spine()
@@ -157,6 +161,12 @@ impl Colliders {
             },
             spine: None,
             is_spindly: colliders.iter().any(|it| is_spindly(&it.shape)),
+            imbalance: match frames[..] {
+                [lone] if first.symmetry != Symmetry::None => {
+                    (lone.origin.length() / mass.moments.min_element()) as f32
+                }
+                _ => 0.0,
+            },
             layout: Layout::Compound(Arc::new(Compound {
                 colliders,
                 next_id,

@@ -11,7 +11,7 @@ use crate::math::Frame;
 use crate::math::min;
 use crate::shape::Material;
 use crate::solver::Friction;
-use crate::tolerance::{ARRIVED, COPLANAR, FLUSH, SAME_POINT, UPRIGHT};
+use crate::tolerance::{ARRIVED, COPLANAR, FLUSH, PARALLEL, SAME_POINT, UPRIGHT};
 
 /// With more candidates than this, only the deepest in each cell of a grid over the body is kept.
 const MOST_CANDIDATES: usize = 48;
@@ -42,6 +42,7 @@ pub struct Candidate {
     pub ahead: Vec3,
     pub material: Material,
     pub radius: f32,
+    pub roundness: f32,
     pub source: Source,
     /// The places of the two colliders in their bodies.
     pub parts: [u16; 2],
@@ -64,6 +65,7 @@ impl Candidate {
             ahead: Vec3::ZERO,
             material,
             radius,
+            roundness: roundness(shape, normal),
             source,
             parts: [0; 2],
         }
@@ -90,6 +92,14 @@ pub fn rolling_radius(shape: &Convex, normal: DVec3) -> f32 {
             it.radius as f32
         }
         _ => 0.0,
+    }
+}
+
+/// The radius of `shape` where it is touched along `normal`. A rim, like a corner, has none.
+pub fn roundness(shape: &Convex, normal: DVec3) -> f32 {
+    match shape {
+        Convex::Cylinder(it) if it.axis().dot(normal).abs() > PARALLEL => 0.0,
+        _ => rolling_radius(shape, normal),
     }
 }
 
@@ -191,6 +201,7 @@ impl Builder {
                 ahead: first.ahead,
                 material: first.material,
                 radius: first.radius,
+                roundness: first.roundness,
                 points: begins..out.points.len(),
                 force: Friction::ZERO,
                 impulse: Friction::ZERO,

@@ -42,6 +42,8 @@ pub struct Patch {
     pub material: Material,
     /// Of the round surface that touches. Zero if neither is round, when nothing rolls.
     pub radius: f32,
+    /// The radius of the first body's own surface there.
+    pub roundness: f32,
     pub points: Range<usize>,
     pub force: Friction,
     pub impulse: Friction,

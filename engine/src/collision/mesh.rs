@@ -72,6 +72,15 @@ impl Facet<'_> {
         !self.is_within(longest, min(along, squared[longest] - along), beyond)
     }
 
+    /// Where a `point` that ends its `travel` over the face comes over it.
+    fn entry(&self, point: DVec3, travel: DVec3) -> DVec3 {
+        let share = |place: usize| match self.inset(place, point) {
+            outside if outside < 0.0 => -outside / max(self.inward[place].dot(travel), -outside),
+            _ => 0.0,
+        };
+        point + travel * (0..3).map(share).fold(0.0, max)
+    }
+
     /// Times the length of the edge at `place`.
     #[inline]
     fn inset(&self, place: usize, point: DVec3) -> f64 {
@@ -246,7 +255,9 @@ impl Visitor<'_> {
             .then_some(Source::Face(facet.index))
         } else {
             let lands = travel != DVec3::ZERO && facet.is_under(landing, beyond);
-            lands.then_some(Source::FaceAhead(facet.index))
+            // A face that it passes high over is listed or not by its box, and so by the way that the world faces.
+            let lowest = || min(facet.height(landing), facet.height(facet.entry(corner, travel)));
+            (lands && lowest() <= slack).then_some(Source::FaceAhead(facet.index))
         }
     }
 

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::builder::{Candidate, Source, rolling_radius};
+use super::builder::{Candidate, Source, rolling_radius, roundness};
 use super::clip::{self, Facing};
 use super::outline::Keep;
 use super::{MotionBound, NEARLY};
@@ -112,6 +112,7 @@ impl<'a> Meeting<'a> {
                     rolling_radius(&self.first, normal),
                     rolling_radius(self.second, normal),
                 ),
+                roundness: roundness(&self.first, normal),
                 source,
                 parts: [0; 2],
             });

@@ -91,7 +91,7 @@ impl Motion<'_> {
         is_a_step
     }
 
-    /// Whether it is a loose body that rises from the ground under `shape`, comes against its `way` or
+    /// Whether it is a loose body that rises or falls beside the ground under `shape`, comes against its `way` or
     /// tumbles. What a mover stands on feels nothing of it, and would fly on into it.
     fn is_flying_at(&mut self, struck: Struck, shape: &AxisBox, way: DVec3) -> bool {
         let solids = self.nearby.solids;
@@ -100,7 +100,7 @@ impl Motion<'_> {
             let deck = ground.and_then(|it| solids.body_struck(it.struck));
             let velocity = (body.velocity - deck.map_or(Vec3::ZERO, |it| it.velocity)).as_dvec3();
             let tumbling = f64::from(body.spin.with_y(0.0).length()) * body.colliders.reach;
-            max(velocity.y, -velocity.dot(way)) + tumbling > BOUNCE_SPEED.into()
+            max(velocity.y.abs(), -velocity.dot(way)) + tumbling > BOUNCE_SPEED.into()
         })
     }
 

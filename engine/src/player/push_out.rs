@@ -16,6 +16,8 @@ const MAP_MOVES: u32 = 16;
 const SLIDES_OUT: u32 = 16;
 /// A wedge that leaves less than this share of a push is closed: its angle is under 6°.
 const LEAST_OPENING: f64 = 0.01;
+/// Metres. No way out that slides is looked for if a straight one is this short.
+const SHORT: f64 = 0.01;
 /// Enough for a square corner. Where more would be needed, the skin stays thin.
 const SKIN_MOVES: u32 = 3;
 
@@ -54,7 +56,7 @@ impl Controller {
         let most = self.settings.max_escape.into();
         let straight = solids.way_out(&self.capsule(state).0, most);
         let length = straight.map_or(most, |shift| shift.map_or(0.0, DVec3::length));
-        let is_short = straight.is_ok() && length <= self.settings.radius.into();
+        let is_short = straight.is_ok() && length <= SHORT;
         let slid = if is_short { None } else { self.slide_out(state, solids) };
         slid.filter(|shift| shift.length() < length).map_or(straight, |shift| Ok(Some(shift)))
     }

@@ -95,6 +95,9 @@ impl Rigid {
 
     /// Gives it other `moments`, and keeps this share of its spin about each principal axis.
     pub fn set_moments(&mut self, moments: DVec3, kept: DVec3) {
+        if (moments, kept) == (self.moments, DVec3::ONE) {
+            return;
+        }
         let axes = self.principal_axes();
         self.spin += axes * (axes.transpose_mul_vec3(self.spin) * (kept - 1.0));
         self.moments = moments;

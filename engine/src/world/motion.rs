@@ -30,6 +30,8 @@ pub struct Moving {
     pub margin: f64,
     /// The size of its acceleration in free flight.
     pub pull: f64,
+    /// In radians a second: the fastest that it could rock, if its weight is off its middle.
+    pub rocking: f32,
 }
 
 /// A straight line that a body's centre follows through a tick, and how far its surface strays from that.
@@ -57,6 +59,7 @@ impl Moving {
         is_spindly: false,
         margin: 0.0,
         pull: 0.0,
+        rocking: 0.0,
     };
 
     pub fn new(body: &Body, gravity: DVec3) -> Self {
@@ -81,7 +84,19 @@ impl Moving {
         rigid.frame.origin = rigid.frame.world_point(own.centre);
         let margin = (MARGIN.0 * reach).clamp(MARGIN.1[0], MARGIN.1[1]);
         let pull = rigid.acceleration[0].length();
-        Self { rigid, symmetry, reach, inner_radius, lever, spine, is_spindly, margin, pull }
+        let rocking = (pull as f32 * body.colliders.imbalance).sqrt();
+        Self {
+            rigid,
+            symmetry,
+            reach,
+            inner_radius,
+            lever,
+            spine,
+            is_spindly,
+            margin,
+            pull,
+            rocking,
+        }
     }
 
     pub fn write_back(&self, body: &mut Body) {

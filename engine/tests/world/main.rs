@@ -3,6 +3,7 @@
 mod buoyancy;
 mod casts;
 mod compounds;
+mod curves;
 mod events;
 mod filters;
 mod flush;

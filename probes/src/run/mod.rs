@@ -4,15 +4,16 @@ mod watch;
 
 use std::fs::File;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use firkin_harness::{Exit, FileKind, OutputError, Outputs, TraceWriter};
+use firkin_harness::{Example, Exit, FileKind, OutputError, Outputs, TraceWriter};
 
 use crate::bake::{Baking, exit_of, say, tell_remarks};
-use crate::laws::{Law, Site, Trial, Verdict};
+use crate::by_laws;
+use crate::laws::{Breach, Law, Site, Trial, Verdict};
 use crate::peer::Peer;
 use crate::recording::{self, Recording, Unplayable};
-use crate::scene::{Opened, Scene, SceneError, limits, names, numbers};
+use crate::scene::{GENERATED, Opened, Scene, SceneError, limits, names, numbers};
 use crate::simulation::{self, Engine, Film, Simulation, TRACE_COLUMNS};
 use crate::view::{self, Focus};
 use crate::wording::counted;
@@ -34,6 +35,9 @@ pub struct Run {
     /// Judge the run by the laws, as well as by the scene's own checks
     #[arg(long)]
     laws: bool,
+    /// As --laws. If one is broken, write the smallest scene found that breaks it in the same way to this file
+    #[arg(long, value_name = "FILE")]
+    shrink: Option<PathBuf>,
     #[command(flatten)]
     baking: Baking,
 }
@@ -46,6 +50,8 @@ enum RunError {
     Recording { path: PathBuf, cause: Unplayable },
     #[error("the recording has {0}: give no more to --ticks")]
     PastTheEnd(String),
+    #[error("--shrink takes a scene or a level on Firkin. `firkin shrink FILE` takes a recording")]
+    CannotShrink,
     #[error("the engine refused the scene: {0}")]
     Engine(#[from] firkin_engine::Error),
     #[error("{engine} cannot run this scene: it is not given {what}")]
@@ -77,6 +83,9 @@ impl Run {
 
     fn run(&self, peer: Option<&'static dyn Peer>) -> Result<Exit, RunError> {
         let recording = self.recording(peer)?;
+        if self.shrink.is_some() && (peer.is_some() || recording.is_some()) {
+            return Err(RunError::CannotShrink);
+        }
         let Opened { mut scene, baked } = match &recording {
             Some(recording) => Opened { scene: recording.scene.clone(), baked: Default::default() },
             None => Scene::open(&self.scene, &self.baking.options())?,
@@ -94,7 +103,7 @@ impl Run {
         self.claim_outputs(&baked.sources)?;
         let judge =
             || Trial { engine, recording, ..Trial::new(scene, &Site::on(map, scene)) }.verdict();
-        let verdict = (self.laws || scene.laws).then(judge).transpose()?;
+        let verdict = (self.laws || scene.laws || self.shrink.is_some()).then(judge).transpose()?;
         let trace = self.create_trace()?.map(|file| TraceWriter::new(file, TRACE_COLUMNS));
         let mut trace = trace.transpose().map_err(writing("trace"))?;
         if self.view.is_some() {
@@ -121,7 +130,14 @@ impl Run {
             let html = self.page(scene, &film, &watches, verdict.as_ref());
             Outputs::replace(path, &html).map_err(writing("view"))?;
         }
-        report(scene, &watches, verdict.as_ref(), recording).map_err(writing("results"))
+        let exit =
+            report(scene, &watches, verdict.as_ref(), recording).map_err(writing("results"))?;
+        if let Some((path, breach)) =
+            self.shrink.as_ref().zip(verdict.as_ref().and_then(Verdict::first))
+        {
+            write_shrunk(path, scene, breach).map_err(writing("shrunk scene"))?;
+        }
+        Ok(exit)
     }
 
     fn recording(&self, peer: Option<&dyn Peer>) -> Result<Option<Recording>, RunError> {
@@ -172,6 +188,9 @@ impl Run {
     fn claim_outputs(&self, sources: &[PathBuf]) -> Result<(), OutputError> {
         let mut outputs = Outputs::beside(sources.iter().chain([&self.scene]));
         self.trace.iter().try_for_each(|path| outputs.claim("--trace", path, FileKind::Trace))?;
+        let scene = Scene::new(0).to_generated_toml();
+        let kind = FileKind::SceneLike(&scene);
+        self.shrink.iter().try_for_each(|path| outputs.claim("--shrink", path, kind))?;
         self.view.iter().try_for_each(|path| outputs.claim("--view", path, FileKind::View))
     }
 
@@ -181,6 +200,13 @@ impl Run {
         };
         self.trace.as_ref().map(create).transpose()
     }
+}
+
+fn write_shrunk(path: &Path, scene: &Scene, breach: &Breach) -> io::Result<()> {
+    let Example { scene, says, .. } = by_laws::shrunk(scene, breach)
+        .ok_or_else(|| io::Error::other("the breach does not show once the scene is a file"))?;
+    Outputs::replace(path, &format!("{GENERATED}\n{scene}"))?;
+    writeln!(io::stdout(), "shrunk to {says}\nwritten to {}", path.display())
 }
 
 fn report(

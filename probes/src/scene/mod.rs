@@ -49,6 +49,7 @@ pub use script::{Cue, Script};
 pub use things::{Thing, names, numbers};
 pub use tuning::{Retuning, Tuning};
 pub use water::Water;
+pub use write::GENERATED;
 
 /// The version of the file format that is written, and the newest that is read.
 pub const FORMAT: u32 = 1;

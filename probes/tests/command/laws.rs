@@ -46,6 +46,23 @@ fn a_broken_law_exits_1_and_names_the_law_the_thing_and_the_tick() {
 }
 
 #[test]
+fn a_scene_that_breaks_a_law_is_shrunk_to_one_that_still_does() {
+    let crowded =
+        format!("{}[[body]]\nbox = {{ size = [1, 1, 1] }}\nposition = [3, 1, 3]\n", lawless());
+    let (folder, finished) = run(&crowded, "--shrink small.toml");
+    assert!(finished.out.contains("shrunk to 1 thing in 1 tick"), "{}", finished.out);
+    let again = firkin(&folder, "run small.toml");
+    assert!(again.out.contains("FAILED  finite: "), "{}", again.out);
+    assert_eq!([finished.code, again.code], [Some(1); 2]);
+
+    assert_eq!(firkin(&folder, "run scene.toml --shrink small.toml").code, Some(1));
+    assert_eq!(firkin(&folder, "run small.toml --shrink scene.toml").code, Some(2));
+    assert_eq!(read(&folder, "scene.toml"), crowded);
+    let (folder, lawful) = run(SCENE, "--shrink small.toml");
+    assert!(lawful.code == Some(0) && !folder.path().join("small.toml").exists());
+}
+
+#[test]
 fn a_scene_runs_on_the_engine_that_is_named_or_says_why_not() {
     assert_eq!(run(SCENE, "--engine firkin").1.code, Some(0));
     let (_, finished) = run(&format!("{DROP}[[mover]]\nsize = [1, 1, 1]\n"), "--engine rapier");

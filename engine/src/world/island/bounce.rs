@@ -82,7 +82,8 @@ impl Island {
         } else if gain > paid && !self.joints.is_empty() {
             let overdue = self.joints.owe(gain - paid, swinging);
             // A slow spin pays only its part of what a strong spring has gained.
-            let share = min(overdue / (kinetic + self.joints.energy() + rounding), 1.0);
+            let share =
+                min(overdue / (self.energy_of_spin() + self.joints.energy() + rounding), 1.0);
             self.take_from_spin(share);
             unspun = share / UNSPUN;
             gain = paid + overdue;

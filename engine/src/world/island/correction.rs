@@ -237,8 +237,10 @@ impl Island {
             }
         }
         self.dragged += dragged;
-        if matches!(overlaps, Overlaps::Old(_)) && !self.joints.is_empty() {
-            self.shorten_a_drag(around);
+        let is_a_drag = matches!(overlaps, Overlaps::Old(_)) && !self.joints.is_empty();
+        let is_a_jam = self.budget.has_run_out && matches!(overlaps, Overlaps::New);
+        if is_a_drag || (is_a_jam && !self.budget.is_coarse()) {
+            self.shorten_a_plunge(around);
         }
         self.restore_inertias();
         for place in 0..self.dynamic {

@@ -7,15 +7,12 @@ use super::{Island, Link, Member, Role, Surroundings};
 use crate::body::Body;
 use crate::collision::{Contact, Pose};
 use crate::math::{max, min};
-use crate::tolerance::{PARTING_SPEED, RECYCLING, SLOP};
+use crate::tolerance::{AT_REST, PARTING_SPEED, RECYCLING, SLOP};
 use crate::world::islands::{HEAP, Members};
 use crate::world::motion::{Moving, Path};
 
 /// Square metres. A kilogram of a player has this moment of inertia, so that nothing turns it.
 const UPRIGHT_MOMENT: f64 = 1e6;
-
-/// Metres a second. Under this, the order of a heap's links is not worth a sort.
-const HARD_BLOW: f64 = 5.0;
 
 impl Member {
     fn new(role: Role, moving: Moving, dt: f64) -> Self {
@@ -107,9 +104,9 @@ impl Island {
         // Pairs were tracked as they were found.
         let has_moved = members.slots.iter().any(|&slot| bodies.at(bodies.awake[slot]).is_placed);
         self.track(if has_moved { 0 } else { members.pairs.len() });
-        let is_struck = || self.dynamic <= HEAP && self.fastest() > HARD_BLOW;
-        if (self.dynamic > 1 || members.pairs.len() > 1)
-            && (!self.budget.is_coarse() || is_struck())
+        // The order matters little at rest, and a heap is chaotic anyway.
+        let is_astir = || self.dynamic <= HEAP && self.fastest() > AT_REST.1;
+        if (self.dynamic > 1 || members.pairs.len() > 1) && (!self.budget.is_coarse() || is_astir())
         {
             self.sort_links(members.pairs.len());
         }

@@ -12,6 +12,7 @@
 
 mod advancing;
 mod attempts;
+mod bends;
 mod bounce;
 mod budget;
 mod carrier;
@@ -206,6 +207,8 @@ pub struct Island {
     is_parting: Vec<bool>,
     /// The members, and the links with their depths, as a step that may be taken again began.
     before: (Vec<Member>, Vec<(Link, f64)>),
+    /// Whether it has nothing for a kinematic body to crush it against.
+    is_unopposed: bool,
     /// Whether a kinematic body has pushed as hard as it may in this tick.
     has_crushed: bool,
     /// The sides of the links by which one has in any attempt at it, and in those before this.
@@ -298,6 +301,9 @@ impl Island {
                 }
             }
             self.end_the_joints_step();
+            if left > 0.0 {
+                self.keep_whirling(start);
+            }
             self.note_touches(around, tag, results);
             self.hold_to_the_limits(around, Goal::Hold);
             self.correct_positions(around, left == 0.0, is_sunk);

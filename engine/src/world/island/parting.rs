@@ -66,9 +66,9 @@ impl Island {
         }
     }
 
-    /// For a slow move that has been solved for. Where joints and contacts disagree it can take a
+    /// For a correction that has been solved for. Where joints and contacts disagree it can take a
     /// body right through something thin, and leave no overlap to show for it.
-    pub(super) fn shorten_a_drag(&mut self, around: &Surroundings) {
+    pub(super) fn shorten_a_plunge(&mut self, around: &Surroundings) {
         for _ in TRIES {
             self.is_surprised(around, 1.0);
             let plunges = |link: &Link| {

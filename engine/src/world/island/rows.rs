@@ -29,18 +29,28 @@ impl Island {
     /// between a barrel's ends would put the whole blow on one of them.
     #[inline]
     fn landed_within(&self, link: &Link, members: [&Member; 2]) -> f32 {
-        let (mut widest, slop) = (LANDED as f32, link.slop as f32);
+        let (widest, slop) = (LANDED as f32, link.slop as f32);
         let all = &self.manifolds.points[self.manifolds.points_of(&link.contact.patches)];
         if all.iter().all(|point| point.separation <= widest || point.separation > 2.0 * slop) {
             return widest;
         }
+        // A point that the first pass adds may land far harder than those that it began with.
+        let closed = self.widened(link, members, LANDED as f32);
+        let is_added = |it: &Point| it.separation > LANDED as f32 && it.separation <= closed;
+        if all.iter().any(is_added) { self.widened(link, members, closed) } else { closed }
+    }
+
+    /// The widest gap that closes during the blows of the points that are within `closed`.
+    #[inline]
+    fn widened(&self, link: &Link, members: [&Member; 2], closed: f32) -> f32 {
+        let (mut widest, slop) = (closed, link.slop as f32);
         for patch in &self.manifolds.patches[link.contact.patches.clone()] {
             let closing = Sides::of(members, patch).closing();
             for &Point { lever, separation: gap, impulse, .. } in
                 &self.manifolds.points[patch.points.clone()]
             {
                 // A point that bore the move is closed, though a curve has opened its gap a little.
-                if gap <= LANDED as f32 || (impulse > 0.0 && gap <= slop) {
+                if gap <= closed || (impulse > 0.0 && gap <= slop) {
                     widest = max(
                         widest,
                         gap + ((closing(lever) - BLOW.0) * BLOW.1)
@@ -113,7 +123,7 @@ impl Island {
         }
         let (limit, is_a_push) = (self.limit(around, link, goal), self.is_a_push(link));
         let landed = if is_landing { self.landed_within(link, members) } else { LANDED as f32 };
-        let mut left_out = f32::MAX;
+        let (mut left_out, first) = (f32::MAX, self.sources.len());
         for index in link.contact.patches.clone() {
             let patch = &mut self.manifolds.patches[index];
             let points = &mut self.manifolds.points[patch.points.clone()];
@@ -183,6 +193,14 @@ impl Island {
             self.sources.push(Source { link: place, patch: index, is_anchored: slip.is_some() });
         }
         self.links[place].left_out = left_out;
+        // A step that ends at a blow reaches nothing sooner.
+        if let Goal::Move { step, span } = goal
+            && self.sources.len() > first + 1
+            && step == span
+            && self.links[place].contact.is_loaded
+        {
+            self.ride_the_bend(place, first, step as f32);
+        }
     }
 }
 

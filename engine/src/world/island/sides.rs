@@ -110,6 +110,17 @@ impl<'a> Sides<'a> {
         [spin.cross(passing), spin.cross(spin.cross(passing))]
     }
 
+    /// How fast a first body of this `roundness` starts to sink into the ground if it moves straight.
+    /// It does if it turns about a place above its centre of mass, as a rocker or a hook does.
+    #[inline]
+    pub fn rocking(&self, roundness: f32) -> f32 {
+        let height = self.normal.dot(self.arms[0]) + roundness;
+        if height <= 0.0 || self.moving[1].reach > 0.0 {
+            return 0.0;
+        }
+        height * self.moving[0].rigid.spin.as_vec3().cross(self.normal).length_squared()
+    }
+
     /// More than the acceleration that turning gives a point of the patch, which a step leaves out.
     #[inline]
     pub fn curving(&self) -> f32 {

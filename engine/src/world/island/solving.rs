@@ -35,6 +35,7 @@ impl Island {
         self.places.clear();
         self.burden = 0.0;
         self.find_leeways(goal);
+        self.find_opposition();
         if self.budget.is_coarse() {
             self.members.iter_mut().for_each(|member| member.speed = member.moving.speed());
         }

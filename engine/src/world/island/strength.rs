@@ -8,6 +8,8 @@ use crate::tolerance::{LANDED, LONGEST_STEP, PLACED_DEPTH};
 /// A kinematic body pushes no harder than would give its whole island this many times its speed.
 /// So what it crushes against the ground stays out of the ground, and it takes the overlap.
 pub const KINEMATIC_STRENGTH: f64 = 4.0;
+/// What multiplies that if the island has nothing to be crushed against. It may still work through a lever.
+const UNOPPOSED: f64 = 32.0;
 /// The share of that which is left to a contact that has given way, so that it cannot make others give.
 const GIVEN: f64 = 0.125;
 
@@ -36,7 +38,9 @@ impl Island {
             + self.deepest(link)
             + LANDED
             + KINEMATIC_STRENGTH * self.lag_of(pushing);
-        if self.has_given(link) {
+        if self.is_unopposed && link.old_depth == 0.0 {
+            speed *= UNOPPOSED;
+        } else if self.has_given(link) {
             // It is spread over a whole step, since shorter ones would multiply its force.
             speed *= GIVEN * if time > 0.0 { time / LONGEST_STEP } else { 1.0 };
         }
@@ -47,6 +51,16 @@ impl Island {
         // However light the body, a player gives way first.
         let opposed = f64::from(pushed.opposed) * time;
         (KINEMATIC_STRENGTH * self.mass * (speed + (a.pull + b.pull) * time) + opposed) as f32
+    }
+
+    /// Notes whether one kinematic body is all that the island is near or joined to.
+    pub(super) fn find_opposition(&mut self) {
+        let near = self.links.iter().filter(|link| link.contact.is_near());
+        let mut guests =
+            near.map(|it| it.sides[0].max(it.sides[1])).filter(|&it| it as usize >= self.dynamic);
+        self.is_unopposed = self.members.len() > self.dynamic + 1
+            && guests.next().is_some_and(|first| guests.all(|it| it == first))
+            && !self.joints.reaches_past(self.dynamic);
     }
 
     /// Whether it is a kinematic body's, and deeper than any push that can be followed leaves it.

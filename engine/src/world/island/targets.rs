@@ -19,8 +19,9 @@ use crate::tolerance::{AT_REST, BOUNCE_SPEED, PARTING_SPEED, RECOVERY};
 const ROUNDING: f32 = 5e-7;
 /// The share of its slop by which the gaps of a patch may differ, and be held so.
 const HAIR: f32 = 0.04;
-/// The share of the most that a curve can be, by which the one that is foreseen may be out.
-const DOUBT: f32 = 0.25;
+/// The share of the most that a curve can be, by which the one that is foreseen may be out; and the
+/// share of its slop that a point may sink by that.
+const DOUBT: (f32, f32) = (0.25, 0.5);
 /// A blow is what lands faster than so many metres a second. It lasts for so many seconds, in which
 /// it may close no more than this share of the slop.
 pub const BLOW: (f32, f32, f32) = (0.1, 1e-3, 0.25);
@@ -175,8 +176,15 @@ impl Asked<'_> {
         let curved = min(curving * span * span, slop);
         // Joints are aimed along their curves, and a point that they hold must follow.
         let veering = sides.veering()[0];
-        let leeway =
-            if is_held { (0.5 * veering.dot(sides.normal) + DOUBT * curving) * step } else { 0.0 };
+        let leeway = match () {
+            () if is_held => {
+                let doubt = DOUBT.0 * (1.0 + least / (DOUBT.1 * slop)).clamp(0.0, 1.0);
+                (0.5 * veering.dot(sides.normal) + doubt * curving) * step
+            }
+            // What it sank would be lost, and lifting it out again would be paid for.
+            () if force > 0.0 => -min(0.5 * sides.rocking(patch.roundness) * step, slop / step),
+            () => 0.0,
+        };
         let most = match () {
             () if self.is_a_push => PARTING_SPEED as f32 * span,
             // It would only strain against the joints, or give speed to what is to part slowly.

@@ -42,7 +42,8 @@ impl Island {
                 longest = min(longest, ((link.slop + room) / curving).sqrt());
                 longest = min(longest, (thickness + room) / swinging);
             }
-            turning = max(turning, rate);
+            turning =
+                max(turning, rate + f64::from(max(first.moving.rocking, second.moving.rocking)));
         }
         let for_turning = max(STEP_TURN / turning / self.budget.rigour(), shortest);
         longest =

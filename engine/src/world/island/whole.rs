@@ -150,6 +150,22 @@ impl Island {
         }
     }
 
+    /// The same for jointed bodies after a step, with what it adds to the energy at the `start` paid at
+    /// once. By the end of the tick they could have curled up further than their energy allows.
+    pub(super) fn keep_whirling(&mut self, start: f64) {
+        if self.joints.is_empty() || self.began.is_empty() {
+            return;
+        }
+        self.swap_inertias(|own, _| own);
+        let before = max(self.energy(), start);
+        self.keep_angular_momentum();
+        let gain = self.energy() - before;
+        if gain > 0.0 && self.find_wholes() {
+            self.take_from_within(gain, 0.0);
+        }
+        self.restore_inertias();
+    }
+
     /// Takes from the bodies' motion within the `wholes` its share of `energy`, beside so much motion
     /// `elsewhere`. Returns how much the two had.
     pub(super) fn take_from_within(&mut self, energy: f64, elsewhere: f64) -> f64 {
@@ -170,6 +186,11 @@ impl Island {
             });
         }
         within
+    }
+
+    /// Of the `wholes`.
+    pub(super) fn energy_of_spin(&self) -> f64 {
+        self.wholes.iter().map(|it| 0.5 * it.momentum.dot(it.spin_for(it.momentum))).sum()
     }
 
     /// Takes a `share` of the energy of the `wholes`' spin, for when there is no other motion left to take.

@@ -17,7 +17,8 @@ use crate::math::{Aabb, min};
 use crate::tolerance::MARGIN;
 use swamps::Swamps;
 
-/// A body that has found itself deep in so many others looks no further. They part over more ticks.
+/// A dynamic body that has found itself deep in so many others that were just put there looks for no
+/// more of those. They part over more ticks.
 const MOST_OVERLAPS: u32 = 6;
 
 /// Two bodies whose paths pass near each other.
@@ -233,6 +234,7 @@ impl Pairs {
     ) {
         let (index, envelope, mut overlaps) = (bodies.awake[slot], self.envelopes[slot], 0);
         let is_surplus = self.starts[slot].is_surplus;
+        let is_new = |other: u32| bodies.at(other).is_placed && bodies.at(other).is_dynamic();
         for &other in nearby {
             let theirs = self.slot_of(other);
             let is_left_to_them = |theirs: usize| {
@@ -242,7 +244,7 @@ impl Pairs {
                 .is_some_and(|it| is_left_to_them(it) || !self.envelopes[it].overlaps(&envelope))
                 || (theirs.is_none() && !bodies.can_be_paired(other))
                 || !can_meet(bodies, [index, other])
-                || (overlaps >= MOST_OVERLAPS && bodies.at(other).is_dynamic())
+                || (overlaps >= MOST_OVERLAPS && is_new(other))
             {
                 continue;
             }
@@ -306,7 +308,7 @@ impl Pairs {
                 }
             }
             if f64::from(contact.gap()) < -0.5 * thinnest {
-                overlaps += 1;
+                overlaps += u32::from(is_dynamic == [true; 2] && is_new(other));
                 theirs
                     .into_iter()
                     .chain([slot])

@@ -15,6 +15,10 @@ use super::{
     PieceAction, Player, PlayerSettings, Scene, Seat, TimedCommand, Water,
 };
 
+/// No command writes over a scene that lacks this first line.
+pub const GENERATED: &str =
+    "# @generated: a command may write over this file until you delete this line.";
+
 impl Scene {
     /// The text of a scene file. If the scene keeps the [`limits`](super::limits),
     /// [`parse`](Self::parse) gives it back bit for bit.
@@ -22,12 +26,9 @@ impl Scene {
         File(self).to_string()
     }
 
-    /// The same for `replay --scene`, which writes over no file that lacks its first line.
+    /// The same, for a file that a command may write over.
     pub fn to_generated_toml(&self) -> String {
-        format!(
-            "# @generated: `replay --scene` may write over this file until you delete this line.\n{}",
-            File(self)
-        )
+        format!("{GENERATED}\n{}", File(self))
     }
 }
 

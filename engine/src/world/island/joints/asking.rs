@@ -131,13 +131,7 @@ impl Asked<'_> {
         let error = self.joint.error[kind];
         let undone = match overlaps {
             Overlaps::Old(most) => f64::from(most) / if kind == 1 { self.joint.reach } else { 1.0 },
-            _ => {
-                if self.joint.is_open {
-                    0.0
-                } else {
-                    error
-                }
-            }
+            _ => self.joint.opened()[kind],
         };
         let share = if undone < error { undone / error } else { 1.0 };
         out.speeds = self.within(limits, 1.0, share * self.row.error().abs());

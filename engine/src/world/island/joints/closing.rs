@@ -16,8 +16,9 @@ const OPEN: f64 = 4.0;
 impl Island {
     pub(in crate::world::island) fn note_open_joints(&mut self) {
         for joint in &mut self.joints.list {
-            joint.first_slops = joint.slops();
-            joint.is_open = joint.first_slops > OPEN;
+            joint.first_error = joint.error;
+            joint.is_open = joint.slops(joint.error) > OPEN;
+            joint.may_be_strained = self.system.joints.has_loops || joint.tug.is_some();
         }
     }
 
@@ -28,8 +29,11 @@ impl Island {
 
     /// The most that it has opened any by, as a share of what a tick may.
     pub(in crate::world::island) fn stretch(&self) -> f64 {
-        let closed = self.joints.list.iter().filter(|it| !it.is_open);
-        closed.map(|it| it.slops() / max(WIDEST, it.first_slops + 0.5)).fold(0.0, max)
+        let share = |it: &Coupling| {
+            it.slops(it.opened())
+                / max(WIDEST, if it.is_open { 0.0 } else { it.slops(it.first_error) + 0.5 })
+        };
+        self.joints.list.iter().map(share).fold(0.0, max)
     }
 
     /// Draws together those that began the tick open. Joints that disagree can never all close, and
@@ -60,11 +64,25 @@ impl Island {
 }
 
 impl Coupling {
-    fn slops(&self) -> f64 {
-        max(self.error[0] / self.slop[0], self.error[1] / self.slop[1])
+    fn slops(&self, error: [f64; 2]) -> f64 {
+        max(error[0] / self.slop[0], error[1] / self.slop[1])
+    }
+
+    /// Whether it is open, and may have to open further.
+    pub(super) fn gives_way(&self) -> bool {
+        self.is_open && self.may_be_strained
+    }
+
+    /// The error that must be undone at once. What an open one began with closes slowly.
+    pub(super) fn opened(&self) -> [f64; 2] {
+        match () {
+            () if !self.is_open => self.error,
+            () if self.may_be_strained => [0.0; 2],
+            () => [0, 1].map(|kind| max(self.error[kind] - self.first_error[kind], 0.0)),
+        }
     }
 
     fn is_stretched(&self) -> bool {
-        !self.is_open && (0..2).any(|kind| self.error[kind] > self.slop[kind])
+        (0..2).any(|kind| self.opened()[kind] > self.slop[kind])
     }
 }

@@ -140,8 +140,9 @@ impl Island {
             load: 0.0,
             braced: [0.0; 2],
             is_broken: false,
-            first_slops: 0.0,
+            first_error: [0.0; 2],
             is_open: false,
+            may_be_strained: false,
             tug: sides.iter().position(|&it| {
                 it as usize >= self.dynamic && self.members[it as usize].role != Role::Ground
             }),

@@ -56,10 +56,12 @@ struct Coupling {
     /// step, and in this.
     braced: [f64; 2],
     is_broken: bool,
-    /// Its error as the tick began, in slops.
-    first_slops: f64,
+    /// Its error as the tick began.
+    first_error: [f64; 2],
     /// Whether it began the tick well past its slop, or a kinematic body has since torn it open.
     is_open: bool,
+    /// Whether other joints or a kinematic body may ask of it what it cannot do.
+    may_be_strained: bool,
     /// The side that is a kinematic body under way.
     tug: Option<usize>,
 }
@@ -257,7 +259,7 @@ impl Island {
     /// Whether the move has opened one by more than so many `slops`.
     pub(super) fn has_stretched(&self, slops: f64) -> bool {
         self.joints.list.iter().zip(&self.joints.before).any(|(joint, (_, error))| {
-            !joint.is_open
+            !joint.gives_way()
                 && (0..2).any(|kind| joint.error[kind] > error[kind] + slops * joint.slop[kind])
         })
     }
