@@ -102,7 +102,7 @@ impl Controller {
     pub(crate) fn recoil(&self, before: &PlayerState, state: &mut PlayerState, impulse: DVec3) {
         let change = capped((impulse / f64::from(self.settings.kilograms())).as_vec3(), MAX_SPEED);
         let (velocity, knockback) = self.coasting([before, state]);
-        // A blow first stops its run, and only the rest knocks it back.
+        // An impact first stops its run, and only the rest knocks it back.
         let (level, way) = (change.with_y(0.0), change.with_y(0.0).normalize_or_zero());
         let stopped = min(max((knockback - velocity).dot(way), 0.0), level.length());
         state.gait = (state.gait + way * min(stopped, max(-state.gait.dot(way), 0.0))).map(flush);

@@ -75,7 +75,7 @@ impl PlayerState {
         self.velocity
     }
 
-    /// The level velocity that it has from blows and launches, and has yet to [brake](crate::PlayerSettings::braking).
+    /// The level velocity that it has from impacts and launches, and has yet to [brake](crate::PlayerSettings::braking).
     pub fn knockback(&self) -> Vec3 {
         self.knockback
     }

@@ -205,7 +205,7 @@ impl Server {
             });
             let contact = start
                 .contact((against, collider), [point.as_vec3(), gap.normal.as_vec3(), surface]);
-            // A blow that has yet to land begins its touch when it does, and so has its impulse.
+            // An impact that has yet to land begins its touch when it does, and so has its impulse.
             let is_loose = body.is_some_and(|it| it.is_dynamic());
             let is_to_come = is_loose
                 && contact.touch.kind == TouchKind::Beside

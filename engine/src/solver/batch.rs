@@ -103,7 +103,7 @@ pub struct Batch<L> {
     pub limit: L,
     pub slip: [L; 2],
     /// Along each tangent, and about the normal.
-    pub grip: [Unknown<L>; 3],
+    pub friction_impulses: [Unknown<L>; 3],
     /// About each tangent.
     pub rolling: [Unknown<L>; 2],
     pub rows: Range<usize>,
@@ -193,7 +193,7 @@ impl<L: Lanes> Batches<L> {
                 // Zeros come out positive: the padding of a batch can change their sign.
                 let of = |unknown: &Unknown<L>| unknown.value.get(lane) + 0.0;
                 let ([x, y, twisting], rolling) =
-                    (batch.grip.each_ref().map(of), batch.rolling.each_ref().map(of));
+                    (batch.friction_impulses.each_ref().map(of), batch.rolling.each_ref().map(of));
                 constraint.impulse =
                     Friction { sliding: Vec2::new(x, y), twisting, rolling: rolling.into() };
                 let rows = system.rows[constraint.rows.clone()].iter_mut();
@@ -223,7 +223,7 @@ impl<L: Lanes> Batches<L> {
         let (first, twisting) =
             gather_vectors::<L>(|lane| (lanes[lane].tangent, lanes[lane].impulse.twisting));
         let pairs = |a: Vec2, b: Vec2| [a.x, a.y, b.x, b.y];
-        let [grip_x, grip_y, roll_x, roll_y] =
+        let [tangent_x, tangent_y, roll_x, roll_y] =
             L::gather(|lane| pairs(lanes[lane].impulse.sliding, lanes[lane].impulse.rolling));
         let [slip_x, slip_y, guess_x, guess_y] =
             L::gather(|lane| pairs(lanes[lane].slip, lanes[lane].guess.1.sliding));
@@ -265,15 +265,16 @@ impl<L: Lanes> Batches<L> {
         (batch.axes, batch.arms) = ([first, normal.cross(first), normal], [first_arm, second_arm]);
         (batch.friction, batch.rolling_arm) = (friction, rolling_arm);
         (batch.limit, batch.slip) = (limit, [slip_x, slip_y]);
-        batch.grip = [Unknown::new(grip_x), Unknown::new(grip_y), Unknown::new(twisting)];
+        batch.friction_impulses =
+            [Unknown::new(tangent_x), Unknown::new(tangent_y), Unknown::new(twisting)];
         batch.rolling = [Unknown::new(roll_x), Unknown::new(roll_y)];
         (batch.rows, batch.is_weighed) = (start..self.rows.len(), false);
         let rolling = roll_x.magnitude() + roll_y.magnitude();
-        let gripping = grip_x.magnitude() + grip_y.magnitude() + twisting.magnitude();
+        let holding = tangent_x.magnitude() + tangent_y.magnitude() + twisting.magnitude();
         batch.has_limit = L::any(L::splat(f32::MAX).above(limit));
         batch.has_rolling = L::any((rolling_arm + rolling).above(L::ZERO));
-        batch.has_friction = L::any((friction + rolling_arm + gripping).above(L::ZERO));
-        if L::any((bearing + rolling + gripping).above(L::ZERO)) {
+        batch.has_friction = L::any((friction + rolling_arm + holding).above(L::ZERO));
+        if L::any((bearing + rolling + holding).above(L::ZERO)) {
             batch.weigh(&mut self.rows[start..], &system.masses);
             let sides = [batch.gather(0, &system.velocities), batch.gather(1, &system.velocities)];
             let rubbing = Vectors::new(guess_x, guess_y, guessed_twist);
@@ -298,7 +299,7 @@ impl<L: Lanes> Batch<L> {
         rolling_arm: L::ZERO,
         limit: L::ZERO,
         slip: [L::ZERO; 2],
-        grip: [Unknown::ZERO; 3],
+        friction_impulses: [Unknown::ZERO; 3],
         rolling: [Unknown::ZERO; 2],
         rows: 0..0,
         has_friction: false,

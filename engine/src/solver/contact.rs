@@ -92,7 +92,11 @@ impl<L: Lanes> Batch<L> {
                 load,
                 momentum,
             );
-            rubbing = Vectors::new(self.grip[0].change, self.grip[1].change, self.grip[2].change);
+            rubbing = Vectors::new(
+                self.friction_impulses[0].change,
+                self.friction_impulses[1].change,
+                self.friction_impulses[2].change,
+            );
         }
         self.apply(sides, pressing, rubbing, velocities);
         change
@@ -138,7 +142,7 @@ impl<L: Lanes> Batch<L> {
         load: L,
         momentum: [L; 2],
     ) -> L {
-        for unknown in &mut self.grip {
+        for unknown in &mut self.friction_impulses {
             unknown.carry_on(momentum);
         }
         // The centre of pressure, as a lever, and the load's mean distance from it.
@@ -156,9 +160,9 @@ impl<L: Lanes> Batch<L> {
         // An impulse along each tangent at the centre of pressure also turns about the normal.
         let [x, y, twisting] = self.slipping.columns().0;
         let responses = [x - twisting * centre[0], y - twisting * centre[1]];
-        let old = [self.grip[0].value, self.grip[1].value];
+        let old = [self.friction_impulses[0].value, self.friction_impulses[1].value];
 
-        let twist = self.grip[2].value + old[0] * centre[0] + old[1] * centre[1];
+        let twist = self.friction_impulses[2].value + old[0] * centre[0] + old[1] * centre[1];
         let most = leverage * self.friction + load * self.rolling_arm;
         let wanted =
             (twist - slipping.z * twisting.z.inverse_or_zero()).at_most(most).at_least(-most);
@@ -174,8 +178,8 @@ impl<L: Lanes> Batch<L> {
             responses[1].x - responses[1].z * centre[0],
         ];
         let new = coulomb(old, slip, inverse_mass, load * self.friction);
-        let steps = [self.grip[0].set(new[0]), self.grip[1].set(new[1])];
-        self.grip[2].set(wanted - new[0] * centre[0] - new[1] * centre[1]);
+        let steps = [self.friction_impulses[0].set(new[0]), self.friction_impulses[1].set(new[1])];
+        self.friction_impulses[2].set(wanted - new[0] * centre[0] - new[1] * centre[1]);
         twisted * twisted * twisting.z + work(steps, inverse_mass)
     }
 

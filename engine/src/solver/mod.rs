@@ -56,7 +56,7 @@ struct Octet([Quad; 2]);
 
 /// When to stop.
 #[derive(Clone, Copy)]
-pub struct Effort {
+pub struct IterationBudget {
     /// A sweep that changes no speed by more than this is the last.
     pub tolerance: f32,
     /// The share of the greatest change that a first sweep makes, which is added to that.
@@ -77,7 +77,7 @@ pub struct System {
     /// The inverse mass of the lightest body.
     lightest: f32,
     /// The square of the most that the first sweep of any solve has changed a speed by.
-    blow: f32,
+    impact: f32,
     pub constraints: Vec<Constraint>,
     pub rows: Vec<Row>,
     pub joints: Joints,
@@ -94,7 +94,7 @@ impl System {
         self.velocities.clear();
         self.masses.clear();
         self.weights.clear();
-        (self.lightest, self.blow) = (0.0, 0.0);
+        (self.lightest, self.impact) = (0.0, 0.0);
         for body in bodies {
             let mass = if body.is_dynamic() { 1.0 / body.inverse_mass } else { 0.0 };
             self.weights
@@ -163,23 +163,27 @@ pub struct Solver {
 
 impl Solver {
     /// Returns how many sweeps it took.
-    pub fn solve(&mut self, system: &mut System, effort: Effort) -> u32 {
-        if effort.most_sweeps < 3 * STINT || system.joints.are_on || !self.ballast.is_needed(system)
+    pub fn solve(&mut self, system: &mut System, iterations: IterationBudget) -> u32 {
+        if iterations.most_sweeps < 3 * STINT
+            || system.joints.are_on
+            || !self.ballast.is_needed(system)
         {
-            return self.sweep(system, effort);
+            return self.sweep(system, iterations);
         }
-        let stint = Effort { most_sweeps: STINT, ..effort };
-        let mut sweeps =
-            self.sweep(system, Effort { least_sweeps: effort.least_sweeps.min(STINT), ..stint });
+        let stint = IterationBudget { most_sweeps: STINT, ..iterations };
+        let mut sweeps = self.sweep(
+            system,
+            IterationBudget { least_sweeps: iterations.least_sweeps.min(STINT), ..stint },
+        );
         // Under a steady load, sweeps can all but stall while it still sinks.
-        let mut is_due = sweeps == STINT || (sweeps > 1 && effort.least_sweeps >= HEAVY_BURDEN);
-        let stint = Effort { least_sweeps: 0, ..stint };
-        while is_due && sweeps + 2 * STINT <= effort.most_sweeps {
+        let mut is_due = sweeps == STINT || (sweeps > 1 && iterations.least_sweeps >= HEAVY_BURDEN);
+        let stint = IterationBudget { least_sweeps: 0, ..stint };
+        while is_due && sweeps + 2 * STINT <= iterations.most_sweeps {
             system.forget_guesses();
             self.ballast.load(system);
             sweeps += self.sweep(
                 system,
-                Effort {
+                IterationBudget {
                     tolerance: stint.tolerance * self.ballast.damping(),
                     roughness: stint.roughness * self.ballast.damping(),
                     ..stint
@@ -193,7 +197,7 @@ impl Solver {
     }
 
     /// With the widest lanes that the processor has. The bits are the same whichever it is.
-    fn sweep(&mut self, system: &mut System, effort: Effort) -> u32 {
+    fn sweep(&mut self, system: &mut System, iterations: IterationBudget) -> u32 {
         let Self { colouring, history, .. } = self;
         if system.constraints.is_empty() && (!system.joints.are_on || system.joints.is_direct()) {
             if system.joints.are_on {
@@ -203,14 +207,14 @@ impl Solver {
         }
         if system.velocities.len() <= FEW_BODIES || system.constraints.is_empty() {
             colouring.in_turn(system);
-            return iterate(&mut self.lone, colouring, history, system, effort);
+            return iterate(&mut self.lone, colouring, history, system, iterations);
         }
         colouring.colour(system);
         #[cfg(target_arch = "x86_64")]
         if Avx2::is_available() {
-            return iterate(&mut self.avx2, colouring, history, system, effort);
+            return iterate(&mut self.avx2, colouring, history, system, iterations);
         }
-        iterate(&mut self.narrow, colouring, history, system, effort)
+        iterate(&mut self.narrow, colouring, history, system, iterations)
     }
 }
 
@@ -219,7 +223,7 @@ fn iterate<L: Lanes>(
     colouring: &Colouring,
     history: &mut Vec<[Octet; 2]>,
     system: &mut System,
-    effort: Effort,
+    iterations: IterationBudget,
 ) -> u32 {
     L::run(
         #[inline(always)]
@@ -241,24 +245,24 @@ fn iterate<L: Lanes>(
                     (change, worst) = (change + found.0, max(worst, found.1));
                 }
                 if sweeps == 0 {
-                    system.blow = max(system.blow, worst);
+                    system.impact = max(system.impact, worst);
                 }
                 sweeps += 1;
-                let tolerance = effort.tolerance + effort.roughness * system.blow.sqrt();
+                let tolerance = iterations.tolerance + iterations.roughness * system.impact.sqrt();
                 // Once there is work to do it is done well, or a slow sway would soon call for more.
                 let enough =
-                    tolerance * if sweeps <= effort.least_sweeps.max(1) { 1.0 } else { 0.5 };
+                    tolerance * if sweeps <= iterations.least_sweeps.max(1) { 1.0 } else { 0.5 };
                 let has_converged = || {
                     worst <= enough * enough
                         || (worst <= 1e4 * enough * enough
                             && system.change_since(history) <= enough * enough)
                 };
                 // What is at rest, and is asked for nothing more, needs no proof.
-                let may_stop = sweeps >= effort.least_sweeps
+                let may_stop = sweeps >= iterations.least_sweeps
                     || (sweeps == 1
-                        && system.rows.iter().all(|row| row.target <= effort.tolerance)
-                        && system.is_stiller_than(effort.tolerance));
-                if sweeps >= effort.most_sweeps || (may_stop && has_converged()) {
+                        && system.rows.iter().all(|row| row.target <= iterations.tolerance)
+                        && system.is_stiller_than(iterations.tolerance));
+                if sweeps >= iterations.most_sweeps || (may_stop && has_converged()) {
                     break;
                 }
                 momentum =

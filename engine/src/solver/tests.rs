@@ -3,8 +3,8 @@ use glam::{DQuat, DVec3, Vec2};
 use super::*;
 use crate::testing::*;
 
-const EXACTLY: Effort =
-    Effort { tolerance: 1e-6, roughness: 0.0, least_sweeps: 0, most_sweeps: 200 };
+const EXACTLY: IterationBudget =
+    IterationBudget { tolerance: 1e-6, roughness: 0.0, least_sweeps: 0, most_sweeps: 200 };
 
 fn body(mass: f64, velocity: DVec3) -> Rigid {
     let mut body = Rigid { inverse_mass: 1.0 / mass, velocity, ..Rigid::STILL };
@@ -43,8 +43,9 @@ fn a_load_passes_through_a_body_a_thousand_times_lighter_in_a_few_hundred_sweeps
         join(&mut system, bodies, DVec3::Y, DVec3::ZERO, &[Vec2::ZERO]);
     }
     system.constraints.iter_mut().for_each(|constraint| constraint.limit = f32::MAX);
-    let effort = Effort { tolerance: 1e-4, roughness: 0.0, least_sweeps: 16, most_sweeps: 2_000 };
-    assert!(Solver::default().solve(&mut system, effort) < 300);
+    let iterations =
+        IterationBudget { tolerance: 1e-4, roughness: 0.0, least_sweeps: 16, most_sweeps: 2_000 };
+    assert!(Solver::default().solve(&mut system, iterations) < 300);
     assert_near([system.rows[0].impulse, system.rows[1].impulse], [1_000.0, 1_001.0], 2.0);
 }
 
@@ -92,7 +93,7 @@ fn a_solve_that_is_cut_short_is_the_same_however_the_tangents_lie() {
             *tangent = *tangent * turn.x - normal.cross(*tangent) * turn.y;
         }
         system.rows.iter_mut().for_each(|row| row.lever = turn.rotate(row.lever));
-        Solver::default().solve(&mut system, Effort { most_sweeps: 6, ..EXACTLY });
+        Solver::default().solve(&mut system, IterationBudget { most_sweeps: 6, ..EXACTLY });
         Vec::from_iter((0..40).flat_map(|body| system.velocity(body)))
     });
     plain.into_iter().zip(turned).for_each(|(a, b)| assert_near(a, b, 2e-5));

@@ -1,4 +1,4 @@
-//! Blows and steady pushes that a game gives to bodies.
+//! Impacts and steady pushes that a game gives to bodies.
 
 use glam::{DMat3, DVec3, Vec3};
 
@@ -10,11 +10,11 @@ use crate::tape::Call;
 
 /// Only a dynamic body is moved by these, and it wakes unless they are zero.
 impl World {
-    /// Changes a body's momentum at once, as a blow of `impulse` newton seconds at `point` would.
+    /// Changes a body's momentum at once, as an impact of `impulse` newton seconds at `point` would.
     pub fn apply_impulse(&mut self, id: BodyId, impulse: Vec3, point: Vec3) -> Result<(), Error> {
         self.told(Call::ApplyImpulse, (id, impulse, point), |world| {
-            let blow = acting_at(world.body(id)?, "impulse", impulse, point)?;
-            world.strike(id, blow)
+            let impact = acting_at(world.body(id)?, "impulse", impulse, point)?;
+            world.strike(id, impact)
         })
     }
 
@@ -40,9 +40,9 @@ impl World {
         })
     }
 
-    fn strike(&mut self, id: BodyId, blow: [DVec3; 2]) -> Result<(), Error> {
-        if let Some(body) = self.woken_by(id, blow)? {
-            let [velocity, spin] = with_effect(body, [body.velocity, body.spin], blow, 1.0);
+    fn strike(&mut self, id: BodyId, impact: [DVec3; 2]) -> Result<(), Error> {
+        if let Some(body) = self.woken_by(id, impact)? {
+            let [velocity, spin] = with_effect(body, [body.velocity, body.spin], impact, 1.0);
             (body.velocity, body.spin) = (velocity, body.capped_spin(spin));
             body.obey_locks();
         }

@@ -16,7 +16,7 @@ use crate::joint::JointId;
 use crate::limits::is_out_of_bounds;
 use crate::tolerance::{STILL_SPEED, STILL_TIME};
 
-/// Each round links all that the strays can have met, so a second is rare. But a blow that runs down a
+/// Each round links all that the strays can have met, so a second is rare. But an impact that runs down a
 /// row of bodies needs one for each. After so many, they go on until so many bodies have been stepped.
 const ROUNDS: u32 = 8;
 const MOST_STEPPED: usize = 16_384;

@@ -1,6 +1,6 @@
 //! The `same-anywhere` law: a scene is run beside a twin that is turned, reordered or far away.
 //!
-//! Twins part in any chaotic scene. So a parting counts only if the scene, jogged at random by far
+//! Twins part in any chaotic scene. So a parting counts only if the scene, perturbed at random by far
 //! more than a twin's rounding, stays close to itself every time.
 
 use std::f64::consts::FRAC_PI_2;
@@ -27,13 +27,13 @@ const SAME: [f64; 2] = [0.01, 0.0005];
 const FAR: f64 = 16_000.0;
 /// Radians: no simple share of a turn.
 const YAW: f64 = 2.1;
-/// A scene is not chaotic if so many jogged runs all keep within this share of what a twin is allowed.
-const JOGS: u64 = 16;
+/// A scene is not chaotic if so many perturbed runs all keep within this share of what a twin is allowed.
+const PERTURBATIONS: u64 = 16;
 const CALM: f64 = 0.25;
-/// And the twin itself is jogged so many times.
-const TWIN_JOGS: u64 = 7;
-/// The largest jog: in metres, in radians and as a share of a velocity.
-const JOG: f64 = 2e-5;
+/// And the twin itself is perturbed so many times.
+const TWIN_PERTURBATIONS: u64 = 7;
+/// The largest perturbation: in metres, in radians and as a share of a velocity.
+const PERTURBATION: f64 = 2e-5;
 
 /// Two scenes that should move alike.
 struct Twins {
@@ -84,10 +84,11 @@ pub fn judge(
             comparer.compare(std::slice::from_ref(second), twins.back, ticks as usize, 2.0)?;
         let parted = curve.iter().position(|it| it.share > 1.0);
         let mut judged = curve.len();
-        // One jog is enough to show most chaos.
-        for jogs in [0..1, 1..JOGS] {
+        // One perturbation is enough to show most chaos.
+        for perturbations in [0..1, 1..PERTURBATIONS] {
             if parted.is_some_and(|parted| parted < judged) {
-                let scenes: Vec<_> = jogs.map(|jog| jogged(first, jog)).collect();
+                let scenes: Vec<_> =
+                    perturbations.map(|perturbation| perturbed(first, perturbation)).collect();
                 let own = comparer.compare(&scenes, DAffine3::IDENTITY, judged, CALM)?;
                 judged = own.iter().position(|it| it.share > CALM).unwrap_or(own.len());
             }
@@ -190,11 +191,11 @@ fn twins(scene: &Scene, site: &Site) -> (DVec3, Vec<Twins>) {
     (home, all)
 }
 
-fn jogged(scene: &Scene, jog: u64) -> Scene {
-    let (mut scene, mut draw) = (scene.clone(), Draw::new(0, "jog", jog));
-    let size = JOG / f64::from(1 << (jog % 4));
+fn perturbed(scene: &Scene, perturbation: u64) -> Scene {
+    let (mut scene, mut draw) = (scene.clone(), Draw::new(0, "jog", perturbation));
+    let size = PERTURBATION / f64::from(1 << (perturbation % 4));
     let mut noise = || DVec3::from_array([(); 3].map(|()| draw.range(-size, size)));
-    // A point far out has no digits to spare for so small a jog.
+    // A point far out has no digits to spare for so small a perturbation.
     scene.each_point(|point| {
         let coarseness = point.abs().as_dvec3() * f64::from(f32::EPSILON) / size;
         *point = (point.as_dvec3() + noise() * coarseness.max(DVec3::ONE)).as_vec3();
@@ -202,29 +203,29 @@ fn jogged(scene: &Scene, jog: u64) -> Scene {
     for body in &mut scene.bodies {
         body.rotation = (turn_by(noise()) * body.rotation.as_dquat()).as_quat();
         for motion in [&mut body.velocity, &mut body.spin] {
-            let jogged = motion.as_dvec3() + noise() * motion.as_dvec3().length();
-            *motion = jogged.clamp_length_max(motion.as_dvec3().length()).as_vec3();
+            let perturbed = motion.as_dvec3() + noise() * motion.as_dvec3().length();
+            *motion = perturbed.clamp_length_max(motion.as_dvec3().length()).as_vec3();
         }
     }
     // Else a rider that is let go would always be dead over its carrier.
-    let mut jog = |it: &mut Vec3| *it += noise().as_vec3() * it.length().clamp(1.0, f32::MAX);
+    let mut perturb = |it: &mut Vec3| *it += noise().as_vec3() * it.length().clamp(1.0, f32::MAX);
     scene
         .movers
         .iter_mut()
         .flat_map(|mover| &mut mover.seat)
-        .for_each(|seat| jog(&mut seat.offset));
+        .for_each(|seat| perturb(&mut seat.offset));
     scene
         .changes()
         .flat_map(|it| it.seat.iter_mut().flatten())
-        .for_each(|seat| jog(&mut seat.offset));
-    let mut jog =
+        .for_each(|seat| perturb(&mut seat.offset));
+    let mut perturb =
         |it: &mut Vec3| *it = (*it + noise().as_vec3() * it.length()).clamp_length_max(it.length());
-    scene.movers.iter_mut().for_each(|mover| jog(&mut mover.velocity));
+    scene.movers.iter_mut().for_each(|mover| perturb(&mut mover.velocity));
     for Change { velocity, spin, impulse, angular_impulse, force, torque, .. } in scene.changes() {
         [velocity, spin, impulse, angular_impulse, force, torque]
             .into_iter()
             .flatten()
-            .for_each(&mut jog);
+            .for_each(&mut perturb);
     }
     let commands = scene.players.iter_mut().flat_map(|player| &mut player.commands);
     for movement in commands.map(|timed| &mut timed.command.movement) {
@@ -234,15 +235,15 @@ fn jogged(scene: &Scene, jog: u64) -> Scene {
 }
 
 impl Comparer<'_> {
-    /// Whether most jogs of the `twin` part from the scene too. If not, the twin had only met by
-    /// chance a chaos that is too rare for the scene's own jogs to find.
+    /// Whether most perturbations of the `twin` part from the scene too. If not, the twin had only met by
+    /// chance a chaos that is too rare for the scene's own perturbations to find.
     fn parts_again(&self, twin: &Scene, back: DAffine3, ticks: usize) -> Result<bool, Error> {
         let mut partings = 0;
-        for jog in 0..TWIN_JOGS {
-            let curve = self.compare(&[jogged(twin, jog)], back, ticks, CALM)?;
+        for perturbation in 0..TWIN_PERTURBATIONS {
+            let curve = self.compare(&[perturbed(twin, perturbation)], back, ticks, CALM)?;
             partings += u64::from(curve.iter().any(|it| it.share > CALM));
         }
-        Ok(2 * partings > TWIN_JOGS)
+        Ok(2 * partings > TWIN_PERTURBATIONS)
     }
 
     /// For each tick from 1, the worst straying of any of the `others`. It ends early once that is

@@ -158,7 +158,7 @@ impl Group<'_> {
         }
     }
 
-    /// The engine's limits on speed and spin are documented, and take what is over them. A blow may
+    /// The engine's limits on speed and spin are documented, and take what is over them. An impact may
     /// spin a body past its limit, and another slow it again, within a tick.
     fn may_be_capped(&self, thing: usize) -> bool {
         let (step, part, ends) = (self.step, self.step.part(thing), self.step.ends(thing));
@@ -168,11 +168,11 @@ impl Group<'_> {
         };
         let of_the_map = step.may_touch_the_map(thing).then(|| ends[0].velocity.y.abs());
         let near = step.neighbours[thing].iter().chain(step.stage.assemblies.fellows(thing));
-        let blow = greatest(near.map(closing).chain(of_the_map)).at_least(0.0);
+        let impact = greatest(near.map(closing).chain(of_the_map)).at_least(0.0);
         let spin =
-            greatest(ends.map(|it| part.most_spin(it.rotation, it.spin))) + part.spin_with(blow);
+            greatest(ends.map(|it| part.most_spin(it.rotation, it.spin))) + part.spin_with(impact);
         let most_spin = if part.is_a_ball() { MAX_ROLL } else { MAX_SPIN };
-        let speed = greatest(ends.map(|it| it.velocity.length())) + 2.0 * blow;
+        let speed = greatest(ends.map(|it| it.velocity.length())) + 2.0 * impact;
         speed > 0.9 * f64::from(MAX_SPEED) || spin > 0.9 * f64::from(most_spin)
     }
 

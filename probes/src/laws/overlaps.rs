@@ -21,11 +21,11 @@ const AT_REST: [f64; 2] = [0.0005, 0.02];
 const HEAP: usize = 100;
 /// A body is at rest once no point of it has gone faster than so many m/s for so many seconds.
 const REST: [f64; 2] = [0.005, 0.5];
-/// In m/s. An overlap among slower things is told apart, as no blow can have made it.
+/// In m/s. An overlap among slower things is told apart, as no impact can have made it.
 const SLOW: f64 = 0.5;
 /// In m/s.
 const PARTING_SPEED: f64 = 5.0;
-/// A body that bounces between a blow and the floor leaves at three times the blow's speed.
+/// A body that bounces between an impact and the floor leaves at three times the impact's speed.
 const REBOUND: f64 = 3.0;
 /// Seconds for which a shallow placed overlap may still be pushing.
 const SETTLING: f64 = 0.25;
@@ -251,8 +251,8 @@ impl Overlaps {
         }
     }
 
-    /// A blow can run through a whole cluster of bodies in one tick.
-    fn spread_blows(&mut self, step: &Step, parting: &[usize]) {
+    /// An impact can run through a whole cluster of bodies in one tick.
+    fn spread_impacts(&mut self, step: &Step, parting: &[usize]) {
         let mut seen = BTreeSet::new();
         for &first in parting {
             let (mut cluster, mut fastest) = (Vec::new(), 0.0_f64);
@@ -281,14 +281,14 @@ impl Overlaps {
         let stage = step.stage;
         let parting: Vec<_> =
             step.things().filter(|&it| self.is_leaving(it) && step.part(it).is_dynamic()).collect();
-        // What a fall or a blow explains.
+        // What a fall or an impact explains.
         for &thing in &parting {
             let (start, speed) = self.starts[thing];
             let drop =
                 stage.gravity_on(thing).dot(step.after.state(thing).centre - start).at_least(0.0);
             self.starts[thing].1 = speed.at_least((2.0 * drop).sqrt());
         }
-        self.spread_blows(step, &parting);
+        self.spread_impacts(step, &parting);
         // A motor or a spring may send it off at any speed.
         let is_sprung = |thing: usize| {
             let mut joints = stage.assemblies.of(thing).into_iter().flat_map(|it| &it.joints);

@@ -9,7 +9,7 @@ use super::state::{State, angle_between};
 use crate::oracle::{Bounds, Limited, Separation, Solid, greatest, overlapping};
 use crate::scene::Thing;
 
-/// A blow sends what it strikes off at no more than twice its own speed.
+/// An impact sends what it strikes off at no more than twice its own speed.
 const REBOUND: f64 = 2.0;
 /// Metres round a player or a mover within which it may find a way, a step or a footing.
 const ELBOW_ROOM: f64 = 0.15;
@@ -205,23 +205,23 @@ impl<'a> Step<'a> {
         let speeds: Vec<_> = (0..self.paths.len())
             .map(|thing| self.paths[thing].map_or(0.0, |_| self.surface_speed(thing)))
             .collect();
-        let mut blows: Vec<_> = self
+        let mut impacts: Vec<_> = self
             .neighbours
             .iter()
             .map(|near| greatest(near.iter().map(|&it| speeds[it])))
             .collect();
-        // Joints pass a blow on, and may give the motion of one body to another.
+        // Joints pass an impact on, and may give the motion of one body to another.
         for assembly in &self.stage.assemblies.all {
             let own = assembly.bodies.iter().chain(assembly.moorings.iter().flatten());
-            let struck = assembly.bodies.iter().map(|&it| blows[it]);
+            let struck = assembly.bodies.iter().map(|&it| impacts[it]);
             let fastest = greatest(own.map(|&it| speeds[it]).chain(struck));
-            assembly.bodies.iter().for_each(|&thing| blows[thing] = fastest);
+            assembly.bodies.iter().for_each(|&thing| impacts[thing] = fastest);
         }
         let mut has_grown = false;
         for (thing, path) in self.paths.iter_mut().enumerate() {
             let part = &self.stage.parts[thing];
             let Some(path) = path.as_mut().filter(|_| part.is_dynamic()) else { continue };
-            let travel = REBOUND * blows[thing].at_least(0.0) * self.stage.dt;
+            let travel = REBOUND * impacts[thing].at_least(0.0) * self.stage.dt;
             path.length += travel;
             path.turn += travel / part.reach;
             if travel > NEAR {

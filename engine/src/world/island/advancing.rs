@@ -26,7 +26,7 @@ const BLIND: f64 = 2.0;
 
 impl Island {
     /// Moves the bodies through a step, and finds their contacts there. Returns the length of the
-    /// step, and what that would be if no blow had cut it short.
+    /// step, and what that would be if no impact had cut it short.
     ///
     /// A step's length comes from an estimate of its error. Here the error is measured.
     pub(super) fn make_the_move(&mut self, around: &Surroundings, left: f64) -> (f64, f64) {
@@ -153,7 +153,7 @@ impl Island {
         }
     }
 
-    /// A blow on a small body's corner can ask for more spin than it may have. What is taken off
+    /// An impact on a small body's corner can ask for more spin than it may have. What is taken off
     /// leaves the corner coming on, so the contacts are solved again, until the body has stopped.
     pub(super) fn hold_to_the_limits(&mut self, around: &Surroundings, goal: Goal) {
         for retry in 0..=2 * RETRIES {

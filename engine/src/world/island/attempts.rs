@@ -1,6 +1,6 @@
 //! Taking a tick again, with more care, when it has ended badly.
 //!
-//! A budget guesses what a tick needs, and now and then a blow needs far more. The result shows it:
+//! A budget guesses what a tick needs, and now and then an impact needs far more. The result shows it:
 //! a body is left sunk, or a joint open. Stepping changes nothing in the world, so the island can
 //! start again with shorter steps and more sweeps. A tick that ends well pays only for the check.
 

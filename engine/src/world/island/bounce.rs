@@ -1,9 +1,9 @@
-//! Restitution, by Poisson's rule: a blow's impulse is given again, times the coefficient.
+//! Restitution, by Poisson's rule: an impact's impulse is given again, times the coefficient.
 //!
-//! Blows that land together, with friction or with unlike coefficients, can make energy by any
+//! Impacts that land together, with friction or with unlike coefficients, can make energy by any
 //! rule. So a bounce is scaled back to what the landing took.
 //!
-//! Bodies that only touch take a blow in turn, as in Newton's cradle: a bouncy contact that is neither
+//! Bodies that only touch take an impact in turn, as in Newton's cradle: a bouncy contact that is neither
 //! struck nor loaded is left out of the landing, and is struck in the next instant. This follows the
 //! generalized reflections of Smith and others (2012).
 
@@ -113,7 +113,7 @@ impl Island {
 
     /// `before` is the energy as the step began, if anything could bounce then.
     pub(super) fn bounce(&mut self, around: &Surroundings, step: f64, before: Option<f64>) {
-        // In a crush or a tear the impulse is all that a kinematic body has, and no measure of the blow.
+        // In a crush or a tear the impulse is all that a kinematic body has, and no measure of the impact.
         if self.joints.is_torn() || self.is_crushed() {
             return;
         }

@@ -4,7 +4,7 @@
 //! that it needs. A heap has little more than its share, and leaves more to position correction.
 
 use crate::math::{max, min};
-use crate::solver::Effort;
+use crate::solver::IterationBudget;
 use crate::tolerance::{CONVERGED, LONGEST_STEP};
 use crate::world::islands::FEW;
 
@@ -24,7 +24,7 @@ const OVERDRAFT: f64 = 1.5;
 /// How many more patches three rows of a joint cost as much as, in a sweep.
 const JOINT_COST: usize = 2;
 const MOST_SWEEPS: f64 = 2_000.0;
-/// The share of its hardest blow that a solve may be out by: for each patch squared, and at most.
+/// The share of its hardest impact that a solve may be out by: for each patch squared, and at most.
 /// Larger, and a stack that rocks is solved so loosely that it rocks more.
 const ROUGHNESS: [f64; 2] = [8e-6, 4e-2];
 /// The most that a burden divides the tolerance by.
@@ -45,7 +45,7 @@ pub struct Budget {
     layers: f64,
     /// What the sweeps that a load must have are multiplied by. A small stack falls further in a step.
     haste: f64,
-    /// How many steps have been cut short for a blow, and how many patches have been swept.
+    /// How many steps have been cut short for an impact, and how many patches have been swept.
     cuts: f64,
     swept: f64,
     /// How many contacts have points.
@@ -141,10 +141,10 @@ impl Budget {
     ///
     /// A sweep hardly changes the slow sway of a stack, so a small change is no proof that there
     /// is none. The more bodies one bears, the more sweeps it gets, and the less change is allowed.
-    pub fn effort(&self, patches: usize, burden: f64) -> Effort {
+    pub fn iterations(&self, patches: usize, burden: f64) -> IterationBudget {
         let size = (patches as f64 / 16.0).sqrt();
         let most = self.most_sweeps(patches);
-        Effort {
+        IterationBudget {
             tolerance: (CONVERGED * size / burden.clamp(1.0, TIGHTEST)) as f32,
             roughness: min(ROUGHNESS[0] * (patches * patches) as f64, ROUGHNESS[1]) as f32,
             least_sweeps: min(self.haste * min(burden, max(self.layers, 16.0)), most) as u32,
@@ -152,13 +152,18 @@ impl Budget {
         }
     }
 
-    pub fn effort_to_correct(&self, patches: usize, slop: f64, is_at_rest: bool) -> Effort {
+    pub fn iterations_to_correct(
+        &self,
+        patches: usize,
+        slop: f64,
+        is_at_rest: bool,
+    ) -> IterationBudget {
         let (tolerance, most) = (0.005 * self.coarseness * slop, self.most_sweeps(patches));
         // A joint and a contact may each ask what the other forbids, and no sweeps would settle that.
         let most = if self.joints > 0 { min(most, 0.5 * SWEEPS[1] * self.rigour()) } else { most };
         // To lift a stack takes as many sweeps as it has layers, and the first few hardly move it.
         let least = if is_at_rest { min(self.layers, most) } else { 0.0 };
-        Effort {
+        IterationBudget {
             tolerance: tolerance as f32,
             roughness: 0.0,
             least_sweeps: least as u32,

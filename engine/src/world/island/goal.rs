@@ -1,6 +1,6 @@
 //! The kinds of solve that a step makes.
 
-/// `step` is the length of this one, and `span` what that would be if no blow had cut it short.
+/// `step` is the length of this one, and `span` what that would be if no impact had cut it short.
 #[derive(Clone, Copy, Debug)]
 pub enum Goal {
     /// Velocities to move by: `u ≥ −gap / step` where a gap is open.
@@ -18,7 +18,7 @@ pub enum Goal {
         step: f64,
         span: f64,
     },
-    /// The same again, with at least `1 + e` times the impulse where there was a blow.
+    /// The same again, with at least `1 + e` times the impulse where there was an impact.
     Bounce {
         step: f64,
     },

@@ -139,7 +139,7 @@ impl Island {
         members.iter().rposition(|member| member.role == role)
     }
 
-    /// From the top down. Blows with friction can have several answers, and the order of the links
+    /// From the top down. Impacts with friction can have several answers, and the order of the links
     /// picks one: it must not be that in which bodies were added.
     fn sort_links(&mut self, pairs: usize) {
         let (paired, on_the_ground) = self.links.split_at_mut(self.first_on_the_ground);

@@ -8,7 +8,7 @@
 //! 4. Move bodies out of any overlap that is deeper than the slop, leaving their velocities alone.
 //!
 //! So free flight is exact however long a step is, and an island at rest takes the tick in one. A
-//! step ends early where a blow lands, and is short while bodies in contact turn fast.
+//! step ends early where an impact lands, and is short while bodies in contact turn fast.
 
 mod advancing;
 mod attempts;
@@ -216,7 +216,7 @@ pub struct Island {
     yielding: Vec<[u32; 2]>,
     /// Whether the last step was an instant that left nothing to land.
     is_stalled: bool,
-    /// Whether this step's landing is of a blow that bounces, and can pass it on in another step.
+    /// Whether this step's landing is of an impact that bounces, and can pass it on in another step.
     takes_turns: bool,
     /// Whether the move that is being solved for will be taken, whatever it finds.
     is_last_try: bool,

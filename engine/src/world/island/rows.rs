@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::goal::{Goal, Overlaps};
 use super::joints::Redundancy;
 use super::sides::Sides;
-use super::targets::{Asked, BLOW, Rows, note_impact};
+use super::targets::{Asked, IMPACT, Rows, note_impact};
 use super::{Island, Link, Member, Surroundings};
 use crate::collision::{Patch, Point};
 use crate::math::{max, min};
@@ -25,8 +25,8 @@ pub struct Source {
 }
 
 impl Island {
-    /// The gap that counts as closed. What would land while a blow lasts shares it: otherwise a hair
-    /// between a barrel's ends would put the whole blow on one of them.
+    /// The gap that counts as closed. What would land while an impact lasts shares it: otherwise a hair
+    /// between a barrel's ends would put the whole impact on one of them.
     #[inline]
     fn landed_within(&self, link: &Link, members: [&Member; 2]) -> f32 {
         let (widest, slop) = (LANDED as f32, link.slop as f32);
@@ -40,7 +40,7 @@ impl Island {
         if all.iter().any(is_added) { self.widened(link, members, closed) } else { closed }
     }
 
-    /// The widest gap that closes during the blows of the points that are within `closed`.
+    /// The widest gap that closes during the impacts of the points that are within `closed`.
     #[inline]
     fn widened(&self, link: &Link, members: [&Member; 2], closed: f32) -> f32 {
         let (mut widest, slop) = (closed, link.slop as f32);
@@ -53,8 +53,8 @@ impl Island {
                 if gap <= closed || (impulse > 0.0 && gap <= slop) {
                     widest = max(
                         widest,
-                        gap + ((closing(lever) - BLOW.0) * BLOW.1)
-                            .clamp(min(0.25 * LANDED as f32, BLOW.2 * slop), BLOW.2 * slop),
+                        gap + ((closing(lever) - IMPACT.0) * IMPACT.1)
+                            .clamp(min(0.25 * LANDED as f32, IMPACT.2 * slop), IMPACT.2 * slop),
                     );
                 }
             }
@@ -139,9 +139,9 @@ impl Island {
                     || (self.takes_turns
                         && restitution > 0.0
                         && can_wait(link, patch, points, goal)));
-            let redundancy = if self.joints.leeways.are_on && !is_a_push && !is_open {
+            let redundancy = if self.joints.subspaces.are_on && !is_a_push && !is_open {
                 let sides = Sides::of(members, patch);
-                self.joints.leeways.redundancy((place, link.sides), members, &sides, points)
+                self.joints.subspaces.redundancy((place, link.sides), members, &sides, points)
             } else {
                 Redundancy::None
             };
@@ -193,7 +193,7 @@ impl Island {
             self.sources.push(Source { link: place, patch: index, is_anchored: slip.is_some() });
         }
         self.links[place].left_out = left_out;
-        // A step that ends at a blow reaches nothing sooner.
+        // A step that ends at an impact reaches nothing sooner.
         if let Goal::Move { step, span } = goal
             && self.sources.len() > first + 1
             && step == span
@@ -225,7 +225,7 @@ fn is_to_come(link: &Link, patch: &Patch, points: &[Point]) -> bool {
     patch.ahead.length_squared() > near * near && points.iter().all(|it| it.impulse == 0.0)
 }
 
-/// Whether a patch only touches, and so takes the blow of this landing in its turn.
+/// Whether a patch only touches, and so takes the impact of this landing in its turn.
 fn can_wait(link: &Link, patch: &Patch, points: &[Point], goal: Goal) -> bool {
     let (Goal::Land { step, .. } | Goal::Bounce { step }) = goal else { return false };
     let load: f32 = points.iter().map(|it| max(it.force, it.impulse / step as f32)).sum();

@@ -9,7 +9,7 @@ use super::whole::note_push;
 use super::{Island, Member, Role, Surroundings};
 use crate::collision::Point;
 use crate::math::{flush, max, min};
-use crate::solver::{Constraint, Effort, Friction};
+use crate::solver::{Constraint, Friction, IterationBudget};
 use crate::tolerance::{AT_REST, BOUNCE_SPEED, JOINT_SLOP};
 
 /// In weights of its whole island: the most that a steady load may be. Bodies that are wedged
@@ -34,7 +34,7 @@ impl Island {
         self.sources.clear();
         self.places.clear();
         self.burden = 0.0;
-        self.find_leeways(goal);
+        self.find_subspaces(goal);
         self.find_opposition();
         if self.budget.is_coarse() {
             self.members.iter_mut().for_each(|member| member.speed = member.moving.speed());
@@ -53,24 +53,25 @@ impl Island {
         if !self.joints.is_empty() {
             self.ask_joints(goal);
         }
-        let effort = match goal {
+        let iterations = match goal {
             Goal::Correct(_) => {
                 let slop = self.sources.iter().fold(
                     if self.joints.is_empty() { f64::MAX } else { JOINT_SLOP[0] },
                     |least, it| min(least, self.links[it.link].slop),
                 );
-                self.budget.effort_to_correct(patches, slop, self.first_speed < AT_REST.1)
+                self.budget.iterations_to_correct(patches, slop, self.first_speed < AT_REST.1)
             }
             // The move has just done the sweeps that a stack needs.
-            Goal::Land { .. } => {
-                Effort { least_sweeps: 0, ..self.budget.effort(patches, self.burden.into()) }
-            }
-            _ => self.budget.effort(patches, self.burden.into()),
+            Goal::Land { .. } => IterationBudget {
+                least_sweeps: 0,
+                ..self.budget.iterations(patches, self.burden.into())
+            },
+            _ => self.budget.iterations(patches, self.burden.into()),
         };
-        let mut sweeps = self.solver.solve(&mut self.system, effort);
-        self.budget.has_run_out |= sweeps >= effort.most_sweeps;
+        let mut sweeps = self.solver.solve(&mut self.system, iterations);
+        self.budget.has_run_out |= sweeps >= iterations.most_sweeps;
         if self.system.joints.are_on {
-            sweeps += self.follow_curves(goal, effort);
+            sweeps += self.follow_curves(goal, iterations);
         }
         self.budget.spend(patches, sweeps, std::mem::take(&mut self.system.joints.products));
         let is_kept = matches!(goal, Goal::Move { .. } | Goal::Land { .. } | Goal::Bounce { .. });
@@ -87,7 +88,7 @@ impl Island {
     }
 
     /// Solves for a move again until its joints end where they should. Returns the sweeps that this took.
-    fn follow_curves(&mut self, goal: Goal, effort: Effort) -> u32 {
+    fn follow_curves(&mut self, goal: Goal, iterations: IterationBudget) -> u32 {
         let (step, span) = match goal {
             Goal::Move { step, span } => (step, Some(span).filter(|_| !self.is_last_try)),
             Goal::HoldMove { step } => (step, None),
@@ -113,10 +114,11 @@ impl Island {
                 self.is_straight = was_straight;
             }
             self.system.forget_guesses();
-            let most_sweeps = (effort.most_sweeps >> (1 + pass)).max(2);
-            sweeps += self
-                .solver
-                .solve(&mut self.system, Effort { least_sweeps: 0, most_sweeps, ..effort });
+            let most_sweeps = (iterations.most_sweeps >> (1 + pass)).max(2);
+            sweeps += self.solver.solve(
+                &mut self.system,
+                IterationBudget { least_sweeps: 0, most_sweeps, ..iterations },
+            );
             if is_lost {
                 break;
             }
@@ -224,7 +226,7 @@ impl Island {
                     _ => patch.slip.clamp_length_max(link.slop as f32).map(flush),
                 };
             }
-            // A blow is no guide to the next step, so a load may only grow by degrees.
+            // An impact is no guide to the next step, so a load may only grow by degrees.
             let most = min(2.0 * (old_force + link.weight), heaviest);
             let has_bounced =
                 matches!(goal, Goal::Bounce { .. }) && patch.impact_speed > BOUNCE_SPEED;

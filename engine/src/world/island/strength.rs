@@ -32,7 +32,7 @@ impl Island {
         }
         let [pushed, pushing] =
             if a.rigid.is_dynamic() { [first, second] } else { [second, first] };
-        // A blow can come through the body from a heavier one.
+        // An impact can come through the body from a heavier one.
         let mut speed = max(pushed.moving.speed(), self.mean_speed)
             + pushing.moving.speed()
             + self.deepest(link)

@@ -22,9 +22,9 @@ const HAIR: f32 = 0.04;
 /// The share of the most that a curve can be, by which the one that is foreseen may be out; and the
 /// share of its slop that a point may sink by that.
 const DOUBT: (f32, f32) = (0.25, 0.5);
-/// A blow is what lands faster than so many metres a second. It lasts for so many seconds, in which
+/// An impact is what lands faster than so many metres a second. It lasts for so many seconds, in which
 /// it may close no more than this share of the slop.
-pub const BLOW: (f32, f32, f32) = (0.1, 1e-3, 0.25);
+pub const IMPACT: (f32, f32, f32) = (0.1, 1e-3, 0.25);
 
 /// The load that points bear, and its torque about each tangent.
 #[derive(Clone, Copy, Default)]
@@ -176,7 +176,7 @@ impl Asked<'_> {
         let curved = min(curving * span * span, slop);
         // Joints are aimed along their curves, and a point that they hold must follow.
         let veering = sides.veering()[0];
-        let leeway = match () {
+        let allowance = match () {
             () if is_held => {
                 let doubt = DOUBT.0 * (1.0 + least / (DOUBT.1 * slop)).clamp(0.0, 1.0);
                 (0.5 * veering.dot(sides.normal) + doubt * curving) * step
@@ -200,9 +200,9 @@ impl Asked<'_> {
         let hair = match () {
             () if least <= landed => closed,
             () if is_cut || is_timed() => 0.0,
-            () => BLOW.2 * slop,
+            () => IMPACT.2 * slop,
         };
-        // A step that ends at a blow leaves all of it to the landing.
+        // A step that ends at an impact leaves all of it to the landing.
         let (past, per_step) = (if is_cut { 0.5 * landed } else { 0.0 }, 1.0 / step);
         // To a small body, a gap that counts as closed is no longer a hair.
         let hovering = max(least - AT_REST.0 as f32 * slop, 0.0);
@@ -219,7 +219,7 @@ impl Asked<'_> {
                 () if gap > 0.0 => -max(min(least - ROUNDING, most), hovering) * per_span,
                 () => min(max(-gap - ROUNDING, 0.0), most) * rate,
             };
-            Some([target - leeway, 0.0, 0.0])
+            Some([target - allowance, 0.0, 0.0])
         });
         if self.restitution > 0.0 {
             note_impact(patch, sides, points, |gap, closing| gap < landed + closing * step);

@@ -9,7 +9,7 @@ use crate::math::{max, min};
 use crate::tolerance::{BOUNCE_SPEED, LANDED, LONGEST_STEP, SETTING_OFF, STEP_TURN, STILL_TIME};
 use crate::world::motion::Moving;
 
-/// Seconds. A blow that has already landed is taken in a step this short.
+/// Seconds. An impact that has already landed is taken in a step this short.
 pub const INSTANT: f64 = 1e-7;
 /// The least share of its weight that holds a body up. Rounding alone loads a wall that it flies along.
 const SUPPORT: f32 = 1e-3;
@@ -57,7 +57,7 @@ impl Island {
         left / (left / longest - 1e-6).ceil().clamp(1.0, f64::MAX)
     }
 
-    /// When the first blow lands, if that is within `span` and the budget allows a step to end there.
+    /// When the first impact lands, if that is within `span` and the budget allows a step to end there.
     /// Otherwise the solver slows the bodies so that they meet as the step ends.
     pub(super) fn time_of_impact(&mut self, span: f64) -> f64 {
         if !self.budget.can_cut() {
@@ -66,7 +66,7 @@ impl Island {
         self.find_supported();
         let is_a_heap =
             self.dynamic > 4 && self.members[self.dynamic..].iter().any(|guest| guest.is_supported);
-        let mut first_blow = self.first_jerk(span, is_a_heap);
+        let mut first_impact = self.first_jerk(span, is_a_heap);
         for link in self.links.iter().filter(|link| link.contact.is_near()) {
             let [first, second] = link.sides.map(|side| &self.members[side as usize]);
             if let Role::Pusher(_) = second.role {
@@ -82,7 +82,7 @@ impl Island {
             // A paddle strikes by turning.
             let speed = max(a.velocity.distance(b.velocity), first.pace + second.pace);
             for patch in &self.manifolds.patches[link.contact.patches.clone()] {
-                // In a heap, a blow that neither bounces nor could pass through is not worth a step.
+                // In a heap, an impact that neither bounces nor could pass through is not worth a step.
                 if is_a_heap && patch.material.restitution() == 0.0 && speed * span < 0.5 * thinnest
                 {
                     continue;
@@ -95,33 +95,33 @@ impl Island {
                     let (gap, closing) = (f64::from(*separation), f64::from(closing(*lever)));
                     if gap <= LANDED {
                         if closing > BOUNCE_SPEED.into() && !self.is_stalled && !link.is_crushing {
-                            first_blow = INSTANT;
+                            first_impact = INSTANT;
                         }
                         continue;
                     }
                     // A curve can bring it in early, and must not take it half way through.
-                    if gap > thinnest && closing * first_blow > 0.5 * gap {
+                    if gap > thinnest && closing * first_impact > 0.5 * gap {
                         let (curving, way) =
                             (curving([&first.moving, &second.moving]).0, gap + 0.5 * thinnest);
                         let mean =
                             0.5 * (closing + (closing * closing + 4.0 * curving * way).sqrt());
-                        first_blow = min(first_blow, way / mean);
+                        first_impact = min(first_impact, way / mean);
                     }
                     // The first root of `gap = closing t + falling t² / 2`.
                     let squared = closing * closing + 2.0 * falling * gap;
                     if squared > gentle * gentle && (*force == 0.0 || gentle == 0.0) {
                         let mean = 0.5 * (closing + squared.sqrt());
-                        if mean * first_blow > gap {
-                            first_blow = max(gap / mean, INSTANT);
+                        if mean * first_impact > gap {
+                            first_impact = max(gap / mean, INSTANT);
                         }
                     }
                 }
             }
         }
-        if first_blow < span {
+        if first_impact < span {
             self.budget.cut();
         }
-        first_blow
+        first_impact
     }
 
     fn find_supported(&mut self) {

@@ -129,7 +129,7 @@ impl Island {
     }
 
     /// Gives free bodies the angular momentum that they began the tick with. Stiffening takes some, and
-    /// so does friction across a gap, where a blow had no step of its own.
+    /// so does friction across a gap, where an impact had no step of its own.
     pub(super) fn keep_angular_momentum(&mut self) {
         let is_exact = self.joints.is_empty() && self.budget.can_cut();
         if is_exact || self.began.is_empty() || !self.find_wholes() {

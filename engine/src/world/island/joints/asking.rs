@@ -366,7 +366,7 @@ impl Island {
         let joint = &mut self.joints.list[place];
         (joint.is_broken, joint.impulse, joint.error, joint.load) = (true, impulse, [0.0; 2], 0.0);
         self.joints.rows[joint.rows.clone()].iter_mut().for_each(|row| row.law = Law::Unused);
-        self.joints.leeways.are_found = false;
+        self.joints.subspaces.are_found = false;
         true
     }
 

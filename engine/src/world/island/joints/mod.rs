@@ -7,10 +7,10 @@
 mod asking;
 mod closing;
 mod layout;
-mod leeway;
 mod loading;
 mod redundancy;
 mod stiffening;
+mod subspace;
 mod timing;
 
 use std::ops::Range;
@@ -74,7 +74,7 @@ pub struct Couplings {
     /// By member.
     inertias: Vec<stiffening::Inertia>,
     ahead: Vec<(DVec3, DQuat)>,
-    pub leeways: leeway::Leeways,
+    pub subspaces: subspace::Subspaces,
     /// Each one's twist and error, as a step that may be taken again began.
     pub before: Vec<(f64, [f64; 2])>,
     /// Whether the solver has the present gradients and masses.
@@ -218,7 +218,7 @@ impl Coupling {
 impl Island {
     /// Measures the joints where the bodies now are, having moved for `time`.
     pub(super) fn track_joints(&mut self, time: f64) {
-        (self.joints.rates, self.joints.leeways.are_found) = (None, false);
+        (self.joints.rates, self.joints.subspaces.are_found) = (None, false);
         let (Couplings { list, rows, is_weighed, .. }, members) =
             (&mut self.joints, &mut self.members);
         *is_weighed = false;

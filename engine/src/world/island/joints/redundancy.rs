@@ -5,7 +5,7 @@
 
 use glam::{DMat2, DVec2, Vec2, Vec3};
 
-use super::leeway::{Leeway, Leeways, Screw};
+use super::subspace::{MotionSubspace, Screw, Subspaces};
 use crate::collision::Point;
 use crate::world::island::Member;
 use crate::world::island::sides::Sides;
@@ -30,7 +30,7 @@ pub enum Redundancy {
     Whole,
 }
 
-impl Leeways {
+impl Subspaces {
     /// Of a patch with these `points`, of the link at `place` between the members at `places`.
     pub fn redundancy(
         &self,
@@ -46,21 +46,26 @@ impl Leeways {
 }
 
 impl Redundancy {
-    fn of(leeways: [&Leeway; 2], members: [&Member; 2], sides: &Sides, points: &[Point]) -> Self {
+    fn of(
+        subspaces: [&MotionSubspace; 2],
+        members: [&Member; 2],
+        sides: &Sides,
+        points: &[Point],
+    ) -> Self {
         let wrench = |side: usize, lever: Vec2| {
             let [force, torque] = sides.wrench(side, lever).map(Vec3::as_dvec3);
             Screw::wrench(members[side], force, torque)
         };
-        let is_held = |lever: Vec2| (0..2).all(|side| leeways[side].bears(wrench(side, lever)));
+        let is_held = |lever: Vec2| (0..2).all(|side| subspaces[side].bears(wrench(side, lever)));
         if points.iter().all(|it| is_held(it.lever)) {
             return Self::Whole;
         }
         // `P J` is linear in the lever. Least squares finds where it is least, nearest to the middle.
         let middle = points.iter().map(|it| it.lever).sum::<Vec2>() / points.len() as f32;
         let (mut gram, mut slope) = (DMat2::ZERO, DVec2::ZERO);
-        for (side, leeway) in leeways.iter().enumerate() {
-            let [base, x, y] =
-                [Vec2::ZERO, Vec2::X, Vec2::Y].map(|it| leeway.project(wrench(side, middle + it)));
+        for (side, subspace) in subspaces.iter().enumerate() {
+            let [base, x, y] = [Vec2::ZERO, Vec2::X, Vec2::Y]
+                .map(|it| subspace.project(wrench(side, middle + it)));
             let [x, y] = [x, y].map(|it| it.plus(base, -1.0));
             gram += DMat2::from_cols_array(&[x.dot(x), x.dot(y), x.dot(y), y.dot(y)]);
             slope += DVec2::new(x.dot(base), y.dot(base));
@@ -71,7 +76,7 @@ impl Redundancy {
         // Points that lie within less than half a turn of one of them leave it outside.
         let is_outermost = |arm: Vec2| arms().all(|it| arm.perp_dot(it) >= -IN_LINE * arm.dot(it));
         let is_nearly_held = |it: &Point| {
-            (0..2).all(|side| leeways[side].bears_all_but(NEARLY, wrench(side, it.lever)))
+            (0..2).all(|side| subspaces[side].bears_all_but(NEARLY, wrench(side, it.lever)))
         };
         match () {
             () if is_held(pivot) && !arms().any(is_outermost) => Self::Shared,

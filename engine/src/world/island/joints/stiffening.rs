@@ -158,7 +158,7 @@ impl Island {
         has_more: bool,
     ) {
         for joint in &mut self.joints.list {
-            // A blow is no guide to the next step.
+            // An impact is no guide to the next step.
             if step > INSTANT {
                 joint.load =
                     joint.load * (1.0 - step / span) + 2.0 * joint.moved[0].length() / span;

@@ -14,7 +14,7 @@ const STEPS: [f64; 2] = [32.0, 2.0];
 
 /// The steps that turning may ask for, however large the island is.
 const STEPS_TO_TURN: f64 = 8.0;
-/// Metres a second. A joint that is being opened faster than this takes a blow.
+/// Metres a second. A joint that is being opened faster than this takes an impact.
 const JERK: f64 = 0.02;
 /// Seconds after which a pace that has not been needed is halved.
 const PATIENCE: f64 = 4.0;
@@ -48,7 +48,7 @@ impl Island {
     }
 
     /// When a joint is first jerked or meets a limit, if that is within `span`. Spread over a move, a
-    /// blow would pass for a steady load.
+    /// impact would pass for a steady load.
     pub(in crate::world::island) fn first_jerk(&self, span: f64, is_a_heap: bool) -> f64 {
         let mut first = span;
         for joint in &self.joints.list {

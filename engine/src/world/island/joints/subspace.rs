@@ -1,6 +1,6 @@
 //! The ways in which joints leave a body free to move: in the world, and beside a body that it touches.
 //!
-//! A leeway is a projector `P` onto twists `(v, reach · ω)`. It spreads from what is taken to be still,
+//! Such a motion subspace is a projector `P` onto twists `(v, reach · ω)`. It spreads from what is taken to be still,
 //! through the locked axes of joint after joint. Where it is in doubt it is left too wide.
 
 use glam::DVec3;
@@ -41,7 +41,7 @@ impl Screw {
 
 /// The ways in which a member can move.
 #[derive(Clone, Copy)]
-pub struct Leeway {
+pub struct MotionSubspace {
     /// Orthonormal. For a dynamic body, the wrenches that do not move it; for any other, its one twist.
     basis: [Screw; 6],
     count: usize,
@@ -50,18 +50,18 @@ pub struct Leeway {
     play: f64,
 }
 
-impl Leeway {
+impl MotionSubspace {
     const FREE: Self =
         Self { basis: [Screw([DVec3::ZERO; 2]); 6], count: 0, is_dynamic: true, play: SQUARE.0 };
     const NONE: Self = Self { is_dynamic: false, ..Self::FREE };
 
     fn of(member: &Member) -> Self {
-        let (rigid, mut leeway) = (&member.moving.rigid, Self::FREE);
+        let (rigid, mut subspace) = (&member.moving.rigid, Self::FREE);
         if !rigid.is_dynamic() {
-            leeway.bar(Screw([rigid.velocity, rigid.spin * member.moving.reach]));
-            leeway.is_dynamic = false;
+            subspace.bar(Screw([rigid.velocity, rigid.spin * member.moving.reach]));
+            subspace.is_dynamic = false;
         }
-        leeway
+        subspace
     }
 
     fn is_whole(&self) -> bool {
@@ -160,14 +160,14 @@ impl Coupling {
 }
 
 #[derive(Default)]
-pub struct Leeways {
+pub struct Subspaces {
     /// Whether they are true of the joints as those now are, and whether this solve has a use for any.
     pub are_found: bool,
     pub are_on: bool,
     /// By member, in the world. Empty unless a joint holds one to what is not dynamic.
-    moored: Vec<Leeway>,
-    /// In order of link, for those that touch within a mechanism: a side, and its leeway beside the other.
-    relative: Vec<(usize, usize, Leeway)>,
+    moored: Vec<MotionSubspace>,
+    /// In order of link, for those that touch within a mechanism: a side, and its subspace beside the other.
+    relative: Vec<(usize, usize, MotionSubspace)>,
     /// Those of them whose two sides have a joint that is at a limit.
     pub(super) stopped: Vec<usize>,
     /// The members that joints link, and those that they weld.
@@ -175,27 +175,27 @@ pub struct Leeways {
     welds: Sets,
     spreading: Spreading,
     /// By member. All are free between two searches.
-    searched: Vec<Leeway>,
+    searched: Vec<MotionSubspace>,
 }
 
 #[derive(Default)]
 struct Spreading {
     /// By member, its sides of joints: twice the joint's place, plus the side.
     ties: Groups,
-    /// The members whose leeways have narrowed, each with the joint by which it did.
+    /// The members whose subspaces have narrowed, each with the joint by which it did.
     queue: Vec<(usize, Option<usize>)>,
 }
 
 impl Spreading {
     /// From the members in the `queue`, through so many joints at `most`.
-    fn spread(&mut self, leeways: &mut [Leeway], island: &Island, mut most: usize) {
+    fn spread(&mut self, subspaces: &mut [MotionSubspace], island: &Island, mut most: usize) {
         let (Island { joints, members, .. }, mut next) = (island, 0);
         while let Some(&(from, by)) = self.queue.get(next) {
             next += 1;
             for &tie in self.ties.of(from).iter().filter(|&&tie| Some(tie / 2) != by).take(most) {
                 let (joint, side) = (&joints.list[tie / 2], 1 - tie % 2);
                 let to = joint.sides[side] as usize;
-                if let Ok([own, other]) = leeways.get_disjoint_mut([to, from])
+                if let Ok([own, other]) = subspaces.get_disjoint_mut([to, from])
                     && members[to].role != Role::Ground
                     && own.narrow(other, (joint, side), &joints.rows, members)
                 {
@@ -207,14 +207,18 @@ impl Spreading {
     }
 }
 
-impl Leeways {
+impl Subspaces {
     /// Each pair that is known to bound the two sides of the link at `place`.
-    pub(super) fn of(&self, place: usize, sides: [u32; 2]) -> impl Iterator<Item = [&Leeway; 2]> {
+    pub(super) fn of(
+        &self,
+        place: usize,
+        sides: [u32; 2],
+    ) -> impl Iterator<Item = [&MotionSubspace; 2]> {
         let [a, b] = sides.map(|side| self.moored.get(side as usize).filter(|it| !it.is_whole()));
         let found = self.relative.binary_search_by_key(&place, |it| it.0).ok();
         let relative = found.map(|found| match &self.relative[found] {
-            (_, 0, own) => [own, &Leeway::NONE],
-            (.., own) => [&Leeway::NONE, own],
+            (_, 0, own) => [own, &MotionSubspace::NONE],
+            (.., own) => [&MotionSubspace::NONE, own],
         });
         a.zip(b).map(Into::into).into_iter().chain(relative)
     }
@@ -225,7 +229,7 @@ impl Leeways {
         self.spreading.ties.fill(members.len(), 2 * joints.list.len(), member_of);
         self.moored.clear();
         if joints.reaches_past(island.dynamic) {
-            self.moored.extend(members.iter().map(Leeway::of));
+            self.moored.extend(members.iter().map(MotionSubspace::of));
             self.spreading.queue.clear();
             self.spreading.queue.extend((island.dynamic..members.len()).map(|it| (it, None)));
             self.spreading.spread(&mut self.moored, island, usize::MAX);
@@ -246,7 +250,7 @@ impl Leeways {
             if f64::from(link.contact.gap()) <= link.slop && self.mechanisms.are_joined(link.sides)
             {
                 let found = self.search(island, link.sides);
-                self.relative.extend(found.map(|(side, leeway)| (place, side, leeway)));
+                self.relative.extend(found.map(|(side, subspace)| (place, side, subspace)));
                 let is_stopped = |&tie: &usize| {
                     let joint = &joints.list[tie / 2];
                     joint.sides[1 - tie % 2] == link.sides[1] && joint.is_at_a_limit(&joints.rows)
@@ -258,48 +262,48 @@ impl Leeways {
         }
     }
 
-    /// One of two `sides`, and its leeway beside the other, unless that is whole.
-    fn search(&mut self, island: &Island, sides: [u32; 2]) -> Option<(usize, Leeway)> {
+    /// One of two `sides`, and its subspace beside the other, unless that is whole.
+    fn search(&mut self, island: &Island, sides: [u32; 2]) -> Option<(usize, MotionSubspace)> {
         if self.welds.are_joined(sides) {
-            return Some((0, Leeway::NONE));
+            return Some((0, MotionSubspace::NONE));
         }
         let Self { spreading, searched, .. } = self;
         let sides = sides.map(|side| side as usize);
         // A hub is soon found from any of its spokes.
         let far =
             usize::from(spreading.ties.of(sides[0]).len() <= spreading.ties.of(sides[1]).len());
-        searched.resize(searched.len().max(island.members.len()), Leeway::FREE);
-        searched[sides[1 - far]] = Leeway::NONE;
+        searched.resize(searched.len().max(island.members.len()), MotionSubspace::FREE);
+        searched[sides[1 - far]] = MotionSubspace::NONE;
         spreading.queue.clear();
         spreading.queue.push((sides[1 - far], None));
         spreading.spread(searched, island, NEAREST_JOINTS);
         let found = searched[sides[far]];
-        spreading.queue.iter().for_each(|&(member, _)| searched[member] = Leeway::FREE);
+        spreading.queue.iter().for_each(|&(member, _)| searched[member] = MotionSubspace::FREE);
         (!found.is_whole()).then_some((far, found))
     }
 }
 
 impl Island {
     /// For the joints as they were last tracked.
-    pub(in crate::world::island) fn find_leeways(&mut self, goal: Goal) {
+    pub(in crate::world::island) fn find_subspaces(&mut self, goal: Goal) {
         // An overlap that the tick has made is undone, even if a joint must give.
         let may_give = match goal {
             Goal::Correct(which) => !matches!(which, Overlaps::Old(_)),
             _ => matches!(goal, Goal::Ground { .. }),
         };
-        self.joints.leeways.are_on = false;
+        self.joints.subspaces.are_on = false;
         if may_give || self.budget.contacts == 0 || self.joints.is_empty() {
             return;
         }
-        let mut leeways = std::mem::take(&mut self.joints.leeways);
+        let mut subspaces = std::mem::take(&mut self.joints.subspaces);
         // In a correction, kinematic bodies stand still.
-        if !leeways.are_found || matches!(goal, Goal::Correct(_)) {
-            leeways.find(self);
+        if !subspaces.are_found || matches!(goal, Goal::Correct(_)) {
+            subspaces.find(self);
         }
-        leeways.are_found = true;
-        leeways.are_on = !(leeways.moored.is_empty()
-            && leeways.relative.is_empty()
-            && leeways.stopped.is_empty());
-        self.joints.leeways = leeways;
+        subspaces.are_found = true;
+        subspaces.are_on = !(subspaces.moored.is_empty()
+            && subspaces.relative.is_empty()
+            && subspaces.stopped.is_empty());
+        self.joints.subspaces = subspaces;
     }
 }
