@@ -82,7 +82,17 @@ impl Controller {
             if share < LEAST_OPENING {
                 break;
             }
-            self.drift(&mut slid, &others, made * ((1.0 - share) / share));
+            let (before, rest) = (slid, made * ((1.0 - share) / share));
+            self.drift(&mut slid, &others, rest);
+            // A round body falls away, and then that is too far.
+            let past = solids
+                .body_struck(Struck::Body(body))
+                .and_then(|it| it.gap_from(&Convex::Round(self.capsule(&slid).0)));
+            if let Some(past) = past.map(|it| it.distance - SKIN).filter(|&it| it > SKIN) {
+                let short = (1.0 - share) * push.length();
+                slid = before;
+                self.drift(&mut slid, &others, rest * (short / (short + past)));
+            }
         }
         None
     }

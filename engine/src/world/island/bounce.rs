@@ -15,7 +15,8 @@ use crate::math::{max, min};
 use crate::solver::Rigid;
 use crate::tolerance::BOUNCE_SPEED;
 
-/// A tick may leave unpaid this share of the energy of its motion and springs, and a rise of so many metres.
+/// A tick may leave unpaid this share of the energy of its motion and springs, and a rise of so many metres,
+/// or less if its bodies are small.
 const UNPAID: [f64; 2] = [2e-3, 5e-3];
 
 /// Jointed bodies in flight may pay this share of the energy of their common spin. More would add up
@@ -88,7 +89,8 @@ impl Island {
             unspun = share / UNSPUN;
             gain = paid + overdue;
         }
-        let lifting = self.mass * (self.members[0].moving.pull + 1.0) * UNPAID[1];
+        let rise = self.bodies().iter().map(|it| it.moving.reach).fold(0.0, max);
+        let lifting = self.mass * (self.members[0].moving.pull + 1.0) * min(0.1 * rise, UNPAID[1]);
         let honest = max(kinetic - gain, 0.0) + self.joints.energy();
         // A tick that made more than it had went wrong, even if it can pay.
         max(max((gain - paid) / (UNPAID[0] * honest + lifting), gain / (honest + lifting)), unspun)
