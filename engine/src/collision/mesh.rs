@@ -255,7 +255,7 @@ impl Visitor<'_> {
             .then_some(Source::Face(facet.index))
         } else {
             let lands = travel != DVec3::ZERO && facet.is_under(landing, beyond);
-            // A face that it passes high over is listed or not by its box, and so by the way that the world faces.
+            // Whether a face that it passes high over is listed depends on the way that the world faces.
             let lowest = || min(facet.height(landing), facet.height(facet.entry(corner, travel)));
             (lands && lowest() <= slack).then_some(Source::FaceAhead(facet.index))
         }

@@ -144,8 +144,8 @@ impl Movers {
         }
     }
 
-    /// The walkers as bodies feel them. What one stands on feels nothing, unless that is the steep side
-    /// of a loose body, which could not lift it. It must follow [`step`](Self::step).
+    /// The walkers as bodies feel them. What one stands on feels nothing. It must follow
+    /// [`step`](Self::step).
     pub fn walls(&self, world: &World, rides: bool) -> impl Iterator<Item = (MoverId, Pusher)> {
         let mut aboard = self.scratch.aboard.iter().peekable();
         self.iter().filter_map(move |(id, mover)| {
@@ -156,12 +156,7 @@ impl Movers {
             });
             let stride = ((mover.position - mover.came_from) / world.settings().dt()).as_vec3();
             let wall = || Pusher::wall(mover.shape(), [stride, carried], mover.filter());
-            let is_steep = |it: &Body| {
-                it.is_dynamic()
-                    && it.gap_from(&mover.shape().convex()).is_some_and(|it| it.normal.y < WALKABLE)
-            };
-            let passed = || deck.filter(|_| !body.is_some_and(is_steep));
-            mover.joins_the_crowd().then(|| (id, wall().passing([passed(), None])))
+            mover.joins_the_crowd().then(|| (id, wall().passing([deck, None])))
         })
     }
 

@@ -91,8 +91,8 @@ impl Motion<'_> {
         is_a_step
     }
 
-    /// Whether it is a loose body that rises or falls beside the ground under `shape`, comes against its `way` or
-    /// tumbles. What a mover stands on feels nothing of it, and would fly on into it.
+    /// Whether it is a loose body that rises or falls beside the ground under `shape`, comes against
+    /// its `way` or tumbles. What a mover stands on feels nothing of it, and would fly on into it.
     fn is_flying_at(&mut self, struck: Struck, shape: &AxisBox, way: DVec3) -> bool {
         let solids = self.nearby.solids;
         solids.body_struck(struck).filter(|it| it.is_dynamic()).is_some_and(|body| {

@@ -30,8 +30,8 @@ impl Island {
     /// The most that it has opened any by, as a share of what a tick may.
     pub(in crate::world::island) fn stretch(&self) -> f64 {
         let share = |it: &Coupling| {
-            it.slops(it.opened())
-                / max(WIDEST, if it.is_open { 0.0 } else { it.slops(it.first_error) + 0.5 })
+            let first = if it.is_open { 0.0 } else { it.slops(it.first_error) };
+            it.slops(it.opened()) / max(WIDEST, first + 0.5)
         };
         self.joints.list.iter().map(share).fold(0.0, max)
     }
