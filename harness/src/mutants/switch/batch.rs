@@ -148,11 +148,13 @@ impl Batch<'_> {
             }
             let Some(stop) = rig.build(stage, "json")? else { break };
             let before = built.concessions();
+            let mut first_error = None;
             if matches!(stop, Stop::Failed(_)) {
                 let tried = built.fallbacks.clone();
                 for objection in
                     diagnostics::objections(&rig.lane().guard.log(), &rig.sandbox.bench.root)
                 {
+                    first_error = first_error.or(objection.text.lines().next().map(str::to_owned));
                     self.uphold(objection, &woven, rig.sandbox.plan, &tried, &mut built);
                 }
                 // A bad choice can cause errors elsewhere in its function.
@@ -161,8 +163,11 @@ impl Batch<'_> {
                 }
             }
             if before == built.concessions() {
-                let cause =
-                    format!("with the switch in, it {}", what_failed(&rig.lane().guard, stop));
+                let what = match first_error {
+                    Some(error) => format!("does not build ({error})"),
+                    None => what_failed(&rig.lane().guard, stop),
+                };
+                let cause = format!("with the switch in, it {what}");
                 built.rebuild(self.variants().map(|(index, _)| index), &cause);
             }
         }
