@@ -131,6 +131,17 @@ mod tests {
     }
 
     #[test]
+    fn two_that_run_onto_one_spot_go_back_the_way_that_they_came() {
+        for way in [DVec3::X, DVec3::NEG_X, DVec3::Z, DVec3::NEG_Z] {
+            let spot = AxisBox { centre: DVec3::ZERO, half: DVec3::ONE };
+            let members = [-way, way].map(|from| Member::new((from, spot), 1.0, 0, false));
+            let mut crowd = Crowd { members: members.into(), ..Crowd::default() };
+            crowd.grid.fill(crowd.members.iter().map(|member| member.shape));
+            assert_eq!(crowd.parting(0, 1), Some(way * 2.0));
+        }
+    }
+
+    #[test]
     fn an_overlap_within_a_touch_is_left() {
         let is_parted =
             |depth: f64| parting(&[1_000.0, 1_002.0 - depth].map(|x| DVec3::X * x), 0, 1).is_some();
