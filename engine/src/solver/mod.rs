@@ -201,7 +201,8 @@ impl Solver {
         let Self { colouring, history, .. } = self;
         if system.constraints.is_empty() && (!system.joints.are_on || system.joints.is_direct()) {
             if system.joints.are_on {
-                system.joints.sweep(&mut system.velocities, true);
+                system.joints.start(&mut system.velocities);
+                system.joints.finish();
             }
             return system.joints.are_on.into();
         }
@@ -241,7 +242,7 @@ fn iterate<L: Lanes>(
                     batches.sweep(&mut system.velocities, &system.masses, momentum);
                 // Joints that have just been settled stay so, if no contact has stirred them.
                 if has_joints && !(sweeps == 0 && change == 0.0 && system.joints.is_direct()) {
-                    let found = system.joints.sweep(&mut system.velocities, false);
+                    let found = system.joints.sweep(&mut system.velocities, momentum);
                     (change, worst) = (change + found.0, max(worst, found.1));
                 }
                 if sweeps == 0 {
@@ -269,9 +270,9 @@ fn iterate<L: Lanes>(
                     if change < last { Momentum::of(change / last) } else { Momentum::RESTART };
                 last = change;
                 carry_on(&mut system.velocities, history, momentum);
-                if has_joints {
-                    system.joints.carry_on(momentum);
-                }
+            }
+            if has_joints {
+                system.joints.finish();
             }
             batches.unpack(system);
             sweeps

@@ -7,12 +7,13 @@
 //! Among contacts this is one block of Gauss-Seidel, taken after each of their sweeps.
 
 mod cholesky;
+mod node;
 mod ordering;
 mod row;
 
 use std::ops::Range;
 
-use glam::{DMat3, DVec3};
+use glam::DMat3;
 
 pub use row::{Activity, JointRow};
 
@@ -20,40 +21,19 @@ use super::batch::Momentum;
 use super::{Octet, Rigid};
 use crate::math::max;
 use cholesky::Cholesky;
+use node::{Body, Node};
 use ordering::{Ends, Ordering};
 
 /// Rounds of pivoting that free every row that is out, and then those that free only the worst, since
 /// freeing all can go round in a circle. Past them, rows are only pinned.
 const RELEASES: [u32; 2] = [6, 30];
 
-/// Three rows between two bodies.
-#[derive(Clone, Copy)]
-pub struct Node {
-    pub bodies: [u32; 2],
-    pub rows: [JointRow; 3],
-    /// `J`, a row to a column: on the second body's velocity less the first's, and on each one's spin.
-    pub linear: DMat3,
-    pub angular: [DMat3; 2],
-    /// What a unit of each impulse does to its own speed.
-    pub inverse_masses: DVec3,
-    /// The spin that a unit of each impulse gives each body.
-    turning: [DMat3; 2],
-    /// The impulses that the bodies have had, what they were as this sweep began, and the way that
-    /// they have been going.
-    given: DVec3,
-    before: DVec3,
-    way: DVec3,
-    /// The softness of each row when it was factored, which is negative if it was left out.
-    factored: DVec3,
-    /// Whether no row can be pinned or released in this solve, and whether it has also been factored.
-    is_locked: bool,
-    is_ready: bool,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Body {
-    velocity: [DVec3; 2],
-    inverse_mass: f64,
+/// Nodes that are factored together.
+#[derive(Clone)]
+struct Group {
+    places: Range<usize>,
+    /// Their pivots, unless they must be factored again.
+    pivots: Option<Range<usize>>,
 }
 
 #[derive(Default)]
@@ -72,62 +52,8 @@ pub struct Joints {
     ordering: Ordering,
     /// What the ordering was found for. An island's joints seldom change, and many islands are alike.
     ordered: Vec<Ends>,
+    groups: Vec<Group>,
     factors: Cholesky,
-    values: Vec<DVec3>,
-}
-
-impl Node {
-    #[inline]
-    pub fn impulses(&self) -> DVec3 {
-        DVec3::new(self.rows[0].impulse, self.rows[1].impulse, self.rows[2].impulse)
-    }
-
-    #[inline]
-    fn softness(&self) -> DVec3 {
-        let of = |row: &JointRow| if row.target().is_some() { row.softness } else { -1.0 };
-        DVec3::new(of(&self.rows[0]), of(&self.rows[1]), of(&self.rows[2]))
-    }
-
-    #[inline]
-    fn speeds(&self, bodies: &[Body]) -> DVec3 {
-        let (a, b) =
-            (&bodies[self.bodies[0] as usize].velocity, &bodies[self.bodies[1] as usize].velocity);
-        self.linear.transpose_mul_vec3(b[0] - a[0])
-            + self.angular[0].transpose_mul_vec3(a[1])
-            + self.angular[1].transpose_mul_vec3(b[1])
-    }
-
-    /// Gives the bodies what its rows' impulses have gained.
-    #[inline(always)]
-    fn apply(&mut self, bodies: &mut [Body]) {
-        let change = self.impulses() - self.given;
-        if change != DVec3::ZERO {
-            let push = self.linear * change;
-            for side in 0..2 {
-                let Body { velocity, inverse_mass } = &mut bodies[self.bodies[side] as usize];
-                velocity[0] += push * if side == 0 { -*inverse_mass } else { *inverse_mass };
-                velocity[1] += self.turning[side] * change;
-            }
-            self.given = self.impulses();
-        }
-    }
-
-    /// What a unit of each of its impulses does to each of the `other`'s speeds.
-    #[inline]
-    fn effect_on(&self, other: &Self, bodies: &[Body]) -> DMat3 {
-        let (mut block, mut shared) = (DMat3::ZERO, 0.0);
-        for (own, theirs) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
-            let inverse_mass = bodies[self.bodies[own] as usize].inverse_mass;
-            if self.bodies[own] == other.bodies[theirs] && inverse_mass > 0.0 {
-                shared += if own == theirs { inverse_mass } else { -inverse_mass };
-                block += other.angular[theirs].transpose() * self.turning[own];
-            }
-        }
-        if shared != 0.0 {
-            block += other.linear.transpose() * self.linear * shared;
-        }
-        block
-    }
 }
 
 impl Joints {
@@ -140,25 +66,9 @@ impl Joints {
 
     /// Adds the nodes for so many `rows`. Only the first `dynamic` bodies can move.
     pub fn add(&mut self, bodies: [u32; 2], dynamic: usize, rows: usize) {
-        let (zero, joint) = (DMat3::ZERO, self.nodes.len() as u32);
-        let (inverse_masses, given, before, way, factored) = Default::default();
-        let (linear, angular, turning) = (zero, [zero; 2], [zero; 2]);
+        let joint = self.nodes.len() as u32;
         for _ in 0..rows.div_ceil(3) {
-            let rows = [JointRow::UNUSED; 3];
-            self.nodes.push(Node {
-                bodies,
-                rows,
-                linear,
-                angular,
-                inverse_masses,
-                turning,
-                given,
-                before,
-                way,
-                factored,
-                is_locked: false,
-                is_ready: false,
-            });
+            self.nodes.push(Node::new(bodies));
             let bodies = bodies.map(|body| ((body as usize) < dynamic).then_some(body));
             self.ends.push(Ends { bodies, joint });
         }
@@ -171,8 +81,12 @@ impl Joints {
             self.has_loops = self.ordering.has_loops(&self.ends, bodies);
             self.factors.resize(&self.ordering);
             self.ordered.clone_from(&self.ends);
+            let ends = &self.ordering.groups;
+            let each = [&0].into_iter().chain(ends).zip(ends);
+            self.groups.clear();
+            self.groups
+                .extend(each.map(|(&start, &end)| Group { places: start..end, pivots: None }));
         }
-        self.values.resize(self.nodes.len(), DVec3::ZERO);
         self.bodies.resize(bodies, Body::default());
         self.inverse_inertias.resize(bodies, DMat3::ZERO);
         self.joined.resize(bodies, u32::MAX);
@@ -192,203 +106,140 @@ impl Joints {
         !self.ordering.is_split
     }
 
-    /// For when `J` or the masses have changed.
-    pub fn weigh<'a>(&mut self, rigid: impl Fn(u32) -> &'a Rigid) {
+    /// For when `J` or the masses have changed. `fill` gives the node at a place its `J`.
+    #[inline]
+    pub fn weigh<'a>(&mut self, rigid: impl Fn(u32) -> &'a Rigid, fill: impl Fn(usize, &mut Node)) {
         let Self { nodes, bodies, inverse_inertias, .. } = self;
         for &body in &self.joined {
             bodies[body as usize].inverse_mass = rigid(body).mobility();
             inverse_inertias[body as usize] = rigid(body).precise_inverse_inertia();
         }
-        for node in nodes.iter_mut() {
-            node.turning = [0, 1]
-                .map(|side| inverse_inertias[node.bodies[side] as usize] * node.angular[side]);
-            node.factored = DVec3::NAN;
-            let [a, b] = node.bodies.map(|body| bodies[body as usize].inverse_mass);
-            node.inverse_masses = DVec3::from_array([0, 1, 2].map(|row| {
-                let turning =
-                    |side: usize| node.angular[side].col(row).dot(node.turning[side].col(row));
-                (a + b) * node.linear.col(row).length_squared() + turning(0) + turning(1)
-            }));
+        for (place, node) in nodes.iter_mut().enumerate() {
+            fill(place, node);
+            let [a, b] = [node.bodies[0] as usize, node.bodies[1] as usize];
+            let inverse_mass = bodies[a].inverse_mass + bodies[b].inverse_mass;
+            node.weigh(inverse_mass, [&inverse_inertias[a], &inverse_inertias[b]]);
         }
+        self.groups.iter_mut().for_each(|group| group.pivots = None);
     }
 
     /// For a solve whose rows have been filled in. The bodies have had their impulses if it `goes_on`
     /// from the last, and otherwise those are a first guess.
     pub fn begin(&mut self, goes_on: bool) {
         self.are_on = true;
-        for node in &mut self.nodes {
-            node.rows.iter_mut().for_each(JointRow::begin);
-            (node.is_locked, node.is_ready) = (node.rows.iter().all(JointRow::is_locked), false);
-            if !goes_on {
-                node.given = DVec3::ZERO;
-            }
-        }
-    }
-
-    /// Does to the impulses what has been done to the velocities.
-    pub(super) fn carry_on(&mut self, momentum: Momentum) {
-        for node in &mut self.nodes {
-            let onward = node.way * f64::from(momentum.beta);
-            node.way = onward + (node.given - node.before) * f64::from(momentum.kept);
-            node.given += onward;
-            node.before = node.given;
-            node.rows.iter_mut().zip(node.given.to_array()).for_each(|(row, it)| row.impulse = it);
-        }
+        self.nodes.iter_mut().for_each(|node| node.begin(goes_on));
     }
 
     /// The first pass of a solve, which the sweeps start from.
+    #[inline(never)]
     pub(super) fn start(&mut self, velocities: &mut [Octet]) {
-        self.sweep(velocities, true);
-        self.nodes.iter_mut().for_each(|node| (node.before, node.way) = (node.given, DVec3::ZERO));
+        self.read(velocities);
+        for Group { places, pivots } in &mut self.groups {
+            for &node in &self.ordering.nodes[places.clone()] {
+                if self.nodes[node as usize].start(&mut self.bodies) {
+                    *pivots = None;
+                }
+            }
+        }
+        (0..self.groups.len()).for_each(|group| _ = self.settle(group, RELEASES[1]));
+        self.write(velocities);
     }
 
-    /// Returns what the contacts' sweep does. Unless it `is_thorough`, it frees rows only once.
+    /// Returns what the contacts' sweep does. The velocities have been carried on by the `momentum`.
     #[inline(never)]
-    pub(super) fn sweep(&mut self, velocities: &mut [Octet], is_thorough: bool) -> (f32, f32) {
-        for &body in &self.joined {
-            let widened = |quad: [f32; 4]| glam::Vec3::from_slice(&quad).as_dvec3();
-            self.bodies[body as usize].velocity = velocities[body as usize].0.map(widened);
+    pub(super) fn sweep(&mut self, velocities: &mut [Octet], momentum: Momentum) -> (f32, f32) {
+        self.read(velocities);
+        self.nodes.iter_mut().for_each(|node| node.carry_on(momentum, &mut self.bodies));
+        let (mut change, mut worst) = (0.0, 0.0);
+        for group in 0..self.groups.len() {
+            let (work, miss) = self.settle(group, 1);
+            (change, worst) = (change + work, max(worst, miss));
         }
-        if !self.is_direct() {
-            self.nodes.iter_mut().for_each(|node| node.apply(&mut self.bodies));
-        }
-        let (mut change, mut worst, mut start) = (0.0, 0.0, 0);
-        for group in 0..self.ordering.groups.len() {
-            let end = self.ordering.groups[group];
-            let (work, miss) = self.settle(start..end, if is_thorough { RELEASES[1] } else { 1 });
-            (change, worst, start) = (change + work, max(worst, miss), end);
-        }
-        for &body in &self.joined {
-            let narrowed = |it: DVec3| it.as_vec3().extend(0.0).to_array();
-            velocities[body as usize].0 = self.bodies[body as usize].velocity.map(narrowed);
-        }
+        self.write(velocities);
         (change as f32, if self.is_direct() { 0.0 } else { worst as f32 })
     }
 
-    /// Solves one group. Returns `Δλ·A Δλ`, and the square of the most that a speed was out by.
-    fn settle(&mut self, places: Range<usize>, rounds: u32) -> (f64, f64) {
-        let (mut work, mut worst) = (0.0, 0.0);
-        for round in 0.. {
-            loop {
-                let (change, miss) = self.solve_active(places.clone());
-                if !self.pin(places.clone()) {
-                    (work, worst) = (work + change, max(worst, miss));
-                    break;
-                }
-            }
-            for place in places.clone() {
-                if !self.factors.is_used(place) {
-                    continue;
-                }
-                let node = &mut self.nodes[self.ordering.nodes[place] as usize];
-                node.rows
-                    .iter_mut()
-                    .zip(self.values[place].to_array())
-                    .for_each(|(row, it)| row.impulse += it);
-                node.apply(&mut self.bodies);
-            }
-            if round == rounds || !self.release(places.clone(), round < RELEASES[0]) {
-                break;
-            }
-        }
-        (work, worst)
+    /// Leaves the answer in the rows.
+    pub(super) fn finish(&mut self) {
+        self.nodes.iter_mut().for_each(Node::finish);
     }
 
-    /// Leaves in `values` the change of impulse that the active rows need.
-    fn solve_active(&mut self, places: Range<usize>) -> (f64, f64) {
-        let (mut is_stale, mut worst) = (false, 0.0);
-        for place in places.clone() {
-            let node = &mut self.nodes[self.ordering.nodes[place] as usize];
-            if std::mem::replace(&mut node.is_ready, node.is_locked) {
-                continue;
-            }
-            node.rows.iter_mut().for_each(|row| row.impulse = row.pinned().unwrap_or(row.impulse));
-            node.apply(&mut self.bodies);
-            is_stale |= node.factored != node.softness();
-            node.factored = node.softness();
+    #[inline]
+    fn read(&mut self, velocities: &[Octet]) {
+        let widened = |quad: &[f32; 4]| glam::Vec3::from_slice(quad).as_dvec3();
+        for &body in &self.joined {
+            let Octet([linear, angular]) = &velocities[body as usize];
+            self.bodies[body as usize].velocity = [widened(linear), widened(angular)];
         }
-        if is_stale {
-            self.factor(places.clone());
-        }
-        for place in places.clone().filter(|&place| self.factors.is_used(place)) {
-            let node = &self.nodes[self.ordering.nodes[place] as usize];
-            let speeds = node.speeds(&self.bodies);
-            self.values[place] = DVec3::from_array(std::array::from_fn(|at| {
-                let row = &node.rows[at];
-                row.target().map_or(0.0, |target| target - speeds[at] - row.softness * row.impulse)
-            }));
-            worst = max(worst, self.values[place].length_squared());
-        }
-        (self.factors.solve(places, &mut self.values), worst)
     }
 
-    fn factor(&mut self, places: Range<usize>) {
-        let Self { nodes, bodies, ordering, factors, products, .. } = self;
-        let node = |place: usize| &nodes[ordering.nodes[place] as usize];
-        let is_left_out = |place: usize| node(place).factored.cmplt(DVec3::ZERO);
-        let block = |place: usize, later: usize| {
-            let mut block = node(place).effect_on(node(later), bodies);
-            if (is_left_out(place) | is_left_out(later)).any() {
-                let [columns, rows] = [place, later].map(|it| DVec3::from(!is_left_out(it)));
-                let DMat3 { x_axis: x, y_axis: y, z_axis: z } = block;
-                block = DMat3::from_cols(
-                    x * rows * columns.x,
-                    y * rows * columns.y,
-                    z * rows * columns.z,
-                );
-            }
-            // A row that is left out has a one, and so takes no part.
-            if place == later {
-                block + DMat3::from_diagonal(node(place).factored.abs())
-            } else {
-                block
-            }
-        };
-        *products += factors.factor(ordering, places, |place| !is_left_out(place).all(), block);
+    #[inline]
+    fn write(&self, velocities: &mut [Octet]) {
+        for &body in &self.joined {
+            let [linear, angular] = self.bodies[body as usize].velocity;
+            let narrowed = |it: glam::DVec3| it.as_vec3().extend(0.0).to_array();
+            velocities[body as usize].0 = [narrowed(linear), narrowed(angular)];
+        }
     }
 
-    /// Pins the rows that `values` would take past a bound, and says whether there were any.
-    fn pin(&mut self, places: Range<usize>) -> bool {
-        let mut has_changed = false;
-        for place in places.filter(|&place| self.factors.is_used(place)) {
-            let Node { rows, is_locked: false, .. } =
-                &mut self.nodes[self.ordering.nodes[place] as usize]
-            else {
-                continue;
-            };
-            for (row, change) in rows.iter_mut().zip(self.values[place].to_array()) {
-                has_changed |= row.bind(row.impulse + change);
+    /// Solves one group, and frees rows in up to so many `rounds`. Returns `Δλ·A Δλ`, and the square of
+    /// the most that a speed was out by.
+    #[inline(never)]
+    fn settle(&mut self, group: usize, rounds: u32) -> (f64, f64) {
+        let (mut work, mut worst, mut round) = (0.0, 0.0, 0);
+        loop {
+            let used = self.groups[group].pivots.clone().unwrap_or_else(|| self.factor(group));
+            let (Self { nodes, bodies, factors, .. }, mut miss) = (&mut *self, 0.0);
+            let change = factors.solve(used.clone(), |node| {
+                let shortfall = nodes[node].shortfall(bodies);
+                miss = max(miss, shortfall.length_squared());
+                shortfall
+            });
+            let mut has_bound = false;
+            for (node, change) in factors.answer(used.clone()) {
+                has_bound |= nodes[node].bind(change, bodies);
             }
+            if !has_bound {
+                factors.answer(used.clone()).for_each(|(node, it)| nodes[node].add(it, bodies));
+                (work, worst, round) = (work + change, max(worst, miss), round + 1);
+            }
+            factors.forget_answer(used);
+            if !has_bound && (round > rounds || !self.release(group, round <= RELEASES[0])) {
+                return (work, worst);
+            }
+            self.groups[group].pivots = None;
         }
-        has_changed
+    }
+
+    #[inline(never)]
+    fn factor(&mut self, group: usize) -> Range<usize> {
+        let Self { nodes, bodies, ordering, factors, groups, .. } = self;
+        let (used, products) = factors.factor(
+            (ordering, groups[group].places.clone()),
+            |node| !nodes[node].pinned().all(),
+            |node| nodes[node].own_block(bodies),
+            |node, later| nodes[node].effect_on(&nodes[later], bodies),
+        );
+        self.products += products;
+        groups[group].pivots.insert(used).clone()
     }
 
     /// Makes active `all` the pinned rows whose speeds are out, or the worst. Says whether there was any.
-    fn release(&mut self, places: Range<usize>, all: bool) -> bool {
+    #[inline]
+    fn release(&mut self, group: usize, all: bool) -> bool {
         let mut worst = (0.0, None);
-        for &index in &self.ordering.nodes[places] {
+        for &index in &self.ordering.nodes[self.groups[group].places.clone()] {
             let node = &mut self.nodes[index as usize];
-            if node.is_locked
-                || node
-                    .rows
-                    .iter()
-                    .all(|row| row.target().is_some() || row.speeds == JointRow::FREE)
-            {
-                continue;
+            let Some((miss, row)) = node.worst_miss(&self.bodies) else { continue };
+            if all {
+                node.release(0..3, &mut self.bodies);
             }
-            let speeds = node.speeds(&self.bodies);
-            for (at, row) in node.rows.iter_mut().enumerate() {
-                let Some((activity, miss)) = row.release(speeds[at]) else { continue };
-                if all {
-                    row.activity = activity;
-                }
-                if miss > worst.0 {
-                    worst = (miss, Some((index, at, activity)));
-                }
+            if miss > worst.0 {
+                worst = (miss, Some((index, row)));
             }
         }
-        let Some((index, at, activity)) = worst.1 else { return false };
-        self.nodes[index as usize].rows[at].activity = activity;
+        let Some((index, row)) = worst.1 else { return false };
+        self.nodes[index as usize].release(row..row + 1, &mut self.bodies);
         true
     }
 }

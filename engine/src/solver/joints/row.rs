@@ -57,12 +57,11 @@ impl JointRow {
 
     /// The impulse of one that is not solved for.
     #[inline]
-    pub(super) fn pinned(&self) -> Option<f64> {
+    pub(super) fn pinned(&self) -> f64 {
         match self.activity {
-            Activity::Idle => Some(0.0),
-            Activity::Pushing => Some(self.most),
-            Activity::Pulling => Some(-self.most),
-            Activity::Low | Activity::High => None,
+            Activity::Pushing => self.most,
+            Activity::Pulling => -self.most,
+            _ => 0.0,
         }
     }
 
@@ -97,7 +96,7 @@ impl JointRow {
     /// What one that is not solved for would become at this `speed`, and how far out it is.
     #[inline]
     pub(super) fn release(&self, speed: f64) -> Option<(Activity, f64)> {
-        let speed = speed + self.softness * self.impulse;
+        let speed = speed + self.softness * self.pinned();
         let (under, over) = (self.speeds[0] - speed, speed - self.speeds[1]);
         match self.activity {
             Activity::Idle if under > MISS => Some((Activity::Low, under)),

@@ -8,7 +8,8 @@
 //! 4. Move bodies out of any overlap that is deeper than the slop, leaving their velocities alone.
 //!
 //! So free flight is exact however long a step is, and an island at rest takes the tick in one. A
-//! step ends early where an impact lands, and is short while bodies in contact turn fast.
+//! step ends early where an impact lands, and is short while bodies in contact turn fast. `landing`
+//! says when the third part is left out.
 
 mod advancing;
 mod attempts;
@@ -20,6 +21,7 @@ mod correction;
 mod flight;
 mod goal;
 mod joints;
+mod landing;
 mod links;
 mod loading;
 mod parting;
@@ -220,6 +222,8 @@ pub struct Island {
     takes_turns: bool,
     /// Whether the move that is being solved for will be taken, whatever it finds.
     is_last_try: bool,
+    /// The share of a step's gravity that is given before its move.
+    kick: f64,
     /// Whether it leaves the curves of its joints to position correction.
     is_straight: bool,
     /// The fastest that any point of a member moved as the tick began.
@@ -278,6 +282,7 @@ impl Island {
         self.first_speed = self.fastest();
         let is_sunk = self.note_old_overlaps();
         self.note_open_joints();
+        self.kick = if self.takes_euler_steps() { 1.0 } else { 0.5 };
         while left > 0.0 {
             if left < dt {
                 self.look_ahead(around, left);
@@ -288,18 +293,7 @@ impl Island {
             left = if step < left { left - step } else { 0.0 };
             // An instant in which nothing bounced has done all that another could.
             self.is_stalled = step <= timing::INSTANT;
-            if self.is_in_balance() {
-                self.manifolds.points.iter_mut().for_each(|point| point.impulse *= 2.0);
-            } else {
-                self.stiffen_after_a_move(step, span, left > 0.0);
-                self.accelerate(0.5 * step);
-                let is_struck = self.note_impacts();
-                self.takes_turns = is_struck && self.budget.can_cut();
-                self.solve(around, Goal::Land { step, span });
-                if is_struck {
-                    self.bounce(around, step, energy);
-                }
-            }
+            self.land(around, [step, span], left > 0.0, energy);
             self.end_the_joints_step();
             if left > 0.0 {
                 self.keep_whirling(start);
@@ -338,18 +332,6 @@ impl Island {
             .filter(|&place| place >= self.dynamic)
             .map(speed)
             .fold(own, max)
-    }
-
-    /// Whether every body was still and is borne up, and the move has left it so. The landing would
-    /// then give the same impulses again, and add only the error of another solve.
-    fn is_in_balance(&self) -> bool {
-        let still = self.budget.stillness();
-        self.joints.is_empty()
-            && self.carrier().is_none_or(|it| it.spin == DVec3::ZERO)
-            && self.first_speed <= still
-            && self.members[..self.dynamic]
-                .iter()
-                .all(|it| it.was_loaded && self.speed_aboard(&it.moving) <= still)
     }
 
     fn bodies(&mut self) -> &mut [Member] {

@@ -181,7 +181,7 @@ impl Island {
     /// Keeps the impulses, and from them the steady loads that the next solve starts from.
     fn keep(&mut self, goal: Goal) {
         let (time, share) = match goal {
-            Goal::Move { step, span } => (0.5 * step as f32, (step / span) as f32),
+            Goal::Move { step, span } => ((self.kick * step) as f32, (step / span) as f32),
             Goal::Land { step, span } => (step as f32, (step / span) as f32),
             _ => (1.0, 0.0),
         };

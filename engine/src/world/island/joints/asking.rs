@@ -266,15 +266,17 @@ impl Island {
         if std::mem::replace(&mut self.joints.is_weighed, true) {
             return;
         }
-        for (node, rows) in
-            self.system.joints.nodes.iter_mut().zip(self.joints.rows.chunks_exact(3))
-        {
-            let [a, b, c] = [0, 1, 2].map(|place| &rows[place].gradient);
-            node.linear = DMat3::from_cols(a.linear, b.linear, c.linear);
-            node.angular = [0, 1]
-                .map(|side| DMat3::from_cols(a.angular[side], b.angular[side], c.angular[side]));
-        }
-        self.system.joints.weigh(|body| &self.members[body as usize].moving.rigid);
+        let (rows, _) = self.joints.rows.as_chunks::<3>();
+        self.system.joints.weigh(
+            |body| &self.members[body as usize].moving.rigid,
+            |place, node| {
+                let [a, b, c] = rows[place].each_ref().map(|row| &row.gradient);
+                let angular =
+                    |it: usize| DMat3::from_cols(a.angular[it], b.angular[it], c.angular[it]);
+                node.linear = DMat3::from_cols(a.linear, b.linear, c.linear);
+                node.angular = [angular(0), angular(1)];
+            },
+        );
     }
 
     /// Finds each row's miss, for a move at the system's velocities. Returns how many times too large
