@@ -38,6 +38,7 @@ mod filter;
 mod slots;
 
 mod handles;
+mod threads;
 
 mod shape;
 

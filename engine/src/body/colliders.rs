@@ -248,6 +248,12 @@ impl Colliders {
         self.solid.admits(other.solid)
     }
 
+    /// Any two of which this is true may meet.
+    #[inline]
+    pub fn is_unfiltered(&self) -> bool {
+        self.solid == Filter::default()
+    }
+
     #[inline]
     pub fn bounds(&self, frame: &Frame) -> Aabb {
         match &self.layout {

@@ -1,7 +1,7 @@
 //! The broad phase: the tree of boxes, and for each body that is awake a list of its neighbours.
 //!
-//! A list holds at least every body whose leaf overlaps the owner's, and lasts until one of those
-//! leaves is moved or another comes near. It only saves searching the tree, which answers whenever
+//! A list holds at least every body whose leaf overlaps the owner's, and lasts until the owner's is
+//! moved or half as many more have come near. It only saves searching the tree, which answers whenever
 //! there is none.
 
 use std::ops::Range;
@@ -31,6 +31,8 @@ pub struct Broad {
 struct Entry {
     leaf: Option<u32>,
     list: Option<Range<usize>>,
+    /// The room after the list.
+    spare: usize,
     has_moved: bool,
 }
 
@@ -78,7 +80,7 @@ impl Broad {
             self.entries[index as usize].has_moved = false;
             if work_left > 0 {
                 self.make_list(index);
-                self.drop_lists_without(index);
+                self.add_to_lists(index);
                 work_left = work_left.saturating_sub(self.found.len());
                 if work_left == 0 {
                     self.drop_all_lists();
@@ -103,14 +105,21 @@ impl Broad {
         self.in_use -= self.entries[index as usize].list.take().map_or(0, |list| list.len());
     }
 
-    /// Among the neighbours that have just been found for `index`.
-    fn drop_lists_without(&mut self, index: u32) {
+    /// Among the neighbours that have just been found for `index`. A list with no room is dropped.
+    fn add_to_lists(&mut self, index: u32) {
         for place in 0..self.found.len() {
             let other = self.found[place];
-            let list = self.entries[other as usize].list.clone();
-            if list.is_some_and(|list| !self.listed[list].contains(&index)) {
+            let Entry { list: Some(list), spare, .. } = &mut self.entries[other as usize] else {
+                continue;
+            };
+            let Err(at) = self.listed[list.clone()].binary_search(&index) else { continue };
+            if *spare == 0 {
                 self.drop_list(other);
+                continue;
             }
+            (list.end, *spare, self.in_use) = (list.end + 1, *spare - 1, self.in_use + 1);
+            self.listed.copy_within(list.start + at..list.end - 1, list.start + at + 1);
+            self.listed[list.start + at] = index;
         }
     }
 
@@ -120,22 +129,25 @@ impl Broad {
         if self.found.len() > LONGEST_LIST {
             return;
         }
-        if self.listed.len() + self.found.len() > self.listed.capacity() {
+        let spare = self.found.len() / 2;
+        if self.listed.len() + self.found.len() + spare > self.listed.capacity() {
             self.make_room();
         }
         self.found.sort_unstable();
         let start = self.listed.len();
         self.listed.extend(&self.found);
         self.in_use += self.found.len();
-        self.entries[index as usize].list = Some(start..self.listed.len());
+        let entry = &mut self.entries[index as usize];
+        (entry.list, entry.spare) = (Some(start..self.listed.len()), spare);
+        self.listed.resize(self.listed.len() + spare, 0);
     }
 
     /// Starts afresh if little is in use, since that costs no more than a tick with no lists.
     fn make_room(&mut self) {
-        if self.listed.len() > 2 * self.in_use {
+        if self.listed.len() > 3 * self.in_use {
             self.drop_all_lists();
         }
-        self.listed.reserve(4 * self.in_use + LONGEST_LIST);
+        self.listed.reserve(4 * self.in_use + 2 * LONGEST_LIST);
     }
 
     fn drop_all_lists(&mut self) {

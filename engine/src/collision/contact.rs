@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use glam::{DQuat, DVec3, Quat, Vec3};
 
-use super::{Builder, Ground, Manifolds, MotionBound, NEARLY, parts};
+use super::{Builder, Ground, Manifolds, MotionBound, NEARLY, Patch, Point, parts};
 use crate::body::Body;
 use crate::geometry::Segment;
 use crate::math::{Frame, max, min, rotation};
@@ -42,11 +42,12 @@ struct Origin {
 pub struct Contact {
     origin: Option<Origin>,
     pub patches: Range<usize>,
-    /// How far the first body's centre has moved from the origin, and the most that turning has
-    /// moved any point of it.
+    /// How far the first body's centre has moved from the origin, how far it has turned, and the most
+    /// that this has moved any point of it.
     shift: Vec3,
+    turn: Vec3,
     swing: f32,
-    /// The two together.
+    /// The shift and the swing together.
     drift: f32,
     /// The least separation of its points.
     least: f32,
@@ -95,31 +96,63 @@ impl Contact {
         most_drift: f64,
         manifolds: &mut Manifolds,
     ) {
+        if self.origin.is_some() {
+            self.follow(&pose(), reach, most_drift);
+            self.correct(manifolds);
+        }
+    }
+
+    /// The first half of tracking, which leaves the manifold alone.
+    #[inline(always)]
+    pub fn follow(&mut self, pose: &Pose, reach: f64, most_drift: f64) {
         let Some(origin) = &self.origin else { return };
-        let pose = pose();
-        let shift = pose.position - origin.position;
         let turn = rotation::small_turn(origin.rotation.as_dquat(), pose.rotation);
+        (self.shift, self.turn) = ((pose.position - origin.position).as_vec3(), turn.as_vec3());
         // The length of that turn is a chord, as is the move of a point.
-        (self.shift, self.swing) = (shift.as_vec3(), (turn.length() * reach) as f32);
+        self.swing = (turn.length() * reach) as f32;
         self.drift = self.shift.length() + self.swing;
-        if !self.is_near() {
-            return;
-        }
-        if self.drift() > most_drift {
+        if self.is_near() && self.drift() > most_drift {
             self.origin = None;
+        }
+    }
+
+    /// The second half.
+    #[inline(always)]
+    pub fn correct(&mut self, manifolds: &mut Manifolds) {
+        if self.origin.is_none() || !self.is_near() {
             return;
         }
-        let (shift, turn) = (shift.as_vec3(), turn.as_vec3());
         let (mut least, mut load) = (f32::MAX, 0.0);
         for patch in &manifolds.patches[self.patches.clone()] {
-            let (rise, tilt) = (patch.normal.dot(shift), patch.normal.cross(turn));
+            let separation = self.separations(patch);
             for point in &mut manifolds.points[patch.points.clone()] {
-                point.separation = point.found_separation + rise + tilt.dot(point.arm);
+                point.separation = separation(point);
                 (least, load) = (min(least, point.separation), load + point.force + point.impulse);
             }
             load += patch.impact_speed;
         }
         (self.least, self.is_loaded) = (least, load > 0.0);
+    }
+
+    /// Finds the gap that correcting it would.
+    #[inline(always)]
+    pub fn measure(&mut self, manifolds: &Manifolds) {
+        let least = |(patch, points): (&Patch, &[Point])| {
+            points.iter().map(self.separations(patch)).fold(f32::MAX, min)
+        };
+        self.least = manifolds.each(&self.patches).map(least).fold(f32::MAX, min);
+    }
+
+    #[inline(always)]
+    fn separations(&self, patch: &Patch) -> impl Fn(&Point) -> f32 + use<> {
+        let (rise, tilt) = (patch.normal.dot(self.shift), patch.normal.cross(self.turn));
+        move |point| point.found_separation + rise + tilt.dot(point.arm)
+    }
+
+    /// Takes a copy of its manifold.
+    #[inline]
+    pub fn move_to(&mut self, from: &Manifolds, to: &mut Manifolds) {
+        self.patches = if self.is_near() { to.copy(from, &self.patches) } else { 0..0 };
     }
 
     fn drift(&self) -> f64 {

@@ -76,6 +76,14 @@ impl Manifolds {
         self.patches[patches.start].points.start..self.patches[patches.end - 1].points.end
     }
 
+    #[inline]
+    pub fn each(
+        &self,
+        patches: &Range<usize>,
+    ) -> impl Iterator<Item = (&Patch, &[Point])> + use<'_> {
+        self.patches[patches.clone()].iter().map(|it| (it, &self.points[it.points.clone()]))
+    }
+
     /// Adds a contact of `from`, and returns its new place. The last step's impulses stay behind: no
     /// snapshot holds them, so the next tick must not see them.
     #[inline]

@@ -66,6 +66,16 @@ impl Groups {
 
     #[inline]
     pub fn of(&self, group: usize) -> &[usize] {
-        &self.items[group.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[group]]
+        &self.items[self.places_of(group)]
+    }
+
+    pub fn of_mut(&mut self, group: usize) -> &mut [usize] {
+        let places = self.places_of(group);
+        &mut self.items[places]
+    }
+
+    #[inline]
+    fn places_of(&self, group: usize) -> std::ops::Range<usize> {
+        group.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[group]
     }
 }

@@ -33,6 +33,21 @@ const ROUGH: f32 = 0.7;
 /// More batches than this do not fit in a core's own cache.
 const CACHED: usize = 128;
 
+/// What batches are made from. The masses are by seat, as are the velocities that go with them.
+pub struct Packing<'a, Seats> {
+    pub constraints: &'a [Constraint],
+    pub rows: &'a [Row],
+    pub masses: &'a [Octet],
+    pub seat_of: Seats,
+}
+
+impl<Seats: Fn(u32) -> u32> Packing<'_, Seats> {
+    #[inline(always)]
+    pub fn seats_of(&self, Constraint { bodies: [a, b], .. }: &Constraint) -> [u32; 2] {
+        [(self.seat_of)(*a), (self.seat_of)(*b)]
+    }
+}
+
 /// How the unknowns are carried on between two sweeps.
 #[derive(Clone, Copy)]
 pub struct Momentum {
@@ -142,12 +157,17 @@ impl<L> Default for Batches<L> {
 
 impl<L: Lanes> Batches<L> {
     #[inline(always)]
-    pub fn pack(&mut self, system: &mut System, colouring: &Colouring) {
+    pub fn pack(
+        &mut self,
+        packing: &Packing<impl Fn(u32) -> u32>,
+        colouring: &Colouring,
+        velocities: &mut [Octet],
+    ) {
         self.count = 0;
         self.rows.clear();
         for colour in colouring.colours() {
             for members in colour.chunks(L::WIDTH) {
-                self.add(system, members);
+                self.add(packing, members, velocities);
             }
         }
     }
@@ -205,13 +225,18 @@ impl<L: Lanes> Batches<L> {
     }
 
     #[inline(always)]
-    fn add(&mut self, system: &mut System, members: &[u32]) {
-        let still = system.velocities.len() as u32 - 1;
+    fn add(
+        &mut self,
+        packing: &Packing<impl Fn(u32) -> u32>,
+        members: &[u32],
+        velocities: &mut [Octet],
+    ) {
+        let still = velocities.len() as u32 - 1;
         let (mut constraints, mut bodies) = ([0; MAX_WIDTH], [[still; MAX_WIDTH]; 2]);
         let (mut lanes, mut length) = ([&NO_CONSTRAINT; MAX_WIDTH], 0);
         for (lane, &index) in members.iter().enumerate() {
-            (constraints[lane], lanes[lane]) = (index, &system.constraints[index as usize]);
-            [bodies[0][lane], bodies[1][lane]] = lanes[lane].bodies;
+            (constraints[lane], lanes[lane]) = (index, &packing.constraints[index as usize]);
+            [bodies[0][lane], bodies[1][lane]] = packing.seats_of(lanes[lane]);
             length = length.max(lanes[lane].rows.len());
         }
         let (normal, friction) =
@@ -236,7 +261,7 @@ impl<L: Lanes> Batches<L> {
             let (mut rows, mut used) = ([&NO_ROW; MAX_WIDTH], 0);
             for lane in 0..L::WIDTH {
                 if place < lanes[lane].rows.len() {
-                    rows[lane] = &system.rows[lanes[lane].rows.start + place];
+                    rows[lane] = &packing.rows[lanes[lane].rows.start + place];
                     used |= 1 << lane;
                 }
             }
@@ -275,10 +300,10 @@ impl<L: Lanes> Batches<L> {
         batch.has_rolling = L::any((rolling_arm + rolling).above(L::ZERO));
         batch.has_friction = L::any((friction + rolling_arm + holding).above(L::ZERO));
         if L::any((bearing + rolling + holding).above(L::ZERO)) {
-            batch.weigh(&mut self.rows[start..], &system.masses);
-            let sides = [batch.gather(0, &system.velocities), batch.gather(1, &system.velocities)];
+            batch.weigh(&mut self.rows[start..], packing.masses);
+            let sides = [batch.gather(0, velocities), batch.gather(1, velocities)];
             let rubbing = Vectors::new(guess_x, guess_y, guessed_twist);
-            batch.apply(sides, pressing, rubbing, &mut system.velocities);
+            batch.apply(sides, pressing, rubbing, velocities);
         }
     }
 }

@@ -3,7 +3,7 @@
 //! The constraints of a colour can be solved in any order or all at once with the same result, so
 //! the bits do not depend on how many go in a batch.
 
-use super::System;
+use super::batch::Packing;
 
 /// Within a colour, constraints are sorted by their rows up to this many, so that a batch's lanes
 /// are about as long as each other.
@@ -29,24 +29,29 @@ impl Colouring {
     }
 
     /// As they were given, for batches of one.
-    pub fn in_turn(&mut self, system: &System) {
+    pub fn in_turn(&mut self, constraints: usize) {
         self.order.clear();
-        self.order.extend(0..system.constraints.len() as u32);
+        self.order.extend(0..constraints as u32);
         self.ends.clear();
         self.ends.push(self.order.len());
     }
 
-    pub fn colour(&mut self, system: &System) {
+    pub fn colour(
+        &mut self,
+        packing: &Packing<impl Fn(u32) -> u32>,
+        chosen: impl Iterator<Item = usize> + Clone,
+    ) {
         let Self { order, ends, taken, keys, starts } = self;
         taken.clear();
-        taken.resize(system.velocities.len(), (0, u64::BITS));
+        taken.resize(packing.masses.len(), (0, u64::BITS));
         keys.clear();
         starts.clear();
-        for constraint in &system.constraints {
-            let [a, b] = constraint.bodies.map(|body| taken[body as usize]);
+        for constraint in chosen.clone().map(|it| &packing.constraints[it]) {
+            let seats = packing.seats_of(constraint);
+            let (a, b) = (taken[seats[0] as usize], taken[seats[1] as usize]);
             let free = (a.0 | b.0).trailing_ones();
             let colour = if free < u64::BITS { free } else { a.1.max(b.1) };
-            for body in constraint.bodies.into_iter().filter(|&body| system.can_move(body)) {
+            for body in seats.into_iter().filter(|&it| packing.masses[it as usize].can_move()) {
                 let (first, next) = &mut taken[body as usize];
                 if colour < u64::BITS { *first |= 1 << colour } else { *next = colour + 1 }
             }
@@ -65,8 +70,8 @@ impl Colouring {
             total += std::mem::replace(start, total);
         }
         order.resize(total, 0);
-        for (constraint, &key) in (0..).zip(keys.iter()) {
-            order[starts[key]] = constraint;
+        for (constraint, &key) in chosen.zip(keys.iter()) {
+            order[starts[key]] = constraint as u32;
             starts[key] += 1;
         }
         ends.clear();

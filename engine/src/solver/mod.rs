@@ -23,22 +23,25 @@ mod colouring;
 mod constraint;
 mod contact;
 mod joints;
+mod regions;
 mod rigid;
+mod sweeps;
 
 pub use constraint::{Constraint, Friction, Row};
 pub use joints::{Activity, JointRow};
+pub use regions::count_regions;
 pub use rigid::Rigid;
 
 use glam::{DVec3, Mat3, Vec3};
 
 #[cfg(target_arch = "x86_64")]
 use crate::math::lanes::Avx2;
-use crate::math::lanes::{Lanes, Narrow, Quad};
+use crate::math::lanes::{Narrow, Quad};
 use crate::math::max;
 use ballast::Ballast;
-use batch::{Batches, Momentum};
-use colouring::Colouring;
 use joints::Joints;
+use regions::Part;
+use sweeps::Sweeper;
 
 /// Fewer bodies cannot fill the lanes, and are solved one constraint after another.
 const FEW_BODIES: usize = 6;
@@ -53,6 +56,14 @@ const HEAVY_BURDEN: u32 = 16;
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
 struct Octet([Quad; 2]);
+
+impl Octet {
+    /// Of a body's masses.
+    #[inline(always)]
+    fn can_move(&self) -> bool {
+        self.0[0][3] > 0.0
+    }
+}
 
 /// When to stop.
 #[derive(Clone, Copy)]
@@ -89,6 +100,21 @@ impl System {
         self.rows.clear();
     }
 
+    /// Adds constraints with rows of their own. What is left in the two lists is of no use.
+    #[inline]
+    pub fn take_in(&mut self, constraints: &mut Vec<Constraint>, rows: &mut Vec<Row>) {
+        if self.constraints.is_empty() {
+            std::mem::swap(&mut self.constraints, constraints);
+            return std::mem::swap(&mut self.rows, rows);
+        }
+        let (first, shift) = (self.constraints.len(), self.rows.len());
+        self.constraints.append(constraints);
+        self.rows.append(rows);
+        for Constraint { rows, .. } in &mut self.constraints[first..] {
+            *rows = rows.start + shift..rows.end + shift;
+        }
+    }
+
     /// Their velocities are taken as seen from what moves at `drift`, which keeps rounding small.
     pub fn load<'a>(&mut self, bodies: impl Iterator<Item = &'a Rigid>, drift: DVec3) {
         self.velocities.clear();
@@ -110,6 +136,7 @@ impl System {
         }
         self.velocities.push(Octet::default());
         self.masses.push(Octet::default());
+        self.weights.push([0.0; 2]);
     }
 
     /// For a solve that goes on from the last, whose first guesses the velocities now have.
@@ -142,23 +169,17 @@ impl System {
         });
         most * self.lightest * self.lightest
     }
-
-    fn can_move(&self, body: u32) -> bool {
-        self.masses[body as usize].0[0][3] > 0.0
-    }
 }
 
 /// Memory for solving one system after another.
 #[derive(Default)]
 pub struct Solver {
-    colouring: Colouring,
-    /// For each body, its velocity before this sweep, and the way that it has been going.
-    history: Vec<[Octet; 2]>,
+    sweeper: Sweeper,
     ballast: Ballast,
-    lone: Batches<f32>,
-    narrow: Batches<Narrow>,
+    lone: Vec<Part<f32>>,
+    narrow: Vec<Part<Narrow>>,
     #[cfg(target_arch = "x86_64")]
-    avx2: Batches<Avx2>,
+    avx2: Vec<Part<Avx2>>,
 }
 
 impl Solver {
@@ -198,7 +219,6 @@ impl Solver {
 
     /// With the widest lanes that the processor has. The bits are the same whichever it is.
     fn sweep(&mut self, system: &mut System, iterations: IterationBudget) -> u32 {
-        let Self { colouring, history, .. } = self;
         if system.constraints.is_empty() && (!system.joints.are_on || system.joints.is_direct()) {
             if system.joints.are_on {
                 system.joints.start(&mut system.velocities);
@@ -207,90 +227,13 @@ impl Solver {
             return system.joints.are_on.into();
         }
         if system.velocities.len() <= FEW_BODIES || system.constraints.is_empty() {
-            colouring.in_turn(system);
-            return iterate(&mut self.lone, colouring, history, system, iterations);
+            return self.sweeper.solve(&mut self.lone, system, iterations);
         }
-        colouring.colour(system);
         #[cfg(target_arch = "x86_64")]
         if Avx2::is_available() {
-            return iterate(&mut self.avx2, colouring, history, system, iterations);
+            return self.sweeper.solve(&mut self.avx2, system, iterations);
         }
-        iterate(&mut self.narrow, colouring, history, system, iterations)
-    }
-}
-
-fn iterate<L: Lanes>(
-    batches: &mut Batches<L>,
-    colouring: &Colouring,
-    history: &mut Vec<[Octet; 2]>,
-    system: &mut System,
-    iterations: IterationBudget,
-) -> u32 {
-    L::run(
-        #[inline(always)]
-        || {
-            batches.pack(system, colouring);
-            let has_joints = system.joints.are_on;
-            if has_joints {
-                system.joints.start(&mut system.velocities);
-            }
-            history.clear();
-            history.extend(system.velocities.iter().map(|&velocity| [velocity, Octet::default()]));
-            let (mut momentum, mut last, mut sweeps) = (Momentum::RESTART, 0.0, 0);
-            loop {
-                let (mut change, mut worst) =
-                    batches.sweep(&mut system.velocities, &system.masses, momentum);
-                // Joints that have just been settled stay so, if no contact has stirred them.
-                if has_joints && !(sweeps == 0 && change == 0.0 && system.joints.is_direct()) {
-                    let found = system.joints.sweep(&mut system.velocities, momentum);
-                    (change, worst) = (change + found.0, max(worst, found.1));
-                }
-                if sweeps == 0 {
-                    system.impact = max(system.impact, worst);
-                }
-                sweeps += 1;
-                let tolerance = iterations.tolerance + iterations.roughness * system.impact.sqrt();
-                // Once there is work to do it is done well, or a slow sway would soon call for more.
-                let enough =
-                    tolerance * if sweeps <= iterations.least_sweeps.max(1) { 1.0 } else { 0.5 };
-                let has_converged = || {
-                    worst <= enough * enough
-                        || (worst <= 1e4 * enough * enough
-                            && system.change_since(history) <= enough * enough)
-                };
-                // What is at rest, and is asked for nothing more, needs no proof.
-                let may_stop = sweeps >= iterations.least_sweeps
-                    || (sweeps == 1
-                        && system.rows.iter().all(|row| row.target <= iterations.tolerance)
-                        && system.is_stiller_than(iterations.tolerance));
-                if sweeps >= iterations.most_sweeps || (may_stop && has_converged()) {
-                    break;
-                }
-                momentum =
-                    if change < last { Momentum::of(change / last) } else { Momentum::RESTART };
-                last = change;
-                carry_on(&mut system.velocities, history, momentum);
-            }
-            if has_joints {
-                system.joints.finish();
-            }
-            batches.unpack(system);
-            sweeps
-        },
-    )
-}
-
-/// Does to the velocities what the next sweep will do to each impulse before it solves for it.
-#[inline(always)]
-fn carry_on(velocities: &mut [Octet], history: &mut [[Octet; 2]], momentum: Momentum) {
-    for (Octet(velocity), [Octet(before), Octet(way)]) in velocities.iter_mut().zip(history) {
-        for part in 0..2 {
-            let [now, last] = [velocity[part], before[part]].map(Narrow::from);
-            let onward = Narrow::from(way[part]) * momentum.beta;
-            way[part] = (onward + (now - last) * momentum.kept).to_array();
-            velocity[part] = (now + onward).to_array();
-            before[part] = velocity[part];
-        }
+        self.sweeper.solve(&mut self.narrow, system, iterations)
     }
 }
 

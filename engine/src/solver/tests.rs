@@ -1,6 +1,7 @@
 use glam::{DQuat, DVec3, Vec2};
 
 use super::*;
+use crate::math::lanes::Lanes;
 use crate::testing::*;
 
 const EXACTLY: IterationBudget =
@@ -69,9 +70,8 @@ fn random_heap() -> System {
 
 /// The bits of every velocity and impulse of a random heap, solved in lanes of one width.
 fn heap<L: Lanes>() -> Vec<u32> {
-    let (mut system, mut colouring) = (random_heap(), Colouring::default());
-    colouring.colour(&system);
-    iterate(&mut Batches::<L>::default(), &colouring, &mut Vec::new(), &mut system, EXACTLY);
+    let mut system = random_heap();
+    Sweeper::default().solve::<L>(&mut Vec::new(), &mut system, EXACTLY);
     let velocities = (0..40).flat_map(|body| system.velocity(body)).flat_map(|it| it.to_array());
     velocities.chain(system.rows.iter().map(|row| row.impulse)).map(f32::to_bits).collect()
 }

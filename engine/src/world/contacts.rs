@@ -11,13 +11,26 @@ use crate::snapshot::{Reader, SnapshotError, Writer, require};
 pub struct Lasting {
     pub between: [BodyId; 2],
     pub contact: Contact,
+    /// The one that has its manifold.
+    pub store: u32,
+}
+
+/// Manifolds, where they were made. A large island hands over all its own, which spares copying them.
+/// They still hold the last step's impulses, so they are only ever read or copied.
+#[derive(Clone, Debug)]
+pub struct Stores {
+    /// The first is common to all, and those past `used` are spare.
+    list: Vec<Manifolds>,
+    used: usize,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Contacts {
-    /// In order of [`rank`].
+    /// In no order, and with some that are no longer in force.
     pub list: Vec<Lasting>,
-    pub manifolds: Manifolds,
+    /// The [`rank`] and the place of each that is, in order.
+    pub ranks: Vec<(u64, usize)>,
+    pub stores: Stores,
 }
 
 /// Sorts pairs of indices by the lower and then by the higher.
@@ -32,67 +45,105 @@ impl Lasting {
     }
 }
 
+impl Default for Stores {
+    fn default() -> Self {
+        Self { list: vec![Manifolds::default()], used: 1 }
+    }
+}
+
+impl Stores {
+    pub const COMMON: u32 = 0;
+
+    pub fn clear(&mut self) {
+        self.list[..self.used].iter_mut().for_each(Manifolds::clear);
+        self.used = 1;
+    }
+
+    #[inline]
+    pub fn at(&self, store: u32) -> &Manifolds {
+        &self.list[store as usize]
+    }
+
+    #[inline]
+    pub fn common(&mut self) -> &mut Manifolds {
+        &mut self.list[Self::COMMON as usize]
+    }
+
+    /// Takes `all` these, and leaves them empty. Returns the store of the first, which the rest follow.
+    pub fn adopt<'a>(&mut self, all: impl Iterator<Item = &'a mut Manifolds>) -> u32 {
+        let first = self.used;
+        for manifolds in all {
+            self.list.resize_with(self.list.len().max(self.used + 1), Manifolds::default);
+            std::mem::swap(manifolds, &mut self.list[self.used]);
+            self.used += 1;
+        }
+        first as u32
+    }
+
+    /// The same for all of the `other`'s.
+    pub fn take_from(&mut self, other: &mut Self) -> u32 {
+        self.adopt(other.list[..std::mem::replace(&mut other.used, 1)].iter_mut())
+    }
+}
+
 impl Contacts {
     /// The contact that was kept for two bodies, in either order. `cursor` only speeds a search
     /// that follows the one before.
     #[inline]
     pub fn recall(&self, between: [BodyId; 2], cursor: &mut usize) -> Option<&Lasting> {
         let wanted = rank(between.map(BodyId::index));
-        if self.list.get(*cursor).is_none_or(|it| it.rank() > wanted) {
+        if self.ranks.get(cursor.wrapping_sub(1)).is_none_or(|it| it.0 >= wanted) {
             *cursor = 0;
         }
-        let rest = &self.list[*cursor..];
-        *cursor += rest
-            .iter()
-            .take(8)
-            .position(|it| it.rank() >= wanted)
-            .unwrap_or_else(|| rest.partition_point(|it| it.rank() < wanted));
-        let found = self
-            .list
-            .get(*cursor)
-            .filter(|it| it.between == between || it.between == [between[1], between[0]]);
-        *cursor = cursor.saturating_sub(usize::from(found.is_none()));
-        found
+        let rest = &self.ranks[*cursor..];
+        *cursor += (rest.iter().take(16).position(|it| it.0 >= wanted))
+            .unwrap_or_else(|| rest.partition_point(|it| it.0 < wanted));
+        let found = &self.list[self.ranks.get(*cursor).filter(|it| it.0 == wanted)?.1];
+        (found.between == between || found.between == [between[1], between[0]]).then_some(found)
     }
 
     pub fn forget(&mut self, id: BodyId) {
-        self.list.retain(|it| !it.between.contains(&id));
+        let is_its_own = |rank: u64| [(rank >> 32) as u32, rank as u32].contains(&id.index());
+        self.ranks.retain(|it| !is_its_own(it.0));
     }
 
     pub fn forget_ground_of(&mut self, id: BodyId) {
-        if let Ok(place) = self.list.binary_search_by_key(&rank([id.index(); 2]), Lasting::rank) {
-            self.list.remove(place);
+        if let Ok(place) = self.ranks.binary_search_by_key(&rank([id.index(); 2]), |it| it.0) {
+            self.ranks.remove(place);
         }
     }
 
     /// For a `ground` that has changed within these boxes. The loads are kept, so a contact that the
     /// change does not touch goes on as it would have.
     pub fn find_again_near(&mut self, changed: &[Aabb], bodies: &Bodies, ground: Ground) {
-        let (Self { list, manifolds }, mut builder) = (self, Builder::default());
-        for Lasting { between, contact } in
-            list.iter_mut().filter(|it| it.between[0] == it.between[1])
-        {
+        let (mut builder, mut found) = (Builder::default(), Manifolds::default());
+        for &(_, place) in self.ranks.iter().filter(|it| it.0 == rank([it.0 as u32; 2])) {
+            let Lasting { between, contact, store } = &mut self.list[place];
             let Ok(body) = bodies.get(between[0]) else { continue };
             let reach = 1.01 * (body.colliders.reach + contact.range());
             let bounds = Aabb::around(contact.found_at(), glam::DVec3::splat(reach));
             if changed.iter().any(|it| it.overlaps(&bounds)) {
-                contact.find_again((body, Partner::Ground(ground)), (&mut builder, manifolds));
+                found.clear();
+                contact.move_to(self.stores.at(*store), &mut found);
+                contact.find_again((body, Partner::Ground(ground)), (&mut builder, &mut found));
+                contact.move_to(&found, self.stores.common());
+                *store = Stores::COMMON;
             }
         }
     }
 
     pub fn save(&self, bodies: &Bodies, out: &mut Writer) {
-        let living =
-            || self.list.iter().filter(|it| it.between.iter().all(|&id| bodies.get(id).is_ok()));
-        out.count(living().count());
-        for Lasting { between, contact } in living() {
+        let all = self.ranks.iter().map(|it| &self.list[it.1]);
+        let living = all.filter(|it| it.between.iter().all(|&id| bodies.get(id).is_ok()));
+        out.count(living.clone().count());
+        for Lasting { between, contact, store } in living {
             between.iter().for_each(|id| out.whole(id.index()));
-            contact.save(&self.manifolds, out);
+            contact.save(self.stores.at(*store), out);
         }
     }
 
     pub fn load(from: &mut Reader, bodies: &Bodies, ground: Ground) -> Result<Self, SnapshotError> {
-        let (mut builder, mut manifolds) = (Builder::default(), Manifolds::default());
+        let (mut builder, mut stores) = (Builder::default(), Stores::default());
         let list = from.list(|from| {
             let indices = [from.whole()?, from.whole()?];
             let can_move = |&index: &u32| {
@@ -106,10 +157,12 @@ impl Contacts {
             } else {
                 Partner::Body(second)
             };
-            let contact = Contact::load(from, (first, partner), (&mut builder, &mut manifolds))?;
-            Ok(Lasting { between: indices.map(|index| bodies.id(index)), contact })
+            let contact = Contact::load(from, (first, partner), (&mut builder, stores.common()))?;
+            let between = indices.map(|index| bodies.id(index));
+            Ok(Lasting { between, contact, store: Stores::COMMON })
         })?;
-        require(list.is_sorted_by(|a, b| a.rank() < b.rank()), "order of contacts")?;
-        Ok(Self { list, manifolds })
+        let ranks = Vec::from_iter(list.iter().map(Lasting::rank).zip(0..));
+        require(ranks.is_sorted_by(|a, b| a.0 < b.0), "order of contacts")?;
+        Ok(Self { list, ranks, stores })
     }
 }

@@ -1,8 +1,11 @@
 //! Bodies that are joined, or may touch in a tick, form an island, which is stepped by itself and sleeps as one.
 
+use glam::Vec3;
+
 use super::Bodies;
 use super::pairs::Pairs;
 use crate::math::{Groups, Sets};
+use crate::solver::count_regions;
 
 /// An island of more bodies is a heap, which costs too much to step twice in a tick.
 pub const HEAP: usize = 128;
@@ -33,6 +36,7 @@ pub struct Islands {
     /// For each pair, the island that is stepped with it.
     owners: Vec<Option<usize>>,
     groups: [Groups; 4],
+    centres: Vec<(Vec3, u32)>,
 }
 
 impl Islands {
@@ -63,8 +67,15 @@ impl Islands {
             self.numbers.push(number);
             islands += usize::from(is_new);
         }
-        let Self { numbers, ends, owners, places, groups: [slots, inner, pushes, joints], .. } =
-            self;
+        let Self {
+            numbers,
+            ends,
+            owners,
+            places,
+            centres,
+            groups: [slots, inner, pushes, joints],
+            ..
+        } = self;
         slots.fill(islands, count, |slot| numbers[slot]);
         // Which pairs there are that are not linked depends on their boxes, and so on the way that the
         // world faces. A coarse island takes them in all the same, as that spares stepping it again.
@@ -78,6 +89,9 @@ impl Islands {
         joints.fill(islands, pairs.joints.len(), |joint| numbers[pairs.joints[joint].1[0]]);
         places.resize(count, 0);
         for island in 0..islands {
+            if count_regions(slots.of(island).len()) > 1 {
+                sort_into_regions(slots.of_mut(island), pairs, centres);
+            }
             (0..).zip(slots.of(island)).for_each(|(place, &slot)| places[slot] = place);
         }
     }
@@ -104,7 +118,37 @@ impl Islands {
         self.owners[place].is_some()
     }
 
+    /// Of the bodies of the pair at a `place`, if both are dynamic.
+    #[inline]
+    pub fn places_of_pair(&self, place: usize) -> Option<[u32; 2]> {
+        self.ends[place].filter(|[a, b]| a != b).map(|[a, b]| [self.places[a], self.places[b]])
+    }
+
     pub fn place_of(&self, slot: usize) -> u32 {
         self.places[slot]
     }
+}
+
+/// Lists a heap's bodies so that each of the solver's regions is compact, and in order of slot.
+fn sort_into_regions(slots: &mut [usize], pairs: &Pairs, centres: &mut Vec<(Vec3, u32)>) {
+    let centre = |slot: usize| pairs.starts[slot].moving.centre();
+    centres.clear();
+    centres.extend(slots.iter().map(|&it| ((centre(it) - centre(slots[0])).as_vec3(), it as u32)));
+    bisect(centres, slots.len().div_ceil(count_regions(slots.len())));
+    slots.iter_mut().zip(centres).for_each(|(slot, it)| *slot = it.1 as usize);
+}
+
+/// Across the axis along which they are most spread, until the regions have this `size`.
+fn bisect(centres: &mut [(Vec3, u32)], size: usize) {
+    if centres.len() <= size {
+        return centres.sort_unstable_by_key(|it| it.1);
+    }
+    let each = centres.iter().map(|it| (it.0, it.0));
+    let (low, high) = each.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
+    let (axis, middle) = ((high - low).max_position(), centres.len().div_ceil(size) / 2 * size);
+    centres
+        .select_nth_unstable_by(middle, |a, b| a.0[axis].total_cmp(&b.0[axis]).then(a.1.cmp(&b.1)));
+    let (left, right) = centres.split_at_mut(middle);
+    bisect(left, size);
+    bisect(right, size);
 }

@@ -16,7 +16,6 @@ mod recording;
 mod saved;
 mod sensors;
 mod setters;
-mod threads;
 mod tick;
 mod touching;
 

@@ -9,11 +9,11 @@ use super::events::{Incident, Push};
 use super::island::{Island, Outcome, Results, Surroundings};
 use super::islands::{Islands, Members};
 use super::pairs::{Pairs, Pusher};
-use super::threads::{among_threads, count_shares, share_out};
 use super::{Bodies, BrokenJoint, World};
 use crate::body::BodyId;
 use crate::joint::JointId;
 use crate::limits::is_out_of_bounds;
+use crate::threads::{Run, among_threads, at_least, count_shares, share_out};
 use crate::tolerance::{STILL_SPEED, STILL_TIME};
 
 /// Each round links all that the strays can have met, so a second is rare. But an impact that runs down a
@@ -22,6 +22,8 @@ const ROUNDS: u32 = 8;
 const MOST_STEPPED: usize = 16_384;
 /// Finding the islands of so many bodies costs about as much as stepping one.
 const FOUND_FOR_ONE: usize = 16;
+/// An island is large if it has more than one in so many of the pairs and bodies.
+const LARGE: usize = 4;
 
 /// Memory that a tick reuses. Nothing in it affects a later tick.
 #[derive(Default)]
@@ -30,17 +32,18 @@ pub struct Scratch {
     islands: Islands,
     island: Island,
     workers: Vec<Worker>,
-    /// The islands that have yet to be stepped.
+    /// The islands that have yet to be stepped, and the large ones that have been taken out of those.
     due: Vec<usize>,
+    large: Vec<usize>,
     results: Results,
     /// By slot, once its island has been stepped and need not be again.
     outcomes: Vec<Option<Outcome>>,
     strays: Vec<usize>,
-    ranks: Vec<(u64, usize)>,
 }
 
 /// One thread's memory for stepping islands, and what became of the body in each slot.
 #[derive(Default)]
+#[repr(align(128))]
 struct Worker {
     island: Island,
     results: Results,
@@ -80,10 +83,10 @@ impl World {
 
     fn tick(&mut self, pushers: &[Pusher]) {
         let (gravity, dt) = (self.settings.gravity.as_dvec3(), self.settings.dt());
-        self.scratch.pairs.find(&mut self.bodies, &mut self.contacts, pushers, (gravity, dt));
+        self.scratch.pairs.find(&mut self.bodies, &self.contacts, pushers, (gravity, dt));
         self.step_islands(pushers);
         let Self { bodies, contacts, events, incidents, scratch, .. } = self;
-        let Scratch { pairs, islands, results, outcomes, ranks, .. } = scratch;
+        let Scratch { pairs, islands, results, outcomes, .. } = scratch;
         incidents.clear();
         incidents
             .extend(results.crushes.iter().filter(|it| is_final(outcomes, it.0)).map(|it| it.1));
@@ -99,7 +102,7 @@ impl World {
         incidents.sort_unstable();
         let awake = bodies.awake.len();
         bodies.awake.retain(|&index| !bodies.all[index].is_asleep());
-        keep_contacts(contacts, (results, ranks), (bodies, bodies.awake.len() < awake), outcomes);
+        keep_contacts(contacts, results, (bodies, bodies.awake.len() < awake), outcomes);
         self.keep_joints();
     }
 
@@ -140,8 +143,9 @@ impl World {
 
     fn step_islands(&mut self, pushers: &[Pusher]) {
         let Self { map, bodies, joints, contacts, settings, .. } = self;
-        let Scratch { pairs, islands, island, workers, due, results, outcomes, strays, .. } =
-            &mut self.scratch;
+        let Scratch {
+            pairs, islands, island, workers, due, large, results, outcomes, strays, ..
+        } = &mut self.scratch;
         results.clear();
         outcomes.clear();
         let mut stepped = 0;
@@ -158,31 +162,33 @@ impl World {
             due.extend(islands.all().enumerate().filter(is_due).map(|(number, _)| number));
             stepped += 1 + bodies.awake.len() / FOUND_FOR_ONE;
             stepped += due.iter().map(|&number| islands.members(number).slots.len()).sum::<usize>();
-            // What one island leaves costs more to take from a thread than the rest would save.
-            let has_most_pairs = |&number: &usize| {
-                2 * islands.members(number).pairs.len() > pairs.list.len().max(bodies.awake.len())
+            // One with much of the work has all the threads, after the rest have been shared out.
+            let all = pairs.list.len() + bodies.awake.len();
+            let is_large = |&number: &usize| {
+                let Members { slots, pairs, .. } = islands.members(number);
+                LARGE * (pairs.len() + slots.len()) > all
             };
+            large.clear();
+            large.extend(due.extract_if(.., |number| is_large(number)));
             let count = shares_of(bodies).min(due.len());
-            if count <= 1 || due.iter().any(has_most_pairs) {
-                for members in due.iter().map(|&number| islands.members(number)) {
-                    island.step(&around, members, results, |slot, it| outcomes[slot] = Some(it));
-                }
-            } else {
-                let shares = share_out(
-                    workers,
-                    (count, due.len()),
-                    |Worker { island, results, outcomes }, jobs| {
-                        for members in due[jobs].iter().map(|&number| islands.members(number)) {
-                            island.step(&around, members, results, |slot, it| {
-                                outcomes.push((slot, it))
-                            });
-                        }
-                    },
-                );
-                for worker in shares {
+            if count > 1 {
+                let workers = at_least(workers, count);
+                share_out(due, workers, |Run { items, share, .. }| {
+                    let Worker { island, results, outcomes } = share;
+                    for members in items.iter().map(|&number| islands.members(number)) {
+                        island
+                            .step(&around, members, results, |slot, it| outcomes.push((slot, it)));
+                    }
+                });
+                for worker in workers {
                     results.take_from(&mut worker.results);
                     worker.outcomes.drain(..).for_each(|(slot, it)| outcomes[slot] = Some(it));
                 }
+                due.clear();
+            }
+            island.is_alone = true;
+            for members in due.iter().chain(&*large).map(|&number| islands.members(number)) {
+                island.step(&around, members, results, |slot, it| outcomes[slot] = Some(it));
             }
             strays.clear();
             for (slot, outcome) in
@@ -292,21 +298,21 @@ fn stop_at_the_limits(bodies: &mut Bodies, incidents: &mut Vec<Incident>) {
 
 fn keep_contacts(
     contacts: &mut Contacts,
-    (results, ranks): (&mut Results, &mut Vec<(u64, usize)>),
+    results: &mut Results,
     (bodies, may_be_asleep): (&Bodies, bool),
     outcomes: &[Option<Outcome>],
 ) {
-    // They are large, so only their ranks are sorted.
+    std::mem::swap(&mut contacts.list, &mut results.contacts);
+    std::mem::swap(&mut contacts.stores, &mut results.stores);
+    let (Contacts { list, ranks, .. }, mut start) = (contacts, 0);
     let is_awake = |id: &BodyId| !may_be_asleep || !bodies.at(id.index()).is_asleep();
-    let standing = results
-        .contacts
-        .iter()
-        .enumerate()
-        .filter(|(_, (tag, it))| is_final(outcomes, *tag) && it.between.iter().all(is_awake));
     ranks.clear();
-    ranks.extend(standing.map(|(place, (_, it))| (it.rank(), place)));
+    for &(tag, end) in &results.ends {
+        let places = std::mem::replace(&mut start, end)..end;
+        if is_final(outcomes, tag) {
+            let standing = places.filter(|&place| list[place].between.iter().all(is_awake));
+            ranks.extend(standing.map(|place| (list[place].rank(), place)));
+        }
+    }
     ranks.sort_unstable_by_key(|it| it.0);
-    contacts.list.clear();
-    contacts.list.extend(ranks.iter().map(|&(_, place)| results.contacts[place].1.clone()));
-    std::mem::swap(&mut contacts.manifolds, &mut results.manifolds);
 }

@@ -69,7 +69,7 @@ impl World {
             (&mut Builder::default(), &mut manifolds),
         );
         if let Some(kept) = kept {
-            let old = manifolds.copy(&self.contacts.manifolds, &kept.contact.patches);
+            let old = manifolds.copy(self.contacts.stores.at(kept.store), &kept.contact.patches);
             manifolds.hand_over(old, &now.patches, first.colliders.reach as f32);
         }
         let axes = base.rigid.frame.axes;

@@ -6,7 +6,7 @@ use glam::DVec3;
 use super::flight::is_within_the_limits;
 use super::goal::Goal;
 use super::{Island, Link, Member, Surroundings};
-use crate::collision::MotionBound;
+use crate::collision::{Builder, MotionBound};
 use crate::geometry::Solid;
 use crate::limits::MAX_SPEED;
 use crate::math::{capped, max};
@@ -40,7 +40,7 @@ impl Island {
             let is_blind = self.is_last_try && self.would_plunge(around, step);
             self.advance(around, step);
             self.track_joints(step);
-            self.track(0);
+            self.track();
             if step < left {
                 self.look_ahead(around, left - step)
             } else {
@@ -86,7 +86,7 @@ impl Island {
         std::mem::swap(&mut self.members, &mut self.before.0);
         self.links.clear();
         self.links.extend(self.before.1.drain(..).map(|(link, _)| link));
-        self.track(0);
+        self.track();
         self.restore_joints();
     }
 
@@ -116,11 +116,8 @@ impl Island {
                 break;
             }
             let is_surprised = self.is_overloaded() || self.is_surprised(around, step);
-            let allowed = if self.stale.is_empty() && self.joints.is_empty() {
-                step
-            } else {
-                self.span(step)
-            };
+            let allowed =
+                if !self.has_found && self.joints.is_empty() { step } else { self.span(step) };
             if allowed < SPUN_UP * step {
                 (step, span) = (allowed, allowed);
             } else if !is_surprised {
@@ -188,19 +185,28 @@ impl Island {
     }
 
     fn advance(&mut self, around: &Surroundings, step: f64) {
-        for place in 0..self.members.len() {
-            let (travel, time) = self.clip(around, place, step);
-            let Member { moving, swung, .. } = &mut self.members[place];
-            *swung += moving.swing(step);
-            moving.rigid.advance(travel, time);
-        }
+        self.each_run_of_members(|_, run| {
+            for member in run.items {
+                let (travel, time) = member.clip(around, step, &mut run.share.builder);
+                member.swung += member.moving.swing(step);
+                member.moving.rigid.advance(travel, time);
+            }
+        });
     }
+}
 
-    /// As much of a member's motion in `time` as leaves the centre of each collider on its own side of
+impl Member {
+    /// As much of its motion in `time` as leaves the centre of each collider on its own side of
     /// the ground: its travel, and the time for which it turns. One that is stopped loses its speed
     /// into the surface.
-    pub(super) fn clip(&mut self, around: &Surroundings, place: usize, time: f64) -> (DVec3, f64) {
-        let Member { role, moving, room, .. } = &mut self.members[place];
+    #[inline]
+    pub(super) fn clip(
+        &mut self,
+        around: &Surroundings,
+        time: f64,
+        builder: &mut Builder,
+    ) -> (DVec3, f64) {
+        let Member { role, moving, room, .. } = self;
         let (rigid, travel) = (&moving.rigid, moving.rigid.velocity * time);
         let Some(body) = around.body(*role).filter(|_| rigid.is_dynamic()) else {
             return (travel, time);
@@ -223,8 +229,8 @@ impl Island {
                 arm = part.shape.centre() - moving.centre();
                 motion += turned.frame.axes * rigid.frame.local_vector(arm) - arm;
             }
-            let stop = (motion != DVec3::ZERO)
-                .then(|| around.ground.stop((body, &part), motion, &mut self.builder));
+            let stop =
+                (motion != DVec3::ZERO).then(|| around.ground.stop((body, &part), motion, builder));
             if let Some((fraction, normal)) =
                 stop.flatten().filter(|it| first.is_none_or(|held| it.0 < held.0))
             {

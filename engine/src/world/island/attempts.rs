@@ -32,6 +32,7 @@ impl Island {
             results.contacts.len(),
             results.crushes.len(),
             results.joints.len(),
+            results.ends.len(),
         ];
         let mut least = f64::INFINITY;
         self.crushing.clear();
@@ -47,6 +48,7 @@ impl Island {
                 results.contacts.truncate(start[1]);
                 results.crushes.truncate(start[2]);
                 results.joints.truncate(start[3]);
+                results.ends.truncate(start[4]);
                 let is_setting_off =
                     is_setting_off([self.first_speed, self.fastest()], around.settings.dt());
                 self.unload(around, members, results, |slot, it| {

@@ -4,8 +4,9 @@
 //! drag, and would soon stop a marble in a bowl. RATTLE needs the push to be along the normal that the
 //! step begins with, so the facet that bears the body is asked to lift it over those ahead.
 
+use super::rows::Asking;
 use super::sides::Sides;
-use super::{Island, Link, Member};
+use super::{Link, Member};
 use crate::collision::{Manifolds, Patch, Point};
 use crate::math::max;
 use crate::tolerance::{COPLANAR, LANDED};
@@ -15,20 +16,23 @@ const SAME_BEND: f32 = 0.985;
 /// The share by which it is lifted higher, so that the facets ahead bear nothing.
 const SPARE: f32 = 0.02;
 
-impl Island {
-    /// For a move of this `step`, once the link at `place` has added the constraints from `first` on.
-    pub(super) fn ride_the_bend(&mut self, place: usize, first: usize, step: f32) {
-        let Self { system, sources, places, manifolds, members, links, .. } = self;
-        let link = &links[place];
-        let members = link.sides.map(|side| &members[side as usize]);
-        for (constraint, source) in system.constraints[first..].iter().zip(&sources[first..]) {
+impl Asking {
+    /// For a move of this `step`, once a link has added the constraints from `first` on.
+    pub(super) fn ride_the_bend(
+        &mut self,
+        (link, members): (&Link, [&Member; 2]),
+        manifolds: &Manifolds,
+        first: usize,
+        step: f32,
+    ) {
+        for (constraint, source) in self.constraints[first..].iter().zip(&self.sources[first..]) {
             for row in constraint.rows.clone() {
-                let point = &manifolds.points[places[row]];
+                let point = &manifolds.points[self.places[row]];
                 if point.force > 0.0 && point.separation <= 2.0 * LANDED as f32 {
                     let bearing = (&manifolds.patches[source.patch], point);
                     let rise = rise_of(bearing, (link, members), manifolds, step);
                     if rise > 0.0 {
-                        system.rows[row].target = max(system.rows[row].target, rise);
+                        self.rows[row].target = max(self.rows[row].target, rise);
                     }
                 }
             }

@@ -99,7 +99,11 @@ impl Island {
     fn slow_down(&mut self, scale: f64) {
         // With no friction, nothing can take from angular momentum about the vertical.
         let is_slippery = self.joints.is_empty()
-            && self.manifolds.patches.iter().all(|it| it.material.friction() == 0.0);
+            && self
+                .links
+                .iter()
+                .flat_map(|it| self.patches_of(it))
+                .all(|it| it.0.material.friction() == 0.0);
         for place in 0..self.dynamic {
             if !self.is_borne(place) {
                 continue;

@@ -10,6 +10,7 @@ use glam::DVec3;
 use super::goal::{Goal, Overlaps};
 use super::{Island, Link, Member, Role, Surroundings};
 use crate::math::{max, min};
+use crate::threads::Run;
 use crate::tolerance::{AT_REST, PARTING_SPEED, STEP_TURN, STILL_TIME};
 use crate::world::islands::HEAP;
 
@@ -243,20 +244,22 @@ impl Island {
             self.shorten_a_plunge(around);
         }
         self.restore_inertias();
-        for place in 0..self.dynamic {
-            let (travel, share) = self.clip(around, place, 1.0);
-            let Member { moving, held, swung, allowance, .. } = &mut self.members[place];
-            if self.is_parting.get(place) == Some(&true) {
-                *allowance -= travel.length();
+        self.each_run_of_members(|island, Run { first, items, share, .. }| {
+            for (place, member) in (first..island.dynamic).zip(items) {
+                let (travel, share) = member.clip(around, 1.0, &mut share.builder);
+                let Member { moving, held, swung, allowance, .. } = member;
+                if island.is_parting.get(place) == Some(&true) {
+                    *allowance -= travel.length();
+                }
+                *swung += moving.swing(1.0);
+                let angle = std::mem::replace(&mut moving.rigid.spin, held[1]);
+                moving.rigid.displace(travel, angle * share);
+                held[1] = moving.rigid.spin;
             }
-            *swung += moving.swing(1.0);
-            let angle = std::mem::replace(&mut moving.rigid.spin, held[1]);
-            moving.rigid.displace(travel, angle * share);
-            held[1] = moving.rigid.spin;
-        }
+        });
         self.restore_velocities();
         self.track_joints(0.0);
-        self.track(0);
+        self.track();
         self.look_to_the_next_tick(around);
     }
 }

@@ -14,7 +14,10 @@ use crate::world::islands::HEAP;
 impl Island {
     /// As the tick begins. A heap that nothing bears is in flight, which is kept exact.
     pub(super) fn takes_euler_steps(&self) -> bool {
-        let bears = |link: &Link| link.contact.is_loaded && !self.is_between_dynamic_bodies(link);
+        let bears = |link: &Link| {
+            !self.is_between_dynamic_bodies(link)
+                && self.points_of(link).iter().any(|it| it.force > 0.0)
+        };
         self.dynamic > HEAP
             && self.first_speed > AT_REST.1
             && self.joints.is_empty()
@@ -34,7 +37,9 @@ impl Island {
             return;
         }
         if self.is_in_balance() {
-            return self.manifolds.points.iter_mut().for_each(|point| point.impulse *= 2.0);
+            return self.each_run(|_, run| {
+                run.share.manifolds.points.iter_mut().for_each(|point| point.impulse *= 2.0);
+            });
         }
         self.stiffen_after_a_move(step, span, has_more);
         self.accelerate((1.0 - self.kick) * step);

@@ -1,22 +1,24 @@
 //! Keeping an island's manifolds true to where its bodies are, and to where they are going.
 
+use super::shares::Share;
 use super::sides::Sides;
 use super::{Island, Link, Member, Role, Surroundings};
 use crate::collision::{Builder, Contact, Manifolds, MotionBound, Partner};
 use crate::math::{max, min};
+use crate::threads::Run;
 use crate::world::islands::HEAP;
 use crate::world::motion::{HEADROOM, Moving, Path, generous, relative_motion};
-use crate::world::threads::{count_shares, share_out};
 
 /// A heap leaves to position correction a surprise of up to this share of the thinner body's inner radius.
 const CORRECTED: f64 = 0.1;
 
-/// One thread's memory for finding manifolds, and the link that each is for.
-#[derive(Default)]
-pub struct Finder {
-    builder: Builder,
-    manifolds: Manifolds,
-    found: Vec<(usize, Contact)>,
+/// What a look ahead has seen in one run of links.
+#[derive(Clone, Copy, Default)]
+pub struct Sighting {
+    /// How many have points.
+    contacts: usize,
+    has_found: bool,
+    is_surprised: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -43,12 +45,17 @@ impl Island {
         matches!(self.members[link.sides[1] as usize].role, Role::Pusher(_))
     }
 
-    /// Corrects the manifolds, from the link at `first` on, for where the bodies now are.
-    pub(super) fn track(&mut self, first: usize) {
-        for Link { sides, contact, most_drift, .. } in &mut self.links[first..] {
-            let [a, b] = sides.map(|side| &self.members[side as usize].moving);
-            contact.track(|| a.seen_from(b), a.reach, *most_drift, &mut self.manifolds);
-        }
+    /// Corrects the manifolds for where the bodies now are.
+    pub(super) fn track(&mut self) {
+        self.each_run(|island, run| {
+            run.items.iter_mut().for_each(|link| island.track_link(link, &mut run.share.manifolds));
+        });
+    }
+
+    #[inline(always)]
+    pub(super) fn track_link(&self, link: &mut Link, manifolds: &mut Manifolds) {
+        let [a, b] = link.sides.map(|side| &self.members[side as usize].moving);
+        link.contact.track(|| a.seen_from(b), a.reach, link.most_drift, manifolds);
     }
 
     /// Sees that every manifold holds for what the bodies are set to do in a step of the time `left`.
@@ -69,42 +76,25 @@ impl Island {
         self.refresh(around, time, Look::AtTheAnswer)
     }
 
-    #[inline(always)]
     fn refresh(&mut self, around: &Surroundings, time: f64, look: Look) -> bool {
         let may_fall = look != Look::AtTheAnswer;
         for Member { moving, path, .. } in &mut self.members {
             let fall = if may_fall { 0.5 * moving.pull * time * time } else { 0.0 };
             *path = Path { travel: moving.rigid.velocity * time, stray: moving.swing(time) + fall };
         }
-        self.stale.clear();
-        self.doubtful.clear();
-        for (place, link) in self.links.iter().enumerate() {
-            let is_done =
-                look == Look::ToTheNextTick && !link.contact.is_near() && link.contact.is_true();
-            if is_done {
-                continue;
-            }
-            let [first, second] = link.sides.map(|side| &self.members[side as usize]);
-            let (a, b) = (first.path, second.path);
-            let far = a.stray + b.stray + a.travel.distance(b.travel);
-            if !link.contact.allows_any(far) {
-                let needed = relative_motion([a, b], &second.moving.rigid.frame);
-                if !link.contact.allows(needed) {
-                    let pull = if may_fall { 0.0 } else { first.moving.pull + second.moving.pull };
-                    // A correction takes no time.
-                    let time = min(time, around.settings.dt());
-                    let slack = needed.slack + 0.5 * pull * time * time;
-                    self.stale.push((place, MotionBound { slack, ..needed }));
-                    self.doubtful.push(place);
-                    continue;
+        self.each_run(|island, Run { items, share, .. }| {
+            share.sighting = Sighting::default();
+            for link in items {
+                let is_in_doubt = island.refresh_link(around, link, (time, look), share);
+                share.sighting.contacts += usize::from(link.contact.is_near());
+                if is_in_doubt && look == Look::AtTheAnswer {
+                    island.note_a_surprise(link, time as f32, share);
                 }
             }
-            if f64::from(link.left_out) < far {
-                self.doubtful.push(place);
-            }
-        }
-        self.find_stale(around);
-        self.budget.contacts = self.links.iter().filter(|link| link.contact.is_near()).count();
+        });
+        let sightings = self.shares[..self.runs].iter().map(|it| it.sighting);
+        self.budget.contacts = sightings.clone().map(|it| it.contacts).sum();
+        self.has_found = sightings.clone().any(|it| it.has_found);
         for link in &self.links[self.first_on_the_ground..] {
             let depth = self.deepest(link);
             // The points of a body that has sunk, or of a spindly one, may not show all of its depth.
@@ -114,79 +104,73 @@ impl Island {
             *room = if is_in_doubt { 0.0 } else { 0.5 * *inner_radius - depth };
             *room = max(*room, link.contact.room());
         }
-        !may_fall && self.finds_a_surprise(time as f32)
+        sightings.clone().any(|it| it.is_surprised)
     }
 
-    /// Among the `doubtful` links. Those that are near to being one are not left out again.
-    fn finds_a_surprise(&mut self, time: f32) -> bool {
-        let mut is_surprised = false;
-        for &place in &self.doubtful {
-            let link = &self.links[place];
-            let [noted, allowed] = match () {
-                () if !self.budget.is_coarse() => [0.05 * link.slop; 2],
-                () if self.dynamic <= HEAP => [0.25 * link.slop, link.slop],
-                () => [0.25 * link.slop, max(link.slop, CORRECTED * self.thinnest(link))],
-            };
-            if self.would_sink(link, time, noted) {
-                is_surprised = is_surprised || self.would_sink(link, time, allowed);
-                self.links[place].is_urgent = true;
+    /// Returns whether the link may now reach a point that the last solve did not know of.
+    #[inline(always)]
+    fn refresh_link(
+        &self,
+        around: &Surroundings,
+        link: &mut Link,
+        (time, look): (f64, Look),
+        share: &mut Share,
+    ) -> bool {
+        if look == Look::ToTheNextTick && !link.contact.is_near() && link.contact.is_true() {
+            return false;
+        }
+        let members @ [first, second] = link.sides.map(|side| &self.members[side as usize]);
+        let (a, b) = (first.path, second.path);
+        let far = a.stray + b.stray + a.travel.distance(b.travel);
+        if !link.contact.allows_any(far) {
+            let needed = relative_motion([a, b], &second.moving.rigid.frame);
+            if !link.contact.allows(needed) {
+                let has_fallen = look != Look::AtTheAnswer;
+                let pull = if has_fallen { 0.0 } else { first.moving.pull + second.moving.pull };
+                // A correction takes no time.
+                let time = min(time, around.settings.dt());
+                let needed =
+                    MotionBound { slack: needed.slack + 0.5 * pull * time * time, ..needed };
+                let memory = (&mut share.builder, &mut share.manifolds);
+                let new = find(around, members, (needed, self.budget.coarseness), memory);
+                link.contact.renew(new, first.moving.reach, &mut share.manifolds);
+                share.sighting.has_found = true;
+                return true;
             }
         }
-        is_surprised
+        f64::from(link.left_out) < far
     }
 
-    fn find_stale(&mut self, around: &Surroundings) {
-        let Self { members, links, manifolds, stale, builder, finders, budget, .. } = self;
-        let find = |link: &Link, needed, memory: (&mut Builder, &mut Manifolds)| {
-            find(
-                around,
-                link.sides.map(|side| &members[side as usize]),
-                (needed, budget.coarseness),
-                memory,
-            )
+    /// A link that is near to being one is not left out again.
+    fn note_a_surprise(&self, link: &mut Link, time: f32, share: &mut Share) {
+        let [noted, allowed] = match () {
+            () if !self.budget.is_coarse() => [0.05 * link.slop; 2],
+            () if self.dynamic <= HEAP => [0.25 * link.slop, link.slop],
+            () => [0.25 * link.slop, max(link.slop, CORRECTED * self.thinnest(link))],
         };
-        let reach = |link: &Link| members[link.sides[0] as usize].moving.reach;
-        let count = count_shares(|| stale.len());
-        if count <= 1 {
-            for &(place, needed) in stale.iter() {
-                let (new, reach) =
-                    (find(&links[place], needed, (builder, manifolds)), reach(&links[place]));
-                links[place].contact.renew(new, reach, manifolds);
-            }
-            return;
-        }
-        let shares = share_out(
-            finders,
-            (count, stale.len()),
-            |Finder { builder, manifolds, found }, jobs| {
-                manifolds.clear();
-                found.extend(stale[jobs].iter().map(|&(place, needed)| {
-                    (place, find(&links[place], needed, (builder, manifolds)))
-                }));
-            },
-        );
-        for finder in shares {
-            for (place, mut new) in finder.found.drain(..) {
-                new.patches = manifolds.copy(&finder.manifolds, &new.patches);
-                let reach = reach(&links[place]);
-                links[place].contact.renew(new, reach, manifolds);
-            }
+        if self.sinks(link, &share.manifolds, time, noted) {
+            share.sighting.is_surprised |= self.sinks(link, &share.manifolds, time, allowed);
+            link.is_urgent = true;
         }
     }
 
     /// Whether moving for `time` would take a point deeper than it is by more than is `allowed`.
     pub(super) fn would_sink(&self, link: &Link, time: f32, allowed: f64) -> bool {
+        self.sinks(link, self.manifolds_of(link), time, allowed)
+    }
+
+    fn sinks(&self, link: &Link, manifolds: &Manifolds, time: f32, allowed: f64) -> bool {
         let members = link.sides.map(|side| &self.members[side as usize]);
         let allowed = allowed as f32;
-        self.manifolds.patches[link.contact.patches.clone()].iter().any(|patch| {
+        manifolds.each(&link.contact.patches).any(|(patch, points)| {
             let closing = Sides::of(members, patch).closing();
-            let mut points = self.manifolds.points[patch.points.clone()].iter();
-            points.any(|point| closing(point.lever) * time > max(point.separation, 0.0) + allowed)
+            points.iter().any(|it| closing(it.lever) * time > max(it.separation, 0.0) + allowed)
         })
     }
 }
 
 /// The contact of two members, for the motion that is `needed` and some more.
+#[inline(never)]
 fn find(
     around: &Surroundings,
     [first, second]: [&Member; 2],

@@ -5,16 +5,28 @@ use glam::DVec3;
 use super::budget::Budget;
 use super::{Island, Link, Member, Role, Surroundings};
 use crate::body::Body;
-use crate::collision::{Contact, Pose};
+use crate::collision::{Contact, Manifolds, Pose};
 use crate::math::{max, min};
+use crate::threads::{Run, at_least, count_shares};
 use crate::tolerance::{AT_REST, PARTING_SPEED, RECYCLING, SLOP};
 use crate::world::islands::{HEAP, Members};
 use crate::world::motion::{Moving, Path};
+use crate::world::pairs::Start;
 
 /// Square metres. A kilogram of a player has this moment of inertia, so that nothing turns it.
 const UPRIGHT_MOMENT: f64 = 1e6;
 
+/// A link that has yet to be loaded.
+pub struct Planned {
+    sides: [u32; 2],
+    /// The place of its pair, if it has one.
+    pair: Option<u32>,
+    /// Of its two centres together.
+    height: f64,
+}
+
 impl Member {
+    #[inline]
     fn new(role: Role, moving: Moving, dt: f64) -> Self {
         Self {
             role,
@@ -43,22 +55,21 @@ impl Member {
 
 impl Island {
     pub(super) fn load(&mut self, around: &Surroundings, members: Members) {
-        let Surroundings { bodies, pairs, contacts, .. } = *around;
+        let Surroundings { pairs, .. } = *around;
         let dt = around.settings.dt();
         self.members.clear();
-        self.links.clear();
-        self.manifolds.clear();
         self.trail.0.clear();
         self.trail.1.clear();
         (self.is_stalled, self.carrier) = (false, None);
         (self.dynamic, self.mass) = (members.slots.len(), 0.0);
-        let mut momentum = 0.0;
+        let (mut momentum, mut has_moved) = (0.0, false);
         for &slot in members.slots {
-            let (index, moving) = (bodies.awake[slot], pairs.starts[slot].moving);
-            self.members.push(Member::new(Role::Body(index), moving, dt));
+            let Start { id, moving, is_placed, .. } = &pairs.starts[slot];
+            self.members.push(Member::new(Role::Body(id.index()), *moving, dt));
             self.mass += 1.0 / moving.rigid.inverse_mass;
             momentum += moving.rigid.velocity.length() / moving.rigid.inverse_mass;
-            if bodies.at(index).is_placed {
+            if *is_placed {
+                has_moved = true;
                 self.unbury(around, self.members.len() - 1);
             }
         }
@@ -68,15 +79,48 @@ impl Island {
         self.mean_speed = momentum / self.mass;
         self.budget = Budget::new(dt, self.dynamic, self.layers(around), self.toppling(around));
         let ground = self.guest(Role::Ground, || Moving::STILL);
-        for pair in members.pairs.iter().map(|&place| &pairs.list[place]) {
-            let sides =
+        self.plan_links(around, members, ground);
+        self.load_joints(around, members, ground);
+        self.budget.joints = self.joints.size();
+        self.budget.is_a_net = !self.joints.is_empty() && !self.system.joints.is_direct();
+        self.runs = if self.is_alone { count_shares(|| self.plan.len()) } else { 1 };
+        at_least(&mut self.shares, self.runs);
+        self.links.resize_with(self.plan.len(), Link::default);
+        self.each_run(|island, Run { first, number, items, share }| {
+            share.manifolds.clear();
+            let mut cursor = 0;
+            for (link, planned) in items.iter_mut().zip(&island.plan[first..]) {
+                *link = Link { share: number as u32, ..island.link(planned.sides) };
+                island.load_contact(
+                    around,
+                    (link, planned.pair),
+                    &mut share.manifolds,
+                    &mut cursor,
+                );
+                // Pairs were followed as they were found.
+                if planned.pair.is_some() && !has_moved {
+                    link.contact.correct(&mut share.manifolds);
+                } else {
+                    island.track_link(link, &mut share.manifolds);
+                }
+            }
+        });
+    }
+
+    fn plan_links(&mut self, around: &Surroundings, members: Members, ground: u32) {
+        let Surroundings { bodies, pairs, islands, .. } = *around;
+        self.plan.clear();
+        for &place in members.pairs {
+            let sides = islands.places_of_pair(place).unwrap_or_else(|| {
+                let pair = &pairs.list[place];
                 [0, 1].map(|side| match (pair.indices[side], pairs.slot_of(pair.indices[side])) {
-                    (_, Some(slot)) if pair.is_dynamic[side] => around.islands.place_of(slot),
+                    (_, Some(slot)) if pair.is_dynamic[side] => islands.place_of(slot),
                     (index, _) => {
                         self.guest(Role::Body(index), || pairs.start_of(bodies, index).moving)
                     }
-                });
-            self.link(around, sides, &pair.contact);
+                })
+            });
+            self.plan.push(Planned { sides, pair: Some(place as u32), height: 0.0 });
         }
         for (slot, pusher) in members.pushes.iter().map(|&place| pairs.pushes[place]) {
             let (body, role) = (&pairs.pushers[pusher].0, Role::Pusher(pusher));
@@ -84,32 +128,55 @@ impl Island {
                 Some(place) => place as u32,
                 None => self.guest(role, || Moving::new(body, DVec3::ZERO)),
             };
-            self.members[around.islands.place_of(slot) as usize].opposed += pairs.pushers[pusher].1;
-            self.link(around, [around.islands.place_of(slot), player], &Contact::default());
+            self.members[islands.place_of(slot) as usize].opposed += pairs.pushers[pusher].1;
+            self.plan.push(Planned {
+                sides: [islands.place_of(slot), player],
+                pair: None,
+                height: 0.0,
+            });
         }
-        let mut cursor = 0;
-        self.first_on_the_ground = self.links.len();
-        for (place, &slot) in (0..).zip(members.slots) {
-            if !self.members[place as usize].is_buried {
-                let kept = contacts.recall([bodies.id(bodies.awake[slot]); 2], &mut cursor);
-                match kept {
-                    Some(kept) => self.link(around, [place, ground], &kept.contact),
-                    None => self.link(around, [place, ground], &self.in_the_air(around, place)),
+        self.first_on_the_ground = self.plan.len();
+        let unburied =
+            (0..members.slots.len() as u32).filter(|&it| !self.members[it as usize].is_buried);
+        self.plan.extend(unburied.map(|it| Planned {
+            sides: [it, ground],
+            pair: None,
+            height: 0.0,
+        }));
+        // The order matters little at rest, and a heap is chaotic anyway.
+        let is_astir = || self.members.iter().any(|it| it.moving.speed() > AT_REST.1);
+        if (self.dynamic > 1 || members.pairs.len() > 1)
+            && (!self.budget.is_coarse() || (self.dynamic <= HEAP && is_astir()))
+        {
+            self.sort_plan(members.pairs.len());
+        }
+    }
+
+    /// Gives a link what was kept or found for it, if anything was.
+    #[inline(always)]
+    fn load_contact(
+        &self,
+        around: &Surroundings,
+        (link, pair): (&mut Link, Option<u32>),
+        manifolds: &mut Manifolds,
+        cursor: &mut usize,
+    ) {
+        let Surroundings { bodies, pairs, contacts, .. } = *around;
+        let (contact, from) = match (pair, link.sides.map(|it| self.members[it as usize].role)) {
+            (Some(place), _) => {
+                let pair = &pairs.list[place as usize];
+                (&pair.contact, pairs.manifolds_of(pair, contacts))
+            }
+            (None, [Role::Body(index), Role::Ground]) => {
+                match contacts.recall([bodies.id(index); 2], cursor) {
+                    Some(kept) => (&kept.contact, contacts.stores.at(kept.store)),
+                    None => return link.contact = self.in_the_air(around, link.sides[0]),
                 }
             }
-        }
-        self.load_joints(around, members, ground);
-        self.budget.joints = self.joints.size();
-        self.budget.is_a_net = !self.joints.is_empty() && !self.system.joints.is_direct();
-        // Pairs were tracked as they were found.
-        let has_moved = members.slots.iter().any(|&slot| bodies.at(bodies.awake[slot]).is_placed);
-        self.track(if has_moved { 0 } else { members.pairs.len() });
-        // The order matters little at rest, and a heap is chaotic anyway.
-        let is_astir = || self.dynamic <= HEAP && self.fastest() > AT_REST.1;
-        if (self.dynamic > 1 || members.pairs.len() > 1) && (!self.budget.is_coarse() || is_astir())
-        {
-            self.sort_links(members.pairs.len());
-        }
+            _ => return,
+        };
+        link.contact.clone_from(contact);
+        link.contact.move_to(from, manifolds);
     }
 
     /// The contact with the ground of a body that has none. Most such bodies are nowhere near it.
@@ -141,15 +208,14 @@ impl Island {
 
     /// From the top down. Impacts with friction can have several answers, and the order of the links
     /// picks one: it must not be that in which bodies were added.
-    fn sort_links(&mut self, pairs: usize) {
-        let (paired, on_the_ground) = self.links.split_at_mut(self.first_on_the_ground);
-        let height = |link: &Link| {
-            link.sides.map(|side| self.members[side as usize].moving.centre().y).iter().sum::<f64>()
-        };
+    fn sort_plan(&mut self, pairs: usize) {
+        for Planned { sides, height, .. } in &mut self.plan {
+            *height = sides.map(|side| self.members[side as usize].moving.centre().y).iter().sum();
+        }
+        let (paired, on_the_ground) = self.plan.split_at_mut(self.first_on_the_ground);
         for links in [&mut paired[..pairs], on_the_ground] {
-            links.sort_unstable_by(|a, b| {
-                height(b).total_cmp(&height(a)).then(a.sides.cmp(&b.sides))
-            });
+            links
+                .sort_unstable_by(|a, b| b.height.total_cmp(&a.height).then(a.sides.cmp(&b.sides)));
         }
     }
 
@@ -180,7 +246,11 @@ impl Island {
     fn unbury(&mut self, around: &Surroundings, place: usize) {
         let Member { role, moving, allowance, is_buried, .. } = &mut self.members[place];
         let Some(body) = around.body(*role) else { return };
-        if let Some(way) = around.ground.way_out(body, &moving.rigid.frame, &mut self.builder) {
+        if let Some(way) = around.ground.way_out(
+            body,
+            &moving.rigid.frame,
+            &mut at_least(&mut self.shares, 1)[0].builder,
+        ) {
             *is_buried = way.length() > *allowance;
             moving.rigid.frame.origin += way.clamp_length_max(*allowance);
             *allowance = max(*allowance - way.length(), 0.0);
@@ -201,14 +271,13 @@ impl Island {
         place as u32
     }
 
-    fn link(&mut self, around: &Surroundings, sides: [u32; 2], contact: &Contact) {
-        let mut contact = contact.clone();
-        contact.patches = self.manifolds.copy(&around.contacts.manifolds, &contact.patches);
+    /// With no contact yet.
+    #[inline(always)]
+    fn link(&self, sides: [u32; 2]) -> Link {
         let [a, b] = sides.map(|side| &self.members[side as usize].moving);
         let (thinnest, coarseness) = (min(a.inner_radius, b.inner_radius), self.budget.coarseness);
-        self.links.push(Link {
+        Link {
             sides,
-            contact,
             slop: min(SLOP[0] * thinnest, SLOP[1] * coarseness),
             most_drift: min(
                 RECYCLING[0] * coarseness * coarseness * coarseness * a.reach,
@@ -217,9 +286,7 @@ impl Island {
             weight: ((max(a.pull, b.pull) + 1.0) / max(a.rigid.inverse_mass, b.rigid.inverse_mass))
                 as f32,
             left_out: f32::MAX,
-            is_urgent: false,
-            old_depth: 0.0,
-            is_crushing: false,
-        });
+            ..Link::default()
+        }
     }
 }

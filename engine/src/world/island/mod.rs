@@ -27,6 +27,7 @@ mod loading;
 mod parting;
 mod reports;
 mod rows;
+mod shares;
 mod sides;
 mod solving;
 mod strength;
@@ -36,21 +37,20 @@ mod whole;
 
 use glam::DVec3;
 
-use super::contacts::{Contacts, Lasting};
+use super::contacts::{Contacts, Lasting, Stores};
 use super::events::{Found, Incident, Push};
 use super::islands::{Islands, Members};
 use super::motion::{Moving, Path};
 use super::pairs::Pairs;
 use super::{Bodies, WorldSettings};
 use crate::body::Body;
-use crate::collision::{Builder, Contact, Ground, Manifolds, MotionBound};
+use crate::collision::{Contact, Ground};
 use crate::joint::{Joint, JointState};
 use crate::math::max;
 use crate::slots::Slots;
 use crate::solver::{Rigid, Solver, System};
 use budget::Budget;
 use goal::Goal;
-use rows::Source;
 
 /// The world as a tick begins. Stepping an island changes nothing in it.
 #[derive(Clone, Copy)]
@@ -93,8 +93,10 @@ pub struct JointOutcome {
 /// the island was stepped again.
 #[derive(Default)]
 pub struct Results {
-    pub contacts: Vec<((usize, u32), Lasting)>,
-    pub manifolds: Manifolds,
+    /// Each island's lie together, and have one tag, with where they end.
+    pub contacts: Vec<Lasting>,
+    pub ends: Vec<((usize, u32), usize)>,
+    pub stores: Stores,
     pub points: Vec<((usize, u32), Found)>,
     pub pushes: Vec<((usize, u32), Push)>,
     pub crushes: Vec<((usize, u32), Incident)>,
@@ -103,21 +105,20 @@ pub struct Results {
 
 impl Results {
     pub fn take_from(&mut self, other: &mut Self) {
-        for (tag, mut lasting) in other.contacts.drain(..) {
-            lasting.contact.patches =
-                self.manifolds.copy(&other.manifolds, &lasting.contact.patches);
-            self.contacts.push((tag, lasting));
-        }
+        let (first, store) = (self.contacts.len(), self.stores.take_from(&mut other.stores));
+        self.ends.extend(other.ends.drain(..).map(|(tag, end)| (tag, first + end)));
+        self.contacts.append(&mut other.contacts);
+        self.contacts[first..].iter_mut().for_each(|it| it.store += store);
         self.points.append(&mut other.points);
         self.pushes.append(&mut other.pushes);
         self.crushes.append(&mut other.crushes);
         self.joints.append(&mut other.joints);
-        other.manifolds.clear();
     }
 
     pub fn clear(&mut self) {
         self.contacts.clear();
-        self.manifolds.clear();
+        self.ends.clear();
+        self.stores.clear();
         self.points.clear();
         self.pushes.clear();
         self.crushes.clear();
@@ -164,10 +165,12 @@ struct Member {
 }
 
 /// A contact between two members.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 struct Link {
     sides: [u32; 2],
     contact: Contact,
+    /// The one that has its manifold.
+    share: u32,
     /// The depth that is allowed, and the drift for which its manifold is used again.
     slop: f64,
     most_drift: f64,
@@ -198,12 +201,15 @@ pub struct Island {
     links: Vec<Link>,
     first_on_the_ground: usize,
     joints: joints::Couplings,
-    /// The links whose manifolds do not allow for the motion beside each.
-    stale: Vec<(usize, MotionBound)>,
-    /// Those, and the links with a patch that was left out and is now within reach.
-    doubtful: Vec<usize>,
-    finders: Vec<links::Finder>,
-    manifolds: Manifolds,
+    /// Where each link comes from.
+    plan: Vec<loading::Planned>,
+    /// The first `runs` are in use.
+    shares: Vec<shares::Share>,
+    runs: usize,
+    /// Whether it has the threads to itself.
+    pub is_alone: bool,
+    /// Whether the last look ahead found any manifold again.
+    has_found: bool,
     budget: Budget,
     /// By member: whether it began the tick well inside something. Empty if nothing is sunk.
     is_parting: Vec<bool>,
@@ -237,15 +243,9 @@ pub struct Island {
     /// The bodies as the tick began, if they fall freely.
     began: Vec<Rigid>,
     wholes: Vec<whole::Whole>,
-    builder: Builder,
     system: System,
-    /// One for each constraint, and the place of each row's point.
-    sources: Vec<Source>,
-    places: Vec<usize>,
     /// The places of the bodies that the last solve pushed.
     pushed: Vec<u32>,
-    /// The greatest steady load in the system, in weights of the body that bears it.
-    burden: f32,
     solver: Solver,
 }
 

@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::{Island, Member, Outcome, Results, Role, Surroundings};
 use crate::math::{max, min, rotation};
 use crate::tolerance::{CONVERGED, TOUCH_ENDS};
-use crate::world::contacts::Lasting;
+use crate::world::contacts::{Lasting, Stores};
 use crate::world::events::{Against, Found, Incident, Push, Touch};
 use crate::world::islands::{HEAP, Members};
 use crate::world::motion::{Moving, Path};
@@ -26,8 +26,8 @@ impl Island {
             let (Role::Body(index), axes) = (first.role, second.moving.rigid.frame.axes) else {
                 continue;
             };
-            for patch in &self.manifolds.patches[link.contact.patches.clone()] {
-                for point in &self.manifolds.points[patch.points.clone()] {
+            for (patch, points) in self.patches_of(link) {
+                for point in points {
                     let normal = axes * patch.normal.as_dvec3();
                     let (at, gap) =
                         (first.moving.centre() + axes * point.arm.as_dvec3(), point.separation);
@@ -61,8 +61,8 @@ impl Island {
                 _ => continue,
             };
             let axes = second.moving.rigid.frame.axes;
-            for patch in &self.manifolds.patches[link.contact.patches.clone()] {
-                for point in &self.manifolds.points[patch.points.clone()] {
+            for (patch, points) in self.patches_of(link) {
+                for point in points {
                     let other = other.or(point.fixed);
                     let is_wanted =
                         [index].into_iter().chain(other).any(|index| bodies.at(index).reports);
@@ -110,8 +110,7 @@ impl Island {
                 continue;
             };
             let (body, axes) = (around.bodies.at(index), second.moving.rigid.frame.axes);
-            for patch in &self.manifolds.patches[link.contact.patches.clone()] {
-                let points = &self.manifolds.points[patch.points.clone()];
+            for (patch, points) in self.patches_of(link) {
                 for point in points.iter().filter(|point| point.impulse > 0.0) {
                     let arm = axes * point.arm.as_dvec3();
                     let push = Push {
@@ -140,6 +139,7 @@ impl Island {
         let mut is_held_awake = self.unload_joints(around, tag, results);
         // In a heap, most pairs that are apart will be so in the next tick as well.
         let pairs = if self.dynamic > HEAP { members.pairs.len() } else { 0 };
+        let first = results.contacts.len();
         let kept = self
             .links
             .iter()
@@ -152,14 +152,13 @@ impl Island {
                 [Role::Body(index), Role::Ground] => [index; 2],
                 _ => {
                     // An actor is in no island, so nothing would wake a body that it had been holding up.
-                    let points =
-                        &self.manifolds.points[self.manifolds.points_of(&link.contact.patches)];
+                    let points = self.points_of(link);
                     let least = CONVERGED / sides[0].moving.rigid.inverse_mass;
                     is_held_awake |= points.iter().any(|point| f64::from(point.impulse) > least);
                     continue;
                 }
             };
-            let ids = between.map(|index| around.bodies.id(index));
+            let ids = between.map(|index| around.pairs.id_of(around.bodies, index));
             let is_kinematic =
                 |side: &&Member| side.role != Role::Ground && !side.moving.rigid.is_dynamic();
             if let Some(side) = sides.iter().position(is_kinematic) {
@@ -172,17 +171,30 @@ impl Island {
                 }
             }
             if link.contact.is_lasting() {
-                let mut contact = link.contact.clone();
-                contact.patches = results.manifolds.copy(&self.manifolds, &contact.patches);
-                results.contacts.push((tag, Lasting { between: ids, contact }));
+                let (contact, store) = (link.contact.clone(), link.share);
+                results.contacts.push(Lasting { between: ids, contact, store });
             }
         }
+        self.hand_in(&mut results.contacts[first..], &mut results.stores);
+        results.ends.push((tag, results.contacts.len()));
         for (place, &slot) in members.slots.iter().enumerate() {
             let Member { moving, swung, is_buried, .. } = self.members[place];
             let trail =
                 self.trail.0.iter().zip(self.trail.1.iter().skip(place).step_by(self.dynamic));
             let outcome = Outcome::new(around, slot, moving, swung, trail);
             report(slot, Outcome { is_held_awake, is_buried, ..outcome });
+        }
+    }
+
+    /// Puts the manifolds of its `contacts` in the `stores`. Until then, each has its share for a store.
+    fn hand_in(&mut self, contacts: &mut [Lasting], stores: &mut Stores) {
+        if self.dynamic > HEAP {
+            let first = stores.adopt(self.shares().iter_mut().map(|it| &mut it.manifolds));
+            return contacts.iter_mut().for_each(|it| it.store += first);
+        }
+        for Lasting { contact, store, .. } in contacts {
+            contact.move_to(&self.shares[*store as usize].manifolds, stores.common());
+            *store = Stores::COMMON;
         }
     }
 }

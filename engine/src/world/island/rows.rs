@@ -4,12 +4,13 @@ use glam::Vec2;
 
 use super::goal::{Goal, Overlaps};
 use super::joints::Redundancy;
+use super::shares::Share;
 use super::sides::Sides;
 use super::targets::{Asked, IMPACT, Rows, note_impact};
 use super::{Island, Link, Member, Surroundings};
-use crate::collision::{Patch, Point};
+use crate::collision::{Manifolds, Patch, Point};
 use crate::math::{max, min};
-use crate::solver::{Constraint, Friction};
+use crate::solver::{Constraint, Friction, Row};
 use crate::tolerance::{BOUNCE_SPEED, LANDED};
 
 /// Two bodies only touch if one bears less than this share of the lighter one's weight.
@@ -24,44 +25,70 @@ pub struct Source {
     pub is_anchored: bool,
 }
 
-impl Island {
-    /// The gap that counts as closed. What would land while an impact lasts shares it: otherwise a hair
-    /// between a barrel's ends would put the whole impact on one of them.
-    #[inline]
-    fn landed_within(&self, link: &Link, members: [&Member; 2]) -> f32 {
-        let (widest, slop) = (LANDED as f32, link.slop as f32);
-        let all = &self.manifolds.points[self.manifolds.points_of(&link.contact.patches)];
-        if all.iter().all(|point| point.separation <= widest || point.separation > 2.0 * slop) {
-            return widest;
-        }
-        // A point that the first pass adds may land far harder than those that it began with.
-        let closed = self.widened(link, members, LANDED as f32);
-        let is_added = |it: &Point| it.separation > LANDED as f32 && it.separation <= closed;
-        if all.iter().any(is_added) { self.widened(link, members, closed) } else { closed }
-    }
+/// What one run of links asks of a solve, and what came of that.
+#[derive(Default)]
+pub struct Asking {
+    /// The system takes these.
+    pub constraints: Vec<Constraint>,
+    pub rows: Vec<Row>,
+    /// One for each constraint, and the place of each row's point.
+    pub sources: Vec<Source>,
+    pub places: Vec<usize>,
+    /// The place of its first constraint in the system.
+    pub first: usize,
+    /// The greatest steady load, in weights of the body that bears it.
+    pub burden: f32,
+    /// The sides of each constraint that was given an impulse, and of those that crushed.
+    pub pushed: Vec<[u32; 2]>,
+    pub crushed: Vec<[u32; 2]>,
+}
 
-    /// The widest gap that closes during the impacts of the points that are within `closed`.
-    #[inline]
-    fn widened(&self, link: &Link, members: [&Member; 2], closed: f32) -> f32 {
-        let (mut widest, slop) = (closed, link.slop as f32);
-        for patch in &self.manifolds.patches[link.contact.patches.clone()] {
-            let closing = Sides::of(members, patch).closing();
-            for &Point { lever, separation: gap, impulse, .. } in
-                &self.manifolds.points[patch.points.clone()]
-            {
-                // A point that bore the move is closed, though a curve has opened its gap a little.
-                if gap <= closed || (impulse > 0.0 && gap <= slop) {
-                    widest = max(
-                        widest,
-                        gap + ((closing(lever) - IMPACT.0) * IMPACT.1)
-                            .clamp(min(0.25 * LANDED as f32, IMPACT.2 * slop), IMPACT.2 * slop),
-                    );
-                }
+impl Asking {
+    pub fn clear(&mut self) {
+        self.constraints.clear();
+        self.rows.clear();
+        self.sources.clear();
+        self.places.clear();
+        self.burden = 0.0;
+    }
+}
+
+/// The gap that counts as closed. What would land while an impact lasts shares it: otherwise a hair
+/// between a barrel's ends would put the whole impact on one of them.
+#[inline]
+fn landed_within(link: &Link, members: [&Member; 2], manifolds: &Manifolds) -> f32 {
+    let (touch, slop) = (LANDED as f32, link.slop as f32);
+    let all = &manifolds.points[manifolds.points_of(&link.contact.patches)];
+    if all.iter().all(|point| point.separation <= touch || point.separation > 2.0 * slop) {
+        return touch;
+    }
+    // A point that the first pass adds may land far harder than those that it began with.
+    let closed = widened(link, members, manifolds, touch);
+    let is_added = |it: &Point| it.separation > touch && it.separation <= closed;
+    if all.iter().any(is_added) { widened(link, members, manifolds, closed) } else { closed }
+}
+
+/// The widest gap that closes during the impacts of the points that are within `closed`.
+#[inline]
+fn widened(link: &Link, members: [&Member; 2], manifolds: &Manifolds, closed: f32) -> f32 {
+    let (mut widest, slop) = (closed, link.slop as f32);
+    for (patch, points) in manifolds.each(&link.contact.patches) {
+        let closing = Sides::of(members, patch).closing();
+        for &Point { lever, separation: gap, impulse, .. } in points {
+            // A point that bore the move is closed, though a curve has opened its gap a little.
+            if gap <= closed || (impulse > 0.0 && gap <= slop) {
+                widest = max(
+                    widest,
+                    gap + ((closing(lever) - IMPACT.0) * IMPACT.1)
+                        .clamp(min(0.25 * LANDED as f32, IMPACT.2 * slop), IMPACT.2 * slop),
+                );
             }
         }
-        widest
     }
+    widest
+}
 
+impl Island {
     /// Before a landing: notes how fast each bouncy patch comes in, and returns whether any will bounce.
     pub(super) fn note_impacts(&mut self) -> bool {
         let mut is_struck = false;
@@ -72,9 +99,10 @@ impl Island {
                 continue;
             }
             let members = link.sides.map(|side| &self.members[side as usize]);
-            let landed = self.landed_within(link, members);
-            for patch in &mut self.manifolds.patches[link.contact.patches.clone()] {
-                let points = &self.manifolds.points[patch.points.clone()];
+            let manifolds = &mut self.shares[link.share as usize].manifolds;
+            let landed = landed_within(link, members, manifolds);
+            for patch in &mut manifolds.patches[link.contact.patches.clone()] {
+                let points = &manifolds.points[patch.points.clone()];
                 if patch.material.restitution() > 0.0 && !is_to_come(link, patch, points) {
                     note_impact(patch, &Sides::of(members, patch), points, |gap, _| gap <= landed);
                 }
@@ -98,8 +126,7 @@ impl Island {
     }
 
     /// Whether a correction of these `overlaps` has nothing to do with the link at `place`.
-    fn is_passed_over(&self, place: usize, overlaps: Overlaps) -> bool {
-        let link = &self.links[place];
+    fn is_passed_over(&self, (place, link): (usize, &Link), overlaps: Overlaps) -> bool {
         match overlaps {
             Overlaps::InWhatIsFirm => !self.is_firm(link),
             Overlaps::InTheGround => place < self.first_on_the_ground,
@@ -108,25 +135,32 @@ impl Island {
         }
     }
 
-    /// Adds a link's patches to the system.
+    /// Adds the patches of the link at a `place` to what its run is asking.
     #[inline(always)]
-    pub(super) fn ask(&mut self, around: &Surroundings, place: usize, goal: Goal) {
-        if matches!(goal, Goal::Correct(which) if self.is_passed_over(place, which)) {
+    pub(super) fn ask(
+        &self,
+        around: &Surroundings,
+        (place, link): (usize, &mut Link),
+        goal: Goal,
+        Share { manifolds, asking, .. }: &mut Share,
+    ) {
+        if matches!(goal, Goal::Correct(which) if self.is_passed_over((place, link), which)) {
             return;
         }
-        let (link, is_landing) = (&self.links[place], goal.is_a_landing());
+        let is_landing = goal.is_a_landing();
         let members = link.sides.map(|side| &self.members[side as usize]);
         let (gap, out_of_reach) = (link.contact.gap(), self.out_of_reach(link, members, goal));
         if !link.contact.is_loaded && gap > if is_landing { LANDED as f32 } else { out_of_reach } {
-            self.links[place].left_out = if is_landing { f32::MAX } else { gap };
+            link.left_out = if is_landing { f32::MAX } else { gap };
             return;
         }
         let (limit, is_a_push) = (self.limit(around, link, goal), self.is_a_push(link));
-        let landed = if is_landing { self.landed_within(link, members) } else { LANDED as f32 };
-        let (mut left_out, first) = (f32::MAX, self.sources.len());
+        let landed =
+            if is_landing { landed_within(link, members, manifolds) } else { LANDED as f32 };
+        let (mut left_out, first) = (f32::MAX, asking.sources.len());
         for index in link.contact.patches.clone() {
-            let patch = &mut self.manifolds.patches[index];
-            let points = &mut self.manifolds.points[patch.points.clone()];
+            let patch = &mut manifolds.patches[index];
+            let points = &mut manifolds.points[patch.points.clone()];
             let (least, force) = begin(patch, points, goal);
             if least > out_of_reach && force == 0.0 {
                 left_out = min(left_out, least);
@@ -151,7 +185,7 @@ impl Island {
                 continue;
             }
             let sides = Sides::of(members, patch);
-            let mut rows = Rows::new(&mut self.system.rows, &mut self.places, patch.points.start);
+            let mut rows = Rows::new(&mut asking.rows, &mut asking.places, patch.points.start);
             let budget = &self.budget;
             let asked = Asked {
                 link,
@@ -174,7 +208,7 @@ impl Island {
             let is_smooth = redundancy == Redundancy::Shared
                 || matches!(goal, Goal::Correct(_) | Goal::Ground { .. });
             let (impulse, guess) = rows.friction_of(patch, is_landing);
-            self.system.constraints.push(Constraint {
+            asking.constraints.push(Constraint {
                 bodies: link.sides,
                 normal: sides.normal,
                 tangent: sides.tangent,
@@ -190,17 +224,17 @@ impl Island {
                 guess,
                 rows: rows.range(),
             });
-            self.burden = max(self.burden, force / link.weight);
-            self.sources.push(Source { link: place, patch: index, is_anchored: slip.is_some() });
+            asking.burden = max(asking.burden, force / link.weight);
+            asking.sources.push(Source { link: place, patch: index, is_anchored: slip.is_some() });
         }
-        self.links[place].left_out = left_out;
+        link.left_out = left_out;
         // A step that ends at an impact reaches nothing sooner.
         if let Goal::Move { step, span } = goal
-            && self.sources.len() > first + 1
+            && asking.sources.len() > first + 1
             && step == span
-            && self.links[place].contact.is_loaded
+            && link.contact.is_loaded
         {
-            self.ride_the_bend(place, first, step as f32);
+            asking.ride_the_bend((link, members), manifolds, first, step as f32);
         }
     }
 }

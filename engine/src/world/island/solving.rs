@@ -3,13 +3,15 @@
 use glam::{DVec3, Vec2};
 
 use super::goal::Goal;
+use super::shares::Share;
 use super::sides::Sides;
 use super::targets::Load;
 use super::whole::note_push;
-use super::{Island, Member, Role, Surroundings};
+use super::{Island, Link, Member, Role, Surroundings};
 use crate::collision::Point;
 use crate::math::{flush, max, min};
 use crate::solver::{Constraint, Friction, IterationBudget};
+use crate::threads::Run;
 use crate::tolerance::{AT_REST, BOUNCE_SPEED, JOINT_SLOP};
 
 /// In weights of its whole island: the most that a steady load may be. Bodies that are wedged
@@ -30,21 +32,12 @@ impl Island {
 
     /// It fails, and changes no velocity, if a joint breaks.
     fn solve_once(&mut self, around: &Surroundings, goal: Goal) -> Option<()> {
-        self.system.clear();
-        self.sources.clear();
-        self.places.clear();
-        self.burden = 0.0;
         self.find_subspaces(goal);
         self.find_opposition();
         if self.budget.is_coarse() {
             self.members.iter_mut().for_each(|member| member.speed = member.moving.speed());
         }
-        // Each of the two common goals gets a copy of the loop, with the others left out.
-        match goal {
-            Goal::Move { step, span } => self.ask_all(around, Goal::Move { step, span }),
-            Goal::Land { step, span } => self.ask_all(around, Goal::Land { step, span }),
-            _ => self.ask_all(around, goal),
-        }
+        self.ask_all(around, goal);
         let patches = self.system.constraints.len() + self.joints.size();
         if patches == 0 {
             return Some(());
@@ -53,20 +46,21 @@ impl Island {
         if !self.joints.is_empty() {
             self.ask_joints(goal);
         }
+        let burden = self.shares().iter().map(|it| it.asking.burden).fold(0.0, max).into();
         let iterations = match goal {
             Goal::Correct(_) => {
-                let slop = self.sources.iter().fold(
+                let sources = self.shares[..self.runs].iter().flat_map(|it| &it.asking.sources);
+                let slop = sources.fold(
                     if self.joints.is_empty() { f64::MAX } else { JOINT_SLOP[0] },
                     |least, it| min(least, self.links[it.link].slop),
                 );
                 self.budget.iterations_to_correct(patches, slop, self.first_speed < AT_REST.1)
             }
             // The move has just done the sweeps that a stack needs.
-            Goal::Land { .. } => IterationBudget {
-                least_sweeps: 0,
-                ..self.budget.iterations(patches, self.burden.into())
-            },
-            _ => self.budget.iterations(patches, self.burden.into()),
+            Goal::Land { .. } => {
+                IterationBudget { least_sweeps: 0, ..self.budget.iterations(patches, burden) }
+            }
+            _ => self.budget.iterations(patches, burden),
         };
         let mut sweeps = self.solver.solve(&mut self.system, iterations);
         self.budget.has_run_out |= sweeps >= iterations.most_sweeps;
@@ -168,33 +162,66 @@ impl Island {
         pushed.iter().for_each(|&place| bodies[place as usize].moving.rigid.velocity -= speed);
     }
 
-    #[inline(always)]
+    /// Gives the system the constraints of every link.
     fn ask_all(&mut self, around: &Surroundings, goal: Goal) {
+        // Each of the two common goals gets a copy of the loop, with the others left out.
+        self.each_run(|island, run| match goal {
+            Goal::Move { step, span } => island.ask_run(around, run, Goal::Move { step, span }),
+            Goal::Land { step, span } => island.ask_run(around, run, Goal::Land { step, span }),
+            _ => island.ask_run(around, run, goal),
+        });
+        self.system.clear();
+        for Share { asking, .. } in &mut self.shares[..self.runs] {
+            asking.first = self.system.constraints.len();
+            self.system.take_in(&mut asking.constraints, &mut asking.rows);
+        }
+    }
+
+    #[inline(always)]
+    fn ask_run(&self, around: &Surroundings, run: Run<Link, Share>, goal: Goal) {
         let first = if let Goal::Ground { .. } = goal { self.first_on_the_ground } else { 0 };
-        for place in first..self.links.len() {
-            if self.links[place].contact.is_near() {
-                self.ask(around, place, goal);
+        run.share.asking.clear();
+        for (place, link) in (run.first..).zip(run.items) {
+            if link.contact.is_near() && place >= first {
+                self.ask(around, (place, link), goal, run.share);
             }
         }
     }
 
     /// Keeps the impulses, and from them the steady loads that the next solve starts from.
     fn keep(&mut self, goal: Goal) {
+        self.each_run(|island, run| island.keep_run(run, goal));
+        for Share { asking, .. } in &mut self.shares[..self.runs] {
+            asking.pushed.drain(..).for_each(|it| note_push(&mut self.members, self.dynamic, it));
+            for sides in asking.crushed.drain(..) {
+                self.has_crushed = true;
+                if !self.crushing.contains(&sides) {
+                    self.crushing.push(sides);
+                }
+            }
+        }
+    }
+
+    fn keep_run(&self, Run { first, items, share, .. }: Run<Link, Share>, goal: Goal) {
+        let Share { manifolds, asking, .. } = share;
         let (time, share) = match goal {
             Goal::Move { step, span } => ((self.kick * step) as f32, (step / span) as f32),
             Goal::Land { step, span } => (step as f32, (step / span) as f32),
             _ => (1.0, 0.0),
         };
         let heaviest = (HEAVIEST_LOAD * self.mass * (self.members[0].moving.pull + 1.0)) as f32;
-        for (constraint, source) in self.system.constraints.iter().zip(&self.sources) {
+        let mut later = &asking.places[..];
+        for (source, constraint) in
+            asking.sources.iter().zip(&self.system.constraints[asking.first..])
+        {
             let (link, patch) =
-                (&mut self.links[source.link], &mut self.manifolds.patches[source.patch]);
-            let (rows, places) =
-                (&self.system.rows[constraint.rows.clone()], &self.places[constraint.rows.clone()]);
+                (&mut items[source.link - first], &mut manifolds.patches[source.patch]);
+            let (rows, places) = (&self.system.rows[constraint.rows.clone()], later);
+            later = &later[rows.len()..];
             let (mut load, mut old_force) = (Load::default(), 0.0);
             for (row, &place) in rows.iter().zip(places) {
                 load.add(row.impulse, row.lever);
-                old_force += self.manifolds.points[place].force;
+                old_force += manifolds.points[place].force;
             }
             let (total, centre) = (load.0.x, load.centre());
             patch.impulse = constraint.impulse.moved(centre);
@@ -205,13 +232,10 @@ impl Island {
             if is_at_its_limit
                 && !matches!(self.members[link.sides[1] as usize].role, Role::Pusher(_))
             {
-                self.has_crushed = true;
-                if !self.crushing.contains(&link.sides) {
-                    self.crushing.push(link.sides);
-                }
+                asking.crushed.push(link.sides);
             }
             if total > 0.0 {
-                note_push(&mut self.members, self.dynamic, link.sides);
+                asking.pushed.push(link.sides);
             }
             if source.is_anchored {
                 let grip = total * constraint.friction;
@@ -233,7 +257,7 @@ impl Island {
             let taken = share / max(total / most, time);
             let stays = if has_bounced && self.takes_turns { 0.0 } else { 1.0 - share };
             for (row, &place) in rows.iter().zip(places) {
-                let Point { force, impulse, .. } = &mut self.manifolds.points[place];
+                let Point { force, impulse, .. } = &mut manifolds.points[place];
                 (*force, *impulse) = (flush(*force * stays + row.impulse * taken), row.impulse);
             }
             let Friction { sliding, twisting, rolling } =

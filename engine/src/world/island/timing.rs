@@ -81,7 +81,7 @@ impl Island {
             let thinnest = min(first.moving.inner_radius, second.moving.inner_radius);
             // A paddle strikes by turning.
             let speed = max(a.velocity.distance(b.velocity), first.pace + second.pace);
-            for patch in &self.manifolds.patches[link.contact.patches.clone()] {
+            for (patch, points) in self.patches_of(link) {
                 // In a heap, an impact that neither bounces nor could pass through is not worth a step.
                 if is_a_heap && patch.material.restitution() == 0.0 && speed * span < 0.5 * thinnest
                 {
@@ -89,9 +89,7 @@ impl Island {
                 }
                 let closing = Sides::of([first, second], patch).closing();
                 let falling = -patch.normal.as_dvec3().dot(pull);
-                for Point { lever, separation, force, .. } in
-                    &self.manifolds.points[patch.points.clone()]
-                {
+                for Point { lever, separation, force, .. } in points {
                     let (gap, closing) = (f64::from(*separation), f64::from(closing(*lever)));
                     if gap <= LANDED {
                         if closing > BOUNCE_SPEED.into() && !self.is_stalled && !link.is_crushing {
@@ -131,7 +129,7 @@ impl Island {
             self.members[place as usize].is_supported = true;
         }
         for link in self.links.iter().filter(|link| link.contact.is_loaded) {
-            let points = &self.manifolds.points[self.manifolds.points_of(&link.contact.patches)];
+            let points = self.points_of(link);
             let least = SUPPORT * link.weight;
             if points
                 .iter()

@@ -1,6 +1,7 @@
 //! The pairs of bodies that may meet in a tick, and waking the sleepers among them.
 
 mod pushes;
+mod search;
 mod strays;
 mod swamps;
 
@@ -9,17 +10,15 @@ use glam::DVec3;
 pub use pushes::Pusher;
 
 use super::Bodies;
-use super::contacts::{Contacts, rank};
-use super::motion::{Moving, Path, generous, relative_motion};
-use crate::body::Body;
-use crate::collision::{Builder, Contact, MotionBound, Partner};
-use crate::math::{Aabb, min};
+use super::contacts::Contacts;
+use super::motion::{Moving, Path};
+use crate::body::{Body, BodyId};
+use crate::collision::{Contact, Manifolds};
+use crate::math::Aabb;
+use crate::threads::{Run, count_shares, share_out};
 use crate::tolerance::MARGIN;
+use search::Seeker;
 use swamps::Swamps;
-
-/// A dynamic body that has found itself deep in so many others that were just put there looks for no
-/// more of those. They part over more ticks.
-const MOST_OVERLAPS: u32 = 6;
 
 /// Two bodies whose paths pass near each other.
 #[derive(Clone, Debug)]
@@ -27,25 +26,50 @@ pub struct Pair {
     /// The smaller body first.
     pub indices: [u32; 2],
     pub is_dynamic: [bool; 2],
-    /// As the tick begins.
+    /// As the tick begins, but for the separations of its points.
     pub contact: Contact,
+    home: Home,
     /// Whether they must be stepped together.
     pub is_linked: bool,
+}
+
+/// Where a pair's manifold is: in a store of the last tick's, or with a seeker.
+#[derive(Clone, Copy, Debug)]
+enum Home {
+    Kept(u32),
+    Found(u32),
+}
+
+impl Pair {
+    #[inline]
+    fn apart([a, b]: [&Start; 2]) -> Self {
+        Self {
+            indices: [a.id.index(), b.id.index()],
+            is_dynamic: [a.moving.rigid.is_dynamic(), b.moving.rigid.is_dynamic()],
+            contact: Contact::default(),
+            home: Home::Kept(0),
+            is_linked: false,
+        }
+    }
 }
 
 /// A body that is awake, as the tick begins.
 #[derive(Clone, Copy)]
 pub struct Start {
+    pub id: BodyId,
     pub moving: Moving,
     pub bounds: Aabb,
     /// What it is set to do, until it is known what it did.
     pub path: Path,
+    pub is_placed: bool,
     /// Whether it stopped looking for others.
     pub is_swamped: bool,
     /// Whether it is deep in any other.
     pub is_in_a_crush: bool,
     /// Whether it never began, since its swamp gives it partners.
     is_surplus: bool,
+    /// Whether it can meet any other that is plain.
+    is_plain: bool,
 }
 
 #[derive(Default)]
@@ -72,24 +96,25 @@ pub struct Pairs {
     slots: Vec<u32>,
     indices: Vec<u32>,
     swamps: Swamps,
+    has_surplus: bool,
     /// The slot and the pusher of each of the `pushes`, in order.
     known: Vec<(usize, usize)>,
-    seekers: Vec<u32>,
+    owners: Vec<u32>,
+    seekers: Vec<Seeker>,
     nearby: Vec<u32>,
-    builder: Builder,
 }
 
 impl Pairs {
     pub fn find(
         &mut self,
         bodies: &mut Bodies,
-        contacts: &mut Contacts,
+        contacts: &Contacts,
         pushers: &[Pusher],
         (gravity, dt): (DVec3, f64),
     ) {
-        (self.gravity, self.dt, self.searched) = (gravity, dt, 0);
+        (self.gravity, self.dt, self.searched, self.has_surplus) = (gravity, dt, 0, false);
         self.strongest_pull = gravity.length() * f64::from(bodies.strongest_gravity);
-        self.starts.clear();
+        self.seekers.iter_mut().for_each(|it| it.manifolds.clear());
         self.indices.clear();
         self.slots.resize(bodies.all.places(), 0);
         self.envelopes.clear();
@@ -107,11 +132,10 @@ impl Pairs {
 
     /// Only a body that was put where it is can be in one.
     fn find_swamps(&mut self, bodies: &Bodies) {
-        let all =
-            bodies.awake.iter().zip(&self.starts).map(|(&index, start)| (index, &start.moving));
-        self.swamps.fill(all.filter(|it| bodies.at(it.0).is_placed && it.1.rigid.is_dynamic()));
+        let placed = self.starts.iter().filter(|it| it.is_placed && it.moving.rigid.is_dynamic());
+        self.swamps.fill(placed.map(|it| (it.id.index(), &it.moving)));
         for slot in self.swamps.surplus().filter_map(|index| bodies.slot_of(index)) {
-            self.starts[slot].is_surplus = true;
+            (self.starts[slot].is_surplus, self.has_surplus) = (true, true);
         }
     }
 
@@ -119,7 +143,7 @@ impl Pairs {
     pub fn start_of(&self, bodies: &Bodies, index: u32) -> Start {
         match bodies.slot_of(index).and_then(|slot| self.starts.get(slot)) {
             Some(&start) => start,
-            None => self.begin(bodies.at(index)),
+            None => self.begin(bodies, index),
         }
     }
 
@@ -130,16 +154,46 @@ impl Pairs {
         (self.indices.get(slot) == Some(&index)).then_some(slot)
     }
 
-    fn begin(&self, body: &Body) -> Start {
+    #[inline]
+    pub fn id_of(&self, bodies: &Bodies, index: u32) -> BodyId {
+        self.slot_of(index).map_or_else(|| bodies.id(index), |slot| self.starts[slot].id)
+    }
+
+    #[inline]
+    pub fn manifolds_of<'a>(&'a self, pair: &Pair, contacts: &'a Contacts) -> &'a Manifolds {
+        match pair.home {
+            Home::Kept(store) => contacts.stores.at(store),
+            Home::Found(seeker) => &self.seekers[seeker as usize].manifolds,
+        }
+    }
+
+    #[inline]
+    fn is_surplus(&self, slot: usize) -> bool {
+        self.has_surplus && self.starts[slot].is_surplus
+    }
+
+    /// One that has been admitted is awake, which spares reading it.
+    #[inline]
+    fn wake(&self, bodies: &mut Bodies, index: u32) {
+        if self.slot_of(index).is_none() {
+            bodies.wake(index);
+        }
+    }
+
+    fn begin(&self, bodies: &Bodies, index: u32) -> Start {
+        let body = bodies.at(index);
         let moving = Moving::new(body, self.gravity);
         let bounds = body.colliders.bounds(&moving.rigid.frame);
         Start {
+            id: bodies.id(index),
             moving,
             bounds,
             path: moving.path(self.dt),
+            is_placed: body.is_placed,
             is_swamped: false,
             is_in_a_crush: false,
             is_surplus: false,
+            is_plain: body.is_dynamic() && body.ties.is_empty() && body.colliders.is_unfiltered(),
         }
     }
 
@@ -149,20 +203,30 @@ impl Pairs {
     }
 
     fn admit_woken(&mut self, bodies: &mut Bodies) {
-        while self.starts.len() < bodies.awake.len() {
-            let slot = self.starts.len();
-            self.follow_joints(bodies, slot);
-            let start = self.begin(bodies.at(bodies.awake[slot]));
-            self.starts.push(start);
-            self.indices.push(bodies.awake[slot]);
-            self.slots[bodies.awake[slot] as usize] = slot as u32;
-            self.envelopes.push(start.path.bounds(start.bounds));
-            bodies.broad.cover(
-                bodies.awake[slot],
-                self.to_search(self.envelopes[slot]),
-                start.path.travel.as_vec3(),
-            );
+        let first = self.indices.len();
+        while let Some(&index) = bodies.awake.get(self.indices.len()) {
+            self.follow_joints(bodies, self.indices.len());
+            self.slots[index as usize] = self.indices.len() as u32;
+            self.indices.push(index);
         }
+        // The last tick's are written over where they lie.
+        let mut starts = std::mem::take(&mut self.starts);
+        starts.truncate(self.indices.len());
+        let (fresh, awake) = (&mut starts[first..], &self.indices[first..]);
+        let shares = &mut vec![(); count_shares(|| fresh.len())];
+        share_out(fresh, shares, |Run { first, items, .. }| {
+            items
+                .iter_mut()
+                .zip(&awake[first..])
+                .for_each(|(it, &index)| *it = self.begin(bodies, index));
+        });
+        starts.extend(self.indices[starts.len()..].iter().map(|&index| self.begin(bodies, index)));
+        for Start { id, path, bounds, .. } in &starts[first..] {
+            let envelope = path.bounds(*bounds);
+            self.envelopes.push(envelope);
+            bodies.broad.cover(id.index(), self.to_search(envelope), path.travel.as_vec3());
+        }
+        self.starts = starts;
     }
 
     /// Wakes whatever the body in a slot is joined to, and lists the joints that no earlier slot has.
@@ -183,141 +247,10 @@ impl Pairs {
     fn envelope_of(&self, bodies: &Bodies, index: u32) -> Aabb {
         bodies.slot_of(index).and_then(|slot| self.envelopes.get(slot).copied()).unwrap_or_else(
             || {
-                let start = self.begin(bodies.at(index));
+                let start = self.begin(bodies, index);
                 start.path.bounds(start.bounds)
             },
         )
-    }
-
-    /// Looks round each body that has not been. The list of those grows as pairs wake more.
-    fn search(&mut self, bodies: &mut Bodies, contacts: &mut Contacts) {
-        let (mut nearby, mut cursor) = (std::mem::take(&mut self.nearby), 0);
-        self.admit_woken(bodies);
-        while self.searched < bodies.awake.len() {
-            let (slots, before) = (self.searched..bodies.awake.len(), self.list.len());
-            self.searched = slots.end;
-            self.seekers.clear();
-            let seekers = slots.clone().filter(|&slot| !self.starts[slot].is_surplus);
-            self.seekers.extend(seekers.map(|slot| bodies.awake[slot]));
-            bodies.broad.list_neighbours(&self.seekers);
-            for slot in slots {
-                let (index, start) = (bodies.awake[slot], &self.starts[slot]);
-                let others = if start.is_surplus {
-                    self.swamps.list_partners(index, &start.moving, &mut nearby);
-                    &nearby
-                } else {
-                    bodies.list_round(index, &self.to_search(self.envelopes[slot]), &mut nearby)
-                };
-                self.search_round(slot, others, bodies, (contacts, &mut cursor));
-            }
-            for pair in self.list[before..].iter().filter(|pair| pair.is_linked) {
-                pair.indices.into_iter().for_each(|index| bodies.wake(index));
-            }
-            self.admit_woken(bodies);
-        }
-        self.nearby = nearby;
-        if !self.list.is_sorted_by(|a, b| rank(a.indices) < rank(b.indices)) {
-            self.list.sort_unstable_by_key(|pair| {
-                (rank(pair.indices), !pair.is_linked, !pair.contact.is_near())
-            });
-            self.list.dedup_by_key(|pair| rank(pair.indices));
-        }
-    }
-
-    /// With each body that is not awake, or is later in the list of those that are.
-    fn search_round(
-        &mut self,
-        slot: usize,
-        nearby: &[u32],
-        bodies: &Bodies,
-        (contacts, cursor): (&mut Contacts, &mut usize),
-    ) {
-        let (index, envelope, mut overlaps) = (bodies.awake[slot], self.envelopes[slot], 0);
-        let is_surplus = self.starts[slot].is_surplus;
-        let is_new = |other: u32| bodies.at(other).is_placed && bodies.at(other).is_dynamic();
-        for &other in nearby {
-            let theirs = self.slot_of(other);
-            let is_left_to_them = |theirs: usize| {
-                theirs == slot || (theirs < slot && !is_surplus && !self.starts[theirs].is_surplus)
-            };
-            if theirs
-                .is_some_and(|it| is_left_to_them(it) || !self.envelopes[it].overlaps(&envelope))
-                || (theirs.is_none() && !bodies.can_be_paired(other))
-                || !can_meet(bodies, [index, other])
-                || (overlaps >= MOST_OVERLAPS && is_new(other))
-            {
-                continue;
-            }
-            let resting;
-            let partner = match theirs {
-                Some(theirs) => &self.starts[theirs],
-                None => {
-                    resting = self.begin(bodies.at(other));
-                    &resting
-                }
-            };
-            if theirs.is_none() && !partner.path.bounds(partner.bounds).overlaps(&envelope) {
-                continue;
-            }
-            let kept = contacts.recall([index, other].map(|index| bodies.id(index)), cursor);
-            let (is_first, mut contact) = match kept {
-                Some(kept) => (kept.between[0].index() == index, kept.contact.clone()),
-                None => (
-                    in_order([(index, &self.starts[slot].moving), (other, &partner.moving)])[0]
-                        == index,
-                    Contact::default(),
-                ),
-            };
-            let (indices, [a, b]) = match is_first {
-                true => ([index, other], [&self.starts[slot], partner]),
-                false => ([other, index], [partner, &self.starts[slot]]),
-            };
-            let is_dynamic = [a, b].map(|it| it.moving.rigid.is_dynamic());
-            let motion = relative_motion([a.path, b.path], &b.moving.rigid.frame);
-            let travel = motion.travel.length();
-            let near = a.moving.reach + b.moving.reach + motion.slack + travel;
-            let thinnest = min(a.moving.inner_radius, b.moving.inner_radius);
-            if a.moving.centre().distance_squared(b.moving.centre()) > near * near {
-                contact = Contact::default();
-            } else {
-                let (pose, margin) =
-                    (a.moving.seen_from(&b.moving), a.moving.margin + b.moving.margin);
-                let [first, second] = indices.map(|index| bodies.at(index));
-                // It was near enough to be kept as the last tick ended. If a body has since been
-                // placed, its island tracks it again.
-                contact.track(
-                    || pose,
-                    first.colliders.reach,
-                    motion.slack,
-                    &mut contacts.manifolds,
-                );
-                let needed = MotionBound { slack: motion.slack - margin, ..motion };
-                let holds = match contact.is_near() {
-                    true => contact.allows(needed),
-                    false => contact.allows_any(motion.slack + travel) || contact.allows(motion),
-                };
-                if !holds {
-                    let memory = (&mut self.builder, &mut contacts.manifolds);
-                    let new = Contact::find(
-                        (first, Partner::Body(second)),
-                        &pose,
-                        generous(motion, margin),
-                        memory,
-                    );
-                    contact.renew(new, first.colliders.reach, &mut contacts.manifolds);
-                }
-            }
-            if f64::from(contact.gap()) < -0.5 * thinnest {
-                overlaps += u32::from(is_dynamic == [true; 2] && is_new(other));
-                theirs
-                    .into_iter()
-                    .chain([slot])
-                    .for_each(|it| self.starts[it].is_in_a_crush = true);
-            }
-            let is_linked = contact.is_near_within(motion.slack);
-            self.list.push(Pair { indices, is_dynamic, is_linked, contact });
-        }
-        self.starts[slot].is_swamped = is_surplus || overlaps >= MOST_OVERLAPS;
     }
 }
 

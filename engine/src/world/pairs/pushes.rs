@@ -11,6 +11,7 @@ use crate::math::{Aabb, max, min};
 use crate::shape::{Combine, Form, Material, Shape};
 use crate::tolerance::{LONGEST_STEP, SKIN, WAKING_SPEED};
 use crate::world::Bodies;
+use crate::world::motion::Moving;
 
 /// A mover can resist with so many times the force that holds a body up and stops it in one step.
 /// With no limit, what was pressed against it would go through the ground.
@@ -141,7 +142,8 @@ impl Pairs {
 
     fn find_pushes_of(&mut self, bodies: &mut Bodies, source: usize, pusher: &Pusher) {
         let player = pusher.body();
-        let Start { bounds, path, .. } = self.begin(&player);
+        let moving = Moving::new(&player, self.gravity);
+        let (bounds, path) = (player.colliders.bounds(&moving.rigid.frame), moving.path(self.dt));
         let (envelope, mut nearby) = (path.bounds(bounds), std::mem::take(&mut self.nearby));
         bodies.list_near(&self.to_search(envelope), &mut nearby);
         for &index in &nearby {

@@ -1,7 +1,7 @@
 //! Linking a body that has left its foreseen path with whatever it may have met there.
 
 use super::{Pair, Pairs, can_meet, in_order};
-use crate::collision::{Contact, MotionBound, may_meet};
+use crate::collision::{MotionBound, may_meet};
 use crate::math::{Frame, min};
 use crate::world::Bodies;
 use crate::world::contacts::{Contacts, rank};
@@ -27,7 +27,7 @@ impl Pairs {
     pub fn link_strays(
         &mut self,
         strays: &[usize],
-        (bodies, contacts): (&mut Bodies, &mut Contacts),
+        (bodies, contacts): (&mut Bodies, &Contacts),
         was_stepped: impl Fn(usize) -> bool,
         ends_in_a_heap: impl Fn([usize; 2]) -> Option<[Frame; 2]>,
         mut redo: impl FnMut(usize),
@@ -73,13 +73,9 @@ impl Pairs {
                 match place {
                     Ok(place) => self.list[place].is_linked = true,
                     Err(_) => {
-                        let indices = in_order([(index, &own.moving), (other, &theirs.moving)]);
-                        self.list.push(Pair {
-                            indices,
-                            is_dynamic: indices.map(|index| bodies.at(index).is_dynamic()),
-                            contact: Contact::default(),
-                            is_linked: true,
-                        });
+                        let first = in_order([(index, &own.moving), (other, &theirs.moving)])[0];
+                        let sides = if first == index { [&own, &theirs] } else { [&theirs, &own] };
+                        self.list.push(Pair { is_linked: true, ..Pair::apart(sides) });
                     }
                 }
                 [Some(slot), their_slot.filter(|_| partner.is_dynamic())]
@@ -90,7 +86,7 @@ impl Pairs {
         }
         self.nearby = nearby;
         for pair in self.list.iter().filter(|pair| pair.is_linked) {
-            pair.indices.into_iter().for_each(|index| bodies.wake(index));
+            pair.indices.into_iter().for_each(|index| self.wake(bodies, index));
         }
         self.search(bodies, contacts);
     }
