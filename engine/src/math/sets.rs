@@ -1,5 +1,7 @@
 //! Sorting small whole numbers into sets.
 
+use std::ops::Range;
+
 /// A union-find. The lowest number of a set is its root.
 #[derive(Default)]
 pub struct Sets {
@@ -66,16 +68,22 @@ impl Groups {
 
     #[inline]
     pub fn of(&self, group: usize) -> &[usize] {
-        &self.items[self.places_of(group)]
+        self.of_all(group..group + 1)
+    }
+
+    /// Those of a run of groups, which must not be empty.
+    #[inline]
+    pub fn of_all(&self, groups: Range<usize>) -> &[usize] {
+        &self.items[self.places_of(groups)]
     }
 
     pub fn of_mut(&mut self, group: usize) -> &mut [usize] {
-        let places = self.places_of(group);
+        let places = self.places_of(group..group + 1);
         &mut self.items[places]
     }
 
     #[inline]
-    fn places_of(&self, group: usize) -> std::ops::Range<usize> {
-        group.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[group]
+    fn places_of(&self, groups: Range<usize>) -> Range<usize> {
+        groups.start.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[groups.end - 1]
     }
 }

@@ -6,7 +6,6 @@ use std::ops::Range;
 
 use glam::{Vec2, Vec3};
 
-use super::colouring::Colouring;
 use super::{Constraint, Friction, Octet, Row, System};
 use crate::math::lanes::{Lanes, MAX_WIDTH, Matrices, Symmetric, Vectors, gather_vectors};
 use crate::math::max;
@@ -39,13 +38,6 @@ pub struct Packing<'a, Seats> {
     pub rows: &'a [Row],
     pub masses: &'a [Octet],
     pub seat_of: Seats,
-}
-
-impl<Seats: Fn(u32) -> u32> Packing<'_, Seats> {
-    #[inline(always)]
-    pub fn seats_of(&self, Constraint { bodies: [a, b], .. }: &Constraint) -> [u32; 2] {
-        [(self.seat_of)(*a), (self.seat_of)(*b)]
-    }
 }
 
 /// How the unknowns are carried on between two sweeps.
@@ -157,15 +149,15 @@ impl<L> Default for Batches<L> {
 
 impl<L: Lanes> Batches<L> {
     #[inline(always)]
-    pub fn pack(
+    pub fn pack<'a>(
         &mut self,
         packing: &Packing<impl Fn(u32) -> u32>,
-        colouring: &Colouring,
+        colours: impl Iterator<Item = &'a [usize]>,
         velocities: &mut [Octet],
     ) {
         self.count = 0;
         self.rows.clear();
-        for colour in colouring.colours() {
+        for colour in colours {
             for members in colour.chunks(L::WIDTH) {
                 self.add(packing, members, velocities);
             }
@@ -228,15 +220,17 @@ impl<L: Lanes> Batches<L> {
     fn add(
         &mut self,
         packing: &Packing<impl Fn(u32) -> u32>,
-        members: &[u32],
+        members: &[usize],
         velocities: &mut [Octet],
     ) {
         let still = velocities.len() as u32 - 1;
         let (mut constraints, mut bodies) = ([0; MAX_WIDTH], [[still; MAX_WIDTH]; 2]);
         let (mut lanes, mut length) = ([&NO_CONSTRAINT; MAX_WIDTH], 0);
         for (lane, &index) in members.iter().enumerate() {
-            (constraints[lane], lanes[lane]) = (index, &packing.constraints[index as usize]);
-            [bodies[0][lane], bodies[1][lane]] = packing.seats_of(lanes[lane]);
+            (constraints[lane], lanes[lane]) = (index as u32, &packing.constraints[index]);
+            let [first, second] = lanes[lane].bodies;
+            (bodies[0][lane], bodies[1][lane]) =
+                ((packing.seat_of)(first), (packing.seat_of)(second));
             length = length.max(lanes[lane].rows.len());
         }
         let (normal, friction) =

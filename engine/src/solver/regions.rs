@@ -7,8 +7,7 @@
 
 use super::batch::Batches;
 use super::colouring::Colouring;
-use super::{Octet, System};
-use crate::math::Groups;
+use super::{FEW_BODIES, Octet, System};
 use crate::math::lanes::Lanes;
 use crate::threads::do_both;
 
@@ -24,7 +23,6 @@ pub fn count_regions(bodies: usize) -> usize {
 /// in the middle of its halves.
 #[repr(align(128))]
 pub struct Part<L> {
-    pub colouring: Colouring,
     pub batches: Batches<L>,
     /// What its last sweep returned.
     pub swept: (f32, f32),
@@ -32,7 +30,7 @@ pub struct Part<L> {
 
 impl<L> Default for Part<L> {
     fn default() -> Self {
-        Self { colouring: Colouring::default(), batches: Batches::default(), swept: (0.0, 0.0) }
+        Self { batches: Batches::default(), swept: (0.0, 0.0) }
     }
 }
 
@@ -54,31 +52,29 @@ pub struct Regions {
     dynamic: usize,
     size: usize,
     still: usize,
-    /// By part.
-    constraints: Groups,
 }
 
 impl Regions {
-    /// Seats the `system`'s bodies by region.
-    pub fn cut(&mut self, system: &mut System) {
+    /// Colours the `system`'s constraints by part, and seats its bodies by region.
+    pub fn cut(&mut self, system: &mut System, colouring: &mut Colouring) {
         let bodies = system.velocities.len();
         self.count = if system.joints.are_on { 1 } else { count_regions(bodies) };
-        if self.count == 1 {
-            return;
+        if bodies <= FEW_BODIES {
+            return colouring.in_turn(system);
+        } else if self.count == 1 {
+            return colouring.colour(system, 1, |_| 0);
         }
         self.dynamic = system.masses.iter().rposition(Octet::can_move).map_or(1, |it| it + 1);
         (self.size, self.still) = (self.dynamic.div_ceil(self.count), bodies - self.dynamic);
+        let (last, size) = (self.dynamic as u32 - 1, self.size as u32);
+        colouring.colour(system, 2 * self.count - 1, |[a, b]| {
+            let (low, high) = (a.min(b).min(last), a.max(b));
+            let (low, high) = (low / size, if high <= last { high } else { low } / size);
+            (low ^ high).checked_ilog2().map_or(2 * low, |level| 2 * (high >> level << level) - 1)
+        });
         self.spread(&mut system.velocities);
         self.spread(&mut system.masses);
         self.spread(&mut system.weights);
-        let (dynamic, size) = (self.dynamic as u32, self.size as u32);
-        self.constraints.fill(2 * self.count - 1, system.constraints.len(), |constraint| {
-            let [a, b] = system.constraints[constraint].bodies;
-            let (a, b) = (a.min(b), if a.max(b) < dynamic { a.max(b) } else { a.min(b) });
-            let (a, b) =
-                ((a.min(dynamic - 1) / size) as usize, (b.min(dynamic - 1) / size) as usize);
-            Some((a ^ b).checked_ilog2().map_or(2 * a, |level| 2 * (b >> level << level) - 1))
-        });
     }
 
     fn spread<T: Copy + Default>(&self, all: &mut Vec<T>) {
@@ -114,10 +110,6 @@ impl Regions {
 
     fn bodies_of(&self, region: usize) -> std::ops::Range<usize> {
         (region * self.size).min(self.dynamic)..((region + 1) * self.size).min(self.dynamic)
-    }
-
-    pub fn constraints_of(&self, part: usize) -> &[usize] {
-        self.constraints.of(part)
     }
 
     /// Gives the place of each body in a `span`.

@@ -1,8 +1,9 @@
 //! Sweeping a system until it has converged.
 
 use super::batch::{Momentum, Packing};
+use super::colouring::Colouring;
 use super::regions::{Part, Regions, each_part};
-use super::{FEW_BODIES, IterationBudget, Octet, System};
+use super::{IterationBudget, Octet, System};
 use crate::math::lanes::{Lanes, Narrow};
 use crate::math::max;
 use crate::threads::at_least;
@@ -10,6 +11,7 @@ use crate::threads::at_least;
 #[derive(Default)]
 pub struct Sweeper {
     regions: Regions,
+    colouring: Colouring,
     /// For each body, its velocity before this sweep, and the way that it has been going.
     history: Vec<[Octet; 2]>,
 }
@@ -22,7 +24,7 @@ impl Sweeper {
         system: &mut System,
         iterations: IterationBudget,
     ) -> u32 {
-        self.regions.cut(system);
+        self.regions.cut(system, &mut self.colouring);
         let parts = at_least(parts, 2 * self.regions.count - 1);
         self.history.clear();
         self.history.resize(system.velocities.len(), Default::default());
@@ -47,41 +49,14 @@ impl Sweeper {
             parts,
             (velocities, &mut self.history),
             #[inline(always)]
-            |Part { colouring, batches, .. }, span| {
-                let masses = &masses[span.first..][..span.velocities.len()];
+            |part, span| {
+                let masses = &masses[span.first..];
                 let cut = (regions.count > 1).then(|| regions.seats(&span));
                 let seat_of = move |body: u32| cut.map_or(body, |seat_of| seat_of(body));
                 let packing = Packing { constraints, rows, masses, seat_of };
-                if cut.is_some() {
-                    colouring.colour(&packing, regions.constraints_of(span.part).iter().copied());
-                } else if masses.len() > FEW_BODIES {
-                    colouring.colour(&packing, 0..constraints.len());
-                } else {
-                    colouring.in_turn(constraints.len());
-                }
-                batches.pack(&packing, colouring, span.velocities);
+                part.batches.pack(&packing, self.colouring.colours(span.part), span.velocities);
             },
         );
-    }
-
-    /// Returns what the batches do, for all of them.
-    #[inline]
-    fn sweep<L: Lanes>(
-        &mut self,
-        parts: &mut [Part<L>],
-        System { velocities, masses, .. }: &mut System,
-        momentum: Momentum,
-    ) -> (f32, f32) {
-        each_part(
-            parts,
-            (velocities, &mut self.history),
-            #[inline(always)]
-            |part, span| {
-                carry_on(span.velocities, span.history, momentum);
-                part.swept = part.batches.sweep(span.velocities, &masses[span.first..], momentum);
-            },
-        );
-        parts.iter().fold((0.0, 0.0), |all, it| (all.0 + it.swept.0, max(all.1, it.swept.1)))
     }
 
     #[inline]
@@ -91,39 +66,78 @@ impl Sweeper {
         system: &mut System,
         iterations: IterationBudget,
     ) -> u32 {
-        let (mut momentum, mut last, mut sweeps) = (Momentum::RESTART, 0.0, 0);
-        loop {
-            let (mut change, mut worst) = self.sweep(parts, system, momentum);
-            // Joints that have just been settled stay so, if no contact has stirred them.
-            if system.joints.are_on && !(sweeps == 0 && change == 0.0 && system.joints.is_direct())
-            {
-                let found = system.joints.sweep(&mut system.velocities, momentum);
-                (change, worst) = (change + found.0, max(worst, found.1));
-            }
-            if sweeps == 0 {
-                system.impact = max(system.impact, worst);
-            }
-            sweeps += 1;
-            let tolerance = iterations.tolerance + iterations.roughness * system.impact.sqrt();
-            // Once there is work to do it is done well, or a slow sway would soon call for more.
-            let enough =
-                tolerance * if sweeps <= iterations.least_sweeps.max(1) { 1.0 } else { 0.5 };
-            let has_converged = || {
-                worst <= enough * enough
-                    || (worst <= 1e4 * enough * enough
-                        && system.change_since(&self.history) <= enough * enough)
-            };
-            // What is at rest, and is asked for nothing more, needs no proof.
-            let may_stop = sweeps >= iterations.least_sweeps
-                || (sweeps == 1
-                    && system.rows.iter().all(|row| row.target <= iterations.tolerance)
-                    && system.is_stiller_than(iterations.tolerance));
-            if sweeps >= iterations.most_sweeps || (may_stop && has_converged()) {
-                return sweeps;
-            }
-            momentum = if change < last { Momentum::of(change / last) } else { Momentum::RESTART };
-            last = change;
+        if let [part] = parts {
+            return L::run(
+                #[inline(always)]
+                || {
+                    converge(
+                        system,
+                        &mut self.history,
+                        iterations,
+                        #[inline(always)]
+                        |system, history, momentum| {
+                            carry_on(&mut system.velocities, history, momentum);
+                            part.batches.sweep(&mut system.velocities, &system.masses, momentum)
+                        },
+                    )
+                },
+            );
         }
+        converge(system, &mut self.history, iterations, |system, history, momentum| {
+            let masses = &system.masses;
+            each_part(
+                parts,
+                (&mut system.velocities, history),
+                #[inline(always)]
+                |part, span| {
+                    carry_on(span.velocities, span.history, momentum);
+                    part.swept =
+                        part.batches.sweep(span.velocities, &masses[span.first..], momentum);
+                },
+            );
+            parts.iter().fold((0.0, 0.0), |all, it| (all.0 + it.swept.0, max(all.1, it.swept.1)))
+        })
+    }
+}
+
+/// `sweep` does one of the contacts, and returns what their batches do. Returns how many that took.
+#[inline(always)]
+fn converge(
+    system: &mut System,
+    history: &mut [[Octet; 2]],
+    iterations: IterationBudget,
+    mut sweep: impl FnMut(&mut System, &mut [[Octet; 2]], Momentum) -> (f32, f32),
+) -> u32 {
+    let (mut momentum, mut last, mut sweeps) = (Momentum::RESTART, 0.0, 0);
+    loop {
+        let (mut change, mut worst) = sweep(system, history, momentum);
+        // Joints that have just been settled stay so, if no contact has stirred them.
+        if system.joints.are_on && !(sweeps == 0 && change == 0.0 && system.joints.is_direct()) {
+            let found = system.joints.sweep(&mut system.velocities, momentum);
+            (change, worst) = (change + found.0, max(worst, found.1));
+        }
+        if sweeps == 0 {
+            system.impact = max(system.impact, worst);
+        }
+        sweeps += 1;
+        let tolerance = iterations.tolerance + iterations.roughness * system.impact.sqrt();
+        // Once there is work to do it is done well, or a slow sway would soon call for more.
+        let enough = tolerance * if sweeps <= iterations.least_sweeps.max(1) { 1.0 } else { 0.5 };
+        let has_converged = || {
+            worst <= enough * enough
+                || (worst <= 1e4 * enough * enough
+                    && system.change_since(history) <= enough * enough)
+        };
+        // What is at rest, and is asked for nothing more, needs no proof.
+        let may_stop = sweeps >= iterations.least_sweeps
+            || (sweeps == 1
+                && system.rows.iter().all(|row| row.target <= iterations.tolerance)
+                && system.is_stiller_than(iterations.tolerance));
+        if sweeps >= iterations.most_sweeps || (may_stop && has_converged()) {
+            return sweeps;
+        }
+        momentum = if change < last { Momentum::of(change / last) } else { Momentum::RESTART };
+        last = change;
     }
 }
 

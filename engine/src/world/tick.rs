@@ -30,7 +30,8 @@ const LARGE: usize = 4;
 pub struct Scratch {
     pairs: Pairs,
     islands: Islands,
-    island: Island,
+    /// Memory for small islands, and for large ones.
+    memories: [Island; 2],
     workers: Vec<Worker>,
     /// The islands that have yet to be stepped, and the large ones that have been taken out of those.
     due: Vec<usize>,
@@ -132,7 +133,7 @@ impl World {
         mut visit: impl FnMut(u32, glam::DVec3, glam::Vec3, f32, bool),
     ) {
         let Self { map, bodies, joints, contacts, settings, scratch, .. } = &mut self;
-        let Scratch { pairs, islands, island, .. } = scratch;
+        let Scratch { pairs, islands, memories: [island, _], .. } = scratch;
         pairs.find(bodies, contacts, &[], (settings.gravity.as_dvec3(), settings.dt()));
         islands.find(bodies, pairs);
         let ground = bodies.ground(map);
@@ -144,7 +145,16 @@ impl World {
     fn step_islands(&mut self, pushers: &[Pusher]) {
         let Self { map, bodies, joints, contacts, settings, .. } = self;
         let Scratch {
-            pairs, islands, island, workers, due, large, results, outcomes, strays, ..
+            pairs,
+            islands,
+            memories,
+            workers,
+            due,
+            large,
+            results,
+            outcomes,
+            strays,
+            ..
         } = &mut self.scratch;
         results.clear();
         outcomes.clear();
@@ -186,9 +196,11 @@ impl World {
                 }
                 due.clear();
             }
-            island.is_alone = true;
-            for members in due.iter().chain(&*large).map(|&number| islands.members(number)) {
-                island.step(&around, members, results, |slot, it| outcomes[slot] = Some(it));
+            for (island, due) in memories.iter_mut().zip([&*due, &*large]) {
+                island.is_alone = true;
+                for members in due.iter().map(|&number| islands.members(number)) {
+                    island.step(&around, members, results, |slot, it| outcomes[slot] = Some(it));
+                }
             }
             strays.clear();
             for (slot, outcome) in

@@ -16,7 +16,7 @@ const CORRECTED: f64 = 0.1;
 #[derive(Clone, Copy, Default)]
 pub struct Sighting {
     /// How many have points.
-    contacts: usize,
+    pub contacts: usize,
     has_found: bool,
     is_surprised: bool,
 }

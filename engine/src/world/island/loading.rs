@@ -88,6 +88,7 @@ impl Island {
         self.links.resize_with(self.plan.len(), Link::default);
         self.each_run(|island, Run { first, number, items, share }| {
             share.manifolds.clear();
+            share.sighting.contacts = 0;
             let mut cursor = 0;
             for (link, planned) in items.iter_mut().zip(&island.plan[first..]) {
                 *link = Link { share: number as u32, ..island.link(planned.sides) };
@@ -103,8 +104,12 @@ impl Island {
                 } else {
                     island.track_link(link, &mut share.manifolds);
                 }
+                share.sighting.contacts += usize::from(link.contact.is_near());
             }
         });
+        if self.dynamic > HEAP {
+            self.budget.contacts = self.shares().iter().map(|it| it.sighting.contacts).sum();
+        }
     }
 
     fn plan_links(&mut self, around: &Surroundings, members: Members, ground: u32) {

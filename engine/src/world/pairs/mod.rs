@@ -92,9 +92,9 @@ pub struct Pairs {
     /// Each joint of a dynamic body that is awake, with the slots of those of its bodies that are
     /// dynamic. One alone is there twice.
     pub joints: Vec<(u32, [usize; 2])>,
-    /// By index: the slot that a body last had, which is still its own if `indices` agrees.
+    /// By index: the slot that a body last had, which is still its own if `ids` agrees.
     slots: Vec<u32>,
-    indices: Vec<u32>,
+    ids: Vec<BodyId>,
     swamps: Swamps,
     has_surplus: bool,
     /// The slot and the pusher of each of the `pushes`, in order.
@@ -115,7 +115,7 @@ impl Pairs {
         (self.gravity, self.dt, self.searched, self.has_surplus) = (gravity, dt, 0, false);
         self.strongest_pull = gravity.length() * f64::from(bodies.strongest_gravity);
         self.seekers.iter_mut().for_each(|it| it.manifolds.clear());
-        self.indices.clear();
+        self.ids.clear();
         self.slots.resize(bodies.all.places(), 0);
         self.envelopes.clear();
         self.list.clear();
@@ -151,12 +151,12 @@ impl Pairs {
     #[inline]
     pub fn slot_of(&self, index: u32) -> Option<usize> {
         let slot = *self.slots.get(index as usize)? as usize;
-        (self.indices.get(slot) == Some(&index)).then_some(slot)
+        (self.ids.get(slot)?.index() == index).then_some(slot)
     }
 
     #[inline]
     pub fn id_of(&self, bodies: &Bodies, index: u32) -> BodyId {
-        self.slot_of(index).map_or_else(|| bodies.id(index), |slot| self.starts[slot].id)
+        self.slot_of(index).map_or_else(|| bodies.id(index), |slot| self.ids[slot])
     }
 
     #[inline]
@@ -203,24 +203,24 @@ impl Pairs {
     }
 
     fn admit_woken(&mut self, bodies: &mut Bodies) {
-        let first = self.indices.len();
-        while let Some(&index) = bodies.awake.get(self.indices.len()) {
-            self.follow_joints(bodies, self.indices.len());
-            self.slots[index as usize] = self.indices.len() as u32;
-            self.indices.push(index);
+        let first = self.ids.len();
+        while let Some(&index) = bodies.awake.get(self.ids.len()) {
+            self.follow_joints(bodies, self.ids.len());
+            self.slots[index as usize] = self.ids.len() as u32;
+            self.ids.push(bodies.id(index));
         }
         // The last tick's are written over where they lie.
         let mut starts = std::mem::take(&mut self.starts);
-        starts.truncate(self.indices.len());
-        let (fresh, awake) = (&mut starts[first..], &self.indices[first..]);
+        starts.truncate(self.ids.len());
+        let (fresh, awake) = (&mut starts[first..], &self.ids[first..]);
         let shares = &mut vec![(); count_shares(|| fresh.len())];
         share_out(fresh, shares, |Run { first, items, .. }| {
             items
                 .iter_mut()
                 .zip(&awake[first..])
-                .for_each(|(it, &index)| *it = self.begin(bodies, index));
+                .for_each(|(it, id)| *it = self.begin(bodies, id.index()));
         });
-        starts.extend(self.indices[starts.len()..].iter().map(|&index| self.begin(bodies, index)));
+        starts.extend(self.ids[starts.len()..].iter().map(|id| self.begin(bodies, id.index())));
         for Start { id, path, bounds, .. } in &starts[first..] {
             let envelope = path.bounds(*bounds);
             self.envelopes.push(envelope);
