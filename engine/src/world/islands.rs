@@ -36,6 +36,8 @@ pub struct Islands {
     /// For each pair, the island that is stepped with it.
     owners: Vec<Option<usize>>,
     groups: [Groups; 4],
+    /// By slot: the root of its set, and for a root how many that has.
+    sizes: Vec<(usize, usize)>,
     centres: Vec<(Vec3, u32)>,
 }
 
@@ -56,6 +58,9 @@ impl Islands {
         }
         for (_, slots) in &pairs.joints {
             self.sets.join(slots.map(|slot| slot as u32));
+        }
+        if count > HEAP {
+            self.widen_heaps(pairs);
         }
         let mut islands = 0;
         self.numbers.clear();
@@ -93,6 +98,24 @@ impl Islands {
                 sort_into_regions(slots.of_mut(island), pairs, centres);
             }
             (0..).zip(slots.of(island)).for_each(|(place, &slot)| places[slot] = place);
+        }
+    }
+
+    /// A heap takes in the islands that it comes close to. Its bodies are struck so often that one would
+    /// soon stray into them, and it would all be stepped again.
+    fn widen_heaps(&mut self, pairs: &Pairs) {
+        let Self { sets, ends, sizes, .. } = self;
+        sizes.clear();
+        sizes.extend((0..pairs.starts.len() as u32).map(|slot| (sets.root(slot) as usize, 0)));
+        for slot in 0..sizes.len() {
+            let root = sizes[slot].0;
+            sizes[root].1 += 1;
+        }
+        let is_in_a_heap = |&slot: &usize| sizes[sizes[slot].0].1 > HEAP;
+        for (slots, pair) in ends.iter().zip(&pairs.list) {
+            if let Some(slots) = slots.filter(|it| pair.is_close && it.iter().any(is_in_a_heap)) {
+                sets.join(slots.map(|slot| slot as u32));
+            }
         }
     }
 

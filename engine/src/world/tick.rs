@@ -8,6 +8,7 @@ use super::contacts::Contacts;
 use super::events::{Incident, Push};
 use super::island::{Island, Outcome, Results, Surroundings};
 use super::islands::{Islands, Members};
+use super::motion::Moving;
 use super::pairs::{Pairs, Pusher};
 use super::{Bodies, BrokenJoint, World};
 use crate::body::BodyId;
@@ -214,8 +215,9 @@ impl World {
             }
             due.clear();
             let ends_in_a_heap = |slots: [usize; 2]| {
-                let [a, b] =
-                    slots.map(|slot| Some(outcomes.get(slot)?.as_ref()?.moving.rigid.frame));
+                let [a, b] = slots.map(|slot| {
+                    Some(outcomes.get(slot)?.as_ref()?.moving.seen_from(&Moving::STILL))
+                });
                 a.zip(b)
                     .filter(|_| slots.iter().any(|&slot| islands.is_in_a_heap(slot)))
                     .map(Into::into)

@@ -8,20 +8,18 @@ use glam::DVec3;
 
 use super::goal::Goal;
 use super::{Island, Link, Member, Surroundings};
+use crate::tolerance::AT_REST;
 use crate::world::islands::HEAP;
 
-/// Metres a second. A heap is astir if turning moves any surface so fast. A stack that only takes up
-/// its load is not, and would sink twice as far by Euler's steps.
-const ASTIR: f64 = 0.05;
-
 impl Island {
-    /// As the tick begins. A heap that nothing bears is in flight, which is kept exact.
+    /// As the tick begins. A heap that nothing bears is in flight, which is kept exact. One in which
+    /// nothing turns is a stack taking up its load, which would sink further.
     pub(super) fn takes_euler_steps(&self) -> bool {
         let bears = |link: &Link| {
             !self.is_between_dynamic_bodies(link)
                 && self.points_of(link).iter().any(|it| it.force > 0.0)
         };
-        let turns = |it: &Member| it.moving.rigid.spin.length() * it.moving.reach > ASTIR;
+        let turns = |it: &Member| it.moving.rigid.spin.length() * it.moving.reach > AT_REST.1;
         self.dynamic > HEAP
             && self.members[..self.dynamic].iter().any(turns)
             && self.joints.is_empty()

@@ -31,6 +31,8 @@ pub struct Pair {
     home: Home,
     /// Whether they must be stepped together.
     pub is_linked: bool,
+    /// Whether the balls round them may meet.
+    pub is_close: bool,
 }
 
 /// Where a pair's manifold is: in a store of the last tick's, or with a seeker.
@@ -49,6 +51,7 @@ impl Pair {
             contact: Contact::default(),
             home: Home::Kept(0),
             is_linked: false,
+            is_close: false,
         }
     }
 }

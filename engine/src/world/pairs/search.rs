@@ -158,6 +158,7 @@ impl Seeker {
         if a.moving.centre().distance_squared(b.moving.centre()) > near * near {
             return (pair, f32::MAX);
         }
+        pair.is_close = true;
         let (pose, margin) = (a.moving.seen_from(&b.moving), a.moving.margin + b.moving.margin);
         let (contact, mut manifolds) = (&mut pair.contact, &self.manifolds);
         if let Some(kept) = kept {

@@ -1,11 +1,15 @@
 //! Linking a body that has left its foreseen path with whatever it may have met there.
 
-use super::{Pair, Pairs, can_meet, in_order};
-use crate::collision::{MotionBound, may_meet};
+use super::{Pair, Pairs, Start, can_meet, in_order};
+use crate::body::Body;
+use crate::collision::{MotionBound, Pose, may_meet};
 use crate::math::{Frame, min};
 use crate::world::Bodies;
 use crate::world::contacts::{Contacts, rank};
 use crate::world::motion::Path;
+
+/// The most places along their ways at which two bodies are tried.
+const MOST_PLACES: f64 = 16.0;
 
 impl Pairs {
     /// Takes the `path` that the body in a slot did follow. `has_strayed` if that was not foreseen.
@@ -29,7 +33,7 @@ impl Pairs {
         strays: &[usize],
         (bodies, contacts): (&mut Bodies, &Contacts),
         was_stepped: impl Fn(usize) -> bool,
-        ends_in_a_heap: impl Fn([usize; 2]) -> Option<[Frame; 2]>,
+        ends_in_a_heap: impl Fn([usize; 2]) -> Option<[Pose; 2]>,
         mut redo: impl FnMut(usize),
     ) {
         let (known, mut nearby) = (self.list.len(), std::mem::take(&mut self.nearby));
@@ -62,11 +66,8 @@ impl Pairs {
                 if !may_meet([body, partner], frames, motion) {
                     continue;
                 }
-                // In a heap, a graze that is over as the tick ends is not worth stepping it all again.
-                let thinnest = min(own.moving.inner_radius, theirs.moving.inner_radius);
                 if let Some(ends) = their_slot.and_then(|it| ends_in_a_heap([slot, it]))
-                    && motion.travel.length() + stray < 2.0 * thinnest
-                    && !may_meet([body, partner], ends.each_ref(), MotionBound::NONE)
+                    && only_grazed([body, partner], [&own, &theirs], ends, motion)
                 {
                     continue;
                 }
@@ -90,4 +91,29 @@ impl Pairs {
         }
         self.search(bodies, contacts);
     }
+}
+
+/// Whether two bodies are apart at their `ends`, and at places on the way there that are too close together
+/// for one to pass through the other. Such a graze is not worth stepping a heap again.
+fn only_grazed(
+    bodies: [&Body; 2],
+    starts: [&Start; 2],
+    ends: [Pose; 2],
+    motion: MotionBound,
+) -> bool {
+    let [a, b] = starts.map(|it| &it.moving);
+    let way = motion.travel.length() + motion.slack;
+    let places = (way / (2.0 * min(a.inner_radius, b.inner_radius))).floor() + 1.0;
+    // The ends do not tell how a body has turned, if that may be far.
+    let is_known = places == 1.0 || starts.iter().all(|it| it.path.stray < it.moving.reach);
+    let are_apart = |place: u32| {
+        let share = f64::from(place) / places;
+        let frames = [0, 1].map(|side| {
+            let (start, end) = (&starts[side].moving, ends[side]);
+            let rotation = start.rigid.rotation.lerp(end.rotation, share);
+            Frame::new(start.centre().lerp(end.position, share), rotation)
+        });
+        !may_meet(bodies, frames.each_ref(), MotionBound::NONE)
+    };
+    is_known && places <= MOST_PLACES && (1..=places as u32).rev().all(are_apart)
 }
