@@ -49,6 +49,24 @@ pub fn at_least<Share: Default>(shares: &mut Vec<Share>, count: usize) -> &mut [
     &mut shares[..count]
 }
 
+/// Whether any of the `items` passes a `test`, if they are tried in so many `shares`.
+#[inline]
+pub fn any_of<Item: Sync>(
+    items: &[Item],
+    shares: usize,
+    test: &(impl Fn(&Item) -> bool + Sync),
+) -> bool {
+    if shares <= 2 {
+        return items.iter().any(test);
+    }
+    let ((left, right), mut found) = (items.split_at(items.len() / 2), (false, false));
+    do_both(
+        || found.0 = any_of(left, shares / 2, test),
+        || found.1 = any_of(right, shares / 2, test),
+    );
+    found.0 || found.1
+}
+
 /// One share's items.
 pub struct Run<'a, Item, Share> {
     /// The places of the first item and of the share.

@@ -1,6 +1,6 @@
 //! A body during a tick, and bounds on how it moves.
 
-use glam::{DQuat, DVec3, Quat};
+use glam::{DQuat, DVec3, Quat, Vec3};
 
 use crate::body::{Body, Colliders, Spine};
 use crate::collision::{MotionBound, NEARLY, Pose};
@@ -39,6 +39,31 @@ pub struct Moving {
 pub struct Path {
     pub travel: DVec3,
     pub stray: f64,
+}
+
+/// What a tick leaves of a body that has moved.
+#[derive(Clone, Copy)]
+pub struct State {
+    pub pose: Pose,
+    velocity: Vec3,
+    spin: Vec3,
+}
+
+impl State {
+    #[inline]
+    pub fn write_back(&self, body: &mut Body) {
+        let Pose { position: centre, rotation } = self.pose;
+        if !(centre.is_finite() && rotation.is_finite()) {
+            // A scene too extreme to solve stays finite.
+            return (body.velocity, body.spin) = Default::default();
+        }
+        body.rotation = Quat::from_array(rotation.as_quat().to_array().map(flush));
+        let position = centre - body.frame().axes * body.colliders.centre();
+        body.position =
+            position.map(|part| if part.abs() < NEGLIGIBLE.into() { 0.0 } else { part });
+        (body.velocity, body.spin) = (self.velocity.map(flush), self.spin.map(flush));
+        body.drive = Default::default();
+    }
 }
 
 impl Path {
@@ -99,19 +124,12 @@ impl Moving {
         }
     }
 
-    pub fn write_back(&self, body: &mut Body) {
-        let Rigid { frame, rotation, velocity, spin, .. } = self.rigid;
-        if !(frame.origin.is_finite() && rotation.is_finite()) {
-            // A scene too extreme to solve stays finite.
-            return (body.velocity, body.spin) = Default::default();
-        }
-        body.rotation = Quat::from_array(rotation.as_quat().to_array().map(flush));
-        let position = frame.origin - body.frame().axes * body.colliders.centre();
-        body.position =
-            position.map(|part| if part.abs() < NEGLIGIBLE.into() { 0.0 } else { part });
-        body.velocity = capped(velocity.as_vec3(), MAX_SPEED).map(flush);
-        body.spin = self.symmetry.capped_spin(&frame.axes, spin.as_vec3()).map(flush);
-        body.drive = Default::default();
+    #[inline]
+    pub fn state(&self) -> State {
+        let Rigid { frame, rotation, velocity, spin, .. } = &self.rigid;
+        let spin = self.symmetry.capped_spin(&frame.axes, spin.as_vec3());
+        let pose = Pose { position: frame.origin, rotation: *rotation };
+        State { pose, velocity: capped(velocity.as_vec3(), MAX_SPEED), spin }
     }
 
     /// Its margin in an island whose slop is so many times the usual.

@@ -8,7 +8,6 @@ use super::contacts::Contacts;
 use super::events::{Incident, Push};
 use super::island::{Island, Outcome, Results, Surroundings};
 use super::islands::{Islands, Members};
-use super::motion::Moving;
 use super::pairs::{Pairs, Pusher};
 use super::{Bodies, BrokenJoint, World};
 use crate::body::BodyId;
@@ -215,9 +214,7 @@ impl World {
             }
             due.clear();
             let ends_in_a_heap = |slots: [usize; 2]| {
-                let [a, b] = slots.map(|slot| {
-                    Some(outcomes.get(slot)?.as_ref()?.moving.seen_from(&Moving::STILL))
-                });
+                let [a, b] = slots.map(|slot| Some(outcomes.get(slot)?.as_ref()?.state.pose));
                 a.zip(b)
                     .filter(|_| slots.iter().any(|&slot| islands.is_in_a_heap(slot)))
                     .map(Into::into)
@@ -257,20 +254,19 @@ fn move_body(bodies: &mut Bodies, pairs: &Pairs, slot: usize, outcome: Option<&O
         let mut moving = pairs.starts[slot].moving;
         let motion = (body.velocity, body.spin);
         moving.rigid.advance(moving.rigid.velocity * dt, dt);
-        moving.write_back(body);
+        moving.state().write_back(body);
         return (body.velocity, body.spin) = motion;
     };
-    let mut moving = outcome.moving;
+    let mut state = outcome.state;
     if body.has_locks() {
         // The error of its solves must not add up from tick to tick.
         let start = pairs.starts[slot].moving.centre();
-        moving.rigid.frame.origin =
-            glam::DVec3::select(body.locks[0].into(), start, moving.centre());
+        state.pose.position = glam::DVec3::select(body.locks[0].into(), start, state.pose.position);
     }
     let (start, pose) = (&pairs.starts[slot].moving.rigid, (body.position, body.rotation));
-    moving.write_back(body);
+    state.write_back(body);
     // The way to its centre of mass and back would round a pose that has not changed.
-    if (moving.centre(), moving.rigid.rotation) == (start.frame.origin, start.rotation) {
+    if (state.pose.position, state.pose.rotation) == (start.frame.origin, start.rotation) {
         (body.position, body.rotation) = pose;
     }
     body.obey_locks();

@@ -24,10 +24,6 @@ const UNPAID: [f64; 2] = [2e-3, 5e-3];
 const UNSPUN: f64 = 5e-5;
 
 impl Island {
-    pub(super) fn can_bounce(&self) -> bool {
-        self.links.iter().any(|link| link.contact.is_bouncy)
-    }
-
     /// Kinetic, and potential in each body's own free acceleration and in springs.
     pub(super) fn energy(&self) -> f64 {
         let of = |Member { moving, .. }: &Member| {
@@ -57,6 +53,9 @@ impl Island {
             return 0.0;
         }
         let mut gain = self.energy() - start;
+        if gain <= 0.0 && self.joints.is_empty() {
+            return 0.0;
+        }
         let loaded = self.members[..self.dynamic]
             .iter()
             .filter(|it| it.was_loaded)

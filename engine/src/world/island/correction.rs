@@ -38,7 +38,8 @@ impl Island {
         is_sunk: bool,
     ) {
         let gives = |island: &Self, link: &Link| link.is_crushing && !island.is_firm(link);
-        if !self.links.iter().any(|link| gives(self, link)) {
+        let has_guests = self.members.len() > self.dynamic + 1;
+        if !(has_guests && self.any_link(|link| gives(self, link))) {
             self.part_overlaps(around, ends_the_tick, is_sunk, |_| false);
             return;
         }
@@ -94,7 +95,7 @@ impl Island {
         let rigour = if ends_the_tick { self.budget.rigour() as u32 } else { 1 };
         let (mut pass, most_passes) = (0, PASSES[usize::from(ends_the_tick)] * rigour);
         while self.is_stretched()
-            || self.links.iter().any(|link| self.is_deep(link, pass == 0 && may_rest(self, link)))
+            || self.any_link(|link| self.is_deep(link, pass == 0 && may_rest(self, link)))
         {
             if pass == most_passes {
                 // Where not all can be freed, a kinematic body gives first, then a joint, and the ground last.

@@ -23,7 +23,7 @@ impl Island {
         self.dynamic > HEAP
             && self.members[..self.dynamic].iter().any(turns)
             && self.joints.is_empty()
-            && !self.can_bounce()
+            && !self.is_bouncy
             && self.links.iter().rev().any(bears)
     }
 
@@ -35,7 +35,7 @@ impl Island {
         has_more: bool,
         energy: Option<f64>,
     ) {
-        if self.kick == 1.0 && !self.can_bounce() {
+        if self.kick == 1.0 && !self.is_bouncy {
             return;
         }
         if self.is_in_balance() {

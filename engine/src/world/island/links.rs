@@ -18,6 +18,7 @@ pub struct Sighting {
     /// How many have points.
     pub contacts: usize,
     has_found: bool,
+    is_bouncy: bool,
     is_surprised: bool,
 }
 
@@ -87,6 +88,7 @@ impl Island {
             for link in items {
                 let is_in_doubt = island.refresh_link(around, link, (time, look), share);
                 share.sighting.contacts += usize::from(link.contact.is_near());
+                share.sighting.is_bouncy |= link.contact.is_bouncy;
                 if is_in_doubt && look == Look::AtTheAnswer {
                     island.note_a_surprise(link, time as f32, share);
                 }
@@ -95,6 +97,7 @@ impl Island {
         let sightings = self.shares[..self.runs].iter().map(|it| it.sighting);
         self.budget.contacts = sightings.clone().map(|it| it.contacts).sum();
         self.has_found = sightings.clone().any(|it| it.has_found);
+        self.is_bouncy = sightings.clone().any(|it| it.is_bouncy);
         for link in &self.links[self.first_on_the_ground..] {
             let depth = self.deepest(link);
             // The points of a body that has sunk, or of a spindly one, may not show all of its depth.

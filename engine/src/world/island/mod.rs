@@ -40,7 +40,7 @@ use glam::DVec3;
 use super::contacts::{Contacts, Lasting, Stores};
 use super::events::{Found, Incident, Push};
 use super::islands::{Islands, Members};
-use super::motion::{Moving, Path};
+use super::motion::{Moving, Path, State};
 use super::pairs::Pairs;
 use super::{Bodies, WorldSettings};
 use crate::body::Body;
@@ -68,7 +68,7 @@ pub struct Surroundings<'a> {
 /// What became of a body.
 #[derive(Clone, Copy)]
 pub struct Outcome {
-    pub moving: Moving,
+    pub state: State,
     pub path: Path,
     /// Whether it left the path that was foreseen.
     pub has_strayed: bool,
@@ -208,8 +208,9 @@ pub struct Island {
     runs: usize,
     /// Whether it has the threads to itself.
     pub is_alone: bool,
-    /// Whether the last look ahead found any manifold again.
+    /// Whether the last look ahead found any manifold again, and whether it left any that is bouncy.
     has_found: bool,
+    is_bouncy: bool,
     budget: Budget,
     /// By member: whether it began the tick well inside something. Empty if nothing is sunk.
     is_parting: Vec<bool>,
@@ -287,7 +288,7 @@ impl Island {
             if left < dt {
                 self.look_ahead(around, left);
             }
-            let energy = self.can_bounce().then(|| self.energy());
+            let energy = self.is_bouncy.then(|| self.energy());
             let (step, span) = self.make_the_move(around, left);
             self.note_plunges();
             left = if step < left { left - step } else { 0.0 };

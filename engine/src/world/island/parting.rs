@@ -17,10 +17,15 @@ impl Island {
         self.is_parting.clear();
         // A joint gives way to any other overlap, and there may be no way out of this one.
         let slops = if self.joints.is_empty() { 2.0 } else { 1.0 };
+        let is_old = |island: &Self, link: &Link| {
+            island.deepest(link) > slops * link.slop && !island.is_a_push(link)
+        };
+        if !self.any_link(|link| is_old(self, link)) {
+            return false;
+        }
         for place in 0..self.links.len() {
-            let (depth, link) = (self.deepest(&self.links[place]), &self.links[place]);
-            if depth > slops * link.slop && !self.is_a_push(link) {
-                self.links[place].old_depth = depth;
+            if is_old(self, &self.links[place]) {
+                self.links[place].old_depth = self.deepest(&self.links[place]);
                 self.is_parting.resize(self.members.len(), false);
                 let was_placed = self.was_placed(place);
                 for side in self.links[place].sides.map(|side| side as usize) {

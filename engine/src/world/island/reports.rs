@@ -178,7 +178,7 @@ impl Island {
         self.hand_in(&mut results.contacts[first..], &mut results.stores);
         results.ends.push((tag, results.contacts.len()));
         for (place, &slot) in members.slots.iter().enumerate() {
-            let Member { moving, swung, is_buried, .. } = self.members[place];
+            let Member { ref moving, swung, is_buried, .. } = self.members[place];
             let trail =
                 self.trail.0.iter().zip(self.trail.1.iter().skip(place).step_by(self.dynamic));
             let outcome = Outcome::new(around, slot, moving, swung, trail);
@@ -205,7 +205,7 @@ impl Outcome {
     pub(super) fn new<'a>(
         around: &Surroundings,
         slot: usize,
-        moving: Moving,
+        moving: &Moving,
         swung: f64,
         trail: impl Iterator<Item = (&'a f64, &'a DVec3)> + Clone,
     ) -> Self {
@@ -221,7 +221,7 @@ impl Outcome {
         let swung = min(swung, moving.lever);
         let turned = rotation::small_turn(start.rigid.rotation, moving.rigid.rotation).length();
         Outcome {
-            moving,
+            state: moving.state(),
             path: Path { travel, stray: off(travel) + swung + 0.125 * moving.pull * dt * dt },
             has_strayed: off(foreseen.travel) + swung > foreseen.stray,
             // A body that is being moved out of an overlap has no velocity.

@@ -91,6 +91,9 @@ fn widened(link: &Link, members: [&Member; 2], manifolds: &Manifolds, closed: f3
 impl Island {
     /// Before a landing: notes how fast each bouncy patch comes in, and returns whether any will bounce.
     pub(super) fn note_impacts(&mut self) -> bool {
+        if !self.is_bouncy {
+            return false;
+        }
         let mut is_struck = false;
         for link in self.links.iter().filter(|link| link.contact.is_bouncy) {
             if self.is_a_push(link)

@@ -5,7 +5,7 @@ use std::mem::take;
 use super::rows::Asking;
 use super::{Island, Link, Member};
 use crate::collision::{Builder, Manifolds, Patch, Point};
-use crate::threads::{Run, share_out};
+use crate::threads::{Run, any_of, share_out};
 
 /// The memory of one run.
 #[derive(Default)]
@@ -37,6 +37,11 @@ impl Island {
     #[inline]
     pub(super) fn shares(&mut self) -> &mut [Share] {
         &mut self.shares[..self.runs]
+    }
+
+    #[inline]
+    pub(super) fn any_link(&self, test: impl Fn(&Link) -> bool + Sync) -> bool {
+        any_of(&self.links, self.runs, &test)
     }
 
     /// The island that `work` sees has no links or shares.
