@@ -22,8 +22,10 @@ mod flight;
 mod goal;
 mod joints;
 mod landing;
+mod linking;
 mod links;
 mod loading;
+mod loads;
 mod parting;
 mod reports;
 mod rows;
@@ -202,7 +204,7 @@ pub struct Island {
     first_on_the_ground: usize,
     joints: joints::Couplings,
     /// Where each link comes from.
-    plan: Vec<loading::Planned>,
+    plan: Vec<linking::Planned>,
     /// The first `runs` are in use.
     shares: Vec<shares::Share>,
     runs: usize,
