@@ -33,11 +33,44 @@ fn history() -> Result<Vec<Vec<u8>>, Error> {
     Ok(snapshots)
 }
 
-#[test]
-fn two_threads_and_five_give_the_bits_of_one() {
+/// The same of one heap that is large enough to be cut in four, and half of which is on a turntable.
+/// The world is restored before each tick of a run on two threads.
+fn history_of_a_heap() -> Result<Vec<Vec<u8>>, Error> {
+    let mut map = MapBuilder::new();
+    map.add_bound(Vec3::ZERO, Vec3::Y, Material::default())?;
+    let mut world = World::new(map.build(), WorldSettings::default())?;
+    let table = BodyDef::new(Shape::cylinder(4.0, 0.01)?).kind(BodyKind::Kinematic);
+    world.add_body(&table.position(Vec3::new(4.0, -0.009, 4.0)).spin(Vec3::Y))?;
+    let shapes = [Shape::cuboid(Vec3::splat(0.5))?, Shape::sphere(0.25)?];
+    for index in 0..1_083_u16 {
+        let at = Vec3::from([index % 19, index / 361, index / 19 % 19].map(f32::from)) * 0.502;
+        let body = BodyDef::new(shapes[usize::from(index % 5 == 0)].clone());
+        world.add_body(&body.position(at + Vec3::new(0.1 * at.y, 0.26, 0.0)))?;
+    }
+    let tick = |_| {
+        if rayon::current_num_threads() == 2 {
+            world.restore(&world.snapshot()).unwrap();
+        }
+        world.step();
+        world.snapshot()
+    };
+    Ok((0..20).map(tick).collect())
+}
+
+fn is_the_same_on_any_threads(history: fn() -> Result<Vec<Vec<u8>>, Error>) -> bool {
     let [one, two, five] = [1, 2, 5].map(|threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         pool.install(history).unwrap()
     });
-    assert!(one == two && one == five);
+    one == two && one == five
+}
+
+#[test]
+fn two_threads_and_five_give_the_bits_of_one() {
+    assert!(is_the_same_on_any_threads(history));
+}
+
+#[test]
+fn so_do_they_within_one_heap() {
+    assert!(is_the_same_on_any_threads(history_of_a_heap));
 }

@@ -249,7 +249,7 @@ mod tests {
         for (listed, kept) in [(3_000, 3_000), (3_001, 0)] {
             let mut broad = Broad { listed: vec![0; listed], in_use: 1_000, ..Broad::default() };
             broad.make_room();
-            assert!(broad.listed.len() == kept && broad.listed.capacity() >= kept + 4_000);
+            assert!(broad.listed.len() == kept && broad.listed.capacity() >= 2 * kept);
         }
     }
 

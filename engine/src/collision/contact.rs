@@ -71,10 +71,12 @@ impl Contact {
         !self.patches.is_empty()
     }
 
-    /// Whether it would be near for this `slack` too. It may have been found for a wider one.
-    pub fn is_near_within(&self, slack: f64) -> bool {
-        let travel = self.origin.map_or(0.0, |origin| origin.travel.length());
-        f64::from(self.gap() - travel) <= NEARLY * slack
+    /// Whether it would be near for this `motion` too. It may have been found for a wider slack,
+    /// which took in a longer travel.
+    pub fn is_near_within(&self, motion: MotionBound) -> bool {
+        let foreseen = self.origin.map_or(0.0, |origin| origin.travel.length());
+        f64::from(self.gap()) - max(foreseen.into(), motion.travel.length())
+            <= NEARLY * motion.slack
     }
 
     /// How far from the first body its manifold took things in.

@@ -6,7 +6,7 @@ use super::walker::Walker;
 use super::{Controller, PlayerState};
 use crate::body::{Body, BodyId, BodyKind};
 use crate::limits::MAX_SPEED;
-use crate::math::{capped, min};
+use crate::math::capped;
 use crate::solids::Solids;
 use crate::tolerance::{ARRIVED, TOUCH};
 use crate::world::World;
@@ -117,11 +117,6 @@ impl Controller {
         if motion.length() > ARRIVED {
             let mut walker = Walker::new(self, &solids, state.feet, state.crouched);
             let kept = walker.drift(motion);
-            // A wall that leans over it must not press it into its deck.
-            let sunk = min(goal.y, state.feet.y) - walker.feet.y;
-            if seat.is_some() && sunk > TOUCH {
-                walker.drift(DVec3::Y * sunk);
-            }
             state.carried = capped((kept / self.dt).as_vec3(), MAX_SPEED);
             state.feet = walker.feet;
         }

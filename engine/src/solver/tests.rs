@@ -98,3 +98,27 @@ fn a_solve_that_is_cut_short_is_the_same_however_the_tangents_lie() {
     });
     plain.into_iter().zip(turned).for_each(|(a, b)| assert_near(a, b, 2e-5));
 }
+
+/// Piles of ten balls on two lifts, listed so that each pile has a ball in every region.
+#[test]
+fn a_system_that_is_cut_into_regions_has_the_answer_of_the_whole() {
+    for piles in [53_u32, 110, 230] {
+        let lifts = [1.0, 2.0].map(|speed| Rigid { velocity: DVec3::Y * speed, ..Rigid::STILL });
+        let balls = vec![body(1.0, DVec3::NEG_Y); 10 * piles as usize];
+        let mut system = System::default();
+        system.load(balls.iter().chain(&lifts), DVec3::ZERO);
+        for ball in 0..10 * piles {
+            let under = ball.checked_sub(piles).unwrap_or(10 * piles + ball % 3);
+            join(&mut system, [ball, under], DVec3::Y, DVec3::ZERO, &[Vec2::ZERO]);
+        }
+        system.constraints.iter_mut().for_each(|constraint| constraint.limit = f32::MAX);
+        Solver::default().solve(&mut system, EXACTLY);
+        for ball in 0..10 * piles {
+            let speed = [1.0, 2.0, 0.0][(ball % piles % 3) as usize];
+            assert_near(system.velocity(ball as usize)[0], [0.0, speed, 0.0], 1e-3);
+            let borne = f64::from(10 - ball / piles) * (speed + 1.0);
+            assert_near(system.rows[ball as usize].impulse, borne, 1e-2);
+        }
+        assert_near(system.velocity(10 * piles as usize + 1)[0], [0.0, 2.0, 0.0], 0.0);
+    }
+}

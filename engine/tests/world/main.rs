@@ -8,6 +8,7 @@ mod events;
 mod filters;
 mod flush;
 mod forces;
+mod heaps;
 mod joints;
 mod levels;
 mod mechanics;

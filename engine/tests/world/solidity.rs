@@ -338,3 +338,24 @@ fn a_body_that_leaves_the_limits_is_stopped_and_told_of_once() {
             && ids.iter().all(|&id| height(&world, id) > -16_386.0)
     );
 }
+
+/// The couple that swings the beam takes forces of many times its weight and speed.
+#[test]
+fn a_short_key_turns_a_long_beam_by_its_fork() -> Result<(), Error> {
+    let mut world = in_space();
+    let part = |size: [f32; 3], at: [f32; 3]| {
+        Ok::<_, Error>(ColliderDef::new(Shape::cuboid(size.into())?).position(at.into()))
+    };
+    let beam = BodyDef::compound([
+        part([10.0, 0.3, 0.3], [5.3, 0.0, 0.0])?,
+        part([0.6, 0.3, 0.1], [0.0, 0.0, 0.1])?,
+        part([0.6, 0.3, 0.1], [0.0, 0.0, -0.1])?,
+    ]);
+    let beam = world.add_body(&beam)?;
+    let key = BodyDef::new(Shape::cuboid(Vec3::new(0.1, 0.6, 0.1))?).kind(BodyKind::Kinematic);
+    world.add_body(&key.spin(Vec3::Y * 0.5))?;
+    world.step();
+    let spin = world.body(beam)?.spin().y;
+    assert!((spin - 0.5).abs() < 0.05, "{spin}");
+    Ok(())
+}

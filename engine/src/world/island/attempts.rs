@@ -77,16 +77,19 @@ impl Island {
 
     /// The worst that this tick has done, as a share of what it may.
     fn error(&self) -> f64 {
-        let sunk = |link: &Link| self.deepest(link) / min(DEEPEST[0] * link.slop, DEEPEST[1]);
+        let sunk = |link: &Link| {
+            let allowed = min(DEEPEST[0] * link.slop, DEEPEST[1]);
+            self.deepest(link) / max(allowed, link.old_depth + 0.5 * link.slop)
+        };
         self.links_to_hold().map(sunk).fold(max(self.stretch(), self.worst), max)
     }
 
-    /// No care would mend an old overlap, a player's, or that of a kinematic body in a crush.
+    /// No care would mend a placed overlap, a player's, or that of a kinematic body in a crush.
     fn links_to_hold(&self) -> impl Iterator<Item = &Link> {
         self.links.iter().filter(|link| {
             let gives = || !self.is_firm(link) && !self.is_between_dynamic_bodies(link);
             link.contact.is_near()
-                && link.old_depth == 0.0
+                && !self.was_placed(link)
                 && !(self.has_crushed && gives())
                 && !self.is_a_push(link)
         })

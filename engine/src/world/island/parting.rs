@@ -27,7 +27,7 @@ impl Island {
             if is_old(self, &self.links[place]) {
                 self.links[place].old_depth = self.deepest(&self.links[place]);
                 self.is_parting.resize(self.members.len(), false);
-                let was_placed = self.was_placed(place);
+                let was_placed = self.was_placed(&self.links[place]);
                 for side in self.links[place].sides.map(|side| side as usize) {
                     self.is_parting[side] |= side < self.dynamic && was_placed;
                 }
@@ -37,8 +37,7 @@ impl Island {
     }
 
     /// Whether a link began deeper than a step could have left it.
-    fn was_placed(&self, place: usize) -> bool {
-        let link = &self.links[place];
+    pub(super) fn was_placed(&self, link: &Link) -> bool {
         link.old_depth > min(PLACED_DEPTH, 0.5 * self.thinnest(link))
     }
 
@@ -65,7 +64,7 @@ impl Island {
         for place in 0..self.links.len() {
             let depth = self.deepest(&self.links[place]);
             // Parts that interlock can leave one overlap by going deeper into another.
-            let held = self.before.1.get(place).filter(|_| self.was_placed(place));
+            let held = self.before.1.get(place).filter(|_| self.was_placed(&self.links[place]));
             let gained = held.map_or(0.0, |(_, before)| max(depth - before, 0.0));
             self.links[place].old_depth = min(self.links[place].old_depth + gained, depth);
         }

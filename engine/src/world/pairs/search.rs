@@ -186,7 +186,7 @@ impl Seeker {
             pair.home = Home::Found(self.number);
         }
         let gap = contact.gap();
-        pair.is_linked = contact.is_near_within(motion.slack);
+        pair.is_linked = contact.is_near_within(motion);
         (pair, gap)
     }
 }

@@ -147,8 +147,9 @@ impl Couplings {
     }
 
     /// Keeps what may stand of the energy that is `unpaid`, for a later tick to pay. Returns the rest.
+    /// It comes on top of what has been regained.
     pub fn owe(&mut self, unpaid: f64, swinging: f64) -> f64 {
-        self.credit = -min(unpaid, RIPPLE * swinging);
+        self.credit = -min(unpaid, 0.5 * RIPPLE * swinging);
         unpaid + self.credit
     }
 

@@ -20,8 +20,8 @@ const NEARLY: f64 = 0.1;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Redundancy {
     None,
-    /// They nearly hold a point, as beside an anchor, or may hold it by a limit. The least that it asked
-    /// for against them would take a wild turn, or jam them.
+    /// They nearly hold a point, as beside an anchor. The least that it asked for against them
+    /// would take a wild turn, or jam them.
     Nearly,
     /// They hold a place among its points, as under a puck whose height alone is locked. The points
     /// keep it level, but could all press any harder together, so they get no friction.
@@ -40,8 +40,7 @@ impl Subspaces {
         points: &[Point],
     ) -> Redundancy {
         let each = self.of(place, places).map(|it| Redundancy::of(it, members, sides, points));
-        let is_stopped = self.stopped.binary_search(&place).is_ok();
-        each.fold(if is_stopped { Redundancy::Nearly } else { Redundancy::None }, Ord::max)
+        each.fold(Redundancy::None, Ord::max)
     }
 }
 
