@@ -110,6 +110,8 @@ fn converge(
 ) -> u32 {
     let (mut momentum, mut last, mut sweeps) = (Momentum::RESTART, 0.0, 0);
     loop {
+        #[cfg(test)]
+        crate::testing::spend("sweeps");
         let (mut change, mut worst) = sweep(system, history, momentum);
         // Joints that have just been settled stay so, if no contact has stirred them.
         if system.joints.are_on && !(sweeps == 0 && change == 0.0 && system.joints.is_direct()) {

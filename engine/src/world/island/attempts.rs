@@ -24,6 +24,8 @@ impl Island {
         results: &mut Results,
         mut report: impl FnMut(usize, Outcome),
     ) {
+        #[cfg(test)]
+        crate::testing::spend(if members.slots.len() > HEAP { "steps a heap" } else { "steps" });
         if let Some(outcome) = fly(around, members) {
             return report(members.slots[0], outcome);
         }

@@ -298,9 +298,6 @@ impl Island {
             self.is_stalled = step <= timing::INSTANT;
             self.land(around, [step, span], left > 0.0, energy);
             self.end_the_joints_step();
-            if left > 0.0 {
-                self.keep_whirling(start);
-            }
             self.note_touches(around, tag, results);
             self.hold_to_the_limits(around, Goal::Hold);
             self.correct_positions(around, left == 0.0, is_sunk);

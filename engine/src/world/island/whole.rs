@@ -150,22 +150,6 @@ impl Island {
         }
     }
 
-    /// The same for jointed bodies after a step, with what it adds to the energy at the `start` paid at
-    /// once. By the end of the tick they could have curled up further than their energy allows.
-    pub(super) fn keep_whirling(&mut self, start: f64) {
-        if self.joints.is_empty() || self.began.is_empty() {
-            return;
-        }
-        self.swap_inertias(|own, _| own);
-        let before = max(self.energy(), start);
-        self.keep_angular_momentum();
-        let gain = self.energy() - before;
-        if gain > 0.0 && self.find_wholes() {
-            self.take_from_within(gain, 0.0);
-        }
-        self.restore_inertias();
-    }
-
     /// Takes from the bodies' motion within the `wholes` its share of `energy`, beside so much motion
     /// `elsewhere`. Returns how much the two had.
     pub(super) fn take_from_within(&mut self, energy: f64, elsewhere: f64) -> f64 {

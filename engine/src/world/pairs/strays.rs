@@ -117,3 +117,29 @@ fn only_grazed(
     };
     is_known && places <= MOST_PLACES && (1..=places as u32).rev().all(are_apart)
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::{DVec3, Vec3};
+
+    use crate::testing::*;
+    use crate::{BodyDef, Shape};
+
+    /// The pellet lies under a leaning plank, until a club knocks it into that.
+    #[test]
+    fn a_heap_is_stepped_once_though_it_throws_a_body_at_one_that_is_close() {
+        let block = BodyDef::new(Shape::cuboid(Vec3::ONE).unwrap());
+        let at = |index: u8| Vec3::new((index % 12).into(), -0.6, (index / 12).into());
+        let mut bodies = Vec::from_iter((0..144).map(|it| block.clone().position(at(it))));
+        let (ball, plank) = (Shape::sphere(0.1).unwrap(), Vec3::new(0.1, 1.0, 0.2));
+        let club = BodyDef::new(ball.clone()).mass(50.0).velocity(Vec3::Z * 30.0);
+        let plank = BodyDef::new(Shape::cuboid(plank).unwrap()).rotation(turn(DVec3::Z, 0.8));
+        bodies.extend([
+            BodyDef::new(ball).mass(0.1),
+            club.position(Vec3::new(-0.1415, 0.0, -0.1415)),
+            plank.position(Vec3::new(0.05, 0.35, 0.15)),
+        ]);
+        let mut world = world_of(&[], &bodies);
+        assert_work("steps a heap", 1, || world.step());
+    }
+}

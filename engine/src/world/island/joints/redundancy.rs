@@ -20,8 +20,8 @@ const NEARLY: f64 = 0.1;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Redundancy {
     None,
-    /// They nearly hold a point, as beside an anchor. The least that it asked for against them
-    /// would take a wild turn, or jam them.
+    /// They nearly hold a point, as beside an anchor, or may hold it by a limit. The least that it asked
+    /// for against them would take a wild turn, or jam them.
     Nearly,
     /// They hold a place among its points, as under a puck whose height alone is locked. The points
     /// keep it level, but could all press any harder together, so they get no friction.
@@ -40,7 +40,8 @@ impl Subspaces {
         points: &[Point],
     ) -> Redundancy {
         let each = self.of(place, places).map(|it| Redundancy::of(it, members, sides, points));
-        each.fold(Redundancy::None, Ord::max)
+        let is_stopped = self.stopped.binary_search(&place).is_ok();
+        each.fold(if is_stopped { Redundancy::Nearly } else { Redundancy::None }, Ord::max)
     }
 }
 
@@ -82,5 +83,41 @@ impl Redundancy {
             () if points.iter().any(is_nearly_held) => Self::Nearly,
             () => Self::None,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::{Quat, Vec3};
+
+    use crate::testing::*;
+    use crate::{BodyDef, JointDef, Shape};
+
+    #[test]
+    fn a_contact_does_not_strain_against_a_limit_of_the_joint_between_its_bodies() {
+        let limb = |radius, half_length, at: [f32; 3]| {
+            BodyDef::new(Shape::capsule(radius, half_length).unwrap()).position(at.into())
+        };
+        let limbs = [
+            limb(0.1, 0.1, [-2.6, 1.2, 3.0]).velocity(Vec3::Z * 9.0),
+            limb(0.06, 0.2, [-2.7, 1.7, 2.8]),
+            limb(0.077, 0.12, [-2.755, 2.0635, 2.7])
+                .rotation(Quat::from_xyzw(-0.163_428, 0.361_338, 0.021_901, 0.917_74)),
+            limb(0.18, 0.1, [-2.8, 2.52, 2.53])
+                .rotation(Quat::from_xyzw(-0.143_01, 0.446_977, -0.006_825, 0.883_014))
+                .velocity(Vec3::new(0.0, -4.5, -2.0))
+                .spin(Vec3::Y * 17.0),
+        ];
+        let mut world = world_of(&[], &[]);
+        let ids = limbs.map(|it| world.add_body(&it).unwrap());
+        let joints = [
+            JointDef::ball(Vec3::new(-2.68, 1.5, 2.9)),
+            JointDef::ball(Vec3::new(-2.7, 1.9, 2.7)),
+            JointDef::ball(Vec3::new(-2.7734, 2.18, 2.63)).limits(0.0, 0.2).collide(true),
+        ];
+        for (joint, pair) in joints.iter().zip(ids.windows(2)) {
+            world.add_joint(pair[0], pair[1], joint).unwrap();
+        }
+        assert_work("sweeps", 40_000, || (0..24).for_each(|_| world.step()));
     }
 }

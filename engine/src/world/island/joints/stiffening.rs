@@ -36,7 +36,7 @@ pub struct Inertia {
     resisting: DVec3,
     /// For what the joints were last summed by.
     stiffness: [DVec3; 2],
-    /// What it had before they were swapped.
+    /// What it had before they were rounded.
     held: DVec3,
     /// The furthest that a move would turn any of its arms.
     turn: f64,
@@ -265,12 +265,7 @@ impl Island {
     /// A correction may weigh bodies as it likes. By its true inertia a needle would be spun about its
     /// length, further than a step of Newton's method holds for.
     pub(in crate::world::island) fn round_inertias(&mut self) {
-        self.swap_inertias(|_, now| DVec3::splat(now.max_element()));
         self.joints.is_weighed = false;
-    }
-
-    /// Until they are restored, gives each body `other` moments, made of its true and its present ones.
-    pub(in crate::world::island) fn swap_inertias(&mut self, other: fn(DVec3, DVec3) -> DVec3) {
         for &body in self.system.joints.joined().iter().filter(|&&it| (it as usize) < self.dynamic)
         {
             let (rigid, inertia) = (
@@ -278,7 +273,7 @@ impl Island {
                 &mut self.joints.inertias[body as usize],
             );
             inertia.held = rigid.moments;
-            rigid.set_moments(other(inertia.own, rigid.moments), DVec3::ONE);
+            rigid.set_moments(DVec3::splat(rigid.moments.max_element()), DVec3::ONE);
         }
     }
 

@@ -145,6 +145,14 @@ impl Coupling {
         !self.is_broken && !self.is_open
     }
 
+    fn is_at_a_limit(&self, rows: &[Row]) -> bool {
+        rows[self.rows.clone()].iter().any(|row| {
+            let near = self.slop[usize::from(row.measure.turns())];
+            matches!(row.law, Law::Limit([low, high])
+                if low < high && !(low + near..high - near).contains(&row.position))
+        })
+    }
+
     fn locks<'a>(&self, rows: &'a [Row]) -> impl Iterator<Item = &'a Row> + use<'a> {
         let is_locked = |row: &&Row| matches!(row.law, Law::Limit([low, high]) if low == high);
         rows[self.rows.clone()].iter().filter(is_locked)
@@ -160,6 +168,8 @@ pub struct Subspaces {
     moored: Vec<MotionSubspace>,
     /// In order of link, for those that touch within a mechanism: a side, and its subspace beside the other.
     relative: Vec<(usize, usize, MotionSubspace)>,
+    /// Those of them whose two sides have a joint that is at a limit.
+    pub(super) stopped: Vec<usize>,
     /// The members that joints link, and those that they weld.
     mechanisms: Sets,
     welds: Sets,
@@ -235,11 +245,19 @@ impl Subspaces {
             }
         }
         self.relative.clear();
+        self.stopped.clear();
         for (place, link) in links[..island.first_on_the_ground].iter().enumerate() {
             if f64::from(link.contact.gap()) <= link.slop && self.mechanisms.are_joined(link.sides)
             {
                 let found = self.search(island, link.sides);
                 self.relative.extend(found.map(|(side, subspace)| (place, side, subspace)));
+                let is_stopped = |&tie: &usize| {
+                    let joint = &joints.list[tie / 2];
+                    joint.sides[1 - tie % 2] == link.sides[1] && joint.is_at_a_limit(&joints.rows)
+                };
+                if self.spreading.ties.of(link.sides[0] as usize).iter().any(is_stopped) {
+                    self.stopped.push(place);
+                }
             }
         }
     }
@@ -283,7 +301,9 @@ impl Island {
             subspaces.find(self);
         }
         subspaces.are_found = true;
-        subspaces.are_on = !(subspaces.moored.is_empty() && subspaces.relative.is_empty());
+        subspaces.are_on = !(subspaces.moored.is_empty()
+            && subspaces.relative.is_empty()
+            && subspaces.stopped.is_empty());
         self.joints.subspaces = subspaces;
     }
 }
