@@ -15,7 +15,7 @@
 //! nonlinear conjugate gradient method of Silcowitz-Hansen, Niebe and Erleben (2010). Where masses
 //! are far apart, `ballast` preconditions it.
 //!
-//! `joints` are solved directly, after each sweep.
+//! `joints` are solved directly, after each sweep. A large system is cut into `regions`.
 
 mod ballast;
 mod batch;

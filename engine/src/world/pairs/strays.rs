@@ -140,6 +140,9 @@ mod tests {
             plank.position(Vec3::new(0.05, 0.35, 0.15)),
         ]);
         let mut world = world_of(&[], &bodies);
+        // Work is counted by thread, so the tick must stay on this one.
+        #[cfg(feature = "parallel")]
+        let _pool = rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build();
         assert_work("steps a heap", 1, || world.step());
     }
 }
