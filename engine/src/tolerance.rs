@@ -78,10 +78,10 @@ pub const OVERHANG: f64 = 4e-5;
 pub const SAME_POINT: f64 = 1.5e-4;
 /// Sine of the tilt below which a cap has no one deepest rim point.
 pub const UPRIGHT: f64 = 1e-3;
-/// A manifold is used again until the smaller body has drifted by the first share of its reach, or
-/// the second of the thinner's inner radius. Larger, and a body that rocks on a curve never
-/// settles; smaller costs time.
-pub const RECYCLING: [f64; 2] = [4e-4, 0.05];
+/// A manifold is used again until the smaller body has drifted by the first share of its reach, the
+/// second of the thinner's inner radius, or so many slops. Larger, and a body that rocks on a curve
+/// never settles, or a boulder's next corner sinks unseen; smaller costs time.
+pub const RECYCLING: [f64; 3] = [4e-4, 0.05, 3.0];
 /// Cosine of the furthest a normal may turn in a step and keep its load as a first guess.
 pub const SAME_NORMAL: f32 = 0.9;
 

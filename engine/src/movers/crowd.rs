@@ -28,7 +28,8 @@ pub struct Member {
 
 impl Member {
     pub fn new(
-        (came_from, shape): (DVec3, AxisBox),
+        came_from: DVec3,
+        shape: AxisBox,
         push_mass: f32,
         index: u32,
         is_player: bool,
@@ -117,7 +118,7 @@ mod tests {
 
     fn parting(centres: &[DVec3], first: usize, second: usize) -> Option<DVec3> {
         let member =
-            |&centre| Member::new((centre, AxisBox { centre, half: DVec3::ONE }), 1.0, 0, false);
+            |&centre| Member::new(centre, AxisBox { centre, half: DVec3::ONE }, 1.0, 0, false);
         let mut crowd = Crowd { members: centres.iter().map(member).collect(), ..Crowd::default() };
         crowd.grid.fill(crowd.members.iter().map(|member| member.shape));
         crowd.parting(first, second)
@@ -134,7 +135,7 @@ mod tests {
     fn two_that_run_onto_one_spot_go_back_the_way_that_they_came() {
         for way in [DVec3::X, DVec3::NEG_X, DVec3::Z, DVec3::NEG_Z] {
             let spot = AxisBox { centre: DVec3::ZERO, half: DVec3::ONE };
-            let members = [-way, way].map(|from| Member::new((from, spot), 1.0, 0, false));
+            let members = [-way, way].map(|from| Member::new(from, spot, 1.0, 0, false));
             let mut crowd = Crowd { members: members.into(), ..Crowd::default() };
             crowd.grid.fill(crowd.members.iter().map(|member| member.shape));
             assert_eq!(crowd.parting(0, 1), Some(way * 2.0));

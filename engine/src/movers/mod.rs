@@ -216,7 +216,7 @@ impl Movers {
         let walkers = self.all.iter().filter(|(_, mover)| mover.joins_the_crowd());
         crowd.members.clear();
         crowd.members.extend(walkers.map(|(key, it)| {
-            Member::new((it.came_from, it.shape()), it.push_mass, key.index, false)
+            Member::new(it.came_from, it.shape(), it.push_mass, key.index, false)
         }));
         crowd.members.extend(players);
         crowd.separate(|member, shove| {

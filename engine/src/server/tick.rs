@@ -106,8 +106,9 @@ impl Server {
         for Turn { id, before, .. } in turns.iter() {
             let Player { state, controller, .. } = &players[id.index()];
             if let Some(push_mass) = controller.settings().push_mass.filter(|_| !state.is_dead()) {
-                let way = (controller.box_round(before).centre, controller.box_round(state));
-                in_the_crowd.push(Member::new(way, push_mass, id.index(), true));
+                let (came_from, shape) =
+                    (controller.box_round(before).centre, controller.box_round(state));
+                in_the_crowd.push(Member::new(came_from, shape, push_mass, id.index(), true));
             }
         }
         let solids = self.world.solids();

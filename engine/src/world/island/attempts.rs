@@ -90,10 +90,9 @@ impl Island {
     fn links_to_hold(&self) -> impl Iterator<Item = &Link> {
         self.links.iter().filter(|link| {
             let gives = || !self.is_firm(link) && !self.is_between_dynamic_bodies(link);
-            link.contact.is_near()
-                && !self.was_placed(link)
-                && !(self.has_crushed && gives())
-                && !self.is_a_push(link)
+            let is_excused =
+                || self.was_placed(link) || (self.has_crushed && gives()) || self.is_a_push(link);
+            link.contact.is_near() && !is_excused()
         })
     }
 }

@@ -153,12 +153,13 @@ impl Island {
     fn link(&self, sides: [u32; 2]) -> Link {
         let [a, b] = sides.map(|side| &self.members[side as usize].moving);
         let (thinnest, coarseness) = (min(a.inner_radius, b.inner_radius), self.budget.coarseness);
+        let slop = min(SLOP[0] * thinnest, SLOP[1] * coarseness);
         Link {
             sides,
-            slop: min(SLOP[0] * thinnest, SLOP[1] * coarseness),
+            slop,
             most_drift: min(
                 RECYCLING[0] * coarseness * coarseness * coarseness * a.reach,
-                RECYCLING[1] * thinnest,
+                min(RECYCLING[1] * thinnest, RECYCLING[2] * slop),
             ),
             weight: ((max(a.pull, b.pull) + 1.0) / max(a.rigid.inverse_mass, b.rigid.inverse_mass))
                 as f32,
