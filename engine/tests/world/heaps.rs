@@ -82,7 +82,7 @@ fn what_is_knocked_across_a_heap_meets_what_is_in_its_way() -> Result<(), Error>
     };
     let pellet = world.add_body(&ball(0.1, 0.0)?)?;
     let post = BodyDef::new(Shape::cuboid(Vec3::new(0.1, 0.4, 1.2))?).mass(5.0);
-    let post = world.add_body(&post.position(top + Vec3::new(0.45, 0.1, 0.5)))?;
+    let post = world.add_body(&post.position(top + Vec3::new(0.3, 0.1, 0.5)))?;
     let club = BodyDef::new(Shape::cuboid(Vec3::splat(0.2))?).mass(50.0).velocity(Vec3::Z * 100.0);
     let slant = Quat::from_xyzw(0.0, 0.382_683_43, 0.0, 0.923_879_5);
     world.add_body(&club.rotation(slant).position(top + Vec3::new(-0.14, 0.001, -0.15)))?;

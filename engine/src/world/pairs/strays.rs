@@ -131,13 +131,13 @@ mod tests {
         let block = BodyDef::new(Shape::cuboid(Vec3::ONE).unwrap());
         let at = |index: u8| Vec3::new((index % 12).into(), -0.6, (index / 12).into());
         let mut bodies = Vec::from_iter((0..144).map(|it| block.clone().position(at(it))));
-        let (ball, plank) = (Shape::sphere(0.1).unwrap(), Vec3::new(0.1, 1.0, 0.2));
-        let club = BodyDef::new(ball.clone()).mass(50.0).velocity(Vec3::Z * 30.0);
+        let (ball, plank) = (Shape::sphere(0.1).unwrap(), Vec3::new(0.1, 1.0, 0.8));
+        let club = BodyDef::new(ball.clone()).mass(50.0).velocity(Vec3::Z * 45.0);
         let plank = BodyDef::new(Shape::cuboid(plank).unwrap()).rotation(turn(DVec3::Z, 0.8));
         bodies.extend([
             BodyDef::new(ball).mass(0.1),
             club.position(Vec3::new(-0.1415, 0.0, -0.1415)),
-            plank.position(Vec3::new(0.05, 0.35, 0.15)),
+            plank.position(Vec3::new(0.05, 0.35, 0.3)),
         ]);
         let mut world = world_of(&[], &bodies);
         // Work is counted by thread, so the tick must stay on this one.
