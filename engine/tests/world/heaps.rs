@@ -71,23 +71,20 @@ fn a_ball_bounces_on_a_heap_that_is_astir() -> Result<(), Error> {
     Ok(())
 }
 
-/// The pellet is nowhere near the post until it is struck, and would be past it as that tick ends.
+/// A club knocks a pellet at a post. It is nowhere near the post until then, and would be past it as that tick ends.
 #[test]
 fn what_is_knocked_across_a_heap_meets_what_is_in_its_way() -> Result<(), Error> {
     let mut world = world_with_a_floor(0.0)?;
     pave(&mut world)?;
     let top = Vec3::new(3.0, SIDE + 0.1, 3.0);
-    let ball = |mass: f32, x: f32| {
-        Ok::<_, Error>(BodyDef::new(Shape::sphere(0.1)?).mass(mass).position(top + Vec3::X * x))
-    };
-    let pellet = world.add_body(&ball(0.1, 0.0)?)?;
+    world.add_body(&BodyDef::new(Shape::sphere(0.1)?).mass(0.1).position(top))?;
     let post = BodyDef::new(Shape::cuboid(Vec3::new(0.1, 0.4, 1.2))?).mass(5.0);
     let post = world.add_body(&post.position(top + Vec3::new(0.3, 0.1, 0.5)))?;
     let club = BodyDef::new(Shape::cuboid(Vec3::splat(0.2))?).mass(50.0).velocity(Vec3::Z * 100.0);
     let slant = Quat::from_xyzw(0.0, 0.382_683_43, 0.0, 0.923_879_5);
     world.add_body(&club.rotation(slant).position(top + Vec3::new(-0.14, 0.001, -0.15)))?;
     world.step();
-    let ahead = world.body(post)?.position().x - world.body(pellet)?.position().x;
-    assert!(ahead > 0.0 && world.body(post)?.velocity().length() > 0.01, "{ahead}");
+    let knocked = world.body(post)?.velocity().x;
+    assert!(knocked > 0.1, "{knocked}");
     Ok(())
 }
