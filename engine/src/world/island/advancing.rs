@@ -109,7 +109,7 @@ impl Island {
             if retry > 0 || !self.is_stiffened_for(span) {
                 self.stiffen(span);
             }
-            self.accelerate(self.kick * step);
+            self.accelerate(0.5 * step);
             self.is_last_try = retry == RETRIES;
             self.solve(around, Goal::Move { step, span });
             if retry == RETRIES {

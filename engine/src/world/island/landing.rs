@@ -1,32 +1,14 @@
-//! The velocity-level solve that ends a step, and the two cases that can do without it.
+//! The velocity-level solve that ends a step.
 //!
-//! An island in balance would only be given the move's impulses again. A heap that is astir takes
-//! semi-implicit Euler steps: all the gravity comes before the move, and what is still closing after
-//! it is stopped by the next. Its solves are too rough to gain by the second order.
+//! A heap needs it too. With one solve a step, as in semi-implicit Euler, a falling pile of 10,000
+//! bodies sinks eight times as far.
 
 use glam::DVec3;
 
 use super::goal::Goal;
-use super::{Island, Link, Member, Surroundings};
-use crate::tolerance::AT_REST;
-use crate::world::islands::HEAP;
+use super::{Island, Surroundings};
 
 impl Island {
-    /// As the tick begins. A heap that nothing bears is in flight, which is kept exact. One in which
-    /// nothing turns is a stack taking up its load, which would sink further.
-    pub(super) fn takes_euler_steps(&self) -> bool {
-        let bears = |link: &Link| {
-            !self.is_between_dynamic_bodies(link)
-                && self.points_of(link).iter().any(|it| it.force > 0.0)
-        };
-        let turns = |it: &Member| it.moving.rigid.spin.length() * it.moving.reach > AT_REST.1;
-        self.dynamic > HEAP
-            && self.members[..self.dynamic].iter().any(turns)
-            && self.joints.is_empty()
-            && !self.is_bouncy
-            && self.links.iter().rev().any(bears)
-    }
-
     /// After a move. `energy` is that which the step began with, if anything could bounce then.
     pub(super) fn land(
         &mut self,
@@ -35,16 +17,13 @@ impl Island {
         has_more: bool,
         energy: Option<f64>,
     ) {
-        if self.kick == 1.0 && !self.is_bouncy {
-            return;
-        }
         if self.is_in_balance() {
             return self.each_run(|_, run| {
                 run.share.manifolds.points.iter_mut().for_each(|point| point.impulse *= 2.0);
             });
         }
         self.stiffen_after_a_move(step, span, has_more);
-        self.accelerate((1.0 - self.kick) * step);
+        self.accelerate(0.5 * step);
         let is_struck = self.note_impacts();
         self.takes_turns = is_struck && self.budget.can_cut();
         self.solve(around, Goal::Land { step, span });
@@ -53,7 +32,8 @@ impl Island {
         }
     }
 
-    /// Whether every body was still and is borne up, and the move has left it so.
+    /// Whether every body was still and is borne up, and the move has left it so. The landing would
+    /// then give the same impulses again, and add only the error of another solve.
     fn is_in_balance(&self) -> bool {
         let still = self.budget.stillness();
         self.joints.is_empty()

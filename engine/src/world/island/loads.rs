@@ -35,7 +35,7 @@ impl Island {
     fn keep_run(&self, Run { first, items, share, .. }: Run<Link, Share>, goal: Goal) {
         let Share { manifolds, asking, .. } = share;
         let (time, share) = match goal {
-            Goal::Move { step, span } => ((self.kick * step) as f32, (step / span) as f32),
+            Goal::Move { step, span } => (0.5 * step as f32, (step / span) as f32),
             Goal::Land { step, span } => (step as f32, (step / span) as f32),
             _ => (1.0, 0.0),
         };

@@ -8,8 +8,7 @@
 //! 4. Move bodies out of any overlap that is deeper than the slop, leaving their velocities alone.
 //!
 //! So free flight is exact however long a step is, and an island at rest takes the tick in one. A
-//! step ends early where an impact lands, and is short while bodies in contact turn fast. `landing`
-//! says when the third part is left out.
+//! step ends early where an impact lands, and is short while bodies in contact turn fast.
 
 mod advancing;
 mod attempts;
@@ -231,8 +230,6 @@ pub struct Island {
     takes_turns: bool,
     /// Whether the move that is being solved for will be taken, whatever it finds.
     is_last_try: bool,
-    /// The share of a step's gravity that is given before its move.
-    kick: f64,
     /// Whether it leaves the curves of its joints to position correction.
     is_straight: bool,
     /// The fastest that any point of a member moved as the tick began.
@@ -285,7 +282,6 @@ impl Island {
         self.first_speed = self.fastest();
         let is_sunk = self.note_old_overlaps();
         self.note_open_joints();
-        self.kick = if self.takes_euler_steps() { 1.0 } else { 0.5 };
         while left > 0.0 {
             if left < dt {
                 self.look_ahead(around, left);

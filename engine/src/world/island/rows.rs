@@ -201,7 +201,6 @@ impl Island {
                 restitution,
                 is_a_push,
                 redundancy,
-                kick: self.kick as f32,
             };
             let slip = asked.add_rows(goal, patch, points, &mut rows);
             // Only gaps that are no numbers, in a scene too extreme to solve, leave it with none.

@@ -23,7 +23,7 @@ impl Island {
             return f32::MAX;
         }
         let time = match goal {
-            Goal::Move { step, .. } => self.kick * step,
+            Goal::Move { step, .. } => 0.5 * step,
             Goal::Land { step, .. } | Goal::Bounce { step } => step,
             _ => 0.0,
         };

@@ -124,7 +124,6 @@ pub struct Asked<'a> {
     pub restitution: f32,
     pub is_a_push: bool,
     pub redundancy: Redundancy,
-    pub kick: f32,
 }
 
 impl Asked<'_> {
@@ -207,7 +206,7 @@ impl Asked<'_> {
         let (past, per_step) = (if is_cut { 0.5 * landed } else { 0.0 }, 1.0 / step);
         // To a small body, a gap that counts as closed is no longer a hair.
         let hovering = max(least - AT_REST.0 as f32 * slop, 0.0);
-        rows.guessing = self.kick * step;
+        rows.guessing = 0.5 * step;
         rows.add(sides, points, |&mut Point { separation: gap, .. }| {
             let gap = if gap < least + hair { least } else { gap };
             let target = match () {
@@ -227,7 +226,9 @@ impl Asked<'_> {
         }
         if curved > ROUNDING * ROUNDING {
             // Aiming along the chord leaves the anchor only what that misses by.
-            Some(patch.slip.clamp_length_max(curved) * -rate - sides.across(veering) * (0.5 * step))
+            Some(
+                patch.slip.clamp_length_max(curved) * -rate - sides.across(veering) * rows.guessing,
+            )
         } else {
             patch.slip = Vec2::ZERO;
             None
