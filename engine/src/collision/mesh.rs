@@ -120,6 +120,9 @@ impl Visitor<'_> {
     }
 
     fn on_face(&self, facet: &Facet, material: Material, out: &mut Vec<Candidate>) {
+        if facet.lowest < 0.0 {
+            out.extend(self.under_the_centre(facet, material));
+        }
         let highest = facet.lowest + self.motion.depth(facet.normal, facet.lowest);
         outline::corners(self.shape, -facet.normal, highest - facet.lowest, |corner, keep| {
             let height = facet.height(corner);
@@ -136,6 +139,24 @@ impl Visitor<'_> {
                 ));
             }
         });
+    }
+
+    /// A body that is in up to its middle may have no corner over any face that it is in front of. The
+    /// ball within it is still over one.
+    #[inline]
+    fn under_the_centre(&self, facet: &Facet, material: Material) -> Option<Candidate> {
+        let (centre, inner) = (self.shape.centre(), self.shape.inner_radius());
+        let height = facet.height(centre);
+        (height < 0.5 * inner && facet.is_under(centre, |_| 0.0)).then(|| {
+            let (bottom, source) = (centre - facet.normal * inner, Source::Face(facet.index));
+            Candidate::over_plane(
+                self.shape,
+                bottom,
+                (facet.normal, height - inner),
+                material,
+                source,
+            )
+        })
     }
 
     #[inline]

@@ -8,7 +8,7 @@ mod convex;
 mod cylinder_axes;
 mod gap;
 mod hull_axes;
-mod minkowski;
+pub mod minkowski;
 mod polytope;
 mod segment;
 pub mod sweep;

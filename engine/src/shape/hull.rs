@@ -15,7 +15,8 @@ use faces::{flat_faces, merged_parts, thin_out};
 use support::{packed, spread};
 
 /// Facets are nearly one plane within these shares of the hull's reach and of its inner radius.
-const NEARLY_FLAT: [f64; 2] = [2e-3, 0.1];
+/// Smaller, and a box with a little noise in its corners is met by one facet at a time.
+const NEARLY_FLAT: [f64; 2] = [0.01, 0.1];
 /// The cosine of 4°: a sliver can be near a plane at any angle.
 const NEARLY_PARALLEL: f64 = 0.997_6;
 

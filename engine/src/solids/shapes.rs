@@ -11,7 +11,7 @@ use super::{Hit, Overlap, Solids, checked_motion};
 use crate::collision::touching_point;
 use crate::error::{Error, position, unit_rotation};
 use crate::geometry::sweep::{Inside, first_touch, leaves, stays_clear};
-use crate::geometry::{Convex, Gap, Round, Segment, Solid, Triangle, gap};
+use crate::geometry::{Convex, Gap, Round, Segment, Solid, Triangle, gap, minkowski};
 use crate::math::{Frame, MovingBox, min, sign};
 use crate::shape::Shape;
 use crate::tolerance::{ARRIVED, COPLANAR, TOUCH};
@@ -49,7 +49,16 @@ fn triangle_gap(shape: &Convex, triangle: &Triangle) -> Gap {
         [gap(shape, &line(triangle.edge(it)), f64::MAX).normal, -triangle.inward(it)]
     });
     let better = |a: Gap, b: Gap| if b.distance > a.distance + ARRIVED { b } else { a };
-    axes.map(along).fold(plane_gap(shape, triangle), better)
+    let best = axes.map(along).fold(plane_gap(shape, triangle), better);
+    if best.distance >= -TOUCH {
+        return best;
+    }
+    // Once they overlap, the shortest way off an edge may lead into the face.
+    let support = |toward: DVec3| {
+        let is_behind = |a: DVec3, b: DVec3| if b.dot(toward) < a.dot(toward) { b } else { a };
+        shape.farthest(toward) - triangle.corners.into_iter().fold(triangle.corners[0], is_behind)
+    };
+    better(best, along(minkowski::gap(support, shape.centre() - triangle.corners[0], 0.0).normal))
 }
 
 fn gap_between(shape: &Convex, piece: &Piece) -> Gap {

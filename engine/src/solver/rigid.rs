@@ -104,6 +104,13 @@ impl Rigid {
         self.place(self.frame.origin, self.rotation);
     }
 
+    /// Gives it one `moment` about every axis, and leaves its spin alone.
+    #[inline]
+    pub fn round_moments(&mut self, moment: f64) {
+        self.moments = DVec3::splat(moment);
+        self.inverse_inertia = Mat3::IDENTITY * (self.inverse_mass / moment) as f32;
+    }
+
     /// Where [`Self::advance`] would turn it to, if it had this `spin`.
     #[inline]
     pub fn rotation_after(&self, spin: DVec3, time: f64) -> DQuat {

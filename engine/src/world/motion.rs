@@ -126,10 +126,22 @@ impl Moving {
 
     #[inline]
     pub fn state(&self) -> State {
-        let Rigid { frame, rotation, velocity, spin, .. } = &self.rigid;
-        let spin = self.symmetry.capped_spin(&frame.axes, spin.as_vec3());
+        let Rigid { frame, rotation, velocity, .. } = &self.rigid;
         let pose = Pose { position: frame.origin, rotation: *rotation };
-        State { pose, velocity: capped(velocity.as_vec3(), MAX_SPEED), spin }
+        State { pose, velocity: capped(velocity.as_vec3(), MAX_SPEED), spin: self.capped_spin() }
+    }
+
+    /// Its spin, within the limits. Where its inertia is askew, less tumbling beside the same roll can
+    /// be more energy, and then both are slowed.
+    #[inline]
+    pub fn capped_spin(&self) -> Vec3 {
+        let spin = self.rigid.spin.as_vec3();
+        let held = self.symmetry.capped_spin(&self.rigid.frame.axes, spin);
+        if held == spin || !self.rigid.is_dynamic() {
+            return held;
+        }
+        let energy = |it: Vec3| self.rigid.kinetic_energy(DVec3::ZERO, it.as_dvec3());
+        held * min(energy(spin) / energy(held), 1.0).sqrt() as f32
     }
 
     /// Its margin in an island whose slop is so many times the usual.

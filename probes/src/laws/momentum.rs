@@ -95,7 +95,9 @@ impl Account for Momentum {
         for (index, limit) in [LINEAR, ANGULAR, TUMBLING].into_iter().enumerate() {
             self.drifts[index] += changes[index];
             self.scales[index] = greatest([self.scales[index], before.scales[index], least[index]]);
-            let rounding = [self.lost[0], self.lost[1] + after.rounding, 0.0][index];
+            // An impact can turn spin into speeds that are far past what the group had.
+            let of_the_trace = after.scales[0] * f64::from(f32::EPSILON);
+            let rounding = [self.lost[0] + of_the_trace, self.lost[1] + after.rounding, 0.0][index];
             let drift = (self.drifts[index].length() - rounding).at_least(0.0) / self.scales[index];
             verdict.note(Law::Momentum, drift / limit, || {
                 let says = format!(

@@ -153,10 +153,12 @@ impl Overlaps {
             }
             match *excuse {
                 Excuse::Settling(since) => {
-                    // A joint to what is not dynamic may hold it in for good.
-                    let is_moored =
-                        stage.assemblies.of(key.0).is_some_and(|it| !it.moorings.is_empty());
-                    ((is_moored && !is_shallow) || tick < since + stage.ticks_in(SETTLING))
+                    // A joint to what it is in, or to what is not dynamic, may hold it in for good.
+                    let is_held = stage.assemblies.of(key.0).is_some_and(|it| {
+                        !it.moorings.is_empty()
+                            || key.1.thing().is_some_and(|other| it.bodies.contains(&other))
+                    });
+                    ((is_held && !is_shallow) || tick < since + stage.ticks_in(SETTLING))
                         && contact.gap < -LEAST_DEPTH
                 }
                 _ => !is_shallow,
@@ -296,7 +298,12 @@ impl Overlaps {
                 || step.is_powered(thing)
                 || joints.any(|&it| step.before.springs[it] > 0.0)
         };
-        for thing in parting.into_iter().filter(|&it| !step.is_driven(it) && !is_sprung(it)) {
+        // A force or a player's hold shows in no speed that the step begins with.
+        let is_towed =
+            |thing: usize| stage.assemblies.fellows(thing).iter().any(|&it| step.is_cued[it]);
+        let is_free =
+            |&thing: &usize| !(step.is_driven(thing) || is_sprung(thing) || is_towed(thing));
+        for thing in parting.into_iter().filter(is_free) {
             let [before, after] = step.ends(thing);
             let moved = before.centre.distance(after.centre) - 2.0 * after.rounding.length();
             let speed = after.velocity.length().at_least(moved / stage.dt);

@@ -111,10 +111,15 @@ fn body_as_block(
         record.reach(MARKS[2 * usize::from(is_overlap) + usize::from(of_body.is_some())]);
         record.figure("mismatched", of_body.is_some() != of_block.is_some());
         let (a, b) = of_body.zip(of_block).unwrap_or_default();
-        record.figure("distance_error", (a.0 - b.0).abs());
-        for (ours, theirs) in a.1.into_iter().zip(b.1) {
-            record.figure("normal_error", ours.distance(theirs));
-        }
+        // The map rounds its corners, so the twin is not quite the same box. A glancing sweep
+        // magnifies that, and the way from an edge to a capsule's core turns by it.
+        let rounding = f32::EPSILON * (body.position.length() + 1.0);
+        let glancing = sweep.motion.try_normalize().map_or(1.0, |it| it.dot(a.1[0]).abs());
+        let (doubt, lever) =
+            (rounding / glancing.max(0.01), sweep.radius - f32::from(is_overlap) * a.0);
+        record.figure("distance_error", ((a.0 - b.0).abs() - doubt).max(0.0));
+        record.figure("normal_error", (a.1[0].distance(b.1[0]) - doubt / lever).max(0.0));
+        record.figure("normal_error", a.1[1].distance(b.1[1]));
         Ok(())
     });
     (MARKS.into_iter().fold(probe, |probe, mark| probe.must_reach(mark)))

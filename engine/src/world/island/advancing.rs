@@ -11,7 +11,6 @@ use crate::geometry::Solid;
 use crate::limits::MAX_SPEED;
 use crate::math::{capped, max};
 use crate::world::islands::HEAP;
-use crate::world::motion::Moving;
 
 /// The most times that a solve is repeated for what it has brought about.
 const RETRIES: u32 = 4;
@@ -160,12 +159,10 @@ impl Island {
             };
             for (place, Member { moving, .. }) in (0..).zip(&mut self.members[..self.dynamic]) {
                 if !is_within_the_limits(moving) {
-                    let Moving { rigid, symmetry, .. } = moving;
-                    let (velocity, spin) = (rigid.velocity.as_vec3(), rigid.spin.as_vec3());
-                    let held = [
-                        capped(velocity, MAX_SPEED),
-                        symmetry.capped_spin(&rigid.frame.axes, spin),
-                    ];
+                    let (velocity, spin) =
+                        (moving.rigid.velocity.as_vec3(), moving.rigid.spin.as_vec3());
+                    let held = [capped(velocity, MAX_SPEED), moving.capped_spin()];
+                    let rigid = &mut moving.rigid;
                     was_over |= held[0].distance(velocity) + held[1].distance(spin) > 1.0;
                     [rigid.velocity, rigid.spin] = held.map(|it| it.as_dvec3());
                     // A joint would only spin it up again.

@@ -45,6 +45,8 @@ pub struct Budget {
     layers: f64,
     /// What the sweeps that a load must have are multiplied by. A small stack falls further in a step.
     haste: f64,
+    /// What its roughness is multiplied by.
+    looseness: f64,
     /// How many steps have been cut short for an impact, and how many patches have been swept.
     cuts: f64,
     swept: f64,
@@ -59,10 +61,14 @@ pub struct Budget {
 }
 
 impl Budget {
-    pub fn new(dt: f64, bodies: usize, layers: f64, toppling: f64) -> Self {
+    /// The heaviest of the `bodies` has so many times the mass of the lightest: their `spread`.
+    pub fn new(dt: f64, (bodies, spread): (usize, f64), layers: f64, toppling: f64) -> Self {
         let coarseness = (bodies as f64 / COARSENESS[0]).clamp(1.0, COARSENESS[1]);
         let haste = (toppling * min(dt, LONGEST_STEP) / TOPPLING[0]).clamp(1.0, TOPPLING[1]);
+        // To a light body, the weight of a heavy one passes for a hard impact.
+        let evenness = if coarseness > 1.0 { 1.0 } else { min(layers / spread, 1.0) };
         Self {
+            looseness: evenness * evenness,
             sixtieths: max(60.0 * dt, 1.0),
             care: 1.0,
             coarseness,
@@ -144,9 +150,10 @@ impl Budget {
     pub fn iterations(&self, patches: usize, burden: f64) -> IterationBudget {
         let size = (patches as f64 / 16.0).sqrt();
         let most = self.most_sweeps(patches);
+        let roughness = min(ROUGHNESS[0] * (patches * patches) as f64, ROUGHNESS[1]);
         IterationBudget {
             tolerance: (CONVERGED * size / burden.clamp(1.0, TIGHTEST)) as f32,
-            roughness: min(ROUGHNESS[0] * (patches * patches) as f64, ROUGHNESS[1]) as f32,
+            roughness: (roughness * self.looseness) as f32,
             least_sweeps: min(self.haste * min(burden, max(self.layers, 16.0)), most) as u32,
             most_sweeps: most as u32,
         }

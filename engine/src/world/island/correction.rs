@@ -13,6 +13,7 @@ use crate::math::{max, min};
 use crate::threads::Run;
 use crate::tolerance::{AT_REST, PARTING_SPEED, STEP_TURN, STILL_TIME};
 use crate::world::islands::HEAP;
+use crate::world::motion::Moving;
 
 /// The most passes in mid-tick, and at its end.
 const PASSES: [u32; 2] = [1, 4];
@@ -184,6 +185,16 @@ impl Island {
         }
     }
 
+    /// A correction may weigh bodies as it likes. With all its mass at its reach, a body that is pushed
+    /// out at one point does not tip in at another, which its manifold may not have.
+    fn round_inertias(&mut self) {
+        for Member { moving: Moving { rigid, reach, .. }, moments, .. } in self.bodies() {
+            *moments = rigid.moments;
+            rigid.round_moments(max(moments.max_element(), *reach * *reach));
+        }
+        self.round_inertias_to_the_anchors();
+    }
+
     pub(super) fn correct_once(&mut self, around: &Surroundings, overlaps: Overlaps) {
         self.hold_velocities();
         // A wedge can turn a small overlap into a long move. None is longer than could have made it.
@@ -244,9 +255,9 @@ impl Island {
         if is_a_drag || (is_a_jam && !self.budget.is_coarse()) {
             self.shorten_a_plunge(around);
         }
-        self.restore_inertias();
         self.each_run_of_members(|island, Run { first, items, share, .. }| {
             for (place, member) in (first..island.dynamic).zip(items) {
+                member.moving.rigid.moments = member.moments;
                 let (travel, share) = member.clip(around, 1.0, &mut share.builder);
                 let Member { moving, held, swung, allowance, .. } = member;
                 if island.is_parting.get(place) == Some(&true) {

@@ -23,6 +23,7 @@ impl Member {
             moving,
             path: Path::default(),
             held: [DVec3::ZERO; 2],
+            moments: moving.rigid.moments,
             swung: 0.0,
             speed: 0.0,
             pace: match role {
@@ -67,7 +68,12 @@ impl Island {
             self.load_mass(&pairs.pushers[pusher].0, Role::Pusher(pusher));
         }
         self.mean_speed = momentum / self.mass;
-        self.budget = Budget::new(dt, self.dynamic, self.layers(around), self.toppling(around));
+        self.budget = Budget::new(
+            dt,
+            (self.dynamic, self.spread()),
+            self.layers(around),
+            self.toppling(around),
+        );
         let ground = self.guest(Role::Ground, || Moving::STILL);
         self.plan_links(around, members, ground);
         self.load_joints(around, members, ground);
@@ -89,6 +95,12 @@ impl Island {
     pub(super) fn mass_place(&self, body: &Body, role: Role) -> Option<usize> {
         let members = if body.is_dynamic() { &self.members[..self.dynamic] } else { &[] };
         members.iter().rposition(|member| member.role == role)
+    }
+
+    /// The mass of its heaviest body over that of its lightest.
+    fn spread(&self) -> f64 {
+        let inverses = || self.members.iter().map(|it| it.moving.rigid.inverse_mass);
+        inverses().fold(0.0, max) / inverses().fold(f64::MAX, min)
     }
 
     /// Its height, in thicknesses of its bodies.

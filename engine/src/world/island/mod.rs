@@ -143,6 +143,8 @@ struct Member {
     path: Path,
     /// Its velocity and its spin before a solve that may be taken back.
     held: [DVec3; 2],
+    /// Its moments of inertia, while a correction has rounded them.
+    moments: DVec3,
     /// How far turning has moved its surface in this tick.
     swung: f64,
     /// Of its fastest point, as a solve of a coarse island begins.

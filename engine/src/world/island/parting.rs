@@ -9,7 +9,7 @@ use crate::tolerance::{PARTING_SPEED, PLACED_DEPTH};
 /// The shares of a slow move that are tried in turn.
 pub const TRIES: [f64; 3] = [1.0, 0.25, 0.04];
 /// The slops by which such a move may open a joint. Wider, and the overlap that is left can keep it open.
-const WRENCHED: f64 = 10.0;
+pub const WRENCHED: f64 = 10.0;
 
 impl Island {
     /// Returns whether the tick begins with any.

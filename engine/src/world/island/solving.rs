@@ -66,7 +66,7 @@ impl Island {
         if is_kept && self.break_a_joint(goal) && !matches!(goal, Goal::Bounce { .. }) {
             return None;
         }
-        self.take_velocities(sweeps);
+        self.take_velocities();
         if is_kept {
             self.keep(goal);
             self.keep_joints(goal);
@@ -117,7 +117,7 @@ impl Island {
     }
 
     /// Only the change is rounded, so a body that was not pushed keeps its bits.
-    fn take_velocities(&mut self, sweeps: u32) {
+    fn take_velocities(&mut self) {
         let drift = self.drift();
         let mut gained = DVec3::ZERO;
         for (place, Member { moving, .. }) in self.members[..self.dynamic].iter_mut().enumerate() {
@@ -127,7 +127,7 @@ impl Island {
             rigid.spin += (spin - rigid.spin.as_vec3()).as_dvec3();
             gained += change / rigid.mobility();
         }
-        if (sweeps > 8 || !self.joints.is_empty()) && !self.joints.reaches_past(self.dynamic) {
+        if !self.joints.reaches_past(self.dynamic) {
             self.take_back_momentum(gained);
         }
     }

@@ -250,7 +250,8 @@ impl Island {
         };
         let tug = &self.members[joint.sides[side] as usize].moving;
         let anchor = tug.centre() + joint.pose.arms[side];
-        let (mut speed, mut reach) = (0.0, joint.reach);
+        // A kinematic body that strikes what is towed must give way first.
+        let (mut speed, mut reach) = (self.first_speed, joint.reach);
         for Member { moving, .. } in &self.members[..self.dynamic] {
             let arm = moving.centre() - tug.centre();
             let towed = tug.rigid.velocity.length()

@@ -4,7 +4,7 @@ use super::Coupling;
 use crate::math::{max, min};
 use crate::tolerance::PARTING_SPEED;
 use crate::world::island::goal::Overlaps;
-use crate::world::island::parting::TRIES;
+use crate::world::island::parting::{TRIES, WRENCHED};
 use crate::world::island::{Island, Surroundings};
 
 /// A move is kept if it closes the joints by this share of what it set out to.
@@ -37,7 +37,8 @@ impl Island {
     }
 
     /// Draws together those that began the tick open. Joints that disagree can never all close, and
-    /// would be pulled to and fro: a move that brings them no nearer, or sinks a body, is taken back.
+    /// would be pulled to and fro: a move that brings them no nearer, sinks a body or wrenches one open
+    /// in another way is taken back.
     pub(in crate::world::island) fn close_joints(&mut self, around: &Surroundings) {
         if !self.joints.list.iter().any(|joint| joint.is_open) {
             return;
@@ -46,7 +47,10 @@ impl Island {
         for most in TRIES.map(|share| share * min(PARTING_SPEED * around.settings.dt(), before)) {
             self.hold_poses();
             self.correct_once(around, Overlaps::Old(most as f32));
-            if self.opening() < before - PROGRESS * most && self.dragged().next().is_none() {
+            if self.opening() < before - PROGRESS * most
+                && self.dragged().next().is_none()
+                && !self.has_stretched(WRENCHED)
+            {
                 break;
             }
             self.restore_poses();

@@ -106,8 +106,10 @@ impl Measure {
             Self::Lean => Gradient::about(direction(pose.swing).unwrap_or(DVec3::Y)),
             Self::Spin(axis) | Self::Turn(axis) => Gradient::about(pose.axes[0].col(axis)),
             Self::Sway(which) => {
-                let ways = direction(pose.offset).unwrap_or(DVec3::Y).any_orthonormal_pair();
-                pose.between(if which == 0 { ways.0 } else { ways.1 })
+                // Each is bounded alone, so the two must turn with the scene.
+                let along = direction(pose.offset).unwrap_or(DVec3::Y);
+                let level = along.cross(DVec3::Y).normalize_or(DVec3::X);
+                pose.between(if which == 0 { level } else { along.cross(level) })
             }
         }
     }

@@ -36,8 +36,6 @@ pub struct Inertia {
     resisting: DVec3,
     /// For what the joints were last summed by.
     stiffness: [DVec3; 2],
-    /// What it had before they were rounded.
-    held: DVec3,
     /// The furthest that a move would turn any of its arms.
     turn: f64,
 }
@@ -262,26 +260,15 @@ impl Island {
         was_over
     }
 
-    /// A correction may weigh bodies as it likes. By its true inertia a needle would be spun about its
-    /// length, further than a step of Newton's method holds for.
-    pub(in crate::world::island) fn round_inertias(&mut self) {
+    /// For a correction, whose inertias are round. A body that is light beside its arm would be turned
+    /// further than a step of Newton's method holds for.
+    pub(in crate::world::island) fn round_inertias_to_the_anchors(&mut self) {
         self.joints.is_weighed = false;
-        for &body in self.system.joints.joined().iter().filter(|&&it| (it as usize) < self.dynamic)
-        {
-            let (rigid, inertia) = (
-                &mut self.members[body as usize].moving.rigid,
-                &mut self.joints.inertias[body as usize],
-            );
-            inertia.held = rigid.moments;
-            rigid.set_moments(DVec3::splat(rigid.moments.max_element()), DVec3::ONE);
-        }
-    }
-
-    pub(in crate::world::island) fn restore_inertias(&mut self) {
-        for &body in self.system.joints.joined().iter().filter(|&&it| (it as usize) < self.dynamic)
-        {
-            let held = self.joints.inertias[body as usize].held;
-            self.members[body as usize].moving.rigid.set_moments(held, DVec3::ONE);
+        for (joint, side) in self.joints.list.iter().flat_map(|it| [(it, 0), (it, 1)]) {
+            let rigid = &mut self.members[joint.sides[side] as usize].moving.rigid;
+            if rigid.is_dynamic() {
+                rigid.round_moments(max(rigid.moments.x, joint.lever(side).length_squared()));
+            }
         }
     }
 
