@@ -24,7 +24,7 @@ const OVERDRAFT: f64 = 1.5;
 /// How many more patches three rows of a joint cost as much as, in a sweep.
 const JOINT_COST: usize = 2;
 const MOST_SWEEPS: f64 = 2_000.0;
-/// The share of its hardest impact that a solve may be out by: for each patch squared, and at most.
+/// The share of its hardest impact that a solve may be out by: for the square of a sweep's cost, and at most.
 /// Larger, and a stack that rocks is solved so loosely that it rocks more.
 const ROUGHNESS: [f64; 2] = [8e-6, 4e-2];
 /// The most that a burden divides the tolerance by.
@@ -61,14 +61,11 @@ pub struct Budget {
 }
 
 impl Budget {
-    /// The heaviest of the `bodies` has so many times the mass of the lightest: their `spread`.
-    pub fn new(dt: f64, (bodies, spread): (usize, f64), layers: f64, toppling: f64) -> Self {
+    pub fn new(dt: f64, bodies: usize, layers: f64, toppling: f64) -> Self {
         let coarseness = (bodies as f64 / COARSENESS[0]).clamp(1.0, COARSENESS[1]);
         let haste = (toppling * min(dt, LONGEST_STEP) / TOPPLING[0]).clamp(1.0, TOPPLING[1]);
-        // To a light body, the weight of a heavy one passes for a hard impact.
-        let evenness = if coarseness > 1.0 { 1.0 } else { min(layers / spread, 1.0) };
         Self {
-            looseness: evenness * evenness,
+            looseness: 1.0,
             sixtieths: max(60.0 * dt, 1.0),
             care: 1.0,
             coarseness,
@@ -76,6 +73,13 @@ impl Budget {
             haste,
             ..Self::default()
         }
+    }
+
+    /// For bodies at rest, the heaviest of which has so many times the mass of the lightest. To that one,
+    /// the other's weight would pass for a hard impact.
+    pub fn allow_for_masses(&mut self, spread: f64) {
+        let evenness = min(self.layers / spread, 1.0);
+        self.looseness = evenness * evenness;
     }
 
     /// For a tick that is taken again. It takes none of a heap's shortcuts.
@@ -150,7 +154,8 @@ impl Budget {
     pub fn iterations(&self, patches: usize, burden: f64) -> IterationBudget {
         let size = (patches as f64 / 16.0).sqrt();
         let most = self.most_sweeps(patches);
-        let roughness = min(ROUGHNESS[0] * (patches * patches) as f64, ROUGHNESS[1]);
+        let roughness =
+            min(ROUGHNESS[0] * self.cost_of(patches) * self.cost_of(patches), ROUGHNESS[1]);
         IterationBudget {
             tolerance: (CONVERGED * size / burden.clamp(1.0, TIGHTEST)) as f32,
             roughness: (roughness * self.looseness) as f32,
@@ -183,9 +188,13 @@ impl Budget {
         CONVERGED * (self.contacts as f64).sqrt()
     }
 
+    /// Of one sweep, in patches.
+    fn cost_of(&self, patches: usize) -> f64 {
+        (patches + JOINT_COST * self.joints) as f64
+    }
+
     /// Factoring the joints took so many `products` of blocks, each about as dear as sweeping a patch.
     pub fn spend(&mut self, patches: usize, sweeps: u32, products: usize) {
-        self.swept +=
-            (patches + JOINT_COST * self.joints) as f64 * f64::from(sweeps) + products as f64;
+        self.swept += self.cost_of(patches) * f64::from(sweeps) + products as f64;
     }
 }

@@ -68,12 +68,7 @@ impl Island {
             self.load_mass(&pairs.pushers[pusher].0, Role::Pusher(pusher));
         }
         self.mean_speed = momentum / self.mass;
-        self.budget = Budget::new(
-            dt,
-            (self.dynamic, self.spread()),
-            self.layers(around),
-            self.toppling(around),
-        );
+        self.budget = Budget::new(dt, self.dynamic, self.layers(around), self.toppling(around));
         let ground = self.guest(Role::Ground, || Moving::STILL);
         self.plan_links(around, members, ground);
         self.load_joints(around, members, ground);
@@ -98,8 +93,9 @@ impl Island {
     }
 
     /// The mass of its heaviest body over that of its lightest.
-    fn spread(&self) -> f64 {
-        let inverses = || self.members.iter().map(|it| it.moving.rigid.inverse_mass);
+    pub(super) fn spread(&self) -> f64 {
+        let inverses =
+            || self.members[..self.dynamic].iter().map(|it| it.moving.rigid.inverse_mass);
         inverses().fold(0.0, max) / inverses().fold(f64::MAX, min)
     }
 

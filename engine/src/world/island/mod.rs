@@ -50,6 +50,7 @@ use crate::joint::{Joint, JointState};
 use crate::math::max;
 use crate::slots::Slots;
 use crate::solver::{Rigid, Solver, System};
+use crate::tolerance::AT_REST;
 use budget::Budget;
 use goal::Goal;
 
@@ -282,6 +283,9 @@ impl Island {
         self.find_carrier();
         let start = self.energy();
         self.first_speed = self.fastest();
+        if self.first_speed < AT_REST.1 && !self.budget.is_coarse() {
+            self.budget.allow_for_masses(self.spread());
+        }
         let is_sunk = self.note_old_overlaps();
         self.note_open_joints();
         while left > 0.0 {
