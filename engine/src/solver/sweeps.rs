@@ -8,6 +8,10 @@ use crate::math::lanes::{Lanes, Narrow};
 use crate::math::max;
 use crate::threads::at_least;
 
+/// After so many sweeps, one that moves the bodies by this share of the square of the tolerance is the
+/// last, however the impulses still change. Wedged rows would only press ever harder on each other.
+const STALL: (u32, f32) = (64, 1e-4);
+
 #[derive(Default)]
 pub struct Sweeper {
     regions: Regions,
@@ -129,6 +133,7 @@ fn converge(
             worst <= enough * enough
                 || (worst <= 1e4 * enough * enough
                     && system.change_since(history) <= enough * enough)
+                || (sweeps >= STALL.0 && system.change_since(history) <= STALL.1 * enough * enough)
         };
         // What is at rest, and is asked for nothing more, needs no proof.
         let may_stop = sweeps >= iterations.least_sweeps

@@ -50,6 +50,21 @@ fn a_load_passes_through_a_body_a_thousand_times_lighter_in_a_few_hundred_sweeps
     assert_near([system.rows[0].impulse, system.rows[1].impulse], [1_000.0, 1_001.0], 2.0);
 }
 
+#[test]
+fn a_body_that_is_asked_to_leave_two_facing_walls_is_soon_left_alone() {
+    let mut system = System::default();
+    system.load([body(1.0, DVec3::Z)].iter(), DVec3::ZERO);
+    for normal in [DVec3::X, DVec3::NEG_X] {
+        join(&mut system, [0, 1], normal, DVec3::ZERO, &[Vec2::ZERO]);
+    }
+    system.constraints.iter_mut().for_each(|constraint| constraint.limit = f32::MAX);
+    system.rows.iter_mut().for_each(|row| row.target = 0.25);
+    let sweeps =
+        Solver::default().solve(&mut system, IterationBudget { most_sweeps: 2_000, ..EXACTLY });
+    assert!(sweeps < 100, "{sweeps} sweeps");
+    assert_near(system.velocity(0)[0].z, 0.0, 1e-6);
+}
+
 fn random_heap() -> System {
     let (mut dice, mut system) = (Dice::default(), System::default());
     let bodies = [(); 40].map(|()| body(dice.between(0.1, 9.0), dice.vector(2.0)));

@@ -241,7 +241,7 @@ impl<'a> Actor<'a> {
         }
     }
 
-    /// The fastest that any body near it could carry it.
+    /// The fastest that any body or solid player near it could carry it.
     fn fastest_carrier(&self) -> f64 {
         let (step, foot) = (
             self.step,
@@ -261,7 +261,13 @@ impl<'a> Actor<'a> {
                 .at_least(moved / dt)
         };
         let rides = step.stage.scene.rides || !self.is_a_player();
-        greatest(self.bodies_near().filter(|_| rides).map(speed)).at_least(0.0)
+        let heads = step.neighbours[self.thing].iter().filter(|&&it| is_solid(step, it));
+        let pace = |&player: &usize| {
+            let [before, after] = step.ends(player);
+            before.centre.distance(after.centre) / step.stage.dt
+        };
+        greatest(self.bodies_near().map(speed).chain(heads.map(pace)).filter(|_| rides))
+            .at_least(0.0)
     }
 
     /// Whether it stands on the body alone, with room overhead. To be freed of that, it need only rise.

@@ -51,7 +51,7 @@ pub struct Overlaps {
     /// The pairs that were excused at the start of the step.
     were_excused: BTreeSet<(usize, Other)>,
     still_for: Vec<u32>,
-    /// For a body that is parting: where it began, and the fastest that it has been sent or struck.
+    /// For a body that is parting: the highest that it has been, and the fastest that it has been sent or struck.
     starts: Vec<(DVec3, f64)>,
 }
 
@@ -286,9 +286,11 @@ impl Overlaps {
         // What a fall or an impact explains.
         for &thing in &parting {
             let (start, speed) = self.starts[thing];
-            let drop =
-                stage.gravity_on(thing).dot(step.after.state(thing).centre - start).at_least(0.0);
-            self.starts[thing].1 = speed.at_least((2.0 * drop).sqrt());
+            let centre = step.after.state(thing).centre;
+            let drop = stage.gravity_on(thing).dot(centre - start);
+            // Parting may lift it, and it then falls from there.
+            let top = if drop < 0.0 { centre } else { start };
+            self.starts[thing] = (top, speed.at_least((2.0 * drop.at_least(0.0)).sqrt()));
         }
         self.spread_impacts(step, &parting);
         // A motor or a spring may send it off at any speed.

@@ -26,6 +26,7 @@ mod hard_queries;
 mod heaped_escapes;
 mod joint_lives;
 mod joint_mechanics;
+mod large_heaps;
 mod lone_bodies;
 mod manifolds;
 mod mashing;
@@ -67,6 +68,7 @@ pub fn probes() -> Vec<Probe> {
         terrain::probes,
         bodies::probes,
         lone_bodies::probes,
+        large_heaps::probes,
         controls::probes,
         awkward::probes,
         economies::probes,
