@@ -45,8 +45,8 @@ pub struct Budget {
     layers: f64,
     /// What the sweeps that a load must have are multiplied by. A small stack falls further in a step.
     haste: f64,
-    /// What its roughness is multiplied by.
-    looseness: f64,
+    /// If it is at rest, what its roughness is multiplied by.
+    resting: Option<f64>,
     /// How many steps have been cut short for an impact, and how many patches have been swept.
     cuts: f64,
     swept: f64,
@@ -65,7 +65,6 @@ impl Budget {
         let coarseness = (bodies as f64 / COARSENESS[0]).clamp(1.0, COARSENESS[1]);
         let haste = (toppling * min(dt, LONGEST_STEP) / TOPPLING[0]).clamp(1.0, TOPPLING[1]);
         Self {
-            looseness: 1.0,
             sixtieths: max(60.0 * dt, 1.0),
             care: 1.0,
             coarseness,
@@ -75,11 +74,11 @@ impl Budget {
         }
     }
 
-    /// For bodies at rest, the heaviest of which has so many times the mass of the lightest. To that one,
-    /// the other's weight would pass for a hard impact.
-    pub fn allow_for_masses(&mut self, spread: f64) {
-        let evenness = min(self.layers / spread, 1.0);
-        self.looseness = evenness * evenness;
+    /// For an island at rest, where an error shows. Its heaviest body has so many times the mass of the
+    /// lightest, to which that one's weight would pass for a hard impact.
+    pub fn note_rest(&mut self, spread: f64) {
+        let evenness = if self.is_coarse() { 1.0 } else { min(self.layers / spread, 1.0) };
+        self.resting = Some(evenness * evenness);
     }
 
     /// For a tick that is taken again. It takes none of a heap's shortcuts.
@@ -154,11 +153,11 @@ impl Budget {
     pub fn iterations(&self, patches: usize, burden: f64) -> IterationBudget {
         let size = (patches as f64 / 16.0).sqrt();
         let most = self.most_sweeps(patches);
-        let roughness =
-            min(ROUGHNESS[0] * self.cost_of(patches) * self.cost_of(patches), ROUGHNESS[1]);
+        let cost = if self.resting.is_some() { patches as f64 } else { self.cost_of(patches) };
+        let roughness = min(ROUGHNESS[0] * cost * cost, ROUGHNESS[1]);
         IterationBudget {
             tolerance: (CONVERGED * size / burden.clamp(1.0, TIGHTEST)) as f32,
-            roughness: (roughness * self.looseness) as f32,
+            roughness: (roughness * self.resting.unwrap_or(1.0)) as f32,
             least_sweeps: min(self.haste * min(burden, max(self.layers, 16.0)), most) as u32,
             most_sweeps: most as u32,
         }

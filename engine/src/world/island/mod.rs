@@ -283,8 +283,8 @@ impl Island {
         self.find_carrier();
         let start = self.energy();
         self.first_speed = self.fastest();
-        if self.first_speed < AT_REST.1 && !self.budget.is_coarse() {
-            self.budget.allow_for_masses(self.spread());
+        if self.first_speed < AT_REST.1 {
+            self.budget.note_rest(self.spread());
         }
         let is_sunk = self.note_old_overlaps();
         self.note_open_joints();
