@@ -141,7 +141,7 @@ impl Joints {
                 }
             }
         }
-        (0..self.groups.len()).for_each(|group| _ = self.settle(group, RELEASES[1]));
+        (0..self.groups.len()).for_each(|group| _ = self.settle(group));
         self.write(velocities);
     }
 
@@ -152,7 +152,7 @@ impl Joints {
         self.nodes.iter_mut().for_each(|node| node.carry_on(momentum, &mut self.bodies));
         let (mut change, mut worst) = (0.0, 0.0);
         for group in 0..self.groups.len() {
-            let (work, miss) = self.settle(group, 1);
+            let (work, miss) = self.settle(group);
             (change, worst) = (change + work, max(worst, miss));
         }
         self.write(velocities);
@@ -182,10 +182,11 @@ impl Joints {
         }
     }
 
-    /// Solves one group, and frees rows in up to so many `rounds`. Returns `Δλ·A Δλ`, and the square of
-    /// the most that a speed was out by.
+    /// Solves one group. Returns `Δλ·A Δλ`, and the square of the most that a speed was out by.
+    ///
+    /// Its pivoting is seen through each time: with one round to a sweep, the sweeps can go round in a circle.
     #[inline(never)]
-    fn settle(&mut self, group: usize, rounds: u32) -> (f64, f64) {
+    fn settle(&mut self, group: usize) -> (f64, f64) {
         let (mut work, mut worst, mut round) = (0.0, 0.0, 0);
         loop {
             let used = self.groups[group].pivots.clone().unwrap_or_else(|| self.factor(group));
@@ -204,7 +205,7 @@ impl Joints {
                 (work, worst, round) = (work + change, max(worst, miss), round + 1);
             }
             factors.forget_answer(used);
-            if !has_bound && (round > rounds || !self.release(group, round <= RELEASES[0])) {
+            if !has_bound && (round > RELEASES[1] || !self.release(group, round <= RELEASES[0])) {
                 return (work, worst);
             }
             self.groups[group].pivots = None;
