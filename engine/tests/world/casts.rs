@@ -1,50 +1,72 @@
+use proptest::test_runner::TestCaseError;
+
 use super::*;
 
 fn shown(hits: &[Hit]) -> Vec<(Struck, f32)> {
     hits.iter().map(|hit| (hit.struck, (hit.fraction * 1e3).round() / 1e3)).collect()
 }
 
+/// A block of the map is met as triangles, and a fixed box as one convex shape.
+fn meets_both_alike(rotation: Quat, from: Quat, aim: Vec3) -> Result<(), TestCaseError> {
+    let corners: Vec<_> =
+        (0..8).map(|it| Vec3::from([0, 1, 2].map(|bit| (it >> bit & 1) as f32 - 0.5))).collect();
+    let quads =
+        [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
+    let mut map = MapBuilder::new();
+    map.add_mesh(
+        &corners,
+        quads.map(|[a, b, c, d]| [[a, b, c], [a, c, d]]).as_flattened(),
+        Material::default(),
+    )
+    .unwrap();
+    let (map, mut world) = (map.build(), in_space());
+    world.add_body(&cube(0.0, 0.0).kind(BodyKind::Fixed)).unwrap();
+    let start = (from.as_dquat() * firkin_engine::glam::DVec3::X * 4.0).as_vec3();
+    let (motion, mut found) = ((aim - start) * 2.0, Vec::new());
+    for shape in each_shape(0.6, 1.7) {
+        let posed = shape.at(start, rotation).unwrap();
+        let hits =
+            [Solids::of_map(&map), world.solids()].map(|it| it.cast(&posed, motion).unwrap());
+        prop_assert_eq!(hits[0].is_some(), hits[1].is_some());
+        for (solids, hit) in [Solids::of_map(&map), world.solids()].into_iter().zip(hits) {
+            let Some(hit) = hit else { continue };
+            prop_assert!((hit.fraction - hits[1].unwrap().fraction).abs() < 1e-4);
+            prop_assert!((hit.point.abs().max_element() - 0.5).abs() < 1e-4, "{:?}", hit);
+            let stop = start + motion * hit.fraction;
+            for (push, count) in [(1e-3, 0), (-1e-3, 1)] {
+                solids.overlaps(&shape.at(stop + hit.normal * push, rotation).unwrap(), &mut found);
+                prop_assert_eq!(found.len().min(1), count, "{:?} {:?}", shape, hit);
+            }
+            // Beside a corner, another way out may be shorter than the way in.
+            let least = if found[0].normal.dot(hit.normal) > 0.999 { 9e-4 } else { 0.0 };
+            prop_assert!((least..1.1e-3).contains(&found[0].depth), "{:?} {:?}", shape, found);
+            // The point is on the shape too.
+            let mut alone = in_space();
+            alone.add_body(&BodyDef::new(shape.clone()).position(stop).rotation(rotation)).unwrap();
+            let speck = Capsule::new(hit.point, hit.point, 1e-3).unwrap();
+            prop_assert!(alone.solids().overlap(&speck).is_some(), "{:?} {:?}", shape, hit);
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_tip_that_grazes_the_edge_of_a_block_is_no_deeper_than_it_was_pushed() {
+    let rotation = Quat::from_xyzw(-0.6419114, -0.26599753, -0.6547411, 0.29750496);
+    let from = Quat::from_xyzw(0.46887758, 0.30720106, 0.12025315, 0.8193415);
+    meets_both_alike(rotation, from, Vec3::new(0.3076215, -0.22718182, 0.71846783)).unwrap();
+}
+
 proptest! {
     #![proptest_config(ProptestConfig::with_cases(48))]
 
-    /// A block of the map is met as triangles, and a fixed box as one convex shape.
     #[test]
     fn any_shape_meets_a_block_of_the_map_where_it_meets_the_same_box_as_a_body(
         rotation in any_rotation(),
         from in any_rotation(),
         aim in any_vector(1.2),
     ) {
-        let corners: Vec<_> = (0..8).map(|it| Vec3::from([0, 1, 2].map(|bit| (it >> bit & 1) as f32 - 0.5))).collect();
-        let quads = [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
-        let mut map = MapBuilder::new();
-        map.add_mesh(&corners, quads.map(|[a, b, c, d]| [[a, b, c], [a, c, d]]).as_flattened(), Material::default()).unwrap();
-        let (map, mut world) = (map.build(), in_space());
-        world.add_body(&cube(0.0, 0.0).kind(BodyKind::Fixed)).unwrap();
-        let start = (from.as_dquat() * firkin_engine::glam::DVec3::X * 4.0).as_vec3();
-        let (motion, mut found) = ((aim - start) * 2.0, Vec::new());
-        for shape in each_shape(0.6, 1.7) {
-            let posed = shape.at(start, rotation).unwrap();
-            let hits = [Solids::of_map(&map), world.solids()].map(|it| it.cast(&posed, motion).unwrap());
-            prop_assert_eq!(hits[0].is_some(), hits[1].is_some());
-            for (solids, hit) in [Solids::of_map(&map), world.solids()].into_iter().zip(hits) {
-                let Some(hit) = hit else { continue };
-                prop_assert!((hit.fraction - hits[1].unwrap().fraction).abs() < 1e-4);
-                prop_assert!((hit.point.abs().max_element() - 0.5).abs() < 1e-4, "{:?}", hit);
-                let stop = start + motion * hit.fraction;
-                for (push, count) in [(1e-3, 0), (-1e-3, 1)] {
-                    solids.overlaps(&shape.at(stop + hit.normal * push, rotation).unwrap(), &mut found);
-                    prop_assert_eq!(found.len().min(1), count, "{:?} {:?}", shape, hit);
-                }
-                // Beside a corner, another way out may be shorter than the way in.
-                let least = if found[0].normal.dot(hit.normal) > 0.999 { 9e-4 } else { 0.0 };
-                prop_assert!((least..1.1e-3).contains(&found[0].depth), "{:?} {:?}", shape, found);
-                // The point is on the shape too.
-                let mut alone = in_space();
-                alone.add_body(&BodyDef::new(shape.clone()).position(stop).rotation(rotation)).unwrap();
-                let speck = Capsule::new(hit.point, hit.point, 1e-3).unwrap();
-                prop_assert!(alone.solids().overlap(&speck).is_some(), "{:?} {:?}", shape, hit);
-            }
-        }
+        meets_both_alike(rotation, from, aim)?;
     }
 }
 
