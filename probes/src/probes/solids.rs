@@ -8,7 +8,7 @@ use glam::{DVec3, Vec2, Vec3};
 
 use super::kit::*;
 use super::sweeps::{Sweep, record_hit};
-use crate::oracle::{first_touch, gap, separation};
+use crate::oracle::{Limited, first_touch, gap, separation};
 use crate::scene::{Body, MapPiece, Scene, Shape};
 use crate::simulation::{self, Sample, TRACE_COLUMNS};
 
@@ -113,13 +113,14 @@ fn body_as_block(
         let (a, b) = of_body.zip(of_block).unwrap_or_default();
         // The map rounds its corners, so the twin is not quite the same box. A glancing sweep
         // magnifies that, and the way from an edge to a capsule's core turns by it.
-        let rounding = f32::EPSILON * (body.position.length() + 1.0);
+        let rounding = f64::from(f32::EPSILON * (body.position.length() + 1.0));
         let glancing = sweep.motion.try_normalize().map_or(1.0, |it| it.dot(a.1[0]).abs());
-        let (doubt, lever) =
-            (rounding / glancing.max(0.01), sweep.radius - f32::from(is_overlap) * a.0);
-        record.figure("distance_error", ((a.0 - b.0).abs() - doubt).max(0.0));
-        record.figure("normal_error", (a.1[0].distance(b.1[0]) - doubt / lever).max(0.0));
-        record.figure("normal_error", a.1[1].distance(b.1[1]));
+        let doubt = rounding / f64::from(glancing).at_least(0.01);
+        let lever = f64::from(sweep.radius - if is_overlap { a.0 } else { 0.0 });
+        let past = |error: f32, doubt: f64| (f64::from(error) - doubt).at_least(0.0);
+        record.figure("distance_error", past((a.0 - b.0).abs(), doubt));
+        record.figure("normal_error", past(a.1[0].distance(b.1[0]), doubt / lever));
+        record.figure("normal_error", f64::from(a.1[1].distance(b.1[1])));
         Ok(())
     });
     (MARKS.into_iter().fold(probe, |probe, mark| probe.must_reach(mark)))
