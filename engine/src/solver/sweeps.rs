@@ -8,8 +8,8 @@ use crate::math::lanes::{Lanes, Narrow};
 use crate::math::max;
 use crate::threads::at_least;
 
-/// After so many sweeps, one that moves the bodies by this share of the square of the tolerance is the
-/// last, however the impulses still change. Wedged rows would only press ever harder on each other.
+/// A solve has stalled if, after so many sweeps, the square of what one changes a speed by is this share
+/// of the tolerance's. Its impulses may still grow, as wedged rows press ever harder on each other.
 const STALL: (u32, f32) = (64, 1e-4);
 
 #[derive(Default)]
