@@ -60,6 +60,15 @@ pub fn record(
     Ok(verdict)
 }
 
+/// The same for a scene that shares no map, and that nothing watches.
+pub fn record_scene(
+    scene: &Scene,
+    into: &mut Record,
+    kind: impl Fn(&Breach) -> String,
+) -> Result<(), Error> {
+    record(Trial::new(scene, &Site::of(scene)?), into, kind, |_, _| ()).map(drop)
+}
+
 /// The page of a case, which opens on its first breach if it has any.
 pub fn view(scene: &Scene, shown: &Shown) -> View {
     let verdict = shown.all::<Verdict>().next();

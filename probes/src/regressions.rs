@@ -2,7 +2,7 @@
 
 use firkin_harness::{Figure, Probe, Record, Value, saved_case};
 
-use crate::laws::{Kind, Site, Trial};
+use crate::laws::Kind;
 use crate::scene::{Check, Column, Scene, names};
 use crate::simulation::{Simulation, TRACE_COLUMNS};
 use crate::{by_laws, recorded};
@@ -73,12 +73,7 @@ fn figure((label, check): (&String, &Check)) -> Figure {
 
 fn run(scene: &Scene, labels: &[String], record: &mut Record) -> Result<(), firkin_engine::Error> {
     if scene.laws {
-        by_laws::record(
-            Trial::new(scene, &Site::of(scene)?),
-            record,
-            |it| it.kind.describe(Kind::MAP),
-            |_, _| (),
-        )?;
+        by_laws::record_scene(scene, record, |it| it.kind.describe(Kind::MAP))?;
     }
     let names: Vec<_> = names(scene).collect();
     Simulation::new(scene)?.run(|tick, thing, sample| {

@@ -5,7 +5,7 @@ use glam::DVec3;
 
 use super::kit::*;
 use crate::by_laws;
-use crate::laws::{Site, Trial};
+use crate::laws::Kind;
 use crate::scene::{Body, MapPiece, Scene};
 
 pub fn probes() -> Vec<Probe> {
@@ -43,15 +43,7 @@ fn generate(draw: &mut Draw) -> Scene {
 }
 
 fn run(scene: &Scene, record: &mut Record) {
-    let judged = Site::of(scene).and_then(|site| {
-        by_laws::record(
-            Trial::new(scene, &site),
-            record,
-            |it| it.kind.describe("the map"),
-            |_, _| (),
-        )
-    });
-    if let Err(error) = judged {
+    if let Err(error) = by_laws::record_scene(scene, record, |it| it.kind.describe(Kind::MAP)) {
         record.fail(error);
     }
 }

@@ -60,15 +60,7 @@ fn of_worlds(
 
 fn run(world: &World, record: &mut Record) {
     world.features.iter().for_each(|feature| record.feature(feature.name()));
-    let judged = Site::of(&world.scene).and_then(|site| {
-        by_laws::record(
-            crate::laws::Trial::new(&world.scene, &site),
-            record,
-            |breach| kind(world, breach),
-            |_, _| (),
-        )
-    });
-    if let Err(error) = judged {
+    if let Err(error) = by_laws::record_scene(&world.scene, record, |it| kind(world, it)) {
         record.fail(error);
     }
 }
