@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use glam::{Vec2, Vec3};
 
+use super::contact::Turn;
 use super::{Constraint, Friction, Octet, Row, System};
 use crate::math::lanes::{Lanes, MAX_WIDTH, Matrices, Symmetric, Vectors, gather_vectors};
 use crate::math::max;
@@ -29,8 +30,10 @@ static NO_ROW: Row = Row { lever: Vec2::ZERO, target: 0.0, impulse: 0.0, floor: 
 /// Less friction than this cannot lift a point of a solid body by as much as its load does.
 const ROUGH: f32 = 0.7;
 
-/// More batches than this do not fit in a core's own cache.
-const CACHED: usize = 128;
+/// More batches than this do not stay in a processor's cache.
+const CACHED: usize = 2_048;
+/// The most batches that are swept together.
+const GANG: usize = 4;
 
 /// What batches are made from. The masses are by seat, as are the velocities that go with them.
 pub struct Packing<'a, Seats> {
@@ -139,11 +142,16 @@ pub struct Batches<L> {
     batches: Vec<Batch<L>>,
     count: usize,
     rows: Vec<WideRow<L>>,
+    /// Runs of batches that share no body. Each stage of a sweep goes through a whole one, so that
+    /// the processor has the next batch to work on while it waits for a root or a quotient.
+    gangs: Vec<Range<usize>>,
+    turns: [Turn<L>; GANG],
 }
 
-impl<L> Default for Batches<L> {
+impl<L: Lanes> Default for Batches<L> {
     fn default() -> Self {
-        Self { batches: Vec::new(), count: 0, rows: Vec::new() }
+        let (batches, count, rows, gangs) = Default::default();
+        Self { batches, count, rows, gangs, turns: [Turn::ZERO; GANG] }
     }
 }
 
@@ -157,9 +165,15 @@ impl<L: Lanes> Batches<L> {
     ) {
         self.count = 0;
         self.rows.clear();
+        self.gangs.clear();
         for colour in colours {
-            for members in colour.chunks(L::WIDTH) {
-                self.add(packing, members, velocities);
+            // Lone constraints are not coloured.
+            for gang in colour.chunks(if L::WIDTH == 1 { 1 } else { GANG * L::WIDTH }) {
+                let start = self.count;
+                for members in gang.chunks(L::WIDTH) {
+                    self.add(packing, members, velocities);
+                }
+                self.gangs.push(start..self.count);
             }
         }
     }
@@ -174,24 +188,33 @@ impl<L: Lanes> Batches<L> {
     ) -> (f32, f32) {
         let momentum = [L::splat(momentum.beta), L::splat(momentum.kept)];
         let (mut total, mut worst) = (0.0, L::ZERO);
-        for place in 0..self.count {
-            if self.count > CACHED && place + 1 < self.count {
-                L::prefetch(&self.batches[place + 1..place + 2]);
-                L::prefetch(&self.rows[self.batches[place + 1].rows.clone()]);
-            }
-            let batch = &mut self.batches[place];
-            let rows = &mut self.rows[batch.rows.clone()];
-            if !batch.is_weighed {
-                if !batch.is_closing(rows, velocities) {
-                    continue;
+        let Self { batches, rows, gangs, turns, count } = self;
+        for gang in gangs.iter() {
+            let (gang, later) = batches[gang.start..*count].split_at_mut(gang.len());
+            let later = if *count > CACHED { &*later } else { &[] };
+            for (place, (batch, turn)) in gang.iter_mut().zip(&mut *turns).enumerate() {
+                L::prefetch(later.get(place..=place).unwrap_or_default());
+                batch.begin(turn, velocities);
+                if !batch.is_weighed && batch.is_closing(turn, &rows[batch.rows.clone()]) {
+                    batch.weigh(&mut rows[batch.rows.clone()], masses);
                 }
-                batch.weigh(rows, masses);
             }
-            let change = batch.solve(rows, velocities, momentum);
-            worst = worst.at_least(change * batch.parting.xx);
-            // In order, so that the sum is the same for any width.
-            for lane in 0..L::WIDTH {
-                total += change.get(lane);
+            for (batch, turn) in gang.iter_mut().zip(&mut *turns).filter(|it| it.0.is_weighed) {
+                batch.press(turn, &mut rows[batch.rows.clone()], momentum);
+            }
+            for (place, (batch, turn)) in gang.iter_mut().zip(&mut *turns).enumerate() {
+                L::prefetch(later.get(place).map_or(&[], |it| &rows[it.rows.clone()]));
+                if batch.is_weighed {
+                    batch.rub(turn, &rows[batch.rows.clone()], momentum);
+                }
+            }
+            for (batch, turn) in gang.iter().zip(&*turns).filter(|it| it.0.is_weighed) {
+                let change = batch.end(turn, velocities);
+                worst = worst.at_least(change * batch.parting.xx);
+                // In order, so that the sum is the same for any width.
+                for lane in 0..L::WIDTH {
+                    total += change.get(lane);
+                }
             }
         }
         (total, (0..L::WIDTH).fold(0.0, |most, lane| max(most, worst.get(lane))))

@@ -10,6 +10,32 @@ use crate::math::lanes::{Lanes, Vectors};
 /// Linear and angular.
 type Velocity<L> = [Vectors<L>; 2];
 
+/// What the stages of a batch's turn hand on to each other.
+#[derive(Clone, Copy)]
+pub struct Turn<L> {
+    sides: [Velocity<L>; 2],
+    parting: Vectors<L>,
+    slipping: Vectors<L>,
+    load: L,
+    /// The impulses that it adds.
+    pressing: Vectors<L>,
+    rubbing: Vectors<L>,
+    /// The sum over its unknowns of `Δλ²` over the effective mass.
+    change: L,
+}
+
+impl<L: Lanes> Turn<L> {
+    pub const ZERO: Self = Self {
+        sides: [[Vectors::ZERO; 2]; 2],
+        parting: Vectors::ZERO,
+        slipping: Vectors::ZERO,
+        load: L::ZERO,
+        pressing: Vectors::ZERO,
+        rubbing: Vectors::ZERO,
+        change: L::ZERO,
+    };
+}
+
 impl<L: Lanes> WideRow<L> {
     /// How much too slowly its point is parting.
     #[inline(always)]
@@ -31,30 +57,27 @@ impl<L: Lanes> Batch<L> {
         ]
     }
 
+    /// The stages are this, `press`, `rub` and `end`.
+    #[inline(always)]
+    pub fn begin(&self, turn: &mut Turn<L>, velocities: &[Octet]) {
+        turn.sides = [self.gather(0, velocities), self.gather(1, velocities)];
+        [turn.parting, turn.slipping] = self.motion(turn.sides);
+    }
+
     /// Whether any point needs an impulse.
     #[inline(always)]
-    pub fn is_closing(&self, rows: &[WideRow<L>], velocities: &[Octet]) -> bool {
-        let [parting, _] = self.motion([self.gather(0, velocities), self.gather(1, velocities)]);
+    pub fn is_closing(&self, turn: &Turn<L>, rows: &[WideRow<L>]) -> bool {
         let mut most = L::ZERO;
         for row in rows {
-            most = most.at_least(row.shortfall(parting) * row.inverse_mass);
+            most = most.at_least(row.shortfall(turn.parting) * row.inverse_mass);
         }
         L::any(most.above(L::ZERO))
     }
 
-    /// Returns, for each lane, the sum over its unknowns of `Δλ²` over the effective mass.
+    /// `λ ← max(λ + m (target − u), floor)` for each point in turn.
     #[inline(always)]
-    pub fn solve(
-        &mut self,
-        rows: &mut [WideRow<L>],
-        velocities: &mut [Octet],
-        momentum: [L; 2],
-    ) -> L {
-        let sides = [self.gather(0, velocities), self.gather(1, velocities)];
-        let [mut parting, slipping] = self.motion(sides);
-
-        // `λ ← max(λ + m (target − u), floor)` for each point in turn.
-        let mut load = L::ZERO;
+    pub fn press(&mut self, turn: &mut Turn<L>, rows: &mut [WideRow<L>], momentum: [L; 2]) {
+        let (mut parting, mut load) = (turn.parting, L::ZERO);
         for row in rows.iter_mut() {
             row.impulse.carry_on(momentum);
             let wanted = row.impulse.value + row.mass * row.shortfall(parting);
@@ -84,22 +107,29 @@ impl<L: Lanes> Batch<L> {
             change += self.resist_rolling([parting.y, parting.z], load, momentum);
             pressing += Vectors::new(L::ZERO, self.rolling[0].change, self.rolling[1].change);
         }
-        let mut rubbing = Vectors::ZERO;
+        (turn.load, turn.pressing, turn.change) = (load, pressing, change);
+    }
+
+    /// Friction, within the load that pressing has left.
+    #[inline(always)]
+    pub fn rub(&mut self, turn: &mut Turn<L>, rows: &[WideRow<L>], momentum: [L; 2]) {
+        turn.rubbing = Vectors::ZERO;
         if self.has_friction {
-            change += self.resist_slipping(
-                slipping + self.coupling.times(pressing),
-                rows,
-                load,
-                momentum,
-            );
-            rubbing = Vectors::new(
+            let slipping = turn.slipping + self.coupling.times(turn.pressing);
+            turn.change += self.resist_slipping(slipping, rows, turn.load, momentum);
+            turn.rubbing = Vectors::new(
                 self.friction_impulses[0].change,
                 self.friction_impulses[1].change,
                 self.friction_impulses[2].change,
             );
         }
-        self.apply(sides, pressing, rubbing, velocities);
-        change
+    }
+
+    /// Returns the turn's `change`.
+    #[inline(always)]
+    pub fn end(&self, turn: &Turn<L>, velocities: &mut [Octet]) -> L {
+        self.apply(turn.sides, turn.pressing, turn.rubbing, velocities);
+        turn.change
     }
 
     /// Gives the bodies the impulses that resist parting and slipping.

@@ -28,7 +28,7 @@ pub struct Part<L> {
     pub swept: (f32, f32),
 }
 
-impl<L> Default for Part<L> {
+impl<L: Lanes> Default for Part<L> {
     fn default() -> Self {
         Self { batches: Batches::default(), swept: (0.0, 0.0) }
     }

@@ -65,9 +65,9 @@ impl Hull {
     #[inline]
     pub fn corner(&self, index: usize) -> DVec3 {
         match self.packed.get(index / 4) {
-            Some(four) => {
-                DVec3::from_array(four.map(|parts| parts.as_array()[index % 4].into()))
-                    - self.balance.centre
+            Some([x, y, z]) => {
+                let of = |parts: &f32x4| f64::from(parts.as_array()[index % 4]);
+                DVec3::new(of(x), of(y), of(z)) - self.balance.centre
             }
             None => self.corners[index],
         }
