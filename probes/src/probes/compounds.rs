@@ -147,6 +147,14 @@ fn kept_under_the_spin_limit(momentum: DVec3, inertia: DMat3) -> [f64; 2] {
     [fastest, spin.length()].map(|it| least([f64::from(MAX_SPIN) / it, 1.0]))
 }
 
+/// Two balls have an axis of symmetry, and the limit on spin leaves out their roll about it.
+fn axle_of(outfit: &Outfit) -> Option<DVec3> {
+    let [a, b] = &outfit.colliders[..] else { return None };
+    let is_plain = outfit.body.centre_of_mass.is_none() && outfit.body.inertia.is_none();
+    let are_balls = [a, b].iter().all(|it| matches!(it.shape, Shape::Sphere { .. }));
+    (is_plain && are_balls).then(|| (a.position - b.position).as_dvec3())
+}
+
 fn judge_blow(run: &Run, (): &(), record: &mut Record) {
     let Action::Change(_, change) = &run.scene.events[0].action else {
         unreachable!("it is struck")
@@ -160,9 +168,11 @@ fn judge_blow(run: &Run, (): &(), record: &mut Record) {
     let [from, to] = [start, end].map(|it| it.position + it.rotation * centre);
     let momentum = end.rotation * (inertia * (end.rotation.conjugate() * end.spin)) * mass;
     let given = start.rotation.conjugate() * (point - from).cross(impulse);
-    let [low, high] = kept_under_the_spin_limit(given, inertia * mass);
-    let given = start.rotation * given;
-    let kept = given * least([greatest([momentum.length() / given.length(), low]), high]);
+    let roll = axle_of(&outfit).map_or(DVec3::ZERO, |axle| given.project_onto(axle));
+    let [low, high] = kept_under_the_spin_limit(given - roll, inertia * mass);
+    let [roll, given] = [roll, given - roll].map(|it| start.rotation * it);
+    let kept =
+        roll + given * least([greatest([momentum.distance(roll) / given.length(), low]), high]);
     let errors = [
         ("momentum_error", (end.velocity * mass).distance(impulse)),
         ("path_error", ((to - from) * 2.0 * mass).distance(impulse)),
