@@ -1,14 +1,16 @@
 //! The coordinates of a joint, and what may be asked of each.
 
+use std::f32::consts::PI;
+
 use super::Motor;
 use crate::error::{Error, in_range};
 use crate::limits::{MAX_FORCE, MAX_JOINT_TRAVEL};
 
 /// A coordinate of a joint's second frame, as its first sees it.
 ///
-/// The turn from one frame to the other is a twist about X, and then a swing of that axis. If just one
-/// of the three turning axes is locked, or just one is not, the twist is about that one instead. It
-/// stays so if all three are then locked.
+/// The turn from one frame to the other is a twist about X, and then a swing of that axis. If Y or Z
+/// is freer than both the others as the joint is added, the twist is about that one instead. It moves
+/// to a freer axis later only if it is locked at zero.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Axis {
     /// The offset along the first frame's X, in metres. It is a slider's axis.
@@ -70,11 +72,32 @@ pub struct Freedom {
     pub friction: f32,
 }
 
+/// How far a turning axis may go.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Latitude {
+    Locked,
+    /// To less than half a turn each way.
+    Limited,
+    /// By wider limits, or by a spring.
+    Tethered,
+    Free,
+}
+
 impl Freedom {
     pub(super) const LOCKED: Self = Self { limits: Some([0.0; 2]), motor: None, friction: 0.0 };
 
     pub(crate) fn is_locked(&self) -> bool {
         self.limits.is_some_and(|[low, high]| low == high)
+    }
+
+    pub(super) fn latitude(&self) -> Latitude {
+        let gains = self.motor.and_then(|motor| motor.gains(1.0));
+        match self.limits {
+            _ if self.is_locked() => Latitude::Locked,
+            Some([low, high]) if -PI < low && high < PI => Latitude::Limited,
+            None if gains.is_none_or(|[stiffness, _]| stiffness == 0.0) => Latitude::Free,
+            _ => Latitude::Tethered,
+        }
     }
 
     pub(crate) fn checked(self, axis: Axis) -> Result<Self, Error> {

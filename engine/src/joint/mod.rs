@@ -74,7 +74,7 @@ impl Joint {
         }
         let (first, state) = (first.map(|it| it.0), JointState::default());
         let mut joint = Self { first, second: second.0, def, pole: 0, state, user_data: 0 };
-        joint.find_pole();
+        joint.find_pole(true);
         Ok(joint)
     }
 
@@ -113,14 +113,15 @@ impl Joint {
         self.state.borne[1]
     }
 
-    /// Takes the one turning axis that is locked, or the one that is not. With all locked it keeps the
-    /// last, so that a hinge can be locked at any angle.
-    pub(crate) fn find_pole(&mut self) {
-        let is_locked = Axis::ABOUT.map(|axis| self.freedom(axis).is_locked());
-        let is_alone =
-            |&axis: &usize| is_locked.iter().filter(|&&it| it == is_locked[axis]).count() == 1;
-        let pole = (0..3).find(is_alone).unwrap_or(if is_locked[0] { self.pole } else { 0 });
-        if pole != self.pole {
+    /// Takes the freest turning axis, since only the twist can go through whole turns. A twist that
+    /// may not be zero keeps its axis: about another, the same pose would have other angles.
+    pub(crate) fn find_pole(&mut self, is_new: bool) {
+        let cone = self.freedom(Axis::Swing).latitude();
+        let [x, y, z] = Axis::ABOUT.map(|axis| self.freedom(axis).latitude());
+        let each = [x, y.min(cone), z.min(cone)];
+        let is_freest = |&axis: &usize| (1..3).all(|next| each[(axis + next) % 3] < each[axis]);
+        let is_shut = self.freedom(Axis::ABOUT[self.pole]).limits == Some([0.0; 2]);
+        if let Some(pole) = (0..3).find(is_freest).filter(|_| is_new || is_shut) {
             (self.pole, self.state.twist) = (pole, 0.0);
         }
     }

@@ -9,6 +9,8 @@ use crate::limits::{MAX_DAMPING_RATIO, MAX_FORCE, MAX_HERTZ, MAX_JOINT_TRAVEL, M
 pub struct Motor {
     /// Where it pulls to, if it has any stiffness.
     pub target: f32,
+    /// How far under and over the target it may be before it pulls or damps.
+    pub play: [f32; 2],
     /// The speed that it aims for.
     pub speed: f32,
     /// How hard it pulls.
@@ -35,12 +37,12 @@ pub enum Response {
 impl Motor {
     /// Keeps a `speed`, with no more force than `max`.
     pub fn speed(speed: f32, max: f32) -> Self {
-        Self { target: 0.0, speed, response: Response::Rigid, max }
+        Self { target: 0.0, play: [0.0; 2], speed, response: Response::Rigid, max }
     }
 
     /// Pulls to a `target` as a [spring](Self::spring) does, with no more force than `max`.
     pub fn position(target: f32, hertz: f32, damping_ratio: f32, max: f32) -> Self {
-        Self { target, speed: 0.0, response: Response::Tuned { hertz, damping_ratio }, max }
+        Self { target, response: Response::Tuned { hertz, damping_ratio }, ..Self::speed(0.0, max) }
     }
 
     /// Rests at `target`. With a damping ratio of 0 it rings for ever, and with 1 not at all.
@@ -50,7 +52,7 @@ impl Motor {
 
     /// A spring in newtons a metre and a damper in newton seconds a metre.
     pub fn drive(target: f32, speed: f32, stiffness: f32, damping: f32, max: f32) -> Self {
-        Self { target, speed, response: Response::Force { stiffness, damping }, max }
+        Self { target, response: Response::Force { stiffness, damping }, ..Self::speed(speed, max) }
     }
 
     /// Sets how hard it pulls.
@@ -59,10 +61,29 @@ impl Motor {
         Self { response, ..self }
     }
 
+    /// Makes a spring a pair of soft limits, so far `under` and `over` its target. Between them it
+    /// does nothing. It may have no speed.
+    #[must_use]
+    pub fn play(self, under: f32, over: f32) -> Self {
+        Self { play: [under, over], ..self }
+    }
+
+    /// The ends of its play.
+    pub(crate) fn rest(&self) -> [f64; 2] {
+        let (target, [under, over]) = (f64::from(self.target), self.play.map(f64::from));
+        [target - under, target + over]
+    }
+
     pub(super) fn check(&self) -> Result<(), Error> {
         in_range("motor target", self.target, -MAX_JOINT_TRAVEL, MAX_JOINT_TRAVEL)?;
         in_range("motor speed", self.speed, -MAX_ROLL, MAX_ROLL)?;
         in_range("motor's most force", self.max, 0.0, f32::INFINITY)?;
+        for play in self.play {
+            match self.response == Response::Rigid || self.speed != 0.0 {
+                true => in_range("play of a motor with a speed", play, 0.0, 0.0),
+                false => in_range("motor's play", play, 0.0, 2.0 * MAX_JOINT_TRAVEL),
+            }?;
+        }
         match self.response {
             Response::Rigid => Ok(()),
             Response::Tuned { hertz, damping_ratio } => {

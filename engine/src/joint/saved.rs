@@ -19,6 +19,9 @@ const KINDS: [JointKind; 6] = [
     JointKind::Generic,
 ];
 
+/// A bit of the byte that tells a motor's response.
+const HAS_PLAY: u8 = 4;
+
 wire!(JointDef, |it, out| it.save(out), |from| Self::load(from));
 wire!(Freedom, |it, out| save_freedom(it, out), |from| load_freedom(from));
 wire_choice!(Axis, Axis::ALL, "axis");
@@ -120,15 +123,19 @@ fn save_freedom(freedom: &Freedom, out: &mut Writer) {
     if friction != 0.0 {
         out.float(friction);
     }
-    if let Some(Motor { target, speed, response, max }) = freedom.motor {
+    if let Some(Motor { target, play, speed, response, max }) = freedom.motor {
         let (number, gains) = match response {
             Response::Rigid => (0, [0.0; 2]),
             Response::Tuned { hertz, damping_ratio } => (1, [hertz, damping_ratio]),
             Response::Force { stiffness, damping } => (2, [stiffness, damping]),
             Response::Acceleration { stiffness, damping } => (3, [stiffness, damping]),
         };
-        out.byte(number);
+        let has_play = play != [0.0; 2];
+        out.byte(if has_play { number | HAS_PLAY } else { number });
         out.floats([target, speed, gains[0], gains[1]]);
+        if has_play {
+            out.floats(play);
+        }
         save_most(max, out);
     }
 }
@@ -142,12 +149,13 @@ fn load_freedom(from: &mut Reader) -> Result<Freedom> {
 
 fn load_motor(from: &mut Reader) -> Result<Motor> {
     let (number, [target, speed, stiffness, damping]) = (from.byte()?, from.floats()?);
-    let response = match number {
+    let play = if number & HAS_PLAY == 0 { [0.0; 2] } else { from.floats()? };
+    let response = match number & !HAS_PLAY {
         0 => Response::Rigid,
         1 => Response::Tuned { hertz: stiffness, damping_ratio: damping },
         2 => Response::Force { stiffness, damping },
         3 => Response::Acceleration { stiffness, damping },
         _ => return Err(SnapshotError::Malformed("kind of motor")),
     };
-    Ok(Motor { target, speed, response, max: load_most(from)? })
+    Ok(Motor { target, play, speed, response, max: load_most(from)? })
 }

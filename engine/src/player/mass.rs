@@ -29,7 +29,7 @@ impl Controller {
         let has_mass = self.settings.mass.is_some();
         let own = state.gait + state.knockback;
         let velocity = state.carried_push(world).map_or(own, |carried| own + carried);
-        let deck = self.deck(state, world).filter(|_| has_mass).map(|(id, _)| id);
+        let deck = self.deck(state, world).map(|(id, _)| id);
         (!state.dead && (!has_mass || state.has_traction())).then(|| {
             Pusher::legs(self.capsule(state).0, velocity, self.settings.push_force)
                 .passing([state.holding(), deck])

@@ -127,7 +127,7 @@ impl World {
             world.joint(id)?;
             let (freedom, joint) = (freedom.checked(axis)?, &mut world.joints[id.index()]);
             if std::mem::replace(&mut joint.def.freedoms[axis as usize], freedom) != freedom {
-                joint.find_pole();
+                joint.find_pole(false);
                 ends(joint).for_each(|body| world.bodies.rouse(body.index()));
             }
             Ok(())

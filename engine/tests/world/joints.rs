@@ -33,6 +33,8 @@ fn a_joint_with_a_bad_axis_limit_or_handle_is_refused_by_name_and_changes_nothin
         (JointDef::generic(HOOK, Quat::from_array([0.0; 4])), "rotation is"),
         (hinge().motor(Motor::speed(1.0, -1.0)), "motor's most force is -1"),
         (hinge().motor(Motor::spring(0.0, -2.0, 1.0)), "hertz is -2"),
+        (hinge().motor(Motor::spring(0.0, 2.0, 1.0).play(-1.0, 0.0)), "motor's play is -1"),
+        (hinge().motor(Motor::speed(1.0, 1.0).play(0.0, 1.0)), "play of a motor with a speed is 1"),
         (hinge().friction(f32::INFINITY), "joint friction is inf"),
         (hinge().breaks_at(f32::NAN, 1.0), "breaking force is NaN"),
     ] {

@@ -3,14 +3,14 @@
 use glam::DVec3;
 
 use super::part::Part;
-use crate::oracle::Link;
+use crate::oracle::{Link, greatest};
 use crate::scene::{Axis, Motor};
 
 /// Whether a motor of it can go on doing work, or it has a spring whose stretch is not known.
 pub fn is_powered(link: &Link) -> bool {
     let is_a_spring = |it: Motor| !matches!(it, Motor::Speed { .. });
     link.freedoms.iter().filter_map(|it| it.motor).any(Motor::is_powered)
-        || (!link.is_counted && link.freedom(link.twist_axis()).motor.is_some_and(is_a_spring))
+        || (!link.is_counted && link.freedom(link.twist_axis).motor.is_some_and(is_a_spring))
 }
 
 /// In joules.
@@ -25,19 +25,20 @@ pub fn doubt(link: &Link, parts: &[Part], blur: f64) -> f64 {
 
 fn energy_beyond(link: &Link, parts: &[Part], blur: f64) -> f64 {
     let of_axis = |axis: Axis| {
-        let (target, stiffness, max) = match link.freedom(axis).motor? {
+        let (target, play, stiffness, max) = match link.freedom(axis).motor? {
             Motor::Speed { .. } => return None,
-            Motor::Drive { target, stiffness, per_mass, max, .. } => {
+            Motor::Drive { target, play, stiffness, per_mass, max, .. } => {
                 let mass = if per_mass { reduced_mass(link, parts, axis) } else { 1.0 };
-                (target, mass * f64::from(stiffness), max)
+                (target, play, mass * f64::from(stiffness), max)
             }
             Motor::Position { target, hertz, max, .. } => {
                 let rate = std::f64::consts::TAU * f64::from(hertz);
-                (target, reduced_mass(link, parts, axis) * rate * rate, max)
+                (target, [0.0; 2], reduced_mass(link, parts, axis) * rate * rate, max)
             }
         };
         let blur = if axis.is_an_angle() { 0.0 } else { blur };
-        let stretch = (link.coordinate(axis) - f64::from(target)).abs() + blur;
+        let (off, [under, over]) = (link.coordinate(axis) - f64::from(target), play.map(f64::from));
+        let stretch = greatest([off + blur - over, blur - off - under, 0.0]);
         Some(match max.map(f64::from) {
             // Past the stretch at which it gives its most, it pulls no harder.
             Some(max) if stiffness * stretch > max => max * (stretch - max / stiffness / 2.0),

@@ -6,7 +6,7 @@ use glam::{DQuat, DVec3};
 
 use super::extremes::{Limited, greatest};
 use super::pose::Pose;
-use crate::scene::{Adjustment, Axis, Freedom, Joint};
+use crate::scene::{Adjustment, Axis, Freedom, Joint, Motor};
 
 /// Radians. Whole turns are counted while a tick's turn is less than the first, and the swing, at
 /// half a turn of which the twist has no meaning, is less than the second.
@@ -28,8 +28,7 @@ pub struct Link<'a> {
     coordinates: [f64; Axis::NAMED.len()],
     /// Whether the twist's whole turns are known.
     pub is_counted: bool,
-    /// The axis of the twist before its limits last changed.
-    twisted: Axis,
+    pub twist_axis: Axis,
 }
 
 impl<'a> Link<'a> {
@@ -46,8 +45,9 @@ impl<'a> Link<'a> {
             frames,
             coordinates,
             is_counted: true,
-            twisted: Axis::AboutX,
+            twist_axis: Axis::AboutX,
         };
+        link.twist_axis = link.freest_axis().unwrap_or(Axis::AboutX);
         link.read(0.0);
         link
     }
@@ -60,29 +60,43 @@ impl<'a> Link<'a> {
         self.freedoms[axis as usize]
     }
 
-    /// The turning axis that is unlike the other two in being locked or not, or else X. To lock all
-    /// three leaves it as it was.
-    pub fn twist_axis(&self) -> Axis {
-        match Axis::TURNING.map(|axis| self.freedom(axis).is_locked()) {
-            [x, y, z] if y != x && x == z => Axis::AboutY,
-            [x, y, z] if z != x && x == y => Axis::AboutZ,
-            [true, true, true] => self.twisted,
-            _ => Axis::AboutX,
-        }
+    /// The turning axis that is freer than both the others, if one is.
+    fn freest_axis(&self) -> Option<Axis> {
+        let rank = |Freedom { limits, motor, .. }| match (limits, motor) {
+            (Some([low, high]), _) if low == high => 0,
+            (Some(limits), _) if limits.iter().all(|it| it.abs() < std::f32::consts::PI) => 1,
+            (Some(_), _) => 2,
+            (_, Some(Motor::Position { hertz: it, .. } | Motor::Drive { stiffness: it, .. }))
+                if it > 0.0 =>
+            {
+                2
+            }
+            _ => 3,
+        };
+        let cone = |axis| if axis == Axis::AboutX { 3 } else { rank(self.freedom(Axis::Swing)) };
+        let mut ranked = Axis::TURNING.map(|it| (rank(self.freedom(it)).min(cone(it)), it));
+        ranked.sort_unstable();
+        (ranked[2].0 > ranked[1].0).then_some(ranked[2].1)
     }
 
     pub fn adjust(&mut self, adjustment: Adjustment) {
-        self.twisted = self.twist_axis();
         for (axis, Adjustment { limits, motor, .. }) in adjustment.by_axis(self.joint.kind) {
-            let own = &mut self.freedoms[axis as usize];
-            (own.limits, own.motor) = (limits.unwrap_or(own.limits), motor.unwrap_or(own.motor));
+            self.set(axis, |own| own.limits = limits.unwrap_or(own.limits));
+            self.set(axis, |own| own.motor = motor.unwrap_or(own.motor));
         }
-        self.read(self.coordinate(self.twist_axis()));
+    }
+
+    /// A twist that is locked at zero gives way to a freer axis.
+    fn set(&mut self, axis: Axis, change: impl Fn(&mut Freedom)) {
+        change(&mut self.freedoms[axis as usize]);
+        let is_shut = self.freedom(self.twist_axis).limits == Some([0.0; 2]);
+        self.twist_axis = self.freest_axis().filter(|_| is_shut).unwrap_or(self.twist_axis);
+        self.read(self.coordinate(self.twist_axis));
     }
 
     /// Its bodies have come to these `poses`, and one has turned against the other by about `turn`.
     pub fn follow(&mut self, poses: [Pose; 2], turn: f64) {
-        let axis = self.twist_axis();
+        let axis = self.twist_axis;
         let is_held = self.is_counted && self.excess(axis) < HELD;
         let range = self.freedom(axis).limits.map(|it| it.map(f64::from));
         self.frames = [0, 1].map(|end| poses[end].carry(self.ends[end]));
@@ -98,7 +112,7 @@ impl<'a> Link<'a> {
     /// Splits the turn as swing × twist, with the twist on the whole turn that is nearest to `near`.
     fn read(&mut self, near: f64) {
         let Pose { position, rotation } = self.frames[0].see(self.frames[1]);
-        let index = self.twist_axis() as usize - Axis::AboutX as usize;
+        let index = self.twist_axis as usize - Axis::AboutX as usize;
         let half = libm::atan2(rotation.xyz()[index], rotation.w);
         let (sine, cosine) = libm::sincos(half);
         let swing = rotation * DQuat::from_vec4((DVec3::AXES[index] * -sine).extend(cosine));
@@ -114,7 +128,7 @@ impl<'a> Link<'a> {
     /// The angle by which the twist's axis is tilted.
     fn swing(&self) -> f64 {
         let tilts =
-            Axis::TURNING.map(|it| if it == self.twist_axis() { 0.0 } else { self.coordinate(it) });
+            Axis::TURNING.map(|it| if it == self.twist_axis { 0.0 } else { self.coordinate(it) });
         DVec3::from(tilts).length()
     }
 
@@ -133,7 +147,7 @@ impl<'a> Link<'a> {
 
     /// In radians: how far the second frame is turned from how it may be.
     pub fn misalignment(&self) -> f64 {
-        let excess = |axis: Axis| match axis == self.twist_axis() {
+        let excess = |axis: Axis| match axis == self.twist_axis {
             // The more it has swung, the less of a turn it takes to change the twist.
             true if self.is_counted => self.excess(axis) * libm::cos(self.swing() / 2.0),
             true => 0.0,
@@ -144,6 +158,6 @@ impl<'a> Link<'a> {
 
     /// Whether it has limits of twist that cannot be measured, as the count of its turns is lost.
     pub fn is_in_doubt(&self) -> bool {
-        !self.is_counted && self.freedom(self.twist_axis()).limits.is_some()
+        !self.is_counted && self.freedom(self.twist_axis).limits.is_some()
     }
 }

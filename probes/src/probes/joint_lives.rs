@@ -17,6 +17,7 @@ pub fn probes() -> Vec<Probe> {
         pushed_doors(),
         rammed_doors(),
         jointed_rides(),
+        swings(),
     ]
 }
 
@@ -239,5 +240,35 @@ fn jointed_rides() -> Probe {
     .rules(&["players-meet-joints"])
     .figure(metres("slipped").at_most(0.01))
     .figure(metres("carried").at_least(1.0))
+    .build()
+}
+
+fn swings() -> Probe {
+    simulated(
+        "swings",
+        "A seat on four ropes swings as high with a rider who has no mass as it does with none",
+        |draw| {
+            let (length, speed) = (draw.range(3.0, 6.0), draw.range(0.5, 2.0));
+            let seat = Body::new("seat", cuboid(xyz(3.0, 0.1, 3.0))).mass(draw.scale(5.0, 200.0));
+            let seat = seat.at(DVec3::NEG_Y * 0.05).moving(draw.level_direction() * speed);
+            let scene =
+                Scene::new(420).rides(true).with_body(seat).with_player(idle_player(DVec3::ZERO));
+            let corners = [[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]];
+            let scene = corners.into_iter().fold(scene, |scene, [x, z]| {
+                let rope = Joint::new(JointKind::Distance, None, "seat", xyz(x, length, z));
+                let rope = rope.to(xyz(x, 0.0, z)).limits(0.0, length);
+                scene.with_joint(Joint { name: format!("rope{x}{z}"), ..rope })
+            });
+            Case::new(scene, draw.yaw()).given(speed * speed / (2.0 * GRAVITY))
+        },
+        |run, rise, record| {
+            let late = |name| greatest(run.track(name)[270..].iter().map(|it| it.position.y));
+            record.figure("rise_share", (late("seat") + 0.05) / rise);
+            record.figure("is_aboard", late("player") > 0.0);
+        },
+    )
+    .rules(&["players-meet-joints"])
+    .figure(number("rise_share").within(1.0, 0.02))
+    .figure(fact("is_aboard"))
     .build()
 }

@@ -8,10 +8,21 @@ use glam::{DVec3, Vec3};
 
 use super::kit::*;
 use crate::oracle::greatest;
-use crate::scene::{Axis, Body, Joint, JointKind, Motor, Scene};
+use crate::scene::{
+    Action, Adjustment, Axis, Body, Freedom, Joint, JointAction, JointKind, Motor, Scene,
+};
 
 pub fn probes() -> Vec<Probe> {
-    vec![pendulums(), springs(), dampers(), stalls(), joint_friction(), breaking()]
+    vec![
+        pendulums(),
+        springs(),
+        dampers(),
+        soft_limits(),
+        stalls(),
+        steered_wheels(),
+        joint_friction(),
+        breaking(),
+    ]
 }
 
 /// The mean time between its rises through zero, in seconds at 60 ticks each.
@@ -82,7 +93,15 @@ fn sprung_pair(draw: &mut Draw) -> Case<([f64; 2], Axis)> {
     let (stiffness, damping, max) = (stiffness as f32, 0.0, None);
     let motor = match draw.index() % 2 {
         0 => Motor::Position { target, hertz: hertz as f32, damping, max },
-        _ => Motor::Drive { target, speed: 0.0, stiffness, damping, per_mass: false, max },
+        _ => Motor::Drive {
+            target,
+            play: [0.0; 2],
+            speed: 0.0,
+            stiffness,
+            damping,
+            per_mass: false,
+            max,
+        },
     };
     let scene = in_space(600)
         .with_body(Body::new("a", ball(0.2)).mass(masses[0]))
@@ -144,6 +163,102 @@ fn dampers() -> Probe {
     .rules(&["springs"])
     .figure(number("sag_share").within(1.0, 0.005))
     .figure(number("overshoot_error").at_most(0.02))
+    .build()
+}
+
+/// Two weights, each on a slider that points up or down, or on a cord. Gives their free fall, and the
+/// stretch that would hold them up.
+fn bungees(draw: &mut Draw) -> Case<[f64; 2]> {
+    let (mass, rate) = (draw.scale(0.1, 500.0), TAU * draw.range(0.7, 3.0));
+    let (fall, spare) = (draw.range(0.3, 2.0), draw.range(0.1, 1.0));
+    let mut scene = Scene::new(480).sleep(false);
+    for (name, place, ratio) in [("lively", DVec3::ZERO, 0.0), ("damped", DVec3::X, 0.75)] {
+        let joint = |kind| Joint::new(kind, None, name, place + DVec3::Y);
+        let (joint, target, play) = match draw.index() % 3 {
+            0 => (joint(JointKind::Slider).along(DVec3::Y), 0.0, [fall, spare]),
+            1 => (joint(JointKind::Slider).along(DVec3::NEG_Y), 0.0, [spare, fall]),
+            _ => (joint(JointKind::Distance).to(place), 1.0, [spare, fall]),
+        };
+        let [stiffness, damping] = [rate * rate, 2.0 * ratio * rate].map(|it| (mass * it) as f32);
+        let (play, speed, per_mass, max) = (play.map(|it| it as f32), 0.0, false, None);
+        let motor = Motor::Drive { target, play, speed, stiffness, damping, per_mass, max };
+        let weight = Body::new(name, ball(0.1)).mass(mass).at(place);
+        scene = scene.with_body(weight).with_joint(joint.motor(motor));
+    }
+    Case::new(scene, draw.yaw()).given([fall, GRAVITY / (rate * rate)])
+}
+
+fn soft_limits() -> Probe {
+    simulated(
+        "soft-limits",
+        "A weight falls freely through a spring's play. With a damper it comes to hang by the \
+         spring's stretch past that. With none it goes as low as its energy allows, and comes back up",
+        bungees,
+        |run, &[fall, sag], record| {
+            let [lively, damped] = ["lively", "damped"].map(|name| run.track(name));
+            let tick = (60.0 * (2.0 * fall / GRAVITY).sqrt()) as u32 - 1;
+            let (time, fallen) = (f64::from(tick) / 60.0, -damped[tick as usize].position.y);
+            record.figure("free_fall_error", (fallen - GRAVITY * time * time / 2.0).abs());
+            record.figure("sag_share", (-damped[480].position.y - fall) / sag);
+            let lowest = fall + sag + (sag * sag + 2.0 * sag * fall).sqrt();
+            record.figure("lowest_share", run.most("lively", |it| -it.position.y) / lowest);
+            let highest = greatest(lively[240..].iter().map(|it| it.position.y));
+            record.figure("rebound_share", 1.0 + highest / lowest);
+        },
+    )
+    .rules(&["soft-limits"])
+    .figure(metres("free_fall_error").at_most(1e-4))
+    .figure(number("sag_share").within(1.0, 0.005))
+    .figure(number("lowest_share").within(1.0, 0.01))
+    .figure(number("rebound_share").at_least(0.95).at_most(1.01))
+    .build()
+}
+
+/// Any turning axis of a generic joint is the axle, and either other the kingpin. Gives the two, the
+/// angle that it is steered to, and its motor's speed.
+fn steered_wheel(draw: &mut Draw) -> Case<([usize; 2], [f64; 2])> {
+    let axle = draw.index() as usize % 3;
+    let kingpin = (axle + 1 + draw.index() as usize / 3 % 2) % 3;
+    let (angle, speed) = (draw.either_way(0.7), draw.range(4.0, 30.0));
+    let steering = Motor::Position { target: angle as f32, hertz: 4.0, damping: 1.0, max: None };
+    let mut freedoms = [Freedom::within(0.0, 0.0); 6];
+    freedoms[3 + axle] = Freedom::default();
+    freedoms[3 + axle].motor = Some(Motor::Speed { speed: speed as f32, max: 1e3 });
+    freedoms[3 + kingpin] =
+        if draw.chance(0.5) { Freedom::within(-0.8, 0.8) } else { Freedom::default() };
+    freedoms[3 + kingpin].motor = Some(steering);
+    let mut joint = Joint::new(JointKind::Generic, None, "wheel", DVec3::ZERO);
+    joint.axes = Axis::all().zip(freedoms).collect();
+    // After two seconds a spring turns it back, and is then no freer than the steering.
+    let parking = Motor::Position { target: 5.0, hertz: 2.0, damping: 1.0, max: None };
+    let parking =
+        Adjustment { on: Some(Axis::TURNING[axle]), limits: None, motor: Some(Some(parking)) };
+    let parking = Action::Joint(joint.name.clone(), JointAction::Adjust(parking));
+    let wheel = Body::new("wheel", ball(0.3)).mass(draw.scale(1.0, 50.0));
+    let scene =
+        in_space(300).sleep(false).with_body(wheel).with_joint(joint).with_event(120, parking);
+    Case::new(scene, draw.yaw()).given(([axle, kingpin], [angle, speed]))
+}
+
+fn steered_wheels() -> Probe {
+    holding_joints(simulated(
+        "steered-wheels",
+        "A wheel on one generic joint is steered about one axis, and driven about its own axle for \
+         turn after turn at its motor's speed. A spring then parks it at an angle of over half a turn",
+        steered_wheel,
+        |run, &([axle, kingpin], [angle, speed]), record| {
+            let (steered, own) = (turn(DVec3::AXES[kingpin], angle), DVec3::AXES[axle]);
+            let spin = run.track("wheel")[120].spin;
+            record.figure("spin_error", spin.distance(steered * own * speed) / speed);
+            let (parked, end) = (steered * turn(own, 5.0), run.end("wheel").rotation);
+            let off = DVec3::AXES.map(|axis| (parked * axis).distance(end * axis));
+            record.figure("parking_error", greatest(off));
+            record_joints(run, record);
+        },
+    ))
+    .rules(&["the-freest-axis-twists"])
+    .figure(number("spin_error").at_most(0.005))
+    .figure(radians("parking_error").at_most(0.005))
     .build()
 }
 

@@ -117,9 +117,11 @@ pub enum Motor {
         max: Option<f32>,
     },
     /// A spring and a damper, in N/m and N s/m or in N m/rad and N m s/rad. If `per_mass`, both are for
-    /// each kilogram of the two bodies' reduced mass.
+    /// each kilogram of the two bodies' reduced mass. Neither acts within its `play`, which is so far
+    /// under the target and so far over it.
     Drive {
         target: f32,
+        play: [f32; 2],
         speed: f32,
         stiffness: f32,
         damping: f32,

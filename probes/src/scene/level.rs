@@ -144,31 +144,35 @@ fn finite(most: f32) -> Option<f32> {
 }
 
 pub fn freedom(freedom: &engine::Freedom) -> Freedom {
-    let motor = freedom.motor.map(|engine::Motor { target, speed, response, max, .. }| {
-        let drive = |stiffness, damping, per_mass| Motor::Drive {
-            target,
-            speed,
-            stiffness,
-            damping,
-            per_mass,
-            max: finite(max),
-        };
-        match response {
-            engine::Response::Rigid => Motor::Speed { speed, max },
-            engine::Response::Force { stiffness, damping } => drive(stiffness, damping, false),
-            engine::Response::Acceleration { stiffness, damping } => {
-                drive(stiffness, damping, true)
+    let motor =
+        freedom.motor.map(|engine::Motor { target, play, speed, response, max, .. }| {
+            let drive = |stiffness, damping, per_mass| Motor::Drive {
+                target,
+                play,
+                speed,
+                stiffness,
+                damping,
+                per_mass,
+                max: finite(max),
+            };
+            match response {
+                engine::Response::Rigid => Motor::Speed { speed, max },
+                engine::Response::Force { stiffness, damping } => drive(stiffness, damping, false),
+                engine::Response::Acceleration { stiffness, damping } => {
+                    drive(stiffness, damping, true)
+                }
+                engine::Response::Tuned { hertz, damping_ratio }
+                    if speed == 0.0 && play == [0.0; 2] =>
+                {
+                    Motor::Position { target, hertz, damping: damping_ratio, max: finite(max) }
+                }
+                engine::Response::Tuned { hertz, damping_ratio } => {
+                    let rate = std::f32::consts::TAU * hertz;
+                    drive(rate * rate, 2.0 * rate * damping_ratio, true)
+                }
+                _ => unreachable!("{KEEPS_UP}"),
             }
-            engine::Response::Tuned { hertz, damping_ratio } if speed == 0.0 => {
-                Motor::Position { target, hertz, damping: damping_ratio, max: finite(max) }
-            }
-            engine::Response::Tuned { hertz, damping_ratio } => {
-                let rate = std::f32::consts::TAU * hertz;
-                drive(rate * rate, 2.0 * rate * damping_ratio, true)
-            }
-            _ => unreachable!("{KEEPS_UP}"),
-        }
-    });
+        });
     Freedom {
         limits: freedom.limits,
         motor,

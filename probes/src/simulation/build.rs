@@ -216,9 +216,10 @@ pub fn motor(motor: scene::Motor) -> Motor {
         scene::Motor::Position { target, hertz, damping, max: Some(max) } => {
             Motor::position(target, hertz, damping, max)
         }
-        scene::Motor::Drive { target, speed, stiffness, damping, per_mass, max } => {
+        scene::Motor::Drive { target, play, speed, stiffness, damping, per_mass, max } => {
             let motor =
-                Motor::drive(target, speed, stiffness, damping, max.unwrap_or(f32::INFINITY));
+                Motor::drive(target, speed, stiffness, damping, max.unwrap_or(f32::INFINITY))
+                    .play(play[0], play[1]);
             with(
                 motor,
                 per_mass.then_some(Response::Acceleration { stiffness, damping }),

@@ -218,7 +218,10 @@ impl Layout<'_> {
             false => {
                 let [stiffness, damping] = [rate * rate, 2.0 * ratio * rate]
                     .map(|it| heft.effort(axis, it * heft.size / span));
-                Motor::Drive { target, speed: 0.0, stiffness, damping, per_mass: false, max }
+                let has_play = self.uses(Feature::Limits, 0.5);
+                let play =
+                    [(); 2].map(|()| if has_play { (span * self.draw.unit()) as f32 } else { 0.0 });
+                Motor::Drive { target, play, speed: 0.0, stiffness, damping, per_mass: false, max }
             }
         })
     }

@@ -36,6 +36,12 @@ pub fn lacks(joint: &Joint) -> Option<&'static str> {
             freedoms.iter().any(|it| it.motor.is_some() && it.friction.is_some()),
             "friction beside a motor",
         ),
+        (
+            freedoms
+                .iter()
+                .any(|it| matches!(it.motor, Some(Motor::Drive { play, .. }) if play != [0.0; 2])),
+            "a spring with play",
+        ),
     ];
     lacks.into_iter().find_map(|(has, what)| has.then_some(what))
 }
@@ -77,7 +83,7 @@ fn drive(joint: &mut GenericJoint, axis: JointAxis, motor: Motor) {
             let rate = TAU * hertz;
             (MotorModel::AccelerationBased, [target, 0.0, rate * rate, 2.0 * damping * rate], max)
         }
-        Motor::Drive { target, speed, stiffness, damping, per_mass, max } => {
+        Motor::Drive { target, speed, stiffness, damping, per_mass, max, .. } => {
             let model =
                 if per_mass { MotorModel::AccelerationBased } else { MotorModel::ForceBased };
             (model, [target, speed, stiffness, damping], max)

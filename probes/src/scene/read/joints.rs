@@ -150,11 +150,27 @@ fn read_limits(node: Node<'_>, axis: Axis) -> Result<[f32; 2]> {
 }
 
 fn read_motor(node: Node<'_>, axis: Axis) -> Result<Motor> {
-    let table =
-        node.table(&["speed", "max", "target", "hertz", "stiffness", "damping", "per_mass"])?;
-    if let (Some(node), None) = (table.get("per_mass"), table.get("stiffness")) {
-        return Err(node.error(Fault::NeedsKey { key: "per_mass", needed: "stiffness" }));
+    let table = node.table(&[
+        "speed",
+        "max",
+        "target",
+        "hertz",
+        "stiffness",
+        "damping",
+        "per_mass",
+        "play",
+    ])?;
+    for key in ["per_mass", "play"] {
+        if let (Some(node), None) = (table.get(key), table.get("stiffness")) {
+            return Err(node.error(Fault::NeedsKey { key, needed: "stiffness" }));
+        }
     }
+    table.at_most_one(&["speed", "play"])?;
+    let play = table.read("play", |node| {
+        let unit = if axis.is_an_angle() { "rad" } else { "m" };
+        let read = |it: Node<'_>| it.number(0.0..=2.0 * limits::MAX_JOINT_TRAVEL, unit);
+        node.array("two numbers, [under, over]", read)
+    })?;
     let target = table.read("target", |node| read_coordinate(node, axis))?;
     let max = table.read("max", |node| read_effort(node, axis))?;
     let (fastest, unit) =
@@ -170,6 +186,7 @@ fn read_motor(node: Node<'_>, axis: Axis) -> Result<Motor> {
         }),
         (Some("stiffness"), ..) => Ok(Motor::Drive {
             target: target.unwrap_or_default(),
+            play: play.unwrap_or_default(),
             speed: speed.unwrap_or_default(),
             stiffness: number("stiffness", limits::EFFORT)?,
             damping: number("damping", limits::EFFORT)?,

@@ -64,7 +64,7 @@ bodies = ["a"]
 anchor = [1, 2, 3]
 rotation = [0, 0.6, 0, 0.8]
 axes.radius.limits = [0, 2]
-axes.about_y = { friction = 1, motor = { stiffness = 9, damping = 2, per_mass = true, max = 5 } }
+axes.about_y = { friction = 1, motor = { stiffness = 9, damping = 2, play = [1, 0], per_mass = true, max = 5 } }
 [[event]]
 tick = 1
 add = "socket"
@@ -165,6 +165,7 @@ fn faults_in_joints_are_refused() {
             ("motor = { speed = 1 } #!", "no kind of motor"),
             ("motor = { target = 1, hertz = 2 } #!", "has no `damping`"),
             ("motor = { speed = 1, max = -1 } #!", "out of range"),
+            ("motor = { stiffness = 1, damping = 0, play = [-1, 0] } #!", "out of range"),
             ("breaks_at = {} #!", "has no `force`"),
             ("[[check]]\nmax = 1\nfigure = 'j.x' #!", "`j` is a joint"),
             ("[[event]] #!\ntick = 1\nadd = 'a'", "add the joint by an event too"),

@@ -54,13 +54,20 @@ fn motor(motor: Motor) -> Entries {
         Motor::Position { target, hertz, damping, max } => {
             (&[("target", target), ("hertz", hertz), ("damping", damping)], max)
         }
+        Motor::Drive { target, speed: 0.0, stiffness, damping, max, .. } => {
+            (&[("target", target), ("stiffness", stiffness), ("damping", damping)], max)
+        }
         Motor::Drive { target, speed, stiffness, damping, max, .. } => (
             &[("target", target), ("speed", speed), ("stiffness", stiffness), ("damping", damping)],
             max,
         ),
     };
     let entries = numbers.iter().fold(Entries::default(), |all, it| all.with(it.0, Number(it.1)));
-    let per_mass = matches!(motor, Motor::Drive { per_mass: true, .. });
+    let (per_mass, play) = match motor {
+        Motor::Drive { per_mass, play, .. } => (per_mass, Some(play).filter(|&it| it != [0.0; 2])),
+        _ => (false, None),
+    };
+    let entries = entries.with_any("play", play.map(List));
     entries.unless("per_mass", per_mass, false).with_any("max", max.map(Number))
 }
 

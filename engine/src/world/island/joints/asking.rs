@@ -6,7 +6,7 @@
 
 use glam::{DMat3, DVec3};
 
-use super::layout::{Law, Measure, Row};
+use super::layout::{Law, Measure, Row, beyond};
 use super::stiffening::MOST_TURN;
 use super::{Coupling, Couplings};
 use crate::math::{across, max, min};
@@ -75,9 +75,16 @@ impl Asked<'_> {
             Law::Motor { speed, most } => {
                 (out.speeds, out.most) = ([self.reeled(speed, step); 2], most * half)
             }
-            Law::Spring { target, speed, stiffness, damping, most } => {
-                let force = stiffness * (target - row.position) + damping * speed;
+            Law::Spring { rest: rest @ [low, high], speed, stiffness, damping, most } => {
+                let force = damping * speed - stiffness * beyond(row.position, rest);
                 spring(force, stiffness * half + damping, (half, most), out);
+                // An end of its play that it is short of counts once the middle of the move is past it.
+                if low < high && row.position >= low {
+                    out.speeds[0] = (low - row.position) / half;
+                }
+                if low < high && row.position <= high {
+                    out.speeds[1] = (high - row.position) / half;
+                }
             }
             Law::Brace => {
                 self.brace(half, true, out);
@@ -110,15 +117,22 @@ impl Asked<'_> {
             Law::Motor { speed, most } => {
                 (out.speeds, out.most) = ([self.reeled(speed, step); 2], most * half)
             }
-            Law::Spring { target, speed, stiffness, damping, most } => {
+            Law::Spring { rest: rest @ [low, high], speed, stiffness, damping, most } => {
                 let pace =
                     step * ((stiffness * self.inverse_mass).sqrt() + damping * self.inverse_mass);
                 let lean = (0.5 * (pace - 0.5)).clamp(1e-6, 1.0);
-                let at = |[rate, position]: [f64; 2]| {
-                    stiffness * (target - position) + damping * (speed - rate)
+                let at = |[rate, position]: [f64; 2]| match beyond(position, rest) {
+                    0.0 if low < high => 0.0,
+                    stretch => damping * (speed - rate) - stiffness * stretch,
                 };
                 let force = (1.0 - lean) * at(row.midway) + lean * at([0.0, row.position]);
                 spring(force, lean * (stiffness * half + damping), (half, most), out);
+                if low < high && min(row.midway[1], row.position) >= low {
+                    out.speeds[0] = f64::NEG_INFINITY;
+                }
+                if low < high && max(row.midway[1], row.position) <= high {
+                    out.speeds[1] = f64::INFINITY;
+                }
             }
             Law::Brace => self.brace(half, false, out),
             Law::Unused => {}

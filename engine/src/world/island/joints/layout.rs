@@ -38,8 +38,9 @@ pub enum Law {
         speed: f64,
         most: f64,
     },
+    /// It pulls only from outside its `rest`, unless that is one place.
     Spring {
-        target: f64,
+        rest: [f64; 2],
         speed: f64,
         stiffness: f64,
         damping: f64,
@@ -75,9 +76,15 @@ impl Row {
     /// How far it is past a limit, and which way.
     #[inline]
     pub fn error(&self) -> f64 {
-        let Law::Limit([low, high]) = self.law else { return 0.0 };
-        self.position - self.position.clamp(low, high)
+        let Law::Limit(limits) = self.law else { return 0.0 };
+        beyond(self.position, limits)
     }
+}
+
+/// How far a `position` is outside a range, and which way.
+#[inline]
+pub fn beyond(position: f64, [low, high]: [f64; 2]) -> f64 {
+    position - position.clamp(low, high)
 }
 
 impl Measure {
@@ -170,6 +177,7 @@ pub fn rows_of_joint(
     let mut open = (0..3).filter(|&axis| !is_closed(Axis::ALONG[axis]));
     let open = [open.next(), open.next()];
     let is_upright = (0..3).all(|axis| axis == pole || is_closed(Axis::ABOUT[axis]));
+    let is_steered = (0..3).any(|it| it != pole && joint.freedom(Axis::ABOUT[it]).limits.is_some());
     let start = rows.len();
     let mut add = |measure, law, home| rows.push(Row::new(measure, law, home));
     for axis in Axis::ALL {
@@ -199,16 +207,19 @@ pub fn rows_of_joint(
         if freedom.is_locked() {
             continue;
         }
-        // A speed needs no angle, which is as well where that has a pole.
-        let moving = if is_about && !is_upright { Measure::Spin(own) } else { Measure::Axis(axis) };
+        // A speed needs no angle, which is as well where that has a pole. But a wheel is driven about
+        // its own axle, however that is steered.
+        let is_an_axle = is_upright || (own == pole && is_steered);
+        let moving = if is_about && !is_an_axle { Measure::Spin(own) } else { Measure::Axis(axis) };
         if let Some(motor) = freedom.motor.filter(|motor| motor.max > 0.0) {
-            let (target, speed, most) = (motor.target.into(), motor.speed.into(), motor.max.into());
+            let (rest, speed, most) = (motor.rest(), motor.speed.into(), motor.max.into());
             match motor.gains(mass_on(axis)) {
                 None => add(moving, Law::Motor { speed, most }, home(1)),
                 Some([0.0, 0.0]) => {}
                 Some([stiffness, damping]) => {
-                    let measure = if stiffness > 0.0 { Measure::Axis(axis) } else { moving };
-                    add(measure, Law::Spring { target, speed, stiffness, damping, most }, home(1));
+                    let has_a_place = stiffness > 0.0 || rest[0] < rest[1];
+                    let measure = if has_a_place { Measure::Axis(axis) } else { moving };
+                    add(measure, Law::Spring { rest, speed, stiffness, damping, most }, home(1));
                 }
             }
         }

@@ -126,8 +126,8 @@ impl Couplings {
     /// What its springs hold. Past the stretch at which one gives its most, it pulls no harder.
     pub fn energy(&self) -> f64 {
         let of = |row: &Row| match row.law {
-            Law::Spring { target, stiffness, most, .. } if stiffness > 0.0 => {
-                let stretch = (row.position - target).abs();
+            Law::Spring { rest, stiffness, most, .. } if stiffness > 0.0 => {
+                let stretch = layout::beyond(row.position, rest).abs();
                 let elastic = min(stretch, most / stiffness);
                 stiffness * elastic * (stretch - 0.5 * elastic)
             }
