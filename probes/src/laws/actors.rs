@@ -241,7 +241,7 @@ impl<'a> Actor<'a> {
         }
     }
 
-    /// The fastest that any body or solid player near it could carry it.
+    /// The fastest that any body near it, or a solid player under it, could carry it.
     fn fastest_carrier(&self) -> f64 {
         let (step, foot) = (
             self.step,
@@ -261,7 +261,13 @@ impl<'a> Actor<'a> {
                 .at_least(moved / dt)
         };
         let rides = step.stage.scene.rides || !self.is_a_player();
-        let heads = step.neighbours[self.thing].iter().filter(|&&it| is_solid(step, it));
+        let height = |thing: usize| step.ends(thing)[0].centre.y;
+        let is_a_head = |&&it: &&usize| {
+            is_solid(step, self.thing)
+                && is_solid(step, it)
+                && height(it) + foot < height(self.thing)
+        };
+        let heads = step.neighbours[self.thing].iter().filter(is_a_head);
         let pace = |&player: &usize| {
             let [before, after] = step.ends(player);
             before.centre.distance(after.centre) / step.stage.dt

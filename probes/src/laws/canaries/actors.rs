@@ -46,6 +46,14 @@ fn a_player_passes_through_no_wall_and_no_lift() {
 fn a_player_goes_no_faster_than_it_asks_or_is_carried() {
     let hurries: Doctor = |_, it, _| it.position.x *= 1.1;
     assert_breaks(Law::Player, "goes faster than it asks", &walking(""), hurries);
+    let companion =
+        format!("[[player]]\nsettings = {{ solid = true }}\nfeet = [0, 0, 0.1]\n{WALKS}");
+    assert_breaks(
+        Law::Player,
+        "goes faster",
+        &format!("rides = true\n{}", walking(&companion)),
+        hurries,
+    );
     let deck = "[[body]]\nkind = 'kinematic'\nbox = { size = [30, 1, 30] }\nposition = [0, -0.5, 0]\nvelocity = [2, 0, 0]\n";
     let riding = format!("ticks = 40\nrides = true\n{deck}{PLAYER}{WALKS}");
     assert_breaks(Law::Player, "goes faster than it is carried", &riding, hurries);
