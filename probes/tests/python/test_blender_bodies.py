@@ -37,10 +37,13 @@ def limits(axis: str, low: float, high: float) -> dict[str, object]:
 
 def assert_ends_as_in_blender(firkin: Firkin, seconds: int, within: float) -> None:
     firkin("run", save(firkin), "--strict", "--ticks", str(60 * seconds), "--trace", "trace.csv")
-    for frame in range(1, 2 + 24 * seconds):
-        bpy.context.scene.frame_set(frame)
+    scene = bpy.context.scene
+    scene.rigidbody_world.point_cache.frame_end = 1 + scene.render.fps * seconds
+    for frame in range(1, 2 + scene.render.fps * seconds):
+        scene.frame_set(frame)
     for name, rows in firkin.trace().items():
         ours = Vector((rows[-1]["x"], -rows[-1]["z"], rows[-1]["y"]))
+        ours /= scene.unit_settings.scale_length
         theirs = bpy.data.objects[name].matrix_world.translation
         assert (ours - theirs).length < within, (name, ours, theirs)
 
@@ -50,8 +53,15 @@ def post_and_arm(**settings: object) -> tuple[bpy.types.Object, bpy.types.Object
     return post, rigid(add("cube", "arm", size=0.5, location=(1, 1, 0)), "BOX", **settings)
 
 
+def set_clock(fps: int, substeps: int) -> None:
+    bpy.context.scene.render.fps = fps
+    bpy.context.scene.rigidbody_world.substeps_per_frame = substeps
+
+
+CLOCKS = [(24, 10), (60, 3)]
 QUARTER = math.pi / 2
 FAST = {"linear_damping": 0.95, "angular_damping": 0.95}
+ON_ITS_STOP = {"rotation": (QUARTER, 0, 0)} | limits("ang_z", -1e-5, 1e-5)
 SPRUNG = {"use_limit_lin_z": False, "use_spring_z": True, "spring_stiffness_z": 40}
 SPRUNG |= {"location": (1, 1, 0)}
 LOCKS = {key: value for axis in "xyz" for key, value in limits(f"ang_{axis}", 0, 0).items()}
@@ -85,9 +95,39 @@ def test_a_motor_goes_the_way_and_the_speed_that_it_does_in_blender(
     bodies = post_and_arm(**UNDAMPED)
     constrain(kind, *bodies)
     driven = {f"use_motor_{motor}": True, f"motor_{motor}_target_velocity": 0.5}
-    constrain("MOTOR", *bodies, **driven)
-    # Blender's own solver leaves a motor an eighth short of its speed.
-    assert_ends_as_in_blender(firkin, 2, 0.15)
+    constrain("MOTOR", *bodies, **driven, **{f"motor_{motor}_max_impulse": 100})
+    # With its default of 10, Blender's solver is an eighth off the motor's speed.
+    bpy.context.scene.rigidbody_world.solver_iterations = 500
+    assert_ends_as_in_blender(firkin, 2, 0.01)
+
+
+@pytest.mark.parametrize(("clock", "most"), list(zip(CLOCKS, (9, 11), strict=True)))
+def test_a_motor_lifts_only_the_weight_that_it_does_in_blender(
+    firkin: Firkin, clock: tuple[int, int], most: float
+) -> None:
+    bodies = post_and_arm(**UNDAMPED)
+    set_clock(*clock)
+    upright = ((1, 1, 0), (0, QUARTER, 0))
+    constrain("SLIDER", *bodies, *upright)
+    driven = {"motor_lin_target_velocity": 0.5, "motor_lin_max_impulse": most}
+    constrain("MOTOR", *bodies, *upright, use_motor_lin=True, **driven)
+    assert_ends_as_in_blender(firkin, 1, 0.01)
+    assert (firkin.trace()["arm"][-1]["y"] > 0) == (most > 9.81)
+
+
+@pytest.mark.parametrize(("clock", "unit"), list(zip(CLOCKS, (1, 0.5), strict=True)))
+def test_a_motor_stalls_at_the_angle_that_it_does_in_blender(
+    firkin: Firkin, clock: tuple[int, int], unit: float
+) -> None:
+    bodies = post_and_arm(**FAST)
+    bodies[1].location = (1, 0, -1)
+    set_clock(*clock)
+    bpy.context.scene.unit_settings.scale_length = unit
+    constrain("HINGE", *bodies, rotation=(0, QUARTER, 0))
+    driven = {"motor_ang_target_velocity": 0.5, "motor_ang_max_impulse": 5}
+    constrain("MOTOR", *bodies, use_motor_ang=True, **driven)
+    assert_ends_as_in_blender(firkin, 6, 0.01)
+    assert abs(firkin.trace()["arm"][-1]["z"]) == pytest.approx(unit * 5 / 9.81, abs=0.005)
 
 
 @pytest.mark.parametrize(("threshold", "falls"), [(0.03, True), (0.06, False)])
@@ -98,6 +138,41 @@ def test_a_constraint_breaks_under_the_load_that_breaks_it_in_blender(
     constrain("FIXED", *post_and_arm(**UNDAMPED), location=(1, 1, 0), **settings)
     assert_ends_as_in_blender(firkin, 1, 0.3)
     assert (firkin.trace()["arm"][-1]["y"] < -1) == falls
+
+
+@pytest.mark.parametrize(
+    ("kind", "settings", "is_mounted", "clock", "weights", "falls"),
+    [
+        ("FIXED", {}, True, CLOCKS[0], 1.8, True),
+        ("FIXED", {}, True, CLOCKS[0], 2.2, False),
+        ("FIXED", {}, True, CLOCKS[1], 1.8, True),
+        ("FIXED", {}, True, CLOCKS[1], 2.2, False),
+        ("HINGE", {}, False, CLOCKS[0], 1.8, True),
+        ("HINGE", {}, True, CLOCKS[0], 1.2, False),
+        ("SLIDER", {}, True, CLOCKS[0], 1.2, False),
+        ("PISTON", {}, True, CLOCKS[0], 1.2, False),
+        ("HINGE", ON_ITS_STOP, True, CLOCKS[0], 1.4, True),
+    ],
+)
+def test_a_lever_of_two_metres_breaks_the_constraints_that_it_breaks_in_blender(
+    firkin: Firkin,
+    kind: str,
+    settings: dict[str, object],
+    is_mounted: bool,
+    clock: tuple[int, int],
+    weights: float,
+    falls: bool,
+) -> None:
+    post = rigid(add("cube", "post", size=0.2), "BOX", type="PASSIVE")
+    if not is_mounted:
+        ground, post = post, rigid(add("cube", "frame", size=0.5), "BOX", mass=100)
+        constrain("FIXED", ground, post)
+    arm = rigid(add("cube", "arm", size=3, location=(2, 0, 0)), "BOX", **UNDAMPED)
+    set_clock(*clock)
+    threshold = weights * 9.81 / math.prod(clock)
+    constrain(kind, post, arm, use_breaking=True, breaking_threshold=threshold, **settings)
+    assert_ends_as_in_blender(firkin, 1, 0.3)
+    assert (firkin.trace()["arm"][-1]["y"] < -3) == falls
 
 
 def test_a_compound_stands_on_its_legs_and_collections_keep_bodies_apart(firkin: Firkin) -> None:

@@ -121,13 +121,25 @@ def spring_of(joint: bpy.types.RigidBodyConstraint, axis: str) -> list[float] | 
     return [getattr(joint, f"spring_{what}_{name}") for what in ("stiffness", "damping")]
 
 
-def motor_of(joint: bpy.types.RigidBodyConstraint, axis: str, rate: float) -> list[float] | None:
+def motor_of(joint: bpy.types.RigidBodyConstraint, axis: str) -> list[float] | None:
     kind, letter = axis.split("_")
     if joint.type != "MOTOR" or letter != "x" or not getattr(joint, f"use_motor_{kind}"):
         return None
     # It too is the first body's, as the second sees it.
     speed = -getattr(joint, f"motor_{kind}_target_velocity")
-    return [speed, getattr(joint, f"motor_{kind}_max_impulse") * rate]
+    # Despite its name, the simulation takes this as a force or a torque.
+    return [speed, getattr(joint, f"motor_{kind}_max_impulse")]
+
+
+def feels_torque(joint: bpy.types.RigidBodyConstraint) -> bool:
+    """A hinge, slider or piston on an immovable body holds the other by its centre of mass.
+
+    So no lever loads it, until it turns against a limit.
+    """
+    is_mounted = any(motion_of(body) != "active" for body in (joint.object1, joint.object2))
+    ranges = filter(None, (limits_of(joint, axis) for axis in AXES[3:]))
+    has_stop = any(low < high for low, high in ranges)
+    return joint.type not in {"HINGE", "SLIDER", "PISTON"} or not is_mounted or has_stop
 
 
 class Stage:
@@ -269,17 +281,19 @@ class Stage:
         if not (self.world and all(body and body.rigid_body for body in bodies)):
             self.warnings.add((thing.name, "it does not join two rigid bodies: it is left out"))
             return None
-        # Blender gives a strength as an impulse in one of its substeps.
+        # A breaking threshold is an impulse in one substep, linear or angular alike.
         rate = self.world.substeps_per_frame * self.scene.render.fps / self.scene.render.fps_base
+        strength = joint.breaking_threshold * rate if joint.use_breaking else None
         return {
             "name": thing.name,
             "matrix": rows_of(thing.matrix_world),
             "bodies": [body.name for body in bodies],
             "collide": not joint.disable_collisions,
-            "breaks_at": joint.breaking_threshold * rate if joint.use_breaking else None,
+            "breaks_at": strength,
+            "breaks_at_torque": strength if feels_torque(joint) else None,
             "limits": [limits_of(joint, axis) for axis in AXES],
             "springs": [spring_of(joint, axis) for axis in AXES],
-            "motors": [motor_of(joint, axis, rate) for axis in AXES],
+            "motors": [motor_of(joint, axis) for axis in AXES],
         }
 
     def warn_of_the_unbaked(self, thing: bpy.types.Object) -> None:

@@ -107,8 +107,9 @@ pub struct Constraint {
     pub matrix: Matrix,
     pub bodies: [String; 2],
     pub collide: bool,
-    /// The force that breaks it.
-    pub breaks_at: Option<f32>,
+    /// The force that breaks it, and the torque.
+    pub breaks_at: Option<f64>,
+    pub breaks_at_torque: Option<f64>,
     pub limits: [Option<[f64; 2]>; 6],
     /// Stiffness and damping.
     pub springs: [Option<[f64; 2]>; 6],

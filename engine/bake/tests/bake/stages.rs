@@ -1,5 +1,6 @@
 use super::*;
 
+const STAGE_2: &str = include_str!("../fixtures/stage-2.json");
 const KEG: &str = "/objects/1/body";
 
 fn keg(key: &str, value: Value) -> Result<Baked, Fault> {
@@ -28,8 +29,7 @@ fn a_stage_of_format_1_is_turned_from_z_up_to_y_up() {
 
 #[test]
 fn a_stage_of_format_2_has_compounds_collections_and_constraints() {
-    let Baked { level, warnings, .. } =
-        from_stage(include_bytes!("../fixtures/stage-2.json")).unwrap();
+    let Baked { level, warnings, .. } = from_stage(STAGE_2.as_bytes()).unwrap();
     let ([frame, gate], [hinge]) = (&level.props[..], &level.joints[..]) else {
         panic!("{level:?}")
     };
@@ -43,6 +43,41 @@ fn a_stage_of_format_2_has_compounds_collections_and_constraints() {
         (Some(0), 1, Some([-1.0, 0.5]))
     );
     assert!((hinge.def.frames[0].rotation * Vec3::Z).abs_diff_eq(Vec3::Y, 1e-6));
+}
+
+/// How far a gate of 1 kg, whose centre is one unit from its constraint, has dropped after a second.
+fn drop_of_gate(unit: f32, constraint: &[(&str, Value)]) -> f32 {
+    let mut stage: Value = serde_json::from_str(STAGE_2).unwrap();
+    stage["unit_scale"] = json!(unit);
+    stage["constraints"][0]["limits"] = json!(vec![[0; 2]; 6]);
+    constraint.iter().for_each(|(key, value)| stage["constraints"][0][key] = value.clone());
+    let mut world = from_stage(stage.to_string().as_bytes()).unwrap().level.world().unwrap();
+    (0..60).for_each(|_| world.step());
+    -world.body(firkin_engine::BodyId::from_bits(1)).unwrap().position().y
+}
+
+#[test]
+fn a_constraint_bears_the_same_weight_on_the_same_lever_whatever_the_scene_s_unit() {
+    let free =
+        |axis: usize| json!((0..6).map(|at| (at != axis).then_some([0; 2])).collect::<Vec<_>>());
+    let on = |axis: usize, it: [f32; 2]| {
+        json!((0..6).map(|at| (at == axis).then_some(it)).collect::<Vec<_>>())
+    };
+    for unit in [0.5, 1.0, 2.0] {
+        for (most, gives) in [(9.0, true), (11.0, false)] {
+            for constraint in [
+                &[("breaks_at", json!(most))][..],
+                &[("breaks_at_torque", json!(most))],
+                &[("limits", free(2)), ("motors", on(2, [0.0, most]))],
+                &[("limits", free(4)), ("motors", on(4, [0.0, most]))],
+            ] {
+                let drop = drop_of_gate(unit, constraint);
+                assert_eq!(drop > 0.05, gives, "{drop} m for {constraint:?} in units of {unit}");
+            }
+        }
+        let sag = drop_of_gate(unit, &[("limits", free(2)), ("springs", on(2, [196.2, 20.0]))]);
+        assert!((sag / unit - 0.05).abs() < 0.001, "{sag} m in units of {unit}");
+    }
 }
 
 #[test]
