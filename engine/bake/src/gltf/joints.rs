@@ -20,6 +20,7 @@ impl Import<'_> {
         let rules =
             item(&self.document.extensions.physics.physics_joints, "physicsJoints", joint.joint)
                 .map_err(refuse)?;
+        rules.check().map_err(refuse)?;
         item(&self.document.nodes, "nodes", joint.connected_node).map_err(refuse)?;
         let Some(ends) = self.places.get(&node).zip(self.places.get(&joint.connected_node)) else {
             self.draft.warn(name, "its `connectedNode` is not in the scene: it is left out");

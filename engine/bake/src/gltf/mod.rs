@@ -6,6 +6,7 @@ mod buffers;
 mod colliders;
 mod document;
 mod filters;
+mod joint_checks;
 mod joints;
 mod meshes;
 mod physics;

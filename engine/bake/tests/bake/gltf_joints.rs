@@ -108,3 +108,43 @@ fn a_bad_joint_is_refused_and_one_that_cannot_be_exact_is_warned_of() {
     );
     assert_warned(&limited(json!({ "angularAxes": [0, 1, 2], "max": 1 })).unwrap(), "each alone");
 }
+
+#[test]
+fn a_limit_or_a_drive_that_means_nothing_is_refused_with_its_cause_and_its_place() {
+    let pinned = shut("linearAxes", &[0, 1, 2]);
+    for (limit, why) in [
+        (json!({ "angularAxes": [0, 1], "min": 0.5, "max": 0 }), "limits are 0.5 to 0"),
+        (json!({ "angularAxes": [0, 1, 2], "min": 2, "max": 1 }), "limits are 2 to 1"),
+        (json!({ "linearAxes": [0, 1, 2], "min": 1, "max": 0 }), "limits are 1 to 0"),
+        (json!({ "angularAxes": [0, 1], "max": -1 }), "`max` is -1"),
+        (json!({ "min": 0, "max": 0 }), "names no axes"),
+        (json!({ "linearAxes": [], "max": 1 }), "names no axes"),
+        (json!({ "angularAxes": [1, 1], "max": 1 }), "angular axis 1 twice"),
+        (json!({ "angularAxes": [0, 1, 2, 0], "max": 0 }), "angular axis 0 twice"),
+        (json!({ "angularAxes": [0, 3], "max": 0 }), "it names axis 3"),
+        (json!({ "angularAxes": [0], "max": 1, "stiffness": -9 }), "`stiffness` is -9"),
+        (json!({ "angularAxes": [0], "max": 1, "damping": -2 }), "`damping` is -2"),
+        (json!({ "linearAxes": [1], "min": 1 }), "linear axis 1 do not overlap"),
+        (json!({ "linearAxes": [2], "max": -1 }), "linear axis 2 do not overlap"),
+    ] {
+        for part in [why, "(in limits[1])"] {
+            assert_refused(joined(json!({ "limits": [pinned, limit] }), false), part);
+        }
+    }
+    let sound = json!({ "type": "linear", "axis": 0 });
+    for (key, value, why) in [
+        ("axis", 3, "it names axis 3"),
+        ("stiffness", -1, "`stiffness` is -1"),
+        ("damping", -1, "`damping` is -1"),
+        ("maxForce", -1, "`maxForce` is -1"),
+    ] {
+        let mut drive = sound.clone();
+        drive[key] = json!(value);
+        for part in [why, "(in drives[0])"] {
+            assert_refused(joined(json!({ "drives": [drive, sound] }), false), part);
+        }
+    }
+    // A spring may pull towards a place that a hard limit keeps it from.
+    let spring = json!({ "linearAxes": [0], "min": 1, "max": 1, "stiffness": 9 });
+    assert!(joined(json!({ "limits": [pinned, spring] }), false).is_ok());
+}
