@@ -148,7 +148,7 @@ fn set_motion(prop: &mut Prop, motion: &Motion, transform: DAffine3) -> Result<(
         balance_on(prop, transform.transform_point3(centre));
     }
     let (is_immovable, moments) = (motion.mass == Some(0.0), motion.inertia_diagonal);
-    if motion.is_kinematic || (is_immovable && moments.is_none_or(|it| it == DVec3::ZERO)) {
+    if motion.is_driven() {
         prop.kind = BodyKind::Kinematic;
         return Ok(());
     }

@@ -30,7 +30,7 @@ use colliders::Part;
 use document::{Document, Node, item};
 use filters::Filters;
 use meshes::Decoded;
-use physics::{Collider, Trigger};
+use physics::{Collider, Motion, Trigger};
 
 /// How the names begin of the extensions that are read, or that change only how a level looks.
 const UNDERSTOOD: [&str; 11] = [
@@ -77,7 +77,7 @@ pub fn bake(bytes: &[u8], folder: &Path) -> Result<Baked, Fault> {
         bodies: BTreeMap::new(),
         props: BTreeMap::new(),
         plain: Vec::new(),
-        has_static_collider: false,
+        has_scenery: false,
     };
     import.warn_of_extensions();
     import.walk()?;
@@ -113,7 +113,8 @@ struct Import<'a> {
     props: BTreeMap<usize, u32>,
     /// The nodes that have a mesh and no physics, and whether each is marked as solid.
     plain: Vec<(usize, bool)>,
-    has_static_collider: bool,
+    /// Whether some collider is static or kinematic.
+    has_scenery: bool,
 }
 
 /// What a node inherits.
@@ -256,7 +257,9 @@ impl Import<'_> {
                 let Some(part) = self.part(index, collider, &place)? else {
                     return Ok(());
                 };
-                self.has_static_collider |= place.body.is_none();
+                let motion =
+                    |body: usize| self.document.nodes[body].extensions.physics.motion.as_ref();
+                self.has_scenery |= place.body.and_then(motion).is_none_or(Motion::is_driven);
                 match place.body.and_then(|body| self.bodies.get_mut(&body)) {
                     Some(parts) => parts.push(part),
                     None => self.add_static(index, part)?,
@@ -297,12 +300,13 @@ impl Import<'_> {
         Ok(())
     }
 
-    /// A file that gives its scenery colliders has said what is solid. In any other, all that shows is.
+    /// A file that gives its scenery colliders has said what is solid. In any other, all that shows is,
+    /// or its bodies would have nothing to land on.
     fn add_plain_meshes(&mut self) -> Result<(), Fault> {
         for (index, is_marked) in std::mem::take(&mut self.plain) {
             let (name, node, place) =
                 (&self.name(index), &self.document.nodes[index], self.places[&index]);
-            if !is_marked && (self.has_static_collider || place.is_hidden) {
+            if !is_marked && (self.has_scenery || place.is_hidden) {
                 let why = if place.is_hidden {
                     "it is invisible"
                 } else {
@@ -310,6 +314,9 @@ impl Import<'_> {
                 };
                 self.draft.note(name, format!("{why}, so it is not solid; to make it so, give it the property firkin = solid"));
             } else if let Some(mesh) = node.mesh {
+                if !is_marked && !self.bodies.is_empty() {
+                    self.draft.note(name, "it has no collider, but nor has any scenery, so it is solid; if it is decoration, give it the property firkin = ignore");
+                }
                 let mesh = self.posed_mesh(name, node, mesh)?;
                 self.draft.add_mesh(name, &mesh.geometry, place.transform, Material::default())?;
                 self.draft.map_filters.push((name.clone(), Filter::default()));

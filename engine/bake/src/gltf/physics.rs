@@ -212,6 +212,14 @@ pub struct Motion {
     pub gravity_factor: Option<f32>,
 }
 
+impl Motion {
+    /// Whether its body is kinematic: it says so, or no force can move or turn it.
+    pub fn is_driven(&self) -> bool {
+        self.is_kinematic
+            || (self.mass == Some(0.0) && self.inertia_diagonal.is_none_or(|it| it == DVec3::ZERO))
+    }
+}
+
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Collider {

@@ -92,7 +92,7 @@ fn a_plane_is_a_bound_or_with_sizes_a_quad() {
 #[test]
 fn a_tapered_cylinder_is_a_hull_with_its_wide_end_where_the_file_says() {
     let baked = ramp(&[(&format!("{SHAPE}/cylinder/radiusTop"), json!(0))]).unwrap();
-    assert!(baked.warnings.is_empty() && baked.notes[0].text.contains("within 1.7%"));
+    assert!(baked.warnings.is_empty() && baked.notes[1].text.contains("within 1.7%"));
     let cone = baked.level.props[0].shape.shape().unwrap();
     assert!((cone.centre_of_mass().y + 0.25).abs() < 1e-5);
     assert!((cone.volume() / (std::f32::consts::PI / 12.0) - 1.0).abs() < 0.012);
@@ -211,6 +211,26 @@ fn a_plain_mesh_is_solid_only_if_it_shows_and_no_scenery_has_a_collider() {
         [&[][..], std::slice::from_ref(&wall), &[hidden], &[wall.clone(), marked]].map(meshes),
         [1, 0, 0, 1]
     );
+}
+
+#[test]
+fn a_kinematic_floor_is_scenery_and_a_plain_mesh_beside_physics_is_always_remarked_on() {
+    let solid = "no collider, but nor has any scenery, so it is solid";
+    for (motion, meshes, why) in [
+        (json!({ "isKinematic": true }), 0, "so it is not solid"),
+        (json!({ "mass": 0 }), 0, "so it is not solid"),
+        (json!({ "mass": 0, "inertiaDiagonal": [1, 1, 1] }), 1, solid),
+        (json!({}), 1, solid),
+    ] {
+        let Baked { level, notes, warnings, .. } = barrel("motion", motion);
+        assert_eq!((level.meshes.len(), notes.len(), warnings.len()), (meshes, 1, 0));
+        assert!(notes[0].name.as_deref() == Some("ramp") && notes[0].text.contains(why));
+    }
+    let marked = ("/nodes/0/extras", json!({ "firkin": "solid" }));
+    for edit in [marked, ("/nodes/1/extensions", json!({}))] {
+        let Baked { level, notes, .. } = ramp(&[edit]).unwrap();
+        assert_eq!((level.meshes.len(), notes), (1, vec![]));
+    }
 }
 
 #[test]
