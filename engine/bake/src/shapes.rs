@@ -10,8 +10,12 @@ use crate::Fault;
 use crate::draft::Draft;
 use crate::placing::narrowed;
 
-/// Round a circle. A ring's hull lies within 0.9% of the radius of it, and a ball's within 1.7%.
+/// Round a circle.
 const SIDES: u32 = 24;
+/// Per cent of the radius by which a hull lies inside a ring, 1 - cos(π / SIDES), and inside a ball,
+/// which is faceted both ways.
+pub const RING_ERROR: f64 = 0.9;
+pub const BALL_ERROR: f64 = 1.7;
 /// Of a hull that has too many for the engine.
 const FEWER_CORNERS: u32 = 256;
 /// Metres, for a flat hull that must be a body.
@@ -79,8 +83,10 @@ pub fn hull_volume(points: &[DVec3]) -> Option<f64> {
 }
 
 /// The note for a round shape that is baked as a hull, for this `reason`.
-pub fn faceted(reason: &str) -> String {
-    format!("{reason}, so it is baked as a hull, which is within 1.7% of its radius of it")
+pub fn faceted(reason: &str, error: f64) -> String {
+    format!(
+        "{reason}, so it is baked as a hull, which lies inside it by at most {error}% of its largest radius"
+    )
 }
 
 /// The farthest point in each of some directions, which spiral evenly over the sphere.

@@ -101,7 +101,7 @@ fn colliders(
             decompose::hulls(name, &Piece { points, triangles: mesh.triangles.clone() }, draft)?
         }
         (None, Form::Cone) => {
-            draft.note(name, shapes::faceted("it is a cone"));
+            draft.note(name, shapes::faceted("it is a cone", shapes::RING_ERROR));
             vec![shapes::hull(name, &cone(&points), draft)?]
         }
         (None, form) => {

@@ -104,7 +104,11 @@ impl Import<'_> {
         let shapes = match (part.form.exact(&placing), &part.form) {
             (Ok(shape), _) => vec![shape],
             (Err(why), form) => {
-                why.into_iter().for_each(|why| self.draft.note(name, shapes::faceted(why)));
+                let error = match form {
+                    Form::Cylinder(_) => shapes::RING_ERROR,
+                    _ => shapes::BALL_ERROR,
+                };
+                why.into_iter().for_each(|why| self.draft.note(name, shapes::faceted(why, error)));
                 let points = self.points(part, DAffine3::from_mat3(placing.stretch))?;
                 match form {
                     Form::Meshes { meshes, is_convex: false } => {

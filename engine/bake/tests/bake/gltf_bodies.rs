@@ -92,10 +92,30 @@ fn a_plane_is_a_bound_or_with_sizes_a_quad() {
 #[test]
 fn a_tapered_cylinder_is_a_hull_with_its_wide_end_where_the_file_says() {
     let baked = ramp(&[(&format!("{SHAPE}/cylinder/radiusTop"), json!(0))]).unwrap();
-    assert!(baked.warnings.is_empty() && baked.notes[1].text.contains("within 1.7%"));
+    assert!(baked.warnings.is_empty() && baked.notes[1].text.contains("it tapers"));
     let cone = baked.level.props[0].shape.shape().unwrap();
     assert!((cone.centre_of_mass().y + 0.25).abs() < 1e-5);
     assert!((cone.volume() / (std::f32::consts::PI / 12.0) - 1.0).abs() < 0.012);
+}
+
+#[test]
+fn a_round_shape_s_hull_is_as_far_inside_it_as_its_note_says() {
+    for (kind, stated) in [("cylinder", 0.9), ("capsule", 1.7)] {
+        let sizes = json!({ "height": 1, "radiusBottom": 1, "radiusTop": 0 });
+        let baked = ramp(&[(SHAPE, json!({ "type": kind, kind: sizes }))]).unwrap();
+        assert!(baked.notes[1].text.contains(&format!("at most {stated}%")), "{:?}", baked.notes);
+        let PropShape::Hull { points } = &baked.level.props[0].shape else { panic!("{baked:?}") };
+        // How much further the true shape reaches than the hull, each way at steps of 2.5°.
+        let gaps = (0..144).flat_map(|turn| (0..=72).map(move |tilt| [turn, tilt])).map(|steps| {
+            let [(z, x), (out, y)] = steps.map(|it| libm::sincosf((2.5 * it as f32).to_radians()));
+            let way = Vec3::new(x * out, y, z * out);
+            let base = if kind == "cylinder" { out } else { 1.0 } - y / 2.0;
+            let hull = points.iter().map(|it| it.dot(way)).max_by(f32::total_cmp).unwrap();
+            (if base > y / 2.0 { base } else { y / 2.0 }) - hull
+        });
+        let worst = 100.0 * gaps.max_by(f32::total_cmp).unwrap();
+        assert!((stated - 0.1..=stated).contains(&worst), "{worst}% for a {kind}");
+    }
 }
 
 #[test]

@@ -29,7 +29,8 @@ fn a_stage_of_format_1_is_turned_from_z_up_to_y_up() {
 
 #[test]
 fn a_stage_of_format_2_has_compounds_collections_and_constraints() {
-    let Baked { level, warnings, .. } = from_stage(STAGE_2.as_bytes()).unwrap();
+    let Baked { level, warnings, notes, .. } = from_stage(STAGE_2.as_bytes()).unwrap();
+    assert!(notes[0].text.contains("it is a cone") && notes[0].text.contains("at most 0.9%"));
     let ([frame, gate], [hinge]) = (&level.props[..], &level.joints[..]) else {
         panic!("{level:?}")
     };
