@@ -10,7 +10,7 @@ use firkin_engine::{BodyKind, Filter, JointDef, MapBuilder, Material};
 use glam::{DAffine3, DVec3, Vec3};
 
 use crate::placing::{corners, extent, narrowed};
-use crate::{Baked, Fault, Remark};
+use crate::{Baked, Fault, Remark, map_filters};
 
 /// Vertices handled in one bake, counting each use of a mesh. Instancing lets a small file ask for
 /// any number.
@@ -52,8 +52,9 @@ pub struct Draft {
     pub baked: Baked,
     /// Each name in use, and the last number that was tried after it.
     names: BTreeMap<String, u32>,
-    /// The filter that the file gives each piece of the map. The engine has one for all of it.
-    pub map_filters: Vec<(String, Filter)>,
+    /// The filter that the file gives each of the level's meshes, and each named bound.
+    pub mesh_filters: Vec<Filter>,
+    pub bound_filters: Vec<(String, Filter)>,
     triangles: usize,
     vertices: usize,
 }
@@ -82,6 +83,7 @@ impl Draft {
         geometry: &Geometry,
         transform: DAffine3,
         material: Material,
+        filter: Filter,
     ) -> Result<(), Fault> {
         if geometry.triangles.is_empty() {
             self.note(name, "it has no faces, so nothing of it is solid");
@@ -106,6 +108,7 @@ impl Draft {
         }
         self.baked.level.meshes.push(Mesh::new(vertices, triangles, material));
         self.baked.mesh_names.push(name.into());
+        self.mesh_filters.push(filter);
         Ok(())
     }
 
@@ -133,7 +136,8 @@ impl Draft {
         verdict.map_err(|cause| Fault::of(name, cause))
     }
 
-    pub fn add_bound(&mut self, name: &str, bound: Bound) -> Result<(), Fault> {
+    pub fn add_bound(&mut self, name: &str, bound: Bound, filter: Filter) -> Result<(), Fault> {
+        self.bound_filters.push((name.into(), filter));
         self.baked.level.bounds.push(bound);
         let verdict = MapBuilder::new().add_bound(bound.point, bound.normal, bound.material);
         verdict.map_err(|cause| Fault::of(name, cause))
@@ -209,43 +213,8 @@ impl Draft {
         name
     }
 
-    /// Keeps from the map whatever meets none of it.
-    fn filter_the_map(&mut self) {
-        let pieces: BTreeMap<_, _> =
-            self.map_filters.iter().map(|(name, it)| ((it.groups(), it.meets()), name)).collect();
-        for prop in &mut self.baked.level.props {
-            let filters = match &mut prop.shape {
-                PropShape::Compound { parts } => {
-                    parts.iter_mut().map(|part| &mut part.filter).collect()
-                }
-                _ => vec![&mut prop.filter],
-            };
-            for filter in
-                filters.into_iter().filter(|it| it.meets() != 0 && prop.kind == BodyKind::Dynamic)
-            {
-                let passed: Vec<_> = pieces
-                    .iter()
-                    .filter(|(it, _)| !filter.admits(Filter::new(it.0, it.1)))
-                    .collect();
-                match passed[..] {
-                    [] => {}
-                    _ if passed.len() == pieces.len() => {
-                        *filter = Filter::new(filter.groups(), filter.meets() & !Filter::MAP)
-                    }
-                    [(_, piece), ..] => {
-                        let text = format!(
-                            "a body meets all of the map or none: it meets {piece:?}, though its filter does not"
-                        );
-                        self.baked.warnings.push(Remark { name: Some(prop.name.clone()), text });
-                    }
-                }
-            }
-        }
-        self.baked.warnings.dedup();
-    }
-
     pub fn finish(mut self) -> Result<Baked, Fault> {
-        self.filter_the_map();
+        map_filters::apply(&mut self)?;
         let (level, mut empty) = (&self.baked.level, Level::default());
         level.check()?;
         empty.gravity = level.gravity;

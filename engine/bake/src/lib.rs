@@ -18,6 +18,7 @@ mod draft;
 mod error;
 mod files;
 mod gltf;
+mod map_filters;
 mod placing;
 mod role;
 mod shapes;

@@ -191,6 +191,17 @@ def test_a_compound_stands_on_its_legs_and_collections_keep_bodies_apart(firkin:
     assert rest_heights(firkin) == pytest.approx(heights, abs=0.001)
 
 
+def test_a_passive_mesh_stops_only_the_bodies_of_its_collections(firkin: Firkin) -> None:
+    rigid(add("plane", "floor", size=40), "MESH", type="PASSIVE")
+    sheet = rigid(add("plane", "sheet", size=6, location=(0, 0, 2)), "MESH", type="PASSIVE")
+    on = rigid(add("cube", "on", size=0.5, location=(-1, 0, 3)), "BOX")
+    rigid(add("cube", "through", size=0.5, location=(1, 0, 3)), "BOX")
+    for thing in (sheet, on):
+        thing.rigid_body.collision_collections = [False, True] + [False] * 18
+    heights = {"on": 2.25, "through": 0.25, "sheet": 2}
+    assert rest_heights(firkin) == pytest.approx(heights, abs=0.001)
+
+
 def test_a_concave_mesh_moves_as_itself_and_not_as_its_hull(firkin: Firkin) -> None:
     add("plane", "floor", size=40)
     rigid(add("torus", "ring", major_radius=1, minor_radius=0.25, location=(0, 0, 0.5)), "MESH")

@@ -59,8 +59,7 @@ pub fn add(
         if body.shape.is_some() {
             draft.note(name, "it is flat, so it is baked as triangles of the map");
         }
-        draft.map_filters.push((name.into(), filter));
-        return draft.add_mesh(name, mesh, transform, material);
+        return draft.add_mesh(name, mesh, transform, material, filter);
     }
     let mut parts = Vec::new();
     for child in &body.parts {

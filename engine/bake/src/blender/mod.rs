@@ -82,8 +82,8 @@ fn add(object: &Object, scene: Scene, draft: &mut Draft) -> Result<(), Fault> {
             draft.note(name, format!("it is not solid, being only a child of the body {owner:?}"));
         }
         (Role::Solid, Some(mesh), None, None) => {
-            draft.add_mesh(name, mesh, transform, Material::default())?;
-            draft.map_filters.push((name.clone(), Filter::new(u32::MAX, u32::MAX)));
+            let meets_all = Filter::new(u32::MAX, u32::MAX);
+            draft.add_mesh(name, mesh, transform, Material::default(), meets_all)?;
         }
         (Role::Solid, None, None, _) | (Role::Ignored, ..) => {}
     }

@@ -27,13 +27,16 @@ impl Import<'_> {
             }
             _ => false,
         };
-        if is_map {
-            self.draft.map_filters.push((name.clone(), part.filter));
-        }
         match &part.form {
             Form::Plane(plane) => self.add_plane(&part, plane),
             Form::Meshes { meshes, .. } if is_map => meshes.iter().try_for_each(|(mesh, place)| {
-                self.draft.add_mesh(name, &mesh.geometry, *transform * *place, *material)
+                self.draft.add_mesh(
+                    name,
+                    &mesh.geometry,
+                    *transform * *place,
+                    *material,
+                    part.filter,
+                )
             }),
             _ => self.add_body(node, part.transform, vec![part]),
         }
@@ -46,7 +49,7 @@ impl Import<'_> {
             let up = transform.matrix3.z_axis.cross(transform.matrix3.x_axis);
             let up = (up * up.dot(transform.matrix3.y_axis).signum()).normalize_or_zero();
             let bound = Bound::new(narrowed(transform.translation), narrowed(up), *material);
-            return self.draft.add_bound(name, bound);
+            return self.draft.add_bound(name, bound, part.filter);
         }
         let longest = f64::from(MAX_HALF_SIZE);
         if sizes.contains(&None) {
@@ -58,7 +61,7 @@ impl Import<'_> {
         let [x, z] = sizes.map(|size| (size.unwrap_or(longest) / 2.0) as f32);
         let vertices = [[-x, 0.0, -z], [-x, 0.0, z], [x, 0.0, z], [x, 0.0, -z]].map(Into::into);
         let quad = Geometry { vertices: vertices.into(), triangles: vec![[0, 1, 2], [0, 2, 3]] };
-        self.draft.add_mesh(name, &quad, *transform, *material)
+        self.draft.add_mesh(name, &quad, *transform, *material, part.filter)
     }
 
     /// It is fixed unless its node has `motion`.

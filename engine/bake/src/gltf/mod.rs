@@ -318,8 +318,8 @@ impl Import<'_> {
                     self.draft.note(name, "it has no collider, but nor has any scenery, so it is solid; if it is decoration, give it the property firkin = ignore");
                 }
                 let mesh = self.posed_mesh(name, node, mesh)?;
-                self.draft.add_mesh(name, &mesh.geometry, place.transform, Material::default())?;
-                self.draft.map_filters.push((name.clone(), Filter::default()));
+                let (material, filter) = (Material::default(), Filter::default());
+                self.draft.add_mesh(name, &mesh.geometry, place.transform, material, filter)?;
             }
         }
         Ok(())

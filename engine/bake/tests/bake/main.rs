@@ -5,6 +5,7 @@ mod files;
 mod gltf_bodies;
 mod gltf_joints;
 mod gltf_meshes;
+mod map_filters;
 mod stages;
 
 use std::path::Path;
