@@ -93,6 +93,15 @@ impl<'a> Meeting<'a> {
         });
     }
 
+    /// Of two round surfaces the smaller rolls. What is not round rolls on no more than its own size.
+    fn rolling_radius(&self, normal: DVec3) -> f32 {
+        match [&self.first, self.second].map(|shape| rolling_radius(shape, normal)) {
+            [own, 0.0] => own,
+            [0.0, theirs] => min(theirs, self.first.reach() as f32),
+            [own, theirs] => min(own, theirs),
+        }
+    }
+
     pub(super) fn add(
         &self,
         facing: Facing,
@@ -108,10 +117,7 @@ impl<'a> Meeting<'a> {
                 separation: facing.separation - normal.dot(self.shift),
                 ahead: self.shift.as_vec3(),
                 material,
-                radius: max(
-                    rolling_radius(&self.first, normal),
-                    rolling_radius(self.second, normal),
-                ),
+                radius: self.rolling_radius(normal),
                 roundness: roundness(&self.first, normal),
                 source,
                 parts: [0; 2],

@@ -113,6 +113,15 @@ impl Joint {
         self.state.borne[1]
     }
 
+    /// Whether it locks all six axes.
+    pub(crate) fn is_a_weld(&self) -> bool {
+        Axis::ALONG.iter().chain(&Axis::ABOUT).all(|&axis| self.freedom(axis).is_locked())
+    }
+
+    pub(crate) fn is_a_lasting_weld(&self) -> bool {
+        self.is_a_weld() && self.def.breaking == [f32::INFINITY; 2]
+    }
+
     /// Takes the freest turning axis, since only the twist can go through whole turns. A twist that
     /// may not be zero keeps its axis: about another, the same pose would have other angles.
     pub(crate) fn find_pole(&mut self, is_new: bool) {

@@ -9,7 +9,7 @@ use crate::geometry::{Convex, Round, Segment};
 use crate::limits::MAX_HALF_SIZE;
 use crate::math::{max, min, rotation};
 use crate::solids::Struck;
-use crate::world::World;
+use crate::world::{Weldment, World};
 
 /// The servo closes an error at this rate a second, and by no more than this share in a tick, at
 /// which it is critically damped.
@@ -99,17 +99,17 @@ impl Controller {
         }
     }
 
-    /// The force and the torque on a held body for the next tick. Each of several holders gives
-    /// its `share`.
+    /// The force and the torque for the next tick, on the `whole` that a held body is part of. Each of
+    /// several holders gives its `share`.
     pub(crate) fn pull(
         &self,
         state: &PlayerState,
-        world: &World,
+        (world, whole): (&World, &Weldment),
         share: f64,
     ) -> Option<[DVec3; 2]> {
         let (grip, strength) = (state.grip?, f64::from(self.settings.carry_force));
         let body = world.body(grip.body).ok()?;
-        let (mass, gain) = (f64::from(body.mass()) * share, min(GAIN[0], GAIN[1] / self.dt));
+        let (mass, gain) = (whole.mass * share, min(GAIN[0], GAIN[1] / self.dt));
         let gravity = world.settings().gravity.as_dvec3() * f64::from(body.gravity_scale());
         let offset = grip.offset.as_dvec3().clamp_length_max(self.settings.carry_reach.into());
         // The player has made this tick's step, and the body has not.
@@ -118,7 +118,7 @@ impl Controller {
         // No faster than half of the force that is to spare could stop it in time.
         let spare = max(strength / mass - gravity.length(), 0.1 * strength / mass);
         let closing = (error * gain).clamp_length_max((spare * error.length()).sqrt());
-        let change = state.whole_velocity() + closing - body.velocity().as_dvec3();
+        let change = state.whole_velocity() + closing - whole.velocity;
         let mut force = (change / self.dt - gravity) * mass;
         // In the air it must not bring along something to land on, by itself or by a joint.
         let may_be_underfoot =
@@ -128,8 +128,7 @@ impl Controller {
         }
 
         let turn = |to: Quat| rotation::small_turn(body.rotation().as_dquat(), to.as_dquat());
-        let (axes, most) = (body.frame().axes, 0.5 * strength * body.colliders.reach);
-        let inertia = axes * body.inertia() * axes.transpose() * share;
+        let (inertia, most) = (whole.inertia * share, 0.5 * strength * whole.reach);
         let angle = grip.rotation.map_or(DVec3::ZERO, turn);
         let stoppable = angle.length() * (most / max((inertia * angle).length(), 1e-30)).sqrt();
         let spin = (angle * gain).clamp_length_max(min(FASTEST_TURN, stoppable));
@@ -137,10 +136,10 @@ impl Controller {
         Some([force.clamp_length_max(strength), torque.clamp_length_max(most)])
     }
 
-    /// The impulse that sends `body` off at `velocity` relative to the player, if it is that strong.
-    pub(crate) fn throw(&self, state: &PlayerState, body: &Body, velocity: Vec3) -> DVec3 {
-        let change = state.whole_velocity() + (velocity - body.velocity()).as_dvec3();
+    /// The impulse that sends a `whole` off at `velocity` relative to the player, if it is that strong.
+    pub(crate) fn throw(&self, state: &PlayerState, whole: &Weldment, velocity: Vec3) -> DVec3 {
+        let change = state.whole_velocity() + velocity.as_dvec3() - whole.velocity;
         let most = f64::from(self.settings.carry_force) * THROW_TIME;
-        (change * f64::from(body.mass())).clamp_length_max(most)
+        (change * whole.mass).clamp_length_max(most)
     }
 }

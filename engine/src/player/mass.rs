@@ -6,6 +6,7 @@
 use glam::{DVec3, Vec3};
 
 use super::{Controller, PlayerState};
+use crate::body::BodyId;
 use crate::geometry::Convex;
 use crate::limits::MAX_SPEED;
 use crate::math::{capped, flush, max, min};
@@ -28,12 +29,17 @@ impl Controller {
     pub(crate) fn legs(&self, state: &PlayerState, world: &World) -> Option<Pusher> {
         let has_mass = self.settings.mass.is_some();
         let own = state.gait + state.knockback;
-        let velocity = state.carried_push(world).map_or(own, |carried| own + carried);
         let deck = self.deck(state, world).map(|(id, _)| id);
         (!state.dead && (!has_mass || state.has_traction())).then(|| {
-            Pusher::legs(self.capsule(state).0, velocity, self.settings.push_force)
+            Pusher::legs(self.capsule(state).0, own + state.carried, self.settings.push_force)
                 .passing([state.holding(), deck])
         })
+    }
+
+    /// The loose body that takes the reaction to its legs, and the velocity of that.
+    pub(crate) fn foothold(&self, state: &PlayerState, world: &World) -> Option<(BodyId, Vec3)> {
+        let deck = self.deck(state, world).filter(|it| it.1.is_dynamic());
+        deck.map(|(id, body)| (id, body.velocity()))
     }
 
     /// For a player that has stepped from `before` to `state`. It also says whether that step was
@@ -49,8 +55,15 @@ impl Controller {
             // share. Otherwise it goes over that step again, and so no further than it has gone.
             let coasting = self.coasting([before, state]).0;
             let follows = self.follows(state, coasting + state.carried, world);
-            let (own, retraced) =
-                if follows.is_some() { (coasting, 0.0) } else { (state.velocity, self.dt) };
+            // One that has only just come to it may be about to step on to it.
+            let is_stopped =
+                f64::from((coasting - state.velocity).with_y(0.0).length()) * self.dt > SKIN;
+            let (own, retraced) = if follows.is_some_and(|is_following| is_following || is_stopped)
+            {
+                (coasting, 0.0)
+            } else {
+                (state.velocity, self.dt)
+            };
             let capsule = capsule.shifted(own.as_dvec3() * -retraced);
             let own = if state.is_grounded() { own.with_y(0.0) } else { own };
             let pusher = Pusher::mass(capsule, own + state.carried, mass);

@@ -4,7 +4,7 @@ use glam::{DVec3, Vec3};
 
 use super::walker::Walker;
 use super::{Controller, PlayerState};
-use crate::body::{Body, BodyId, BodyKind};
+use crate::body::{Body, BodyId};
 use crate::limits::MAX_SPEED;
 use crate::math::capped;
 use crate::solids::Solids;
@@ -23,16 +23,6 @@ pub(crate) struct Seat {
 fn underfoot<'a>(state: &PlayerState, world: &'a World) -> Option<(BodyId, &'a Body)> {
     let id = state.body_underfoot()?;
     Some((id, world.body(id).ok()?))
-}
-
-impl PlayerState {
-    /// What riding adds to its push. A loose body's motion adds nothing, or a player could push
-    /// itself along ever faster.
-    pub(super) fn carried_push(&self, world: &World) -> Option<Vec3> {
-        let is_loose = |(_, body): (_, &Body)| body.kind() == BodyKind::Dynamic;
-        (self.carried != Vec3::ZERO && !underfoot(self, world).is_some_and(is_loose))
-            .then_some(self.carried)
-    }
 }
 
 impl Controller {

@@ -109,18 +109,14 @@ fn a_worn_skin_is_only_topped_up_and_a_lost_one_is_given_back_with_its_rounding(
 }
 
 #[test]
-fn a_rider_takes_the_velocity_of_its_place_and_pushes_with_it_unless_the_body_is_loose() {
-    for (kind, adds) in [(BodyKind::Kinematic, true), (BodyKind::Dynamic, false)] {
+fn a_rider_takes_the_velocity_of_its_place() {
+    for kind in [BodyKind::Kinematic, BodyKind::Dynamic] {
         let world =
             world_of(&[], &[crate_at(3.0, 0.0).kind(kind).velocity(Vec3::X).spin(Vec3::Y * 2.0)]);
         let mut state =
             PlayerState { footing: Some(Struck::Body(world.bodies.id(0))), ..standing(3.25, 0.5) };
-        assert_eq!(state.carried_push(&world), None);
         controller().board(&mut state, &world);
-        assert_eq!(
-            (state.carried(), state.carried_push(&world).is_some()),
-            (Vec3::new(1.0, 0.0, -0.5), adds)
-        );
+        assert_eq!(state.carried(), Vec3::new(1.0, 0.0, -0.5));
     }
 }
 

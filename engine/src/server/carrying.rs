@@ -14,6 +14,7 @@ use crate::math::min;
 use crate::player::Grip;
 use crate::solids::Struck;
 use crate::tape::Call;
+use crate::world::Effort;
 
 /// Metres a second squared. A loose footing bears no more than its mass times this, so a pebble
 /// underfoot is not shot away.
@@ -60,16 +61,11 @@ impl Server {
             server.entry(id)?;
             let Player { state, controller, .. } = &mut server.players[id.index()];
             controller.check_grip(state, &server.world);
-            let thrown = state.let_go();
-            let Some((thrown, body)) =
-                thrown.and_then(|it| Some((it, server.world.body(it).ok()?)))
-            else {
-                return Ok(None);
-            };
-            let Player { state, controller, .. } = server.entry(id)?;
-            let (impulse, centre) =
-                (controller.throw(state, body, velocity), body.centre_of_mass());
-            server.world.apply_impulse(thrown, impulse.as_vec3(), centre).map(|()| Some(thrown))
+            let Some(thrown) = state.let_go() else { return Ok(None) };
+            let whole = server.world.weldment(thrown);
+            let impulse = controller.throw(state, &whole, velocity);
+            server.world.exert_on_all(&whole, Effort::Impulse, [impulse, DVec3::ZERO]);
+            Ok(Some(thrown))
         })
     }
 
@@ -100,19 +96,17 @@ impl Server {
         let player = self.players.at(index)?;
         let held = player.state.holding()?;
         let holders = self.players().filter(|(_, it)| it.holding() == Some(held)).count();
+        let whole = self.world.weldment(held);
         let [mut force, torque] =
-            player.controller.pull(&player.state, &self.world, 1.0 / holders as f64)?;
+            player.controller.pull(&player.state, (&self.world, &whole), 1.0 / holders as f64)?;
         if let Some((footing, mass)) = self.loose_footing(player).filter(|_| force.y > 0.0) {
             force.y = min(force.y, BEARING * mass);
-            self.push_centre(footing, DVec3::NEG_Y * force.y)?;
+            let centre = self.world.body(footing).ok()?.centre_of_mass();
+            self.world.apply_force(footing, Vec3::NEG_Y * force.y as f32, centre).ok()?;
         }
-        self.push_centre(held, force)?;
-        self.world.apply_torque(held, torque.as_vec3()).ok()
-    }
-
-    fn push_centre(&mut self, body: BodyId, force: DVec3) -> Option<()> {
-        let centre = self.world.body(body).ok()?.centre_of_mass();
-        self.world.apply_force(body, force.as_vec3(), centre).ok()
+        self.world.exert_on_all(&whole, Effort::Force, [force, torque]);
+        self.scratch.react(index, (force * -self.world.settings().dt()).as_vec3());
+        Some(())
     }
 
     /// The dynamic body under a player, or under the players that it stands on, and its mass.

@@ -1,9 +1,10 @@
 //! The order of a tick.
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 
 use super::{Player, Server};
 use crate::handles::{Actor, BodyId, PlayerId};
+use crate::math::{max, min};
 use crate::movers::Member;
 use crate::player::{PlayerState, Seat};
 use crate::solids::Struck;
@@ -21,6 +22,18 @@ pub(super) struct Scratch {
     turns: Vec<Turn>,
 }
 
+impl Scratch {
+    fn turn_of(&mut self, index: u32) -> &mut Turn {
+        let place = self.turns.partition_point(|turn| turn.id.index() < index);
+        &mut self.turns[place]
+    }
+
+    /// Notes an `impulse` that the legs of the player at an `index` have to bear.
+    pub fn react(&mut self, index: u32, impulse: Vec3) {
+        self.turn_of(index).reaction += impulse;
+    }
+}
+
 /// What a tick remembers of a player.
 #[derive(Clone, Debug)]
 struct Turn {
@@ -33,6 +46,10 @@ struct Turn {
     /// not its step decides its velocity.
     mass: Option<usize>,
     impulse: Option<DVec3>,
+    /// The loose body that it stood on with the velocity that this had, and the reaction to its
+    /// pushing and carrying.
+    foothold: Option<(BodyId, Vec3)>,
+    reaction: Vec3,
 }
 
 impl Server {
@@ -67,8 +84,18 @@ impl Server {
             let id = PlayerId(self.players.key(index));
             let Some(player) = self.players.get_mut(id.0) else { continue };
             player.controller.follow(self.world.settings());
-            let (before, (seat, carrier, mass, impulse)) = (player.state, Default::default());
-            self.scratch.turns.push(Turn { id, before, seat, carrier, mass, impulse });
+            let (before, (seat, carrier, mass, impulse, foothold, reaction)) =
+                (player.state, Default::default());
+            self.scratch.turns.push(Turn {
+                id,
+                before,
+                seat,
+                carrier,
+                mass,
+                impulse,
+                foothold,
+                reaction,
+            });
             let Player { command, controller, .. } = &self.players[index];
             let mut state = controller.step(&before, command, &self.solids_for(id));
             if state.standing_on() != before.standing_on() {
@@ -126,6 +153,7 @@ impl Server {
         for turn in turns {
             let Player { state, controller, .. } = &self.players[turn.id.index()];
             turn.seat = controller.seat(state, &self.world);
+            turn.foothold = controller.foothold(state, &self.world);
             pushers.extend(controller.legs(state, &self.world));
             let mass = controller.mass([&turn.before, state], &self.world);
             if let Some((mass, is_following)) = mass {
@@ -147,19 +175,35 @@ impl Server {
 
     /// What it stands on only holds it up.
     fn recoil(&mut self) {
-        let Scratch { owners, turns, .. } = &mut self.scratch;
         for push in self.world.pushes() {
-            let Actor::Player(id) = owners[push.source] else { continue };
-            let place = turns.partition_point(|turn| turn.id.index() < id.index());
+            let Actor::Player(id) = self.scratch.owners[push.source] else { continue };
+            let turn = self.scratch.turn_of(id.index());
             let footing = self.players[id.index()].state.standing_on();
-            if turns[place].mass == Some(push.source) && footing != Some(Struck::Body(push.body)) {
-                *turns[place].impulse.get_or_insert_default() +=
-                    (push.normal * push.impulse).as_dvec3();
+            if turn.mass != Some(push.source) {
+                turn.reaction += push.normal * push.impulse;
+            } else if footing != Some(Struck::Body(push.body)) {
+                *turn.impulse.get_or_insert_default() += (push.normal * push.impulse).as_dvec3();
             }
         }
-        for (turn, impulse) in turns.iter().filter_map(|turn| Some((turn, turn.impulse?))) {
+        for (turn, impulse) in
+            self.scratch.turns.iter().filter_map(|turn| Some((turn, turn.impulse?)))
+        {
             let Player { state, controller, .. } = &mut self.players[turn.id.index()];
             controller.recoil(&turn.before, state, impulse);
+        }
+        self.brace_feet();
+    }
+
+    /// A loose deck takes the reaction, or a player could drive it along ever faster from on
+    /// board. That only takes away speed: legs have no weight, and would shoot a light board away.
+    fn brace_feet(&mut self) {
+        for &Turn { foothold, reaction, .. } in &self.scratch.turns {
+            let (way, impulse) = reaction.with_y(0.0).normalize_and_length();
+            let Some((id, before)) = foothold.filter(|_| impulse > 0.0) else { continue };
+            let Ok(deck) = self.world.body(id) else { continue };
+            let speed = max(-way.dot(deck.velocity()), way.dot(before - deck.velocity()));
+            let taken = min(impulse, deck.mass() * max(speed, 0.0));
+            _ = self.world.apply_impulse(id, way * taken, deck.centre_of_mass());
         }
     }
 

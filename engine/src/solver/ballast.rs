@@ -6,11 +6,13 @@
 //! local and soon swept out. It is a preconditioner: the answer is that of the true masses.
 
 use super::{Octet, System};
-use crate::math::min;
+use crate::math::{max, min};
 
 /// Ballast is for bodies lighter than the heaviest by this, times how many bodies there are.
 /// At 1, the ballast is as heavy as the load, and the turns diverge.
 const RATIO: f32 = 4.0;
+/// The least that ballast multiplies an inverse mass by. Taking it off magnifies the rounding of a velocity as much.
+const LEAST_SCALE: f32 = 1e-4;
 
 #[derive(Default)]
 pub struct Ballast {
@@ -36,14 +38,14 @@ impl Ballast {
 
     /// The most that it lessens a change of speed.
     pub fn damping(&self) -> f32 {
-        self.inverse_mass / self.lightest
+        max(self.inverse_mass / self.lightest, LEAST_SCALE)
     }
 
     pub fn load(&mut self, system: &mut System) {
         self.held.clear();
         for (velocity, mass) in system.velocities.iter().zip(&mut system.masses) {
             self.held.push([*velocity, *mass]);
-            let scale = min(self.inverse_mass / inverse_mass(mass), 1.0);
+            let scale = (self.inverse_mass / inverse_mass(mass)).clamp(LEAST_SCALE, 1.0);
             mass.0.as_flattened_mut().iter_mut().for_each(|part| *part *= scale);
         }
     }
@@ -51,7 +53,7 @@ impl Ballast {
     pub fn unload(&self, system: &mut System) {
         let bodies = system.velocities.iter_mut().zip(&mut system.masses);
         for ((Octet(velocity), mass), [Octet(before), own]) in bodies.zip(&self.held) {
-            let scale = inverse_mass(own) / self.inverse_mass;
+            let scale = min(inverse_mass(own) / self.inverse_mass, 1.0 / LEAST_SCALE);
             if scale > 1.0 {
                 let parts = velocity.as_flattened_mut().iter_mut().zip(before.as_flattened());
                 parts.for_each(|(now, before)| *now = before + (*now - before) * scale);

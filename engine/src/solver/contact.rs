@@ -2,10 +2,17 @@
 //!
 //! Friction acts on a whole patch: an impulse at its centre of pressure, and a couple about its
 //! normal. Friction at each of a cap's 17 points would take many sweeps to agree; this takes one.
+//!
+//! The two share one limit, the ellipsoid `(F / μN)² + (τ / μNρ)² ≤ 1`, where `ρ` is the load's mean
+//! distance from its centre (Howe and Cutkosky, 1996). So what spins slides easily, and the reverse.
+//! A thin ellipsoid would take many sweeps, so a narrow patch has a wider one, cut off at `|τ| = μNρ`.
 
 use super::Octet;
 use super::batch::{Batch, WideRow};
 use crate::math::lanes::{Lanes, Vectors};
+
+/// The least square of an ellipsoid's `ρ`, as a share of that at which twisting and sliding have one mass.
+const NARROWEST: f32 = 0.25;
 
 /// Linear and angular.
 type Velocity<L> = [Vectors<L>; 2];
@@ -159,7 +166,13 @@ impl<L: Lanes> Batch<L> {
         let inverse_mass = [first.y, second.z, first.z];
         a.carry_on(momentum);
         b.carry_on(momentum);
-        let wanted = coulomb([a.value, b.value], roll, inverse_mass, load * self.rolling_arm);
+        let (old, limit) = ([a.value, b.value], load * self.rolling_arm);
+        let mut wanted = sticking(old, roll, inverse_mass);
+        let sticks = (limit * limit).above(squared(wanted));
+        if L::any(!sticks) {
+            let sliding = stepped(old, roll, greatest(inverse_mass).inverse_or_zero());
+            wanted = either(sticks, wanted, scaled(sliding, share_within(limit, squared(sliding))));
+        }
         let steps = [a.set(wanted[0]), b.set(wanted[1])];
         work(steps, inverse_mass)
     }
@@ -193,24 +206,57 @@ impl<L: Lanes> Batch<L> {
         let old = [self.friction_impulses[0].value, self.friction_impulses[1].value];
 
         let twist = self.friction_impulses[2].value + old[0] * centre[0] + old[1] * centre[1];
-        let most = leverage * self.friction + load * self.rolling_arm;
-        let wanted =
-            (twist - slipping.z * twisting.z.inverse_or_zero()).at_most(most).at_least(-most);
-        let (twisted, slipping) = (wanted - twist, slipping + twisting * (wanted - twist));
-
-        let slip = [
-            slipping.x - slipping.z * centre[0] - self.slip[0],
-            slipping.y - slipping.z * centre[1] - self.slip[1],
-        ];
+        let (grip, most) =
+            (load * self.friction, leverage * self.friction + load * self.rolling_arm);
         let inverse_mass = [
             responses[0].x - responses[0].z * centre[0],
             responses[1].y - responses[1].z * centre[1],
             responses[1].x - responses[1].z * centre[0],
         ];
-        let new = coulomb(old, slip, inverse_mass, load * self.friction);
+
+        // First the couple and the impulse that would stop it, in turn.
+        let inertia = twisting.z.inverse_or_zero();
+        let mut wanted = (twist - slipping.z * inertia).at_most(most).at_least(-most);
+        let mut new = sticking(
+            old,
+            self.slip_at(centre, slipping + twisting * (wanted - twist)),
+            inverse_mass,
+        );
+        let radius = most * grip.inverse_or_zero();
+        let narrowest = (inverse_mass[0] + inverse_mass[1]) * inertia * L::splat(0.5 * NARROWEST);
+        let width = (radius * radius).at_least(narrowest);
+        let per_width = width.inverse_or_zero();
+        let sticks = (grip * grip).above(squared(new) + wanted * wanted * per_width);
+        let slides = !sticks & grip.above(L::ZERO);
+        new = either(sticks, new, [L::ZERO; 2]);
+        if L::any(slides) {
+            // Shortening those would drag a barrel askew, since it gives more one way than the other.
+            // Steps straight against the slip settle on Coulomb's direction.
+            let mass = greatest(inverse_mass).at_least(twisting.z * width).inverse_or_zero();
+            let (sliding, turning) = (
+                stepped(old, self.slip_at(centre, slipping), mass),
+                twist - slipping.z * mass * width,
+            );
+            let share = share_within(grip, squared(sliding) + turning * turning * per_width);
+            let beside_the_cut = (grip * grip - most * most * per_width).at_least(L::ZERO).root();
+            let sliding =
+                scaled(sliding, share.at_least(share_within(beside_the_cut, squared(sliding))));
+            new = either(slides, sliding, new);
+            wanted = L::choose(slides, (turning * share).at_most(most).at_least(-most), wanted);
+        }
+        let twisted = wanted - twist;
         let steps = [self.friction_impulses[0].set(new[0]), self.friction_impulses[1].set(new[1])];
         self.friction_impulses[2].set(wanted - new[0] * centre[0] - new[1] * centre[1]);
         twisted * twisted * twisting.z + work(steps, inverse_mass)
+    }
+
+    /// Beside that which friction aims for.
+    #[inline(always)]
+    fn slip_at(&self, lever: [L; 2], slipping: Vectors<L>) -> [L; 2] {
+        [
+            slipping.x - slipping.z * lever[0] - self.slip[0],
+            slipping.y - slipping.z * lever[1] - self.slip[1],
+        ]
     }
 
     #[inline(always)]
@@ -238,27 +284,39 @@ fn work<L: Lanes>([x, y]: [L; 2], [xx, yy, xy]: [L; 3]) -> L {
     x * (x * xx + (y + y) * xy) + y * y * yy
 }
 
-/// The impulse that stops the slip if `limit` allows it, and otherwise a step towards one of that
-/// size against it. The inverse mass is a symmetric matrix: its diagonal, then the rest.
+/// The impulse that stops the slip. The inverse mass is a symmetric matrix: its diagonal, then the rest.
 #[inline(always)]
-fn coulomb<L: Lanes>(impulse: [L; 2], slip: [L; 2], [xx, yy, xy]: [L; 3], limit: L) -> [L; 2] {
-    let inverse = (xx * yy - xy * xy).inverse_or_zero();
-    let sticking = [
-        impulse[0] - (yy * slip[0] - xy * slip[1]) * inverse,
-        impulse[1] - (xx * slip[1] - xy * slip[0]) * inverse,
-    ];
-    let sticks = (limit * limit).above(sticking[0] * sticking[0] + sticking[1] * sticking[1]);
-    if !L::any(!sticks & limit.above(L::ZERO)) {
-        return either(sticks, sticking, [L::ZERO; 2]);
-    }
-    // Shortening that one would drag a barrel askew, since it gives more one way than the other.
-    // Steps straight against the slip settle on Coulomb's direction.
+fn sticking<L: Lanes>(impulse: [L; 2], slip: [L; 2], [xx, yy, xy]: [L; 3]) -> [L; 2] {
+    let way = [yy * slip[0] - xy * slip[1], xx * slip[1] - xy * slip[0]];
+    stepped(impulse, way, (xx * yy - xy * xy).inverse_or_zero())
+}
+
+/// Of the eigenvalues of such a matrix.
+#[inline(always)]
+fn greatest<L: Lanes>([xx, yy, xy]: [L; 3]) -> L {
     let half = (xx - yy) * L::splat(0.5);
-    let mass = (yy + half + (half * half + xy * xy).root()).inverse_or_zero();
-    let sliding = [impulse[0] - slip[0] * mass, impulse[1] - slip[1] * mass];
-    let size = (sliding[0] * sliding[0] + sliding[1] * sliding[1]).root();
-    let scale = (limit * size.inverse_or_zero()).at_most(L::splat(1.0));
-    either(sticks, sticking, [sliding[0] * scale, sliding[1] * scale])
+    yy + half + (half * half + xy * xy).root()
+}
+
+#[inline(always)]
+fn stepped<L: Lanes>(impulse: [L; 2], slip: [L; 2], mass: L) -> [L; 2] {
+    [impulse[0] - slip[0] * mass, impulse[1] - slip[1] * mass]
+}
+
+/// The share of an impulse of this `squared` size that a `limit` allows.
+#[inline(always)]
+fn share_within<L: Lanes>(limit: L, squared: L) -> L {
+    (limit * squared.root().inverse_or_zero()).at_most(L::splat(1.0))
+}
+
+#[inline(always)]
+fn squared<L: Lanes>([x, y]: [L; 2]) -> L {
+    x * x + y * y
+}
+
+#[inline(always)]
+fn scaled<L: Lanes>([x, y]: [L; 2], by: L) -> [L; 2] {
+    [x * by, y * by]
 }
 
 #[inline(always)]

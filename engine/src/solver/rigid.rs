@@ -93,13 +93,18 @@ impl Rigid {
         self.principal.map_or(own, |axes| axes.conjugate() * own)
     }
 
+    /// A `vector` with its part along each principal axis multiplied by one of the `scales`.
+    pub fn scaled_by_axis(&self, vector: DVec3, scales: DVec3) -> DVec3 {
+        let axes = self.principal_axes();
+        vector + axes * (axes.transpose_mul_vec3(vector) * (scales - 1.0))
+    }
+
     /// Gives it other `moments`, and keeps this share of its spin about each principal axis.
     pub fn set_moments(&mut self, moments: DVec3, kept: DVec3) {
         if (moments, kept) == (self.moments, DVec3::ONE) {
             return;
         }
-        let axes = self.principal_axes();
-        self.spin += axes * (axes.transpose_mul_vec3(self.spin) * (kept - 1.0));
+        self.spin = self.scaled_by_axis(self.spin, kept);
         self.moments = moments;
         self.place(self.frame.origin, self.rotation);
     }

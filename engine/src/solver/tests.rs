@@ -51,6 +51,20 @@ fn a_load_passes_through_a_body_a_thousand_times_lighter_in_a_few_hundred_sweeps
 }
 
 #[test]
+fn a_great_mass_elsewhere_does_not_change_how_a_speck_lands() {
+    let [alone, beside] = [1.0, 1e10].map(|mass| {
+        let mut system = System::default();
+        let speck = body(1.0, DVec3::new(3.0, -1.0, 1.0));
+        system.load([body(mass, DVec3::ZERO), speck].iter(), DVec3::ZERO);
+        join(&mut system, [1, 2], DVec3::Y, DVec3::NEG_Y, &[Vec2::X, Vec2::Y, -Vec2::ONE]);
+        let iterations = IterationBudget { least_sweeps: 16, most_sweeps: 300, ..EXACTLY };
+        Solver::default().solve(&mut system, iterations);
+        system.velocity(1)[0]
+    });
+    assert_near(alone, beside, 1e-3);
+}
+
+#[test]
 fn a_body_that_is_asked_to_leave_two_facing_walls_is_soon_left_alone() {
     let mut system = System::default();
     system.load([body(1.0, DVec3::Z)].iter(), DVec3::ZERO);

@@ -1,11 +1,13 @@
 //! What water does to a body: Archimedes' force, and drag.
 //!
 //! The force is `−ρ V g`, at the centroid of the displaced volume `V`, and holds for a whole tick.
-//! Drag has three parts, none of which can add energy at any tick rate:
+//! Drag has three parts:
 //!
 //! - form drag, `½ ρ C A v²`, where `A` is the body's wet cross-section;
 //! - the waves that it makes by bobbing and rocking, as a share of critical damping;
-//! - more damping where it would bob faster than the ticks can follow.
+//! - more damping where it would bob or rock faster than the ticks can follow.
+//!
+//! The last two leave alone what no stiffness resists: its drift on the level, and its yaw.
 
 use glam::{DMat3, DVec3};
 
@@ -26,6 +28,8 @@ const WAVE_DAMPING: f64 = 0.15;
 const SLOW_DRAG: f64 = 0.2;
 /// Radians of bobbing in a tick, past which a force that holds for the tick would overshoot.
 const FASTEST_BOBBING: f64 = 0.3;
+/// The same, past which a damper's force that holds for the tick cannot steady it either.
+const FASTEST_DAMPED: f64 = 0.75;
 
 /// Visits the water about a `shape` as columns: the share of its footprint that each has, how far
 /// that is from the footprint's middle, and the heights that it lies between. Boxes that meet are one water.
@@ -109,6 +113,33 @@ fn quadratic_rate(k: f64, free: f64, time: f64) -> f64 {
     2.0 * k * free / (1.0 + (1.0 + 4.0 * k * free * time).sqrt())
 }
 
+/// A body's velocity or its spin, in the water.
+struct Motion {
+    /// The whole, and the *free* part of it, which no stiffness resists.
+    now: [DVec3; 2],
+    /// What steady forces add to that part in a second.
+    pushed: DVec3,
+    /// For a unit of mass: as it may be within the tick, and as it is.
+    stiffness: [f64; 2],
+    /// The rate of the drag on all of it.
+    drag: f64,
+}
+
+impl Motion {
+    /// An acceleration to hold for the tick, and a rate of damping.
+    fn damped(&self, own_damping: f64, dt: f64) -> (DVec3, f64) {
+        let ([whole, free], pushed) = (self.now, self.pushed);
+        let past = |fastest: f64| max(2.0 * (self.stiffness[0] * dt - fastest * fastest / dt), 0.0);
+        let waves = 2.0 * WAVE_DAMPING * self.stiffness[1].sqrt();
+        let damper = (whole - free) * libm::expm1(-(waves + past(FASTEST_BOBBING)) * dt) / dt;
+        // A rate brakes every way alike, so the free part is given back what that would take from it.
+        let (steadying, drag) = (past(FASTEST_DAMPED), self.drag + own_damping);
+        let left = |rate: f64| if rate > 0.0 { -libm::expm1(-rate * dt) / rate } else { dt };
+        let lost = left(drag) / left(drag + steadying) - 1.0;
+        (damper + free * steadying + (pushed - free * drag) * lost, self.drag + steadying)
+    }
+}
+
 fn wetness(body: &Body, waters: &[Water], gravity: DVec3, dt: f64) -> Wet {
     let (velocity, reach) = (body.velocity.as_dvec3(), body.colliders.reach);
     let weight = gravity * f64::from(body.gravity_scale);
@@ -125,26 +156,40 @@ fn wetness(body: &Body, waters: &[Water], gravity: DVec3, dt: f64) -> Wet {
     let turn = axes * (axes.transpose() * moment.cross(-gravity * density) / own.moments);
 
     let stiffness = density * gravity.length();
-    let righting = stiffness * moment.length() / own.moments.min_element();
+    // A turn about an axis moves the centroid sideways only as far as that is off the axis.
+    let swaying = |axis: usize| {
+        let [arm, tilt] = [moment, DVec3::Y].map(|it| axes.col(axis).cross(it).length());
+        stiffness * arm * tilt / own.moments[axis]
+    };
+    let righting = (0..3).map(swaying).fold(0.0, max);
     let bobbing = waterline.map(|area| stiffness * area);
     let rocking =
         bobbing.map(|it| max(3.0 * it, min(righting, 100.0 * stiffness * volume / reach)));
-    let waves = |stiffness: f64| 2.0 * WAVE_DAMPING * stiffness.sqrt();
-    let settling = |stiffness: f64| {
-        let too_fast = stiffness * dt - FASTEST_BOBBING * FASTEST_BOBBING / dt;
-        max(2.0 * too_fast, 0.0) + SLOW_DRAG * density * volume
-    };
-    // A rate of damping would brake a raft on the level too, so its bobbing is damped by a force.
-    let heave = DVec3::Y * velocity.y * libm::expm1(-waves(bobbing[1]) * dt) / dt;
     let form = 0.5 * density * DRAG_COEFFICIENT * section;
-    let free = [
-        velocity + (weight + lift) * dt,
-        (body.spin.as_dvec3() + turn * dt) * body.colliders.lever,
+    let drag = |speed: f64| SLOW_DRAG * density * volume + quadratic_rate(form, speed, dt);
+    let (spin, [force, torque]) = (body.spin.as_dvec3(), body.drive.map(|it| it.as_dvec3()));
+    // Its yaw has all of its angular momentum about the vertical, so damping the rest takes energy.
+    let upright = axes * (axes.transpose() * DVec3::Y * own.moments);
+    let yaw = |spin: DVec3| DVec3::Y * (upright.dot(spin) / upright.y);
+    let motions = [
+        Motion {
+            now: [velocity, velocity.with_y(0.0)],
+            pushed: (force + weight + lift).with_y(0.0),
+            stiffness: bobbing,
+            drag: drag((velocity + (weight + lift) * dt).length()),
+        },
+        Motion {
+            now: [spin, yaw(spin)],
+            pushed: yaw(torque),
+            stiffness: rocking,
+            drag: drag((spin + turn * dt).length() * body.colliders.lever),
+        },
     ];
-    let rates =
-        [(settling(bobbing[0]), free[0]), (settling(rocking[0]) + waves(rocking[1]), free[1])];
-    let drag = rates.map(|(rate, free)| (rate + quadratic_rate(form, free.length(), dt)) as f32);
-    Wet { lift: [lift + heave, turn].map(|it| it.as_vec3()), drag }
+    let [linear, angular] = [0, 1].map(|kind| motions[kind].damped(body.damping[kind].into(), dt));
+    Wet {
+        lift: [lift + linear.0, turn + angular.0].map(|it| it.as_vec3()),
+        drag: [linear.1 as f32, angular.1 as f32],
+    }
 }
 
 impl Bodies {

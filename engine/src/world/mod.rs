@@ -18,17 +18,20 @@ mod sensors;
 mod setters;
 mod tick;
 mod touching;
+mod weldment;
 
 use glam::Vec3;
 
 pub(crate) use bodies::Bodies;
 pub use drawing::{Drawn, Line};
 pub use events::{Against, ContactEvent, Incident};
+pub(crate) use forces::Effort;
 pub use joints::BrokenJoint;
 pub(crate) use motion::path_of;
 pub(crate) use pairs::Pusher;
 pub(crate) use recording::as_malformed;
 pub use touching::BodyContact;
+pub(crate) use weldment::Weldment;
 
 use crate::body::{Body, BodyDef, BodyId, Target};
 use crate::error::{Error, in_range, no_longer_than};

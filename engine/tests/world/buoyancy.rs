@@ -103,6 +103,51 @@ fn a_raft_is_as_easy_to_tow_as_its_draught_makes_it() {
     assert!((0.9..1.4).contains(&world.body(id).unwrap().velocity().x));
 }
 
+/// What a `measure` gives at each of several tick rates, for a body that has been afloat for so many seconds.
+fn at_each_rate(def: &BodyDef, seconds: u32, measure: impl Fn(&Body) -> f32) -> [f32; 3] {
+    [30, 60, 240].map(|rate| {
+        let mut world = sea(rate, true);
+        let id = world.add_body(def).unwrap();
+        run(&mut world, seconds * rate);
+        measure(world.body(id).unwrap())
+    })
+}
+
+#[test]
+fn a_boat_coasts_and_turns_alike_however_light_it_is_and_at_any_tick_rate() {
+    for mass in [4.0, 15.0, 60.0, 800.0] {
+        let boat = BodyDef::new(Shape::cuboid(Vec3::new(3.0, 0.4, 1.4)).unwrap()).mass(mass);
+        let boat = boat.position(Vec3::Y * (0.2 - mass / 4_200.0));
+        let ways = at_each_rate(&boat.clone().velocity(Vec3::X * 3.0), 10, |it| it.position().x);
+        assert!(ways.iter().all(|way| (way - 7.5).abs() < 0.15), "{mass} kg coasts {ways:?}");
+        let spins = at_each_rate(&boat.spin(Vec3::Y * 0.3), 1, |it| it.spin().y);
+        assert!(
+            spins.iter().all(|spin| (0.12..0.25).contains(spin)),
+            "{mass} kg turns at {spins:?}"
+        );
+    }
+}
+
+#[test]
+fn a_log_that_is_set_upright_capsizes_as_soon_at_any_tick_rate() {
+    let log = Shape::cylinder(0.1, 2.0).unwrap();
+    let log = BodyDef::new(log.clone()).mass(500.0 * log.volume());
+    let log = log.rotation(Quat::from_xyzw(0.0, 0.0, 0.02, 1.0));
+    let leans = at_each_rate(&log, 1, |it| (it.rotation() * Vec3::Y).x.abs());
+    assert!(
+        leans.iter().all(|lean| *lean > 0.15 && (lean / leans[2] - 1.0).abs() < 0.1),
+        "{leans:?}"
+    );
+}
+
+#[test]
+fn what_drag_makes_slow_does_not_sleep_before_it_has_come_down() {
+    let foam = BodyDef::new(Shape::cuboid(Vec3::new(1.0, 0.02, 1.0)).unwrap()).mass(0.5);
+    let down = |it: &Body| if it.is_asleep() { it.position().y } else { f32::NAN };
+    let heights = at_each_rate(&foam.position(Vec3::Y * 0.5), 10, down);
+    assert!(heights.iter().all(|height| (height - 0.0095).abs() < 1e-4), "{heights:?}");
+}
+
 #[test]
 fn a_stone_sinks_at_its_terminal_speed_and_one_with_no_buoyancy_falls_freely() {
     let mut world = sea(60, true);

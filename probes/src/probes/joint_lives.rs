@@ -14,6 +14,7 @@ pub fn probes() -> Vec<Probe> {
         open_joints(),
         contradictions(),
         sleeping_chains(),
+        slow_servos(),
         pushed_doors(),
         rammed_doors(),
         jointed_rides(),
@@ -152,6 +153,31 @@ fn sleeping_chains() -> Probe {
     .figure(fact("woke"))
     .figure(fact("has_its_joints"))
     .figure(fact("moves_as_it_should"))
+    .build()
+}
+
+fn slow_servos() -> Probe {
+    simulated(
+        "slow-servos",
+        "A needle that a damped spring turns too slowly to count as moving gets to its target, and \
+         only then sleeps",
+        |draw| {
+            let (target, hertz) = (draw.range(0.1, 0.3) as f32, draw.range(0.3, 0.6) as f32);
+            let motor =
+                Motor::Position { target, hertz, damping: draw.range(0.5, 1.5) as f32, max: None };
+            let needle = Body::new("needle", cuboid(xyz(draw.range(0.03, 0.1), 0.01, 0.01)));
+            let joint = hinge(None, "needle", DVec3::ZERO, DVec3::Y).motor(motor);
+            Case::new(Scene::new(600).with_body(needle).with_joint(joint), draw.yaw()).given(target)
+        },
+        |run, &target, record| {
+            let angle = run.joint(0)[600].0.coordinate(Axis::AboutX);
+            record.figure("short_by", (angle - f64::from(target)).abs());
+            record.figure("asleep", run.all_asleep());
+        },
+    )
+    .rules(&["slow-starts-stay-awake"])
+    .figure(radians("short_by").at_most(0.015))
+    .figure(fact("asleep"))
     .build()
 }
 

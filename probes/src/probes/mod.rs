@@ -22,12 +22,14 @@ mod escapes;
 mod field_bodies;
 mod field_player;
 mod first_map;
+mod friction;
 mod hard_queries;
 mod heaped_escapes;
 mod joint_lives;
 mod joint_mechanics;
 mod large_heaps;
 mod lone_bodies;
+mod loose_decks;
 mod manifolds;
 mod mashing;
 mod masses;
@@ -49,6 +51,7 @@ mod swimming;
 mod terrain;
 mod tight_escapes;
 mod touches;
+mod weldments;
 
 use firkin_harness::Probe;
 
@@ -68,6 +71,7 @@ pub fn probes() -> Vec<Probe> {
         terrain::probes,
         bodies::probes,
         lone_bodies::probes,
+        friction::probes,
         large_heaps::probes,
         controls::probes,
         awkward::probes,
@@ -77,6 +81,7 @@ pub fn probes() -> Vec<Probe> {
         joint_mechanics::probes,
         mechanisms::probes,
         joint_lives::probes,
+        weldments::probes,
         hard_queries::probes,
         pushing::probes,
         movement::probes,
@@ -87,6 +92,7 @@ pub fn probes() -> Vec<Probe> {
         riding::probes,
         abilities::probes,
         masses::probes,
+        loose_decks::probes,
         carrying::probes,
         actor_events::probes,
         obstacles::probes,

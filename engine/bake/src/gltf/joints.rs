@@ -27,8 +27,8 @@ impl Import<'_> {
             return Ok(());
         };
         let (ends, mut builder) = ([*ends.0, *ends.1], Builder::new(rules));
-        rules.limits.iter().try_for_each(|limit| builder.limit(limit)).map_err(refuse)?;
         rules.drives.iter().try_for_each(|drive| builder.drive(drive)).map_err(refuse)?;
+        rules.limits.iter().try_for_each(|limit| builder.limit(limit)).map_err(refuse)?;
         builder.losses.iter().for_each(|text| self.draft.warn(name, *text));
         let frames = ends.map(|end| {
             let Placing { axes, position, .. } = Placing::of(end.transform);
@@ -38,19 +38,24 @@ impl Import<'_> {
             JointFrame { position, rotation }
         });
         let props = ends.map(|end| self.props.get(&end.body.or(end.holder)?).copied());
-        self.draft.add_joint(
-            name,
-            props,
-            builder.def.frames(frames).collide(joint.enable_collision),
-        )
+        let names =
+            [name.clone()].into_iter().chain((2..).map(|it| format!("{name}, spring {it}")));
+        names.zip([builder.def].into_iter().chain(builder.beside)).try_for_each(|(name, def)| {
+            self.draft.add_joint(&name, props, def.frames(frames).collide(joint.enable_collision))
+        })
     }
 }
 
 struct Builder {
     def: JointDef,
+    beside: Vec<JointDef>,
     /// The file's axis that is the engine's X, about which a cone or a tube must lie.
     first: usize,
     losses: Vec<&'static str>,
+}
+
+fn free_joint() -> JointDef {
+    JointDef::generic(Default::default(), Default::default())
 }
 
 fn axes_of(limit: &Limit) -> impl Iterator<Item = (&[usize], bool)> {
@@ -68,11 +73,7 @@ impl Builder {
     fn new(rules: &PhysicsJoint) -> Self {
         let round = rules.limits.iter().filter(|limit| limit.max != Some(0.0)).flat_map(axes_of);
         let first = round.filter_map(|(axes, _)| left_out(axes)).next().unwrap_or(0);
-        Self {
-            def: JointDef::generic(Default::default(), Default::default()),
-            first,
-            losses: Vec::new(),
-        }
+        Self { def: free_joint(), beside: Vec::new(), first, losses: Vec::new() }
     }
 
     fn axis(&self, number: usize, turns: bool) -> Result<Axis, String> {
@@ -107,16 +108,12 @@ impl Builder {
     }
 
     fn hold(&mut self, axis: Axis, [low, high]: [f32; 2], limit: &Limit) {
-        let freedom = &mut self.def.freedoms[axis as usize];
-        match limit.stiffness {
-            Some(stiffness) if low == high && freedom.motor.is_none() => {
-                freedom.motor =
-                    Some(Motor::drive(low, 0.0, stiffness, limit.damping, f32::INFINITY));
-                return;
-            }
-            Some(_) => self.losses.push("a limit with a range cannot be soft: it is hard"),
-            None => {}
+        if let Some(stiffness) = limit.stiffness {
+            let target = 0.0_f32.clamp(low, high);
+            let spring = Motor::drive(target, 0.0, stiffness, limit.damping, f32::INFINITY);
+            return self.add_motor(axis, spring.play(target - low, high - target));
         }
+        let freedom = &mut self.def.freedoms[axis as usize];
         let [least, most] = freedom.limits.unwrap_or([low, high]);
         freedom.limits =
             Some([if low > least { low } else { least }, if high < most { high } else { most }]);
@@ -130,9 +127,17 @@ impl Builder {
             motor = motor.response(Response::Acceleration { stiffness, damping });
         }
         let axis = self.axis(drive.axis, drive.kind == DriveKind::Angular)?;
-        if self.def.freedoms[axis as usize].motor.replace(motor).is_some() {
-            self.losses.push("an axis has one spring or drive: its last drive is used");
-        }
+        self.add_motor(axis, motor);
         Ok(())
+    }
+
+    /// An axis of a joint has one motor, so any more go in joints beside it.
+    fn add_motor(&mut self, axis: Axis, motor: Motor) {
+        let all = [&mut self.def].into_iter().chain(&mut self.beside);
+        let vacant = all.map(|def| &mut def.freedoms[axis as usize].motor).find(|it| it.is_none());
+        match vacant {
+            Some(vacant) => *vacant = Some(motor),
+            None => self.beside.push(free_joint().motor_on(axis, motor)),
+        }
     }
 }

@@ -67,6 +67,18 @@ fn limits_hold_the_connected_node_where_the_file_says() {
             json!([upright, { "linearAxes": [0, 1, 2], "min": 0, "max": 0, "stiffness": 98.1 }]),
             Vec3::new(1.0, -0.1, 0.0),
         ),
+        (
+            json!([upright, { "linearAxes": [0, 1, 2], "max": 0.5, "stiffness": 98.1 }]),
+            Vec3::new(1.0, -0.6, 0.0),
+        ),
+        (
+            json!([
+                upright,
+                { "linearAxes": [1], "min": -0.25, "stiffness": 49.05 },
+                { "linearAxes": [1], "min": -0.25, "max": 3, "stiffness": 49.05 },
+            ]),
+            Vec3::new(1.0, -0.35, 0.0),
+        ),
     ] {
         let world = at_rest(&joined(json!({ "limits": limits }), false).unwrap());
         let found = world.body(BodyId::from_bits(1)).unwrap().position();
@@ -101,10 +113,6 @@ fn a_bad_joint_is_refused_and_one_that_cannot_be_exact_is_warned_of() {
     assert_refused(
         ramp(&[(&joint, json!({ "connectedNode": 0, "joint": 0 }))]),
         "no physicsJoints[0]",
-    );
-    assert_warned(
-        &limited(json!({ "linearAxes": [0], "max": 1, "stiffness": 9 })).unwrap(),
-        "it is hard",
     );
     assert_warned(&limited(json!({ "angularAxes": [0, 1, 2], "max": 1 })).unwrap(), "each alone");
 }

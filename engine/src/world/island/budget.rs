@@ -37,6 +37,8 @@ const TOPPLING: [f64; 2] = [0.15, 8.0];
 #[derive(Default)]
 pub struct Budget {
     sixtieths: f64,
+    /// Of a solve. Shorter ticks have less, or their errors would add up sooner.
+    tolerance: f64,
     /// What its steps and its spare sweeps are multiplied by: see `attempts`.
     pub care: f64,
     /// What its slop is multiplied by.
@@ -66,6 +68,7 @@ impl Budget {
         let haste = (toppling * min(dt, LONGEST_STEP) / TOPPLING[0]).clamp(1.0, TOPPLING[1]);
         Self {
             sixtieths: max(60.0 * dt, 1.0),
+            tolerance: CONVERGED * min(60.0 * dt, 1.0),
             care: 1.0,
             coarseness,
             layers,
@@ -156,7 +159,7 @@ impl Budget {
         let cost = if self.resting.is_some() { patches as f64 } else { self.cost_of(patches) };
         let roughness = min(ROUGHNESS[0] * cost * cost, ROUGHNESS[1]);
         IterationBudget {
-            tolerance: (CONVERGED * size / burden.clamp(1.0, TIGHTEST)) as f32,
+            tolerance: (self.tolerance * size / burden.clamp(1.0, TIGHTEST)) as f32,
             roughness: (roughness * self.resting.unwrap_or(1.0)) as f32,
             least_sweeps: min(self.haste * min(burden, max(self.layers, 16.0)), most) as u32,
             most_sweeps: most as u32,

@@ -341,6 +341,7 @@ impl Island {
     }
 
     fn accelerate(&mut self, time: f64) {
+        self.temper_torques();
         self.bodies().iter_mut().for_each(|member| member.moving.rigid.accelerate(time));
         self.joints.note_acceleration(time);
     }

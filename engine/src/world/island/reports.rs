@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::{Island, Member, Outcome, Results, Role, Surroundings};
 use crate::math::{max, min, rotation};
-use crate::tolerance::{CONVERGED, TOUCH_ENDS};
+use crate::tolerance::{CONVERGED, STILL_SPEED, TOUCH_ENDS};
 use crate::world::contacts::{Lasting, Stores};
 use crate::world::events::{Against, Found, Incident, Push, Touch};
 use crate::world::islands::{HEAP, Members};
@@ -177,12 +177,15 @@ impl Island {
         }
         self.hand_in(&mut results.contacts[first..], &mut results.stores);
         results.ends.push((tag, results.contacts.len()));
+        let is_settling = self.joints.is_settling();
         for (place, &slot) in members.slots.iter().enumerate() {
-            let Member { ref moving, swung, is_buried, .. } = self.members[place];
+            let Member { ref moving, swung, is_buried, was_loaded, .. } = self.members[place];
+            let is_held_awake = is_held_awake || (!was_loaded && moving.is_pulled());
             let trail =
                 self.trail.0.iter().zip(self.trail.1.iter().skip(place).step_by(self.dynamic));
             let outcome = Outcome::new(around, slot, moving, swung, trail);
-            report(slot, Outcome { is_held_awake, is_buried, ..outcome });
+            let speed = if is_settling { max(outcome.speed, STILL_SPEED) } else { outcome.speed };
+            report(slot, Outcome { is_held_awake, is_buried, speed, ..outcome });
         }
     }
 

@@ -106,6 +106,11 @@ impl<'a> Sides<'a> {
     pub fn veering(&self) -> [Vec3; 2] {
         let [a, b] = self.moving.map(|it| &it.rigid);
         let spin = if a.spin.length_squared() < b.spin.length_squared() { a.spin } else { b.spin };
+        // A rider that does not turn is still carried round by the larger body.
+        let is_first_larger =
+            self.moving[0].reach > self.moving[1].reach && self.moving[1].reach > 0.0;
+        let (larger, normal) = (if is_first_larger { a } else { b }, self.normal.as_dvec3());
+        let spin = spin + normal * normal.dot(larger.spin - spin);
         let (spin, passing) = (spin.as_vec3(), (b.velocity - a.velocity).as_vec3());
         [spin.cross(passing), spin.cross(spin.cross(passing))]
     }

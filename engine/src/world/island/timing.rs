@@ -20,6 +20,13 @@ impl Member {
     }
 }
 
+impl Moving {
+    /// Whether, with nothing to bear it, it would go on moving. Drag can make that very slow.
+    pub(super) fn is_pulled(&self) -> bool {
+        self.pull > SETTING_OFF
+    }
+}
+
 impl Island {
     /// The longest equal part of the time that is `left` for which the manifolds stay true.
     /// Their error must be within the slop, and half of any gap.

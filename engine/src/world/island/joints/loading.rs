@@ -99,8 +99,7 @@ impl Island {
         self.joints.credit += f64::from(joint.state.credit);
         let coupling = self.couple(sides, mounts, start);
         coupling.joint = Some(index);
-        coupling.is_weld =
-            Axis::ALONG.iter().chain(&Axis::ABOUT).all(|&axis| joint.freedom(axis).is_locked());
+        coupling.is_weld = joint.is_a_weld();
         coupling.breaking = joint.def.breaking.map(|it| f64::from(it) * around.settings.dt());
         (coupling.pose.twist, coupling.load) = (joint.state.twist, joint.state.load.into());
         coupling.braced = [joint.state.braced.into(); 2];

@@ -26,6 +26,8 @@ pub use redundancy::Redundancy;
 
 /// The most that a swing's energy ripples by, as a share of itself.
 const RIPPLE: f64 = 0.006;
+/// A damped spring may sleep once it has so many slops to go, or would go no further in so many seconds.
+const SETTLED: (f64, f64) = (2.5, 4.0);
 
 /// A joint between two members.
 #[derive(Clone)]
@@ -116,6 +118,17 @@ impl Couplings {
     pub fn is_driven(&self) -> bool {
         let drives = |row: &Row| matches!(row.law, Law::Motor { speed, .. } | Law::Spring { speed, .. } if speed != 0.0);
         self.rows.iter().any(drives)
+    }
+
+    /// Whether a damped spring has far to go. That is about its speed times its damping over its stiffness.
+    pub fn is_settling(&self) -> bool {
+        self.list.iter().any(|joint| {
+            self.rows[joint.rows.clone()].iter().any(|row| {
+                let Law::Spring { stiffness, damping, .. } = row.law else { return false };
+                let left = row.midway[0].abs() * min(damping / stiffness, SETTLED.1);
+                row.moved != 0.0 && left > SETTLED.0 * joint.slop[usize::from(row.measure.turns())]
+            })
+        })
     }
 
     /// Whether a kinematic body has pulled any open.

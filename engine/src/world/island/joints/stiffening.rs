@@ -32,6 +32,8 @@ pub const MOST_TURN: f64 = 0.6;
 #[derive(Clone, Copy, Default)]
 pub struct Inertia {
     own: DVec3,
+    /// What its steady torque adds to its spin in a second, if it has only that.
+    turning: DVec3,
     /// With what its anchors would drag along.
     resisting: DVec3,
     /// For what the joints were last summed by.
@@ -76,7 +78,8 @@ impl Island {
         inertias.clear();
         inertias.extend(self.members.iter().map(|member| {
             let own = member.moving.rigid.moments;
-            Inertia { own, resisting: own, ..Inertia::default() }
+            let turning = member.moving.rigid.acceleration[1];
+            Inertia { own, turning, resisting: own, ..Inertia::default() }
         }));
         // Only an anchor that is held on all three axes drags anything.
         let is_pinned = |it: &&Coupling| {
@@ -268,6 +271,17 @@ impl Island {
             let rigid = &mut self.members[joint.sides[side] as usize].moving.rigid;
             if rigid.is_dynamic() {
                 rigid.round_moments(max(rigid.moments.x, joint.lever(side).length_squared()));
+            }
+        }
+    }
+
+    /// A steady torque turns a body less for the inertia that has been added to it.
+    pub(in crate::world::island) fn temper_torques(&mut self) {
+        for &body in self.system.joints.joined() {
+            let Inertia { own, turning, .. } = self.joints.inertias[body as usize];
+            let rigid = &mut self.members[body as usize].moving.rigid;
+            if turning != DVec3::ZERO {
+                rigid.acceleration[1] = rigid.scaled_by_axis(turning, own / rigid.moments);
             }
         }
     }
