@@ -50,7 +50,7 @@ fn a_player_goes_no_faster_than_it_asks_or_is_carried() {
         format!("[[player]]\nsettings = {{ solid = true }}\nfeet = [0, 0, 0.1]\n{WALKS}");
     assert_breaks(
         Law::Player,
-        "goes faster",
+        "goes faster than it asks",
         &format!("rides = true\n{}", walking(&companion)),
         hurries,
     );
