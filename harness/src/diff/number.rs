@@ -49,6 +49,11 @@ pub(super) fn numbers(line: &[u8]) -> impl Iterator<Item = Number<'_>> {
         if follows_a_word && b"+-.".contains(&line[place.start]) {
             place.start += 1;
         }
+        // The 1.10 of `1.10.0` or `1.10.png` is no decimal, and is not 1.1.
+        let goes_on = matches!(line[place.end..], [b'.', next, ..] if next.is_ascii_alphanumeric());
+        if goes_on && line[place.clone()].contains(&b'.') {
+            return None;
+        }
         let number = Number { text: str::from_utf8(&line[place.clone()]).ok()?, place };
         (number.is_hex() || number.text.parse::<f64>().is_ok()).then_some(number)
     })
@@ -235,7 +240,8 @@ mod tests {
 
     #[test]
     fn numbers_are_told_from_the_words_round_them() {
-        let line = "f32 body7 step-3 x=-1.5e-3m, 0xFF deadbeef 3f800000 1..5 info -inf NaN 12ms";
+        let line =
+            "f32 body7 step-3 x=-1.5e-3m, 0xFF deadbeef 3f800000 1..5 info -inf NaN 12ms 2.10.png";
         let found: Vec<_> = numbers(line.as_bytes()).map(|number| number.text).collect();
         assert_eq!(
             found,

@@ -1,6 +1,6 @@
 //! Compares the two tables of one probe, a row of each at a time.
 
-use std::{cmp::Ordering, ops::Range};
+use std::{collections::BTreeSet, ops::Range};
 
 use super::{
     Listing, Verdict,
@@ -116,18 +116,21 @@ impl ProbeDiff {
         tables: &mut [Table; 2],
         listing: &mut Listing,
     ) -> Result<(), Error> {
-        let mut has_rows = tables[0].advance()? && tables[1].advance()?;
-        while has_rows {
-            has_rows = match tables[0].row.case.cmp(&tables[1].row.case) {
-                Ordering::Less => tables[0].advance()?,
-                Ordering::Greater => tables[1].advance()?,
-                Ordering::Equal => {
-                    self.compare_case(tables, listing)?;
-                    tables[0].advance()? && tables[1].advance()?
-                }
-            };
+        let mut has_row = [tables[0].advance()?, tables[1].advance()?];
+        loop {
+            let cases = [0, 1].map(|side| has_row[side].then_some(tables[side].row.case));
+            let Some(case) = cases.into_iter().flatten().min() else { return Ok(()) };
+            let keeps = cases.map(|it| it == Some(case));
+            let side = usize::from(keeps[1]);
+            if keeps == [true; 2] {
+                self.compare_case(tables, listing)?;
+            } else if let Some(blocks) = self.blocks.as_mut().filter(|_| !tables[side].row.ok) {
+                blocks.note_failure((&self.name, case), side, listing)?;
+            }
+            for side in (0..2).filter(|&side| keeps[side]) {
+                has_row[side] = tables[side].advance()?;
+            }
         }
-        Ok(())
     }
 
     fn of_definitions([a, b]: [&RecordedProbe; 2]) -> ProbeDiff {
@@ -141,10 +144,9 @@ impl ProbeDiff {
             figures[side].iter().filter(move |figure| place(1 - side, figure).is_none())
         };
         let cases = a.cases.min(b.cases);
-        let marks = a
-            .marks
-            .iter()
-            .filter_map(|(mark, &count)| Some((mark.clone(), [count, *b.marks.get(mark)?])));
+        let marks: BTreeSet<_> = a.marks.keys().chain(b.marks.keys()).collect();
+        let counts = |mark| [a, b].map(|probe| probe.marks.get(mark).copied().unwrap_or(0));
+        let marks = marks.into_iter().map(|mark| (mark.clone(), counts(mark)));
         ProbeDiff {
             name: a.name.clone(),
             cases,
@@ -175,7 +177,9 @@ impl ProbeDiff {
         let figures_moved = figures != Verdict::Identical;
         self.failed[0] += u64::from(!a.ok);
         self.failed[1] += u64::from(!b.ok);
-        let has_new_inputs = a.inputs != b.inputs;
+        // A case that crashed or hung has left no digest of its inputs.
+        let has_new_inputs =
+            a.inputs != b.inputs && [a, b].iter().all(|it| it.ok || it.inputs.is_some());
         let change = match () {
             () if has_new_inputs => "inputs",
             () if figures_moved => "figures",

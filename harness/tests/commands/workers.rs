@@ -14,6 +14,10 @@ pub fn all() -> Vec<Trial> {
     trials![
         self::a_workers_probes_are_swept_sharded_replayed_hunted_shrunk_and_looked_back_on,
         self::a_worker_that_dies_hangs_or_garbles_fails_that_case_alone,
+        self::a_mark_that_only_one_run_reaches_is_a_change,
+        self::a_new_failure_in_the_last_block_of_a_budget_is_a_change,
+        self::a_case_that_hangs_has_not_changed_its_inputs,
+        self::a_commit_to_a_file_that_the_worker_reads_can_mend_a_figure,
         self::a_bad_worker_is_refused_by_its_fault,
         self::a_workers_probes_are_diffed_and_bisected_and_not_what_it_prints,
     ]
@@ -92,6 +96,53 @@ fn a_worker_that_dies_hangs_or_garbles_fails_that_case_alone() {
     ] {
         assert_has(&run(&place, &format!("replay p {case}"), 1), why);
     }
+}
+
+/// Sweeps two workers that differ in a `case`, each with its options, and says how they differ.
+fn diff_of(arms: [(&str, &str); 2], code: i32) -> String {
+    let place = place_with("");
+    for ((case, options), out) in arms.into_iter().zip(["a", "b"]) {
+        fs::write(place.path("sim.sh"), worker(r#""index""#, case)).unwrap();
+        place.shell(&format!("\"$0\" sweep {RUN} {options} --out {out}; test $? -le 1"), 0);
+    }
+    place.run("diff b a --out out", code);
+    place.run("diff a b --out out", code).stdout
+}
+
+fn a_mark_that_only_one_run_reaches_is_a_change() {
+    let told = diff_of([("echo reach far; echo figure x 0", ""), ("echo figure x 0", "")], 1);
+    assert_has(&told, "Cases that reached \"far\": 40 in A, 0 in B");
+}
+
+fn a_new_failure_in_the_last_block_of_a_budget_is_a_change() {
+    let before = ("echo figure x 0", "--budget 5m --cases 129");
+    for (failing, code) in [(128, 1), (129, 0)] {
+        let after = format!("echo figure x $((1000 * (x == {failing})))");
+        diff_of([before, (&after, "--budget 5m --cases 130")], code);
+    }
+}
+
+fn a_case_that_hangs_has_not_changed_its_inputs() {
+    let hanging = ("test $x = 3 && sleep 600; echo figure x 0", "--case-timeout 2s");
+    let told = diff_of([("echo figure x 0", ""), hanging], 1);
+    assert!(told.contains("changed: 1 of 40 cases") && !told.contains("inputs changed"), "{told}");
+}
+
+fn a_commit_to_a_file_that_the_worker_reads_can_mend_a_figure() {
+    let project = Project::new();
+    for (value, code) in [(1_000, 1), (0, 0)] {
+        project.write("value", &value.to_string());
+        project.commit_script(&worker(r#""index""#, "echo figure x $(cat value)"));
+        project.run_script(
+            &format!("sweep --out {:?}", project.place.path(&format!("runs/{code}"))),
+            code,
+        );
+    }
+    let runs = project.place.path("runs");
+    assert_has(
+        &project.run_script(&format!("history {runs:?} --out {runs:?}"), 0).stdout,
+        "1 mended",
+    );
 }
 
 fn a_bad_worker_is_refused_by_its_fault() {

@@ -44,12 +44,19 @@ pub(crate) enum Left {
     Compiled(String),
 }
 
-/// A file's length and time.
-pub(super) type Stamp = (u64, Option<SystemTime>);
+/// A file's length and time, and on Unix when its inode last changed, which no program can set back.
+pub(super) type Stamp = (u64, Option<SystemTime>, [i64; 2]);
 
 pub(super) fn stamp(file: &Path) -> Option<Stamp> {
     let metadata = file.symlink_metadata().ok().filter(|it| it.is_file() || it.is_symlink())?;
-    Some((metadata.len(), metadata.modified().ok()))
+    #[cfg(unix)]
+    let changed = {
+        use std::os::unix::fs::MetadataExt;
+        [metadata.ctime(), metadata.ctime_nsec()]
+    };
+    #[cfg(not(unix))]
+    let changed = [0; 2];
+    Some((metadata.len(), metadata.modified().ok(), changed))
 }
 
 /// A file or a folder outside the arm that the command names.
@@ -137,7 +144,7 @@ impl<'a> Watch<'a> {
             let left = match (self.before.get(file), after.get(file)) {
                 (_, None) => Left::Deleted,
                 (before, after) if before == after => Left::Untouched,
-                (before, Some(&(length, _))) => {
+                (before, Some(&(length, ..))) => {
                     let is_log = self.named.iter().any(|it| it.is_the_log(file));
                     let earlier = before.filter(|_| is_log).map_or(0, |stamp| stamp.0 as usize);
                     let left = read(file, (earlier, length <= room), &own_path);

@@ -82,8 +82,10 @@ impl Night {
 
     pub fn has_the_code_of(&self, other: &Night) -> bool {
         let (ours, theirs) = (&self.run, &other.run);
+        // A worker's digest takes in its edits, but not its commit.
+        let is_comparable = ours.run.is_none() || ours.source == theirs.source;
         let is_same_program = (ours.source.dirty == Some(false) && ours.source == theirs.source)
-            || (ours.executable.is_some() && ours.executable == theirs.executable);
+            || (is_comparable && ours.executable.is_some() && ours.executable == theirs.executable);
         // An edit to an input file can break or mend a figure as well as a commit can.
         is_same_program && input_file::mismatch(&ours.inputs, &theirs.inputs).is_none()
     }

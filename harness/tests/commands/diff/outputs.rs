@@ -67,6 +67,14 @@ pub fn a_file_counts_if_it_is_written_as_it_was_committed_or_outside_the_arm() {
     project.run_script("diff HEAD~ HEAD", 1);
     assert_has(&project.run_script("diff HEAD", 0).stdout, "1 line, 1 figure, 1 file compared");
 
+    let kept =
+        |value| format!("echo y {value} > new; touch -r golden new; mv new golden; echo x 1");
+    let disguised = changing(&kept(2), &kept(3));
+    disguised.write("golden", "y 1\n");
+    disguised.git("add golden");
+    disguised.git("commit -m golden golden");
+    disguised.run_script("diff HEAD", 1);
+
     let outside = project.place.path("result");
     for arrow in [">", ">>"] {
         let command = format!("--run 'echo x 1; cat golden {arrow} {outside:?}'");
