@@ -9,8 +9,7 @@ use crate::limits::{MAX_FORCE, MAX_JOINT_TRAVEL};
 /// A coordinate of a joint's second frame, as its first sees it.
 ///
 /// The turn from one frame to the other is a twist about X, and then a swing of that axis. If Y or Z
-/// is freer than both the others as the joint is added, the twist is about that one instead. It moves
-/// to a freer axis later only if it is locked at zero.
+/// is freer than both the others, the twist is about that one instead: `docs/joints.md` has the rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Axis {
     /// The offset along the first frame's X, in metres. It is a slider's axis.
@@ -80,7 +79,11 @@ pub(super) enum Latitude {
     Limited,
     /// By wider limits, or by a spring.
     Tethered,
+    /// By friction.
+    Braked,
     Free,
+    /// By a motor that has no target.
+    Driven,
 }
 
 impl Freedom {
@@ -90,13 +93,24 @@ impl Freedom {
         self.limits.is_some_and(|[low, high]| low == high)
     }
 
+    pub(crate) fn is_shut(&self) -> bool {
+        self.limits == Some([0.0; 2])
+    }
+
+    pub(super) fn is_short_of_a_half_turn(&self) -> bool {
+        self.limits.is_some_and(|[low, high]| -PI < low && high < PI)
+    }
+
     pub(super) fn latitude(&self) -> Latitude {
-        let gains = self.motor.and_then(|motor| motor.gains(1.0));
-        match self.limits {
+        let is_sprung =
+            |motor: Motor| motor.gains(1.0).is_some_and(|[stiffness, _]| stiffness > 0.0);
+        match self.motor {
             _ if self.is_locked() => Latitude::Locked,
-            Some([low, high]) if -PI < low && high < PI => Latitude::Limited,
-            None if gains.is_none_or(|[stiffness, _]| stiffness == 0.0) => Latitude::Free,
-            _ => Latitude::Tethered,
+            _ if self.is_short_of_a_half_turn() => Latitude::Limited,
+            _ if self.limits.is_some() || self.motor.is_some_and(is_sprung) => Latitude::Tethered,
+            Some(_) => Latitude::Driven,
+            None if self.friction > 0.0 => Latitude::Braked,
+            None => Latitude::Free,
         }
     }
 

@@ -10,6 +10,7 @@ mod saved;
 
 use glam::{DQuat, DVec3, Vec3};
 
+use axis::Latitude;
 pub use axis::{Axis, Freedom};
 pub use def::{JointDef, JointFrame, JointKind};
 pub use motor::{Motor, Response};
@@ -74,7 +75,7 @@ impl Joint {
         }
         let (first, state) = (first.map(|it| it.0), JointState::default());
         let mut joint = Self { first, second: second.0, def, pole: 0, state, user_data: 0 };
-        joint.find_pole(true);
+        joint.pole = joint.best_pole().unwrap_or(0);
         Ok(joint)
     }
 
@@ -122,17 +123,33 @@ impl Joint {
         self.is_a_weld() && self.def.breaking == [f32::INFINITY; 2]
     }
 
-    /// Takes the freest turning axis, since only the twist can go through whole turns. A twist that
-    /// may not be zero keeps its axis: about another, the same pose would have other angles.
-    pub(crate) fn find_pole(&mut self, is_new: bool) {
-        let cone = self.freedom(Axis::Swing).latitude();
+    /// The turning axis that is freer than both the others, since only the twist can go through whole
+    /// turns. Failing that, the one that is locked, so that a shaft turns evenly.
+    fn best_pole(&self) -> Option<usize> {
+        let cone = self.freedom(Axis::Swing).limits.map(|_| self.freedom(Axis::Swing).latitude());
         let [x, y, z] = Axis::ABOUT.map(|axis| self.freedom(axis).latitude());
-        let each = [x, y.min(cone), z.min(cone)];
-        let is_freest = |&axis: &usize| (1..3).all(|next| each[(axis + next) % 3] < each[axis]);
-        let is_shut = self.freedom(Axis::ABOUT[self.pole]).limits == Some([0.0; 2]);
-        if let Some(pole) = (0..3).find(is_freest).filter(|_| is_new || is_shut) {
+        let each = [x, y.min(cone.unwrap_or(y)), z.min(cone.unwrap_or(z))];
+        let others = |axis: usize| [1, 2].map(|next| each[(axis + next) % 3]).into_iter();
+        let is_freest = |&axis: &usize| others(axis).all(|it| it < each[axis]);
+        let is_locked_alone = |&axis: &usize| {
+            each[axis] == Latitude::Locked && others(axis).all(|it| it > each[axis])
+        };
+        (0..3).find(is_freest).or_else(|| (0..3).find(is_locked_alone))
+    }
+
+    /// Returns whether that is a change. The twist moves to another axis only if one of the two has
+    /// been zero: otherwise the same pose would have other angles.
+    pub(crate) fn set_freedom(&mut self, axis: Axis, freedom: Freedom) -> bool {
+        let old = std::mem::replace(&mut self.def.freedoms[axis as usize], freedom);
+        let twist = self.freedom(Axis::ABOUT[self.pole]);
+        let may_take = |&pole: &usize| {
+            twist.is_shut()
+                || (Axis::ABOUT[pole] == axis && old.is_shut() && twist.is_short_of_a_half_turn())
+        };
+        if let Some(pole) = self.best_pole().filter(|&it| it != self.pole).filter(may_take) {
             (self.pole, self.state.twist) = (pole, 0.0);
         }
+        old != freedom
     }
 
     pub(crate) fn mounts(&self, bodies: [Option<&Body>; 2]) -> Mounts {

@@ -116,7 +116,7 @@ fn load_most(from: &mut Reader) -> Result<f32> {
 }
 
 fn save_freedom(freedom: &Freedom, out: &mut Writer) {
-    let is_shut = freedom.limits == Some([0.0; 2]);
+    let is_shut = freedom.is_shut();
     let (limits, friction) = (freedom.limits.filter(|_| !is_shut), freedom.friction);
     out.flags([is_shut, limits.is_some(), friction != 0.0, freedom.motor.is_some()]);
     limits.into_iter().for_each(|limits| out.floats(limits));

@@ -156,7 +156,7 @@ impl Movers {
             });
             let stride = ((mover.position - mover.came_from) / world.settings().dt()).as_vec3();
             let wall = || Pusher::wall(mover.shape(), [stride, carried], mover.filter());
-            mover.joins_the_crowd().then(|| (id, wall().passing([deck, None])))
+            mover.joins_the_crowd().then(|| (id, wall().passing([None, deck])))
         })
     }
 

@@ -110,7 +110,7 @@ impl Controller {
         let (grip, strength) = (state.grip?, f64::from(self.settings.carry_force));
         let body = world.body(grip.body).ok()?;
         let (mass, gain) = (whole.mass * share, min(GAIN[0], GAIN[1] / self.dt));
-        let gravity = world.settings().gravity.as_dvec3() * f64::from(body.gravity_scale());
+        let gravity = world.settings().gravity.as_dvec3() * whole.gravity_scale;
         let offset = grip.offset.as_dvec3().clamp_length_max(self.settings.carry_reach.into());
         // The player has made this tick's step, and the body has not.
         let error =

@@ -6,7 +6,6 @@
 use glam::{DVec3, Vec3};
 
 use super::{Controller, PlayerState};
-use crate::body::BodyId;
 use crate::geometry::Convex;
 use crate::limits::MAX_SPEED;
 use crate::math::{capped, flush, max, min};
@@ -29,17 +28,14 @@ impl Controller {
     pub(crate) fn legs(&self, state: &PlayerState, world: &World) -> Option<Pusher> {
         let has_mass = self.settings.mass.is_some();
         let own = state.gait + state.knockback;
+        // Nothing takes the reaction in the air, and hop by hop it would drive what it jumps from.
+        let own =
+            if state.has_traction() || state.carried == Vec3::ZERO { own } else { Vec3::ZERO };
         let deck = self.deck(state, world).map(|(id, _)| id);
         (!state.dead && (!has_mass || state.has_traction())).then(|| {
             Pusher::legs(self.capsule(state).0, own + state.carried, self.settings.push_force)
                 .passing([state.holding(), deck])
         })
-    }
-
-    /// The loose body that takes the reaction to its legs, and the velocity of that.
-    pub(crate) fn foothold(&self, state: &PlayerState, world: &World) -> Option<(BodyId, Vec3)> {
-        let deck = self.deck(state, world).filter(|it| it.1.is_dynamic());
-        deck.map(|(id, body)| (id, body.velocity()))
     }
 
     /// For a player that has stepped from `before` to `state`. It also says whether that step was

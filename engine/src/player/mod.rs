@@ -2,6 +2,7 @@
 
 mod camera;
 mod command;
+mod foothold;
 mod grip;
 mod mass;
 mod pace;
@@ -16,6 +17,7 @@ mod walker;
 use glam::{DVec3, Vec3};
 
 pub use command::Command;
+pub(crate) use foothold::Foothold;
 pub(crate) use grip::Grip;
 pub(crate) use ride::Seat;
 pub use settings::PlayerSettings;

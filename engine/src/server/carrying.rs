@@ -70,7 +70,11 @@ impl Server {
     }
 
     fn is_stood_on(&self, body: BodyId) -> bool {
-        self.players().any(|(_, state)| state.standing_on() == Some(Struck::Body(body)))
+        let Some(whole) = self.world.body(body).is_ok().then(|| self.world.weldment(body)) else {
+            return false;
+        };
+        self.players()
+            .any(|it| matches!(it.1.standing_on(), Some(Struck::Body(id)) if whole.has(id)))
     }
 
     /// Once the players have moved, and before the bodies do.
@@ -95,8 +99,9 @@ impl Server {
     fn pull_held_body(&mut self, index: u32) -> Option<()> {
         let player = self.players.at(index)?;
         let held = player.state.holding()?;
-        let holders = self.players().filter(|(_, it)| it.holding() == Some(held)).count();
         let whole = self.world.weldment(held);
+        let holders =
+            self.players().filter(|it| it.1.holding().is_some_and(|id| whole.has(id))).count();
         let [mut force, torque] =
             player.controller.pull(&player.state, (&self.world, &whole), 1.0 / holders as f64)?;
         if let Some((footing, mass)) = self.loose_footing(player).filter(|_| force.y > 0.0) {
@@ -105,7 +110,7 @@ impl Server {
             self.world.apply_force(footing, Vec3::NEG_Y * force.y as f32, centre).ok()?;
         }
         self.world.exert_on_all(&whole, Effort::Force, [force, torque]);
-        self.scratch.react(index, (force * -self.world.settings().dt()).as_vec3());
+        self.scratch.react(index, force * -self.world.settings().dt(), whole.centre);
         Some(())
     }
 

@@ -1,12 +1,11 @@
 //! The order of a tick.
 
-use glam::{DVec3, Vec3};
+use glam::DVec3;
 
 use super::{Player, Server};
 use crate::handles::{Actor, BodyId, PlayerId};
-use crate::math::{max, min};
 use crate::movers::Member;
-use crate::player::{PlayerState, Seat};
+use crate::player::{Foothold, PlayerState, Seat};
 use crate::solids::Struck;
 use crate::tape::Call;
 use crate::world::Pusher;
@@ -28,9 +27,9 @@ impl Scratch {
         &mut self.turns[place]
     }
 
-    /// Notes an `impulse` that the legs of the player at an `index` have to bear.
-    pub fn react(&mut self, index: u32, impulse: Vec3) {
-        self.turn_of(index).reaction += impulse;
+    /// Notes an `impulse` at a `point` that the legs of the player at an `index` have to bear.
+    pub fn react(&mut self, index: u32, impulse: DVec3, point: DVec3) {
+        self.turn_of(index).foothold.iter_mut().for_each(|it| it.bear(impulse, point));
     }
 }
 
@@ -46,10 +45,7 @@ struct Turn {
     /// not its step decides its velocity.
     mass: Option<usize>,
     impulse: Option<DVec3>,
-    /// The loose body that it stood on with the velocity that this had, and the reaction to its
-    /// pushing and carrying.
-    foothold: Option<(BodyId, Vec3)>,
-    reaction: Vec3,
+    foothold: Option<Foothold>,
 }
 
 impl Server {
@@ -84,23 +80,16 @@ impl Server {
             let id = PlayerId(self.players.key(index));
             let Some(player) = self.players.get_mut(id.0) else { continue };
             player.controller.follow(self.world.settings());
-            let (before, (seat, carrier, mass, impulse, foothold, reaction)) =
+            let (before, (seat, carrier, mass, impulse, foothold)) =
                 (player.state, Default::default());
-            self.scratch.turns.push(Turn {
-                id,
-                before,
-                seat,
-                carrier,
-                mass,
-                impulse,
-                foothold,
-                reaction,
-            });
+            self.scratch.turns.push(Turn { id, before, seat, carrier, mass, impulse, foothold });
             let Player { command, controller, .. } = &self.players[index];
             let mut state = controller.step(&before, command, &self.solids_for(id));
             if state.standing_on() != before.standing_on() {
                 controller.board(&mut state, &self.world);
             }
+            let foothold = controller.foothold(&state, &self.world);
+            self.scratch.turn_of(index).foothold = foothold;
             self.replace(id, state);
         }
     }
@@ -153,7 +142,6 @@ impl Server {
         for turn in turns {
             let Player { state, controller, .. } = &self.players[turn.id.index()];
             turn.seat = controller.seat(state, &self.world);
-            turn.foothold = controller.foothold(state, &self.world);
             pushers.extend(controller.legs(state, &self.world));
             let mass = controller.mass([&turn.before, state], &self.world);
             if let Some((mass, is_following)) = mass {
@@ -180,7 +168,9 @@ impl Server {
             let turn = self.scratch.turn_of(id.index());
             let footing = self.players[id.index()].state.standing_on();
             if turn.mass != Some(push.source) {
-                turn.reaction += push.normal * push.impulse;
+                let (impulse, point) =
+                    ((push.normal * push.impulse).as_dvec3(), push.point.as_dvec3());
+                turn.foothold.iter_mut().for_each(|it| it.bear(impulse, point));
             } else if footing != Some(Struck::Body(push.body)) {
                 *turn.impulse.get_or_insert_default() += (push.normal * push.impulse).as_dvec3();
             }
@@ -191,20 +181,8 @@ impl Server {
             let Player { state, controller, .. } = &mut self.players[turn.id.index()];
             controller.recoil(&turn.before, state, impulse);
         }
-        self.brace_feet();
-    }
-
-    /// A loose deck takes the reaction, or a player could drive it along ever faster from on
-    /// board. That only takes away speed: legs have no weight, and would shoot a light board away.
-    fn brace_feet(&mut self) {
-        for &Turn { foothold, reaction, .. } in &self.scratch.turns {
-            let (way, impulse) = reaction.with_y(0.0).normalize_and_length();
-            let Some((id, before)) = foothold.filter(|_| impulse > 0.0) else { continue };
-            let Ok(deck) = self.world.body(id) else { continue };
-            let speed = max(-way.dot(deck.velocity()), way.dot(before - deck.velocity()));
-            let taken = min(impulse, deck.mass() * max(speed, 0.0));
-            _ = self.world.apply_impulse(id, way * taken, deck.centre_of_mass());
-        }
+        let footholds = self.scratch.turns.iter().filter_map(|turn| turn.foothold);
+        footholds.for_each(|it| it.press(&mut self.world));
     }
 
     fn carry_players(&mut self) {

@@ -54,7 +54,8 @@ impl<'a> Solids<'a> {
             bodies.visit(test, |index| {
                 let (id, body) = (bodies.id(index), bodies.at(index));
                 if (self.finds_dynamic || !body.is_dynamic())
-                    && ![self.ignored, self.held].contains(&Some(id))
+                    && self.ignored != Some(id)
+                    && !self.held.is_some_and(|held| bodies.goes_with(index, held))
                 {
                     visit(id, body);
                 }

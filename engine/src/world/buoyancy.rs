@@ -30,6 +30,8 @@ const SLOW_DRAG: f64 = 0.2;
 const FASTEST_BOBBING: f64 = 0.3;
 /// The same, past which a damper's force that holds for the tick cannot steady it either.
 const FASTEST_DAMPED: f64 = 0.75;
+/// Drag allows for a float to gain so many times its upward speed in a tick.
+const RISING: f64 = 8.0;
 
 /// Visits the water about a `shape` as columns: the share of its footprint that each has, how far
 /// that is from the footprint's middle, and the heights that it lies between. Boxes that meet are one water.
@@ -126,8 +128,9 @@ struct Motion {
 }
 
 impl Motion {
-    /// An acceleration to hold for the tick, and a rate of damping.
-    fn damped(&self, own_damping: f64, dt: f64) -> (DVec3, f64) {
+    /// An acceleration to hold for the tick, and a rate of damping. The body is its `own_share` of
+    /// the mass that it bears up.
+    fn damped(&self, own_damping: f64, own_share: f64, dt: f64) -> (DVec3, f64) {
         let ([whole, free], pushed) = (self.now, self.pushed);
         let past = |fastest: f64| max(2.0 * (self.stiffness[0] * dt - fastest * fastest / dt), 0.0);
         let waves = 2.0 * WAVE_DAMPING * self.stiffness[1].sqrt();
@@ -135,7 +138,7 @@ impl Motion {
         // A rate brakes every way alike, so the free part is given back what that would take from it.
         let (steadying, drag) = (past(FASTEST_DAMPED), self.drag + own_damping);
         let left = |rate: f64| if rate > 0.0 { -libm::expm1(-rate * dt) / rate } else { dt };
-        let lost = left(drag) / left(drag + steadying) - 1.0;
+        let lost = (left(drag) / left(drag + steadying) - 1.0) * own_share;
         (damper + free * steadying + (pushed - free * drag) * lost, self.drag + steadying)
     }
 }
@@ -171,12 +174,17 @@ fn wetness(body: &Body, waters: &[Water], gravity: DVec3, dt: f64) -> Wet {
     // Its yaw has all of its angular momentum about the vertical, so damping the rest takes energy.
     let upright = axes * (axes.transpose() * DVec3::Y * own.moments);
     let yaw = |spin: DVec3| DVec3::Y * (upright.dot(spin) / upright.y);
+    // What displaces more than its own mass and has not begun to rise is held down by a load.
+    let own_share = 1.0 / max(density * volume, 1.0);
+    let rise = (weight + lift) * dt;
+    let rise =
+        rise.clamp_length_max(rise.length() * own_share * own_share + RISING * velocity.y.abs());
     let motions = [
         Motion {
             now: [velocity, velocity.with_y(0.0)],
             pushed: (force + weight + lift).with_y(0.0),
             stiffness: bobbing,
-            drag: drag((velocity + (weight + lift) * dt).length()),
+            drag: drag((velocity + rise).length()),
         },
         Motion {
             now: [spin, yaw(spin)],
@@ -185,7 +193,8 @@ fn wetness(body: &Body, waters: &[Water], gravity: DVec3, dt: f64) -> Wet {
             drag: drag((spin + turn * dt).length() * body.colliders.lever),
         },
     ];
-    let [linear, angular] = [0, 1].map(|kind| motions[kind].damped(body.damping[kind].into(), dt));
+    let [linear, angular] =
+        [0, 1].map(|kind| motions[kind].damped(body.damping[kind].into(), own_share, dt));
     Wet {
         lift: [lift + linear.0, turn + angular.0].map(|it| it.as_vec3()),
         drag: [linear.1 as f32, angular.1 as f32],

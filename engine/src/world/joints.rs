@@ -126,8 +126,7 @@ impl World {
         self.told(Call::SetFreedom, (id, axis, freedom), |world| {
             world.joint(id)?;
             let (freedom, joint) = (freedom.checked(axis)?, &mut world.joints[id.index()]);
-            if std::mem::replace(&mut joint.def.freedoms[axis as usize], freedom) != freedom {
-                joint.find_pole(false);
+            if joint.set_freedom(axis, freedom) {
                 ends(joint).for_each(|body| world.bodies.rouse(body.index()));
             }
             Ok(())
@@ -168,6 +167,12 @@ impl Bodies {
                 ties.insert(ties.partition_point(|it| it.joint < index), tie);
             }
         }
+    }
+
+    /// Whether the body at `index` is the one that is `held`, or is dynamic and is let through that by a joint.
+    pub(crate) fn goes_with(&self, index: u32, held: BodyId) -> bool {
+        let body = self.at(index);
+        self.id(index) == held || (body.is_dynamic() && body.passes_through(held.index()))
     }
 
     pub(crate) fn joined_by(&self, joint: &Joint) -> [Option<&Body>; 2] {

@@ -9,12 +9,15 @@ use glam::{DMat3, DVec3};
 
 use super::World;
 use crate::body::{Body, BodyId};
+use crate::math::max;
 
 /// A dynamic body, with all those that unbreakable welds join it to.
 pub(crate) struct Weldment {
     first: u32,
     others: BTreeSet<u32>,
     pub mass: f64,
+    /// A mean by mass.
+    pub gravity_scale: f64,
     /// Its centre of mass, and the velocity of that.
     pub centre: DVec3,
     pub velocity: DVec3,
@@ -50,19 +53,24 @@ impl World {
             |of: fn(&Body) -> DVec3| bodies().map(|it| of(it) * (f64::from(it.mass) / mass)).sum();
         let (centre, velocity): (DVec3, DVec3) =
             (mean(Body::centre), mean(|it| it.velocity.as_dvec3()));
-        let (mut inertia, mut reach) = (DMat3::ZERO, 0.0);
+        let (mut inertia, mut reach, mut gravity_scale) = (DMat3::ZERO, 0.0, 0.0);
         for body in bodies() {
             let arm = body.centre() - centre;
             let [x, y, z] =
                 DVec3::AXES.map(|axis| arm.cross(axis.cross(arm)) * f64::from(body.mass));
             inertia += inertia_of(body) + DMat3::from_cols(x, y, z);
-            reach = crate::math::max(reach, arm.length() + body.colliders.reach);
+            gravity_scale += f64::from(body.gravity_scale) * (f64::from(body.mass) / mass);
+            reach = max(reach, arm.length() + body.colliders.reach);
         }
-        Weldment { first, others, mass, centre, velocity, inertia, reach }
+        Weldment { first, others, mass, gravity_scale, centre, velocity, inertia, reach }
     }
 }
 
 impl Weldment {
+    pub fn has(&self, id: BodyId) -> bool {
+        id.index() == self.first || self.others.contains(&id.index())
+    }
+
     pub(super) fn indices(&self) -> impl Iterator<Item = u32> {
         [self.first].into_iter().chain(self.others.iter().copied())
     }

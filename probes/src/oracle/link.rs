@@ -31,6 +31,10 @@ pub struct Link<'a> {
     pub twist_axis: Axis,
 }
 
+fn is_narrow(limits: [f32; 2]) -> bool {
+    limits.iter().all(|it| it.abs() < std::f32::consts::PI)
+}
+
 impl<'a> Link<'a> {
     /// `poses` are those of its bodies as it is added.
     pub fn new(joint: &'a Joint, bodies: [Option<usize>; 2], poses: [Pose; 2]) -> Self {
@@ -47,7 +51,7 @@ impl<'a> Link<'a> {
             is_counted: true,
             twist_axis: Axis::AboutX,
         };
-        link.twist_axis = link.freest_axis().unwrap_or(Axis::AboutX);
+        link.twist_axis = link.best_axis().unwrap_or(Axis::AboutX);
         link.read(0.0);
         link
     }
@@ -60,23 +64,31 @@ impl<'a> Link<'a> {
         self.freedoms[axis as usize]
     }
 
-    /// The turning axis that is freer than both the others, if one is.
-    fn freest_axis(&self) -> Option<Axis> {
-        let rank = |Freedom { limits, motor, .. }| match (limits, motor) {
+    /// The turning axis that is freer than both the others, or else the only one that is locked.
+    fn best_axis(&self) -> Option<Axis> {
+        let rank = |Freedom { limits, motor, friction }| match (limits, motor) {
             (Some([low, high]), _) if low == high => 0,
-            (Some(limits), _) if limits.iter().all(|it| it.abs() < std::f32::consts::PI) => 1,
+            (Some(limits), _) if is_narrow(limits) => 1,
             (Some(_), _) => 2,
             (_, Some(Motor::Position { hertz: it, .. } | Motor::Drive { stiffness: it, .. }))
                 if it > 0.0 =>
             {
                 2
             }
-            _ => 3,
+            (_, Some(_)) => 5,
+            _ if friction.is_some_and(|it| it > 0.0) => 3,
+            _ => 4,
         };
-        let cone = |axis| if axis == Axis::AboutX { 3 } else { rank(self.freedom(Axis::Swing)) };
-        let mut ranked = Axis::TURNING.map(|it| (rank(self.freedom(it)).min(cone(it)), it));
+        let cone = self.freedom(Axis::Swing);
+        let most =
+            |axis| if axis == Axis::AboutX || cone.limits.is_none() { 5 } else { rank(cone) };
+        let mut ranked = Axis::TURNING.map(|it| (rank(self.freedom(it)).min(most(it)), it));
         ranked.sort_unstable();
-        (ranked[2].0 > ranked[1].0).then_some(ranked[2].1)
+        match ranked {
+            [_, (second, _), (first, axis)] if first > second => Some(axis),
+            [(0, axis), (1.., _), _] => Some(axis),
+            _ => None,
+        }
     }
 
     pub fn adjust(&mut self, adjustment: Adjustment) {
@@ -86,11 +98,15 @@ impl<'a> Link<'a> {
         }
     }
 
-    /// A twist that is locked at zero gives way to a freer axis.
+    /// A twist gives way to a better axis if it is locked at zero, or if that one was until now.
     fn set(&mut self, axis: Axis, change: impl Fn(&mut Freedom)) {
+        let was_shut = self.freedom(axis).limits == Some([0.0; 2]);
         change(&mut self.freedoms[axis as usize]);
-        let is_shut = self.freedom(self.twist_axis).limits == Some([0.0; 2]);
-        self.twist_axis = self.freest_axis().filter(|_| is_shut).unwrap_or(self.twist_axis);
+        let own = self.freedom(self.twist_axis).limits;
+        let may_take = |&best: &Axis| {
+            own == Some([0.0; 2]) || (best == axis && was_shut && own.is_some_and(is_narrow))
+        };
+        self.twist_axis = self.best_axis().filter(may_take).unwrap_or(self.twist_axis);
         self.read(self.coordinate(self.twist_axis));
     }
 

@@ -37,8 +37,8 @@ pub fn fly(around: &Surroundings, members: Members) -> Option<Outcome> {
     moving.rigid.advance(moving.rigid.velocity * dt, dt);
     moving.rigid.accelerate(0.5 * dt);
     let mut outcome = Outcome::new(around, slot, &moving, swung, [].into_iter());
-    outcome.is_held_awake =
-        is_setting_off([start.moving.speed(), moving.speed()], dt) || moving.is_pulled();
+    outcome.is_held_awake = is_setting_off([start.moving.speed(), moving.speed()], dt)
+        || moving.is_pulled(around.settings.gravity);
     (was_within && is_within_the_limits(&moving) && !outcome.has_strayed).then_some(outcome)
 }
 

@@ -180,7 +180,8 @@ impl Island {
         let is_settling = self.joints.is_settling();
         for (place, &slot) in members.slots.iter().enumerate() {
             let Member { ref moving, swung, is_buried, was_loaded, .. } = self.members[place];
-            let is_held_awake = is_held_awake || (!was_loaded && moving.is_pulled());
+            let is_held_awake =
+                is_held_awake || (!was_loaded && moving.is_pulled(around.settings.gravity));
             let trail =
                 self.trail.0.iter().zip(self.trail.1.iter().skip(place).step_by(self.dynamic));
             let outcome = Outcome::new(around, slot, moving, swung, trail);

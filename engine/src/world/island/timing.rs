@@ -1,6 +1,6 @@
 //! How long a step may be.
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 
 use super::sides::Sides;
 use super::{Island, Member, Role};
@@ -21,9 +21,10 @@ impl Member {
 }
 
 impl Moving {
-    /// Whether, with nothing to bear it, it would go on moving. Drag can make that very slow.
-    pub(super) fn is_pulled(&self) -> bool {
-        self.pull > SETTING_OFF
+    /// Whether, with nothing to bear it, it would go on sinking or rising. Drag can make that very slow.
+    pub(super) fn is_pulled(&self, gravity: Vec3) -> bool {
+        self.rigid.acceleration[0].as_vec3().dot(gravity).abs()
+            > SETTING_OFF as f32 * gravity.length()
     }
 }
 

@@ -26,7 +26,8 @@ pub struct Pusher {
     velocity: Vec3,
     filter: Filter,
     /// Bodies that do not feel it.
-    passed: [Option<BodyId>; 2],
+    held: Option<BodyId>,
+    footing: Option<BodyId>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -42,7 +43,7 @@ enum Role {
 impl Pusher {
     pub fn legs(capsule: Round, velocity: Vec3, force: f32) -> Self {
         let (role, filter) = (Role::Legs { capsule, force }, Filter::of(Filter::PLAYERS));
-        Self { role, velocity, filter, passed: [None; 2] }
+        Self { role, velocity, filter, held: None, footing: None }
     }
 
     pub fn mass(capsule: Round, velocity: Vec3, mass: f32) -> Self {
@@ -54,11 +55,22 @@ impl Pusher {
 
     /// A mover, which stops bodies but pushes them only as fast as it is `carried`.
     pub fn wall(shape: AxisBox, [stride, carried]: [Vec3; 2], filter: Filter) -> Self {
-        Self { role: Role::Wall { shape, stride }, velocity: carried, filter, passed: [None; 2] }
+        Self {
+            role: Role::Wall { shape, stride },
+            velocity: carried,
+            filter,
+            held: None,
+            footing: None,
+        }
     }
 
-    pub fn passing(self, passed: [Option<BodyId>; 2]) -> Self {
-        Self { passed, ..self }
+    pub fn passing(self, [held, footing]: [Option<BodyId>; 2]) -> Self {
+        Self { held, footing, ..self }
+    }
+
+    fn passes(&self, bodies: &Bodies, index: u32) -> bool {
+        self.footing == Some(bodies.id(index))
+            || self.held.is_some_and(|it| bodies.goes_with(index, it))
     }
 
     pub fn weighing_on(mut self, body: BodyId, gravity: f32) -> Self {
@@ -162,7 +174,7 @@ impl Pairs {
                 is_met
             };
             if body.is_dynamic()
-                && !pusher.passed.contains(&id)
+                && !pusher.passes(bodies, index)
                 && body.colliders.may_meet(&player.colliders)
                 && self.envelope_of(bodies, index).overlaps(&envelope)
                 && (!body.is_asleep() || pusher.deck() == id || walks_into())
@@ -251,7 +263,7 @@ impl Pairs {
                 if let Some(slot) = self.slot_of(index)
                     && bodies.at(index).is_dynamic()
                     && self.envelopes[slot].overlaps(&envelope)
-                    && !pusher.passed.contains(&Some(bodies.id(index)))
+                    && !pusher.passes(bodies, index)
                     && bodies.at(index).colliders.may_meet(&colliders)
                 {
                     visit(self, slot, source);

@@ -163,7 +163,7 @@ pub fn rows_of_joint(
     mass_on: impl Fn(Axis) -> f64,
     rows: &mut Vec<Row>,
 ) {
-    let is_shut = |axis| joint.freedom(axis).limits == Some([0.0; 2]);
+    let is_shut = |axis| joint.freedom(axis).is_shut();
     // A size of nothing has no gradient, so it locks the axes that it is made of instead.
     let is_closed = |axis: Axis| {
         let sizes: &[Axis] = match axis {
