@@ -27,6 +27,7 @@ use crate::error::Error;
 use crate::geometry::{AxisBox, Solid};
 use crate::limits::MAX_SPEED;
 use crate::solids::{Among, Capsule, Solids};
+use crate::tolerance::SLOPE_ROUNDING;
 use crate::tolerance::TOUCH;
 use crate::world::WorldSettings;
 use walker::Walker;
@@ -53,7 +54,7 @@ impl Controller {
     pub(crate) fn unchecked(settings: PlayerSettings, world: &WorldSettings) -> Self {
         let mut controller = Self {
             settings,
-            walkable: libm::cos(settings.max_slope.into()) - 1e-6,
+            walkable: libm::cos(settings.max_slope.into()) - SLOPE_ROUNDING,
             dt: 0.0,
             gravity: 0.0,
         };
