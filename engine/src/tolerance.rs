@@ -17,7 +17,7 @@ pub const SKIN: f64 = 5e-4;
 /// Metres that a player's sweep looks past its end. Smaller, and slow moves at a slant wear the
 /// skin away.
 pub const PLAYER_FORESIGHT: f64 = 0.05;
-/// Of the cosine of the steepest slope that a player walks on. Smaller, and the rounding of its corners
+/// Of the cosine of the steepest slope that a player or a mover walks on. Smaller, and rounding
 /// decides whether a ramp of just that slope is one.
 pub const SLOPE_ROUNDING: f64 = 1e-4;
 

@@ -9,11 +9,11 @@ use crate::geometry::{AxisBox, Gap};
 use crate::limits::MAX_SPEED;
 use crate::math::{across, max, min};
 use crate::solids::Struck;
-use crate::tolerance::{ARRIVED, BOUNCE_SPEED, MOVER_SKIN, TOUCH};
+use crate::tolerance::{ARRIVED, BOUNCE_SPEED, MOVER_SKIN, SLOPE_ROUNDING, TOUCH};
 use crate::world::WorldSettings;
 
 /// The least upward part of a normal that a mover stands on: 45°, with room for rounding.
-pub const WALKABLE: f64 = std::f64::consts::FRAC_1_SQRT_2 - 1e-6;
+pub const WALKABLE: f64 = std::f64::consts::FRAC_1_SQRT_2 - SLOPE_ROUNDING;
 /// The most surfaces that one move follows. What is left of it after that is dropped.
 const SLIDES: u32 = 4;
 /// Metres. Half the thickness of the slab that feels for the top of a step.

@@ -27,8 +27,7 @@ use crate::error::Error;
 use crate::geometry::{AxisBox, Solid};
 use crate::limits::MAX_SPEED;
 use crate::solids::{Among, Capsule, Solids};
-use crate::tolerance::SLOPE_ROUNDING;
-use crate::tolerance::TOUCH;
+use crate::tolerance::{SLOPE_ROUNDING, TOUCH};
 use crate::world::WorldSettings;
 use walker::Walker;
 

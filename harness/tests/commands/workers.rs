@@ -130,19 +130,15 @@ fn a_case_that_hangs_has_not_changed_its_inputs() {
 
 fn a_commit_to_a_file_that_the_worker_reads_can_mend_a_figure() {
     let project = Project::new();
-    for (value, code) in [(1_000, 1), (0, 0)] {
+    let run = |words: &str, code| {
+        project.place.shell(&format!("cd {:?} && \"$0\" {words} {RUN}", project.path("")), code)
+    };
+    for (night, value, code) in [(1, 1_000, 1), (2, 0, 0)] {
         project.write("value", &value.to_string());
         project.commit_script(&worker(r#""index""#, "echo figure x $(cat value)"));
-        project.run_script(
-            &format!("sweep --out {:?}", project.place.path(&format!("runs/{code}"))),
-            code,
-        );
+        run(&format!("sweep --out ../runs/{night}"), code);
     }
-    let runs = project.place.path("runs");
-    assert_has(
-        &project.run_script(&format!("history {runs:?} --out {runs:?}"), 0).stdout,
-        "1 mended",
-    );
+    assert_has(&run("history ../runs --out ../history", 0).stdout, "1 mended");
 }
 
 fn a_bad_worker_is_refused_by_its_fault() {
