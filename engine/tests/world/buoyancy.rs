@@ -10,18 +10,21 @@ fn sea(rate: u32, sleep: bool) -> World {
 
 /// The volume of a body under y = 0 and its centroid, by rays through it from below and from above.
 fn sounded(world: &World, id: BodyId, reach: f32) -> (f32, Vec3) {
-    const SIDE: u16 = 160;
-    let (centre, cell) = (world.body(id).unwrap().centre_of_mass(), 2.0 * reach / f32::from(SIDE));
+    const RAYS: u16 = 60_000;
+    const GOLDEN_ANGLE: f64 = 2.399_963_229_728_653;
+    let centre = world.body(id).unwrap().centre_of_mass();
+    let area = std::f32::consts::PI * reach * reach / f32::from(RAYS);
     let (mut volume, mut moment) = (0.0, Vec3::ZERO);
-    for place in 0..SIDE * SIDE {
-        // Skewed, so that no face of a box lines up with the grid.
-        let [u, v] = [place % SIDE, place / SIDE].map(|it| (f32::from(it) + 0.5) * cell - reach);
-        let at = centre + Vec3::new(0.83 * u + 0.557_763 * v, 0.0, 0.83 * v - 0.557_763 * u);
+    for ray in 0..RAYS {
+        // A sunflower's spiral, which has no straight row for an upright face to line up with.
+        let (sine, cosine) = libm::sincos(f64::from(ray) * GOLDEN_ANGLE);
+        let radius = reach * ((f32::from(ray) + 0.5) / f32::from(RAYS)).sqrt();
+        let at = centre + Vec3::new(cosine as f32, 0.0, -sine as f32) * radius;
         let end = |way: Vec3| world.solids().ray(at - way * reach, way * 2.0 * reach).unwrap();
         if let Some((low, high)) = end(Vec3::Y).zip(end(-Vec3::Y)) {
             let [low, high] = [low, high].map(|it| it.point.y.clamp(f32::MIN, 0.0));
-            volume += (high - low) * cell * cell;
-            moment += (at.with_y(0.5 * (low + high)) - centre) * (high - low) * cell * cell;
+            volume += (high - low) * area;
+            moment += (at.with_y(0.5 * (low + high)) - centre) * (high - low) * area;
         }
     }
     (volume, centre + moment / volume)
