@@ -15,13 +15,16 @@
 //! nonlinear conjugate gradient method of Silcowitz-Hansen, Niebe and Erleben (2010). Where masses
 //! are far apart, `ballast` preconditions it.
 //!
-//! `joints` are solved directly, after each sweep. A large system is cut into `regions`.
+//! A stack that can stand is solved directly, by a `descent`. So are `joints`, after each sweep.
+//! A large system is cut into `regions`.
 
 mod ballast;
 mod batch;
 mod colouring;
 mod constraint;
 mod contact;
+mod descent;
+mod footing;
 mod joints;
 mod regions;
 mod rigid;
@@ -63,6 +66,12 @@ impl Octet {
     fn can_move(&self) -> bool {
         self.0[0][3] > 0.0
     }
+
+    /// Of a body's velocity and spin.
+    #[inline]
+    fn is_stiller_than(&self, speed: f32) -> bool {
+        self.0.as_flattened().iter().all(|part| part.abs() <= speed)
+    }
 }
 
 /// When to stop.
@@ -74,6 +83,8 @@ pub struct IterationBudget {
     pub roughness: f32,
     pub least_sweeps: u32,
     pub most_sweeps: u32,
+    /// The way that is up, if the bodies may be a stack that stands. No row may then have a floor.
+    pub up: Option<Vec3>,
 }
 
 /// Bodies and their constraints. The last body is the one that stands still.
@@ -152,9 +163,7 @@ impl System {
 
     /// Whether no body has a speed or a spin of more than this.
     fn is_stiller_than(&self, speed: f32) -> bool {
-        self.velocities
-            .iter()
-            .all(|Octet(parts)| parts.as_flattened().iter().all(|part| part.abs() <= speed))
+        self.velocities.iter().all(|it| it.is_stiller_than(speed))
     }
 
     /// The square of the most that a sweep changed a momentum by, as a speed of the lightest body.
@@ -198,7 +207,7 @@ impl Solver {
         );
         // Under a steady load, sweeps can all but stall while it still sinks.
         let mut is_due = sweeps == STINT || (sweeps > 1 && iterations.least_sweeps >= HEAVY_BURDEN);
-        let stint = IterationBudget { least_sweeps: 0, ..stint };
+        let stint = IterationBudget { least_sweeps: 0, up: None, ..stint };
         while is_due && sweeps + 2 * STINT <= iterations.most_sweeps {
             system.forget_guesses();
             self.ballast.load(system);

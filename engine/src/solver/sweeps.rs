@@ -2,6 +2,7 @@
 
 use super::batch::{Momentum, Packing};
 use super::colouring::Colouring;
+use super::descent::Descent;
 use super::regions::{Part, Regions, each_part};
 use super::{IterationBudget, Octet, System};
 use crate::math::lanes::{Lanes, Narrow};
@@ -18,6 +19,7 @@ pub struct Sweeper {
     colouring: Colouring,
     /// For each body, its velocity before this sweep, and the way that it has been going.
     history: Vec<[Octet; 2]>,
+    descent: Descent,
 }
 
 impl Sweeper {
@@ -28,6 +30,9 @@ impl Sweeper {
         system: &mut System,
         iterations: IterationBudget,
     ) -> u32 {
+        if iterations.up.is_some() {
+            self.descent.begin(system);
+        }
         self.regions.cut(system, &mut self.colouring);
         let parts = at_least(parts, 2 * self.regions.count - 1);
         self.history.clear();
@@ -36,7 +41,11 @@ impl Sweeper {
         if system.joints.are_on {
             system.joints.start(&mut system.velocities);
         }
-        let sweeps = self.iterate(parts, system, iterations);
+        let Some(sweeps) = self.iterate(parts, system, iterations) else {
+            self.regions.join(system);
+            self.descent.end(system);
+            return 1;
+        };
         if system.joints.are_on {
             system.joints.finish();
         }
@@ -69,14 +78,15 @@ impl Sweeper {
         parts: &mut [Part<L>],
         system: &mut System,
         iterations: IterationBudget,
-    ) -> u32 {
+    ) -> Option<u32> {
+        let memory = (&mut self.history[..], &mut self.descent);
         if let [part] = parts {
             return L::run(
                 #[inline(always)]
                 || {
                     converge(
                         system,
-                        &mut self.history,
+                        memory,
                         iterations,
                         #[inline(always)]
                         |system, history, momentum| {
@@ -87,7 +97,7 @@ impl Sweeper {
                 },
             );
         }
-        converge(system, &mut self.history, iterations, |system, history, momentum| {
+        converge(system, memory, iterations, |system, history, momentum| {
             let masses = &system.masses;
             each_part(
                 parts,
@@ -104,14 +114,15 @@ impl Sweeper {
     }
 }
 
-/// `sweep` does one of the contacts, and returns what their batches do. Returns how many that took.
+/// `sweep` does one of the contacts, and returns what their batches do. Returns how many that took,
+/// unless the `descent` has the answer.
 #[inline(always)]
 fn converge(
     system: &mut System,
-    history: &mut [[Octet; 2]],
+    (history, descent): (&mut [[Octet; 2]], &mut Descent),
     iterations: IterationBudget,
     mut sweep: impl FnMut(&mut System, &mut [[Octet; 2]], Momentum) -> (f32, f32),
-) -> u32 {
+) -> Option<u32> {
     let (mut momentum, mut last, mut sweeps) = (Momentum::RESTART, 0.0, 0);
     loop {
         #[cfg(test)]
@@ -141,7 +152,12 @@ fn converge(
                 && system.rows.iter().all(|row| row.target <= iterations.tolerance)
                 && system.is_stiller_than(iterations.tolerance));
         if sweeps >= iterations.most_sweeps || (may_stop && has_converged()) {
-            return sweeps;
+            return Some(sweeps);
+        }
+        if sweeps == 1
+            && iterations.up.is_some_and(|up| descent.find(system, up, iterations.tolerance))
+        {
+            return None;
         }
         momentum = if change < last { Momentum::of(change / last) } else { Momentum::RESTART };
         last = change;

@@ -4,8 +4,13 @@ use super::*;
 use crate::math::lanes::Lanes;
 use crate::testing::*;
 
-const EXACTLY: IterationBudget =
-    IterationBudget { tolerance: 1e-6, roughness: 0.0, least_sweeps: 0, most_sweeps: 200 };
+const EXACTLY: IterationBudget = IterationBudget {
+    tolerance: 1e-6,
+    roughness: 0.0,
+    least_sweeps: 0,
+    most_sweeps: 200,
+    up: None,
+};
 
 fn body(mass: f64, velocity: DVec3) -> Rigid {
     let mut body = Rigid { inverse_mass: 1.0 / mass, velocity, ..Rigid::STILL };
@@ -44,8 +49,13 @@ fn a_load_passes_through_a_body_a_thousand_times_lighter_in_a_few_hundred_sweeps
         join(&mut system, bodies, DVec3::Y, DVec3::ZERO, &[Vec2::ZERO]);
     }
     system.constraints.iter_mut().for_each(|constraint| constraint.limit = f32::MAX);
-    let iterations =
-        IterationBudget { tolerance: 1e-4, roughness: 0.0, least_sweeps: 16, most_sweeps: 2_000 };
+    let iterations = IterationBudget {
+        tolerance: 1e-4,
+        roughness: 0.0,
+        least_sweeps: 16,
+        most_sweeps: 2_000,
+        up: None,
+    };
     assert!(Solver::default().solve(&mut system, iterations) < 300);
     assert_near([system.rows[0].impulse, system.rows[1].impulse], [1_000.0, 1_001.0], 2.0);
 }

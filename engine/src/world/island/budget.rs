@@ -163,6 +163,7 @@ impl Budget {
             roughness: (roughness * self.resting.unwrap_or(1.0)) as f32,
             least_sweeps: min(self.haste * min(burden, max(self.layers, 16.0)), most) as u32,
             most_sweeps: most as u32,
+            up: None,
         }
     }
 
@@ -182,6 +183,7 @@ impl Budget {
             roughness: 0.0,
             least_sweeps: least as u32,
             most_sweeps: most as u32,
+            up: None,
         }
     }
 

@@ -55,7 +55,12 @@ impl Island {
             }
             _ => self.budget.iterations(patches, burden),
         };
-        let mut sweeps = self.solver.solve(&mut self.system, iterations);
+        let may_stand = matches!(goal, Goal::Move { .. } | Goal::Land { .. })
+            && self.joints.is_empty()
+            && self.dynamic > 1
+            && self.first_speed < AT_REST.1;
+        let up = may_stand.then(|| -around.settings.gravity.normalize_or_zero());
+        let mut sweeps = self.solver.solve(&mut self.system, IterationBudget { up, ..iterations });
         self.budget.has_run_out |= sweeps >= iterations.most_sweeps;
         if self.system.joints.are_on {
             sweeps += self.follow_curves(goal, iterations);
