@@ -8,7 +8,7 @@ use glam::DVec3;
 
 use super::builder::{Candidate, Source};
 use crate::body::Body;
-use crate::geometry::Solid;
+use crate::geometry::{Convex, Solid};
 use crate::math::{Frame, across, direction, max, min};
 use crate::tolerance::{COPLANAR, FLUSH, SAME_SURFACE, SHALLOW, TOUCH};
 
@@ -24,10 +24,35 @@ const ROUGHLY: f64 = 5.0 * FLUSH;
 /// How far apart in their list a point and what hides it may be. Neighbouring colliders lie together.
 const WINDOW: usize = 256;
 
+/// What one point is against.
+pub enum Backing<'a> {
+    /// A face's, or an edge's with one of them twice.
+    Corners([DVec3; 3]),
+    Shape(Convex<'a>),
+    Endless,
+}
+
+impl Backing<'_> {
+    /// How far it gets along the unit `way`, from the origin.
+    #[inline]
+    fn reach(&self, way: DVec3) -> f64 {
+        match self {
+            Self::Corners([a, b, c]) => max(max(a.dot(way), b.dot(way)), c.dot(way)),
+            Self::Shape(shape) => shape.centre().dot(way) + shape.extent(way),
+            Self::Endless => f64::MAX,
+        }
+    }
+
+    /// Whether the ball within it gets past a `level`, which spares a search of a hull.
+    #[inline]
+    fn surely_passes(&self, way: DVec3, level: f64) -> bool {
+        matches!(self, Self::Shape(it) if it.centre().dot(way) + it.inner_radius() > level)
+    }
+}
+
 /// What the first body's points are against.
 pub trait Behind {
-    /// How far what this point is against gets along the unit `way`, from the origin.
-    fn reach_of(&self, point: &Candidate, way: DVec3) -> f64;
+    fn backing(&self, point: &Candidate) -> Backing<'_>;
 
     /// Whether it is an edge from which a face rises steeply along `up`.
     fn is_the_foot_of_a_wall(&self, _point: &Candidate, _up: DVec3) -> bool {
@@ -45,6 +70,7 @@ pub fn drop_hidden(
     for place in (0..candidates.len()).rev() {
         let point = candidates[place];
         let part = std::cell::LazyCell::new(|| body.colliders.part(frame, point.parts[0]).shape);
+        let backing = std::cell::LazyCell::new(|| behind.backing(&point));
         let flush = || min(FLUSH, LIP * part.inner_radius());
         let ahead = point.ahead.as_dvec3();
         let across_the_gap = point.normal * (point.separation + point.normal.dot(ahead)) - ahead;
@@ -70,12 +96,16 @@ pub fn drop_hidden(
             {
                 return false;
             }
-            if reach.0 != normal {
-                reach = (normal, behind.reach_of(&point, normal));
-            }
             // Heights are taken from the support, so the rounding of its normal does not grow with distance.
             let rest = frame.origin + support.arm - normal * support.separation;
-            let height = reach.1 - rest.dot(normal);
+            let level = rest.dot(normal);
+            if reach.0 != normal {
+                if backing.surely_passes(normal, level + ROUGHLY) {
+                    return false;
+                }
+                reach = (normal, backing.reach(normal));
+            }
+            let height = reach.1 - level;
             if height > FLUSH
                 || (height < -FLUSH && !is_sunk)
                 || behind.is_the_foot_of_a_wall(&point, normal)
@@ -83,7 +113,7 @@ pub fn drop_hidden(
                 return false;
             }
             let (shape, centre, flush) = (&*part, part.centre(), flush());
-            let beyond = |way: DVec3| behind.reach_of(&point, way) - rest.dot(way);
+            let beyond = |way: DVec3| backing.reach(way) - rest.dot(way);
             let clearance = || normal.dot(centre - rest) - shape.extent(-normal);
             if is_sunk && height <= flush {
                 let clearance = clearance();

@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use super::bound::against_bound;
 use super::builder::{Candidate, Source};
-use super::flush::{Behind, drop_hidden};
+use super::flush::{Backing, Behind, drop_hidden};
 use super::mesh::Visitor;
 use super::parts::each_in_the_way;
 use super::{Builder, Meeting, MotionBound, Tree};
@@ -15,7 +15,7 @@ use crate::filter::Filter;
 use crate::geometry::sweep::close_in;
 use crate::geometry::{Convex, Cuboid, Round, Segment, Solid, gap};
 use crate::map::{Edge, Map};
-use crate::math::{Aabb, Frame, MovingBox, max, min, sign};
+use crate::math::{Aabb, Frame, MovingBox, min, sign};
 use crate::slots::Slots;
 use crate::tolerance::{ARRIVED, PLACED_DEPTH};
 
@@ -238,22 +238,18 @@ impl Ground<'_> {
 }
 
 impl Behind for Ground<'_> {
-    fn reach_of(&self, point: &Candidate, way: DVec3) -> f64 {
+    fn backing(&self, point: &Candidate) -> Backing<'_> {
         let triangle = |index| self.map.triangle(self.map.face(index));
         match point.source {
             Source::Face(index) | Source::FaceAhead(index) => {
-                let [a, b, c] = triangle(index).corners.map(|corner| corner.dot(way));
-                max(max(a, b), c)
+                Backing::Corners(triangle(index).corners)
             }
             Source::Edge(index, place) => {
-                let edge = triangle(index).edge(place.into());
-                max(edge.start.dot(way), edge.end.dot(way))
+                let Segment { start, end } = triangle(index).edge(place.into());
+                Backing::Corners([start, end, end])
             }
-            Source::Fixed(index) => {
-                let shape = self.bodies[index].part(point.parts[1]).shape;
-                shape.centre().dot(way) + shape.extent(way)
-            }
-            Source::Partner | Source::Bound => f64::MAX,
+            Source::Fixed(index) => Backing::Shape(self.bodies[index].part(point.parts[1]).shape),
+            Source::Partner | Source::Bound => Backing::Endless,
         }
     }
 

@@ -1,10 +1,10 @@
 //! The colliders of two bodies that may meet, found by their trees of boxes.
 
 use super::builder::{Candidate, Source};
-use super::flush::{Behind, drop_hidden};
+use super::flush::{Backing, Behind, drop_hidden};
 use super::{Builder, Meeting, MotionBound};
 use crate::body::{Body, Part};
-use crate::geometry::{Cuboid, Solid};
+use crate::geometry::Cuboid;
 use crate::math::Frame;
 
 /// Visits each collider of the first body that may come near the second.
@@ -92,8 +92,7 @@ pub(super) fn find(
 }
 
 impl Behind for Body {
-    fn reach_of(&self, point: &Candidate, way: glam::DVec3) -> f64 {
-        let shape = self.colliders.part(&Frame::WORLD, point.parts[1]).shape;
-        shape.centre().dot(way) + shape.extent(way)
+    fn backing(&self, point: &Candidate) -> Backing<'_> {
+        Backing::Shape(self.colliders.part(&Frame::WORLD, point.parts[1]).shape)
     }
 }

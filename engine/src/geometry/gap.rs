@@ -245,8 +245,11 @@ fn cuboid_cuboid(a: &Cuboid, b: &Cuboid, enough: f64) -> Gap {
 
 /// The shortest vector from `other` to a corner of `cuboid`.
 fn from_nearest_corner(cuboid: &Cuboid, other: &Cuboid) -> DVec3 {
-    let corners = (0..8).map(|index| other.frame.local_point(cuboid.corner(index)));
-    let offsets = corners.map(|corner| corner - corner.clamp(-other.half, other.half));
+    let centre = other.frame.local_point(cuboid.centre());
+    let [x, y, z] =
+        [0, 1, 2].map(|it| other.frame.local_vector(cuboid.frame.axes.col(it)) * cuboid.half[it]);
+    let corners = [-x - y, x - y, y - x, x + y].into_iter().flat_map(|it| [it - z, it + z]);
+    let offsets = corners.map(|it| centre + it).map(|it| it - it.clamp(-other.half, other.half));
     let shorter = |a: DVec3, b: DVec3| if b.length_squared() < a.length_squared() { b } else { a };
     other.frame.axes * offsets.fold(DVec3::MAX, shorter)
 }

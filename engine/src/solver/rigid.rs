@@ -56,9 +56,18 @@ impl Rigid {
         self.inverse_mass > 0.0
     }
 
+    /// Whether its inertia is the same about every axis, as a ball's and a cube's are.
+    #[inline]
+    fn is_round(&self) -> bool {
+        self.moments == DVec3::splat(self.moments.x)
+    }
+
     #[inline]
     pub fn place(&mut self, centre: DVec3, rotation: DQuat) {
         (self.frame, self.rotation) = (Frame::new(centre, rotation), rotation);
+        if self.is_round() {
+            return self.round_moments(self.moments.x);
+        }
         let (axes, inverse) =
             (self.principal_axes().as_mat3(), (self.inverse_mass / self.moments).as_vec3());
         let scaled = Mat3::from_cols(
@@ -119,15 +128,16 @@ impl Rigid {
     /// Where [`Self::advance`] would turn it to, if it had this `spin`.
     #[inline]
     pub fn rotation_after(&self, spin: DVec3, time: f64) -> DQuat {
-        if spin == DVec3::ZERO || self.moments == DVec3::splat(self.moments.x) {
+        if spin == DVec3::ZERO || self.is_round() {
             return rotation::by(spin * time) * self.rotation;
         }
         self.tumble(spin, time).0
     }
 
     /// In joules, of a dynamic body that moves so.
+    #[inline]
     pub fn kinetic_energy(&self, velocity: DVec3, spin: DVec3) -> f64 {
-        let own = self.principal_axes().transpose() * spin;
+        let own = self.in_principal_axes(spin);
         0.5 * (velocity.length_squared() + (own * own).dot(self.moments)) / self.inverse_mass
     }
 
@@ -161,7 +171,7 @@ impl Rigid {
     pub fn advance(&mut self, travel: DVec3, time: f64) {
         if self.spin == DVec3::ZERO {
             self.frame.origin += travel;
-        } else if self.moments == DVec3::splat(self.moments.x) {
+        } else if self.is_round() {
             self.turn(travel, rotation::by(self.spin * time));
         } else {
             let rotation;

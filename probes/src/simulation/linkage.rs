@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use super::{Load, Sample};
 use crate::oracle::{Limited, Link, Pose};
-use crate::scene::{Action, Cue, JointAction, Scene, Script, numbers};
+use crate::scene::{Action, BodyKind, Cue, JointAction, Scene, Script, numbers};
 
 #[derive(Clone)]
 pub struct Linkage<'a> {
@@ -19,6 +19,8 @@ pub struct Linkage<'a> {
     pub links: Vec<Option<Link<'a>>>,
     /// The pairs of bodies that a joint keeps from meeting, the lower first.
     unmet: BTreeSet<[usize; 2]>,
+    /// Those of the bodies that any joint names which are not dynamic.
+    moored: BTreeSet<usize>,
     /// Each held body with its holder, at the start of the last step and at its end.
     held: [Vec<[usize; 2]>; 2],
 }
@@ -33,10 +35,12 @@ impl<'a> Linkage<'a> {
             let body = &scene.bodies[thing];
             (thing, (Pose::new(body.position, body.rotation), body.spin.into()))
         };
-        let seen = bodies.iter().flatten().flatten().map(start).collect();
+        let named = || bodies.iter().flatten().flatten();
+        let seen = named().map(start).collect();
+        let moored = named().copied().filter(|&it| scene.bodies[it].kind != BodyKind::Dynamic);
+        let (moored, unmet, held) = (moored.collect(), BTreeSet::new(), Default::default());
         let links = vec![None; bodies.len()];
-        let mut linkage =
-            Self { scene, bodies, seen, links, unmet: BTreeSet::new(), held: Default::default() };
+        let mut linkage = Self { scene, bodies, seen, links, unmet, moored, held };
         script.early_joints().into_iter().for_each(|joint| linkage.add(joint));
         linkage.list_unmet();
         linkage
@@ -47,10 +51,19 @@ impl<'a> Linkage<'a> {
         self.links.iter().enumerate().filter_map(|(joint, link)| Some((joint, link.as_ref()?)))
     }
 
-    /// Whether no joint keeps two things from meeting, and neither holds the other.
+    /// Whether no joint keeps two things from meeting, and neither carries the other.
     pub fn lets_meet(&self, [a, b]: [usize; 2]) -> bool {
-        let pair = [a.min(b), a.max(b)];
-        !self.unmet.contains(&pair) && self.held().all(|held| held != pair)
+        let (lower, higher) = (a.min(b), a.max(b));
+        let goes_with = |held: usize| {
+            held == lower || (self.is_unmet([held, lower]) && !self.moored.contains(&lower))
+        };
+        !self.is_unmet([a, b])
+            && !self.held().any(|[held, holder]| holder == higher && goes_with(held))
+    }
+
+    /// Whether a joint keeps two bodies from meeting.
+    fn is_unmet(&self, [a, b]: [usize; 2]) -> bool {
+        self.unmet.contains(&[a.min(b), a.max(b)])
     }
 
     /// Each body that was held at either end of the last step, with its holder.
@@ -79,6 +92,13 @@ impl<'a> Linkage<'a> {
     pub fn cue(&mut self, cues: &[Cue]) {
         for &(subject, action) in cues {
             let Some(subject) = subject else { continue };
+            if let Action::Change(_, change) = action {
+                match change.retuning.kind {
+                    Some(BodyKind::Dynamic) => _ = self.moored.remove(&subject),
+                    Some(_) => _ = self.moored.insert(subject),
+                    None => {}
+                }
+            }
             match action {
                 Action::Joint(_, JointAction::Add) => self.add(subject),
                 Action::Joint(_, JointAction::Remove) => self.links[subject] = None,

@@ -100,9 +100,12 @@ impl Island {
         {
             if pass == most_passes {
                 // Where not all can be freed, a kinematic body gives first, then a joint, and the ground last.
+                let is_torn = self.tear_for_a_contact();
                 let is_squashed =
                     |link: &Link| self.is_between_dynamic_bodies(link) && self.is_deep(link, false);
-                if ends_the_tick && self.is_pressed() && self.links.iter().any(is_squashed) {
+                if is_torn
+                    || (ends_the_tick && self.is_pressed() && self.links.iter().any(is_squashed))
+                {
                     (0..2).for_each(|_| self.correct_once(around, Overlaps::Uncrushed));
                 }
                 for _ in 0..if ends_the_tick && !self.budget.is_a_net { JOINT_PASSES } else { 0 } {

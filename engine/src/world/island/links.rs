@@ -125,6 +125,13 @@ impl Island {
         let members @ [first, second] = link.sides.map(|side| &self.members[side as usize]);
         let (a, b) = (first.path, second.path);
         let far = a.stray + b.stray + a.travel.distance(b.travel);
+        if !link.contact.is_near() && second.role != Role::Ground {
+            let (a, b) = (&first.moving, &second.moving);
+            let within = a.reach + b.reach + far;
+            if a.centre().distance_squared(b.centre()) > within * within {
+                return false;
+            }
+        }
         if !link.contact.allows_any(far) {
             let needed = relative_motion([a, b], &second.moving.rigid.frame);
             if !link.contact.allows(needed) {

@@ -175,11 +175,11 @@ impl Asked<'_> {
         let (curving, is_held) = (sides.curving(), self.redundancy != Redundancy::None);
         let curved = min(curving * span * span, slop);
         // Joints are aimed along their curves, and a point that they hold must follow.
-        let veering = sides.veering()[0];
+        let veering = || sides.veering()[0];
         let allowance = match () {
             () if is_held => {
                 let doubt = DOUBT.0 * (1.0 + least / (DOUBT.1 * slop)).clamp(0.0, 1.0);
-                (0.5 * veering.dot(sides.normal) + doubt * curving) * step
+                (0.5 * veering().dot(sides.normal) + doubt * curving) * step
             }
             // What it sank would be lost, and lifting it out again would be paid for.
             () if force > 0.0 => -min(0.5 * sides.rocking(patch.roundness) * step, slop / step),
@@ -227,7 +227,8 @@ impl Asked<'_> {
         if curved > ROUNDING * ROUNDING {
             // Aiming along the chord leaves the anchor only what that misses by.
             Some(
-                patch.slip.clamp_length_max(curved) * -rate - sides.across(veering) * rows.guessing,
+                patch.slip.clamp_length_max(curved) * -rate
+                    - sides.across(veering()) * rows.guessing,
             )
         } else {
             patch.slip = Vec2::ZERO;

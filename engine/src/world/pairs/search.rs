@@ -123,12 +123,11 @@ impl Pairs {
             if theirs.is_none() && !partner.path.bounds(partner.bounds).overlaps(&envelope) {
                 continue;
             }
-            let (pair, gap) = seeker.pair([own, partner], bodies, contacts);
+            let gap = seeker.add_pair([own, partner], bodies, contacts);
             if f64::from(gap) < -0.5 * min(own.moving.inner_radius, partner.moving.inner_radius) {
-                overlaps += u32::from(pair.is_dynamic == [true; 2] && is_new(other));
+                overlaps += u32::from(own.moving.rigid.is_dynamic() && is_new(other));
                 seeker.crushed.extend(theirs.into_iter().chain([slot]));
             }
-            seeker.pairs.push(pair);
         }
         if own.is_surplus || overlaps >= MOST_OVERLAPS {
             seeker.swamped.push(slot);
@@ -137,26 +136,24 @@ impl Pairs {
 }
 
 impl Seeker {
-    /// With the gap between them, or no more than that if it is wide.
+    /// Returns the gap between them, or no more than that if it is wide.
     #[inline]
-    fn pair(
-        &mut self,
-        [own, other]: [&Start; 2],
-        bodies: &Bodies,
-        contacts: &Contacts,
-    ) -> (Pair, f32) {
+    fn add_pair(&mut self, [own, other]: [&Start; 2], bodies: &Bodies, contacts: &Contacts) -> f32 {
         let kept = contacts.recall([own.id, other.id], &mut self.cursor);
         let first = match kept {
             Some(kept) => kept.between[0].index(),
             None => in_order([own, other].map(|it| (it.id.index(), &it.moving)))[0],
         };
         let [a, b] = if first == own.id.index() { [own, other] } else { [other, own] };
-        let mut pair = Pair::apart([a, b]);
+        // It is large, so it is filled in where it lies.
+        let place = self.pairs.len();
+        self.pairs.extend(std::iter::once_with(|| Pair::apart([a, b])));
+        let pair = &mut self.pairs[place];
         let motion = relative_motion([a.path, b.path], &b.moving.rigid.frame);
         let (travel, reach) = (motion.travel.length(), a.moving.reach);
         let near = reach + b.moving.reach + motion.slack + travel;
         if a.moving.centre().distance_squared(b.moving.centre()) > near * near {
-            return (pair, f32::MAX);
+            return f32::MAX;
         }
         pair.is_close = true;
         let (pose, margin) = (a.moving.seen_from(&b.moving), a.moving.margin + b.moving.margin);
@@ -185,8 +182,7 @@ impl Seeker {
             contact.renew(new, reach, &mut self.manifolds);
             pair.home = Home::Found(self.number);
         }
-        let gap = contact.gap();
         pair.is_linked = contact.is_near_within(motion);
-        (pair, gap)
+        contact.gap()
     }
 }

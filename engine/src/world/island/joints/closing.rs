@@ -5,7 +5,7 @@ use crate::math::{max, min};
 use crate::tolerance::PARTING_SPEED;
 use crate::world::island::goal::Overlaps;
 use crate::world::island::parting::{TRIES, WRENCHED};
-use crate::world::island::{Island, Surroundings};
+use crate::world::island::{Island, Link, Surroundings};
 
 /// A move is kept if it closes the joints by this share of what it set out to.
 const PROGRESS: f64 = 0.05;
@@ -57,6 +57,21 @@ impl Island {
             self.look_to_the_next_tick(around);
         }
         self.joints.lifted += self.energy() - energy;
+    }
+
+    /// A kinematic body that tows one body into another which cannot give must not drag it through. Sweeps
+    /// can stall before its joints are at their strength, so here they are torn. Returns whether any is.
+    pub(in crate::world::island) fn tear_for_a_contact(&mut self) -> bool {
+        let is_squashed = |link: &Link| {
+            self.is_between_dynamic_bodies(link)
+                && self.deepest(link) > link.old_depth + WIDEST * link.slop
+        };
+        let must_tear = self.joints.list.iter().any(|it| it.tug.is_some())
+            && self.links.iter().any(is_squashed);
+        for joint in self.joints.list.iter_mut().filter(|_| must_tear) {
+            joint.is_open |= joint.tug.is_some();
+        }
+        must_tear
     }
 
     /// In metres: the root of the sum of the squares of their errors.
