@@ -46,6 +46,7 @@ mod riding;
 mod seam_queries;
 mod server;
 mod solids;
+mod statics;
 mod sweeps;
 mod swimming;
 mod terrain;
@@ -64,6 +65,7 @@ pub fn probes() -> Vec<Probe> {
         edges::probes,
         sweeps::probes,
         solids::probes,
+        statics::probes,
         seam_queries::probes,
         barrels::probes,
         manifolds::probes,
