@@ -16,17 +16,19 @@ fn share_of_the_limit(draw: &mut Draw) -> f64 {
     if draw.index().is_multiple_of(2) { draw.range(0.5, 0.95) } else { draw.range(1.05, 1.15) }
 }
 
-/// The furthest that any body ever gets from where it began.
-fn stir(run: &Run) -> f64 {
-    let each = run
-        .tracks()
-        .iter()
-        .flat_map(|track| track.iter().map(|moment| moment.position.distance(track[0].position)));
+/// The most that any body ever shifts, as a share of the `size`, and turns, in radians.
+fn stir(run: &Run, size: f64) -> f64 {
+    let each = run.tracks().iter().flat_map(|track| {
+        track.iter().map(|it| {
+            let turn = (it.rotation * track[0].rotation.inverse()).xyz().length() * 2.0;
+            it.position.distance(track[0].position) / size + turn
+        })
+    });
     greatest(each)
 }
 
 fn record_stir(run: &Run, &(size, stands): &(f64, bool), record: &mut Record) {
-    let stir = stir(run) / size;
+    let stir = stir(run, size);
     record.figure("stir", if stands { stir } else { 0.0 });
     record.figure("as_statics_says", stands == (stir < 0.1));
 }
@@ -80,7 +82,7 @@ fn walls() -> Probe {
             }
             Case::new(scene, draw.yaw()).given(length)
         },
-        |run, length, record| record.figure("stir", stir(run) / length),
+        |run, length, record| record.figure("stir", stir(run, *length)),
     )
     .cases(2, 12, 1_200)
     .rules(&["stacks-stand-still"])

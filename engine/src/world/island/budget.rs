@@ -47,6 +47,8 @@ pub struct Budget {
     layers: f64,
     /// What the sweeps that a load must have are multiplied by. A small stack falls further in a step.
     haste: f64,
+    /// How far a stack of its height would topple in a tick, in radians: the most that may be braked, as a share of its speed.
+    pub topple: f64,
     /// If it is at rest, what its roughness is multiplied by.
     resting: Option<f64>,
     /// How many steps have been cut short for an impact, and how many patches have been swept.
@@ -73,6 +75,7 @@ impl Budget {
             coarseness,
             layers,
             haste,
+            topple: dt * toppling / layers.sqrt(),
             ..Self::default()
         }
     }

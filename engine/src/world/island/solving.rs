@@ -23,6 +23,11 @@ impl Island {
         }
     }
 
+    /// Whether it may be a stack that stands, or one that is just setting off.
+    pub(super) fn may_stand(&self) -> bool {
+        self.joints.is_empty() && self.dynamic > 1 && self.first_speed < AT_REST.1
+    }
+
     /// It fails, and changes no velocity, if a joint breaks.
     fn solve_once(&mut self, around: &Surroundings, goal: Goal) -> Option<()> {
         self.find_subspaces(goal);
@@ -55,10 +60,7 @@ impl Island {
             }
             _ => self.budget.iterations(patches, burden),
         };
-        let may_stand = matches!(goal, Goal::Move { .. } | Goal::Land { .. })
-            && self.joints.is_empty()
-            && self.dynamic > 1
-            && self.first_speed < AT_REST.1;
+        let may_stand = matches!(goal, Goal::Move { .. } | Goal::Land { .. }) && self.may_stand();
         let up = may_stand.then(|| -around.settings.gravity.normalize_or_zero());
         let mut sweeps = self.solver.solve(&mut self.system, IterationBudget { up, ..iterations });
         self.budget.has_run_out |= sweeps >= iterations.most_sweeps;
