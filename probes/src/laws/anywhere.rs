@@ -87,9 +87,8 @@ pub fn judge(
         // One perturbation is enough to show most chaos.
         for perturbations in [0..1, 1..PERTURBATIONS] {
             if parted.is_some_and(|parted| parted < judged) {
-                let scenes: Vec<_> = perturbations
-                    .map(|perturbation| perturbed(first, perturbation, true))
-                    .collect();
+                let scenes: Vec<_> =
+                    perturbations.map(|perturbation| perturbed(first, perturbation)).collect();
                 let own = comparer.compare(&scenes, DAffine3::IDENTITY, judged, CALM)?;
                 judged = own.iter().position(|it| it.share > CALM).unwrap_or(own.len());
             }
@@ -192,14 +191,13 @@ fn twins(scene: &Scene, site: &Site) -> (DVec3, Vec<Twins>) {
     (home, all)
 }
 
-/// A point far out has no digits to spare for so small a perturbation. If it `must_move`, it takes the least that it can.
-fn perturbed(scene: &Scene, perturbation: u64, must_move: bool) -> Scene {
+fn perturbed(scene: &Scene, perturbation: u64) -> Scene {
     let (mut scene, mut draw) = (scene.clone(), Draw::new(0, "jog", perturbation));
     let size = PERTURBATION / f64::from(1 << (perturbation % 4));
     let mut noise = || DVec3::from_array([(); 3].map(|()| draw.range(-size, size)));
+    // A point far out has no digits to spare for so small a perturbation.
     scene.each_point(|point| {
-        let coarseness =
-            point.abs().as_dvec3() * f64::from(must_move) * f64::from(f32::EPSILON) / size;
+        let coarseness = point.abs().as_dvec3() * f64::from(f32::EPSILON) / size;
         *point = (point.as_dvec3() + noise() * coarseness.max(DVec3::ONE)).as_vec3();
     });
     for body in &mut scene.bodies {
@@ -238,12 +236,11 @@ fn perturbed(scene: &Scene, perturbation: u64, must_move: bool) -> Scene {
 
 impl Comparer<'_> {
     /// Whether most perturbations of the `twin` part from the scene too. If not, the twin had only met by
-    /// chance a chaos that is too rare for the scene's own perturbations to find. Moving a far twin by a
-    /// whole digit would part it from any scene.
+    /// chance a chaos that is too rare for the scene's own perturbations to find.
     fn parts_again(&self, twin: &Scene, back: DAffine3, ticks: usize) -> Result<bool, Error> {
         let mut partings = 0;
         for perturbation in 0..TWIN_PERTURBATIONS {
-            let curve = self.compare(&[perturbed(twin, perturbation, false)], back, ticks, CALM)?;
+            let curve = self.compare(&[perturbed(twin, perturbation)], back, ticks, CALM)?;
             partings += u64::from(curve.iter().any(|it| it.share > CALM));
         }
         Ok(2 * partings > TWIN_PERTURBATIONS)
