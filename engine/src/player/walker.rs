@@ -307,7 +307,7 @@ impl<'a> Walker<'a> {
     /// Slides down whatever is too steep to stand on, and returns what it lands on. Wedged between
     /// such slopes, it has landed.
     fn slip(&mut self, mut rest: DVec3) -> Option<Stop> {
-        let mut last_slope = None;
+        let (mut last_slope, mut fall) = (None, rest.length());
         for _ in 0..SLIDES {
             let stop = self.advance(rest)?;
             if self.is_ground(&stop) {
@@ -315,7 +315,9 @@ impl<'a> Walker<'a> {
             }
             let last = last_slope.replace(stop.normal);
             let opposed = last.filter(|&last| across(rest, stop.normal).dot(last) < 0.0);
-            rest = deflected(rest * stop.left, stop.normal, last);
+            (rest, fall) = (deflected(rest * stop.left, stop.normal, last), fall * stop.left);
+            // One slope turns at most half of a fall sideways. One after another would turn more.
+            rest *= min(0.5 * fall / max(level(rest).length(), f64::MIN_POSITIVE), 1.0);
             let gully = opposed.and_then(|last| self.gully(last, stop.normal));
             if let Some(face_normal) = gully.or((rest.y >= -ARRIVED).then_some(DVec3::Y)) {
                 return Some(Stop { face_normal, ..stop });

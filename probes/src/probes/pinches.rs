@@ -12,7 +12,7 @@ use crate::simulation::player_solid;
 const ROUNDING: f64 = 1e-6;
 
 pub fn probes() -> Vec<Probe> {
-    vec![corners(), ceilings(), corridors(), troughs(), slants()]
+    vec![corners(), ceilings(), corridors(), troughs(), slants(), chutes()]
 }
 
 /// A slab of the map or a fixed body, with a face 16 m wide through `point` that looks along
@@ -224,5 +224,37 @@ fn slants() -> Probe {
     )
     .rules(&["move-pinches"])
     .figure(metres("gap").within(0.0005, 5e-5))
+    .build()
+}
+
+fn chutes() -> Probe {
+    simulated(
+        "pinch-chutes",
+        "A player who slips from a steep slope onto a less steep one goes sideways by at most half of its fall",
+        |draw| {
+            let (kink, lower) = (DVec3::Y * 10.0, draw.range(46.0, 60.0).to_radians());
+            let upper = lower + draw.range(5.0, 28.0).to_radians();
+            let mut scene = floor(draw);
+            for slope in [upper, lower] {
+                scene = with_face(draw, scene, kink, turn(DVec3::Z, -slope));
+            }
+            let over_the_slope = turn(DVec3::Z, -upper) * xyz(-draw.range(1.0, 6.0), 0.4, 0.0);
+            let scene = scene.with_player(player(kink + over_the_slope, Command::walk(0.0, 0.0)));
+            Case::new(scene, draw.yaw())
+        },
+        |run, (), record| {
+            let dt = 1.0 / f64::from(run.scene.rate);
+            for at in run.track("player").windows(2) {
+                let fall = (at[0].velocity.y.abs() + GRAVITY * dt) * dt;
+                let made = (at[1].position - at[0].position).with_y(0.0).length();
+                record.figure("too_far", made - 0.5 * fall);
+            }
+            record.figure("past_the_kink", 10.0 - run.track("player").last().map_or(10.0, |it| it.position.y));
+        },
+    )
+    .cases(24, 600, 30_000)
+    .rules(&["move-pinches"])
+    .figure(metres("too_far").at_most(1e-5))
+    .figure(metres("past_the_kink").at_least(1.0))
     .build()
 }
