@@ -66,13 +66,28 @@ impl Map {
         bounds
     }
 
+    /// Whether corners of two sheets are one vertex. Far out, the two sides of a thin wall are within
+    /// rounding of each other, so each must be the nearest that its sheet has to the other.
+    fn are_joined(&self, corners: [(u32, Vec3); 2]) -> bool {
+        let [a, b] = corners.map(|it| it.1);
+        let is_nearest = |(face, own): (u32, Vec3), other: Vec3| {
+            let (sheet, mut is_nearest) = (self.sheet_of(face), true);
+            sheet.bvh.overlapping(&round(other), |face| {
+                let corners = self.face(sheet.first + face).corners;
+                is_nearest &= corners.iter().all(|it| it.distance(other) >= own.distance(other));
+            });
+            is_nearest
+        };
+        a == b || (are_one(a, b) && is_nearest(corners[0], b) && is_nearest(corners[1], a))
+    }
+
     fn edge_among_all(&self, index: u32, place: u8, fan: &mut Vec<Side>) -> Edge {
-        let (sheet, own) = (self.sheet_of(index), Side { face: index, place });
+        let own = Side { face: index, place };
         let ends = |side: Side| side.ends(self.face(side.face).corners);
         let [from, to] = ends(own);
         fan.clear();
         self.near(&round(from), |face| {
-            let is_same = |a, b| if sheet.holds(face) { a == b } else { are_one(a, b) };
+            let is_same = |a, b| self.are_joined([(face, a), (index, b)]);
             fan.extend([0, 1, 2].map(|place| Side { face, place }).into_iter().filter(|&side| {
                 let [a, b] = ends(side);
                 (is_same(a, from) && is_same(b, to)) || (is_same(a, to) && is_same(b, from))
@@ -86,8 +101,9 @@ impl Map {
         let (hub, mut spokes) = (self.face(index).corners[place], Vec::new());
         self.near_but(&round(hub), Some(self.sheet_of(index)), |other| {
             let corners = self.face(other).corners;
-            if corners.iter().any(|&corner| are_one(corner, hub)) {
-                spokes.extend(corners.into_iter().filter(|&corner| !are_one(corner, hub)));
+            let is_hub = |corner| self.are_joined([(other, corner), (index, hub)]);
+            if corners.into_iter().any(is_hub) {
+                spokes.extend(corners.into_iter().filter(|&corner| !is_hub(corner)));
             }
         });
         spokes

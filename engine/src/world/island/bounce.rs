@@ -18,6 +18,9 @@ use crate::tolerance::BOUNCE_SPEED;
 /// A tick may leave unpaid this share of the energy of its motion and springs, and a rise of so many metres,
 /// or less if its bodies are small.
 const UNPAID: [f64; 2] = [2e-3, 5e-3];
+/// Nor may they rise by more than they were sunk, and this share of their inner radius. A flat body
+/// has next to no height for a rise to be small beside.
+const FLATTEST: f64 = 5e-3;
 
 /// Jointed bodies in flight may pay this share of the energy of their common spin. More would add up
 /// to a loss of angular momentum that shows.
@@ -46,9 +49,9 @@ impl Island {
     }
 
     /// Lifting a body out of the depth that a step left it with is work, and is paid for out of the
-    /// motion of the bodies that are borne up. `start` is the energy as the tick began. Returns what
-    /// is left unpaid, as a share of what may be.
-    pub(super) fn pay_for_lifting(&mut self, start: f64) -> f64 {
+    /// motion of the bodies that are borne up. `start` is the energy as the tick began, and `sunk` the sum
+    /// of its depths. Returns what is left unpaid, as a share of what may be.
+    pub(super) fn pay_for_lifting(&mut self, start: f64, sunk: f64) -> f64 {
         if !self.members.iter().any(|it| it.was_loaded) || self.is_driven() {
             return 0.0;
         }
@@ -91,10 +94,13 @@ impl Island {
             gain = paid + overdue;
         }
         let rise = self.bodies().iter().map(|it| it.moving.reach).fold(0.0, max);
-        let lifting = self.mass * (self.members[0].moving.pull + 1.0) * min(0.1 * rise, UNPAID[1]);
+        let (weight, rise) =
+            (self.mass * (self.members[0].moving.pull + 1.0), min(0.1 * rise, UNPAID[1]));
         let honest = max(kinetic - gain, 0.0) + self.joints.energy();
+        let height: f64 = self.bodies().iter().map(|it| it.moving.inner_radius).sum();
+        let unpaid = UNPAID[0] * honest + weight * min(rise, FLATTEST * height + sunk);
         // A tick that made more than it had went wrong, even if it can pay.
-        max(max((gain - paid) / (UNPAID[0] * honest + lifting), gain / (honest + lifting)), unspun)
+        max(max((gain - paid) / unpaid, gain / (honest + weight * rise)), unspun)
     }
 
     fn slow_down(&mut self, scale: f64) {

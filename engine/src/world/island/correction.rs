@@ -19,7 +19,7 @@ use crate::world::motion::Moving;
 const PASSES: [u32; 2] = [1, 4];
 /// The most after those, for the joints.
 const JOINT_PASSES: u32 = 8;
-/// In a tick, passes may move jointed bodies by so many times the longest move of one.
+/// In a tick, passes may leave a jointed body so many times the longest move of one from where it was.
 const MOST_MOVES: f64 = 2.0;
 /// The slops by which leaving a press may sink a body into the ground.
 const SQUASHED: f64 = 3.0;
@@ -28,6 +28,18 @@ impl Member {
     #[inline]
     fn is_kinematic(&self) -> bool {
         matches!(self.role, Role::Body(_)) && !self.moving.rigid.is_dynamic()
+    }
+
+    /// The share of the move that was solved for after which it has been dragged by the `most`.
+    fn share_within(&self, most: f64) -> f64 {
+        let (dragged, way) = (self.dragged.as_dvec3(), self.moving.rigid.velocity);
+        let (along, squared) = (dragged.dot(way), way.length_squared());
+        let room = max(most * most - dragged.length_squared(), 0.0);
+        if squared > 0.0 {
+            ((along * along + squared * room).sqrt() - along) / squared
+        } else {
+            1.0
+        }
     }
 }
 
@@ -50,7 +62,9 @@ impl Island {
         // Deeper, and a thin body could come out of the wrong side.
         let is_squashed = |island: &Self| {
             island.links.iter().zip(&held.0.1).any(|(link, (_, depth))| {
-                island.is_firm(link) && island.deepest(link) > depth + SQUASHED * link.slop
+                let sunk = island.deepest(link) - depth;
+                (island.is_firm(link) && sunk > SQUASHED * link.slop)
+                    || (island.is_between_dynamic_bodies(link) && sunk > island.thinnest(link))
             })
         };
         let is_done = self.part_overlaps(around, ends_the_tick, is_sunk, is_squashed);
@@ -205,7 +219,9 @@ impl Island {
         let longest =
             (0.15 * PARTING_SPEED + max(fastest, self.first_speed)) * around.settings.dt();
         self.round_inertias();
-        let mut dragged = 0.0;
+        // Where joints and contacts disagree, pass after pass would carry them far.
+        let is_counted =
+            !self.joints.is_empty() && matches!(overlaps, Overlaps::New | Overlaps::Uncrushed);
         for retry in 0..2 {
             for Member { moving, .. } in &mut self.members {
                 (moving.rigid.velocity, moving.rigid.spin) = (DVec3::ZERO, DVec3::ZERO);
@@ -229,12 +245,9 @@ impl Island {
             // The same share of every move takes no body into another, and opens no joint.
             let mut least = self.bodies().iter().map(|it| share_of(it, false)).fold(1.0, min);
             let is_jointed = self.system.joints.are_on;
-            // Where joints and contacts disagree, pass after pass would carry them far.
-            if is_jointed && matches!(overlaps, Overlaps::New | Overlaps::Uncrushed) {
-                let farthest =
-                    self.bodies().iter().map(|it| it.moving.rigid.velocity.length()).fold(0.0, max);
-                least = min(least, max(MOST_MOVES * longest - self.dragged, 0.0) / farthest);
-                dragged = least * farthest;
+            if is_jointed && is_counted {
+                let left = |it: &Member| it.share_within(MOST_MOVES * longest);
+                least = self.bodies().iter().map(left).fold(least, min);
             }
             for (place, member) in self.members[..self.dynamic].iter_mut().enumerate() {
                 let own = share_of(member, self.is_parting.get(place) == Some(&true));
@@ -252,7 +265,6 @@ impl Island {
                 break;
             }
         }
-        self.dragged += dragged;
         let is_a_drag = matches!(overlaps, Overlaps::Old(_)) && !self.joints.is_empty();
         let is_a_jam = self.budget.has_run_out && matches!(overlaps, Overlaps::New);
         if is_a_drag || (is_a_jam && !self.budget.is_coarse()) {
@@ -262,7 +274,10 @@ impl Island {
             for (place, member) in (first..island.dynamic).zip(items) {
                 member.moving.rigid.moments = member.moments;
                 let (travel, share) = member.clip(around, 1.0, &mut share.builder);
-                let Member { moving, held, swung, allowance, .. } = member;
+                let Member { moving, held, swung, allowance, dragged, .. } = member;
+                if is_counted {
+                    *dragged += travel.as_vec3();
+                }
                 if island.is_parting.get(place) == Some(&true) {
                     *allowance -= travel.length();
                 }

@@ -1,6 +1,6 @@
 //! Taking an island's bodies out of the world.
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 
 use super::budget::Budget;
 use super::{Island, Member, Role, Surroundings};
@@ -34,6 +34,7 @@ impl Member {
             },
             opposed: 0.0,
             allowance: PARTING_SPEED * dt,
+            dragged: Vec3::ZERO,
             room: 0.0,
             is_supported: false,
             is_buried: false,

@@ -36,11 +36,11 @@ mod targets;
 mod timing;
 mod whole;
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 
 use super::contacts::{Contacts, Lasting, Stores};
 use super::events::{Found, Incident, Push};
-use super::islands::{Islands, Members};
+use super::islands::{HEAP, Islands, Members};
 use super::motion::{Moving, Path, State};
 use super::pairs::Pairs;
 use super::{Bodies, WorldSettings};
@@ -156,6 +156,8 @@ struct Member {
     opposed: f32,
     /// How much further position correction may move it.
     allowance: f64,
+    /// Where that has taken it in this tick, if its island has joints.
+    dragged: Vec3,
     /// How far its centre can move without reaching the ground.
     room: f64,
     is_supported: bool,
@@ -239,8 +241,6 @@ pub struct Island {
     first_speed: f64,
     /// The worst error of this tick that its bodies' poses will not show, as a share of what is allowed.
     worst: f64,
-    /// How far position correction has moved its jointed bodies in this tick.
-    dragged: f64,
     /// The time and each dynamic member's centre, at the end of each step but the last.
     trail: (Vec<f64>, Vec<DVec3>),
     /// The bodies as the tick began, if they fall freely.
@@ -273,7 +273,7 @@ impl Island {
     ) {
         let (dt, tag) = (around.settings.dt(), (members.slots[0], around.round));
         self.load(around, members);
-        (self.has_crushed, self.worst, self.dragged) = (false, 0.0, 0.0);
+        (self.has_crushed, self.worst) = (false, 0.0);
         if care > 1.0 {
             self.budget.take_care(care);
         }
@@ -288,6 +288,8 @@ impl Island {
         }
         let is_sunk = self.note_old_overlaps();
         self.note_open_joints();
+        let judged = &self.links[..if self.dynamic <= HEAP { self.links.len() } else { 0 }];
+        let sunk = judged.iter().map(|link| self.deepest(link)).sum();
         while left > 0.0 {
             if left < dt {
                 self.look_ahead(around, left);
@@ -304,6 +306,10 @@ impl Island {
             self.hold_to_the_limits(around, Goal::Hold);
             self.correct_positions(around, left == 0.0, is_sunk);
             if left > 0.0 {
+                // By the end of the tick, a swing may have no motion left to pay with.
+                if care > 1.0 && !is_sunk && self.joints.is_empty() {
+                    self.pay_for_lifting(start, sunk);
+                }
                 self.trail.0.push(dt - left);
                 self.trail
                     .1
@@ -313,7 +319,7 @@ impl Island {
         self.unstiffen();
         self.keep_angular_momentum();
         if !is_sunk {
-            self.worst = max(self.worst, self.pay_for_lifting(start + self.joints.lifted));
+            self.worst = max(self.worst, self.pay_for_lifting(start + self.joints.lifted, sunk));
         }
     }
 

@@ -1,6 +1,6 @@
 //! The bodies that players and movers may touch in a tick.
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 use super::{Pairs, Start};
 use crate::body::{Body, BodyId, BodyKind, Collider, Colliders, Surface};
@@ -36,7 +36,7 @@ enum Role {
     Legs { capsule: Round, force: f32 },
     /// It is dynamic, and never turns. On a deck it has friction, and that gravity along +Y.
     Mass { capsule: Round, mass: f32, deck: Option<(BodyId, f32)> },
-    /// Nothing can move it, and its `stride` counts only where that takes it away from a body.
+    /// Nothing can move it, and its `stride` counts only along with a body or away from it.
     Wall { shape: AxisBox, stride: Vec3 },
 }
 
@@ -277,9 +277,19 @@ impl Pairs {
     fn add_stop(&mut self, bodies: &Bodies, slot: usize, (source, pusher): (usize, &Pusher)) {
         let Role::Wall { shape, stride } = pusher.role else { return };
         let (body, mut wall) = (bodies.at(bodies.awake[slot]), pusher.body());
-        if let Some(Gap { normal: away, distance, .. }) = body.gap_from(&shape.convex()) {
-            // The mover has already made its stride, so this starts behind it and ends where it is.
-            let receding = max(min(stride.as_dvec3().dot(away), distance / self.dt), 0.0);
+        // The mover has already made its stride, so this starts behind it and ends where it is. It
+        // goes along as far as the body does, and by the rest only where that takes it away.
+        let stride = stride.as_dvec3();
+        let pace = (body.velocity - wall.velocity).as_dvec3().dot(stride) / stride.length_squared();
+        let gap_at = |along: DVec3| body.gap_from(&shape.shifted(-along * self.dt).convex());
+        // A stride that went round the body is no straight line.
+        let is_clear = |along: &DVec3| gap_at(*along).is_none_or(|it| it.distance >= 0.0);
+        let along = (pace > 0.0).then(|| stride * min(pace, 1.0)).filter(is_clear);
+        let along = along.unwrap_or_default();
+        wall.velocity += along.as_vec3();
+        wall.position -= along * self.dt;
+        if let Some(Gap { normal: away, distance, .. }) = gap_at(along) {
+            let receding = max(min((stride - along).dot(away), distance / self.dt), 0.0);
             wall.velocity += (away * receding).as_vec3();
             wall.position -= away * (receding * self.dt);
         }

@@ -26,6 +26,8 @@ const OPEN_GIVE: f64 = 0.2;
 const NEWTON: f64 = 0.06;
 /// The share of its error that a step takes back. Larger, and a taut bridge rings.
 const TAKEN_BACK: f64 = 0.1;
+/// A correction swings no rod by much more than this share of its length.
+const SHORT: f64 = 0.25;
 
 /// One row of a joint, in one solve.
 struct Asked<'a> {
@@ -151,6 +153,15 @@ impl Asked<'_> {
         out.speeds = self.within(limits, 1.0, share * self.row.error().abs());
     }
 
+    /// A move across a rod lengthens it, which its own row does not know. One that is short beside the
+    /// `widest` opening would overshoot from side to side, so it keeps its direction.
+    fn steady(&self, widest: f64, out: &mut JointRow) {
+        if self.is_taut && widest > max(SHORT * self.joint.pose.offset.length(), self.slop()) {
+            (out.speeds, out.most) = ([0.0; 2], f64::INFINITY);
+            out.softness = GIVE * self.inverse_mass;
+        }
+    }
+
     /// A rod that would swing further in a `step` than Newton's method can follow is slowed. Steps are
     /// kept short enough for it while they can be.
     fn hold_sway(&self, step: f64, out: &mut JointRow) {
@@ -210,6 +221,10 @@ impl Island {
             max(it.reach, if is_grounded { it.pose.offset } else { it.lever(0) }.length())
         };
         let size = self.joints.list.iter().map(size).fold(0.0, max);
+        let widest = match goal {
+            Goal::Correct(_) => self.joints.list.iter().map(|it| it.opened()[0]).fold(0.0, max),
+            _ => 0.0,
+        };
         for joint in &self.joints.list {
             let strength = self.strength_of(joint, goal);
             let gives = joint.is_open && (joint.tug.is_some() || matches!(goal, Goal::Correct(_)));
@@ -239,6 +254,7 @@ impl Island {
                         asked.for_a_landing(step, out);
                         out.impulse = 0.5 * step * row.load;
                     }
+                    Goal::Correct(_) if matches!(row.law, Law::Brace) => asked.steady(widest, out),
                     Goal::Correct(overlaps) => asked.for_a_correction(overlaps, out),
                     Goal::HoldMove { step } if matches!(row.law, Law::Brace) => {
                         asked.hold_sway(step, out)
