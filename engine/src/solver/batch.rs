@@ -49,13 +49,15 @@ pub struct Momentum {
     pub beta: f32,
     /// 0 to forget the last sweep's change as well, and otherwise 1.
     pub kept: f32,
+    /// The share of the impulse that a point lacks which the sweep gives it.
+    pub relaxation: f32,
 }
 
 impl Momentum {
-    pub const RESTART: Self = Self { beta: 0.0, kept: 0.0 };
+    pub const RESTART: Self = Self { beta: 0.0, kept: 0.0, relaxation: 1.0 };
 
     pub fn of(beta: f32) -> Self {
-        Self { beta, kept: 1.0 }
+        Self { beta, kept: 1.0, relaxation: 1.0 }
     }
 }
 
@@ -186,6 +188,7 @@ impl<L: Lanes> Batches<L> {
         masses: &[Octet],
         momentum: Momentum,
     ) -> (f32, f32) {
+        let relaxation = L::splat(momentum.relaxation);
         let momentum = [L::splat(momentum.beta), L::splat(momentum.kept)];
         let (mut total, mut worst) = (0.0, L::ZERO);
         let Self { batches, rows, gangs, turns, count } = self;
@@ -200,7 +203,7 @@ impl<L: Lanes> Batches<L> {
                 }
             }
             for (batch, turn) in gang.iter_mut().zip(&mut *turns).filter(|it| it.0.is_weighed) {
-                batch.press(turn, &mut rows[batch.rows.clone()], momentum);
+                batch.press(turn, &mut rows[batch.rows.clone()], (momentum, relaxation));
             }
             for (place, (batch, turn)) in gang.iter_mut().zip(&mut *turns).enumerate() {
                 L::prefetch(later.get(place).map_or(&[], |it| &rows[it.rows.clone()]));

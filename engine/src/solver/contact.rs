@@ -83,11 +83,16 @@ impl<L: Lanes> Batch<L> {
 
     /// `λ ← max(λ + m (target − u), floor)` for each point in turn.
     #[inline(always)]
-    pub fn press(&mut self, turn: &mut Turn<L>, rows: &mut [WideRow<L>], momentum: [L; 2]) {
+    pub fn press(
+        &mut self,
+        turn: &mut Turn<L>,
+        rows: &mut [WideRow<L>],
+        (momentum, relaxation): ([L; 2], L),
+    ) {
         let (mut parting, mut load) = (turn.parting, L::ZERO);
         for row in rows.iter_mut() {
             row.impulse.carry_on(momentum);
-            let wanted = row.impulse.value + row.mass * row.shortfall(parting);
+            let wanted = row.impulse.value + row.mass * relaxation * row.shortfall(parting);
             parting += row.response * row.impulse.set(wanted.at_least(row.floor));
             load += row.impulse.value;
         }

@@ -13,7 +13,7 @@
 //! Each iteration is a sweep of projected Gauss-Seidel. Between sweeps the impulses are carried on
 //! along the way that they have been going, by `β = |Δλₖ|² / |Δλₖ₋₁|²`. This is the nonsmooth
 //! nonlinear conjugate gradient method of Silcowitz-Hansen, Niebe and Erleben (2010). Where masses
-//! are far apart, `ballast` preconditions it.
+//! are far apart, `ballast` preconditions it. Sweeps that go round in a circle are under-relaxed.
 //!
 //! A stack that can stand is solved directly, by a `descent`. So are `joints`, after each sweep.
 //! A large system is cut into `regions`.
@@ -169,8 +169,12 @@ impl System {
     /// The square of the most that a sweep changed a momentum by, as a speed of the lightest body.
     /// Impulses that only work against each other can go on changing for ever, and do not show here.
     fn change_since(&self, history: &[[Octet; 2]]) -> f32 {
-        let each = self.velocities.iter().zip(history).zip(&self.weights);
-        let most = each.fold(0.0, |most, ((Octet(now), [Octet(before), _]), weights)| {
+        self.change_from(history.iter().map(|[before, _]| before))
+    }
+
+    fn change_from<'a>(&self, velocities: impl Iterator<Item = &'a Octet>) -> f32 {
+        let each = self.velocities.iter().zip(velocities).zip(&self.weights);
+        let most = each.fold(0.0, |most, ((Octet(now), Octet(before)), weights)| {
             let squared = |part: usize| {
                 Vec3::from_slice(&now[part]).distance_squared(Vec3::from_slice(&before[part]))
             };

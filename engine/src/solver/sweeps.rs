@@ -13,12 +13,20 @@ use crate::threads::at_least;
 /// of the tolerance's. Its impulses may still grow, as wedged rows press ever harder on each other.
 const STALL: (u32, f32) = (64, 1e-4);
 
+/// Sweeps go round in a circle if so many of them have gone no further than so many times the last.
+/// A load moves the centre of friction, and friction can then move the load by more.
+const CIRCLE: (u32, f32) = (16, 2.0);
+/// Past this, a sweep would change so little that it passed for the answer.
+const LEAST_RELAXATION: f32 = 1.0 / 16.0;
+
 #[derive(Default)]
 pub struct Sweeper {
     regions: Regions,
     colouring: Colouring,
     /// For each body, its velocity before this sweep, and the way that it has been going.
     history: Vec<[Octet; 2]>,
+    /// The velocities when it was last asked whether sweeps go round in a circle.
+    mark: Vec<Octet>,
     descent: Descent,
 }
 
@@ -79,7 +87,7 @@ impl Sweeper {
         system: &mut System,
         iterations: IterationBudget,
     ) -> Option<u32> {
-        let memory = (&mut self.history[..], &mut self.descent);
+        let memory = (&mut self.history[..], &mut self.mark, &mut self.descent);
         if let [part] = parts {
             return L::run(
                 #[inline(always)]
@@ -119,7 +127,7 @@ impl Sweeper {
 #[inline(always)]
 fn converge(
     system: &mut System,
-    (history, descent): (&mut [[Octet; 2]], &mut Descent),
+    (history, mark, descent): (&mut [[Octet; 2]], &mut Vec<Octet>, &mut Descent),
     iterations: IterationBudget,
     mut sweep: impl FnMut(&mut System, &mut [[Octet; 2]], Momentum) -> (f32, f32),
 ) -> Option<u32> {
@@ -159,8 +167,20 @@ fn converge(
         {
             return None;
         }
-        momentum = if change < last { Momentum::of(change / last) } else { Momentum::RESTART };
-        last = change;
+        let mut relaxation = momentum.relaxation;
+        if sweeps % CIRCLE.0 == 0 {
+            let stride = system.change_since(history);
+            if sweeps > CIRCLE.0 && system.change_from(mark.iter()) < CIRCLE.1 * CIRCLE.1 * stride {
+                // So small a circle is rounding, among rows that are wedged.
+                if may_stop && sweeps >= STALL.0 && stride <= enough * enough {
+                    return Some(sweeps);
+                }
+                (relaxation, last) = (max(0.5 * relaxation, LEAST_RELAXATION), 0.0);
+            }
+            mark.clone_from(&system.velocities);
+        }
+        let onward = if change < last { Momentum::of(change / last) } else { Momentum::RESTART };
+        (momentum, last) = (Momentum { relaxation, ..onward }, change);
     }
 }
 

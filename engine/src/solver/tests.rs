@@ -89,6 +89,29 @@ fn a_body_that_is_asked_to_leave_two_facing_walls_is_soon_left_alone() {
     assert_near(system.velocity(0)[0].z, 0.0, 1e-6);
 }
 
+/// Its load shifts between two far corners, and the centre of friction with it.
+#[test]
+fn a_body_that_lands_askew_on_an_edge_is_solved_whatever_its_motion() {
+    let (mut dice, mut solver) = (Dice::default(), Solver::default());
+    let iterations = IterationBudget { tolerance: 1e-4, most_sweeps: 2_000, ..EXACTLY };
+    let runs_out = |_: &u32| {
+        let mut rock = body(1.0, dice.vector(1.0) - DVec3::Y);
+        rock.set_moments(dice.vector(0.1) + 0.25, DVec3::ONE);
+        rock.spin = dice.vector(1.0);
+        let (mut system, corner) = (System::default(), dice.vector(1.0).with_y(-0.8));
+        system.load([rock].iter(), DVec3::ZERO);
+        join(
+            &mut system,
+            [0, 1],
+            DVec3::Y,
+            corner,
+            &[Vec2::ZERO, dice.vector(2.0).truncate().as_vec2()],
+        );
+        solver.solve(&mut system, iterations) == iterations.most_sweeps
+    };
+    assert_eq!((0..20_000).filter(runs_out).count(), 0);
+}
+
 fn random_heap() -> System {
     let (mut dice, mut system) = (Dice::default(), System::default());
     let bodies = [(); 40].map(|()| body(dice.between(0.1, 9.0), dice.vector(2.0)));

@@ -14,6 +14,8 @@ use crate::tape::Call;
 
 /// Radians. A rotation that is kept in `f32` may come no nearer than this to its target.
 const ROUNDED_TURN: f64 = 4.0 * f32::EPSILON as f64;
+/// Metres. The most that is left of a move whose end rounds to the target. Far out, that can be much more.
+const ROUNDED_MOVE: f64 = 1e-6;
 
 impl World {
     /// Sets a body's velocity and spin, and wakes it.
@@ -74,8 +76,8 @@ impl World {
             let (centre, turn) =
                 (origin + turned * own, rotation::between(body.rotation.as_dquat(), turned));
             // A target that it has reached but for rounding is no move, or it would never let its load sleep.
-            let is_near = position == body.position()
-                || origin.distance(body.position) <= ROUNDED_TURN * own.length();
+            let rounding = if position == body.position() { ROUNDED_MOVE } else { 0.0 };
+            let is_near = origin.distance(body.position) <= rounding + ROUNDED_TURN * own.length();
             let rate = if is_near && turn.length() <= ROUNDED_TURN { 0.0 } else { rate };
             let spin = turn * rate;
             world.bodies.set_motion(
