@@ -38,8 +38,10 @@ impl Island {
         ];
         let mut least = f64::INFINITY;
         self.crushing.clear();
+        self.joints.are_strained = false;
         for care in CARE {
             self.yielding.clone_from(&self.crushing);
+            self.joints.keep_their_gaps = self.joints.are_strained;
             let points = results.points.len();
             self.attempt(around, members, care, results);
             let is_last = self.dynamic > HEAP || self.budget.is_a_net;

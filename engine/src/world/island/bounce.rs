@@ -22,6 +22,10 @@ const UNPAID: [f64; 2] = [2e-3, 5e-3];
 /// has next to no height for a rise to be small beside.
 const FLATTEST: f64 = 5e-3;
 
+/// A loop gives under a load, and to close it again is work, tick after tick. It may leave unpaid only this
+/// share of its energy and of a rise by its reach.
+const STRAINED: f64 = 1e-4;
+
 /// Jointed bodies in flight may pay this share of the energy of their common spin. More would add up
 /// to a loss of angular momentum that shows.
 const UNSPUN: f64 = 5e-5;
@@ -93,12 +97,16 @@ impl Island {
             unspun = share / UNSPUN;
             gain = paid + overdue;
         }
-        let rise = self.bodies().iter().map(|it| it.moving.reach).fold(0.0, max);
+        let reach = self.bodies().iter().map(|it| it.moving.reach).fold(0.0, max);
         let (weight, rise) =
-            (self.mass * (self.members[0].moving.pull + 1.0), min(0.1 * rise, UNPAID[1]));
+            (self.mass * (self.members[0].moving.pull + 1.0), min(0.1 * reach, UNPAID[1]));
         let honest = max(kinetic - gain, 0.0) + self.joints.energy();
         let height: f64 = self.bodies().iter().map(|it| it.moving.inner_radius).sum();
-        let unpaid = UNPAID[0] * honest + weight * min(rise, FLATTEST * height + sunk);
+        let mut unpaid = UNPAID[0] * honest + weight * min(rise, FLATTEST * height + sunk);
+        if !self.joints.is_empty() && self.system.joints.has_loops && !self.joints.keep_their_gaps {
+            unpaid = min(unpaid, STRAINED * (honest + weight * reach));
+            self.joints.are_strained = gain - paid > unpaid;
+        }
         // A tick that made more than it had went wrong, even if it can pay.
         max(max((gain - paid) / unpaid, gain / (honest + weight * rise)), unspun)
     }

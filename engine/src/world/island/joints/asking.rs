@@ -67,7 +67,7 @@ impl Asked<'_> {
         let (row, half) = (self.row, 0.5 * step);
         match row.law {
             Law::Limit(limits) => {
-                let back = if self.joint.is_open {
+                let back = if self.joint.is_open || self.joint.keeps_its_gap {
                     0.0
                 } else {
                     TAKEN_BACK * min(row.error().abs(), self.slop()) * step / span
@@ -249,6 +249,10 @@ impl Island {
                     Goal::Move { step, span } => {
                         asked.for_a_move(step, span, out);
                         out.impulse = 0.5 * step * row.load;
+                        // With nothing taken back, it must give way only to a change of its load.
+                        if joint.keeps_its_gap && matches!(row.law, Law::Limit(_)) {
+                            out.speeds = out.speeds.map(|it| it + out.softness * out.impulse);
+                        }
                     }
                     Goal::Land { step, .. } => {
                         asked.for_a_landing(step, out);

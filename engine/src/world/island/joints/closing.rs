@@ -18,6 +18,7 @@ impl Island {
         for joint in &mut self.joints.list {
             joint.first_error = joint.error;
             joint.is_open = joint.slops(joint.error) > OPEN;
+            joint.keeps_its_gap = self.joints.keep_their_gaps;
             joint.may_be_strained = self.system.joints.has_loops || joint.tug.is_some();
         }
     }
@@ -30,8 +31,10 @@ impl Island {
     /// The most that it has opened any by, as a share of what a tick may.
     pub(in crate::world::island) fn stretch(&self) -> f64 {
         let share = |it: &Coupling| {
-            let first = if it.is_open { 0.0 } else { it.slops(it.first_error) };
-            it.slops(it.opened()) / max(WIDEST, first + 0.5)
+            if it.is_open {
+                return it.slops(it.opened()) / WIDEST;
+            }
+            it.slops(it.error) / max(WIDEST, it.slops(it.first_error) + 0.5)
         };
         self.joints.list.iter().map(share).fold(0.0, max)
     }
@@ -95,8 +98,8 @@ impl Coupling {
     /// The error that must be undone at once. What an open one began with closes slowly.
     pub(super) fn opened(&self) -> [f64; 2] {
         match () {
-            () if !self.is_open => self.error,
-            () if self.may_be_strained => [0.0; 2],
+            () if !self.is_open && !self.keeps_its_gap => self.error,
+            () if self.gives_way() => [0.0; 2],
             () => [0, 1].map(|kind| max(self.error[kind] - self.first_error[kind], 0.0)),
         }
     }

@@ -141,6 +141,7 @@ impl Island {
             is_broken: false,
             first_error: [0.0; 2],
             is_open: false,
+            keeps_its_gap: false,
             may_be_strained: false,
             tug: sides.iter().position(|&it| {
                 it as usize >= self.dynamic && self.members[it as usize].role != Role::Ground

@@ -62,6 +62,8 @@ struct Coupling {
     first_error: [f64; 2],
     /// Whether it began the tick well past its slop, or a kinematic body has since torn it open.
     is_open: bool,
+    /// Whether it is to stay as open as it began.
+    keeps_its_gap: bool,
     /// Whether other joints or a kinematic body may ask of it what it cannot do.
     may_be_strained: bool,
     /// The side that is a kinematic body under way.
@@ -90,6 +92,10 @@ pub struct Couplings {
     credit: f64,
     /// The energy that drawing open joints together has added in this tick.
     pub lifted: f64,
+    /// Whether an attempt at this tick could not pay for closing them, and whether this one so leaves
+    /// them as open as they began.
+    pub are_strained: bool,
+    pub keep_their_gaps: bool,
     /// Whether a move has found loads that its bodies were not stiffened for.
     is_overloaded: bool,
     /// How fast they turn and ring, until the bodies are moved or pushed.
