@@ -88,7 +88,8 @@ impl Island {
             // A stack is lifted out of what its sweeps left, and that would stop whatever sets off on it.
             let least = if self.may_stand() { 1.0 - self.budget.topple } else { 0.0 };
             self.slow_down(max(max(1.0 - gain / paid, 0.0).sqrt(), least));
-        } else if gain > paid && !self.joints.is_empty() {
+        }
+        if gain > paid && !self.joints.is_empty() && (borne == 0.0 || !self.wholes.is_empty()) {
             let overdue = self.joints.owe(gain - paid, swinging);
             // A slow spin pays only its part of what a strong spring has gained.
             let share =

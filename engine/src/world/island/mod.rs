@@ -11,6 +11,7 @@
 //! step ends early where an impact lands, and is short while bodies in contact turn fast.
 
 mod advancing;
+mod arcs;
 mod attempts;
 mod bends;
 mod bounce;

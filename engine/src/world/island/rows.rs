@@ -209,7 +209,16 @@ impl Island {
             }
             let is_smooth = redundancy == Redundancy::Shared
                 || matches!(goal, Goal::Correct(_) | Goal::Ground { .. });
-            let (impulse, guess) = rows.friction_of(patch, is_landing);
+            let ((impulse, guess), rows) = (rows.friction_of(patch, is_landing), rows.range());
+            if let Goal::Move { step, .. } = goal
+                && place >= self.first_on_the_ground
+                && !link.contact.is_loaded
+                && self.budget.is_coarse()
+                && least > landed
+            {
+                let rows = &mut asking.rows[rows.clone()];
+                self.follow_the_arc(around, (link, patch, points), (&sides, step), rows);
+            }
             asking.constraints.push(Constraint {
                 bodies: link.sides,
                 normal: sides.normal,
@@ -224,7 +233,7 @@ impl Island {
                 slip: slip.unwrap_or_default(),
                 impulse,
                 guess,
-                rows: rows.range(),
+                rows,
             });
             asking.burden = max(asking.burden, force / link.weight);
             asking.sources.push(Source { link: place, patch: index, is_anchored: slip.is_some() });

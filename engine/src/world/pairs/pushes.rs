@@ -277,6 +277,10 @@ impl Pairs {
     fn add_stop(&mut self, bodies: &Bodies, slot: usize, (source, pusher): (usize, &Pusher)) {
         let Role::Wall { shape, stride } = pusher.role else { return };
         let (body, mut wall) = (bodies.at(bodies.awake[slot]), pusher.body());
+        // Boxes have picked it out by where it is, and not by where it has been.
+        if !self.may_touch(bodies, bodies.awake[slot], &wall) {
+            return;
+        }
         // The mover has already made its stride, so this starts behind it and ends where it is. It
         // goes along as far as the body does, and by the rest only where that takes it away.
         let stride = stride.as_dvec3();
@@ -292,9 +296,6 @@ impl Pairs {
             let receding = max(min((stride - along).dot(away), distance / self.dt), 0.0);
             wall.velocity += (away * receding).as_vec3();
             wall.position -= away * (receding * self.dt);
-        }
-        if !self.may_touch(bodies, bodies.awake[slot], &wall) {
-            return;
         }
         let Start { moving, path, .. } = &self.starts[slot];
         let speed =
