@@ -46,6 +46,8 @@ pub struct Candidate {
     pub source: Source,
     /// The places of the two colliders in their bodies.
     pub parts: [u16; 2],
+    /// Whether it is where a round side crosses a line at a narrow angle.
+    pub is_narrow: bool,
 }
 
 impl Candidate {
@@ -68,6 +70,7 @@ impl Candidate {
             roundness: roundness(shape, normal),
             source,
             parts: [0; 2],
+            is_narrow: false,
         }
     }
 

@@ -15,6 +15,7 @@ use crate::geometry::Segment;
 use crate::math::{Frame, max, min, rotation};
 use crate::snapshot::{FARTHEST, Reader, SnapshotError, Writer, require};
 use crate::solver::Friction;
+use crate::tolerance::SLOP;
 
 /// Of a centre of mass, in the second body's frame or the world's.
 #[derive(Clone, Copy, Debug)]
@@ -54,6 +55,8 @@ pub struct Contact {
     /// Whether any patch may have a load, or something left of one.
     pub is_loaded: bool,
     pub is_bouncy: bool,
+    /// Whether a tilt can sink it, unseen, by as much as that moves any point.
+    is_narrow: bool,
     /// If it has no patches: no more than the gap at the origin.
     clearance: f64,
 }
@@ -113,7 +116,8 @@ impl Contact {
         // The length of that turn is a chord, as is the move of a point.
         self.swing = (turn.length() * reach) as f32;
         self.drift = self.shift.length() + self.swing;
-        if self.is_near() && self.drift() > most_drift {
+        let is_tilted = self.is_narrow && f64::from(self.swing) > SLOP[1];
+        if self.is_near() && (self.drift() > most_drift || is_tilted) {
             self.origin = None;
         }
     }
@@ -267,10 +271,11 @@ impl Contact {
                 clearance = parts::find([first, second], &frame, motion, builder)
             }
         }
+        let is_narrow = builder.gathered.iter().any(|it| it.is_narrow);
         let patches = builder.finish(out);
         let is_bouncy =
             out.patches[patches.clone()].iter().any(|it| it.material.restitution() > 0.0);
-        Self { origin: Some(origin), patches, clearance, is_bouncy, ..Self::default() }
+        Self { origin: Some(origin), patches, clearance, is_bouncy, is_narrow, ..Self::default() }
     }
 
     /// Whether it can be kept for the next tick.

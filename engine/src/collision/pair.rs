@@ -4,13 +4,16 @@ use glam::DVec3;
 
 use super::builder::{Candidate, Source, rolling_radius, roundness};
 use super::clip::{self, Facing};
-use super::outline::Keep;
+use super::outline::{Keep, leading_line};
 use super::{MotionBound, NEARLY};
 use crate::body::Part;
 use crate::geometry::{Convex, Gap, Solid, gap};
 use crate::math::{max, min};
 use crate::shape::Material;
 use crate::tolerance::{LANDED, SWEEP_STEPS};
+
+/// The sine of the widest angle at which lines cross narrowly.
+const NARROW: f64 = 0.3;
 
 /// The point of `second` that is nearest to `first`, given their true `gap`.
 pub fn touching_point(first: &Convex, second: &Convex, gap: Gap) -> DVec3 {
@@ -88,9 +91,25 @@ impl<'a> Meeting<'a> {
 
     /// Offers the whole manifold.
     pub(super) fn add_all(&self, material: Material, source: Source, out: &mut Vec<Candidate>) {
+        let start = out.len();
         clip::manifold(&self.first, self.second, self.gap, self.depth, |facing| {
             self.add(facing, self.gap.normal, material, source, out);
         });
+        if let [only] = &mut out[start..] {
+            only.is_narrow = self.crosses_narrowly();
+        }
+    }
+
+    /// Whether a round side crosses a line at a narrow angle. The least tilt then moves their nearest
+    /// points far along.
+    fn crosses_narrowly(&self) -> bool {
+        let normal = self.gap.normal;
+        let is_a_side = |shape: &Convex| roundness(shape, normal) > 0.0;
+        (is_a_side(&self.first) || is_a_side(self.second)) && {
+            let [a, b] = [leading_line(&self.first, -normal), leading_line(self.second, normal)]
+                .map(|line| line.span());
+            a.cross(b).length_squared() < NARROW * NARROW * a.length_squared() * b.length_squared()
+        }
     }
 
     /// Of two round surfaces the smaller rolls. What is not round rolls on no more than its own size.
@@ -121,7 +140,44 @@ impl<'a> Meeting<'a> {
                 roundness: roundness(&self.first, normal),
                 source,
                 parts: [0; 2],
+                is_narrow: false,
             });
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::DVec3;
+
+    use crate::Shape;
+    use crate::body::{Body, BodyDef};
+    use crate::collision::{Builder, Contact, Manifolds, MotionBound, Partner, Pose};
+    use crate::testing::*;
+
+    #[test]
+    fn a_manifold_that_is_kept_while_crossed_logs_tilt_hides_no_depth() {
+        let log = Body::new(&BodyDef::new(Shape::capsule(0.5, 1.0).unwrap())).unwrap();
+        let (mut builder, mut manifolds) = (Builder::default(), Manifolds::default());
+        let motion = MotionBound { travel: DVec3::ZERO, slack: 0.02 };
+        let mut kept = 0;
+        for angle in (1..30).map(|it| 0.05 * f64::from(it)) {
+            let [before, after] = [0.0, 0.007].map(|tilt| Pose {
+                position: DVec3::X,
+                rotation: (turn(DVec3::Z, tilt) * turn(DVec3::X, angle)).as_dquat(),
+            });
+            let [mut old, new] = [before, after].map(|pose| {
+                Contact::find(
+                    (&log, Partner::Body(&log)),
+                    &pose,
+                    motion,
+                    (&mut builder, &mut manifolds),
+                )
+            });
+            old.track(|| after, 1.5, 0.012, &mut manifolds);
+            assert!(!old.is_true() || old.gap() - new.gap() < 0.001, "at {angle} rad");
+            kept += u32::from(old.is_true());
+        }
+        assert!(kept > 20, "only {kept} were kept");
     }
 }
