@@ -3,8 +3,6 @@
 //! A small island has steps so short that they all but do. In one step of a coarse island, a corner's
 //! arc can end centimetres short of its tangent.
 
-use glam::DVec3;
-
 use super::sides::Sides;
 use super::{Island, Link, Surroundings};
 use crate::collision::{Patch, Point};
@@ -28,11 +26,13 @@ impl Island {
         let is_stopped = rows.iter().any(|row| -closing(row.lever) < row.target);
         let Some(body) = around.body(member.role).filter(|_| is_stopped) else { return };
         let (rigid, normal) = (&member.moving.rigid, patch.normal.as_dvec3());
-        let end = Frame::new(rigid.velocity * step, rigid.rotation_after(rigid.spin, step));
+        // The points are as they were found.
+        let shift = rigid.frame.origin - link.contact.found_at() + rigid.velocity * step;
+        let end = Frame::new(shift, rigid.rotation_after(rigid.spin, step));
         let clearance = |point: &Point| {
             let shape = body.colliders.part(&end, point.parts[0]).shape;
-            let from_the_point: DVec3 = shape.centre() - point.arm.as_dvec3();
-            f64::from(point.separation) + normal.dot(from_the_point) - shape.extent(-normal)
+            let from_the_point = shape.centre() - point.arm.as_dvec3();
+            f64::from(point.found_separation) + normal.dot(from_the_point) - shape.extent(-normal)
         };
         let least = points.iter().map(clearance).fold(f64::MAX, min);
         for row in rows.iter_mut().filter(|_| least > LANDED) {
