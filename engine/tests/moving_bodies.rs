@@ -208,6 +208,23 @@ fn a_ball_that_catches_up_with_a_mover_follows_it_and_stays_out_of_it() {
 }
 
 #[test]
+fn a_ball_that_falls_as_fast_as_a_mover_beside_it_is_not_deflected() {
+    let (feet, fall) = (Vec3::Y * 90.0, Vec3::NEG_Y * 30.0);
+    for (across, up) in (0..12_u8).flat_map(|it| (0..9_u8).map(move |up| (f32::from(it), up))) {
+        let place = feet + Vec3::new(0.05 * across, 2.05 + 0.03 * f32::from(up), 0.0);
+        let ball = BodyDef::new(Shape::sphere(0.2).unwrap()).position(place).velocity(fall);
+        let mut server = server(&[ball], false);
+        server.add_mover(&villager(feet).velocity(fall)).unwrap();
+        (0..6).for_each(|_| server.tick());
+        let velocity = server.world().body(BodyId::from_bits(0)).unwrap().velocity();
+        assert!(
+            velocity.distance(Vec3::NEG_Y * 30.981) < 0.01,
+            "from {place}, it goes at {velocity}"
+        );
+    }
+}
+
+#[test]
 fn a_mover_steps_onto_a_crate_on_a_lift_and_not_onto_one_that_flies_up() {
     for is_on_the_lift in [true, false] {
         let lift = block([9.0, 0.2, 9.0], [0.0, 0.9, 0.0], BodyKind::Kinematic);
