@@ -208,19 +208,17 @@ fn a_ball_that_catches_up_with_a_mover_follows_it_and_stays_out_of_it() {
 }
 
 #[test]
-fn a_ball_that_falls_as_fast_as_a_mover_beside_it_is_not_deflected() {
+fn a_ball_that_catches_up_with_a_falling_mover_is_turned_only_by_the_speed_between_them() {
     let (feet, fall) = (Vec3::Y * 90.0, Vec3::NEG_Y * 30.0);
-    for (across, up) in (0..12_u8).flat_map(|it| (0..9_u8).map(move |up| (f32::from(it), up))) {
-        let place = feet + Vec3::new(0.05 * across, 2.05 + 0.03 * f32::from(up), 0.0);
-        let ball = BodyDef::new(Shape::sphere(0.2).unwrap()).position(place).velocity(fall);
-        let mut server = server(&[ball], false);
-        server.add_mover(&villager(feet).velocity(fall)).unwrap();
-        (0..6).for_each(|_| server.tick());
-        let velocity = server.world().body(BodyId::from_bits(0)).unwrap().velocity();
-        assert!(
-            velocity.distance(Vec3::NEG_Y * 30.981) < 0.01,
-            "from {place}, it goes at {velocity}"
-        );
+    for (across, up) in (0..12_u8).flat_map(|it| (0..9_u8).map(move |up| (it, up))) {
+        let place = feet + Vec3::new(0.05 * f32::from(across), 2.02 + 0.01 * f32::from(up), 0.0);
+        let ball = BodyDef::new(Shape::sphere(0.2).unwrap()).position(place);
+        let mut server = server(&[ball.velocity(fall - Vec3::Y * 2.0)], false);
+        let id = server.add_mover(&villager(feet).velocity(fall)).unwrap();
+        (0..12).for_each(|_| server.tick());
+        let ball = server.world().body(BodyId::from_bits(0)).unwrap();
+        let between = ball.velocity().distance(server.mover(id).unwrap().velocity());
+        assert!(between < 2.01, "from {place}, they part at {between} m/s");
     }
 }
 

@@ -57,7 +57,7 @@ fn crooked_towers() -> Probe {
         },
         record_stir,
     )
-    .cases(8, 60, 6_000)
+    .cases(60, 120, 6_000)
     .rules(&["stacks-stand-still"])
     .figure(number("stir").at_most(1e-3))
     .figure(fact("as_statics_says"))
