@@ -45,15 +45,15 @@ impl Island {
 mod tests {
     use glam::{Quat, Vec3};
 
+    use crate::math::min;
     use crate::testing::*;
     use crate::{BodyDef, Shape};
 
     #[test]
     fn a_box_that_tumbles_beside_a_heap_is_not_stopped_by_a_floor_that_it_has_yet_to_reach() {
         let (half, mut dice) = (Vec3::new(0.1, 0.14, 0.12), Dice::default());
-        let lowest = |turn: Quat| {
-            corners_of_box(half).map(|it| (turn * it).y).into_iter().fold(0.0, f32::min)
-        };
+        let lowest =
+            |turn: Quat| corners_of_box(half).map(|it| (turn * it).y).into_iter().fold(0.0, min);
         let ball = BodyDef::new(Shape::sphere(0.5).unwrap());
         let at = |index: u16| Vec3::new((index % 20).into(), 0.5, (index / 20).into());
         let balls = Vec::from_iter((0..400).map(|it| ball.clone().position(at(it))));
