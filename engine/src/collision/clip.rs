@@ -172,6 +172,10 @@ fn clip(
             }
         });
     }
+    let surfaced = |[on_flat, on_other]: [DVec3; 2]| match other {
+        Outline::Flat(other) => [flat.surface(on_flat), other.surface(on_other)],
+        _ => [flat.surface(on_flat), on_other],
+    };
     other.edges(|edge| {
         let rises = [edge.start, edge.end].map(rise);
         if min(rises[0], rises[1]) > widest {
@@ -185,11 +189,12 @@ fn clip(
             .flatten()
             .filter(|&fraction| fraction > 0.0 && fraction < 1.0)
         {
-            let on_other = match other {
-                Outline::Flat(other) => other.surface(edge.at(fraction)),
-                _ => edge.at(fraction),
-            };
-            emit(flat.surface(under.at(fraction)), on_other, Keep::IfNear);
+            let mut on = surfaced([under.at(fraction), edge.at(fraction)]);
+            // The edges of a face that is only nearly flat lie under its plane, and so cross elsewhere.
+            if across(on[0] - on[1], outward).length_squared() > SAME_POINT * SAME_POINT {
+                on = surfaced(crossing(&flat.edge_nearest(on[0]), &edge, outward));
+            }
+            emit(on[0], on[1], Keep::IfNear);
         }
     });
 }

@@ -103,6 +103,17 @@ impl<'a> Flat<'a> {
         }
     }
 
+    pub fn edge_nearest(&self, point: DVec3) -> Segment {
+        let mut nearest = (f64::MAX, Segment::point(point));
+        self.edges(|edge| {
+            let squared = edge.nearest(point).distance_squared(point);
+            if squared < nearest.0 {
+                nearest = (squared, edge);
+            }
+        });
+        nearest.1
+    }
+
     pub fn at(&self, place: DVec2) -> DVec3 {
         self.centre
             + self.axes[0] * (place.x * self.half.x)

@@ -24,6 +24,8 @@ const ROUGHLY: f64 = 5.0 * FLUSH;
 /// How far apart in their list a point and what hides it may be. Neighbouring colliders lie together.
 const WINDOW: usize = 256;
 
+const NO_BALL: (DVec3, f64) = (DVec3::ZERO, f64::MIN);
+
 /// What one point is against.
 pub enum Backing<'a> {
     /// A face's, or an edge's with one of them twice.
@@ -43,10 +45,13 @@ impl Backing<'_> {
         }
     }
 
-    /// Whether the ball within it gets past a `level`, which spares a search of a hull.
+    /// The centre and the radius of a ball within it, if it is a shape.
     #[inline]
-    fn surely_passes(&self, way: DVec3, level: f64) -> bool {
-        matches!(self, Self::Shape(it) if it.centre().dot(way) + it.inner_radius() > level)
+    fn ball(&self) -> (DVec3, f64) {
+        match self {
+            Self::Shape(shape) => (shape.centre(), shape.inner_radius()),
+            _ => NO_BALL,
+        }
     }
 }
 
@@ -80,29 +85,30 @@ pub fn drop_hidden(
         // Supports come in runs that share a normal.
         let mut reach = (DVec3::ZERO, 0.0);
         let near = &candidates[place.saturating_sub(WINDOW)..candidates.len().min(place + WINDOW)];
-        let hides = |support: &Candidate| {
+        let is_a_shape = matches!(point.source, Source::Partner | Source::Fixed(_));
+        let (centre, radius) = if is_a_shape { backing.ball() } else { NO_BALL };
+        let (to_the_ball, lowest) =
+            (centre - frame.origin - point.arm, min(point.separation, 0.0) - 2.0 * ROUGHLY);
+        let highest = if is_on_its_source { ROUGHLY } else { f64::MAX };
+        // Most are ruled out by their planes alone, which spares a search of each shape. Each test
+        // goes either way at random, so none has a branch of its own.
+        let may_hide = |&&Candidate { normal, arm, separation, .. }: &&Candidate| {
+            let own = separation + normal.dot(point.arm - arm);
+            (normal.distance_squared(point.normal) > COPLANAR * COPLANAR)
+                & (own >= lowest)
+                & (own - normal.dot(across_the_gap) <= highest)
+                & (own + normal.dot(to_the_ball) + radius <= ROUGHLY)
+        };
+        let hides = |support: &&Candidate| {
             let normal = support.normal;
             let is_a_face = !matches!(support.source, Source::Edge(..) | Source::FaceAhead(_));
-            if !(is_a_face || is_sunk)
-                || normal.distance_squared(point.normal) <= COPLANAR * COPLANAR
-            {
-                return false;
-            }
-            // Most are ruled out by the point alone, which spares a search of each shape.
-            let own = support.separation + normal.dot(point.arm - support.arm);
-            let theirs = own - normal.dot(across_the_gap);
-            if own < min(point.separation, 0.0) - 2.0 * ROUGHLY
-                || (theirs > ROUGHLY && is_on_its_source)
-            {
+            if !(is_a_face || is_sunk) {
                 return false;
             }
             // Heights are taken from the support, so the rounding of its normal does not grow with distance.
             let rest = frame.origin + support.arm - normal * support.separation;
             let level = rest.dot(normal);
             if reach.0 != normal {
-                if backing.surely_passes(normal, level + ROUGHLY) {
-                    return false;
-                }
                 reach = (normal, backing.reach(normal));
             }
             let height = reach.1 - level;
@@ -156,7 +162,7 @@ pub fn drop_hidden(
                 && clearance() - sinking()
                     >= -min(min(5.0 * FLUSH, 0.25 * shape.inner_radius()), dip())
         };
-        let Some(support) = near.iter().position(hides).map(|at| near[at]) else { continue };
+        let Some(&support) = near.iter().filter(may_hide).find(hides) else { continue };
         let separation = support.separation + support.normal.dot(point.arm - support.arm);
         // A corner over a sliver of that floor has no other face to bear it.
         if matches!(point.source, Source::Face(_))

@@ -5,7 +5,7 @@ use glam::{DVec3, Quat, Vec3};
 use super::{Controller, PlayerState};
 use crate::body::{Body, BodyId};
 use crate::error::{Error, each_within, unit_rotation};
-use crate::geometry::{Convex, Round, Segment};
+use crate::geometry::{Convex, Round, Segment, Solid};
 use crate::limits::MAX_HALF_SIZE;
 use crate::math::{max, min, rotation};
 use crate::solids::Struck;
@@ -121,8 +121,7 @@ impl Controller {
         let change = state.whole_velocity() + closing - whole.velocity;
         let mut force = (change / self.dt - gravity) * mass;
         // In the air it must not bring along something to land on, by itself or by a joint.
-        let may_be_underfoot =
-            || f64::from(body.bounds().min.y) < state.feet.y || !body.ties.is_empty();
+        let may_be_underfoot = || reaches_below(body, state.feet.y) || !body.ties.is_empty();
         if !state.has_traction() && may_be_underfoot() {
             force.y = min(force.y, 0.0);
         }
@@ -142,4 +141,14 @@ impl Controller {
         let most = f64::from(self.settings.carry_force) * THROW_TIME;
         (change * whole.mass).clamp_length_max(most)
     }
+}
+
+/// By its shape: its box is looser the further out it is.
+fn reaches_below(body: &Body, height: f64) -> bool {
+    let mut reaches = false;
+    body.each_part(
+        |bounds| f64::from(bounds.min.y) < height,
+        |part| reaches |= !part.collider.is_sensor && part.shape.farthest(DVec3::NEG_Y).y < height,
+    );
+    reaches
 }

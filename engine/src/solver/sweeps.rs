@@ -16,7 +16,7 @@ const STALL: (u32, f32) = (64, 1e-4);
 /// Sweeps go round in a circle if so many of them have gone no further than so many times the last.
 /// A load moves the centre of friction, and friction can then move the load by more.
 const CIRCLE: (u32, f32) = (16, 2.0);
-/// Past this, a sweep would change so little that it passed for the answer.
+/// Past this, sweeps would take too long to get anywhere.
 const LEAST_RELAXATION: f32 = 1.0 / 16.0;
 
 #[derive(Default)]
@@ -148,6 +148,8 @@ fn converge(
         let tolerance = iterations.tolerance + iterations.roughness * system.impact.sqrt();
         // Once there is work to do it is done well, or a slow sway would soon call for more.
         let enough = tolerance * if sweeps <= iterations.least_sweeps.max(1) { 1.0 } else { 0.5 };
+        // A relaxed sweep shows only that share of what is left to do.
+        let enough = enough * momentum.relaxation;
         let has_converged = || {
             worst <= enough * enough
                 || (worst <= 1e4 * enough * enough

@@ -105,7 +105,7 @@ fn pair_points() -> Probe {
     .rules(&["cylinder-points", "cylinder-side", "cylinder-rim"])
     .figure(metres("gap_error").at_most(1e-5))
     .figure(metres("off_surface").at_most(2e-4))
-    .figure(metres("off_other_surface").at_most(0.002))
+    .figure(metres("off_other_surface").at_most(5e-4))
     .build()
 }
 

@@ -41,7 +41,6 @@ impl Island {
         self.joints.are_strained = false;
         for care in CARE {
             self.yielding.clone_from(&self.crushing);
-            self.joints.keep_their_gaps = self.joints.are_strained;
             let points = results.points.len();
             self.attempt(around, members, care, results);
             let is_last = self.dynamic > HEAP || self.budget.is_a_net;

@@ -104,7 +104,7 @@ impl Island {
         let honest = max(kinetic - gain, 0.0) + self.joints.energy();
         let height: f64 = self.bodies().iter().map(|it| it.moving.inner_radius).sum();
         let mut unpaid = UNPAID[0] * honest + weight * min(rise, FLATTEST * height + sunk);
-        if !self.joints.is_empty() && self.system.joints.has_loops && !self.joints.keep_their_gaps {
+        if !self.joints.is_empty() && self.system.joints.has_loops && !self.joints.are_strained {
             unpaid = min(unpaid, STRAINED * (honest + weight * reach));
             self.joints.are_strained = gain - paid > unpaid;
         }

@@ -1,13 +1,15 @@
 //! The bodies that players and movers may touch in a tick.
 
-use glam::{DVec3, Vec3};
+use std::f32::consts::FRAC_1_SQRT_2;
+
+use glam::{DVec3, Quat, Vec3, Vec3Swizzles};
 
 use super::{Pairs, Start};
 use crate::body::{Body, BodyId, BodyKind, Collider, Colliders, Surface};
 use crate::collision::{MotionBound, may_meet};
 use crate::filter::Filter;
 use crate::geometry::{AxisBox, Convex, Gap, Round, Solid, gap};
-use crate::math::{Aabb, max, min};
+use crate::math::{Aabb, max, min, sign};
 use crate::shape::{Combine, Form, Material, Shape};
 use crate::tolerance::{LONGEST_STEP, SKIN, WAKING_SPEED};
 use crate::world::Bodies;
@@ -97,6 +99,24 @@ impl Pusher {
                 capsule.grown(SKIN).bounds().swept(travel.as_vec3())
             }
         }
+    }
+
+    /// A mover's is given quarter turns, until its +X faces a `point`. A wedge with friction has many
+    /// answers, and the order of its corners picks one: that must not depend on how the world faces.
+    fn body_facing(mut self, point: DVec3) -> Body {
+        let Role::Wall { shape, .. } = &mut self.role else { return self.body() };
+        let toward = point - shape.centre;
+        let rotation = if toward.x.abs() < toward.z.abs() {
+            shape.half = shape.half.zyx();
+            Quat::from_xyzw(0.0, FRAC_1_SQRT_2 * -sign(toward.z) as f32, 0.0, FRAC_1_SQRT_2)
+        } else if toward.x < 0.0 {
+            Quat::from_xyzw(0.0, 1.0, 0.0, 0.0)
+        } else {
+            Quat::IDENTITY
+        };
+        let mut body = self.body();
+        body.rotation = rotation;
+        body
     }
 
     /// The body that stands in for it.
@@ -276,7 +296,8 @@ impl Pairs {
     /// A mover has a stand-in of its own for each body.
     fn add_stop(&mut self, bodies: &Bodies, slot: usize, (source, pusher): (usize, &Pusher)) {
         let Role::Wall { shape, stride } = pusher.role else { return };
-        let (body, mut wall) = (bodies.at(bodies.awake[slot]), pusher.body());
+        let body = bodies.at(bodies.awake[slot]);
+        let mut wall = pusher.body_facing(body.centre());
         // Boxes have picked it out by where it is, and not by where it has been.
         if !self.may_touch(bodies, bodies.awake[slot], &wall) {
             return;
@@ -287,12 +308,14 @@ impl Pairs {
         let pace = (body.velocity - wall.velocity).as_dvec3().dot(stride) / stride.length_squared();
         let gap_at = |along: DVec3| body.gap_from(&shape.shifted(-along * self.dt).convex());
         // A stride that went round the body is no straight line.
-        let is_clear = |along: &DVec3| gap_at(*along).is_none_or(|it| it.distance >= 0.0);
-        let along = (pace > 0.0).then(|| stride * min(pace, 1.0)).filter(is_clear);
-        let along = along.unwrap_or_default();
+        let (along, gap) = (pace > 0.0)
+            .then(|| stride * min(pace, 1.0))
+            .map(|along| (along, gap_at(along)))
+            .filter(|(_, gap)| gap.is_none_or(|it| it.distance >= 0.0))
+            .unwrap_or_else(|| (DVec3::ZERO, gap_at(DVec3::ZERO)));
         wall.velocity += along.as_vec3();
         wall.position -= along * self.dt;
-        if let Some(Gap { normal: away, distance, .. }) = gap_at(along) {
+        if let Some(Gap { normal: away, distance, .. }) = gap {
             let receding = max(min((stride - along).dot(away), distance / self.dt), 0.0);
             wall.velocity += (away * receding).as_vec3();
             wall.position -= away * (receding * self.dt);

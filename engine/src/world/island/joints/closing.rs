@@ -18,7 +18,7 @@ impl Island {
         for joint in &mut self.joints.list {
             joint.first_error = joint.error;
             joint.is_open = joint.slops(joint.error) > OPEN;
-            joint.keeps_its_gap = self.joints.keep_their_gaps;
+            joint.keeps_its_gap = self.joints.are_strained;
             joint.may_be_strained = self.system.joints.has_loops || joint.tug.is_some();
         }
     }

@@ -92,10 +92,9 @@ pub struct Couplings {
     credit: f64,
     /// The energy that drawing open joints together has added in this tick.
     pub lifted: f64,
-    /// Whether an attempt at this tick could not pay for closing them, and whether this one so leaves
-    /// them as open as they began.
+    /// Whether an attempt at this tick could not pay for closing them. Later ones leave them as open
+    /// as they began.
     pub are_strained: bool,
-    pub keep_their_gaps: bool,
     /// Whether a move has found loads that its bodies were not stiffened for.
     is_overloaded: bool,
     /// How fast they turn and ring, until the bodies are moved or pushed.
