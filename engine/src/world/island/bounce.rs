@@ -104,8 +104,10 @@ impl Island {
         let honest = max(kinetic - gain, 0.0) + self.joints.energy();
         let height: f64 = self.bodies().iter().map(|it| it.moving.inner_radius).sum();
         let mut unpaid = UNPAID[0] * honest + weight * min(rise, FLATTEST * height + sunk);
-        if !self.joints.is_empty() && self.system.joints.has_loops && !self.joints.are_strained {
-            unpaid = min(unpaid, STRAINED * (honest + weight * reach));
+        if !self.joints.is_empty() && !self.joints.are_strained {
+            if self.system.joints.has_loops {
+                unpaid = min(unpaid, STRAINED * (honest + weight * reach));
+            }
             self.joints.are_strained = gain - paid > unpaid;
         }
         // A tick that made more than it had went wrong, even if it can pay.

@@ -15,6 +15,9 @@ impl Island {
     /// Returns whether the tick begins with any.
     pub(super) fn note_old_overlaps(&mut self) -> bool {
         self.is_parting.clear();
+        if self.joints.are_strained {
+            self.keep_depths();
+        }
         // A joint gives way to any other overlap, and there may be no way out of this one.
         let slops = if self.joints.is_empty() { 2.0 } else { 1.0 };
         let is_old = |island: &Self, link: &Link| {
@@ -34,6 +37,16 @@ impl Island {
             }
         }
         !self.is_parting.is_empty()
+    }
+
+    /// Contacts close loops too, and one that a spring strains is left as deep as it began.
+    fn keep_depths(&mut self) {
+        for place in 0..self.links.len() {
+            let link = &self.links[place];
+            if place >= self.first_on_the_ground || self.is_between_dynamic_bodies(link) {
+                self.links[place].old_depth = self.deepest(link);
+            }
+        }
     }
 
     /// Whether a link began deeper than a step could have left it.
