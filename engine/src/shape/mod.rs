@@ -62,7 +62,8 @@ impl Symmetry {
             Self::About(own) => {
                 let axis = (*axes * own.as_dvec3()).as_vec3();
                 let roll = axis * axis.dot(spin);
-                capped(roll, MAX_ROLL) + capped(spin - roll, MAX_SPIN)
+                let held = [capped(roll, MAX_ROLL), capped(spin - roll, MAX_SPIN)];
+                if held == [roll, spin - roll] { spin } else { held[0] + held[1] }
             }
         }
     }

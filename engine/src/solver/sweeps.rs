@@ -147,9 +147,9 @@ fn converge(
         sweeps += 1;
         let tolerance = iterations.tolerance + iterations.roughness * system.impact.sqrt();
         // Once there is work to do it is done well, or a slow sway would soon call for more.
-        let enough = tolerance * if sweeps <= iterations.least_sweeps.max(1) { 1.0 } else { 0.5 };
+        let within = tolerance * if sweeps <= iterations.least_sweeps.max(1) { 1.0 } else { 0.5 };
         // A relaxed sweep shows only that share of what is left to do.
-        let enough = enough * momentum.relaxation;
+        let enough = within * momentum.relaxation;
         let has_converged = || {
             worst <= enough * enough
                 || (worst <= 1e4 * enough * enough
@@ -174,7 +174,7 @@ fn converge(
             let stride = system.change_since(history);
             if sweeps > CIRCLE.0 && system.change_from(mark.iter()) < CIRCLE.1 * CIRCLE.1 * stride {
                 // So small a circle is rounding, among rows that are wedged.
-                if may_stop && sweeps >= STALL.0 && stride <= enough * enough {
+                if may_stop && sweeps >= STALL.0 && stride <= within * within {
                     return Some(sweeps);
                 }
                 (relaxation, last) = (max(0.5 * relaxation, LEAST_RELAXATION), 0.0);

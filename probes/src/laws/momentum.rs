@@ -25,8 +25,8 @@ pub struct Momentum {
     /// Of linear momentum, of angular momentum and of a lone body's energy of spin.
     drifts: [DVec3; 3],
     scales: [f64; 3],
-    /// What adding gravity to f32 velocities, a little at a time, can have lost of the first two, and
-    /// the rounding of the poses that the second was counted from.
+    /// What changing f32 velocities a little at a time can have lost of the first two, and the rounding
+    /// of the poses that the second was counted from.
     lost: [f64; 2],
     /// The angular momentum as the last step ended, and its rounding.
     ended: (DVec3, f64),
@@ -75,8 +75,8 @@ impl Account for Momentum {
         if weight != DVec3::ZERO {
             let substeps = (SUBSTEPS[1] * step.stage.dt).at_least(SUBSTEPS[0]);
             self.lost[0] += substeps * after.scales[0] * f64::from(f32::EPSILON) / 2.0;
-            self.lost[1] += after.levered * f64::from(f32::EPSILON) / 2.0;
         }
+        self.lost[1] += after.levered * f64::from(f32::EPSILON) / 2.0;
         // The rounding of one step's end cancels that of the next one's start, unless the clusters have changed.
         if self.ended.0 != before.angular {
             self.lost[1] += self.ended.1 + before.rounding;

@@ -158,10 +158,14 @@ impl Island {
                 _ => false,
             };
             for (place, Member { moving, .. }) in (0..).zip(&mut self.members[..self.dynamic]) {
-                if !is_within_the_limits(moving) {
-                    let (velocity, spin) =
-                        (moving.rigid.velocity.as_vec3(), moving.rigid.spin.as_vec3());
-                    let held = [capped(velocity, MAX_SPEED), moving.capped_spin()];
+                if is_within_the_limits(moving) {
+                    continue;
+                }
+                let (velocity, spin) =
+                    (moving.rigid.velocity.as_vec3(), moving.rigid.spin.as_vec3());
+                let held = [capped(velocity, MAX_SPEED), moving.capped_spin()];
+                // A wheel may roll much faster than it may tumble.
+                if held != [velocity, spin] {
                     let rigid = &mut moving.rigid;
                     was_over |= held[0].distance(velocity) + held[1].distance(spin) > 1.0;
                     [rigid.velocity, rigid.spin] = held.map(|it| it.as_dvec3());

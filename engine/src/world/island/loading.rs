@@ -33,6 +33,7 @@ impl Member {
                 _ => 0.0,
             },
             opposed: 0.0,
+            allowed_energy: 0.0,
             allowance: PARTING_SPEED * dt,
             dragged: Vec3::ZERO,
             room: 0.0,

@@ -10,6 +10,7 @@
 //! So free flight is exact however long a step is, and an island at rest takes the tick in one. A
 //! step ends early where an impact lands, and is short while bodies in contact turn fast.
 
+mod accounts;
 mod advancing;
 mod arcs;
 mod attempts;
@@ -155,6 +156,8 @@ struct Member {
     pace: f64,
     /// In newtons: the most that the players and the movers beside it can push it by.
     opposed: f32,
+    /// What it had as the tick began, and has been given since.
+    allowed_energy: f64,
     /// How much further position correction may move it.
     allowance: f64,
     /// Where that has taken it in this tick, if its island has joints.
@@ -282,7 +285,7 @@ impl Island {
         self.begin_groups();
         self.look_ahead(around, dt);
         self.find_carrier();
-        let start = self.energy();
+        self.allow_energy(1.0);
         self.first_speed = self.fastest();
         if self.first_speed < AT_REST.1 {
             self.budget.note_rest(self.spread());
@@ -309,7 +312,7 @@ impl Island {
             if left > 0.0 {
                 // By the end of the tick, a swing may have no motion left to pay with.
                 if care > 1.0 && !is_sunk && self.joints.is_empty() {
-                    self.pay_for_lifting(start, sunk);
+                    self.pay_for_lifting(sunk);
                 }
                 self.trail.0.push(dt - left);
                 self.trail
@@ -320,7 +323,7 @@ impl Island {
         self.unstiffen();
         self.keep_angular_momentum();
         if !is_sunk {
-            self.worst = max(self.worst, self.pay_for_lifting(start + self.joints.lifted, sunk));
+            self.worst = max(self.worst, self.pay_for_lifting(sunk));
         }
     }
 

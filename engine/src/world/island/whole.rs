@@ -10,7 +10,7 @@ use crate::world::islands::HEAP;
 /// The one rigid body that has the mass and the momenta of a group of bodies that have pushed each other.
 #[derive(Clone, Copy)]
 pub struct Whole {
-    group: u32,
+    pub group: u32,
     centre: DVec3,
     velocity: DVec3,
     inertia: DMat3,

@@ -15,11 +15,13 @@ const OPEN: f64 = 4.0;
 
 impl Island {
     pub(in crate::world::island) fn note_open_joints(&mut self) {
+        // Contacts close loops too. That shows as a tick that ended badly.
+        let has_loops = self.system.joints.has_loops || self.budget.care > 1.0;
         for joint in &mut self.joints.list {
             joint.first_error = joint.error;
             joint.is_open = joint.slops(joint.error) > OPEN;
             joint.keeps_its_gap = self.joints.are_strained;
-            joint.may_be_strained = self.system.joints.has_loops || joint.tug.is_some();
+            joint.may_be_strained = has_loops || joint.tug.is_some();
         }
     }
 
@@ -46,7 +48,9 @@ impl Island {
         if !self.joints.list.iter().any(|joint| joint.is_open) {
             return;
         }
-        let (before, energy) = (self.opening(), self.energy());
+        let before = self.opening();
+        // The energy that this adds need not be paid for.
+        self.allow_energy(-1.0);
         for most in TRIES.map(|share| share * min(PARTING_SPEED * around.settings.dt(), before)) {
             self.hold_poses();
             self.correct_once(around, Overlaps::Old(most as f32));
@@ -59,7 +63,7 @@ impl Island {
             self.restore_poses();
             self.look_to_the_next_tick(around);
         }
-        self.joints.lifted += self.energy() - energy;
+        self.allow_energy(1.0);
     }
 
     /// A kinematic body that tows one body into another which cannot give must not drag it through. Sweeps

@@ -21,8 +21,7 @@ impl Island {
     ) {
         self.joints.list.clear();
         self.joints.rows.clear();
-        (self.joints.pace, self.joints.stiffened_for, self.joints.credit, self.joints.lifted) =
-            Default::default();
+        (self.joints.pace, self.joints.stiffened_for) = Default::default();
         self.system.joints.clear();
         for &place in members.joints {
             self.load_joint(around, around.pairs.joints[place].0, ground);
@@ -96,9 +95,8 @@ impl Island {
                 .map_or(0.0, |(axis, which)| joint.state.loads[axis as usize][which].into());
         }
         self.joints.pace = max(self.joints.pace, joint.state.pace.into());
-        self.joints.credit += f64::from(joint.state.credit);
         let coupling = self.couple(sides, mounts, start);
-        coupling.joint = Some(index);
+        (coupling.joint, coupling.credit) = (Some(index), joint.state.credit.into());
         coupling.is_weld = joint.is_a_weld();
         coupling.breaking = joint.def.breaking.map(|it| f64::from(it) * around.settings.dt());
         (coupling.pose.twist, coupling.load) = (joint.state.twist, joint.state.load.into());
@@ -139,6 +137,8 @@ impl Island {
             load: 0.0,
             braced: [0.0; 2],
             is_broken: false,
+            allowed_energy: 0.0,
+            credit: 0.0,
             first_error: [0.0; 2],
             is_open: false,
             keeps_its_gap: false,
@@ -166,7 +166,7 @@ impl Island {
                 borne: joint.impulse.map(|it| (it / around.settings.dt()).as_vec3().map(flush)),
                 loads: [Vec3::ZERO; 9],
                 pace: flush(self.joints.pace as f32),
-                credit: flush((self.joints.credit / self.joints.list.len() as f64) as f32),
+                credit: flush(joint.credit as f32),
                 load: flush(joint.load as f32),
                 braced: flush(joint.braced[1] as f32),
             };

@@ -7,6 +7,7 @@
 mod asking;
 mod closing;
 mod layout;
+mod ledger;
 mod loading;
 mod redundancy;
 mod stiffening;
@@ -19,13 +20,12 @@ use glam::{DQuat, DVec3};
 
 use super::{Island, Member};
 use crate::joint::{Axis, JointPose, Mounts};
-use crate::math::{max, min};
+use crate::math::min;
 use crate::solver::Rigid;
 use layout::{Law, Measure, Row};
+pub use ledger::Ledger;
 pub use redundancy::Redundancy;
 
-/// The most that a swing's energy ripples by, as a share of itself.
-const RIPPLE: f64 = 0.006;
 /// A damped spring may sleep once it has so many slops to go, or would go no further in so many seconds.
 const SETTLED: (f64, f64) = (2.5, 4.0);
 
@@ -58,6 +58,9 @@ struct Coupling {
     /// step, and in this.
     braced: [f64; 2],
     is_broken: bool,
+    /// What its springs may hold as the tick ends, and its part of its group's [`Ledger::credit`].
+    allowed_energy: f64,
+    credit: f64,
     /// Its error as the tick began.
     first_error: [f64; 2],
     /// Whether it began the tick well past its slop, or a kinematic body has since torn it open.
@@ -87,11 +90,8 @@ pub struct Couplings {
     accelerated: f64,
     /// The length of step that its bodies are ready for.
     stiffened_for: f64,
-    /// These two are kept in its joints' states.
+    /// It is kept in its joints' states.
     pace: f64,
-    credit: f64,
-    /// The energy that drawing open joints together has added in this tick.
-    pub lifted: f64,
     /// Whether an attempt at this tick could not pay for closing them. Later ones leave them as open
     /// as they began.
     pub are_strained: bool,
@@ -139,36 +139,6 @@ impl Couplings {
     /// Whether a kinematic body has pulled any open.
     pub fn is_torn(&self) -> bool {
         self.list.iter().any(|joint| joint.is_open && joint.tug.is_some())
-    }
-
-    /// What its springs hold. Past the stretch at which one gives its most, it pulls no harder.
-    pub fn energy(&self) -> f64 {
-        let of = |row: &Row| match row.law {
-            Law::Spring { rest, stiffness, most, .. } if stiffness > 0.0 => {
-                let stretch = layout::beyond(row.position, rest).abs();
-                let elastic = min(stretch, most / stiffness);
-                stiffness * elastic * (stretch - 0.5 * elastic)
-            }
-            _ => 0.0,
-        };
-        self.rows.iter().map(of).sum()
-    }
-
-    /// How much of a tick's `gain` of energy must be taken back. A swing's energy ripples, and to take
-    /// each rise would run a pendulum down. So a little of what was lost may be gained again.
-    pub fn excess_of(&mut self, gain: f64, swinging: f64) -> f64 {
-        let left = self.credit - gain;
-        // A swing that has lost energy has that much less to ripple.
-        self.credit =
-            left.clamp(0.0, max(self.credit + RIPPLE * min(gain, 0.0), RIPPLE * swinging));
-        -left
-    }
-
-    /// Keeps what may stand of the energy that is `unpaid`, for a later tick to pay. Returns the rest.
-    /// It comes on top of what has been regained.
-    pub fn owe(&mut self, unpaid: f64, swinging: f64) -> f64 {
-        self.credit = -min(unpaid, 0.5 * RIPPLE * swinging);
-        unpaid + self.credit
     }
 
     /// Whether any is with a member past the first so many.
