@@ -13,11 +13,14 @@ use super::{Builder, Meeting, MotionBound, Tree};
 use crate::body::{Body, Part};
 use crate::filter::Filter;
 use crate::geometry::sweep::close_in;
-use crate::geometry::{Convex, Cuboid, Round, Segment, Solid, gap};
+use crate::geometry::{Convex, Cuboid, Round, Segment, Solid, Triangle, gap};
 use crate::map::{Edge, Map};
 use crate::math::{Aabb, Frame, MovingBox, min, sign};
 use crate::slots::Slots;
-use crate::tolerance::{ARRIVED, PLACED_DEPTH};
+use crate::tolerance::{ARRIVED, AT_REST, PLACED_DEPTH, SLOP};
+
+/// The cosine of the widest angle at which something counts as straight over or under a face.
+const FACING: f64 = 0.7;
 
 /// The sine of 64°. Under a gentler slope, a sunken corner soon comes over the face itself.
 const STEEP: f64 = 0.9;
@@ -198,22 +201,25 @@ impl Ground<'_> {
         let mut longest: Option<DVec3> = None;
         self.each_near(body, frame, MotionBound::NONE, |part| {
             let is_longer = |way: &DVec3| longest.is_none_or(|it| it.length() < way.length());
-            longest = self.way_out_of(&part, scratch).filter(is_longer).or(longest);
+            longest = self.way_out_of((body, frame), &part, scratch).filter(is_longer).or(longest);
         });
         longest
     }
 
-    fn way_out_of(
+    /// The point of the map that is nearest to the centre of a `part`, and its face, among those within
+    /// `room` of its box. It leaves those in the `scratch`.
+    fn nearest_face(
         &self,
         Part { collider, shape, .. }: &Part,
+        room: f64,
         scratch: &mut Builder,
-    ) -> Option<DVec3> {
+    ) -> Option<(DVec3, Triangle)> {
         if !collider.blocks(Filter::of(Filter::MAP)) {
             return None;
         }
-        let (centre, inner) = (shape.centre(), shape.inner_radius());
-        self.list_faces(&MovingBox::new(shape.bounds(), DVec3::ZERO), &mut scratch.nearby);
-        let point = Round { core: Segment::point(centre), radius: 0.0 };
+        let bounds = shape.bounds().grown(room as f32);
+        self.list_faces(&MovingBox::new(bounds, DVec3::ZERO), &mut scratch.nearby);
+        let point = Round { core: Segment::point(shape.centre()), radius: 0.0 };
         let each = scratch.nearby.iter().map(|&index| {
             let triangle = self.map.triangle(self.map.face(index));
             let nearest = triangle.nearest(&point);
@@ -221,9 +227,37 @@ impl Ground<'_> {
             let rank = nearest.gap.distance - ARRIVED * nearest.gap.normal.dot(triangle.normal);
             (rank, nearest.point, triangle)
         });
-        let (_, nearest, triangle) = each.reduce(|a, b| if b.0 < a.0 { b } else { a })?;
+        each.reduce(|a, b| if b.0 < a.0 { b } else { a }).map(|it| (it.1, it.2))
+    }
+
+    /// Whether a part in front of the map would be taken into it by a move of `depth` against a `normal`.
+    fn is_in_the_way_back(
+        &self,
+        (body, frame): (&Body, &Frame),
+        (normal, depth): (DVec3, f64),
+        scratch: &mut Builder,
+    ) -> bool {
+        let mut is_in_the_way = false;
+        self.each_near(body, frame, MotionBound { travel: normal * -depth, slack: 0.0 }, |part| {
+            let Some((nearest, face)) = self.nearest_face(&part, depth, scratch) else { return };
+            let away = (part.shape.centre() - nearest).normalize();
+            is_in_the_way |= min(face.normal.dot(normal), away.dot(normal)) > FACING
+                && face.height(part.shape.farthest(-face.normal)) < depth;
+        });
+        is_in_the_way
+    }
+
+    fn way_out_of(
+        &self,
+        whole: (&Body, &Frame),
+        part @ Part { shape, .. }: &Part,
+        scratch: &mut Builder,
+    ) -> Option<DVec3> {
+        let (centre, inner) = (shape.centre(), shape.inner_radius());
+        let (nearest, triangle) = self.nearest_face(part, 0.0, scratch)?;
         let (height, through) = (triangle.height(centre), shape.extent(triangle.normal));
-        let is_behind = height < 0.0 && (nearest - centre).normalize().dot(triangle.normal) > 0.7;
+        let is_behind =
+            height < 0.0 && (nearest - centre).normalize().dot(triangle.normal) > FACING;
         let spoke = Segment { start: centre, end: shape.farthest(triangle.normal) };
         let deep = min(PLACED_DEPTH, 0.5 * inner);
         // Behind a bend, it can reach far past one face's plane while it only grazes the next face.
@@ -233,7 +267,14 @@ impl Ground<'_> {
         };
         let is_deep = height + through > deep
             && (shape.distance_to(nearest) < -deep || scratch.nearby.iter().any(crosses));
-        (is_behind && is_deep).then(|| triangle.normal * (0.01 * inner - height))
+        // What has only sunk in the back leaves by the back, if the rest of its body lets it.
+        let sunk = height + through;
+        let mut is_hooked = || {
+            sunk > AT_REST.0 * min(SLOP[0] * inner, SLOP[1])
+                && shape.distance_to(nearest) < 0.0
+                && self.is_in_the_way_back(whole, (triangle.normal, sunk), scratch)
+        };
+        (is_behind && (is_deep || is_hooked())).then(|| triangle.normal * (0.01 * inner - height))
     }
 }
 

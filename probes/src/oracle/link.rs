@@ -119,8 +119,12 @@ impl<'a> Link<'a> {
         match range.filter(|[low, high]| is_held && high - low < TAU) {
             Some([low, high]) => self.read(low.midpoint(high)),
             None => {
-                self.read(self.coordinate(axis));
-                self.is_counted &= turn < COUNTABLE[0] && self.swing() < COUNTABLE[1];
+                let before = self.coordinate(axis);
+                self.read(before);
+                // A spin that comes and goes within the tick shows only in how far it has got.
+                let turns = [turn, (self.coordinate(axis) - before).abs()];
+                self.is_counted &=
+                    turns.iter().all(|&it| it < COUNTABLE[0]) && self.swing() < COUNTABLE[1];
             }
         }
     }
