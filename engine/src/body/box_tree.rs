@@ -2,8 +2,7 @@
 
 use glam::DVec3;
 
-use crate::geometry::Cuboid;
-use crate::math::{Aabb, Frame};
+use crate::math::Aabb;
 
 /// Each node is followed by those under it.
 #[derive(Debug)]
@@ -15,14 +14,6 @@ struct Node {
     /// How many nodes are under it, and if none, its item.
     below: u32,
     item: u16,
-}
-
-/// One of its boxes, for a body in this `frame`.
-#[inline]
-pub fn turned(bounds: &Aabb, frame: &Frame) -> Cuboid {
-    let [min, max] = [bounds.min, bounds.max].map(|it| it.as_dvec3());
-    let origin = frame.world_point((min + max) * 0.5);
-    Cuboid { frame: Frame { origin, ..*frame }, half: (max - min) * 0.5 }
 }
 
 impl BoxTree {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use glam::{DVec3, Quat, Vec3};
 
-use super::box_tree::{BoxTree, turned};
+use super::box_tree::BoxTree;
 use super::mass::{MassProperties, Overrides};
 use super::{Collider, ColliderId};
 use crate::filter::Filter;
@@ -254,12 +254,18 @@ impl Colliders {
         self.solid == Filter::default()
     }
 
+    /// A convex shape round them all, which turns with the body.
+    #[inline]
+    pub fn outline(&self, frame: &Frame) -> Convex<'_> {
+        match &self.layout {
+            Layout::Plain(collider) => Convex::about(&collider.shape, *frame),
+            Layout::Compound(it) => Convex::Cuboid(Cuboid::of_box(it.tree.whole(), frame)),
+        }
+    }
+
     #[inline]
     pub fn bounds(&self, frame: &Frame) -> Aabb {
-        match &self.layout {
-            Layout::Plain(collider) => Convex::about(&collider.shape, *frame).bounds(),
-            Layout::Compound(compound) => turned(compound.tree.whole(), frame).bounds(),
-        }
+        self.outline(frame).bounds()
     }
 
     #[inline]
@@ -286,7 +292,7 @@ impl Colliders {
         match &self.layout {
             Layout::Plain(_) => visit(self.part(frame, 0)),
             Layout::Compound(compound) => {
-                let test = |bounds: &Aabb| test(&turned(bounds, frame));
+                let test = |bounds: &Aabb| test(&Cuboid::of_box(bounds, frame));
                 compound.tree.visit(&test, &mut |place| visit(self.part(frame, place)));
             }
         }

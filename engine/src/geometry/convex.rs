@@ -74,6 +74,14 @@ pub struct Cuboid {
 }
 
 impl Cuboid {
+    /// For `bounds` that are given in a `frame`.
+    #[inline]
+    pub fn of_box(bounds: &Aabb, frame: &Frame) -> Self {
+        let [min, max] = [bounds.min, bounds.max].map(|it| it.as_dvec3());
+        let origin = frame.world_point((min + max) * 0.5);
+        Self { frame: Frame { origin, ..*frame }, half: (max - min) * 0.5 }
+    }
+
     #[inline]
     pub fn bounds(&self) -> Aabb {
         Aabb::around(self.frame.origin, self.frame.axes.abs() * self.half)

@@ -13,10 +13,14 @@ use super::room::Room;
 use super::sheet::Sheet;
 use super::{Built, Map, Water};
 use crate::error::{self, Error};
+use crate::geometry::Cuboid;
 use crate::handles::PieceId;
 use crate::limits::{MAX_PIECES, MAX_STREAMED_TRIANGLES, MAX_WATERS};
 use crate::math::{Aabb, Frame, Tree};
 use crate::slots::Slots;
+
+/// Metres. A piece's outline is so much larger, since it may be flat and its vertices are rounded.
+const OUTLINE: f32 = 2e-3;
 
 /// A piece of map, where it has been placed.
 #[derive(Clone, Debug)]
@@ -29,6 +33,8 @@ pub struct Piece {
     pub(super) waters: Vec<Water>,
     /// Round its triangles and its water.
     pub(super) bounds: Aabb,
+    /// The same, along its own axes.
+    pub(super) outline: Cuboid,
     pub(super) leaf: u32,
 }
 
@@ -76,6 +82,8 @@ impl Piece {
             return Err(Error::TurnedWater);
         }
         let (mut vertices, drafts) = built.sheet.drafts();
+        let own = box_round(&vertices, &built.waters, Vec3::ZERO);
+        let outline = Cuboid::of_box(&own.grown(OUTLINE), &frame);
         for vertex in &mut vertices {
             let placed = frame.world_point(vertex.as_dvec3()).as_vec3();
             *vertex = error::position("a placed vertex's coordinate", placed)?;
@@ -85,16 +93,29 @@ impl Piece {
             [a.min(b), a.max(b)]
         };
         let waters: Vec<_> = built.waters.iter().map(place).collect();
-        let wet = waters.iter().flatten().map(|corner| corner.as_vec3());
-        let points = vertices.iter().copied().chain(wet);
-        let bounds = if vertices.is_empty() && waters.is_empty() {
-            Aabb::of_points([position])
-        } else {
-            Aabb::of_points(points)
-        };
+        let bounds = box_round(&vertices, &waters, position);
         let sheet = Arc::new(Sheet::build(&vertices, drafts, first));
-        Ok(Self { built, position, rotation, user_data: 0, sheet, waters, bounds, leaf: 0 })
+        Ok(Self {
+            built,
+            position,
+            rotation,
+            user_data: 0,
+            sheet,
+            waters,
+            bounds,
+            outline,
+            leaf: 0,
+        })
     }
+}
+
+/// If there is nothing, round the `origin`.
+fn box_round(vertices: &[Vec3], waters: &[Water], origin: Vec3) -> Aabb {
+    if vertices.is_empty() && waters.is_empty() {
+        return Aabb::of_points([origin]);
+    }
+    let wet = waters.iter().flatten().map(|corner| corner.as_vec3());
+    Aabb::of_points(vertices.iter().copied().chain(wet))
 }
 
 /// All of a map that a change can write to.
@@ -115,6 +136,7 @@ pub struct Pieces {
 /// Where a change was made, and round every face that it changed.
 pub struct Changed {
     pub piece: Aabb,
+    pub outline: Cuboid,
     pub faces: Aabb,
 }
 
@@ -221,8 +243,9 @@ impl Map {
             owners.insert(sheet.first, index);
             room.take(sheet.first..(sheet.first + piece.built.sheet.count).next_multiple_of(PAGE));
         }
-        let (bounds, seams) = (piece.bounds, self.faces_on_seams(&sheet));
-        Changed { piece: bounds, faces: self.stitch(&seams).union(bounds) }
+        let (bounds, outline) = (piece.bounds, piece.outline);
+        let seams = self.faces_on_seams(&sheet);
+        Changed { piece: bounds, outline, faces: self.stitch(&seams).union(bounds) }
     }
 
     /// Takes it out again, but leaves it its place among the pieces.
@@ -246,8 +269,8 @@ impl Map {
             owners.remove(&sheet.first);
             room.free(sheet.first..(sheet.first + piece.built.sheet.count).next_multiple_of(PAGE));
         }
-        let bounds = piece.bounds;
+        let (bounds, outline) = (piece.bounds, piece.outline);
         seams.retain(|&face| !sheet.holds(face));
-        Changed { piece: bounds, faces: self.stitch(&seams).union(bounds) }
+        Changed { piece: bounds, outline, faces: self.stitch(&seams).union(bounds) }
     }
 }

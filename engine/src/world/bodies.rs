@@ -5,6 +5,7 @@ use glam::Vec3;
 use crate::body::{Activity, Body, BodyDef, BodyId, BodyKind, Target};
 use crate::collision::{Broad, Ground};
 use crate::error::Error;
+use crate::geometry::{Convex, gap};
 use crate::limits::MAX_BODIES;
 use crate::map::Map;
 use crate::math::{Aabb, max};
@@ -187,12 +188,15 @@ impl Bodies {
         }
     }
 
-    /// Wakes all that could be touching something within `bounds`.
-    pub(super) fn disturb_within(&mut self, bounds: &Aabb, may_meet: impl Fn(&Body) -> bool) {
-        let (bounds, mut near) = (bounds.grown(2.0 * MARGIN.1[1] as f32), Vec::new());
-        self.list_near(&bounds, &mut near);
+    /// Wakes all that could be touching something within an `outline`. Boxes alone would wake more or
+    /// fewer, by how the world faces.
+    pub(super) fn disturb_within(&mut self, outline: &Convex, may_meet: impl Fn(&Body) -> bool) {
+        let (margin, mut near) = (2.0 * MARGIN.1[1], Vec::new());
+        self.list_near(&outline.bounds().grown(margin as f32), &mut near);
         for index in near {
-            if may_meet(&self.all[index]) && self.all[index].bounds().overlaps(&bounds) {
+            let body = &self.all[index];
+            let own = body.colliders.outline(&body.centred_frame());
+            if may_meet(body) && gap(outline, &own, margin).distance <= margin {
                 self.rouse(index);
             }
         }
@@ -217,8 +221,11 @@ impl Bodies {
 
     /// Wakes a body and whatever could be resting on it or hanging from it.
     fn disturb(&mut self, cause: u32) {
-        let (bounds, colliders) = (self.all[cause].bounds(), self.all[cause].colliders.clone());
-        self.disturb_within(&bounds, |other| other.colliders.may_meet(&colliders));
+        let (frame, colliders) =
+            (self.all[cause].centred_frame(), self.all[cause].colliders.clone());
+        self.disturb_within(&colliders.outline(&frame), |other| {
+            other.colliders.may_meet(&colliders)
+        });
         for place in 0..self.all[cause].ties.len() {
             self.all[cause].ties[place].other.into_iter().for_each(|other| self.rouse(other));
         }

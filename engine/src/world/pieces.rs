@@ -4,6 +4,7 @@ use glam::{Quat, Vec3};
 
 use super::World;
 use crate::error::Error;
+use crate::geometry::Convex;
 use crate::handles::PieceId;
 use crate::map::{Changed, Map};
 use crate::tape::Call;
@@ -82,7 +83,7 @@ impl World {
 
     fn change_map(&mut self, changed: &Changed) {
         self.change_ground(&[changed.faces]);
-        self.bodies.disturb_within(&changed.piece, |_| true);
+        self.bodies.disturb_within(&Convex::Cuboid(changed.outline), |_| true);
         self.bodies.immerse_sleepers_near(&changed.piece, &self.map, &self.settings);
     }
 }

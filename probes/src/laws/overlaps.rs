@@ -10,7 +10,7 @@ use super::stage::{Contact, LEAST_DEPTH, Other, Stage};
 use super::step::Step;
 use super::verdict::{Finding, Kind, Verdict};
 use super::{Law, crush};
-use crate::oracle::{Limited, greatest};
+use crate::oracle::{Bounds, Limited, crossings, greatest};
 use crate::wording::{length, number};
 
 /// In metres, and as a share of the thinner body's thickness.
@@ -27,6 +27,8 @@ const SLOW: f64 = 0.5;
 const PARTING_SPEED: f64 = 5.0;
 /// A body that bounces between an impact and the floor leaves at three times the impact's speed.
 const REBOUND: f64 = 3.0;
+/// A tetrahedron's centre is half as far from its base as a box's, and so is through that much sooner.
+const THROUGH: f64 = 0.5;
 /// Seconds for which a shallow placed overlap may still be pushing.
 const SETTLING: f64 = 0.25;
 
@@ -57,6 +59,23 @@ pub struct Overlaps {
 
 fn allowance([metres, share]: [f64; 2], thickness: f64) -> f64 {
     metres.at_most(share * thickness).at_least(LEAST_DEPTH)
+}
+
+/// Whether a body is part way through the map, though no deeper than a `share` of what `depth` allows. It is
+/// if the map runs between two of its parts, or if it comes well through from behind.
+fn is_pierced(step: &Step, contact: &Contact, share: f64) -> bool {
+    let (state, part) = (step.after.state(contact.thing), step.part(contact.thing));
+    let centre = |piece: usize| state.to_world(part.pieces[piece].offset);
+    let crossed = |end: DVec3| {
+        let spoke = [centre(0), end];
+        crossings(&step.stage.walls.triangles_in(&Bounds::of_points(spoke)), spoke)
+    };
+    let is_behind = || {
+        let tip = state.solids[0].support(-contact.normal);
+        share > THROUGH && crossed(tip).iter().any(|it| !it.is_from_the_front)
+    };
+    contact.other == Other::Map
+        && ((1..part.pieces.len()).any(|it| !crossed(centre(it)).is_empty()) || is_behind())
 }
 
 impl Overlaps {
@@ -107,7 +126,10 @@ impl Overlaps {
         let is_new = |it: &&Contact| -it.gap > LEAST_DEPTH && it.things().any(|it| is_placed[it]);
         let share = |it: &Contact| it.depth() / allowance(MOVING, it.thickness);
         let excuse = |it: &Contact| {
-            if share(it) > 1.0 || step.part(it.thing).body.is_none() {
+            if share(it) > 1.0
+                || step.part(it.thing).body.is_none()
+                || is_pierced(step, it, share(it))
+            {
                 Excuse::Placed
             } else {
                 Excuse::Settling(tick)

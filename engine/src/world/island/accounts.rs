@@ -56,6 +56,11 @@ impl Island {
         self.joints.allow_energy(sign);
     }
 
+    /// Whether its springs hold more than the rise that may go unpaid.
+    pub(super) fn has_a_strong_spring(&self) -> bool {
+        self.joints.energy() > self.mass * (self.members[0].moving.pull + 1.0) * UNPAID[1]
+    }
+
     /// Whether something other than gravity and steady forces has done work on it in this tick.
     pub(super) fn is_driven(&self) -> bool {
         let (bodies, guests) = self.members.split_at(self.dynamic);
@@ -149,10 +154,8 @@ impl Island {
         let (weight, rise) = (mass * (pull + 1.0), min(0.1 * reach, UNPAID[1]));
         let honest = max(kinetic - gain, 0.0) + ledger.stored;
         let mut unpaid = UNPAID[0] * honest + weight * min(rise, FLATTEST * height + sunk);
-        if is_jointed && !was_strained {
-            if self.system.joints.has_loops {
-                unpaid = min(unpaid, STRAINED * (honest + weight * reach));
-            }
+        if is_jointed && self.system.joints.has_loops && !was_strained {
+            unpaid = min(unpaid, STRAINED * (honest + weight * reach));
             self.joints.are_strained |= gain - paid > unpaid;
         }
         // A tick that made more than it had went wrong, even if it can pay.

@@ -50,6 +50,7 @@ impl Island {
         ends_the_tick: bool,
         is_sunk: bool,
     ) {
+        self.is_sprung = !self.budget.is_coarse() && self.has_a_strong_spring();
         let gives = |island: &Self, link: &Link| link.is_crushing && !island.is_firm(link);
         let has_guests = self.members.len() > self.dynamic + 1;
         if !(has_guests && self.any_link(|link| gives(self, link))) {
@@ -197,7 +198,7 @@ impl Island {
             let [first, second] = link.sides.map(|side| &self.members[side as usize]);
             let is_slow =
                 || first.moving.rigid.velocity.distance(second.moving.rigid.velocity) < AT_REST.1;
-            (depth > link.slop || (may_rest && is_slow()))
+            (depth > link.slop || self.is_sprung || (may_rest && is_slow()))
                 && !matches!(second.role, Role::Pusher(_))
         }
     }

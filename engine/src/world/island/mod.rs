@@ -235,6 +235,9 @@ pub struct Island {
     yielding: Vec<[u32; 2]>,
     /// Whether the last step was an instant that left nothing to land.
     is_stalled: bool,
+    /// Whether springs may press its contacts with far more than its weight. Any depth then stands for
+    /// energy, which a later tick would get back with no motion to pay for it.
+    is_sprung: bool,
     /// Whether this step's landing is of an impact that bounces, and can pass it on in another step.
     takes_turns: bool,
     /// Whether the move that is being solved for will be taken, whatever it finds.

@@ -15,9 +15,6 @@ impl Island {
     /// Returns whether the tick begins with any.
     pub(super) fn note_old_overlaps(&mut self) -> bool {
         self.is_parting.clear();
-        if self.joints.are_strained {
-            self.keep_depths();
-        }
         // A joint gives way to any other overlap, and there may be no way out of this one.
         let slops = if self.joints.is_empty() { 2.0 } else { 1.0 };
         let is_old = |island: &Self, link: &Link| {
@@ -39,16 +36,6 @@ impl Island {
         !self.is_parting.is_empty()
     }
 
-    /// Contacts close loops too, and one that a spring strains is left as deep as it began.
-    fn keep_depths(&mut self) {
-        for place in 0..self.links.len() {
-            let link = &self.links[place];
-            if place >= self.first_on_the_ground || self.is_between_dynamic_bodies(link) {
-                self.links[place].old_depth = self.deepest(link);
-            }
-        }
-    }
-
     /// Whether a link began deeper than a step could have left it.
     pub(super) fn was_placed(&self, link: &Link) -> bool {
         link.old_depth > min(PLACED_DEPTH, 0.5 * self.thinnest(link))
@@ -67,6 +54,7 @@ impl Island {
             };
             if self.joints.is_empty()
                 || !(self.dragged().any(must_hold)
+                    || self.has_deepened(around)
                     || self.has_stretched(WRENCHED / self.budget.care))
             {
                 break;
@@ -81,6 +69,18 @@ impl Island {
             let gained = held.map_or(0.0, |(_, before)| max(depth - before, 0.0));
             self.links[place].old_depth = min(self.links[place].old_depth + gained, depth);
         }
+    }
+
+    /// Whether a slow move has left bodies deeper in each other, all told. Only parts that interlock may need that.
+    fn has_deepened(&self, around: &Surroundings) -> bool {
+        let is_plain = |&side: &u32| {
+            let body = around.body(self.members[side as usize].role);
+            body.is_none_or(|it| it.colliders.compound().is_none())
+        };
+        let plain =
+            self.links.iter().zip(&self.before.1).filter(|it| it.0.sides.iter().all(is_plain));
+        self.dragged().next().is_some()
+            && plain.map(|(link, (_, depth))| self.deepest(link) - depth).sum::<f64>() > 0.0
     }
 
     /// For a correction that has been solved for. Where joints and contacts disagree it can take a
