@@ -8,20 +8,21 @@ use super::Map;
 use super::edges::{Side, class};
 use super::face::{Edge, PAGE, face_in};
 use super::sheet::Sheet;
-use crate::math::{Aabb, rounding};
+use crate::math::Aabb;
 use crate::tolerance::WELD;
 
 /// Each sheet has rounded the place of a vertex for itself, and so has the pose that put it there.
-fn tolerance(point: Vec3) -> f32 {
-    (WELD + 2.0 * rounding(point.as_dvec3())) as f32
+/// A height stays exact however far along the ground it is.
+fn blur(point: Vec3) -> Vec3 {
+    point.abs() * (2.0 * f32::EPSILON)
 }
 
 fn are_one(a: Vec3, b: Vec3) -> bool {
-    a.distance(b) <= tolerance(a.abs().max(b.abs()))
+    ((a - b).abs() - blur(a.abs().max(b.abs()))).max(Vec3::ZERO).length() <= WELD as f32
 }
 
 fn round(point: Vec3) -> Aabb {
-    Aabb::of_points([point]).grown(2.0 * tolerance(point))
+    Aabb::of_points([point]).grown(2.0 * (WELD as f32 + blur(point).max_element()))
 }
 
 impl Map {

@@ -119,12 +119,15 @@ impl<'a> Link<'a> {
         match range.filter(|[low, high]| is_held && high - low < TAU) {
             Some([low, high]) => self.read(low.midpoint(high)),
             None => {
-                let before = self.coordinate(axis);
+                let (before, swung) = (self.coordinate(axis), self.swing());
                 self.read(before);
                 // A spin that comes and goes within the tick shows only in how far it has got.
                 let turns = [turn, (self.coordinate(axis) - before).abs()];
-                self.is_counted &=
-                    turns.iter().all(|&it| it < COUNTABLE[0]) && self.swing() < COUNTABLE[1];
+                // The nearer it passes to half a turn of swing, the more that twists it.
+                let widest = (swung + self.swing() + turn) / 2.0;
+                self.is_counted &= turns.iter().all(|&it| it < COUNTABLE[0])
+                    && self.swing() < COUNTABLE[1]
+                    && turn <= (TAU - COUNTABLE[0]) * libm::cos(widest / 2.0);
             }
         }
     }

@@ -16,7 +16,7 @@ use crate::world::islands::FEW;
 const UNPAID: [f64; 2] = [2e-3, 5e-3];
 /// Nor may they rise by more than they were sunk, and this share of their inner radius. A flat body
 /// has next to no height for a rise to be small beside.
-const FLATTEST: f64 = 5e-3;
+const FLATTEST: f64 = 1e-3;
 
 /// A loop gives under a load, and to close it again is work, tick after tick. It may leave unpaid only this
 /// share of its energy and of a rise by its reach.
@@ -74,12 +74,16 @@ impl Island {
                 .any(|it| it.was_loaded && self.motion_aboard(&it.moving.rigid) != [DVec3::ZERO; 2])
     }
 
-    /// `sunk` is the sum of its depths as the tick began. Returns the most that any group leaves unpaid,
-    /// as a share of what it may.
-    pub(super) fn pay_for_lifting(&mut self, sunk: f64) -> f64 {
-        if !self.members.iter().any(|it| it.was_loaded) || self.is_driven() {
+    /// `sunk` is the sum of its depths as the tick began, unless it began with an overlap to part. Returns
+    /// the most that any group leaves unpaid, as a share of what it may.
+    pub(super) fn pay_for_lifting(&mut self, sunk: Option<f64>) -> f64 {
+        if !self.members.iter().any(|it| it.was_loaded) {
             return 0.0;
         }
+        let Some(sunk) = sunk.filter(|_| !self.is_driven()) else {
+            self.joints.forget_credit();
+            return 0.0;
+        };
         if self.dynamic > FEW {
             return self.settle(Account(None), sunk, self.joints.are_strained);
         }

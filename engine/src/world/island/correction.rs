@@ -215,6 +215,7 @@ impl Island {
 
     pub(super) fn correct_once(&mut self, around: &Surroundings, overlaps: Overlaps) {
         self.hold_velocities();
+        let stretch = self.stretch();
         // A wedge can turn a small overlap into a long move. None is longer than could have made it.
         let fastest = self.fastest();
         let longest =
@@ -290,6 +291,7 @@ impl Island {
         });
         self.restore_velocities();
         self.track_joints(0.0);
+        self.has_overshot |= is_counted && self.stretch() > max(stretch, 1.0);
         self.track();
         self.look_to_the_next_tick(around);
     }

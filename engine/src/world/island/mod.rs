@@ -238,6 +238,8 @@ pub struct Island {
     /// Whether springs may press its contacts with far more than its weight. Any depth then stands for
     /// energy, which a later tick would get back with no motion to pay for it.
     is_sprung: bool,
+    /// Whether a pass of correction has left its joints wider open, by turning a body too far.
+    has_overshot: bool,
     /// Whether this step's landing is of an impact that bounces, and can pass it on in another step.
     takes_turns: bool,
     /// Whether the move that is being solved for will be taken, whatever it finds.
@@ -280,7 +282,7 @@ impl Island {
     ) {
         let (dt, tag) = (around.settings.dt(), (members.slots[0], around.round));
         self.load(around, members);
-        (self.has_crushed, self.worst) = (false, 0.0);
+        (self.has_crushed, self.has_overshot, self.worst) = (false, false, 0.0);
         if care > 1.0 {
             self.budget.take_care(care);
         }
@@ -296,7 +298,7 @@ impl Island {
         let is_sunk = self.note_old_overlaps();
         self.note_open_joints();
         let judged = &self.links[..if self.dynamic <= HEAP { self.links.len() } else { 0 }];
-        let sunk = judged.iter().map(|link| self.deepest(link)).sum();
+        let sunk = (!is_sunk).then(|| judged.iter().map(|link| self.deepest(link)).sum());
         while left > 0.0 {
             if left < dt {
                 self.look_ahead(around, left);
@@ -314,7 +316,7 @@ impl Island {
             self.correct_positions(around, left == 0.0, is_sunk);
             if left > 0.0 {
                 // By the end of the tick, a swing may have no motion left to pay with.
-                if care > 1.0 && !is_sunk && self.joints.is_empty() {
+                if care > 1.0 && self.joints.is_empty() {
                     self.pay_for_lifting(sunk);
                 }
                 self.trail.0.push(dt - left);
@@ -325,9 +327,7 @@ impl Island {
         }
         self.unstiffen();
         self.keep_angular_momentum();
-        if !is_sunk {
-            self.worst = max(self.worst, self.pay_for_lifting(sunk));
-        }
+        self.worst = max(self.worst, self.pay_for_lifting(sunk));
     }
 
     /// The speed of the fastest point of any member that takes part. Which others are among them

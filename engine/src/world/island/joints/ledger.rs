@@ -69,6 +69,11 @@ impl Couplings {
         ledger
     }
 
+    /// For a tick whose energy cannot be counted. The swing that the credit was for may be gone.
+    pub fn forget_credit(&mut self) {
+        self.list.iter_mut().for_each(|it| it.credit = 0.0);
+    }
+
     pub fn keep_credit(&mut self, ledger: &Ledger, has: impl Fn(usize) -> bool) {
         let each = self.list.iter_mut().filter(|it| has(it.holder()));
         each.for_each(|it| it.credit = ledger.credit / ledger.joints as f64);

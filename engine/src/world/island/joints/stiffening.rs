@@ -264,13 +264,16 @@ impl Island {
     }
 
     /// For a correction, whose inertias are round. A body that is light beside its arm would be turned
-    /// further than a step of Newton's method holds for.
+    /// further than a step of Newton's method holds for. Once one has been, all have the longest arm.
     pub(in crate::world::island) fn round_inertias_to_the_anchors(&mut self) {
         self.joints.is_weighed = false;
+        let reaches = self.joints.list.iter().filter(|_| self.has_overshot).map(|it| it.reach);
+        let longest = reaches.fold(0.0, max);
         for (joint, side) in self.joints.list.iter().flat_map(|it| [(it, 0), (it, 1)]) {
             let rigid = &mut self.members[joint.sides[side] as usize].moving.rigid;
             if rigid.is_dynamic() {
-                rigid.round_moments(max(rigid.moments.x, joint.lever(side).length_squared()));
+                let squared = max(joint.lever(side).length_squared(), longest * longest);
+                rigid.round_moments(max(rigid.moments.x, squared));
             }
         }
     }
