@@ -204,6 +204,16 @@ impl Visitor<'_> {
             squared <= near * near
                 && [own, (own + 2) % 3].into_iter().all(|edge| self.has_a_crease(facet, edge))
                 && self.map.spokes(facet.face.vertices[own]).all(hides)
+                && !self.is_on_a_border(facet.face.vertices[own])
+        })
+    }
+
+    /// A hollow at the edge of a mesh is no pit, since a tip can pass beside it.
+    fn is_on_a_border(&self, vertex: u32) -> bool {
+        self.nearby.iter().map(|&index| self.map.face(index)).any(|face| {
+            let has_it =
+                |own: usize| [own, (own + 1) % 3].iter().any(|&it| face.vertices[it] == vertex);
+            (0..3).any(|own| face.edges[own] == Edge::Open && has_it(own))
         })
     }
 

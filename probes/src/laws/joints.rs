@@ -185,10 +185,16 @@ fn is_torn(step: &Step, thing: usize) -> bool {
             .assemblies
             .of(thing)
             .is_some_and(|it| !std::ptr::eq(it, assembly) && !it.moorings.is_empty());
+        let state = step.after.state(thing);
+        let towed = |&tug: &usize| {
+            let tug = step.after.state(tug);
+            tug.velocity + tug.spin.cross(state.centre - tug.centre)
+        };
+        let mut velocities = assembly.moorings.iter().flatten().map(towed).chain([state.velocity]);
         // One that is whirled round can strike the map, and be clear of it at both ticks.
         step.part(thing).has_locks()
             || is_moored
-            || step.after.state(thing).velocity.length() > 0.99 * f64::from(MAX_SPEED)
+            || velocities.any(|it| it.length() > 0.99 * f64::from(MAX_SPEED))
             || step.may_touch_the_map(thing)
             || contacts.any(|it| is_solid(it.other))
     };

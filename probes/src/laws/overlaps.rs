@@ -282,7 +282,11 @@ impl Overlaps {
             let (mut cluster, mut fastest) = (Vec::new(), 0.0_f64);
             let mut waiting = Vec::from_iter(seen.insert(first).then_some(first));
             while let Some(thing) = waiting.pop() {
-                let own = |it: usize| step.ends(it)[0].surface_speed(step.part(it));
+                // A motor can get up its speed within the step.
+                let own = |it: usize| {
+                    let [before, after] = step.ends(it).map(|end| end.surface_speed(step.part(it)));
+                    if step.is_powered(it) { before.at_least(after) } else { before }
+                };
                 let is_parting = parting.binary_search(&thing).is_ok();
                 cluster.extend(is_parting.then_some(thing));
                 fastest =
