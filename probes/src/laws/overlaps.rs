@@ -282,11 +282,12 @@ impl Overlaps {
             let (mut cluster, mut fastest) = (Vec::new(), 0.0_f64);
             let mut waiting = Vec::from_iter(seen.insert(first).then_some(first));
             while let Some(thing) = waiting.pop() {
+                let speed = |it: usize, end: usize| step.ends(it)[end].surface_speed(step.part(it));
+                let own = |it: usize| speed(it, 0);
                 // A motor can get up its speed within the step.
-                let own = |it: usize| {
-                    let [before, after] = step.ends(it).map(|end| end.surface_speed(step.part(it)));
-                    if step.is_powered(it) { before.at_least(after) } else { before }
-                };
+                if step.is_powered(thing) {
+                    fastest = fastest.at_least(speed(thing, 1));
+                }
                 let is_parting = parting.binary_search(&thing).is_ok();
                 cluster.extend(is_parting.then_some(thing));
                 fastest =
