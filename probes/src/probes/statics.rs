@@ -84,7 +84,7 @@ fn walls() -> Probe {
         },
         |run, length, record| record.figure("stir", stir(run, *length)),
     )
-    .cases(2, 12, 1_200)
+    .cases(12, 12, 1_200)
     .rules(&["stacks-stand-still"])
     .figure(number("stir").at_most(1e-3))
     .build()
