@@ -5,6 +5,7 @@
 mod bound;
 mod broad;
 mod builder;
+mod burial;
 mod clip;
 mod contact;
 mod edges;

@@ -5,7 +5,7 @@ use glam::Vec3;
 use crate::body::{Activity, Body, BodyDef, BodyId, BodyKind, Target};
 use crate::collision::{Broad, Ground};
 use crate::error::Error;
-use crate::geometry::{Convex, gap};
+use crate::geometry::{Convex, Solid, gap};
 use crate::limits::MAX_BODIES;
 use crate::map::Map;
 use crate::math::{Aabb, max};
@@ -196,7 +196,9 @@ impl Bodies {
         for index in near {
             let body = &self.all[index];
             let own = body.colliders.outline(&body.centred_frame());
-            if may_meet(body) && gap(outline, &own, margin).distance <= margin {
+            // The depth of an overlap is dear, and is not needed.
+            let is_within = outline.distance_to(own.centre()) <= 0.0;
+            if may_meet(body) && (is_within || gap(outline, &own, margin).distance <= margin) {
                 self.rouse(index);
             }
         }
