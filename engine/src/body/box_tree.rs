@@ -45,16 +45,20 @@ impl BoxTree {
         &self.0[0].bounds
     }
 
-    /// Visits each item whose box passes `test`, as do all the boxes round it.
-    pub fn visit(&self, test: &dyn Fn(&Aabb) -> bool, visit: &mut dyn FnMut(u16)) {
+    /// Each item whose box passes `test`, as do all the boxes round it.
+    #[inline]
+    pub fn passing(&self, test: impl Fn(&Aabb) -> bool) -> impl Iterator<Item = u16> {
         let mut place = 0;
-        while let Some(node) = self.0.get(place) {
-            place += 1;
-            if !test(&node.bounds) {
-                place += node.below as usize;
-            } else if node.below == 0 {
-                visit(node.item);
+        std::iter::from_fn(move || {
+            loop {
+                let node = self.0.get(place)?;
+                place += 1;
+                if !test(&node.bounds) {
+                    place += node.below as usize;
+                } else if node.below == 0 {
+                    return Some(node.item);
+                }
             }
-        }
+        })
     }
 }

@@ -11,7 +11,7 @@ use super::mass::{MassProperties, Overrides};
 use super::{Collider, ColliderId};
 use crate::filter::Filter;
 use crate::geometry::{Convex, Cuboid, Solid};
-use crate::math::{Aabb, Frame, max, min};
+use crate::math::{Aabb, Frame, MovingBox, max, min};
 use crate::shape::{Form, Shape, Symmetry};
 
 #[derive(Clone, Debug)]
@@ -293,12 +293,23 @@ impl Colliders {
             Layout::Plain(_) => visit(self.part(frame, 0)),
             Layout::Compound(compound) => {
                 let test = |bounds: &Aabb| test(&Cuboid::of_box(bounds, frame));
-                compound.tree.visit(&test, &mut |place| visit(self.part(frame, place)));
+                compound.tree.passing(test).for_each(|place| visit(self.part(frame, place)));
             }
         }
     }
 
-    /// The same in the body's own frame, where its boxes need no turning.
+    /// Whether the box of any of them is on a `path` in the body's own frame.
+    #[inline]
+    pub fn may_lie_on(&self, path: &MovingBox) -> bool {
+        match &self.layout {
+            Layout::Plain(_) => path.meets(&self.bounds(&Frame::WORLD), 1.0),
+            Layout::Compound(compound) => {
+                compound.tree.passing(|it| path.meets(it, 1.0)).next().is_some()
+            }
+        }
+    }
+
+    /// As `each_part`, in the body's own frame, where its boxes need no turning.
     #[inline]
     pub fn each_own_part<'a>(
         &'a self,
@@ -308,7 +319,7 @@ impl Colliders {
         let mut visit = |place| visit(self.part(&Frame::WORLD, place));
         match &self.layout {
             Layout::Plain(_) => visit(0),
-            Layout::Compound(compound) => compound.tree.visit(&test, &mut visit),
+            Layout::Compound(compound) => compound.tree.passing(test).for_each(visit),
         }
     }
 }

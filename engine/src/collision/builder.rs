@@ -74,16 +74,24 @@ impl Candidate {
         }
     }
 
+    fn is_parallel_to(&self, other: &Self) -> bool {
+        self.normal.distance_squared(other.normal) <= COPLANAR * COPLANAR
+    }
+
+    /// How far what it is against lies behind the plane of the `other`'s.
+    fn step_from(&self, other: &Self) -> f64 {
+        self.separation - other.separation - self.normal.dot(self.arm - other.arm)
+    }
+
     /// Two colliders share one only if they meet one plane together, and it `has_room`.
     fn shares_a_patch_with(&self, other: &Self, has_room: bool) -> bool {
-        let step = || self.normal.dot(self.arm - other.arm) - self.separation + other.separation;
-        self.normal.distance_squared(other.normal) <= COPLANAR * COPLANAR
+        self.is_parallel_to(other)
             && self.material == other.material
             && (self.parts[0] == other.parts[0]
                 || (has_room
                     && self.ahead == other.ahead
                     && self.radius == other.radius
-                    && step().abs() <= FLUSH))
+                    && self.step_from(other).abs() <= FLUSH))
     }
 }
 
@@ -160,11 +168,25 @@ impl Builder {
         std::mem::swap(candidates, kept);
     }
 
+    /// The candidate whose plane the next patch lies in: the first, or the nearest that is parallel to it.
+    /// The underside of a thin floor must not part the colliders that stand on its top.
+    #[inline]
+    fn next_to_lead(&self) -> Option<Candidate> {
+        let (first, last) = self.gathered.first().zip(self.gathered.last())?;
+        let others = if first.parts[0] == last.parts[0] { &[] } else { &self.gathered[1..] };
+        let is_nearer = |lead: &Candidate, it: &Candidate| {
+            it.separation < lead.separation
+                && it.is_parallel_to(first)
+                && it.step_from(lead) < -FLUSH
+        };
+        Some(*others.iter().fold(first, |lead, it| if is_nearer(lead, it) { it } else { lead }))
+    }
+
     /// Moves what was gathered to `out` as patches. Sharing a patch is what makes a floor of many
     /// triangles act as one face.
     pub(super) fn finish(&mut self, out: &mut Manifolds) -> Range<usize> {
         let start = out.patches.len();
-        while let Some(&first) = self.gathered.first() {
+        while let Some(first) = self.next_to_lead() {
             let begins = out.points.len();
             self.gathered.retain(|candidate| {
                 let has_room = out.points.len() - begins < MOST_CANDIDATES;

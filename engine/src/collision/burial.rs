@@ -2,12 +2,12 @@
 
 use glam::DVec3;
 
-use super::{Builder, Ground, MotionBound};
+use super::{Builder, Ground, MotionBound, slop_of};
 use crate::body::{Body, Part};
 use crate::filter::Filter;
 use crate::geometry::{Round, Segment, Solid, Triangle};
 use crate::math::{Frame, MovingBox, min};
-use crate::tolerance::{ARRIVED, AT_REST, PLACED_DEPTH, SLOP};
+use crate::tolerance::{ARRIVED, AT_REST, PLACED_DEPTH};
 
 /// The cosine of the widest angle at which something counts as straight over or under a face.
 const FACING: f64 = 0.7;
@@ -88,7 +88,7 @@ impl Ground<'_> {
         // What has only sunk in the back leaves by the back, if the rest of its body lets it.
         let sunk = height + through;
         let mut is_hooked = || {
-            sunk > AT_REST.0 * min(SLOP[0] * inner, SLOP[1])
+            sunk > AT_REST.0 * slop_of(shape)
                 && shape.distance_to(nearest) < 0.0
                 && self.is_in_the_way_back(whole, (triangle.normal, sunk), scratch)
         };

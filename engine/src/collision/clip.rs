@@ -6,7 +6,7 @@ use super::flat::Flat;
 use super::outline::{Keep, Outline, leading_line};
 use crate::geometry::{Convex, Gap, Segment, Solid};
 use crate::math::{across, direction, max, min};
-use crate::tolerance::{ARRIVED, OVERHANG, PARALLEL, SAME_POINT};
+use crate::tolerance::{ARRIVED, FLUSH, OVERHANG, PARALLEL, SAME_POINT};
 
 /// A point on each surface, facing each other along the normal.
 #[derive(Clone, Copy)]
@@ -38,7 +38,7 @@ pub fn manifold(
     if let Some(on) = on_a_ball {
         return emit(Facing { on, separation: gap.distance, keep: Keep::IfNear });
     }
-    let mut least = f64::MAX;
+    let mut deepest = Facing { on: [DVec3::ZERO; 2], separation: f64::MAX, keep: Keep::IfNear };
     match (Outline::of(first, -normal, depth), Outline::of(second, normal, depth)) {
         (Outline::Line(a), Outline::Line(b)) => {
             let is_side_on = normal.dot(a.span()).abs() <= PARALLEL * a.span().length();
@@ -47,16 +47,26 @@ pub fn manifold(
             }
         }
         (a, b) => against_flat(&a, &b, normal, gap.distance + depth, |facing| {
-            least = min(least, facing.separation);
+            if facing.separation < deepest.separation {
+                deepest = facing;
+            }
             // A corner that overhangs a tilted face can read a hair deeper than the shapes are.
             emit(Facing { separation: max(facing.separation, gap.distance), ..facing });
         }),
     }
-    if least > gap.distance + 1e-6 {
+    if deepest.separation > gap.distance + 1e-6 {
         let on = nearest_points(first, second, gap);
-        let face_each_other =
-            across(on[0] - on[1], normal).length_squared() <= SAME_POINT * SAME_POINT;
-        if face_each_other || on[0].distance(on[1]) < least {
+        let aside = across(on[0] - on[1], normal).length_squared();
+        if aside <= SAME_POINT * SAME_POINT {
+            emit(Facing { on, separation: gap.distance, keep: Keep::IfNear });
+        } else if deepest.separation <= gap.distance + FLUSH {
+            // Where rims graze, an axis that is a hair out has no two points that face each other.
+            emit(Facing { separation: gap.distance, ..deepest });
+        } else if on[0].distance(on[1]) < deepest.separation {
+            // Of the two, the one that is the nearer to having the other shape across the gap.
+            let misses =
+                [second.distance_to(on[0] - across_gap), first.distance_to(on[1] + across_gap)];
+            let on = if misses[0] <= misses[1] { on } else { [on[1] + across_gap, on[1]] };
             emit(Facing { on, separation: gap.distance, keep: Keep::IfNear });
         }
     }

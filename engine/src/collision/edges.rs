@@ -4,10 +4,10 @@
 use glam::DVec3;
 
 use super::builder::{Candidate, Source};
-use super::clip;
 use super::mesh::Visitor;
 use super::pair::Meeting;
 use super::wedge::Wedge;
+use super::{clip, slop_of};
 use crate::geometry::{Convex, Round, Segment, Solid, Triangle};
 use crate::math::direction;
 use crate::shape::Material;
@@ -70,7 +70,7 @@ impl Visitor<'_> {
             let past = facing.on[1] - wedge.edge.nearest(facing.on[1]);
             let is_hidden = || wedge.is_overtaken(self.map, past, gap.normal);
             if past.length() <= TOUCH
-                || (past.length() <= self.slop() - gap.distance && is_hidden())
+                || (past.length() <= slop_of(self.shape) - gap.distance && is_hidden())
             {
                 meeting.add(facing, gap.normal, material, source, out);
             }

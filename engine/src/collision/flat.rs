@@ -190,12 +190,21 @@ impl<'a> Flat<'a> {
         else {
             return point;
         };
+        if parts.is_empty() {
+            return point;
+        }
         // Coming straight down on it, a line enters the hull by the last plane that it crosses.
-        let facing = parts.iter().filter(|(normal, _)| normal.dot(*own) > 0.2);
-        let heights = facing.map(|(normal, height)| {
-            (normal.dot(frame.local_point(point)) - height) / normal.dot(*own)
-        });
-        heights.reduce(max).map_or(point, |height| point - self.normal * height)
+        let (local, is_steep) =
+            (frame.local_point(point), |normal: &DVec3| normal.dot(*own) <= 0.2);
+        let facing = parts.iter().filter(|it| !is_steep(&it.0));
+        let heights =
+            facing.map(|(normal, height)| (normal.dot(local) - height) / normal.dot(*own));
+        let under = local - *own * heights.fold(f64::MIN, max);
+        // Its boundary cuts across any bay in that of its parts, and so passes outside a steep one.
+        let drawn_in = |at: DVec3, (normal, height): &(DVec3, f64)| {
+            at - normal * max(normal.dot(at) - height, 0.0)
+        };
+        frame.world_point(parts.iter().filter(|it| is_steep(&it.0)).fold(under, drawn_in))
     }
 
     /// For a point in its plane.

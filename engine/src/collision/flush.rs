@@ -72,6 +72,13 @@ pub fn drop_hidden(
     travel: DVec3,
     candidates: &mut Vec<Candidate>,
 ) {
+    // On a plain floor all have one normal, and none need be compared with the rest.
+    let is_alike = |it: &Candidate| {
+        it.normal.distance_squared(candidates[0].normal) <= 0.25 * COPLANAR * COPLANAR
+    };
+    if candidates.iter().all(is_alike) {
+        return;
+    }
     for place in (0..candidates.len()).rev() {
         let point = candidates[place];
         let part = std::cell::LazyCell::new(|| body.colliders.part(frame, point.parts[0]).shape);

@@ -6,9 +6,9 @@
 
 use glam::DVec3;
 
-use super::MotionBound;
 use super::builder::{Candidate, Source};
 use super::outline::{self, Keep};
+use super::{MotionBound, slop_of};
 use crate::geometry::{Convex, Segment, Solid, Triangle};
 use crate::map::{Edge, Face, Map};
 use crate::math::{max, min, sign};
@@ -114,11 +114,6 @@ impl Visitor<'_> {
         }
     }
 
-    /// How deep it may be without being corrected.
-    pub(super) fn slop(&self) -> f64 {
-        min(SLOP[0] * self.shape.inner_radius(), SLOP[1])
-    }
-
     fn on_face(&self, facet: &Facet, material: Material, out: &mut Vec<Candidate>) {
         if facet.lowest < 0.0 {
             out.extend(self.under_the_centre(facet, material));
@@ -189,7 +184,7 @@ impl Visitor<'_> {
     /// A tip that runs down into a pit comes to the far faces at their very corners, or a hair behind.
     #[inline]
     fn ends_in_a_pit(&self, facet: &Facet, corner: DVec3, height: f64) -> bool {
-        let (closing, near) = (self.motion.closing(facet.normal), PAST_A_PIT * self.slop());
+        let (closing, near) = (self.motion.closing(facet.normal), PAST_A_PIT * slop_of(self.shape));
         if height > closing + TOUCH || height < -near {
             return false;
         }
@@ -319,7 +314,7 @@ impl Visitor<'_> {
     /// A corner that has sunk a little in one face of a crease reaches the plane of the other short
     /// of that face, and comes to the face itself from just behind.
     fn enters_by_a_crease(&self, facet: &Facet, corner: DVec3) -> bool {
-        let (travel, sunk) = (self.motion.travel, self.slop());
+        let (travel, sunk) = (self.motion.travel, slop_of(self.shape));
         (0..3).any(|own| {
             let Edge::Sharp { neighbour, place } = facet.face.edges[own] else { return false };
             let (edge, inward) = (facet.triangle.edge(own), facet.inward[own]);

@@ -30,12 +30,18 @@ pub use parts::may_meet;
 
 use glam::DVec3;
 
+use crate::geometry::Convex;
 use crate::math::{Aabb, MovingBox, Tree, max, min};
-use crate::tolerance::TOUCH;
+use crate::tolerance::{SLOP, TOUCH};
 
 /// Shapes may count as near up to so many times the slack apart. Boxes that pick them out must be as
 /// wide, or what is near would depend on the way that the world faces.
 pub const NEARLY: f64 = 1.05;
+
+/// How deep a shape may be in the ground without being corrected.
+fn slop_of(shape: &Convex) -> f64 {
+    min(SLOP[0] * shape.inner_radius(), SLOP[1])
+}
 
 /// The motion that a manifold must hold for. Past it, the manifold has to be found again.
 #[derive(Clone, Copy, Debug)]

@@ -7,22 +7,34 @@ use crate::body::{Body, Part};
 use crate::geometry::Cuboid;
 use crate::math::Frame;
 
-/// Visits each collider of the first body that may come near the second.
+/// Visits each collider of the first body, in this `frame` as the second sees it, that may come near that.
 fn each_near<'a>(
     [first, second]: [&'a Body; 2],
-    frames: [&Frame; 2],
+    frame: &Frame,
     motion: MotionBound,
     visit: impl FnMut(Part<'a>),
 ) {
-    let is_near = |own: &Cuboid| {
-        let (path, found) = (motion.path_of(own.bounds()), std::cell::Cell::new(false));
-        let is_on_the_path = |it: &Cuboid| !found.get() && path.meets(&it.bounds(), 1.0);
-        second.colliders.each_part(frames[1], is_on_the_path, |part| {
-            found.set(path.meets(&part.shape.bounds(), 1.0));
-        });
-        found.get()
-    };
-    first.colliders.each_part(frames[0], is_near, visit);
+    let is_near = |own: &Cuboid| second.colliders.may_lie_on(&motion.path_of(own.bounds()));
+    first.colliders.each_part(frame, is_near, visit);
+}
+
+/// Visits each collider of the second body, in its own frame, that may stop `part`.
+#[inline]
+fn each_partner<'a>(
+    part: &Part,
+    second: &'a Body,
+    motion: MotionBound,
+    mut visit: impl FnMut(Part<'a>),
+) {
+    let path = std::cell::LazyCell::new(|| motion.path_of(part.shape.bounds()));
+    second.colliders.each_own_part(
+        |it| path.meets(it, 1.0),
+        |other| {
+            if part.collider.meets(other.collider) {
+                visit(other);
+            }
+        },
+    );
 }
 
 /// Visits each collider of a body in this `frame` that may stop `part`.
@@ -47,9 +59,12 @@ pub(super) fn each_in_the_way<'a>(
 
 /// Whether two bodies in these `frames` may touch within the `motion` of the first.
 pub fn may_meet(bodies: [&Body; 2], frames: [&Frame; 2], motion: MotionBound) -> bool {
-    let mut is_met = false;
-    each_near(bodies, frames, motion, |part| {
-        each_in_the_way(&part, (bodies[1], frames[1]), motion, |other| {
+    let [a, b] = frames;
+    let frame = Frame { origin: b.local_point(a.origin), axes: b.axes.transpose() * a.axes };
+    let (motion, mut is_met) =
+        (MotionBound { travel: b.local_vector(motion.travel), ..motion }, false);
+    each_near(bodies, &frame, motion, |part| {
+        each_partner(&part, bodies[1], motion, |other| {
             is_met = is_met || Meeting::find(&part.shape, &other.shape, motion).is_ok();
         });
     });
@@ -66,22 +81,12 @@ pub(super) fn find(
     out: &mut Builder,
 ) -> f64 {
     let ([first, second], mut clearance) = (bodies, 0.0);
-    each_near(bodies, [frame, &Frame::WORLD], motion, |part| {
-        let path = std::cell::LazyCell::new(|| motion.path_of(part.shape.bounds()));
-        second.colliders.each_own_part(
-            |it| path.meets(it, 1.0),
-            |other| {
-                if part.collider.meets(other.collider) {
-                    let found = Meeting::add_pair(
-                        [&part, &other],
-                        motion,
-                        Source::Partner,
-                        &mut out.candidates,
-                    );
-                    clearance = found.err().unwrap_or(0.0);
-                }
-            },
-        );
+    each_near(bodies, frame, motion, |part| {
+        each_partner(&part, second, motion, |other| {
+            let found =
+                Meeting::add_pair([&part, &other], motion, Source::Partner, &mut out.candidates);
+            clearance = found.err().unwrap_or(0.0);
+        });
         out.gather(first, &part, frame);
     });
     if bodies.iter().all(|body| body.colliders.compound().is_none()) {

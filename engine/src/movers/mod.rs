@@ -144,14 +144,15 @@ impl Movers {
         }
     }
 
-    /// The walkers as bodies feel them. What one stands on feels nothing. It must follow
+    /// The walkers as bodies feel them. What one stands on feels nothing, if it could carry it. It must follow
     /// [`step`](Self::step).
     pub fn walls(&self, world: &World, rides: bool) -> impl Iterator<Item = (MoverId, Pusher)> {
         let mut aboard = self.scratch.aboard.iter().peekable();
         self.iter().filter_map(move |(id, mover)| {
             let deck = aboard.next_if(|it| it.0 == id.index()).map(|it| it.1);
+            let deck = deck.filter(|it| carries(world.bodies.at(it.index()), mover));
             let body = deck.map(|it| world.bodies.at(it.index()));
-            let carried = body.filter(|it| rides && carries(it, mover)).map_or(Vec3::ZERO, |it| {
+            let carried = body.filter(|_| rides).map_or(Vec3::ZERO, |it| {
                 it.velocity() + it.spin().cross((mover.sole() - it.centre()).as_vec3())
             });
             let stride = ((mover.position - mover.came_from) / world.settings().dt()).as_vec3();

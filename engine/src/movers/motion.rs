@@ -219,7 +219,8 @@ impl Mover {
         if self.grounded || (travel.y > 0.0 && motion.advance(DVec3::Y * travel.y).is_some()) {
             self.velocity.y = 0.0;
         }
-        ground.map(|stop| stop.struck)
+        // What wedges it from above is no deck.
+        ground.filter(|stop| stop.normal.y > 0.0).map(|stop| stop.struck)
     }
 }
 

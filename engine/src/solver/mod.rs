@@ -100,6 +100,8 @@ pub struct System {
     lightest: f32,
     /// The square of the most that the first sweep of any solve has changed a speed by.
     impact: f32,
+    /// Whether the last solve ended with rows that were far from met, and only worked against each other.
+    pub is_jammed: bool,
     pub constraints: Vec<Constraint>,
     pub rows: Vec<Row>,
     pub joints: Joints,
@@ -131,7 +133,7 @@ impl System {
         self.velocities.clear();
         self.masses.clear();
         self.weights.clear();
-        (self.lightest, self.impact) = (0.0, 0.0);
+        (self.lightest, self.impact, self.is_jammed) = (0.0, 0.0, false);
         for body in bodies {
             let mass = if body.is_dynamic() { 1.0 / body.inverse_mass } else { 0.0 };
             self.weights

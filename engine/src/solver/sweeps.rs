@@ -150,10 +150,10 @@ fn converge(
         let within = tolerance * if sweeps <= iterations.least_sweeps.max(1) { 1.0 } else { 0.5 };
         // A relaxed sweep shows only that share of what is left to do.
         let enough = within * momentum.relaxation;
+        let is_near = worst <= 1e4 * enough * enough;
         let has_converged = || {
             worst <= enough * enough
-                || (worst <= 1e4 * enough * enough
-                    && system.change_since(history) <= enough * enough)
+                || (is_near && system.change_since(history) <= enough * enough)
                 || (sweeps >= STALL.0 && system.change_since(history) <= STALL.1 * enough * enough)
         };
         // What is at rest, and is asked for nothing more, needs no proof.
@@ -162,6 +162,7 @@ fn converge(
                 && system.rows.iter().all(|row| row.target <= iterations.tolerance)
                 && system.is_stiller_than(iterations.tolerance));
         if sweeps >= iterations.most_sweeps || (may_stop && has_converged()) {
+            system.is_jammed = !is_near && sweeps >= STALL.0;
             return Some(sweeps);
         }
         if sweeps == 1

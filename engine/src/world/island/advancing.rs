@@ -29,6 +29,8 @@ impl Island {
     ///
     /// A step's length comes from an estimate of its error. Here the error is measured.
     pub(super) fn make_the_move(&mut self, around: &Surroundings, left: f64) -> (f64, f64) {
+        #[cfg(test)]
+        crate::testing::spend("moves");
         let mut span = self.span(left);
         loop {
             let may_retake = !self.budget.is_coarse() && self.budget.can_cut();

@@ -215,7 +215,6 @@ impl Island {
 
     pub(super) fn correct_once(&mut self, around: &Surroundings, overlaps: Overlaps) {
         self.hold_velocities();
-        let stretch = self.stretch();
         // A wedge can turn a small overlap into a long move. None is longer than could have made it.
         let fastest = self.fastest();
         let longest =
@@ -224,6 +223,7 @@ impl Island {
         // Where joints and contacts disagree, pass after pass would carry them far.
         let is_counted =
             !self.joints.is_empty() && matches!(overlaps, Overlaps::New | Overlaps::Uncrushed);
+        let stretch = (is_counted && !self.has_overshot).then(|| self.stretch());
         for retry in 0..2 {
             for Member { moving, .. } in &mut self.members {
                 (moving.rigid.velocity, moving.rigid.spin) = (DVec3::ZERO, DVec3::ZERO);
@@ -291,7 +291,7 @@ impl Island {
         });
         self.restore_velocities();
         self.track_joints(0.0);
-        self.has_overshot |= is_counted && self.stretch() > max(stretch, 1.0);
+        self.has_overshot |= stretch.is_some_and(|before| self.stretch() > max(before, 1.0));
         self.track();
         self.look_to_the_next_tick(around);
     }

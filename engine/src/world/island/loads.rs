@@ -23,8 +23,8 @@ impl Island {
         self.each_run(|island, run| island.keep_run(run, goal));
         for Share { asking, .. } in &mut self.shares[..self.runs] {
             asking.pushed.drain(..).for_each(|it| note_push(&mut self.members, self.dynamic, it));
-            for sides in asking.crushed.drain(..) {
-                self.has_crushed = true;
+            for (sides, is_at_its_limit) in asking.crushed.drain(..) {
+                self.has_crushed |= is_at_its_limit;
                 if !self.crushing.contains(&sides) {
                     self.crushing.push(sides);
                 }
@@ -59,10 +59,13 @@ impl Island {
             let is_at_its_limit = total > 0.99 * constraint.limit;
             link.is_crushing =
                 is_at_its_limit || (link.is_crushing && !matches!(goal, Goal::Move { .. }));
-            if is_at_its_limit
+            // Through a lever, sweeps can end long before a load has grown to its limit.
+            let is_bound_for_it =
+                self.system.is_jammed && total > 0.0 && constraint.limit < f32::MAX;
+            if (is_at_its_limit || is_bound_for_it)
                 && !matches!(self.members[link.sides[1] as usize].role, Role::Pusher(_))
             {
-                asking.crushed.push(link.sides);
+                asking.crushed.push((link.sides, is_at_its_limit));
             }
             if total > 0.0 {
                 asking.pushed.push(link.sides);

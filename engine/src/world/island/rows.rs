@@ -38,9 +38,10 @@ pub struct Asking {
     pub first: usize,
     /// The greatest steady load, in weights of the body that bears it.
     pub burden: f32,
-    /// The sides of each constraint that was given an impulse, and of those that crushed.
+    /// The sides of each constraint that was given an impulse, and of those that crushed, with whether
+    /// they came to their limit.
     pub pushed: Vec<[u32; 2]>,
-    pub crushed: Vec<[u32; 2]>,
+    pub crushed: Vec<([u32; 2], bool)>,
 }
 
 impl Asking {

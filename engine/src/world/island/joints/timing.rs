@@ -9,7 +9,8 @@ use crate::world::island::timing::INSTANT;
 /// Radians of a turn, a swing or a spring that a step takes: in a few joints, whose period shows, and
 /// of a swing or a spring in any. Larger, and a whirling body's period is out by over 0.4%.
 const PHASE: [f64; 2] = [0.15, 0.55];
-/// The most steps in a sixtieth of a second for each: the first is shared among the joints.
+/// The most steps in a sixtieth of a second for each: the first is shared among the joints, and the
+/// contacts that bear a load.
 const STEPS: [f64; 2] = [32.0, 2.0];
 
 /// The steps that turning may ask for, however large the island is.
@@ -41,8 +42,10 @@ impl Island {
         // A step of a net costs too much to take twice, and stiffening keeps it steady.
         let steps = if self.budget.is_a_net { 1.0 } else { STEPS[1] * self.budget.care };
         let for_loads = max(PHASE[1] / ringing, LONGEST_STEP / steps);
+        let loaded = self.links.iter().filter(|link| link.contact.is_loaded).count();
+        let pace = min(self.joints.pace, STEPS[0] / (self.joints.list.len() + loaded) as f64);
         min(
-            min(for_loads, LONGEST_STEP / self.joints.pace.floor()),
+            min(for_loads, LONGEST_STEP / pace.floor()),
             max(STEP_TURN / turning / self.budget.rigour(), shortest),
         )
     }
@@ -76,7 +79,8 @@ impl Island {
         if let Some(rates) = self.joints.rates {
             return rates;
         }
-        let (mut turning, mut ringing) = (0.0, self.ringing());
+        let mut turning = 0.0;
+        let mut ringing = if self.system.joints.is_direct() { self.ringing() } else { 0.0 };
         for joint in self.joints.list.iter().filter(|it| !it.is_broken) {
             let (motions, pose) = (joint.motions(&self.members), &joint.pose);
             let mut swings = |way: glam::DVec3, tip: glam::DVec3| {
@@ -93,12 +97,14 @@ impl Island {
             }
             for row in &self.joints.rows[joint.rows.clone()] {
                 match row.law {
-                    Law::Spring { stiffness, .. } => {
+                    Law::Spring { stiffness, damping, .. } => {
                         let [a, b] =
                             joint.sides.map(|side| &self.members[side as usize].moving.rigid);
                         let inverse = (a.inverse_mass + b.inverse_mass)
                             / if row.measure.turns() { joint.reach * joint.reach } else { 1.0 };
-                        ringing = max(ringing, stiffness * inverse);
+                        // However light its bodies are, its damping lets it ring no faster than this.
+                        let most = 2.0 * stiffness / max(damping, f64::MIN_POSITIVE);
+                        ringing = max(ringing, min(stiffness * inverse, most * most));
                     }
                     Law::Brace if joint.load > 0.0 || joint.is_taut(&self.joints.rows) => {
                         let sway = joint.relative_motion(&self.members)[0];
@@ -109,5 +115,36 @@ impl Island {
             }
         }
         *self.joints.rates.insert([turning, ringing].map(f64::sqrt))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec3;
+
+    use crate::testing::*;
+    use crate::{JointDef, Motor, World, WorldSettings};
+
+    /// A ball on a vertical slider over a crate, which stands on the floor or is fixed.
+    fn sprung(is_on_the_floor: bool, motor: Motor) -> World {
+        let mut world = World::new(map_of(&[floor()]), WorldSettings::default()).unwrap();
+        let base = if is_on_the_floor { crate_at(0.0, 0.5) } else { post_at(0.0, 0.5) };
+        let [base, ball] = [base, ball_at(0.0, 2.0)].map(|it| world.add_body(&it).unwrap());
+        let slider = JointDef::slider(Vec3::Y * 2.0, Vec3::Y).unwrap();
+        world.add_joint(base, ball, &slider.motor(motor)).unwrap();
+        world
+    }
+
+    #[test]
+    fn a_spring_that_is_too_damped_to_ring_takes_few_steps() {
+        let mut world = sprung(false, Motor::spring(0.0, 20.0, 8.0));
+        assert_work("moves", 2 * 20, || (0..20).for_each(|_| world.step()));
+    }
+
+    #[test]
+    fn a_contact_that_bears_a_load_takes_its_share_of_the_steps() {
+        let mut world = sprung(true, Motor::spring(0.0, 60.0, 0.0));
+        world.step();
+        assert_work("moves", 17 * 20, || (0..20).for_each(|_| world.step()));
     }
 }
