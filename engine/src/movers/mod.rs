@@ -188,12 +188,17 @@ impl Movers {
                 others = solids.ignoring(deck);
                 let is_deflected = drift(&mut shape, others, ride).distance(ride) > MOVER_SKIN;
                 // One that is wedged beside a roller is not drawn in by it.
-                let depth = |shape: AxisBox| {
+                let way_out = |shape: AxisBox| {
                     let gap = body.gap_from(&shape.convex()).filter(|it| it.normal.y < WALKABLE);
-                    gap.map_or(0.0, |it| max(-it.distance, 0.0))
+                    gap.map_or(DVec3::ZERO, |it| it.normal * max(-it.distance, 0.0))
                 };
-                if is_deflected && depth(shape) > depth(mover.shape()) {
+                if is_deflected && way_out(shape).length() > way_out(mover.shape()).length() {
                     shape = mover.shape();
+                }
+                // A loose deck does not feel it, and may tumble into its side.
+                let way = if body.is_dynamic() { way_out(shape) } else { DVec3::ZERO };
+                if way != DVec3::ZERO {
+                    drift(&mut shape, others, way + way.normalize() * MOVER_SKIN);
                 }
             }
             if is_swept && mover.kind != MoverKind::Sensor {

@@ -4,7 +4,7 @@ use std::{
     collections::{BTreeMap, BTreeSet},
     fs::{self, File},
     path::PathBuf,
-    sync::{Mutex, MutexGuard, PoisonError},
+    sync::{Mutex, MutexGuard, OnceLock, PoisonError},
     time::SystemTime,
 };
 
@@ -26,14 +26,16 @@ pub(crate) struct Sandbox<'a> {
     pub(super) packages: Packages,
     /// By the name of each file that has been edited.
     edited: Mutex<BTreeMap<String, DocLines>>,
+    /// Of the Rust and Markdown files as they were copied, once they have been asked for.
+    texts: OnceLock<BTreeMap<String, String>>,
     /// What was in it before any test ran.
     pristine: BTreeSet<(PathBuf, u64)>,
 }
 
 impl<'a> Sandbox<'a> {
     pub fn new(bench: &'a Bench, config: &'a Config, plan: &'a Plan) -> Result<Self, Error> {
-        let (packages, (edited, pristine)) = (Packages::members(bench)?, Default::default());
-        let sandbox = Sandbox { bench, config, plan, packages, edited, pristine };
+        let (packages, (edited, texts, pristine)) = (Packages::members(bench)?, Default::default());
+        let sandbox = Sandbox { bench, config, plan, packages, edited, texts, pristine };
         Ok(Sandbox { pristine: sandbox.contents(), ..sandbox })
     }
 
@@ -56,7 +58,23 @@ impl<'a> Sandbox<'a> {
         Ok(stages)
     }
 
-    /// `file` is one of the plan's.
+    /// It must first be asked for while no file is edited. A link is left out, since it may lead out of the copy.
+    pub(super) fn texts(&self) -> Result<&BTreeMap<String, String>, Error> {
+        let read = |path: &PathBuf| {
+            let name = path.strip_prefix(&self.bench.root).ok()?.to_str()?;
+            let is_wanted = (name.ends_with(".rs") || name.ends_with(".md")) && !path.is_symlink();
+            Some((name.to_owned(), is_wanted.then(|| fs::read_to_string(path))?.ok()?))
+        };
+        let files = self.bench.files()?;
+        Ok(self.texts.get_or_init(|| files.iter().filter_map(read).collect()))
+    }
+
+    fn original(&self, file: &str) -> &str {
+        let found = self.plan.sources.get(file).or_else(|| self.texts.get()?.get(file));
+        found.expect("only a file that has been read is edited")
+    }
+
+    /// `file` is one of the plan's, or of the [`Self::texts`].
     pub(super) fn write(&self, file: &str, text: &str) -> Result<(), Error> {
         self.expect(file, text);
         let path = self.bench.root.join(file);
@@ -76,11 +94,11 @@ impl<'a> Sandbox<'a> {
 
     /// For an edit that cargo-mutants is about to make.
     pub(super) fn expect(&self, file: &str, text: &str) {
-        self.edited().insert(file.into(), DocLines::of(&self.plan.sources[file], text));
+        self.edited().insert(file.into(), DocLines::of(self.original(file), text));
     }
 
     pub(super) fn restore(&self, file: &str) -> Result<(), Error> {
-        self.write(file, &self.plan.sources[file])
+        self.write(file, self.original(file))
     }
 
     /// What tests have just `printed`, with doctests named as in the user's files.
@@ -95,7 +113,10 @@ impl<'a> Sandbox<'a> {
     /// A catch is provisional if tests have added, removed or resized a file: that may be why they
     /// failed, and a resumed run starts from a clean copy in which it would not show.
     pub(super) fn qualified(&self, judgement: Judgement) -> Judgement {
-        let provisional = judgement.verdict.is_caught() && self.contents() != self.pristine;
+        let is_theirs =
+            |(name, _): &(PathBuf, u64)| !self.edited().contains_key(&*name.to_string_lossy());
+        let provisional = judgement.verdict.is_caught()
+            && self.contents().symmetric_difference(&self.pristine).any(is_theirs);
         Judgement { provisional, ..judgement }
     }
 

@@ -7,10 +7,11 @@ use std::{
 };
 
 use super::{
+    built::{Built, Causes, Shared, position_of},
     diagnostics::{self, Objection},
     outline::{self, Function, Outline},
     rig::Rig,
-    variant::{Choice, FIRST_MUTANT, Mark, RECORDING, Strand, Variant},
+    variant::{Choice, FIRST_MUTANT, Mark, Strand, Variant},
     weave::{Part, Woven},
 };
 use crate::{
@@ -20,9 +21,6 @@ use crate::{
 
 /// Bytes of mutated bodies in one build. More means fewer builds and baselines, and more memory.
 const MOST_BYTES: usize = 12_000_000;
-
-/// The mutants that need a build of their own, by their place in the plan, and why.
-pub(super) type Causes = BTreeMap<usize, String>;
 
 /// The mutants of one file, by their place in the plan.
 struct Sheet<'a> {
@@ -35,16 +33,6 @@ struct Sheet<'a> {
 pub(super) struct Batch<'a> {
     sheets: Vec<Sheet<'a>>,
     bytes: usize,
-}
-
-/// What became of each mutant of a batch, by its place in the plan.
-#[derive(Default)]
-pub(super) struct Built {
-    /// With its position of the switch.
-    pub switched: BTreeMap<usize, u32>,
-    pub unviable: BTreeMap<usize, Objection>,
-    pub to_rebuild: Causes,
-    fallbacks: Fallbacks,
 }
 
 /// What the compiler has refused in its first form.
@@ -64,18 +52,9 @@ impl Fallbacks {
     }
 }
 
-impl Built {
-    /// Each keeps the first cause that it is given.
-    fn rebuild(&mut self, mutants: impl IntoIterator<Item = usize>, cause: &str) {
-        for index in mutants {
-            self.to_rebuild.entry(index).or_insert_with(|| cause.into());
-        }
-    }
-
-    fn concessions(&self) -> usize {
-        let Fallbacks { copied, plain } = &self.fallbacks;
-        self.unviable.len() + self.to_rebuild.len() + copied.len() + plain.len()
-    }
+/// It grows whenever an objection is met.
+fn concessions(built: &Built, Fallbacks { copied, plain }: &Fallbacks) -> usize {
+    built.unviable.len() + built.to_rebuild.len() + copied.len() + plain.len()
 }
 
 /// Puts the `chosen` mutants into batches, and gives those that cannot be switched.
@@ -122,7 +101,7 @@ fn variant(
     let (before, after) = (function.body.start..span.start, span.end..function.body.end);
     let body = [&source[before], &mutant.inserted(), &source[after]].concat();
     let mark = Mark::of(mutant, &span, function);
-    let position = FIRST_MUTANT + index as u32;
+    let position = position_of(index);
     let choice = Choice::of(mutant, &span, function, source);
     match outline::is_copyable(&body) {
         true => Ok(Variant { position, function: place, body, choice, mark }),
@@ -130,39 +109,42 @@ fn variant(
     }
 }
 
-impl Batch<'_> {
-    pub fn len(&self) -> usize {
+impl Shared for Batch<'_> {
+    fn len(&self) -> usize {
         self.sheets.iter().map(|sheet| sheet.variants.len()).sum()
     }
 
-    /// Leaves the files woven and built. Each round drops what the compiler objects to.
-    pub fn build(&self, rig: &Rig, stage: &Stage) -> Result<Built, Error> {
-        let mut built = Built::default();
-        // A build script or a procedural macro that reaches a mutant says so.
-        rig.lane().set(RECORDING)?;
-        rig.lane().take_reached()?;
+    /// Each round drops what the compiler objects to.
+    fn build(&self, rig: &Rig, stage: &Stage) -> Result<Built, Error> {
+        let (mut built, mut fallbacks) = (Built::begin(rig)?, Fallbacks::default());
         loop {
-            let woven = self.write(rig, &built)?;
+            let woven = self.write(rig, &built, &fallbacks)?;
             if woven.is_empty() {
                 break;
             }
             let Some(stop) = rig.build(stage, "json")? else { break };
-            let before = built.concessions();
+            let before = concessions(&built, &fallbacks);
             let mut first_error = None;
             if matches!(stop, Stop::Failed(_)) {
-                let tried = built.fallbacks.clone();
+                let tried = fallbacks.clone();
                 for objection in
                     diagnostics::objections(&rig.lane().guard.log(), &rig.sandbox.bench.root)
                 {
                     first_error = first_error.or(objection.text.lines().next().map(str::to_owned));
-                    self.uphold(objection, &woven, rig.sandbox.plan, &tried, &mut built);
+                    self.uphold(
+                        objection,
+                        &woven,
+                        rig.sandbox.plan,
+                        (&tried, &mut fallbacks),
+                        &mut built,
+                    );
                 }
                 // A bad choice can cause errors elsewhere in its function.
-                if built.fallbacks.copied != tried.copied {
-                    built.fallbacks.plain = tried.plain;
+                if fallbacks.copied != tried.copied {
+                    fallbacks.plain = tried.plain;
                 }
             }
-            if before == built.concessions() {
+            if before == concessions(&built, &fallbacks) {
                 let what = match first_error {
                     Some(error) => format!("does not build ({error})"),
                     None => what_failed(&rig.lane().guard, stop),
@@ -171,45 +153,41 @@ impl Batch<'_> {
                 built.rebuild(self.variants().map(|(index, _)| index), &cause);
             }
         }
-        let in_build = rig.lane().take_reached()?;
-        for (index, variant) in self.variants() {
-            if in_build.contains(&variant.position) {
-                built.rebuild([index], "it runs during the build");
-            }
-            if built.to_rebuild.contains_key(&index) {
-                built.unviable.remove(&index);
-            } else if !built.unviable.contains_key(&index) {
-                built.switched.insert(index, variant.position);
-            }
-        }
-        Ok(built)
+        built.end(rig, self.variants().map(|(index, _)| index))
     }
 
     /// The function that holds a mutant, as the places of its sheet and of itself.
-    pub fn function_of(&self, index: usize) -> Option<(usize, usize)> {
+    fn function_of(&self, index: usize) -> Option<(usize, usize)> {
         let mut sheets = self.sheets.iter().enumerate();
         sheets.find_map(|(place, sheet)| Some((place, sheet.variants.get(&index)?.function)))
     }
 
-    pub fn restore(&self, rig: &Rig) -> Result<(), Error> {
+    fn restore(&self, rig: &Rig) -> Result<(), Error> {
         self.sheets.iter().try_for_each(|sheet| rig.sandbox.restore(sheet.file))
     }
+}
 
+impl Batch<'_> {
     fn variants(&self) -> impl Iterator<Item = (usize, &Variant)> {
         self.sheets.iter().flat_map(|sheet| &sheet.variants).map(|(&index, it)| (index, it))
     }
 
     /// Gives each woven file, by its real path, with the place of its sheet.
-    fn write(&self, rig: &Rig, built: &Built) -> Result<BTreeMap<PathBuf, (usize, Woven)>, Error> {
+    fn write(
+        &self,
+        rig: &Rig,
+        built: &Built,
+        fallbacks: &Fallbacks,
+    ) -> Result<BTreeMap<PathBuf, (usize, Woven)>, Error> {
         let mut all = BTreeMap::new();
         for (place, sheet) in self.sheets.iter().enumerate() {
             let mut strands = BTreeMap::<_, Strand>::new();
             for (index, variant) in &sheet.variants {
                 if !built.to_rebuild.contains_key(index) {
                     let strand = strands.entry(variant.function).or_default();
-                    strand.is_plain = built.fallbacks.plain.contains(&(place, variant.function));
+                    strand.is_plain = fallbacks.plain.contains(&(place, variant.function));
                     if !built.unviable.contains_key(index) {
-                        let choice = built.fallbacks.choice(*index, place, variant);
+                        let choice = fallbacks.choice(*index, place, variant);
                         strand.choices.extend(choice.map(|choice| (variant.position, choice)));
                         strand.variants.push(variant);
                     }
@@ -235,7 +213,7 @@ impl Batch<'_> {
         objection: Objection,
         woven: &BTreeMap<PathBuf, (usize, Woven)>,
         plan: &Plan,
-        tried: &Fallbacks,
+        (tried, fallbacks): (&Fallbacks, &mut Fallbacks),
         built: &mut Built,
     ) {
         let mut places = objection.places.iter();
@@ -251,7 +229,7 @@ impl Batch<'_> {
             Part::Variant(position) => {
                 let index = (position - FIRST_MUTANT) as usize;
                 if tried.choice(index, *place, &variants[&index]).is_some() {
-                    built.fallbacks.copied.insert(index);
+                    fallbacks.copied.insert(index);
                 } else if objection.is_lint || plan.mutants[index].origin == Origin::Named {
                     // A named mutant is meant to compile, so it gets the benefit of the doubt.
                     built.rebuild([index], &cause);
@@ -260,7 +238,7 @@ impl Batch<'_> {
                 }
             }
             Part::Function(function) if !tried.plain.contains(&(*place, function)) => {
-                built.fallbacks.plain.insert((*place, function));
+                fallbacks.plain.insert((*place, function));
             }
             Part::Function(function) => {
                 let own = variants.iter().filter(|(_, variant)| variant.function == function);

@@ -1,15 +1,18 @@
 //! `--runner switch`: one build for many mutants, and for each the checks that reach it first.
 //!
-//! A [`Batch`] weaves its mutants into the copy's source. The suite is then run a test at a time,
+//! A [`batch`] weaves its mutants into the copy's source, and so do [`constants`]. The suite is then run a test at a time,
 //! which is the baseline and records what each test reaches. That only sets an order: a test may go
 //! elsewhere next time, so no mutant survives until it has met them all. A mutant that cannot be
 //! switched is patched in and built alone.
 
 mod batch;
+mod built;
 mod check;
+mod constants;
 mod diagnostics;
 mod inquiry;
 mod lane;
+mod mentions;
 mod odds;
 mod outline;
 mod programs;
@@ -42,8 +45,9 @@ use crate::{
     error::Error,
     wording::{counted, printable},
 };
-use batch::{Batch, Built, Causes};
+use built::{Built, Causes, Shared};
 use check::{Check, Turn};
+use constants::Constants;
 use lane::Lane;
 use odds::Odds;
 use rig::Rig;
@@ -114,8 +118,10 @@ impl<'a> Switch<'a> {
     fn judge_lot(&mut self, mut lot: Lot, journal: &mut dyn Journal) -> Result<Vec<Check>, Error> {
         let (batches, unswitchable) = batch::divide(self.rig.sandbox.plan, &lot.mutants);
         lot.to_rebuild = unswitchable;
-        let mut checks = None;
-        for (number, batch) in (1..).zip(&batches) {
+        let constants = Constants::take_from(&mut lot.to_rebuild, self.rig.sandbox)?;
+        let batches = batches.iter().map(|it| it as &dyn Shared).chain([&constants as _]);
+        let (batches, mut checks) = (Vec::from_iter(batches.filter(|it| it.len() > 0)), None);
+        for (number, &batch) in (1..).zip(&batches) {
             let mutants = counted(batch.len() as u64, "mutant");
             journal.note(&format!("Building batch {number} of {}: {mutants}", batches.len()));
             checks = self.judge_batch(batch, &mut lot, journal)?.or(checks);
@@ -151,11 +157,11 @@ impl<'a> Switch<'a> {
     /// Gives the checks, if they passed with the switch built in.
     fn judge_batch(
         &mut self,
-        batch: &Batch,
+        batch: &dyn Shared,
         lot: &mut Lot,
         journal: &mut dyn Journal,
     ) -> Result<Option<Vec<Check>>, Error> {
-        let Built { switched, unviable, to_rebuild: refused, .. } =
+        let Built { switched, unviable, to_rebuild: refused } =
             batch.build(&self.rig, &lot.stage)?;
         if refused.len() == batch.len() {
             lot.to_rebuild.extend(refused);

@@ -21,6 +21,23 @@ pub(super) struct Wires<'a> {
     pub stamp: u64,
 }
 
+/// The name of the switch's module, in the file with this `tag`.
+pub(super) fn module_of(tag: usize) -> String {
+    format!("switch_of_mutants_{tag}")
+}
+
+/// That module, for so many mutants and so many functions that hold them.
+pub(super) fn runtime(tag: usize, [slots, functions]: [usize; 2], wires: &Wires) -> String {
+    include_str!("runtime.rs.in")
+        .replace("$MODULE", &module_of(tag))
+        .replace("$SLOTS", &slots.to_string())
+        .replace("$FUNCTIONS", &functions.to_string())
+        .replace("$RECORDING", &RECORDING.to_string())
+        .replace("$STAMP", &wires.stamp.to_string())
+        .replace("$POSITION", &format!("{:?}", wires.position.to_string_lossy()))
+        .replace("$REACHED", &format!("{:?}", wires.reached.to_string_lossy()))
+}
+
 /// What a byte of a woven file belongs to.
 #[derive(Debug, PartialEq)]
 pub(super) enum Part {
@@ -47,7 +64,7 @@ impl Woven {
         tag: usize,
         wires: &Wires,
     ) -> Woven {
-        let module = format!("switch_of_mutants_{tag}");
+        let module = module_of(tag);
         let (mut woven, mut copied) = (Woven::default(), 0);
         for (&index, strand) in strands {
             let function = &functions[index];
@@ -64,14 +81,7 @@ impl Woven {
             copied = function.body.end;
         }
         woven.text += &source[copied..];
-        woven.text += &include_str!("runtime.rs.in")
-            .replace("$MODULE", &module)
-            .replace("$SLOTS", &woven.slots.to_string())
-            .replace("$FUNCTIONS", &strands.len().to_string())
-            .replace("$RECORDING", &RECORDING.to_string())
-            .replace("$STAMP", &wires.stamp.to_string())
-            .replace("$POSITION", &format!("{:?}", wires.position.to_string_lossy()))
-            .replace("$REACHED", &format!("{:?}", wires.reached.to_string_lossy()));
+        woven.text += &runtime(tag, [woven.slots, strands.len()], wires);
         woven
     }
 

@@ -29,6 +29,7 @@ pub fn all() -> Vec<Trial> {
         verdicts::a_mutant_that_eats_memory_is_stopped_and_a_crash_is_a_kill,
         switching::every_kind_of_function_and_of_test_gives_the_verdicts_of_cargo_mutants,
         switching::named_mutants_are_switched_or_else_rebuilt,
+        switching::constants_are_switched_with_the_verdicts_of_a_rebuild,
         switching::a_baseline_that_fails_before_or_after_is_no_verdict,
         switching::a_rebuild_names_its_cause,
         switching::a_fault_that_needs_two_tests_in_one_process_is_killed,

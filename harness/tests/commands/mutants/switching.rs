@@ -164,6 +164,51 @@ pub fn named_mutants_are_switched_or_else_rebuilt() {
     );
 }
 
+/// Two have one name, one is read from another package, and three cannot wait until the program runs.
+pub fn constants_are_switched_with_the_verdicts_of_a_rebuild() {
+    let workspace = Workspace::without_git();
+    let ready = "pub const LIMIT: u32 = 100;
+        const SLOTS: usize = 4;
+        const IDLE: f64 = 0.5;
+        const STEP: u32 = 2;
+        const STRIDES: [u32; 1] = [3];
+        pub fn is_ready() -> bool { [0; SLOTS].len() > 3 && matches!(2, STEP) && strides().count() < 9 }
+        fn strides() -> impl Iterator<Item = &'static u32> { STRIDES.iter() }
+        pub fn idle() -> f64 { IDLE }";
+    let files = [
+        ("core/src/ready.rs", ready),
+        (
+            "core/src/heavy.rs",
+            "use crate::ready::LIMIT;\npub fn is_heavy(it: u32) -> bool { it > LIMIT }",
+        ),
+        ("core/src/token.rs", "const LIMIT: u32 = 8;\npub fn token() -> u32 { LIMIT }"),
+    ];
+    files.iter().for_each(|(file, text)| workspace.write(file, text));
+    // It fails if only one of the two places sees a mutant.
+    workspace.add_check(
+        "assert!(!tiny::heavy::is_heavy(tiny::ready::LIMIT) && tiny::token::token() > 4)",
+    );
+    workspace.configure("minimum_test_timeout = 1\nexclude_re = ['.']");
+    let ran = workspace.run("mutants --runner switch --extra --out ../out", 1);
+    let expected = [
+        "1: halve LIMIT: survived switched",
+        "1: double LIMIT: killed switched",
+        "2: halve SLOTS: timeout rebuilt",
+        "2: double SLOTS: survived rebuilt",
+        "3: halve IDLE: survived unreached",
+        "3: double IDLE: survived unreached",
+        "4: halve STEP: timeout rebuilt",
+        "4: double STEP: timeout rebuilt",
+        "5: halve STRIDES[0]: survived rebuilt",
+        "5: double STRIDES[0]: survived rebuilt",
+        "1: halve LIMIT: killed switched",
+        "1: double LIMIT: survived switched",
+    ];
+    assert_eq!(outcomes(&workspace), expected);
+    assert_has(&ran.stderr, "Rebuilding for 2 mutants: its constant is named in a type");
+    assert!(!workspace.0.read("out/verdicts.jsonl").contains("\"provisional\":true"));
+}
+
 pub fn a_baseline_that_fails_before_or_after_is_no_verdict() {
     let workspace = Workspace::without_git();
     let run = format!("mutants --runner switch --mutant '{SURVIVOR}' --out ../out");
@@ -255,8 +300,8 @@ pub fn extra_mutants_find_a_parameter_with_no_case_and_the_gate_finds_a_survivor
     workspace.configure("exclude_re = ['is_heavy']");
     workspace.run("mutants --runner switch --extra --file heavy.rs --out ../out", 1);
     let expected = [
-        "1: halve MOST: survived rebuilt",
-        "1: double MOST: survived rebuilt",
+        "1: halve MOST: survived switched",
+        "1: double MOST: survived switched",
         "3: delete a statement in is_heavy: survived switched",
         "3: swap min for max in is_heavy: killed switched",
     ];
