@@ -107,9 +107,9 @@ impl Manifolds {
         for from in old {
             let (normal, mut heir) = (self.patches[from].normal, None);
             for place in self.patches[from].points.clone() {
-                let own @ Point { force, impulse, .. } = self.points[place];
+                let Point { arm, force, impulse, .. } = self.points[place];
                 if force + impulse > 0.0
-                    && let Some((patch, point)) = self.nearest(new, normal, &own, reach)
+                    && let Some((patch, point)) = self.nearest(new, normal, arm, reach)
                 {
                     self.points[point].force += force;
                     self.points[point].impulse += impulse;
@@ -143,7 +143,7 @@ impl Manifolds {
         &self,
         among: &Range<usize>,
         normal: Vec3,
-        own: &Point,
+        arm: Vec3,
         reach: f32,
     ) -> Option<(usize, usize)> {
         let mut best = (f32::MAX, None);
@@ -152,10 +152,7 @@ impl Manifolds {
             let patch = &self.patches[place];
             let turned = patch.normal.distance_squared(normal) * reach * reach;
             for point in patch.points.clone() {
-                let Point { arm, separation, .. } = self.points[point];
-                // A corner may have a point on the floor, and another on what lies under that.
-                let opened = separation - own.separation;
-                let distance = arm.distance_squared(own.arm) + opened * opened + turned;
+                let distance = self.points[point].arm.distance_squared(arm) + turned;
                 if distance < best.0 {
                     best = (distance, Some((place, point)));
                 }

@@ -16,9 +16,9 @@ pub use mover::{Mover, MoverDef, MoverId, MoverKind};
 
 use crate::body::{Body, BodyId};
 use crate::error::{Error, each_within};
-use crate::geometry::AxisBox;
+use crate::geometry::{AxisBox, Gap};
 use crate::limits::{MAX_HALF_SIZE, MAX_MOVERS};
-use crate::math::{Frame, max};
+use crate::math::Frame;
 use crate::slots::Slots;
 use crate::solids::{Obstacle, Solids};
 use crate::tolerance::MOVER_SKIN;
@@ -186,19 +186,13 @@ impl Movers {
                 let (sole, body) = (mover.sole(), world.bodies.at(deck.index()));
                 let ride = body.frame().world_point(was.local_point(sole)) - sole;
                 others = solids.ignoring(deck);
-                let is_deflected = drift(&mut shape, others, ride).distance(ride) > MOVER_SKIN;
-                // One that is wedged beside a roller is not drawn in by it.
-                let way_out = |shape: AxisBox| {
-                    let gap = body.gap_from(&shape.convex()).filter(|it| it.normal.y < WALKABLE);
-                    gap.map_or(DVec3::ZERO, |it| it.normal * max(-it.distance, 0.0))
-                };
-                if is_deflected && way_out(shape).length() > way_out(mover.shape()).length() {
-                    shape = mover.shape();
-                }
-                // A loose deck does not feel it, and may tumble into its side.
-                let way = if body.is_dynamic() { way_out(shape) } else { DVec3::ZERO };
-                if way != DVec3::ZERO {
-                    drift(&mut shape, others, way + way.normalize() * MOVER_SKIN);
+                drift(&mut shape, others, ride);
+                // A loose deck does not feel it, and may tumble into its side or wedge it against a wall.
+                let is_in_its_side = |gap: &Gap| gap.distance < 0.0 && gap.normal.y < WALKABLE;
+                if body.is_dynamic()
+                    && let Some(gap) = body.gap_from(&shape.convex()).filter(is_in_its_side)
+                {
+                    drift(&mut shape, others, gap.normal * (MOVER_SKIN - gap.distance));
                 }
             }
             if is_swept && mover.kind != MoverKind::Sensor {

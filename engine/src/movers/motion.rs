@@ -92,7 +92,7 @@ impl Motion<'_> {
     }
 
     /// Whether it is a loose body that rises or falls beside the ground under `shape`, comes against
-    /// its `way` or tumbles. What a mover stands on feels nothing of it, and would fly on into it.
+    /// its `way` or tumbles. If it is large, it would feel nothing of a mover on it, and fly on into that.
     fn is_flying_at(&mut self, struck: Struck, shape: &AxisBox, way: DVec3) -> bool {
         let solids = self.nearby.solids;
         solids.body_struck(struck).filter(|it| it.is_dynamic()).is_some_and(|body| {

@@ -58,7 +58,7 @@ impl Island {
 
     /// Whether its springs hold more than the rise that may go unpaid.
     pub(super) fn has_a_strong_spring(&self) -> bool {
-        self.joints.energy() > self.mass * (self.members[0].moving.pull + 1.0) * UNPAID[1]
+        self.joints.energy() > self.weight * UNPAID[1]
     }
 
     /// Whether something other than gravity and steady forces has done work on it in this tick.
@@ -131,7 +131,7 @@ impl Island {
         }
         let movings = holders.clone().map(|it| &it.1.moving);
         let mass: f64 = movings.clone().map(|it| 1.0 / it.rigid.inverse_mass).sum();
-        let pull = self.members[account.0.unwrap_or(0) as usize].moving.pull;
+        let pull = movings.clone().map(|it| it.pull / it.rigid.inverse_mass).sum::<f64>() / mass;
         let rounding = 1e-6 * kinetic + 1e-7 * mass * pull;
         if !(gain > rounding && kinetic > 0.0) {
             return 0.0;

@@ -54,12 +54,13 @@ impl Island {
         self.trail.0.clear();
         self.trail.1.clear();
         (self.is_stalled, self.carrier) = (false, None);
-        (self.dynamic, self.mass) = (members.slots.len(), 0.0);
+        (self.dynamic, self.mass, self.weight) = (members.slots.len(), 0.0, 0.0);
         let (mut momentum, mut has_moved) = (0.0, false);
         for &slot in members.slots {
             let Start { id, moving, is_placed, .. } = &pairs.starts[slot];
             self.members.push(Member::new(Role::Body(id.index()), *moving, dt));
             self.mass += 1.0 / moving.rigid.inverse_mass;
+            self.weight += (moving.pull + 1.0) / moving.rigid.inverse_mass;
             momentum += moving.rigid.velocity.length() / moving.rigid.inverse_mass;
             if *is_placed {
                 has_moved = true;
@@ -85,6 +86,7 @@ impl Island {
             let mut moving = Moving::new(body, DVec3::ZERO);
             moving.rigid.set_moments(DVec3::splat(UPRIGHT_MOMENT), DVec3::ONE);
             self.members.push(Member::new(role, moving, 0.0));
+            self.weight += (moving.pull + 1.0) * f64::from(body.mass);
             (self.dynamic, self.mass) = (self.dynamic + 1, self.mass + f64::from(body.mass));
         }
     }

@@ -39,7 +39,7 @@ impl Island {
             Goal::Land { step, span } => (step as f32, (step / span) as f32),
             _ => (1.0, 0.0),
         };
-        let heaviest = (HEAVIEST_LOAD * self.mass * (self.members[0].moving.pull + 1.0)) as f32;
+        let heaviest = (HEAVIEST_LOAD * self.weight) as f32;
         let mut later = &asking.places[..];
         for (source, constraint) in
             asking.sources.iter().zip(&self.system.constraints[asking.first..])

@@ -203,6 +203,8 @@ pub struct Island {
     /// How many of them are dynamic, and their mass.
     dynamic: usize,
     mass: f64,
+    /// In newtons, of its bodies, and a little more.
+    weight: f64,
     /// Their speed as the tick began, as a mean by mass.
     mean_speed: f64,
     /// The place of the member that it rides.
