@@ -199,7 +199,7 @@ impl<'a> Flat<'a> {
         let facing = parts.iter().filter(|it| !is_steep(&it.0));
         let heights =
             facing.map(|(normal, height)| (normal.dot(local) - height) / normal.dot(*own));
-        let under = local - *own * heights.fold(f64::MIN, max);
+        let under = local - *own * heights.reduce(max).unwrap_or(0.0);
         // Its boundary cuts across any bay in that of its parts, and so passes outside a steep one.
         let drawn_in = |at: DVec3, (normal, height): &(DVec3, f64)| {
             at - normal * max(normal.dot(at) - height, 0.0)
