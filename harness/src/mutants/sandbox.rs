@@ -60,6 +60,9 @@ impl<'a> Sandbox<'a> {
 
     /// It must first be asked for while no file is edited. A link is left out, since it may lead out of the copy.
     pub(super) fn texts(&self) -> Result<&BTreeMap<String, String>, Error> {
+        if let Some(texts) = self.texts.get() {
+            return Ok(texts);
+        }
         let read = |path: &PathBuf| {
             let name = path.strip_prefix(&self.bench.root).ok()?.to_str()?;
             let is_wanted = (name.ends_with(".rs") || name.ends_with(".md")) && !path.is_symlink();
@@ -69,7 +72,7 @@ impl<'a> Sandbox<'a> {
         Ok(self.texts.get_or_init(|| files.iter().filter_map(read).collect()))
     }
 
-    fn original(&self, file: &str) -> &str {
+    pub(super) fn original(&self, file: &str) -> &str {
         let found = self.plan.sources.get(file).or_else(|| self.texts.get()?.get(file));
         found.expect("only a file that has been read is edited")
     }

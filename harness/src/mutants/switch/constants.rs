@@ -5,7 +5,7 @@
 //! is of no use: a read that was missed then fails to compile, and cannot see the old value unnoticed.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     path::{Path, PathBuf},
 };
 
@@ -15,7 +15,7 @@ use super::{
     mentions::{self, Definition},
     rig::Rig,
     steps::Bytes,
-    weave::{module_of, runtime},
+    weave::{path_to, runtime},
 };
 use crate::{
     error::Error,
@@ -30,60 +30,65 @@ struct Constant {
     definition: Definition,
     /// By file, where each read of it ends.
     reads: BTreeMap<String, Vec<usize>>,
-    /// By their place in the plan.
-    mutants: Vec<usize>,
+    /// The value that each gives it, by their place in the plan.
+    mutants: BTreeMap<usize, String>,
 }
 
-pub(super) struct Constants<'a> {
+pub(super) struct Constants {
     list: Vec<Constant>,
-    /// The text of each file that names one.
-    sources: BTreeMap<&'a String, &'a String>,
 }
 
-impl<'a> Constants<'a> {
+impl Constants {
     /// Takes from the mutants that would be `rebuilt` those whose constants are only read as the program runs.
-    pub fn take_from(rebuilt: &mut Causes, sandbox: &'a Sandbox) -> Result<Self, Error> {
-        let mut found = BTreeMap::<_, (Definition, Vec<usize>)>::new();
+    pub fn take_from(rebuilt: &mut Causes, sandbox: &Sandbox) -> Result<Self, Error> {
+        let mut found = BTreeMap::<_, (Definition, BTreeMap<usize, String>)>::new();
         for &index in rebuilt.keys() {
             let mutant = &sandbox.plan.mutants[index];
-            let (source, file) = (&sandbox.plan.sources[&mutant.file], mutant.file.clone());
+            let source = sandbox.original(&mutant.file);
+            let mutated = mutant.built_into(source);
             let all =
                 parse(source).map(|it| mentions::definitions(&it.items, 0)).unwrap_or_default();
-            let holds =
-                |it: &Definition| value_under(it, source, &mutant.built_into(source)).is_some();
-            if let Some(definition) = all.into_iter().find(holds) {
-                let key = (file, definition.whole.start);
-                found.entry(key).or_insert((definition, Vec::new())).1.push(index);
+            let changed = |it: Definition| Some((value_under(&it, source, &mutated)?, it));
+            if let Some((value, definition)) = all.into_iter().find_map(changed) {
+                let key = (mutant.file.clone(), definition.whole.start);
+                found
+                    .entry(key)
+                    .or_insert((definition, BTreeMap::new()))
+                    .1
+                    .insert(index, value.into());
             }
         }
-        let (mut list, mut sources) = (Vec::new(), BTreeMap::new());
+        let mut list = Vec::new();
         for ((file, _), (definition, mutants)) in found {
-            let texts = sandbox.texts()?;
-            let Some(reads) = reads_of((&file, &definition), texts) else {
-                rebuilt.extend(mutants.iter().map(|&index| (index, NEEDED_EARLY.into())));
+            let Some(reads) = reads_of((&file, &definition), sandbox.texts()?) else {
+                rebuilt.extend(mutants.keys().map(|&index| (index, NEEDED_EARLY.into())));
                 continue;
             };
-            mutants.iter().for_each(|index| drop(rebuilt.remove(index)));
-            sources.extend(texts.iter().filter(|it| reads.contains_key(it.0)));
+            rebuilt.retain(|index, _| !mutants.contains_key(index));
             list.push(Constant { file, definition, reads, mutants });
         }
-        Ok(Constants { list, sources })
+        Ok(Constants { list })
+    }
+
+    /// Those that name any of them.
+    fn files(&self) -> BTreeSet<&String> {
+        self.list.iter().flat_map(|it| it.reads.keys()).collect()
     }
 
     /// With the `chosen` behind the switch.
     fn write(&self, rig: &Rig, chosen: &[&Constant]) -> Result<(), Error> {
-        for (tag, (&file, &source)) in self.sources.iter().enumerate() {
+        for (tag, file) in self.files().into_iter().enumerate() {
             let ends = chosen.iter().flat_map(|it| it.reads.get(file)).flatten();
             let mut edits: Vec<(Bytes, String)> =
                 ends.map(|&end| (end..end, "::read(&())".into())).collect();
-            let mut slots = 0;
+            let (source, mut slots) = (rig.sandbox.original(file), 0);
             for constant in chosen.iter().filter(|it| it.file == *file) {
-                let text = constant.stand_in(rig.sandbox, (tag, slots));
+                let text = constant.stand_in(source, (tag, slots));
                 edits.push((constant.definition.whole.clone(), text));
                 slots += constant.mutants.len();
             }
             edits.sort_by_key(|(bytes, _)| bytes.start);
-            let mut text = source.clone();
+            let mut text = source.to_owned();
             edits.into_iter().rev().for_each(|(bytes, new)| text.replace_range(bytes, &new));
             if slots > 0 {
                 text += &runtime(tag, [slots, 0], &rig.wires());
@@ -94,7 +99,7 @@ impl<'a> Constants<'a> {
     }
 }
 
-impl Shared for Constants<'_> {
+impl Shared for Constants {
     fn len(&self) -> usize {
         self.list.iter().map(|it| it.mutants.len()).sum()
     }
@@ -120,10 +125,10 @@ impl Shared for Constants<'_> {
                     "with the switch in, it does not build ({})",
                     error.unwrap_or("no cause given")
                 );
-                built.rebuild(constant.mutants.iter().copied(), &cause);
+                built.rebuild(constant.mutants.keys().copied(), &cause);
             }
         }
-        built.end(rig, self.list.iter().flat_map(|it| it.mutants.iter().copied()))
+        built.end(rig, self.list.iter().flat_map(|it| it.mutants.keys().copied()))
     }
 
     /// Every read is as slow with no mutant as with one.
@@ -132,26 +137,23 @@ impl Shared for Constants<'_> {
     }
 
     fn restore(&self, rig: &Rig) -> Result<(), Error> {
-        self.sources.keys().try_for_each(|file| rig.sandbox.restore(file))
+        self.files().into_iter().try_for_each(|file| rig.sandbox.restore(file))
     }
 }
 
 impl Constant {
     /// For its definition, in the file with this `tag`. Its mutants have the slots from the `first`.
-    fn stand_in(&self, sandbox: &Sandbox, (tag, first): (usize, usize)) -> String {
-        let (source, definition) = (&sandbox.plan.sources[&self.file], &self.definition);
-        let Definition { name, visibility, kind, value, depth, .. } = definition;
+    fn stand_in(&self, source: &str, (tag, first): (usize, usize)) -> String {
+        let Definition { name, visibility, kind, value, depth, .. } = &self.definition;
         let (visibility, kind) =
             (visibility.clone().map_or("", |it| &source[it]), &source[kind.clone()]);
-        let path = format!("self::{}{}", "super::".repeat(*depth), module_of(tag));
+        let path = path_to(tag, *depth);
         // Each value is still worked out by the compiler, which may refuse it.
         let constant =
             |value: &str| format!("const {name}_SWITCHED: {kind} = {value}; {name}_SWITCHED");
         let (mut arms, mut notes) = (String::new(), String::new());
-        for (slot, &index) in (first..).zip(&self.mutants) {
-            let (position, mutated) =
-                (position_of(index), sandbox.plan.mutants[index].built_into(source));
-            let value = value_under(definition, source, &mutated).expect("it was chosen by that");
+        for (slot, (&index, value)) in (first..).zip(&self.mutants) {
+            let position = position_of(index);
             arms += &format!("{position} => {{ {} }}\n", constant(value));
             notes += &format!("{path}::reach({slot}, {position}); ");
         }

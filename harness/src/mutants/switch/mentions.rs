@@ -10,7 +10,6 @@ use syn::{
 use super::steps::Bytes;
 
 /// A `const` of a module.
-#[derive(Clone)]
 pub(super) struct Definition {
     pub name: String,
     /// From `const` to `;`.

@@ -22,8 +22,13 @@ pub(super) struct Wires<'a> {
 }
 
 /// The name of the switch's module, in the file with this `tag`.
-pub(super) fn module_of(tag: usize) -> String {
+fn module_of(tag: usize) -> String {
     format!("switch_of_mutants_{tag}")
+}
+
+/// The path to that module, from inside so many `mod { .. }` of the file.
+pub(super) fn path_to(tag: usize, depth: usize) -> String {
+    format!("self::{}{}", "super::".repeat(depth), module_of(tag))
 }
 
 /// That module, for so many mutants and so many functions that hold them.
@@ -64,7 +69,6 @@ impl Woven {
         tag: usize,
         wires: &Wires,
     ) -> Woven {
-        let module = module_of(tag);
         let (mut woven, mut copied) = (Woven::default(), 0);
         for (&index, strand) in strands {
             let function = &functions[index];
@@ -74,7 +78,7 @@ impl Woven {
             let always = function.always.clone().unwrap_or(function.start..function.start);
             woven.text += &source[function.start..always.start];
             woven.text += &source[always.end..function.body.start];
-            let path = format!("self::{}{module}", "super::".repeat(function.depth));
+            let path = path_to(tag, function.depth);
             woven.write_body(source, function, strand, &path);
             woven.functions.push((start..woven.text.len(), index));
             woven.slots += strand.variants.len();
